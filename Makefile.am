@@ -1,0 +1,70 @@
+# Each part adds its files to these lists in its own local.mk.
+core_sources =      # libwavesh
+lane_sources =      # libwavesh, compiled once per host ISA: see src/emu/engine.h
+binding_sources =   # the Lua module
+generated_sources = # libwavesh, written at build time
+pkginclude_HEADERS = include/wavesh/wavesh.h
+check_PROGRAMS =
+BUILT_SOURCES =
+CLEANFILES = $(BUILT_SOURCES)
+EXTRA_DIST = LICENSE dev docs examples lua tests
+
+ACLOCAL_AMFLAGS = -I .aux/m4
+AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I$(srcdir)/include -I$(srcdir)/src -Igenerated -I$(srcdir)/tests/support \
+  $(ELF_CFLAGS) $(MSGPACK_CFLAGS) $(LUA_CFLAGS) $(PCRE2_CFLAGS) $(EDIT_CFLAGS)
+# Without -ffp-contract=off the compiler fuses a * b + c, which changes results.
+AM_CFLAGS = -std=c11 -Wall -Wextra $(WERROR) -ffp-contract=off -fvisibility=hidden -pthread
+
+# The shell, the module and the tests link this archive, so they start without a search for libraries.
+noinst_LTLIBRARIES = libcore.la libbaseline.la
+libcore_la_SOURCES = $(core_sources)
+nodist_libcore_la_SOURCES = $(generated_sources)
+libcore_la_LIBADD = libbaseline.la $(ELF_LIBS) $(MSGPACK_LIBS) -lm
+
+lane_cflags = $(AM_CFLAGS) -fno-math-errno -fno-trapping-math -ftree-vectorize
+libbaseline_la_SOURCES = $(lane_sources)
+libbaseline_la_CFLAGS = $(lane_cflags) -DWSH_HOST=baseline
+if WITH_AVX2
+noinst_LTLIBRARIES += libavx2.la
+libcore_la_LIBADD += libavx2.la
+libavx2_la_SOURCES = $(lane_sources)
+libavx2_la_CFLAGS = $(lane_cflags) -DWSH_HOST=avx2 -march=x86-64-v3
+endif
+if WITH_AVX512
+noinst_LTLIBRARIES += libavx512.la
+libcore_la_LIBADD += libavx512.la
+libavx512_la_SOURCES = $(lane_sources)
+libavx512_la_CFLAGS = $(lane_cflags) -DWSH_HOST=avx512 -march=x86-64-v4
+endif
+
+lib_LTLIBRARIES = libwavesh.la
+libwavesh_la_SOURCES =
+libwavesh_la_LIBADD = libcore.la
+libwavesh_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = wavesh.pc
+
+# What a test program links.
+LDADD = libcore.la
+AM_DEFAULT_SOURCE_EXT = .c
+
+include src/base/local.mk
+include src/isa/local.mk
+include src/fp/local.mk
+include src/asm/local.mk
+include src/asm/source/local.mk
+include src/emu/local.mk
+include src/emu/salu/local.mk
+include src/emu/valu/local.mk
+include src/emu/matrix/local.mk
+include src/emu/memory/local.mk
+include src/loader/local.mk
+include src/debug/local.mk
+include src/explore/local.mk
+include src/lua/local.mk
+include src/cli/local.mk
+
+# make check ONLY='asm fp' runs the test files whose paths hold one of those words.
+check-local: all $(check_PROGRAMS)
+	LUA='$(LUA)' $(LUA) $(srcdir)/tests/run.lua '$(abs_srcdir)' '$(abs_builddir)' $(ONLY)

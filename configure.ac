@@ -1,0 +1,47 @@
+AC_PREREQ([2.69])
+AC_INIT([wavesh], [0.1.0])
+AC_CONFIG_AUX_DIR([.aux])
+AC_CONFIG_MACRO_DIRS([.aux/m4])
+AC_CONFIG_SRCDIR([include/wavesh/wavesh.h])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT([disable-static])
+
+PKG_PROG_PKG_CONFIG
+lua_package=lua5.4
+for name in lua5.4 lua-5.4 lua54 lua; do
+  PKG_CHECK_EXISTS([$name >= 5.4 $name < 5.5], [lua_package=$name; break])
+done
+PKG_CHECK_MODULES([LUA], [$lua_package])
+AC_PATH_PROGS([LUA], [lua5.4 lua-5.4 lua54 lua])
+AS_IF([test -z "$LUA"], [AC_MSG_ERROR([the Lua 5.4 interpreter is needed to compile the ISA tables])])
+AS_IF(["$LUA" -e 'require "dkjson"' 2>/dev/null], [], [AC_MSG_ERROR([the Lua library dkjson is needed])])
+
+PKG_CHECK_MODULES([EDIT], [libedit])
+PKG_CHECK_MODULES([PCRE2], [libpcre2-8])
+PKG_CHECK_MODULES([ELF], [libelf])
+PKG_CHECK_MODULES([MSGPACK], [msgpack-c], [], [PKG_CHECK_MODULES([MSGPACK], [msgpack])])
+PKG_CHECK_MODULES([MPFR], [mpfr], [AC_DEFINE([HAVE_MPFR], [1], [MPFR is there for the tests.])], [:])
+
+AC_CANONICAL_HOST
+AS_CASE([$host_cpu], [x86_64], [default_vectors="avx2 avx512"], [default_vectors=no])
+AC_ARG_WITH([vectors],
+  [AS_HELP_STRING([--with-vectors=LIST], [x86 builds of the lane code: any of "avx2 avx512", or "no"])],
+  [], [with_vectors=yes])
+AS_IF([test "$with_vectors" = yes], [with_vectors=$default_vectors])
+AS_CASE([$with_vectors], [*avx2*], [avx2=1], [avx2=0])
+AS_CASE([$with_vectors], [*avx512*], [avx512=1], [avx512=0])
+AC_DEFINE_UNQUOTED([WSH_WITH_AVX2], [$avx2], [Lane code is also built for AVX2.])
+AC_DEFINE_UNQUOTED([WSH_WITH_AVX512], [$avx512], [Lane code is also built for AVX-512.])
+AM_CONDITIONAL([WITH_AVX2], [test $avx2 = 1])
+AM_CONDITIONAL([WITH_AVX512], [test $avx512 = 1])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+AC_CONFIG_FILES([Makefile wavesh.pc:src/wavesh.pc.in])
+AC_OUTPUT
