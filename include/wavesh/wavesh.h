@@ -1,0 +1,15 @@
+// libwavesh: an assembler, disassembler and emulator for AMD GPU instructions.
+//
+// The library never prints, exits or keeps global state. A function that can fail returns a wsh_status,
+// or a null handle, and fills in the wsh_diag that it was given. Handles may be used from any thread, by
+// one thread at a time; targets and instructions never change, so threads may share them.
+#ifndef WAVESH_WAVESH_H
+#define WAVESH_WAVESH_H
+
+#include <wavesh/diag.h>
+#include <wavesh/explain.h>
+#include <wavesh/inst.h>
+#include <wavesh/target.h>
+#include <wavesh/wave.h>
+
+#endif

@@ -1,0 +1,36 @@
+// An instruction is its bits. Everything else about it is read from them through the ISA tables.
+#ifndef WSH_ASM_INST_H
+#define WSH_ASM_INST_H
+
+#include "isa/isa.h"
+#include "isa/operand.h"
+
+#include <wavesh/inst.h>
+
+// A plain value: copy it freely.
+struct wsh_inst {
+    const wsh_target *target;
+    const wsh_opcode *opcode;
+    const wsh_format *format;
+    uint32_t words[WSH_MAX_INST_BYTES / 4];
+    uint8_t size; // in bytes
+};
+
+wsh_status wsh_inst_decode(wsh_inst *inst, const wsh_target *target, const uint8_t *bytes, size_t size,
+                           wsh_diag *diag);
+
+// A field's raw bits, a split field joined; 0 where the format has no such field.
+uint32_t wsh_inst_field(const wsh_inst *inst, wsh_field_id field);
+bool wsh_inst_has_field(const wsh_inst *inst, wsh_field_id field);
+
+// Operands that an encoding implies, such as VOP2's VCC or the addend of v_fmac_f32, are there too.
+wsh_operand wsh_inst_operand(const wsh_inst *inst, wsh_role role);
+
+// For a dual-issue pair, gives each half as the plain opcode (v_dual_mul_f32 as v_mul_f32).
+bool wsh_inst_halves(const wsh_inst *inst, wsh_inst halves[2]);
+
+// Registers by name, as in an operand: "v1", "v1.h", "s[2:3]", "vcc", "a0". Alignment is not checked.
+wsh_status wsh_register_parse(const wsh_target *target, const char *name, wsh_operand *reg, wsh_diag *diag);
+void wsh_register_print(const wsh_target *target, wsh_operand reg, wsh_text *text);
+
+#endif

@@ -1,0 +1,12 @@
+// The families of instructions. Each opcode is claimed by at most one.
+#ifndef WSH_EMU_FAMILIES_H
+#define WSH_EMU_FAMILIES_H
+
+#include "emu/op.h"
+
+extern const wsh_family wsh_salu_family;   // scalar arithmetic, branches and program control
+extern const wsh_family wsh_valu_family;   // vector arithmetic
+extern const wsh_family wsh_matrix_family; // MFMA and WMMA
+extern const wsh_family wsh_memory_family; // loads, stores, atomics, LDS and barriers
+
+#endif

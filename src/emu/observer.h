@@ -1,0 +1,37 @@
+// Breakpoints, history, checks and hooks watch a wave through observers. A wave without any runs in a loop
+// that knows nothing of them.
+#ifndef WSH_EMU_OBSERVER_H
+#define WSH_EMU_OBSERVER_H
+
+#include "emu/op.h"
+
+typedef enum wsh_space { WSH_SPACE_GLOBAL, WSH_SPACE_LDS, WSH_SPACE_SCRATCH } wsh_space;
+typedef enum wsh_access_kind { WSH_LOAD, WSH_STORE, WSH_ATOMIC } wsh_access_kind;
+
+// One memory access by some lanes, told after it has been found in bounds and before it happens. An
+// instruction may make several: ds_load_2addr, or a flat access whose lanes reach different spaces.
+typedef struct wsh_access {
+    wsh_access_kind kind;
+    wsh_space space;
+    bool scalar;               // then it has lane 0 alone
+    unsigned size;             // bytes for each lane
+    uint64_t lanes;            // a bit for each that takes part
+    const uint64_t *addresses; // by lane; in LDS and in wave->scratch, offsets from the start
+    wsh_reg data;              // the registers loaded or stored; 0 dwords for a load into LDS
+} wsh_access;
+
+// Any callback may be null. Embed this as the first member of the observer's own state.
+struct wsh_observer {
+    // Returning false pauses the wave: before the op has run, or after it.
+    bool (*before)(wsh_observer *observer, wsh_wave *wave, const wsh_op *op);
+    bool (*after)(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, wsh_flow flow);
+    void (*access)(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, const wsh_access *access);
+    wsh_observer *next;
+};
+
+static inline void wsh_observe_access(wsh_wave *wave, const wsh_op *op, const wsh_access *access) {
+    for (wsh_observer *observer = wave->observers; observer; observer = observer->next)
+        if (observer->access) observer->access(observer, wave, op, access);
+}
+
+#endif

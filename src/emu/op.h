@@ -1,0 +1,89 @@
+// Decode once, run many times: an op is an instruction prepared for one wave size, engine and context.
+// Each family of instructions extends wsh_op, as the first member of its own structure, with whatever it
+// has worked out ahead.
+#ifndef WSH_EMU_OP_H
+#define WSH_EMU_OP_H
+
+#include "asm/inst.h"
+#include "emu/state.h"
+
+typedef struct wsh_op wsh_op;
+typedef struct wsh_tracer wsh_tracer;
+
+typedef enum wsh_flow {
+    WSH_FLOW_NEXT,
+    WSH_FLOW_JUMP,  // go on at wave->pc, under the wave's context as it now is
+    WSH_FLOW_END,   // s_endpgm
+    WSH_FLOW_WAIT,  // it cannot complete until another wave acts, as at a barrier; it will be run again
+    WSH_FLOW_FAULT, // it changed no register; wave->fault says why
+    WSH_FLOW_PAUSE, // only from wsh_code_run: the steps are used up, or an observer asked
+} wsh_flow;
+
+// Registers that an instruction uses without naming them.
+enum {
+    WSH_READS_EXEC = 1 << 0,
+    WSH_READS_VCC = 1 << 1,
+    WSH_READS_SCC = 1 << 2,
+    WSH_READS_M0 = 1 << 3,
+    WSH_READS_DST = 1 << 4, // as an input; keeping a half or an inactive lane does not count
+    WSH_WRITES_EXEC = 1 << 5,
+    WSH_WRITES_SCC = 1 << 6,
+    WSH_WRITES_M0 = 1 << 7,
+    WSH_WRITES_MODE = 1 << 8,
+};
+
+typedef struct wsh_family {
+    size_t op_size;
+    bool (*claims)(wsh_opcode_id id);
+    // Sets `run`, and `basis`, `note` and `implicit` where the defaults are wrong. It may instead refuse
+    // through wsh_not_emulated.
+    void (*prepare)(wsh_op *op);
+    // Optional: corrects a footprint that the operands and `implicit` do not tell in full.
+    void (*adjust_footprint)(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint);
+    // Optional: runs the op on a throw-away wave and tells the tracer what it does. Global memory is the
+    // user's and must not change. Without it, the reads and writes of the footprint are reported.
+    wsh_flow (*explain)(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tracer);
+} wsh_family;
+
+struct wsh_op {
+    wsh_flow (*run)(wsh_wave *wave, const wsh_op *op);
+    wsh_op *next; // the op after it in the code, once that has been reached
+
+    const wsh_family *family;
+    uint64_t address;
+    wsh_inst inst;
+    wsh_context context;
+    wsh_engine engine;
+    // With the context's VGPR bias applied, and a null destination redirected to WSH_SLOT_DISCARD. Every
+    // register is inside its file.
+    wsh_operand operands[WSH_ROLE_COUNT];
+    unsigned implicit;
+    wsh_basis basis;  // WSH_BASIS_MANUAL unless the family says otherwise
+    const char *note; // a constant string: see wsh_wave_basis
+};
+
+// Returns a new op, to be released with free(), or null when memory is short. An instruction that is not
+// emulated still gives an op, which faults when it is run.
+wsh_op *wsh_op_new(const wsh_wave *wave, const wsh_inst *inst, uint64_t address);
+
+// Fills in the common part of a zeroed op, for a family that nests ops, such as a dual-issue pair.
+void wsh_op_init(wsh_op *op, const wsh_inst *inst, wsh_context context, wsh_engine engine);
+
+// Makes the op one that faults, giving `reason`: "graphics only".
+void wsh_not_emulated(wsh_op *op, const char *reason);
+
+#define wsh_fault(wave, ...)                                                                                 \
+    (wsh_diag_set(&(wave)->fault, WSH_FAULT, WSH_NO_SPAN, __VA_ARGS__), WSH_FLOW_FAULT)
+
+WSH_INLINE uint64_t wsh_op_end(const wsh_op *op) { return op->address + op->inst.size; }
+
+void wsh_op_footprint(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint);
+
+// Each does nothing for an operand that is not a register.
+void wsh_footprint_read(wsh_footprint *footprint, wsh_operand operand);
+void wsh_footprint_write(wsh_footprint *footprint, wsh_operand operand);
+
+// Runs one op with the wave's observers told, and moves the program counter and the step count on.
+wsh_flow wsh_op_execute(wsh_wave *wave, const wsh_op *op);
+
+#endif

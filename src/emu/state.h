@@ -1,0 +1,104 @@
+// The state of a wave and of its work-group.
+#ifndef WSH_EMU_STATE_H
+#define WSH_EMU_STATE_H
+
+#include "base/bits.h"
+#include "emu/engine.h"
+#include "isa/isa.h"
+#include "isa/operand.h"
+
+#include <wavesh/wave.h>
+
+typedef struct wsh_memory wsh_memory;
+typedef struct wsh_observer wsh_observer;
+
+// The lowest bit of each field of the MODE register.
+enum {
+    WSH_MODE_ROUND_32 = 0,
+    WSH_MODE_ROUND_16_64 = 2,
+    WSH_MODE_DENORM_32 = 4, // bit 0 keeps denormal inputs, bit 1 denormal results
+    WSH_MODE_DENORM_16_64 = 6,
+    WSH_MODE_DX10_CLAMP = 8,
+    WSH_MODE_IEEE = 9,
+    WSH_MODE_FP16_OVFL = 23,
+};
+
+// The state that instructions are specialised for when they are prepared, so that none tests it as it runs.
+// An instruction that changes it returns WSH_FLOW_JUMP.
+typedef struct wsh_context {
+    uint32_t mode;
+    // Added to the VGPR number of src0, src1, src2 and the destination: gfx1250's high bits, and the
+    // indexing mode of gfx8 and gfx9.
+    uint16_t vgpr_bias[4];
+} wsh_context;
+
+typedef struct wsh_group {
+    uint8_t *lds;
+    uint32_t lds_size;
+    uint32_t id[3];
+    unsigned wave_count;
+} wsh_group;
+
+// The apertures through which a flat address reaches LDS and scratch. Each is 4 GiB long.
+#define WSH_SHARED_APERTURE UINT64_C(0x1000000000000)
+#define WSH_PRIVATE_APERTURE UINT64_C(0x2000000000000)
+
+enum {
+    WSH_MAX_SCALAR_DWORDS = 16,
+    WSH_SLOT_DISCARD = WSH_SLOT_NULL + WSH_MAX_SCALAR_DWORDS, // takes writes to null, which so stays zero
+    WSH_SLOT_COUNT = WSH_SLOT_DISCARD + WSH_MAX_SCALAR_DWORDS,
+};
+
+struct wsh_wave {
+    const wsh_target *target;
+    unsigned lanes;
+    wsh_engine engine;
+
+    uint32_t *vectors; // the VGPRs and then the AGPRs, `lanes` words each, aligned to 64 bytes
+    uint32_t scalars[WSH_SLOT_COUNT];
+    bool scc;
+    wsh_context context;
+    uint32_t hardware_registers[64]; // what s_setreg stored in those other than MODE, by id
+    uint64_t pc;                     // stale while an instruction runs: use its own address
+    uint64_t steps;
+
+    wsh_memory *memory;
+    wsh_group *group;
+    unsigned index_in_group;
+    uint8_t *scratch;      // each lane's private bytes
+    uint32_t scratch_size; // for one lane
+
+    wsh_observer *observers;
+    wsh_diag fault; // why the last WSH_FLOW_FAULT
+};
+
+// Where a VGPR or AGPR operand starts in `vectors`.
+WSH_INLINE uint32_t wsh_vector_offset(const wsh_target *target, wsh_operand operand) {
+    return (operand.index + (operand.kind == WSH_AGPR ? target->vgpr_count : 0U)) * target->wave_size;
+}
+
+WSH_INLINE uint64_t wsh_get_pair(const wsh_wave *wave, unsigned slot) {
+    return wave->scalars[slot] | (uint64_t)wave->scalars[slot + 1] << 32;
+}
+
+WSH_INLINE void wsh_set_pair(wsh_wave *wave, unsigned slot, uint64_t value) {
+    wave->scalars[slot] = (uint32_t)value;
+    wave->scalars[slot + 1] = (uint32_t)(value >> 32);
+}
+
+// A bit for each lane. In wave32 the next register is left alone.
+WSH_INLINE uint64_t wsh_get_mask(const wsh_wave *wave, unsigned slot) {
+    return wave->lanes == 64 ? wsh_get_pair(wave, slot) : wave->scalars[slot];
+}
+
+WSH_INLINE void wsh_set_mask(wsh_wave *wave, unsigned slot, uint64_t mask) {
+    wave->scalars[slot] = (uint32_t)mask;
+    if (wave->lanes == 64) wave->scalars[slot + 1] = (uint32_t)(mask >> 32);
+}
+
+WSH_INLINE uint64_t wsh_exec(const wsh_wave *wave) { return wsh_get_mask(wave, WSH_SLOT_EXEC); }
+
+// The first 64 bits of an operand in one lane, before any modifier or half select; 0 if it is absent.
+uint64_t wsh_read_operand(const wsh_wave *wave, const wsh_operand *operand, unsigned lane);
+
+#endif
