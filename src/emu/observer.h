@@ -5,7 +5,8 @@
 
 #include "emu/op.h"
 
-typedef enum wsh_space { WSH_SPACE_GLOBAL, WSH_SPACE_LDS, WSH_SPACE_SCRATCH } wsh_space;
+#include <wavesh/memory.h>
+
 typedef enum wsh_access_kind { WSH_LOAD, WSH_STORE, WSH_ATOMIC } wsh_access_kind;
 
 // One memory access by some lanes, told after it has been found in bounds and before it happens. An
@@ -26,6 +27,8 @@ struct wsh_observer {
     bool (*before)(wsh_observer *observer, wsh_wave *wave, const wsh_op *op);
     bool (*after)(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, wsh_flow flow);
     void (*access)(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, const wsh_access *access);
+    // wsh_wave_set has given a register a value in these lanes.
+    void (*assigned)(wsh_observer *observer, wsh_wave *wave, wsh_reg reg, uint64_t lanes);
     wsh_observer *next;
 };
 

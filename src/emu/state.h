@@ -37,6 +37,7 @@ typedef struct wsh_group {
     uint32_t lds_size;
     uint32_t id[3];
     unsigned wave_count;
+    uint64_t barriers_completed; // how often all its waves have met
 } wsh_group;
 
 // The apertures through which a flat address reaches LDS and scratch. Each is 4 GiB long.

@@ -1,0 +1,3 @@
+pkginclude_HEADERS += include/wavesh/memory.h
+core_sources += \
+  src/emu/memory/memory.c src/emu/memory/memory.h

@@ -1,0 +1,58 @@
+// A dispatch is one run of a kernel over a grid of work-groups, or of some code on one wave.
+#ifndef WAVESH_DISPATCH_H
+#define WAVESH_DISPATCH_H
+
+#include <wavesh/module.h>
+
+typedef struct wsh_dispatch wsh_dispatch;
+
+enum { WSH_MAX_GROUP_SIZE = 1024 };
+
+// One argument, as the bytes that the kernel receives: a buffer's 64-bit address, or a value. For a
+// WSH_PARAMETER_LDS it is the size to set aside, in 32 bits.
+typedef struct wsh_argument {
+    const void *bytes;
+    size_t size;
+} wsh_argument;
+
+// A zero in `groups` or `group_size` counts as 1.
+typedef struct wsh_launch {
+    uint32_t groups[3], group_size[3];
+    uint32_t lds_size;   // dynamic LDS, after the kernel's own
+    uint32_t stack_size; // more scratch for each lane; 0 gives 16 KiB to a kernel with a dynamic stack
+    // Without metadata, the arguments are laid out in order, each aligned to its size.
+    const wsh_argument *arguments;
+    size_t argument_count;
+} wsh_launch;
+
+// Each returns a dispatch that stands before its first instruction. The module must outlive it.
+WSH_API wsh_dispatch *wsh_dispatch_new(wsh_module *module, const wsh_kernel *kernel, const wsh_launch *launch,
+                                       wsh_diag *diag);
+
+// Runs a module's code from its start on `wave`, which stays the caller's and must outlive the dispatch. With
+// a null `wave` the dispatch makes a fresh one that uses the module's memory.
+WSH_API wsh_dispatch *wsh_dispatch_snippet(wsh_module *module, wsh_wave *wave, wsh_diag *diag);
+
+WSH_API void wsh_dispatch_free(wsh_dispatch *dispatch);
+
+// Runs to the end, with the work-groups spread over `threads` threads, or over all cores for 0. `limits` may
+// be null. After a failure, the current wave is the one that stopped, at the instruction that did not run.
+WSH_API wsh_status wsh_dispatch_run(wsh_dispatch *dispatch, unsigned threads, const wsh_run_limits *limits,
+                                    wsh_diag *diag);
+
+// Instructions executed so far, by all waves.
+WSH_API uint64_t wsh_dispatch_steps(const wsh_dispatch *dispatch);
+
+// One work-group is resident at a time; after the end it is the last. Its waves belong to the dispatch, and
+// the next group reuses them.
+WSH_API void wsh_dispatch_group(const wsh_dispatch *dispatch, uint32_t id[3]);
+WSH_API wsh_wave *wsh_dispatch_wave_at(const wsh_dispatch *dispatch, size_t index); // null past the last
+
+// The wave that runs next.
+WSH_API wsh_wave *wsh_dispatch_current(const wsh_dispatch *dispatch);
+
+typedef enum wsh_wave_state { WSH_WAVE_READY, WSH_WAVE_WAITING, WSH_WAVE_ENDED } wsh_wave_state;
+
+WSH_API wsh_wave_state wsh_dispatch_wave_state(const wsh_dispatch *dispatch, size_t index);
+
+#endif

@@ -1,0 +1,44 @@
+// Global memory: buffers at addresses of their own, with nothing in between, so a stray access faults.
+#ifndef WAVESH_MEMORY_H
+#define WAVESH_MEMORY_H
+
+#include <wavesh/wave.h>
+
+typedef struct wsh_memory wsh_memory;
+
+#define WSH_MAX_BUFFER_SIZE (UINT64_C(4) << 30)
+#define WSH_MAX_MEMORY_SIZE (UINT64_C(16) << 30) // all the buffers of one memory together
+enum { WSH_MAX_BUFFERS = 16000, WSH_MAX_BUFFER_NAME = 64 };
+
+// It belongs to its memory. `bytes` may be read and written whenever no kernel is running.
+typedef struct wsh_buffer {
+    uint64_t address, size;
+    uint8_t *bytes;
+    uint64_t constant_size;         // how many of its first bytes a kernel may only read
+    char name[WSH_MAX_BUFFER_NAME]; // for messages; may be empty
+} wsh_buffer;
+
+// The memory that a wave's global, flat, buffer and scalar accesses reach.
+WSH_API wsh_memory *wsh_wave_memory(const wsh_wave *wave);
+
+// A buffer filled with zeros. `name` may be null.
+WSH_API wsh_buffer *wsh_buffer_new(wsh_memory *memory, uint64_t size, const char *name, wsh_diag *diag);
+WSH_API void wsh_buffer_free(wsh_memory *memory, wsh_buffer *buffer);
+
+// Call this after writing to a buffer's bytes, so that a debugger's history does not replay over the change.
+WSH_API void wsh_memory_edited(wsh_memory *memory);
+
+// The buffer that holds `address`, or null.
+WSH_API wsh_buffer *wsh_buffer_at(const wsh_memory *memory, uint64_t address);
+
+// The buffers in address order: the first for a null `previous`, and null after the last.
+WSH_API wsh_buffer *wsh_buffer_next(const wsh_memory *memory, const wsh_buffer *previous);
+
+typedef enum wsh_space { WSH_SPACE_GLOBAL, WSH_SPACE_LDS, WSH_SPACE_SCRATCH } wsh_space;
+
+// The `size` bytes at `address` as a wave sees them, to read or to write, or null if they are not all there.
+// Only scratch depends on `lane`. A global address may also be a flat one that reaches LDS or scratch.
+WSH_API uint8_t *wsh_wave_bytes(const wsh_wave *wave, wsh_space space, unsigned lane, uint64_t address,
+                                uint64_t size, wsh_diag *diag);
+
+#endif

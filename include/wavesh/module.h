@@ -1,0 +1,96 @@
+// A module is a program loaded into a memory of its own: its code, its symbols and its kernels.
+#ifndef WAVESH_MODULE_H
+#define WAVESH_MODULE_H
+
+#include <wavesh/memory.h>
+
+typedef struct wsh_module wsh_module;
+
+#define WSH_MAX_IMAGE_SIZE (UINT64_C(1) << 30)
+
+// Whether the bytes begin as a code object or an offload bundle does, and so are not assembly.
+WSH_API bool wsh_is_code_object(const void *bytes, size_t size);
+
+// Loads a code object (v3 to v6, linked or relocatable) or an offload bundle, and keeps nothing of `bytes`.
+// `target` picks among a bundle's entries, and among the processors of a generic code object. It may be null
+// where there is no choice.
+WSH_API wsh_module *wsh_module_load(const void *bytes, size_t size, const wsh_target *target, wsh_diag *diag);
+
+// Waves and dispatches that still use its memory keep that alive.
+WSH_API void wsh_module_free(wsh_module *module);
+
+// In the wave size of its first kernel.
+WSH_API const wsh_target *wsh_module_target(const wsh_module *module);
+WSH_API wsh_memory *wsh_module_memory(const wsh_module *module);
+
+// The buffer that holds the code and the data. An address less its start is the address in the file.
+WSH_API const wsh_buffer *wsh_module_image(const wsh_module *module);
+
+// All addresses below are those at which the module is loaded. Names are as the file has them: escape them
+// before printing. Each `_at` function returns null past the last.
+
+typedef struct wsh_section {
+    const char *name;
+    uint64_t address, size;
+    bool is_code;
+} wsh_section;
+
+WSH_API const wsh_section *wsh_module_section_at(const wsh_module *module, size_t index);
+
+typedef enum wsh_symbol_kind { WSH_SYMBOL_LABEL, WSH_SYMBOL_FUNCTION, WSH_SYMBOL_OBJECT } wsh_symbol_kind;
+
+typedef struct wsh_symbol {
+    const char *name;
+    uint64_t address, size;
+    wsh_symbol_kind kind;
+} wsh_symbol;
+
+// In address order.
+WSH_API const wsh_symbol *wsh_module_symbol_at(const wsh_module *module, size_t index);
+WSH_API const wsh_symbol *wsh_module_symbol(const wsh_module *module, const char *name);
+
+// The last symbol at or before `address`, or null.
+WSH_API const wsh_symbol *wsh_module_symbol_before(const wsh_module *module, uint64_t address);
+
+// The source line of the instruction at `address`.
+typedef struct wsh_line {
+    uint64_t address;
+    const char *file;
+    unsigned number;
+} wsh_line;
+
+// In address order. Only a module made from assembly has lines.
+WSH_API const wsh_line *wsh_module_line_at(const wsh_module *module, size_t index);
+WSH_API const wsh_line *wsh_module_line(const wsh_module *module, uint64_t address);
+
+typedef enum wsh_parameter_kind {
+    WSH_PARAMETER_VALUE,
+    WSH_PARAMETER_BUFFER, // a pointer to global memory
+    WSH_PARAMETER_LDS,    // a pointer to LDS that the launch sets aside, as OpenCL's __local
+} wsh_parameter_kind;
+
+typedef struct wsh_parameter {
+    const char *name, *type; // as in the source ("float*"); empty where the metadata does not say
+    wsh_parameter_kind kind;
+    uint32_t offset, size; // in the kernarg segment
+} wsh_parameter;
+
+typedef struct wsh_kernel {
+    const char *name;
+    const wsh_target *target; // in this kernel's wave size
+    uint64_t entry;
+    uint32_t lds_size, scratch_size, kernarg_size;
+    uint32_t max_group_size;         // in work-items
+    uint32_t required_group_size[3]; // zeros when any will do
+    bool has_metadata;               // without it the parameters are unknown
+    size_t parameter_count;          // not counting the hidden ones
+    const wsh_parameter *parameters;
+} wsh_kernel;
+
+// A bare snippet has no kernels.
+WSH_API const wsh_kernel *wsh_module_kernel_at(const wsh_module *module, size_t index);
+
+// A null `name` stands for the module's only kernel.
+WSH_API const wsh_kernel *wsh_module_kernel(const wsh_module *module, const char *name, wsh_diag *diag);
+
+#endif

@@ -1,0 +1,98 @@
+// Making, finding and freeing the buffers of global memory.
+#include "emu/memory/memory.h"
+
+#include "base/diag.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+wsh_memory *wsh_memory_new(void) {
+    wsh_memory *memory = calloc(1, sizeof *memory);
+    if (memory) atomic_init(&memory->users, 1);
+    return memory;
+}
+
+wsh_memory *wsh_memory_retain(wsh_memory *memory) {
+    atomic_fetch_add(&memory->users, 1);
+    return memory;
+}
+
+void wsh_memory_release(wsh_memory *memory) {
+    if (!memory || atomic_fetch_sub(&memory->users, 1) > 1) return;
+    for (size_t slot = 0; slot < memory->slot_count; slot++) wsh_buffer_free(memory, memory->slots[slot]);
+    free((void *)memory->slots);
+    free(memory);
+}
+
+static wsh_status grow_slots(wsh_memory *memory, wsh_diag *diag) {
+    size_t count = WSH_MIN(2 * memory->slot_count + 16, (size_t)WSH_MAX_BUFFERS + 1);
+    wsh_buffer **slots = (wsh_buffer **)realloc((void *)memory->slots, count * sizeof(wsh_buffer *));
+    if (!slots) return wsh_no_memory(diag);
+    for (size_t slot = memory->slot_count; slot < count; slot++) slots[slot] = NULL;
+    memory->slots = slots;
+    memory->slot_count = count;
+    return WSH_OK;
+}
+
+// Moves `last_slot` on to the next free one.
+static wsh_status claim_slot(wsh_memory *memory, wsh_diag *diag) {
+    for (size_t tried = 0; tried < WSH_MAX_BUFFERS; tried++) {
+        memory->last_slot = memory->last_slot % WSH_MAX_BUFFERS + 1;
+        if (memory->last_slot >= memory->slot_count) return grow_slots(memory, diag);
+        if (!memory->slots[memory->last_slot]) return WSH_OK;
+    }
+    return wsh_fail_as(diag, WSH_LIMIT, "there can be at most %d buffers at a time", WSH_MAX_BUFFERS);
+}
+
+static wsh_status check_size(const wsh_memory *memory, uint64_t size, wsh_diag *diag) {
+    if (size > WSH_MAX_BUFFER_SIZE)
+        return wsh_fail_as(diag, WSH_LIMIT, "a buffer holds at most %" PRIu64 " GiB, not %" PRIu64 " bytes",
+                           WSH_MAX_BUFFER_SIZE >> 30, size);
+    if (memory->size + size > WSH_MAX_MEMORY_SIZE)
+        return wsh_fail_as(diag, WSH_LIMIT, "all buffers together hold at most %" PRIu64 " GiB",
+                           WSH_MAX_MEMORY_SIZE >> 30);
+    return WSH_OK;
+}
+
+wsh_buffer *wsh_buffer_new(wsh_memory *memory, uint64_t size, const char *name, wsh_diag *diag) {
+    if (check_size(memory, size, diag) != WSH_OK || claim_slot(memory, diag) != WSH_OK) return NULL;
+    wsh_buffer *buffer = calloc(1, sizeof *buffer);
+    uint8_t *bytes = calloc(WSH_MAX(size, 1), 1);
+    if (!buffer || !bytes) {
+        free(buffer);
+        free(bytes);
+        (void)wsh_no_memory(diag);
+        return NULL;
+    }
+    buffer->address = (uint64_t)memory->last_slot << WSH_BUFFER_SLOT_BITS;
+    buffer->size = size;
+    buffer->bytes = bytes;
+    snprintf(buffer->name, sizeof buffer->name, "%s", name ? name : "");
+    memory->slots[memory->last_slot] = buffer;
+    memory->size += size;
+    memory->edits++;
+    return buffer;
+}
+
+void wsh_buffer_free(wsh_memory *memory, wsh_buffer *buffer) {
+    if (!buffer) return;
+    memory->slots[buffer->address >> WSH_BUFFER_SLOT_BITS] = NULL;
+    memory->size -= buffer->size;
+    memory->edits++;
+    free(buffer->bytes);
+    free(buffer);
+}
+
+void wsh_memory_edited(wsh_memory *memory) { memory->edits++; }
+
+wsh_buffer *wsh_buffer_at(const wsh_memory *memory, uint64_t address) {
+    return wsh_memory_bytes(memory, address, 1) ? wsh_buffer_near(memory, address) : NULL;
+}
+
+wsh_buffer *wsh_buffer_next(const wsh_memory *memory, const wsh_buffer *previous) {
+    size_t slot = previous ? (previous->address >> WSH_BUFFER_SLOT_BITS) + 1 : 0;
+    while (slot < memory->slot_count && !memory->slots[slot]) slot++;
+    return slot < memory->slot_count ? memory->slots[slot] : NULL;
+}

@@ -1,0 +1,62 @@
+// Driving a dispatch on one thread, a little at a time, for the debugger.
+//
+// The schedule depends on the program alone, never on where it was paused. Work-groups run one after another,
+// x fastest. A wave runs until it ends, waits at a barrier, or its step count reaches a multiple of
+// WSH_TIME_SLICE; then the next ready wave does. So wsh_dispatch_steps is a clock: restoring a snapshot and
+// global memory, and advancing by the difference, reaches any later moment exactly.
+#ifndef WSH_LOADER_DISPATCH_H
+#define WSH_LOADER_DISPATCH_H
+
+#include "emu/observer.h"
+
+#include <wavesh/dispatch.h>
+
+enum { WSH_TIME_SLICE = 1 << 16 };
+
+// Runs at most `steps` instructions, over as many waves and groups as that takes. Returns:
+// - WSH_FLOW_PAUSE when they are used up or an observer asked. The current wave is then the one that runs
+// next,
+//   except that a group whose waves have all ended stays resident until the next call.
+// - WSH_FLOW_END after the last group.
+// - WSH_FLOW_FAULT, with `diag` naming the group, wave and instruction: a fault, a barrier that cannot
+// complete,
+//   or the limits, which may be null. Nothing has changed, so another call tries the instruction again.
+wsh_flow wsh_dispatch_advance(wsh_dispatch *dispatch, uint64_t steps, const wsh_run_limits *limits,
+                              wsh_diag *diag);
+
+// Told when a group has been set up and before any of its waves runs; not told of a restore.
+typedef struct wsh_group_hook {
+    void (*started)(void *context, wsh_dispatch *dispatch);
+    void *context;
+} wsh_group_hook;
+
+// Gives every wave this list of observers, or none. The group that is already resident is not announced.
+void wsh_dispatch_observe(wsh_dispatch *dispatch, wsh_observer *observers, wsh_group_hook hook);
+
+// The registers that the ABI fills in each wave; the rest hold nothing that a program may rely on. It also
+// sets EXEC and MODE. For a snippet, `is_kernel` is false and the rest is zero.
+typedef struct wsh_initial_registers {
+    bool is_kernel;
+    bool scalars[WSH_SLOT_COUNT];
+    unsigned vgpr_count; // from v0
+} wsh_initial_registers;
+
+const wsh_initial_registers *wsh_dispatch_initial_registers(const wsh_dispatch *dispatch);
+
+// How many groups came before the resident one.
+uint64_t wsh_dispatch_group_index(const wsh_dispatch *dispatch);
+
+wsh_module *wsh_dispatch_module(const wsh_dispatch *dispatch);
+
+// The op at a wave's program counter, which the dispatch owns; or null, with wave->fault saying why.
+const wsh_op *wsh_dispatch_fetch(wsh_dispatch *dispatch, wsh_wave *wave);
+
+// Everything but global memory: the clock, the scheduler, and the resident group with its LDS, barriers,
+// registers and scratch. It is one block, released with free(), and is null when memory is short.
+typedef struct wsh_snapshot wsh_snapshot;
+
+wsh_snapshot *wsh_dispatch_save(const wsh_dispatch *dispatch);
+void wsh_dispatch_restore(wsh_dispatch *dispatch, const wsh_snapshot *snapshot);
+size_t wsh_snapshot_size(const wsh_snapshot *snapshot);
+
+#endif
