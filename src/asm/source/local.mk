@@ -1,0 +1,3 @@
+core_sources += \
+  src/asm/source/expr.c src/asm/source/expr.h \
+  src/asm/source/scan.c src/asm/source/scan.h

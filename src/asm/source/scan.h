@@ -1,0 +1,152 @@
+// A cursor over one line of assembly. It allocates nothing and is a plain value: to try an alternative, copy
+// it and assign it back. It never rests on a blank or a comment, so the next character starts a token.
+#ifndef WSH_ASM_SOURCE_SCAN_H
+#define WSH_ASM_SOURCE_SCAN_H
+
+#include "base/bits.h"
+#include "base/diag.h"
+
+#include <string.h>
+
+typedef struct wsh_symbols wsh_symbols;
+
+typedef struct wsh_scanner {
+    const char *line;           // spans count from here
+    const char *at, *end;       // what is left
+    const char *taken;          // the end of the last token
+    const wsh_symbols *symbols; // null where no name has a value
+} wsh_scanner;
+
+// Part of a line, not terminated. Print it with "%.*s" and WSH_WORD.
+typedef struct wsh_word {
+    const char *text;
+    size_t length;
+} wsh_word;
+
+#define WSH_WORD(word) (int)WSH_MIN((word).length, 80), (word).text
+
+enum {
+    WSH_CHAR_DIGIT = 1,
+    WSH_CHAR_LETTER = 2, // what a name can start with: also _ . $
+    WSH_CHAR_BLANK = 4,
+    WSH_CHAR_COMMENT = 8, // what a comment can start with
+};
+
+extern const uint8_t wsh_char_classes[256];
+
+WSH_INLINE bool wsh_char_is(char c, unsigned classes) { return wsh_char_classes[(uint8_t)c] & classes; }
+WSH_INLINE char wsh_lower(char c) { return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c; }
+
+// The value of a digit in any base up to 16; 16 for another character.
+WSH_INLINE unsigned wsh_digit_value(char c) {
+    if (c >= '0' && c <= '9') return c - '0';
+    c = wsh_lower(c);
+    return c >= 'a' && c <= 'f' ? c - 'a' + 10 : 16;
+}
+
+WSH_INLINE bool wsh_word_is(wsh_word word, const char *text) {
+    return word.length == strlen(text) && memcmp(word.text, text, word.length) == 0;
+}
+
+bool wsh_word_is_any_case(wsh_word word, const char *text);
+
+void wsh_scan_skip_blanks(wsh_scanner *scanner);
+
+// Takes `count` characters, and the blanks and comments after them.
+WSH_INLINE void wsh_scan_advance(wsh_scanner *scanner, size_t count) {
+    const char *at = scanner->taken = scanner->at + count;
+    if (at < scanner->end && *at == ' ') at++;
+    scanner->at = at;
+    if (at < scanner->end && wsh_char_is(*at, WSH_CHAR_BLANK | WSH_CHAR_COMMENT))
+        wsh_scan_skip_blanks(scanner);
+}
+
+WSH_INLINE wsh_scanner wsh_scan(const char *line, size_t length, const wsh_symbols *symbols) {
+    wsh_scanner scanner = {line, line, line + length, line, symbols};
+    wsh_scan_advance(&scanner, 0);
+    return scanner;
+}
+
+WSH_INLINE bool wsh_scan_done(const wsh_scanner *scanner) { return scanner->at == scanner->end; }
+
+// The character `ahead` places on, or 0 past the end.
+WSH_INLINE char wsh_scan_peek_at(const wsh_scanner *scanner, size_t ahead) {
+    return ahead < (size_t)(scanner->end - scanner->at) ? scanner->at[ahead] : '\0';
+}
+
+WSH_INLINE char wsh_scan_peek(const wsh_scanner *scanner) { return wsh_scan_peek_at(scanner, 0); }
+
+// The name that comes next; empty if none does.
+WSH_INLINE wsh_word wsh_scan_peek_word(const wsh_scanner *scanner) {
+    const char *end = scanner->at;
+    if (wsh_char_is(wsh_scan_peek(scanner), WSH_CHAR_LETTER))
+        while (end < scanner->end && wsh_char_is(*end, WSH_CHAR_LETTER | WSH_CHAR_DIGIT)) end++;
+    return (wsh_word){scanner->at, end - scanner->at};
+}
+
+WSH_INLINE wsh_word wsh_scan_word(wsh_scanner *scanner) {
+    wsh_word word = wsh_scan_peek_word(scanner);
+    if (word.length) wsh_scan_advance(scanner, word.length);
+    return word;
+}
+
+// Each of these takes the token if it comes next, and says whether it did.
+WSH_INLINE bool wsh_scan_accept(wsh_scanner *scanner, char c) {
+    if (wsh_scan_peek(scanner) != c) return false;
+    wsh_scan_advance(scanner, 1);
+    return true;
+}
+
+WSH_INLINE bool wsh_scan_keyword(wsh_scanner *scanner, const char *keyword) {
+    size_t length = strlen(keyword);
+    if (length > (size_t)(scanner->end - scanner->at) || memcmp(scanner->at, keyword, length) != 0)
+        return false;
+    if (wsh_char_is(wsh_scan_peek_at(scanner, length), WSH_CHAR_LETTER | WSH_CHAR_DIGIT)) return false;
+    wsh_scan_advance(scanner, length);
+    return true;
+}
+
+// A keyword with a character after it: `offset` and ':', or `abs` and '('.
+WSH_INLINE bool wsh_scan_keyword_then(wsh_scanner *scanner, const char *keyword, char c) {
+    wsh_scanner ahead = *scanner;
+    if (!wsh_scan_keyword(&ahead, keyword) || !wsh_scan_accept(&ahead, c)) return false;
+    *scanner = ahead;
+    return true;
+}
+
+// A name, or any text in double quotes, as symbols and sections are named. Empty if neither comes next.
+wsh_word wsh_scan_name(wsh_scanner *scanner);
+
+// What has been taken since `start`, which is an earlier value of `at`.
+WSH_INLINE wsh_span wsh_scan_since(const wsh_scanner *scanner, const char *start) {
+    return (wsh_span){start - scanner->line, scanner->taken > start ? scanner->taken - start : 0};
+}
+
+WSH_INLINE wsh_span wsh_scan_span_of(const wsh_scanner *scanner, wsh_word word) {
+    return (wsh_span){word.text - scanner->line, word.length};
+}
+
+// The next token, or the place just past the last.
+wsh_span wsh_scan_here(const wsh_scanner *scanner);
+
+// Fails with "expected WHAT, found ...", pointing at the next token.
+void wsh_scan_describe_surprise(const wsh_scanner *scanner, const char *what, wsh_diag *diag);
+#define wsh_scan_expected(scanner, what, diag)                                                               \
+    (wsh_scan_describe_surprise(scanner, what, diag), WSH_BAD_INPUT)
+
+wsh_status wsh_scan_expect(wsh_scanner *scanner, char c, wsh_diag *diag);
+wsh_status wsh_scan_expect_end(const wsh_scanner *scanner, wsh_diag *diag);
+
+// Whether a number starts here: a digit, or a point and a digit.
+WSH_INLINE bool wsh_scan_at_number(const wsh_scanner *scanner) {
+    return wsh_char_is(wsh_scan_peek_at(scanner, wsh_scan_peek(scanner) == '.'), WSH_CHAR_DIGIT);
+}
+
+// Takes an unsigned number: decimal, 0x, 0b, octal with a leading 0, or a decimal or hexadecimal float, which
+// gives the bits of a double.
+wsh_status wsh_scan_number(wsh_scanner *scanner, uint64_t *bits, bool *is_float, wsh_diag *diag);
+
+// Reads the character or C escape at `*at`, which is before `end`, and moves past it.
+char wsh_unescape(const char **at, const char *end);
+
+#endif
