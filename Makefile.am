@@ -11,7 +11,7 @@ EXTRA_DIST = LICENSE dev docs examples lua tests
 
 ACLOCAL_AMFLAGS = -I .aux/m4
 AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I$(srcdir)/include -I$(srcdir)/src -Igenerated -I$(srcdir)/tests/support \
-  $(ELF_CFLAGS) $(MSGPACK_CFLAGS) $(LUA_CFLAGS) $(PCRE2_CFLAGS) $(EDIT_CFLAGS)
+  $(ELF_CFLAGS) $(MSGPACK_CFLAGS) $(YAML_CFLAGS) $(LUA_CFLAGS) $(PCRE2_CFLAGS) $(EDIT_CFLAGS)
 # Without -ffp-contract=off the compiler fuses a * b + c, which changes results.
 AM_CFLAGS = -std=c11 -Wall -Wextra $(WERROR) -ffp-contract=off -fvisibility=hidden -pthread
 
@@ -19,7 +19,7 @@ AM_CFLAGS = -std=c11 -Wall -Wextra $(WERROR) -ffp-contract=off -fvisibility=hidd
 noinst_LTLIBRARIES = libcore.la libbaseline.la
 libcore_la_SOURCES = $(core_sources)
 nodist_libcore_la_SOURCES = $(generated_sources)
-libcore_la_LIBADD = libbaseline.la $(ELF_LIBS) $(MSGPACK_LIBS) -lm
+libcore_la_LIBADD = libbaseline.la $(ELF_LIBS) $(MSGPACK_LIBS) $(YAML_LIBS) -lm
 
 lane_cflags = $(AM_CFLAGS) -fno-math-errno -fno-trapping-math -ftree-vectorize
 libbaseline_la_SOURCES = $(lane_sources)

@@ -23,8 +23,9 @@ AS_IF(["$LUA" -e 'require "dkjson"' 2>/dev/null], [], [AC_MSG_ERROR([the Lua lib
 
 PKG_CHECK_MODULES([EDIT], [libedit])
 PKG_CHECK_MODULES([PCRE2], [libpcre2-8])
-PKG_CHECK_MODULES([ELF], [libelf])
+PKG_CHECK_MODULES([ELF], [libelf libdw libzstd zlib])
 PKG_CHECK_MODULES([MSGPACK], [msgpack-c], [], [PKG_CHECK_MODULES([MSGPACK], [msgpack])])
+PKG_CHECK_MODULES([YAML], [yaml-0.1])
 PKG_CHECK_MODULES([MPFR], [mpfr], [AC_DEFINE([HAVE_MPFR], [1], [MPFR is there for the tests.])], [:])
 
 AC_CANONICAL_HOST
