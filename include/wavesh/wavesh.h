@@ -7,8 +7,11 @@
 #define WAVESH_WAVESH_H
 
 #include <wavesh/diag.h>
+#include <wavesh/dispatch.h>
 #include <wavesh/explain.h>
 #include <wavesh/inst.h>
+#include <wavesh/memory.h>
+#include <wavesh/module.h>
 #include <wavesh/target.h>
 #include <wavesh/wave.h>
 

@@ -66,8 +66,12 @@ struct wsh_op {
 // emulated still gives an op, which faults when it is run.
 wsh_op *wsh_op_new(const wsh_wave *wave, const wsh_inst *inst, uint64_t address);
 
+// As wsh_op_new at the wave's program counter, for an instruction from a caller: it may be another target's.
+wsh_status wsh_op_for(const wsh_wave *wave, const wsh_inst *inst, wsh_op **op, wsh_diag *diag);
+
 // Fills in the common part of a zeroed op, for a family that nests ops, such as a dual-issue pair.
-void wsh_op_init(wsh_op *op, const wsh_inst *inst, wsh_context context, wsh_engine engine);
+// Returns false, with the op made one that faults, when a register lies outside its file.
+bool wsh_op_init(wsh_op *op, const wsh_inst *inst, wsh_context context, wsh_engine engine);
 
 // Makes the op one that faults, giving `reason`: "graphics only".
 void wsh_not_emulated(wsh_op *op, const char *reason);
@@ -85,5 +89,8 @@ void wsh_footprint_write(wsh_footprint *footprint, wsh_operand operand);
 
 // Runs one op with the wave's observers told, and moves the program counter and the step count on.
 wsh_flow wsh_op_execute(wsh_wave *wave, const wsh_op *op);
+
+// The status of a lone wave that came to `flow`.
+wsh_status wsh_flow_status(const wsh_wave *wave, wsh_flow flow, wsh_diag *diag);
 
 #endif

@@ -20,16 +20,25 @@ enum {
     WSH_MODE_DENORM_16_64 = 6,
     WSH_MODE_DX10_CLAMP = 8,
     WSH_MODE_IEEE = 9,
+    WSH_MODE_VGPR_MSB = 12,
     WSH_MODE_FP16_OVFL = 23,
+    WSH_MODE_GPR_IDX_EN = 27,
 };
+
+typedef enum wsh_bias_slot {
+    WSH_BIAS_SRC0,
+    WSH_BIAS_SRC1,
+    WSH_BIAS_SRC2,
+    WSH_BIAS_DST,
+    WSH_BIAS_COUNT
+} wsh_bias_slot;
 
 // The state that instructions are specialised for when they are prepared, so that none tests it as it runs.
 // An instruction that changes it returns WSH_FLOW_JUMP.
 typedef struct wsh_context {
     uint32_t mode;
-    // Added to the VGPR number of src0, src1, src2 and the destination: gfx1250's high bits, and the
-    // indexing mode of gfx8 and gfx9.
-    uint16_t vgpr_bias[4];
+    // Added to VGPR numbers: gfx1250's high bits, and the indexing mode of gfx8 and gfx9.
+    uint16_t vgpr_bias[WSH_BIAS_COUNT];
 } wsh_context;
 
 typedef struct wsh_group {
@@ -72,6 +81,19 @@ struct wsh_wave {
     wsh_observer *observers;
     wsh_diag fault; // why the last WSH_FLOW_FAULT
 };
+
+uint32_t wsh_default_mode(const wsh_target *target);
+
+// Sets MODE and the context that follows from it. While wsh_indexes_vgprs, that depends on M0 as well, so a
+// write to M0 must be followed by this.
+void wsh_set_mode(wsh_wave *wave, uint32_t mode);
+
+WSH_INLINE bool wsh_indexes_vgprs(const wsh_target *target, uint32_t mode) {
+    return wsh_has(target, mode_gpr_idx) && mode >> WSH_MODE_GPR_IDX_EN & 1;
+}
+
+// The register of an operand, with 0 dwords where it is none.
+wsh_reg wsh_operand_reg(wsh_operand operand);
 
 // Where a VGPR or AGPR operand starts in `vectors`.
 WSH_INLINE uint32_t wsh_vector_offset(const wsh_target *target, wsh_operand operand) {

@@ -1,0 +1,118 @@
+#include "emu/code.h"
+
+#include "emu/observer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+// The ops of one address, one for each context that it has run under.
+typedef struct variant {
+    wsh_op *op;
+    struct variant *other;
+} variant;
+
+struct wsh_code {
+    const uint8_t *bytes;
+    size_t size;
+    uint64_t address;
+    variant *variants[]; // by dword
+};
+
+wsh_code *wsh_code_new(const uint8_t *bytes, size_t size, uint64_t address) {
+    wsh_code *code = calloc(1, sizeof *code + (size / 4 + 1) * sizeof(variant *));
+    if (code) *code = (wsh_code){bytes, size, address};
+    return code;
+}
+
+void wsh_code_free(wsh_code *code) {
+    for (size_t i = 0; code && i <= code->size / 4; i++) {
+        for (variant *at = code->variants[i], *other; at; at = other) {
+            other = at->other;
+            free(at->op);
+            free(at);
+        }
+    }
+    free(code);
+}
+
+static wsh_op *prepare_variant(wsh_code *code, wsh_wave *wave, size_t offset) {
+    wsh_inst inst;
+    wsh_diag why;
+    if (wsh_inst_decode(&inst, wave->target, code->bytes + offset, code->size - offset, &why) != WSH_OK) {
+        wsh_diag_set(&wave->fault, WSH_FAULT, WSH_NO_SPAN, "no instruction at 0x%" PRIx64 ": %s", wave->pc,
+                     why.message);
+        return NULL;
+    }
+    variant *added = malloc(sizeof *added);
+    wsh_op *op = added ? wsh_op_new(wave, &inst, wave->pc) : NULL;
+    if (!op) {
+        free(added);
+        (void)wsh_no_memory(&wave->fault);
+        return NULL;
+    }
+    *added = (variant){op, code->variants[offset / 4]};
+    code->variants[offset / 4] = added;
+    return op;
+}
+
+wsh_op *wsh_code_fetch(wsh_code *code, wsh_wave *wave) {
+    uint64_t offset = wave->pc - code->address;
+    if (offset >= code->size || offset % 4) {
+        wsh_diag_set(&wave->fault, WSH_FAULT, WSH_NO_SPAN,
+                     "the program counter is 0x%" PRIx64 ", which is %s", wave->pc,
+                     offset % 4 ? "not a multiple of 4" : "outside the code");
+        return NULL;
+    }
+    for (variant *at = code->variants[offset / 4]; at; at = at->other)
+        if (memcmp(&at->op->context, &wave->context, sizeof wave->context) == 0) return at->op;
+    return prepare_variant(code, wave, offset);
+}
+
+// Accounts for an op that has returned `flow`.
+static void retire(wsh_wave *wave, const wsh_op *op, wsh_flow flow) {
+    if (flow != WSH_FLOW_JUMP) wave->pc = flow == WSH_FLOW_NEXT ? wsh_op_end(op) : op->address;
+    if (flow != WSH_FLOW_WAIT && flow != WSH_FLOW_FAULT) wave->steps++;
+}
+
+wsh_flow wsh_op_execute(wsh_wave *wave, const wsh_op *op) {
+    for (wsh_observer *observer = wave->observers; observer; observer = observer->next)
+        if (observer->before && !observer->before(observer, wave, op)) return WSH_FLOW_PAUSE;
+    wsh_flow flow = op->run(wave, op);
+    retire(wave, op, flow);
+    bool go_on = true;
+    for (wsh_observer *observer = wave->observers; observer; observer = observer->next)
+        if (observer->after) go_on &= observer->after(observer, wave, op, flow);
+    return go_on || flow > WSH_FLOW_JUMP ? flow : WSH_FLOW_PAUSE;
+}
+
+// The hot loop: follows the links from `*op` for at most `steps` ops, and leaves the last one in `*op`.
+static wsh_flow run_linked(wsh_wave *wave, wsh_op **op, uint64_t steps) {
+    wsh_op *at = *op;
+    uint64_t left = steps;
+    wsh_flow flow;
+    while ((flow = at->run(wave, at)) == WSH_FLOW_NEXT && at->next && left > 1) {
+        at = at->next;
+        left--;
+    }
+    wave->steps += steps - left;
+    retire(wave, at, flow);
+    *op = at;
+    return flow;
+}
+
+wsh_flow wsh_code_run(wsh_code *code, wsh_wave *wave, uint64_t steps) {
+    const uint64_t first_step = wave->steps;
+    wsh_op *fell_from = NULL;
+    while (wave->pc != code->address + code->size) {
+        uint64_t left = steps - (wave->steps - first_step);
+        if (!left) return WSH_FLOW_PAUSE;
+        wsh_op *op = wsh_code_fetch(code, wave);
+        if (!op) return WSH_FLOW_FAULT;
+        if (fell_from) fell_from->next = op;
+        wsh_flow flow = wave->observers ? wsh_op_execute(wave, op) : run_linked(wave, &op, left);
+        if (flow > WSH_FLOW_JUMP) return flow;
+        // An observer may have changed the context, so its ops are not linked.
+        fell_from = flow == WSH_FLOW_NEXT && !wave->observers ? op : NULL;
+    }
+    return WSH_FLOW_END;
+}

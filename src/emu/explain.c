@@ -1,0 +1,71 @@
+// Explaining an instruction: its family runs it on a copy of the wave and says what it does.
+#include "emu/trace.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+wsh_step wsh_step_new(wsh_stage stage, unsigned part, const char *subject_format, ...) {
+    wsh_step step = {.stage = stage, .part = part, .source = -1, .lane = -1};
+    va_list args;
+    va_start(args, subject_format);
+    vsnprintf(step.subject, sizeof step.subject, subject_format, args);
+    va_end(args);
+    return step;
+}
+
+void wsh_trace(const wsh_tracer *tracer, wsh_step step, const char *reason_format, ...) {
+    va_list args;
+    va_start(args, reason_format);
+    vsnprintf(step.reason, sizeof step.reason, reason_format, args);
+    va_end(args);
+    tracer->sink.add(tracer->sink.context, &step);
+}
+
+// A step holds 64 bits, so a wider register is told a dword at a time.
+static void trace_use(const wsh_wave *wave, const wsh_tracer *tracer, wsh_stage stage, wsh_use use) {
+    bool split = use.reg.dwords > 2;
+    for (unsigned i = 0; i < (split ? use.reg.dwords : 1U); i++) {
+        wsh_reg reg = split ? (wsh_reg){use.reg.file, WSH_REG_WHOLE, use.reg.index + i, 1} : use.reg;
+        uint32_t words[2] = {0};
+        char name[WSH_MAX_REG_NAME];
+        wsh_wave_get(wave, reg, tracer->lane, words);
+        wsh_reg_name(wave->target, reg, name);
+        wsh_step step = wsh_step_new(stage, 0, "%s", name);
+        step.type = split ? wsh_type_name(WSH_B32) : use.type;
+        step.bits = words[0] | (uint64_t)words[1] << 32;
+        wsh_trace(tracer, step, "%s", "");
+    }
+}
+
+wsh_flow wsh_trace_footprint(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tracer) {
+    wsh_footprint footprint;
+    wsh_op_footprint(wave, op, &footprint);
+    for (unsigned i = 0; i < footprint.read_count; i++)
+        trace_use(wave, tracer, WSH_STAGE_READ, footprint.reads[i]);
+    wsh_flow flow = op->run(wave, op);
+    for (unsigned i = 0; i < footprint.write_count && flow != WSH_FLOW_FAULT; i++)
+        trace_use(wave, tracer, WSH_STAGE_WRITE, footprint.writes[i]);
+    return flow;
+}
+
+static wsh_status explain_on(wsh_wave *copy, const wsh_inst *inst, const wsh_tracer *tracer, wsh_diag *diag) {
+    wsh_op *op;
+    WSH_TRY(wsh_op_for(copy, inst, &op, diag));
+    bool by_family = op->family->explain && op->basis != WSH_BASIS_NONE;
+    wsh_flow flow = (by_family ? op->family->explain : wsh_trace_footprint)(copy, op, tracer);
+    free(op);
+    return flow == WSH_FLOW_FAULT ? wsh_flow_status(copy, flow, diag) : WSH_OK;
+}
+
+wsh_status wsh_wave_explain(const wsh_wave *wave, const wsh_inst *inst, unsigned lane, wsh_step_sink sink,
+                            wsh_diag *diag) {
+    if (lane >= wave->lanes)
+        return wsh_fail(diag, WSH_NO_SPAN, "there is no lane %u: this wave has lanes 0 to %u", lane,
+                        wave->lanes - 1);
+    wsh_wave *copy = wsh_wave_clone(wave, diag);
+    if (!copy) return WSH_NO_MEMORY;
+    wsh_status status = explain_on(copy, inst, &(wsh_tracer){lane, sink}, diag);
+    wsh_wave_free(copy);
+    return status;
+}

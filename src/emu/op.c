@@ -1,0 +1,115 @@
+// Preparing an instruction to run: resolving its operands and handing it to its family.
+#include "emu/families.h"
+
+#include <stdlib.h>
+
+static const wsh_family *const families[] = {&wsh_valu_family, &wsh_salu_family, &wsh_memory_family,
+                                             &wsh_matrix_family};
+
+static const wsh_family unclaimed = {.op_size = sizeof(wsh_op)};
+
+static const wsh_family *family_of(wsh_opcode_id id) {
+    for (size_t i = 0; i < WSH_COUNT(families); i++)
+        if (families[i]->claims(id)) return families[i];
+    return &unclaimed;
+}
+
+static wsh_flow refuse(wsh_wave *wave, const wsh_op *op) {
+    wsh_diag_set(&wave->fault, WSH_NOT_EMULATED, WSH_NO_SPAN, "%s is not emulated: %s",
+                 wsh_inst_mnemonic(&op->inst), op->note);
+    return WSH_FLOW_FAULT;
+}
+
+void wsh_not_emulated(wsh_op *op, const char *reason) {
+    op->run = refuse;
+    op->basis = WSH_BASIS_NONE;
+    op->note = reason;
+}
+
+// CDNA5 3.3.2.3, Vega 6.6.2. The older indexing mode applies to the vector ALU alone.
+static unsigned vgpr_bias(const wsh_op *op, wsh_role role) {
+    const uint16_t *bias = op->context.vgpr_bias;
+    if (op->family == &wsh_memory_family && !wsh_has(op->inst.target, mode_vgpr_msb)) return 0;
+    if (op->operands[role].tied) return bias[WSH_BIAS_DST];
+    bool has_descriptor = op->operands[WSH_BASE].dwords > 2;
+    switch (role) {
+    case WSH_DST: return bias[WSH_BIAS_DST];
+    case WSH_DST2:
+    case WSH_ADDR:
+    case WSH_SRC0: return bias[WSH_BIAS_SRC0];
+    case WSH_DATA0: return bias[has_descriptor ? WSH_BIAS_DST : WSH_BIAS_SRC1];
+    case WSH_SRC1: return bias[WSH_BIAS_SRC1];
+    case WSH_DATA1:
+    case WSH_SRC2: return bias[WSH_BIAS_SRC2];
+    default: return 0;
+    }
+}
+
+// Why the operand has no value that we could stand behind, or null.
+static const char *operand_obstacle(const wsh_target *target, const wsh_operand *operand) {
+    static const char outside[] = "a register lies past the end of its file";
+    unsigned end = operand->index + operand->dwords;
+    switch (operand->kind) {
+    case WSH_VGPR: return end > target->vgpr_count ? outside : NULL;
+    case WSH_AGPR: return end > target->agpr_count ? outside : NULL;
+    case WSH_SCALAR:
+        return end > (operand->index < WSH_SLOT_NULL ? WSH_SLOT_NULL : WSH_SLOT_COUNT) ? outside : NULL;
+    case WSH_SPECIAL:
+        return operand->index == WSH_LDS_DIRECT || operand->index == WSH_POPS_EXITING_WAVE_ID
+                   ? "it reads an operand of the graphics pipeline"
+                   : NULL;
+    default: return NULL;
+    }
+}
+
+bool wsh_op_init(wsh_op *op, const wsh_inst *inst, wsh_context context, wsh_engine engine) {
+    op->inst = *inst;
+    op->context = context;
+    op->engine = engine;
+    op->basis = WSH_BASIS_MANUAL;
+    for (wsh_role role = 0; role < WSH_ROLE_COUNT; role++) op->operands[role] = wsh_inst_operand(inst, role);
+    for (wsh_role role = 0; role < WSH_ROLE_COUNT; role++) {
+        wsh_operand *operand = &op->operands[role];
+        if (operand->kind == WSH_VGPR) operand->index += vgpr_bias(op, role);
+        if (operand->kind == WSH_SCALAR && operand->index == WSH_SLOT_NULL && role <= WSH_DST2)
+            operand->index = WSH_SLOT_DISCARD;
+        const char *obstacle = operand_obstacle(inst->target, operand);
+        if (obstacle) {
+            wsh_not_emulated(op, obstacle);
+            return false;
+        }
+    }
+    return true;
+}
+
+wsh_op *wsh_op_new(const wsh_wave *wave, const wsh_inst *inst, uint64_t address) {
+    const wsh_family *family = family_of(inst->opcode->id);
+    wsh_op *op = calloc(1, family->op_size);
+    if (!op) return NULL;
+    op->family = family;
+    op->address = address;
+    if (!wsh_op_init(op, inst, wave->context, wave->engine)) return op;
+    if (family->prepare)
+        family->prepare(op);
+    else
+        wsh_not_emulated(op, "wavesh has no semantics for it");
+    return op;
+}
+
+wsh_status wsh_op_for(const wsh_wave *wave, const wsh_inst *inst, wsh_op **op, wsh_diag *diag) {
+    if (inst->target != wave->target)
+        return wsh_fail(diag, WSH_NO_SPAN, "the instruction is for %s wave%u, but the wave is %s wave%u",
+                        inst->target->name, inst->target->wave_size, wave->target->name, wave->lanes);
+    *op = wsh_op_new(wave, inst, wave->pc);
+    return *op ? WSH_OK : wsh_no_memory(diag);
+}
+
+wsh_basis wsh_wave_basis(const wsh_wave *wave, const wsh_inst *inst, const char **note) {
+    wsh_op *op;
+    *note = NULL;
+    if (wsh_op_for(wave, inst, &op, NULL) != WSH_OK) return WSH_BASIS_NONE;
+    wsh_basis basis = op->basis;
+    *note = op->note;
+    free(op);
+    return basis;
+}
