@@ -1,0 +1,11 @@
+pkginclude_HEADERS += include/wavesh/number.h
+core_sources += \
+  src/fp/exact.c src/fp/exact.h \
+  src/fp/format.c src/fp/format.h \
+  src/fp/half.h \
+  src/fp/number.c src/fp/number.h \
+  src/fp/round.c src/fp/round.h
+
+check_PROGRAMS += tests/fp/mpfr_test
+tests_fp_mpfr_test_CPPFLAGS = $(AM_CPPFLAGS) $(MPFR_CFLAGS)
+tests_fp_mpfr_test_LDADD = $(LDADD) $(MPFR_LIBS)

@@ -1,0 +1,33 @@
+// The float formats that registers hold, for giving and showing typed values.
+#ifndef WAVESH_NUMBER_H
+#define WAVESH_NUMBER_H
+
+#include <wavesh/target.h>
+
+// Formats are constant and are never freed.
+typedef struct wsh_fp_format wsh_number_format;
+
+// Every format; null past the last. Their names are f64, f32, xf32, f16, bf16, fp8_ocp, bf8_ocp, fp8_fnuz,
+// bf8_fnuz, fp6, bf6, fp4, e8m0 and e5m3.
+WSH_API const wsh_number_format *wsh_number_format_at(size_t index);
+
+// Also takes "fp8" and "bf8", which are FNUZ where the target's instructions use that, and otherwise, or
+// when `target` is null, OCP.
+WSH_API const wsh_number_format *wsh_number_format_find(const wsh_target *target, const char *name,
+                                                        wsh_diag *diag);
+
+WSH_API const char *wsh_number_format_name(const wsh_number_format *format);
+WSH_API unsigned wsh_number_format_width(const wsh_number_format *format); // in bits
+
+// Exact, except that a signalling NaN is quieted. Bits above the format's width are ignored.
+WSH_API double wsh_number_to_double(const wsh_number_format *format, uint64_t bits);
+
+// Rounds to nearest even; too large a value becomes an infinity. Fails where the format has nothing to stand
+// for the value: 1000 in fp8, a NaN in fp4, -1 or 0 in e8m0.
+WSH_API wsh_status wsh_number_from_double(const wsh_number_format *format, double value, uint64_t *bits,
+                                          wsh_diag *diag);
+
+// "zero", "denormal", "normal", "infinity", "quiet NaN" or "signalling NaN".
+WSH_API const char *wsh_number_class(const wsh_number_format *format, uint64_t bits);
+
+#endif
