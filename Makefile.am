@@ -65,6 +65,29 @@ include src/explore/local.mk
 include src/lua/local.mk
 include src/cli/local.mk
 
-# make check ONLY='asm fp' runs the test files whose paths hold one of those words.
+test_environment = WAVESH='$(abs_builddir)/wavesh' WAVESH_SOURCE='$(abs_srcdir)' WAVESH_BUILD='$(abs_builddir)' \
+  LUA='$(LUA)' CC='$(CC)' CFLAGS='$(CFLAGS)' LUA_PATH='$(abs_srcdir)/tests/support/?.lua;;'
+
+.PHONY: test-programs bench fuzzer print-tidy-flags
+
+test-programs: all
+	$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS)
+
+# ONLY='asm fp' picks the files whose paths hold one of those words.
 check-local: all $(check_PROGRAMS)
-	LUA='$(LUA)' $(LUA) $(srcdir)/tests/run.lua '$(abs_srcdir)' '$(abs_builddir)' $(ONLY)
+	$(test_environment) $(LUA) $(srcdir)/tests/run.lua $(ONLY)
+
+bench: test-programs
+	for name in $(or $(ONLY),$(basename $(notdir $(wildcard $(srcdir)/tests/bench/*.lua)))); do \
+	  $(test_environment) ./wavesh $(srcdir)/tests/bench/$$name.lua && echo || exit 1; \
+	done
+
+# Needs a build configured for libFuzzer, as `./dev fuzz` makes.
+fuzzer: all
+	$(LINK) $(DEFS) -I. $(AM_CPPFLAGS) -fsanitize=fuzzer $(srcdir)/tests/fuzz/$(FUZZER).c $(fuzzer_libraries)
+	mv fuzzer fuzz-$(FUZZER)
+fuzzer_libraries = libcore.la
+
+print-tidy-flags:
+	@echo -std=c11 -DWSH_HOST=baseline -I$(abs_builddir) -I$(abs_builddir)/generated \
+	  $(subst -I$(srcdir),-I$(abs_srcdir),$(AM_CPPFLAGS))

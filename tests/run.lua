@@ -1,9 +1,8 @@
 -- Runs each test file in a process of its own and adds up what they print: one line a case, starting with
 -- "ok", "FAIL" or "skip". A file is tests/AREA/NAME_test.lua, or the program built from NAME_test.c.
--- usage: lua tests/run.lua SOURCE_DIR BUILD_DIR [WORD...]
-local source, build = arg[1], arg[2]
-local words = { table.unpack(arg, 3) }
-package.path = source .. "/tests/support/?.lua;" .. package.path
+-- `make check` runs this with the tests' environment; words as arguments pick files by their paths.
+local source, build = os.getenv "WAVESH_SOURCE", os.getenv "WAVESH_BUILD"
+local words = { ... }
 local quote = require("process").quote
 
 local function wanted(path)
@@ -21,9 +20,6 @@ local function test_files()
   return paths
 end
 
-local environment = ("WAVESH_SOURCE=%s WAVESH_BUILD=%s WAVESH=%s LUA_PATH=%s"):format(
-  quote(source), quote(build), quote(build .. "/wavesh"), quote(source .. "/tests/support/?.lua;;"))
-
 local function command(path)
   if path:match "%.c$" then return quote(build .. "/" .. path:gsub("%.c$", "")) end
   return quote(build .. "/wavesh") .. " " .. quote(source .. "/" .. path)
@@ -33,7 +29,7 @@ local totals = { ok = 0, FAIL = 0, skip = 0 }
 
 local function run(path)
   local counts, remarks, started = { ok = 0, FAIL = 0, skip = 0 }, {}, os.time()
-  local output = io.popen(("%s %s 2>&1 </dev/null"):format(environment, command(path)))
+  local output = io.popen(command(path) .. " 2>&1 </dev/null")
   for line in output:lines() do
     local verdict = line:match "^(%a+) "
     if counts[verdict] then counts[verdict] = counts[verdict] + 1 end
