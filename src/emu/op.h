@@ -19,7 +19,7 @@ typedef enum wsh_flow {
     WSH_FLOW_PAUSE, // only from wsh_code_run: the steps are used up, or an observer asked
 } wsh_flow;
 
-// Registers that an instruction uses without naming them.
+// What the operands do not tell: chiefly, registers that an instruction uses without naming them.
 enum {
     WSH_READS_EXEC = 1 << 0,
     WSH_READS_VCC = 1 << 1,
@@ -30,6 +30,7 @@ enum {
     WSH_WRITES_SCC = 1 << 6,
     WSH_WRITES_M0 = 1 << 7,
     WSH_WRITES_MODE = 1 << 8,
+    WSH_LANEWISE = 1 << 9, // each lane computes the same function of its own values and of scalars
 };
 
 typedef struct wsh_family {
