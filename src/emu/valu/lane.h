@@ -1,0 +1,103 @@
+// What an opcode supplies, and what its arithmetic is given. By the time it runs, the pipeline has chosen
+// each source's lane and bits and applied abs, neg and the flush of denormals. Afterwards the pipeline
+// applies omod and a float's clamp, and writes the bits and lanes that should be written.
+#ifndef WSH_EMU_VALU_LANE_H
+#define WSH_EMU_VALU_LANE_H
+
+#include "emu/op.h"
+#include "fp/round.h"
+
+typedef struct wsh_valu_op wsh_valu_op;
+
+enum { WSH_VALU_SOURCES = 3, WSH_VALU_MAX_DWORDS = 32 };
+
+// What is the same in every lane, worked out when the op is prepared.
+typedef struct wsh_lane_rules {
+    const wsh_target *target;
+    unsigned lanes;
+    // Of one element of each operand; null for an integer.
+    const wsh_fp_format *source_formats[WSH_VALU_SOURCES], *result_format;
+    wsh_fp_rounding rounding; // what MODE, omod and the traits ask of the result
+    bool quiets;              // a signalling NaN comes out quiet
+    bool clamp;               // the instruction's bit
+    uint32_t control;         // the opcode's own, such as a truth table: its `prepare` sets it
+} wsh_lane_rules;
+
+// One lane's work, or one half of it for a packed opcode.
+typedef struct wsh_lane {
+    const wsh_lane_rules *rules;
+    unsigned index;
+    uint64_t a, b, c; // zero-extended; a mask gives this lane's bit
+    bool carry;       // set it to set this lane's bit of the second destination
+
+    const wsh_wave *wave; // for wsh_lane_word
+    const wsh_op *op;
+    uint32_t *words; // WSH_VALU_MAX_DWORDS of them, zeroed, for the result of a WIDE opcode
+
+    // What happened on the way to the result, for `explain`.
+    bool rounded, saturated;
+    wsh_fp_value unrounded;
+} wsh_lane;
+
+// Rounds to the result's format by the rules. A signalling NaN stays one unless they say that it is quieted.
+uint64_t wsh_lane_round(wsh_lane *lane, wsh_fp_value value);
+
+// Source 0, 1 or 2 as a float.
+wsh_fp_value wsh_lane_float(const wsh_lane *lane, unsigned source);
+
+// Any dword of a source in any lane, with no modifier applied: for operands of more than 64 bits.
+uint32_t wsh_lane_word(const wsh_lane *lane, unsigned source, unsigned lane_id, unsigned dword);
+
+// The low bits of `exact`; or with the clamp bit, the nearest integer of that width.
+uint64_t wsh_lane_saturate(wsh_lane *lane, __int128 exact, unsigned width, bool is_signed);
+
+// The same arithmetic over all lanes at once, active or not. An operand has a word for each lane, followed by
+// its high words if it has 64 bits; a packed one has both halves in its word. Returns a bit for each lane:
+// the result of a compare, or the carry, or else the lanes that the loop leaves to the lane function.
+typedef uint64_t wsh_lane_loop(uint32_t *restrict out, const uint32_t *restrict a, const uint32_t *restrict b,
+                               const uint32_t *restrict c, const wsh_lane_rules *rules);
+
+// How an opcode departs from what its operand types imply.
+enum {
+    WSH_PACKED = 1 << 0,        // the arithmetic runs once for each half; other opcodes get a pair whole
+    WSH_MIXED = 1 << 1,         // op_sel_hi makes a source a 16-bit float, which is widened to f32
+    WSH_READS_CLAMP = 1 << 2,   // the clamp bit is the opcode's business: see `rules->clamp`
+    WSH_NO_CLAMP = 1 << 3,      // a float result that ignores clamp
+    WSH_NO_OMOD = 1 << 4,       // a float result that ignores omod
+    WSH_TAKES_SIGNS = 1 << 5,   // abs and neg act on the top bit of a source that is not a float
+    WSH_NEG_IS_SIGNED = 1 << 6, // bits 0 and 1 of neg make a source signed; they come in `rules->control`
+
+    // Whatever MODE says:
+    WSH_FLUSHES = 1 << 7,              // denormal sources and results are flushed
+    WSH_KEEPS_DENORMAL_INPUT = 1 << 8, // no source is flushed
+    WSH_KEEPS_DENORMAL_RESULT = 1 << 9,
+    WSH_KEEPS_DENORMALS = WSH_KEEPS_DENORMAL_INPUT | WSH_KEEPS_DENORMAL_RESULT,
+    WSH_ROUNDS_TO_NEAREST = 1 << 10,
+    WSH_ROUNDS_TOWARD_ZERO = 1 << 11,
+
+    // The loop rounds to nearest even, and neither flushes nor saturates its result. The pipeline flushes for
+    // it, and uses the lane function in other modes.
+    WSH_HOST_ROUNDING = 1 << 12,
+    WSH_GFX9_KEEPS_HIGH = 1 << 13, // a 16-bit result leaves the other half alone on gfx9 too
+};
+
+typedef struct wsh_valu_opcode {
+    uint64_t (*lane)(wsh_lane *lane); // the reference, and the slow path
+    wsh_lane_loop *loop;              // optional
+    // Instead of both, for an opcode that is not a function of each lane's sources. `tracer` may be null.
+    wsh_flow (*wave)(wsh_wave *wave, const wsh_valu_op *op, const wsh_tracer *tracer);
+    bool saturates, wide; // set by the shapes of table.h
+
+    unsigned traits;
+    const char *code; // the row's expression
+    const char *says; // for `explain`, where that would not do: "popcount(a) + b"
+    // Optional: runs once the op has its usual plan, to change that, its basis or its note. See plan.h.
+    void (*prepare)(wsh_valu_op *op);
+    const char *approximate, *assumed; // the note for that basis; with neither it is WSH_BASIS_MANUAL
+    const char *refused;               // why it is not emulated
+} wsh_valu_opcode;
+
+// One file's opcodes. Returns null for any other.
+typedef const wsh_valu_opcode *wsh_valu_table(wsh_opcode_id id);
+
+#endif

@@ -1,0 +1,1 @@
+core_sources += src/emu/valu/ops/tables.h
