@@ -17,6 +17,28 @@ bool wsh_word_is_any_case(wsh_word word, const char *text) {
     return !text[word.length];
 }
 
+wsh_word wsh_word_trim(wsh_word word) {
+    while (word.length && wsh_char_is(word.text[word.length - 1], WSH_CHAR_BLANK)) word.length--;
+    while (word.length && wsh_char_is(word.text[0], WSH_CHAR_BLANK))
+        word = wsh_word_from(word, word.text + 1);
+    return word;
+}
+
+const char *wsh_word_find(wsh_word word, const char *part) {
+    size_t length = strlen(part);
+    while (word.length >= length) {
+        const char *found = memchr(word.text, part[0], word.length - length + 1);
+        if (!found || memcmp(found, part, length) == 0) return found;
+        word = wsh_word_from(word, found + 1);
+    }
+    return NULL;
+}
+
+wsh_word wsh_without_bom(wsh_word text) {
+    bool has_bom = text.length >= 3 && memcmp(text.text, "\xef\xbb\xbf", 3) == 0;
+    return has_bom ? wsh_word_from(text, text.text + 3) : text;
+}
+
 static bool at_pair(const wsh_scanner *scanner, char first, char second) {
     return wsh_scan_peek(scanner) == first && wsh_scan_peek_at(scanner, 1) == second;
 }

@@ -49,6 +49,16 @@ WSH_INLINE bool wsh_word_is(wsh_word word, const char *text) {
 }
 
 bool wsh_word_is_any_case(wsh_word word, const char *text);
+wsh_word wsh_word_trim(wsh_word word);
+const char *wsh_word_find(wsh_word word, const char *part); // null if it is not there
+
+WSH_INLINE wsh_word wsh_word_from(wsh_word word, const char *start) {
+    return (wsh_word){start, word.text + word.length - start};
+}
+
+// For a file's text. Its lines end with \n, perhaps after \r, or else all with \r.
+wsh_word wsh_without_bom(wsh_word text);
+WSH_INLINE char wsh_newline_of(wsh_word text) { return wsh_word_find(text, "\n") ? '\n' : '\r'; }
 
 void wsh_scan_skip_blanks(wsh_scanner *scanner);
 
