@@ -12,6 +12,7 @@
 #include <wavesh/inst.h>
 #include <wavesh/memory.h>
 #include <wavesh/module.h>
+#include <wavesh/number.h>
 #include <wavesh/target.h>
 #include <wavesh/wave.h>
 

@@ -2,5 +2,6 @@ pkginclude_HEADERS += include/wavesh/diag.h
 core_sources += \
   src/base/bits.h \
   src/base/diag.c src/base/diag.h \
+  src/base/parallel.c src/base/parallel.h \
   src/base/random.h \
   src/base/text.c src/base/text.h
