@@ -59,14 +59,18 @@ static uint64_t pack_finite(const wsh_fp_format *format, wsh_fp_value value, wsh
     int stored = value.exponent + 63 - __builtin_clzll(value.significand) + format->bias;
     if (stored >= 1 << format->exponent_bits) return pack_overflow(format, value.negative, rounding);
     if (stored < lowest && format->lacks_zero) return 0;
-    if (stored < lowest) stored = lowest;
+    // Flushing looks at the value as it would round if exponents had no lower limit.
+    if (stored < lowest && !rounding.flush) stored = lowest;
 
     // The hidden bit, and any carry out of the fraction, add into the exponent field.
     uint64_t hidden = UINT64_C(1) << format->fraction_bits;
     uint64_t units = round_to_place(value, stored - format->bias - (int)format->fraction_bits, rounding);
+    if (stored < lowest)
+        return with_sign(format, value.negative,
+                         stored == 0 && units == 2 * hidden ? hidden << format->padding : 0);
     uint64_t magnitude = ((uint64_t)stored * hidden + units - hidden) << format->padding;
     if (magnitude > wsh_fp_largest(format)) return pack_overflow(format, value.negative, rounding);
-    return with_sign(format, value.negative, rounding.flush && units < hidden ? 0 : magnitude);
+    return with_sign(format, value.negative, magnitude);
 }
 
 uint64_t wsh_fp_round(const wsh_fp_format *format, wsh_fp_value value, wsh_fp_rounding rounding) {

@@ -22,7 +22,7 @@ typedef enum wsh_fp_overflow {
 typedef struct wsh_fp_rounding {
     wsh_fp_direction direction;
     wsh_fp_overflow overflow;
-    bool flush; // a result that is denormal once rounded becomes the zero of its sign
+    bool flush; // a result that is below the normal range, even rounded to full precision, becomes zero
     uint32_t random;
 } wsh_fp_rounding;
 

@@ -198,6 +198,8 @@ static void options_apply(void) {
         {&wsh_fp_f16, -INFINITY, {.overflow = WSH_FP_SATURATE_FINITE}, 0xfc00},
         {&wsh_fp_bf8, -INFINITY, {.overflow = WSH_FP_SATURATE_ALL}, 0xfb},
         {&wsh_fp_f16, -0x1p-15, {.flush = true}, 0x8000},
+        {&wsh_fp_f32, 0x1.fffffep-127, {.flush = true}, 0},
+        {&wsh_fp_f32, 0x1.ffffffp-127, {.flush = true}, 0x00800000},
         {&wsh_fp_f16, 0x1p-14, {.flush = true}, 0x0400},
         {&wsh_fp_fp8, 1 + 0x1p-5, {.direction = WSH_FP_STOCHASTIC, .random = 0xbfffffff}, 0x38},
         {&wsh_fp_fp8, 1 + 0x1p-5, {.direction = WSH_FP_STOCHASTIC, .random = 0xc0000000}, 0x39},
