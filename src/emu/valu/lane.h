@@ -20,7 +20,7 @@ typedef struct wsh_lane_rules {
     wsh_fp_rounding rounding; // what MODE, omod and the traits ask of the result
     bool quiets;              // a signalling NaN comes out quiet
     bool clamp;               // the instruction's bit
-    uint32_t control;         // the opcode's own, such as a truth table: its `prepare` sets it
+    uint32_t control;         // the opcode's own, such as a truth table
 } wsh_lane_rules;
 
 // One lane's work, or one half of it for a packed opcode.
@@ -54,47 +54,59 @@ uint64_t wsh_lane_saturate(wsh_lane *lane, __int128 exact, unsigned width, bool 
 // The same arithmetic over all lanes at once, active or not. An operand has a word for each lane, followed by
 // its high words if it has 64 bits; a packed one has both halves in its word. Returns a bit for each lane:
 // the result of a compare, or the carry, or else the lanes that the loop leaves to the lane function.
-typedef uint64_t wsh_lane_loop(uint32_t *restrict out, const uint32_t *restrict a, const uint32_t *restrict b,
-                               const uint32_t *restrict c, const wsh_lane_rules *rules);
+typedef uint64_t wsh_lane_loop(uint32_t *out, const uint32_t *a, const uint32_t *b, const uint32_t *c,
+                               const wsh_lane_rules *rules);
 
 // How an opcode departs from what its operand types imply.
 enum {
-    WSH_PACKED = 1 << 0,        // the arithmetic runs once for each half; other opcodes get a pair whole
-    WSH_MIXED = 1 << 1,         // op_sel_hi makes a source a 16-bit float, which is widened to f32
-    WSH_READS_CLAMP = 1 << 2,   // the clamp bit is the opcode's business: see `rules->clamp`
-    WSH_NO_CLAMP = 1 << 3,      // a float result that ignores clamp
-    WSH_NO_OMOD = 1 << 4,       // a float result that ignores omod
-    WSH_TAKES_SIGNS = 1 << 5,   // abs and neg act on the top bit of a source that is not a float
-    WSH_NEG_IS_SIGNED = 1 << 6, // bits 0 and 1 of neg make a source signed; they come in `rules->control`
+    WSH_PACKED = 1 << 0,          // the arithmetic runs once for each half; other opcodes get a pair whole
+    WSH_MIXED = 1 << 1,           // op_sel_hi makes a source a 16-bit float, which is widened to f32
+    WSH_READS_CLAMP = 1 << 2,     // the clamp bit is the opcode's business: see `rules->clamp`
+    WSH_NO_CLAMP = 1 << 3,        // a float result that ignores clamp
+    WSH_NO_OMOD = 1 << 4,         // a float result that ignores omod
+    WSH_TAKES_SIGNS = 1 << 5,     // abs and neg act on the top bit of a source that is not a float
+    WSH_NEG_IS_SIGNED = 1 << 6,   // bits 0 and 1 of neg make a source signed; they come in `rules->control`
+    WSH_SETS_EXEC = 1 << 7,       // the result, a mask, also goes to EXEC
+    WSH_READS_LANE_ID = 1 << 8,   // the result depends on the lane's number, or on other lanes
+    WSH_GFX9_KEEPS_HIGH = 1 << 9, // a 16-bit result leaves the other half alone on gfx9 too
 
     // Whatever MODE says:
-    WSH_FLUSHES = 1 << 7,              // denormal sources and results are flushed
-    WSH_KEEPS_DENORMAL_INPUT = 1 << 8, // no source is flushed
-    WSH_KEEPS_DENORMAL_RESULT = 1 << 9,
+    WSH_FLUSHES = 1 << 10,              // denormal sources and results are flushed
+    WSH_KEEPS_DENORMAL_INPUT = 1 << 11, // no source is flushed
+    WSH_KEEPS_DENORMAL_RESULT = 1 << 12,
     WSH_KEEPS_DENORMALS = WSH_KEEPS_DENORMAL_INPUT | WSH_KEEPS_DENORMAL_RESULT,
-    WSH_ROUNDS_TO_NEAREST = 1 << 10,
-    WSH_ROUNDS_TOWARD_ZERO = 1 << 11,
+    WSH_ROUNDS_TO_NEAREST = 1 << 13,
+    WSH_ROUNDS_TOWARD_ZERO = 1 << 14,
 
     // The loop rounds to nearest even, and neither flushes nor saturates its result. The pipeline flushes for
     // it, and uses the lane function in other modes.
-    WSH_HOST_ROUNDING = 1 << 12,
-    WSH_GFX9_KEEPS_HIGH = 1 << 13, // a 16-bit result leaves the other half alone on gfx9 too
+    WSH_HOST_ROUNDING = 1 << 15,
+    // The loop flags only NaN results, and the right one is the first NaN source, or else the default NaN.
+    WSH_HOST_NANS = 1 << 16,
 };
+
+// The GPUs on which an opcode's results have been measured and published.
+enum { WSH_ON_RDNA3 = 1 << 0, WSH_ON_RDNA4 = 1 << 1, WSH_ON_RDNA3_4 = WSH_ON_RDNA3 | WSH_ON_RDNA4 };
 
 typedef struct wsh_valu_opcode {
     uint64_t (*lane)(wsh_lane *lane); // the reference, and the slow path
     wsh_lane_loop *loop;              // optional
     // Instead of both, for an opcode that is not a function of each lane's sources. `tracer` may be null.
     wsh_flow (*wave)(wsh_wave *wave, const wsh_valu_op *op, const wsh_tracer *tracer);
-    bool saturates, wide; // set by the shapes of table.h
+    bool saturates, wide, loops_in_place; // set by the shapes of table.h
 
     unsigned traits;
+    uint32_t control; // for `rules->control`
     const char *code; // the row's expression
     const char *says; // for `explain`, where that would not do: "popcount(a) + b"
     // Optional: runs once the op has its usual plan, to change that, its basis or its note. See plan.h.
     void (*prepare)(wsh_valu_op *op);
-    const char *approximate, *assumed; // the note for that basis; with neither it is WSH_BASIS_MANUAL
-    const char *refused;               // why it is not emulated
+
+    // The basis, by the first of these that applies; without any it is WSH_BASIS_MANUAL.
+    const char *refused;     // why it is not emulated
+    const char *approximate; // the bound
+    unsigned measured;       // WSH_ON_RDNA3 and the like
+    const char *assumed;     // what is assumed
 } wsh_valu_opcode;
 
 // One file's opcodes. Returns null for any other.

@@ -63,56 +63,76 @@ WSH_INLINE void wsh_store_lane(uint32_t *word, unsigned width, size_t lanes, uin
     WSH_UNUSED const wsh_value_##B b = wsh_from_bits_##B(b_bits);                                            \
     WSH_UNUSED const wsh_value_##C c = wsh_from_bits_##C(c_bits)
 
+// Put before a loop over one block. A lane reads and writes only its own words, so no pass of the loop
+// depends on another, even where the result overwrites a source.
+#ifdef __clang__
+#define WSH_VECTORISE _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define WSH_VECTORISE _Pragma("GCC ivdep") _Pragma("GCC unroll 4")
+#endif
+
+// Runs the statement after it with `at` as the index of each word, or each half, of `count` lanes.
+#define WSH_EACH_LANE(count) WSH_EACH_BLOCK(count, WSH_BLOCK) WSH_EACH_IN_BLOCK(WSH_BLOCK)
+#define WSH_EACH_HALF(count) WSH_EACH_BLOCK(2 * (count), 2 * WSH_BLOCK) WSH_EACH_IN_BLOCK(2 * WSH_BLOCK)
+#define WSH_EACH_BLOCK(count, size) for (size_t first = 0; first == 0 || first < (count); first += (size))
+#define WSH_EACH_IN_BLOCK(size) WSH_VECTORISE for (size_t i = 0, at = first; i < (size); i++, at++)
+
+// The copy tells the compiler that no store changes the rules.
 #define WSH_LOOP_HEAD(name)                                                                                  \
-    uint64_t name(uint32_t *restrict out, const uint32_t *restrict in_a, const uint32_t *restrict in_b,      \
-                  const uint32_t *restrict in_c, const wsh_lane_rules *shared_rules)
+    static uint64_t name(uint32_t *out, const uint32_t *in_a, const uint32_t *in_b, const uint32_t *in_c,    \
+                         const wsh_lane_rules *shared_rules) {                                               \
+        const wsh_lane_rules own_rules = *shared_rules, *rules = &own_rules;                                 \
+        const size_t lanes = rules->lanes;
 
 #define WSH_LOOP_BY_WORDS(D, A, B, C, result, flag)                                                          \
-    const wsh_lane_rules own_rules = *shared_rules, *rules = &own_rules;                                     \
-    const size_t lanes = rules->lanes;                                                                       \
     uint64_t flags = 0;                                                                                      \
-    size_t first = 0;                                                                                        \
-    do {                                                                                                     \
+    WSH_EACH_BLOCK(lanes, WSH_BLOCK) {                                                                       \
         uint32_t block_flags = 0;                                                                            \
-        _Pragma("GCC ivdep") _Pragma("GCC unroll 4") for (size_t i = 0; i < WSH_BLOCK; i++) {                \
-            const size_t lane_id = first + i;                                                                \
-            WSH_SOURCES(A, B, C, wsh_load_lane(in_a + lane_id, WSH_WIDTH_##A, lanes),                        \
-                        wsh_load_lane(in_b + lane_id, WSH_WIDTH_##B, lanes),                                 \
-                        wsh_load_lane(in_c + lane_id, WSH_WIDTH_##C, lanes));                                \
+        WSH_EACH_IN_BLOCK(WSH_BLOCK) {                                                                       \
+            WSH_UNUSED const size_t lane_id = at;                                                            \
+            WSH_SOURCES(A, B, C, wsh_load_lane(in_a + at, WSH_WIDTH_##A, lanes),                             \
+                        wsh_load_lane(in_b + at, WSH_WIDTH_##B, lanes),                                      \
+                        wsh_load_lane(in_c + at, WSH_WIDTH_##C, lanes));                                     \
             const wsh_value_##D d = (wsh_value_##D)(result);                                                 \
-            wsh_store_lane(out + lane_id, WSH_WIDTH_##D, lanes, wsh_to_bits_##D(d));                         \
+            wsh_store_lane(out + at, WSH_WIDTH_##D, lanes, wsh_to_bits_##D(d));                              \
             block_flags |= wsh_lane_bit[i] & -(uint32_t)(bool)(flag);                                        \
         }                                                                                                    \
         flags |= (uint64_t)block_flags << first;                                                             \
-        first += WSH_BLOCK;                                                                                  \
-    } while (first < lanes);                                                                                 \
+    }                                                                                                        \
     return flags
 
-#define WSH_LOOP_BY_HALVES(D, A, B, C, result)                                                               \
-    const wsh_lane_rules own_rules = *shared_rules, *rules = &own_rules;                                     \
-    for (size_t first = 0; first < 2 * rules->lanes; first += 2 * WSH_BLOCK) {                               \
-        _Pragma("GCC unroll 4") for (size_t i = 0; i < 2 * WSH_BLOCK; i++) {                                 \
-            WSH_UNUSED const size_t lane_id = (first + i) / 2;                                               \
-            WSH_SOURCES(A, B, C, ((const wsh_half *)in_a)[first + i], ((const wsh_half *)in_b)[first + i],   \
-                        ((const wsh_half *)in_c)[first + i]);                                                \
-            ((wsh_half *)out)[first + i] = (uint16_t)wsh_to_bits_##D((wsh_value_##D)(result));               \
-        }                                                                                                    \
+#define WSH_LOOP_BY_HALVES(D, A, B, C, result, flag)                                                         \
+    uint16_t flagged = 0;                                                                                    \
+    WSH_EACH_HALF(lanes) {                                                                                   \
+        WSH_UNUSED const size_t lane_id = at / 2;                                                            \
+        WSH_SOURCES(A, B, C, ((const wsh_half *)in_a)[at], ((const wsh_half *)in_b)[at],                     \
+                    ((const wsh_half *)in_c)[at]);                                                           \
+        const wsh_value_##D d = (wsh_value_##D)(result);                                                     \
+        ((wsh_half *)out)[at] = (uint16_t)wsh_to_bits_##D(d);                                                \
+        flagged |= (uint16_t)-(bool)(flag);                                                                  \
     }                                                                                                        \
-    return 0
+    return flagged ? UINT64_MAX : 0
 
 // Defines a wsh_lane_loop. `flag` is the lane's bit of what it returns, and also sees the result, `d`.
 #define LOOP(name, types, result, flag)                                                                      \
-    static WSH_LOOP_HEAD(name) { WSH_APPLY(WSH_LOOP_BY_WORDS, WSH_SPREAD types, result, flag); }
+    WSH_LOOP_HEAD(name)                                                                                      \
+    WSH_APPLY(WSH_LOOP_BY_WORDS, WSH_SPREAD types, result, flag);                                            \
+    }
 
-// A loop that flags no lane. When all its types have 16 bits it does both halves, so it suits a packed
-// opcode.
+// The same over both halves of each word, so that it suits a packed opcode too. One flag flags every lane.
+#define HALVES_LOOP(name, types, result, flag)                                                               \
+    WSH_LOOP_HEAD(name)                                                                                      \
+    WSH_APPLY(WSH_LOOP_BY_HALVES, WSH_SPREAD types, result, flag);                                           \
+    }
+
+// A loop that flags no lane: over halves when all its types have 16 bits, and else over words.
 #define PLAIN_LOOP(name, types, result) WSH_APPLY(WSH_PLAIN_LOOP, name, WSH_SPREAD types, result)
 #define WSH_PLAIN_LOOP(name, D, A, B, C, result)                                                             \
-    static WSH_LOOP_HEAD(name) {                                                                             \
-        if ((WSH_WIDTH_##D | WSH_WIDTH_##A | WSH_WIDTH_##B | WSH_WIDTH_##C) == 16) {                         \
-            WSH_LOOP_BY_HALVES(D, A, B, C, result);                                                          \
-        }                                                                                                    \
-        WSH_LOOP_BY_WORDS(D, A, B, C, result, false);                                                        \
+    WSH_LOOP_HEAD(name)                                                                                      \
+    if ((WSH_WIDTH_##D | WSH_WIDTH_##A | WSH_WIDTH_##B | WSH_WIDTH_##C) == 16) {                             \
+        WSH_LOOP_BY_HALVES(D, A, B, C, result, false);                                                       \
+    }                                                                                                        \
+    WSH_LOOP_BY_WORDS(D, A, B, C, result, false);                                                            \
     }
 
 #endif

@@ -20,31 +20,88 @@ typedef struct wsh_input {
 
 typedef enum wsh_rest { WSH_REST_KEPT, WSH_REST_CLEARED, WSH_REST_SIGN_EXTENDED } wsh_rest;
 
-// Where the result goes in the destination, and what becomes of the register's other bits.
+// How the result reaches the destination, in the order of the members.
 typedef struct wsh_output {
-    uint8_t low, width; // of a pair, both halves; at most 64
-    wsh_rest rest;
     wsh_type type; // of one element
+    int8_t omod;   // a power of two; 0 when there is none or it is ignored
+    bool clamps, clamps_nan;
+    uint8_t low, width; // its bits in the destination: of a pair, both halves; at most 64
+    wsh_rest rest;      // what becomes of the register's other bits
+
+    // For `explain`; any may be null.
     const char *picked_by, *type_name;
+    const char *omod_ignored; // why
 } wsh_output;
+
+enum { WSH_NO_LANE = 0xff };
+
+// Sources that come from other lanes, as with DPP.
+typedef struct wsh_gather {
+    uint8_t sources; // a bit for each that does
+    uint8_t from[WSH_VALU_SOURCES][WSH_MAX_LANES];
+    // A lane's src0 is invalid if it comes from WSH_NO_LANE, or from an inactive lane that is not fetched.
+    bool fetches_inactive;
+    bool invalid_reads_zero; // rather than switching the lane off
+    uint64_t enabled;        // by row_mask and bank_mask
+} wsh_gather;
+
+// The plan for one source, as the vector code wants it.
+typedef struct wsh_fetch {
+    enum { WSH_FETCH_IN_PLACE, WSH_FETCH_CONSTANT, WSH_FETCH_SCALAR, WSH_FETCH_MASK, WSH_FETCH_STAGED } kind;
+    uint32_t origin; // an offset in the wave's vectors, a constant's value, or a scalar slot
+} wsh_fetch;
 
 struct wsh_valu_op {
     wsh_op base;
-    const wsh_valu_opcode *opcode;
-    unsigned traits; // the opcode's, on this target
-    wsh_lane_rules rules;
-    wsh_lane_loop *loop; // null when this op has to go lane by lane
 
-    // The second is the high half of a source that is a pair.
-    wsh_input inputs[WSH_VALU_SOURCES][2];
+    // What the vector code needs first.
+    wsh_lane_loop *loop; // null when this op has to go lane by lane
+    wsh_fetch fetches[WSH_VALU_SOURCES];
+    uint32_t destination; // an offset in the wave's vectors
+    wsh_lane_rules rules;
+
+    const wsh_valu_opcode *opcode;
+    unsigned traits;
+    wsh_input inputs[WSH_VALU_SOURCES][2]; // the second is the high half of a pair
     wsh_output output;
+    wsh_gather gather;
 };
 
+// Makes the plan of an op whose `base` is filled in. It may refuse the op instead.
+void wsh_valu_plan(wsh_valu_op *op, const wsh_valu_opcode *opcode);
+
 // For an opcode's `prepare`: makes a source, or the result, `width` bits of its operand from bit `low` up,
-// because `field` says so. The destination keeps its other bits.
+// because `field` says so. With a `type_name` they are no longer a float that the pipeline knows. The
+// destination keeps its other bits.
 void wsh_valu_pick_source(wsh_valu_op *op, unsigned source, unsigned low, unsigned width,
                           const char *type_name, const char *field);
 void wsh_valu_pick_result(wsh_valu_op *op, unsigned low, unsigned width, const char *type_name,
                           const char *field);
+
+// Takes a source's bits for another type than its operand has.
+void wsh_valu_read_as(wsh_valu_op *op, unsigned source, wsh_type type);
+
+// Lowers the op's basis to WSH_BASIS_ASSUMED.
+void wsh_valu_assume(wsh_valu_op *op, const char *note);
+
+// Of one element of a type; the format is null for an integer.
+unsigned wsh_element_width(wsh_type type);
+const wsh_fp_format *wsh_element_format(wsh_type type);
+
+WSH_INLINE const wsh_operand *wsh_valu_source(const wsh_valu_op *op, unsigned source) {
+    return &op->base.operands[WSH_SRC0 + source];
+}
+
+WSH_INLINE bool wsh_valu_is_pair(const wsh_valu_op *op, unsigned source) {
+    return op->inputs[source][1].width;
+}
+
+WSH_INLINE bool wsh_is_vector(const wsh_operand *operand) {
+    return operand->kind == WSH_VGPR || operand->kind == WSH_AGPR;
+}
+
+WSH_INLINE bool wsh_is_constant(const wsh_operand *operand) {
+    return operand->kind == WSH_INLINE_CONSTANT || operand->kind == WSH_LITERAL;
+}
 
 #endif

@@ -10,7 +10,6 @@
 //   LANE(id, types, result)          any expression
 //   SUM(id, types, result)           one of + - and *, which wraps, or saturates when clamp is set
 //   CARRY(id, types, result, carry)  a SUM with a carry out, which sees the wrapped result as `d`
-//   COMPARE(id, types, condition)    the result type is mask
 //
 // These have no loop unless the row names one, so they also suit core_sources:
 //
@@ -18,6 +17,7 @@
 //   WIDE(id, statement)   sees the same, and fills lane->words
 //   WAVE(id, function)    does everything itself
 //   REFUSED(id, reason)   is not emulated
+//   OPCODE(id, ...)       has only the members that the row gives
 #include "emu/valu/loop.h"
 #include "emu/valu/ops/tables.h"
 #include "emu/valu/plan.h"
@@ -59,60 +59,44 @@
     return wsh_lane_saturate(lane, exact, WSH_WIDTH_##D, WSH_SIGNED_##D);                                    \
     }
 
-#define WSH_OPCODE(id, ...) static const wsh_valu_opcode id##_opcode = {__VA_ARGS__};
+#define WSH_CODE(...) __VA_ARGS__
+#define OPCODE(id, ...) static const wsh_valu_opcode id##_opcode = {__VA_ARGS__};
+#define WSH_WITH_LOOP(id) .lane = id##_lane, .loop = id##_loop, .loops_in_place = true
 
 #define LANE(id, types, result, ...)                                                                         \
-    WSH_APPLY(WSH_TYPED_LANE, id, WSH_SPREAD types, result)                                                  \
-    PLAIN_LOOP(id##_loop, types, result)                                                                     \
-    WSH_OPCODE(id, .lane = id##_lane, .loop = id##_loop, .code = #result, __VA_ARGS__)
+    WSH_CODE(WSH_APPLY(WSH_TYPED_LANE, id, WSH_SPREAD types, result))                                        \
+    WSH_CODE(PLAIN_LOOP(id##_loop, types, result))                                                           \
+    OPCODE(id, WSH_WITH_LOOP(id), .code = #result, __VA_ARGS__)
 
 #define SUM(id, types, result, ...)                                                                          \
-    WSH_APPLY(WSH_SUM_LANE, id, WSH_SPREAD types, result, false)                                             \
-    PLAIN_LOOP(id##_loop, types, WSH_APPLY(WSH_WRAPPED, WSH_SPREAD types, result))                           \
-    WSH_OPCODE(id, .lane = id##_lane, .loop = id##_loop, .saturates = true, .code = #result, __VA_ARGS__)
+    WSH_CODE(WSH_APPLY(WSH_SUM_LANE, id, WSH_SPREAD types, result, false))                                   \
+    WSH_CODE(PLAIN_LOOP(id##_loop, types, WSH_APPLY(WSH_WRAPPED, WSH_SPREAD types, result)))                 \
+    OPCODE(id, WSH_WITH_LOOP(id), .saturates = true, .code = #result, __VA_ARGS__)
 
 #define CARRY(id, types, result, carry_out, ...)                                                             \
-    WSH_APPLY(WSH_SUM_LANE, id, WSH_SPREAD types, result, carry_out)                                         \
-    LOOP(id##_loop, types, WSH_APPLY(WSH_WRAPPED, WSH_SPREAD types, result), carry_out)                      \
-    WSH_OPCODE(id, .lane = id##_lane, .loop = id##_loop, .saturates = true, .code = #result, __VA_ARGS__)
-
-#define COMPARE(id, types, condition, ...)                                                                   \
-    WSH_APPLY(WSH_TYPED_LANE, id, WSH_SPREAD types, condition)                                               \
-    LOOP(id##_loop, types, condition, d)                                                                     \
-    WSH_OPCODE(id, .lane = id##_lane, .loop = id##_loop, .code = #condition, __VA_ARGS__)
+    WSH_CODE(WSH_APPLY(WSH_SUM_LANE, id, WSH_SPREAD types, result, carry_out))                               \
+    WSH_CODE(LOOP(id##_loop, types, WSH_APPLY(WSH_WRAPPED, WSH_SPREAD types, result), carry_out))            \
+    OPCODE(id, WSH_WITH_LOOP(id), .saturates = true, .code = #result, __VA_ARGS__)
 
 #define EXACT(id, result, ...)                                                                               \
-    WSH_TYPED_LANE(id, u64, u64, u64, u64, result)                                                           \
-    WSH_OPCODE(id, .lane = id##_lane, .code = #result, __VA_ARGS__)
+    WSH_CODE(WSH_TYPED_LANE(id, u64, u64, u64, u64, result))                                                 \
+    OPCODE(id, .lane = id##_lane, .code = #result, __VA_ARGS__)
 
 #define WIDE(id, statement, ...)                                                                             \
-    WSH_TYPED_LANE(id, u64, u64, u64, u64, (statement, 0))                                                   \
-    WSH_OPCODE(id, .lane = id##_lane, .wide = true, .code = #statement, __VA_ARGS__)
+    WSH_CODE(WSH_TYPED_LANE(id, u64, u64, u64, u64, (statement, 0)))                                         \
+    OPCODE(id, .lane = id##_lane, .wide = true, .code = #statement, __VA_ARGS__)
 
-#define WAVE(id, function, ...) WSH_OPCODE(id, .wave = function, __VA_ARGS__)
-#define REFUSED(id, reason) WSH_OPCODE(id, .refused = reason)
+#define WAVE(id, function, ...) OPCODE(id, .wave = function, __VA_ARGS__)
+#define REFUSED(id, reason) OPCODE(id, .refused = reason)
 
 #include WSH_ROWS
 
-#undef LANE
-#undef SUM
-#undef CARRY
-#undef COMPARE
-#undef EXACT
-#undef WIDE
-#undef WAVE
-#undef REFUSED
-
-#define WSH_CASE(id)                                                                                         \
+// The second reading of the rows keeps only their ids.
+#undef WSH_CODE
+#undef OPCODE
+#define WSH_CODE(...)
+#define OPCODE(id, ...)                                                                                      \
     case WSH_OP_##id: return &id##_opcode;
-#define LANE(id, ...) WSH_CASE(id)
-#define SUM(id, ...) WSH_CASE(id)
-#define CARRY(id, ...) WSH_CASE(id)
-#define COMPARE(id, ...) WSH_CASE(id)
-#define EXACT(id, ...) WSH_CASE(id)
-#define WIDE(id, ...) WSH_CASE(id)
-#define WAVE(id, ...) WSH_CASE(id)
-#define REFUSED(id, ...) WSH_CASE(id)
 
 const wsh_valu_opcode *WSH_TABLE(wsh_opcode_id id) {
     switch (id) {
