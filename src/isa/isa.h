@@ -3,18 +3,25 @@
 #define WSH_ISA_ISA_H
 
 #include "base/text.h"
-#include "isa_ids.h" // wsh_feature (WSH_HAS_vopd), wsh_opcode_id (WSH_OP_v_add_f32), wsh_field_id (WSH_FIELD_clamp)
+#include "isa_ids.h" // WSH_HAS_vopd, WSH_OP_v_add_f32, WSH_GROUP_valu, WSH_FIELD_clamp
 
 #include <wavesh/target.h>
 
+// A bit for each row of generations.txt.
+typedef uint32_t wsh_generation_set;
+
 struct wsh_target {
-    const char *name;
+    const char *name, *family, *aliases;
     uint8_t wave_size;
     uint8_t sgpr_count;
     uint16_t vgpr_count; // 256, or 1024 with gfx1250's high bits
     uint16_t agpr_count;
     uint32_t lds_size;    // the most that one work-group can have, in bytes
     const bool *features; // by wsh_feature
+    wsh_generation_set generation;
+    uint16_t first_decoder;
+    uint8_t elf_machine;
+    bool has_default_wave_size, stands_for_generation;
 };
 
 #define wsh_has(target, feature) ((target)->features[WSH_HAS_##feature])
@@ -22,9 +29,21 @@ struct wsh_target {
 // One instruction across all generations. Its id is its newest name in LLVM.
 typedef struct wsh_opcode {
     wsh_opcode_id id;
+    wsh_group group;  // as its table says: salu, valu, matrix, smem, ds, flat, global, buffer ...
     const char *name; // the id as text
+    uint16_t first_variant, variant_count;
 } wsh_opcode;
 
+extern const wsh_opcode wsh_opcodes[WSH_OPCODE_COUNT];
+
+// What an opcode is on some generations.
+typedef struct wsh_variant wsh_variant;
 typedef struct wsh_format wsh_format;
+
+// Null where the target lacks the opcode.
+const wsh_variant *wsh_variant_of(const wsh_target *target, wsh_opcode_id id);
+
+const char *wsh_variant_mnemonic(const wsh_variant *variant);
+const char *wsh_variant_signature(const wsh_variant *variant); // as in its row: "f32 <- f32 f32"
 
 #endif

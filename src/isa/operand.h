@@ -13,6 +13,7 @@ typedef enum wsh_role {
     WSH_SRC2, // also a carry in or a select mask, and the destination where it is the addend too
     WSH_SCALE_A,
     WSH_SCALE_B,
+    WSH_INDEX,   // where a sparse matrix has its values
     WSH_ADDR,    // the vector part of an address
     WSH_BASE,    // the scalar part: sbase, saddr, or a buffer or image descriptor
     WSH_SOFFSET, // a scalar offset
@@ -94,7 +95,12 @@ typedef struct wsh_operand {
     uint8_t dwords;
     bool neg, abs, sext; // from VOP3, SDWA, DPP or VOPD3; VOP3P's selects and signs are read as fields
     bool high;           // bits 31:16 of the register: v1.h, or VOP3's op_sel on a 16-bit operand
+    bool tied;           // a source that is the destination's own register, as the addend of v_fmac_f32
     uint64_t value;      // a constant or an immediate, as this type reads it on this target
 } wsh_operand;
+
+const char *wsh_role_name(wsh_role role); // "src0"
+const char *wsh_type_name(wsh_type type); // "f16x2"
+unsigned wsh_type_bits(wsh_type type);    // 0 for a mask or a tuple, whose size is the operand's
 
 #endif

@@ -1,0 +1,64 @@
+-- Checks the ISA tables and compiles them to C.
+-- usage: lua main.lua ISA-FOLDER OUTPUT-FOLDER TABLE...
+local folder, output_folder = arg[1], arg[2]
+package.path = folder .. "/generator/?.lua"
+collectgarbage "generational"
+
+local emit = require "emit_opcodes"
+local output = require "output"
+local reader = require "reader"
+
+local files = { features = {}, formats = {}, opcodes = {} }
+for index = 3, #arg do table.insert(files[arg[index]:match "([^/]+)/[^/]+$"], arg[index]) end
+for _, list in pairs(files) do table.sort(list) end
+
+local targets = require "targets"(folder, files.features)
+local opcodes = require("opcodes").read(files.opcodes, targets)
+local formats = require "formats"(files.formats)
+
+local groups, opcode_ids = {}, {}
+for index, opcode in ipairs(opcodes) do opcode_ids[index], groups[opcode.group] = opcode.id, true end
+local ids = {
+  fields = reader.sorted_keys(reader.copy(formats.fields, { encoding = true, op = true, unused = true })),
+  traits = reader.sorted_keys(formats.traits),
+  kinds = reader.sorted_keys(formats.kinds),
+}
+
+local add_string, strings = output.string_pool "wsh_strings"
+local tables = {
+  targets = targets,
+  opcodes = opcodes,
+  shape_of = require "shapes"(formats, targets, opcodes),
+  formats = require "emit_formats"(ids, add_string),
+  add_string = add_string,
+}
+local opcode_arrays, spaces = emit.variants(tables)
+local decoder_arrays, first_decoders = emit.decoders(tables, spaces)
+
+local data = { '#include "isa/tables.h"\n' }
+local field_names, kinds = output.array "uint32_t wsh_field_names", output.array "wsh_kind *const wsh_kinds"
+for _, name in ipairs(ids.fields) do field_names:append(add_string(name)) end
+for _, name in ipairs(ids.kinds) do
+  table.insert(data, ("extern const wsh_kind wsh_kind_%s;"):format(name))
+  kinds:append("&wsh_kind_" .. name)
+end
+for _, arrays in ipairs { { field_names, kinds }, opcode_arrays, decoder_arrays, emit.names(tables), tables.formats.arrays } do
+  for _, array in ipairs(arrays) do table.insert(data, array:text()) end
+end
+table.insert(data, strings())
+table.insert(data, table.concat(require "emit_targets"(targets, first_decoders), "\n"))
+
+output.write(output_folder .. "/isa_ids.h", {
+  "#pragma once\n",
+  output.enumeration("wsh_feature", "WSH_HAS_", targets.features, "WSH_FEATURE_COUNT"),
+  output.enumeration("wsh_group", "WSH_GROUP_", reader.sorted_keys(groups), "WSH_GROUP_COUNT"),
+  output.enumeration("wsh_field_id", "WSH_FIELD_", ids.fields, "WSH_FIELD_COUNT"),
+  output.enumeration("wsh_opcode_id", "WSH_OP_", opcode_ids, "WSH_OPCODE_COUNT"),
+})
+output.write(output_folder .. "/isa_syntax_ids.h", {
+  "#pragma once\n",
+  output.enumeration("wsh_trait", "WSH_TRAIT_", ids.traits, "WSH_TRAIT_COUNT"),
+  output.enumeration("wsh_kind_id", "WSH_KIND_", ids.kinds, "WSH_KIND_COUNT"),
+  output.enumeration("wsh_permission", "WSH_ALLOW_", reader.sorted_keys(formats.permissions), "WSH_PERMISSION_COUNT"),
+})
+output.write(output_folder .. "/isa_tables.c", data)

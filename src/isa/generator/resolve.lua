@@ -1,0 +1,213 @@
+-- Works out what one format is for one opcode on one generation: its fields and the items of its text.
+local condition = require "condition"
+local reader = require "reader"
+local check, holds = reader.check, condition.holds
+
+---@class Field
+---@field name string
+---@field description string?
+---@field pieces { low: integer, width: integer }[]  least significant first
+
+---@class Item
+---@field kind string
+---@field name string?  of a modifier
+---@field field string?
+---@field words string?
+---@field operand Operand?
+---@field allowed string[]?
+
+---@class Resolved
+---@field name string
+---@field bits integer
+---@field space string
+---@field first_number integer  the op field's value for opcode 0 of the space
+---@field suffix string?
+---@field silent boolean?  the suffix is taken but not printed
+---@field fields Field[]
+---@field field table<string, Field>
+---@field operands Item[]
+---@field items Item[]  operands, then modifiers, then rules
+---@field encoding integer[]  these four are words; the bits that name the format,
+---@field fixed integer[]     those and the bits that this opcode must have,
+---@field covered integer[]   the bits that some field has,
+---@field initial integer[]   and the instruction before its text is read
+---@field choices { field: Field, values: integer[] }?  a fixed field with more than one value
+
+---@param words integer[]
+---@param field Field
+---@param value integer
+local function deposit(words, field, value)
+  for _, piece in ipairs(field.pieces) do
+    local index, low, ones = piece.low // 32 + 1, piece.low % 32, (1 << piece.width) - 1
+    words[index] = words[index] & ~(ones << low) | (value & ones) << low
+    value = value >> piece.width
+  end
+end
+
+---@param resolved Resolved
+---@param statement Statement
+---@return Field
+local function claim_bits(resolved, statement)
+  local pieces = {}
+  for range in statement.arguments[1]:gmatch "[^,]+" do
+    local high, low = range:match "(%d+):?(%d*)"
+    high, low = tonumber(high) + statement.shift, (tonumber(low) or tonumber(high)) + statement.shift
+    check(high < resolved.bits and high // 32 == low // 32, statement.line, "%s must lie within one word", range)
+    local taken = resolved.covered[low // 32 + 1] >> low % 32 & (1 << high - low + 1) - 1
+    check(taken == 0, statement.line, "bits %s of %s are in another field too", range, resolved.name)
+    table.insert(pieces, 1, { low = low, width = high - low + 1 })
+  end
+  local field = { name = statement.arguments[2], description = statement.line.description, pieces = pieces }
+  deposit(resolved.covered, field, -1)
+  table.insert(resolved.fields, field)
+  return field
+end
+
+---@param resolved Resolved
+---@param name string?
+---@param statement Statement
+---@return string?
+local function field_named(resolved, name, statement)
+  if not name or name == "-" then return nil end
+  check(resolved.field[name], statement.line, "%s has no field %s here", resolved.name, name)
+  return name
+end
+
+---@type table<string, fun(resolved: Resolved, statement: Statement)>
+local verbs = {}
+
+function verbs.field(resolved, statement)
+  local field = claim_bits(resolved, statement)
+  local digits = field.name:match "^=([01]+)$"
+  if digits then
+    field.name, field.description = "encoding", field.description or "names the format"
+    deposit(resolved.encoding, field, -1)
+    deposit(resolved.fixed, field, -1)
+    deposit(resolved.initial, field, tonumber(digits, 2))
+  else
+    check(not resolved.field[field.name], statement.line, "%s has two fields %s", resolved.name, field.name)
+    resolved.field[field.name] = field
+  end
+end
+
+function verbs.opcodes(resolved, statement)
+  for _, word in ipairs(statement.arguments) do
+    local space, first = word:match "([^+]*)%+?(.*)"
+    if space == resolved.space then resolved.first_number = tonumber(first) or 0 end
+  end
+end
+
+function verbs.suffix(resolved, statement)
+  resolved.suffix, resolved.silent = statement.arguments[1], statement.arguments[2] == "silent"
+end
+
+function verbs.set(resolved, statement)
+  for _, word in ipairs(statement.arguments) do
+    local name, list = word:match "(.*)=(.*)"
+    local field, values = resolved.field[field_named(resolved, name, statement)], {}
+    for value in list:gmatch "[^|]+" do values[#values + 1] = tonumber(value) end
+    deposit(resolved.initial, field, values[1])
+    if statement.verb == "fix" then deposit(resolved.fixed, field, -1) end
+    if #values > 1 then resolved.choices = { field = field, values = values } end
+  end
+end
+verbs.fix = verbs.set
+
+function verbs.modifier(resolved, statement)
+  local name, kind, field = table.unpack(statement.arguments)
+  table.insert(resolved.items, {
+    kind = kind,
+    name = name,
+    field = field_named(resolved, field or name, statement),
+    words = table.concat(statement.arguments, " ", 4),
+  })
+end
+
+function verbs.rule(resolved, statement)
+  table.insert(resolved.rules, { kind = statement.arguments[1], words = table.concat(statement.arguments, " ", 2) })
+end
+
+local ABOUT_OPERANDS = { operand = true, allow = true, deny = true }
+
+---The first `operand` line that fits says how it is written; every `allow` and `deny` that fits applies, in order.
+---@param resolved Resolved
+---@param statements Statement[]
+---@param operand Operand
+---@param opcode_facts table<string, boolean>
+---@return Item?
+local function resolve_operand(resolved, statements, operand, opcode_facts)
+  local facts, allowed, item = setmetatable({}, { __index = opcode_facts }), {}, nil
+  for fact, value in pairs(operand.facts) do facts["." .. fact] = value end
+  for _, statement in ipairs(statements) do
+    local arguments = statement.arguments
+    if statement.verb ~= "operand" then
+      if holds(statement.condition, facts) then
+        for _, word in ipairs(arguments) do allowed[word] = statement.verb == "allow" or nil end
+      end
+    elseif not item and arguments[1] == operand.role and holds(statement.condition, facts) then
+      local field, words = field_named(resolved, arguments[3], statement), table.concat(arguments, " ", 4)
+      item = { kind = arguments[2], field = field, words = words, operand = operand }
+    end
+  end
+  if item then item.allowed = reader.sorted_keys(allowed) end
+  return item
+end
+
+---@param resolved Resolved
+local function name_unused_bits(resolved)
+  local piece
+  for bit = 0, resolved.bits - 1 do
+    if resolved.covered[bit // 32 + 1] >> bit % 32 & 1 == 1 then
+      piece = nil
+    elseif piece and bit % 32 ~= 0 then
+      piece.width = piece.width + 1
+    else
+      piece = { low = bit, width = 1 }
+      table.insert(resolved.fields, { name = "unused", pieces = { piece } })
+    end
+  end
+end
+
+---@param resolved Resolved
+---@return Resolved[]  one for each value of a fixed field
+local function spell_out_choices(resolved)
+  if not resolved.choices then return { resolved } end
+  local all = {}
+  for index, value in ipairs(resolved.choices.values) do
+    all[index] = reader.copy(resolved, { initial = reader.copy(resolved.initial) })
+    deposit(all[index].initial, resolved.choices.field, value)
+  end
+  return all
+end
+
+---@param format Format
+---@param variant Variant
+---@param facts table<string, boolean>
+---@return Resolved[]  empty if the format cannot hold this opcode
+return function(format, variant, facts)
+  local resolved = { name = format.name, bits = format.bits, space = variant.space }
+  for _, name in ipairs { "fields", "field", "operands", "items", "rules" } do resolved[name] = {} end
+  for _, name in ipairs { "encoding", "fixed", "covered", "initial" } do resolved[name] = { 0, 0, 0, 0, 0 } end
+
+  local about_operands = {}
+  for _, statement in ipairs(format.statements) do
+    if ABOUT_OPERANDS[statement.verb] then
+      about_operands[#about_operands + 1] = statement
+    elseif holds(statement.condition, facts) then
+      check(verbs[statement.verb], statement.line, "%s is not a statement", statement.verb)(resolved, statement)
+    end
+  end
+  if not resolved.first_number then return {} end
+
+  for _, operand in ipairs(variant.operands) do
+    local item = resolve_operand(resolved, about_operands, operand, facts)
+    if not item then return {} end
+    if item.kind ~= "omit" then
+      table.insert(resolved.operands, item)
+      table.insert(resolved.items, #resolved.operands, item)
+    end
+  end
+  table.move(resolved.rules, 1, #resolved.rules, #resolved.items + 1, resolved.items)
+  name_unused_bits(resolved)
+  return spell_out_choices(resolved)
+end

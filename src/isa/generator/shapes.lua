@@ -1,0 +1,131 @@
+-- A shape is all that opcodes with one signature and one set of traits share: the formats that can hold them.
+local condition = require "condition"
+local reader = require "reader"
+local resolve = require "resolve"
+local check = reader.check
+
+---@class Shape
+---@field signature string
+---@field traits string[]
+---@field formats Resolved[]  in the order that the assembler tries them
+
+local TYPE_FACTS = { "float", "integer", "half", "wide", "vector", "tuple", "immediate" }
+
+---Refuses a condition that asks about something that can never be true, which is most likely misspelt.
+---@param formats Formats
+---@param targets Targets
+---@param list Opcode[]
+local function check_vocabulary(formats, targets, list)
+  local known = reader.copy(formats.traits, targets.generation)
+  known.any = true
+  for _, feature in ipairs(targets.features) do known[feature] = true end
+  for _, fact in ipairs(TYPE_FACTS) do known[fact] = true end
+  for _, opcode in ipairs(list) do
+    for _, variant in pairs(opcode.on) do
+      known[variant.space] = true
+      for trait in pairs(variant.traits) do check(formats.traits[trait], variant.line, "%s is not a trait", trait) end
+      for _, operand in ipairs(variant.operands) do
+        for fact in pairs(operand.facts) do known[fact] = true end
+      end
+    end
+  end
+
+  local function check_condition(owner)
+    condition.each_fact(owner.condition, function(fact)
+      local subject, property = fact:match "^([%w_]*)%.(%a.*)"
+      local valid = known[fact] or subject and (subject == "" or known[subject]) and known[property]
+      check(valid, owner.line, "nothing is ever %s", fact)
+    end)
+  end
+  for _, statement in ipairs(formats.defaults) do check_condition(statement) end
+  for _, format in ipairs(formats.list) do
+    check_condition(format)
+    for _, statement in ipairs(format.statements) do check_condition(statement) end
+  end
+end
+
+---@param variant Variant
+---@param generation Generation
+---@param formats Formats
+---@return table<string, boolean>
+local function facts_of(variant, generation, formats)
+  local facts = reader.copy(generation.facts, variant.traits)
+  facts[variant.space] = true
+  for _, operand in ipairs(variant.operands) do
+    facts[operand.role] = true
+    for fact, value in pairs(operand.facts) do
+      if value then facts[operand.role .. "." .. fact], facts["any." .. fact] = true, true end
+    end
+  end
+  for _, default in ipairs(formats.defaults) do
+    if condition.holds(default.condition, facts) then
+      for _, trait in ipairs(default.arguments) do facts[trait] = variant.traits[trait] ~= false end
+    end
+  end
+  return facts
+end
+
+---@param resolved Resolved
+---@return integer  shorter formats come first, and then those that fix fewer bits
+local function rank(resolved)
+  local fixes = 0
+  for index, word in ipairs(resolved.fixed) do fixes = fixes | word ~ resolved.encoding[index] end
+  return resolved.bits + (fixes == 0 and 0 or 1)
+end
+
+---@param variant Variant
+---@return string
+local function class_of(variant)
+  local words = { variant.space, variant.signature }
+  for _, trait in ipairs(reader.sorted_keys(variant.traits)) do
+    words[#words + 1] = (variant.traits[trait] and "+" or "-") .. trait
+  end
+  return table.concat(words, " ")
+end
+
+---@param formats Formats
+---@param targets Targets
+---@param list Opcode[]
+---@return fun(variant: Variant, generation: Generation): Shape
+return function(formats, targets, list)
+  check_vocabulary(formats, targets, list)
+  local traits = reader.sorted_keys(formats.traits)
+
+  -- Most generations give a format the same answers, so each distinct set of answers is resolved once.
+  local resolutions = {}
+  local function resolve_once(index, variant, facts)
+    local format, key = formats.list[index], { index, variant.space, variant.signature }
+    for _, fact in ipairs(format.asks) do
+      if facts[fact] then key[#key + 1] = fact end
+    end
+    key = table.concat(key, " ")
+    resolutions[key] = resolutions[key] or resolve(format, variant, facts)
+    return resolutions[key]
+  end
+
+  local function make_shape(variant, generation)
+    local facts = facts_of(variant, generation, formats)
+    local shape = { signature = variant.signature, traits = {}, formats = {} }
+    for _, trait in ipairs(traits) do
+      if facts[trait] then table.insert(shape.traits, trait) end
+    end
+    for index, format in ipairs(formats.list) do
+      if format.spaces[variant.space] and condition.holds(format.condition, facts) then
+        for _, resolved in ipairs(resolve_once(index, variant, facts)) do
+          local position = #shape.formats + 1
+          while position > 1 and rank(shape.formats[position - 1]) > rank(resolved) do position = position - 1 end
+          table.insert(shape.formats, position, resolved)
+        end
+      end
+    end
+    return shape
+  end
+
+  local classes, shapes = {}, {}
+  return function(variant, generation)
+    classes[variant] = classes[variant] or class_of(variant)
+    local key = generation.name .. " " .. classes[variant]
+    shapes[key] = shapes[key] or make_shape(variant, generation)
+    return shapes[key]
+  end
+end
