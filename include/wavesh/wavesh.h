@@ -9,10 +9,12 @@
 #include <wavesh/diag.h>
 #include <wavesh/dispatch.h>
 #include <wavesh/explain.h>
+#include <wavesh/hex.h>
 #include <wavesh/inst.h>
 #include <wavesh/memory.h>
 #include <wavesh/module.h>
 #include <wavesh/number.h>
+#include <wavesh/program.h>
 #include <wavesh/target.h>
 #include <wavesh/wave.h>
 

@@ -19,6 +19,12 @@ void wsh_diag_set(wsh_diag *diag, wsh_status status, wsh_span span, const char *
 // Says what would work, after the diagnostic has been set.
 void wsh_note(wsh_diag *diag, const char *format, ...) WSH_PRINTF(2);
 
+// Hands the caller a diagnostic that was filled in elsewhere, and yields its status.
+static inline wsh_status wsh_pass_on(wsh_diag *diag, const wsh_diag *cause) {
+    if (diag) *diag = *cause;
+    return cause->status;
+}
+
 // Returns from the calling function when `call` fails.
 #define WSH_TRY(call)                                                                                        \
     do {                                                                                                     \

@@ -6,6 +6,7 @@
 
 extern const wsh_family wsh_salu_family;   // scalar arithmetic, branches and program control
 extern const wsh_family wsh_valu_family;   // vector arithmetic
+extern const wsh_family wsh_dual_family;   // dual-issue pairs of it
 extern const wsh_family wsh_matrix_family; // MFMA and WMMA
 extern const wsh_family wsh_memory_family; // loads, stores, atomics, LDS and barriers
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 static const wsh_family *const families[] = {&wsh_valu_family, &wsh_salu_family, &wsh_memory_family,
-                                             &wsh_matrix_family};
+                                             &wsh_dual_family, &wsh_matrix_family};
 
 static const wsh_family unclaimed = {.op_size = sizeof(wsh_op)};
 
@@ -39,6 +39,7 @@ static unsigned vgpr_bias(const wsh_op *op, wsh_role role) {
     case WSH_SRC0: return bias[WSH_BIAS_SRC0];
     case WSH_DATA0: return bias[has_descriptor ? WSH_BIAS_DST : WSH_BIAS_SRC1];
     case WSH_SRC1: return bias[WSH_BIAS_SRC1];
+    case WSH_INDEX:
     case WSH_DATA1:
     case WSH_SRC2: return bias[WSH_BIAS_SRC2];
     default: return 0;

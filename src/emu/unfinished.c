@@ -1,0 +1,11 @@
+// Families that claim nothing, for as long as the real ones are not linked.
+#include "emu/families.h"
+
+static bool claims_nothing(wsh_opcode_id id) { return id == WSH_OPCODE_COUNT; }
+
+#define UNFINISHED(name) __attribute__((weak)) const wsh_family name = {.claims = claims_nothing}
+UNFINISHED(wsh_salu_family);
+UNFINISHED(wsh_valu_family);
+UNFINISHED(wsh_dual_family);
+UNFINISHED(wsh_matrix_family);
+UNFINISHED(wsh_memory_family);
