@@ -29,8 +29,8 @@ struct wsh_target {
 // One instruction across all generations. Its id is its newest name in LLVM.
 typedef struct wsh_opcode {
     wsh_opcode_id id;
-    wsh_group group;  // as its table says: salu, valu, matrix, smem, ds, flat, global, buffer ...
-    const char *name; // the id as text
+    wsh_opcode_group group; // as its table says: salu, valu, matrix, smem, ds, flat ...
+    const char *name;       // the id as text
     uint16_t first_variant, variant_count;
 } wsh_opcode;
 

@@ -51,7 +51,7 @@ table.insert(data, table.concat(require "emit_targets"(targets, first_decoders),
 output.write(output_folder .. "/isa_ids.h", {
   "#pragma once\n",
   output.enumeration("wsh_feature", "WSH_HAS_", targets.features, "WSH_FEATURE_COUNT"),
-  output.enumeration("wsh_group", "WSH_GROUP_", reader.sorted_keys(groups), "WSH_GROUP_COUNT"),
+  output.enumeration("wsh_opcode_group", "WSH_GROUP_", reader.sorted_keys(groups), "WSH_GROUP_COUNT"),
   output.enumeration("wsh_field_id", "WSH_FIELD_", ids.fields, "WSH_FIELD_COUNT"),
   output.enumeration("wsh_opcode_id", "WSH_OP_", opcode_ids, "WSH_OPCODE_COUNT"),
 })
