@@ -5,10 +5,6 @@
 #define WSH_EMU_ENGINE_H
 
 #include "config.h"
-#include "isa/isa.h"
-
-// Keeps the work-group apart from the opcode group of the same name.
-#define wsh_group wsh_work_group
 
 typedef enum wsh_engine {
     WSH_ENGINE_REFERENCE,
