@@ -9,6 +9,7 @@
 #include <wavesh/diag.h>
 #include <wavesh/dispatch.h>
 #include <wavesh/explain.h>
+#include <wavesh/explore.h>
 #include <wavesh/hex.h>
 #include <wavesh/inst.h>
 #include <wavesh/memory.h>

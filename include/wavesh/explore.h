@@ -1,0 +1,73 @@
+// Running instructions over many inputs: to tabulate results, or to test whether two sequences agree.
+// The wave that is passed gives the starting state and the float mode, and is never changed.
+#ifndef WAVESH_EXPLORE_H
+#define WAVESH_EXPLORE_H
+
+#include <wavesh/wave.h>
+
+enum { WSH_MAX_EDGES = 96, WSH_MAX_SEQUENCE = 64, WSH_MAX_COMPARED = 256 };
+
+// The values of a type ("f32", "i16", "f16x2") at which behaviour tends to change, plainest first.
+// Returns how many there are.
+WSH_API size_t wsh_edge_values(const char *type, uint64_t values[WSH_MAX_EDGES]);
+
+// Instructions that run one after another. They may not branch or store.
+typedef struct wsh_inst_list {
+    const wsh_inst *const *insts;
+    size_t count;
+} wsh_inst_list;
+
+typedef struct wsh_reg_list {
+    const wsh_reg *regs;
+    size_t count;
+} wsh_reg_list;
+
+typedef struct wsh_evaluation {
+    wsh_inst_list code;
+    wsh_reg_list inputs;  // each is given its value in all lanes
+    wsh_reg_list outputs; // each is read in `lane`
+    unsigned lane;
+} wsh_evaluation;
+
+// Runs the code from the same state for each of `count` points. `values` holds the words of all the inputs
+// for one point after another, and `results` receives those of the outputs likewise.
+WSH_API wsh_status wsh_wave_evaluate(const wsh_wave *wave, const wsh_evaluation *evaluation, size_t count,
+                                     const uint32_t *values, uint32_t *results, wsh_diag *diag);
+
+#define WSH_DEFAULT_SAMPLES (UINT64_C(1) << 22)
+
+typedef struct wsh_equiv_options {
+    wsh_reg_list outputs;     // what to compare; if empty, every register that both sides write
+    bool ignore_nan_payloads; // any NaN equals any other
+    uint64_t samples;         // random inputs to try when there are too many to try all; 0 for the default
+    uint64_t seed;
+    unsigned threads; // 0 for all cores; the verdict is the same for any number
+    // May be null. Called now and then, on the caller's thread; returning false stops the search.
+    bool (*progress)(void *context, uint64_t done, uint64_t total);
+    void *context;
+} wsh_equiv_options;
+
+typedef struct wsh_use_list {
+    size_t count;
+    wsh_use uses[WSH_MAX_COMPARED];
+} wsh_use_list;
+
+typedef struct wsh_verdict {
+    bool equal;
+    bool exhaustive;     // every value of the inputs was to be tried; otherwise edge and random ones
+    unsigned input_bits; // for one lane where lanes are independent, else for the whole wave
+    uint64_t tried;      // up to and including a counterexample
+    wsh_use_list inputs, outputs;
+    wsh_use_list uncompared; // written, but left out of the comparison
+    // When not equal: a wave, which the caller frees, from which the two sides differ in `output` and `lane`.
+    wsh_wave *counterexample;
+    wsh_use output;
+    unsigned lane;
+} wsh_verdict;
+
+// Tests whether two sequences give the same outputs. The inputs are the registers that either reads before
+// writing them. All lanes are on, and the old contents of destinations and of unread halves are random.
+WSH_API wsh_status wsh_wave_equiv(const wsh_wave *wave, wsh_inst_list a, wsh_inst_list b,
+                                  const wsh_equiv_options *options, wsh_verdict *verdict, wsh_diag *diag);
+
+#endif

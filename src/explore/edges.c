@@ -1,0 +1,112 @@
+#include "explore/edges.h"
+
+#include "fp/round.h"
+#include "isa/isa.h"
+#include "isa/operand.h"
+
+static const wsh_layout layouts[WSH_TYPE_COUNT] = {
+    [WSH_B16] = {16, 1, NULL},          [WSH_U16] = {16, 1, NULL},
+    [WSH_I16] = {16, 1, NULL},          [WSH_U16X2] = {16, 2, NULL},
+    [WSH_I16X2] = {16, 2, NULL},        [WSH_B64] = {64, 1, NULL},
+    [WSH_U64] = {64, 1, NULL},          [WSH_I64] = {64, 1, NULL},
+    [WSH_B32X2] = {32, 2, NULL},        [WSH_MASK] = {1, 1, NULL},
+    [WSH_F16] = {16, 1, &wsh_fp_f16},   [WSH_F16X2] = {16, 2, &wsh_fp_f16},
+    [WSH_BF16] = {16, 1, &wsh_fp_bf16}, [WSH_BF16X2] = {16, 2, &wsh_fp_bf16},
+    [WSH_F32] = {32, 1, &wsh_fp_f32},   [WSH_F32X2] = {32, 2, &wsh_fp_f32},
+    [WSH_F64] = {64, 1, &wsh_fp_f64},
+};
+
+wsh_layout wsh_layout_of(const char *type) {
+    for (wsh_type known = 0; known < WSH_TYPE_COUNT; known++)
+        if (layouts[known].elements && strcmp(type, wsh_type_name(known)) == 0) return layouts[known];
+    return (wsh_layout){32, 1, NULL};
+}
+
+uint64_t wsh_infinity_bits(const wsh_fp_format *format) { return wsh_fp_largest(format) + 1; }
+
+typedef struct value_set {
+    uint64_t *values;
+    size_t count;
+} value_set;
+
+static void add(value_set *set, uint64_t value) {
+    for (size_t i = 0; i < set->count; i++)
+        if (set->values[i] == value) return;
+    set->values[set->count++] = value;
+}
+
+static uint64_t bits_of(const wsh_fp_format *format, double number) {
+    return wsh_fp_round(format, wsh_fp_from_double(number), WSH_FP_NEAREST);
+}
+
+static void add_floats(value_set *set, const wsh_fp_format *format) {
+    uint64_t one = bits_of(format, 1), infinity = wsh_infinity_bits(format);
+    uint64_t least_normal = UINT64_C(1) << format->fraction_bits;
+    const uint64_t magnitudes[] = {
+        0,
+        one,
+        infinity,
+        infinity | least_normal >> 1, // a quiet NaN
+        bits_of(format, 0.5),
+        bits_of(format, 1.5),
+        bits_of(format, 2.5),
+        one + 1,
+        one - 1,
+        bits_of(format, least_normal), // from here on every value is an integer
+        infinity - 1,
+        least_normal,
+        least_normal - 1,
+        1,
+        infinity + 1, // a signalling NaN
+    };
+    for (size_t i = 0; i < WSH_COUNT(magnitudes); i++) {
+        add(set, magnitudes[i]);
+        add(set, magnitudes[i] | wsh_fp_sign_bit(format));
+    }
+}
+
+static void add_integers(value_set *set, unsigned width) {
+    static const int64_t small[] = {0, 1, -1, 2, -2, 3};
+    // Shift counts, and the limits of bytes, halves, 24-bit factors and words, signed and unsigned.
+    static const unsigned powers[] = {4, 5, 6, 7, 8, 15, 16, 23, 24, 31, 32, 63};
+    for (size_t i = 0; i < WSH_COUNT(small); i++) add(set, small[i] & wsh_ones(width));
+    for (size_t i = 0; i < WSH_COUNT(powers) && powers[i] < width; i++) {
+        add(set, wsh_ones(powers[i]));
+        add(set, wsh_ones(powers[i]) + 1);
+    }
+    add(set, UINT64_C(0x5555555555555555) & wsh_ones(width));
+    add(set, UINT64_C(0xaaaaaaaaaaaaaaaa) & wsh_ones(width));
+}
+
+size_t wsh_edge_values(const char *type, uint64_t values[WSH_MAX_EDGES]) {
+    wsh_layout layout = wsh_layout_of(type);
+    uint64_t singles[WSH_MAX_EDGES];
+    value_set set = {layout.elements == 1 ? values : singles, 0};
+    if (layout.format)
+        add_floats(&set, layout.format);
+    else
+        add_integers(&set, layout.element_bits);
+    if (layout.elements == 1) return set.count;
+
+    // All pairs would be too many. Each value stands beside itself, and beside one that is unlike it.
+    for (size_t i = 0; i < set.count; i++) {
+        values[i] = singles[i] | singles[i] << layout.element_bits;
+        values[set.count + i] = singles[i] | singles[(i + 3) % set.count] << layout.element_bits;
+    }
+    return 2 * set.count;
+}
+
+static uint64_t moderate_element(wsh_layout layout, uint64_t bits) {
+    const wsh_fp_format *format = layout.format;
+    if (!format) return wsh_sign_extend(bits, 8);
+    uint64_t exponent = format->bias - 3 + wsh_extract(bits, format->fraction_bits, 3);
+    return wsh_deposit(bits, format->fraction_bits, format->exponent_bits, exponent);
+}
+
+uint64_t wsh_draw_value(wsh_layout layout, uint64_t bits, bool moderate) {
+    for (unsigned i = 0; moderate && i < layout.elements; i++) {
+        unsigned low = i * layout.element_bits;
+        bits = wsh_deposit(bits, low, layout.element_bits, moderate_element(layout, bits >> low));
+    }
+    return bits & wsh_ones(layout.element_bits * layout.elements);
+}

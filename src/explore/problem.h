@@ -1,0 +1,36 @@
+// The question that `equiv` asks: two sequences, the inputs that they read and the outputs to compare.
+#ifndef WSH_EXPLORE_PROBLEM_H
+#define WSH_EXPLORE_PROBLEM_H
+
+#include "explore/edges.h"
+#include "explore/sequence.h"
+
+// An input of at most 64 bits. No two overlap.
+typedef struct wsh_variable {
+    wsh_use use;
+    wsh_layout layout;
+    unsigned bits;
+    bool per_lane; // a vector register, or a mask with a bit for each lane
+    size_t edge_count;
+    uint64_t edges[WSH_MAX_EDGES];
+} wsh_variable;
+
+typedef struct wsh_problem {
+    wsh_sequence *sides[2];
+    size_t variable_count;
+    wsh_variable variables[WSH_MAX_COMPARED]; // vector registers, then masks, then scalars
+    wsh_use_list written;                     // by either side, a whole value of at most 64 bits each
+    wsh_use_list outputs, uncompared;
+    bool lanes_independent; // so each lane can try an input of its own
+    bool ignore_nan_payloads;
+} wsh_problem;
+
+// Returns null on failure.
+wsh_problem *wsh_problem_new(const wsh_wave *wave, const wsh_inst_list sides[2],
+                             const wsh_equiv_options *options, wsh_diag *diag);
+void wsh_problem_free(wsh_problem *problem);
+
+void wsh_variable_set(const wsh_variable *variable, wsh_wave *wave, unsigned lane, uint64_t value);
+uint64_t wsh_variable_get(const wsh_variable *variable, const wsh_wave *wave, unsigned lane);
+
+#endif

@@ -1,0 +1,46 @@
+// A few instructions, prepared once to be run many times. Threads may share one.
+#ifndef WSH_EXPLORE_SEQUENCE_H
+#define WSH_EXPLORE_SEQUENCE_H
+
+#include "emu/op.h"
+
+#include <wavesh/explore.h>
+
+typedef struct wsh_sequence {
+    size_t count;
+    wsh_op *ops[WSH_MAX_SEQUENCE];
+    wsh_footprint footprints[WSH_MAX_SEQUENCE];
+} wsh_sequence;
+
+// Prepares the code for waves that start as `wave` does. Returns null on failure.
+wsh_sequence *wsh_sequence_new(const wsh_wave *wave, wsh_inst_list code, wsh_diag *diag);
+void wsh_sequence_free(wsh_sequence *sequence);
+
+// Whether the sequence can go on after op `index` has returned `flow`. If not, wave->fault says why.
+bool wsh_sequence_resumes(const wsh_sequence *sequence, size_t index, wsh_wave *wave, wsh_flow flow);
+
+// Returns false with wave->fault saying why.
+WSH_INLINE bool wsh_sequence_run(const wsh_sequence *sequence, wsh_wave *wave) {
+    for (size_t i = 0; i < sequence->count; i++) {
+        wsh_flow flow = sequence->ops[i]->run(wave, sequence->ops[i]);
+        if (flow != WSH_FLOW_NEXT && !wsh_sequence_resumes(sequence, i, wave, flow)) return false;
+    }
+    return true;
+}
+
+// The words that hold a register: those of all its lanes. Null for SCC and MODE.
+WSH_INLINE uint32_t *wsh_reg_storage(wsh_wave *wave, wsh_reg reg) {
+    if (reg.file == WSH_REG_SCALAR) return wave->scalars + reg.index;
+    if (reg.file != WSH_REG_VGPR && reg.file != WSH_REG_AGPR) return NULL;
+    wsh_operand operand = {.kind = reg.file == WSH_REG_VGPR ? WSH_VGPR : WSH_AGPR, .index = reg.index};
+    return wave->vectors + wsh_vector_offset(wave->target, operand);
+}
+
+WSH_INLINE bool wsh_reg_has_lanes(wsh_reg reg) {
+    return reg.file == WSH_REG_VGPR || reg.file == WSH_REG_AGPR;
+}
+
+// Gives `wave` the register, in all lanes, as `from` has it.
+void wsh_copy_reg(wsh_wave *wave, wsh_wave *from, wsh_reg reg);
+
+#endif

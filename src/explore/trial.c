@@ -1,0 +1,71 @@
+#include "explore/trial.h"
+
+bool wsh_trial_init(wsh_trial *trial, const wsh_problem *problem, const wsh_wave *wave) {
+    *trial = (wsh_trial){.problem = problem, .start = wsh_wave_clone(wave, NULL)};
+    if (!trial->start) return false;
+    wsh_set_mask(trial->start, WSH_SLOT_EXEC, wsh_ones(wave->lanes));
+    for (unsigned side = 0; side < 2; side++) trial->waves[side] = wsh_wave_clone(trial->start, NULL);
+    return trial->waves[0] && trial->waves[1];
+}
+
+void wsh_trial_release(wsh_trial *trial) {
+    wsh_wave_free(trial->start);
+    wsh_wave_free(trial->waves[0]);
+    wsh_wave_free(trial->waves[1]);
+}
+
+static uint64_t value_in(const wsh_wave *wave, wsh_reg reg, unsigned lane) {
+    uint32_t words[2] = {0};
+    wsh_wave_get(wave, reg, lane, words);
+    return words[0] | (uint64_t)words[1] << 32;
+}
+
+static bool differ_only_in_nans(const wsh_fp_format *format, uint64_t a, uint64_t b) {
+    unsigned width = wsh_fp_width(format);
+    for (unsigned low = 0; low < 64; low += width) {
+        if (wsh_extract(a ^ b, low, width) == 0) continue;
+        if (!wsh_fp_is_nan(wsh_fp_unpack(format, a >> low)) ||
+            !wsh_fp_is_nan(wsh_fp_unpack(format, b >> low)))
+            return false;
+    }
+    return true;
+}
+
+static bool same_bits(const wsh_trial *trial, wsh_reg reg) {
+    size_t bytes = sizeof(uint32_t) * reg.dwords * trial->start->lanes;
+    return wsh_reg_has_lanes(reg) &&
+           memcmp(wsh_reg_storage(trial->waves[0], reg), wsh_reg_storage(trial->waves[1], reg), bytes) == 0;
+}
+
+// Sets trial->lane where the output differs.
+static bool output_differs(wsh_trial *trial, wsh_use output) {
+    if (same_bits(trial, output.reg)) return false;
+    unsigned lanes = wsh_reg_has_lanes(output.reg) ? trial->start->lanes : 1;
+    for (unsigned lane = 0; lane < lanes; lane++) {
+        uint64_t a = value_in(trial->waves[0], output.reg, lane),
+                 b = value_in(trial->waves[1], output.reg, lane);
+        if (a == b) continue;
+        wsh_layout layout = wsh_layout_of(output.type);
+        if (trial->problem->ignore_nan_payloads && layout.format && differ_only_in_nans(layout.format, a, b))
+            continue;
+        trial->lane = layout.element_bits == 1 ? (unsigned)__builtin_ctzll(a ^ b) : lane;
+        return true;
+    }
+    return false;
+}
+
+wsh_outcome wsh_trial_run(wsh_trial *trial) {
+    const wsh_problem *problem = trial->problem;
+    for (unsigned side = 0; side < 2; side++) {
+        wsh_wave *wave = trial->waves[side];
+        for (size_t i = 0; i < problem->variable_count; i++)
+            wsh_copy_reg(wave, trial->start, problem->variables[i].use.reg);
+        for (size_t i = 0; i < problem->written.count; i++)
+            wsh_copy_reg(wave, trial->start, problem->written.uses[i].reg);
+        trial->fault = &wave->fault;
+        if (!wsh_sequence_run(problem->sides[side], wave)) return WSH_FAULTED;
+    }
+    for (trial->output = 0; trial->output < problem->outputs.count; trial->output++)
+        if (output_differs(trial, problem->outputs.uses[trial->output])) return WSH_DIFFERENT;
+    return WSH_SAME;
+}
