@@ -1,0 +1,111 @@
+-- A sentence on what an opcode does. Opcode ids are regular enough for most to be put together from parts.
+local arithmetic = require "wavesh.descriptions.arithmetic"
+local control = require "wavesh.descriptions.control"
+local memory = require "wavesh.descriptions.memory"
+
+local RELATIONS = {
+  f = "false", t = "true", tru = "true",
+  lt = "a < b", le = "a <= b", eq = "a == b", ge = "a >= b", gt = "a > b", ne = "a != b", lg = "a < b or a > b",
+  nlt = "not a < b", nle = "not a <= b", neq = "not a == b", nge = "not a >= b", ngt = "not a > b",
+  nlg = "not (a < b or a > b)", o = "neither is a NaN", u = "either is a NaN",
+  class = "a is in one of the classes of floats that the mask b lists",
+}
+
+local COMPARISONS = {
+  s_cmp = "Compare, setting SCC to: %s",
+  s_cmpk = "Compare with a 16-bit immediate, setting SCC to: %s",
+  v_cmp = "Compare, setting each active lane's mask bit to: %s",
+  v_cmpx = "Compare, leaving on in EXEC the lanes where: %s",
+  v_cmps = "Compare, signalling on any NaN, and set each active lane's mask bit to: %s",
+  v_cmpsx = "Compare, signalling on any NaN, and leave on in EXEC the lanes where: %s",
+}
+
+local CONVERSION_DETAILS = {
+  pk = "packed", pk8 = "8 values packed", pk16 = "16 values packed", pk32 = "32 values packed",
+  ["2xpk16"] = "16 values from each of two sources", pkaccum = "into one byte of the destination",
+  rtz = "rounding toward zero", floor = "rounding down", nearest = "rounding halves up",
+  sr = "with stochastic rounding", norm = "normalised so that 1.0 is the largest integer",
+  scalef32 = "scaled by the exponent of an f32", scale = "scaled by a block scale",
+  off = "in sixteenths", hi = "from the high half",
+}
+
+local MATRIX_UNITS = {
+  mfma = "Matrix multiply-add (MFMA)", smfmac = "Sparse matrix multiply-add (SMFMAC)",
+  wmma = "Matrix multiply-add (WMMA)", swmmac = "Sparse matrix multiply-add (SWMMAC)",
+}
+
+---@param word string
+---@return boolean
+local function is_type(word) return word:match "^[biuf][fpu]?[1-9]%d*$" or word:match "^ubyte%d$" end
+
+-- Splits "v_dot2_f32_f16" into "v_dot2" and { "f32", "f16" }.
+---@param id string
+---@return string stem, string[] types
+local function split(id)
+  local words, types = {}, {}
+  for word in id:gmatch "[^_]+" do table.insert(is_type(word) and types or words, word) end
+  return table.concat(words, "_"), types
+end
+
+---@alias Describer fun(stem: string, types: string[], id: string): string?
+
+---@type Describer
+local function comparison(stem, types)
+  local kind, relation = stem:match "^(%a_cmp%a*)_(%a+)$"
+  if relation == "lg" and not types[1]:find "^f" then relation = "ne" end
+  return kind and COMPARISONS[kind]:format(RELATIONS[relation])
+end
+
+---@type Describer
+local function conversion(stem, types)
+  if not stem:find "^[sv]_cvt" then return nil end
+  local parts = { ("Convert %s to %s"):format(types[2], types[1]) }
+  for word in stem:gmatch "[^_]+" do parts[#parts + 1] = CONVERSION_DETAILS[word] end
+  return table.concat(parts, ", ")
+end
+
+---@type Describer
+local function matrix(_, _, id)
+  local unit, m, n, k = id:match "^v_(%a+)_.-(%d+)x(%d+)x(%d+)"
+  if not MATRIX_UNITS[unit] then return nil end
+  local scales = id:find "_scale" and ", with block scales" or ""
+  return ("%s: D = A x B + C, where A is %sx%s and B is %sx%s%s"):format(MATRIX_UNITS[unit], m, k, k, n, scales)
+end
+
+---@type Describer
+local function exec_mask(stem)
+  local operation, kept = stem:match "^s_(.+)_(%a+)exec$"
+  if not arithmetic[operation] then return nil end
+  local formula = arithmetic[operation]:match ": (.*)":gsub("b", "EXEC")
+  return ("Set EXEC to %s, and copy its %s value to the destination"):format(formula, kept == "save" and "old" or "new")
+end
+
+local UNITS = {
+  { prefix = "v_pk_", suffix = "; on both elements of a packed pair" },
+  { prefix = "v_dual_", suffix = "; as one half of a dual-issue pair" },
+  { prefix = "v_s_", suffix = "; of a scalar, into a scalar register" },
+  { prefix = "v_", suffix = "" },
+  { prefix = "s_", suffix = "" },
+}
+
+---@type Describer
+local function operation(stem, _, id)
+  if arithmetic[id] or arithmetic[stem] then return arithmetic[id] or arithmetic[stem] end
+  for _, unit in ipairs(UNITS) do
+    local sentence = arithmetic[stem:match("^" .. unit.prefix .. "(.+)")]
+    if sentence then return sentence .. unit.suffix end
+  end
+end
+
+---@type Describer[]
+local DESCRIBERS = { function(stem) return control[stem] end, comparison, conversion, matrix, exec_mask, operation, memory }
+
+---@param id string An opcode's id: its newest name.
+---@return string?
+return function(id)
+  local stem, types = split(id)
+  for _, describe in ipairs(DESCRIBERS) do
+    local sentence = describe(stem, types, id)
+    if sentence then return sentence end
+  end
+end
