@@ -42,6 +42,9 @@ typedef struct wsh_lane {
 // Rounds to the result's format by the rules. A signalling NaN stays one unless they say that it is quieted.
 uint64_t wsh_lane_round(wsh_lane *lane, wsh_fp_value value);
 
+// A finite value that overflows every format, to whatever the rounding makes of that.
+WSH_INLINE wsh_fp_value wsh_fp_huge(bool negative) { return wsh_fp_scaled(negative, 1, INT16_MAX); }
+
 // Source 0, 1 or 2 as a float.
 wsh_fp_value wsh_lane_float(const wsh_lane *lane, unsigned source);
 
@@ -83,6 +86,8 @@ enum {
     WSH_HOST_ROUNDING = 1 << 15,
     // The loop flags only NaN results, and the right one is the first NaN source, or else the default NaN.
     WSH_HOST_NANS = 1 << 16,
+    // The lane function reads the lane's bit of VCC; the loop is right only where that is clear.
+    WSH_READS_VCC_BIT = 1 << 17,
 };
 
 // The GPUs on which an opcode's results have been measured and published.
@@ -101,6 +106,8 @@ typedef struct wsh_valu_opcode {
     const char *says; // for `explain`, where that would not do: "popcount(a) + b"
     // Optional: runs once the op has its usual plan, to change that, its basis or its note. See plan.h.
     void (*prepare)(wsh_valu_op *op);
+    // Optional: corrects a footprint that the operands do not tell in full.
+    void (*footprint)(const wsh_wave *wave, const wsh_valu_op *op, wsh_footprint *footprint);
 
     // The basis, by the first of these that applies; without any it is WSH_BASIS_MANUAL.
     const char *refused;     // why it is not emulated

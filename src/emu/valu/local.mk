@@ -1,7 +1,29 @@
 core_sources += \
-  src/emu/valu/lane.h \
+  src/emu/valu/dpp.c src/emu/valu/dpp.h \
+  src/emu/valu/dual.c \
+  src/emu/valu/evaluate.h \
+  src/emu/valu/explain.c \
+  src/emu/valu/family.c src/emu/valu/family.h \
+  src/emu/valu/lane.c src/emu/valu/lane.h \
+  src/emu/valu/plan.c src/emu/valu/plan.h \
+  src/emu/valu/reference.c src/emu/valu/reference.h \
+  src/emu/valu/table.h \
+  src/emu/valu/warnings.c \
+  src/emu/valu/ops/graphics.c src/emu/valu/ops/graphics.def
+
+lane_sources += \
+  src/emu/valu/fetch.c \
+  src/emu/valu/finish.c \
   src/emu/valu/loop.h \
-  src/emu/valu/plan.h \
-  src/emu/valu/table.h
+  src/emu/valu/vector.c src/emu/valu/vector.h \
+  src/emu/valu/ops/arithmetic.c src/emu/valu/ops/arithmetic.def \
+  src/emu/valu/ops/compare.c src/emu/valu/ops/compare.def \
+  src/emu/valu/ops/division.c src/emu/valu/ops/division.def \
+  src/emu/valu/ops/floats.h \
+  src/emu/valu/ops/halves.h \
+  src/emu/valu/ops/minmax.c src/emu/valu/ops/minmax.def \
+  src/emu/valu/ops/move.c src/emu/valu/ops/move.def \
+  src/emu/valu/ops/parts.c src/emu/valu/ops/parts.def \
+  src/emu/valu/ops/transcendental.c src/emu/valu/ops/transcendental.def
 
 include src/emu/valu/ops/local.mk

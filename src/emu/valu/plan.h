@@ -23,7 +23,8 @@ typedef enum wsh_rest { WSH_REST_KEPT, WSH_REST_CLEARED, WSH_REST_SIGN_EXTENDED 
 // How the result reaches the destination, in the order of the members.
 typedef struct wsh_output {
     wsh_type type; // of one element
-    int8_t omod;   // a power of two; 0 when there is none or it is ignored
+    bool pair;
+    int8_t omod; // a power of two; 0 when there is none or it is ignored
     bool clamps, clamps_nan;
     uint8_t low, width; // its bits in the destination: of a pair, both halves; at most 64
     wsh_rest rest;      // what becomes of the register's other bits
@@ -42,23 +43,37 @@ typedef struct wsh_gather {
     // A lane's src0 is invalid if it comes from WSH_NO_LANE, or from an inactive lane that is not fetched.
     bool fetches_inactive;
     bool invalid_reads_zero; // rather than switching the lane off
+    uint64_t sourceless;     // the lanes whose src0 comes from WSH_NO_LANE
     uint64_t enabled;        // by row_mask and bank_mask
 } wsh_gather;
 
-// The plan for one source, as the vector code wants it.
+typedef enum wsh_fetch_kind {
+    WSH_FETCH_IN_PLACE, // a vector register as it is
+    WSH_FETCH_CONSTANT,
+    WSH_FETCH_SCALAR, // one scalar register as it is
+    WSH_FETCH_MASK,
+    WSH_FETCH_UNIFORM, // anything else that is the same in every lane
+    WSH_FETCH_STAGED,  // a vector register that has to be gathered, picked from or modified
+} wsh_fetch_kind;
+
+// The plan for one source as the vector code wants it. The arrays have an entry for each half of a pair, or
+// each dword of 64 bits.
 typedef struct wsh_fetch {
-    enum { WSH_FETCH_IN_PLACE, WSH_FETCH_CONSTANT, WSH_FETCH_SCALAR, WSH_FETCH_MASK, WSH_FETCH_STAGED } kind;
+    wsh_fetch_kind kind;
     uint32_t origin; // an offset in the wave's vectors, a constant's value, or a scalar slot
+    uint32_t shift[2], keep[2], flip[2];
+    uint32_t exponent, sign; // masks for flushing; all ones for a source that is not flushed
 } wsh_fetch;
 
 struct wsh_valu_op {
     wsh_op base;
 
     // What the vector code needs first.
-    wsh_lane_loop *loop; // null when this op has to go lane by lane
-    wsh_fetch fetches[WSH_VALU_SOURCES];
+    wsh_lane_loop *loop;  // null when this op has to go lane by lane
     uint32_t destination; // an offset in the wave's vectors
+    bool writes_in_place; // the loop may be given the destination itself
     wsh_lane_rules rules;
+    wsh_fetch fetches[WSH_VALU_SOURCES];
 
     const wsh_valu_opcode *opcode;
     unsigned traits;
@@ -81,6 +96,9 @@ void wsh_valu_pick_result(wsh_valu_op *op, unsigned low, unsigned width, const c
 // Takes a source's bits for another type than its operand has.
 void wsh_valu_read_as(wsh_valu_op *op, unsigned source, wsh_type type);
 
+// Makes every lane take a source from lane `position` of its group of four.
+void wsh_valu_gather_in_quads(wsh_valu_op *op, unsigned source, unsigned position);
+
 // Lowers the op's basis to WSH_BASIS_ASSUMED.
 void wsh_valu_assume(wsh_valu_op *op, const char *note);
 
@@ -96,8 +114,20 @@ WSH_INLINE bool wsh_valu_is_pair(const wsh_valu_op *op, unsigned source) {
     return op->inputs[source][1].width;
 }
 
+WSH_INLINE unsigned wsh_valu_parts(const wsh_valu_op *op) { return op->traits & WSH_PACKED ? 2 : 1; }
+
+// The opcode works once, whatever EXEC is, and writes a scalar register: v_s_rcp_f32.
+WSH_INLINE bool wsh_valu_is_uniform(const wsh_valu_op *op) {
+    return op->base.operands[WSH_DST].kind == WSH_SCALAR && op->output.type != WSH_MASK;
+}
+
 WSH_INLINE bool wsh_is_vector(const wsh_operand *operand) {
     return operand->kind == WSH_VGPR || operand->kind == WSH_AGPR;
+}
+
+// Whether two vector operands have a register in common.
+WSH_INLINE bool wsh_operands_overlap(const wsh_operand *a, const wsh_operand *b) {
+    return a->kind == b->kind && a->index < b->index + b->dwords && b->index < a->index + a->dwords;
 }
 
 WSH_INLINE bool wsh_is_constant(const wsh_operand *operand) {

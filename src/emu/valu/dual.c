@@ -1,0 +1,116 @@
+// VOPD: two vector instructions in one, both of which read their sources before either writes.
+#include "emu/families.h"
+#include "emu/valu/family.h"
+
+typedef struct dual_op {
+    wsh_op base;
+    wsh_valu_op halves[2];
+    unsigned first; // the half that runs first
+} dual_op;
+
+// Each half is run, or explained, through this.
+typedef wsh_flow half_runner(wsh_wave *wave, const dual_op *op, unsigned half, const wsh_tracer *tracer);
+
+static bool overwrites_source(const wsh_valu_op *writer, const wsh_valu_op *reader) {
+    for (unsigned source = 0; source < WSH_VALU_SOURCES; source++)
+        if (wsh_operands_overlap(&writer->base.operands[WSH_DST], wsh_valu_source(reader, source)))
+            return true;
+    return false;
+}
+
+static wsh_flow run_in_turn(wsh_wave *wave, const wsh_op *base) {
+    const dual_op *op = (const dual_op *)base;
+    const wsh_op *first = &op->halves[op->first].base, *second = &op->halves[!op->first].base;
+    first->run(wave, first);
+    return second->run(wave, second);
+}
+
+// Holds X's result back until Y has run, for halves that each read what the other writes.
+static wsh_flow run_apart(wsh_wave *wave, const dual_op *op, half_runner *run, const wsh_tracer *tracer) {
+    const wsh_operand *destination = &op->halves[0].base.operands[WSH_DST];
+    uint32_t *words = wave->vectors + wsh_vector_offset(wave->target, *destination);
+    const size_t size = sizeof *words * destination->dwords * wave->lanes;
+    uint32_t before[2 * WSH_MAX_LANES], after[2 * WSH_MAX_LANES];
+    memcpy(before, words, size);
+    run(wave, op, 0, tracer);
+    memcpy(after, words, size);
+    memcpy(words, before, size);
+    run(wave, op, 1, tracer);
+    memcpy(words, after, size);
+    return WSH_FLOW_NEXT;
+}
+
+static wsh_flow run_half(wsh_wave *wave, const dual_op *op, unsigned half, const wsh_tracer *tracer) {
+    (void)tracer;
+    return op->halves[half].base.run(wave, &op->halves[half].base);
+}
+
+static wsh_flow run_entangled(wsh_wave *wave, const wsh_op *base) {
+    return run_apart(wave, (const dual_op *)base, run_half, NULL);
+}
+
+static void add_as_second_part(void *context, const wsh_step *step) {
+    const wsh_step_sink *sink = context;
+    wsh_step renumbered = *step;
+    renumbered.part = 1;
+    sink->add(sink->context, &renumbered);
+}
+
+static wsh_flow explain_half(wsh_wave *wave, const dual_op *op, unsigned half, const wsh_tracer *tracer) {
+    wsh_step_sink sink = tracer->sink;
+    const wsh_tracer second = {tracer->lane, {add_as_second_part, &sink}};
+    return wsh_valu_explain(wave, &op->halves[half].base, half ? &second : tracer);
+}
+
+static wsh_flow explain(wsh_wave *wave, const wsh_op *base, const wsh_tracer *tracer) {
+    return run_apart(wave, (const dual_op *)base, explain_half, tracer);
+}
+
+// The pair is as trustworthy as its weaker half.
+static void prepare_half(dual_op *op, unsigned index, const wsh_inst *inst) {
+    wsh_op *half = &op->halves[index].base;
+    half->family = &wsh_valu_family;
+    half->address = op->base.address;
+    if (wsh_op_init(half, inst, op->base.context, op->base.engine)) wsh_valu_family.prepare(half);
+    if (index == 0 || half->basis > op->base.basis) {
+        op->base.basis = half->basis;
+        op->base.note = half->note;
+    }
+}
+
+static void prepare(wsh_op *base) {
+    dual_op *op = (dual_op *)base;
+    wsh_inst halves[2];
+    wsh_inst_halves(&base->inst, halves);
+    prepare_half(op, 0, &halves[0]);
+    prepare_half(op, 1, &halves[1]);
+    const wsh_valu_op *x = &op->halves[0], *y = &op->halves[1];
+    base->implicit = x->base.implicit & y->base.implicit;
+    op->first = overwrites_source(x, y);
+    base->run = op->first && overwrites_source(y, x) ? run_entangled : run_in_turn;
+
+    if (base->basis == WSH_BASIS_NONE)
+        wsh_not_emulated(base, base->note);
+    else if (wsh_operands_overlap(&x->base.operands[WSH_DST], &y->base.operands[WSH_DST]))
+        wsh_not_emulated(base, "both halves write the same register");
+}
+
+static void add_halves(const wsh_wave *wave, const wsh_op *base, wsh_footprint *footprint) {
+    const dual_op *op = (const dual_op *)base;
+    (void)wave;
+    for (unsigned half = 0; half < 2; half++) {
+        wsh_footprint_write(footprint, op->halves[half].base.operands[WSH_DST]);
+        for (unsigned source = 0; source < WSH_VALU_SOURCES; source++)
+            wsh_footprint_read(footprint, *wsh_valu_source(&op->halves[half], source));
+    }
+}
+
+static bool claims(wsh_opcode_id id) { return wsh_opcodes[id].group == WSH_GROUP_dual; }
+
+const wsh_family wsh_dual_family = {
+    .op_size = sizeof(dual_op),
+    .claims = claims,
+    .prepare = prepare,
+    .adjust_footprint = add_halves,
+    .explain = explain,
+};

@@ -1,0 +1,161 @@
+// Sources on their way to a loop: gathered from other lanes, picked from their registers, and modified.
+#include "emu/valu/reference.h"
+#include "emu/valu/vector.h"
+#include "fp/half.h"
+
+// A register delivers its own bits unless something picks from them or modifies them.
+static bool is_untouched(const wsh_valu_op *op, unsigned source) {
+    unsigned next = 0;
+    for (const wsh_input *input = op->inputs[source]; input < op->inputs[source] + 2 && input->width;
+         input++) {
+        if (input->low != next || input->abs || input->neg || input->flush) return false;
+        next += input->width;
+    }
+    return next >= 32 && !(op->gather.sources >> source & 1);
+}
+
+static void plan_masks(wsh_fetch *fetch, unsigned slot, const wsh_input *input, unsigned low,
+                       unsigned width) {
+    const uint32_t sign = UINT32_C(1) << (WSH_MIN(wsh_element_width(input->type), 32U) - 1);
+    fetch->shift[slot] = low;
+    fetch->keep[slot] = (uint32_t)wsh_ones(width) & ~(input->abs ? sign : 0);
+    fetch->flip[slot] = input->neg ? sign : 0;
+}
+
+static void plan_staged(wsh_fetch *fetch, const wsh_input inputs[2]) {
+    if (inputs[0].width == 64) {
+        fetch->keep[0] = UINT32_MAX;
+        plan_masks(fetch, 1, &inputs[0], 32, 32);
+    } else {
+        for (unsigned half = 0; half < 2 && inputs[half].width; half++)
+            plan_masks(fetch, half, &inputs[half], inputs[half].low, inputs[half].width);
+    }
+    const wsh_fp_format *format = wsh_element_format(inputs[0].type);
+    fetch->exponent =
+        inputs[0].flush ? (uint32_t)wsh_ones(format->exponent_bits) << format->fraction_bits : UINT32_MAX;
+    fetch->sign = inputs[0].flush ? (uint32_t)wsh_fp_sign_bit(format) : UINT32_MAX;
+}
+
+void wsh_plan_fetch(wsh_valu_op *op, unsigned source) {
+    const wsh_operand *operand = wsh_valu_source(op, source);
+    const bool narrow = !wsh_is_wide_source(op, source);
+    wsh_fetch *fetch = &op->fetches[source];
+    wsh_input_record unused[2];
+    if (!op->inputs[source][0].width) {
+        *fetch = (wsh_fetch){.kind = WSH_FETCH_IN_PLACE};
+    } else if (operand->type == WSH_MASK) {
+        *fetch = (wsh_fetch){.kind = WSH_FETCH_MASK};
+    } else if (wsh_is_vector(operand)) {
+        *fetch = (wsh_fetch){.kind = is_untouched(op, source) ? WSH_FETCH_IN_PLACE : WSH_FETCH_STAGED,
+                             .origin = wsh_vector_offset(op->rules.target, *operand)};
+        if (fetch->kind == WSH_FETCH_STAGED) plan_staged(fetch, op->inputs[source]);
+    } else if (narrow && wsh_is_constant(operand)) {
+        *fetch = (wsh_fetch){.kind = WSH_FETCH_CONSTANT,
+                             .origin = (uint32_t)wsh_valu_deliver(op, source, operand->value, unused)};
+    } else if (narrow && operand->kind == WSH_SCALAR && is_untouched(op, source)) {
+        *fetch = (wsh_fetch){.kind = WSH_FETCH_SCALAR, .origin = operand->index};
+    } else {
+        *fetch = (wsh_fetch){.kind = WSH_FETCH_UNIFORM};
+    }
+}
+
+static void fetch_mask(uint64_t mask, uint32_t *out, size_t lanes) {
+    WSH_EACH_BLOCK(lanes, WSH_BLOCK) {
+        const uint32_t block = (uint32_t)(mask >> first);
+        WSH_EACH_IN_BLOCK(WSH_BLOCK) out[at] = (block & wsh_lane_bit[i]) != 0;
+    }
+}
+
+static void fetch_uniform(const wsh_valu_op *op, unsigned source, uint64_t operand, uint32_t *out) {
+    const size_t lanes = op->rules.lanes;
+    wsh_input_record unused[2];
+    uint64_t value = wsh_valu_deliver(op, source, operand, unused);
+    wsh_broadcast(out, (uint32_t)value, lanes);
+    if (wsh_is_wide_source(op, source)) wsh_broadcast(out + lanes, (uint32_t)(value >> 32), lanes);
+}
+
+static void gather(const uint32_t *in, const uint8_t *from, uint64_t invalid, uint32_t *out, size_t lanes) {
+    for (size_t lane = 0; lane < lanes; lane++) out[lane] = in[from[lane] & (lanes - 1)];
+    for (; invalid; invalid &= invalid - 1) out[__builtin_ctzll(invalid)] = 0;
+}
+
+WSH_INLINE uint32_t pick(wsh_fetch fetch, unsigned slot, uint32_t word) {
+    return (word >> fetch.shift[slot] % 32 & fetch.keep[slot]) ^ fetch.flip[slot];
+}
+
+WSH_INLINE uint32_t flush(wsh_fetch fetch, uint32_t bits) {
+    return bits & (bits & fetch.exponent ? UINT32_MAX : fetch.sign);
+}
+
+WSH_INLINE void pick_words(wsh_fetch fetch, unsigned slot, const uint32_t *in, uint32_t *out, size_t lanes) {
+    if (fetch.sign == UINT32_MAX) {
+        WSH_EACH_LANE(lanes) out[at] = pick(fetch, slot, in[at]);
+    } else {
+        WSH_EACH_LANE(lanes) out[at] = flush(fetch, pick(fetch, slot, in[at]));
+    }
+}
+
+WSH_INLINE void pick_pairs(wsh_fetch fetch, const uint32_t *in, uint32_t *out, size_t lanes) {
+    WSH_EACH_LANE(lanes) out[at] = pick(fetch, 0, in[at]) | pick(fetch, 1, in[at]) << 16;
+    if (fetch.sign == UINT32_MAX) return;
+    const uint16_t exponent = (uint16_t)fetch.exponent, sign = (uint16_t)fetch.sign;
+    wsh_half *halves = (wsh_half *)out;
+    WSH_EACH_HALF(lanes) halves[at] &= (uint16_t)(halves[at] & exponent) ? UINT16_MAX : sign;
+}
+
+// SDWA extends the sign before abs and neg see it.
+static void pick_signed(const wsh_input *input, const uint32_t *in, uint32_t *out, size_t lanes) {
+    const unsigned left = 32 - input->low - input->width, right = 32 - input->width;
+    const uint32_t keep = (uint32_t)wsh_ones(wsh_element_width(input->type));
+    WSH_EACH_LANE(lanes) out[at] = (uint32_t)((int32_t)(in[at] << left) >> right) & keep;
+}
+
+static void widen(wsh_type type, uint32_t *words, size_t lanes) {
+    if (type == WSH_BF16) {
+        WSH_EACH_LANE(lanes) words[at] <<= 16;
+    } else {
+        WSH_EACH_LANE(lanes) words[at] = wsh_f32_bits(wsh_f16_to_f32(words[at]));
+    }
+}
+
+static void fetch_vector(const wsh_valu_op *op, unsigned source, const uint32_t *in, uint32_t *out) {
+    const wsh_fetch *fetch = &op->fetches[source];
+    const wsh_input *input = &op->inputs[source][0];
+    const size_t lanes = op->rules.lanes;
+    if (wsh_is_wide_source(op, source)) {
+        pick_words(*fetch, 0, in + fetch->shift[0] / 32 * lanes, out, lanes);
+        pick_words(*fetch, 1, in + fetch->shift[1] / 32 * lanes, out + lanes, lanes);
+    } else if (wsh_valu_is_pair(op, source)) {
+        pick_pairs(*fetch, in, out, lanes);
+    } else if (input->sext) {
+        pick_signed(input, in, out, lanes);
+    } else {
+        pick_words(*fetch, 0, in + fetch->shift[0] / 32 * lanes, out, lanes);
+        if (input->widen) widen(input->type, out, lanes);
+    }
+}
+
+static void fetch_gathered(const wsh_valu_op *op, unsigned source, const uint32_t *in, uint64_t invalid,
+                           uint32_t *out) {
+    const size_t lanes = op->rules.lanes;
+    const uint8_t *from = op->gather.from[source];
+    wsh_words gathered;
+    gather(in, from, invalid, gathered.at, lanes);
+    if (wsh_valu_source(op, source)->dwords > 1)
+        gather(in + lanes, from, invalid, gathered.at + lanes, lanes);
+    fetch_vector(op, source, gathered.at, out);
+}
+
+void wsh_fetch_staged(const wsh_wave *wave, const wsh_valu_op *op, unsigned source, uint64_t invalid,
+                      uint32_t *out) {
+    const wsh_fetch *fetch = &op->fetches[source];
+    const wsh_operand *operand = wsh_valu_source(op, source);
+    if (fetch->kind == WSH_FETCH_MASK)
+        fetch_mask(wsh_read_operand(wave, operand, 0), out, op->rules.lanes);
+    else if (fetch->kind == WSH_FETCH_UNIFORM)
+        fetch_uniform(op, source, wsh_read_operand(wave, operand, 0), out);
+    else if (op->gather.sources >> source & 1)
+        fetch_gathered(op, source, wave->vectors + fetch->origin, invalid, out);
+    else
+        fetch_vector(op, source, wave->vectors + fetch->origin, out);
+}

@@ -1,0 +1,48 @@
+// The pipeline over all lanes at once. Each stage is one loop that serves every opcode, and runs only for an
+// instruction that needs it. Only for lane_sources.
+#ifndef WSH_EMU_VALU_VECTOR_H
+#define WSH_EMU_VALU_VECTOR_H
+
+#include "emu/valu/loop.h"
+#include "emu/valu/plan.h"
+
+#define wsh_plan_fetch WSH_PER_HOST(wsh_plan_fetch)
+#define wsh_fetch_staged WSH_PER_HOST(wsh_fetch_staged)
+#define wsh_choose_nans WSH_PER_HOST(wsh_choose_nans)
+#define wsh_flush_results WSH_PER_HOST(wsh_flush_results)
+#define wsh_modify_results WSH_PER_HOST(wsh_modify_results)
+
+// An operand in every lane, laid out as for a wsh_lane_loop.
+typedef struct wsh_words {
+    _Alignas(64) uint32_t at[2 * WSH_MAX_LANES];
+} wsh_words;
+
+// Whether a source is delivered as two words.
+WSH_INLINE bool wsh_is_wide_source(const wsh_valu_op *op, unsigned source) {
+    return op->inputs[source][0].width + op->inputs[source][1].width > 32;
+}
+
+WSH_INLINE void wsh_broadcast(uint32_t *words, uint32_t value, size_t lanes) {
+    WSH_EACH_LANE(lanes) words[at] = value;
+}
+
+// fetch.c
+
+void wsh_plan_fetch(wsh_valu_op *op, unsigned source);
+
+// Delivers a source of any kind from WSH_FETCH_MASK on into `out`. `invalid` is from wsh_dpp_invalid_lanes.
+void wsh_fetch_staged(const wsh_wave *wave, const wsh_valu_op *op, unsigned source, uint64_t invalid,
+                      uint32_t *out);
+
+// finish.c, for floats of 16 or 32 bits
+
+// Replaces the NaNs that the host made: see WSH_HOST_NANS. The sources have the format of the result.
+void wsh_choose_nans(const wsh_valu_op *op, uint32_t *out, const uint32_t *const in[WSH_VALU_SOURCES]);
+
+// Returns whether some result is the least normal value, which may have been a denormal until it was rounded.
+bool wsh_flush_results(const wsh_valu_op *op, uint32_t *out);
+
+// omod and clamp.
+void wsh_modify_results(const wsh_valu_op *op, uint32_t *out);
+
+#endif
