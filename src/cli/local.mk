@@ -1,0 +1,5 @@
+bin_PROGRAMS = wavesh
+wavesh_SOURCES = src/cli/main.c
+nodist_wavesh_SOURCES = generated/shell_files.c
+wavesh_LDADD = libbinding.la $(LUA_LIBS)
+wavesh_LDFLAGS = -Wl,--unresolved-symbols=ignore-all -export-dynamic

@@ -1,0 +1,46 @@
+binding_sources += \
+  src/lua/binding.c src/lua/binding.h \
+  src/lua/debug.c \
+  src/lua/diag.c \
+  src/lua/embedded.h \
+  src/lua/explore.c \
+  src/lua/inst.c \
+  src/lua/interrupt.c \
+  src/lua/kernel.c \
+  src/lua/matrix.c \
+  src/lua/module.c \
+  src/lua/number.c \
+  src/lua/pattern.c \
+  src/lua/source.c \
+  src/lua/system.c \
+  src/lua/target.c \
+  src/lua/wave.c
+
+noinst_LTLIBRARIES += libbinding.la
+libbinding_la_SOURCES = $(binding_sources)
+nodist_libbinding_la_SOURCES = generated/module_files.c
+libbinding_la_LIBADD = libcore.la $(PCRE2_LIBS)
+
+# The module takes Lua's functions from the interpreter that loads it: a second copy of Lua would corrupt
+# the first one's tables.
+luaexecdir = $(libdir)/lua/5.4
+luaexec_LTLIBRARIES = wavesh.la
+wavesh_la_SOURCES =
+wavesh_la_LIBADD = libbinding.la
+wavesh_la_LDFLAGS = -module -avoid-version -shared
+
+# Every Lua file is embedded, but for the annotations. A folder's time changes when a file leaves it.
+lua_tree := $(shell cd $(srcdir)/lua && find * -type d -o -name '[!.]*.lua' | LC_ALL=C sort)
+module_tree = $(filter wavesh wavesh/%,$(lua_tree))
+shell_tree = $(filter-out $(module_tree) meta meta/%,$(lua_tree))
+embed = $(MKDIR_P) generated && $(LUA) $(srcdir)/src/lua/embed.lua $(1) $(srcdir)/lua $(filter %.lua,$(2)) >$@.part \
+  && mv $@.part $@
+
+generated/module_files.c: src/lua/embed.lua $(addprefix $(srcdir)/lua/,$(module_tree))
+	$(AM_V_GEN)$(call embed,wsh_module_files,$(module_tree))
+
+generated/shell_files.c: src/lua/embed.lua $(addprefix $(srcdir)/lua/,$(shell_tree))
+	$(AM_V_GEN)$(call embed,wsh_shell_files,$(shell_tree))
+
+CLEANFILES += generated/module_files.c generated/shell_files.c
+EXTRA_DIST += src/lua/embed.lua

@@ -1,0 +1,273 @@
+-- Reads arguments and options as a command's record describes them, from a line at the prompt or from the
+-- program's own command line.
+local wavesh = require "wavesh"
+
+---@class shell.Parameter
+---@field name string its key in `args`, where a hyphen becomes an underscore
+---@field type? string|fun(word: string, shell: shell.Shell): any a key of `arguments.types`, or a function that
+---converts or fails. An argument without one is a word; an option without one, or choices, is a flag.
+---@field choices? string[]
+---@field default? any
+---@field optional? boolean
+---@field many? boolean it collects a list, which is empty rather than missing
+---@field verbatim? boolean every word after this argument is an argument, even one that looks like an option
+---@field short? string an option's one letter
+---@field value? string what help calls an option's value
+---@field summary? string
+---@field complete? fun(shell: shell.Shell, word: string): string[]
+
+---@class shell.Word
+---@field text string without its quotes
+---@field first? integer its place in the line
+---@field last? integer
+---@field quoted? boolean
+
+local arguments = {}
+
+---@param least integer
+---@param what string
+---@return fun(word: string): integer
+local function integer_from(least, what)
+  return function(word)
+    local number = tonumber(word)
+    number = number and math.tointeger(number)
+    if not number or number < least then wavesh.fail(("'%s' is not %s"):format(word, what)) end
+    return number
+  end
+end
+
+---@param word string
+---@return string
+local function as_typed(word) return word end
+
+---@type table<string, fun(word: string, shell: shell.Shell): any>
+arguments.types = {
+  word = as_typed,
+  mnemonic = as_typed,
+  integer = integer_from(math.mininteger, "a whole number"),
+  natural = integer_from(0, "a whole number from 0 up"),
+  positive = integer_from(1, "a whole number from 1 up"),
+  number = function(word) return tonumber(word) or wavesh.fail(("'%s' is not a number"):format(word)) end,
+  file = function(word) return os.getenv "HOME" and word:find "^~/" and os.getenv "HOME" .. word:sub(2) or word end,
+  pattern = function(word) return wavesh.pattern(word, { ignore_case = true }) end,
+  target = function(word) return wavesh.target(word) end,
+  register = function(word, shell) return assert(shell.target:register(word)).name end,
+  -- These take the rest of the line.
+  rest = as_typed,
+  instruction = function(text, shell) return shell:read_instruction(text) end,
+}
+
+---@param parameter? shell.Parameter
+---@return boolean
+function arguments.takes_rest(parameter)
+  return parameter ~= nil and (parameter.type == "rest" or parameter.type == "instruction")
+end
+
+---@param option shell.Parameter
+---@return boolean
+function arguments.is_flag(option) return not option.type and not option.choices end
+
+---Splits at spaces, but not inside quotes or brackets.
+---@param line string
+---@param start? integer
+---@return shell.Word[]
+function arguments.split(line, start)
+  local words, first = {}, line:find("%S", start)
+  while first do
+    local _, last, _, quoted = line:find("^([\"'])(.-)%1%f[%s\0]", first)
+    if not last then
+      local depth = 0
+      last = first - 1
+      for character in line:gmatch(".", first) do
+        if depth <= 0 and character:find "%s" then break end
+        depth = depth + (character:find "[(%[{]" and 1 or character:find "[)%]}]" and -1 or 0)
+        last = last + 1
+      end
+    end
+    words[#words + 1] = { text = quoted or line:sub(first, last), first = first, last = last, quoted = quoted ~= nil }
+    first = line:find("%S", last + 1)
+  end
+  return words
+end
+
+local JSON = { name = "json", summary = "Print the result as JSON" }
+
+---@param record shell.Command
+---@return shell.Parameter[]
+function arguments.options(record)
+  local options = { table.unpack(record.options or {}) }
+  options[#options + 1] = JSON
+  return options
+end
+
+---@param record shell.Command
+---@param text string "--name", "--name=value" or "-n"
+---@return shell.Parameter? option, string? value
+function arguments.find_option(record, text)
+  local name, value = text:match "^%-%-([^=]+)=(.*)"
+  for _, option in ipairs(arguments.options(record)) do
+    if name == option.name or text == "--" .. option.name or option.short and text == "-" .. option.short then
+      return option, value
+    end
+  end
+end
+
+---"[count]", "FILE..." and the like.
+---@param parameter shell.Parameter
+---@return string
+local function argument_usage(parameter)
+  local name = parameter.choices and #parameter.choices <= 3 and table.concat(parameter.choices, "|")
+  name = (name or parameter.name:upper()) .. (parameter.many and "..." or "")
+  return (parameter.optional or parameter.default ~= nil) and "[" .. name .. "]" or name
+end
+
+---@param record shell.Command
+---@return string
+function arguments.usage(record)
+  local parts = { record.name, record.options and "[OPTION...]" }
+  for _, parameter in ipairs(record.args or {}) do parts[#parts + 1] = argument_usage(parameter) end
+  return record.usage or table.concat(parts, " ")
+end
+
+---@class shell.ArgumentReader
+---@field record shell.Command
+---@field words shell.Word[]
+---@field shell? shell.Shell
+---@field line? string
+---@field args table<string, any>
+local Reader = {}
+Reader.__index = Reader
+
+---@param message string
+---@param word? shell.Word
+---@param note? string
+function Reader:refuse(message, word, note)
+  wavesh.fail {
+    status = "usage",
+    message = message,
+    note = note or "usage: " .. (self.line and "" or "wavesh ") .. arguments.usage(self.record),
+    text = word and self.line,
+    column = word and word.first,
+    length = word and word.first and word.last - word.first + 1,
+  }
+end
+
+---@param parameter shell.Parameter
+---@param word shell.Word
+---@return any
+function Reader:convert(parameter, word)
+  if parameter.choices then
+    for _, choice in ipairs(parameter.choices) do
+      if choice == word.text then return choice end
+    end
+    local note = wavesh.text.suggest(word.text, parameter.choices)
+    self:refuse(("'%s' is no choice for %s"):format(word.text, parameter.name), word, note)
+  end
+  local converted, value = pcall(arguments.types[parameter.type or "word"] or parameter.type, word.text, self.shell)
+  if converted then return value end
+  local why = wavesh.diagnostic.from(value)
+  if why.status == "interrupted" or self.line and why.text and why.length < #word.text then error(why) end
+  self:refuse(why.message, word, why.note)
+end
+
+---@param parameter shell.Parameter
+---@return string
+local function key_of(parameter) return (parameter.name:gsub("%-", "_")) end
+
+---@param parameter shell.Parameter
+---@param value any
+function Reader:store(parameter, value)
+  local key = key_of(parameter)
+  if parameter.many then
+    self.args[key] = self.args[key] or {}
+    table.insert(self.args[key], value)
+  else
+    self.args[key] = value
+  end
+end
+
+---Takes the option that starts the words, if one does.
+---@param in_rest boolean then an unknown option is part of the text
+---@return boolean
+function Reader:take_option(in_rest)
+  local word = self.words[#self.words]
+  if word.quoted or not word.text:find "^%-%-?%a" then return false end
+  local option, value = arguments.find_option(self.record, word.text)
+  if not option then
+    if in_rest or self.line and not word.text:find "^%-%-" then return false end
+    local names = {}
+    for index, known in ipairs(arguments.options(self.record)) do names[index] = "--" .. known.name end
+    self:refuse(("unknown option %s"):format(word.text), word, wavesh.text.suggest(word.text, names))
+  end
+  table.remove(self.words)
+  if arguments.is_flag(option) then
+    if value then self:refuse(("--%s takes no value"):format(option.name), word) end
+    self:store(option, true)
+    return true
+  end
+  local given = value and { text = value, first = word.first, last = word.last } or table.remove(self.words)
+  if not given then self:refuse(("%s needs a value"):format(word.text), word) end
+  self:store(option, self:convert(option, given))
+  return true
+end
+
+---The remaining words as they were typed, less the options among them.
+---@return shell.Word
+function Reader:take_rest()
+  local pieces, first, last = {}, self.words[#self.words].first, nil
+  while #self.words > 0 do
+    if not self:take_option(true) then
+      local word = table.remove(self.words)
+      local gap = last and self.line:match("^%s+", last + 1) or #pieces > 0 and " " or ""
+      pieces[#pieces + 1], last = gap .. (self.line and self.line:sub(word.first, word.last) or word.text), word.last
+    end
+  end
+  return { text = table.concat(pieces), first = first, last = last }
+end
+
+function Reader:take_words()
+  local parameters, position, options_ended = self.record.args or {}, 1, false
+  while #self.words > 0 do
+    local parameter, word = parameters[position], self.words[#self.words]
+    local rest = arguments.takes_rest(parameter)
+    if self.line and not rest and not word.quoted and (word.text:find "^[;#]" or word.text == "//") then return end
+    if word.text == "--" and not options_ended and not rest then
+      options_ended = table.remove(self.words) and true
+    elseif options_ended or not self:take_option(rest) then
+      if not parameter then self:refuse(("'%s' is one argument too many"):format(word.text), word) end
+      self:store(parameter, self:convert(parameter, rest and self:take_rest() or table.remove(self.words)))
+      position = position + (parameter.many and 0 or 1)
+      options_ended = options_ended or parameter.verbatim
+    end
+  end
+end
+
+---@param parameters shell.Parameter[]
+---@param required boolean
+function Reader:fill_in(parameters, required)
+  for _, parameter in ipairs(parameters) do
+    local key = key_of(parameter)
+    if self.args[key] == nil then self.args[key] = parameter.default end
+    if self.args[key] == nil and required and not parameter.optional then
+      self:refuse(("%s needs %s"):format(self.record.name, argument_usage(parameter)))
+    end
+    if parameter.many then self.args[key] = self.args[key] or {} end
+  end
+end
+
+---@param record shell.Command
+---@param words shell.Word[]
+---@param shell? shell.Shell
+---@param line? string where the words came from, if they were typed at the prompt
+---@return table<string, any> args
+function arguments.parse(record, words, shell, line)
+  local stack = {}
+  for index, word in ipairs(words) do stack[#words + 1 - index] = word end
+  local reader = setmetatable({ record = record, words = stack, shell = shell, line = line, args = {} }, Reader)
+  reader:take_words()
+  reader:fill_in(record.args or {}, true)
+  reader:fill_in(record.options or {}, false)
+  return reader.args
+end
+
+return arguments

@@ -1,0 +1,93 @@
+-- The table of commands. One record feeds parsing, completion, help and JSON:
+--
+--   command { name = "step", summary = "...", args = { ... }, run = function(shell, args) ... end, show = ... }
+--
+-- The files of lua/commands are loaded when a line first needs one.
+local wavesh = require "wavesh"
+
+---@class shell.Command
+---@field name string letters and hyphens
+---@field summary string one line, for the list of commands
+---@field run fun(shell: shell.Shell, args: table): shell.Result? returns data and prints nothing. One that
+---streams its output looks at `args.json`, and returns nothing.
+---@field show? fun(result: any, shell: shell.Shell, args: table) prints the result for a person
+---@field aliases? string[]
+---@field group? string its heading in the list of commands
+---@field help? string paragraphs; a line that starts with a space is not wrapped
+---@field usage? string replaces the usage line that `args` would give
+---@field example? string|string[]
+---@field args? shell.Parameter[]
+---@field options? shell.Parameter[]
+---@field changes? boolean it changes the wave: `undo` takes it back and `save` replays it
+---@field replayed? boolean `save` replays it, though `undo` cannot take it back
+---@field repeats? boolean on a terminal, an empty line runs it again
+---@field complete? fun(shell: shell.Shell, word: string, line: string): string[] replaces completion by `args`
+
+---Any table. These keys have the same meaning in every result.
+---@class shell.Result
+---@field warnings? (wavesh.Diagnostic|string)[] printed on standard error, as are the next two
+---@field notes? string[]
+---@field error? wavesh.Diagnostic what went wrong after there was something to show; the line then fails
+---@field failed? boolean the line fails, as a check does
+---@field [string] any
+
+---@overload fun(record: shell.Command): shell.Command
+local command = {}
+
+---@type table<string, shell.Command>
+local by_name = {}
+local loaded = false
+
+local function load_all()
+  if loaded then return end
+  loaded = true
+  for _, name in ipairs(wavesh.embedded "commands") do require(name) end
+end
+
+---@param record shell.Command
+local function check(record)
+  local types = require("shell.arguments").types
+  if type(record.name) ~= "string" or not record.name:find "^%a[%w-]*$" then
+    wavesh.fail("a command needs a name of letters, digits and hyphens", "an underscore marks a word as a mnemonic")
+  end
+  if type(record.run) ~= "function" then wavesh.fail(("command %s needs a run function"):format(record.name)) end
+  for _, parameters in ipairs { record.args or {}, record.options or {} } do
+    for _, parameter in ipairs(parameters) do
+      if type(parameter.type) == "string" and not types[parameter.type] then
+        local note = wavesh.text.suggest(parameter.type, wavesh.text.sorted_keys(types))
+        wavesh.fail(("command %s has an argument of unknown type '%s'"):format(record.name, parameter.type), note)
+      end
+    end
+  end
+end
+
+---Adds a command. A script's replaces a built-in one of the same name.
+---@param record shell.Command
+---@return shell.Command
+function command.define(record)
+  load_all()
+  check(record)
+  by_name[record.name] = record
+  for _, alias in ipairs(record.aliases or {}) do by_name[alias] = record end
+  return record
+end
+
+---@param name string a command's, or an alias
+---@return shell.Command?
+function command.find(name)
+  load_all()
+  return by_name[name]
+end
+
+---@return string[] names in order, without aliases
+function command.names()
+  load_all()
+  local names = {}
+  for name, record in pairs(by_name) do
+    if name == record.name then names[#names + 1] = name end
+  end
+  table.sort(names)
+  return names
+end
+
+return setmetatable(command, { __call = function(_, record) return command.define(record) end })

@@ -1,0 +1,225 @@
+-- The shell's state: a target, a wave, the last instruction, and the way back. Commands get it as `shell`.
+local report = require "shell.report"
+local wavesh = require "wavesh"
+
+local DEFAULT_TARGET = "gfx1100"
+local UNDO_DEPTH = 100
+
+---@class shell.Last
+---@field inst wavesh.Inst
+---@field before wavesh.Wave a copy of the wave from before it ran; clone it, and never change it
+
+---@class shell.Snapshot
+---@field line string
+---@field restorers fun()[]
+
+---@class shell.Shell
+---@field target wavesh.Target
+---@field wave wavesh.Wave made on first use
+---@field last? shell.Last
+---@field lane integer the lane that an expression reads, where it has no other
+---@field types table<string, string> the type that each register was last given a value in
+---@field transcript string[] the lines that `save` writes
+---@field json boolean
+---@field interactive boolean whether a person is typing at a terminal
+---@field failed boolean whether any line has failed
+---@field finished boolean set to end the shell
+---@field label? string shown in the prompt after the target
+---@field place? shell.Place the line of a script that is running
+---@field private snapshots shell.Snapshot[]
+---@field private listeners? table<string, function[]>
+local Shell = {}
+
+local core = {}
+
+---@param self shell.Shell
+---@param key string
+---@return any
+local function index(self, key)
+  if key ~= "wave" then return Shell[key] end
+  self:reset()
+  return rawget(self, "wave")
+end
+
+---@param options? { target?: wavesh.Target, json?: boolean }
+---@return shell.Shell
+function core.new(options)
+  options = options or {}
+  return setmetatable({
+    target = options.target or core.target(),
+    json = options.json or false,
+    lane = 0,
+    types = {},
+    transcript = {},
+    snapshots = {},
+  }, { __index = index })
+end
+
+---@param name? string
+---@param wave_size? integer
+---@return wavesh.Target
+function core.target(name, wave_size) return wavesh.target(name or DEFAULT_TARGET, { wave = wave_size }) end
+
+---The files of lua/shell/hooks each return a function, which subscribes to a new shell's events.
+---@private
+---@param event string
+---@return function[]
+function Shell:listeners_of(event)
+  if not self.listeners then
+    self.listeners = {}
+    for _, name in ipairs(wavesh.embedded "shell.hooks") do require(name)(self) end
+  end
+  self.listeners[event] = self.listeners[event] or {}
+  return self.listeners[event]
+end
+
+---Subscribes to an event. Each listener is called with the shell, and then:
+--- - "wave": the fresh wave, at the start and after `reset` or `target`;
+--- - "executed": the result of an instruction or a program, to whose warnings and notes it may add;
+--- - "snapshot": nothing. It returns a function that brings back its present state, for `undo`.
+---@param event "wave"|"executed"|"snapshot"
+---@param listener fun(shell: shell.Shell, subject: any): any
+function Shell:on(event, listener) table.insert(self:listeners_of(event), listener) end
+
+---@param event string
+---@param subject? any
+---@return any[] answers
+function Shell:emit(event, subject)
+  local answers = {}
+  for _, listener in ipairs(self:listeners_of(event)) do answers[#answers + 1] = listener(self, subject) end
+  return answers
+end
+
+---Points the shell at a wave that someone else runs.
+---@param wave wavesh.Wave
+---@param last? shell.Last
+function Shell:set_wave(wave, last)
+  self.wave, self.target, self.last = wave, wave.target, last
+  if self.lane >= wave.lanes then self.lane = 0 end
+end
+
+---Starts again on a fresh wave.
+---@param target? wavesh.Target
+function Shell:reset(target)
+  self:set_wave((target or self.target):wave())
+  self.types, self.lane = {}, 0
+  self:emit("wave", self.wave)
+end
+
+---The last instruction, for a command that needs one.
+---@return shell.Last
+function Shell:need_last()
+  return self.last or wavesh.fail("there is no instruction yet", "type one first, such as v_add_f32 v0, 1.0, v1")
+end
+
+---@private
+---@param line string
+---@return shell.Snapshot
+function Shell:snapshot(line)
+  local wave, last, lane, label, lines = self.wave, self.last, self.lane, self.label, #self.transcript
+  local copy, types = wave:clone(), {}
+  for name, type in pairs(self.types) do types[name] = type end
+  local restorers = self:emit "snapshot"
+  table.insert(restorers, 1, function()
+    wave:restore(copy)
+    self:set_wave(wave, last)
+    self.types, self.lane, self.label = types, lane, label
+    for number = #self.transcript, lines + 1, -1 do self.transcript[number] = nil end
+  end)
+  return { line = line, restorers = restorers }
+end
+
+---Takes back the last line that changed the wave.
+---@return string? line nothing when there is none
+function Shell:undo()
+  local snapshot = table.remove(self.snapshots)
+  if not snapshot then return nil end
+  for _, restore in ipairs(snapshot.restorers) do restore() end
+  return snapshot.line
+end
+
+---Runs a command's function, keeping what `undo` and `save` need. A command that raises an error is taken
+---back; one that stops half way and wants its state seen returns a result with an `error`.
+---@param record shell.Command
+---@param args table
+---@param line string
+---@return shell.Result?
+function Shell:perform(record, args, line)
+  local snapshot = record.changes and self:snapshot(line)
+  local ran, result = xpcall(record.run, report.catch, self, args)
+  if not ran then
+    for _, restore in ipairs(snapshot and snapshot.restorers or {}) do restore() end
+    error(result)
+  end
+  if snapshot then table.insert(self.snapshots, snapshot) end
+  if #self.snapshots > UNDO_DEPTH then table.remove(self.snapshots, 1) end
+  local failed = type(result) == "table" and result.error
+  if (record.changes or record.replayed) and not failed then table.insert(self.transcript, line) end
+  return result
+end
+
+---Runs a line and returns its result without printing it. A failure is raised.
+---@param line string
+---@return shell.Result?
+function Shell:run(line)
+  local record, args, cleaned = require("shell.line").parse(self, line)
+  local result = record and self:perform(record, args, cleaned)
+  if type(result) == "table" and result.error then error(result.error) end
+  return result
+end
+
+---Runs a line as if it were typed. A failure is printed, and remembered for the exit status.
+---@param line string
+---@return boolean succeeded
+function Shell:execute(line)
+  local json, cleaned = self.json, line
+  local ran, outcome = xpcall(function()
+    local record, args
+    record, args, cleaned = require("shell.line").parse(self, line)
+    if not record then return true end
+    json = json or args.json
+    args.json, self.repeated_line = json, record.repeats and cleaned or nil
+    return report.result(record, self:perform(record, args, cleaned), self, args)
+  end, report.catch)
+  if not ran then self:report_failure(outcome, cleaned, json) end
+  self.failed = self.failed or not (ran and outcome)
+  return ran and outcome
+end
+
+---@private
+---@param why wavesh.Diagnostic
+---@param line string
+---@param json boolean
+function Shell:report_failure(why, line, json)
+  -- A caret under part of the line is clearer under the whole of it.
+  local start = why.text and why.column and not why.file and line:find(why.text, 1, true)
+  if start then why.text, why.column = line, why.column + start - 1 end
+  self.interrupted = why.status == "interrupted"
+  report.diagnostic("error", why, self.place)
+  if json then print(wavesh.json.encode { error = why }) end
+end
+
+---Prints a warning now. A command's own warnings belong in its result.
+---@param why wavesh.Diagnostic|string
+function Shell:warn(why) report.diagnostic("warning", why, self.place) end
+
+---Compiles a Lua expression that can use registers, `lane` and types.
+---@param code string
+---@return fun(scope?: shell.Scope): ...
+function Shell:compile(code) return require("shell.expression").compile(self, code) end
+
+---An instruction from assembly text or from hex, read as permissively as at the prompt.
+---@param text string
+---@param target? wavesh.Target
+---@return wavesh.Inst
+function Shell:read_instruction(text, target) return require("shell.instruction").read(text, target or self.target) end
+
+---Executes an instruction and makes it the last. views.instruction shows the result.
+---@param inst wavesh.Inst
+---@return shell.InstructionResult
+function Shell:run_instruction(inst) return require("shell.instruction").run(self, inst) end
+
+---Reads and runs lines from standard input until it ends.
+function Shell:interact() require("shell.input").interact(self) end
+
+return core

@@ -1,0 +1,72 @@
+-- The program's command line. A subcommand is a file of lua/subcommands that returns a shell.Command.
+local arguments = require "shell.arguments"
+local core = require "shell.core"
+local report = require "shell.report"
+local wavesh = require "wavesh"
+
+local SUCCESS, FAILURE, USAGE = 0, 1, 2
+
+---Every subcommand has these too. They reach it as `args.target`, which is nil without -t, and `args.wave`.
+local COMMON_OPTIONS = {
+  { name = "target", short = "t", type = "word", value = "TARGET", summary = "The processor: gfx942, rdna3, mi300x" },
+  { name = "wave", choices = { "32", "64" }, summary = "The wave size; by default 32 from gfx10 on, else 64" },
+  { name = "help", short = "h", summary = "Print this help" },
+}
+
+---Nothing is loaded from the current folder unless LUA_PATH or LUA_CPATH asks for that.
+local function leave_current_folder()
+  package.path = package.path:gsub(";%./%?%.lua;%./%?/init%.lua", "")
+  package.cpath = package.cpath:gsub(";%./%?%.so", "")
+end
+
+---@param words string[]
+---@return shell.Command record, shell.Word[] words
+local function choose(words)
+  local name = "subcommands." .. (words[1] or "")
+  local record = require(package.preload[name] and name or "shell.program")
+  local own = {}
+  for index = package.preload[name] and 2 or 1, #words do own[#own + 1] = { text = words[index] } end
+  record.options = record.options or {}
+  table.move(COMMON_OPTIONS, 1, #COMMON_OPTIONS, #record.options + 1, record.options)
+  return record, own
+end
+
+---@param record shell.Command
+---@param words shell.Word[]
+---@return table args, wavesh.Target target
+local function parse(record, words)
+  local parsed, args = pcall(arguments.parse, record, words)
+  for _, word in ipairs(parsed and {} or words) do
+    if word.text == "--help" or word.text == "-h" then parsed, args = true, { help = true } end
+  end
+  if not parsed then error(args) end
+  args.wave = tonumber(args.wave)
+  local found, target = pcall(core.target, args.target, args.wave)
+  if not found then wavesh.fail { status = "usage", message = target.message, note = target.note } end
+  args.target = args.target and target
+  return args, target
+end
+
+---@param words string[]
+---@return boolean succeeded
+local function run(words)
+  local record, own = choose(words)
+  local args, target = parse(record, own)
+  if args.help then
+    require("views.help").program(record)
+    return true
+  end
+  local shell = core.new { target = target, json = args.json }
+  args.program = words[0]
+  return report.result(record, record.run(shell, args), shell, args) and not shell.failed
+end
+
+---@param words string[] as C's argv
+---@return integer status
+return function(words)
+  leave_current_folder()
+  local ran, outcome = xpcall(run, report.catch, words)
+  if ran then return outcome and SUCCESS or FAILURE end
+  report.diagnostic("error", outcome)
+  return outcome.status == "usage" and USAGE or FAILURE
+end

@@ -1,0 +1,32 @@
+-- The program without a subcommand: lines from -c, then a script, or else the prompt.
+local wavesh = require "wavesh"
+
+---@type shell.Command
+return {
+  name = "wavesh",
+  summary = "A shell for AMD GPU instructions",
+  usage = "[OPTION...] [FILE.wsh | FILE.lua [ARG...]]",
+  help = "Without -c or a file, wavesh reads lines from the terminal or a pipe. Type help there to see what a line "
+    .. "can be. The exit status is 1 when a line or a check failed, and 2 for a wrong command line.",
+  example = "wavesh -t gfx942 -c 'v1 = f32(lane)' -c 'v_add_f32 v0, 1.0, v1'",
+  args = {
+    { name = "file", type = "file", optional = true, verbatim = true },
+    { name = "arguments", many = true, optional = true },
+  },
+  options = {
+    { name = "command", short = "c", type = "word", value = "LINE", many = true, summary = "Run a line, and exit" },
+    { name = "interactive", short = "i", summary = "Open the prompt after the lines and the file" },
+    { name = "version", summary = "Print the version" },
+  },
+  run = function(shell, args)
+    if args.version then return print("wavesh " .. wavesh.version) end
+    local input = require "shell.input"
+    if args.file then input.check_script(args.file, args.arguments) end
+    if #args.command > 0 then input.run_lines(shell, wavesh.text.lines(table.concat(args.command, "\n"))) end
+    if args.file and not shell.finished then
+      _G.arg = table.move(args.arguments, 1, #args.arguments, 1, { [-1] = args.program, [0] = args.file })
+      input.run_file(shell, args.file, args.arguments)
+    end
+    if args.interactive or not args.file and #args.command == 0 then shell:interact() end
+  end,
+}

@@ -1,0 +1,65 @@
+-- Prints results on standard output and diagnostics on standard error.
+local wavesh = require "wavesh"
+local diagnostic = wavesh.diagnostic
+
+local report = {}
+
+---@class shell.Place
+---@field file string
+---@field line integer
+
+---@param severity "error"|"warning"|"note"
+---@param why wavesh.Diagnostic|string
+---@param place? shell.Place used when the diagnostic has none of its own
+function report.diagnostic(severity, why, place)
+  why = diagnostic.from(why)
+  if place and not why.file then why.file, why.line = place.file, place.line end
+  io.stdout:flush()
+  io.stderr:write(diagnostic.render(why, severity, wavesh.style.stderr), "\n")
+end
+
+---The innermost line of a user's own Lua file that is running.
+---@return shell.Place?
+local function script_place()
+  for level = 2, math.huge do
+    local frame = debug.getinfo(level, "Sl")
+    if not frame then return nil end
+    if frame.source:find "^@" and not frame.source:find "^@wavesh:" then
+      return { file = frame.source:sub(2), line = frame.currentline }
+    end
+  end
+end
+
+---A message handler for xpcall. With WAVESH_TRACEBACK set, it notes the calls that led to the error.
+---@param raised any
+---@return wavesh.Diagnostic
+function report.catch(raised)
+  local why = diagnostic.from(raised)
+  local place = diagnostic.is(raised) and not why.file and script_place()
+  if place then why.file, why.line = place.file, place.line end
+  if os.getenv "WAVESH_TRACEBACK" then why.note = debug.traceback(why.note, 2):gsub("\t", "  ") end
+  return why
+end
+
+---@param record shell.Command
+---@param result? shell.Result
+---@param shell shell.Shell
+---@param args table
+---@return boolean succeeded
+function report.result(record, result, shell, args)
+  if result == nil then return true end
+  if args.json then
+    print(wavesh.json.encode(result))
+  elseif record.show then
+    record.show(result, shell, args)
+  else
+    print(require "views.lua"(result))
+  end
+  if type(result) ~= "table" then return true end
+  for _, warning in ipairs(result.warnings or {}) do report.diagnostic("warning", warning, shell.place) end
+  for _, note in ipairs(result.notes or {}) do report.diagnostic("note", note) end
+  if result.error then report.diagnostic("error", result.error, shell.place) end
+  return not (result.error or result.failed)
+end
+
+return report

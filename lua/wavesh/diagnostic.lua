@@ -1,0 +1,100 @@
+-- A failure or a warning: where, what, and what would work.
+local wavesh = require "wavesh"
+
+---@alias wavesh.Status "ok"|"bad_input"|"illegal"|"not_emulated"|"fault"|"limit"|"interrupted"|"no_memory"|"io"
+---| "usage" # a wrong command line; the program exits with status 2
+---| "check" # an expectation that does not hold
+
+---@class wavesh.DiagnosticFields
+---@field message string
+---@field status? wavesh.Status "bad_input" unless given; "ok" in a warning about something that is allowed
+---@field note? string what would work
+---@field text? string the line at fault
+---@field column? integer where the fault starts in `text`, in bytes from 1
+---@field length? integer
+---@field file? string
+---@field line? integer
+
+---@class wavesh.Diagnostic: wavesh.DiagnosticFields
+local Diagnostic = wavesh.Diagnostic
+
+local diagnostic = {}
+
+---@param fields string|wavesh.DiagnosticFields a message, or the whole record
+---@param note? string
+---@return wavesh.Diagnostic
+function diagnostic.new(fields, note)
+  if type(fields) == "string" then fields = { message = fields, note = note } end
+  fields.status = fields.status or "bad_input"
+  return setmetatable(fields, Diagnostic)
+end
+
+---@param value any
+---@return boolean
+function diagnostic.is(value) return getmetatable(value) == Diagnostic end
+
+---Whatever `pcall` caught, as a diagnostic.
+---@param value any
+---@return wavesh.Diagnostic
+function diagnostic.from(value) return diagnostic.is(value) and value or diagnostic.new(tostring(value)) end
+
+---The line at fault and a caret under it. Of a long line, only the part around the caret is kept.
+---@param self wavesh.Diagnostic
+---@param room integer columns
+---@return string line, string caret
+local function excerpt(self, room)
+  local text = wavesh.text
+  local function plain(first, last) return text.safe((self.text:sub(first, last):gsub("\t", " "))) end
+  local last = self.column + (self.length or 1) - 1
+  local before, marked, after = plain(1, self.column - 1), plain(self.column, last), plain(last + 1, -1)
+  if text.width(before .. marked .. after) > room then
+    marked = text.cut(marked, room // 2)
+    local spare = room - text.width(marked)
+    before = text.cut_start(before, math.max(spare // 2, spare - text.width(after)))
+    after = text.cut(after, spare - text.width(before))
+  end
+  return before .. marked .. after, (" "):rep(text.width(before)) .. "^" .. ("~"):rep(text.width(marked) - 1)
+end
+
+---@param self wavesh.Diagnostic
+---@return string
+local function place(self)
+  if not self.file then return "" end
+  local parts = { wavesh.text.safe(self.file), self.line, self.line and self.column }
+  return table.concat(parts, ":") .. ": "
+end
+
+---The diagnostic as a compiler would print it.
+---@param self wavesh.Diagnostic
+---@param severity? "error"|"warning"|"note" without one, the message stands alone
+---@param style? wavesh.Style for colour, and for wrapping at a terminal's width
+---@return string
+function diagnostic.render(self, severity, style)
+  local text = wavesh.text
+  style = style or wavesh.style.plain
+  local columns = style.columns()
+  local function paragraph(label, body)
+    local safe = body:gsub("[^\n]+", text.safe)
+    return table.concat(text.wrap(label .. safe, columns or math.huge, "  "), "\n")
+  end
+  local label = severity and style[severity](severity .. ":") .. " " or ""
+  local lines = { paragraph(place(self) .. label, self.message) }
+  if self.text and self.column then
+    local line, caret = excerpt(self, (columns or 160) - 4)
+    lines[#lines + 1] = "    " .. line .. "\n    " .. style.good(caret)
+  end
+  if self.note then lines[#lines + 1] = paragraph(style.note "note:" .. " ", self.note) end
+  return table.concat(lines, "\n")
+end
+
+function Diagnostic:__tostring() return diagnostic.render(self) end
+
+function Diagnostic.__concat(a, b) return tostring(a) .. tostring(b) end
+
+-- Scripts take errors for strings, so `why:find(...)` works on the rendered text.
+function Diagnostic.__index(_, key)
+  local method = string[key]
+  return method and function(self, ...) return method(tostring(self), ...) end
+end
+
+return diagnostic

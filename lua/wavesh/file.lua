@@ -1,0 +1,99 @@
+-- Whole files. A file that is written appears complete or not at all.
+local wavesh = require "wavesh"
+local system = wavesh.system
+
+---@class wavesh.file
+local file = { MAX_BYTES = 1 << 30 }
+
+local CHUNK_BYTES = 1 << 20
+
+---@param verb string
+---@param path string
+---@param why string Lua's message, which may start with a path
+local function fail(verb, path, why)
+  wavesh.fail { status = "io", message = ("cannot %s %s: %s"):format(verb, path, why:match ".*: (.*)" or why) }
+end
+
+---@param path string "-" is standard input
+---@param limit? integer in bytes; file.MAX_BYTES unless given
+---@return string
+function file.read(path, limit)
+  limit = limit or file.MAX_BYTES
+  local function check(size)
+    if size <= limit then return end
+    wavesh.fail { status = "limit", message = ("%s is over the limit of %g MiB"):format(path, limit / (1 << 20)) }
+  end
+  local stream, why = io.stdin, nil
+  if path ~= "-" then stream, why = io.open(path, "rb") end
+  if not stream then fail("read", path, why) end
+  local _ <close> = path ~= "-" and stream
+  local kind, size = system.kind(path)
+  if kind == "file" then check(size) end
+
+  local chunks, total = {}, 0
+  while true do
+    local chunk, failure = stream:read(CHUNK_BYTES)
+    if failure then fail("read", path, failure) end
+    if not chunk then return table.concat(chunks) end
+    chunks[#chunks + 1], total = chunk, total + #chunk
+    check(total)
+  end
+end
+
+---Opens what to write to. A device or a pipe cannot be replaced, so it is written directly.
+---@param path string
+---@return file* stream, string? temporary
+local function open_for(path)
+  local kind = system.kind(path)
+  local stream, detail
+  if kind and kind ~= "file" then
+    stream, detail = io.open(path, "wb")
+  else
+    stream, detail = system.create_beside(system.real_path(path) or path)
+  end
+  if not stream then fail("write", path, detail) end
+  return stream, detail
+end
+
+---Writes a file beside `path` and renames it, so that a failure leaves what was there.
+---@param path string "-" is standard output
+---@param content string|fun(output: file*) the bytes, or a function that writes them
+function file.write(path, content)
+  local function produce(stream)
+    if type(content) == "function" then return content(stream) end
+    local written, why = stream:write(content)
+    if not written then fail("write", path, why) end
+  end
+  if path == "-" then return produce(io.stdout) end
+
+  local stream, temporary = open_for(path)
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      if io.type(stream) == "file" then stream:close() end
+      if temporary then os.remove(temporary) end
+    end,
+  })
+  produce(stream)
+  local done, why = stream:close()
+  if done and temporary then done, why = os.rename(temporary, system.real_path(path) or path) end
+  if not done then fail("write", path, why) end
+  temporary = nil
+end
+
+---Where wavesh keeps something between runs, by the XDG Base Directory Specification. The folder is made if
+---it is missing.
+---@param name string
+---@return string? path nothing when the user has no home to write in
+function file.state_path(name)
+  local base, home = os.getenv "XDG_STATE_HOME" or "", os.getenv "HOME" or ""
+  if not base:find "^/" then base = home:find "^/" and home .. "/.local/state" end
+  if not base then return nil end
+  local folder = ""
+  for part in (base .. "/wavesh"):gmatch "/[^/]+" do
+    folder = folder .. part
+    if not system.kind(folder) and not system.make_folder(folder) then return nil end
+  end
+  return folder .. "/" .. name
+end
+
+return file

@@ -1,0 +1,59 @@
+-- JSON through dkjson, which keeps 64-bit integers. Keys are sorted, floats keep every digit, and what JSON
+-- has no number for becomes "nan", "inf" or "-inf".
+local dkjson = require "dkjson"
+local wavesh = require "wavesh"
+
+---@class wavesh.json
+local json = { null = dkjson.null }
+
+local MAX_DEPTH = 100
+
+local Digits = { __tojson = function(self) return self.digits end }
+
+---@param value any
+---@param depth integer
+---@return any
+local function plain(value, depth)
+  local kind = math.type(value) or type(value)
+  if kind == "string" then return wavesh.text.valid(value) end
+  if kind == "integer" or kind == "boolean" or kind == "nil" or value == json.null then return value end
+  if kind == "float" then
+    local digits = wavesh.value.float_text(value)
+    return value - value == 0 and setmetatable({ digits = digits }, Digits) or digits
+  end
+  if kind == "userdata" and getmetatable(value).methods == wavesh.Inst then
+    return plain({ text = value.text, format = value.format, hex = value.hex }, depth)
+  end
+  if kind ~= "table" then return wavesh.text.valid(tostring(value)) end
+  if depth > MAX_DEPTH then wavesh.fail "the value is nested too deeply for JSON, or contains itself" end
+
+  local copy, keys = {}, {}
+  for key, item in pairs(value) do
+    if math.type(key) ~= "integer" then
+      key = wavesh.text.valid(tostring(key))
+      keys[#keys + 1] = key
+    end
+    copy[key] = plain(item, depth + 1)
+  end
+  table.sort(keys)
+  -- dkjson takes a table whose only key is "n" for an empty array.
+  if #keys == 1 and keys[1] == "n" and #copy == 0 then
+    return setmetatable({ digits = ('{"n":%s}'):format(dkjson.encode(copy.n)) }, Digits)
+  end
+  return setmetatable(copy, { __jsonorder = keys })
+end
+
+---One line of JSON. An instruction becomes its text, format and hex; any other handle, its name.
+---@param value any
+---@return string
+function json.encode(value) return dkjson.encode(plain(value, 1)) end
+
+---@param text string
+---@return any
+function json.decode(text)
+  local value, _, why = dkjson.decode(text)
+  if why then wavesh.fail("bad JSON: " .. why) end
+  return value
+end
+
+return json

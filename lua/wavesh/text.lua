@@ -1,0 +1,205 @@
+-- Text for a terminal: making it harmless, measuring it, and fitting it in columns. Widths count characters,
+-- and leave out the colours of wavesh.style.
+---@class wavesh.text
+local text = {}
+
+local COLOUR = "\27%[[%d;]*m"
+
+---@param bytes string
+---@return string
+local function escape_bytes(bytes)
+  return (bytes:gsub(".", function(byte) return ("\\x%02x"):format(byte:byte()) end))
+end
+
+---Writes the bytes that are not UTF-8 as \xNN.
+---@param value string
+---@return string
+function text.valid(value)
+  local pieces, start = {}, 1
+  while true do
+    local length, bad = utf8.len(value, start)
+    if length then return table.concat(pieces) .. value:sub(start) end
+    pieces[#pieces + 1] = value:sub(start, bad - 1) .. escape_bytes(value:sub(bad, bad))
+    start = bad + 1
+  end
+end
+
+-- The C0 and C1 controls, and the marks that reorder text from right to left.
+local CONTROLS = { "[\0-\31\127]", "\xc2[\x80-\x9f]", "\xe2\x80[\xaa-\xae]", "\xe2\x81[\xa6-\xa9]" }
+
+---Makes a name from a file harmless: control characters and stray bytes are written as \xNN.
+---@param value any
+---@return string
+function text.safe(value)
+  value = tostring(value)
+  if not value:find "[^ -~]" then return value end
+  value = text.valid(value)
+  for _, control in ipairs(CONTROLS) do value = value:gsub(control, escape_bytes) end
+  return value
+end
+
+---@param value string
+---@return string
+function text.uncoloured(value) return (value:gsub(COLOUR, "")) end
+
+---@param value string
+---@return integer
+function text.width(value)
+  if not value:find "[^ -~]" then return #value end
+  value = text.uncoloured(value)
+  return utf8.len(value) or #value
+end
+
+---@param value string
+---@return string
+function text.trim(value)
+  local first = value:find "%S"
+  return first and value:match(".*%S", first) or ""
+end
+
+---@param value string
+---@param width integer
+---@param align? "left"|"right"|"centre"
+---@return string
+function text.pad(value, width, align)
+  local spare = math.max(width - text.width(value), 0)
+  local before = align == "right" and spare or align == "centre" and spare // 2 or 0
+  return (" "):rep(before) .. value .. (" "):rep(spare - before)
+end
+
+---Shortens valid, uncoloured text to `width`, ending it with "...".
+---@param value string
+---@param width integer
+---@return string
+function text.cut(value, width)
+  if text.width(value) <= width then return value end
+  return value:sub(1, utf8.offset(value, math.max(width - 3, 0) + 1) - 1) .. "..."
+end
+
+---As `cut`, but keeps the end.
+---@param value string
+---@param width integer
+---@return string
+function text.cut_start(value, width)
+  if text.width(value) <= width then return value end
+  return "..." .. value:sub(utf8.offset(value, -math.max(width - 3, 1)))
+end
+
+---The lines of a text as editors save it: with any line ending, with or without a byte-order mark.
+---@param content string
+---@return string[]
+function text.lines(content)
+  content = content:gsub("^\u{feff}", ""):gsub("\r\n?", "\n")
+  if content ~= "" and content:sub(-1) ~= "\n" then content = content .. "\n" end
+  local lines = {}
+  for line in content:gmatch "([^\n]*)\n" do lines[#lines + 1] = line end
+  return lines
+end
+
+---Breaks text at spaces. Its own line breaks stay, and a word that is too long is left whole.
+---@param value string
+---@param width number
+---@param indent? string starts each line that continues another
+---@return string[]
+function text.wrap(value, width, indent)
+  indent = indent or ""
+  local lines = {}
+  for paragraph in (value .. "\n"):gmatch "([^\n]*)\n" do
+    local pieces, used = {}, 0
+    for gap, word in paragraph:gmatch "( *)([^ ]+)" do
+      local size = text.width(word)
+      if used > 0 and used + #gap + size > width then
+        lines[#lines + 1] = table.concat(pieces)
+        pieces, used, gap = {}, 0, indent
+      end
+      pieces[#pieces + 1], used = gap .. word, used + #gap + size
+    end
+    lines[#lines + 1] = table.concat(pieces)
+  end
+  return lines
+end
+
+---"a, b or c"
+---@param items string[]
+---@param conjunction? string "or" unless given
+---@return string
+function text.series(items, conjunction)
+  if #items < 2 then return items[1] or "" end
+  return ("%s %s %s"):format(table.concat(items, ", ", 1, #items - 1), conjunction or "or", items[#items])
+end
+
+---"1 lane", "2 lanes"
+---@param count integer
+---@param noun string
+---@param plural? string
+---@return string
+function text.count(count, noun, plural) return count .. " " .. (count == 1 and noun or plural or noun .. "s") end
+
+---Ascending integers as "0-3, 8, 9".
+---@param numbers integer[]
+---@return string
+function text.ranges(numbers)
+  local parts, first = {}, 1
+  while numbers[first] do
+    local last = first
+    while numbers[last + 1] == numbers[last] + 1 do last = last + 1 end
+    if last == first + 1 then last = first end
+    parts[#parts + 1] = last > first and numbers[first] .. "-" .. numbers[last] or tostring(numbers[first])
+    first = last + 1
+  end
+  return table.concat(parts, ", ")
+end
+
+---Edits from one word to another; swapping two neighbours counts as one.
+---@param a string
+---@param b string
+---@return integer
+local function distance(a, b)
+  local rows = {}
+  for i = 0, #a do
+    rows[i] = { [0] = i }
+    for j = 1, #b do
+      if i == 0 then
+        rows[i][j] = j
+      else
+        local change = rows[i - 1][j - 1] + (a:byte(i) == b:byte(j) and 0 or 1)
+        local swapped = i > 1 and j > 1 and a:byte(i) == b:byte(j - 1) and a:byte(i - 1) == b:byte(j)
+        rows[i][j] = math.min(change, rows[i - 1][j] + 1, rows[i][j - 1] + 1, swapped and rows[i - 2][j - 2] + 1 or #a)
+      end
+    end
+  end
+  return rows[#a][#b]
+end
+
+---The candidate that `word` is likely a slip for.
+---@param word string
+---@param candidates string[]
+---@return string?
+function text.nearest(word, candidates)
+  local best, least = nil, math.min(#word // 3, 2) + 1
+  for _, candidate in ipairs(candidates) do
+    local edits = math.abs(#candidate - #word) < least and distance(word:lower(), candidate:lower())
+    if edits and edits < least then best, least = candidate, edits end
+  end
+  return best
+end
+
+---A note for an unknown word: the nearest candidate, or else all of them.
+---@param word string
+---@param candidates string[]
+---@return string
+function text.suggest(word, candidates)
+  local nearest = text.nearest(word, candidates)
+  return nearest and ("did you mean %s?"):format(nearest) or "use " .. text.series(candidates)
+end
+
+---@param map table
+---@return any[] keys in order
+function text.sorted_keys(map)
+  local keys = {}
+  for key in pairs(map) do keys[#keys + 1] = key end
+  table.sort(keys)
+  return keys
+end
+
+return text

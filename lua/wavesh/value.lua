@@ -1,0 +1,218 @@
+-- Typed values to and from raw bits. A type is an element (a float format, or i, u or b with a width) and
+-- perhaps a count: f32, i16, bf16x2, fp8x4. The first element is in the lowest bits.
+--
+-- Each type is also a function that gives the bits: wavesh.value.f16x2(1, 2).
+local wavesh = require "wavesh"
+
+---@alias wavesh.Bits integer|integer[] more than 64 bits are a list of dwords, lowest first
+
+---@class wavesh.Type
+---@field name string
+---@field element string
+---@field kind "float"|"signed"|"unsigned"|"bits"
+---@field width integer of one element
+---@field count integer
+---@field format? wavesh.NumberFormat
+
+---@class wavesh.value
+---@field [string] fun(...: number): wavesh.Bits
+local value = {}
+
+local INTEGER_KINDS = { i = "signed", u = "unsigned", b = "bits" }
+local MAX_BITS = 1024
+
+---@param name string
+---@param target? wavesh.Target
+---@return wavesh.Type?
+local function parse_type(name, target)
+  local element, count = name:match "^(.+)x([1-9]%d?%d?)$"
+  element, count = element or name, tonumber(count) or 1
+  local letter, width = element:match "^([iub])([1-9]%d?)$"
+  local format = not letter and wavesh.number_format(element, target) or nil
+  width = format and format.width or tonumber(width)
+  if not width or width > 64 or width * count > MAX_BITS then return nil end
+  local kind = INTEGER_KINDS[letter] or "float"
+  return { name = name, element = element, kind = kind, width = width, count = count, format = format }
+end
+
+local known_types = {}
+
+---@param name string
+---@param target? wavesh.Target decides whether fp8 and bf8 are OCP or FNUZ
+---@return wavesh.Type? type nothing for a name that is no type of number, such as "mask" or "b128"
+function value.type(name, target)
+  local key = target and target.name .. " " .. name or name
+  known_types[key] = known_types[key] or parse_type(name, target)
+  return known_types[key]
+end
+
+---@param name string
+---@param target? wavesh.Target
+---@return wavesh.Type
+local function check_type(name, target)
+  return value.type(name, target)
+    or wavesh.fail(("there is no type '%s'"):format(name), "types are written as f32, bf16, fp8, i16, u8 or f16x2")
+end
+
+---@param width integer
+---@return integer
+local function ones(width) return (1 << width) - 1 end
+
+---@param bits wavesh.Bits
+---@param low integer
+---@param width integer at most 64
+---@return integer
+function value.extract(bits, low, width)
+  if type(bits) ~= "table" then return bits >> low & ones(width) end
+  local field = 0
+  for word = low // 32, (low + width - 1) // 32 do field = field | (bits[word + 1] or 0) << (word * 32 - low) end
+  return field & ones(width)
+end
+
+---@param of wavesh.Type
+---@param number any
+---@return integer
+local function element_bits(of, number)
+  if not math.type(number) then wavesh.fail(("%s takes numbers, not a %s value"):format(of.name, type(number))) end
+  if of.format then return of.format:to_bits(number) end
+  local whole = math.tointeger(number)
+  if not whole then
+    wavesh.fail(("%s takes whole numbers, not %s"):format(of.name, number), "// divides and rounds down")
+  end
+  local least = of.kind == "unsigned" and 0 or -(1 << of.width - 1)
+  local most = of.kind == "signed" and ones(of.width - 1) or ones(of.width)
+  if of.width < 64 and (whole < least or whole > most) then
+    wavesh.fail(("%d does not fit in %s"):format(whole, of.element), ("it holds %d to %d"):format(least, most))
+  end
+  return whole & ones(of.width)
+end
+
+---The bits of a typed value. Floats round to nearest even. One number fills every element.
+---@param name string
+---@param numbers number[]
+---@param target? wavesh.Target
+---@return wavesh.Bits
+function value.pack(name, numbers, target)
+  local of = check_type(name, target)
+  if #numbers ~= of.count and #numbers ~= 1 then
+    wavesh.fail(("%s takes %s, not %d"):format(name, wavesh.text.count(of.count, "number"), #numbers))
+  end
+  local words = {}
+  for index = 1, of.count do
+    local bits, low = element_bits(of, numbers[#numbers == 1 and 1 or index]), (index - 1) * of.width
+    for word = low // 32, (low + of.width - 1) // 32 do
+      words[word + 1] = (words[word + 1] or 0) | bits << (low - word * 32) & ones(32)
+    end
+  end
+  return #words > 2 and words or words[1] | (words[2] or 0) << 32
+end
+
+---@param of wavesh.Type
+---@param bits integer
+---@return number
+local function element_number(of, bits)
+  if of.format then return of.format:to_number(bits) end
+  local negative = of.kind == "signed" and bits >> (of.width - 1) == 1
+  return negative and bits | ~ones(of.width) or bits
+end
+
+---The numbers that bits hold. A signalling NaN comes out quiet.
+---@param name string
+---@param bits wavesh.Bits
+---@param target? wavesh.Target
+---@return number[]
+function value.unpack(name, bits, target)
+  local of, numbers = check_type(name, target), {}
+  for index = 1, of.count do
+    numbers[index] = element_number(of, value.extract(bits, (index - 1) * of.width, of.width))
+  end
+  return numbers
+end
+
+---The fewest digits that read back as the same float.
+---@param number number
+---@param single? boolean it need only read back as the same f32
+---@return string
+function value.float_text(number, single)
+  if number ~= number then return "nan" end
+  if math.abs(number) == math.huge then return number > 0 and "inf" or "-inf" end
+  if number == math.floor(number) and math.abs(number) < 1e15 then return ("%.1f"):format(number) end
+  local layout = single and "f" or "d"
+  for digits = 1, 17 do
+    local text = ("%." .. digits .. "g"):format(number)
+    if layout:pack(tonumber(text)) == layout:pack(number) then return text:find "[.e]" and text or text .. ".0" end
+  end
+  return ("%a"):format(number)
+end
+
+---@param bits integer
+---@return string
+local function unsigned_text(bits)
+  if bits >= 0 then return tostring(bits) end
+  local tens = (bits >> 1) // 5
+  return tens .. bits - tens * 10
+end
+
+---Formats narrower than f32 get an f32's digits, so that their rounding shows: f16(0.1) is 0.099975586.
+---@param of wavesh.Type
+---@param bits integer
+---@return string
+local function element_text(of, bits)
+  if of.kind == "bits" then return value.hex(bits, of.width) end
+  if of.kind == "unsigned" then return unsigned_text(bits) end
+  local number = element_number(of, bits)
+  if of.kind == "signed" then return tostring(number) end
+  if number == number then return value.float_text(number, of.width <= 32) end
+  local has_sign = of.format:classify(bits ~ 1 << of.width - 1):find "NaN"
+  local sign = has_sign and bits >> (of.width - 1) == 1 and "-" or ""
+  return sign .. (of.format:classify(bits) == "signalling NaN" and "snan" or "nan")
+end
+
+---"5.0", or "5.0, -1.5" for a packed type.
+---@param name string
+---@param bits wavesh.Bits
+---@param target? wavesh.Target
+---@return string
+function value.numbers_text(name, bits, target)
+  local of, texts = check_type(name, target), {}
+  for index = 1, of.count do texts[index] = element_text(of, value.extract(bits, (index - 1) * of.width, of.width)) end
+  return table.concat(texts, ", ")
+end
+
+---"f16x2(5.0, -1.5)", which the prompt reads back.
+---@param name string
+---@param bits wavesh.Bits
+---@param target? wavesh.Target
+---@return string
+function value.text(name, bits, target) return ("%s(%s)"):format(name, value.numbers_text(name, bits, target)) end
+
+---"0x00003c00", or a list of dwords as "{0x..., 0x...}".
+---@param bits wavesh.Bits
+---@param width? integer 32 unless given
+---@return string
+function value.hex(bits, width)
+  if type(bits) ~= "table" then return ("0x%0" .. ((width or 32) + 3) // 4 .. "x"):format(bits) end
+  local words = {}
+  for index, word in ipairs(bits) do words[index] = value.hex(word) end
+  return "{" .. table.concat(words, ", ") .. "}"
+end
+
+---The low `width` bits, highest first.
+---@param bits wavesh.Bits
+---@param width integer
+---@return string
+function value.binary(bits, width)
+  local digits = {}
+  for bit = 0, width - 1 do digits[width - bit] = value.extract(bits, bit, 1) end
+  return table.concat(digits)
+end
+
+---The function that gives a type's bits on a target.
+---@param name string
+---@param target? wavesh.Target
+---@return (fun(...: number): wavesh.Bits)?
+function value.constructor(name, target)
+  return value.type(name, target) and function(...) return value.pack(name, { ... }, target) end
+end
+
+return setmetatable(value, { __index = function(_, name) return value.constructor(tostring(name)) end })

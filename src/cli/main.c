@@ -1,0 +1,81 @@
+// The program: a Lua state with the module and the shell's files in it. lua/shell/main.lua does the rest.
+#include "lua/binding.h"
+#include "lua/embedded.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <lualib.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static lua_State *interpreter;
+static volatile sig_atomic_t *interrupt_flag;
+
+// Lua is not reentrant, so this only arms a hook. Code that neither the hook nor the flag reaches, such as a
+// loop in a coroutine, ends with the process when the key is pressed again and again.
+static void on_interrupt(int signal_number) {
+    enum { UNANSWERED_PRESSES = 3 };
+    if (*interrupt_flag >= UNANSWERED_PRESSES) {
+        signal(signal_number, SIG_DFL);
+        raise(signal_number);
+    }
+    *interrupt_flag += 1;
+    // NOLINTNEXTLINE(bugprone-signal-handler): Lua's ldebug.c provides for this call in a handler.
+    lua_sethook(interpreter, wsh_lua_interrupt_hook, LUA_MASKCOUNT, 1);
+}
+
+// Runs at every exit, os.exit's too: output that was lost must not pass for success.
+static void check_output(void) {
+    errno = 0;
+    if (fflush(stdout) == 0 && !ferror(stdout)) return;
+    fprintf(stderr, "wavesh: error: cannot write the output%s%s\n", errno ? ": " : "",
+            errno ? strerror(errno) : "");
+    _exit(EXIT_FAILURE);
+}
+
+static int run(lua_State *L) {
+    int count = (int)lua_tointeger(L, 1);
+    char **words = (char **)lua_touserdata(L, 2);
+    luaL_openlibs(L);
+    luaL_requiref(L, "wavesh", luaopen_wavesh, false);
+    wsh_lua_preload(L, wsh_shell_files);
+
+    interpreter = L;
+    interrupt_flag = wsh_lua_interrupt_flag(L);
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
+
+    lua_getglobal(L, "require");
+    lua_pushliteral(L, "shell.main");
+    lua_call(L, 1, 1);
+    lua_createtable(L, count, 1);
+    for (int index = 0; index < count; index++) {
+        lua_pushstring(L, words[index]);
+        lua_rawseti(L, -2, index);
+    }
+    lua_call(L, 1, 1);
+    return 1;
+}
+
+int main(int count, char **words) {
+    setlocale(LC_CTYPE, "");
+    signal(SIGXFSZ, SIG_IGN); // a file past its size limit is then an error like a full disk
+    atexit(check_output);
+
+    lua_State *L = luaL_newstate();
+    if (!L) {
+        fputs("wavesh: error: out of memory\n", stderr);
+        return EXIT_FAILURE;
+    }
+    lua_pushcfunction(L, run);
+    lua_pushinteger(L, count);
+    lua_pushlightuserdata(L, (void *)words);
+    int status = EXIT_FAILURE;
+    if (lua_pcall(L, 2, 1, 0) == LUA_OK)
+        status = (int)lua_tointeger(L, -1);
+    else
+        fprintf(stderr, "wavesh: error: %s\n", luaL_tolstring(L, -1, NULL));
+    signal(SIGINT, SIG_DFL);
+    lua_close(L);
+    return status;
+}

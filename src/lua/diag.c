@@ -1,0 +1,62 @@
+// Diagnostics as Lua tables. lua/wavesh/diagnostic.lua gives them their methods.
+#include "lua/binding.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define DIAGNOSTIC "wavesh.Diagnostic"
+
+static const char *const status_names[] = {
+    [WSH_OK] = "ok",
+    [WSH_BAD_INPUT] = "bad_input",
+    [WSH_ILLEGAL] = "illegal",
+    [WSH_NOT_EMULATED] = "not_emulated",
+    [WSH_FAULT] = "fault",
+    [WSH_LIMIT] = "limit",
+    [WSH_INTERRUPTED] = "interrupted",
+    [WSH_NO_MEMORY] = "no_memory",
+    [WSH_IO] = "io",
+};
+
+void wsh_lua_push_diag(lua_State *L, const wsh_diag *diag, const char *text) {
+    luaL_checkstack(L, 3, NULL);
+    lua_createtable(L, 0, 6);
+    wsh_lua_set_string(L, "status", status_names[diag->status]);
+    lua_pushstring(L, diag->message);
+    lua_setfield(L, -2, "message");
+    wsh_lua_set_string(L, "note", diag->note);
+    if (text && diag->span.length > 0) {
+        wsh_lua_set_string(L, "text", text);
+        wsh_lua_set_integer(L, "column", diag->span.offset + 1);
+        wsh_lua_set_integer(L, "length", diag->span.length);
+    }
+    luaL_setmetatable(L, DIAGNOSTIC);
+}
+
+void wsh_lua_raise(lua_State *L, const wsh_diag *diag, const char *text) {
+    if (diag->status == WSH_INTERRUPTED) wsh_lua_take_interrupt(L);
+    wsh_lua_push_diag(L, diag, text);
+    lua_error(L);
+    abort(); // lua_error does not return, but is not declared so
+}
+
+void wsh_lua_fail(lua_State *L, const char *format, ...) {
+    wsh_diag diag = {.status = WSH_BAD_INPUT};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(diag.message, sizeof diag.message, format, arguments);
+    va_end(arguments);
+    wsh_lua_raise(L, &diag, NULL);
+}
+
+int wsh_lua_refuse(lua_State *L, const wsh_diag *diag, const char *text) {
+    luaL_pushfail(L);
+    wsh_lua_push_diag(L, diag, text);
+    return 2;
+}
+
+void wsh_lua_open_diag(lua_State *L) {
+    luaL_newmetatable(L, DIAGNOSTIC);
+    lua_setfield(L, -2, "Diagnostic");
+}

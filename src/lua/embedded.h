@@ -1,0 +1,19 @@
+// Lua files that embed.lua has compiled into the program.
+#ifndef WSH_LUA_EMBEDDED_H
+#define WSH_LUA_EMBEDDED_H
+
+#include <lua.h>
+
+typedef struct wsh_lua_file {
+    const char *name; // as `require` takes it; null past the last
+    const char *bytecode;
+    size_t size;
+} wsh_lua_file;
+
+extern const wsh_lua_file wsh_module_files[]; // lua/wavesh
+extern const wsh_lua_file wsh_shell_files[];  // the rest of lua/
+
+// Enters each file in package.preload. None is read before it is required.
+void wsh_lua_preload(lua_State *L, const wsh_lua_file *files);
+
+#endif

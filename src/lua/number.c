@@ -1,0 +1,79 @@
+// wavesh.NumberFormat: one float format. lua/wavesh/value.lua builds typed values on it.
+#include "lua/binding.h"
+
+#include <wavesh/number.h>
+
+#define NUMBER_FORMAT "wavesh.NumberFormat"
+
+static const wsh_number_format *check_format(lua_State *L) {
+    return wsh_lua_check_handle(L, 1, NUMBER_FORMAT);
+}
+
+static void push_format(lua_State *L, const wsh_number_format *format) {
+    wsh_lua_new_handle(L, NUMBER_FORMAT, NULL)->object = (void *)format;
+}
+
+static int find_format(lua_State *L) {
+    const char *name = luaL_checkstring(L, 1);
+    const wsh_target *target = lua_isnoneornil(L, 2) ? NULL : wsh_lua_check_target(L, 2);
+    wsh_diag diag;
+    const wsh_number_format *format = wsh_number_format_find(target, name, &diag);
+    if (!format) return wsh_lua_refuse(L, &diag, name);
+    push_format(L, format);
+    return 1;
+}
+
+static int formats(lua_State *L) {
+    lua_newtable(L);
+    for (size_t index = 0; wsh_number_format_at(index); index++) {
+        push_format(L, wsh_number_format_at(index));
+        wsh_lua_append(L, -2);
+    }
+    return 1;
+}
+
+static int to_bits(lua_State *L) {
+    uint64_t bits;
+    wsh_diag diag;
+    if (wsh_number_from_double(check_format(L), luaL_checknumber(L, 2), &bits, &diag) != WSH_OK)
+        wsh_lua_raise(L, &diag, NULL);
+    lua_pushinteger(L, (lua_Integer)bits);
+    return 1;
+}
+
+static int to_number(lua_State *L) {
+    lua_pushnumber(L, wsh_number_to_double(check_format(L), (uint64_t)luaL_checkinteger(L, 2)));
+    return 1;
+}
+
+static int classify(lua_State *L) {
+    lua_pushstring(L, wsh_number_class(check_format(L), (uint64_t)luaL_checkinteger(L, 2)));
+    return 1;
+}
+
+static int name(lua_State *L) {
+    lua_pushstring(L, wsh_number_format_name(check_format(L)));
+    return 1;
+}
+
+static int width(lua_State *L) {
+    lua_pushinteger(L, wsh_number_format_width(check_format(L)));
+    return 1;
+}
+
+void wsh_lua_open_number(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"number_format", find_format},
+        {"number_formats", formats},
+        {NULL, NULL},
+    };
+    static const luaL_Reg methods[] = {
+        {"to_bits", to_bits},
+        {"to_number", to_number},
+        {"classify", classify},
+        {NULL, NULL},
+    };
+    static const luaL_Reg properties[] = {{"name", name}, {"width", width}, {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
+    wsh_lua_define_type(L, NUMBER_FORMAT, methods, properties, NULL);
+}
