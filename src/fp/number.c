@@ -3,13 +3,14 @@
 
 #include "base/text.h"
 #include "fp/round.h"
+#include "isa/isa.h"
 
 static const wsh_fp_format *const formats[] = {
     &wsh_fp_f64,      &wsh_fp_f32,      &wsh_fp_xf32, &wsh_fp_f16, &wsh_fp_bf16, &wsh_fp_fp8,  &wsh_fp_bf8,
     &wsh_fp_fp8_fnuz, &wsh_fp_bf8_fnuz, &wsh_fp_fp6,  &wsh_fp_bf6, &wsh_fp_fp4,  &wsh_fp_e8m0, &wsh_fp_e5m3,
 };
 
-static bool uses_fnuz(const wsh_target *target) { return target && wsh_target_has(target, "fp8_fnuz"); }
+static bool uses_fnuz(const wsh_target *target) { return target && wsh_has(target, fp8_fnuz); }
 
 const wsh_fp_format *wsh_target_fp8(const wsh_target *target) {
     return uses_fnuz(target) ? &wsh_fp_fp8_fnuz : &wsh_fp_fp8;
