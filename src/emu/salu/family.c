@@ -1,0 +1,69 @@
+// Preparing a scalar instruction: finding its row, and reducing its operands to slots and constants.
+#include "emu/families.h"
+#include "emu/salu/salu.h"
+
+static const wsh_salu_row *find_row(wsh_opcode_id id) {
+    static const wsh_salu_row *const tables[] = {wsh_salu_integer_rows, wsh_salu_flow_rows,
+                                                 wsh_salu_state_rows, wsh_salu_float_rows};
+    for (size_t i = 0; i < WSH_COUNT(tables); i++)
+        for (const wsh_salu_row *row = tables[i]; row->run || row->refused; row++)
+            if (row->id == id) return row;
+    return NULL;
+}
+
+static bool claims(wsh_opcode_id id) { return find_row(id) != NULL; }
+
+static wsh_salu_source source_of(const wsh_operand *operand) {
+    if (operand->kind != WSH_SCALAR) return (wsh_salu_source){operand->value, WSH_SLOT_NULL};
+    return (wsh_salu_source){0, operand->index == WSH_SLOT_DISCARD ? WSH_SLOT_NULL : operand->index};
+}
+
+// A source such as src_scc is neither a slot nor a constant, so a copy of the op is given its present value.
+static wsh_flow run_with_specials(wsh_wave *wave, const wsh_op *op) {
+    wsh_salu_op copy = *wsh_salu(op);
+    for (unsigned i = 0; i < WSH_SALU_SOURCES; i++)
+        if (op->operands[WSH_SRC0 + i].kind == WSH_SPECIAL)
+            copy.sources[i].constant = wsh_read_operand(wave, &op->operands[WSH_SRC0 + i], 0);
+    return copy.row->run(wave, &copy.base);
+}
+
+// While VGPRs are indexed, M0 is part of the context.
+static wsh_flow run_and_reindex(wsh_wave *wave, const wsh_op *op) {
+    wsh_flow flow = run_with_specials(wave, op);
+    return flow == WSH_FLOW_NEXT ? wsh_salu_set_mode(wave, op, wave->context.mode) : flow;
+}
+
+static void prepare(wsh_op *base) {
+    wsh_salu_op *op = (wsh_salu_op *)base;
+    op->row = find_row(base->inst.opcode->id);
+    if (op->row->refused) {
+        wsh_not_emulated(base, op->row->refused);
+        return;
+    }
+    base->run = op->row->run;
+    base->implicit = op->row->implicit;
+    for (unsigned i = 0; i < WSH_SALU_SOURCES; i++) {
+        op->sources[i] = source_of(&base->operands[WSH_SRC0 + i]);
+        if (base->operands[WSH_SRC0 + i].kind == WSH_SPECIAL) base->run = run_with_specials;
+    }
+    const wsh_operand *destination = &base->operands[WSH_DST];
+    op->old_destination = source_of(destination);
+    op->destination = destination->kind == WSH_SCALAR ? destination->index : WSH_SLOT_DISCARD;
+    if (op->destination == WSH_SLOT_M0 && wsh_indexes_vgprs(base->inst.target, base->context.mode))
+        base->run = run_and_reindex;
+    op->immediate = wsh_inst_field(&base->inst, WSH_FIELD_simm16);
+    op->branch_target = wsh_op_end(base) + 4 * wsh_sign_extend(op->immediate, 16);
+    if (op->row->prepare) op->row->prepare(op);
+}
+
+static void adjust_footprint(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint) {
+    wsh_operand destination, source;
+    if (!wsh_salu_relative_operands(wave, op, &destination, &source)) return;
+    footprint->read_count = footprint->write_count = 0;
+    wsh_footprint_read(footprint, source);
+    wsh_footprint_read(footprint,
+                       (wsh_operand){.kind = WSH_SCALAR, .type = WSH_B32, .index = WSH_SLOT_M0, .dwords = 1});
+    wsh_footprint_write(footprint, destination);
+}
+
+const wsh_family wsh_salu_family = {sizeof(wsh_salu_op), claims, prepare, adjust_footprint, wsh_salu_explain};

@@ -1,0 +1,83 @@
+// Scalar instructions as they are prepared. Each file of the family has a table of rows.
+#ifndef WSH_EMU_SALU_SALU_H
+#define WSH_EMU_SALU_SALU_H
+
+#include "emu/trace.h"
+#include "emu/valu/plan.h"
+
+typedef struct wsh_salu_op wsh_salu_op;
+typedef wsh_flow wsh_salu_run(wsh_wave *wave, const wsh_op *op);
+
+typedef struct wsh_salu_row {
+    wsh_opcode_id id;
+    wsh_salu_run *run;
+    const char *says; // for `explain`: the operation on a, b, c and the old destination d
+    unsigned implicit;
+    void (*prepare)(wsh_salu_op *op); // optional
+    const char *scc_means;            // for `explain`
+    const char *refused;              // why it is not emulated
+    wsh_opcode_id twin;               // of a float operation: the vector one with the same result
+} wsh_salu_row;
+
+// Each ends with a row that has neither `run` nor `refused`.
+extern const wsh_salu_row wsh_salu_integer_rows[], wsh_salu_float_rows[], wsh_salu_flow_rows[],
+    wsh_salu_state_rows[];
+
+// A source is a register ORed with a constant, of which one is zero, so reading it takes no decision.
+typedef struct wsh_salu_source {
+    uint64_t constant;
+    unsigned slot;
+} wsh_salu_source;
+
+enum { WSH_SALU_SOURCES = 3 };
+
+struct wsh_salu_op {
+    wsh_op base;
+    wsh_salu_source sources[WSH_SALU_SOURCES]; // in the order of the text
+    wsh_salu_source old_destination;
+    unsigned destination;   // a slot
+    uint32_t immediate;     // simm16, where the format has it
+    uint64_t branch_target; // what that would mean to a branch
+    const wsh_salu_row *row;
+    wsh_valu_op twin;
+};
+
+WSH_INLINE const wsh_salu_op *wsh_salu(const wsh_op *op) { return (const wsh_salu_op *)op; }
+
+WSH_INLINE uint32_t wsh_salu_word(const wsh_wave *wave, const wsh_op *op, unsigned source) {
+    const wsh_salu_source *from = &wsh_salu(op)->sources[source];
+    return wave->scalars[from->slot] | (uint32_t)from->constant;
+}
+
+WSH_INLINE uint64_t wsh_salu_pair(const wsh_wave *wave, const wsh_op *op, unsigned source) {
+    const wsh_salu_source *from = &wsh_salu(op)->sources[source];
+    return wsh_get_pair(wave, from->slot) | from->constant;
+}
+
+// Writes as many registers as the destination has.
+static inline wsh_flow wsh_salu_write(wsh_wave *wave, const wsh_op *op, uint64_t value) {
+    wave->scalars[wsh_salu(op)->destination] = (uint32_t)value;
+    if (op->operands[WSH_DST].dwords == 2) wsh_set_pair(wave, wsh_salu(op)->destination, value);
+    return WSH_FLOW_NEXT;
+}
+
+// Sets MODE. The ops that follow are specialised for it, so they are looked up afresh.
+static inline wsh_flow wsh_salu_set_mode(wsh_wave *wave, const wsh_op *op, uint32_t mode) {
+    wsh_set_mode(wave, mode);
+    wave->pc = wsh_op_end(op);
+    return WSH_FLOW_JUMP;
+}
+
+static inline void wsh_salu_assume(wsh_salu_op *op, const char *note) {
+    op->base.basis = WSH_BASIS_ASSUMED;
+    op->base.note = note;
+}
+
+// The operands of a relative move once M0 has been added; one that is out of range is WSH_ABSENT. Returns
+// false for any other instruction.
+bool wsh_salu_relative_operands(const wsh_wave *wave, const wsh_op *op, wsh_operand *destination,
+                                wsh_operand *source);
+
+wsh_flow wsh_salu_explain(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tracer);
+
+#endif

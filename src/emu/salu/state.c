@@ -1,0 +1,243 @@
+// The wave's own state: hardware registers, MODE, and registers that are indexed through M0.
+#include "emu/salu/salu.h"
+
+// From the tables of hardware registers in RDNA3 3.4 and CDNA5 3.4.
+enum {
+    HW_MODE = 1,
+    HW_STATUS = 2,
+    HW_STATE_PRIV = 4,
+    HW_MEM_BASES = 15,
+    HW_CYCLES = 29,
+    HW_CYCLES_HIGH = 30
+};
+enum {
+    STATUS_EXECZ = 9,
+    STATUS_VCCZ = 10,
+    STATUS_IN_GROUP = 11,
+    STATUS_VALID = 16,
+    STATUS_WAVE64 = 29,
+    STATE_PRIV_SCC = 9
+};
+enum { MODE_VSKIP = 28 };
+
+// What s_getreg_b32 and s_setreg_b32 pack into their immediate.
+typedef struct register_field {
+    unsigned id, low, width;
+} register_field;
+
+static register_field field_of(const wsh_op *op) {
+    uint32_t immediate = wsh_salu(op)->immediate;
+    return (register_field){wsh_extract(immediate, 0, 6), wsh_extract(immediate, 6, 5),
+                            wsh_extract(immediate, 11, 5) + 1};
+}
+
+static uint32_t status(const wsh_wave *wave) {
+    uint32_t common = (uint32_t)!wsh_exec(wave) << STATUS_EXECZ |
+                      (uint32_t)!wsh_get_mask(wave, WSH_SLOT_VCC) << STATUS_VCCZ |
+                      (uint32_t)(wave->group->wave_count > 1) << STATUS_IN_GROUP | 1U << STATUS_VALID;
+    return common | (wsh_has(wave->target, hwreg_state_priv) ? (uint32_t)(wave->lanes == 64) << STATUS_WAVE64
+                                                             : wave->scc);
+}
+
+static uint32_t hardware_register(const wsh_wave *wave, unsigned id) {
+    const wsh_target *target = wave->target;
+    if (id == HW_MODE) return wave->context.mode;
+    if (id == HW_STATUS) return status(wave);
+    if (id == HW_STATE_PRIV && wsh_has(target, hwreg_state_priv))
+        return (uint32_t)wave->scc << STATE_PRIV_SCC;
+    if (id == HW_MEM_BASES && wsh_has(target, hwreg_mem_bases))
+        return WSH_SHARED_APERTURE >> 48 << 16 | WSH_PRIVATE_APERTURE >> 48;
+    if (id == HW_CYCLES && wsh_has(target, hwreg_cycles_20)) return wsh_extract(wave->steps, 0, 20);
+    if (id == HW_CYCLES && wsh_has(target, hwreg_cycles_64)) return (uint32_t)wave->steps;
+    if (id == HW_CYCLES_HIGH && wsh_has(target, hwreg_cycles_64)) return wave->steps >> 32;
+    return wave->hardware_registers[id];
+}
+
+// The run loop brings wave->pc and wave->steps up to date only at a jump. So an op that reads the clock first
+// jumps to itself, at no cost in steps, and then gives the same value whether it is run or stepped.
+static bool clock_is_behind(wsh_wave *wave, const wsh_op *op) {
+    if (wave->pc == op->address) return false;
+    wave->pc = op->address;
+    wave->steps--;
+    return true;
+}
+
+static wsh_flow get_register(wsh_wave *wave, const wsh_op *op) {
+    register_field field = field_of(op);
+    if (field.id >= HW_CYCLES && clock_is_behind(wave, op)) return WSH_FLOW_JUMP;
+    return wsh_salu_write(wave, op, wsh_extract(hardware_register(wave, field.id), field.low, field.width));
+}
+
+static wsh_flow set_mode_field(wsh_wave *wave, const wsh_op *op, unsigned low, unsigned width,
+                               uint32_t value) {
+    uint32_t mode = (uint32_t)wsh_deposit(wave->context.mode, low, width, value);
+    if (!wsh_has(wave->target, mode_ieee)) mode &= ~(1U << WSH_MODE_DX10_CLAMP | 1U << WSH_MODE_IEEE);
+    if (!wsh_has(wave->target, mode_fp16_ovfl)) mode &= ~(1U << WSH_MODE_FP16_OVFL);
+    return wsh_salu_set_mode(wave, op, mode);
+}
+
+static wsh_flow set_register(wsh_wave *wave, const wsh_op *op) {
+    register_field field = field_of(op);
+    uint32_t value = wsh_salu_word(wave, op, 1);
+    if (field.id == HW_MODE) return set_mode_field(wave, op, field.low, field.width, value);
+    uint32_t *stored = &wave->hardware_registers[field.id];
+    *stored = (uint32_t)wsh_deposit(*stored, field.low, field.width, value);
+    return WSH_FLOW_NEXT;
+}
+
+static void note_clock(wsh_salu_op *op) { wsh_salu_assume(op, "the clock counts this wave's instructions"); }
+
+static void note_register(wsh_salu_op *op) {
+    unsigned id = field_of(&op->base).id;
+    if (id == HW_CYCLES || id == HW_CYCLES_HIGH)
+        note_clock(op);
+    else if (id != HW_MODE)
+        wsh_salu_assume(op,
+                        "beyond MODE, the flags in STATUS, the apertures and the clock, a hardware register "
+                        "holds zero or what was last written to it");
+}
+
+static void prepare_set_register(wsh_salu_op *op) {
+    note_register(op);
+    if (field_of(&op->base).id == HW_MODE) op->base.implicit |= WSH_WRITES_MODE;
+}
+
+static wsh_flow read_clock(wsh_wave *wave, const wsh_op *op) {
+    return clock_is_behind(wave, op) ? WSH_FLOW_JUMP : wsh_salu_write(wave, op, wave->steps);
+}
+
+static void prepare_message(wsh_salu_op *op) {
+    enum { GET_REALTIME = 131 };
+    if (op->sources[0].constant == GET_REALTIME)
+        note_clock(op);
+    else
+        wsh_not_emulated(&op->base, "its answer comes from the driver or the graphics pipeline");
+}
+
+static wsh_flow allocate_vgprs(wsh_wave *wave, const wsh_op *op) {
+    (void)op;
+    wave->scc = true;
+    return WSH_FLOW_NEXT;
+}
+
+static void note_allocation(wsh_salu_op *op) {
+    wsh_salu_assume(op, "a wave has every VGPR, so the request always succeeds");
+}
+
+static wsh_flow set_rounding(wsh_wave *wave, const wsh_op *op) {
+    return set_mode_field(wave, op, WSH_MODE_ROUND_32, 4, wsh_salu(op)->immediate);
+}
+
+static wsh_flow set_denormals(wsh_wave *wave, const wsh_op *op) {
+    return set_mode_field(wave, op, WSH_MODE_DENORM_32, 4, wsh_salu(op)->immediate);
+}
+
+static wsh_flow set_vector_skip(wsh_wave *wave, const wsh_op *op) {
+    return set_mode_field(wave, op, MODE_VSKIP, 1,
+                          wsh_salu_word(wave, op, 0) >> (wsh_salu_word(wave, op, 1) & 31));
+}
+
+// CDNA5 3.3.2.3: the immediate has the destination's two bits last, and MODE has them first.
+static wsh_flow set_vgpr_high_bits(wsh_wave *wave, const wsh_op *op) {
+    uint32_t bits = wsh_salu(op)->immediate;
+    return set_mode_field(wave, op, WSH_MODE_VGPR_MSB, 8, bits << 2 | wsh_extract(bits, 6, 2));
+}
+
+// The indexing mode of gfx8 and gfx9 keeps its index, and the operands that it applies to, in M0.
+static void set_index(wsh_wave *wave, uint32_t index) {
+    wave->scalars[WSH_SLOT_M0] = wsh_deposit(wave->scalars[WSH_SLOT_M0], 0, 8, index);
+}
+
+static void set_indexed_operands(wsh_wave *wave, uint32_t operands) {
+    wave->scalars[WSH_SLOT_M0] = wsh_deposit(wave->scalars[WSH_SLOT_M0], 12, 4, operands);
+}
+
+static wsh_flow start_indexing(wsh_wave *wave, const wsh_op *op) {
+    set_index(wave, wsh_salu_word(wave, op, 0));
+    set_indexed_operands(wave, wsh_salu_word(wave, op, 1));
+    return set_mode_field(wave, op, WSH_MODE_GPR_IDX_EN, 1, 1);
+}
+
+static wsh_flow stop_indexing(wsh_wave *wave, const wsh_op *op) {
+    return set_mode_field(wave, op, WSH_MODE_GPR_IDX_EN, 1, 0);
+}
+
+static wsh_flow change_index(wsh_wave *wave, const wsh_op *op) {
+    set_index(wave, wsh_salu_word(wave, op, 0));
+    return wsh_salu_set_mode(wave, op, wave->context.mode);
+}
+
+static wsh_flow change_indexed_operands(wsh_wave *wave, const wsh_op *op) {
+    set_indexed_operands(wave, wsh_salu(op)->immediate);
+    return wsh_salu_set_mode(wave, op, wave->context.mode);
+}
+
+// An index may not leave the SGPRs and VCC, or the trap temporaries (RDNA3 3.3.1.4).
+static wsh_operand displaced(wsh_operand operand, uint32_t offset) {
+    if (operand.kind != WSH_SCALAR || offset == 0) return operand;
+    uint64_t end = operand.index < WSH_SLOT_TTMP ? WSH_SLOT_TTMP : WSH_SLOT_M0;
+    if ((uint64_t)operand.index + offset + operand.dwords > end) operand.kind = WSH_ABSENT;
+    operand.index += offset;
+    return operand;
+}
+
+static wsh_flow move_relative(wsh_wave *wave, const wsh_op *op);
+
+bool wsh_salu_relative_operands(const wsh_wave *wave, const wsh_op *op, wsh_operand *destination,
+                                wsh_operand *source) {
+    if (wsh_salu(op)->row->run != move_relative) return false;
+    uint32_t m0 = wave->scalars[WSH_SLOT_M0], source_offset = 0, destination_offset = 0;
+    switch (op->inst.opcode->id) {
+    case WSH_OP_s_movrels_b32:
+    case WSH_OP_s_movrels_b64: source_offset = m0; break;
+    case WSH_OP_s_movreld_b32:
+    case WSH_OP_s_movreld_b64: destination_offset = m0; break;
+    default: source_offset = wsh_extract(m0, 0, 10), destination_offset = wsh_extract(m0, 16, 10);
+    }
+    *destination = displaced(op->operands[WSH_DST], destination_offset);
+    *source = displaced(op->operands[WSH_SRC0], source_offset);
+    return true;
+}
+
+static wsh_flow move_relative(wsh_wave *wave, const wsh_op *op) {
+    wsh_operand destination, source;
+    wsh_salu_relative_operands(wave, op, &destination, &source);
+    uint64_t value = wsh_read_operand(wave, &source, 0);
+    if (source.kind == WSH_ABSENT && !wsh_has(wave->target, stray_sgpr_reads_zero))
+        value = wsh_get_pair(wave, 0);
+    for (unsigned i = 0; destination.kind == WSH_SCALAR && i < destination.dwords; i++)
+        wave->scalars[destination.index + i] = (uint32_t)(value >> 32 * i);
+    return WSH_FLOW_NEXT;
+}
+
+#define CHANGES_M0 (WSH_READS_M0 | WSH_WRITES_M0)
+
+const wsh_salu_row wsh_salu_state_rows[] = {
+    {WSH_OP_s_getreg_b32, get_register, "the field that a names", .prepare = note_register},
+    {WSH_OP_s_setreg_b32, set_register, "put b in the field that a names", .prepare = prepare_set_register},
+    {WSH_OP_s_setreg_imm32_b32, set_register, "put b in the field that a names",
+     .prepare = prepare_set_register},
+    {WSH_OP_s_get_shader_cycles_u64, read_clock, "the clock", .prepare = note_clock},
+    {WSH_OP_s_sendmsg_rtn_b32, read_clock, "the clock", .prepare = prepare_message},
+    {WSH_OP_s_sendmsg_rtn_b64, read_clock, "the clock", .prepare = prepare_message},
+    {WSH_OP_s_alloc_vgpr, allocate_vgprs, "ask for a VGPRs", WSH_WRITES_SCC, .prepare = note_allocation},
+
+    {WSH_OP_s_round_mode, set_rounding, "MODE.FP_ROUND = a", .implicit = WSH_WRITES_MODE},
+    {WSH_OP_s_denorm_mode, set_denormals, "MODE.FP_DENORM = a", .implicit = WSH_WRITES_MODE},
+    {WSH_OP_s_setvskip, set_vector_skip, "MODE.VSKIP = bit b of a", .implicit = WSH_WRITES_MODE},
+    {WSH_OP_s_set_vgpr_msb, set_vgpr_high_bits, "high bits of src0, src1, src2 and dst = a",
+     .implicit = WSH_WRITES_MODE},
+
+    {WSH_OP_s_set_gpr_idx_on, start_indexing, "index the operands b by a",
+     .implicit = CHANGES_M0 | WSH_WRITES_MODE},
+    {WSH_OP_s_set_gpr_idx_off, stop_indexing, "MODE.GPR_IDX_EN = 0", .implicit = WSH_WRITES_MODE},
+    {WSH_OP_s_set_gpr_idx_idx, change_index, "m0[7:0] = a", .implicit = CHANGES_M0},
+    {WSH_OP_s_set_gpr_idx_mode, change_indexed_operands, "m0[15:12] = a", .implicit = CHANGES_M0},
+
+    {WSH_OP_s_movrels_b32, move_relative, "a", .implicit = WSH_READS_M0},
+    {WSH_OP_s_movrels_b64, move_relative, "a", .implicit = WSH_READS_M0},
+    {WSH_OP_s_movreld_b32, move_relative, "a", .implicit = WSH_READS_M0},
+    {WSH_OP_s_movreld_b64, move_relative, "a", .implicit = WSH_READS_M0},
+    {WSH_OP_s_movrelsd_2_b32, move_relative, "a", .implicit = WSH_READS_M0},
+    {0},
+};
