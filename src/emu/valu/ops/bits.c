@@ -1,0 +1,40 @@
+// Logic, shifts, bit fields and counts.
+#include "emu/integer.h"
+#include "emu/valu/loop.h"
+#include "emu/valu/plan.h"
+
+WSH_INLINE uint32_t low_ones(uint32_t count) { return (1U << count) - 1; }
+
+WSH_INLINE uint32_t signed_low_bits(uint32_t value, uint32_t count) {
+    uint32_t sign = 1U << count >> 1;
+    return ((value & low_ones(count)) ^ sign) - sign;
+}
+
+// In two steps, since a shift by 32 is undefined.
+WSH_INLINE uint32_t shift_pair(uint32_t high, uint32_t low, uint32_t count) {
+    return high << 1 << (31 - count) | low >> count;
+}
+
+WSH_INLINE uint32_t blend(uint32_t mask, uint32_t ones, uint32_t zeros) {
+    return (mask & ones) | (~mask & zeros);
+}
+
+WSH_INLINE uint32_t look_up_one(uint32_t table, uint32_t c) {
+    return blend(c, -(table >> 1 & 1), -(table & 1));
+}
+
+WSH_INLINE uint32_t look_up_two(uint32_t table, uint32_t b, uint32_t c) {
+    return blend(b, look_up_one(table >> 2, c), look_up_one(table, c));
+}
+
+WSH_INLINE uint32_t look_up(uint32_t table, uint32_t a, uint32_t b, uint32_t c) {
+    return blend(a, look_up_two(table >> 4, b, c), look_up_two(table, b, c));
+}
+
+static void read_table(wsh_valu_op *op) {
+    op->rules.control = wsh_inst_field(&op->base.inst, WSH_FIELD_bitop3);
+}
+
+#define WSH_ROWS "emu/valu/ops/bits.def"
+#define WSH_TABLE WSH_PER_HOST(wsh_valu_bits)
+#include "emu/valu/table.h"

@@ -1,0 +1,107 @@
+// Conversions among integers and the floats of 16 bits and more.
+#include "emu/integer.h"
+#include "emu/valu/loop.h"
+#include "emu/valu/plan.h"
+#include "fp/half.h"
+
+#include <math.h>
+
+#define CONVERTED(source) wsh_lane_round(lane, wsh_lane_float(lane, source))
+
+static uint64_t from_integer(wsh_lane *lane, int64_t integer) {
+    return wsh_lane_round(lane, wsh_fp_from_integer(integer));
+}
+
+// A NaN is left to the lane function, which knows whether it is quieted.
+LOOP(f16_to_f32, (f32, u16, u32, u32), wsh_f16_to_f32(a), isnan(d))
+LOOP(bf16_to_f32, (f32, u16, u32, u32), wsh_bf16_to_f32(a), isnan(d))
+LOOP(f32_to_f16, (u16, f32, u32, u32), wsh_f32_to_f16(a), isnan(a))
+LOOP(f32_to_f64, (f64, f32, u32, u32), a, isnan(a))
+LOOP(f64_to_f32, (f32, f64, u32, u32), a, isnan(d))
+LOOP(f32s_to_f16s, (u32, f32, f32, u32), pack(wsh_f32_to_f16(a), wsh_f32_to_f16(b)), isunordered(a, b))
+LOOP(f32s_to_bf16s, (u32, f32, f32, u32), pack(wsh_f32_to_bf16(a), wsh_f32_to_bf16(b)), isunordered(a, b))
+LOOP(f32s_to_f16s_toward_zero, (u32, f32, f32, u32),
+     pack(wsh_f32_to_f16_toward_zero(a), wsh_f32_to_f16_toward_zero(b)), isunordered(a, b))
+LOOP(u16_to_f16, (u16, u16, u32, u32), wsh_f32_to_f16((float)(int32_t)a), false)
+LOOP(i16_to_f16, (u16, i16, u32, u32), wsh_f32_to_f16((float)a), false)
+LOOP(u32_to_f32, (f32, u32, u32, u32), a, false)
+LOOP(i32_to_f32, (f32, i32, u32, u32), a, false)
+
+static wsh_fp_direction f32_direction(const wsh_op *op) {
+    return (wsh_fp_direction)wsh_extract(op->context.mode, WSH_MODE_ROUND_32, 2);
+}
+
+// CLRX's GcnInstrsVop1.md, V_CVT_F16_F32: MODE has no fields for f16 before gfx8.
+static void prepare_from_f16(wsh_valu_op *op) {
+    op->inputs[0][0].flush &= wsh_has(op->rules.target, f16_follows_mode);
+}
+
+static void prepare_to_f16(wsh_valu_op *op) {
+    if (wsh_has(op->rules.target, f16_follows_mode)) return;
+    op->rules.rounding = (wsh_fp_rounding){.direction = f32_direction(&op->base)};
+    if (op->rules.rounding.direction != WSH_FP_NEAREST_EVEN) op->loop = NULL;
+}
+
+static void prepare_pair(wsh_valu_op *op) {
+    op->rules.rounding.flush &= wsh_has(op->rules.target, f16_follows_mode);
+    if (op->rules.rounding.flush || op->rules.rounding.overflow != WSH_FP_OVERFLOW) op->loop = NULL;
+}
+
+// `value` brought into a range, with 0 for a NaN.
+WSH_INLINE double within(double value, double least, double most) {
+    return isnan(value) ? 0 : limit(value, least, most);
+}
+
+WSH_INLINE float within_f32(float value, float least, float most) {
+    return wsh_as_f32(wsh_select(isnan(value), 0, wsh_f32_bits(limit(value, least, most))));
+}
+
+WSH_INLINE int32_t to_u16(float value) { return (int32_t)within_f32(value, 0, UINT16_MAX); }
+WSH_INLINE int32_t to_i16(float value) { return (int32_t)within_f32(value, INT16_MIN, INT16_MAX); }
+
+// The largest 32-bit integers are not floats, so they are selected rather than converted.
+WSH_INLINE int32_t to_i32(float value) {
+    return (int32_t)wsh_select(value >= 0x1p31F, INT32_MAX,
+                               (uint32_t)(int32_t)within_f32(value, -0x1p31F, 0x1.fffffep30F));
+}
+
+WSH_INLINE uint32_t to_u32(float value) {
+    uint32_t low = (uint32_t)to_i32(max(value, 0)), high = (uint32_t)to_i32(value - 0x1p31F) + 0x80000000;
+    return wsh_select(value >= 0x1p31F, high, low);
+}
+
+static double as_double(const wsh_lane *lane, unsigned source) {
+    return wsh_as_f64(wsh_fp_round(&wsh_fp_f64, wsh_lane_float(lane, source), WSH_FP_NEAREST));
+}
+
+static uint32_t floored(const wsh_lane *lane, double offset) {
+    double value = as_double(lane, 0);
+    if (isnan(value) && wsh_has(lane->rules->target, floor_saturates_nan)) value = copysign(INFINITY, value);
+    return (uint32_t)(int32_t)within(floor(value + offset), INT32_MIN, INT32_MAX);
+}
+
+static void note_floor(wsh_valu_op *op) {
+    if (wsh_has(op->rules.target, floor_saturates_nan))
+        op->base.note = "a NaN saturates by its sign, as CLRX documents for GCN";
+}
+
+static uint64_t insert_byte(const wsh_lane *lane) {
+    wsh_fp_value integral = wsh_fp_round_to_integral(wsh_lane_float(lane, 0), f32_direction(lane->op));
+    double value = wsh_as_f64(wsh_fp_round(&wsh_fp_f64, integral, WSH_FP_NEAREST));
+    return wsh_deposit(lane->c, 8 * (lane->b & 3), 8, (uint64_t)within(value, 0, UINT8_MAX));
+}
+
+static const char byte_note[] = "the manuals name no rounding; it follows MODE, as CLRX documents for GCN";
+
+static const char norm_note[] = "the manuals name no rounding; it is to nearest even";
+
+// The product is exact in a double.
+static uint16_t normalised(const wsh_lane *lane, unsigned source, double least, double scale) {
+    return (uint16_t)(int32_t)rint(within(as_double(lane, source), least, 1) * scale);
+}
+#define UNORM(source) normalised(lane, source, 0, UINT16_MAX)
+#define SNORM(source) normalised(lane, source, -1, INT16_MAX)
+
+#define WSH_ROWS "emu/valu/ops/convert.def"
+#define WSH_TABLE WSH_PER_HOST(wsh_valu_convert)
+#include "emu/valu/table.h"

@@ -1,0 +1,58 @@
+// Dot products of floats. RDNA3 and RDNA4 add them as their matrix units do, which is not as IEEE 754 would.
+#include "emu/matrix/adder.h"
+#include "emu/valu/plan.h"
+
+static const char sum_note[] =
+    "nothing published gives the order or the width of the additions; the exact sum is rounded once";
+
+static uint64_t rounded_once(wsh_lane *lane, const wsh_fp_format *a_format, const wsh_fp_format *b_format) {
+    const wsh_fp_format *sum_format = lane->rules->result_format;
+    unsigned width = wsh_fp_width(a_format);
+    wsh_adder adder = {.kind = WSH_ADDER_EXACT,
+                       .step = 32 / width,
+                       .a = a_format,
+                       .b = b_format,
+                       .c = sum_format,
+                       .d = sum_format};
+    wsh_fp_value a[4], b[4];
+    for (unsigned i = 0; i < adder.step; i++) {
+        a[i] = wsh_fp_unpack(a_format, lane->a >> width * i);
+        b[i] = wsh_fp_unpack(b_format, lane->b >> width * i);
+    }
+    // The sum is rounded already, but may still have to be flushed.
+    return wsh_lane_round(lane, wsh_fp_unpack(sum_format, wsh_adder_step(&adder, a, b, lane->c)));
+}
+
+static uint64_t dot2(wsh_lane *lane) {
+    const wsh_fp_format *format = lane->rules->source_formats[0];
+    wsh_adder_kind kind = (wsh_adder_kind)lane->rules->control;
+    return kind == WSH_ADDER_EXACT ? rounded_once(lane, format, format)
+                                   : wsh_adder_dot2(kind, format, lane->a, lane->b, lane->c);
+}
+
+static void set_flushing(wsh_valu_op *op, bool flush) {
+    for (unsigned i = 0; i < WSH_VALU_SOURCES; i++) op->inputs[i][0].flush = op->inputs[i][1].flush = flush;
+    op->rules.rounding.flush = flush;
+}
+
+static void prepare_dot2(wsh_valu_op *op) {
+    const wsh_target *target = op->rules.target;
+    if (wsh_has(target, dot_complements) || wsh_has(target, dot_floors)) {
+        op->rules.control = wsh_has(target, dot_floors) ? WSH_ADDER_HALVES : WSH_ADDER_COMPLEMENT;
+        op->base.note = "it adds as the matrix unit does; MODE is taken to have no effect";
+        op->base.basis = op->base.operands[WSH_SRC2].tied ? WSH_BASIS_ASSUMED : WSH_BASIS_MEASURED;
+        set_flushing(op, false);
+        return;
+    }
+    op->rules.control = WSH_ADDER_EXACT;
+    wsh_valu_assume(op, sum_note);
+    if (wsh_has(target, dot2_flushes)) set_flushing(op, true);
+}
+
+#define DOT4(id, a_format, b_format)                                                                         \
+    EXACT(id, rounded_once(lane, &a_format, &b_format), .says = "dot(a, b) over bytes + c",                  \
+          .assumed = sum_note, .traits = WSH_ROUNDS_TO_NEAREST | WSH_KEEPS_DENORMALS | WSH_NO_CLAMP)
+
+#define WSH_ROWS "emu/valu/ops/dot.def"
+#define WSH_TABLE wsh_valu_dot
+#include "emu/valu/table.h"
