@@ -115,14 +115,18 @@ static uint64_t add_fused(const wsh_adder *adder, const wsh_fp_value *a, const w
     return cdna_round(adder, sum, adder->flush_result);
 }
 
+static wsh_fp_overflow finite_overflow(const wsh_adder *adder) {
+    return adder->saturate ? WSH_FP_SATURATE_FINITE : WSH_FP_OVERFLOW;
+}
+
 static uint64_t add_exactly(const wsh_adder *adder, const wsh_fp_value *a, const wsh_fp_value *b,
                             uint64_t c) {
-    wsh_fp_rounding rounding = {.overflow = adder->saturate ? WSH_FP_SATURATE_FINITE : WSH_FP_OVERFLOW};
+    wsh_fp_rounding rounding = {.overflow = finite_overflow(adder)};
     return wsh_fp_round(adder->d, wsh_exact_sum(a, b, adder->step, wsh_fp_unpack(adder->c, c)), rounding);
 }
 
 static wsh_fp_value as_flushed_f32(wsh_fp_value value) {
-    return wsh_fp_unpack(&wsh_fp_f32, wsh_fp_round(&wsh_fp_f32, value, (wsh_fp_rounding){.flush = true}));
+    return wsh_fp_flush(wsh_fp_unpack(&wsh_fp_f32, wsh_fp_round(&wsh_fp_f32, value, WSH_FP_NEAREST)));
 }
 
 static wsh_fp_value add_tree(const wsh_fp_value *a, const wsh_fp_value *b, unsigned count) {
@@ -135,7 +139,8 @@ static wsh_fp_value add_tree(const wsh_fp_value *a, const wsh_fp_value *b, unsig
 static uint64_t add_pairwise(const wsh_adder *adder, const wsh_fp_value *a, const wsh_fp_value *b,
                              uint64_t c) {
     wsh_fp_value addend = wsh_fp_flush(wsh_fp_unpack(adder->c, c));
-    return cdna_round(adder, wsh_fp_add(addend, add_tree(a, b, adder->step), WSH_FP_NEAREST_EVEN), true);
+    wsh_fp_value sum = wsh_fp_add(addend, add_tree(a, b, adder->step), WSH_FP_NEAREST_EVEN);
+    return cdna_round(adder, as_flushed_f32(sum), false);
 }
 
 static grid_sum cdna_sum(const wsh_adder *adder, const term *products) {
@@ -206,20 +211,11 @@ static bool rdna_special(const wsh_adder *adder, const wsh_fp_value *a, const ws
 }
 
 // A bf16 result is the top half of the f32 one.
-static uint64_t rdna_round(const wsh_adder *adder, wsh_fp_value value) {
+static uint64_t rdna_round(const wsh_adder *adder, wsh_fp_value value, bool flush) {
     const wsh_fp_format *format = adder->d == &wsh_fp_bf16 ? &wsh_fp_f32 : adder->d;
-    wsh_fp_rounding rounding = {.overflow = adder->saturate ? WSH_FP_SATURATE_FINITE : WSH_FP_OVERFLOW};
+    wsh_fp_rounding rounding = {.overflow = finite_overflow(adder), .flush = flush};
     uint64_t code = without_negative_zero(format, wsh_fp_round(format, value, rounding));
     return code >> (wsh_fp_width(format) - wsh_fp_width(adder->d));
-}
-
-// Whether an f32 with an unbounded exponent would round the value to less than its lowest normal number.
-static bool underflows_f32(wsh_fp_value value) {
-    enum { LIFT = 64 };
-    value.exponent += LIFT;
-    wsh_fp_value rounded = wsh_fp_unpack(&wsh_fp_f32, wsh_fp_round(&wsh_fp_f32, value, WSH_FP_NEAREST));
-    return wsh_fp_is_finite(rounded) &&
-           term_of(rounded, wsh_fp_f32.fraction_bits).exponent - LIFT < lowest_normal_exponent(&wsh_fp_f32);
 }
 
 static wsh_fp_value flush_unless_f16(const wsh_fp_format *format, wsh_fp_value value) {
@@ -246,7 +242,7 @@ static uint64_t add_complemented(const wsh_adder *adder, const wsh_fp_value *a, 
         units += products[k].value.negative == addend.value.negative ? magnitude : ~magnitude;
     }
     wsh_fp_value total = value_of(addend.value.negative ? -units : units, unit);
-    return underflows_f32(total) ? 0 : rdna_round(adder, total);
+    return rdna_round(adder, total, adder->d != &wsh_fp_f16);
 }
 
 static uint64_t add_halves(const wsh_adder *adder, const wsh_fp_value *a, const wsh_fp_value *b, uint64_t c) {
@@ -264,7 +260,7 @@ static uint64_t add_halves(const wsh_adder *adder, const wsh_fp_value *a, const 
     int unit = top - WSH_GRID_BITS;
     bool c_is_lost = magnitude_in(addend, unit) == 0 && unit > lowest_normal_exponent(adder->d);
     int64_t units = regrid(first, top) + regrid(second, top) + (c_is_lost ? 0 : floor_to(addend, unit));
-    return rdna_round(adder, value_of(units, unit));
+    return rdna_round(adder, value_of(units, unit), false);
 }
 
 uint64_t wsh_adder_step(const wsh_adder *adder, const wsh_fp_value *a, const wsh_fp_value *b, uint64_t c) {

@@ -1,0 +1,49 @@
+// The matrix family: plans an instruction, and runs it on the reference or on the lane code. Every unit
+// ignores EXEC.
+#include "emu/families.h"
+#include "emu/matrix/explain.h"
+#include "emu/matrix/reference.h"
+#include "emu/matrix/strips.h"
+
+static bool is_scale_prefix(wsh_opcode_id id) {
+    return id == WSH_OP_v_mfma_ld_scale_b32 || id == WSH_OP_v_wmma_ld_scale_paired_b32 ||
+           id == WSH_OP_v_wmma_ld_scale16_paired_b64;
+}
+
+static bool claims(wsh_opcode_id id) { return wsh_matrix_form_of(id) || is_scale_prefix(id); }
+
+static wsh_flow run_reference(wsh_wave *wave, const wsh_op *op) {
+    wsh_matrix_run_reference(wave, &((const wsh_matrix_op *)op)->plan);
+    return WSH_FLOW_NEXT;
+}
+
+static void prepare(wsh_op *base) {
+    wsh_matrix_op *op = (wsh_matrix_op *)base;
+    const char *obstacle =
+        is_scale_prefix(base->inst.opcode->id)
+            ? "it is the first half of a scaled matrix instruction, and has no meaning alone"
+            : wsh_matrix_plan_op(base, &op->plan);
+    if (obstacle) {
+        wsh_not_emulated(base, obstacle);
+        return;
+    }
+    base->basis = wsh_matrix_basis(base->inst.target, &op->plan, &base->note);
+    if (base->engine == WSH_ENGINE_REFERENCE) {
+        base->run = run_reference;
+        return;
+    }
+    wsh_matrix_cut_strips(op);
+    base->run = WSH_FOR_ENGINE(base->engine, wsh_matrix_run_lanes);
+}
+
+static wsh_flow explain(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tracer) {
+    wsh_matrix_explain(wave, op, &((const wsh_matrix_op *)op)->plan, tracer);
+    return op->run(wave, op);
+}
+
+const wsh_family wsh_matrix_family = {
+    .op_size = sizeof(wsh_matrix_op),
+    .claims = claims,
+    .prepare = prepare,
+    .explain = explain,
+};

@@ -1,0 +1,92 @@
+// A matrix instruction with its fields worked out: what each operand holds, where, and how it is added.
+// Execution, explanations and the public functions all start from this, so they cannot disagree.
+#ifndef WSH_EMU_MATRIX_PLAN_H
+#define WSH_EMU_MATRIX_PLAN_H
+
+#include "emu/matrix/adder.h"
+#include "emu/matrix/layout.h"
+#include "emu/op.h"
+
+#include <wavesh/matrix.h>
+
+enum { WSH_LONGEST_LINE = 128, WSH_MOST_RESULTS = 2048 };
+
+typedef struct wsh_element_type {
+    const wsh_fp_format *format; // null for an integer
+    uint8_t bits;
+    bool is_signed;
+} wsh_element_type;
+
+enum { WSH_NEGATE_EVEN = 1, WSH_NEGATE_ODD = 2, WSH_NEGATE_ALL = 3 };
+
+typedef struct wsh_matrix {
+    wsh_operand operand; // one that is no vector register gives its bits from `layout.first_bit` to all
+    wsh_element_type type;
+    wsh_layout layout;
+    bool abs;
+    uint8_t negate; // which slots of a lane, after abs
+} wsh_matrix;
+
+typedef struct wsh_matrix_plan {
+    const wsh_matrix_form *form;
+    wsh_matrix matrices[WSH_MATRIX_ROLE_COUNT];
+    wsh_adder adder;
+    const char *assumption; // the first thing about it that nothing published settles, or null
+} wsh_matrix_plan;
+
+// For an op whose opcode has a form. Returns why its bits have no meaning, or null.
+const char *wsh_matrix_plan_op(const wsh_op *op, wsh_matrix_plan *plan);
+
+// For a caller's instruction, under the wave's context or, if `wave` is null, the default one.
+wsh_status wsh_matrix_plan_inst(const wsh_wave *wave, const wsh_inst *inst, wsh_matrix_plan *plan,
+                                wsh_diag *diag);
+
+// The second half of planning, in unit.c: picks the target's adder for the planned operands.
+void wsh_matrix_choose_adder(const wsh_op *op, wsh_matrix_plan *plan);
+
+wsh_basis wsh_matrix_basis(const wsh_target *target, const wsh_matrix_plan *plan, const char **note);
+const char *wsh_matrix_arithmetic(const wsh_adder *adder);
+unsigned wsh_matrix_cycles(const wsh_target *target, const wsh_matrix_plan *plan);
+
+const char *wsh_element_type_name(wsh_element_type type);
+
+WSH_INLINE void wsh_matrix_assume(wsh_matrix_plan *plan, bool condition, const char *assumption) {
+    if (condition && !plan->assumption) plan->assumption = assumption;
+}
+
+WSH_INLINE bool wsh_matrix_is_present(const wsh_matrix *matrix) { return matrix->operand.kind != WSH_ABSENT; }
+
+WSH_INLINE bool wsh_matrix_is_vector(const wsh_matrix *matrix) {
+    return matrix->operand.kind == WSH_VGPR || matrix->operand.kind == WSH_AGPR;
+}
+
+// Whether the role's lines are its rows.
+WSH_INLINE bool wsh_matrix_is_by_rows(wsh_matrix_role role) {
+    return role == WSH_MATRIX_A || role == WSH_MATRIX_INDEX || role == WSH_MATRIX_SCALE_A;
+}
+
+// The products that make one element of D.
+WSH_INLINE unsigned wsh_matrix_depth(const wsh_matrix_plan *plan) {
+    return plan->matrices[WSH_MATRIX_A].layout.length;
+}
+
+// What one lane holds of one sparse A's index.
+WSH_INLINE unsigned wsh_matrix_index_set_bits(const wsh_matrix_plan *plan) {
+    const wsh_layout *layout = &plan->matrices[WSH_MATRIX_INDEX].layout;
+    return wsh_layout_slots(layout, 1) * layout->pitch;
+}
+
+// Whether AMD's calculator has blgp move the B of this MFMA, which is not an f64 one.
+WSH_INLINE bool wsh_matrix_lists_blgp(const wsh_target *target, const wsh_matrix_form *form) {
+    return form->blocks > 1 || form->a == WSH_ELEMENT_f32 || !wsh_has(target, mfma_double_rate);
+}
+
+// Where A and B are replicated, a lane is taken to compute its results from the copy in its own group.
+WSH_INLINE unsigned wsh_matrix_copy_for(const wsh_matrix_plan *plan, unsigned row) {
+    return wsh_within(row, plan->matrices[WSH_MATRIX_A].layout.copies);
+}
+
+// The dense column of a sparse A's `stored`th value, given its index.
+WSH_INLINE unsigned wsh_dense_column(unsigned stored, unsigned index) { return stored / 2 * 4 + index; }
+
+#endif
