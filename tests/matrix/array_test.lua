@@ -1,0 +1,109 @@
+-- Arrays, and their CSV, .npy and raw files.
+local process = require "process"
+local test = require "test"
+local wavesh = require "wavesh"
+local array, csv, npy = wavesh.array, wavesh.csv, wavesh.npy
+
+test("elements are little-endian, and narrow ones are packed from the lowest bit", function()
+  test.equal(array.from_values("f16", { 1, -2 }).bytes, "\x00\x3c\x00\xc0")
+  test.equal(array.from_values("bf16", { 1.00390625 }).bytes, "\x80\x3f", "a tie goes to even")
+  test.equal(array.from_values("fp4", { 1, -6, 0.5 }).bytes, "\xf2\x01")
+  test.equal(array.from_values("fp6", { 1, 7.5, -1, 0.125 }).bytes, "\xc8\x87\x06")
+  test.equal(array.from_bytes("fp6", "\xc8\x87\x06"):values(), { 1, 7.5, -1, 0.125 })
+  test.equal(array.from_bytes("i4", "\x8f\x07"):values(), { -1, -8, 7, 0 })
+  test.equal(array.from_bytes("u64", ("\xff"):rep(8)):values(), { 2.0 ^ 64 })
+  test.equal(array.from_values("fp8", { 1 }, nil, wavesh.target "gfx942").bytes, "\x40")
+end)
+
+test("tables of any depth keep their shape", function()
+  local nested = { { { 1, 2 }, { 3, 4 }, { 5, 6 } }, { { 7, 8 }, { 9, 10 }, { 11, 12 } } }
+  local cube = array.from_values("i8", array.flatten(nested))
+  test.equal({ cube.shape, #cube, cube:rows() }, { { 2, 3, 2 }, 12, nested })
+  test.fails("item [2] is not a list of 2", array.flatten, { { 1, 2 }, { 3 } })
+  test.fails("item [1][2] is a string", array.flatten, { { 1, "2" } })
+end)
+
+test("a value that the type cannot come near is named", function()
+  test.fails("element [1][0]: f16 cannot hold 100000", array.from_values, "f16", { 1, 2, 1e5, 4 }, { 2, 2 })
+  test.fails("element [0]: 256 does not fit in u8", array.from_values, "u8", { 256 })
+  test.fails("whole numbers", array.from_values, "i32", { 0.5 })
+  test.fails("3 bytes do not make a whole number of f16", array.from_bytes, "f16", "abc")
+end)
+
+local SPELLINGS = {
+  plain = "1.5,-2,3\n4,5e-1,6\n",
+  ["CRLF, a BOM and no last newline"] = "\u{feff}1.5,-2,3\r\n4,5e-1,6",
+  ["numpy.savetxt"] = "# weights\n1.500000000000000000e+00 -2.0e+00 3.0\n4.0  5.0e-01 6.0\n",
+  tabs = "1.5\t-2\t3\n\n4\t.5\t6\n\t\t\n",
+  ["semicolons and decimal commas"] = "sep=;\n1,5;-2;3\n4;0,5;6\n",
+  ["quoted decimal commas"] = '"1,5",-2,3\n4,"0,5","6"\n',
+  ["a title and a header"] = "Layer 3 weights,,\n\nx,y,z\n1.5, -2, 3,\n4, 0.5, +6,\n",
+  ["pandas with its index"] = ",0,1,2\n0,1.5,-2,3\n1,4,0.5,6\n",
+  ["labelled rows"] = "name,x,y,z\nfirst,1.5,-2,3\nsecond,4,0.5,6\n",
+}
+for _, name in ipairs(wavesh.text.sorted_keys(SPELLINGS)) do
+  test("CSV: " .. name, function()
+    test.equal(csv.decode(SPELLINGS[name]):rows(), { { 1.5, -2, 3 }, { 4, 0.5, 6 } })
+  end)
+end
+
+test("CSV that could be misread is refused", function()
+  test.fails("'x' in column 3 is not a number", csv.decode, "1,2,x\n4,5,6\n")
+  test.fails("'l' in column 1 is not a number", csv.decode, "l,5,7\n4,5,6\n")
+  test.fails("column 2 is empty", csv.decode, "1,,3\n")
+  test.fails("this row has 2 numbers, but line 1 has 3", csv.decode, "1,2,3\n4,5\n")
+  test.fails("'1,234' may be a fraction or a number of thousands", csv.decode, "1,234;5\n")
+  test.fails("'1.234,5' in column 2", csv.decode, "0,5;1.234,5\n")
+  test.fails("'1.500' in column 2", csv.decode, "0,5;1.500\n")
+  test.fails("not UTF-8", csv.decode, "\xff\xfe1\0,\0002\0")
+  test.fails("no numbers", csv.decode, "a,b\n")
+end)
+
+test("CSV keeps 64-bit integers, signed zeros and the values that are no number", function()
+  test.equal(csv.decode("9007199254740993,0x10\n"):values(), { 9007199254740993, 16 })
+  test.equal(csv.decode("-0,Inf,-inf,NaN", { type = "f16" }).bytes, "\x00\x80\x00\x7c\x00\xfc\x00\x7e")
+  test.equal(csv.encode(array.from_values("f32", { 0.1, -0.0, math.huge, 3 }, { 2, 2 })), "0.1,-0.0\ninf,3.0\n")
+end)
+
+local function npy_file(dtype, order, shape, data)
+  local header = ("{'descr': '%s', 'fortran_order': %s, 'shape': %s, }"):format(dtype, order, shape)
+  return "\x93NUMPY\1\0\x76\0" .. header .. (" "):rep(117 - #header) .. "\n" .. data
+end
+
+test(".npy is written as numpy.save writes it", function()
+  local want = npy_file("<i2", "False", "(2, 3)", string.pack("<i2i2i2i2i2i2", 1, 2, 3, 4, 5, -6))
+  test.equal(npy.encode(array.from_values("i16", { 1, 2, 3, 4, 5, -6 }, { 2, 3 })), want)
+  test.equal(npy.encode(array.from_values("bf16", { 1.5 })), npy_file("<f4", "False", "(1,)", string.pack("<f", 1.5)))
+  test.equal(npy.encode(array.from_values("u4", { 15 })), npy_file("|u1", "False", "(1,)", "\15"))
+end)
+
+test(".npy is read in either byte order and either order of axes", function()
+  local columns_first = npy_file(">i2", "True", "(2, 3)", string.pack(">i2i2i2i2i2i2", 1, 4, 2, 5, 3, -6))
+  test.equal(npy.decode(columns_first):rows(), { { 1, 2, 3 }, { 4, 5, -6 } })
+  test.equal(npy.decode(npy_file("<f8", "False", "()", string.pack("<d", 0.1)), { type = "f16" }).bytes, "\x66\x2e")
+  test.equal(npy.decode(npy_file("<f4", "False", "(1,)", "\1\0\x80\x7f"), { type = "f32" }).bytes, "\1\0\x80\x7f")
+  test.equal(npy.decode(npy_file("<V2", "False", "(1,)", "\xc0\x3f"), { type = "bf16" }):values(), { 1.5 })
+  local terse_header = string.pack("<s4", "{'shape':(1,),'fortran_order':False,'descr':'|b1'}")
+  test.equal(npy.decode("\x93NUMPY\2\0" .. terse_header .. "\1"):values(), { 1 })
+end)
+
+test(".npy that cannot be read says why", function()
+  test.fails("takes 24 bytes, but 3 follow", npy.decode, npy_file("<f4", "False", "(2, 3)", "abc"))
+  test.fails("dtype 'c8'", npy.decode, npy_file("<c8", "False", "(0,)", ""))
+  test.fails("does not say what its 16-bit elements are", npy.decode, npy_file("<V2", "False", "(1,)", "ab"))
+  test.fails("larger than any file", npy.decode, npy_file("<f4", "False", "(4294967296, 4294967296)", ""))
+  test.fails("ends inside its header", npy.decode, "\x93NUMPY\1\0\x76\0{")
+  test.fails(".npz archive", npy.decode, "PK\3\4")
+end)
+
+test("each kind of file gives back what was written", function()
+  local folder <close> = process.folder()
+  local original = array.from_values("bf16", { 0.1, -3, 1e30, 1e-40, 0, 7 }, { 3, 2 })
+  for _, name in ipairs { "a.csv", "a.NPY", "a.bin" } do
+    array.write(folder / name, original)
+    test.equal(array.read(folder / name, { type = "bf16", shape = { 3, 2 } }), original, name)
+  end
+  test.fails("a.csv: it holds 3 x 2, not 5", array.read, folder / "a.csv", { shape = { 5 } })
+  test.fails("b.csv:2: 'x'", array.read, process.write(folder / "b.csv", "1\nx\n"))
+  test.fails("raw bytes need a type", array.read, folder / "a.bin")
+end)
