@@ -21,9 +21,20 @@ typedef struct wsh_buffer {
 // The memory that a wave's global, flat, buffer and scalar accesses reach.
 WSH_API wsh_memory *wsh_wave_memory(const wsh_wave *wave);
 
+// Makes the wave use another memory, such as a module's or another wave's. A memory lasts while it has a
+// user.
+WSH_API void wsh_wave_set_memory(wsh_wave *wave, wsh_memory *memory);
+
+// Gives the wave a copy of its memory, with the same addresses, so that others' writes no longer reach it.
+WSH_API wsh_status wsh_wave_copy_memory(wsh_wave *wave, wsh_diag *diag);
+
 // A buffer filled with zeros. `name` may be null.
 WSH_API wsh_buffer *wsh_buffer_new(wsh_memory *memory, uint64_t size, const char *name, wsh_diag *diag);
 WSH_API void wsh_buffer_free(wsh_memory *memory, wsh_buffer *buffer);
+
+// The four dwords of a descriptor with which buffer instructions reach `size` plain bytes at `address`.
+WSH_API void wsh_buffer_descriptor(const wsh_target *target, uint64_t address, uint32_t size,
+                                   uint32_t words[4]);
 
 // Call this after writing to a buffer's bytes, so that a debugger's history does not replay over the change.
 WSH_API void wsh_memory_edited(wsh_memory *memory);
@@ -38,7 +49,7 @@ typedef enum wsh_space { WSH_SPACE_GLOBAL, WSH_SPACE_LDS, WSH_SPACE_SCRATCH } ws
 
 // The `size` bytes at `address` as a wave sees them, to read or to write, or null if they are not all there.
 // Only scratch depends on `lane`. A global address may also be a flat one that reaches LDS or scratch.
-WSH_API uint8_t *wsh_wave_bytes(const wsh_wave *wave, wsh_space space, unsigned lane, uint64_t address,
+WSH_API uint8_t *wsh_wave_bytes(wsh_wave *wave, wsh_space space, unsigned lane, uint64_t address,
                                 uint64_t size, wsh_diag *diag);
 
 #endif

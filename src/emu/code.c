@@ -1,3 +1,4 @@
+// Ops by address, and the loops that run them.
 #include "emu/code.h"
 
 #include "emu/observer.h"
@@ -39,8 +40,7 @@ static wsh_op *prepare_variant(wsh_code *code, wsh_wave *wave, size_t offset) {
     wsh_inst inst;
     wsh_diag why;
     if (wsh_inst_decode(&inst, wave->target, code->bytes + offset, code->size - offset, &why) != WSH_OK) {
-        wsh_diag_set(&wave->fault, WSH_FAULT, WSH_NO_SPAN, "no instruction at 0x%" PRIx64 ": %s", wave->pc,
-                     why.message);
+        wsh_diag_set(&wave->fault, WSH_FAULT, WSH_NO_SPAN, "this is no instruction: %s", why.message);
         return NULL;
     }
     variant *added = malloc(sizeof *added);
@@ -68,6 +68,25 @@ wsh_op *wsh_code_fetch(wsh_code *code, wsh_wave *wave) {
     return prepare_variant(code, wave, offset);
 }
 
+void wsh_code_locate(const wsh_code *code, const wsh_wave *wave, const char *place, wsh_diag *diag) {
+    if (!diag) return;
+    char message[sizeof diag->message], instruction[WSH_MAX_INST_TEXT];
+    wsh_text text = wsh_text_in(message, sizeof message);
+    if (place)
+        wsh_text_add(&text, place);
+    else
+        wsh_text_printf(&text, "at 0x%" PRIx64, wave->pc);
+    wsh_inst inst;
+    uint64_t offset = wave->pc - code->address;
+    if (offset < code->size &&
+        wsh_inst_decode(&inst, wave->target, code->bytes + offset, code->size - offset, NULL) == WSH_OK) {
+        wsh_inst_text(&inst, instruction);
+        wsh_text_printf(&text, ", %.80s", instruction);
+    }
+    wsh_text_printf(&text, ": %s", diag->message);
+    memcpy(diag->message, message, text.length + 1);
+}
+
 // Accounts for an op that has returned `flow`.
 static void retire(wsh_wave *wave, const wsh_op *op, wsh_flow flow) {
     if (flow != WSH_FLOW_JUMP) wave->pc = flow == WSH_FLOW_NEXT ? wsh_op_end(op) : op->address;
@@ -75,6 +94,7 @@ static void retire(wsh_wave *wave, const wsh_op *op, wsh_flow flow) {
 }
 
 wsh_flow wsh_op_execute(wsh_wave *wave, const wsh_op *op) {
+    wave->pause_asked = true;
     for (wsh_observer *observer = wave->observers; observer; observer = observer->next)
         if (observer->before && !observer->before(observer, wave, op)) return WSH_FLOW_PAUSE;
     wsh_flow flow = op->run(wave, op);
@@ -82,6 +102,7 @@ wsh_flow wsh_op_execute(wsh_wave *wave, const wsh_op *op) {
     bool go_on = true;
     for (wsh_observer *observer = wave->observers; observer; observer = observer->next)
         if (observer->after) go_on &= observer->after(observer, wave, op, flow);
+    wave->pause_asked = !go_on;
     return go_on || flow > WSH_FLOW_JUMP ? flow : WSH_FLOW_PAUSE;
 }
 
@@ -103,13 +124,16 @@ static wsh_flow run_linked(wsh_wave *wave, wsh_op **op, uint64_t steps) {
 wsh_flow wsh_code_run(wsh_code *code, wsh_wave *wave, uint64_t steps) {
     const uint64_t first_step = wave->steps;
     wsh_op *fell_from = NULL;
+    wave->pause_asked = false;
     while (wave->pc != code->address + code->size) {
         uint64_t left = steps - (wave->steps - first_step);
         if (!left) return WSH_FLOW_PAUSE;
         wsh_op *op = wsh_code_fetch(code, wave);
         if (!op) return WSH_FLOW_FAULT;
-        if (fell_from) fell_from->next = op;
+        // A run of linked ops counts its steps at its end, so an op that reads the count must start one.
+        if (fell_from && !(op->implicit & WSH_READS_STEPS)) fell_from->next = op;
         wsh_flow flow = wave->observers ? wsh_op_execute(wave, op) : run_linked(wave, &op, left);
+        if (flow == WSH_FLOW_PAUSE && wave->pc == code->address + code->size) break;
         if (flow > WSH_FLOW_JUMP) return flow;
         // An observer may have changed the context, so its ops are not linked.
         fell_from = flow == WSH_FLOW_NEXT && !wave->observers ? op : NULL;

@@ -14,6 +14,11 @@ void wsh_code_free(wsh_code *code);
 // The op at wave->pc, or null with wave->fault saying why.
 wsh_op *wsh_code_fetch(wsh_code *code, wsh_wave *wave);
 
+// Puts where the wave stands before the message: "at 0x10, v_nop: ...". A `place` replaces "at 0x10".
+void wsh_code_locate(const wsh_code *code, const wsh_wave *wave, const char *place, wsh_diag *diag);
+
+enum { WSH_STEPS_PER_POLL = 1 << 14 }; // how many instructions run between two looks at an interrupt flag
+
 // Runs at most `steps` instructions from wave->pc. Reaching the end of the bytes counts as s_endpgm.
 // Returns END, WAIT, FAULT or PAUSE, with wave->pc at the next instruction to run.
 wsh_flow wsh_code_run(wsh_code *code, wsh_wave *wave, uint64_t steps);

@@ -27,14 +27,20 @@ struct wsh_observer {
     bool (*before)(wsh_observer *observer, wsh_wave *wave, const wsh_op *op);
     bool (*after)(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, wsh_flow flow);
     void (*access)(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, const wsh_access *access);
-    // wsh_wave_set has given a register a value in these lanes.
+    // wsh_wave_set has given a register a value in these lanes. After wsh_wave_restore, `reg` is all zeros.
     void (*assigned)(wsh_observer *observer, wsh_wave *wave, wsh_reg reg, uint64_t lanes);
+    void (*freed)(wsh_observer *observer, wsh_wave *wave); // the wave is about to go
     wsh_observer *next;
 };
 
 static inline void wsh_observe_access(wsh_wave *wave, const wsh_op *op, const wsh_access *access) {
     for (wsh_observer *observer = wave->observers; observer; observer = observer->next)
         if (observer->access) observer->access(observer, wave, op, access);
+}
+
+static inline void wsh_observe_assignment(wsh_wave *wave, wsh_reg reg, uint64_t lanes) {
+    for (wsh_observer *observer = wave->observers; observer; observer = observer->next)
+        if (observer->assigned) observer->assigned(observer, wave, reg, lanes);
 }
 
 #endif

@@ -30,7 +30,8 @@ enum {
     WSH_WRITES_SCC = 1 << 6,
     WSH_WRITES_M0 = 1 << 7,
     WSH_WRITES_MODE = 1 << 8,
-    WSH_LANEWISE = 1 << 9, // each lane computes the same function of its own values and of scalars
+    WSH_LANEWISE = 1 << 9,     // each lane computes the same function of its own values and of scalars
+    WSH_READS_STEPS = 1 << 10, // wave->steps, as a clock
 };
 
 typedef struct wsh_family {

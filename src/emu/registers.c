@@ -1,6 +1,5 @@
 // Registers by name, and their values.
-#include "asm/inst.h"
-#include "emu/state.h"
+#include "emu/observer.h"
 
 #include <strings.h>
 
@@ -102,6 +101,7 @@ void wsh_wave_set(wsh_wave *wave, wsh_reg reg, unsigned lane, const uint32_t *wo
         uint32_t old = get_word(wave, reg, i, lane);
         set_word(wave, reg, i, lane, wsh_deposit(old, part_low(reg), part_width(reg), words[i]));
     }
+    wsh_observe_assignment(wave, reg, UINT64_C(1) << lane % WSH_MAX_LANES);
 }
 
 static uint64_t read_special(const wsh_wave *wave, wsh_special special) {

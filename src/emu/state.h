@@ -41,17 +41,40 @@ typedef struct wsh_context {
     uint16_t vgpr_bias[WSH_BIAS_COUNT];
 } wsh_context;
 
+enum { WSH_MAX_GROUP_WAVES = 32, WSH_MAX_NAMED_BARRIERS = 16 };
+
+typedef struct wsh_barrier {
+    uint8_t members, signals;
+} wsh_barrier;
+
+// Each mask has a bit for each wave of the group.
+typedef struct wsh_barriers {
+    wsh_barrier group, named[WSH_MAX_NAMED_BARRIERS];
+    unsigned named_count;
+    uint8_t joined[WSH_MAX_GROUP_WAVES];     // the named barrier that each wave listens to, from 1
+    uint32_t group_complete, named_complete; // the barrier has completed since the wave last waited
+    uint32_t arrived;                        // the wave has signalled at the s_barrier where it stands
+    uint32_t waiting, ended;
+} wsh_barriers;
+
 typedef struct wsh_group {
-    uint8_t *lds;
+    uint8_t *lds; // null until it is first used
     uint32_t lds_size;
     uint32_t id[3];
     unsigned wave_count;
     uint64_t barriers_completed; // how often all its waves have met
+    wsh_barriers barriers;
 } wsh_group;
 
-// The apertures through which a flat address reaches LDS and scratch. Each is 4 GiB long.
+// The apertures through which a flat address reaches LDS and scratch. Each is 4 GiB long, but gfx1250 knows a
+// scratch address by its top six bits alone.
 #define WSH_SHARED_APERTURE UINT64_C(0x1000000000000)
-#define WSH_PRIVATE_APERTURE UINT64_C(0x2000000000000)
+#define WSH_PRIVATE_APERTURE UINT64_C(0x2000000000000000)
+
+// Where a buffer descriptor finds the scratch of the wave that uses it, swizzled as on the hardware.
+#define WSH_SCRATCH_WINDOW UINT64_C(0x7f0000000000)
+
+enum { WSH_LONE_SCRATCH_SIZE = 8192 }; // for each lane of a wave that belongs to no kernel
 
 enum {
     WSH_MAX_SCALAR_DWORDS = 16,
@@ -73,14 +96,30 @@ struct wsh_wave {
     uint64_t steps;
 
     wsh_memory *memory;
-    wsh_group *group;
+    bool sram_ecc;    // then a 16-bit load clears the other half of its register
+    wsh_group *group; // its own, or that of the first wave of its work-group
+    wsh_group own_group;
     unsigned index_in_group;
-    uint8_t *scratch;      // each lane's private bytes
+    uint8_t *scratch;      // each lane's private bytes, one lane after another; null until first used
     uint32_t scratch_size; // for one lane
 
     wsh_observer *observers;
-    wsh_diag fault; // why the last WSH_FLOW_FAULT
+    bool pause_asked; // by an observer, at the last instruction of a wsh_code_run
+    wsh_diag fault;   // why the last WSH_FLOW_FAULT
 };
+
+// Zeroes the scalar state and the first `vgprs` VGPRs and `agprs` AGPRs, and turns all lanes on.
+void wsh_wave_reset(wsh_wave *wave, unsigned vgprs, unsigned agprs);
+
+WSH_INLINE size_t wsh_vector_bytes(const wsh_target *target) {
+    return sizeof(uint32_t) * target->wave_size * (target->vgpr_count + target->agpr_count);
+}
+
+WSH_INLINE size_t wsh_scratch_bytes(const wsh_wave *wave) { return (size_t)wave->scratch_size * wave->lanes; }
+
+// The group's LDS and the wave's scratch, made on first use; null when memory is short.
+uint8_t *wsh_lds(wsh_wave *wave);
+uint8_t *wsh_scratch(wsh_wave *wave);
 
 uint32_t wsh_default_mode(const wsh_target *target);
 

@@ -1,3 +1,16 @@
 pkginclude_HEADERS += include/wavesh/memory.h
 core_sources += \
-  src/emu/memory/memory.c src/emu/memory/memory.h
+  src/emu/memory/access.h \
+  src/emu/memory/address.c \
+  src/emu/memory/atomic.c src/emu/memory/atomic.h \
+  src/emu/memory/barrier.c src/emu/memory/barrier.h \
+  src/emu/memory/buffer.c src/emu/memory/buffer.h \
+  src/emu/memory/explain.c \
+  src/emu/memory/format.c src/emu/memory/format.h \
+  src/emu/memory/memory.c src/emu/memory/memory.h \
+  src/emu/memory/move.c src/emu/memory/move.h \
+  src/emu/memory/opcodes.c \
+  src/emu/memory/permute.c \
+  src/emu/memory/space.c \
+  src/emu/memory/transpose.c
+lane_sources += src/emu/memory/quick.c src/emu/memory/quick.h

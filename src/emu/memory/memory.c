@@ -27,7 +27,7 @@ void wsh_memory_release(wsh_memory *memory) {
 }
 
 static wsh_status grow_slots(wsh_memory *memory, wsh_diag *diag) {
-    size_t count = WSH_MIN(2 * memory->slot_count + 16, (size_t)WSH_MAX_BUFFERS + 1);
+    size_t count = WSH_MIN(2 * memory->last_slot + 16, (size_t)WSH_MAX_BUFFERS + 1);
     wsh_buffer **slots = (wsh_buffer **)realloc((void *)memory->slots, count * sizeof(wsh_buffer *));
     if (!slots) return wsh_no_memory(diag);
     for (size_t slot = memory->slot_count; slot < count; slot++) slots[slot] = NULL;
@@ -56,23 +56,28 @@ static wsh_status check_size(const wsh_memory *memory, uint64_t size, wsh_diag *
     return WSH_OK;
 }
 
-wsh_buffer *wsh_buffer_new(wsh_memory *memory, uint64_t size, const char *name, wsh_diag *diag) {
-    if (check_size(memory, size, diag) != WSH_OK || claim_slot(memory, diag) != WSH_OK) return NULL;
-    wsh_buffer *buffer = calloc(1, sizeof *buffer);
+wsh_status wsh_buffer_resize(wsh_memory *memory, wsh_buffer *buffer, uint64_t size, wsh_diag *diag) {
+    WSH_TRY(check_size(memory, size, diag));
     uint8_t *bytes = calloc(WSH_MAX(size, 1), 1);
-    if (!buffer || !bytes) {
+    if (!bytes) return wsh_no_memory(diag);
+    free(buffer->bytes);
+    memory->size += size - buffer->size;
+    memory->edits++;
+    buffer->bytes = bytes;
+    buffer->size = size;
+    return WSH_OK;
+}
+
+wsh_buffer *wsh_buffer_new(wsh_memory *memory, uint64_t size, const char *name, wsh_diag *diag) {
+    wsh_buffer *buffer = calloc(1, sizeof *buffer);
+    wsh_status status = buffer ? claim_slot(memory, diag) : wsh_no_memory(diag);
+    if (status != WSH_OK || wsh_buffer_resize(memory, buffer, size, diag) != WSH_OK) {
         free(buffer);
-        free(bytes);
-        (void)wsh_no_memory(diag);
         return NULL;
     }
     buffer->address = (uint64_t)memory->last_slot << WSH_BUFFER_SLOT_BITS;
-    buffer->size = size;
-    buffer->bytes = bytes;
     snprintf(buffer->name, sizeof buffer->name, "%s", name ? name : "");
     memory->slots[memory->last_slot] = buffer;
-    memory->size += size;
-    memory->edits++;
     return buffer;
 }
 
@@ -83,6 +88,21 @@ void wsh_buffer_free(wsh_memory *memory, wsh_buffer *buffer) {
     memory->edits++;
     free(buffer->bytes);
     free(buffer);
+}
+
+wsh_memory *wsh_memory_copy(const wsh_memory *memory) {
+    wsh_memory *copy = wsh_memory_new();
+    for (const wsh_buffer *from = NULL; copy && (from = wsh_buffer_next(memory, from));) {
+        copy->last_slot = (from->address >> WSH_BUFFER_SLOT_BITS) - 1;
+        wsh_buffer *buffer = wsh_buffer_new(copy, from->size, from->name, NULL);
+        if (!buffer) {
+            wsh_memory_release(copy);
+            return NULL;
+        }
+        memcpy(buffer->bytes, from->bytes, from->size);
+        buffer->constant_size = from->constant_size;
+    }
+    return copy;
 }
 
 void wsh_memory_edited(wsh_memory *memory) { memory->edits++; }

@@ -24,6 +24,12 @@ wsh_memory *wsh_memory_new(void);
 wsh_memory *wsh_memory_retain(wsh_memory *memory);
 void wsh_memory_release(wsh_memory *memory);
 
+// A memory with one user and the same buffers at the same addresses, or null when memory is short.
+wsh_memory *wsh_memory_copy(const wsh_memory *memory);
+
+// Gives a buffer new bytes, all zero, at the same address.
+wsh_status wsh_buffer_resize(wsh_memory *memory, wsh_buffer *buffer, uint64_t size, wsh_diag *diag);
+
 // The buffer whose slot `address` is in, though perhaps past its end; or null.
 WSH_INLINE wsh_buffer *wsh_buffer_near(const wsh_memory *memory, uint64_t address) {
     uint64_t slot = address >> WSH_BUFFER_SLOT_BITS;

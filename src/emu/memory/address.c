@@ -1,0 +1,160 @@
+// The addresses of scalar, LDS, flat, global and scratch instructions. Those of buffers are in buffer.c.
+#include "emu/memory/access.h"
+#include "emu/memory/buffer.h"
+
+static uint64_t read_role(const wsh_wave *wave, const wsh_memory_op *op, wsh_role role, unsigned lane) {
+    return wsh_read_operand(wave, &op->op.operands[role], lane);
+}
+
+// RDNA4 8.1.1: each term is aligned on its own, to the data or to a dword.
+static void plan_scalar(const wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan) {
+    unsigned size = op->row->size;
+    uint64_t aligned = ~(uint64_t)(WSH_MIN(size, 4U) - 1);
+    uint64_t register_offset = (uint32_t)read_role(wave, op, WSH_SOFFSET, 0) * (uint64_t)op->scale;
+    uint64_t offset = ((uint64_t)op->offset & aligned) + (register_offset & aligned);
+    wsh_piece *piece = wsh_add_piece(plan, 0, size);
+    if (op->row->addressing != WSH_VIA_SCALAR_BUFFER) {
+        piece->addresses[0] = (read_role(wave, op, WSH_BASE, 0) & aligned) + offset;
+        return;
+    }
+    // RDNA4 8.4.1: the dwords that are in range take part.
+    wsh_descriptor descriptor = wsh_read_descriptor(wave, op);
+    uint64_t limit = wsh_scalar_buffer_size(wave->target, &descriptor);
+    uint64_t room = offset < limit ? (limit - offset + ~aligned) & aligned : 0;
+    piece->addresses[0] = (descriptor.base & aligned) + offset;
+    if (room < size && op->action != WSH_DO_ATOMIC) piece->size = room;
+    if (!room) piece->lanes = 0;
+}
+
+// Without unaligned access the low bits are ignored (RDNA4 3.3.5.1).
+static uint32_t lds_alignment_mask(const wsh_wave *wave, const wsh_memory_op *op) {
+    if (wsh_has(wave->target, lds_unaligned) || op->action == WSH_DO_ATOMIC) return UINT32_MAX;
+    return op->row->size > 8 ? ~15U : ~(op->row->size - 1U);
+}
+
+static void add_lds_piece(const wsh_wave *wave, const wsh_memory_op *op, uint32_t offset, wsh_plan *plan) {
+    wsh_piece *piece = wsh_add_piece(plan, plan->count * op->row->size / 4, op->row->size);
+    uint32_t mask = lds_alignment_mask(wave, op);
+    WSH_EACH_BIT (lane, plan->active)
+        piece->addresses[lane] = ((uint32_t)read_role(wave, op, WSH_ADDR, lane) + offset) & mask;
+}
+
+// The distance to the second address, in dwords, is in the offset or else in the top of the address register.
+static void plan_lds_source(const wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan) {
+    wsh_piece *target = wsh_add_piece(plan, 0, op->row->size);
+    wsh_piece *source = wsh_add_piece(plan, op->row->size / 4, op->row->size);
+    bool in_register = op->offset >> 15;
+    WSH_EACH_BIT (lane, plan->active) {
+        uint32_t address = read_role(wave, op, WSH_ADDR, lane);
+        int64_t distance = wsh_sign_extend(in_register ? address >> 17 : (uint64_t)op->offset, 15);
+        target->addresses[lane] = (in_register ? address & 0x1ffff : address) & ~3U;
+        source->addresses[lane] = (uint32_t)(target->addresses[lane] + 4 * distance);
+    }
+}
+
+static void add_lane_piece(wsh_plan *plan, uint64_t first, unsigned size, unsigned stride) {
+    wsh_piece *piece = wsh_add_piece(plan, 0, size);
+    WSH_EACH_BIT (lane, plan->active) piece->addresses[lane] = first + lane * stride;
+}
+
+// M0 has as many bits of address as the target's LDS needs.
+static uint32_t lds_base_in_m0(const wsh_wave *wave) {
+    unsigned bits = WSH_MAX(16, 32 - __builtin_clz(wave->target->lds_size - 1));
+    return wave->scalars[WSH_SLOT_M0] & wsh_ones(bits);
+}
+
+static void plan_lds(const wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan) {
+    switch (op->row->addressing) {
+    case WSH_VIA_LDS_SOURCE: plan_lds_source(wave, op, plan); break;
+    case WSH_VIA_LDS_LANE: add_lane_piece(plan, lds_base_in_m0(wave) + op->offset, 4, 4); break;
+    case WSH_VIA_LDS_CONSTANT:
+        add_lane_piece(plan, op->offset, 4, 0);
+        plan->pieces[0].lanes &= -plan->active;
+        break;
+    case WSH_VIA_LDS: add_lds_piece(wave, op, op->offset, plan); break;
+    default:
+        add_lds_piece(wave, op, op->offset, plan);
+        add_lds_piece(wave, op, op->second_offset, plan);
+        // CDNA4 11.3.1: with equal offsets only the first data is written.
+        if (op->offset == op->second_offset && op->action == WSH_DO_STORE) plan->count = 1;
+    }
+}
+
+// RDNA3 11.2, CDNA5 10.2.
+static uint64_t flat_address(const wsh_wave *wave, const wsh_memory_op *op, unsigned lane) {
+    uint64_t vector = read_role(wave, op, WSH_ADDR, lane), scalar = read_role(wave, op, WSH_BASE, 0);
+    if (op->row->addressing == WSH_VIA_SCRATCH) return (uint32_t)(scalar + vector * op->scale + op->offset);
+    if (op->op.operands[WSH_ADDR].dwords == 2) return vector + op->offset;
+    if (wsh_has(wave->target, signed_vector_offset)) vector = wsh_sign_extend(vector, 32);
+    return scalar + vector * op->scale + op->offset;
+}
+
+static void add_flat_piece(const wsh_wave *wave, const wsh_memory_op *op, unsigned dword, wsh_plan *plan) {
+    wsh_piece *piece = wsh_add_piece(plan, dword, op->row->size);
+    WSH_EACH_BIT (lane, plan->active) piece->addresses[lane] = flat_address(wave, op, lane) + 4 * dword;
+}
+
+static void plan_flat(const wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan) {
+    if (op->row->addressing == WSH_VIA_GLOBAL_LANE) {
+        add_lane_piece(plan, read_role(wave, op, WSH_BASE, 0) + op->offset, 4, 4);
+    } else if (op->action == WSH_DO_LOAD_BLOCK || op->action == WSH_DO_STORE_BLOCK) {
+        WSH_EACH_BIT (dword, wave->scalars[WSH_SLOT_M0]) add_flat_piece(wave, op, dword, plan);
+    } else {
+        add_flat_piece(wave, op, 0, plan);
+    }
+}
+
+// A transposed load needs every lane's data. CDNA5 11.2.4 ignores EXEC for those from LDS; elsewhere the
+// result of a partial EXEC is undefined.
+static bool choose_transposing_lanes(wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan) {
+    uint64_t all = wsh_ones(wave->lanes);
+    if (op->row->addressing == WSH_VIA_LDS && wsh_has(wave->target, lds_transpose_ignores_exec))
+        plan->active = all;
+    if (plan->active && plan->active != all) {
+        (void)wsh_fault(wave, "the result of a transposed load is undefined unless every lane is active");
+        wsh_note(&wave->fault, "set EXEC to all ones first");
+        return false;
+    }
+    // RDNA4 11.6.2: in wave64 only the first 32 lanes give addresses.
+    if (op->op.operands[WSH_DST].dwords * 4U < op->row->size) plan->active &= UINT32_MAX;
+    return true;
+}
+
+static wsh_view view_of(const wsh_memory_row *row) {
+    wsh_addressing addressing = row->addressing;
+    if (wsh_is_lds_access(row)) return WSH_VIEW_LDS;
+    if (addressing >= WSH_VIA_BUFFER) return WSH_VIEW_BUFFER;
+    if (addressing == WSH_VIA_SCRATCH) return WSH_VIEW_SCRATCH;
+    return addressing == WSH_VIA_FLAT ? WSH_VIEW_FLAT : WSH_VIEW_GLOBAL;
+}
+
+bool wsh_plan_access(wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan) {
+    plan->view = view_of(op->row);
+    plan->active = wsh_is_scalar_access(op->row) ? 1 : wsh_exec(wave);
+    plan->count = 0;
+    if (op->action == WSH_DO_LOAD_TRANSPOSED && !choose_transposing_lanes(wave, op, plan)) return false;
+    if (plan->view == WSH_VIEW_BUFFER) return wsh_plan_buffer_access(wave, op, plan);
+    if (wsh_is_scalar_access(op->row))
+        plan_scalar(wave, op, plan);
+    else if (plan->view == WSH_VIEW_LDS)
+        plan_lds(wave, op, plan);
+    else
+        plan_flat(wave, op, plan);
+    return true;
+}
+
+// CDNA5 10.8.1 gives each lane an address. Before it (CDNA4 9.1.9, 10.3) lanes have consecutive places of one
+// or four dwords. Both add the instruction's offset to this side too.
+void wsh_plan_lds_side(const wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan) {
+    plan->view = WSH_VIEW_LDS;
+    plan->active = wsh_exec(wave);
+    plan->count = 0;
+    if (op->op.operands[WSH_DATA1].kind == WSH_ABSENT) {
+        unsigned size = WSH_MAX(op->row->size, 4U);
+        add_lane_piece(plan, lds_base_in_m0(wave) + op->offset, size, size > 4 ? 16 : 4);
+        return;
+    }
+    wsh_piece *piece = wsh_add_piece(plan, 0, op->row->size);
+    WSH_EACH_BIT (lane, plan->active)
+        piece->addresses[lane] = (uint32_t)(read_role(wave, op, WSH_DATA1, lane) + op->offset);
+}

@@ -1,0 +1,182 @@
+// Integer atomics follow each opcode's entry in the manuals; float ones the chapters on float memory atomics
+// (CDNA4 9.2, RDNA3 13, RDNA4 13).
+#include "emu/memory/atomic.h"
+
+#include "fp/exact.h"
+
+static bool is_wide(wsh_type type) {
+    return type == WSH_B64 || type == WSH_U64 || type == WSH_I64 || type == WSH_F64;
+}
+
+// Null for an integer.
+static const wsh_fp_format *float_format(wsh_type type) {
+    switch (type) {
+    case WSH_F32: return &wsh_fp_f32;
+    case WSH_F64: return &wsh_fp_f64;
+    case WSH_F16X2: return &wsh_fp_f16;
+    case WSH_BF16X2: return &wsh_fp_bf16;
+    default: return NULL;
+    }
+}
+
+static bool follows_mode(const wsh_target *target, wsh_atomic atomic, wsh_type type, wsh_atomic_unit unit) {
+    if (atomic == WSH_ATOMIC_ADD && type == WSH_F64) return false;
+    if (unit == WSH_UNIT_LDS) return true;
+    if (wsh_has(target, atomics_ieee_2019)) return false;
+    if (unit == WSH_UNIT_LDS_BY_FLAT) return true;
+    return atomic != WSH_ATOMIC_ADD && !wsh_has(target, cache_atomics_ignore_mode);
+}
+
+wsh_atomic_rule wsh_atomic_rule_for(const wsh_op *op, wsh_atomic atomic, wsh_type type,
+                                    wsh_atomic_unit unit) {
+    const wsh_target *target = op->inst.target;
+    wsh_atomic_rule rule = {atomic, type, .ieee_2019 = wsh_has(target, atomics_ieee_2019)};
+    if (follows_mode(target, atomic, type, unit)) {
+        uint32_t keep = op->context.mode >> (type == WSH_F32 ? WSH_MODE_DENORM_32 : WSH_MODE_DENORM_16_64);
+        rule.flush_inputs = !(keep & 1);
+        rule.flush_results = !(keep & 2);
+    } else if (atomic == WSH_ATOMIC_ADD && type == WSH_F32) {
+        rule.flush_inputs = rule.flush_results = !wsh_has(target, cache_add_keeps_denormals);
+    }
+    return rule;
+}
+
+static uint64_t flushed(const wsh_atomic_rule *rule, const wsh_fp_format *format, uint64_t bits) {
+    bool flush = rule->flush_inputs && wsh_fp_classify(format, bits) == WSH_FP_DENORMAL;
+    return flush ? bits & wsh_fp_sign_bit(format) : bits;
+}
+
+static uint64_t add_floats(const wsh_atomic_rule *rule, const wsh_fp_format *format, uint64_t a, uint64_t b) {
+    wsh_fp_value sum = wsh_fp_add(wsh_fp_unpack(format, flushed(rule, format, a)),
+                                  wsh_fp_unpack(format, flushed(rule, format, b)), WSH_FP_NEAREST_EVEN);
+    return wsh_fp_round(format, sum, (wsh_fp_rounding){.flush = rule->flush_results});
+}
+
+// Orders numbers as integers, with -0 below +0.
+static int64_t rank(const wsh_fp_format *format, uint64_t bits) {
+    uint64_t sign = wsh_fp_sign_bit(format);
+    return bits & sign ? -1 - (int64_t)(bits & ~sign) : (int64_t)bits;
+}
+
+static uint64_t pick_float(const wsh_atomic_rule *rule, const wsh_fp_format *format, uint64_t a, uint64_t b) {
+    uint64_t quiet = UINT64_C(1) << (format->fraction_bits - 1);
+    wsh_fp_class a_class = wsh_fp_classify(format, a), b_class = wsh_fp_classify(format, b);
+    if (!rule->ieee_2019 && a_class == WSH_FP_SIGNALLING_NAN) return a | quiet;
+    if (!rule->ieee_2019 && b_class == WSH_FP_SIGNALLING_NAN) return b | quiet;
+    uint64_t a_seen = flushed(rule, format, a), b_seen = flushed(rule, format, b);
+    bool take_b = rule->atomic == WSH_ATOMIC_MIN ? rank(format, b_seen) < rank(format, a_seen)
+                                                 : rank(format, b_seen) > rank(format, a_seen);
+    if (a_class >= WSH_FP_QUIET_NAN && b_class >= WSH_FP_QUIET_NAN) return a | quiet;
+    if (a_class >= WSH_FP_QUIET_NAN || b_class >= WSH_FP_QUIET_NAN) take_b = a_class >= WSH_FP_QUIET_NAN;
+    // The older units flush for the comparison alone.
+    return rule->ieee_2019 ? (take_b ? b_seen : a_seen) : (take_b ? b : a);
+}
+
+static uint64_t swap_if_equal(const wsh_atomic_rule *rule, const wsh_fp_format *format, uint64_t old,
+                              uint64_t expected, uint64_t replacement) {
+    bool equal = wsh_fp_to_double(format, flushed(rule, format, old)) ==
+                 wsh_fp_to_double(format, flushed(rule, format, expected));
+    return flushed(rule, format, equal ? replacement : old);
+}
+
+static uint64_t float_result(const wsh_atomic_rule *rule, const wsh_fp_format *format, uint64_t old,
+                             uint64_t data, uint64_t second) {
+    if (rule->atomic == WSH_ATOMIC_COMPARE_SWAP) return swap_if_equal(rule, format, old, second, data);
+    if (rule->atomic == WSH_ATOMIC_REVERSED_COMPARE_SWAP)
+        return swap_if_equal(rule, format, old, data, second);
+    if (rule->atomic != WSH_ATOMIC_ADD) return pick_float(rule, format, old, data);
+    if (wsh_fp_width(format) > 16) return add_floats(rule, format, old, data);
+    return add_floats(rule, format, old & 0xffff, data & 0xffff) |
+           add_floats(rule, format, old >> 16, data >> 16) << 16;
+}
+
+static uint64_t swap_marked(uint64_t old, uint64_t data) {
+    for (unsigned low = 0; low < 64; low += 32)
+        if (data >> (low + 31) & 1) old = wsh_deposit(old, low, 32, wsh_extract(data, low, 31));
+    return old;
+}
+
+// CDNA5 11.2.2: a phase above a pending count, and in the next dword the count to start again from. The
+// width of the count is a setting of the hardware.
+static uint64_t arrive(uint64_t old, uint32_t count) {
+    enum { COUNT_BITS = 29 };
+    uint32_t state = (uint32_t)old - count;
+    if (state >> (COUNT_BITS - 1) & 1) state = wsh_deposit(state, 0, COUNT_BITS, wsh_extract(old, 32, 16));
+    return wsh_deposit(old, 0, 32, state);
+}
+
+static bool is_less(wsh_type type, uint64_t a, uint64_t b) {
+    if (type == WSH_I32) return (int32_t)a < (int32_t)b;
+    return type == WSH_I64 ? (int64_t)a < (int64_t)b : a < b;
+}
+
+static uint64_t integer_result(const wsh_atomic_rule *rule, uint64_t old, uint64_t data, uint64_t second) {
+    switch (rule->atomic) {
+    case WSH_ATOMIC_SWAP: return data;
+    case WSH_ATOMIC_COMPARE_SWAP: return old == second ? data : old;
+    case WSH_ATOMIC_REVERSED_COMPARE_SWAP: return old == data ? second : old;
+    case WSH_ATOMIC_ADD: return old + data;
+    case WSH_ATOMIC_SUB: return old - data;
+    case WSH_ATOMIC_REVERSED_SUB: return data - old;
+    case WSH_ATOMIC_SUB_CLAMP: return old >= data ? old - data : 0;
+    case WSH_ATOMIC_SUB_IF_ENOUGH: return old >= data ? old - data : old;
+    case WSH_ATOMIC_WRAP: return old >= data ? old - data : old + second;
+    case WSH_ATOMIC_INC: return old >= data ? 0 : old + 1;
+    case WSH_ATOMIC_DEC: return old == 0 || old > data ? data : old - 1;
+    case WSH_ATOMIC_MIN: return is_less(rule->type, data, old) ? data : old;
+    case WSH_ATOMIC_MAX: return is_less(rule->type, old, data) ? data : old;
+    case WSH_ATOMIC_AND: return old & data;
+    case WSH_ATOMIC_OR: return old | data;
+    case WSH_ATOMIC_XOR: return old ^ data;
+    case WSH_ATOMIC_MASKED_OR: return (old & ~data) | second;
+    case WSH_ATOMIC_SWAP_MARKED: return swap_marked(old, data);
+    default: return arrive(old, data);
+    }
+}
+
+const char *wsh_atomic_formula(wsh_atomic atomic) {
+    static const char *const formulas[] = {
+        [WSH_ATOMIC_SWAP] = "b",
+        [WSH_ATOMIC_COMPARE_SWAP] = "a == c ? b : a",
+        [WSH_ATOMIC_REVERSED_COMPARE_SWAP] = "a == b ? c : a",
+        [WSH_ATOMIC_ADD] = "a + b",
+        [WSH_ATOMIC_SUB] = "a - b",
+        [WSH_ATOMIC_REVERSED_SUB] = "b - a",
+        [WSH_ATOMIC_SUB_CLAMP] = "a >= b ? a - b : 0",
+        [WSH_ATOMIC_SUB_IF_ENOUGH] = "a >= b ? a - b : a",
+        [WSH_ATOMIC_WRAP] = "a >= b ? a - b : a + c",
+        [WSH_ATOMIC_INC] = "a >= b ? 0 : a + 1",
+        [WSH_ATOMIC_DEC] = "a == 0 || a > b ? b : a - 1",
+        [WSH_ATOMIC_MIN] = "min(a, b)",
+        [WSH_ATOMIC_MAX] = "max(a, b)",
+        [WSH_ATOMIC_AND] = "a & b",
+        [WSH_ATOMIC_OR] = "a | b",
+        [WSH_ATOMIC_XOR] = "a ^ b",
+        [WSH_ATOMIC_MASKED_OR] = "(a & ~b) | c",
+        [WSH_ATOMIC_SWAP_MARKED] = "swap_marked(a, b)",
+        [WSH_ATOMIC_ARRIVE] = "arrive(a, b)",
+    };
+    return formulas[atomic];
+}
+
+uint64_t wsh_atomic_result(const wsh_atomic_rule *rule, uint64_t old, uint64_t data, uint64_t second) {
+    const wsh_fp_format *format = float_format(rule->type);
+    uint64_t result =
+        format ? float_result(rule, format, old, data, second) : integer_result(rule, old, data, second);
+    return is_wide(rule->type) ? result : (uint32_t)result;
+}
+
+#define UPDATE(type, bytes, result_of_old)                                                                   \
+    type *word = (type *)(bytes);                                                                            \
+    type old = __atomic_load_n(word, __ATOMIC_RELAXED);                                                      \
+    while (!__atomic_compare_exchange_n(word, &old, (type)(result_of_old), true, __ATOMIC_SEQ_CST,           \
+                                        __ATOMIC_RELAXED)) {                                                 \
+    }                                                                                                        \
+    return old
+
+uint64_t wsh_atomic_update(const wsh_atomic_rule *rule, uint8_t *bytes, uint64_t data, uint64_t second) {
+    if (is_wide(rule->type)) {
+        UPDATE(uint64_t, bytes, wsh_atomic_result(rule, old, data, second));
+    }
+    UPDATE(uint32_t, bytes, wsh_atomic_result(rule, old, data, second));
+}

@@ -1,0 +1,121 @@
+// CDNA5 5.6. A barrier counts signals, and when there are as many as it has members it tells the waves that
+// listen to it. s_barrier is a signal and a wait in one. In a group of one wave they all do nothing.
+#include "emu/memory/barrier.h"
+
+#include "emu/memory/access.h"
+
+enum { GROUP_BARRIER = -1 };
+
+static uint32_t bit_of(const wsh_wave *wave) { return 1U << wave->index_in_group; }
+
+void wsh_barriers_start(wsh_group *group, unsigned named_count) {
+    group->barriers = (wsh_barriers){
+        .group.members = group->wave_count,
+        .named_count = WSH_MIN(named_count, (unsigned)WSH_MAX_NAMED_BARRIERS),
+    };
+    group->barriers_completed = 0;
+}
+
+// Null for those that instructions ignore: the trap handler's, a cluster's, the null barrier, and any that
+// the kernel did not allocate.
+static wsh_barrier *find(wsh_group *group, int id) {
+    wsh_barriers *barriers = &group->barriers;
+    if (group->wave_count == 1) return NULL;
+    if (id == GROUP_BARRIER) return &barriers->group;
+    return id > 0 && id <= (int)barriers->named_count ? &barriers->named[id - 1] : NULL;
+}
+
+static void complete_if_due(wsh_group *group, int id) {
+    wsh_barriers *barriers = &group->barriers;
+    wsh_barrier *barrier = find(group, id);
+    if (!barrier || !barrier->signals || barrier->signals != barrier->members) return;
+    barrier->signals = 0;
+    barriers->waiting = 0;
+    if (id == GROUP_BARRIER) {
+        barriers->group_complete = UINT32_MAX;
+        group->barriers_completed++;
+        return;
+    }
+    for (unsigned wave = 0; wave < group->wave_count; wave++)
+        if (barriers->joined[wave] == id) barriers->named_complete |= 1U << wave;
+}
+
+void wsh_barriers_end_wave(wsh_wave *wave) {
+    wave->group->barriers.ended |= bit_of(wave);
+    wave->group->barriers.group.members--;
+    complete_if_due(wave->group, GROUP_BARRIER);
+}
+
+static void send_signal(wsh_group *group, int id) {
+    wsh_barrier *barrier = find(group, id);
+    if (barrier) barrier->signals++;
+    complete_if_due(group, id);
+}
+
+// Any id from 0 up stands for the named barrier that the wave has joined.
+static wsh_flow wait_for(wsh_wave *wave, int id) {
+    wsh_barriers *barriers = &wave->group->barriers;
+    if (!find(wave->group, id < 0 ? id : barriers->joined[wave->index_in_group])) return WSH_FLOW_NEXT;
+    uint32_t *complete = id < 0 ? &barriers->group_complete : &barriers->named_complete;
+    if (!(*complete & bit_of(wave))) {
+        barriers->waiting |= bit_of(wave);
+        return WSH_FLOW_WAIT;
+    }
+    *complete &= ~bit_of(wave);
+    return WSH_FLOW_NEXT;
+}
+
+static wsh_flow meet(wsh_wave *wave) {
+    wsh_barriers *barriers = &wave->group->barriers;
+    if (!(barriers->arrived & bit_of(wave))) send_signal(wave->group, GROUP_BARRIER);
+    wsh_flow flow = wait_for(wave, GROUP_BARRIER);
+    barriers->arrived = wsh_deposit(barriers->arrived, wave->index_in_group, 1, flow == WSH_FLOW_WAIT);
+    return flow;
+}
+
+static void leave(wsh_wave *wave) {
+    uint8_t *joined = &wave->group->barriers.joined[wave->index_in_group];
+    int id = *joined;
+    wsh_barrier *barrier = find(wave->group, id);
+    *joined = 0;
+    wave->scc = barrier && --barrier->members == 0;
+    complete_if_due(wave->group, id);
+}
+
+static uint32_t state_of(const wsh_barriers *barriers, const wsh_barrier *barrier) {
+    if (!barrier) return 0;
+    return 1U | (uint32_t)barrier->members << 4 | (uint32_t)barrier->signals << 16 |
+           barriers->named_count / 4 << 24;
+}
+
+wsh_flow wsh_run_barrier(wsh_wave *wave, const wsh_op *op) {
+    wsh_action action = wsh_as_memory_op(op)->action;
+    if (action == WSH_DO_BARRIER) return meet(wave);
+
+    // M0 can name only a named barrier, and may give it a number of members too.
+    const wsh_operand *operand = &op->operands[WSH_SRC0];
+    uint32_t value = wsh_read_operand(wave, operand, 0);
+    bool from_m0 = operand->kind == WSH_SCALAR;
+    int id = from_m0 ? (int)(value & 31) : (int16_t)value;
+    unsigned members = from_m0 ? wsh_extract(value, 16, 7) : 0;
+    wsh_group *group = wave->group;
+    wsh_barrier *barrier = find(group, id);
+    switch (action) {
+    case WSH_DO_BARRIER_WAIT: return wait_for(wave, id);
+    case WSH_DO_BARRIER_LEAVE: leave(wave); break;
+    case WSH_DO_BARRIER_STATE:
+        wave->scalars[op->operands[WSH_DST].index] = state_of(&group->barriers, barrier);
+        break;
+    case WSH_DO_BARRIER_JOIN:
+        if (id == 0 || (id > 0 && barrier)) group->barriers.joined[wave->index_in_group] = id;
+        break;
+    case WSH_DO_BARRIER_INIT:
+        if (id > 0 && barrier) *barrier = (wsh_barrier){.members = members ? members : barrier->members};
+        break;
+    default:
+        if (barrier && members) barrier->members = members;
+        if (barrier && action == WSH_DO_BARRIER_SIGNAL_FIRST) wave->scc = barrier->signals == 0;
+        send_signal(group, id);
+    }
+    return WSH_FLOW_NEXT;
+}

@@ -1,0 +1,217 @@
+// Buffer descriptors and the addresses and range checks that follow from them. The sources are CLRX's notes
+// on memory for gfx6 to gfx8, and CDNA4 9.1.5, RDNA3 9.4, RDNA4 9.4 and CDNA5 9.4.
+#include "emu/memory/buffer.h"
+
+// The lowest bit of each field in the descriptor's last dword, up to RDNA4.
+enum {
+    NUMBER_FORMAT = 12,
+    UNIFIED_FORMAT = 12,
+    DATA_FORMAT = 15,
+    STRIDE_SCALE = 18,
+    ELEMENT_SIZE = 19,
+    INDEX_STRIDE = 21,
+    ADD_TID = 23,
+    RESOURCE_LEVEL = 24,
+    OOB_SELECT = 28,
+};
+
+enum { OOB_STRUCTURED, OOB_INDEX, OOB_NONE, OOB_RAW };
+
+static unsigned stride_scale(unsigned field) { return (const unsigned[]){1, 4, 8, 32}[field]; }
+
+static bool uses_format(const wsh_memory_op *op) {
+    return op->row->action == WSH_DO_LOAD_FORMAT || op->row->action == WSH_DO_STORE_FORMAT;
+}
+
+static wsh_descriptor read_wide(uint64_t low, uint64_t high) {
+    wsh_descriptor descriptor = {
+        .base = wsh_extract(low, 0, 57),
+        .records = low >> 57 | wsh_extract(high, 0, 38) << 7,
+        .stride = wsh_extract(high, 44, 14) * stride_scale(wsh_extract(high, 58, 2)),
+        .swizzled = high >> 60 & 1,
+        .element_size = 16,
+        .index_stride = 32,
+    };
+    if (!descriptor.swizzled) descriptor.checks = WSH_CHECK_TOTAL | (high >> 61 & 1 ? WSH_CHECK_RECORD : 0);
+    return descriptor;
+}
+
+static unsigned selected_checks(const wsh_descriptor *descriptor, unsigned select) {
+    switch (select) {
+    case OOB_STRUCTURED: return WSH_CHECK_INDEX | WSH_CHECK_RECORD;
+    case OOB_INDEX: return WSH_CHECK_INDEX;
+    case OOB_NONE: return descriptor->records ? 0 : WSH_CHECK_ALWAYS_FAILS;
+    default:
+        return descriptor->swizzled && descriptor->stride ? WSH_CHECK_INDEX | WSH_CHECK_RECORD
+                                                          : WSH_CHECK_OFFSET;
+    }
+}
+
+// Before RDNA the kind of buffer follows from the descriptor and the instruction.
+static unsigned implied_checks(const wsh_target *target, const wsh_descriptor *descriptor,
+                               const wsh_memory_op *op) {
+    if (op->has_address || (descriptor->adds_lane && !op->has_index)) return 0;
+    if (!descriptor->stride) return WSH_CHECK_OFFSET;
+    if (wsh_has(target, buffer_records_are_bytes) && !descriptor->swizzled) return WSH_CHECK_TOTAL;
+    if (wsh_has(target, buffer_element_size)) return WSH_CHECK_INDEX | (op->has_index ? WSH_CHECK_RECORD : 0);
+    return op->has_index ? WSH_CHECK_INDEX : WSH_CHECK_OFFSET;
+}
+
+static void read_swizzle(const wsh_target *target, const uint32_t *words, wsh_descriptor *descriptor) {
+    descriptor->index_stride = 8U << wsh_extract(words[3], INDEX_STRIDE, 2);
+    descriptor->swizzled = words[1] >> 31;
+    descriptor->element_size = 4;
+    if (wsh_has(target, buffer_element_size)) {
+        descriptor->element_size = 2U << wsh_extract(words[3], ELEMENT_SIZE, 2);
+    } else if (wsh_has(target, buffer_swizzle_sizes)) {
+        descriptor->swizzled = words[1] >> 30;
+        descriptor->element_size = words[1] >> 30 == 3 ? 16 : 4;
+    }
+}
+
+wsh_descriptor wsh_read_descriptor(const wsh_wave *wave, const wsh_memory_op *op) {
+    const wsh_target *target = wave->target;
+    unsigned slot = op->op.operands[WSH_BASE].index;
+    if (wsh_has(target, buffer_wide_descriptor))
+        return read_wide(wsh_get_pair(wave, slot), wsh_get_pair(wave, slot + 2));
+
+    const uint32_t *words = wave->scalars + slot;
+    wsh_descriptor descriptor = {
+        .base = wsh_extract(wsh_get_pair(wave, slot), 0, 48),
+        .records = words[2],
+        .stride = wsh_extract(words[1], 16, 14),
+        .adds_lane = words[3] >> ADD_TID & 1,
+    };
+    if (wsh_is_scalar_access(op->row)) return descriptor;
+    read_swizzle(target, words, &descriptor);
+    if (wsh_has(target, buffer_stride_scale))
+        descriptor.stride *= stride_scale(wsh_extract(words[3], STRIDE_SCALE, 2));
+    unsigned format;
+    if (wsh_has(target, buffer_oob_select)) {
+        format = wsh_extract(words[3], UNIFIED_FORMAT, wsh_has(target, buffer_six_bit_format) ? 6 : 7);
+        if (uses_format(op)) descriptor.format = wsh_unified_format(target, format);
+        descriptor.checks = selected_checks(&descriptor, wsh_extract(words[3], OOB_SELECT, 2));
+    } else {
+        format = wsh_extract(words[3], DATA_FORMAT, 4);
+        if (uses_format(op))
+            descriptor.format = wsh_split_format(format, wsh_extract(words[3], NUMBER_FORMAT, 3));
+        else if (descriptor.adds_lane && wsh_has(target, buffer_long_stride))
+            descriptor.stride |= format << 14;
+        descriptor.checks = implied_checks(target, &descriptor, op);
+    }
+    for (unsigned i = 0; i < 4; i++) descriptor.format.selects[i] = wsh_extract(words[3], 3 * i, 3);
+    descriptor.unbound = !format && !descriptor.adds_lane;
+    if (descriptor.unbound) descriptor.checks = WSH_CHECK_ALWAYS_FAILS;
+    return descriptor;
+}
+
+uint64_t wsh_scalar_buffer_size(const wsh_target *target, const wsh_descriptor *descriptor) {
+    bool in_bytes = wsh_has(target, buffer_wide_descriptor) || !descriptor->stride;
+    return descriptor->records * (in_bytes ? 1 : descriptor->stride);
+}
+
+// The last dword for 32-bit floats, which serves every instruction that ignores the format.
+static uint32_t plain_format(const wsh_target *target, unsigned oob_select) {
+    enum { IDENTITY = 4 | 5 << 3 | 6 << 6 | 7 << 9, UNIFIED_F32 = 22, DATA_32 = 4, NUMBER_FLOAT = 7 };
+    if (!wsh_has(target, buffer_oob_select))
+        return IDENTITY | DATA_32 << DATA_FORMAT | NUMBER_FLOAT << NUMBER_FORMAT;
+    uint32_t level = wsh_has(target, buffer_six_bit_format) ? 0 : 1U << RESOURCE_LEVEL;
+    return IDENTITY | UNIFIED_F32 << UNIFIED_FORMAT | level | oob_select << OOB_SELECT;
+}
+
+void wsh_buffer_descriptor(const wsh_target *target, uint64_t address, uint32_t size, uint32_t words[4]) {
+    bool wide = wsh_has(target, buffer_wide_descriptor);
+    words[0] = (uint32_t)address;
+    words[1] = (uint32_t)(address >> 32) | (wide ? size << 25 : 0);
+    words[2] = wide ? size >> 7 : size;
+    words[3] = wide ? 0 : plain_format(target, OOB_RAW);
+}
+
+void wsh_scratch_descriptor(const wsh_target *target, uint32_t words[4]) {
+    wsh_buffer_descriptor(target, WSH_SCRATCH_WINDOW, UINT32_MAX, words);
+    words[1] |= 1U << (wsh_has(target, buffer_swizzle_sizes) ? 30 : 31);
+    words[3] = plain_format(target, OOB_NONE) | 1U << ADD_TID;
+    words[3] |= (target->wave_size == 64 ? 3U : 2U) << INDEX_STRIDE;
+    if (wsh_has(target, buffer_element_size)) words[3] |= 1U << ELEMENT_SIZE;
+    if (wsh_has(target, buffer_long_stride)) words[3] = wsh_deposit(words[3], DATA_FORMAT, 4, 0);
+}
+
+// What one lane asks of a buffer.
+typedef struct request {
+    uint64_t index, offset, scalar_offset;
+    unsigned size;
+} request;
+
+static bool in_range(const wsh_target *target, const wsh_descriptor *descriptor, request asked) {
+    unsigned checks = descriptor->checks;
+    // RDNA checks the last byte, and earlier targets the first.
+    uint64_t last = asked.offset + (wsh_has(target, buffer_oob_select) ? asked.size - 1 : 0);
+    uint64_t counted = wsh_has(target, buffer_checks_scalar_offset) ? asked.scalar_offset : 0;
+    uint64_t in_record = last + (wsh_has(target, buffer_wide_descriptor) ? counted : 0);
+    if (checks & WSH_CHECK_INDEX && asked.index >= descriptor->records) return false;
+    if (checks & WSH_CHECK_RECORD && in_record >= descriptor->stride) return false;
+    if (checks & WSH_CHECK_OFFSET && last + counted >= descriptor->records) return false;
+    if (checks & WSH_CHECK_TOTAL && asked.index * descriptor->stride + last + counted >= descriptor->records)
+        return false;
+    return !(checks & WSH_CHECK_ALWAYS_FAILS);
+}
+
+static uint64_t address_of(const wsh_target *target, const wsh_descriptor *descriptor, request asked) {
+    uint64_t mask = wsh_ones(wsh_has(target, buffer_wide_descriptor) ? 45 : 32);
+    if (!descriptor->swizzled)
+        return descriptor->base + asked.scalar_offset +
+               ((asked.index * descriptor->stride + asked.offset) & mask);
+    if (wsh_has(target, buffer_stride_scale)) { // these targets swizzle the scalar offset too
+        asked.offset = (asked.offset + asked.scalar_offset) & mask;
+        asked.scalar_offset = 0;
+    }
+    uint64_t element = descriptor->element_size, indices = descriptor->index_stride;
+    uint64_t row = asked.index / indices * descriptor->stride + asked.offset / element * element;
+    uint64_t offset = row * indices + asked.index % indices * element + asked.offset % element;
+    return descriptor->base + asked.scalar_offset + (offset & mask);
+}
+
+static void add_buffer_piece(const wsh_wave *wave, const wsh_memory_op *op, const wsh_descriptor *descriptor,
+                             wsh_piece *piece) {
+    const wsh_target *target = wave->target;
+    uint32_t scalar_offset = wsh_read_operand(wave, &op->op.operands[WSH_SOFFSET], 0);
+    uint64_t offset_mask = wsh_ones(wsh_has(target, buffer_wide_descriptor) ? 45 : 32);
+    uint64_t ignored_bits = wsh_has(target, buffer_unaligned) ? 0 : WSH_MIN(piece->size, 4U) - 1;
+    WSH_EACH_BIT (lane, piece->lanes) {
+        uint64_t vector = wsh_read_operand(wave, &op->op.operands[WSH_ADDR], lane);
+        uint64_t vector_offset = op->has_offset ? (uint32_t)(op->has_index ? vector >> 32 : vector) : 0;
+        request asked = {
+            .index = (op->has_index ? (uint32_t)vector : 0) + (descriptor->adds_lane ? lane : 0),
+            .offset = (vector_offset + op->offset + 4 * piece->first_dword) & offset_mask,
+            .scalar_offset = scalar_offset,
+            .size = piece->size,
+        };
+        uint64_t address = address_of(target, descriptor, asked) + (op->has_address ? vector : 0);
+        piece->addresses[lane] = address & ~ignored_bits;
+        if (!in_range(target, descriptor, asked)) piece->lanes &= ~(UINT64_C(1) << lane);
+    }
+}
+
+// A formatted access is in range or out of it as a whole.
+static bool plan_format(wsh_wave *wave, const wsh_memory_op *op, const wsh_descriptor *descriptor,
+                        wsh_plan *plan) {
+    bool typed = op->row->addressing == WSH_VIA_TYPED_BUFFER;
+    plan->format = typed ? op->format : descriptor->format;
+    const char *obstacle = wsh_format_obstacle(&plan->format, op->action == WSH_DO_STORE_FORMAT);
+    if (obstacle && !descriptor->unbound && plan->active) {
+        (void)wsh_fault(wave, "the %s's format %s", typed ? "instruction" : "descriptor", obstacle);
+        return false;
+    }
+    unsigned size = WSH_MAX(wsh_format_size(&plan->format), 1U);
+    add_buffer_piece(wave, op, descriptor, wsh_add_piece(plan, 0, size));
+    return true;
+}
+
+bool wsh_plan_buffer_access(wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan) {
+    wsh_descriptor descriptor = wsh_read_descriptor(wave, op);
+    if (uses_format(op)) return plan_format(wave, op, &descriptor, plan);
+    unsigned size = op->row->size, step = op->action == WSH_DO_ATOMIC ? size : WSH_MIN(size, 4U);
+    for (unsigned done = 0; done < size; done += step)
+        add_buffer_piece(wave, op, &descriptor, wsh_add_piece(plan, done / 4, step));
+    return true;
+}

@@ -1,0 +1,138 @@
+// Buffer formats: CLRX's notes on memory, and RDNA3 9.3 and 10.7.
+#include "emu/memory/format.h"
+
+#include "fp/round.h"
+
+#include <math.h>
+
+enum { SELECT_ZERO, SELECT_ONE, SELECT_X = 4 };
+
+enum {
+    FIXED = 1 << WSH_UNORM | 1 << WSH_SNORM,
+    SCALED = 1 << WSH_USCALED | 1 << WSH_SSCALED,
+    INTEGER = 1 << WSH_UINT | 1 << WSH_SINT,
+    FLOATING = 1 << WSH_FLOAT,
+    NO_FLOAT = FIXED | SCALED | INTEGER,
+    ANY = NO_FLOAT | FLOATING,
+};
+
+// By DFMT. The unified numbering counts through these rows and the number formats that each has.
+static const struct {
+    uint8_t widths[4];
+    uint8_t numbers, six_bit_numbers;
+} data_formats[16] = {
+    [1] = {{8}, NO_FLOAT, NO_FLOAT},
+    {{16}, ANY, ANY},
+    {{8, 8}, NO_FLOAT, NO_FLOAT},
+    {{32}, INTEGER | FLOATING, INTEGER | FLOATING},
+    {{16, 16}, ANY, ANY},
+    {{11, 11, 10}, ANY, FLOATING},
+    {{10, 11, 11}, ANY, FLOATING},
+    {{2, 10, 10, 10}, NO_FLOAT, FIXED | INTEGER},
+    {{10, 10, 10, 2}, NO_FLOAT, NO_FLOAT},
+    {{8, 8, 8, 8}, NO_FLOAT, NO_FLOAT},
+    {{32, 32}, INTEGER | FLOATING, INTEGER | FLOATING},
+    {{16, 16, 16, 16}, ANY, ANY},
+    {{32, 32, 32}, INTEGER | FLOATING, INTEGER | FLOATING},
+    {{32, 32, 32, 32}, INTEGER | FLOATING, INTEGER | FLOATING},
+};
+
+wsh_buffer_format wsh_split_format(unsigned data_format, unsigned number_format) {
+    wsh_buffer_format format = {.number = number_format};
+    if (!(data_formats[data_format].numbers >> number_format & 1)) return format;
+    for (unsigned i = 0; i < 4; i++) {
+        format.widths[i] = data_formats[data_format].widths[i];
+        format.selects[i] = format.widths[i] ? SELECT_X + i : SELECT_ZERO;
+    }
+    return format;
+}
+
+wsh_buffer_format wsh_unified_format(const wsh_target *target, unsigned format) {
+    for (unsigned data = 0, count = 0; data < WSH_COUNT(data_formats); data++) {
+        unsigned numbers = wsh_has(target, buffer_six_bit_format) ? data_formats[data].six_bit_numbers
+                                                                  : data_formats[data].numbers;
+        for (unsigned number = 0; number <= WSH_FLOAT; number++)
+            if (numbers >> number & 1 && ++count == format) return wsh_split_format(data, number);
+    }
+    return (wsh_buffer_format){0};
+}
+
+unsigned wsh_format_size(const wsh_buffer_format *format) {
+    return (format->widths[0] + format->widths[1] + format->widths[2] + format->widths[3]) / 8U;
+}
+
+const char *wsh_format_obstacle(const wsh_buffer_format *format, bool storing) {
+    if (!format->widths[0]) return "is invalid";
+    return storing && SCALED >> format->number & 1 ? "is a scaled one, which cannot be stored" : NULL;
+}
+
+static const wsh_fp_format *component_float(unsigned width) {
+    static const wsh_fp_format f11 = {"f11", 5, 6, 15, WSH_FP_IEEE, .is_unsigned = true};
+    static const wsh_fp_format f10 = {"f10", 5, 5, 15, WSH_FP_IEEE, .is_unsigned = true};
+    return width == 32 ? &wsh_fp_f32 : width == 16 ? &wsh_fp_f16 : width == 11 ? &f11 : &f10;
+}
+
+static const wsh_fp_format *register_float(bool narrow) { return narrow ? &wsh_fp_f16 : &wsh_fp_f32; }
+
+// RDNA3 9.3.1: an f32 is truncated on its way to 16 bits.
+static uint32_t convert_float(const wsh_fp_format *to, const wsh_fp_format *from, uint32_t bits) {
+    if (to == from) return bits;
+    wsh_fp_value value = wsh_fp_unpack(from, bits);
+    if (to->is_unsigned && value.negative && !wsh_fp_is_nan(value)) return 0;
+    return wsh_fp_round(to, value, (wsh_fp_rounding){.direction = WSH_FP_TOWARD_ZERO});
+}
+
+static uint32_t from_number(double number, bool narrow) {
+    return wsh_fp_round(register_float(narrow), wsh_fp_from_double(number), WSH_FP_NEAREST);
+}
+
+static uint32_t unpack_component(wsh_number_format number, unsigned width, uint32_t bits, bool narrow) {
+    double as_signed = (double)wsh_sign_extend(bits, width);
+    switch (number) {
+    case WSH_UNORM: return from_number(bits / (double)wsh_ones(width), narrow);
+    case WSH_SNORM: return from_number(fmax(as_signed / (double)wsh_ones(width - 1), -1), narrow);
+    case WSH_USCALED: return from_number(bits, narrow);
+    case WSH_SSCALED: return from_number(as_signed, narrow);
+    case WSH_UINT: return bits;
+    case WSH_SINT: return (uint32_t)wsh_sign_extend(bits, width);
+    default: return convert_float(register_float(narrow), component_float(width), bits);
+    }
+}
+
+void wsh_format_unpack(const wsh_buffer_format *format, bool narrow, uint32_t dwords[4]) {
+    uint32_t one = INTEGER >> format->number & 1 ? 1 : from_number(1, narrow);
+    uint32_t choices[8] = {[SELECT_ONE] = one, [SELECT_X + 3] = format->widths[0] ? one : 0};
+    for (unsigned i = 0, low = 0; i < 4 && format->widths[i]; low += format->widths[i++]) {
+        uint32_t bits = wsh_extract(dwords[low / 32], low % 32, format->widths[i]);
+        choices[SELECT_X + i] = unpack_component(format->number, format->widths[i], bits, narrow);
+    }
+    for (unsigned i = 0; i < 4; i++) dwords[i] = choices[format->selects[i]] & wsh_ones(narrow ? 16 : 32);
+}
+
+// A NaN becomes 0.
+static uint32_t clamp_and_round(double number, double least, double most) {
+    return isnan(number) ? 0 : (uint32_t)(int64_t)nearbyint(fmin(fmax(number, least), most));
+}
+
+static uint32_t pack_component(wsh_number_format number, unsigned width, uint32_t bits, bool narrow) {
+    double as_float = wsh_fp_to_double(register_float(narrow), bits);
+    double most = (double)wsh_ones(width), most_signed = (double)wsh_ones(width - 1);
+    switch (number) {
+    case WSH_UNORM: return clamp_and_round(as_float * most, 0, most);
+    case WSH_SNORM: return clamp_and_round(as_float * most_signed, -most_signed, most_signed);
+    case WSH_UINT: return clamp_and_round(bits, 0, most);
+    case WSH_SINT:
+        return clamp_and_round((double)wsh_sign_extend(bits, narrow ? 16 : 32), -most_signed - 1,
+                               most_signed);
+    default: return convert_float(component_float(width), register_float(narrow), bits);
+    }
+}
+
+void wsh_format_pack(const wsh_buffer_format *format, bool narrow, unsigned count, uint32_t dwords[4]) {
+    uint32_t choices[8] = {0};
+    for (unsigned i = count; i-- > 0;) choices[format->selects[i]] = dwords[i];
+    for (unsigned i = 0, low = 0; i < 4 && format->widths[i]; low += format->widths[i++]) {
+        uint32_t bits = pack_component(format->number, format->widths[i], choices[SELECT_X + i], narrow);
+        dwords[low / 32] = wsh_deposit(dwords[low / 32], low % 32, format->widths[i], bits);
+    }
+}

@@ -1,0 +1,39 @@
+// The formats of buffer elements, and converting between an element and registers.
+#ifndef WSH_EMU_MEMORY_FORMAT_H
+#define WSH_EMU_MEMORY_FORMAT_H
+
+#include "isa/isa.h"
+
+// In the numbering of the NFMT field.
+typedef enum wsh_number_format {
+    WSH_UNORM,
+    WSH_SNORM,
+    WSH_USCALED,
+    WSH_SSCALED,
+    WSH_UINT,
+    WSH_SINT,
+    WSH_NUMBER_RESERVED,
+    WSH_FLOAT,
+} wsh_number_format;
+
+typedef struct wsh_buffer_format {
+    uint8_t widths[4]; // of each component in bits, from the lowest; zeros where the format is invalid
+    wsh_number_format number;
+    uint8_t selects[4]; // what each register gets: 0, 1, or a component from 4 on
+} wsh_buffer_format;
+
+// Both select the components in order.
+wsh_buffer_format wsh_split_format(unsigned data_format, unsigned number_format);
+wsh_buffer_format wsh_unified_format(const wsh_target *target, unsigned format);
+
+unsigned wsh_format_size(const wsh_buffer_format *format);
+
+// Why the format cannot be loaded or stored ("is invalid"), or null.
+const char *wsh_format_obstacle(const wsh_buffer_format *format, bool storing);
+
+// Each converts in place, between an element's bytes and a value for each component: 32 bits, or 16 if
+// `narrow`. A store gives zero to the components for which there is none among the first `count` values.
+void wsh_format_unpack(const wsh_buffer_format *format, bool narrow, uint32_t dwords[4]);
+void wsh_format_pack(const wsh_buffer_format *format, bool narrow, unsigned count, uint32_t dwords[4]);
+
+#endif

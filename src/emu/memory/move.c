@@ -1,0 +1,252 @@
+// The plain code of loads, stores and atomics: every case, a lane at a time.
+#include "emu/memory/move.h"
+
+wsh_access_kind wsh_action_kind(wsh_action action) {
+    switch (action) {
+    case WSH_DO_STORE:
+    case WSH_DO_STORE_FORMAT:
+    case WSH_DO_STORE_BLOCK:
+    case WSH_DO_STORE_FROM_LDS: return WSH_STORE;
+    case WSH_DO_ATOMIC:
+    case WSH_DO_EXCHANGE_PAIR:
+    case WSH_DO_ATOMIC_FROM_LDS:
+    case WSH_DO_COUNT_LANES: return WSH_ATOMIC;
+    default: return WSH_LOAD;
+    }
+}
+
+// The first word of a register operand in a lane; the next register's is `stride` words on.
+static uint32_t *words_of(wsh_wave *wave, wsh_operand operand, unsigned lane, unsigned *stride) {
+    bool scalar = operand.kind == WSH_SCALAR;
+    *stride = scalar ? 1 : wave->lanes;
+    return scalar ? wave->scalars + operand.index
+                  : wave->vectors + wsh_vector_offset(wave->target, operand) + lane;
+}
+
+static unsigned dwords_of(wsh_operand operand) { return operand.kind == WSH_ABSENT ? 0 : operand.dwords; }
+
+void wsh_read_data(wsh_wave *wave, const wsh_memory_op *op, uint64_t lanes, wsh_block *block) {
+    WSH_EACH_BIT (lane, lanes) {
+        uint32_t *to = block->dwords[lane];
+        memset(to, 0, 4 * sizeof *to);
+        for (wsh_role role = WSH_DATA0; role <= WSH_DATA1; role++) {
+            unsigned stride, count = dwords_of(op->op.operands[role]);
+            const uint32_t *from = count ? words_of(wave, op->op.operands[role], lane, &stride) : NULL;
+            for (unsigned i = 0; i < count; i++) *to++ = from[i * stride];
+        }
+        if (op->row->part == WSH_REG_HIGH) block->dwords[lane][0] >>= 16;
+    }
+}
+
+// Writes the registers of the destination that `dwords` has a bit for. `last_part` says which part of the
+// last of them, whose value is then in the low half of the block's dword.
+static void write_result(wsh_wave *wave, const wsh_memory_op *op, uint64_t lanes, const wsh_block *block,
+                         uint32_t dwords, wsh_reg_part last_part) {
+    wsh_operand destination = op->op.operands[WSH_DST];
+    dwords &= wsh_ones(dwords_of(destination));
+    if (!dwords) return;
+    WSH_EACH_BIT (lane, lanes) {
+        unsigned stride;
+        uint32_t *to = words_of(wave, destination, lane, &stride);
+        WSH_EACH_BIT (i, dwords) {
+            uint32_t word = block->dwords[lane][i], kept = wave->sram_ecc ? 0 : to[i * stride];
+            bool is_half = last_part != WSH_REG_WHOLE && dwords >> i == 1;
+            to[i * stride] = is_half ? wsh_deposit(kept, last_part == WSH_REG_HIGH ? 16 : 0, 16, word) : word;
+        }
+    }
+}
+
+static uint32_t dwords_for(unsigned size) { return wsh_ones((size + 3) / 4); }
+
+void wsh_gather(const wsh_plan *plan, wsh_block *block) {
+    WSH_EACH_BIT (lane, plan->active) memset(block->dwords[lane], 0, sizeof block->dwords[lane] / 2);
+    for (const wsh_piece *piece = plan->pieces; piece < plan->pieces + plan->count; piece++)
+        WSH_EACH_BIT (lane, piece->lanes)
+            memcpy(&block->dwords[lane][piece->first_dword], piece->bytes[lane], piece->size);
+}
+
+static void scatter(const wsh_plan *plan, const wsh_block *block) {
+    for (const wsh_piece *piece = plan->pieces; piece < plan->pieces + plan->count; piece++)
+        WSH_EACH_BIT (lane, piece->lanes)
+            memcpy(piece->bytes[lane], &block->dwords[lane][piece->first_dword], piece->size);
+}
+
+static bool is_narrow(const wsh_memory_op *op) { return op->row->part != WSH_REG_WHOLE; }
+
+static bool packs_halves(const wsh_memory_op *op) {
+    return is_narrow(op) && !wsh_has(op->op.inst.target, unpacked_d16);
+}
+
+void wsh_convert_loaded(const wsh_memory_op *op, const wsh_plan *plan, wsh_block *block) {
+    const wsh_memory_row *row = op->row;
+    WSH_EACH_BIT (lane, row->is_signed || row->action == WSH_DO_LOAD_FORMAT ? plan->active : 0) {
+        uint32_t *dwords = block->dwords[lane];
+        if (row->is_signed) {
+            dwords[0] = (uint32_t)wsh_sign_extend(dwords[0], 8 * row->size);
+            continue;
+        }
+        wsh_buffer_format format = plan->format;
+        if (!(plan->pieces[0].lanes >> lane & 1)) memset(format.widths, 0, sizeof format.widths);
+        wsh_format_unpack(&format, is_narrow(op), dwords);
+        if (!packs_halves(op)) continue;
+        dwords[0] |= dwords[1] << 16;
+        dwords[1] = dwords[2] | dwords[3] << 16;
+    }
+}
+
+void wsh_convert_stored(const wsh_memory_op *op, const wsh_plan *plan, wsh_block *block) {
+    WSH_EACH_BIT (lane, op->action == WSH_DO_STORE_FORMAT ? plan->active : 0) {
+        uint32_t *dwords = block->dwords[lane];
+        for (unsigned i = 4; is_narrow(op) && i-- > 0;)
+            dwords[i] = (packs_halves(op) ? dwords[i / 2] >> i % 2 * 16 : dwords[i]) & 0xffff;
+        wsh_format_pack(&plan->format, is_narrow(op), op->row->size, dwords);
+    }
+}
+
+static void finish_load(wsh_wave *wave, const wsh_memory_op *op, const wsh_plan *plan,
+                        const wsh_block *block) {
+    const wsh_memory_row *row = op->row;
+    uint32_t dwords = UINT32_MAX;
+    wsh_reg_part part = row->part;
+    if (op->action == WSH_DO_LOAD_FORMAT) {
+        dwords = dwords_for(row->size * (packs_halves(op) ? 2 : 4));
+        if (!packs_halves(op) || row->size % 2 == 0) part = WSH_REG_WHOLE;
+    } else if (op->action == WSH_DO_LOAD_BLOCK) {
+        dwords = wave->scalars[WSH_SLOT_M0];
+    } else if (plan->view == WSH_VIEW_BUFFER) {
+        dwords = dwords_for(row->size); // TFE's status register is written only on a page fault
+    }
+    write_result(wave, op, plan->active, block, dwords, part);
+}
+
+static uint64_t element(const uint32_t *dwords, unsigned size, unsigned index) {
+    uint64_t value = 0;
+    memcpy(&value, dwords + index * size / 4, size);
+    return value;
+}
+
+wsh_atomic_operands wsh_atomic_operands_of(const wsh_memory_op *op, const wsh_plan *plan,
+                                           const wsh_block *block, unsigned lane) {
+    const wsh_memory_row *row = op->row;
+    uint64_t first = element(block->dwords[lane], row->size, 0),
+             second = element(block->dwords[lane], row->size, 1);
+    bool in_lds = plan->view == WSH_VIEW_LDS;
+    wsh_atomic_unit unit = in_lds                                                ? WSH_UNIT_LDS
+                           : plan->pieces[0].lanes_in[WSH_SPACE_LDS] >> lane & 1 ? WSH_UNIT_LDS_BY_FLAT
+                                                                                 : WSH_UNIT_CACHE;
+    wsh_atomic_operands operands = {wsh_atomic_rule_for(&op->op, row->atomic, row->type, unit), first,
+                                    second};
+    if (op->action == WSH_DO_COUNT_LANES) operands.data = __builtin_popcountll(plan->active);
+    if (op->action == WSH_DO_ATOMIC_FROM_LDS) memcpy(&operands.data, plan->pieces[1].bytes[lane], row->size);
+    if (row->atomic == WSH_ATOMIC_ARRIVE && op->op.operands[WSH_DATA0].kind == WSH_ABSENT) operands.data = 1;
+    return operands;
+}
+
+// Lanes that share an address take their turns from lane 0 up.
+static void update(wsh_wave *wave, const wsh_memory_op *op, const wsh_plan *plan, wsh_block *block) {
+    const wsh_piece *piece = &plan->pieces[0];
+    uint64_t old = 0;
+    WSH_EACH_BIT (lane, plan->active) {
+        if (piece->lanes >> lane & 1) {
+            wsh_atomic_operands operands = wsh_atomic_operands_of(op, plan, block, lane);
+            old = wsh_atomic_update(&operands.rule, piece->bytes[lane], operands.data, operands.second);
+        } else if (op->action != WSH_DO_COUNT_LANES) {
+            old = 0;
+        }
+        memcpy(block->dwords[lane], &old, sizeof old);
+    }
+    write_result(wave, op, plan->active, block, dwords_for(op->row->size), WSH_REG_WHOLE);
+}
+
+wsh_reg wsh_piece_registers(const wsh_memory_op *op, wsh_access_kind kind, unsigned first_dword,
+                            unsigned size) {
+    if (op->action == WSH_DO_LOAD_TO_LDS || op->action == WSH_DO_STORE_FROM_LDS) return (wsh_reg){0};
+    wsh_operand operand = op->op.operands[kind == WSH_LOAD ? WSH_DST : WSH_DATA0];
+    if (kind != WSH_LOAD && first_dword && first_dword == operand.dwords) {
+        operand = op->op.operands[WSH_DATA1];
+        first_dword = 0;
+    }
+    wsh_reg reg = wsh_operand_reg(operand);
+    bool whole = op->action == WSH_DO_LOAD_FORMAT || op->action == WSH_DO_STORE_FORMAT ||
+                 op->action == WSH_DO_LOAD_TRANSPOSED || op->action == WSH_DO_ATOMIC;
+    if (!reg.dwords || whole) return reg;
+    return (wsh_reg){reg.file, op->row->part, reg.index + first_dword, (size + 3) / 4};
+}
+
+static void announce(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind kind, const wsh_plan *plan) {
+    for (const wsh_piece *piece = plan->pieces; wave->observers && piece < plan->pieces + plan->count;
+         piece++) {
+        bool only_read = op->action == WSH_DO_ATOMIC_FROM_LDS && piece > plan->pieces;
+        for (wsh_space space = 0; space < (wsh_space)WSH_SPACE_COUNT; space++) {
+            if (!piece->lanes_in[space]) continue;
+            wsh_access access = {
+                .kind = only_read ? WSH_LOAD : kind,
+                .space = space,
+                .scalar = wsh_is_scalar_access(op->row),
+                .size = piece->size,
+                .lanes = piece->lanes_in[space],
+                .addresses = piece->addresses,
+                .data = wsh_piece_registers(op, kind, piece->first_dword, piece->size),
+            };
+            wsh_observe_access(wave, &op->op, &access);
+        }
+    }
+}
+
+static wsh_flow copy_with_lds(wsh_wave *wave, const wsh_memory_op *op, wsh_plan *memory) {
+    wsh_plan lds;
+    wsh_block block;
+    bool to_lds = op->action == WSH_DO_LOAD_TO_LDS;
+    wsh_plan_lds_side(wave, op, &lds);
+    if (!wsh_resolve(wave, op, to_lds ? WSH_STORE : WSH_LOAD, &lds)) return WSH_FLOW_FAULT;
+    const wsh_plan *from = to_lds ? memory : &lds, *to = to_lds ? &lds : memory;
+    announce(wave, op, WSH_LOAD, from);
+    announce(wave, op, WSH_STORE, to);
+    wsh_gather(from, &block);
+    wsh_convert_loaded(op, from, &block);
+    scatter(to, &block);
+    return WSH_FLOW_NEXT;
+}
+
+static void load_transposed(wsh_wave *wave, const wsh_memory_op *op, const wsh_plan *plan) {
+    wsh_block loaded, traded;
+    if (!plan->active) return;
+    wsh_gather(plan, &loaded);
+    wsh_transpose(op, &loaded, &traded);
+    write_result(wave, op, wsh_ones(wave->lanes), &traded, UINT32_MAX, WSH_REG_WHOLE);
+}
+
+static void exchange_pair(wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan, const wsh_block *sent) {
+    wsh_block old;
+    wsh_gather(plan, &old);
+    if (op->offset == op->second_offset) plan->count = 1;
+    scatter(plan, sent);
+    write_result(wave, op, plan->active, &old, UINT32_MAX, WSH_REG_WHOLE);
+}
+
+wsh_flow wsh_run_access(wsh_wave *wave, const wsh_op *plain) {
+    const wsh_memory_op *op = wsh_as_memory_op(plain);
+    wsh_access_kind kind = wsh_action_kind(op->action);
+    wsh_plan plan;
+    wsh_block block;
+    if (!wsh_plan_access(wave, op, &plan) || !wsh_resolve(wave, op, kind, &plan)) return WSH_FLOW_FAULT;
+    if (op->action == WSH_DO_LOAD_TO_LDS || op->action == WSH_DO_STORE_FROM_LDS)
+        return copy_with_lds(wave, op, &plan);
+    announce(wave, op, kind, &plan);
+    if (kind != WSH_LOAD) wsh_read_data(wave, op, plan.active, &block);
+    if (op->action == WSH_DO_LOAD_TRANSPOSED) {
+        load_transposed(wave, op, &plan);
+    } else if (op->action == WSH_DO_EXCHANGE_PAIR) {
+        exchange_pair(wave, op, &plan, &block);
+    } else if (kind == WSH_ATOMIC) {
+        update(wave, op, &plan, &block);
+    } else if (kind == WSH_STORE) {
+        wsh_convert_stored(op, &plan, &block);
+        scatter(&plan, &block);
+    } else {
+        wsh_gather(&plan, &block);
+        wsh_convert_loaded(op, &plan, &block);
+        finish_load(wave, op, &plan, &block);
+    }
+    return WSH_FLOW_NEXT;
+}

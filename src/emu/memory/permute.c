@@ -1,0 +1,59 @@
+// ds_swizzle and the permutes, which move data between lanes through the LDS hardware but touch no memory.
+#include "emu/memory/access.h"
+
+static unsigned reverse_five_bits(unsigned bits) {
+    unsigned reversed = 0;
+    for (unsigned i = 0; i < 5; i++) reversed |= (bits >> i & 1) << (4 - i);
+    return reversed;
+}
+
+// Within 32 lanes. The pattern is the instruction's offset: RDNA4 16.15, DS_SWIZZLE_B32.
+static unsigned swizzle_source(const wsh_target *target, unsigned pattern, unsigned lane) {
+    enum { QUAD = 0x8000, ROTATE = 0xc000, FFT = 0xe000, ROTATE_RIGHT = 1 << 10 };
+    unsigned mask = pattern & 31, middle = pattern >> 5 & 31;
+    if (pattern < QUAD) return ((lane & mask) | middle) ^ (pattern >> 10 & 31);
+    if (pattern < ROTATE || !wsh_has(target, swizzle_rotate_fft))
+        return (lane & ~3U) | (pattern >> 2 * (lane & 3) & 3);
+    if (pattern >= FFT) return reverse_five_bits(lane) >> __builtin_popcount(mask) | (lane & mask);
+    unsigned rotated = pattern & ROTATE_RIGHT ? lane - middle : lane + middle;
+    return (lane & mask) | (rotated & ~mask & 31);
+}
+
+// The lane that a lane's address names. RDNA3 12.5.2: there, each half of a wave64 keeps to itself.
+static unsigned addressed_lane(const wsh_wave *wave, const wsh_memory_op *op, unsigned lane) {
+    unsigned span = wsh_has(wave->target, permute_within_32_lanes) ? 32 : wave->lanes;
+    uint32_t address = wsh_read_operand(wave, &op->op.operands[WSH_ADDR], lane) + op->offset;
+    return (lane & -span) | (address / 4 & (span - 1));
+}
+
+int wsh_permute_source(const wsh_wave *wave, const wsh_memory_op *op, unsigned lane) {
+    if (op->action == WSH_DO_SWIZZLE)
+        return (int)((lane & 32) | swizzle_source(wave->target, op->offset, lane & 31));
+    if (op->action != WSH_DO_PERMUTE) return (int)addressed_lane(wave, op, lane);
+    int highest = -1;
+    WSH_EACH_BIT (sender, wsh_exec(wave))
+        if (addressed_lane(wave, op, sender) == lane) highest = (int)sender;
+    return highest;
+}
+
+const wsh_operand *wsh_permute_data(const wsh_memory_op *op) {
+    return &op->op.operands[op->op.operands[WSH_DATA0].kind == WSH_ABSENT ? WSH_ADDR : WSH_DATA0];
+}
+
+wsh_flow wsh_run_permute(wsh_wave *wave, const wsh_op *plain) {
+    const wsh_memory_op *op = wsh_as_memory_op(plain);
+    const uint32_t *data = wave->vectors + wsh_vector_offset(wave->target, *wsh_permute_data(op));
+    uint32_t *destination = wave->vectors + wsh_vector_offset(wave->target, plain->operands[WSH_DST]);
+    uint64_t exec = wsh_exec(wave), readable = op->action == WSH_DO_PERMUTE_BACK_ALL ? UINT64_MAX : exec;
+    uint32_t results[WSH_MAX_LANES] = {0};
+    WSH_EACH_BIT (lane, exec) {
+        if (op->action == WSH_DO_PERMUTE) {
+            results[addressed_lane(wave, op, lane)] = data[lane];
+            continue;
+        }
+        int source = wsh_permute_source(wave, op, lane);
+        if (readable >> source & 1) results[lane] = data[source];
+    }
+    WSH_EACH_BIT (lane, exec) destination[lane] = results[lane];
+    return WSH_FLOW_NEXT;
+}
