@@ -19,31 +19,36 @@ typedef struct wsh_argument {
 typedef struct wsh_launch {
     uint32_t groups[3], group_size[3];
     uint32_t lds_size;   // dynamic LDS, after the kernel's own
-    uint32_t stack_size; // more scratch for each lane; 0 gives 16 KiB to a kernel with a dynamic stack
+    uint32_t stack_size; // more scratch for each lane; 0 gives 4 KiB to a kernel with a dynamic stack
     // Without metadata, the arguments are laid out in order, each aligned to its size.
     const wsh_argument *arguments;
     size_t argument_count;
 } wsh_launch;
 
-// Each returns a dispatch that stands before its first instruction. The module must outlive it.
+// Each returns a dispatch that stands before its first instruction. It keeps the module alive.
 WSH_API wsh_dispatch *wsh_dispatch_new(wsh_module *module, const wsh_kernel *kernel, const wsh_launch *launch,
                                        wsh_diag *diag);
 
-// Runs a module's code from its start on `wave`, which stays the caller's and must outlive the dispatch. With
-// a null `wave` the dispatch makes a fresh one that uses the module's memory.
+// Runs a module's code from its start on `wave`, which stays the caller's and must outlive the dispatch. To
+// reach the module's data, the wave needs the module's memory. With a null `wave` the dispatch makes a fresh
+// one that uses the module's memory.
 WSH_API wsh_dispatch *wsh_dispatch_snippet(wsh_module *module, wsh_wave *wave, wsh_diag *diag);
 
 WSH_API void wsh_dispatch_free(wsh_dispatch *dispatch);
 
 // Runs to the end, with the work-groups spread over `threads` threads, or over all cores for 0. `limits` may
-// be null. After a failure, the current wave is the one that stopped, at the instruction that did not run.
+// be null. After a failure, the current wave is the one that stopped, at the instruction that did not run;
+// if several groups fail, it is of the first. Only a run on one thread can go on after that.
 WSH_API wsh_status wsh_dispatch_run(wsh_dispatch *dispatch, unsigned threads, const wsh_run_limits *limits,
                                     wsh_diag *diag);
+
+// How many work-groups there are along each axis.
+WSH_API void wsh_dispatch_grid(const wsh_dispatch *dispatch, uint32_t groups[3]);
 
 // Instructions executed so far, by all waves.
 WSH_API uint64_t wsh_dispatch_steps(const wsh_dispatch *dispatch);
 
-// One work-group is resident at a time; after the end it is the last. Its waves belong to the dispatch, and
+// One work-group is resident at a time. Its waves belong to the dispatch, and
 // the next group reuses them.
 WSH_API void wsh_dispatch_group(const wsh_dispatch *dispatch, uint32_t id[3]);
 WSH_API wsh_wave *wsh_dispatch_wave_at(const wsh_dispatch *dispatch, size_t index); // null past the last

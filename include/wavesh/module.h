@@ -1,8 +1,9 @@
-// A module is a program loaded into a memory of its own: its code, its symbols and its kernels.
+// A module is a program loaded into memory: its code, its symbols and its kernels.
 #ifndef WAVESH_MODULE_H
 #define WAVESH_MODULE_H
 
 #include <wavesh/memory.h>
+#include <wavesh/program.h>
 
 typedef struct wsh_module wsh_module;
 
@@ -11,12 +12,23 @@ typedef struct wsh_module wsh_module;
 // Whether the bytes begin as a code object or an offload bundle does, and so are not assembly.
 WSH_API bool wsh_is_code_object(const void *bytes, size_t size);
 
-// Loads a code object (v3 to v6, linked or relocatable) or an offload bundle, and keeps nothing of `bytes`.
-// `target` picks among a bundle's entries, and among the processors of a generic code object. It may be null
-// where there is no choice.
-WSH_API wsh_module *wsh_module_load(const void *bytes, size_t size, const wsh_target *target, wsh_diag *diag);
+// Each of the next three keeps nothing of its input, and loads into `memory`, or into a new one if that is
+// null.
 
-// Waves and dispatches that still use its memory keep that alive.
+// A code object (v3 to v6, linked or relocatable) or an offload bundle. `target` picks among a bundle's
+// entries and among the processors of a generic code object. It may be null where there is no choice.
+WSH_API wsh_module *wsh_module_load(const void *bytes, size_t size, const wsh_target *target,
+                                    wsh_memory *memory, wsh_diag *diag);
+
+// Assembly, with .amdhsa_kernel blocks or bare. The options' `base` is ignored.
+WSH_API wsh_module *wsh_module_assemble(const char *source, size_t size, const wsh_assembly_options *options,
+                                        wsh_memory *memory, wsh_diag *diag);
+
+// Bare machine code.
+WSH_API wsh_module *wsh_module_from_bytes(const void *bytes, size_t size, const wsh_target *target,
+                                          wsh_memory *memory, wsh_diag *diag);
+
+// Frees the image too, once no dispatch needs it. Other buffers last as long as their memory has a user.
 WSH_API void wsh_module_free(wsh_module *module);
 
 // In the wave size of its first kernel.
@@ -26,13 +38,14 @@ WSH_API wsh_memory *wsh_module_memory(const wsh_module *module);
 // The buffer that holds the code and the data. An address less its start is the address in the file.
 WSH_API const wsh_buffer *wsh_module_image(const wsh_module *module);
 
-// All addresses below are those at which the module is loaded. Names are as the file has them: escape them
-// before printing. Each `_at` function returns null past the last.
+// All addresses below are those at which the module is loaded. In names, a byte that is not printable ASCII
+// is spelled \xNN. Each `_at` function returns null past the last.
 
 typedef struct wsh_section {
     const char *name;
     uint64_t address, size;
     bool is_code;
+    const uint8_t *bytes; // of code, as the file has it: before relocation
 } wsh_section;
 
 WSH_API const wsh_section *wsh_module_section_at(const wsh_module *module, size_t index);
@@ -59,7 +72,7 @@ typedef struct wsh_line {
     unsigned number;
 } wsh_line;
 
-// In address order. Only a module made from assembly has lines.
+// In address order. They come from assembly, or from the DWARF of a code object built with -g.
 WSH_API const wsh_line *wsh_module_line_at(const wsh_module *module, size_t index);
 WSH_API const wsh_line *wsh_module_line(const wsh_module *module, uint64_t address);
 

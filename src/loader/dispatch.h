@@ -13,10 +13,10 @@
 
 enum { WSH_TIME_SLICE = 1 << 16 };
 
-// Runs at most `steps` instructions, over as many waves and groups as that takes. Returns:
-// - WSH_FLOW_PAUSE when they are used up or an observer asked. The current wave is then the one that runs
-// next,
-//   except that a group whose waves have all ended stays resident until the next call.
+// Runs at most `steps` instructions of one group. Returns:
+// - WSH_FLOW_PAUSE when they are used up or an observer asked; the current wave is then the one that runs
+// next.
+//   Also when a group that is not the last has ended: it stays resident until the next call.
 // - WSH_FLOW_END after the last group.
 // - WSH_FLOW_FAULT, with `diag` naming the group, wave and instruction: a fault, a barrier that cannot
 // complete,
@@ -30,7 +30,8 @@ typedef struct wsh_group_hook {
     void *context;
 } wsh_group_hook;
 
-// Gives every wave this list of observers, or none. The group that is already resident is not announced.
+// Gives every wave this list of observers, or none; a snippet's borrowed wave keeps them until they are taken
+// away in the same way. The group that is already resident is not announced.
 void wsh_dispatch_observe(wsh_dispatch *dispatch, wsh_observer *observers, wsh_group_hook hook);
 
 // The registers that the ABI fills in each wave; the rest hold nothing that a program may rely on. It also

@@ -1,3 +1,15 @@
 pkginclude_HEADERS += include/wavesh/dispatch.h include/wavesh/module.h
 core_sources += \
-  src/loader/dispatch.h
+  src/loader/abi.c src/loader/abi.h \
+  src/loader/arguments.c \
+  src/loader/bundle.c \
+  src/loader/code_object.c src/loader/code_object.h \
+  src/loader/dispatch.c src/loader/dispatch.h \
+  src/loader/lines.c \
+  src/loader/metadata.c \
+  src/loader/module.c src/loader/module.h \
+  src/loader/program.c \
+  src/loader/relocate.c \
+  src/loader/schedule.c src/loader/schedule.h \
+  src/loader/snapshot.c
+binding_sources += src/lua/dispatch.c src/lua/kernel.h src/lua/memory.c

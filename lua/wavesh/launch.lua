@@ -1,0 +1,239 @@
+-- From a file to a module, and from Lua's values to the bytes of a kernel's arguments.
+local wavesh = require "wavesh"
+
+---@class wavesh.LoadOptions
+---@field target? string|wavesh.Target picks from a bundle; needed for assembly without .amdgcn_target
+---@field wave? integer the wave size of assembly, in place of what its kernel descriptors say
+---@field memory? wavesh.Module|wavesh.Wave load into the same memory, so that buffers can be shared
+---@field permissive? boolean assemble what is encodable but illegal
+---@field machine_code? boolean the content is bare machine code
+
+---A number takes its parameter's size and type. A string or an array is the argument's own bytes.
+---@alias wavesh.Argument wavesh.Buffer|number|boolean|string|wavesh.Array
+
+---@class wavesh.LaunchOptions
+---@field groups? integer|integer[] how many work-groups, along up to three axes; 1 unless given
+---@field group_size? integer|integer[] in work-items; what the kernel requires, or else one wave
+---@field args? table<integer|string, wavesh.Argument> by position or by name
+---@field lds_size? integer dynamic LDS, in bytes
+---@field stack_size? integer more scratch for each lane, in bytes
+---@field wave? wavesh.Wave for a snippet: the wave to run it on
+---@field steps? integer the step limit of each wave
+---@field threads? integer all cores unless given
+---@field checks? boolean this and the next two run the launch in a debug session, on one thread
+---@field statistics? boolean
+---@field hook? function
+
+---@class wavesh.LaunchResult
+---@field steps integer instructions executed, by all waves
+---@field findings? table[] with `checks`
+---@field statistics? table with `statistics`
+---@field error? wavesh.Diagnostic only from `launch.finish`
+
+---@class wavesh.launch
+local launch = {}
+
+local LOAD_OPTIONS = { "target", "wave", "memory", "permissive", "machine_code" }
+local LAUNCH_OPTIONS = {
+  "groups", "group_size", "args", "lds_size", "stack_size", "wave", "steps", "threads", "checks", "statistics", "hook",
+}
+
+-- The scalar types of OpenCL C, as metadata names them.
+local SOURCE_TYPES = {
+  char = "i8", uchar = "u8", short = "i16", ushort = "u16", int = "i32", uint = "u32", long = "i64", ulong = "u64",
+  half = "f16", _Float16 = "f16", float = "f32", double = "f64",
+}
+
+---@param options table
+---@param known string[]
+local function check_options(options, known)
+  for key in pairs(options) do
+    local found = false
+    for _, name in ipairs(known) do found = found or name == key end
+    if not found then wavesh.fail(("unknown option '%s'"):format(key), wavesh.text.suggest(tostring(key), known)) end
+  end
+end
+
+---@param content string
+---@param options wavesh.LoadOptions
+---@return "code object"|"assembly"|"machine code"
+local function kind_of(content, options)
+  if options.machine_code then return "machine code" end
+  if wavesh.is_code_object(content) then return "code object" end
+  if content == "" then wavesh.fail "the file is empty" end
+  if content:find "^BC\xc0\xde" then wavesh.fail("this is LLVM bitcode", "compile it to a code object first") end
+  if content:find "^\xff\xfe" or content:find "^\xfe\xff" then wavesh.fail("the text is UTF-16", "save it as UTF-8") end
+  if content:sub(1, 4096):find "[\0\x7f]" then
+    wavesh.fail("this is not a code object, an offload bundle or assembly", "it is binary, and not an ELF file")
+  end
+  return "assembly"
+end
+
+---@param content string
+---@param options wavesh.LoadOptions
+---@param path? string
+---@return wavesh.Module, wavesh.Diagnostic[]
+local function load(content, options, path)
+  check_options(options, LOAD_OPTIONS)
+  local target = options.target
+  if type(target) == "string" or target and options.wave then
+    target = wavesh.target(type(target) == "string" and target or target.name, { wave = options.wave })
+  end
+  local settings =
+    { target = target, wave = options.wave, memory = options.memory, permissive = options.permissive, file = path }
+  local module, findings, why = wavesh.load_bytes(content, kind_of(content, options), settings)
+  for _, finding in ipairs(findings) do
+    if finding.is_error then error(finding) end
+  end
+  return module or error(why), findings
+end
+
+---@param content string
+---@param options? wavesh.LoadOptions
+---@param path? string
+---@return wavesh.Module, wavesh.Diagnostic[]
+function launch.load(content, options, path)
+  local loaded, module, warnings = pcall(load, content, options or {}, path)
+  if loaded then return module, warnings end
+  local why = wavesh.diagnostic.from(module)
+  why.file = why.file or path
+  error(why)
+end
+
+---The type of a value, or of what a pointer points to, where the metadata tells.
+---@param parameter? wavesh.Parameter
+---@return string? name such as "f32"
+function launch.element_type(parameter)
+  local name = parameter and parameter.type or ""
+  return SOURCE_TYPES[name:match "^(.-)%d*%*$" or name] or name:find "^[iuf]%d+$" and name or nil
+end
+
+---@param number number
+---@param parameter? wavesh.Parameter
+---@return string name of the type that the number is passed as
+local function type_for(number, parameter)
+  local is_float = math.type(number) == "float"
+  if not parameter then return is_float and "f32" or number >= -1 << 31 and number < 1 << 32 and "b32" or "b64" end
+  local declared = parameter.kind == "value" and launch.element_type(parameter)
+  if declared and declared:find "^f" then
+    if not is_float and math.abs(number) > 1 << 24 then
+      wavesh.fail(("the integer %d may be meant as bits"):format(number), "pass a float, or bits as a string")
+    end
+    return declared
+  end
+  if parameter.size > 8 then wavesh.fail(("it has %d bytes"):format(parameter.size), "pass them as a string") end
+  return (is_float and not declared and parameter.kind == "value" and "f" or "b") .. 8 * parameter.size
+end
+
+---@param value wavesh.Argument
+---@param parameter? wavesh.Parameter
+---@return string|wavesh.Buffer
+local function convert(value, parameter)
+  if type(value) == "boolean" then value = value and 1 or 0 end
+  if type(value) == "userdata" then return value end
+  if type(value) == "number" then
+    local name = type_for(value, parameter)
+    return string.pack("<i8", wavesh.value.pack(name, { value })):sub(1, wavesh.value.type(name).width // 8)
+  end
+  local bytes = type(value) == "table" and value.bytes or value
+  if type(bytes) ~= "string" then wavesh.fail(("a %s is no argument"):format(type(value))) end
+  if parameter and parameter.kind == "buffer" then
+    wavesh.fail("it is a pointer", "make a buffer for it: module:buffer(bytes)")
+  end
+  return bytes
+end
+
+---"saxpy(float* x, float* y, int n)"
+---@param kernel wavesh.Kernel
+---@return string
+function launch.signature(kernel)
+  local words = {}
+  for index, parameter in ipairs(kernel.parameters or {}) do
+    local kind = parameter.kind == "value" and parameter.size .. " bytes" or parameter.kind
+    words[index] = (parameter.type or kind) .. (parameter.name and " " .. parameter.name or "")
+  end
+  return ("%s(%s)"):format(kernel.name, kernel.parameters and table.concat(words, ", ") or "...")
+end
+
+---@param kernel wavesh.Kernel
+---@param name string
+---@return integer?
+function launch.position_of(kernel, name)
+  for position, parameter in ipairs(kernel.parameters or {}) do
+    if parameter.name == name then return position end
+  end
+end
+
+---@param kernel wavesh.Kernel
+---@param given table<integer|string, wavesh.Argument>
+---@return (string|wavesh.Buffer)[]
+local function arguments_for(kernel, given)
+  local usage, values, count = "it is " .. launch.signature(kernel), {}, 0
+  for key, value in pairs(given) do
+    local position = math.type(key) == "integer" and key > 0 and key or launch.position_of(kernel, key)
+    if not position then wavesh.fail(("%s has no parameter named '%s'"):format(kernel.name, key), usage) end
+    if values[position] ~= nil then wavesh.fail(("argument %d is given twice"):format(position), usage) end
+    values[position], count = value, math.max(count, position)
+  end
+  local parameters = kernel.parameters or {}
+  if kernel.parameters and count ~= #parameters then
+    wavesh.fail(("%s takes %s, not %d"):format(kernel.name, wavesh.text.count(#parameters, "argument"), count), usage)
+  end
+  for position = 1, count do
+    if values[position] == nil then wavesh.fail(("argument %d is missing"):format(position), usage) end
+    local converted, value = pcall(convert, values[position], parameters[position])
+    if not converted then
+      local why = wavesh.diagnostic.from(value)
+      wavesh.fail(("argument %d of %s: %s"):format(position, kernel.name, why.message), why.note or usage)
+    end
+    values[position] = value
+  end
+  return values
+end
+
+---@param module wavesh.Module
+---@param name? string
+---@param options wavesh.LaunchOptions
+---@return wavesh.Dispatch
+function launch.dispatch(module, name, options)
+  check_options(options, LAUNCH_OPTIONS)
+  if not name and (options.wave or #module.kernels == 0) then return module:snippet(options.wave) end
+  local kernel = module:kernel(name)
+  local shape = {
+    groups = options.groups or 1,
+    group_size = options.group_size or kernel.required_group_size
+      or math.min(kernel.target.wave_size, kernel.max_group_size),
+    lds_size = options.lds_size,
+    stack_size = options.stack_size,
+  }
+  return module:prepare(name, shape, arguments_for(kernel, options.args or {}))
+end
+
+---Runs a dispatch to its end. A failure is returned, as the result's `error`.
+---@param dispatch wavesh.Dispatch
+---@param options wavesh.LaunchOptions
+---@return wavesh.LaunchResult
+function launch.finish(dispatch, options)
+  local result
+  if options.checks or options.statistics or options.hook then
+    local wanted = { checks = options.checks, statistics = options.statistics, hook = options.hook }
+    wanted.steps = options.steps
+    result = wavesh.debugger.run(dispatch, wanted)
+  else
+    local ran, why = pcall(dispatch.run, dispatch, { steps = options.steps, threads = options.threads })
+    result = { error = not ran and wavesh.diagnostic.from(why) or nil }
+  end
+  result.steps = dispatch.steps
+  return result
+end
+
+---@param module wavesh.Module
+---@param name? string
+---@param options wavesh.LaunchOptions
+---@return wavesh.LaunchResult
+function launch.run(module, name, options)
+  local result = launch.finish(module:dispatch(name, options), options)
+  return result.error and error(result.error) or result
+end
+
+return launch

@@ -1,0 +1,40 @@
+// What a kernel finds in memory and in its registers when it starts.
+#ifndef WSH_LOADER_ABI_H
+#define WSH_LOADER_ABI_H
+
+#include "loader/dispatch.h"
+#include "loader/module.h"
+
+// All that the groups of one launch have in common.
+typedef struct wsh_abi {
+    wsh_module *module;
+    const wsh_loaded_kernel *kernel;
+    uint32_t groups[3], group_size[3];
+    unsigned dimensions;
+    uint64_t group_count;
+    unsigned item_count, wave_count; // in a group
+    uint32_t lds_size, scratch_size;
+    wsh_buffer *kernarg, *packet;
+
+    wsh_initial_registers initial;
+    uint32_t mode;
+    uint32_t user_sgprs[64];
+    unsigned user_sgpr_count;
+    uint32_t item_ids[3][WSH_MAX_GROUP_SIZE]; // for v0 to v2
+} wsh_abi;
+
+// Checks the launch and fills in a zeroed `abi`. It must be released even after a failure.
+wsh_status wsh_abi_prepare(wsh_abi *abi, wsh_module *module, const wsh_kernel *kernel,
+                           const wsh_launch *launch, wsh_diag *diag);
+void wsh_abi_release(wsh_abi *abi);
+
+// Makes the kernarg segment, and adds what the arguments set aside to `lds_size`.
+wsh_status wsh_abi_pass_arguments(wsh_abi *abi, const wsh_launch *launch, wsh_diag *diag);
+
+// Sets up the waves of a group, the first of which owns its LDS, to run from the kernel's entry.
+void wsh_abi_start_group(const wsh_abi *abi, wsh_wave *const *waves, uint64_t group_index);
+
+// The packet's buffer holds the queue too.
+enum { WSH_QUEUE_OFFSET = 64, WSH_QUEUE_SIZE = 256 };
+
+#endif

@@ -1,0 +1,100 @@
+// The kernarg segment: the caller's arguments, and the hidden ones that describe the launch.
+#include "loader/abi.h"
+
+#include <inttypes.h>
+
+enum {
+    MAX_KERNARG_SIZE = 1 << 20,
+    KERNARG_PADDING = 64, // scalar loads are widened up to this
+    LDS_ALIGNMENT = 128,  // of the widest OpenCL type
+    MAX_NATURAL_ALIGNMENT = 16,
+};
+
+static uint64_t round_up(uint64_t value, uint64_t unit) { return (value + unit - 1) / unit * unit; }
+
+// Those that lead to a service of the runtime, such as printf's buffer, are null.
+static uint64_t hidden_value(const wsh_abi *abi, const char *kind) {
+    const struct {
+        const char *kind;
+        uint64_t value;
+    } values[] = {
+        {"hidden_block_count_x", abi->groups[0]},
+        {"hidden_block_count_y", abi->groups[1]},
+        {"hidden_block_count_z", abi->groups[2]},
+        {"hidden_group_size_x", abi->group_size[0]},
+        {"hidden_group_size_y", abi->group_size[1]},
+        {"hidden_group_size_z", abi->group_size[2]},
+        {"hidden_grid_dims", abi->dimensions},
+        {"hidden_dynamic_lds_size", abi->lds_size - abi->kernel->kernel.lds_size},
+        {"hidden_private_base", WSH_PRIVATE_APERTURE >> 32},
+        {"hidden_shared_base", WSH_SHARED_APERTURE >> 32},
+        {"hidden_queue_ptr", abi->packet->address + WSH_QUEUE_OFFSET},
+    };
+    for (size_t i = 0; i < WSH_COUNT(values); i++)
+        if (strcmp(values[i].kind, kind) == 0) return values[i].value;
+    return 0;
+}
+
+// Where the argument goes. Without metadata it follows `end`, aligned to its size.
+static wsh_parameter parameter_for(const wsh_kernel *kernel, size_t index, size_t size, uint64_t end) {
+    if (kernel->has_metadata) return kernel->parameters[index];
+    uint64_t alignment = WSH_MIN(size & -size, (size_t)MAX_NATURAL_ALIGNMENT);
+    return (wsh_parameter){"", "", WSH_PARAMETER_VALUE, round_up(end, WSH_MAX(alignment, 1)),
+                           WSH_MIN(size, (size_t)MAX_KERNARG_SIZE + 1)};
+}
+
+static wsh_status measure(const wsh_loaded_kernel *loaded, const wsh_launch *launch, uint64_t *size,
+                          wsh_diag *diag) {
+    const wsh_kernel *kernel = &loaded->kernel;
+    if (kernel->has_metadata && launch->argument_count != kernel->parameter_count)
+        return wsh_fail(diag, WSH_NO_SPAN, "%.80s takes %zu argument%s, not %zu", kernel->name,
+                        kernel->parameter_count, kernel->parameter_count == 1 ? "" : "s",
+                        launch->argument_count);
+    uint64_t end = 0;
+    for (size_t i = 0; i < launch->argument_count && end <= MAX_KERNARG_SIZE; i++) {
+        wsh_parameter parameter = parameter_for(kernel, i, launch->arguments[i].size, end);
+        if (kernel->has_metadata && launch->arguments[i].size != parameter.size)
+            return wsh_fail(diag, WSH_NO_SPAN, "argument %zu of %.80s has %" PRIu32 " bytes, not %zu", i + 1,
+                            kernel->name, parameter.size, launch->arguments[i].size);
+        end = WSH_MAX(end, (uint64_t)parameter.offset + parameter.size);
+    }
+    for (size_t i = 0; i < loaded->hidden_count; i++)
+        end = WSH_MAX(end, (uint64_t)loaded->hidden[i].offset + loaded->hidden[i].size);
+    *size = round_up(WSH_MAX(end, kernel->kernarg_size), KERNARG_PADDING);
+    if (*size > MAX_KERNARG_SIZE) return wsh_fail_as(diag, WSH_LIMIT, "the arguments take more than 1 MiB");
+    return WSH_OK;
+}
+
+static void store_number(uint8_t *bytes, size_t size, uint64_t number) {
+    memcpy(bytes, &number, WSH_MIN(size, sizeof number));
+}
+
+// Returns where the bytes start.
+static uint64_t set_lds_aside(wsh_abi *abi, const wsh_argument *argument) {
+    uint32_t size = 0;
+    memcpy(&size, argument->bytes, WSH_MIN(argument->size, sizeof size));
+    uint64_t start = round_up(abi->lds_size, LDS_ALIGNMENT);
+    abi->lds_size = WSH_MIN(start + size, UINT32_MAX);
+    return start;
+}
+
+wsh_status wsh_abi_pass_arguments(wsh_abi *abi, const wsh_launch *launch, wsh_diag *diag) {
+    const wsh_loaded_kernel *loaded = abi->kernel;
+    uint64_t size, end = 0;
+    WSH_TRY(measure(loaded, launch, &size, diag));
+    abi->kernarg = wsh_buffer_new(abi->module->memory, size, "the kernel's arguments", diag);
+    if (!abi->kernarg) return WSH_LIMIT;
+    for (size_t i = 0; i < launch->argument_count; i++) {
+        const wsh_argument *argument = &launch->arguments[i];
+        wsh_parameter parameter = parameter_for(&loaded->kernel, i, argument->size, end);
+        uint8_t *bytes = abi->kernarg->bytes + parameter.offset;
+        if (parameter.kind == WSH_PARAMETER_LDS)
+            store_number(bytes, parameter.size, set_lds_aside(abi, argument));
+        else
+            memcpy(bytes, argument->bytes, parameter.size);
+        end = parameter.offset + parameter.size;
+    }
+    for (const wsh_hidden_parameter *at = loaded->hidden; at < loaded->hidden + loaded->hidden_count; at++)
+        store_number(abi->kernarg->bytes + at->offset, at->size, hidden_value(abi, at->kind));
+    return WSH_OK;
+}

@@ -1,0 +1,32 @@
+// An ELF file while it is being read.
+#ifndef WSH_LOADER_CODE_OBJECT_H
+#define WSH_LOADER_CODE_OBJECT_H
+
+#include "loader/module.h"
+
+#include <gelf.h>
+
+typedef struct wsh_elf_section {
+    GElf_Shdr header;
+    Elf_Data *data;   // null if the file has no bytes for it
+    uint64_t address; // where it is loaded; 0 if it is not
+} wsh_elf_section;
+
+typedef struct wsh_elf_file {
+    wsh_module *module;
+    Elf *elf;
+    bool linked;
+    size_t section_count;
+    wsh_elf_section *sections;
+    uint64_t table_offset; // in the image, of the addresses that a linker would put in the GOT, by symbol
+} wsh_elf_file;
+
+#define wsh_damaged(diag, what)                                                                              \
+    wsh_fail(diag, WSH_NO_SPAN, "the code object is truncated or damaged: %s", what)
+
+// False, with the address 0, for a symbol that the file does not define.
+bool wsh_elf_symbol_address(const wsh_elf_file *file, const GElf_Sym *symbol, uint64_t *address);
+
+wsh_status wsh_relocate(const wsh_elf_file *file, wsh_diag *diag);
+
+#endif

@@ -1,0 +1,178 @@
+// The kernels' arguments and limits: LLVM's AMDGPUUsage, "Code Object V3 Metadata" and its successors. A code
+// object has them in MessagePack. Assembly has the same in YAML, which is turned into MessagePack's objects.
+#include "loader/module.h"
+
+#include <msgpack.h>
+#include <stdlib.h>
+#include <yaml.h>
+
+static bool is_string(msgpack_object object, const char *text) {
+    return object.type == MSGPACK_OBJECT_STR && object.via.str.size == strlen(text) &&
+           memcmp(object.via.str.ptr, text, object.via.str.size) == 0;
+}
+
+// Nil where there is no such key.
+static msgpack_object member(msgpack_object map, const char *key) {
+    for (uint32_t i = 0; map.type == MSGPACK_OBJECT_MAP && i < map.via.map.size; i++)
+        if (is_string(map.via.map.ptr[i].key, key)) return map.via.map.ptr[i].val;
+    return (msgpack_object){.type = MSGPACK_OBJECT_NIL};
+}
+
+static msgpack_object_array items(msgpack_object object) {
+    return object.type == MSGPACK_OBJECT_ARRAY ? object.via.array : (msgpack_object_array){0};
+}
+
+// Leaves `number` alone unless the object is one that fits. YAML's scalars are all strings.
+static bool read_number(msgpack_object object, uint32_t *number) {
+    uint64_t value = object.type == MSGPACK_OBJECT_POSITIVE_INTEGER ? object.via.u64 : UINT64_MAX;
+    if (object.type == MSGPACK_OBJECT_STR) {
+        char digits[32], *end;
+        wsh_text text = wsh_text_in(digits, sizeof digits);
+        wsh_text_append(&text, object.via.str.ptr, object.via.str.size);
+        value = strtoull(digits, &end, 0);
+        if (end == digits || *end) return false;
+    }
+    if (value <= UINT32_MAX) *number = (uint32_t)value;
+    return value <= UINT32_MAX;
+}
+
+// Empty unless the object is a string.
+static const char *keep_string(wsh_module *module, msgpack_object object) {
+    if (object.type != MSGPACK_OBJECT_STR) return "";
+    return wsh_module_keep_name(module, object.via.str.ptr, object.via.str.size);
+}
+
+static wsh_status read_argument(wsh_module *module, wsh_loaded_kernel *loaded, msgpack_object argument,
+                                wsh_parameter *parameters, wsh_diag *diag) {
+    static const char hidden[] = "hidden_";
+    const char *kind = keep_string(module, member(argument, ".value_kind"));
+    wsh_parameter parameter = {
+        .name = keep_string(module, member(argument, ".name")),
+        .type = keep_string(module, member(argument, ".type_name")),
+    };
+    if (parameter.type && !parameter.type[0])
+        parameter.type = keep_string(module, member(argument, ".value_type"));
+    if (!kind || !parameter.name || !parameter.type) return wsh_no_memory(diag);
+    if (!read_number(member(argument, ".offset"), &parameter.offset) ||
+        !read_number(member(argument, ".size"), &parameter.size))
+        return wsh_fail(diag, WSH_NO_SPAN, "in the metadata, an argument of %.80s lacks its .offset or .size",
+                        loaded->kernel.name);
+    if (strncmp(kind, hidden, strlen(hidden)) == 0) {
+        loaded->hidden[loaded->hidden_count++] =
+            (wsh_hidden_parameter){kind, parameter.offset, parameter.size};
+        return WSH_OK;
+    }
+    if (strcmp(kind, "global_buffer") == 0) parameter.kind = WSH_PARAMETER_BUFFER;
+    if (strcmp(kind, "dynamic_shared_pointer") == 0) parameter.kind = WSH_PARAMETER_LDS;
+    parameters[loaded->kernel.parameter_count++] = parameter;
+    return WSH_OK;
+}
+
+static wsh_status read_kernel(wsh_module *module, msgpack_object entry, wsh_diag *diag) {
+    const char *symbol = keep_string(module, member(entry, ".symbol"));
+    if (!symbol) return wsh_no_memory(diag);
+    wsh_loaded_kernel *loaded = wsh_module_kernel_of(module, symbol);
+    if (!loaded || loaded->kernel.has_metadata) return WSH_OK;
+
+    wsh_kernel *kernel = &loaded->kernel;
+    uint32_t kernarg_size = 0;
+    read_number(member(entry, ".kernarg_segment_size"), &kernarg_size);
+    kernel->kernarg_size = WSH_MAX(kernel->kernarg_size, kernarg_size);
+    read_number(member(entry, ".max_flat_workgroup_size"), &kernel->max_group_size);
+    msgpack_object_array required = items(member(entry, ".reqd_workgroup_size"));
+    for (uint32_t i = 0; i < required.size && i < 3; i++)
+        read_number(required.ptr[i], &kernel->required_group_size[i]);
+
+    // Hand-written metadata often leaves the arguments out.
+    msgpack_object_array arguments = items(member(entry, ".args"));
+    if (!arguments.size && kernel->kernarg_size) return WSH_OK;
+    wsh_parameter *parameters = wsh_module_keep(module, arguments.size, sizeof *parameters);
+    loaded->hidden = wsh_module_keep(module, arguments.size, sizeof *loaded->hidden);
+    if (!parameters || !loaded->hidden) return wsh_no_memory(diag);
+    kernel->has_metadata = true;
+    kernel->parameters = parameters;
+    for (uint32_t i = 0; i < arguments.size; i++)
+        WSH_TRY(read_argument(module, loaded, arguments.ptr[i], parameters, diag));
+    return WSH_OK;
+}
+
+static wsh_status read_kernels(wsh_module *module, msgpack_object root, wsh_diag *diag) {
+    msgpack_object_array kernels = items(member(root, "amdhsa.kernels"));
+    for (uint32_t i = 0; i < kernels.size; i++) WSH_TRY(read_kernel(module, kernels.ptr[i], diag));
+    return WSH_OK;
+}
+
+wsh_status wsh_read_msgpack_metadata(wsh_module *module, const void *bytes, size_t size, wsh_diag *diag) {
+    msgpack_unpacked unpacked;
+    msgpack_unpacked_init(&unpacked);
+    wsh_status status = msgpack_unpack_next(&unpacked, bytes, size, NULL) == MSGPACK_UNPACK_SUCCESS
+                            ? read_kernels(module, unpacked.data, diag)
+                            : wsh_fail(diag, WSH_NO_SPAN, "the code object's metadata is damaged");
+    msgpack_unpacked_destroy(&unpacked);
+    return status;
+}
+
+// Gives the object its type, and room for its children.
+static bool shape_object(const yaml_node_t *node, msgpack_zone *zone, msgpack_object *object) {
+    if (node->type == YAML_SCALAR_NODE) {
+        object->type = MSGPACK_OBJECT_STR;
+        object->via.str =
+            (msgpack_object_str){node->data.scalar.length, (const char *)node->data.scalar.value};
+        return true;
+    }
+    if (node->type == YAML_SEQUENCE_NODE) {
+        uint32_t count = node->data.sequence.items.top - node->data.sequence.items.start;
+        object->type = MSGPACK_OBJECT_ARRAY;
+        object->via.array = (msgpack_object_array){count, msgpack_zone_malloc(zone, count * sizeof *object)};
+        return object->via.array.ptr;
+    }
+    uint32_t count = node->data.mapping.pairs.top - node->data.mapping.pairs.start;
+    object->type = MSGPACK_OBJECT_MAP;
+    object->via.map =
+        (msgpack_object_map){count, msgpack_zone_malloc(zone, count * sizeof(msgpack_object_kv))};
+    return object->via.map.ptr;
+}
+
+// Nodes are numbered from 1.
+static void fill_object(const yaml_node_t *node, const msgpack_object *objects, msgpack_object *object) {
+    for (uint32_t i = 0; object->type == MSGPACK_OBJECT_ARRAY && i < object->via.array.size; i++)
+        object->via.array.ptr[i] = objects[node->data.sequence.items.start[i] - 1];
+    for (uint32_t i = 0; object->type == MSGPACK_OBJECT_MAP && i < object->via.map.size; i++) {
+        yaml_node_pair_t pair = node->data.mapping.pairs.start[i];
+        object->via.map.ptr[i] = (msgpack_object_kv){objects[pair.key - 1], objects[pair.value - 1]};
+    }
+}
+
+// Two passes without recursion, since aliases can make a document circular.
+static wsh_status read_document(wsh_module *module, const yaml_document_t *document, msgpack_zone *zone,
+                                wsh_diag *diag) {
+    const yaml_node_t *nodes = document->nodes.start;
+    size_t count = document->nodes.top - nodes;
+    if (!count) return WSH_OK;
+    msgpack_object *objects = msgpack_zone_malloc(zone, count * sizeof *objects);
+    if (!objects) return wsh_no_memory(diag);
+    for (size_t i = 0; i < count; i++)
+        if (!shape_object(&nodes[i], zone, &objects[i])) return wsh_no_memory(diag);
+    for (size_t i = 0; i < count; i++) fill_object(&nodes[i], objects, &objects[i]);
+    return read_kernels(module, objects[0], diag);
+}
+
+wsh_status wsh_read_yaml_metadata(wsh_module *module, const char *text, unsigned first_line, wsh_diag *diag) {
+    yaml_parser_t parser;
+    yaml_document_t document;
+    if (!yaml_parser_initialize(&parser)) return wsh_no_memory(diag);
+    yaml_parser_set_input_string(&parser, (const unsigned char *)text, strlen(text));
+    wsh_status status;
+    if (yaml_parser_load(&parser, &document)) {
+        msgpack_zone *zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
+        status = zone ? read_document(module, &document, zone, diag) : wsh_no_memory(diag);
+        msgpack_zone_free(zone);
+        yaml_document_delete(&document);
+    } else {
+        status = wsh_fail(diag, WSH_NO_SPAN, "line %zu: the metadata is not valid YAML: %s",
+                          first_line + parser.problem_mark.line,
+                          parser.problem ? parser.problem : "out of memory");
+    }
+    yaml_parser_delete(&parser);
+    return status;
+}

@@ -1,0 +1,110 @@
+// A module as its readers fill it in: a reader sizes the image and lists sections, symbols and lines, then
+// calls wsh_module_finish, which finds the kernels, and last hands over the metadata.
+#ifndef WSH_LOADER_MODULE_H
+#define WSH_LOADER_MODULE_H
+
+#include "emu/memory/memory.h"
+#include "isa/isa.h"
+
+#include <libelf.h>
+#include <wavesh/module.h>
+
+// The 64 bytes that tell the hardware how to start a kernel: LLVM's AMDGPUUsage, "Kernel Descriptor".
+typedef struct wsh_kernel_descriptor {
+    uint32_t lds_size, scratch_size, kernarg_size, reserved;
+    int64_t entry_offset;
+    uint32_t reserved_too[5];
+    uint32_t rsrc3, rsrc1, rsrc2;
+    uint16_t properties, preload;
+    uint32_t reserved_last;
+} wsh_kernel_descriptor;
+
+_Static_assert(sizeof(wsh_kernel_descriptor) == 64, "the layout is fixed");
+
+// Bits of `properties`. The first seven ask for user SGPRs, in this order.
+enum {
+    WSH_WANTS_SCRATCH_DESCRIPTOR,
+    WSH_WANTS_PACKET,
+    WSH_WANTS_QUEUE,
+    WSH_WANTS_KERNARG,
+    WSH_WANTS_DISPATCH_ID,
+    WSH_WANTS_FLAT_SCRATCH,
+    WSH_WANTS_SCRATCH_SIZE,
+    WSH_WANTS_WAVE32 = 10,
+    WSH_WANTS_DYNAMIC_STACK,
+};
+
+WSH_INLINE unsigned wsh_preloaded_dwords(const wsh_kernel_descriptor *descriptor) {
+    return wsh_extract(descriptor->preload, 0, 7);
+}
+
+// An argument that the launch supplies by itself.
+typedef struct wsh_hidden_parameter {
+    const char *kind; // "hidden_block_count_x"
+    uint32_t offset, size;
+} wsh_hidden_parameter;
+
+typedef struct wsh_loaded_kernel {
+    wsh_kernel kernel;
+    wsh_kernel_descriptor descriptor;
+    uint64_t descriptor_address;
+    size_t hidden_count;
+    wsh_hidden_parameter *hidden;
+} wsh_loaded_kernel;
+
+typedef struct wsh_kept wsh_kept;
+
+struct wsh_module {
+    atomic_uint users; // its owner, and its dispatches
+    const wsh_target *target;
+    bool sram_ecc;
+    wsh_memory *memory;
+    wsh_buffer *image;
+    uint64_t code_start, code_end;
+    const char *undefined; // a symbol that the file leaves to another, if there is one
+
+    size_t section_count, symbol_count, line_count, kernel_count;
+    wsh_section *sections;
+    wsh_symbol *symbols, *symbols_by_name;
+    wsh_line *lines;
+    wsh_loaded_kernel *kernels; // in the order of their descriptors
+
+    wsh_kept *kept;
+    uint64_t kept_size;
+};
+
+// A module with an empty image, which already has its address.
+wsh_module *wsh_module_new(wsh_memory *memory, wsh_diag *diag);
+
+wsh_module *wsh_module_retain(wsh_module *module);
+
+// Returns the module if `status` is WSH_OK, and otherwise frees it.
+wsh_module *wsh_module_unless_failed(wsh_module *module, wsh_status status);
+
+wsh_status wsh_module_size_image(wsh_module *module, uint64_t size, wsh_diag *diag);
+
+// Zeroed memory that lasts as long as the module, or null when memory is short or the file asks for too much.
+void *wsh_module_keep(wsh_module *module, size_t count, size_t size);
+
+// The same for a printable copy of a name.
+const char *wsh_module_keep_name(wsh_module *module, const char *name, size_t length);
+
+// Adds to lines that have room. `file` need not last.
+wsh_status wsh_module_add_line(wsh_module *module, uint64_t address, const char *file, unsigned number,
+                               wsh_diag *diag);
+
+wsh_status wsh_module_finish(wsh_module *module, wsh_diag *diag);
+
+// The kernel whose descriptor has this symbol, or null.
+wsh_loaded_kernel *wsh_module_kernel_of(const wsh_module *module, const char *symbol);
+
+wsh_status wsh_read_msgpack_metadata(wsh_module *module, const void *bytes, size_t size, wsh_diag *diag);
+wsh_status wsh_read_yaml_metadata(wsh_module *module, const char *text, unsigned first_line, wsh_diag *diag);
+
+wsh_status wsh_read_elf(wsh_module *module, const void *bytes, size_t size, const wsh_target *target,
+                        wsh_diag *diag);
+
+// `bias` turns an address in the DWARF into one of the module. A file without usable lines is no error.
+wsh_status wsh_read_dwarf_lines(wsh_module *module, Elf *elf, uint64_t bias, wsh_diag *diag);
+
+#endif

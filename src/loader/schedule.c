@@ -1,0 +1,131 @@
+// Running the waves of one work-group in turn, and saying where they stopped when they cannot go on.
+#include "loader/schedule.h"
+
+#include "emu/memory/barrier.h"
+
+#include <inttypes.h>
+
+wsh_status wsh_core_prepare(wsh_core *core, const wsh_abi *abi, wsh_diag *diag) {
+    const wsh_module *module = abi->module;
+    const uint8_t *bytes = module->image->bytes + (module->code_start - module->image->address);
+    core->code = wsh_code_new(bytes, module->code_end - module->code_start, module->code_start);
+    if (!core->code) return wsh_no_memory(diag);
+    while (core->wave_count < abi->wave_count) {
+        wsh_wave *wave = wsh_wave_new(abi->kernel ? abi->kernel->kernel.target : module->target, diag);
+        if (!wave) return WSH_NO_MEMORY;
+        wave->index_in_group = core->wave_count;
+        core->waves[core->wave_count++] = wave;
+        wsh_wave_set_memory(wave, module->memory);
+        wave->sram_ecc = module->sram_ecc;
+        if (!abi->kernel) continue;
+        wave->group = core->waves[0]->group;
+        wave->group->wave_count = abi->wave_count;
+        wave->group->lds_size = abi->lds_size;
+        wave->scratch_size = abi->scratch_size;
+    }
+    return WSH_OK;
+}
+
+void wsh_core_release(wsh_core *core) {
+    for (unsigned i = 0; i < core->wave_count; i++) wsh_wave_free(core->waves[i]);
+    wsh_code_free(core->code);
+}
+
+void wsh_core_start_group(wsh_core *core, const wsh_abi *abi, uint64_t group_index) {
+    wsh_abi_start_group(abi, core->waves, group_index);
+    core->progress.group_index = group_index;
+    core->progress.current = 0;
+}
+
+static void describe_address(const wsh_module *module, uint64_t address, wsh_text *text) {
+    const wsh_symbol *symbol = wsh_module_symbol_before(module, address);
+    uint64_t offset = address - module->image->address;
+    if (offset >= module->image->size)
+        wsh_text_printf(text, "0x%" PRIx64, address);
+    else if (symbol)
+        wsh_text_printf(text, "%.40s+0x%" PRIx64, symbol->name, address - symbol->address);
+    else
+        wsh_text_printf(text, "0x%" PRIx64, offset);
+    const wsh_line *line = wsh_module_line(module, address);
+    if (line) wsh_text_printf(text, " (line %u)", line->number);
+}
+
+// Reports the current wave's fault.
+static wsh_flow stop(const wsh_core *core, const wsh_abi *abi, wsh_diag *diag) {
+    const wsh_wave *wave = core->waves[core->progress.current];
+    const uint32_t *id = wave->group->id;
+    char place[128];
+    wsh_text text = wsh_text_in(place, sizeof place);
+    if (abi->kernel)
+        wsh_text_printf(&text, "group %u,%u,%u wave %u ", id[0], id[1], id[2], wave->index_in_group);
+    wsh_text_add(&text, "at ");
+    describe_address(abi->module, wave->pc, &text);
+    if (diag) *diag = wave->fault;
+    wsh_code_locate(core->code, wave, place, diag);
+    if (wave->pc == 0 && abi->module->undefined)
+        wsh_note(diag, "the file does not define %s; link it with the code that does",
+                 abi->module->undefined);
+    return WSH_FLOW_FAULT;
+}
+
+static uint32_t all_waves(const wsh_core *core) { return wsh_ones(core->wave_count); }
+
+bool wsh_core_is_done(const wsh_core *core) {
+    return core->waves[0]->group->barriers.ended == all_waves(core);
+}
+
+// Moves `current` to the first wave from `first` on, going round, that is not in `skipped`; if there is one.
+static bool choose_wave(wsh_core *core, unsigned first, uint32_t skipped) {
+    uint32_t ready = all_waves(core) & ~skipped, later = ready & ~(uint32_t)wsh_ones(first);
+    if (ready) core->progress.current = __builtin_ctz(later ? later : ready);
+    return ready;
+}
+
+static wsh_flow stop_at_barrier(wsh_core *core, const wsh_abi *abi, wsh_diag *diag) {
+    const wsh_barriers *barriers = &core->waves[0]->group->barriers;
+    choose_wave(core, 0, barriers->ended);
+    wsh_wave *wave = core->waves[core->progress.current];
+    (void)wsh_fault(wave, "the barrier cannot complete: every wave that has not ended is waiting");
+    wsh_note(&wave->fault,
+             "%d of %u waves wait, and the group's barrier has %u of the %u signals that it needs",
+             __builtin_popcount(barriers->waiting), core->wave_count, barriers->group.signals,
+             barriers->group.members);
+    return stop(core, abi, diag);
+}
+
+static bool is_past_limits(wsh_wave *wave, uint64_t step_limit, const wsh_run_limits *limits) {
+    if (limits && limits->interrupt && *limits->interrupt) {
+        (void)wsh_fail_as(&wave->fault, WSH_INTERRUPTED, "interrupted");
+        return true;
+    }
+    if (wave->steps < step_limit) return false;
+    (void)wsh_fail_as(&wave->fault, WSH_LIMIT, "stopped after the limit of %" PRIu64 " steps", step_limit);
+    return true;
+}
+
+wsh_flow wsh_core_advance(wsh_core *core, const wsh_abi *abi, uint64_t steps, const wsh_run_limits *limits,
+                          wsh_diag *diag) {
+    wsh_progress *progress = &core->progress;
+    const wsh_barriers *barriers = &core->waves[0]->group->barriers;
+    uint64_t step_limit = limits && limits->steps ? limits->steps : WSH_DEFAULT_STEP_LIMIT;
+    while (!wsh_core_is_done(core)) {
+        if (!steps) return WSH_FLOW_PAUSE;
+        if ((barriers->ended | barriers->waiting) == all_waves(core)) return stop_at_barrier(core, abi, diag);
+        wsh_wave *wave = core->waves[progress->current];
+        if (is_past_limits(wave, step_limit, limits)) return stop(core, abi, diag);
+
+        uint64_t before = wave->steps, slice_end = (before / WSH_TIME_SLICE + 1) * WSH_TIME_SLICE;
+        uint64_t allowed =
+            WSH_MIN(WSH_MIN(steps, WSH_STEPS_PER_POLL), WSH_MIN(slice_end, step_limit) - before);
+        wsh_flow flow = wsh_code_run(core->code, wave, allowed);
+        uint64_t done = wave->steps - before;
+        progress->steps += done;
+        steps -= done;
+        if (flow == WSH_FLOW_FAULT) return stop(core, abi, diag);
+        if (flow == WSH_FLOW_END) wsh_barriers_end_wave(wave);
+        if (flow != WSH_FLOW_PAUSE || wave->steps == slice_end)
+            choose_wave(core, progress->current + 1, barriers->ended | barriers->waiting);
+        if (wave->pause_asked) steps = 0;
+    }
+    return WSH_FLOW_END;
+}

@@ -1,0 +1,71 @@
+// Saving a core's state in one block, and putting it back. One walk over the state serves to measure, to save
+// and to restore, so the three cannot disagree.
+#include "loader/schedule.h"
+
+#include <stdlib.h>
+
+struct wsh_snapshot {
+    size_t size;
+    uint8_t bytes[];
+};
+
+typedef struct walk {
+    uint8_t *saving_to;
+    const uint8_t *restoring_from;
+    size_t offset;
+} walk;
+
+static void visit(walk *at, void *state, size_t size) {
+    if (at->saving_to) memcpy(at->saving_to + at->offset, state, size);
+    if (at->restoring_from) memcpy(state, at->restoring_from + at->offset, size);
+    at->offset += size;
+}
+
+#define VISIT(at, state) visit(at, &(state), sizeof(state))
+
+// LDS and scratch are made on first use and then stay, so whatever was saved has a place to go back to.
+static void visit_storage(walk *at, uint8_t *bytes, size_t size) {
+    bool present = bytes;
+    VISIT(at, present);
+    if (present && bytes)
+        visit(at, bytes, size);
+    else if (bytes)
+        memset(bytes, 0, size);
+}
+
+static void visit_core(walk *at, wsh_core *core) {
+    wsh_group *group = core->waves[0]->group;
+    VISIT(at, core->progress);
+    VISIT(at, group->id);
+    VISIT(at, group->barriers);
+    VISIT(at, group->barriers_completed);
+    visit_storage(at, group->lds, group->lds_size);
+    for (unsigned i = 0; i < core->wave_count; i++) {
+        wsh_wave *wave = core->waves[i];
+        VISIT(at, wave->scalars);
+        VISIT(at, wave->scc);
+        VISIT(at, wave->context);
+        VISIT(at, wave->hardware_registers);
+        VISIT(at, wave->pc);
+        VISIT(at, wave->steps);
+        visit(at, wave->vectors, wsh_vector_bytes(wave->target));
+        visit_storage(at, wave->scratch, wsh_scratch_bytes(wave));
+    }
+}
+
+wsh_snapshot *wsh_dispatch_save(const wsh_dispatch *dispatch) {
+    wsh_core core = dispatch->core;
+    walk measure = {0};
+    visit_core(&measure, &core);
+    wsh_snapshot *snapshot = malloc(sizeof *snapshot + measure.offset);
+    if (!snapshot) return NULL;
+    snapshot->size = sizeof *snapshot + measure.offset;
+    visit_core(&(walk){.saving_to = snapshot->bytes}, &core);
+    return snapshot;
+}
+
+void wsh_dispatch_restore(wsh_dispatch *dispatch, const wsh_snapshot *snapshot) {
+    visit_core(&(walk){.restoring_from = snapshot->bytes}, &dispatch->core);
+}
+
+size_t wsh_snapshot_size(const wsh_snapshot *snapshot) { return snapshot->size; }

@@ -1,0 +1,174 @@
+// wavesh.Dispatch: a launch that has been set up, and its waves.
+#include "base/bits.h"
+#include "lua/kernel.h"
+
+static void destroy_dispatch(void *dispatch) { wsh_dispatch_free(dispatch); }
+
+wsh_dispatch *wsh_lua_check_dispatch(lua_State *L, int index) {
+    return wsh_lua_check_handle(L, index, WSH_LUA_DISPATCH);
+}
+
+void wsh_lua_push_dimensions(lua_State *L, const uint32_t sizes[3]) {
+    lua_createtable(L, 3, 0);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        lua_pushinteger(L, sizes[axis]);
+        wsh_lua_append(L, -2);
+    }
+}
+
+static uint32_t pop_count(lua_State *L, const char *key, lua_Integer least) {
+    int is_whole;
+    lua_Integer count = lua_tointegerx(L, -1, &is_whole);
+    if (!is_whole || count < least || count > UINT32_MAX)
+        wsh_lua_fail(L, "%s takes whole numbers from %lld to 2^32 - 1, not %s", key, least,
+                     luaL_tolstring(L, -1, NULL));
+    lua_pop(L, 1);
+    return (uint32_t)count;
+}
+
+static uint32_t option_count(lua_State *L, int index, const char *key) {
+    lua_pushinteger(L, wsh_lua_option_integer(L, index, key, 0));
+    return pop_count(L, key, 0);
+}
+
+// A number, or a list of up to three.
+static void read_dimensions(lua_State *L, int index, const char *key, uint32_t sizes[3]) {
+    if (lua_getfield(L, index, key) != LUA_TTABLE) {
+        sizes[0] = pop_count(L, key, 1);
+        return;
+    }
+    lua_Unsigned count = lua_rawlen(L, -1);
+    if (count < 1 || count > 3) wsh_lua_fail(L, "%s takes a list of one to three sizes", key);
+    for (unsigned axis = 0; axis < count; axis++) {
+        lua_rawgeti(L, -1, axis + 1);
+        sizes[axis] = pop_count(L, key, 1);
+    }
+    lua_pop(L, 1);
+}
+
+// From a list of strings and buffers. What the result points to is left on the stack.
+static const wsh_argument *read_arguments(lua_State *L, int list, const wsh_module *module, size_t count) {
+    wsh_argument *arguments = lua_newuserdatauv(L, count * (sizeof *arguments + sizeof(uint64_t)), 0);
+    uint64_t *addresses = (uint64_t *)(arguments + count);
+    for (size_t i = 0; i < count; i++) {
+        if (lua_rawgeti(L, list, (lua_Integer)i + 1) == LUA_TSTRING) {
+            arguments[i].bytes = lua_tolstring(L, -1, &arguments[i].size);
+        } else {
+            addresses[i] = wsh_lua_check_buffer_address(L, -1, wsh_module_memory(module));
+            arguments[i] = (wsh_argument){&addresses[i], sizeof addresses[i]};
+        }
+        lua_pop(L, 1);
+    }
+    return arguments;
+}
+
+// Pushes a handle that keeps the module, and the value at `kept`, alive.
+static wsh_lua_handle *push_handle(lua_State *L, int kept) {
+    wsh_lua_handle *handle = wsh_lua_new_handle(L, WSH_LUA_DISPATCH, destroy_dispatch);
+    wsh_lua_push_attachments(L, -1);
+    lua_pushvalue(L, 1);
+    lua_setfield(L, -2, "module");
+    lua_pushvalue(L, kept);
+    lua_setfield(L, -2, "kept");
+    lua_pop(L, 1);
+    return handle;
+}
+
+static int finish_handle(lua_State *L, const wsh_lua_handle *handle, const wsh_diag *diag) {
+    enum { WAVE_BYTES = 1 << 16 };
+    if (!handle->object) wsh_lua_raise(L, diag, NULL);
+    size_t waves = 0;
+    while (wsh_dispatch_wave_at(handle->object, waves)) waves++;
+    wsh_lua_account(L, waves * WAVE_BYTES);
+    return 1;
+}
+
+// (module, name, shape, arguments)
+static int prepare(lua_State *L) {
+    wsh_module *module = wsh_lua_check_module(L, 1);
+    const wsh_kernel *kernel = wsh_lua_check_kernel(L, 2, module);
+    luaL_checktype(L, 3, LUA_TTABLE);
+    luaL_checktype(L, 4, LUA_TTABLE);
+    wsh_launch launch = {
+        .lds_size = option_count(L, 3, "lds_size"),
+        .stack_size = option_count(L, 3, "stack_size"),
+        .argument_count = lua_rawlen(L, 4),
+    };
+    read_dimensions(L, 3, "groups", launch.groups);
+    read_dimensions(L, 3, "group_size", launch.group_size);
+    launch.arguments = read_arguments(L, 4, module, launch.argument_count);
+    wsh_lua_handle *handle = push_handle(L, 4);
+    wsh_diag diag;
+    handle->object = wsh_dispatch_new(module, kernel, &launch, &diag);
+    return finish_handle(L, handle, &diag);
+}
+
+static int snippet(lua_State *L) {
+    wsh_module *module = wsh_lua_check_module(L, 1);
+    lua_settop(L, 2);
+    wsh_wave *wave = lua_isnil(L, 2) ? NULL : wsh_lua_check_wave(L, 2);
+    wsh_lua_handle *handle = push_handle(L, 2);
+    wsh_diag diag;
+    handle->object = wsh_dispatch_snippet(module, wave, &diag);
+    return finish_handle(L, handle, &diag);
+}
+
+static int run(lua_State *L) {
+    wsh_dispatch *dispatch = wsh_lua_check_dispatch(L, 1);
+    wsh_lua_check_options(L, 2, (const char *const[]){"steps", "threads", NULL});
+    lua_Integer steps = wsh_lua_option_integer(L, 2, "steps", (lua_Integer)WSH_DEFAULT_STEP_LIMIT);
+    if (steps < 1) wsh_lua_fail(L, "the step limit must be at least 1");
+    wsh_run_limits limits = {.steps = (uint64_t)steps, .interrupt = wsh_lua_interrupt_flag(L)};
+    wsh_diag diag;
+    if (wsh_dispatch_run(dispatch, option_count(L, 2, "threads"), &limits, &diag) != WSH_OK)
+        wsh_lua_raise(L, &diag, NULL);
+    return 0;
+}
+
+static int wave(lua_State *L) {
+    const wsh_dispatch *dispatch = wsh_lua_check_dispatch(L, 1);
+    wsh_wave *found = lua_isnoneornil(L, 2) ? wsh_dispatch_current(dispatch)
+                                            : wsh_dispatch_wave_at(dispatch, (size_t)luaL_checkinteger(L, 2));
+    if (found) wsh_lua_push_borrowed_wave(L, found, 1);
+    return found != NULL;
+}
+
+static int steps(lua_State *L) {
+    lua_pushinteger(L, (lua_Integer)wsh_dispatch_steps(wsh_lua_check_dispatch(L, 1)));
+    return 1;
+}
+
+static int group(lua_State *L) {
+    uint32_t id[3];
+    wsh_dispatch_group(wsh_lua_check_dispatch(L, 1), id);
+    wsh_lua_push_dimensions(L, id);
+    return 1;
+}
+
+static int groups(lua_State *L) {
+    uint32_t counts[3];
+    wsh_dispatch_grid(wsh_lua_check_dispatch(L, 1), counts);
+    wsh_lua_push_dimensions(L, counts);
+    return 1;
+}
+
+static int module(lua_State *L) {
+    wsh_lua_check_dispatch(L, 1);
+    wsh_lua_push_attachments(L, 1);
+    lua_getfield(L, -1, "module");
+    return 1;
+}
+
+void wsh_lua_open_dispatch(lua_State *L) {
+    static const luaL_Reg methods[] = {{"run", run}, {"wave", wave}, {NULL, NULL}};
+    static const luaL_Reg properties[] = {
+        {"steps", steps}, {"group", group}, {"groups", groups}, {"module", module}, {NULL, NULL}};
+    wsh_lua_define_type(L, WSH_LUA_DISPATCH, methods, properties, NULL);
+    // Its waves are lent out, so only the collector may free it.
+    luaL_getmetatable(L, WSH_LUA_DISPATCH);
+    lua_pushnil(L);
+    lua_setfield(L, -2, "__close");
+    lua_pop(L, 1);
+    wsh_lua_add_methods(L, WSH_LUA_MODULE,
+                        (const luaL_Reg[]){{"prepare", prepare}, {"snippet", snippet}, {NULL, NULL}});
+}
