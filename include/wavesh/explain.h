@@ -17,7 +17,7 @@ typedef struct wsh_step {
     wsh_stage stage;
     unsigned part;    // results that one lane computes apart: packed halves, the two of a dual pair
     int source;       // which source a READ or MODIFY is about, else -1
-    int lane;         // the lane that a READ took its value from, when it is another; else -1
+    int lane;         // where lanes are crossed, the one that a READ took its value from; else -1
     const char *type; // of `bits`, as in wsh_operand_info; null when the step has no value
     uint64_t bits;
     char subject[64]; // READ, WRITE: "v1.hi". COMPUTE: the operation on a, b and c, "a * b + c". Else "neg"

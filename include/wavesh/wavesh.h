@@ -12,6 +12,7 @@
 #include <wavesh/explore.h>
 #include <wavesh/hex.h>
 #include <wavesh/inst.h>
+#include <wavesh/matrix.h>
 #include <wavesh/memory.h>
 #include <wavesh/module.h>
 #include <wavesh/number.h>
