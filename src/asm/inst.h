@@ -7,10 +7,12 @@
 
 #include <wavesh/inst.h>
 
-// A plain value: copy it freely.
+// A plain value: copy it freely. The opcode of a dual-issue pair is that of its first half, in
+// WSH_GROUP_dual.
 struct wsh_inst {
     const wsh_target *target;
     const wsh_opcode *opcode;
+    const wsh_variant *variant;
     const wsh_format *format;
     uint32_t words[WSH_MAX_INST_BYTES / 4];
     uint8_t size; // in bytes
@@ -28,6 +30,18 @@ wsh_operand wsh_inst_operand(const wsh_inst *inst, wsh_role role);
 
 // For a dual-issue pair, gives each half as the plain opcode (v_dual_mul_f32 as v_mul_f32).
 bool wsh_inst_halves(const wsh_inst *inst, wsh_inst halves[2]);
+
+// What an inline constant, code 128 to 248, is as a type. A float for a pair of halves is in the low half.
+uint64_t wsh_inline_constant(unsigned code, wsh_type type);
+
+// Whether its simm16 is a distance in words, which the text may give as a label.
+bool wsh_inst_is_branch(const wsh_inst *inst);
+
+// Appends the text, as wsh_inst_text gives it.
+void wsh_inst_print(const wsh_inst *inst, wsh_text *text);
+
+// Whether the text assembles, strictly, to exactly these bytes.
+bool wsh_inst_round_trips(const wsh_inst *inst);
 
 // Registers by name, as in an operand: "v1", "v1.h", "s[2:3]", "vcc", "a0". Alignment is not checked.
 wsh_status wsh_register_parse(const wsh_target *target, const char *name, wsh_operand *reg, wsh_diag *diag);

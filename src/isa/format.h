@@ -21,17 +21,32 @@ typedef struct wsh_field {
     wsh_bit_range pieces[4]; // least significant first; none crosses a word
 } wsh_field;
 
+// Single bits that go with an operand's field. `scalar` says that the field is not a VGPR number.
+typedef enum wsh_operand_bit {
+    WSH_BIT_NEG,
+    WSH_BIT_ABS,
+    WSH_BIT_SEXT,
+    WSH_BIT_HIGH,
+    WSH_BIT_ACC,
+    WSH_BIT_SCALAR,
+    WSH_OPERAND_BIT_COUNT
+} wsh_operand_bit;
+
 // One part of an instruction's text: an operand, a modifier, or a rule about the whole.
 typedef struct wsh_item {
-    wsh_string_id name;  // of a modifier
+    uint64_t allowed;    // a bit for each wsh_permission
+    wsh_string_id name;  // the keywords of a modifier: "mul: div:"
     wsh_string_id words; // what follows the field on its line in the table
-    uint32_t allowed;    // a bit for each wsh_permission
     uint8_t kind;        // a wsh_kind_id
     uint8_t field;       // a wsh_field_id; WSH_FIELD_unused for none
     uint8_t role;        // a wsh_role; WSH_ROLE_COUNT unless it is an operand
     uint8_t type;        // a wsh_type
     uint8_t element;     // the wsh_type that a constant is read as
     uint8_t dwords[2];   // in wave32 and in wave64; 0 where other fields decide
+    // Places in the instruction, or 0: an operand's by wsh_operand_bit, and a modifier's if it has only part
+    // of its field.
+    uint8_t bits[WSH_OPERAND_BIT_COUNT];
+    bool stray; // the format has this modifier, but the opcode does not take it
 } wsh_item;
 
 typedef enum wsh_suffix {
@@ -54,7 +69,8 @@ struct wsh_format {
     uint8_t field_count;
     uint8_t operands_end, modifiers_end, item_count; // operands come first and rules last
     uint8_t size;                                    // in bytes, without a literal
-    uint8_t suffix;                                  // a wsh_suffix
+    uint8_t op_field; // WSH_FIELD_op, or opx or opy for a half of a dual-issue pair
+    uint8_t suffix;   // a wsh_suffix
     bool prints_suffix;
 };
 

@@ -31,6 +31,7 @@ typedef struct wsh_opcode {
     wsh_opcode_id id;
     wsh_opcode_group group; // as its table says: salu, valu, matrix, smem, ds, flat ...
     const char *name;       // the id as text
+    wsh_opcode_id plain;    // what it executes as: its id, but v_mul_f32 for v_dual_mul_f32
     uint16_t first_variant, variant_count;
 } wsh_opcode;
 

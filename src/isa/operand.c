@@ -21,10 +21,10 @@ unsigned wsh_type_bits(wsh_type type) { return types[type].bits; }
 
 const char *wsh_role_name(wsh_role role) {
     static const char names[WSH_ROLE_COUNT][8] = {
-        [WSH_DST] = "dst",     [WSH_DST2] = "dst2",       [WSH_SRC0] = "src0",       [WSH_SRC1] = "src1",
-        [WSH_SRC2] = "src2",   [WSH_SCALE_A] = "scale_a", [WSH_SCALE_B] = "scale_b", [WSH_INDEX] = "index",
-        [WSH_ADDR] = "addr",   [WSH_BASE] = "base",       [WSH_SOFFSET] = "soffset", [WSH_DATA0] = "data0",
-        [WSH_DATA1] = "data1", [WSH_SAMPLER] = "sampler",
+        [WSH_DST] = "dst",     [WSH_DST2] = "dst2",   [WSH_SRC0] = "src0",       [WSH_SRC1] = "src1",
+        [WSH_SRC2] = "src2",   [WSH_SRC3] = "src3",   [WSH_SCALE_A] = "scale_a", [WSH_SCALE_B] = "scale_b",
+        [WSH_INDEX] = "index", [WSH_ADDR] = "addr",   [WSH_BASE] = "base",       [WSH_SOFFSET] = "soffset",
+        [WSH_DATA0] = "data0", [WSH_DATA1] = "data1", [WSH_SAMPLER] = "sampler",
     };
     return names[role];
 }

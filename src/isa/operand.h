@@ -11,6 +11,7 @@ typedef enum wsh_role {
     WSH_SRC0, // also the immediate of SOPP
     WSH_SRC1,
     WSH_SRC2, // also a carry in or a select mask, and the destination where it is the addend too
+    WSH_SRC3, // of an export or a tensor move
     WSH_SCALE_A,
     WSH_SCALE_B,
     WSH_INDEX,   // where a sparse matrix has its values

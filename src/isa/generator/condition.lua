@@ -3,19 +3,22 @@ local condition = {}
 
 ---@alias Condition { fact: string, wanted: boolean }[][]
 
----Takes the condition off the end of `words`.
+---Takes the condition that follows a keyword off the end of `words`.
 ---@param words string[]
+---@param keyword string
 ---@return Condition
-function condition.take(words)
+function condition.take(words, keyword)
   local clauses, found = {}, false
   for index = 1, #words do
     local word = words[index]
     if found then
       local clause = {}
-      for negation, fact in word:gmatch "(!?)([^|]+)" do clause[#clause + 1] = { fact = fact, wanted = negation == "" } end
+      for negation, fact in word:gmatch "(!?)([^|]+)" do
+        clause[#clause + 1] = { fact = fact, wanted = negation == "" }
+      end
       clauses[#clauses + 1] = clause
     end
-    found = found or word == "if"
+    found = found or word == keyword
     if found then words[index] = nil end
   end
   return clauses

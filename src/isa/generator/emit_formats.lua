@@ -3,6 +3,8 @@ local output = require "output"
 local reader = require "reader"
 local braces = output.braces
 
+local OPERAND_BITS = { "neg", "abs", "sext", "high", "acc", "scalar" } -- wsh_operand_bit
+
 ---@class FormatEmitter
 ---@field shape fun(shape: Shape): integer  its index in wsh_shapes
 ---@field decoder fun(resolved: Resolved): string  how the decoder recognises the format and finds its opcode
@@ -26,6 +28,10 @@ local function pieces_of(field)
   for index, piece in ipairs(field and field.pieces or {}) do pieces[index] = braces(piece.low, piece.width) end
   return #pieces .. ",{" .. (#pieces > 0 and table.concat(pieces, ",") or "{0,0}") .. "}"
 end
+
+---@param resolved Resolved
+---@return string
+local function op_field(resolved) return "op" .. (resolved.half or "") end
 
 ---@param names string[]
 ---@return table<string, integer>  counting from 0
@@ -61,19 +67,21 @@ return function(ids, add_string)
   ---@param item Item
   local function emit_item(item)
     local operand, allowed = item.operand, { 0 }
-    for index, name in ipairs(item.allowed or {}) do allowed[index] = "1U<<WSH_ALLOW_" .. name end
+    for index, name in ipairs(item.allowed or {}) do allowed[index] = "1ULL<<WSH_ALLOW_" .. name end
+    local places, bits = item.bits or {}, {}
+    for index, purpose in ipairs(OPERAND_BITS) do bits[index] = places[purpose] or places[index] or 0 end
     local function type_name(name) return (name == "none" and "WSH_TYPE_" or "WSH_") .. name:upper() end
     return items:share { braces(
-      add_string(item.name), add_string(item.words), table.concat(allowed, "|"), "WSH_KIND_" .. item.kind,
+      table.concat(allowed, "|"), add_string(item.name), add_string(item.words), "WSH_KIND_" .. item.kind,
       "WSH_FIELD_" .. (item.field or "unused"), operand and "WSH_" .. operand.role:upper() or "WSH_ROLE_COUNT",
       type_name(operand and operand.type or "none"), type_name(operand and operand.element or "none"),
-      braces(table.unpack(operand and operand.dwords or { 0, 0 }))
+      braces(table.unpack(operand and operand.dwords or { 0, 0 })), braces(table.unpack(bits)), tostring(item.stray == true)
     ) }
   end
 
   local decoder = once(function(resolved)
     local mask, bits = resolved.encoding[1], resolved.initial[1] & resolved.encoding[1]
-    return ("0x%x,0x%x,{0,WSH_FIELD_op,%s}"):format(mask, bits, pieces_of(resolved.field.op))
+    return ("0x%x,0x%x,{0,WSH_FIELD_op,%s}"):format(mask, bits, pieces_of(resolved.field[op_field(resolved)]))
   end)
 
   local format = once(function(resolved)
@@ -85,7 +93,7 @@ return function(ids, add_string)
       add_string(resolved.name), first_field, field_map, item_lists:share(list),
       patterns:share(resolved.initial), patterns:share(resolved.fixed), resolved.first_number, #resolved.fields,
       #resolved.operands, #resolved.items - #resolved.rules, #resolved.items, resolved.bits // 8,
-      suffix, tostring(not resolved.silent)
+      "WSH_FIELD_" .. op_field(resolved), suffix, tostring(not resolved.silent)
     ) }
   end)
 

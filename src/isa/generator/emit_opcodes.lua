@@ -52,7 +52,7 @@ function emit.variants(tables)
       if not variant.traits.alias then table.insert(space[variant.number], index) end
     end
     local name = "wsh_strings + " .. tables.add_string(opcode.id)
-    all:append(braces(id - 1, "WSH_GROUP_" .. opcode.group, name, first, #entries))
+    all:append(braces(id - 1, "WSH_GROUP_" .. opcode.group, name, "WSH_OP_" .. (opcode.plain or opcode.id), first, #entries))
   end
   return { all, variants }, spaces
 end
@@ -65,9 +65,11 @@ local function decoders_of(tables, generation)
   for _, opcode in ipairs(tables.opcodes) do
     local shape = opcode.on[generation] and tables.shape_of(opcode.on[generation], generation)
     for _, resolved in ipairs(shape and not seen[shape] and shape.formats or {}) do
-      local key = tables.formats.decoder(resolved) .. "," .. resolved.first_number
-      local entry = include(entries, key .. resolved.space, generation)
-      entry.text, entry.space, entry.mask, seen[shape] = key, resolved.space, resolved.encoding[1], true
+      if resolved.half ~= "y" then
+        local key = tables.formats.decoder(resolved) .. "," .. resolved.first_number
+        local entry = include(entries, key .. resolved.space, generation)
+        entry.text, entry.space, entry.mask, seen[shape] = key, resolved.space, resolved.encoding[1], true
+      end
     end
   end
   table.sort(entries, function(a, b) return a.mask > b.mask or a.mask == b.mask and a.key < b.key end)
@@ -94,7 +96,9 @@ function emit.decoders(tables, spaces)
   local decoders, first = output.array "wsh_decoder wsh_decoders", {}
   for _, generation in ipairs(tables.targets.generations) do
     local rows = {}
-    for index, entry in ipairs(decoders_of(tables, generation)) do rows[index] = braces(entry.text, places[entry.space]) end
+    for index, entry in ipairs(decoders_of(tables, generation)) do
+      rows[index] = braces(entry.text, places[entry.space])
+    end
     rows[#rows + 1] = "{0}"
     first[generation] = decoders:share(rows)
   end

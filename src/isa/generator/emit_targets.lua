@@ -35,5 +35,6 @@ return function(targets, decoders)
       is_default = false
     end
   end
-  return { "static " .. features:text(), names:text(), all:text(), ("const size_t wsh_target_count = %d;\n"):format(#all.rows) }
+  local count = ("const size_t wsh_target_count = %d;\n"):format(#all.rows)
+  return { "static " .. features:text(), names:text(), all:text(), count }
 end

@@ -7,6 +7,7 @@ local check = reader.check
 ---@field verb string  "field" for a line that starts with a bit range
 ---@field arguments string[]
 ---@field condition Condition
+---@field needs Condition  for a modifier to be legal
 ---@field line Line
 ---@field shift integer  added to bit numbers
 
@@ -30,9 +31,9 @@ local check = reader.check
 ---@param line Line
 ---@return Statement
 local function statement_of(line)
-  local clauses = condition.take(line.words)
+  local clauses, needs = condition.take(line.words, "if"), condition.take(line.words, "needs")
   local verb = line.words[1]:find "^%d" and "field" or table.remove(line.words, 1)
-  return { verb = verb, arguments = line.words, condition = clauses, line = line, shift = 0 }
+  return { verb = verb, arguments = line.words, condition = clauses, needs = needs, line = line, shift = 0 }
 end
 
 ---@param statements Statement[]
@@ -63,7 +64,7 @@ local function index_format(formats, format)
   condition.each_fact(format.condition, ask)
   for _, statement in ipairs(format.statements) do
     local verb, arguments = statement.verb, statement.arguments
-    condition.each_fact(statement.condition, ask)
+    condition.each_fact(condition.both(statement.condition, statement.needs), ask)
     if verb == "field" and not arguments[2]:find "^=" then formats.fields[arguments[2]] = true end
     if verb == "operand" or verb == "modifier" then formats.kinds[arguments[2]] = true end
     if verb == "rule" then formats.kinds[arguments[1]] = true end

@@ -19,7 +19,7 @@ local formats = require "formats"(files.formats)
 local groups, opcode_ids = {}, {}
 for index, opcode in ipairs(opcodes) do opcode_ids[index], groups[opcode.group] = opcode.id, true end
 local ids = {
-  fields = reader.sorted_keys(reader.copy(formats.fields, { encoding = true, op = true, unused = true })),
+  fields = reader.sorted_keys(reader.copy(formats.fields, { encoding = true, unused = true })),
   traits = reader.sorted_keys(formats.traits),
   kinds = reader.sorted_keys(formats.kinds),
 }
@@ -42,7 +42,8 @@ for _, name in ipairs(ids.kinds) do
   table.insert(data, ("extern const wsh_kind wsh_kind_%s;"):format(name))
   kinds:append("&wsh_kind_" .. name)
 end
-for _, arrays in ipairs { { field_names, kinds }, opcode_arrays, decoder_arrays, emit.names(tables), tables.formats.arrays } do
+local name_arrays = emit.names(tables)
+for _, arrays in ipairs { { field_names, kinds }, opcode_arrays, decoder_arrays, name_arrays, tables.formats.arrays } do
   for _, array in ipairs(arrays) do table.insert(data, array:text()) end
 end
 table.insert(data, strings())

@@ -16,6 +16,7 @@ local check = reader.check
 ---@class Opcode
 ---@field id string
 ---@field group string
+---@field plain string?  the opcode that it executes as
 ---@field on table<Generation, Variant>
 
 ---@class Meaning  what a name stands for on one generation
@@ -55,7 +56,9 @@ local function add_row(opcode, line, targets)
   for index = 3, #line.words do
     local word = line.words[index]
     local name, cell = word:match "(.-)=(.*)"
-    if name then
+    if name == "as" then
+      opcode.plain = cell
+    elseif name then
       cells[check(targets.generation[name], line, "%s is not a generation", name)] = cell
     else
       table.insert(word:find "^[+-]" and traits or types, word)

@@ -15,6 +15,8 @@ local check, holds = reader.check, condition.holds
 ---@field words string?
 ---@field operand Operand?
 ---@field allowed string[]?
+---@field bits table<string|integer, integer>?  where an operand has its neg and so on, or a modifier its bits
+---@field stray boolean?  the format has this modifier, but the opcode does not take it
 
 ---@class Resolved
 ---@field name string
@@ -23,6 +25,7 @@ local check, holds = reader.check, condition.holds
 ---@field first_number integer  the op field's value for opcode 0 of the space
 ---@field suffix string?
 ---@field silent boolean?  the suffix is taken but not printed
+---@field half string?  x or y, in a dual-issue pair
 ---@field fields Field[]
 ---@field field table<string, Field>
 ---@field operands Item[]
@@ -73,7 +76,17 @@ local function field_named(resolved, name, statement)
   return name
 end
 
----@type table<string, fun(resolved: Resolved, statement: Statement)>
+---@param field Field
+---@param bit integer
+---@return integer?  where that bit of the field is in the instruction
+local function place_of(field, bit)
+  for _, piece in ipairs(field.pieces) do
+    if bit < piece.width then return piece.low + bit end
+    bit = bit - piece.width
+  end
+end
+
+---@type table<string, fun(resolved: Resolved, statement: Statement, facts: table<string, boolean>)>
 local verbs = {}
 
 function verbs.field(resolved, statement)
@@ -101,6 +114,8 @@ function verbs.suffix(resolved, statement)
   resolved.suffix, resolved.silent = statement.arguments[1], statement.arguments[2] == "silent"
 end
 
+function verbs.half(resolved, statement) resolved.half = statement.arguments[1] end
+
 function verbs.set(resolved, statement)
   for _, word in ipairs(statement.arguments) do
     local name, list = word:match "(.*)=(.*)"
@@ -113,18 +128,42 @@ function verbs.set(resolved, statement)
 end
 verbs.fix = verbs.set
 
-function verbs.modifier(resolved, statement)
-  local name, kind, field = table.unpack(statement.arguments)
+function verbs.modifier(resolved, statement, facts)
+  local keywords, kind, target = table.unpack(statement.arguments)
+  local field, numbers = (target or keywords:match "[%w_]+"):match "([^.]*)(.*)"
+  local bits = {}
+  field = field_named(resolved, field, statement)
+  for bit in numbers:gmatch "%d+" do table.insert(bits, 1, place_of(resolved.field[field], tonumber(bit))) end
   table.insert(resolved.items, {
     kind = kind,
-    name = name,
-    field = field_named(resolved, field or name, statement),
+    name = keywords:gsub("|", " "),
+    field = field,
+    bits = bits,
+    stray = not holds(statement.needs, facts),
     words = table.concat(statement.arguments, " ", 4),
   })
 end
 
 function verbs.rule(resolved, statement)
   table.insert(resolved.rules, { kind = statement.arguments[1], words = table.concat(statement.arguments, " ", 2) })
+end
+
+---@param resolved Resolved
+---@param statement Statement
+---@param operand Operand
+---@return Item
+local function operand_item(resolved, statement, operand)
+  local arguments, words, bits = statement.arguments, {}, {}
+  for index = 4, #arguments do
+    local purpose, field, bit = arguments[index]:match "(%l+)=([%w_]+)%.?(%d*)"
+    if not purpose then
+      words[#words + 1] = arguments[index]
+    elseif resolved.field[field] then
+      bits[purpose] = place_of(resolved.field[field], tonumber(bit) or 0)
+    end
+  end
+  local field = field_named(resolved, arguments[3], statement)
+  return { kind = arguments[2], field = field, words = table.concat(words, " "), bits = bits, operand = operand }
 end
 
 local ABOUT_OPERANDS = { operand = true, allow = true, deny = true }
@@ -145,8 +184,7 @@ local function resolve_operand(resolved, statements, operand, opcode_facts)
         for _, word in ipairs(arguments) do allowed[word] = statement.verb == "allow" or nil end
       end
     elseif not item and arguments[1] == operand.role and holds(statement.condition, facts) then
-      local field, words = field_named(resolved, arguments[3], statement), table.concat(arguments, " ", 4)
-      item = { kind = arguments[2], field = field, words = words, operand = operand }
+      item = operand_item(resolved, statement, operand)
     end
   end
   if item then item.allowed = reader.sorted_keys(allowed) end
@@ -194,7 +232,7 @@ return function(format, variant, facts)
     if ABOUT_OPERANDS[statement.verb] then
       about_operands[#about_operands + 1] = statement
     elseif holds(statement.condition, facts) then
-      check(verbs[statement.verb], statement.line, "%s is not a statement", statement.verb)(resolved, statement)
+      check(verbs[statement.verb], statement.line, "%s is not a statement", statement.verb)(resolved, statement, facts)
     end
   end
   if not resolved.first_number then return {} end

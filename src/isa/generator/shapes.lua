@@ -31,7 +31,7 @@ local function check_vocabulary(formats, targets, list)
   end
 
   local function check_condition(owner)
-    condition.each_fact(owner.condition, function(fact)
+    condition.each_fact(condition.both(owner.condition, owner.needs or {}), function(fact)
       local subject, property = fact:match "^([%w_]*)%.(%a.*)"
       local valid = known[fact] or subject and (subject == "" or known[subject]) and known[property]
       check(valid, owner.line, "nothing is ever %s", fact)
@@ -59,7 +59,10 @@ local function facts_of(variant, generation, formats)
   end
   for _, default in ipairs(formats.defaults) do
     if condition.holds(default.condition, facts) then
-      for _, trait in ipairs(default.arguments) do facts[trait] = variant.traits[trait] ~= false end
+      for _, word in ipairs(default.arguments) do
+        local minus, trait = word:match "(%-?)(.*)"
+        if variant.traits[trait] == nil then facts[trait] = minus == "" end
+      end
     end
   end
   return facts

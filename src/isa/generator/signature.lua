@@ -10,13 +10,12 @@ local check = reader.check
 ---@field dwords integer[]  in wave32 and in wave64; 0 where other fields decide
 ---@field facts table<string, boolean>  its role, tag and type, and what is true of that type
 
-local DEFAULT_ROLES = { results = { "dst", "dst2" }, sources = { "src0", "src1", "src2" } }
+local DEFAULT_ROLES = { results = { "dst", "dst2" }, sources = { "src0", "src1", "src2", "src3" } }
 
 -- The names of wsh_type. Any other type is a tuple, or raw bits if it fits one or two registers.
 local PLAIN = {}
-for name in ("b16 u16 i16 f16 bf16 b32 u32 i32 f32 b64 u64 i64 f64 u16x2 i16x2 f16x2 bf16x2 b32x2 f32x2"):gmatch "%S+" do
-  PLAIN[name] = true
-end
+local PLAIN_NAMES = "b16 u16 i16 f16 bf16 b32 u32 i32 f32 b64 u64 i64 f64 u16x2 i16x2 f16x2 bf16x2 b32x2 f32x2"
+for name in PLAIN_NAMES:gmatch "%S+" do PLAIN[name] = true end
 
 local SPECIAL = {
   mask = { type = "mask", dwords = { 1, 2 }, facts = {} },
@@ -46,6 +45,7 @@ local function describe_type(name, line)
       half = bits * count == 16,
       wide = dwords[1] > 1,
       vector = count > 1,
+      long = dwords[1] > 2,
       tuple = type == "tuple",
     },
   }

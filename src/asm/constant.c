@@ -1,0 +1,260 @@
+// The rules for what text means are LLVM's (AMDGPUOperandSyntax, "Conversion of Integer Values" and
+// "Conversion of Floating-Point Values"); those for what an operand receives are the manuals' (RDNA3
+// section 4.1).
+#include "asm/constant.h"
+
+#include "fp/round.h"
+
+enum { LARGEST_INLINE = 64, LEAST_INLINE = -16, CODE_FLOATS = 240, CODE_INVERSE_2PI = 248, NOT_INLINE = 0 };
+
+static const struct inline_float {
+    char text[12];
+    uint16_t f16, bf16;
+    uint32_t f32;
+    uint64_t f64;
+} inline_floats[] = {
+    {"0.5", 0x3800, 0x3f00, 0x3f000000, 0x3fe0000000000000},
+    {"-0.5", 0xb800, 0xbf00, 0xbf000000, 0xbfe0000000000000},
+    {"1.0", 0x3c00, 0x3f80, 0x3f800000, 0x3ff0000000000000},
+    {"-1.0", 0xbc00, 0xbf80, 0xbf800000, 0xbff0000000000000},
+    {"2.0", 0x4000, 0x4000, 0x40000000, 0x4000000000000000},
+    {"-2.0", 0xc000, 0xc000, 0xc0000000, 0xc000000000000000},
+    {"4.0", 0x4400, 0x4080, 0x40800000, 0x4010000000000000},
+    {"-4.0", 0xc400, 0xc080, 0xc0800000, 0xc010000000000000},
+    {"0.15915494", 0x3118, 0x3e22, 0x3e22f983, 0x3fc45f306dc9c882},
+};
+
+// The width of one constant: a pair of 32-bit values takes the same constant for both.
+static unsigned constant_bits(wsh_type type) {
+    return type == WSH_B32X2 || type == WSH_F32X2 || type == WSH_MASK ? 32 : wsh_type_bits(type);
+}
+
+// A float for a 16-bit integer is an f32, of which the operand sees the low half.
+static const wsh_fp_format *float_format(wsh_type type) {
+    if (type == WSH_F16 || type == WSH_F16X2) return &wsh_fp_f16;
+    if (type == WSH_BF16 || type == WSH_BF16X2) return &wsh_fp_bf16;
+    return constant_bits(type) == 64 ? &wsh_fp_f64 : &wsh_fp_f32;
+}
+
+static uint64_t float_bits(const struct inline_float *number, const wsh_fp_format *format) {
+    if (format == &wsh_fp_f32) return number->f32;
+    return format == &wsh_fp_f16 ? number->f16 : format == &wsh_fp_bf16 ? number->bf16 : number->f64;
+}
+
+static wsh_type written_type(const wsh_item *item) {
+    return wsh_allows(item, as_f16) ? WSH_F16 : item->element;
+}
+
+static int inline_integer(unsigned code) {
+    int count = (int)code - WSH_CODE_ZERO;
+    return count <= LARGEST_INLINE ? count : LARGEST_INLINE - count;
+}
+
+bool wsh_is_inline_code(const wsh_target *target, unsigned code) {
+    if (code >= CODE_FLOATS)
+        return code < CODE_INVERSE_2PI || (code == CODE_INVERSE_2PI && wsh_has(target, inverse_2pi));
+    return code >= WSH_CODE_ZERO && inline_integer(code) >= LEAST_INLINE;
+}
+
+uint64_t wsh_inline_constant(unsigned code, wsh_type type) {
+    if (code >= CODE_FLOATS) return float_bits(&inline_floats[code - CODE_FLOATS], float_format(type));
+    return (int64_t)inline_integer(code) & wsh_ones(constant_bits(type) == 64 || type == WSH_MASK ? 64 : 32);
+}
+
+// `bits` are those of the operand's type, or of a 32-bit literal for a 16-bit integer.
+static unsigned inline_code(const wsh_target *target, const wsh_item *item, uint64_t bits) {
+    const wsh_fp_format *format = float_format(written_type(item));
+    unsigned width = constant_bits(written_type(item));
+    if (width == 16 && format == &wsh_fp_f32) width = 32;
+    int64_t integer = wsh_sign_extend(bits, width);
+    if (integer >= 0 && integer <= LARGEST_INLINE) return WSH_CODE_ZERO + integer;
+    if (integer < 0 && integer >= LEAST_INLINE) return WSH_CODE_ZERO + LARGEST_INLINE - integer;
+    for (unsigned i = 0; i < WSH_COUNT(inline_floats); i++) {
+        uint64_t candidate = float_bits(&inline_floats[i], format);
+        if (wsh_allows(item, written_twice)) candidate |= candidate << 16;
+        if (candidate == bits)
+            return wsh_is_inline_code(target, CODE_FLOATS + i) ? CODE_FLOATS + i : NOT_INLINE;
+    }
+    return NOT_INLINE;
+}
+
+static bool fits(int64_t number, unsigned width) {
+    return wsh_sign_extend(number, width) == number || (uint64_t)number <= wsh_ones(width);
+}
+
+static bool fits_format(const wsh_fp_format *format, uint64_t f64) {
+    uint64_t bits = wsh_fp_convert(format, &wsh_fp_f64, f64, WSH_FP_NEAREST);
+    return wsh_fp_classify(format, bits) == WSH_FP_NORMAL ||
+           wsh_f64_bits(wsh_fp_to_double(format, bits)) == f64;
+}
+
+static wsh_status convert_float(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
+                                uint64_t *bits) {
+    const wsh_fp_format *format = float_format(written_type(item));
+    uint64_t f64 = written->value.number;
+    // The inline bf16 for 1/(2 pi) is cut short, not rounded.
+    bool inverse_2pi = wsh_fp_convert(&wsh_fp_f32, &wsh_fp_f64, f64, WSH_FP_NEAREST) + 1 -
+                           inline_floats[CODE_INVERSE_2PI - CODE_FLOATS].f32 <=
+                       2;
+    *bits = format == &wsh_fp_bf16 && inverse_2pi ? inline_floats[CODE_INVERSE_2PI - CODE_FLOATS].bf16
+                                                  : wsh_fp_convert(format, &wsh_fp_f64, f64, WSH_FP_NEAREST);
+    bool short_integer = constant_bits(written_type(item)) == 16 && format == &wsh_fp_f32;
+    if (short_integer)
+        wsh_warn(parser, written->span,
+                 "a 16-bit integer operand gets the low half of this number as an f32\n"
+                 "write the bits that it should get, in hex");
+    if (short_integer) format = &wsh_fp_f16;
+    if (format == &wsh_fp_f64 || fits_format(format, f64)) return WSH_OK;
+    return wsh_break_rule(parser, written->span, "%g is outside the normal range of %s", wsh_as_f64(f64),
+                          format->name);
+}
+
+// The bits that the text stands for, in the terms of inline_code.
+static wsh_status convert(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
+                          uint64_t *bits) {
+    if (written->value.is_float) return convert_float(parser, item, written, bits);
+    int64_t number =
+        wsh_value_at(written->value, parser->scanner.symbols ? parser->scanner.symbols->value_address : 0);
+    unsigned width = constant_bits(written_type(item));
+    if (width == 64) {
+        // For an f64, a 32-bit number that is not inline is the high half.
+        bool high_half = written_type(item) == WSH_F64 && written->forced_bytes != 8 && fits(number, 32) &&
+                         (written->forced_bytes || written->value.late || wsh_allows(item, only_literal) ||
+                          !inline_code(parser->inst.target, item, number));
+        *bits = high_half ? (uint64_t)number << 32 : (uint64_t)number;
+        return WSH_OK;
+    }
+    if (!fits(number, width))
+        return wsh_refuse(parser, written->span, "this operand has %u bits, and the number needs more",
+                          width);
+    bool short_float = width == 16 && float_format(written_type(item)) != &wsh_fp_f32;
+    *bits = number & wsh_ones(short_float && !wsh_allows(item, only_literal) ? 16 : 32);
+    return WSH_OK;
+}
+
+// Where the format has no bit for a constant's neg or abs, they are applied here.
+static uint64_t fold_signs(const wsh_item *item, const wsh_written *written, uint64_t bits) {
+    uint64_t sign = UINT64_C(1) << (wsh_fp_width(float_format(written_type(item))) - 1);
+    if (written->reg.abs && !item->bits[WSH_BIT_ABS]) bits &= ~sign;
+    return written->reg.neg && !item->bits[WSH_BIT_NEG] ? bits ^ sign : bits;
+}
+
+static uint64_t widen_literal(wsh_type type, uint32_t literal) {
+    return type == WSH_F64 ? (uint64_t)literal << 32 : type == WSH_I64 ? (uint64_t)(int32_t)literal : literal;
+}
+
+static bool needs_literal64(wsh_type type, uint64_t bits) {
+    return type == WSH_F64 ? (uint32_t)bits != 0 : bits > INT32_MAX;
+}
+
+static wsh_status use_wide_literal(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
+                                   uint64_t bits, unsigned *code) {
+    const wsh_inst *inst = &parser->inst;
+    wsh_type type = written_type(item);
+    if (written->value.is_float && type != WSH_F64)
+        return wsh_refuse(
+            parser, written->span,
+            "a 64-bit integer operand takes no float but the inline ones\nwrite its bits in hex");
+    bool forced = written->forced_bytes == 8 || written->value.reference & WSH_REF_WIDE;
+    if (forced && !wsh_has(inst->target, literal64))
+        return wsh_refuse(parser, written->span, "%s has no 64-bit literals", inst->target->name);
+    bool optional = wsh_allows(item, literal64) && !written->forced_bytes && !written->value.late;
+    if (forced || wsh_allows(item, only_literal) || (optional && needs_literal64(type, bits))) {
+        if (!wsh_allows(item, literal64))
+            wsh_warn(parser, written->span, "only 32-bit encodings may have a 64-bit literal");
+        *code = WSH_CODE_LITERAL64;
+        return wsh_use_literal(parser, bits, 8, written->span);
+    }
+
+    uint32_t literal = type == WSH_F64 ? bits >> 32 : bits;
+    bool loses_bits = widen_literal(type, literal) != bits;
+    if (loses_bits && !written->value.is_float && (type == WSH_F64 || !fits(bits, 32)))
+        return wsh_refuse(
+            parser, written->span,
+            "a literal has 32 bits here, and the number needs more\nbuild it in a pair of registers");
+    if (type == WSH_F64 && !written->value.is_float && !fits(written->value.number, 32) &&
+        !wsh_has(inst->target, literal64))
+        WSH_TRY(wsh_break_rule(parser, written->span, "an f64 literal is written as its high half\nuse 0x%x",
+                               literal));
+    if (loses_bits && (written->value.is_float || written->value.number < 0))
+        wsh_warn(parser, written->span, "a literal has 32 bits, so this operand gets 0x%016llx",
+                 (unsigned long long)widen_literal(type, literal));
+    return wsh_use_literal(parser, literal, 4, written->span);
+}
+
+static wsh_status refuse_literal(wsh_parser *parser, const wsh_item *item, wsh_span span) {
+    const wsh_inst *inst = &parser->inst;
+    return wsh_refuse(parser, span, "%s of %s cannot be a literal in %s on %s\nuse a register%s",
+                      wsh_role_name(item->role), wsh_inst_mnemonic(inst), wsh_inst_format(inst),
+                      inst->target->name,
+                      wsh_allows(item, inline)
+                          ? ", or an inline constant: -16 to 64, or 0.5, 1.0, 2.0 or 4.0 with either sign"
+                          : "");
+}
+
+wsh_status wsh_encode_constant(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
+                               unsigned *code) {
+    uint64_t bits;
+    WSH_TRY(convert(parser, item, written, &bits));
+    bits = fold_signs(item, written, bits);
+    bool may_be_inline = !written->forced_bytes && !written->value.late && !wsh_allows(item, only_literal);
+    if (may_be_inline && (*code = inline_code(parser->inst.target, item, bits)) != NOT_INLINE) return WSH_OK;
+    if (!wsh_allows(item, literal)) return refuse_literal(parser, item, written->span);
+    *code = WSH_CODE_LITERAL;
+    if (constant_bits(written_type(item)) == 64) return use_wide_literal(parser, item, written, bits, code);
+    return wsh_use_literal(parser, bits, 4, written->span);
+}
+
+void wsh_read_constant(const wsh_inst *inst, const wsh_item *item, unsigned code, wsh_operand *operand) {
+    operand->index = code;
+    if (code >= WSH_CODE_LITERAL64) {
+        uint64_t literal = wsh_inst_literal(inst);
+        operand->kind = WSH_LITERAL;
+        operand->value = code == WSH_CODE_LITERAL ? widen_literal(item->element, literal) : literal;
+        return;
+    }
+    operand->kind = WSH_INLINE_CONSTANT;
+    operand->value = wsh_inline_constant(code, wsh_allows(item, f32_constant) ? WSH_F32 : item->element);
+    if (wsh_allows(item, replicated)) operand->value = (operand->value & UINT16_MAX) * 0x10001;
+}
+
+static void print_forced(const char *keyword, uint64_t value, wsh_text *text) {
+    wsh_text_add(text, keyword);
+    wsh_text_hex(text, value);
+    wsh_text_add(text, ")");
+}
+
+// lit() and lit64() mark a literal that the plain number would not give.
+static void print_literal(const wsh_inst *inst, const wsh_item *item, unsigned code, wsh_text *text) {
+    uint64_t literal = wsh_inst_literal(inst);
+    bool fixed = wsh_allows(item, only_literal);
+    if (code == WSH_CODE_LITERAL64) {
+        bool plain = literal > UINT32_MAX && wsh_allows(item, literal64) &&
+                     (fixed || !inline_code(inst->target, item, literal));
+        if (plain && needs_literal64(written_type(item), literal))
+            wsh_text_hex(text, literal);
+        else if (plain && fixed)
+            wsh_text_hex(text, literal >> 32);
+        else
+            print_forced("lit64(", literal, text);
+        return;
+    }
+    literal &= wsh_ones(constant_bits(written_type(item)) == 16 ? 16 : 32);
+    bool is_inline = inline_code(inst->target, item, literal) ||
+                     (written_type(item) == WSH_F64 && inline_code(inst->target, item, literal << 32));
+    if (is_inline && !fixed)
+        print_forced("lit(", literal, text);
+    else
+        wsh_text_hex(text, literal);
+}
+
+void wsh_print_constant(const wsh_inst *inst, const wsh_item *item, unsigned code, wsh_text *text) {
+    if (code >= WSH_CODE_LITERAL64)
+        print_literal(inst, item, code, text);
+    else if (code < CODE_FLOATS)
+        wsh_text_decimal(text, inline_integer(code));
+    else if (code == CODE_INVERSE_2PI && constant_bits(written_type(item)) == 64)
+        wsh_text_add(text, "0.15915494309189532");
+    else
+        wsh_text_add(text, inline_floats[code - CODE_FLOATS].text);
+}

@@ -1,0 +1,133 @@
+// From bytes to an instruction, and what its bits say.
+#include "asm/parse.h"
+#include "isa/tables.h"
+
+static bool has_fixed_bits(const wsh_format *format, const uint32_t *words) {
+    const uint32_t *fixed = &wsh_patterns[format->fixed], *initial = &wsh_patterns[format->initial];
+    uint32_t wrong = 0;
+    for (unsigned i = 0; i < format->size / 4; i++) wrong |= (words[i] ^ initial[i]) & fixed[i];
+    return wrong == 0;
+}
+
+const wsh_format *wsh_second_half_format(const wsh_variant *variant, const wsh_format *first) {
+    for (unsigned i = 0; i < wsh_variant_format_count(variant); i++) {
+        const wsh_format *format = wsh_variant_format(variant, i);
+        if (format->op_field == WSH_FIELD_opy && format->size == first->size) return format;
+    }
+    return NULL;
+}
+
+static void become(wsh_inst *inst, const wsh_variant *variant, const wsh_format *format) {
+    inst->opcode = &wsh_opcodes[variant->opcode];
+    inst->variant = variant;
+    inst->format = format;
+}
+
+bool wsh_inst_second_half(const wsh_inst *inst, wsh_inst *half) {
+    if (inst->format->op_field == WSH_FIELD_op) return false;
+    const wsh_decoder *decoder = &wsh_decoders[inst->target->first_decoder];
+    while ((inst->words[0] & decoder->mask) != decoder->bits) decoder++;
+    const wsh_variant *variant = wsh_variant_numbered(inst->target, decoder, wsh_get(inst, WSH_FIELD_opy));
+    const wsh_format *format = variant ? wsh_second_half_format(variant, inst->format) : NULL;
+    if (!format) return false;
+    *half = *inst;
+    become(half, variant, format);
+    return true;
+}
+
+static unsigned trailing_bytes(const wsh_inst *inst) {
+    unsigned bytes = 0;
+    for (unsigned i = 0; i < inst->format->operands_end; i++) {
+        const wsh_item *item = wsh_format_item(inst->format, i);
+        const wsh_kind *kind = wsh_kind_of(item);
+        unsigned needed = kind->trailing_bytes ? kind->trailing_bytes(inst, item) : 0;
+        bytes = WSH_MAX(bytes, needed);
+    }
+    return bytes;
+}
+
+// Finds the format that the words are in among an opcode's, of which the last are the most specific.
+static bool match_format(wsh_inst *inst, const wsh_variant *variant) {
+    for (unsigned i = wsh_variant_format_count(variant); i-- > 0;) {
+        const wsh_format *format = wsh_variant_format(variant, i);
+        if (format->op_field == WSH_FIELD_opy || !has_fixed_bits(format, inst->words)) continue;
+        become(inst, variant, format);
+        if (wsh_get(inst, format->op_field) != format->first_number + variant->number) continue;
+        unsigned trailing = trailing_bytes(inst);
+        if (format->op_field == WSH_FIELD_opx) {
+            wsh_inst second;
+            if (!wsh_inst_second_half(inst, &second)) continue;
+            trailing = WSH_MAX(trailing, trailing_bytes(&second));
+        }
+        inst->size = format->size + trailing;
+        return true;
+    }
+    return false;
+}
+
+// Words are little-endian in memory, whatever the host is.
+static void load_words(uint32_t *words, const uint8_t *bytes, size_t count) {
+    for (size_t i = 0; i < count; i++, bytes += 4)
+        words[i] = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+wsh_status wsh_inst_decode(wsh_inst *inst, const wsh_target *target, const uint8_t *bytes, size_t size,
+                           wsh_diag *diag) {
+    if (size < 4) return wsh_fail(diag, WSH_NO_SPAN, "an instruction has at least 4 bytes, not %zu", size);
+    *inst = (wsh_inst){.target = target};
+    load_words(inst->words, bytes, WSH_MIN(size, WSH_MAX_INST_BYTES) / 4);
+    for (const wsh_decoder *decoder = &wsh_decoders[target->first_decoder]; decoder->mask; decoder++) {
+        if ((inst->words[0] & decoder->mask) != decoder->bits) continue;
+        const wsh_variant *variant =
+            wsh_variant_numbered(target, decoder, wsh_field_get(&decoder->op, inst->words));
+        if (!variant || !match_format(inst, variant)) continue;
+        if (inst->size > size)
+            return wsh_fail(diag, WSH_NO_SPAN, "this %s has %u bytes, and only %zu are here",
+                            wsh_variant_mnemonic(variant), inst->size, size);
+        for (size_t i = inst->size / 4; i < WSH_COUNT(inst->words); i++) inst->words[i] = 0;
+        return WSH_OK;
+    }
+    return wsh_fail(diag, WSH_NO_SPAN, "no instruction of %s in wave%u starts with the word %08x",
+                    target->name, target->wave_size, inst->words[0]);
+}
+
+size_t wsh_inst_bytes(const wsh_inst *inst, uint8_t bytes[WSH_MAX_INST_BYTES]) {
+    for (unsigned i = 0; i < inst->size; i++) bytes[i] = inst->words[i / 4] >> i % 4 * 8;
+    return inst->size;
+}
+
+uint32_t wsh_inst_field(const wsh_inst *inst, wsh_field_id field) {
+    // DPP8 has no bit for FI; it has two codes.
+    enum { DPP8_FI = 0xea };
+    if (field == WSH_FIELD_fi && wsh_inst_has_field(inst, WSH_FIELD_lane_sel))
+        return wsh_get(inst, WSH_FIELD_extension) == DPP8_FI;
+    return wsh_get(inst, field);
+}
+
+bool wsh_inst_has_field(const wsh_inst *inst, wsh_field_id field) {
+    return wsh_format_field(inst->format, field) != NULL;
+}
+
+uint64_t wsh_inst_literal(const wsh_inst *inst) {
+    const uint32_t *literal = &inst->words[inst->format->size / 4];
+    unsigned bytes = inst->size - inst->format->size;
+    return bytes == 0 ? 0 : bytes == 4 ? literal[0] : literal[0] | (uint64_t)literal[1] << 32;
+}
+
+const wsh_item *wsh_operand_item(const wsh_format *format, wsh_role role) {
+    for (unsigned i = 0; i < format->operands_end; i++)
+        if (wsh_format_item(format, i)->role == role) return wsh_format_item(format, i);
+    return NULL;
+}
+
+wsh_operand wsh_inst_operand(const wsh_inst *inst, wsh_role role) {
+    const wsh_item *item = wsh_operand_item(inst->format, role);
+    return item && wsh_kind_of(item)->read ? wsh_kind_of(item)->read(inst, item) : (wsh_operand){0};
+}
+
+bool wsh_inst_halves(const wsh_inst *inst, wsh_inst halves[2]) {
+    if (inst->opcode->group != WSH_GROUP_dual || !wsh_inst_second_half(inst, &halves[1])) return false;
+    halves[0] = *inst;
+    for (unsigned i = 0; i < 2; i++) halves[i].opcode = &wsh_opcodes[halves[i].opcode->plain];
+    return true;
+}

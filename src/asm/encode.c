@@ -1,0 +1,86 @@
+// Chooses a line's format: the first in which it is legal, or else the one in which it comes closest.
+#include "asm/parse.h"
+
+static bool is_candidate(const wsh_mnemonic *mnemonic, const wsh_format *format) {
+    if (format->op_field == WSH_FIELD_opy) return false;
+    if (mnemonic->suffix == WSH_SUFFIX_NONE || mnemonic->suffix == format->suffix) return true;
+    return mnemonic->suffix == WSH_SUFFIX_E32 && format->suffix == WSH_SUFFIX_NONE; // LLVM takes s_nop_e32
+}
+
+static wsh_status attempt(wsh_parser *parser, const wsh_scanner *operands, const wsh_mnemonic *mnemonic,
+                          const wsh_format *format) {
+    parser->scanner = *operands;
+    return wsh_parse_in_format(parser, mnemonic, format);
+}
+
+static const wsh_format *first_legal(wsh_parser *parser, const wsh_scanner *operands,
+                                     const wsh_mnemonic *mnemonic) {
+    parser->permissive = false;
+    for (unsigned i = 0; i < wsh_variant_format_count(mnemonic->variant); i++) {
+        const wsh_format *format = wsh_variant_format(mnemonic->variant, i);
+        if (is_candidate(mnemonic, format) && attempt(parser, operands, mnemonic, format) == WSH_OK)
+            return format;
+    }
+    return NULL;
+}
+
+// The format that holds the line with the fewest rules broken, or else the one that reads the most of it.
+static const wsh_format *closest(wsh_parser *parser, const wsh_scanner *operands,
+                                 const wsh_mnemonic *mnemonic) {
+    const wsh_format *best = NULL;
+    int64_t best_score = 0;
+    parser->permissive = true;
+    for (unsigned i = 0; i < wsh_variant_format_count(mnemonic->variant); i++) {
+        const wsh_format *format = wsh_variant_format(mnemonic->variant, i);
+        if (!is_candidate(mnemonic, format)) continue;
+        bool fits = attempt(parser, operands, mnemonic, format) == WSH_OK;
+        int64_t progress = fits ? UINT32_MAX : parser->scanner.at - operands->at;
+        int64_t score = (progress << 8) - parser->broken_rules;
+        // A format that needs no marker can say the most about a line that stops where the short one does.
+        bool more_general = score == best_score && !fits && format->suffix == WSH_SUFFIX_E64;
+        if (!best || score > best_score || more_general) {
+            best = format;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static wsh_status refuse_encoding(const wsh_target *target, const wsh_mnemonic *mnemonic, wsh_diag *diag) {
+    const char *name = wsh_variant_mnemonic(mnemonic->variant);
+    if (mnemonic->suffix == WSH_SUFFIX_NONE) {
+        wsh_diag_set(diag, WSH_BAD_INPUT, mnemonic->span, "%s can only be the second half of a pair", name);
+        wsh_note(diag, "put it after the `::`");
+    } else {
+        wsh_diag_set(diag, WSH_BAD_INPUT, mnemonic->span, "%s has no %s encoding on %s", name,
+                     wsh_suffix_text(mnemonic->suffix), target->name);
+        wsh_note(diag, "leave the suffix out");
+    }
+    return WSH_BAD_INPUT;
+}
+
+wsh_status wsh_inst_encode(wsh_inst *inst, const wsh_target *target, wsh_scanner *scanner,
+                           wsh_strictness strictness, const wsh_reporter *warnings, wsh_diag *diag) {
+    wsh_mnemonic mnemonic;
+    WSH_TRY(wsh_scan_mnemonic(target, scanner, &mnemonic, diag));
+    wsh_parser parser; // too large to clear for every line
+    parser.inst.target = target;
+    parser.diag = NULL;
+    parser.warnings = NULL;
+    parser.remembered_count = 0;
+
+    const wsh_format *format = first_legal(&parser, scanner, &mnemonic);
+    if (!format || (parser.warning_count && warnings)) {
+        if (!format) format = closest(&parser, scanner, &mnemonic);
+        if (!format) return refuse_encoding(target, &mnemonic, diag);
+        parser.diag = diag;
+        parser.warnings = warnings;
+        parser.permissive = strictness == WSH_PERMISSIVE;
+        WSH_TRY(attempt(&parser, scanner, &mnemonic, format));
+    }
+    *scanner = parser.scanner;
+    *inst = parser.inst;
+    if (!wsh_trait(inst, alias)) return WSH_OK;
+    uint8_t bytes[WSH_MAX_INST_BYTES];
+    return wsh_inst_decode(inst, target, bytes, wsh_inst_bytes(inst, bytes), diag);
+}

@@ -1,0 +1,359 @@
+// Operands that are registers or constants.
+#include "asm/kinds/operands.h"
+
+#include "asm/constant.h"
+#include "asm/register.h"
+
+enum { ADDRESSABLE_VGPRS = 256, HIGH_HALF = 128, SCALAR_CODE_BITS = 7, VECTOR_CODE_BITS = 9 };
+
+// Lists what the operand can be: "a VGPR or an inline constant".
+static const char *alternatives(const wsh_item *item, char buffer[96]) {
+    const char *names[4];
+    unsigned count = 0;
+    if (wsh_allows(item, vgpr)) names[count++] = "a VGPR";
+    if (wsh_allows(item, agpr)) names[count++] = "an AGPR";
+    if (wsh_allows(item, sgpr)) names[count++] = "a scalar register";
+    if (wsh_allows(item, inline))
+        names[count++] = wsh_allows(item, literal) ? "a constant" : "an inline constant";
+    wsh_text text = wsh_text_in(buffer, 96);
+    for (unsigned i = 0; i < count; i++)
+        wsh_text_printf(&text, "%s%s", i == 0 ? "" : i + 1 == count ? " or " : ", ", names[i]);
+    return buffer;
+}
+
+// `fits` says whether the field can hold it all the same.
+static wsh_status reject_sort(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
+                              bool fits) {
+    static const char sorts[][20] = {
+        [WSH_ABSENT] = "a constant", [WSH_SCALAR] = "a scalar register", [WSH_VGPR] = "a VGPR",
+        [WSH_AGPR] = "an AGPR",      [WSH_SPECIAL] = "a special source",
+    };
+    char buffer[96] = "";
+    const char *allowed = parser->diag || parser->warnings ? alternatives(item, buffer) : buffer;
+    const char *role = wsh_role_name(item->role), *mnemonic = wsh_inst_mnemonic(&parser->inst);
+    const char *format = wsh_inst_format(&parser->inst), *sort = sorts[written->reg.kind];
+#define MESSAGE "%s of %s cannot be %s in %s\nit must be %s", role, mnemonic, sort, format, allowed
+    return fits ? wsh_break_rule(parser, written->span, MESSAGE) : wsh_refuse(parser, written->span, MESSAGE);
+#undef MESSAGE
+}
+
+static wsh_status set_sign_bit(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
+                               wsh_operand_bit bit, bool allowed) {
+    static const char names[][5] = {[WSH_BIT_NEG] = "neg", [WSH_BIT_ABS] = "abs", [WSH_BIT_SEXT] = "sext"};
+    const wsh_inst *inst = &parser->inst;
+    bool folded = written->reg.kind == WSH_ABSENT && bit != WSH_BIT_SEXT && wsh_allows(item, folding);
+    if (!item->bits[bit])
+        return folded
+                   ? WSH_OK
+                   : wsh_refuse(parser, written->span, "%s has no %s for %s of %s%s", wsh_inst_format(inst),
+                                names[bit], wsh_role_name(item->role), wsh_inst_mnemonic(inst),
+                                wsh_inst_has_field(inst, WSH_FIELD_neg_hi) ? "\nuse neg_lo and neg_hi" : "");
+    wsh_set_bit(&parser->inst, item, bit, true);
+    if (allowed) return WSH_OK;
+    return wsh_break_rule(parser, written->span, "%s of %s takes no %s\nits type is %s",
+                          wsh_role_name(item->role), wsh_inst_mnemonic(inst), names[bit],
+                          wsh_type_name(item->type));
+}
+
+static wsh_status set_signs(wsh_parser *parser, const wsh_item *item, const wsh_written *written) {
+    if (written->reg.neg) WSH_TRY(set_sign_bit(parser, item, written, WSH_BIT_NEG, wsh_allows(item, neg)));
+    if (written->reg.abs) WSH_TRY(set_sign_bit(parser, item, written, WSH_BIT_ABS, wsh_allows(item, abs)));
+    if (written->reg.sext) WSH_TRY(set_sign_bit(parser, item, written, WSH_BIT_SEXT, wsh_allows(item, sext)));
+    return WSH_OK;
+}
+
+static wsh_status compare_size(wsh_parser *parser, const wsh_item *item, wsh_operand expected, wsh_span span,
+                               const char *reason) {
+    unsigned written = parser->dwords[item->role];
+    if (written == expected.dwords) return WSH_OK;
+    char fix[64] = "";
+    if (parser->diag || parser->warnings) {
+        wsh_text text = wsh_text_in(fix, sizeof fix);
+        if (expected.kind == WSH_SCALAR &&
+            !wsh_slots_are_tuple(parser->inst.target, expected.index, expected.dwords))
+            expected.index = 0;
+        expected.type = WSH_TYPE_NONE;
+        wsh_register_print(parser->inst.target, expected, &text);
+    }
+    return wsh_break_rule(parser, span, "%s of %s is %u register%s%s%s, not %u\nuse %s",
+                          wsh_role_name(item->role), wsh_inst_mnemonic(&parser->inst), expected.dwords,
+                          expected.dwords == 1 ? "" : "s", *reason ? " " : "", reason, written, fix);
+}
+
+static wsh_status check_fixed_size(wsh_parser *parser, const wsh_item *item, const wsh_written *written) {
+    wsh_operand expected = written->reg;
+    parser->dwords[item->role] = expected.dwords;
+    expected.dwords = wsh_item_dwords(item, parser->inst.target);
+    if (expected.dwords == 0 || expected.dwords == written->reg.dwords) return WSH_OK;
+    const char *wave = parser->inst.target->wave_size == 32 ? "in wave32" : "in wave64";
+    return compare_size(parser, item, expected, written->span,
+                        item->dwords[0] == item->dwords[1] ? "" : wave);
+}
+
+wsh_status wsh_check_size(wsh_parser *parser, const wsh_item *item, const char *reason) {
+    if (parser->dwords[item->role] == 0) return WSH_OK;
+    return compare_size(parser, item, wsh_kind_of(item)->read(&parser->inst, item), parser->spans[item->role],
+                        reason);
+}
+
+// Without a bit of its own, the choice of a half is the top bit of the register's number.
+static wsh_status place_half(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
+                             unsigned *number) {
+    const wsh_inst *inst = &parser->inst;
+    bool named = written->reg.type == WSH_B16;
+    if (!wsh_allows(item, halves)) {
+        if (!named) return WSH_OK;
+        if (!wsh_has(inst->target, true16))
+            return wsh_refuse(parser, written->span,
+                              "%s has no names for the halves of a register\nuse op_sel or SDWA",
+                              inst->target->name);
+        return wsh_refuse(parser, written->span, "%s of %s is a whole register\nuse v%u",
+                          wsh_role_name(item->role), wsh_inst_mnemonic(inst), *number);
+    }
+    *(named ? &parser->named_halves : &parser->unnamed_halves) |= 1U << item->role;
+    if (parser->named_halves && parser->unnamed_halves &&
+        (named ? parser->named_halves : parser->unnamed_halves) == 1U << item->role)
+        WSH_TRY(
+            wsh_break_rule(parser, written->span,
+                           "16-bit operands must all be written as halves, or none\nadd .l to the others"));
+    if (item->bits[WSH_BIT_HIGH]) {
+        wsh_set_bit(&parser->inst, item, WSH_BIT_HIGH, written->reg.high);
+        return WSH_OK;
+    }
+    if (*number >= HIGH_HALF)
+        return wsh_refuse(parser, written->span,
+                          "a 16-bit operand of %s must be in v0 to v127\nuse the VOP3 encoding",
+                          wsh_inst_format(inst));
+    *number += written->reg.high * HIGH_HALF;
+    return WSH_OK;
+}
+
+// Operands that share the bit that chooses between VGPRs and AGPRs must agree.
+static wsh_status choose_file(wsh_parser *parser, const wsh_item *item, const wsh_written *written) {
+    wsh_inst *inst = &parser->inst;
+    bool agpr = written->reg.kind == WSH_AGPR;
+    for (unsigned i = 0; item->bits[WSH_BIT_ACC] && wsh_format_item(inst->format, i) != item; i++) {
+        const wsh_item *other = wsh_format_item(inst->format, i);
+        if (other->bits[WSH_BIT_ACC] == item->bits[WSH_BIT_ACC] && parser->dwords[other->role] &&
+            wsh_get_bit(inst, item, WSH_BIT_ACC) != agpr)
+            return wsh_refuse(parser, written->span, "%s and %s must both be VGPRs or both be AGPRs",
+                              wsh_role_name(other->role), wsh_role_name(item->role));
+    }
+    wsh_set_bit(inst, item, WSH_BIT_ACC, agpr);
+    return WSH_OK;
+}
+
+static wsh_status place_vector(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
+                               unsigned *number) {
+    const wsh_operand *reg = &written->reg;
+    bool agpr = reg->kind == WSH_AGPR, has_bit = item->bits[WSH_BIT_ACC];
+    if (agpr ? !wsh_allows(item, agpr) : !wsh_allows(item, vgpr))
+        WSH_TRY(reject_sort(parser, item, written, has_bit || (!agpr && !wsh_allows(item, agpr))));
+    if (reg->index >= ADDRESSABLE_VGPRS)
+        return wsh_refuse(parser, written->span,
+                          "an instruction names v0 to v255\ns_set_vgpr_msb supplies the higher bits");
+    WSH_TRY(check_fixed_size(parser, item, written));
+    if (reg->dwords > 1 && reg->index % 2 && wsh_has(parser->inst.target, aligned_vgprs) &&
+        !wsh_allows(item, odd_tuple))
+        WSH_TRY(wsh_break_rule(
+            parser, written->span, "a tuple must start at an even register on %s\nstart at %c%u or %c%u",
+            parser->inst.target->name, "va"[agpr], reg->index - 1, "va"[agpr], reg->index + 1));
+    WSH_TRY(choose_file(parser, item, written));
+    *number = reg->index;
+    return place_half(parser, item, written, number);
+}
+
+static bool is_vector(wsh_operand reg) { return reg.kind == WSH_VGPR || reg.kind == WSH_AGPR; }
+
+wsh_status wsh_parse_vgpr(wsh_parser *parser, const wsh_item *item) {
+    wsh_written written;
+    WSH_TRY(wsh_scan_operand(parser, item, &written));
+    if (!is_vector(written.reg)) return reject_sort(parser, item, &written, false);
+    unsigned number;
+    WSH_TRY(place_vector(parser, item, &written, &number));
+    wsh_set(&parser->inst, item->field, number);
+    return set_signs(parser, item, &written);
+}
+
+static wsh_status check_scalar_alignment(wsh_parser *parser, const wsh_written *written) {
+    wsh_operand reg = written->reg;
+    unsigned alignment = reg.dwords > 2 ? 4 : reg.dwords, below = reg.index / alignment * alignment;
+    if (reg.index == below) return WSH_OK;
+    char fixes[64];
+    wsh_text text = wsh_text_in(fixes, sizeof fixes);
+    for (reg.index = below; reg.index <= below + alignment; reg.index += alignment) {
+        if (!wsh_slots_are_tuple(parser->inst.target, reg.index, reg.dwords)) continue;
+        wsh_text_add(&text, text.length ? " or " : "");
+        wsh_register_print(parser->inst.target, reg, &text);
+    }
+    return wsh_break_rule(parser, written->span, "a %u-bit scalar operand must start at %s\nuse %s",
+                          32 * reg.dwords, alignment == 2 ? "an even register" : "a multiple of 4", fixes);
+}
+
+static bool is_denied_by_name(const wsh_item *item, unsigned slot) {
+    if (slot == WSH_SLOT_M0) return wsh_allows(item, not_m0);
+    if (slot == WSH_SLOT_NULL) return wsh_allows(item, not_null);
+    return slot / 2 == WSH_SLOT_EXEC / 2 && wsh_allows(item, not_exec);
+}
+
+static wsh_status place_scalar(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
+                               unsigned *code) {
+    const wsh_operand *reg = &written->reg;
+    if (!wsh_allows(item, sgpr)) WSH_TRY(reject_sort(parser, item, written, true));
+    if (is_denied_by_name(item, reg->index))
+        WSH_TRY(wsh_break_rule(parser, written->span, "%s of %s cannot be %s\nuse an SGPR",
+                               wsh_role_name(item->role), wsh_inst_mnemonic(&parser->inst),
+                               reg->index == WSH_SLOT_M0     ? "m0"
+                               : reg->index == WSH_SLOT_NULL ? "null"
+                                                             : "exec"));
+    *code = wsh_slot_code(parser->inst.target, reg->index);
+    if (reg->index == WSH_SLOT_NULL) return WSH_OK;
+    WSH_TRY(check_fixed_size(parser, item, written));
+    return check_scalar_alignment(parser, written);
+}
+
+static wsh_status place_special(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
+                                unsigned *code) {
+    *code = written->reg.index;
+    if (*code != WSH_LDS_DIRECT)
+        return wsh_allows(item, special) ? WSH_OK : reject_sort(parser, item, written, true);
+    if (wsh_allows(item, lds_direct)) return WSH_OK;
+    return wsh_break_rule(
+        parser, written->span,
+        "lds_direct can only be src0, of 32 bits or fewer, and not in SDWA or a reversed opcode");
+}
+
+static wsh_status place_constant(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
+                                 unsigned *code) {
+    if (!wsh_allows(item, inline) && !wsh_allows(item, literal)) {
+        wsh_diag *diag = parser->diag;
+        parser->diag = NULL;
+        bool fits = wsh_encode_constant(parser, item, written, code) == WSH_OK;
+        parser->diag = diag;
+        return reject_sort(parser, item, written, fits);
+    }
+    WSH_TRY(wsh_encode_constant(parser, item, written, code));
+    if (wsh_allows(item, f32_constant) && *code < WSH_CODE_LITERAL64 &&
+        !wsh_inst_has_field(&parser->inst, WSH_FIELD_op_sel))
+        wsh_warn(parser, written->span,
+                 "a bf16 source of %s may not be an inline constant\nuse VOP3 with op_sel, or lit()",
+                 wsh_inst_format(&parser->inst));
+    return WSH_OK;
+}
+
+static unsigned dropped_bits(unsigned width) {
+    return width < SCALAR_CODE_BITS ? SCALAR_CODE_BITS - width : 0;
+}
+
+wsh_status wsh_parse_source(wsh_parser *parser, const wsh_item *item) {
+    wsh_written written;
+    WSH_TRY(wsh_scan_operand(parser, item, &written));
+    const wsh_field *field = wsh_format_field(parser->inst.format, item->field);
+    unsigned width = wsh_field_width(field), code = 0;
+    if (is_vector(written.reg)) {
+        if (width < VECTOR_CODE_BITS && !item->bits[WSH_BIT_SCALAR])
+            return reject_sort(parser, item, &written, false);
+        WSH_TRY(place_vector(parser, item, &written, &code));
+        code += WSH_CODE_VGPR;
+    } else if (written.reg.kind == WSH_SCALAR) {
+        WSH_TRY(place_scalar(parser, item, &written, &code));
+    } else if (width <= SCALAR_CODE_BITS) {
+        return reject_sort(parser, item, &written, false);
+    } else {
+        WSH_TRY((written.reg.kind == WSH_SPECIAL ? place_special : place_constant)(parser, item, &written,
+                                                                                   &code));
+    }
+    if (code & wsh_ones(dropped_bits(width)))
+        return wsh_refuse(parser, written.span, "this field holds only multiples of %u",
+                          1U << dropped_bits(width));
+    wsh_set_bit(&parser->inst, item, WSH_BIT_SCALAR, code < WSH_CODE_VGPR);
+    wsh_field_put(field, parser->inst.words, code >> dropped_bits(width));
+    return set_signs(parser, item, &written);
+}
+
+static wsh_operand read_common(const wsh_inst *inst, const wsh_item *item) {
+    return (wsh_operand){.type = item->type,
+                         .dwords = wsh_item_dwords(item, inst->target),
+                         .neg = wsh_allows(item, neg) && wsh_get_bit(inst, item, WSH_BIT_NEG),
+                         .abs = wsh_allows(item, abs) && wsh_get_bit(inst, item, WSH_BIT_ABS),
+                         .sext = wsh_allows(item, sext) && wsh_get_bit(inst, item, WSH_BIT_SEXT),
+                         .high = wsh_type_bits(item->type) == 16 && wsh_get_bit(inst, item, WSH_BIT_HIGH)};
+}
+
+static wsh_operand read_vector(const wsh_inst *inst, const wsh_item *item, unsigned number) {
+    wsh_operand operand = read_common(inst, item);
+    bool agpr = item->bits[WSH_BIT_ACC] ? wsh_get_bit(inst, item, WSH_BIT_ACC) : wsh_allows(item, agpr);
+    operand.kind = agpr ? WSH_AGPR : WSH_VGPR;
+    operand.index = number;
+    if (wsh_allows(item, halves) && !item->bits[WSH_BIT_HIGH]) {
+        operand.index = number % HIGH_HALF;
+        operand.high = number >= HIGH_HALF;
+    }
+    return operand;
+}
+
+wsh_operand wsh_read_vgpr(const wsh_inst *inst, const wsh_item *item) {
+    return read_vector(inst, item, wsh_get(inst, item->field));
+}
+
+static unsigned source_code(const wsh_inst *inst, const wsh_item *item) {
+    const wsh_field *field = wsh_format_field(inst->format, item->field);
+    unsigned code = wsh_field_get(field, inst->words) << dropped_bits(wsh_field_width(field));
+    return item->bits[WSH_BIT_SCALAR] && !wsh_get_bit(inst, item, WSH_BIT_SCALAR) ? code + WSH_CODE_VGPR
+                                                                                  : code;
+}
+
+static unsigned literal_bytes(const wsh_inst *inst, const wsh_item *item, unsigned code) {
+    if (!wsh_allows(item, literal)) return 0;
+    if (code == WSH_CODE_LITERAL) return 4;
+    return code == WSH_CODE_LITERAL64 && wsh_has(inst->target, literal64) ? 8 : 0;
+}
+
+unsigned wsh_source_trailing_bytes(const wsh_inst *inst, const wsh_item *item) {
+    return wsh_allows(item, literal) ? literal_bytes(inst, item, source_code(inst, item)) : 0;
+}
+
+// A code that stands for nothing on the target is a WSH_SPECIAL without a name.
+wsh_operand wsh_read_source(const wsh_inst *inst, const wsh_item *item) {
+    unsigned code = source_code(inst, item);
+    if (code >= WSH_CODE_VGPR) return read_vector(inst, item, code - WSH_CODE_VGPR);
+    wsh_operand operand = read_common(inst, item);
+    int slot = code < WSH_CODE_ZERO ? wsh_code_slot(inst->target, code) : WSH_NO_CODE;
+    if (slot != WSH_NO_CODE) {
+        operand.kind = WSH_SCALAR;
+        operand.index = slot;
+    } else if (wsh_is_inline_code(inst->target, code) || literal_bytes(inst, item, code)) {
+        wsh_read_constant(inst, item, code, &operand);
+    } else {
+        operand.kind = WSH_SPECIAL;
+        operand.index = code;
+    }
+    return operand;
+}
+
+void wsh_print_operand(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
+    wsh_operand operand = wsh_kind_of(item)->read(inst, item);
+    bool is_constant = operand.kind == WSH_INLINE_CONSTANT || operand.kind == WSH_LITERAL;
+    bool neg_call = operand.neg && is_constant && !operand.abs; // -1 would be another constant
+    if (operand.sext || neg_call)
+        wsh_text_add(text, operand.sext ? "sext(" : "neg(");
+    else if (operand.neg)
+        wsh_text_add(text, "-");
+    if (operand.abs) wsh_text_add(text, "|");
+    if (is_constant) {
+        wsh_print_constant(inst, item, operand.index, text);
+    } else {
+        if (!wsh_allows(item, halves)) operand.type = WSH_TYPE_NONE;
+        operand.high &= wsh_allows(item, halves);
+        wsh_register_print(inst->target, operand, text);
+    }
+    if (operand.abs) wsh_text_add(text, "|");
+    if (operand.sext || neg_call) wsh_text_add(text, ")");
+}
+
+const wsh_kind wsh_kind_vgpr = {.parse = wsh_parse_vgpr, .print = wsh_print_operand, .read = wsh_read_vgpr};
+
+const wsh_kind wsh_kind_source = {.parse = wsh_parse_source,
+                                  .print = wsh_print_operand,
+                                  .read = wsh_read_source,
+                                  .trailing_bytes = wsh_source_trailing_bytes};

@@ -1,0 +1,178 @@
+// The modifiers of VOP3, VOP3P and SDWA that pick halves, set signs and scale the result.
+#include "asm/kinds/numbers.h"
+#include "asm/kinds/operands.h"
+
+enum { LONGEST_LIST = 4, DST_BIT = 3 };
+
+static wsh_status parse_omod(wsh_parser *parser, const wsh_item *item) {
+    int64_t factor;
+    WSH_TRY(wsh_scan_integer(&parser->scanner, &factor, parser->diag));
+    bool divides = wsh_word_is(parser->keyword, "div");
+    if (factor != 1 && factor != 2 && (divides || factor != 4))
+        return wsh_refuse(parser, wsh_modifier_so_far(parser),
+                          "a result can be scaled by mul:2, mul:4 or div:2");
+    wsh_modifier_set(&parser->inst, item, divides && factor == 2 ? 3 : factor / 2);
+    return WSH_OK;
+}
+
+static void print_omod(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
+    static const char names[][6] = {"", "mul:2", "mul:4", "div:2"};
+    wsh_text_add(text, names[wsh_modifier_get(inst, item)]);
+}
+
+const wsh_kind wsh_kind_omod = {.parse = parse_omod, .print = print_omod};
+
+static unsigned source_count(const wsh_inst *inst) {
+    unsigned count = 0;
+    while (count < 3 && wsh_operand_item(inst->format, WSH_SRC0 + count)) count++;
+    return count;
+}
+
+// Like LLVM, takes a list that is too short or too long.
+static wsh_status scan_bits(wsh_parser *parser, unsigned count, uint32_t *bits) {
+    WSH_TRY(wsh_scan_list(parser, 1, LONGEST_LIST, 1, bits));
+    if (*bits >> count)
+        wsh_warn(parser, wsh_modifier_so_far(parser), "%.*s has %u entries here, and the rest are dropped",
+                 WSH_WORD(parser->keyword), count);
+    *bits &= wsh_ones(count);
+    return WSH_OK;
+}
+
+static void print_bits(const wsh_item *item, uint32_t bits, unsigned count, wsh_text *text) {
+    wsh_print_keyword(item, text);
+    wsh_print_list(bits, count, 1, text);
+}
+
+// VOP3's op_sel lists the sources and then the destination, whose bit is always the last of the field.
+static unsigned op_sel_sources(const wsh_inst *inst) {
+    return wsh_trait(inst, op_sel4) ? DST_BIT : source_count(inst);
+}
+
+// The bits of op_sel that an operand such as v1.h has decided.
+static uint32_t named_bits(const wsh_parser *parser) {
+    unsigned roles = parser->named_halves;
+    return wsh_extract(roles, WSH_SRC0, 3) | wsh_extract(roles, WSH_DST, 1) << DST_BIT;
+}
+
+static wsh_status parse_op_sel(wsh_parser *parser, const wsh_item *item) {
+    unsigned sources = op_sel_sources(&parser->inst);
+    uint32_t list;
+    WSH_TRY(scan_bits(parser, sources + 1, &list));
+    uint32_t bits = (list & wsh_ones(sources)) | list >> sources << DST_BIT,
+             named = wsh_modifier_get(&parser->inst, item);
+    if (bits && (bits ^ named) & named_bits(parser))
+        return wsh_refuse(parser, wsh_modifier_so_far(parser),
+                          "op_sel disagrees with the .l or .h of an operand\n"
+                          "leave it out, since the operands say it");
+    wsh_modifier_set(&parser->inst, item, bits | named);
+    return WSH_OK;
+}
+
+static void print_op_sel(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
+    unsigned sources = op_sel_sources(inst);
+    uint32_t bits = wsh_modifier_get(inst, item),
+             list = (bits & wsh_ones(sources)) | bits >> DST_BIT << sources;
+    if (list) print_bits(item, list, sources + 1, text);
+}
+
+const wsh_kind wsh_kind_op_sel = {.parse = parse_op_sel, .print = print_op_sel};
+
+static wsh_status parse_source_bits(wsh_parser *parser, const wsh_item *item) {
+    unsigned count = source_count(&parser->inst);
+    uint32_t bits;
+    WSH_TRY(scan_bits(parser, count, &bits));
+    wsh_modifier_set(&parser->inst, item,
+                     wsh_deposit(wsh_modifier_initial(&parser->inst, item), 0, count, bits));
+    return WSH_OK;
+}
+
+static void print_source_bits(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
+    unsigned count = source_count(inst);
+    uint32_t bits = wsh_modifier_get(inst, item);
+    if ((bits ^ wsh_modifier_initial(inst, item)) & wsh_ones(count)) print_bits(item, bits, count, text);
+}
+
+const wsh_kind wsh_kind_source_bits = {.parse = parse_source_bits, .print = print_source_bits};
+
+static uint32_t negatable_sources(const wsh_inst *inst) {
+    return 3 * wsh_trait(inst, neg01) | 4 * wsh_trait(inst, neg2);
+}
+
+static wsh_status parse_source_signs(wsh_parser *parser, const wsh_item *item) {
+    WSH_TRY(parse_source_bits(parser, item));
+    uint32_t wrong = wsh_modifier_get(&parser->inst, item) & ~negatable_sources(&parser->inst);
+    if (!wrong || item->stray) return WSH_OK;
+    return wsh_break_rule(parser, wsh_modifier_so_far(parser), "%.*s does not apply to src%d of %s",
+                          WSH_WORD(parser->keyword), __builtin_ctz(wrong), wsh_inst_mnemonic(&parser->inst));
+}
+
+static void print_source_signs(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
+    unsigned count = source_count(inst);
+    uint32_t bits = wsh_modifier_get(inst, item) & negatable_sources(inst) & wsh_ones(count);
+    if (bits) print_bits(item, bits, count, text);
+}
+
+const wsh_kind wsh_kind_source_signs = {.parse = parse_source_signs, .print = print_source_signs};
+
+static wsh_status parse_bit_list(wsh_parser *parser, const wsh_item *item) {
+    unsigned count = wsh_modifier_width(&parser->inst, item);
+    uint32_t bits;
+    WSH_TRY(wsh_scan_list(parser, 1, LONGEST_LIST, 1, &bits));
+    wsh_modifier_set(&parser->inst, item, bits);
+    if (bits >> count == 0) return WSH_OK;
+    return wsh_refuse(parser, wsh_modifier_so_far(parser), "%.*s has %u entries here",
+                      WSH_WORD(parser->keyword), count);
+}
+
+static void print_bit_list(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
+    uint32_t bits = wsh_modifier_get(inst, item);
+    if (bits) print_bits(item, bits, wsh_modifier_width(inst, item), text);
+}
+
+const wsh_kind wsh_kind_bit_list = {.parse = parse_bit_list, .print = print_bit_list};
+
+// The selectors of the two scales of an MFMA are printed with a third entry, and op_sel_hi even when it is 0.
+static wsh_status parse_scale_bytes(wsh_parser *parser, const wsh_item *item) {
+    uint32_t bits;
+    WSH_TRY(scan_bits(parser, wsh_modifier_width(&parser->inst, item), &bits));
+    wsh_modifier_set(&parser->inst, item, bits);
+    return WSH_OK;
+}
+
+static void print_scale_bytes(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
+    uint32_t bits = wsh_modifier_get(inst, item);
+    if (bits || item->field == WSH_FIELD_op_sel_hi) print_bits(item, bits, 3, text);
+}
+
+const wsh_kind wsh_kind_scale_bytes = {.parse = parse_scale_bytes, .print = print_scale_bytes};
+
+// The result of an SDWA comparison goes to VCC unless a bit says that a field names another register.
+static wsh_status parse_sdwa_mask(wsh_parser *parser, const wsh_item *item) {
+    WSH_TRY(wsh_parse_source(parser, item));
+    bool is_vcc = wsh_get(&parser->inst, item->field) == WSH_SLOT_VCC;
+    wsh_set(&parser->inst, WSH_FIELD_sd, !is_vcc);
+    if (is_vcc) wsh_set(&parser->inst, item->field, 0);
+    return WSH_OK;
+}
+
+static wsh_operand read_sdwa_mask(const wsh_inst *inst, const wsh_item *item) {
+    wsh_operand operand = wsh_read_source(inst, item);
+    if (wsh_get(inst, WSH_FIELD_sd)) return operand;
+    operand.kind = WSH_SCALAR;
+    operand.index = WSH_SLOT_VCC;
+    return operand;
+}
+
+const wsh_kind wsh_kind_sdwa_mask = {
+    .parse = parse_sdwa_mask, .print = wsh_print_operand, .read = read_sdwa_mask};
+
+static wsh_status check_whole_destination(wsh_parser *parser, const wsh_item *item) {
+    enum { DWORD = 6 };
+    (void)item;
+    if (wsh_get(&parser->inst, WSH_FIELD_dst_sel) == DWORD) return WSH_OK;
+    return wsh_break_rule(parser, wsh_modifier_span(parser, WSH_FIELD_dst_sel),
+                          "the destination of %s is a source too, so all of it is written\nuse dst_sel:DWORD",
+                          wsh_inst_mnemonic(&parser->inst));
+}
+
+const wsh_kind wsh_kind_whole_destination = {.finish = check_whole_destination};

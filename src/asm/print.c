@@ -1,0 +1,37 @@
+// From an instruction to its text.
+#include "asm/parse.h"
+
+static void print_half(const wsh_inst *inst, wsh_text *text) {
+    const wsh_format *format = inst->format;
+    wsh_text_add(text, wsh_string(inst->variant->mnemonic));
+    if (format->prints_suffix && format->suffix) wsh_text_add(text, wsh_suffix_text(format->suffix));
+    bool comma = false;
+    for (unsigned i = 0; i < format->modifiers_end; i++) {
+        const wsh_item *item = wsh_format_item(format, i);
+        const wsh_kind *kind = wsh_kind_of(item);
+        if (!kind->print || item->stray) continue;
+        size_t before = text->length;
+        if (comma && i < format->operands_end) wsh_text_append(text, ",", 1);
+        wsh_text_append(text, " ", 1);
+        size_t start = text->length;
+        kind->print(inst, item, text);
+        if (text->length == start)
+            text->data[text->length = before] = '\0';
+        else
+            comma = !kind->no_comma_after;
+    }
+}
+
+void wsh_inst_print(const wsh_inst *inst, wsh_text *text) {
+    print_half(inst, text);
+    wsh_inst second;
+    if (inst->format->op_field != WSH_FIELD_opx || !wsh_inst_second_half(inst, &second)) return;
+    wsh_text_add(text, " :: ");
+    print_half(&second, text);
+}
+
+size_t wsh_inst_text(const wsh_inst *inst, char text[WSH_MAX_INST_TEXT]) {
+    wsh_text buffer = wsh_text_in(text, WSH_MAX_INST_TEXT);
+    wsh_inst_print(inst, &buffer);
+    return buffer.length;
+}
