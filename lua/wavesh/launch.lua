@@ -20,8 +20,9 @@ local wavesh = require "wavesh"
 ---@field wave? wavesh.Wave for a snippet: the wave to run it on
 ---@field steps? integer the step limit of each wave
 ---@field threads? integer all cores unless given
----@field checks? boolean this and the next two run the launch in a debug session, on one thread
+---@field checks? boolean this and the next three run the launch in a debug session, on one thread
 ---@field statistics? boolean
+---@field history? boolean|integer
 ---@field hook? function
 
 ---@class wavesh.LaunchResult
@@ -35,7 +36,8 @@ local launch = {}
 
 local LOAD_OPTIONS = { "target", "wave", "memory", "permissive", "machine_code" }
 local LAUNCH_OPTIONS = {
-  "groups", "group_size", "args", "lds_size", "stack_size", "wave", "steps", "threads", "checks", "statistics", "hook",
+  "groups", "group_size", "args", "lds_size", "stack_size", "wave", "steps", "threads",
+  "checks", "statistics", "history", "hook",
 }
 
 -- The scalar types of OpenCL C, as metadata names them.
@@ -215,10 +217,8 @@ end
 ---@return wavesh.LaunchResult
 function launch.finish(dispatch, options)
   local result
-  if options.checks or options.statistics or options.hook then
-    local wanted = { checks = options.checks, statistics = options.statistics, hook = options.hook }
-    wanted.steps = options.steps
-    result = wavesh.debugger.run(dispatch, wanted)
+  if options.checks or options.statistics or options.history or options.hook then
+    result = wavesh.session.run(dispatch, options)
   else
     local ran, why = pcall(dispatch.run, dispatch, { steps = options.steps, threads = options.threads })
     result = { error = not ran and wavesh.diagnostic.from(why) or nil }

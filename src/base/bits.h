@@ -25,6 +25,11 @@ WSH_INLINE int64_t wsh_sign_extend(uint64_t value, unsigned width) {
     return (int64_t)(value << (64 - width)) >> (64 - width);
 }
 
+// Runs a statement with `bit` as the number of each set bit of `mask`, lowest first.
+#define WSH_EACH_BIT(bit, mask)                                                                              \
+    for (uint64_t bit##_left = (mask), bit = 0;                                                              \
+         bit##_left && (bit = (uint64_t)__builtin_ctzll(bit##_left), 1); bit##_left &= bit##_left - 1)
+
 #define WSH_BIT_CAST(name, to, from)                                                                         \
     WSH_INLINE to name(from value) {                                                                         \
         union {                                                                                              \

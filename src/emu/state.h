@@ -23,6 +23,7 @@ enum {
     WSH_MODE_VGPR_MSB = 12,
     WSH_MODE_FP16_OVFL = 23,
     WSH_MODE_GPR_IDX_EN = 27,
+    WSH_MODE_VSKIP = 28,
 };
 
 typedef enum wsh_bias_slot {

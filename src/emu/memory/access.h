@@ -114,12 +114,6 @@ WSH_INLINE bool wsh_is_barrier(wsh_action action) {
     return action >= WSH_DO_BARRIER && action <= WSH_DO_BARRIER_STATE;
 }
 
-// Runs a statement for each set bit of `mask`, lowest first.
-#define WSH_EACH_BIT(lane, mask)                                                                             \
-    for (uint64_t lane##_left = (mask), lane = 0;                                                            \
-         lane##_left && (lane = (uint64_t)__builtin_ctzll(lane##_left), true);                               \
-         lane##_left &= lane##_left - 1)
-
 // What an address can reach. The first three are the spaces themselves.
 typedef enum wsh_view {
     WSH_VIEW_GLOBAL = WSH_SPACE_GLOBAL,

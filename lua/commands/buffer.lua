@@ -1,0 +1,81 @@
+-- Buffers at the prompt.
+local buffers = require "shell.buffers"
+local command = require "shell.command"
+local wavesh = require "wavesh"
+
+local SHOWN = 256
+
+---@param shell shell.Shell
+---@param name string
+---@return shell.Buffer
+local function find(shell, name)
+  local known = wavesh.text.sorted_keys(buffers.of(shell))
+  return buffers.of(shell)[name] or wavesh.fail(("there is no buffer named '%s'"):format(name),
+    #known > 0 and wavesh.text.suggest(name, known) or ("make one: buffer %s = f32[64]"):format(name))
+end
+
+---@param held shell.Buffer
+---@return table
+local function describe(held)
+  return { name = held.name, type = held.type, shape = held.shape, address = held.buffer.address, size = #held.buffer }
+end
+
+---@param shell shell.Shell
+---@param name string
+---@param description string
+---@return table
+local function make(shell, name, description)
+  buffers.check_name(shell, name)
+  local held = buffers.make(shell.wave, name, description)
+  buffers.remember(shell, held)
+  return { buffers = { describe(held) } }
+end
+
+command {
+  name = "buffer",
+  group = "Memory",
+  summary = "Make, show or save a buffer in global memory",
+  usage = "buffer [NAME [= DESCRIPTION]] [--from N] [--count N] [--save FILE]",
+  help = buffers.HELP:gsub("\n", " ") .. "\n\nIn an expression, a buffer's name is its address, and "
+    .. "descriptor(NAME) is the four dwords that buffer instructions take. Alone, the command lists the buffers.",
+  example = { "buffer x = f32[64]: i / 2", "s[0:1] = x", "buffer x", "buffer x --save x.npy" },
+  args = { { name = "line", type = "rest", optional = true } },
+  options = {
+    { name = "from", type = "natural", default = 0, value = "N", summary = "The first element to show" },
+    { name = "count", type = "positive", default = SHOWN, value = "N", summary = "How many to show" },
+    { name = "save", type = "file", value = "FILE", summary = "Write it as .npy, .csv or raw bytes" },
+  },
+  changes = true,
+  complete = function(shell) return wavesh.text.sorted_keys(buffers.of(shell)) end,
+  run = function(shell, args)
+    if not args.line then
+      local list = {}
+      for index, name in ipairs(wavesh.text.sorted_keys(buffers.of(shell))) do
+        list[index] = describe(find(shell, name))
+      end
+      return { buffers = list }
+    end
+    local name, description = args.line:match "^([^%s=]*)%s*=?%s*(.*)"
+    if description ~= "" then return make(shell, name, description) end
+    local held = find(shell, name)
+    if args.save then
+      wavesh.array.write(args.save, buffers.content(held, shell.target))
+      return { saved = args.save }
+    end
+    local count = wavesh.array.count(held.shape)
+    if args.from > 0 and args.from >= count then
+      wavesh.fail(("%s has only %s"):format(name, wavesh.text.count(count, "element")))
+    end
+    return buffers.read(held, held.buffer:bytes(), shell.target, args.from, args.count)
+  end,
+  show = function(result)
+    local view = require "views.buffers"
+    if result.saved then return print("wrote " .. wavesh.text.safe(result.saved)) end
+    if not result.buffers then return view.show(result) end
+    if #result.buffers == 0 then print "There are no buffers; buffer x = f32[64] makes one." end
+    for _, held in ipairs(result.buffers) do
+      local size = wavesh.text.count(held.size, "byte")
+      print(("%s = %s, %s at 0x%x"):format(wavesh.style.strong(held.name), view.declaration(held), size, held.address))
+    end
+  end,
+}

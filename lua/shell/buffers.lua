@@ -1,0 +1,199 @@
+-- Buffers as people describe them, on the command line and at the prompt:
+--
+--   f32[256]            zeros
+--   f32[16,16]:row+col  an expression for each element, in i, row and col
+--   u8:{1,2,3}          a list
+--   x.npy  f16:x.csv  u32[4,4]:x.bin
+local wavesh = require "wavesh"
+local array = wavesh.array
+
+local buffers = {}
+
+---@class shell.Buffer
+---@field name string
+---@field type string
+---@field shape integer[]
+---@field buffer wavesh.Buffer
+
+buffers.HELP = [[
+A buffer is TYPE[SIZES] for zeros, TYPE[SIZES]:EXPRESSION, TYPE:{LIST}, or [TYPE:]FILE. An expression is Lua for one
+element, and can use i (from 0), row, col, and the math library without its prefix; random is seeded. A file is
+.npy, .csv or raw bytes.]]
+
+local FILE_ENDINGS = { npy = true, csv = true, tsv = true, txt = true, bin = true, raw = true, dat = true }
+local MOST_COMPUTED = 1 << 26 -- elements
+
+---@param source string
+---@return boolean
+local function is_file(source)
+  return FILE_ENDINGS[(source:match "%.(%a+)$" or ""):lower()] or source:find "^%.?/" ~= nil
+    or source:find "[./]" ~= nil and wavesh.system.kind(source) ~= nil
+end
+
+---@param sizes string
+---@return integer[]
+local function parse_shape(sizes)
+  local shape, count = {}, 1.0
+  for size in (sizes .. ","):gmatch "%s*(.-)%s*[,*]" do
+    local number = math.tointeger(tonumber(size) or -1) or -1
+    if number < 0 then wavesh.fail(("'%s' is not a size"):format(size), "sizes are written as [256] or [16,16]") end
+    shape[#shape + 1], count = number, count * number
+  end
+  if count > 1 << 33 then wavesh.fail { status = "limit", message = "a buffer holds at most 4 GiB" } end
+  return shape
+end
+
+---Splits "TYPE[SIZES]:SOURCE", any part of which may be missing.
+---@param text string
+---@return string? type, integer[]? shape, string? source
+local function split(text)
+  local name, rest = text:match "^([%w_]*)%s*([%[:].*)"
+  if not name or name ~= "" and not wavesh.value.type(name) and is_file(text) then return nil, nil, text end
+  local sizes, after = rest:match "^%[(.-)%]%s*(.*)"
+  local source = (after or rest):match "^:%s*(.+)"
+  if not source and after ~= "" then
+    wavesh.fail(("'%s' does not describe a buffer"):format(text), "write f32[256], f32[256]:i*2 or f32:x.csv")
+  end
+  return name ~= "" and name or nil, sizes and parse_shape(sizes), source
+end
+
+---Whether a word describes a buffer, rather than a number.
+---@param text string
+---@return boolean
+function buffers.is_description(text)
+  return text:find "^[%w_]*%s*[%[:]" ~= nil or not tonumber(text) and is_file(text)
+end
+
+---Compiles an expression in i, row and col.
+---@param code string
+---@return fun(i?: integer, row?: integer, col?: integer): any
+function buffers.compile(code)
+  local state = 0
+  local function random(least, most)
+    state = state * 6364136223846793005 + 1442695040888963407
+    if not least then return (state >> 11) * 0x1p-53 end
+    if not most then least, most = 1, least end
+    return least + (state >> 24) % (most - least + 1)
+  end
+  local names = setmetatable({ random = random, math = math, inf = math.huge, nan = -(0.0 / 0.0) }, {
+    __index = function(_, name)
+      return math[name] or wavesh.fail(("'%s' is not defined"):format(name), "there are i, row, col and math's names")
+    end,
+  })
+  local chunk, message = load("local i, row, col = ...; return " .. code, "=", "t", names)
+  return chunk or wavesh.fail(("'%s' is no expression: %s"):format(code, message:match ":%d+: (.*)" or message))
+end
+
+---@param code string
+---@param shape? integer[]
+---@return number[] values, integer[] shape
+local function compute(code, shape)
+  local element = buffers.compile(code)
+  if code:find "^{" then
+    local values, own = array.flatten(element())
+    return values, shape or own
+  end
+  if not shape then wavesh.fail(("'%s' needs a size"):format(code), "write it as f32[256]:" .. code) end
+  local values, count, columns = {}, array.count(shape), shape[#shape]
+  if count > MOST_COMPUTED then
+    wavesh.fail { status = "limit", message = "an expression fills at most 2^26 elements", note = "use a file" }
+  end
+  for i = 0, count - 1 do
+    local value = element(i, i // columns, i % columns)
+    if not math.type(value) then wavesh.fail(("'%s' gives a %s, not a number"):format(code, type(value))) end
+    values[i + 1] = value
+  end
+  return values, shape
+end
+
+---@param owner wavesh.Module|wavesh.Wave
+---@param name string
+---@param description string
+---@param expected? string the type of element that is wanted, where that is known
+---@return shell.Buffer
+function buffers.make(owner, name, description, expected)
+  local target = owner.target
+  local type, shape, source = split(description)
+  local from_file = source and is_file(source)
+  local has_own_type = from_file and array.format_of(source) == "npy"
+  if not has_own_type then type = type or expected end
+  if not type and not has_own_type then
+    wavesh.fail(("the type of %s's elements is not known"):format(name),
+      ("put it first, as in f32%s%s"):format(description:find "^[%[:]" and "" or ":", description))
+  end
+  local content
+  if from_file then
+    content = array.read(source, { type = type, shape = shape, target = target })
+  elseif source then
+    local values, own_shape = compute(source, shape)
+    content = array.from_values(type, values, own_shape, target)
+  else
+    local size = (array.count(shape) * array.element_type(type, target).width + 7) // 8
+    return { name = name, type = type, shape = shape, buffer = owner:buffer(size, name) }
+  end
+  return { name = name, type = content.type, shape = content.shape, buffer = owner:buffer(content.bytes, name) }
+end
+
+---@param held shell.Buffer
+---@param target wavesh.Target
+---@return wavesh.Array
+function buffers.content(held, target) return array.from_bytes(held.type, held.buffer:bytes(), held.shape, target) end
+
+---@class shell.BufferReading
+---@field name string
+---@field type string
+---@field shape integer[]
+---@field address integer
+---@field first? integer the index of the first element shown
+---@field values? number[]
+---@field texts? string[]
+
+---Reads `count` elements, from `first`, of bytes that belong to a buffer.
+---@param held { name: string, type: string, shape: integer[] }
+---@param bytes string
+---@param target wavesh.Target
+---@param first integer
+---@param count integer
+---@return shell.BufferReading
+function buffers.read(held, bytes, target, first, count)
+  local width, values, texts = array.element_type(held.type, target).width, {}, {}
+  for index = first, math.min(first + count, array.count(held.shape)) - 1 do
+    local start = index * width // 8
+    local word = string.unpack("<i8", bytes:sub(start + 1, start + 8) .. ("\0"):rep(8))
+    local bits = wavesh.value.extract(word, index * width % 8, width)
+    values[#values + 1] = wavesh.value.unpack(held.type, bits, target)[1]
+    texts[#texts + 1] = wavesh.value.numbers_text(held.type, bits, target)
+  end
+  return { name = held.name, type = held.type, shape = held.shape, first = first, values = values, texts = texts }
+end
+
+---The buffers that the prompt has made, by name.
+---@param shell shell.Shell
+---@return table<string, shell.Buffer>
+function buffers.of(shell)
+  shell.buffers = shell.buffers or {}
+  return shell.buffers
+end
+
+---Makes a buffer known to the `buffer` command, and its name stand for its address in expressions.
+---@param shell shell.Shell
+---@param held shell.Buffer
+function buffers.remember(shell, held)
+  buffers.of(shell)[held.name], _G[held.name] = held, held.buffer.address
+end
+
+---@param shell shell.Shell
+---@param name string
+function buffers.forget(shell, name) buffers.of(shell)[name], _G[name] = nil, nil end
+
+---Refuses a name that an expression would read as something else.
+---@param shell shell.Shell
+---@param name string
+function buffers.check_name(shell, name)
+  local taken = not name:find "^[%a_][%w_]*$" and "not a name" or shell.target:register(name) and "a register"
+    or wavesh.value.type(name) and "a type" or not load("local " .. name) and "a word of Lua"
+    or (name == "lane" or _G[name] ~= nil and not buffers.of(shell)[name]) and "in use"
+  if taken then wavesh.fail(("'%s' cannot name a buffer: it is %s"):format(name, taken)) end
+end
+
+return buffers
