@@ -27,3 +27,7 @@ lane_sources += \
   src/emu/valu/ops/transcendental.c src/emu/valu/ops/transcendental.def
 
 include src/emu/valu/ops/local.mk
+
+check_PROGRAMS += tests/valu/engines_test tests/valu/mpfr_test
+tests_valu_mpfr_test_CPPFLAGS = $(AM_CPPFLAGS) $(MPFR_CFLAGS)
+tests_valu_mpfr_test_LDADD = $(LDADD) $(MPFR_LIBS)
