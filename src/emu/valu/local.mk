@@ -31,3 +31,12 @@ include src/emu/valu/ops/local.mk
 check_PROGRAMS += tests/valu/engines_test tests/valu/mpfr_test
 tests_valu_mpfr_test_CPPFLAGS = $(AM_CPPFLAGS) $(MPFR_CFLAGS)
 tests_valu_mpfr_test_LDADD = $(LDADD) $(MPFR_LIBS)
+
+check_PROGRAMS += tests/bench/alu_native
+tests_bench_alu_native_LDADD = -lm
+if WITH_AVX2
+# An attribute in the source could not override the user's CFLAGS as reliably as this does.
+tests/bench/alu_native.$(OBJEXT): override CFLAGS += -O3 -mavx2 -mfma
+else
+tests/bench/alu_native.$(OBJEXT): override CFLAGS += -O3
+endif

@@ -1,0 +1,174 @@
+-- The pipeline's rules, one case a line, on every engine. Expected values are worked out from the manuals.
+local test = require "test"
+local wavesh = require "wavesh"
+
+local IEEE, DX10, OVFL, KEEP, UP, DOWN, ZERO = 0x200, 0x100, 1 << 23, 0xf0, 0x5, 0xa, 0xf
+local ONE, TWO, HALF, INF, SIGN = 0x3f800000, 0x40000000, 0x3f000000, 0x7f800000, 0x80000000
+local QNAN, SNAN, DEFAULT_NAN, MAX = 0x7fc00001, 0x7f800002, 0xffc00000, 0x7f7fffff
+local LANE = {} -- each lane's own number
+
+-- `want` names a lane as in "v0[3]"; without one it means lane 0.
+local function case(target, text, given, want)
+  test(("%s %s%s"):format(target, text, given.mode and (" in mode %x"):format(given.mode) or ""), function()
+    for _, engine in ipairs(wavesh.engines()) do
+      local wave = wavesh.target(target):wave { engine = engine }
+      for register, value in pairs(given) do
+        if value == LANE then
+          for lane = 0, wave.lanes - 1 do wave:set(register, lane, lane) end
+        else
+          wave:set(register, value)
+        end
+      end
+      wave:exec(wave.target:encode(text, { permissive = true }) or error(select(2, wave.target:encode(text))))
+      for place, value in pairs(want) do
+        local register, lane = place:match "^(v%d+)%[(%d+)%]$"
+        local in_lanes = register or place:match "^[va][%d[]"
+        test.equal(wave:get(register or place, in_lanes and (tonumber(lane) or 0) or nil), value, engine .. " " .. place)
+      end
+    end
+  end)
+end
+
+-- The legacy multiply-add: rounded twice as mac, once as fmac, and zero times infinity is zero.
+local close = { v0 = 0xbf801000, v1 = 0x3f800800, v2 = 0x3f800800 }
+for target, mnemonic in pairs { gfx600 = "v_mac_legacy_f32", gfx700 = "v_mac_legacy_f32", gfx1010 = "v_mac_legacy_f32" } do
+  case(target, mnemonic .. " v0, v1, v2", close, { v0 = 0 })
+  case(target, "v_mad_legacy_f32 v3, v1, v2, v0", close, { v3 = 0 })
+  case(target, mnemonic .. " v0, 0, v2", { v0 = TWO, v2 = INF }, { v0 = TWO })
+end
+for target, mnemonic in pairs { gfx1030 = "v_fmac_legacy_f32", gfx1100 = "v_fmac_dx9_zero_f32" } do
+  case(target, mnemonic .. " v0, v1, v2", close, { v0 = 0x33800000 })
+  case(target, "v_fma_legacy_f32 v3, v1, v2, v0", close, { v3 = 0x33800000 })
+  case(target, mnemonic .. " v0, 0, v2", { v0 = TWO, v2 = INF }, { v0 = TWO })
+end
+case("gfx900", "v_mad_f32 v0, v1, 0.5, v2", { v1 = 0x00800000, v2 = 0x00800000 }, { v0 = 0x00800000 })
+case("gfx900", "v_madmk_f32 v0, v1, 0x40400000, v2", { v1 = TWO, v2 = ONE }, { v0 = 0x40e00000 })
+case("gfx1100", "v_mullit_f32 v0, v1, v1, 0", { v1 = ONE }, { v0 = SIGN | MAX })
+
+-- bf16 takes modifiers as f16 does, with its own constants.
+case("gfx1100", "v_dot2_bf16_bf16 v0, -|v1|, v2, 1.0", { v1 = 0xc0003f80, v2 = 0x40804040 }, { v0 = 0xc120 })
+case("gfx950", "v_cvt_f32_bf16 v0, -|v1|", { v1 = 0x4020 }, { v0 = 0xc0200000 })
+case("gfx1250", "v_pk_fma_bf16 v0, v1, v2, v3 op_sel:[1,0,0] neg_lo:[0,1,0]",
+  { v1 = 0x40003f80, v2 = 0x40804040, v3 = 0x3f803f80 }, { v0 = 0x4110c0a0 })
+
+-- Selects and signs.
+local halves = { v0 = 0xaaaabbbb, v1 = 0x40003c00, v2 = 0x44004200 }
+case("gfx1100", "v_pk_add_f16 v0, v1, v2 op_sel:[1,0] op_sel_hi:[0,1]", halves, { v0 = 0x45004500 })
+case("gfx1100", "v_pk_add_f16 v0, v1, v2 neg_lo:[1,0] neg_hi:[0,1]", halves, { v0 = 0xc0004000 })
+case("gfx1100", "v_pk_add_f16 v0, v1, 0x44004200 op_sel:[0,1] op_sel_hi:[1,0]", halves, { v0 = 0x45004500 })
+case("gfx1100", "v_pk_mul_f16 v0, v1, v2 clamp", halves, { v0 = 0x3c003c00 })
+case("gfx1100", "v_add_f16 v0.h, -v1.h, v2.l", halves, { v0 = 0x3c00bbbb })
+case("gfx1100", "v_add_f16 v0.l, s1, v2.l op_sel:[1,0,0]", { s1 = 0x40003c00, v2 = 0x4200 }, { v0 = 0x4500 })
+case("gfx1100", "v_swap_b16 v1.h, v2.l", halves, { v1 = 0x42003c00, v2 = 0x44004000 })
+case("gfx1100", "v_cndmask_b32 v0, -v1, |v2|, s0", { v1 = 1, v2 = SIGN | SNAN, s0 = 2 }, { v0 = SIGN | 1, ["v0[1]"] = SNAN })
+case("gfx1100", "v_fma_mix_f32 v0, -|v1|, 2.0, 1.0 op_sel:[1,0,0] op_sel_hi:[1,0,1]", halves, { v0 = 0xc0400000 })
+case("gfx900", "v_mad_mixhi_f16 v0, v1, v2, v1 op_sel_hi:[1,1,1]", halves, { v0 = 0x4400bbbb })
+local dwords = { v2 = ONE, v3 = TWO, v4 = HALF, v5 = 0x40800000, s0 = ONE, s1 = TWO }
+case("gfx942", "v_pk_mul_f32 v[0:1], v[2:3], v[4:5] op_sel:[1,0] neg_hi:[1,0]", dwords, { v0 = ONE, v1 = 0xc1000000 })
+case("gfx942", "v_pk_mov_b32 v[0:1], v[2:3], v[4:5] op_sel:[1,0]", dwords, { v0 = TWO, v1 = HALF })
+case("gfx942", "v_pk_add_f32 v[0:1], s[0:1], v[2:3]", dwords, { v0 = TWO, v1 = 0x40800000 })
+case("gfx1250", "v_pk_add_f32 v[0:1], s[0:1], v[2:3]", dwords, { v0 = TWO, v1 = 0x40400000 })
+
+-- The other half of a 16-bit result.
+case("gfx803", "v_fma_f16 v0, v1, v2, v1", halves, { v0 = 0x4400 })
+case("gfx900", "v_add_f16 v0, v1, v2", halves, { v0 = 0x4400 })
+case("gfx900", "v_fma_legacy_f16 v0, v1, v2, v1", halves, { v0 = 0x4400 })
+case("gfx900", "v_fma_f16 v0, v1, v2, v1", halves, { v0 = 0xaaaa4400 })
+case("gfx900", "v_fma_f16 v0, v1, v2, v1 op_sel:[0,0,0,1]", halves, { v0 = 0x4400bbbb })
+case("gfx1010", "v_add_f16 v0, v1, v2", halves, { v0 = 0xaaaa4400 })
+case("gfx1200", "v_s_rcp_f16 s0, s1", { s0 = 0xffffffff, s1 = 0x4000, exec = 0 }, { s0 = 0x3800 })
+
+-- SDWA.
+local bytes = { v0 = 0xaabbccdd, v1 = 0x1280f034, v2 = 1 }
+case("gfx900", "v_mov_b32_sdwa v0, sext(v1) src0_sel:BYTE_2", bytes, { v0 = 0xffffff80 })
+case("gfx900", "v_mov_b32_sdwa v0, v1 dst_sel:BYTE_1 dst_unused:UNUSED_PAD src0_sel:BYTE_1", bytes, { v0 = 0xf000 })
+case("gfx900", "v_mov_b32_sdwa v0, v1 dst_sel:BYTE_1 dst_unused:UNUSED_SEXT src0_sel:BYTE_1", bytes, { v0 = 0xfffff000 })
+case("gfx803", "v_mov_b32_sdwa v0, v1 dst_sel:WORD_1 dst_unused:UNUSED_PRESERVE", bytes, { v0 = 0xf034ccdd })
+case("gfx1030", "v_mul_f16_sdwa v0, -v1, v2 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:WORD_1", halves, { v0 = 0xc6000000 })
+case("gfx900", "v_cmp_lt_i32_sdwa s[0:1], sext(v1), v2 src0_sel:WORD_0", bytes, { ["s[0:1]"] = -1 })
+
+-- DPP.
+local lanes = { v0 = 99, v1 = LANE }
+case("gfx900", "v_mov_b32 v0, v1 wave_shr:1", lanes, { v0 = 99, ["v0[16]"] = 15, ["v0[63]"] = 62 })
+case("gfx900", "v_mov_b32 v0, v1 wave_rol:1", lanes, { v0 = 1, ["v0[63]"] = 0 })
+case("gfx900", "v_mov_b32 v0, v1 row_bcast:15 row_mask:0xa", lanes, { ["v0[20]"] = 15, ["v0[40]"] = 99, ["v0[50]"] = 47 })
+case("gfx900", "v_mov_b32 v0, v1 row_bcast:31 row_mask:0xc", lanes, { ["v0[20]"] = 99, ["v0[40]"] = 31, ["v0[50]"] = 31 })
+case("gfx900", "v_mov_b32 v1, v1 row_ror:3 bank_mask:0x9", lanes, { v1 = 13, ["v1[4]"] = 4, ["v1[31]"] = 28 })
+case("gfx90a", "v_mov_b32 v0, v1 row_newbcast:2", lanes, { v0 = 2, ["v0[63]"] = 50 })
+case("gfx942", "v_mov_b64 v[2:3], v[0:1] row_newbcast:2", lanes, { ["v2[20]"] = 99, ["v3[20]"] = 18 })
+case("gfx1030", "v_mov_b32 v0, v1 row_xmask:5", lanes, { v0 = 5, ["v0[20]"] = 17 })
+local gapped = { v0 = 99, v1 = LANE, exec = 0xfffffffd }
+case("gfx1030", "v_mov_b32 v0, v1 row_shr:1", gapped, { ["v0[1]"] = 99, ["v0[2]"] = 99, ["v0[3]"] = 2 })
+case("gfx1030", "v_mov_b32 v0, v1 row_shr:1 bound_ctrl:1", gapped, { v0 = 0, ["v0[1]"] = 99, ["v0[2]"] = 0 })
+case("gfx1030", "v_mov_b32 v0, v1 row_shr:1 fi:1", gapped, { v0 = 99, ["v0[2]"] = 1 })
+case("gfx1030", "v_mov_b32 v0, v1 dpp8:[1,0,7,0,0,0,0,0]", gapped, { v0 = 0, ["v0[8]"] = 9, ["v0[10]"] = 15 })
+case("gfx1030", "v_mov_b32 v0, v1 dpp8:[1,0,7,0,0,0,0,0] fi:1", gapped, { v0 = 1 })
+case("gfx1100", "v_cmp_ne_u32 vcc_lo, v1, v0 row_shr:1 row_mask:1", lanes, { vcc = 0xfffe })
+case("gfx1100", "v_interp_p10_f32 v0, v1, v2, v1", { v1 = LANE, v2 = TWO }, { v0 = 2, ["v0[7]"] = 14 })
+
+-- Masks.
+case("gfx900", "v_cmpx_gt_u32 s[0:1], 4, v1", { v1 = LANE, exec = 0xfe }, { ["s[0:1]"] = 0xe, exec = 0xe, vcc = 0 })
+case("gfx900", "v_cmpx_gt_u32 vcc, 4, v1", { v1 = LANE }, { vcc = 0xf, exec = 0xf })
+case("gfx1030", "v_cmpx_gt_u32 4, v1", { v1 = LANE, vcc = 0x100 }, { vcc = 0x100, exec = 0xf })
+case("gfx1100", "v_cmp_t_f32 s0, v0, v0", { exec = 5, s0 = 0xff, s1 = 7 }, { s0 = 5, s1 = 7 })
+case("gfx1100", "v_cmp_eq_f32 vcc_lo, 0, v1", { v1 = 1, mode = 0 }, { vcc = 0xffffffff })
+case("gfx1100", "v_cmp_class_f32 vcc_lo, v1, v2", { v1 = 1, v2 = 0x80, mode = 0 }, { vcc = 0xffffffff })
+
+-- Dual issue.
+case("gfx1100", "v_dual_mov_b32 v0, v1 :: v_dual_mov_b32 v1, v0", { v0 = 1, v1 = 2 }, { v0 = 2, v1 = 1 })
+case("gfx1100", "v_dual_mov_b32 v0, 7 :: v_dual_add_nc_u32 v1, v0, v0", { v0 = 1 }, { v0 = 7, v1 = 2 })
+case("gfx1100", "v_dual_fmac_f32 v0, v1, v2 :: v_dual_mov_b32 v1, 0", { v0 = ONE, v1 = TWO, v2 = TWO }, { v0 = 0x40a00000, v1 = 0 })
+
+-- omod and clamp.
+case("gfx900", "v_add_f32 v0, v1, v1 mul:4", { v1 = ONE }, { v0 = TWO })
+case("gfx900", "v_add_f32 v0, v1, v1 mul:4", { v1 = ONE, mode = KEEP }, { v0 = TWO })
+case("gfx900", "v_add_f32 v0, v1, v1 mul:4", { v1 = ONE, mode = 0 }, { v0 = 0x41000000 })
+case("gfx1200", "v_add_f32 v0, v1, v1 mul:4", { v1 = ONE }, { v0 = 0x41000000 })
+case("gfx1200", "v_mul_f32 v0, v1, 1.0 mul:2", { v1 = SIGN }, { v0 = 0 })
+case("gfx1200", "v_mul_f32 v0, v1, 1.0 mul:2", { v1 = MAX, mode = ZERO }, { v0 = MAX })
+case("gfx1200", "v_add_f32 v0, v1, 1.0 clamp div:2", { v1 = HALF }, { v0 = 0x3f400000 })
+case("gfx1100", "v_mul_f32 v0, v1, 1.0 clamp", { v1 = SIGN }, { v0 = 0 })
+case("gfx1100", "v_mul_f32 v0, v1, 1.0 clamp", { v1 = QNAN, mode = DX10 }, { v0 = 0 })
+case("gfx1100", "v_mul_f32 v0, v1, 1.0 clamp", { v1 = QNAN, mode = 0 }, { v0 = QNAN })
+case("gfx1100", "v_add_f64 v[0:1], v[2:3], 4.0 clamp", {}, { v0 = 0, v1 = 0x3ff00000 })
+
+-- NaNs and overflow.
+case("gfx900", "v_add_f32 v0, v1, v2", { v1 = QNAN, v2 = SNAN }, { v0 = QNAN })
+case("gfx900", "v_sub_f32 v0, v1, v1", { v1 = INF }, { v0 = DEFAULT_NAN })
+case("gfx1100", "v_fma_f32 v0, 0, v1, v2", { v1 = INF, v2 = QNAN }, { v0 = DEFAULT_NAN })
+case("gfx900", "v_max_f32 v0, v1, v2", { v1 = ONE, v2 = SNAN, mode = IEEE }, { v0 = 0x7fc00002 })
+case("gfx900", "v_max_f32 v0, v1, v2", { v1 = ONE, v2 = SNAN, mode = 0 }, { v0 = ONE })
+case("gfx1200", "v_max_num_f32 v0, v1, v2", { v1 = ONE, v2 = SNAN }, { v0 = ONE })
+case("gfx1030", "v_min_f32 v0, v1, v2", { v1 = QNAN, v2 = DEFAULT_NAN }, { v0 = DEFAULT_NAN })
+case("gfx1100", "v_min_f32 v0, v1, v2", { v1 = QNAN, v2 = DEFAULT_NAN }, { v0 = QNAN })
+case("gfx803", "v_max_f32 v0, 0, v1", { v1 = 1, mode = 0 }, { v0 = 1 })
+case("gfx900", "v_max_f32 v0, 0, v1", { v1 = 1, mode = 0 }, { v0 = 0 })
+case("gfx600", "v_min_legacy_f32 v0, v1, v2", { v1 = ONE, v2 = QNAN }, { v0 = QNAN })
+case("gfx900", "v_med3_f32 v0, 1.0, v1, 2.0", { v1 = QNAN }, { v0 = ONE })
+case("gfx900", "v_mul_f16 v0, 2.0, v1", { v1 = 0x7bff, mode = OVFL }, { v0 = 0x7bff })
+case("gfx900", "v_mul_f16 v0, 2.0, v1", { v1 = 0x7c00, mode = OVFL }, { v0 = 0x7c00 })
+case("gfx1250", "v_pk_add_bf16 v0, v1, v1", { v1 = 0xff7f7f7f, mode = OVFL | UP }, { v0 = 0xff7f7f7f })
+
+-- Parts of floats, and the older transcendentals.
+case("gfx1100", "v_fract_f32 v0, v1", { v1 = 0x80000001 }, { v0 = 0x3f7fffff })
+case("gfx1100", "v_fract_f16 v0, v1", { v1 = 0xbd00, mode = DOWN }, { v0 = 0x3a00 })
+case("gfx1100", "v_frexp_mant_f32 v0, v1", { v1 = SIGN | 3 }, { v0 = 0xbf400000 })
+case("gfx1100", "v_frexp_exp_i32_f32 v0, v1", { v1 = 3 }, { v0 = -147 & 0xffffffff })
+case("gfx1100", "v_frexp_exp_i16_f16 v0, v1", { v1 = 0x3400 }, { v0 = 0xffff })
+case("gfx600", "v_frexp_exp_i32_f32 v0, v1", { v1 = INF }, { v0 = 0xffffffff })
+case("gfx700", "v_frexp_exp_i32_f32 v0, v1", { v1 = INF }, { v0 = 0 })
+case("gfx600", "v_rsq_clamp_f32 v0, v1", { v1 = SIGN }, { v0 = SIGN | MAX })
+case("gfx600", "v_rcp_legacy_f32 v0, 0", { v0 = 1 }, { v0 = 0 })
+case("gfx600", "v_log_clamp_f32 v0, 0", {}, { v0 = SIGN | MAX })
+
+-- The face of a cube map, s, t and twice the major axis, for a direction along each axis.
+local F = wavesh.value.f32
+for _, row in ipairs {
+  { 4, 1, 2, 0, -2, -1, 8 }, { -4, 1, 2, 1, 2, -1, -8 }, { 1, 4, 2, 2, 1, 2, 8 },
+  { 1, -4, 2, 3, 1, -2, -8 }, { 1, 4, 4, 4, 1, -4, 8 }, { 1, 2, -4, 5, -1, -2, -8 },
+} do
+  for index, name in ipairs { "id", "sc", "tc", "ma" } do
+    local text = ("v_cube%s_f32 v0, %.1f, %.1f, %.1f"):format(name, table.unpack(row))
+    case("gfx1100", text, {}, { v0 = F(row[3 + index]) })
+  end
+end

@@ -1,0 +1,10 @@
+-- Results that others measured on GPUs or worked out, replayed by the script that comes with them.
+local process = require "process"
+local test = require "test"
+
+for _, name in ipairs { "alu-amd-dot2", "alu-amd-modes", "alu-amd-trans", "alu-tg-other", "alu-tg-valu", "reports" } do
+  test(name .. ".vec", function()
+    local result = test.wavesh({ test.shared "bin/check-vectors.lua" }, process.read(test.shared("vectors/" .. name .. ".vec")))
+    assert(result.status == 0, result.out .. result.err)
+  end)
+end
