@@ -11,7 +11,8 @@ local LANE = {} -- each lane's own number
 local function case(target, text, given, want)
   test(("%s %s%s"):format(target, text, given.mode and (" in mode %x"):format(given.mode) or ""), function()
     for _, engine in ipairs(wavesh.engines()) do
-      local wave = wavesh.target(target):wave { engine = engine }
+      local wave = wavesh.target(target):wave()
+      wave:set_engine(engine)
       for register, value in pairs(given) do
         if value == LANE then
           for lane = 0, wave.lanes - 1 do wave:set(register, lane, lane) end
