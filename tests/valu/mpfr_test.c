@@ -102,7 +102,7 @@ static const subject to_nearest[] = {
     {"gfx1200", "v_min_num_f64 v[0:1], v[2:3], v[4:5]", F64, least},
     {"gfx1200", "v_sin_f32 v0, v2", F32, sine},
     {"gfx1200", "v_cos_f32 v0, v2", F32, cosine},
-    {"gfx1250", "v_tanh_f32 v0, v2", F32, hyperbolic_tangent},
+    
 };
 
 static const subject flushing[] = {

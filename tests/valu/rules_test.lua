@@ -161,6 +161,10 @@ case("gfx700", "v_frexp_exp_i32_f32 v0, v1", { v1 = INF }, { v0 = 0 })
 case("gfx600", "v_rsq_clamp_f32 v0, v1", { v1 = SIGN }, { v0 = SIGN | MAX })
 case("gfx600", "v_rcp_legacy_f32 v0, 0", { v0 = 1 }, { v0 = 0 })
 case("gfx600", "v_log_clamp_f32 v0, 0", {}, { v0 = SIGN | MAX })
+case("gfx1250", "v_tanh_f32 v0, 0x41000000", {}, { v0 = ONE })
+case("gfx1250", "v_tanh_f32 v0, 0x3a7fffff", {}, { v0 = 0x3a7fffff })
+case("gfx1200", "v_fract_f32 v0, -2.0", { v0 = 1, mode = DOWN }, { v0 = 0 })
+case("gfx1200", "v_pack_b32_f16 v0, v1.l, -v1.h", { v1 = 0x00017c01, mode = 0 }, { v0 = 0x80007e01 })
 
 -- The face of a cube map, s, t and twice the major axis, for a direction along each axis.
 local F = wavesh.value.f32

@@ -184,7 +184,7 @@ static void plan_mixed_source(wsh_valu_op *op, unsigned source) {
         operand->high = input->low && wsh_is_vector(operand);
     } else {
         operand->type = WSH_F32;
-        if (operand->kind == WSH_INLINE_CONSTANT) wsh_not_emulated(&op->base, "an inline constant as f32");
+        if (operand->kind == WSH_INLINE_CONSTANT) operand->value = wsh_inline_constant(operand->index, WSH_F32);
     }
     set_source_type(op, source, input, operand->type);
     op->rules.source_formats[source] = &wsh_fp_f32;

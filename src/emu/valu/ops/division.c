@@ -105,14 +105,18 @@ WSH_INLINE bool is_ordinary(uint32_t a, uint32_t b, uint32_t c) {
 
 LOOP(div_fixup_f32, U32, (a & INT32_MAX) | ((b ^ c) & ~(uint32_t)INT32_MAX), !is_ordinary(a, b, c))
 
-static void keep_quotient(wsh_valu_op *op) { op->inputs[0][0].flush = false; }
+// It never flushes the quotient, and always quiets a NaN.
+static void prepare_fixup(wsh_valu_op *op) {
+    op->inputs[0][0].flush = false;
+    op->rules.quiets = true;
+}
 
 static const char as_rdna[] =
     "it scales as RDNA3 and RDNA4 were measured to; the manual is wrong about those";
 
 #define SCALE .lane = div_scale, .says = "a, scaled for dividing c by b", .prepare = note_flag_fault
 #define FMAS .lane = div_fmas, .says = "a * b + c, scaled back if vcc"
-#define FIXUP .lane = div_fixup, .says = "a, corrected as the quotient c / b", .prepare = keep_quotient
+#define FIXUP .lane = div_fixup, .says = "a, corrected as the quotient c / b", .prepare = prepare_fixup
 #define FMAS_TRAITS (HOST | WSH_READS_VCC_BIT | WSH_KEEPS_DENORMAL_INPUT)
 
 #define WSH_ROWS "emu/valu/ops/division.def"

@@ -2,12 +2,19 @@
 #include "emu/trace.h"
 #include "emu/valu/loop.h"
 #include "emu/valu/plan.h"
+#include "fp/half.h"
 
 // CDNA4 12.10: the low result comes from src0 and the high one from src1, each by its own bit of op_sel.
 static void pick_dwords(wsh_valu_op *op) {
     const unsigned selects = wsh_inst_field(&op->base.inst, WSH_FIELD_op_sel);
     for (unsigned source = 0; source < 2; source++)
         wsh_valu_pick_source(op, source, 32 * (selects >> source & 1), 32, NULL, "op_sel");
+}
+
+// As measured on gfx1201; the manuals have a plain copy.
+WSH_INLINE uint32_t quieted_f16(uint32_t bits, const wsh_lane_rules *rules) {
+    const uint32_t quiet_bit = rules->quiets * 0x200;
+    return (int32_t)(bits & INT16_MAX) > WSH_F16_INFINITY ? bits | quiet_bit : bits;
 }
 
 static void exchange(wsh_wave *wave, const wsh_valu_op *op) {

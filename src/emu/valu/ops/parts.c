@@ -14,13 +14,12 @@ INTEGRAL_LOOPS(ceil, ceilf, ceil)
 INTEGRAL_LOOPS(trunc, truncf, trunc)
 INTEGRAL_LOOPS(rndne, rintf, rint)
 
-// The fraction of a tiny negative number would round to 1, and is held just below that.
+// That of an integer is +0 in every mode. That of a tiny negative number would round to 1, and is held below.
 static uint64_t fraction(wsh_lane *lane) {
     const wsh_fp_format *format = lane->rules->result_format;
     const wsh_fp_value a = wsh_lane_float(lane, 0), whole = wsh_fp_round_to_integral(a, WSH_FP_DOWNWARD);
     const uint64_t one = (uint64_t)format->bias << format->fraction_bits;
-    const uint64_t bits =
-        wsh_lane_round(lane, wsh_fp_add(a, wsh_fp_negate(whole), lane->rules->rounding.direction));
+    const uint64_t bits = wsh_lane_round(lane, wsh_fp_add(a, wsh_fp_negate(whole), WSH_FP_NEAREST_EVEN));
     if (bits != one) return bits;
     lane->rounded = false;
     return one - 1;

@@ -10,6 +10,9 @@ static double sine(double turns) {
 }
 
 static double cosine(double turns) { return sin(2 * M_PI * (0.25 - fabs(turns - rint(turns)))); }
+// CDNA5, V_TANH_F32: only the middle of the range is approximated.
+static double hyperbolic_tangent(double x) { return fabs(x) < 0x1p-10 ? x : fabs(x) >= 8 ? copysign(1, x) : tanh(x); }
+
 static double reciprocal(double x) { return 1 / x; }
 static double reciprocal_root(double x) { return 1 / sqrt(x); }
 
@@ -37,7 +40,7 @@ static uint64_t rsq_of(wsh_lane *lane) { return evaluate(lane, reciprocal_root);
 static uint64_t sqrt_of(wsh_lane *lane) { return evaluate(lane, sqrt); }
 static uint64_t exp_of(wsh_lane *lane) { return evaluate(lane, exp2); }
 static uint64_t log_of(wsh_lane *lane) { return evaluate(lane, log2); }
-static uint64_t tanh_of(wsh_lane *lane) { return evaluate(lane, tanh); }
+static uint64_t tanh_of(wsh_lane *lane) { return evaluate(lane, hyperbolic_tangent); }
 static uint64_t sin_of(wsh_lane *lane) { return evaluate(lane, sine); }
 static uint64_t cos_of(wsh_lane *lane) { return evaluate(lane, cosine); }
 
