@@ -185,11 +185,11 @@ static double true_result(const subject *tested, const double sources[3], unsign
     MPFR_DECL_INIT(a, 53);
     MPFR_DECL_INIT(b, 53);
     MPFR_DECL_INIT(c, 53);
-    MPFR_DECL_INIT(result, 53);
+    MPFR_DECL_INIT(result, format->fraction_bits + 1);
     const mpfr_ptr operands[] = {a, b, c};
     for (unsigned i = 0; i < 3; i++)
         mpfr_set_d(operands[i], flush && fabs(sources[i]) < least_source ? copysign(0, sources[i]) : sources[i], MPFR_RNDN);
-    mpfr_set_prec_raw(result, format->fraction_bits + 1);
+    
     int inexact = tested->truth(result, a, b, c, directions[rounding]);
     const bool tiny = mpfr_regular_p(result) && mpfr_get_exp(result) <= ilogb(least_normal);
     if (flush && tiny) return mpfr_signbit(result) ? -0.0 : 0.0;

@@ -195,7 +195,9 @@ static void plan_mixed_source(wsh_valu_op *op, unsigned source) {
 static void plan_source(wsh_valu_op *op, unsigned source) {
     const wsh_operand *operand = wsh_valu_source(op, source);
     if (operand->kind == WSH_ABSENT) return;
-    if (op->traits & WSH_MIXED)
+    if (operand->type == WSH_MASK && wsh_is_vector(operand))
+        wsh_not_emulated(&op->base, "a mask has to be a scalar");
+    else if (op->traits & WSH_MIXED)
         plan_mixed_source(op, source);
     else if (is_pair(operand->type))
         plan_pair_source(op, source);
