@@ -11,8 +11,8 @@ static _Alignas(64) float floats[REGISTERS][LANES];
 static _Alignas(64) uint32_t words[REGISTERS][LANES];
 
 // The barrier keeps each instruction's loads and stores, as an emulator has to.
-#define INSTRUCTION(statement) \
-    for (unsigned i = 0; i < LANES; i++) statement; \
+#define INSTRUCTION(statement)                                                                               \
+    for (unsigned i = 0; i < LANES; i++) statement;                                                          \
     __asm__ volatile("" : : "r"(floats), "r"(words) : "memory")
 
 #define FMA(d) INSTRUCTION(floats[d][i] = fmaf(floats[d][i], floats[8][i], floats[9][i]))

@@ -37,7 +37,8 @@ static uint64_t any_source(unsigned width) {
 }
 
 static uint64_t any_dpp_control(void) {
-    const unsigned controls[] = {any(0x100), 0x101 + any(0x2f), 0x130 + 4 * any(4), 0x140 + any(4), 0x150 + any(0x20)};
+    const unsigned controls[] = {any(0x100), 0x101 + any(0x2f), 0x130 + 4 * any(4), 0x140 + any(4),
+                                 0x150 + any(0x20)};
     return controls[any(WSH_COUNT(controls))];
 }
 
@@ -45,7 +46,8 @@ static uint64_t any_dpp_control(void) {
 static uint64_t any_value(const wsh_field_info *field, bool has_extension) {
     const bool selects_extension = has_extension && field->width == 9 && field->value < FIRST_VGPR_CODE;
     if (is_one_of(field->name, " vdst vdstx vdsty ")) return any(REGISTERS - 2);
-    if (is_one_of(field->name, " src0 src1 src2 vsrc1 srcx0 srcy0 vsrcx1 vsrcy1 ") && field->used && !selects_extension)
+    if (is_one_of(field->name, " src0 src1 src2 vsrc1 srcx0 srcy0 vsrcx1 vsrcy1 ") && field->used &&
+        !selects_extension)
         return any_source(field->width);
     if (is_one_of(field->name, " dst_sel src0_sel src1_sel ")) return any(7);
     if (is_one_of(field->name, " dst_unused ")) return any(3);
@@ -56,7 +58,8 @@ static uint64_t any_value(const wsh_field_info *field, bool has_extension) {
 
 static wsh_inst *vary(const wsh_inst *inst) {
     const bool has_extension = wsh_inst_has_field(inst, WSH_FIELD_dpp_ctrl) ||
-                               wsh_inst_has_field(inst, WSH_FIELD_lane_sel) || wsh_inst_has_field(inst, WSH_FIELD_src0_sel);
+                               wsh_inst_has_field(inst, WSH_FIELD_lane_sel) ||
+                               wsh_inst_has_field(inst, WSH_FIELD_src0_sel);
     wsh_field_value changes[40];
     size_t count = 0;
     wsh_field_info field;
@@ -68,7 +71,8 @@ static wsh_inst *vary(const wsh_inst *inst) {
 }
 
 static uint32_t any_word(wsh_type type, unsigned dword, bool nans) {
-    static const uint32_t integers[] = {0, 1, 31, 32, 0x7fff, 0x8000, 0xffff, 0x7fff8000, INT32_MAX, 0x80000000, UINT32_MAX};
+    static const uint32_t integers[] = {0,      1,          31,        32,         0x7fff,    0x8000,
+                                        0xffff, 0x7fff8000, INT32_MAX, 0x80000000, UINT32_MAX};
     const wsh_fp_format *half = type == WSH_BF16 || type == WSH_BF16X2 ? &wsh_fp_bf16 : &wsh_fp_f16;
     switch (type) {
     case WSH_F16:
@@ -88,7 +92,8 @@ static void fill_operand(wsh_wave *wave, const wsh_operand *operand, bool nans) 
             wave->scalars[operand->index + dword] = any_word(operand->type, dword, nans);
         if (operand->kind != WSH_VGPR && operand->kind != WSH_AGPR) continue;
         uint32_t *words = wave->vectors + wsh_vector_offset(wave->target, *operand) + dword * wave->lanes;
-        for (unsigned lane = 0; lane < wave->lanes; lane++) words[lane] = any_word(operand->type, dword, nans);
+        for (unsigned lane = 0; lane < wave->lanes; lane++)
+            words[lane] = any_word(operand->type, dword, nans);
     }
 }
 
@@ -113,7 +118,8 @@ static void copy(uint32_t *in_wave, uint32_t *kept, size_t count, bool save) {
 
 static void transfer(wsh_wave *wave, snapshot *kept, bool save) {
     for (unsigned file = 0; file < 1U + (wave->target->agpr_count != 0); file++)
-        copy(wave->vectors + file * wave->target->vgpr_count * wave->lanes, kept->vectors[file], WATCHED * wave->lanes, save);
+        copy(wave->vectors + file * wave->target->vgpr_count * wave->lanes, kept->vectors[file],
+             WATCHED * wave->lanes, save);
     copy(wave->scalars, kept->scalars, WSH_SLOT_NULL, save);
 }
 
@@ -123,10 +129,11 @@ static void report(const wsh_wave *wave, const wsh_inst *inst, const char *engin
     wsh_inst_text(inst, text);
     size_t at = 0;
     while (at < WATCHED * wave->lanes - 1 && want->vectors[0][at] == got->vectors[0][at]) at++;
-    CHECK(false, "%s on %s, %s, mode %x: v%zu[%zu] is %08x, not %08x", engine, wave->target->name, text, wave->context.mode,
-          at / wave->lanes, at % wave->lanes, got->vectors[0][at], want->vectors[0][at]);
+    CHECK(false, "%s on %s, %s, mode %x: v%zu[%zu] is %08x, not %08x", engine, wave->target->name, text,
+          wave->context.mode, at / wave->lanes, at % wave->lanes, got->vectors[0][at], want->vectors[0][at]);
     for (size_t i = 0; i < REGISTERS && test_failures <= TEST_FAILURES_SHOWN; i++)
-        printf("  v%zu=%08x%s", i, before->vectors[0][i * wave->lanes + at % wave->lanes], i + 1 < REGISTERS ? "" : "\n");
+        printf("  v%zu=%08x%s", i, before->vectors[0][i * wave->lanes + at % wave->lanes],
+               i + 1 < REGISTERS ? "" : "\n");
 }
 
 static void compare_engines(wsh_wave *wave, const wsh_inst *inst) {
@@ -137,7 +144,9 @@ static void compare_engines(wsh_wave *wave, const wsh_inst *inst) {
     for (unsigned half = 0; half <= dual; half++) {
         for (wsh_role role = WSH_DST; role <= WSH_SRC2; role++) {
             wsh_operand operand = wsh_inst_operand(&halves[half], role);
-            if (operand.kind != WSH_SCALAR && operand.index + operand.dwords > WATCHED && operand.kind <= WSH_AGPR) return;
+            if (operand.kind != WSH_SCALAR && operand.index + operand.dwords > WATCHED &&
+                operand.kind <= WSH_AGPR)
+                return;
             fill_operand(wave, &operand, nans);
         }
     }
@@ -156,10 +165,12 @@ static void compare_engines(wsh_wave *wave, const wsh_inst *inst) {
 
 static void try_opcode(wsh_wave *wave, const char *example) {
     const int mnemonic = (int)strcspn(example, " ");
-    const bool has_suffix = mnemonic > 4 && (!strncmp(example + mnemonic - 4, "_e32", 4) || !strncmp(example + mnemonic - 4, "_e64", 4));
+    const bool has_suffix = mnemonic > 4 && (!strncmp(example + mnemonic - 4, "_e32", 4) ||
+                                             !strncmp(example + mnemonic - 4, "_e64", 4));
     for (size_t i = 0; i < WSH_COUNT(encodings); i++) {
         char text[2 * WSH_MAX_INST_TEXT];
-        snprintf(text, sizeof text, "%.*s%s%s%s", mnemonic - 4 * has_suffix, example, encodings[i][0], example + mnemonic, encodings[i][1]);
+        snprintf(text, sizeof text, "%.*s%s%s%s", mnemonic - 4 * has_suffix, example, encodings[i][0],
+                 example + mnemonic, encodings[i][1]);
         wsh_inst *inst = wsh_encode(wave->target, text, strlen(text), WSH_STRICT, NULL, NULL);
         for (unsigned trial = 0; inst && trial < (i < 2 ? TRIALS : 1); trial++) {
             wsh_inst *varied = vary(inst);
@@ -175,8 +186,12 @@ static void try_target(const wsh_target *target) {
     for (wsh_opcode_id id = 0; id < WSH_OPCODE_COUNT; id++) {
         const wsh_opcode *opcode = &wsh_opcodes[id];
         wsh_opcode_info info;
-        if (opcode->group != WSH_GROUP_valu && opcode->group != WSH_GROUP_dual && opcode->group != WSH_GROUP_interpolation) continue;
-        if (wsh_variant_of(target, id) && wsh_opcode_describe(target, wsh_variant_mnemonic(wsh_variant_of(target, id)), &info, NULL) == WSH_OK)
+        if (opcode->group != WSH_GROUP_valu && opcode->group != WSH_GROUP_dual &&
+            opcode->group != WSH_GROUP_interpolation)
+            continue;
+        if (wsh_variant_of(target, id) &&
+            wsh_opcode_describe(target, wsh_variant_mnemonic(wsh_variant_of(target, id)), &info, NULL) ==
+                WSH_OK)
             try_opcode(wave, info.example);
     }
     wsh_wave_free(wave);

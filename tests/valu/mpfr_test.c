@@ -21,10 +21,10 @@ typedef struct subject {
     model *truth;
 } subject;
 
-#define MODEL(name, call) \
-    static int name(mpfr_t r, const mpfr_t a, const mpfr_t b, const mpfr_t c, mpfr_rnd_t d) { \
-        (void)a, (void)b, (void)c, (void)d; \
-        return call; \
+#define MODEL(name, call)                                                                                    \
+    static int name(mpfr_t r, const mpfr_t a, const mpfr_t b, const mpfr_t c, mpfr_rnd_t d) {                \
+        (void)a, (void)b, (void)c, (void)d;                                                                  \
+        return call;                                                                                         \
     }
 
 // MPFR gives the sine of a negative half turn as -0, and 1/sqrt(-0) as +infinity; AMD's manuals do not.
@@ -102,7 +102,7 @@ static const subject to_nearest[] = {
     {"gfx1200", "v_min_num_f64 v[0:1], v[2:3], v[4:5]", F64, least},
     {"gfx1200", "v_sin_f32 v0, v2", F32, sine},
     {"gfx1200", "v_cos_f32 v0, v2", F32, cosine},
-    
+
 };
 
 static const subject flushing[] = {
@@ -164,7 +164,8 @@ static const subject sequences[] = {
      "v_cndmask_b32 v1, v1, v8, vcc_lo; v_cmp_class_f32 vcc_lo, v0, 0x260; v_cndmask_b32 v0, v1, v0, vcc_lo",
      F32, root},
     {"gfx1100",
-     "v_cmp_gt_f64 vcc_lo, 0x10000000, v[2:3]; v_cndmask_b32 v8, 0, 0x100, vcc_lo; v_ldexp_f64 v[0:1], v[2:3], v8;"
+     "v_cmp_gt_f64 vcc_lo, 0x10000000, v[2:3]; v_cndmask_b32 v8, 0, 0x100, vcc_lo; v_ldexp_f64 v[0:1], "
+     "v[2:3], v8;"
      "v_rsq_f64 v[8:9], v[0:1]; v_mul_f64 v[10:11], v[0:1], v[8:9]; v_mul_f64 v[8:9], v[8:9], 0.5;"
      "v_fma_f64 v[12:13], -v[8:9], v[10:11], 0.5; v_fma_f64 v[10:11], v[10:11], v[12:13], v[10:11];"
      "v_fma_f64 v[8:9], v[8:9], v[12:13], v[8:9]; v_fma_f64 v[12:13], -v[10:11], v[10:11], v[0:1];"
@@ -181,15 +182,18 @@ enum { NEAREST, KEEP = false, FLUSH = true };
 static double true_result(const subject *tested, const double sources[3], unsigned rounding, bool flush) {
     static const mpfr_rnd_t directions[] = {MPFR_RNDN, MPFR_RNDU, MPFR_RNDD, MPFR_RNDZ};
     const wsh_fp_format *format = tested->result;
-    const double least_normal = ldexp(1, 1 - format->bias), least_source = ldexp(1, 1 - tested->sources->bias);
+    const double least_normal = ldexp(1, 1 - format->bias),
+                 least_source = ldexp(1, 1 - tested->sources->bias);
     MPFR_DECL_INIT(a, 53);
     MPFR_DECL_INIT(b, 53);
     MPFR_DECL_INIT(c, 53);
     MPFR_DECL_INIT(result, format->fraction_bits + 1);
     const mpfr_ptr operands[] = {a, b, c};
     for (unsigned i = 0; i < 3; i++)
-        mpfr_set_d(operands[i], flush && fabs(sources[i]) < least_source ? copysign(0, sources[i]) : sources[i], MPFR_RNDN);
-    
+        mpfr_set_d(operands[i],
+                   flush && fabs(sources[i]) < least_source ? copysign(0, sources[i]) : sources[i],
+                   MPFR_RNDN);
+
     int inexact = tested->truth(result, a, b, c, directions[rounding]);
     const bool tiny = mpfr_regular_p(result) && mpfr_get_exp(result) <= ilogb(least_normal);
     if (flush && tiny) return mpfr_signbit(result) ? -0.0 : 0.0;
@@ -208,7 +212,8 @@ static void run_program(wsh_wave *wave, const char *program) {
         const size_t length = strcspn(program, ";");
         wsh_diag diag;
         wsh_inst *inst = wsh_encode(wave->target, program, length, WSH_STRICT, NULL, &diag);
-        CHECK(inst && wsh_wave_exec(wave, inst, &diag) == WSH_OK, "%.*s: %s", (int)length, program, diag.message);
+        CHECK(inst && wsh_wave_exec(wave, inst, &diag) == WSH_OK, "%.*s: %s", (int)length, program,
+              diag.message);
         wsh_inst_free(inst);
         program += length + (program[length] != '\0');
     }
@@ -235,14 +240,17 @@ static void try_subject(const subject *tested, unsigned rounding, bool flush, un
     for (unsigned first = 0; first < (count ? count : 0x10000); first += wave->lanes) {
         for (unsigned lane = 0; lane < wave->lanes; lane++)
             for (unsigned source = 2; source <= 6; source += 2)
-                set_pair(wave, source, lane, count ? edge_float(&random, tested->sources, first % 256 == 0) : first + lane);
+                set_pair(wave, source, lane,
+                         count ? edge_float(&random, tested->sources, first % 256 == 0) : first + lane);
         run_program(wave, tested->program);
         for (unsigned lane = 0; lane < wave->lanes; lane++) {
             double in[3];
             for (unsigned i = 0; i < 3; i++) in[i] = get_float(wave, 2 + 2 * i, lane, tested->sources);
-            const double got = get_float(wave, 0, lane, tested->result), want = true_result(tested, in, rounding, flush);
+            const double got = get_float(wave, 0, lane, tested->result),
+                         want = true_result(tested, in, rounding, flush);
             CHECK(isnan(want) ? isnan(got) : wsh_f64_bits(got) == wsh_f64_bits(want),
-                  "%.40s of %a, %a, %a, rounding %u, flush %d: %a, not %a", tested->program, in[0], in[1], in[2], rounding, flush, got, want);
+                  "%.40s of %a, %a, %a, rounding %u, flush %d: %a, not %a", tested->program, in[0], in[1],
+                  in[2], rounding, flush, got, want);
         }
     }
     wsh_wave_free(wave);
@@ -258,7 +266,9 @@ static void arithmetic_rounds_once_in_every_mode(void) {
 
 static void every_16_bit_input_is_right(void) { EACH(unary_16_bit) try_subject(tested, NEAREST, KEEP, 0); }
 
-static void compiled_division_and_root_round_correctly(void) { EACH(sequences) try_subject(tested, NEAREST, KEEP, 60000); }
+static void compiled_division_and_root_round_correctly(void) {
+    EACH(sequences) try_subject(tested, NEAREST, KEEP, 60000);
+}
 
 // The first three segments hold 159 bits of 2/pi, from those on that still move a * 2/pi within a turn.
 static void trig_preop_gives_the_bits_of_two_over_pi(void) {
@@ -275,7 +285,8 @@ static void trig_preop_gives_the_bits_of_two_over_pi(void) {
         mpfr_frac(rest, rest, MPFR_RNDN);
         for (unsigned i = 0; i < 6; i += 2)
             mpfr_sub_d(rest, rest, ldexp(get_float(wave, i, 0, &wsh_fp_f64), skipped - scale), MPFR_RNDN);
-        CHECK(mpfr_sgn(rest) > 0 && mpfr_get_exp(rest) <= -159, "exponent %d leaves %a", exponent, mpfr_get_d(rest, MPFR_RNDN));
+        CHECK(mpfr_sgn(rest) > 0 && mpfr_get_exp(rest) <= -159, "exponent %d leaves %a", exponent,
+              mpfr_get_d(rest, MPFR_RNDN));
     }
     wsh_wave_free(wave);
 }

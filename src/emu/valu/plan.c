@@ -184,7 +184,8 @@ static void plan_mixed_source(wsh_valu_op *op, unsigned source) {
         operand->high = input->low && wsh_is_vector(operand);
     } else {
         operand->type = WSH_F32;
-        if (operand->kind == WSH_INLINE_CONSTANT) operand->value = wsh_inline_constant(operand->index, WSH_F32);
+        if (operand->kind == WSH_INLINE_CONSTANT)
+            operand->value = wsh_inline_constant(operand->index, WSH_F32);
     }
     set_source_type(op, source, input, operand->type);
     op->rules.source_formats[source] = &wsh_fp_f32;
@@ -248,7 +249,7 @@ static void plan_placement(wsh_valu_op *op) {
     output->pair = is_pair(type);
     output->width = types[type].width * (output->pair ? 2 : 1);
     op->rules.result_format = types[type].format;
-    if (type != WSH_MASK && has_field(op, WSH_FIELD_dst_sel)) {
+    if (type != WSH_MASK && output->width <= 32 && has_field(op, WSH_FIELD_dst_sel)) {
         plan_sdwa_result(op);
     } else if (output->width == 16) {
         output->low = destination->high ? 16 : 0;

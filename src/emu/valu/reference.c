@@ -56,8 +56,10 @@ static uint64_t apply_omod(const wsh_valu_op *op, uint64_t bits) {
     wsh_fp_value value = wsh_fp_unpack(op->rules.result_format, bits);
     if (!wsh_fp_is_finite(value)) return bits;
     if (value.kind != WSH_FP_NORMAL) return 0;
+    wsh_fp_rounding rounding = op->rules.rounding;
+    rounding.flush = true;
     value.exponent += op->output.omod;
-    return wsh_fp_round(op->rules.result_format, value, op->rules.rounding);
+    return wsh_fp_round(op->rules.result_format, value, rounding);
 }
 
 static uint64_t apply_clamp(const wsh_valu_op *op, uint64_t bits) {

@@ -16,7 +16,8 @@ static wsh_fp_value dx9_product(wsh_fp_value a, wsh_fp_value b) {
 static wsh_fp_value rounded(const wsh_lane *lane, wsh_fp_value product) {
     const wsh_fp_format *format = lane->rules->source_formats[0];
     const unsigned field = format == &wsh_fp_f32 ? WSH_MODE_ROUND_32 : WSH_MODE_ROUND_16_64;
-    const wsh_fp_rounding rounding = {.direction = wsh_extract(lane->op->context.mode, field, 2), .flush = true};
+    const wsh_fp_rounding rounding = {.direction = wsh_extract(lane->op->context.mode, field, 2),
+                                      .flush = true};
     return wsh_fp_is_finite(product) ? wsh_fp_unpack(format, wsh_fp_round(format, product, rounding))
                                      : product;
 }

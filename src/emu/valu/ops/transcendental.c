@@ -11,7 +11,9 @@ static double sine(double turns) {
 
 static double cosine(double turns) { return sin(2 * M_PI * (0.25 - fabs(turns - rint(turns)))); }
 // CDNA5, V_TANH_F32: only the middle of the range is approximated.
-static double hyperbolic_tangent(double x) { return fabs(x) < 0x1p-10 ? x : fabs(x) >= 8 ? copysign(1, x) : tanh(x); }
+static double hyperbolic_tangent(double x) {
+    return fabs(x) < 0x1p-10 ? x : fabs(x) >= 8 ? copysign(1, x) : tanh(x);
+}
 
 static double reciprocal(double x) { return 1 / x; }
 static double reciprocal_root(double x) { return 1 / sqrt(x); }
