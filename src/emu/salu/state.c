@@ -53,18 +53,9 @@ static uint32_t hardware_register(const wsh_wave *wave, unsigned id) {
     return wave->hardware_registers[id];
 }
 
-// The run loop brings wave->pc and wave->steps up to date only at a jump. So an op that reads the clock first
-// jumps to itself, at no cost in steps, and then gives the same value whether it is run or stepped.
-static bool clock_is_behind(wsh_wave *wave, const wsh_op *op) {
-    if (wave->pc == op->address) return false;
-    wave->pc = op->address;
-    wave->steps--;
-    return true;
-}
-
 static wsh_flow get_register(wsh_wave *wave, const wsh_op *op) {
     register_field field = field_of(op);
-    if (field.id >= HW_CYCLES && clock_is_behind(wave, op)) return WSH_FLOW_JUMP;
+
     return wsh_salu_write(wave, op, wsh_extract(hardware_register(wave, field.id), field.low, field.width));
 }
 
@@ -85,7 +76,10 @@ static wsh_flow set_register(wsh_wave *wave, const wsh_op *op) {
     return WSH_FLOW_NEXT;
 }
 
-static void note_clock(wsh_salu_op *op) { wsh_salu_assume(op, "the clock counts this wave's instructions"); }
+static void note_clock(wsh_salu_op *op) {
+    op->base.implicit |= WSH_READS_STEPS;
+    wsh_salu_assume(op, "the clock counts this wave's instructions");
+}
 
 static void note_register(wsh_salu_op *op) {
     unsigned id = field_of(&op->base).id;
@@ -102,9 +96,7 @@ static void prepare_set_register(wsh_salu_op *op) {
     if (field_of(&op->base).id == HW_MODE) op->base.implicit |= WSH_WRITES_MODE;
 }
 
-static wsh_flow read_clock(wsh_wave *wave, const wsh_op *op) {
-    return clock_is_behind(wave, op) ? WSH_FLOW_JUMP : wsh_salu_write(wave, op, wave->steps);
-}
+static wsh_flow read_clock(wsh_wave *wave, const wsh_op *op) { return wsh_salu_write(wave, op, wave->steps); }
 
 static void prepare_message(wsh_salu_op *op) {
     enum { GET_REALTIME = 131 };

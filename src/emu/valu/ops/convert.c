@@ -12,16 +12,16 @@ static uint64_t from_integer(wsh_lane *lane, int64_t integer) {
     return wsh_lane_round(lane, wsh_fp_from_integer(integer));
 }
 
-// A NaN is left to the lane function, which knows whether it is quieted.
+// Widening leaves a NaN to the lane function, which knows whether it is quieted.
 LOOP(f16_to_f32, (f32, u16, u32, u32), wsh_f16_to_f32(a), isnan(d))
 LOOP(bf16_to_f32, (f32, u16, u32, u32), wsh_bf16_to_f32(a), isnan(d))
-LOOP(f32_to_f16, (u16, f32, u32, u32), wsh_f32_to_f16(a), isnan(a))
+LOOP(f32_to_f16, (u16, f32, u32, u32), wsh_f32_to_f16(a), false)
 LOOP(f32_to_f64, (f64, f32, u32, u32), a, isnan(a))
 LOOP(f64_to_f32, (f32, f64, u32, u32), a, isnan(d))
-LOOP(f32s_to_f16s, (u32, f32, f32, u32), pack(wsh_f32_to_f16(a), wsh_f32_to_f16(b)), isunordered(a, b))
-LOOP(f32s_to_bf16s, (u32, f32, f32, u32), pack(wsh_f32_to_bf16(a), wsh_f32_to_bf16(b)), isunordered(a, b))
+LOOP(f32s_to_f16s, (u32, f32, f32, u32), pack(wsh_f32_to_f16(a), wsh_f32_to_f16(b)), false)
+LOOP(f32s_to_bf16s, (u32, f32, f32, u32), pack(wsh_f32_to_bf16(a), wsh_f32_to_bf16(b)), false)
 LOOP(f32s_to_f16s_toward_zero, (u32, f32, f32, u32),
-     pack(wsh_f32_to_f16_toward_zero(a), wsh_f32_to_f16_toward_zero(b)), isunordered(a, b))
+     pack(wsh_f32_to_f16_toward_zero(a), wsh_f32_to_f16_toward_zero(b)), false)
 LOOP(u16_to_f16, (u16, u16, u32, u32), wsh_f32_to_f16((float)(int32_t)a), false)
 LOOP(i16_to_f16, (u16, i16, u32, u32), wsh_f32_to_f16((float)a), false)
 LOOP(u32_to_f32, (f32, u32, u32, u32), a, false)
@@ -31,18 +31,23 @@ static wsh_fp_direction f32_direction(const wsh_op *op) {
     return (wsh_fp_direction)wsh_extract(op->context.mode, WSH_MODE_ROUND_32, 2);
 }
 
+// Narrowing quiets a NaN whatever MODE.IEEE is.
+static void always_quiet(wsh_valu_op *op) { op->rules.quiets = true; }
+
 // CLRX's GcnInstrsVop1.md, V_CVT_F16_F32: MODE has no fields for f16 before gfx8.
 static void prepare_from_f16(wsh_valu_op *op) {
     op->inputs[0][0].flush &= wsh_has(op->rules.target, f16_follows_mode);
 }
 
 static void prepare_to_f16(wsh_valu_op *op) {
+    always_quiet(op);
     if (wsh_has(op->rules.target, f16_follows_mode)) return;
     op->rules.rounding = (wsh_fp_rounding){.direction = f32_direction(&op->base)};
     if (op->rules.rounding.direction != WSH_FP_NEAREST_EVEN) op->loop = NULL;
 }
 
 static void prepare_pair(wsh_valu_op *op) {
+    always_quiet(op);
     op->rules.rounding.flush &= wsh_has(op->rules.target, f16_follows_mode);
     if (op->rules.rounding.flush || op->rules.rounding.overflow != WSH_FP_OVERFLOW) op->loop = NULL;
 }
@@ -74,15 +79,11 @@ static double as_double(const wsh_lane *lane, unsigned source) {
     return wsh_as_f64(wsh_fp_round(&wsh_fp_f64, wsh_lane_float(lane, source), WSH_FP_NEAREST));
 }
 
+// The manuals give 0 for a NaN, but GCN and gfx1201 were both found to saturate it by its sign.
 static uint32_t floored(const wsh_lane *lane, double offset) {
     double value = as_double(lane, 0);
-    if (isnan(value) && wsh_has(lane->rules->target, floor_saturates_nan)) value = copysign(INFINITY, value);
-    return (uint32_t)(int32_t)within(floor(value + offset), INT32_MIN, INT32_MAX);
-}
-
-static void note_floor(wsh_valu_op *op) {
-    if (wsh_has(op->rules.target, floor_saturates_nan))
-        op->base.note = "a NaN saturates by its sign, as CLRX documents for GCN";
+    return (uint32_t)(int32_t)within(isnan(value) ? copysign(INFINITY, value) : floor(value + offset),
+                                     INT32_MIN, INT32_MAX);
 }
 
 static uint64_t insert_byte(const wsh_lane *lane) {
@@ -91,7 +92,7 @@ static uint64_t insert_byte(const wsh_lane *lane) {
     return wsh_deposit(lane->c, 8 * (lane->b & 3), 8, (uint64_t)within(value, 0, UINT8_MAX));
 }
 
-static const char byte_note[] = "the manuals name no rounding; it follows MODE, as CLRX documents for GCN";
+static const char byte_note[] = "the manuals name no rounding; it follows MODE, as on GCN and gfx1201";
 
 static const char norm_note[] = "the manuals name no rounding; it is to nearest even";
 

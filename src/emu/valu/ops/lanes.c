@@ -212,7 +212,7 @@ static void prepare_swap(wsh_valu_op *op) {
     op->base.implicit |= WSH_READS_DST;
     op->base.operands[WSH_SRC0] = op->base.operands[WSH_DST2];
     if (op->base.operands[WSH_DST2].kind != WSH_VGPR)
-        wsh_not_emulated(&op->base, "only VGPRs can be swapped");
+        wsh_not_emulated(&op->base, "it can swap only VGPRs");
     else if (!wsh_has(op->rules.target, swap_fetches_inactive))
         op->base.note = "the manual does not say how EXEC applies; as on gfx1250, it masks the writes alone";
 }

@@ -87,6 +87,11 @@ static uint32_t draw(const wsh_lane *lane, const conversion *how, unsigned index
     return by_halves ? bits & 0xffff0000 : bits;
 }
 
+// As many as the conversion drops from a normal value.
+static uint32_t used_random_bits(const conversion *how) {
+    return how->stochastic ? ~(UINT32_MAX >> (how->from->fraction_bits - how->to->fraction_bits)) : 0;
+}
+
 static bool infinity_is_nan(const wsh_lane_rules *rules, const conversion *how) {
     return how->scaling == OVER_F32 && rules->rounding.overflow == WSH_FP_SATURATE_ALL &&
            wsh_has(rules->target, scaled_infinity_is_nan);
@@ -104,7 +109,8 @@ static uint64_t convert(wsh_lane *lane) {
         wsh_fp_value value =
             wsh_fp_mul(source_value(lane, from, i % how->value_sources, i / how->value_sources), factor);
         if (value.kind == WSH_FP_INFINITE && infinity_is_nan(lane->rules, how)) value.kind = WSH_FP_QUIET_NAN;
-        rounding.random = draw(lane, how, i, &seed);
+        if (wsh_fp_is_nan(value) && (is_small(from) || is_small(to))) value = WSH_FP_DEFAULT_NAN;
+        rounding.random = draw(lane, how, i, &seed) & used_random_bits(how);
         uint64_t code = wsh_fp_round(to, value, rounding) << at % 32;
         words[at / 32] |= (uint32_t)code;
         words[at / 32 + 1] |= (uint32_t)(code >> 32);
@@ -134,18 +140,23 @@ static void pick_parts(wsh_valu_op *op, const conversion *how) {
 
 static wsh_fp_overflow overflow_rule(const wsh_valu_op *op, const conversion *how) {
     if (!(op->base.context.mode >> WSH_MODE_FP16_OVFL & 1) || how->to == &wsh_fp_f32) return WSH_FP_OVERFLOW;
-    return is_small(how->to) ? WSH_FP_SATURATE_ALL : WSH_FP_SATURATE_FINITE;
+    return is_small(how->to) && wsh_has(op->rules.target, fp8_saturates_infinity) ? WSH_FP_SATURATE_ALL
+                                                                                  : WSH_FP_SATURATE_FINITE;
 }
 
-static void state_basis(wsh_op *op, const conversion *how) {
-    op->note = "the manuals do not give the bits of a NaN result; it keeps the source's sign";
-    if (how->to->specials == WSH_FP_ALL_FINITE)
-        op->note = "the manuals do not say what a NaN becomes; here, the largest magnitude";
-    if (!how->stochastic) return;
-    op->basis = WSH_BASIS_ASSUMED;
-    op->note = "the top random bits are added below the result's last place and the sum is truncated, as the "
-               "manuals' "
-               "prose says; their pseudocode differs";
+// AMD has published how gfx1201 treats NaNs and random bits. Other targets are taken to do the same.
+static void state_basis(wsh_valu_op *op, const conversion *how) {
+    if (wsh_has(op->rules.target, measured_as_rdna4))
+        op->base.basis = WSH_BASIS_MEASURED;
+    else if (how->stochastic)
+        wsh_valu_assume(
+            op, "the top random bits are added below the result's last place and the sum is truncated, "
+                "as on gfx1201; the manuals' pseudocode differs");
+    else if (how->to->specials == WSH_FP_ALL_FINITE)
+        op->base.note = "the manuals do not say what a NaN becomes; here, the most negative value";
+    else
+        op->base.note =
+            "the manuals do not give the bits of a NaN result; here it is negative, as on gfx1201";
 }
 
 static void prepare(wsh_valu_op *op) {
@@ -154,7 +165,7 @@ static void prepare(wsh_valu_op *op) {
     rules->rounding =
         (wsh_fp_rounding){.direction = how->stochastic ? WSH_FP_STOCHASTIC : WSH_FP_NEAREST_EVEN,
                           .overflow = overflow_rule(op, how)};
-    state_basis(&op->base, how);
+    state_basis(op, how);
     if (how->scaling != TIMES_BLOCK_SCALE) {
         pick_parts(op, how);
         return;

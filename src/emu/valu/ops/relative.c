@@ -57,7 +57,11 @@ static wsh_flow swap(wsh_wave *wave, const wsh_valu_op *op, const wsh_tracer *tr
     return run_as(wave, op, tracer, WSH_OP_v_swap_b32);
 }
 
-static void prepare(wsh_valu_op *op) { op->base.implicit |= WSH_READS_M0; }
+static void prepare(wsh_valu_op *op) {
+    op->base.implicit |= WSH_READS_M0;
+    if (source_role(op) == WSH_DST2 && op->base.operands[WSH_DST2].kind != WSH_VGPR)
+        wsh_not_emulated(&op->base, "it can swap only VGPRs");
+}
 
 static void footprint(const wsh_wave *wave, const wsh_valu_op *op, wsh_footprint *uses) {
     wsh_op plain;
@@ -70,6 +74,8 @@ static void footprint(const wsh_wave *wave, const wsh_valu_op *op, wsh_footprint
     }
     if (!writes) uses->write_count = 0;
 }
+
+#define INDEXED .prepare = prepare, .footprint = footprint
 
 #define WSH_ROWS "emu/valu/ops/relative.def"
 #define WSH_TABLE wsh_valu_relative
