@@ -5,7 +5,7 @@
 
 #include "fp/round.h"
 
-enum { LARGEST_INLINE = 64, LEAST_INLINE = -16, CODE_FLOATS = 240, CODE_INVERSE_2PI = 248, NOT_INLINE = 0 };
+enum { LARGEST_INLINE = 64, LEAST_INLINE = -16, CODE_INVERSE_2PI = 248, NOT_INLINE = 0 };
 
 static const struct inline_float {
     char text[12];
@@ -41,7 +41,9 @@ static uint64_t float_bits(const struct inline_float *number, const wsh_fp_forma
     return format == &wsh_fp_f16 ? number->f16 : format == &wsh_fp_bf16 ? number->bf16 : number->f64;
 }
 
-static wsh_type written_type(const wsh_item *item) {
+// LLVM types some operands unlike the hardware. It would make a float for a scalar f16 an f32; that is not followed.
+static wsh_type written_type(const wsh_item *item, bool is_float) {
+    if (wsh_allows(item, as_b32) && !is_float) return WSH_B32;
     return wsh_allows(item, as_f16) ? WSH_F16 : item->element;
 }
 
@@ -51,20 +53,20 @@ static int inline_integer(unsigned code) {
 }
 
 bool wsh_is_inline_code(const wsh_target *target, unsigned code) {
-    if (code >= CODE_FLOATS)
+    if (code >= WSH_CODE_FLOATS)
         return code < CODE_INVERSE_2PI || (code == CODE_INVERSE_2PI && wsh_has(target, inverse_2pi));
     return code >= WSH_CODE_ZERO && inline_integer(code) >= LEAST_INLINE;
 }
 
 uint64_t wsh_inline_constant(unsigned code, wsh_type type) {
-    if (code >= CODE_FLOATS) return float_bits(&inline_floats[code - CODE_FLOATS], float_format(type));
+    if (code >= WSH_CODE_FLOATS) return float_bits(&inline_floats[code - WSH_CODE_FLOATS], float_format(type));
     return (int64_t)inline_integer(code) & wsh_ones(constant_bits(type) == 64 || type == WSH_MASK ? 64 : 32);
 }
 
 // `bits` are those of the operand's type, or of a 32-bit literal for a 16-bit integer.
-static unsigned inline_code(const wsh_target *target, const wsh_item *item, uint64_t bits) {
-    const wsh_fp_format *format = float_format(written_type(item));
-    unsigned width = constant_bits(written_type(item));
+static unsigned inline_code(const wsh_target *target, const wsh_item *item, wsh_type type, uint64_t bits) {
+    const wsh_fp_format *format = float_format(type);
+    unsigned width = constant_bits(type);
     if (width == 16 && format == &wsh_fp_f32) width = 32;
     int64_t integer = wsh_sign_extend(bits, width);
     if (integer >= 0 && integer <= LARGEST_INLINE) return WSH_CODE_ZERO + integer;
@@ -73,13 +75,9 @@ static unsigned inline_code(const wsh_target *target, const wsh_item *item, uint
         uint64_t candidate = float_bits(&inline_floats[i], format);
         if (wsh_allows(item, written_twice)) candidate |= candidate << 16;
         if (candidate == bits)
-            return wsh_is_inline_code(target, CODE_FLOATS + i) ? CODE_FLOATS + i : NOT_INLINE;
+            return wsh_is_inline_code(target, WSH_CODE_FLOATS + i) ? WSH_CODE_FLOATS + i : NOT_INLINE;
     }
     return NOT_INLINE;
-}
-
-static bool fits(int64_t number, unsigned width) {
-    return wsh_sign_extend(number, width) == number || (uint64_t)number <= wsh_ones(width);
 }
 
 static bool fits_format(const wsh_fp_format *format, uint64_t f64) {
@@ -90,15 +88,15 @@ static bool fits_format(const wsh_fp_format *format, uint64_t f64) {
 
 static wsh_status convert_float(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
                                 uint64_t *bits) {
-    const wsh_fp_format *format = float_format(written_type(item));
+    const wsh_fp_format *format = float_format(written_type(item, written->value.is_float));
     uint64_t f64 = written->value.number;
     // The inline bf16 for 1/(2 pi) is cut short, not rounded.
     bool inverse_2pi = wsh_fp_convert(&wsh_fp_f32, &wsh_fp_f64, f64, WSH_FP_NEAREST) + 1 -
-                           inline_floats[CODE_INVERSE_2PI - CODE_FLOATS].f32 <=
+                           inline_floats[CODE_INVERSE_2PI - WSH_CODE_FLOATS].f32 <=
                        2;
-    *bits = format == &wsh_fp_bf16 && inverse_2pi ? inline_floats[CODE_INVERSE_2PI - CODE_FLOATS].bf16
+    *bits = format == &wsh_fp_bf16 && inverse_2pi ? inline_floats[CODE_INVERSE_2PI - WSH_CODE_FLOATS].bf16
                                                   : wsh_fp_convert(format, &wsh_fp_f64, f64, WSH_FP_NEAREST);
-    bool short_integer = constant_bits(written_type(item)) == 16 && format == &wsh_fp_f32;
+    bool short_integer = constant_bits(written_type(item, written->value.is_float)) == 16 && format == &wsh_fp_f32;
     if (short_integer)
         wsh_warn(parser, written->span,
                  "a 16-bit integer operand gets the low half of this number as an f32\n"
@@ -115,26 +113,28 @@ static wsh_status convert(wsh_parser *parser, const wsh_item *item, const wsh_wr
     if (written->value.is_float) return convert_float(parser, item, written, bits);
     int64_t number =
         wsh_value_at(written->value, parser->scanner.symbols ? parser->scanner.symbols->value_address : 0);
-    unsigned width = constant_bits(written_type(item));
+    unsigned width = constant_bits(written_type(item, written->value.is_float));
     if (width == 64) {
         // For an f64, a 32-bit number that is not inline is the high half.
-        bool high_half = written_type(item) == WSH_F64 && written->forced_bytes != 8 && fits(number, 32) &&
+        bool high_half = written_type(item, written->value.is_float) == WSH_F64 && written->forced_bytes != 8 && wsh_fits(number, 32) &&
                          (written->forced_bytes || written->value.late || wsh_allows(item, only_literal) ||
-                          !inline_code(parser->inst.target, item, number));
+                          !inline_code(parser->inst.target, item, WSH_F64, number));
         *bits = high_half ? (uint64_t)number << 32 : (uint64_t)number;
         return WSH_OK;
     }
-    if (!fits(number, width))
+    if (!wsh_fits(number, width))
         return wsh_refuse(parser, written->span, "this operand has %u bits, and the number needs more",
                           width);
-    bool short_float = width == 16 && float_format(written_type(item)) != &wsh_fp_f32;
+    // Where there can be no literal, 0xffff is taken for the inline -1 that it equals.
+    if (width == 16 && !wsh_allows(item, literal)) number = wsh_sign_extend(number, width);
+    bool short_float = width == 16 && float_format(written_type(item, written->value.is_float)) != &wsh_fp_f32;
     *bits = number & wsh_ones(short_float && !wsh_allows(item, only_literal) ? 16 : 32);
     return WSH_OK;
 }
 
 // Where the format has no bit for a constant's neg or abs, they are applied here.
 static uint64_t fold_signs(const wsh_item *item, const wsh_written *written, uint64_t bits) {
-    uint64_t sign = UINT64_C(1) << (wsh_fp_width(float_format(written_type(item))) - 1);
+    uint64_t sign = UINT64_C(1) << (wsh_fp_width(float_format(written_type(item, written->value.is_float))) - 1);
     if (written->reg.abs && !item->bits[WSH_BIT_ABS]) bits &= ~sign;
     return written->reg.neg && !item->bits[WSH_BIT_NEG] ? bits ^ sign : bits;
 }
@@ -150,7 +150,7 @@ static bool needs_literal64(wsh_type type, uint64_t bits) {
 static wsh_status use_wide_literal(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
                                    uint64_t bits, unsigned *code) {
     const wsh_inst *inst = &parser->inst;
-    wsh_type type = written_type(item);
+    wsh_type type = written_type(item, written->value.is_float);
     if (written->value.is_float && type != WSH_F64)
         return wsh_refuse(
             parser, written->span,
@@ -168,11 +168,11 @@ static wsh_status use_wide_literal(wsh_parser *parser, const wsh_item *item, con
 
     uint32_t literal = type == WSH_F64 ? bits >> 32 : bits;
     bool loses_bits = widen_literal(type, literal) != bits;
-    if (loses_bits && !written->value.is_float && (type == WSH_F64 || !fits(bits, 32)))
+    if (loses_bits && !written->value.is_float && (type == WSH_F64 || !wsh_fits(bits, 32)))
         return wsh_refuse(
             parser, written->span,
             "a literal has 32 bits here, and the number needs more\nbuild it in a pair of registers");
-    if (type == WSH_F64 && !written->value.is_float && !fits(written->value.number, 32) &&
+    if (type == WSH_F64 && !written->value.is_float && !wsh_fits(written->value.number, 32) &&
         !wsh_has(inst->target, literal64))
         WSH_TRY(wsh_break_rule(parser, written->span, "an f64 literal is written as its high half\nuse 0x%x",
                                literal));
@@ -197,11 +197,11 @@ wsh_status wsh_encode_constant(wsh_parser *parser, const wsh_item *item, const w
     uint64_t bits;
     WSH_TRY(convert(parser, item, written, &bits));
     bits = fold_signs(item, written, bits);
-    bool may_be_inline = !written->forced_bytes && !written->value.late && !wsh_allows(item, only_literal);
-    if (may_be_inline && (*code = inline_code(parser->inst.target, item, bits)) != NOT_INLINE) return WSH_OK;
+    bool may_be_inline = !written->forced_bytes && !written->value.late && !wsh_allows(item, only_literal) && (wsh_allows(item, inline) || !wsh_allows(item, literal));
+    if (may_be_inline && (*code = inline_code(parser->inst.target, item, written_type(item, written->value.is_float), bits)) != NOT_INLINE) return WSH_OK;
     if (!wsh_allows(item, literal)) return refuse_literal(parser, item, written->span);
     *code = WSH_CODE_LITERAL;
-    if (constant_bits(written_type(item)) == 64) return use_wide_literal(parser, item, written, bits, code);
+    if (constant_bits(written_type(item, written->value.is_float)) == 64) return use_wide_literal(parser, item, written, bits, code);
     return wsh_use_literal(parser, bits, 4, written->span);
 }
 
@@ -230,8 +230,8 @@ static void print_literal(const wsh_inst *inst, const wsh_item *item, unsigned c
     bool fixed = wsh_allows(item, only_literal);
     if (code == WSH_CODE_LITERAL64) {
         bool plain = literal > UINT32_MAX && wsh_allows(item, literal64) &&
-                     (fixed || !inline_code(inst->target, item, literal));
-        if (plain && needs_literal64(written_type(item), literal))
+                     (fixed || !inline_code(inst->target, item, written_type(item, false), literal));
+        if (plain && needs_literal64(written_type(item, false), literal))
             wsh_text_hex(text, literal);
         else if (plain && fixed)
             wsh_text_hex(text, literal >> 32);
@@ -239,10 +239,10 @@ static void print_literal(const wsh_inst *inst, const wsh_item *item, unsigned c
             print_forced("lit64(", literal, text);
         return;
     }
-    literal &= wsh_ones(constant_bits(written_type(item)) == 16 ? 16 : 32);
-    bool is_inline = inline_code(inst->target, item, literal) ||
-                     (written_type(item) == WSH_F64 && inline_code(inst->target, item, literal << 32));
-    if (is_inline && !fixed)
+    literal &= wsh_ones(constant_bits(written_type(item, false)) == 16 ? 16 : 32);
+    bool is_inline = inline_code(inst->target, item, written_type(item, false), literal) ||
+                     (written_type(item, false) == WSH_F64 && inline_code(inst->target, item, written_type(item, false), literal << 32));
+    if (is_inline && !fixed && wsh_allows(item, inline))
         print_forced("lit(", literal, text);
     else
         wsh_text_hex(text, literal);
@@ -251,10 +251,10 @@ static void print_literal(const wsh_inst *inst, const wsh_item *item, unsigned c
 void wsh_print_constant(const wsh_inst *inst, const wsh_item *item, unsigned code, wsh_text *text) {
     if (code >= WSH_CODE_LITERAL64)
         print_literal(inst, item, code, text);
-    else if (code < CODE_FLOATS)
+    else if (code < WSH_CODE_FLOATS)
         wsh_text_decimal(text, inline_integer(code));
-    else if (code == CODE_INVERSE_2PI && constant_bits(written_type(item)) == 64)
+    else if (code == CODE_INVERSE_2PI && constant_bits(written_type(item, false)) == 64)
         wsh_text_add(text, "0.15915494309189532");
     else
-        wsh_text_add(text, inline_floats[code - CODE_FLOATS].text);
+        wsh_text_add(text, inline_floats[code - WSH_CODE_FLOATS].text);
 }

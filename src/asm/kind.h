@@ -133,6 +133,11 @@ WSH_INLINE void wsh_set_bit(wsh_inst *inst, const wsh_item *item, wsh_operand_bi
     if (place) inst->words[place / 32] = wsh_deposit(inst->words[place / 32], place % 32, 1, value);
 }
 
+// Whether a number can be written in that many bits, with or without a sign.
+WSH_INLINE bool wsh_fits(int64_t number, unsigned width) {
+    return wsh_sign_extend(number, width) == number || (uint64_t)number <= wsh_ones(width);
+}
+
 #define wsh_trait(inst, trait) wsh_variant_has((inst)->variant, WSH_TRAIT_##trait)
 
 // Prints a modifier's first keyword, with its colon if it has one.

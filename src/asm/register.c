@@ -33,7 +33,7 @@ static const struct named_register {
     {"src_scc", WSH_SPECIAL, WSH_SCC, 1, EVERYWHERE},
     {"src_vccz", WSH_SPECIAL, WSH_VCCZ, 1, WSH_HAS_zero_flag_sources},
     {"src_execz", WSH_SPECIAL, WSH_EXECZ, 1, WSH_HAS_zero_flag_sources},
-    {"src_lds_direct", WSH_SPECIAL, WSH_LDS_DIRECT, 1, WSH_HAS_lds_direct_source},
+    {"src_lds_direct", WSH_SPECIAL, WSH_LDS_DIRECT, 1, WSH_HAS_lds_direct_code},
     {"src_shared_base", WSH_SPECIAL, WSH_SHARED_BASE, 1, WSH_HAS_aperture_sources},
     {"src_shared_limit", WSH_SPECIAL, WSH_SHARED_LIMIT, 1, WSH_HAS_aperture_sources},
     {"src_private_base", WSH_SPECIAL, WSH_PRIVATE_BASE, 1, WSH_HAS_aperture_sources},

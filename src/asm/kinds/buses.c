@@ -58,7 +58,7 @@ static wsh_status check_constant_bus(wsh_parser *parser, const wsh_item *item) {
     values.count = 0;
     values.last = parser->mnemonic;
     wsh_operand m0 = {.kind = WSH_SCALAR, .index = WSH_SLOT_M0, .dwords = 1};
-    wsh_operand vcc = {.kind = WSH_SCALAR, .index = WSH_SLOT_VCC, .dwords = inst->target->wave_size / 32};
+    wsh_operand vcc = {.kind = WSH_SCALAR, .index = WSH_SLOT_VCC, .dwords = 2};
     if (wsh_trait(inst, reads_m0)) count_value(&values, m0, WSH_NO_SPAN);
     if (wsh_trait(inst, reads_vcc)) count_value(&values, vcc, WSH_NO_SPAN);
     count_sources(&values, inst, parser->spans);
@@ -108,7 +108,7 @@ static wsh_status check_port(wsh_parser *parser, wsh_role role) {
     if (distance >= x.dwords) return WSH_OK;
     if (wsh_has(inst->target, vopd_shared_ports)) {
         bool two_moves = first->opcode->id == WSH_OP_v_dual_mov_b32 && inst->opcode == first->opcode;
-        if ((two_moves && !is_vopd3) || (x.index == y.index && x.dwords == y.dwords)) return WSH_OK;
+        if (two_moves || (x.index == y.index && x.dwords == y.dwords)) return WSH_OK;
     }
     return wsh_break_rule(parser, parser->spans[y.tied ? WSH_DST : role],
                           "the halves of a pair read %s from the same bank: v%u and v%u\nuse registers whose "

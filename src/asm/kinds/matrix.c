@@ -51,6 +51,7 @@ const wsh_kind wsh_kind_f8f6f4 = {
 
 // The index operand holds a set of indices for each key. A set has 2 bits for each of a lane's elements of A.
 static uint32_t last_index_key(const wsh_inst *inst) {
+    if (wsh_trait(inst, reuse)) return 1;
     unsigned elements = wsh_inst_operand(inst, WSH_SRC0).dwords * 32 /
                         (wsh_trait(inst, nibbles)                                                 ? 4
                          : wsh_type_bits(wsh_operand_item(inst->format, WSH_SRC0)->element) == 16 ? 16

@@ -41,7 +41,7 @@ static wsh_status set_sign_bit(wsh_parser *parser, const wsh_item *item, const w
                                wsh_operand_bit bit, bool allowed) {
     static const char names[][5] = {[WSH_BIT_NEG] = "neg", [WSH_BIT_ABS] = "abs", [WSH_BIT_SEXT] = "sext"};
     const wsh_inst *inst = &parser->inst;
-    bool folded = written->reg.kind == WSH_ABSENT && bit != WSH_BIT_SEXT && wsh_allows(item, folding);
+    bool folded = written->reg.kind == WSH_ABSENT && bit != WSH_BIT_SEXT && wsh_allows(item, folding) && (written->value.is_float || item->type != WSH_F64);
     if (!item->bits[bit])
         return folded
                    ? WSH_OK
@@ -217,6 +217,11 @@ static wsh_status place_special(wsh_parser *parser, const wsh_item *item, const 
     *code = written->reg.index;
     if (*code != WSH_LDS_DIRECT)
         return wsh_allows(item, special) ? WSH_OK : reject_sort(parser, item, written, true);
+    const wsh_target *target = parser->inst.target;
+    if (!wsh_has(target, lds_direct_source)) {
+        if (!wsh_allows(item, lds_direct)) return wsh_break_rule(parser, written->span, "%s has no lds_direct", target->name);
+        wsh_warn(parser, written->span, "%s has no lds_direct", target->name);
+    }
     if (wsh_allows(item, lds_direct)) return WSH_OK;
     return wsh_break_rule(
         parser, written->span,
@@ -233,11 +238,10 @@ static wsh_status place_constant(wsh_parser *parser, const wsh_item *item, const
         return reject_sort(parser, item, written, fits);
     }
     WSH_TRY(wsh_encode_constant(parser, item, written, code));
-    if (wsh_allows(item, f32_constant) && *code < WSH_CODE_LITERAL64 &&
+    if (wsh_allows(item, f32_constant) && *code >= WSH_CODE_FLOATS && *code < WSH_CODE_LITERAL64 &&
         !wsh_inst_has_field(&parser->inst, WSH_FIELD_op_sel))
         wsh_warn(parser, written->span,
-                 "a bf16 source of %s may not be an inline constant\nuse VOP3 with op_sel, or lit()",
-                 wsh_inst_format(&parser->inst));
+                 "an inline float is an f32 here, and this %s operand gets its low half\nuse lit()%s", wsh_type_name(item->type), item->type == WSH_F16 ? "" : ", or VOP3 with op_sel");
     return WSH_OK;
 }
 

@@ -54,25 +54,37 @@ static uint32_t named_bits(const wsh_parser *parser) {
     return wsh_extract(roles, WSH_SRC0, 3) | wsh_extract(roles, WSH_DST, 1) << DST_BIT;
 }
 
+// byte_sel has the bits of the operands that are not 16 bits wide.
+static uint32_t own_bits(const wsh_inst *inst) {
+    if (!wsh_trait(inst, byte_sel)) return wsh_ones(LONGEST_LIST);
+    return wsh_allows(wsh_operand_item(inst->format, WSH_DST), halves) ? 1U << DST_BIT : 1;
+}
+
+// A comparison's list has no entry for its destination.
+static unsigned op_sel_entries(const wsh_inst *inst) {
+    return op_sel_sources(inst) + (wsh_operand_item(inst->format, WSH_DST)->type != WSH_MASK);
+}
+
 static wsh_status parse_op_sel(wsh_parser *parser, const wsh_item *item) {
     unsigned sources = op_sel_sources(&parser->inst);
     uint32_t list;
-    WSH_TRY(scan_bits(parser, sources + 1, &list));
+    WSH_TRY(scan_bits(parser, op_sel_entries(&parser->inst), &list));
     uint32_t bits = (list & wsh_ones(sources)) | list >> sources << DST_BIT,
              named = wsh_modifier_get(&parser->inst, item);
     if (bits && (bits ^ named) & named_bits(parser))
         return wsh_refuse(parser, wsh_modifier_so_far(parser),
                           "op_sel disagrees with the .l or .h of an operand\n"
                           "leave it out, since the operands say it");
-    wsh_modifier_set(&parser->inst, item, bits | named);
-    return WSH_OK;
+    wsh_modifier_set(&parser->inst, item, (bits & own_bits(&parser->inst)) | named);
+    if (!wsh_trait(&parser->inst, twice) || (bits & 3) == 0) return WSH_OK;
+    return wsh_break_rule(parser, wsh_modifier_so_far(parser), "op_sel cannot pick a half of a packed source of %s", wsh_inst_mnemonic(&parser->inst));
 }
 
 static void print_op_sel(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
     unsigned sources = op_sel_sources(inst);
-    uint32_t bits = wsh_modifier_get(inst, item),
+    uint32_t bits = wsh_modifier_get(inst, item) & own_bits(inst),
              list = (bits & wsh_ones(sources)) | bits >> DST_BIT << sources;
-    if (list) print_bits(item, list, sources + 1, text);
+    if (list & wsh_ones(op_sel_entries(inst))) print_bits(item, list, op_sel_entries(inst), text);
 }
 
 const wsh_kind wsh_kind_op_sel = {.parse = parse_op_sel, .print = print_op_sel};
@@ -165,6 +177,13 @@ static wsh_operand read_sdwa_mask(const wsh_inst *inst, const wsh_item *item) {
 
 const wsh_kind wsh_kind_sdwa_mask = {
     .parse = parse_sdwa_mask, .print = wsh_print_operand, .read = read_sdwa_mask};
+
+static wsh_status parse_dropped(wsh_parser *parser, const wsh_item *item) {
+    wsh_warn(parser, wsh_modifier_so_far(parser), "%s has no bit for %s in %s, so it is dropped", parser->inst.target->name, wsh_string(item->name), wsh_inst_mnemonic(&parser->inst));
+    return WSH_OK;
+}
+
+const wsh_kind wsh_kind_dropped = {.parse = parse_dropped};
 
 static wsh_status check_whole_destination(wsh_parser *parser, const wsh_item *item) {
     enum { DWORD = 6 };

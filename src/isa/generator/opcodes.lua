@@ -6,6 +6,7 @@ local check = reader.check
 ---@class Variant  an opcode on the generations where its row says the same of it
 ---@field opcode Opcode
 ---@field mnemonic string
+---@field aliases string  more names, each after a comma
 ---@field space string
 ---@field number integer
 ---@field traits table<string, boolean>  those that the row gives or takes away
@@ -35,15 +36,16 @@ local function change_traits(traits, changes)
 end
 
 ---@param variant Variant
----@param cell string  [SPACE/][NUMBER][:MNEMONIC][+TRAIT or -TRAIT]...
+---@param cell string  [SPACE/][NUMBER][:MNEMONIC][,ALIAS]...[+TRAIT or -TRAIT]...
 ---@return Variant
 local function apply_cell(variant, cell)
   local space, rest = cell:match "^([%u%d_]+)/(.*)"
-  local number, mnemonic, changes = (rest or cell):match "^(%w*):?([%w_]*)(.*)"
+  local number, mnemonic, aliases, changes = (rest or cell):match "^(%w*):?([%w_]*)([%w_,]*)(.*)"
   return reader.copy(variant, {
     space = space,
     number = check(tonumber(number) or number == "" and variant.number, variant.line, "%s needs a number", cell),
     mnemonic = mnemonic == "id" and variant.opcode.id or mnemonic ~= "" and mnemonic or nil,
+    aliases = (mnemonic ~= "" or aliases ~= "") and aliases or nil,
     traits = change_traits(variant.traits, changes),
   })
 end
@@ -67,6 +69,7 @@ local function add_row(opcode, line, targets)
   local start = {
     opcode = opcode,
     mnemonic = opcode.id,
+    aliases = "",
     space = line.words[2],
     traits = change_traits({}, table.concat(traits)),
     signature = table.concat(types, " "),
@@ -129,14 +132,17 @@ function opcodes.names(list, generation)
   while ancestor do distance_to[ancestor], ancestor, steps = steps, ancestor.parent, steps + 1 end
 
   local names = {}
+  local function claim(name, variant, distance)
+    local rival = names[name]
+    check(not rival or rival.distance + distance ~= 0, variant.line, "two opcodes are called %s", name)
+    if not rival or distance < rival.distance then names[name] = { opcode = variant.opcode, distance = distance } end
+  end
   for _, opcode in ipairs(list) do
     if opcode.on[generation] then
       for other, variant in pairs(opcode.on) do
-        local distance, rival = distance_to[other] or opcodes.FOREIGN, names[variant.mnemonic]
-        check(not rival or rival.distance + distance ~= 0, variant.line, "two opcodes are called %s", variant.mnemonic)
-        if not rival or distance < rival.distance then
-          names[variant.mnemonic] = { opcode = opcode, distance = distance }
-        end
+        local distance = distance_to[other] or opcodes.FOREIGN
+        claim(variant.mnemonic, variant, distance)
+        for alias in variant.aliases:gmatch "[^,]+" do claim(alias, variant, distance) end
       end
     end
   end
