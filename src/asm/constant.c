@@ -41,9 +41,11 @@ static uint64_t float_bits(const struct inline_float *number, const wsh_fp_forma
     return format == &wsh_fp_f16 ? number->f16 : format == &wsh_fp_bf16 ? number->bf16 : number->f64;
 }
 
-// LLVM types some operands unlike the hardware. It would make a float for a scalar f16 an f32; that is not followed.
+// LLVM types some operands unlike the hardware. It would make a float for a scalar f16 an f32; that is not
+// followed.
 static wsh_type written_type(const wsh_item *item, bool is_float) {
     if (wsh_allows(item, as_b32) && !is_float) return WSH_B32;
+    if (wsh_allows(item, as_b16) && !is_float) return WSH_B16;
     return wsh_allows(item, as_f16) ? WSH_F16 : item->element;
 }
 
@@ -59,7 +61,8 @@ bool wsh_is_inline_code(const wsh_target *target, unsigned code) {
 }
 
 uint64_t wsh_inline_constant(unsigned code, wsh_type type) {
-    if (code >= WSH_CODE_FLOATS) return float_bits(&inline_floats[code - WSH_CODE_FLOATS], float_format(type));
+    if (code >= WSH_CODE_FLOATS)
+        return float_bits(&inline_floats[code - WSH_CODE_FLOATS], float_format(type));
     return (int64_t)inline_integer(code) & wsh_ones(constant_bits(type) == 64 || type == WSH_MASK ? 64 : 32);
 }
 
@@ -96,7 +99,8 @@ static wsh_status convert_float(wsh_parser *parser, const wsh_item *item, const 
                        2;
     *bits = format == &wsh_fp_bf16 && inverse_2pi ? inline_floats[CODE_INVERSE_2PI - WSH_CODE_FLOATS].bf16
                                                   : wsh_fp_convert(format, &wsh_fp_f64, f64, WSH_FP_NEAREST);
-    bool short_integer = constant_bits(written_type(item, written->value.is_float)) == 16 && format == &wsh_fp_f32;
+    bool short_integer =
+        constant_bits(written_type(item, written->value.is_float)) == 16 && format == &wsh_fp_f32;
     if (short_integer)
         wsh_warn(parser, written->span,
                  "a 16-bit integer operand gets the low half of this number as an f32\n"
@@ -116,7 +120,8 @@ static wsh_status convert(wsh_parser *parser, const wsh_item *item, const wsh_wr
     unsigned width = constant_bits(written_type(item, written->value.is_float));
     if (width == 64) {
         // For an f64, a 32-bit number that is not inline is the high half.
-        bool high_half = written_type(item, written->value.is_float) == WSH_F64 && written->forced_bytes != 8 && wsh_fits(number, 32) &&
+        bool high_half = written_type(item, written->value.is_float) == WSH_F64 &&
+                         written->forced_bytes != 8 && wsh_fits(number, 32) &&
                          (written->forced_bytes || written->value.late || wsh_allows(item, only_literal) ||
                           !inline_code(parser->inst.target, item, WSH_F64, number));
         *bits = high_half ? (uint64_t)number << 32 : (uint64_t)number;
@@ -125,16 +130,16 @@ static wsh_status convert(wsh_parser *parser, const wsh_item *item, const wsh_wr
     if (!wsh_fits(number, width))
         return wsh_refuse(parser, written->span, "this operand has %u bits, and the number needs more",
                           width);
-    // Where there can be no literal, 0xffff is taken for the inline -1 that it equals.
-    if (width == 16 && !wsh_allows(item, literal)) number = wsh_sign_extend(number, width);
-    bool short_float = width == 16 && float_format(written_type(item, written->value.is_float)) != &wsh_fp_f32;
+    bool short_float =
+        width == 16 && float_format(written_type(item, written->value.is_float)) != &wsh_fp_f32;
     *bits = number & wsh_ones(short_float && !wsh_allows(item, only_literal) ? 16 : 32);
     return WSH_OK;
 }
 
 // Where the format has no bit for a constant's neg or abs, they are applied here.
 static uint64_t fold_signs(const wsh_item *item, const wsh_written *written, uint64_t bits) {
-    uint64_t sign = UINT64_C(1) << (wsh_fp_width(float_format(written_type(item, written->value.is_float))) - 1);
+    uint64_t sign =
+        UINT64_C(1) << (wsh_fp_width(float_format(written_type(item, written->value.is_float))) - 1);
     if (written->reg.abs && !item->bits[WSH_BIT_ABS]) bits &= ~sign;
     return written->reg.neg && !item->bits[WSH_BIT_NEG] ? bits ^ sign : bits;
 }
@@ -197,11 +202,16 @@ wsh_status wsh_encode_constant(wsh_parser *parser, const wsh_item *item, const w
     uint64_t bits;
     WSH_TRY(convert(parser, item, written, &bits));
     bits = fold_signs(item, written, bits);
-    bool may_be_inline = !written->forced_bytes && !written->value.late && !wsh_allows(item, only_literal) && (wsh_allows(item, inline) || !wsh_allows(item, literal));
-    if (may_be_inline && (*code = inline_code(parser->inst.target, item, written_type(item, written->value.is_float), bits)) != NOT_INLINE) return WSH_OK;
+    bool may_be_inline = !written->forced_bytes && !written->value.late && !wsh_allows(item, only_literal) &&
+                         (wsh_allows(item, inline) || !wsh_allows(item, literal));
+    if (may_be_inline &&
+        (*code = inline_code(parser->inst.target, item, written_type(item, written->value.is_float), bits)) !=
+            NOT_INLINE)
+        return WSH_OK;
     if (!wsh_allows(item, literal)) return refuse_literal(parser, item, written->span);
     *code = WSH_CODE_LITERAL;
-    if (constant_bits(written_type(item, written->value.is_float)) == 64) return use_wide_literal(parser, item, written, bits, code);
+    if (constant_bits(written_type(item, written->value.is_float)) == 64)
+        return use_wide_literal(parser, item, written, bits, code);
     return wsh_use_literal(parser, bits, 4, written->span);
 }
 
@@ -241,14 +251,19 @@ static void print_literal(const wsh_inst *inst, const wsh_item *item, unsigned c
     }
     literal &= wsh_ones(constant_bits(written_type(item, false)) == 16 ? 16 : 32);
     bool is_inline = inline_code(inst->target, item, written_type(item, false), literal) ||
-                     (written_type(item, false) == WSH_F64 && inline_code(inst->target, item, written_type(item, false), literal << 32));
-    if (is_inline && !fixed && wsh_allows(item, inline))
+                     (written_type(item, false) == WSH_F64 &&
+                      inline_code(inst->target, item, written_type(item, false), literal << 32));
+    if (is_inline && !fixed)
         print_forced("lit(", literal, text);
     else
         wsh_text_hex(text, literal);
 }
 
 void wsh_print_constant(const wsh_inst *inst, const wsh_item *item, unsigned code, wsh_text *text) {
+    if (code == WSH_CODE_LITERAL && !wsh_allows(item, inline) && !wsh_allows(item, only_literal)) {
+        unsigned look_alike = inline_code(inst->target, item, item->element, wsh_inst_literal(inst));
+        if (look_alike != NOT_INLINE) code = look_alike;
+    }
     if (code >= WSH_CODE_LITERAL64)
         print_literal(inst, item, code, text);
     else if (code < WSH_CODE_FLOATS)

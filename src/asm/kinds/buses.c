@@ -98,13 +98,14 @@ static wsh_operand read_opposite_vgpr(const wsh_inst *inst, const wsh_item *item
 const wsh_kind wsh_kind_opposite_vgpr = {
     .parse = parse_opposite_vgpr, .print = wsh_print_operand, .read = read_opposite_vgpr};
 
+static bool is_vopd3(const wsh_inst *inst) { return wsh_inst_has_field(inst, WSH_FIELD_negx); }
+
 // Each source has a read port on each bank. There are four banks, but VOPD's third sources share two.
 static wsh_status check_port(wsh_parser *parser, wsh_role role) {
     const wsh_inst *inst = &parser->inst, *first = parser->first_half;
     wsh_operand x = wsh_inst_operand(first, role), y = wsh_inst_operand(inst, role);
     if (x.kind != WSH_VGPR || y.kind != WSH_VGPR) return WSH_OK;
-    bool is_vopd3 = wsh_inst_has_field(inst, WSH_FIELD_negx);
-    unsigned banks = role == WSH_SRC2 && !is_vopd3 ? 2 : 4, distance = (y.index - x.index) % banks;
+    unsigned banks = role == WSH_SRC2 && !is_vopd3(inst) ? 2 : 4, distance = (y.index - x.index) % banks;
     if (distance >= x.dwords) return WSH_OK;
     if (wsh_has(inst->target, vopd_shared_ports)) {
         bool two_moves = first->opcode->id == WSH_OP_v_dual_mov_b32 && inst->opcode == first->opcode;
@@ -121,7 +122,13 @@ static wsh_status check_pair(wsh_parser *parser, const wsh_item *item) {
     const wsh_inst *inst = &parser->inst;
     if (inst->target->wave_size != 32)
         WSH_TRY(wsh_break_rule(parser, parser->mnemonic, "dual issue works only in wave32"));
-    for (wsh_role role = WSH_SRC0; role <= WSH_SRC2; role++) WSH_TRY(check_port(parser, role));
+    bool undocumented = wsh_trait(inst, undocumented) || wsh_trait(parser->first_half, undocumented);
+    if (undocumented)
+        wsh_warn(parser, parser->mnemonic,
+                 "LLVM takes v_dual_dot2acc on %s, but the manual has no such opcode", inst->target->name);
+    // LLVM does not apply the rules of the ports to those in VOPD3.
+    if (!undocumented || !is_vopd3(inst))
+        for (wsh_role role = WSH_SRC0; role <= WSH_SRC2; role++) WSH_TRY(check_port(parser, role));
 
     wsh_operand x = wsh_inst_operand(parser->first_half, WSH_DST), y = wsh_inst_operand(inst, WSH_DST);
     if (y.index >= x.index && y.index < x.index + x.dwords)

@@ -37,14 +37,18 @@ static wsh_status parse_truncated(wsh_parser *parser, const wsh_item *item) {
     wsh_value value;
     WSH_TRY(wsh_scan_constant(&ahead, false, &value, parser->diag));
     unsigned width = wsh_width(&parser->inst, item->field);
-    if (value.late || (!value.is_float && wsh_fits(value.number, width))) return wsh_parse_immediate(parser, item);
+    if (value.late || (!value.is_float && wsh_fits(value.number, width)))
+        return wsh_parse_immediate(parser, item);
     parser->scanner = ahead;
     wsh_set(&parser->inst, item->field, value.number);
-    wsh_warn(parser, wsh_scan_since(&ahead, start), "this is not a %u-bit integer, so only its low bits are kept: %u", width, wsh_get(&parser->inst, item->field));
+    wsh_warn(parser, wsh_scan_since(&ahead, start),
+             "this is not a %u-bit integer, so only its low bits are kept: %u", width,
+             wsh_get(&parser->inst, item->field));
     return WSH_OK;
 }
 
-const wsh_kind wsh_kind_immediate = {.parse = parse_truncated, .print = print_immediate, .read = wsh_read_immediate};
+const wsh_kind wsh_kind_immediate = {
+    .parse = parse_truncated, .print = print_immediate, .read = wsh_read_immediate};
 const wsh_kind wsh_kind_hex_immediate = {
     .parse = wsh_parse_immediate, .print = print_hex_immediate, .read = wsh_read_immediate};
 

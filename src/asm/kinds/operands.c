@@ -41,7 +41,8 @@ static wsh_status set_sign_bit(wsh_parser *parser, const wsh_item *item, const w
                                wsh_operand_bit bit, bool allowed) {
     static const char names[][5] = {[WSH_BIT_NEG] = "neg", [WSH_BIT_ABS] = "abs", [WSH_BIT_SEXT] = "sext"};
     const wsh_inst *inst = &parser->inst;
-    bool folded = written->reg.kind == WSH_ABSENT && bit != WSH_BIT_SEXT && wsh_allows(item, folding) && (written->value.is_float || item->type != WSH_F64);
+    bool folded = written->reg.kind == WSH_ABSENT && bit != WSH_BIT_SEXT && wsh_allows(item, folding) &&
+                  (written->value.is_float || item->type != WSH_F64);
     if (!item->bits[bit])
         return folded
                    ? WSH_OK
@@ -219,7 +220,8 @@ static wsh_status place_special(wsh_parser *parser, const wsh_item *item, const 
         return wsh_allows(item, special) ? WSH_OK : reject_sort(parser, item, written, true);
     const wsh_target *target = parser->inst.target;
     if (!wsh_has(target, lds_direct_source)) {
-        if (!wsh_allows(item, lds_direct)) return wsh_break_rule(parser, written->span, "%s has no lds_direct", target->name);
+        if (!wsh_allows(item, lds_direct))
+            return wsh_break_rule(parser, written->span, "%s has no lds_direct", target->name);
         wsh_warn(parser, written->span, "%s has no lds_direct", target->name);
     }
     if (wsh_allows(item, lds_direct)) return WSH_OK;
@@ -241,7 +243,8 @@ static wsh_status place_constant(wsh_parser *parser, const wsh_item *item, const
     if (wsh_allows(item, f32_constant) && *code >= WSH_CODE_FLOATS && *code < WSH_CODE_LITERAL64 &&
         !wsh_inst_has_field(&parser->inst, WSH_FIELD_op_sel))
         wsh_warn(parser, written->span,
-                 "an inline float is an f32 here, and this %s operand gets its low half\nuse lit()%s", wsh_type_name(item->type), item->type == WSH_F16 ? "" : ", or VOP3 with op_sel");
+                 "an inline float is an f32 here, and this %s operand gets its low half\nuse lit()%s",
+                 wsh_type_name(item->type), item->type == WSH_F16 ? "" : ", or VOP3 with op_sel");
     return WSH_OK;
 }
 

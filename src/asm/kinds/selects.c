@@ -54,15 +54,18 @@ static uint32_t named_bits(const wsh_parser *parser) {
     return wsh_extract(roles, WSH_SRC0, 3) | wsh_extract(roles, WSH_DST, 1) << DST_BIT;
 }
 
-// byte_sel has the bits of the operands that are not 16 bits wide.
+// byte_sel has the sources' bits if the destination is a half, and else the last two.
 static uint32_t own_bits(const wsh_inst *inst) {
     if (!wsh_trait(inst, byte_sel)) return wsh_ones(LONGEST_LIST);
-    return wsh_allows(wsh_operand_item(inst->format, WSH_DST), halves) ? 1U << DST_BIT : 1;
+    return wsh_allows(wsh_operand_item(inst->format, WSH_DST), halves) ? 1U << DST_BIT : 3;
 }
 
-// A comparison's list has no entry for its destination.
+// LLVM gives a comparison's destination an entry, but not if it is EXEC or there is DPP.
 static unsigned op_sel_entries(const wsh_inst *inst) {
-    return op_sel_sources(inst) + (wsh_operand_item(inst->format, WSH_DST)->type != WSH_MASK);
+    const wsh_item *dst = wsh_operand_item(inst->format, WSH_DST);
+    bool lacks_dst = dst->kind == WSH_KIND_exec ||
+                     (dst->type == WSH_MASK && wsh_inst_has_field(inst, WSH_FIELD_extension));
+    return op_sel_sources(inst) + !lacks_dst;
 }
 
 static wsh_status parse_op_sel(wsh_parser *parser, const wsh_item *item) {
@@ -77,7 +80,9 @@ static wsh_status parse_op_sel(wsh_parser *parser, const wsh_item *item) {
                           "leave it out, since the operands say it");
     wsh_modifier_set(&parser->inst, item, (bits & own_bits(&parser->inst)) | named);
     if (!wsh_trait(&parser->inst, twice) || (bits & 3) == 0) return WSH_OK;
-    return wsh_break_rule(parser, wsh_modifier_so_far(parser), "op_sel cannot pick a half of a packed source of %s", wsh_inst_mnemonic(&parser->inst));
+    return wsh_break_rule(parser, wsh_modifier_so_far(parser),
+                          "op_sel cannot pick a half of a packed source of %s",
+                          wsh_inst_mnemonic(&parser->inst));
 }
 
 static void print_op_sel(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
@@ -179,7 +184,8 @@ const wsh_kind wsh_kind_sdwa_mask = {
     .parse = parse_sdwa_mask, .print = wsh_print_operand, .read = read_sdwa_mask};
 
 static wsh_status parse_dropped(wsh_parser *parser, const wsh_item *item) {
-    wsh_warn(parser, wsh_modifier_so_far(parser), "%s has no bit for %s in %s, so it is dropped", parser->inst.target->name, wsh_string(item->name), wsh_inst_mnemonic(&parser->inst));
+    wsh_warn(parser, wsh_modifier_so_far(parser), "%s has no bit for %s in %s, so it is dropped",
+             parser->inst.target->name, wsh_string(item->name), wsh_inst_mnemonic(&parser->inst));
     return WSH_OK;
 }
 

@@ -25,6 +25,7 @@ local check, holds = reader.check, condition.holds
 ---@field first_number integer  the op field's value for opcode 0 of the space
 ---@field suffix string?
 ---@field silent boolean?  the suffix is taken but not printed
+---@field last boolean?  the assembler tries it after the longer formats
 ---@field half string?  x or y, in a dual-issue pair
 ---@field fields Field[]
 ---@field field table<string, Field>
@@ -115,6 +116,8 @@ function verbs.suffix(resolved, statement)
 end
 
 function verbs.half(resolved, statement) resolved.half = statement.arguments[1] end
+
+function verbs.last(resolved) resolved.last = true end
 
 function verbs.set(resolved, statement)
   for _, word in ipairs(statement.arguments) do

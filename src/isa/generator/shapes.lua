@@ -73,7 +73,7 @@ end
 local function rank(resolved)
   local fixes = 0
   for index, word in ipairs(resolved.fixed) do fixes = fixes | word ~ resolved.encoding[index] end
-  return resolved.bits + (fixes == 0 and 0 or 1)
+  return resolved.last and math.maxinteger or resolved.bits + (fixes == 0 and 0 or 1)
 end
 
 ---@param variant Variant
