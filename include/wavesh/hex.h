@@ -13,7 +13,11 @@ typedef struct wsh_hex_reading {
     bool from_listing;          // the code was in the comment of a line that also has the instruction's text
     bool has_address;
     uint64_t address; // of the first byte, where a listing gives it
-    unsigned line;    // after a failure, the line that the diagnostic's span is in, from 1
+
+    // After a failure, the line that the diagnostic's span is in. It counts from 1, and is not terminated.
+    unsigned line;
+    const char *line_text;
+    size_t line_length;
 } wsh_hex_reading;
 
 // Reads any number of lines, skipping comments and a listing's headings, labels and directives. `bytes` must

@@ -14,7 +14,7 @@ enum {
     WSH_MAX_EXPANDED_LINES = 1 << 23,
 };
 
-// Receives text in pieces of some kilobytes, each ending with a line.
+// Receives text in pieces of some kilobytes.
 typedef struct wsh_writer {
     void (*write)(void *context, const char *text, size_t length);
     void *context;

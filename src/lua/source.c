@@ -1,4 +1,173 @@
 // Source files, hex text and listings.
-#include "lua/binding.h"
+#include "lua/source.h"
 
-void wsh_lua_open_source(lua_State *L) { (void)L; }
+#include <stdio.h>
+#include <wavesh/hex.h>
+
+#define PROGRAM "wavesh.Program"
+
+void wsh_lua_append_finding(void *context, const wsh_finding *finding) {
+    const wsh_lua_list *list = context;
+    lua_State *L = list->L;
+    wsh_lua_push_diag(L, &finding->diag, NULL);
+    if (finding->text_length) {
+        lua_pushlstring(L, finding->text, finding->text_length);
+        lua_setfield(L, -2, "text");
+    }
+    wsh_lua_set_string(L, "file", finding->file);
+    wsh_lua_set_integer(L, "line", finding->line);
+    wsh_lua_set_integer(L, "column", finding->column);
+    if (finding->diag.span.length) wsh_lua_set_integer(L, "length", finding->diag.span.length);
+    wsh_lua_set_boolean(L, "is_error", finding->is_error);
+    wsh_lua_set_string(L, "call_file", finding->call_file);
+    if (finding->call_file) wsh_lua_set_integer(L, "call_line", finding->call_line);
+    wsh_lua_append(L, list->index);
+}
+
+static void write_to_file(void *file, const char *text, size_t length) { fwrite(text, 1, length, file); }
+static void write_to_buffer(void *buffer, const char *text, size_t length) {
+    luaL_addlstring(buffer, text, length);
+}
+
+// The open file in an option, or null. It stays on the stack.
+static FILE *option_file(lua_State *L, int options, const char *key) {
+    if (lua_isnoneornil(L, options) || lua_getfield(L, options, key) == LUA_TNIL) return NULL;
+    const luaL_Stream *stream = luaL_testudata(L, -1, LUA_FILEHANDLE);
+    if (!stream || !stream->closef) wsh_lua_fail(L, "the option %s must be an open file", key);
+    return stream->f;
+}
+
+// Pushes the list in an option, an empty one if it is missing, and returns its length.
+static size_t option_list(lua_State *L, int options, const char *key) {
+    if (lua_isnoneornil(L, options) || lua_getfield(L, options, key) == LUA_TNIL) lua_newtable(L);
+    if (!lua_istable(L, -1)) wsh_lua_fail(L, "the option %s must be a list", key);
+    return lua_rawlen(L, -1);
+}
+
+// The strings stay alive in the options.
+static const char *const *option_folders(lua_State *L, int options) {
+    size_t count = option_list(L, options, "include");
+    const char **folders = lua_newuserdatauv(L, (count + 1) * sizeof *folders, 0);
+    for (size_t i = 0; i < count; i++) {
+        if (lua_rawgeti(L, -2, (lua_Integer)i + 1) != LUA_TSTRING)
+            wsh_lua_fail(L, "the option include lists folders");
+        folders[i] = lua_tostring(L, -1);
+        lua_pop(L, 1);
+    }
+    folders[count] = NULL;
+    return folders;
+}
+
+static void destroy_program(void *program) { wsh_program_free(program); }
+
+static int assemble(lua_State *L) {
+    enum { SOURCE = 1, OPTIONS };
+    size_t size;
+    const char *source = luaL_checklstring(L, SOURCE, &size);
+    luaL_checktype(L, OPTIONS, LUA_TTABLE);
+    wsh_lua_check_options(L, OPTIONS,
+                          (const char *const[]){"target", "wave_from_source", "permissive", "file", "include",
+                                                "listing", NULL});
+    FILE *listing = option_file(L, OPTIONS, "listing");
+    wsh_assembly_options options = {
+        .target = lua_getfield(L, OPTIONS, "target") == LUA_TNIL ? NULL : wsh_lua_check_target(L, -1),
+        .wave_size_from_source = wsh_lua_option_boolean(L, OPTIONS, "wave_from_source", false),
+        .strictness = wsh_lua_option_boolean(L, OPTIONS, "permissive", false) ? WSH_PERMISSIVE : WSH_STRICT,
+        .file = wsh_lua_option_string(L, OPTIONS, "file", NULL),
+        .include_folders = option_folders(L, OPTIONS),
+        .report = wsh_lua_append_finding,
+        .listing = {listing ? write_to_file : NULL, listing},
+    };
+    wsh_lua_handle *handle = wsh_lua_new_handle(L, PROGRAM, destroy_program);
+    lua_toclose(L, -1);
+    wsh_lua_list findings = wsh_lua_new_list(L);
+    options.context = &findings;
+    wsh_diag diag;
+    const wsh_program *program = handle->object = wsh_assemble(source, size, &options, &diag);
+    if (program) {
+        lua_pushlstring(L, (const char *)wsh_program_image(program, &size), wsh_program_code_size(program));
+        lua_pushvalue(L, findings.index);
+        wsh_lua_push_target(L, wsh_program_target(program));
+    } else {
+        luaL_pushfail(L);
+        lua_pushvalue(L, findings.index);
+        wsh_lua_push_diag(L, &diag, NULL);
+    }
+    return 3;
+}
+
+// The names stay alive in the options.
+static void read_labels(lua_State *L, int index, wsh_disassembly_options *options) {
+    options->label_count = option_list(L, index, "labels");
+    wsh_program_label *labels = lua_newuserdatauv(L, options->label_count * sizeof *labels, 0);
+    for (size_t i = 0; i < options->label_count; i++) {
+        bool is_label = lua_rawgeti(L, -2, (lua_Integer)i + 1) == LUA_TTABLE &&
+                        lua_getfield(L, -1, "name") == LUA_TSTRING &&
+                        lua_getfield(L, -2, "address") == LUA_TNUMBER;
+        if (!is_label) wsh_lua_fail(L, "a label is a table with a name and an address");
+        labels[i] =
+            (wsh_program_label){.name = lua_tostring(L, -2), .address = (uint64_t)lua_tointeger(L, -1)};
+        if (i && labels[i].address < labels[i - 1].address)
+            wsh_lua_fail(L, "labels must be in address order");
+        lua_pop(L, 3);
+    }
+    options->labels = labels;
+}
+
+static int disassemble(lua_State *L) {
+    enum { TARGET = 1, BYTES, OPTIONS };
+    const wsh_target *target = wsh_lua_check_target(L, TARGET);
+    size_t size;
+    const char *bytes = luaL_checklstring(L, BYTES, &size);
+    lua_settop(L, OPTIONS);
+    wsh_lua_check_options(L, OPTIONS, (const char *const[]){"address", "labels", "lossless", "output", NULL});
+    wsh_disassembly_options options = {.address = (uint64_t)wsh_lua_option_integer(L, OPTIONS, "address", 0),
+                                       .lossless = wsh_lua_option_boolean(L, OPTIONS, "lossless", false)};
+    read_labels(L, OPTIONS, &options);
+    FILE *file = option_file(L, OPTIONS, "output");
+    luaL_Buffer text;
+    luaL_buffinit(L, &text);
+    wsh_writer writer = file ? (wsh_writer){write_to_file, file} : (wsh_writer){write_to_buffer, &text};
+    size_t undecoded = wsh_disassemble(target, bytes, size, &options, writer);
+    luaL_pushresult(&text);
+    lua_pushinteger(L, (lua_Integer)undecoded);
+    return 2;
+}
+
+static int refuse_hex(lua_State *L, const wsh_diag *diag, const wsh_hex_reading *reading) {
+    wsh_lua_refuse(L, diag, NULL);
+    lua_pushlstring(L, reading->line_text, reading->line_length);
+    lua_setfield(L, -2, "text");
+    wsh_lua_set_integer(L, "line", reading->line);
+    wsh_lua_set_integer(L, "column", diag->span.offset + 1);
+    wsh_lua_set_integer(L, "length", diag->span.length);
+    return 2;
+}
+
+static void set_bytes(lua_State *L, const char *key, const uint8_t *bytes, size_t size) {
+    lua_pushlstring(L, (const char *)bytes, size);
+    lua_setfield(L, -2, key);
+}
+
+static int hex(lua_State *L) {
+    size_t length;
+    const char *text = luaL_checklstring(L, 1, &length);
+    uint8_t *bytes = lua_newuserdatauv(L, length / 2, 0);
+    wsh_hex_reading reading;
+    wsh_diag diag;
+    if (wsh_hex_read(text, length, bytes, &reading, &diag) != WSH_OK) return refuse_hex(L, &diag, &reading);
+    lua_createtable(L, 0, 5);
+    set_bytes(L, "bytes", bytes, reading.size);
+    wsh_hex_swap(bytes, reading.size);
+    set_bytes(L, "other", bytes, reading.size);
+    wsh_lua_set_string(L, "order", !reading.has_dwords ? "bytes" : reading.has_bytes ? "mixed" : "dwords");
+    wsh_lua_set_boolean(L, "from_listing", reading.from_listing);
+    if (reading.has_address) wsh_lua_set_integer(L, "address", (lua_Integer)reading.address);
+    return 1;
+}
+
+void wsh_lua_open_source(lua_State *L) {
+    luaL_setfuncs(L, (const luaL_Reg[]){{"assemble", assemble}, {"hex", hex}, {NULL, NULL}}, 0);
+    wsh_lua_define_type(L, PROGRAM, NULL, NULL, NULL);
+    wsh_lua_add_methods(L, WSH_LUA_TARGET, (const luaL_Reg[]){{"disassemble", disassemble}, {NULL, NULL}});
+}

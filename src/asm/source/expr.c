@@ -1,7 +1,9 @@
 // Expressions by precedence climbing. Arithmetic wraps at 64 bits.
 #include "asm/source/expr.h"
 
-enum { MAX_NESTING = 256 };
+#include "asm/source/register_count.h"
+
+enum { MAX_NESTING = 64 };
 
 typedef struct parser {
     wsh_scanner *scanner;
@@ -103,6 +105,7 @@ static wsh_status combine(parser *parser, const char *start, operation operation
                           wsh_value right) {
     left->is_float = false;
     left->late |= right.late;
+    left->is_address = (left->is_address || right.is_address) && operation != SUBTRACT;
     left->reference |= right.reference;
     left->unknown |= right.unknown || !combine_sections(operation, &left->section, right.section);
     if (left->unknown) {
@@ -185,6 +188,21 @@ static wsh_status parse_fold(parser *parser, const char *start, operation operat
     return wsh_scan_expect(parser->scanner, ')', parser->diag);
 }
 
+// A function of the target's register files, after the parenthesis.
+static wsh_status parse_call(parser *parser, const wsh_register_function *function, wsh_value *value) {
+    int64_t arguments[WSH_MAX_FUNCTION_ARGUMENTS];
+    for (unsigned i = 0; i < function->argument_count; i++) {
+        wsh_value argument;
+        if (i) WSH_TRY(wsh_scan_expect(parser->scanner, ',', parser->diag));
+        WSH_TRY(parse_operators(parser, 0, &argument));
+        arguments[i] = argument.number;
+        value->late |= argument.late;
+        value->unknown |= argument.unknown || argument.section;
+    }
+    if (!value->unknown) value->number = function->compute(parser->scanner->symbols->target, arguments);
+    return wsh_scan_expect(parser->scanner, ')', parser->diag);
+}
+
 static wsh_status parse_name(parser *parser, wsh_value *value) {
     wsh_scanner *scanner = parser->scanner;
     const char *start = scanner->at;
@@ -193,6 +211,10 @@ static wsh_status parse_name(parser *parser, wsh_value *value) {
     if (wsh_scan_keyword_then(scanner, "alignto", '(')) return parse_fold(parser, start, ALIGN_TO, value);
     wsh_word name = wsh_scan_name(scanner);
     if (!name.length) return wsh_scan_expected(scanner, "a number or an expression", parser->diag);
+    if (wsh_scan_peek(scanner) == '(' && scanner->symbols && scanner->symbols->target) {
+        const wsh_register_function *function = wsh_register_function_named(name);
+        if (function && wsh_scan_accept(scanner, '(')) return parse_call(parser, function, value);
+    }
     return parse_symbol(parser, name, value);
 }
 
@@ -303,6 +325,8 @@ wsh_status wsh_scan_constant(wsh_scanner *scanner, bool between_bars, wsh_value 
     if (accept_float(scanner, value)) return WSH_OK;
     parser parser = {scanner, diag, 0};
     WSH_TRY(between_bars ? parse_term(&parser, value) : parse_operators(&parser, 0, value));
+    // As in llvm-mc, a bare label in a literal is its distance from there, to add to what s_getpc_b64 gave.
+    if (value->is_address && !value->reference) value->reference = WSH_REF_RELATIVE;
     if (value->late) value->number = wsh_value_at(*value, scanner->symbols->value_address);
     return WSH_OK;
 }

@@ -24,6 +24,7 @@ typedef struct wsh_value {
     uint32_t section; // for an address whose section is not placed yet: `number` is the offset in it
     uint8_t reference;
     bool is_float, late, unknown;
+    bool is_address; // it holds a label, and no subtraction
 } wsh_value;
 
 struct wsh_symbols {

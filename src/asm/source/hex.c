@@ -5,7 +5,6 @@
 #include <wavesh/hex.h>
 
 typedef struct reader {
-    const char *line;
     uint8_t *bytes;
     wsh_hex_reading reading;
 } reader;
@@ -39,7 +38,7 @@ static wsh_status refuse_token(const reader *reader, const char *start, const ch
                                wsh_diag *diag) {
     wsh_word token = {start, 1};
     while (start + token.length < end && !is_separator(start[token.length])) token.length++;
-    wsh_span span = {start - reader->line, token.length};
+    wsh_span span = {start - reader->reading.line_text, token.length};
     if (is_odd) {
         wsh_diag_set(diag, WSH_BAD_INPUT, span, "'%.*s' has an odd number of hex digits", WSH_WORD(token));
         wsh_note(diag, "write a dword with all eight digits, and a byte with two");
@@ -135,7 +134,6 @@ static bool is_between_instructions(wsh_word text) {
 }
 
 static wsh_status read_line(reader *state, wsh_word line, wsh_diag *diag) {
-    line = wsh_word_trim(line);
     wsh_word code = line, comment = take_comment(&code);
     if (!code.length) return WSH_OK;
     reader before = *state;
@@ -161,9 +159,11 @@ wsh_status wsh_hex_read(const char *text, size_t length, uint8_t *bytes, wsh_hex
     while (rest.length && status == WSH_OK) {
         const char *end = memchr(rest.text, newline, rest.length);
         wsh_word line = {rest.text, end ? (size_t)(end + 1 - rest.text) : rest.length};
-        reader.line = line.text;
+        reader.reading.line_text = line.text;
+        wsh_word trimmed = wsh_word_trim(line);
+        reader.reading.line_length = trimmed.text + trimmed.length - line.text;
         reader.reading.line++;
-        status = read_line(&reader, line, diag);
+        status = read_line(&reader, trimmed, diag);
         rest = wsh_word_from(rest, line.text + line.length);
     }
     *reading = reader.reading;

@@ -35,8 +35,7 @@ const char *wsh_word_find(wsh_word word, const char *part) {
 }
 
 wsh_word wsh_without_bom(wsh_word text) {
-    bool has_bom = text.length >= 3 && memcmp(text.text, "\xef\xbb\xbf", 3) == 0;
-    return has_bom ? wsh_word_from(text, text.text + 3) : text;
+    return wsh_word_starts_with(text, "\xef\xbb\xbf") ? wsh_word_from(text, text.text + 3) : text;
 }
 
 static bool at_pair(const wsh_scanner *scanner, char first, char second) {
@@ -68,6 +67,23 @@ wsh_word wsh_scan_name(wsh_scanner *scanner) {
     if (!quote || quote == first) return (wsh_word){scanner->at, 0};
     wsh_scan_advance(scanner, quote + 1 - scanner->at);
     return (wsh_word){first, quote - first};
+}
+
+size_t wsh_quoted_length(wsh_word text) {
+    const char *at = text.text + 1, *end = text.text + text.length;
+    char quote = text.text[0];
+    if (quote == '\'' && at < end) wsh_unescape(&at, end);
+    while (quote == '"' && at < end && *at != quote) wsh_unescape(&at, end);
+    return at < end && *at == quote ? at + 1 - text.text : 1;
+}
+
+wsh_word wsh_scan_rest(wsh_scanner *scanner) {
+    const char *start = scanner->at;
+    while (!wsh_scan_done(scanner)) {
+        bool is_quote = *scanner->at == '"' || *scanner->at == '\'';
+        wsh_scan_advance(scanner, is_quote ? wsh_quoted_length(wsh_scan_remainder(scanner)) : 1);
+    }
+    return (wsh_word){start, wsh_scan_since(scanner, start).length};
 }
 
 wsh_span wsh_scan_here(const wsh_scanner *scanner) {
@@ -129,9 +145,10 @@ static long read_exponent(const wsh_scanner *scanner, size_t *index) {
 }
 
 // strtod's decimal point depends on the locale, so it is given whole digits and a corrected exponent.
-static wsh_status scan_float(wsh_scanner *scanner, size_t point, unsigned base, uint64_t *bits,
+static wsh_status scan_float(wsh_scanner *scanner, unsigned base, bool is_single, uint64_t *bits,
                              wsh_diag *diag) {
     enum { MAX_DIGITS = 1100 }; // enough to write any double exactly
+    size_t point = skip_digits(scanner, base == 16 ? 2 : 0, base);
     bool has_point = wsh_scan_peek_at(scanner, point) == '.';
     size_t length = has_point ? skip_digits(scanner, point + 1, base) : point;
     size_t fraction = length - point - has_point;
@@ -149,7 +166,7 @@ static wsh_status scan_float(wsh_scanner *scanner, size_t point, unsigned base, 
         return wsh_fail(diag, wsh_scan_here(scanner), "a hexadecimal float needs an exponent, as in 0x1.8p3");
     }
     snprintf(digits + point + fraction, 16, "%c%d", marker, (int)exponent);
-    *bits = wsh_f64_bits(strtod(digits, NULL));
+    *bits = is_single ? wsh_f32_bits(strtof(digits, NULL)) : wsh_f64_bits(strtod(digits, NULL));
     return finish_number(scanner, length, diag);
 }
 
@@ -181,9 +198,14 @@ wsh_status wsh_scan_number(wsh_scanner *scanner, uint64_t *bits, bool *is_float,
     }
     char next = wsh_lower(wsh_scan_peek_at(scanner, length));
     *is_float = base >= 10 && (next == '.' || next == (base == 16 ? 'p' : 'e'));
-    if (*is_float) return scan_float(scanner, length, base, bits, diag);
+    if (*is_float) return scan_float(scanner, base, false, bits, diag);
     if (overflow) return wsh_fail(diag, wsh_scan_here(scanner), "this number does not fit in 64 bits");
     return finish_number(scanner, skip_integer_suffix(scanner, length), diag);
+}
+
+wsh_status wsh_scan_float(wsh_scanner *scanner, bool is_single, uint64_t *bits, wsh_diag *diag) {
+    if (!wsh_scan_at_number(scanner)) return wsh_scan_expected(scanner, "a number", diag);
+    return scan_float(scanner, base_of(scanner) == 16 ? 16 : 10, is_single, bits, diag);
 }
 
 static char read_code(const char **at, const char *end, unsigned base, size_t max_digits) {

@@ -44,8 +44,18 @@ WSH_INLINE unsigned wsh_digit_value(char c) {
     return c >= 'a' && c <= 'f' ? c - 'a' + 10 : 16;
 }
 
+WSH_INLINE wsh_word wsh_word_of(const char *text) { return (wsh_word){text, strlen(text)}; }
+
+WSH_INLINE bool wsh_words_equal(wsh_word a, wsh_word b) {
+    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
+}
+
 WSH_INLINE bool wsh_word_is(wsh_word word, const char *text) {
-    return word.length == strlen(text) && memcmp(word.text, text, word.length) == 0;
+    return wsh_words_equal(word, wsh_word_of(text));
+}
+
+WSH_INLINE bool wsh_word_starts_with(wsh_word word, const char *start) {
+    return word.length >= strlen(start) && memcmp(word.text, start, strlen(start)) == 0;
 }
 
 bool wsh_word_is_any_case(wsh_word word, const char *text);
@@ -78,6 +88,10 @@ WSH_INLINE wsh_scanner wsh_scan(const char *line, size_t length, const wsh_symbo
 }
 
 WSH_INLINE bool wsh_scan_done(const wsh_scanner *scanner) { return scanner->at == scanner->end; }
+
+WSH_INLINE wsh_word wsh_scan_remainder(const wsh_scanner *scanner) {
+    return (wsh_word){scanner->at, scanner->end - scanner->at};
+}
 
 // The character `ahead` places on, or 0 past the end.
 WSH_INLINE char wsh_scan_peek_at(const wsh_scanner *scanner, size_t ahead) {
@@ -155,6 +169,15 @@ WSH_INLINE bool wsh_scan_at_number(const wsh_scanner *scanner) {
 // Takes an unsigned number: decimal, 0x, 0b, octal with a leading 0, or a decimal or hexadecimal float, which
 // gives the bits of a double.
 wsh_status wsh_scan_number(wsh_scanner *scanner, uint64_t *bits, bool *is_float, wsh_diag *diag);
+
+// Takes an unsigned number, whole or not, as the bits of a float or a double, rounded once.
+wsh_status wsh_scan_float(wsh_scanner *scanner, bool is_single, uint64_t *bits, wsh_diag *diag);
+
+// Takes the rest of the line, without its comment.
+wsh_word wsh_scan_rest(wsh_scanner *scanner);
+
+// The length of the string or character constant at the start of `text`; 1 for a quote that opens neither.
+size_t wsh_quoted_length(wsh_word text);
 
 // Reads the character or C escape at `*at`, which is before `end`, and moves past it.
 char wsh_unescape(const char **at, const char *end);

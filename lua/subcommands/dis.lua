@@ -1,0 +1,158 @@
+-- wavesh dis: hex text, a raw binary or a code object to a listing.
+local report = require "shell.report"
+local wavesh = require "wavesh"
+
+---A run of machine code for one target.
+---@class dis.Piece
+---@field target wavesh.Target
+---@field bytes string
+---@field address? integer
+---@field labels? { name: string, address: integer }[]
+---@field section? string where it starts one
+---@field other? string the other reading of hex text
+
+local SAMPLE_BYTES = 4096
+
+---@param args table
+---@return wavesh.Target
+local function given_target(args)
+  local note = "only a code object names its own; give one, as in -t gfx1100"
+  return args.target or wavesh.fail { status = "usage", message = "dis needs a target", note = note }
+end
+
+---Machine code is all but sure to hold a control character, or bytes that are not UTF-8.
+---@param content string
+---@return boolean
+local function is_text(content)
+  local sample = content:sub(1, SAMPLE_BYTES)
+  if #sample >= 8 and sample:find "^\xff\xfe" and sample:sub(3):gsub("[%g%s]\0", "") == "" then
+    wavesh.fail("the text is UTF-16", "save it as UTF-8")
+  end
+  if sample:find "[\0-\8\14-\31\127]" then return false end
+  return utf8.len(sample) ~= nil or sample:find "\n" ~= nil and #sample > 32
+end
+
+---@param content string
+---@param args table
+---@return dis.Piece[]
+local function pieces_of_hex(content, args)
+  local target = given_target(args)
+  local hex, why = wavesh.hex(content)
+  if not hex then
+    why.file = args.file == "-" and "<stdin>" or args.file
+    why.note = why.note .. "; for a binary file, add --raw"
+    error(why)
+  end
+  if args.swap then hex.bytes, hex.other = hex.other, hex.bytes end
+  return { { target = target, bytes = hex.bytes, other = hex.other, address = hex.address } }
+end
+
+---Kernels of one code object may differ in wave size, so a section is cut where that changes.
+---@param module wavesh.Module
+---@param section wavesh.Section
+---@param args table
+---@return { address: integer, target: wavesh.Target }[]
+local function wave_size_changes(module, section, args)
+  local first = args.wave and wavesh.target(module.target.name, { wave = args.wave }) or module.target
+  local kernels, changes = {}, { { address = section.address, target = first } }
+  for _, kernel in ipairs(args.wave and {} or module.kernels) do
+    if kernel.entry >= section.address and kernel.entry < section.address + section.size then
+      kernels[#kernels + 1] = kernel
+    end
+  end
+  table.sort(kernels, function(a, b) return a.entry < b.entry end)
+  for _, kernel in ipairs(kernels) do
+    if kernel.target ~= changes[#changes].target then
+      changes[#changes + 1] = { address = kernel.entry, target = kernel.target }
+    end
+  end
+  return changes
+end
+
+---@param content string
+---@param args table
+---@return dis.Piece[]
+local function pieces_of_code_object(content, args)
+  local module <close> = wavesh.launch.load(content, { target = args.target }, args.file)
+  local labels, pieces = {}, {}
+  for index, symbol in ipairs(module:symbols()) do
+    labels[index] = { name = symbol.name, address = symbol.address - module.base }
+  end
+  for _, section in ipairs(module:sections()) do
+    local changes = section.is_code and wave_size_changes(module, section, args) or {}
+    for index, change in ipairs(changes) do
+      local last = changes[index + 1] and changes[index + 1].address - section.address
+      pieces[#pieces + 1] = {
+        target = change.target,
+        bytes = section.bytes:sub(change.address - section.address + 1, last),
+        address = change.address - module.base,
+        labels = labels,
+        section = index == 1 and section.name or nil,
+      }
+    end
+  end
+  return pieces
+end
+
+---@param args table
+---@return dis.Piece[]
+local function read_pieces(args)
+  local content = wavesh.file.read(args.file)
+  if not args.raw and wavesh.is_code_object(content) then return pieces_of_code_object(content, args) end
+  if not args.raw and is_text(content) then return pieces_of_hex(content, args) end
+  return { { target = given_target(args), bytes = content } }
+end
+
+---@param piece dis.Piece
+---@param undecoded integer
+local function warn_of_data(piece, undecoded)
+  local count = wavesh.text.count(undecoded, "word")
+  local why = wavesh.diagnostic.new(("%s did not decode on %s"):format(count, piece.target.name))
+  if piece.other and #piece.other <= SAMPLE_BYTES and select(2, piece.target:disassemble(piece.other)) == 0 then
+    why.note = "everything decodes in the other byte order, which --swap takes"
+  end
+  report.diagnostic("warning", why)
+end
+
+---@type shell.Command
+return {
+  name = "dis",
+  summary = "Disassemble hex text, a raw binary or a code object",
+  usage = "dis [-t TARGET] [OPTION...] [FILE]",
+  help = "Prints each instruction with its address and its words, as llvm-objdump does. A comment names any bits that "
+    .. "the text does not show, and any rule that they break. A word that is no instruction prints as .long. Without "
+    .. "a file it reads standard input. A code object needs no -t.\n"
+    .. "In hex text, eight digits are a dword, and any other run is bytes in memory order.",
+  example = "echo cc0f4800 10020501 | wavesh dis -t gfx1100",
+  args = { { name = "file", type = "file", default = "-" } },
+  options = {
+    { name = "lossless", summary = "Print as .long whatever would not assemble to the same bytes" },
+    { name = "raw", summary = "Take the file as machine code, whatever it looks like" },
+    { name = "swap", summary = "Read hex text in the other byte order" },
+  },
+  run = function(_, args)
+    local results = {}
+    for index, piece in ipairs(read_pieces(args)) do
+      local target = piece.target
+      if piece.labels and not args.json then
+        local section = wavesh.text.safe(piece.section or "continued")
+        print(("%s// %s, %s in wave%d"):format(index > 1 and "\n" or "", section, target.name, target.wave_size))
+      end
+      local listing, undecoded = target:disassemble(piece.bytes, {
+        address = piece.address,
+        labels = piece.labels,
+        lossless = args.lossless,
+        output = not args.json and io.stdout or nil,
+      })
+      if undecoded > 0 then warn_of_data(piece, undecoded) end
+      results[index] = {
+        section = piece.section,
+        target = target.name,
+        wave_size = target.wave_size,
+        undecoded = undecoded,
+        lines = wavesh.text.lines(listing),
+      }
+    end
+    return args.json and { listings = results } or nil
+  end,
+}

@@ -1,0 +1,197 @@
+// The operands that list parts by name: s_waitcnt, s_waitcnt_depctr and s_delay_alu.
+#include "asm/notation/wait.h"
+
+#include "asm/notation/notation.h"
+
+// A part is a mask of bits, which need not be neighbours.
+static unsigned gather(uint32_t value, uint32_t mask) {
+    unsigned part = 0;
+    for (unsigned place = 0; mask; mask &= mask - 1)
+        part |= (unsigned)((value & mask & -mask) != 0) << place++;
+    return part;
+}
+
+static uint32_t scatter(uint32_t value, uint32_t mask, unsigned part) {
+    for (; mask; mask &= mask - 1, part >>= 1)
+        value = part & 1 ? value | (mask & -mask) : value & ~(mask & -mask);
+    return value;
+}
+
+static bool at_part(const wsh_scanner *scanner) {
+    wsh_scanner ahead = *scanner;
+    wsh_word name = wsh_scan_word(&ahead);
+    return name.length && wsh_scan_peek(&ahead) == '(' && !wsh_word_is(name, "max") &&
+           !wsh_word_is(name, "or");
+}
+
+// Counters, whose highest value waits for nothing. In their list a name's value is its mask.
+static uint32_t all_counters(const wsh_target *target, const wsh_named *counters) {
+    uint32_t mask = 0;
+    for (const wsh_named *counter = counters; counter->name; counter++)
+        if (wsh_named_exists(target, counter)) mask |= counter->value;
+    return mask;
+}
+
+// NAME(COUNT), or NAME_sat(COUNT) for a count that may be too high.
+static wsh_status scan_counter(const wsh_target *target, wsh_scanner *scanner, const wsh_named *counters,
+                               uint32_t *value, wsh_diag *diag) {
+    wsh_word name = wsh_scan_peek_word(scanner);
+    size_t stem = name.length - WSH_MIN(name.length, strlen("_sat"));
+    bool saturates = wsh_word_is(wsh_word_from(name, name.text + stem), "_sat");
+    wsh_scanner name_only = *scanner;
+    if (saturates) name_only.end = name.text + stem;
+    uint32_t mask, count;
+    WSH_TRY(wsh_scan_named(target, &name_only, counters, "a counter", &mask, diag));
+    wsh_scan_word(scanner);
+    WSH_TRY(wsh_scan_expect(scanner, '(', diag));
+    unsigned most = gather(mask, mask);
+    WSH_TRY(wsh_scan_unsigned(scanner, saturates ? UINT32_MAX : most, wsh_name_of(target, counters, mask),
+                              &count, diag));
+    *value = scatter(*value, mask, WSH_MIN(count, most));
+    return wsh_scan_expect(scanner, ')', diag);
+}
+
+static wsh_status scan_counters(const wsh_target *target, wsh_scanner *scanner, const wsh_named *counters,
+                                uint32_t *value, wsh_diag *diag) {
+    if (!at_part(scanner)) return wsh_scan_bits16(scanner, value, diag);
+    *value = all_counters(target, counters);
+    do WSH_TRY(scan_counter(target, scanner, counters, value, diag));
+    while (wsh_scan_accept(scanner, '&') || wsh_scan_accept(scanner, ',') || at_part(scanner));
+    return WSH_OK;
+}
+
+// Shows those that wait for something, or all of them if none does.
+static void print_counters(const wsh_target *target, const wsh_named *counters, uint32_t value,
+                           wsh_text *text) {
+    uint32_t all = all_counters(target, counters);
+    size_t start = text->length;
+    for (const wsh_named *counter = counters; counter->name; counter++) {
+        bool is_shown = (value & counter->value) != counter->value || (value & all) == all;
+        if (!wsh_named_exists(target, counter) || !is_shown) continue;
+        if (text->length > start) wsh_text_add(text, " ");
+        wsh_text_add(text, counter->name);
+        wsh_text_add(text, "(");
+        wsh_text_decimal(text, gather(value, counter->value));
+        wsh_text_add(text, ")");
+    }
+}
+
+static const wsh_named *waitcnt_counters(const wsh_target *target) {
+    static const wsh_named layouts[][4] = {
+        {{"vmcnt", 0x000f, WSH_ON_ALL}, {"expcnt", 0x0070, WSH_ON_ALL}, {"lgkmcnt", 0x0f00, WSH_ON_ALL}},
+        {{"vmcnt", 0xc00f, WSH_ON_ALL}, {"expcnt", 0x0070, WSH_ON_ALL}, {"lgkmcnt", 0x0f00, WSH_ON_ALL}},
+        {{"vmcnt", 0xc00f, WSH_ON_ALL}, {"expcnt", 0x0070, WSH_ON_ALL}, {"lgkmcnt", 0x3f00, WSH_ON_ALL}},
+        {{"vmcnt", 0xfc00, WSH_ON_ALL}, {"expcnt", 0x0007, WSH_ON_ALL}, {"lgkmcnt", 0x03f0, WSH_ON_ALL}},
+    };
+    if (wsh_has(target, waitcnt_reordered)) return layouts[3];
+    return layouts[wsh_has(target, waitcnt_long_lgkm) ? 2 : wsh_has(target, waitcnt_split_vm)];
+}
+
+unsigned wsh_waitcnt_get(const wsh_target *target, wsh_waitcnt_counter counter, uint32_t simm16) {
+    return gather(simm16, waitcnt_counters(target)[counter].value);
+}
+
+unsigned wsh_waitcnt_max(const wsh_target *target, wsh_waitcnt_counter counter) {
+    return wsh_waitcnt_get(target, counter, UINT16_MAX);
+}
+
+static wsh_status scan_waitcnt(const wsh_target *target, wsh_scanner *scanner, uint32_t *value,
+                               wsh_diag *diag) {
+    return scan_counters(target, scanner, waitcnt_counters(target), value, diag);
+}
+
+static void print_waitcnt(const wsh_target *target, uint32_t value, wsh_text *text) {
+    print_counters(target, waitcnt_counters(target), value, text);
+}
+
+const wsh_notation wsh_waitcnt_notation = {scan_waitcnt, print_waitcnt};
+
+static const wsh_named dependency_counters[] = {
+    {"depctr_hold_cnt", 0x0080, WSH_HAS_depctr_hold}, {"depctr_sa_sdst", 0x0001, WSH_ON_ALL},
+    {"depctr_va_vdst", 0xf000, WSH_ON_ALL},           {"depctr_va_sdst", 0x0e00, WSH_ON_ALL},
+    {"depctr_va_ssrc", 0x0100, WSH_ON_ALL},           {"depctr_va_vcc", 0x0002, WSH_ON_ALL},
+    {"depctr_vm_vsrc", 0x001c, WSH_ON_ALL},           {0},
+};
+
+static wsh_status scan_depctr(const wsh_target *target, wsh_scanner *scanner, uint32_t *value,
+                              wsh_diag *diag) {
+    return scan_counters(target, scanner, dependency_counters, value, diag);
+}
+
+static void print_depctr(const wsh_target *target, uint32_t value, wsh_text *text) {
+    if (value & ~all_counters(target, dependency_counters))
+        wsh_text_hex(text, value);
+    else
+        print_counters(target, dependency_counters, value, text);
+}
+
+const wsh_notation wsh_depctr_notation = {scan_depctr, print_depctr};
+
+enum { SKIP_MASK = 0x070 };
+
+static const wsh_named delay_parts[] = {
+    {"instid0", 0x00f, WSH_ON_ALL}, {"instskip", SKIP_MASK, WSH_ON_ALL}, {"instid1", 0x780, WSH_ON_ALL}, {0}};
+
+static const wsh_named dependencies[] = {
+    {"NO_DEP", 0, WSH_ON_ALL},
+    {"VALU_DEP_1", 1, WSH_ON_ALL},
+    {"VALU_DEP_2", 2, WSH_ON_ALL},
+    {"VALU_DEP_3", 3, WSH_ON_ALL},
+    {"VALU_DEP_4", 4, WSH_ON_ALL},
+    {"TRANS32_DEP_1", 5, WSH_ON_ALL},
+    {"TRANS32_DEP_2", 6, WSH_ON_ALL},
+    {"TRANS32_DEP_3", 7, WSH_ON_ALL},
+    {"FMA_ACCUM_CYCLE_1", 8, WSH_ON_ALL},
+    {"SALU_CYCLE_1", 9, WSH_ON_ALL},
+    {"SALU_CYCLE_2", 10, WSH_ON_ALL},
+    {"SALU_CYCLE_3", 11, WSH_ON_ALL},
+    {0},
+};
+
+static const wsh_named skips[] = {
+    {"SAME", 0, WSH_ON_ALL},
+    {"NEXT", 1, WSH_ON_ALL},
+    {"SKIP_1", 2, WSH_ON_ALL},
+    {"SKIP_2", 3, WSH_ON_ALL},
+    {"SKIP_3", 4, WSH_ON_ALL},
+    {"SKIP_4", 5, WSH_ON_ALL},
+    {0},
+};
+
+static const wsh_named *delay_values(uint32_t mask) { return mask == SKIP_MASK ? skips : dependencies; }
+
+static wsh_status scan_delay(const wsh_target *target, wsh_scanner *scanner, uint32_t *value,
+                             wsh_diag *diag) {
+    if (!at_part(scanner)) return wsh_scan_bits16(scanner, value, diag);
+    *value = 0;
+    do {
+        uint32_t mask, part;
+        WSH_TRY(wsh_scan_named(target, scanner, delay_parts, "a part of a delay", &mask, diag));
+        WSH_TRY(wsh_scan_expect(scanner, '(', diag));
+        WSH_TRY(wsh_scan_named(target, scanner, delay_values(mask), "a value's name", &part, diag));
+        WSH_TRY(wsh_scan_expect(scanner, ')', diag));
+        *value |= scatter(0, mask, part);
+    } while (wsh_scan_accept(scanner, '|'));
+    return WSH_OK;
+}
+
+// LLVM prints a comment in place of a value that has no name. A number can be assembled again.
+static void print_delay(const wsh_target *target, uint32_t value, wsh_text *text) {
+    for (const wsh_named *part = delay_parts; part->name; part++) {
+        if (wsh_name_of(target, delay_values(part->value), gather(value, part->value))) continue;
+        wsh_text_hex(text, value);
+        return;
+    }
+    if (!(value & all_counters(target, delay_parts))) wsh_text_add(text, "0");
+    size_t start = text->length;
+    for (const wsh_named *part = delay_parts; part->name; part++) {
+        if (!(value & part->value)) continue;
+        if (text->length > start) wsh_text_add(text, " | ");
+        wsh_text_add(text, part->name);
+        wsh_text_add(text, "(");
+        wsh_text_add(text, wsh_name_of(target, delay_values(part->value), gather(value, part->value)));
+        wsh_text_add(text, ")");
+    }
+}
+
+const wsh_notation wsh_delay_notation = {scan_delay, print_delay};

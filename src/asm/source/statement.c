@@ -1,0 +1,164 @@
+// One line: its labels, then an assignment, a macro call, a directive or an instruction.
+#include "asm/source/assembler.h"
+
+static wsh_status echo(wsh_assembler *assembler, wsh_word text, int kind, wsh_diag *diag) {
+    wsh_program *program = assembler->program;
+    if (!assembler->options->listing.write || !text.length) return WSH_OK;
+    text.text = wsh_arena_copy(&program->arena, text.text, text.length);
+    bool kept = text.text && WSH_PUSH(program->echoes, (wsh_echo){text, program->insts.count, kind});
+    return kept ? WSH_OK : wsh_no_memory(diag);
+}
+
+static wsh_word taken_since(const wsh_scanner *scanner, const char *start) {
+    return (wsh_word){start, wsh_scan_since(scanner, start).length};
+}
+
+static void warn(void *context, const wsh_diag *diag) {
+    wsh_assembler *assembler = context;
+    wsh_report_warning(assembler, &assembler->line, diag);
+}
+
+static wsh_status assemble_instruction(wsh_assembler *assembler, wsh_scanner *scanner, wsh_diag *diag) {
+    WSH_TRY(wsh_require_target(assembler, diag));
+    const char *start = scanner->at;
+    wsh_reporter warnings = {warn, assembler};
+    wsh_inst inst;
+    wsh_formula_begin(assembler);
+    WSH_TRY(wsh_inst_encode(&inst, assembler->program->target, scanner, assembler->options->strictness,
+                            &warnings, diag));
+
+    wsh_position position = wsh_end_of(assembler->section);
+    uint8_t bytes[WSH_MAX_INST_BYTES];
+    WSH_TRY(wsh_emit(assembler, bytes, wsh_inst_bytes(&inst, bytes), diag));
+    assembler->section->is_code = assembler->section->is_loaded = true;
+    if (assembler->read_late_value) {
+        WSH_TRY(wsh_add_fixup(assembler, start, (wsh_fixup){NULL, position, inst.size, true}, diag));
+        WSH_TRY(echo(assembler, taken_since(scanner, start), WSH_ECHO_INST, diag));
+    }
+    wsh_origin origin = assembler->line.call.file ? assembler->line.call : assembler->line.origin;
+    wsh_placed_inst placed = {origin.file, origin.line, inst.size, position};
+    return WSH_PUSH(assembler->program->insts, placed) ? WSH_OK : wsh_no_memory(diag);
+}
+
+static const wsh_directive *find_directive(const wsh_directive *table, wsh_word name) {
+    if (name.length < 2 || name.text[0] != '.') return NULL;
+    for (char second = wsh_lower(name.text[1]); table->name; table++)
+        if (table->name[1] == second && wsh_word_is_any_case(name, table->name)) return table;
+    return NULL;
+}
+
+static wsh_status run(wsh_assembler *assembler, const wsh_directive *directive, wsh_scanner *scanner,
+                      wsh_diag *diag) {
+    WSH_TRY(directive->run(assembler, scanner, directive->variant, diag));
+    return wsh_scan_expect_end(scanner, diag);
+}
+
+static wsh_status run_and_echo(wsh_assembler *assembler, const wsh_directive *directive, wsh_word name,
+                               wsh_scanner *scanner, wsh_diag *diag) {
+    const char *next_line = assembler->input->rest.text;
+    WSH_TRY(run(assembler, directive, scanner, diag));
+    WSH_TRY(echo(assembler, taken_since(scanner, name.text), WSH_ECHO_DIRECTIVE, diag));
+    return echo(assembler, (wsh_word){next_line, assembler->input->rest.text - next_line}, WSH_ECHO_BLOCK,
+                diag);
+}
+
+wsh_status wsh_skip_directive(wsh_assembler *assembler, wsh_scanner *scanner, int variant, wsh_diag *diag) {
+    (void)assembler, (void)variant, (void)diag;
+    wsh_scan_rest(scanner);
+    return WSH_OK;
+}
+
+static wsh_status assemble_directive(wsh_assembler *assembler, wsh_word name, wsh_scanner *scanner,
+                                     wsh_diag *diag) {
+    static const wsh_directive *const listed[] = {wsh_data_directives, wsh_symbol_directives,
+                                                  wsh_section_directives, wsh_amdgpu_directives};
+    static const wsh_directive *const unlisted[] = {wsh_macro_directives, wsh_input_directives};
+    static const wsh_directive frame_information = {".cfi_", wsh_skip_directive, 0};
+    const wsh_directive *directive;
+    for (size_t i = 0; i < WSH_COUNT(listed); i++)
+        if ((directive = find_directive(listed[i], name)))
+            return run_and_echo(assembler, directive, name, scanner, diag);
+    for (size_t i = 0; i < WSH_COUNT(unlisted); i++)
+        if ((directive = find_directive(unlisted[i], name))) return run(assembler, directive, scanner, diag);
+    if (wsh_word_starts_with(name, frame_information.name))
+        return run_and_echo(assembler, &frame_information, name, scanner, diag);
+    wsh_diag_set(diag, WSH_BAD_INPUT, wsh_scan_span_of(scanner, name), "unknown directive '%.*s'",
+                 WSH_WORD(name));
+    if (wsh_word_starts_with(name, ".amdhsa_"))
+        wsh_note(diag, "a kernel's settings go between .amdhsa_kernel and .end_amdhsa_kernel");
+    return WSH_BAD_INPUT;
+}
+
+// A name, or the digits of a numeric label.
+static wsh_word scan_first_word(wsh_scanner *scanner) {
+    wsh_word digits = {scanner->at, 0};
+    while (wsh_char_is(wsh_scan_peek_at(scanner, digits.length), WSH_CHAR_DIGIT)) digits.length++;
+    if (!digits.length) return wsh_scan_name(scanner);
+    wsh_scan_advance(scanner, digits.length);
+    return digits;
+}
+
+static wsh_status at_name(wsh_status status, const wsh_scanner *scanner, wsh_word name, wsh_diag *diag) {
+    if (status != WSH_OK && !diag->span.length) diag->span = wsh_scan_span_of(scanner, name);
+    return status;
+}
+
+static wsh_status assemble_after_labels(wsh_assembler *assembler, wsh_scanner *start, wsh_word name,
+                                        wsh_scanner *rest, wsh_diag *diag) {
+    if (name.length && wsh_scan_accept(rest, '=')) {
+        WSH_TRY(at_name(wsh_assign(assembler, name, rest, diag), rest, name, diag));
+        WSH_TRY(wsh_scan_expect_end(rest, diag));
+        return echo(assembler, taken_since(rest, start->at), WSH_ECHO_DIRECTIVE, diag);
+    }
+    wsh_macro *macro = wsh_name_map_get(&assembler->macros, name);
+    if (macro) return wsh_call_macro(assembler, macro, rest, diag);
+    if (name.length && name.text[0] == '.') return assemble_directive(assembler, name, rest, diag);
+    return assemble_instruction(assembler, start, diag);
+}
+
+static wsh_status assemble_line(wsh_assembler *assembler, wsh_diag *diag) {
+    wsh_scanner scanner = wsh_scan_line(assembler, &assembler->line);
+    while (!wsh_scan_done(&scanner) && wsh_scan_peek(&scanner) != '#') {
+        wsh_scanner start = scanner;
+        wsh_word name = scan_first_word(&scanner);
+        const wsh_directive *condition = find_directive(wsh_condition_directives, name);
+        if (condition) return run(assembler, condition, &scanner, diag);
+        if (wsh_is_skipping(assembler)) return WSH_OK;
+        if (!name.length || !wsh_scan_accept(&scanner, ':'))
+            return assemble_after_labels(assembler, &start, name, &scanner, diag);
+        WSH_TRY(at_name(wsh_define_label(assembler, name, diag), &scanner, name, diag));
+        WSH_TRY(echo(assembler, taken_since(&scanner, start.at), WSH_ECHO_LABEL, diag));
+    }
+    return WSH_OK;
+}
+
+void wsh_assemble_input(wsh_assembler *assembler, wsh_input input) {
+    wsh_input *outer_input = assembler->input;
+    wsh_source_line outer_line = assembler->line;
+    size_t outer_conditions = assembler->outer_conditions;
+    assembler->input = &input;
+    assembler->outer_conditions = assembler->conditions.count;
+    while (!assembler->is_leaving_macro && wsh_next_line(assembler, &assembler->line)) {
+        wsh_diag diag;
+        if (assemble_line(assembler, &diag) != WSH_OK) wsh_report_error(assembler, &assembler->line, &diag);
+    }
+    wsh_close_conditions(assembler);
+    assembler->input = outer_input;
+    assembler->line = outer_line;
+    assembler->kept_line = NULL;
+    assembler->outer_conditions = outer_conditions;
+}
+
+wsh_status wsh_assemble_nested(wsh_assembler *assembler, wsh_input input, wsh_diag *diag) {
+    if (assembler->depth == WSH_MAX_SOURCE_DEPTH) {
+        wsh_diag_set(diag, WSH_LIMIT, WSH_NO_SPAN,
+                     "macros, repetitions and includes can nest at most %d deep", WSH_MAX_SOURCE_DEPTH);
+        wsh_note(diag,
+                 "a macro that calls itself, or a file that includes itself, needs an .if that ends it");
+        return WSH_LIMIT;
+    }
+    assembler->depth++;
+    wsh_assemble_input(assembler, input);
+    assembler->depth--;
+    return WSH_OK;
+}
