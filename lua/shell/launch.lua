@@ -87,15 +87,17 @@ local function position_for(kernel, name, taken)
 end
 
 ---@param prepared shell.Launch
+---@param shell shell.Shell
 ---@param kernel wavesh.Kernel
 ---@param word string
-local function add_argument(prepared, kernel, word)
+local function add_argument(prepared, shell, kernel, word)
   local name, text = split_name(word)
   local given = prepared.options.args
   local position = position_for(kernel, name, given)
   local parameter = kernel.parameters and kernel.parameters[position]
   if not buffers.is_description(text) then
-    given[position] = scalar(text, kernel.target)
+    local known = buffers.of(shell)[text]
+    given[position] = known and known.buffer or scalar(text, kernel.target)
     return
   end
   local expected = wavesh.launch.element_type(parameter)
@@ -128,14 +130,15 @@ local function set_up_snippet(prepared, shell, word)
 end
 
 ---@param module wavesh.Module
+---@param shell shell.Shell
 ---@param words string[] loses the kernel's name, if it starts with one
 ---@return wavesh.Kernel
-local function take_kernel(module, words)
+local function take_kernel(module, shell, words)
   local first = words[1] or ""
   for _, kernel in ipairs(module.kernels) do
     if kernel.name == first then return module:kernel(table.remove(words, 1)) end
   end
-  local is_name = first:find "^[%a_][%w_$]*$" and first ~= "inf" and first ~= "nan"
+  local is_name = first:find "^[%a_][%w_$]*$" and first ~= "inf" and first ~= "nan" and not buffers.of(shell)[first]
   return module:kernel(is_name and first or nil)
 end
 
@@ -144,7 +147,7 @@ end
 ---@return wavesh.Module, wavesh.Diagnostic[]
 local function load(args, shell)
   local content = wavesh.file.read(args.file)
-  local options = { target = args.target, wave = args.wave }
+  local options = { target = args.target, wave = args.wave, memory = not args.program and shell.wave or nil }
   -- At the prompt, assembly that names no target is for the shell's.
   if not args.program and not wavesh.is_code_object(content) and not content:find "%.amdgcn_target" then
     options.target = args.target or shell.target
@@ -152,7 +155,7 @@ local function load(args, shell)
   return wavesh.launch.load(content, options, args.file)
 end
 
----Loads the file and makes the arguments. For a snippet, the shell gets a fresh wave that is set up to run it.
+---Loads the file and makes the arguments. A snippet is set up on the shell's wave, a fresh one if need be.
 ---@param shell shell.Shell
 ---@param args table as launch.ARGS and launch.OPTIONS give them, and perhaps a `target` and `wave`
 ---@return shell.Launch
@@ -163,14 +166,16 @@ function launch.prepare(shell, args)
   local words = { table.unpack(args.arguments) }
   if #module.kernels == 0 then
     if next(options) then wavesh.fail("the file has no kernel, so it runs as one wave", "leave the grid out") end
-    shell:reset(module.target)
-    shell.wave:share_memory(module)
+    if args.program or module.target ~= shell.target then
+      shell:reset(module.target)
+      shell.wave:share_memory(module)
+    end
     options.wave = shell.wave
     for _, word in ipairs(words) do set_up_snippet(prepared, shell, word) end
   else
-    local kernel = take_kernel(module, words)
+    local kernel = take_kernel(module, shell, words)
     prepared.name, options.args = kernel.name, {}
-    for _, word in ipairs(words) do add_argument(prepared, kernel, word) end
+    for _, word in ipairs(words) do add_argument(prepared, shell, kernel, word) end
   end
   options.steps, options.checks = args.steps, not args.no_checks
   return prepared
