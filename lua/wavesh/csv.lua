@@ -13,6 +13,7 @@ local SPACES = " "
 local NAN = string.unpack("<d", string.pack("<i8", 0x7ff8 << 48))
 local NAMED_NUMBERS = { nan = NAN, inf = math.huge, infinity = math.huge }
 local LONGEST_QUOTED = 40
+local SPREADSHEET_ERROR = "^%s*#[%u#][%u#/]" -- #N/A, #DIV/0! or ####, which are no comments
 
 ---@class wavesh.csv.Row: string[]
 ---@field line integer
@@ -59,9 +60,10 @@ end
 ---@return wavesh.csv.Row[] rows, string delimiter
 local function read_rows(content)
   if content:find("\0", 1, true) then wavesh.fail("this is not UTF-8 text", "save it as CSV in UTF-8, not UTF-16") end
-  local lines, last, rows = text.lines(content), "", {}
+  local lines, last, rows = text.lines((content:gsub("\u{2212}", "-"))), "", {}
   for number, line in ipairs(lines) do
-    if line:find "^%s*#" or line:find '^"?sep=.?"?$' then lines[number] = "" end
+    local is_comment = line:find "^%s*#" and not line:find(SPREADSHEET_ERROR)
+    if is_comment or line:find '^"?sep=.?"?$' then lines[number] = "" end
     if lines[number]:find "%w" then last = lines[number] end
   end
   local delimiter = delimiter_of(last)
@@ -87,7 +89,9 @@ end
 ---Whether a cell is meant as a number, even a mistyped one.
 ---@param cell string
 ---@return boolean
-local function looks_numeric(cell) return cell:find "^[+-]?[.,]?%d" ~= nil or number_of(cell) ~= nil end
+local function looks_numeric(cell)
+  return (cell:find "^[+-]?[.,]?%d" or cell:find(SPREADSHEET_ERROR) or number_of(cell)) ~= nil
+end
 
 ---A row of words; or a corner and then 0, 1, 2 ... or 1, 2, 3 ...
 ---@param row wavesh.csv.Row
@@ -149,8 +153,9 @@ local function cell_number(row, column, mark)
   local number = not cell:find(mark == "." and "," or ".", 1, true) and number_of((cell:gsub(",", ".")))
   if number then return number end
   if cell == "" then refuse(row, ("column %d is empty"):format(column), "write 0 or nan") end
-  local note = cell:find "%d[.,' ]%d" and ("the file's decimal mark is '%s'; write no thousands marks"):format(mark)
-  return refuse(row, ("%s in column %d is not a number"):format(quoted(cell), column), note or nil)
+  local is_grouped = cell:find "^[+-]?%d[%d.,' ]+$"
+  local note = is_grouped and ("the file's decimal mark is '%s'; write no thousands marks"):format(mark)
+  return refuse(row, ("%s in column %d is not a number"):format(quoted(cell), column), note)
 end
 
 ---The result has two dimensions. Without `options.type` it is i64 if every number is written whole, else f64.

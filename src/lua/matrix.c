@@ -1,6 +1,7 @@
 // Matrix operands and their layouts, as flat lists. lua/wavesh/matrix.lua gives them their shapes.
 #include "lua/binding.h"
 
+#include <math.h>
 #include <string.h>
 #include <wavesh/matrix.h>
 
@@ -136,9 +137,8 @@ static call begin_call(lua_State *L, wsh_matrix_role role, size_t lists) {
 static void push_values(lua_State *L, const double *values, size_t count, bool as_integers) {
     lua_createtable(L, (int)count, 0);
     for (size_t i = 0; i < count; i++) {
-        lua_Integer whole;
-        if (as_integers && lua_numbertointeger(values[i], &whole))
-            lua_pushinteger(L, whole);
+        if (as_integers && fabs(values[i]) < 0x1p63)
+            lua_pushinteger(L, (lua_Integer)values[i]);
         else
             lua_pushnumber(L, values[i]);
         lua_rawseti(L, -2, (lua_Integer)i + 1);

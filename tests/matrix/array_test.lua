@@ -50,6 +50,7 @@ end
 test("CSV that could be misread is refused", function()
   test.fails("'x' in column 3 is not a number", csv.decode, "1,2,x\n4,5,6\n")
   test.fails("'l' in column 1 is not a number", csv.decode, "l,5,7\n4,5,6\n")
+  test.fails("'#DIV/0!' in column 1", csv.decode, "#DIV/0!\n4\n")
   test.fails("column 2 is empty", csv.decode, "1,,3\n")
   test.fails("this row has 2 numbers, but line 1 has 3", csv.decode, "1,2,3\n4,5\n")
   test.fails("'1,234' may be a fraction or a number of thousands", csv.decode, "1,234;5\n")

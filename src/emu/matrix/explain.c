@@ -102,14 +102,16 @@ static phrase lanes_of_line(const wsh_matrix *matrix, wsh_matrix_spot spot) {
 static void tell_signs(const story *tale, wsh_matrix_role role) {
     static const char *const negated[] = {NULL, "the values in low halves", "the values in high halves",
                                           "every value"};
+    static const char *const in_group[] = {NULL, "the first", "the second", "both"};
     const wsh_matrix *matrix = &tale->plan->matrices[role];
     wsh_step step = wsh_step_new(WSH_STAGE_MODIFY, 0, "abs");
     step.source = (int)role;
     if (matrix->abs) wsh_trace(tale->tracer, step, "neg_hi[2] takes the absolute value of C");
     strcpy(step.subject, "neg");
-    if (matrix->negate)
-        wsh_trace(tale->tracer, step, "negates %s of %s", negated[matrix->negate],
-                  wsh_matrix_role_name(role));
+    if (matrix->negate && tale->plan->form->sparse)
+        wsh_trace(tale->tracer, step, "A's and B's signs together negate %s of each group's two products", in_group[matrix->negate]);
+    else if (matrix->negate)
+        wsh_trace(tale->tracer, step, "negates %s of %s", negated[matrix->negate], wsh_matrix_role_name(role));
 }
 
 static void tell_line(const story *tale, wsh_matrix_role role) {

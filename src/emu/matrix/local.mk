@@ -19,4 +19,6 @@ lane_sources += \
   src/emu/matrix/lanes/lanes.h \
   src/emu/matrix/lanes/run.c
 
-check_PROGRAMS += tests/matrix/engines_test
+check_PROGRAMS += tests/matrix/engines_test tests/matrix/exact_sum_test
+tests_matrix_exact_sum_test_CPPFLAGS = $(AM_CPPFLAGS) $(MPFR_CFLAGS)
+tests_matrix_exact_sum_test_LDADD = $(LDADD) $(MPFR_LIBS)

@@ -153,9 +153,14 @@ static void plan_wmma_signs(const wsh_op *op, wsh_matrix_plan *plan) {
         plan, form->style == WSH_STYLE_WIDE_WMMA && (low | high) & (NEG_A | NEG_B),
         "the sum is taken exactly and rounded once, and neg on A and B, which the manual forbids, "
         "acts as on RDNA4");
-    if (form->sparse) return;
-    plan->matrices[WSH_MATRIX_C].abs = high & NEG_C;
-    plan->matrices[WSH_MATRIX_C].negate = low & NEG_C ? WSH_NEGATE_ALL : 0;
+    if (form->sparse) {
+        // B's signs apply to the two values that the index has picked, so they are as good as A's.
+        plan->matrices[WSH_MATRIX_A].negate ^= plan->matrices[WSH_MATRIX_B].negate;
+        plan->matrices[WSH_MATRIX_B].negate = 0;
+    } else {
+        plan->matrices[WSH_MATRIX_C].abs = high & NEG_C;
+        plan->matrices[WSH_MATRIX_C].negate = low & NEG_C ? WSH_NEGATE_ALL : 0;
+    }
 }
 
 // RDNA3 7.5: op_sel[2] picks the half of the registers that a 16-bit C and D are in.
@@ -173,8 +178,7 @@ static bool is_float_constant(const wsh_operand *operand) {
 
 // CDNA4 7.2.1.
 static void plan_mfma_scale(const wsh_op *op, wsh_matrix_plan *plan, wsh_matrix *scale, unsigned source) {
-    unsigned byte = (field(op, WSH_FIELD_scale_op_sel) >> source & 1) +
-                    2 * (field(op, WSH_FIELD_scale_op_sel_hi) >> source & 1);
+    unsigned byte = (field(op, WSH_FIELD_op_sel) >> source & 1) + 2 * (field(op, WSH_FIELD_op_sel_hi) >> source & 1);
     scale->type = float_type(&wsh_fp_e8m0);
     scale->layout.first_bit = is_float_constant(&scale->operand) ? wsh_fp_f32.fraction_bits : 8 * byte;
     wsh_matrix_assume(plan, !wsh_matrix_is_vector(scale) && !is_float_constant(&scale->operand),

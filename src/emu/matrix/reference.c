@@ -47,7 +47,9 @@ wsh_fp_value wsh_element_value(wsh_element_type type, uint64_t code) {
 
 // With abs and neg applied. A run has an even length, so a slot is odd where its position is.
 static uint64_t signed_code(const wsh_wave *wave, const wsh_matrix *matrix, wsh_matrix_spot spot) {
-    uint64_t code = wsh_matrix_get(wave, matrix, spot), sign = UINT64_C(1) << (matrix->type.bits - 1);
+    uint64_t code = wsh_matrix_get(wave, matrix, spot);
+    if (!matrix->abs && !matrix->negate) return code;
+    uint64_t sign = wsh_fp_sign_bit(matrix->type.format);
     if (matrix->abs) code &= ~sign;
     return matrix->negate >> spot.position % 2 & 1 ? code ^ sign : code;
 }

@@ -24,7 +24,7 @@ typedef struct grid_sums {
 } grid_sums;
 
 // floor(value / 2^places) for any places from 0 up.
-WSH_INLINE int32_t shift_down(int32_t value, int32_t places) { return value >> WSH_MIN(places, 31); }
+WSH_INLINE int32_t shift_down(int32_t value, int32_t places) { return value >> WSH_MIN((uint32_t)places, 31U); }
 
 // `sign` is 0 or -1.
 WSH_INLINE int32_t with_sign(int32_t magnitude, int32_t sign) { return (magnitude ^ sign) - sign; }

@@ -1,0 +1,4 @@
+// Arrays from .csv files.
+#include "array_codec.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) { return fuzz_array_codec("csv", data, size); }

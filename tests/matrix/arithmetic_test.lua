@@ -1,0 +1,118 @@
+-- Each adder's rules, on dot products small enough to work out on paper. Every engine must give the result.
+local test = require "test"
+local wavesh = require "wavesh"
+local matrix = wavesh.matrix
+
+local INF, NAN = math.huge, 0 / 0
+local FP16_OVFL, DENORM_32 = 1 << 23, 3 << 4
+local MAX_F32 = 0x1.fffffep127
+
+-- `products` lists { a, b } by k + 1. They are put in row 0 and column 0, whose result is in lane 0.
+local function dot(target, line, products, c, mode_flips)
+  local isa, results = wavesh.target(target), {}
+  local mnemonic, modifiers = line:match "(%S+)(.*)"
+  local inst = assert(isa:encode(isa:opcode(mnemonic).example .. modifiers, { permissive = true }))
+  local d = inst:locate("D", 0, 0)[1]
+  for index, engine in ipairs(wavesh.engines()) do
+    local wave = isa:wave()
+    wave:set_engine(engine)
+    wave:set("mode", wave:get "mode" ~ (mode_flips or 0))
+    matrix.fill(wave, inst, "A", function(_, k) return (products[k + 1] or { 0, 0 })[1] end)
+    matrix.fill(wave, inst, "B", function(k) return (products[k + 1] or { 0, 0 })[2] end)
+    matrix.fill(wave, inst, "C", c)
+    wave:exec(inst)
+    results[index] = wave:get(d.register, 0) & (1 << d.high + 1) - 1
+    test.equal(results[index], results[1], engine)
+  end
+  return results[1]
+end
+
+local function adds(name, target, line, products, c, want, mode_flips)
+  if math.type(want) == "float" then want = wavesh.value.f32(want) end
+  test(target .. ": " .. name, function() test.equal(dot(target, line, products, c, mode_flips), want) end)
+end
+
+local one, tiny = { 1, 1 }, { 0x1p-12, 0x1p-12 } -- half a unit in the last place of 1
+
+local mfma = "v_mfma_f32_16x16x16f16"
+adds("four products are added exactly", "gfx908", mfma, { one, tiny, tiny }, 0, 1 + 0x1p-23)
+adds("the next four are added after a rounding", "gfx908", mfma, { one, tiny, [5] = tiny }, 0, 1.0)
+adds("denormals are kept", "gfx908", mfma, { { 0x1p-24, 1 } }, 0, 0x1p-24)
+adds("each pair is rounded", "gfx90a", mfma, { one, tiny, tiny }, 0, 1.0)
+adds("a pair is added before it meets the other", "gfx90a", mfma, { one, nil, tiny, tiny }, 0, 1 + 0x1p-23)
+adds("denormals are flushed", "gfx90a", mfma, { { 0x1p-24, 1 } }, 0, 0.0)
+
+local fused = "v_mfma_f32_16x16x4_f32"
+adds("f32 products are fused", "gfx942", fused, { { 1 + 0x1p-12, 1 + 0x1p-12 } }, -1 - 0x1p-11, 0x1p-24)
+adds("each f32 product is rounded in turn", "gfx942", fused, { tiny, tiny }, 1, 1.0)
+adds("MODE flushes an f32 factor but not C", "gfx942", fused, { { 0x1p-140, 1 } }, 0x1p-149, 1, DENORM_32)
+
+mfma = "v_mfma_f32_16x16x16_f16"
+local minus_quarter = { -0x1p-13, 0x1p-12 }
+adds("products are chopped at 2^-24", "gfx942", mfma, { one, { -1, 1 }, minus_quarter, tiny }, 0, 0x1p-24)
+adds("C is floored", "gfx942", mfma, { one }, -0x1p-40, 1 - 0x1p-24)
+adds("a large C keeps 8 more bits of the products", "gfx942", mfma, { tiny, { 0x1p-15, 0x1p-16 } }, 1, 1 + 0x1p-23)
+adds("but the 32nd bit is dropped", "gfx942", mfma, { tiny, { 0x1p-16, 0x1p-16 } }, 1, 1.0)
+adds("a zero is positive", "gfx942", mfma, { { -0.0, 1 } }, -0.0, 0)
+adds("there is one NaN", "gfx942", mfma, { { INF, 0 } }, 0, 0xffc00000)
+adds("FP16_OVFL turns a NaN into zero", "gfx942", mfma, { { NAN, 1 } }, 0, 0, FP16_OVFL)
+adds("FP16_OVFL saturates an infinity", "gfx942", mfma, { { -INF, 1 } }, 0, -MAX_F32, FP16_OVFL)
+adds("a product of 2^128 is infinite", "gfx942", "v_mfma_f32_16x16x16_bf16", { { 0x1p64, 0x1p64 } }, -MAX_F32, INF)
+adds("xf32 drops 13 bits", "gfx942", "v_mfma_f32_16x16x8_xf32", { { 1 + 0x1p-10 - 0x1p-23, 1 } }, 0, 1.0)
+
+local fp8 = "v_mfma_f32_16x16x32_fp8_fp8"
+adds("8-bit floats keep a product 2^-14 below", "gfx942", fp8, { { 128, 128 }, one }, 0, 16385.0)
+adds("8-bit floats drop a far C", "gfx942", fp8, { one }, -0x1p-40, 1.0)
+adds("a product 2^-14 below is lost in its run", "gfx950", fp8, { { 128, 128 }, one }, 0, 16384.0)
+adds("but kept in the next run", "gfx950", fp8, { { 128, 128 }, [9] = one }, 0, 16385.0)
+
+local wmma = "v_wmma_f32_16x16x16_f16"
+-- 1 * 1 - 1 * 1: the negative product enters as -(2^24) - 1 units of 2^-24.
+adds("a product against C's sign loses a unit", "gfx1100", wmma, { [15] = one, [16] = { -1, 1 } }, 0, -0x1p-24)
+adds("all zeros give +0", "gfx1100", wmma, { { -0.0, 1 } }, 0, 0)
+adds("bf16 denormals are flushed", "gfx1100", "v_wmma_f32_16x16x16_bf16", { { 0x1p-130, 0x1p100 } }, 0, 0)
+adds("a bf16 result is cut", "gfx1100", "v_wmma_bf16_16x16x16_bf16", { { 1, 0x1.fp-8 } }, 1, 0x3f80)
+adds("an f16 result is rounded", "gfx1100", "v_wmma_f16_16x16x16_f16", { { 1, 0x1.8p-11 } }, 1, 0x3c01)
+adds("a NaN factor has its own NaN", "gfx1100", wmma, { { NAN, 1 } }, 0, 0xffc00a3d)
+adds("small integers are exact", "gfx1200", wmma, { one, { -1, 1 } }, 0, 0)
+adds("products are floored", "gfx1200", wmma, { one, { -0x1p-14, 0x1p-14 } }, 0, 1 - 0x1p-24)
+adds("a far negative C counts as zero", "gfx1200", wmma, { one }, -0x1p-40, 1.0)
+adds("0 x inf is the default NaN", "gfx1200", wmma, { { INF, 0 } }, 0, 0xffc00000)
+adds("8-bit floats ignore neg on C", "gfx1200", "v_wmma_f32_16x16x16_fp8_fp8 neg_lo:[0,0,1]", { one }, 2, 3.0)
+adds("abs and neg apply to C", "gfx1200", wmma .. " neg_lo:[0,0,1] neg_hi:[0,0,1]", { one }, 4, -3.0)
+adds("neg_hi negates the odd values", "gfx1200", wmma .. " neg_hi:[1,0,0]", { one, { 2, 2 } }, 0, -3.0)
+adds("a sparse form negates B's values once they are picked", "gfx1200", "v_swmmac_f32_16x16x32_f16 neg_hi:[0,1,0]",
+  { [2] = one, [3] = { 2, 2 } }, 0, -3.0)
+
+local wide, far = "v_wmma_f32_16x16x32_bf16", { 0x1p100, 0x1p100 }
+adds("the sum is exact", "gfx1250", wide, { far, one, tiny, { 0x1p-99, 0x1p-99 }, { -0x1p100, 0x1p100 } }, 0, 1 + 0x1p-23)
+adds("FP16_OVFL saturates an overflow", "gfx1250", wide, { far }, 0, MAX_F32, FP16_OVFL)
+
+local iu8, up, down = "v_wmma_i32_16x16x16_iu8 neg_lo:[1,1,0]", { 10, 10 }, { -10, 10 }
+adds("integers wrap", "gfx1200", iu8, { up }, 0x7fffffff, 0x80000063)
+adds("clamp acts after every two products", "gfx1100", iu8 .. " clamp", { up, nil, down }, 0x7fffffff, 0x7fffff9b)
+adds("clamp waits for the end of a half", "gfx1200", iu8 .. " clamp", { up, nil, down }, 0x7fffffff, 0x7fffffff)
+adds("clamp acts after each half", "gfx1200", iu8 .. " clamp", { up, [9] = down }, 0x7fffffff, 0x7fffff9b)
+
+local function basis(target, mnemonic)
+  local isa = wavesh.target(target)
+  return isa:wave():basis(isa:opcode(mnemonic).example)
+end
+
+test("the basis says what is measured and what is assumed", function()
+  test.equal(basis("gfx1100", wmma), "measured")
+  test.equal(basis("gfx942", "v_mfma_i32_16x16x32_i8"), "manual")
+  test.equal(basis("gfx942", "v_smfmac_f32_16x16x32_f16"), "assumed")
+  test.contains(select(2, basis("gfx1250", wide)), "rounded once")
+  test.equal(basis("gfx950", "v_mfma_ld_scale_b32"), "none")
+end)
+
+test("the distance from the exactly rounded result is counted in ulps", function()
+  local wave, inst = wavesh.target("gfx950"):wave(), "v_mfma_f32_16x16x32_fp8_fp8 v[0:3], v[4:5], v[6:7], 0"
+  matrix.fill(wave, inst, "A", function(row, k) return row == 2 and ({ 128, 1 })[k + 1] or 0 end)
+  matrix.fill(wave, inst, "B", function(k, column) return column == 7 and ({ 128, 1 })[k + 1] or 0 end)
+  local result = matrix.compare(wave, inst)
+  test.equal({ result.count, result.different }, { 256, 1 })
+  test.equal(result.worst, { block = 0, row = 2, column = 7, hardware = 16384, exact = 16385, distance = -512 })
+  test.equal(wave:get("v2", 7), 0, "D is not written")
+end)
