@@ -24,7 +24,7 @@ static wsh_flow run_with_specials(wsh_wave *wave, const wsh_op *op) {
     for (unsigned i = 0; i < WSH_SALU_SOURCES; i++)
         if (op->operands[WSH_SRC0 + i].kind == WSH_SPECIAL)
             copy.sources[i].constant = wsh_read_operand(wave, &op->operands[WSH_SRC0 + i], 0);
-    return copy.row->run(wave, &copy.base);
+    return copy.run(wave, &copy.base);
 }
 
 // While VGPRs are indexed, M0 is part of the context.
@@ -33,27 +33,30 @@ static wsh_flow run_and_reindex(wsh_wave *wave, const wsh_op *op) {
     return flow == WSH_FLOW_NEXT ? wsh_salu_set_mode(wave, op, wave->context.mode) : flow;
 }
 
+static wsh_salu_run *entry_point(const wsh_salu_op *op) {
+    const wsh_op *base = &op->base;
+    if (op->destination == WSH_SLOT_M0 && wsh_indexes_vgprs(base->inst.target, base->context.mode))
+        return run_and_reindex;
+    for (unsigned i = 0; i < WSH_SALU_SOURCES; i++)
+        if (base->operands[WSH_SRC0 + i].kind == WSH_SPECIAL) return run_with_specials;
+    return op->run;
+}
+
 static void prepare(wsh_op *base) {
     wsh_salu_op *op = (wsh_salu_op *)base;
-    op->row = find_row(base->inst.opcode->id);
-    if (op->row->refused) {
-        wsh_not_emulated(base, op->row->refused);
-        return;
-    }
-    base->run = op->row->run;
-    base->implicit = op->row->implicit;
-    for (unsigned i = 0; i < WSH_SALU_SOURCES; i++) {
-        op->sources[i] = source_of(&base->operands[WSH_SRC0 + i]);
-        if (base->operands[WSH_SRC0 + i].kind == WSH_SPECIAL) base->run = run_with_specials;
-    }
     const wsh_operand *destination = &base->operands[WSH_DST];
+    op->row = find_row(base->inst.opcode->id);
+    op->run = op->row->run;
+    base->implicit = op->row->implicit;
+    for (unsigned i = 0; i < WSH_SALU_SOURCES; i++) op->sources[i] = source_of(&base->operands[WSH_SRC0 + i]);
     op->old_destination = source_of(destination);
     op->destination = destination->kind == WSH_SCALAR ? destination->index : WSH_SLOT_DISCARD;
-    if (op->destination == WSH_SLOT_M0 && wsh_indexes_vgprs(base->inst.target, base->context.mode))
-        base->run = run_and_reindex;
     op->immediate = wsh_inst_field(&base->inst, WSH_FIELD_simm16);
     op->branch_target = wsh_op_end(base) + 4 * wsh_sign_extend(op->immediate, 16);
+
+    if (op->row->refused) wsh_not_emulated(base, op->row->refused);
     if (op->row->prepare) op->row->prepare(op);
+    if (base->basis != WSH_BASIS_NONE) base->run = entry_point(op);
 }
 
 static void adjust_footprint(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint) {

@@ -2,6 +2,8 @@
 #include "emu/salu/salu.h"
 #include "emu/valu/evaluate.h"
 
+#include <math.h>
+
 static uint64_t evaluate(const wsh_wave *wave, const wsh_op *op) {
     const uint64_t sources[] = {wsh_salu_word(wave, op, 0), wsh_salu_word(wave, op, 1),
                                 wsh_salu_word(wave, op, 2)};
@@ -25,27 +27,51 @@ static wsh_flow widen_high_half(wsh_wave *wave, const wsh_op *op) {
 
 static void prepare_twin(wsh_salu_op *op) { wsh_valu_twin(&op->twin, &op->base, op->row->twin); }
 
+// In the usual mode the host's arithmetic gives the same bits, but for a NaN.
+#define ON_HOST(name, expression)                                                                            \
+    static wsh_flow name(wsh_wave *wave, const wsh_op *op) {                                                 \
+        const float a = wsh_as_f32(wsh_salu_word(wave, op, 0)), b = wsh_as_f32(wsh_salu_word(wave, op, 1));  \
+        const float result = (expression);                                                                   \
+        return isnan(result) ? compute(wave, op) : wsh_salu_write(wave, op, wsh_f32_bits(result));           \
+    }
+ON_HOST(add_on_host, a + b)
+ON_HOST(sub_on_host, a - b)
+ON_HOST(mul_on_host, (a * b))
+ON_HOST(fma_on_host, fmaf(a, b, wsh_as_f32(wsh_salu_word(wave, op, 2))))
+
+static void prepare_on_host(wsh_salu_op *op) {
+    prepare_twin(op);
+    const wsh_fp_rounding rounding = op->twin.rules.rounding;
+    bool is_usual =
+        rounding.direction == WSH_FP_NEAREST_EVEN && !rounding.flush && !op->twin.inputs[0][0].flush;
+    if (!is_usual || op->base.engine == WSH_ENGINE_REFERENCE) op->run = compute;
+}
+
 static void prepare_high_half(wsh_salu_op *op) {
     wsh_op one_half = op->base;
     one_half.operands[WSH_SRC0].type = WSH_F16;
     wsh_valu_twin(&op->twin, &one_half, op->row->twin);
 }
 
-#define AS(name, vector_name, says)                                                                          \
-    {WSH_OP_s_##name, compute, says, .prepare = prepare_twin, .twin = WSH_OP_v_##vector_name}
-#define ONE(name, says) AS(name, name, says)
+#define HOSTED(name, vector_name, run, says)                                                                 \
+    {WSH_OP_s_##name, run, says, .prepare = prepare_on_host, .twin = WSH_OP_v_##vector_name}
+#define ONE(name, says) {WSH_OP_s_##name, compute, says, .prepare = prepare_twin, .twin = WSH_OP_v_##name}
 #define BOTH(name, says) ONE(name##_f32, says), ONE(name##_f16, says)
 #define COMPARE_AS(name, says)                                                                               \
     {WSH_OP_s_##name, compare, says, WSH_WRITES_SCC, prepare_twin, .twin = WSH_OP_v_##name}
 #define COMPARE(name, says) COMPARE_AS(name##_f32, says), COMPARE_AS(name##_f16, says)
 
 const wsh_salu_row wsh_salu_float_rows[] = {
-    BOTH(add, "a + b"),
-    BOTH(sub, "a - b"),
-    BOTH(mul, "a * b"),
-    BOTH(fmac, "a * b + c"),
-    AS(fmaak_f32, fma_f32, "a * b + c"),
-    AS(fmamk_f32, fma_f32, "a * b + c"),
+    HOSTED(add_f32, add_f32, add_on_host, "a + b"),
+    HOSTED(sub_f32, sub_f32, sub_on_host, "a - b"),
+    HOSTED(mul_f32, mul_f32, mul_on_host, "a * b"),
+    HOSTED(fmac_f32, fma_f32, fma_on_host, "a * b + c"),
+    HOSTED(fmaak_f32, fma_f32, fma_on_host, "a * b + c"),
+    HOSTED(fmamk_f32, fma_f32, fma_on_host, "a * b + c"),
+    ONE(add_f16, "a + b"),
+    ONE(sub_f16, "a - b"),
+    ONE(mul_f16, "a * b"),
+    ONE(fmac_f16, "a * b + c"),
     BOTH(min_num, "min(a, b)"),
     BOTH(max_num, "max(a, b)"),
     BOTH(minimum, "minimum(a, b)"),

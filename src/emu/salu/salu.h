@@ -39,6 +39,7 @@ struct wsh_salu_op {
     uint32_t immediate;     // simm16, where the format has it
     uint64_t branch_target; // what that would mean to a branch
     const wsh_salu_row *row;
+    wsh_salu_run *run; // the row's, unless its `prepare` chose another; `base.run` may do more around it
     wsh_valu_op twin;
 };
 

@@ -75,15 +75,10 @@ WSH_INLINE uint32_t to_u32(float value) {
     return wsh_select(value >= 0x1p31F, high, low);
 }
 
-static double as_double(const wsh_lane *lane, unsigned source) {
-    return wsh_as_f64(wsh_fp_round(&wsh_fp_f64, wsh_lane_float(lane, source), WSH_FP_NEAREST));
-}
-
 // The manuals give 0 for a NaN, but GCN and gfx1201 were both found to saturate it by its sign.
-static uint32_t floored(const wsh_lane *lane, double offset) {
-    double value = as_double(lane, 0);
-    return (uint32_t)(int32_t)within(isnan(value) ? copysign(INFINITY, value) : floor(value + offset),
-                                     INT32_MIN, INT32_MAX);
+WSH_INLINE int32_t floored(float value, double offset) {
+    int32_t by_sign = (int32_t)wsh_f32_bits(value) < 0 ? INT32_MIN : INT32_MAX;
+    return isnan(value) ? by_sign : (int32_t)within(floor(value + offset), INT32_MIN, INT32_MAX);
 }
 
 static uint64_t insert_byte(const wsh_lane *lane) {
@@ -92,16 +87,21 @@ static uint64_t insert_byte(const wsh_lane *lane) {
     return wsh_deposit(lane->c, 8 * (lane->b & 3), 8, (uint64_t)within(value, 0, UINT8_MAX));
 }
 
-static const char byte_note[] = "the manuals name no rounding; it follows MODE, as on GCN and gfx1201";
+#define BYTE_INSERT                                                                                          \
+    .says = "c with u8(a), rounded, as byte b",                                                              \
+    .assumed = "the manuals name no rounding; it follows MODE, as on GCN and gfx1201"
 
 static const char norm_note[] = "the manuals name no rounding; it is to nearest even";
 
 // The product is exact in a double.
-static uint16_t normalised(const wsh_lane *lane, unsigned source, double least, double scale) {
-    return (uint16_t)(int32_t)rint(within(as_double(lane, source), least, 1) * scale);
+WSH_INLINE uint32_t unorm16(float value) {
+    return (int32_t)rint(within_f32(value, 0, 1) * (double)UINT16_MAX);
 }
-#define UNORM(source) normalised(lane, source, 0, UINT16_MAX)
-#define SNORM(source) normalised(lane, source, -1, INT16_MAX)
+WSH_INLINE uint32_t snorm16(float value) {
+    return (int32_t)rint(within_f32(value, -1, 1) * (double)INT16_MAX);
+}
+
+#define f32(half) wsh_f16_to_f32(half)
 
 #define WSH_ROWS "emu/valu/ops/convert.def"
 #define WSH_TABLE WSH_PER_HOST(wsh_valu_convert)

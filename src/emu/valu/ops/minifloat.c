@@ -3,7 +3,7 @@
 #include "emu/integer.h"
 #include "emu/valu/ops/tables.h"
 #include "emu/valu/plan.h"
-#include "fp/exact.h"
+
 #include "fp/number.h"
 
 typedef enum scaling { UNSCALED, TIMES_F32, OVER_F32, TIMES_BLOCK_SCALE } scaling;
@@ -69,6 +69,7 @@ static uint32_t block_scale(const wsh_lane *lane, const conversion *how) {
     return wsh_lane_word(lane, 1, lane->index % 16 + (select & HIGH_LANES ? 16 : 0), 0) >> 8 * byte;
 }
 
+// A power of two, or a NaN.
 static wsh_fp_value scale_factor(const wsh_lane *lane, const conversion *how) {
     if (how->scaling == UNSCALED) return wsh_fp_from_integer(1);
     uint32_t code = how->scaling == TIMES_BLOCK_SCALE ? block_scale(lane, how)
@@ -106,9 +107,10 @@ static uint64_t convert(wsh_lane *lane) {
     uint32_t seed = how->stochastic ? source_word(lane, how->value_sources, 0) : 0;
     uint32_t words[WSH_VALU_MAX_DWORDS + 1] = {0};
     for (unsigned i = 0, at = 0; i < how->count; i++, at += wsh_fp_width(to)) {
-        wsh_fp_value value =
-            wsh_fp_mul(source_value(lane, from, i % how->value_sources, i / how->value_sources), factor);
-        if (value.kind == WSH_FP_INFINITE && infinity_is_nan(lane->rules, how)) value.kind = WSH_FP_QUIET_NAN;
+        wsh_fp_value value = source_value(lane, from, i % how->value_sources, i / how->value_sources);
+        value.exponent += factor.exponent;
+        if (wsh_fp_is_nan(factor) || (value.kind == WSH_FP_INFINITE && infinity_is_nan(lane->rules, how)))
+            value.kind = WSH_FP_QUIET_NAN;
         if (wsh_fp_is_nan(value) && (is_small(from) || is_small(to))) value = WSH_FP_DEFAULT_NAN;
         rounding.random = draw(lane, how, i, &seed) & used_random_bits(how);
         uint64_t code = wsh_fp_round(to, value, rounding) << at % 32;
