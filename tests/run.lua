@@ -25,11 +25,13 @@ local function command(path)
   return quote(build .. "/wavesh") .. " " .. quote(source .. "/" .. path)
 end
 
+local SECONDS_FOR_A_FILE = tonumber(os.getenv "TEST_TIMEOUT") or 900 -- only so that a hang ends
+
 local totals = { ok = 0, FAIL = 0, skip = 0 }
 
 local function run(path)
   local counts, remarks, started = { ok = 0, FAIL = 0, skip = 0 }, {}, os.time()
-  local output = io.popen(command(path) .. " 2>&1 </dev/null")
+  local output = io.popen(("timeout %d %s 2>&1 </dev/null"):format(SECONDS_FOR_A_FILE, command(path)))
   for line in output:lines() do
     local verdict = line:match "^(%a+) "
     if counts[verdict] then counts[verdict] = counts[verdict] + 1 end
