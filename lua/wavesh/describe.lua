@@ -50,6 +50,9 @@ end
 ---@alias Describer fun(stem: string, types: string[], id: string): string?
 
 ---@type Describer
+local function listed(stem) return control[stem] end
+
+---@type Describer
 local function comparison(stem, types)
   local kind, relation = stem:match "^(%a_cmp%a*)_(%a+)$"
   if relation == "lg" and not types[1]:find "^f" then relation = "ne" end
@@ -98,7 +101,7 @@ local function operation(stem, _, id)
 end
 
 ---@type Describer[]
-local DESCRIBERS = { function(stem) return control[stem] end, comparison, conversion, matrix, exec_mask, operation, memory }
+local DESCRIBERS = { listed, comparison, conversion, matrix, exec_mask, operation, memory }
 
 ---@param id string An opcode's id: its newest name.
 ---@return string?

@@ -4,8 +4,4 @@
 static bool claims_nothing(wsh_opcode_id id) { return id == WSH_OPCODE_COUNT; }
 
 #define UNFINISHED(name) __attribute__((weak)) const wsh_family name = {.claims = claims_nothing}
-UNFINISHED(wsh_salu_family);
-UNFINISHED(wsh_valu_family);
-UNFINISHED(wsh_dual_family);
-UNFINISHED(wsh_matrix_family);
 UNFINISHED(wsh_memory_family);

@@ -7,4 +7,5 @@ core_sources += \
   src/explore/sequence.c src/explore/sequence.h \
   src/explore/trial.c src/explore/trial.h
 lane_sources += src/explore/count_up.c
+binding_sources += src/lua/workers.c src/lua/workers.h
 core_sources += src/emu/unfinished.c

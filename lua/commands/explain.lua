@@ -1,0 +1,84 @@
+-- Looking into the last instruction, and changing its bits.
+local command = require "shell.command"
+local wavesh = require "wavesh"
+
+local GROUP = "Explore"
+
+command {
+  name = "explain",
+  group = GROUP,
+  summary = "Trace the last instruction in one lane, with its real values",
+  help = "Shows where each source came from, each modifier, the operation, and what was written or kept. "
+    .. "For an instruction that crosses lanes, it also draws which lane goes where.",
+  args = { { name = "lane", type = "natural", optional = true } },
+  example = { "explain", "explain 5" },
+  run = function(shell, args)
+    local last = shell:need_last()
+    return last.before:explain(last.inst, args.lane or shell.lane ~= 0 and shell.lane or nil)
+  end,
+  show = function(explanation) require "views.explanation"(explanation) end,
+}
+
+---Runs a changed instruction in place of the last one, from the state that it started in.
+---@param shell shell.Shell
+---@param change fun(inst: wavesh.Inst): wavesh.Inst
+---@return shell.InstructionResult
+local function run_instead(shell, change)
+  local last = shell:need_last()
+  local changed = change(last.inst)
+  shell.wave:restore(last.before)
+  return shell:run_instruction(changed)
+end
+
+---@param result shell.InstructionResult
+---@param shell shell.Shell
+local function show_changed(result, shell)
+  print(wavesh.style.strong(shell.last.inst.text))
+  require "views.instruction"(result, shell)
+end
+
+---@param word string "op_sel=2"
+---@return { name: string, value: integer }
+local function field_setting(word)
+  local name, digits = word:match "^([%w_]+)=(.+)$"
+  local value = digits and (tonumber(digits:match "^0[bB]([01]+)$" or "", 2) or math.tointeger(tonumber(digits)))
+  if not value or value < 0 then
+    wavesh.fail(("'%s' is not FIELD=NUMBER"):format(word), "as in op_sel=2 or neg=0b101")
+  end
+  return { name = name, value = value }
+end
+
+command {
+  name = "field",
+  group = GROUP,
+  summary = "Set fields of the last instruction, and run it again from the same inputs",
+  help = "Values are raw bits, as in the diagram. Where the encoding lacks a field, a longer one that has it is used.",
+  usage = "field FIELD=VALUE...",
+  args = { { name = "settings", type = field_setting, many = true } },
+  example = { "field op_sel=2", "field neg=0b01 clamp=1" },
+  changes = true,
+  complete = function(shell)
+    local words = {}
+    for name in pairs(shell.last and shell.last.inst.fields or {}) do words[#words + 1] = name .. "=" end
+    return words
+  end,
+  run = function(shell, args)
+    local changes = {}
+    for _, setting in ipairs(args.settings) do changes[setting.name] = setting.value end
+    return run_instead(shell, function(inst) return inst:edit(changes) end)
+  end,
+  show = show_changed,
+}
+
+command {
+  name = "flip",
+  group = GROUP,
+  summary = "Invert bits of the last instruction, and run it again from the same inputs",
+  args = { { name = "bit", type = "natural", many = true } },
+  example = { "flip 11", "flip 59 60" },
+  changes = true,
+  run = function(shell, args)
+    return run_instead(shell, function(inst) return inst:flip(args.bit) end)
+  end,
+  show = show_changed,
+}

@@ -1,0 +1,63 @@
+-- The ISA as a reference book.
+local command = require "shell.command"
+local wavesh = require "wavesh"
+
+local GROUP = "Look up"
+
+---@param found { matches: wavesh.Found[] }
+local function show_found(found)
+  local rows = {}
+  for index, match in ipairs(found.matches) do
+    rows[index] = { table.concat(match.names, " "), require "views.generations"(match.targets), match.description }
+  end
+  wavesh.tabular.write({ { key = 1, paint = wavesh.style.accent }, { key = 2, paint = wavesh.style.dim }, { key = 3 } },
+    rows, { header = false })
+  if #rows == 0 then print "Nothing matches." end
+end
+
+command {
+  name = "find",
+  group = GROUP,
+  summary = "Search the names and descriptions of all instructions",
+  help = "The pattern is PCRE2, and ignores case. Quote one that has spaces.",
+  args = { { name = "pattern", type = "pattern" } },
+  options = {
+    { name = "target", short = "t", type = "target", summary = "Only this target's" },
+    { name = "format", type = "word", summary = "Only those with this encoding, such as VOP3P" },
+    { name = "type", type = "word", summary = "Only those with an operand of this type, such as bf16" },
+  },
+  example = { "find dot.*bf16", "find 'leading zeros'", "find . --format VOP3P --type bf16 --target gfx1250" },
+  run = function(_, args)
+    local filters = { format = args.format, type = args.type }
+    return { matches = require "wavesh.explore.find"(args.target or wavesh.generations(), args.pattern, filters) }
+  end,
+  show = show_found,
+}
+
+---The present target if it has the instruction, else the newest generation that does.
+---@param own wavesh.Target
+---@param mnemonic string
+---@return wavesh.Info
+local function info(own, mnemonic)
+  local known, found = pcall(own.info, own, mnemonic)
+  if known then return found end
+  local generations = wavesh.generations()
+  for index = #generations, 1, -1 do
+    if generations[index]:opcode(mnemonic:lower()) then
+      found = generations[index]:info(mnemonic)
+      found.notes = { ("%s does not have it; this is %s's"):format(own.name, found.target) }
+      return found
+    end
+  end
+  error(found, 0)
+end
+
+command {
+  name = "info",
+  group = GROUP,
+  summary = "Describe an instruction: operands, encodings, modifiers, opcodes and an example",
+  args = { { name = "mnemonic", type = "mnemonic", optional = true } },
+  example = "info v_fma_mix_f32",
+  run = function(shell, args) return info(shell.target, args.mnemonic or shell:need_last().inst.mnemonic) end,
+  show = function(found) require "views.info"(found) end,
+}

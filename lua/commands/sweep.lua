@@ -1,0 +1,84 @@
+local command = require "shell.command"
+local wavesh = require "wavesh"
+
+---@param word string "2/8"
+---@return { index: integer, count: integer }
+local function shard(word)
+  local index, count = word:match "^(%d+)/(%d+)$"
+  index, count = math.tointeger(tonumber(index or "")), math.tointeger(tonumber(count or ""))
+  if not (index and count and index >= 1 and index <= count) then
+    wavesh.fail(("'%s' is not a shard"):format(word), "write I/N with I from 1 to N, as in 2/8")
+  end
+  return { index = index, count = count }
+end
+
+---@param args table
+---@return string
+local function format_of(args)
+  local by_extension = { csv = "csv", jsonl = "jsonl", json = "jsonl", md = "markdown" }
+  return args.format or by_extension[(args.output or ""):match "%.(%a+)$"] or args.json and "jsonl" or "table"
+end
+
+---@param shell shell.Shell
+---@param args table
+---@return shell.Result?
+local function run(shell, args)
+  local last = args.of and { inst = shell:read_instruction(args.of), before = shell.wave } or shell:need_last()
+  local settings = { lane = args.lane, all_bits = args.all_bits, seed = args.seed }
+  local sweep = last.before:sweep(last.inst, args.axis, settings)
+  local options = { format = format_of(args), jobs = args.jobs, group = args.group }
+  options.first, options.last = sweep:shard(args.shard.index, args.shard.count)
+
+  local done
+  local function write(output)
+    options.output = output
+    done = require "views.sweep"(sweep, options)
+  end
+  if args.output then wavesh.file.write(args.output, write) else write(io.stdout) end
+
+  local wanted = options.last - options.first + 1
+  if done < wanted then
+    local message = ("interrupted; the first %d of %d rows are kept"):format(done, wanted)
+    wavesh.fail { status = "interrupted", message = message }
+  end
+  return args.output and { file = args.output, rows = done } or nil
+end
+
+command {
+  name = "sweep",
+  group = "Explore",
+  summary = "Run the last instruction over fields, inputs, modes, targets or mnemonics",
+  help = [[
+Each row is one combination, run from the state that the instruction started in. An axis is one of:
+  op_sel            every setting of the bits of a field that this opcode uses
+  omod=0,2          some values of a field
+  v1                the edge values of the register's type; also v1=edges
+  v1=-1..1:0.25     a range; v1=1,2.5,0x7f a list; hex is raw bits
+  v1=random:100     seeded random bits; v1=all for every value
+  round32           a field of MODE; round32=up,down for some settings
+  target            every generation; target=gfx942,gfx950 for some
+  mnemonic=PATTERN  the mnemonics that a PCRE2 pattern matches]],
+  args = { { name = "axis", many = true } },
+  options = {
+    { name = "of", type = "word", value = "'TEXT'", summary = "Sweep this instruction, from the present state" },
+    { name = "lane", type = "natural", summary = "Show this lane's result, not lane 0's" },
+    { name = "all-bits", summary = "Vary also the bits that the opcode does not use" },
+    { name = "group", summary = "Give one row for each different result" },
+    { name = "format", choices = { "table", "csv", "markdown", "jsonl" } },
+    { name = "output", short = "o", type = "file", summary = "Write to a file, in the format that its name suggests" },
+    { name = "seed", type = "integer", summary = "For random values" },
+    { name = "jobs", short = "j", type = "positive", summary = "Use this many cores, not all" },
+    { name = "shard", type = shard, value = "I/N", default = { index = 1, count = 1 }, summary = "Run one of N parts" },
+  },
+  example = { "sweep op_sel op_sel_hi", "sweep round32 v1=edges --group", "sweep v1=all -o results.csv" },
+  complete = function(shell)
+    local words = { "target", "mnemonic=" }
+    for name in pairs(shell.last and shell.last.inst.fields or {}) do words[#words + 1] = name end
+    for _, field in ipairs(shell.target:mode_fields()) do words[#words + 1] = field.name end
+    return words
+  end,
+  run = run,
+  show = function(result)
+    print(("wrote %s to %s"):format(wavesh.text.count(result.rows, "row"), wavesh.text.safe(result.file)))
+  end,
+}

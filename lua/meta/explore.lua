@@ -1,0 +1,81 @@
+---@meta
+-- src/lua/explore.c and workers.c. The methods that are built on these are annotated in lua/wavesh/explore.
+
+---@class wavesh
+local wavesh = {}
+
+---@class wavesh.Wave
+local Wave = {}
+
+---An instruction, its text, or a list of up to 64 of either. It may not branch or store.
+---@alias wavesh.Code wavesh.Inst|string|(wavesh.Inst|string)[]
+
+---@class wavesh.Step
+---@field stage "read"|"modify"|"compute"|"finish"|"write"|"warn"
+---@field part integer results that one lane computes apart: packed halves, the two of a dual-issue pair
+---@field subject string a register, a modifier, or the operation on a, b and c
+---@field source? integer which source is read or modified, from 0
+---@field lane? integer the lane that a value was read from, when it is another
+---@field type? string
+---@field bits? integer
+---@field value? string the bits in their type; added by `explain`
+---@field reason? string
+
+---What executing the instruction would do in one lane, as the emulator tells it. Nothing is changed.
+---@param inst wavesh.Inst|string
+---@param lane? integer
+---@return wavesh.Step[]
+function Wave:trace(inst, lane) end
+
+---Runs the code from this state once for each point, without changing the wave.
+---@param code wavesh.Code
+---@param values string the dwords of all the inputs for one point after another, as string.pack's "I4"
+---@param options { inputs?: string[], outputs?: string[], lane?: integer } inputs are set in all lanes
+---@return string results the dwords of the outputs, likewise
+function Wave:evaluate(code, values, options) end
+
+---@class wavesh.SearchOptions
+---@field outputs? string[] what to compare; otherwise every register that both sides write
+---@field ignore_nan? boolean any NaN equals any other
+---@field samples? integer random inputs to try, when there are too many to try all
+---@field seed? integer
+---@field jobs? integer threads; all cores unless given
+---@field progress? fun(done: integer, total: integer)
+
+---@class wavesh.Verdict
+---@field equal boolean
+---@field exhaustive boolean every input was to be tried; otherwise edge and random ones
+---@field input_bits integer
+---@field tried integer
+---@field inputs wavesh.Use[]
+---@field outputs wavesh.Use[]
+---@field uncompared wavesh.Use[] written, but not compared
+---@field wave? wavesh.Wave a state from which the sides differ
+---@field output? wavesh.Use where they do
+---@field lane? integer
+
+---The search behind `equiv`.
+---@param a wavesh.Code
+---@param b wavesh.Code
+---@param options wavesh.SearchOptions
+---@return wavesh.Verdict
+function Wave:search(a, b, options) end
+
+---The bits of the values at which behaviour tends to change, plainest first.
+---@param type string an operand's: "f32", "i16", "f16x2"
+---@return integer[]
+function wavesh.edge_values(type) end
+
+---Draw number `index` of a seeded sequence of 64 random bits.
+---@param seed integer
+---@param index integer
+---@return integer
+function wavesh.random_bits(seed, index) end
+
+---For `for index, piece in wavesh.in_parallel(count, make) do`. Forked processes make the pieces, which arrive
+---in order. What `make` changes is lost with its process.
+---@param count integer
+---@param make fun(index: integer): string from 1
+---@param jobs? integer all cores unless given
+---@return function, userdata, integer, userdata
+function wavesh.in_parallel(count, make, jobs) end

@@ -1,0 +1,220 @@
+-- A sweep's rows as a table, CSV, Markdown or JSON Lines. Chunks of rows are computed and rendered on all cores
+-- and written in order, so the output is the same for any number of them.
+local results = require "wavesh.explore.results"
+local wavesh = require "wavesh"
+local value = wavesh.value
+
+local CHUNK = 512
+local MOST_GROUPS = 65536
+local MEMBERS_SHOWN = 8
+
+---@class views.SweepOptions
+---@field format "table"|"csv"|"markdown"|"jsonl"
+---@field output file*
+---@field first integer
+---@field last integer
+---@field jobs? integer
+---@field group? boolean
+
+---@param axis wavesh.Axis
+---@param row wavesh.SweepRow
+---@param target wavesh.Target
+---@return string hex, string typed
+local function input_cells(axis, row, target)
+  return results.cells({ { type = axis.use.type, width = axis.use.bits, bits = row.values[axis.name] } }, target)
+end
+
+---The cells of a row, by column key.
+---@param sweep wavesh.Sweep
+---@param row wavesh.SweepRow
+---@return table<string, string|integer>
+local function cells_of(sweep, row)
+  local target = (row.inst or sweep.inst).target
+  local cells = { text = row.inst and row.inst.text, hex = row.inst and row.inst.hex }
+  for _, axis in ipairs(sweep.axes) do
+    cells[axis.name] = row.values[axis.name]
+    if axis.use then cells[axis.name], cells[axis.name .. "_value"] = input_cells(axis, row, target) end
+  end
+  cells.result, cells.value = results.cells(row.results or {}, target)
+  cells.note = row.problem and (row.inst and not row.legal and "illegal: " or "") .. row.problem
+  return cells
+end
+
+---@param sweep wavesh.Sweep
+---@param row wavesh.SweepRow
+---@return string
+local function json_line(sweep, row)
+  local written = row.results and {}
+  for _, result in ipairs(row.results or {}) do written[result.name] = result.bits end
+  local _, typed = results.cells(row.results or {}, (row.inst or sweep.inst).target)
+  return wavesh.json.encode {
+    values = row.values,
+    text = row.inst and row.inst.text,
+    hex = row.inst and row.inst.hex,
+    legal = row.legal,
+    results = written,
+    value = typed ~= "" and typed or nil,
+    problem = row.problem,
+  } .. "\n"
+end
+
+---@param sweep wavesh.Sweep
+---@param format string
+---@return wavesh.Column[]
+local function columns_of(sweep, format)
+  local columns, text_varies, aligned = {}, false, format == "table"
+  for _, axis in ipairs(sweep.axes) do
+    local of = axis.use and value.type(axis.use.type)
+    text_varies = text_varies or axis.kind ~= "register" and axis.kind ~= "mode"
+    if not (aligned and axis.kind == "mnemonic") then columns[#columns + 1] = { key = axis.name } end
+    if of and of.kind ~= "bits" then
+      columns[#columns + 1] = { key = axis.name .. "_value", title = aligned and "" or nil }
+    end
+  end
+  for _, key in ipairs { text_varies and "text", text_varies and not aligned and "hex", "result", "value", "note" } do
+    if key then columns[#columns + 1] = { key = key, paint = key == "note" and wavesh.style.warning or nil } end
+  end
+  return columns
+end
+
+---In a narrow table, what all the texts start with is said once, above it.
+---@param sweep wavesh.Sweep
+---@param rows table[]
+local function shorten_texts(sweep, rows)
+  local common = sweep.inst.text:gsub(" [%l_%d]+:%S+", ""):gsub(" clamp", "")
+  for _, row in ipairs(rows) do
+    if row.text and (row.text .. " "):sub(1, #common + 1) ~= common .. " " then return end
+  end
+  for _, row in ipairs(rows) do row.text = row.text and "..." .. row.text:sub(#common + 1) end
+  print(wavesh.style.dim(common .. " ..."))
+end
+
+---A short table is laid out as a whole: it can drop empty columns and fit the terminal.
+---@param sweep wavesh.Sweep
+---@param options views.SweepOptions
+local function write_short_table(sweep, options)
+  local rows, used, columns = {}, {}, {}
+  for row in sweep:rows(options.first, options.last) do
+    rows[#rows + 1] = cells_of(sweep, row)
+    for key, cell in pairs(rows[#rows]) do used[key] = used[key] or cell ~= "" end
+  end
+  for _, column in ipairs(columns_of(sweep, "table")) do
+    if used[column.key] then columns[#columns + 1] = column end
+  end
+  local shows_text = #sweep.axes > 0 and sweep.axes[1].kind == "field"
+  if shows_text and options.output == io.stdout and wavesh.style.columns() then shorten_texts(sweep, rows) end
+  wavesh.tabular.write(columns, rows, { output = options.output, header = options.first == 1 })
+end
+
+---Chunks of an aligned table share the widths that a sample of rows needs.
+---@param sweep wavesh.Sweep
+---@param columns wavesh.Column[]
+local function fix_widths(sweep, columns)
+  for sample = 0, CHUNK - 1 do
+    local number = wavesh.random_bits(0, sample) % sweep.count + 1
+    local cells = cells_of(sweep, sweep:rows(number, number)())
+    for _, column in ipairs(columns) do
+      column.width = math.max(column.width or #column.key, wavesh.text.width(tostring(cells[column.key] or "")))
+    end
+  end
+end
+
+---Calls `take` with what `render` makes of each chunk, until done or interrupted.
+---@param sweep wavesh.Sweep
+---@param options views.SweepOptions
+---@param render fun(rows: fun(): wavesh.SweepRow?, first: integer): string
+---@param take fun(piece: string)
+---@return integer done how many rows
+local function each_chunk(sweep, options, render, take)
+  local count, done = options.last - options.first + 1, 0
+  local bar <close> = wavesh.progress("sweep", count)
+  local function make(chunk)
+    local first = options.first + (chunk - 1) * CHUNK
+    return render(sweep:rows(first, math.min(first + CHUNK - 1, options.last)), first)
+  end
+  local shares_screen = options.output == io.stdout and wavesh.system.is_terminal(io.stdout) and not options.group
+  wavesh.defer_interrupts(function()
+    for chunk, piece in wavesh.in_parallel((count + CHUNK - 1) // CHUNK, make, options.jobs) do
+      if shares_screen then bar:clear() end
+      take(piece)
+      done = math.min(chunk * CHUNK, count)
+      if wavesh.interrupted() then break end
+      bar:update(done)
+    end
+  end)
+  return done
+end
+
+---@param sweep wavesh.Sweep
+---@param options views.SweepOptions
+---@return integer done
+local function write_rows(sweep, options)
+  local columns = columns_of(sweep, options.format)
+  if options.format == "table" then fix_widths(sweep, columns) end
+  local function render(rows, first)
+    local lines = {}
+    if options.format == "jsonl" then
+      for row in rows do lines[#lines + 1] = json_line(sweep, row) end
+      return table.concat(lines)
+    end
+    for row in rows do lines[#lines + 1] = cells_of(sweep, row) end
+    return wavesh.tabular.render(columns, lines, options.format, { header = first == 1 })
+  end
+  return each_chunk(sweep, options, render, function(piece)
+    local written, why = options.output:write(piece)
+    if not written then wavesh.fail { status = "io", message = "cannot write the rows: " .. why } end
+  end)
+end
+
+---One line for each row: its result and its settings, apart by tabs.
+---@param sweep wavesh.Sweep
+---@param rows fun(): wavesh.SweepRow?
+---@return string
+local function keyed_lines(sweep, rows)
+  local lines = {}
+  for row in rows do
+    local cells, settings = cells_of(sweep, row), {}
+    for index, axis in ipairs(sweep.axes) do settings[index] = cells[axis.name] end
+    local outcome = table.concat({ cells.result, cells.value, cells.note or "" }, "\t")
+    lines[#lines + 1] = outcome .. "\t" .. table.concat(settings, ",") .. "\n"
+  end
+  return table.concat(lines)
+end
+
+---@param sweep wavesh.Sweep
+---@param options views.SweepOptions
+---@return integer done
+local function write_groups(sweep, options)
+  local groups, by_key = {}, {}
+  local done = each_chunk(sweep, options, function(rows) return keyed_lines(sweep, rows) end, function(piece)
+    for key, settings in piece:gmatch "([^\t]*\t[^\t]*\t[^\t]*)\t([^\n]*)\n" do
+      local group = by_key[key]
+      if not group then
+        if #groups == MOST_GROUPS then
+          wavesh.fail { status = "limit", message = ("at most %d results can be grouped"):format(MOST_GROUPS) }
+        end
+        group = { count = 0 }
+        group.result, group.value, group.note = key:match "^(.*)\t(.*)\t(.*)$"
+        groups[#groups + 1], by_key[key] = group, group
+      end
+      group.count = group.count + 1
+      if group.count <= MEMBERS_SHOWN + 1 then
+        group.rows = (group.rows and group.rows .. " " or "") .. (group.count > MEMBERS_SHOWN and "..." or settings)
+      end
+    end
+  end)
+  local members = { key = "rows", title = table.concat(results.names(sweep.axes), ",") }
+  local columns = { "result", "value", { key = "count", align = "right" }, members, "note" }
+  wavesh.tabular.write(columns, groups, { format = options.format, output = options.output })
+  return done
+end
+
+---@param sweep wavesh.Sweep
+---@param options views.SweepOptions
+---@return integer done how many rows; fewer than asked after Ctrl-C
+return function(sweep, options)
+  if options.group then return write_groups(sweep, options) end
+  if options.format ~= "table" or sweep.count > CHUNK then return write_rows(sweep, options) end
+  write_short_table(sweep, options)
+  return options.last - options.first + 1
+end

@@ -1,0 +1,71 @@
+-- wave:across(inst): one instruction on every generation, and what each generation takes its bytes for.
+local common = require "wavesh.explore.common"
+local results = require "wavesh.explore.results"
+local transplant = require "wavesh.explore.transplant"
+local wavesh = require "wavesh"
+
+---@class wavesh.AcrossRow
+---@field targets string[] the generations that agree on all the rest
+---@field inst? wavesh.Inst absent where there is no such instruction
+---@field opcode? integer
+---@field legal boolean
+---@field results? wavesh.Result[]
+---@field problem? string
+
+---@class wavesh.Across
+---@field same_operation wavesh.AcrossRow[]
+---@field same_bytes wavesh.AcrossRow[]
+
+---Each generation in the wave's own size where it has that, and the wave's own processor among them.
+---@param own wavesh.Target
+---@return wavesh.Target[]
+local function generations(own)
+  local list, has_own = {}, false
+  for index, model in ipairs(wavesh.generations()) do
+    list[index] = common.attempt(wavesh.target, model.name, { wave = own.wave_size }) or model
+    has_own = has_own or list[index] == own
+  end
+  if not has_own then list[#list + 1] = own end
+  return list
+end
+
+---@param wave wavesh.Wave
+---@param lane integer
+---@param inst? wavesh.Inst
+---@param why? wavesh.Diagnostic
+---@return wavesh.AcrossRow
+local function row_for(wave, lane, inst, why)
+  if not inst then return { legal = false, problem = why.message } end
+  local copy <close> = transplant(wave, inst)
+  local written, problem = common.attempt(copy.outcome, copy, inst, lane % copy.lanes)
+  problem = common.broken_rule(inst) or problem
+  return { inst = inst, opcode = inst.fields.op, legal = inst.legal, results = written, problem = problem }
+end
+
+---@param wave wavesh.Wave
+---@param lane integer
+---@param find fun(target: wavesh.Target): wavesh.Inst?, wavesh.Diagnostic?
+---@return wavesh.AcrossRow[]
+local function tabulate(wave, lane, find)
+  return common.fold_targets(generations(wave.target), function(target)
+    local row = row_for(wave, lane, find(target))
+    local code = row.inst and row.inst.text .. row.inst.bytes or ""
+    return row, table.concat({ code, row.problem or "", results.cells(row.results or {}, target) }, "\0")
+  end)
+end
+
+---@param wave wavesh.Wave
+---@param inst wavesh.Inst|string
+---@param lane? integer
+---@return wavesh.Across
+return function(wave, inst, lane)
+  inst = common.instruction(wave, inst)
+  local function decode(target)
+    local decoded = target:decode(inst.bytes)
+    return decoded, not decoded and wavesh.diagnostic.new "not an instruction" or nil
+  end
+  return {
+    same_operation = tabulate(wave, lane or 0, function(target) return inst:retarget(target) end),
+    same_bytes = tabulate(wave, lane or 0, decode),
+  }
+end

@@ -1,0 +1,100 @@
+-- What a sweep can vary, read from words such as "op_sel", "v1=edges" or "target=gfx900,gfx1100".
+local fields = require "wavesh.explore.fields"
+local values = require "wavesh.explore.values"
+local wavesh = require "wavesh"
+
+---@class wavesh.Axis
+---@field name string
+---@field kind "target"|"mnemonic"|"field"|"mode"|"register"
+---@field values wavesh.Values
+---@field use? wavesh.Use of a register
+
+---@class wavesh.AxisContext
+---@field wave wavesh.Wave
+---@field inst wavesh.Inst
+---@field all_bits? boolean
+---@field seed? integer
+
+---@alias wavesh.AxisReader fun(context: wavesh.AxisContext, name: string, text: string?): wavesh.Axis?
+
+---@type wavesh.AxisReader
+local function target_axis(_, name, text)
+  if name ~= "target" then return nil end
+  local targets = text and {} or wavesh.generations()
+  for word in (text or ""):gmatch "[^,]+" do targets[#targets + 1] = wavesh.target(word) end
+  return { name = name, kind = "target", values = values.of(targets) }
+end
+
+---@type wavesh.AxisReader
+local function mnemonic_axis(context, name, text)
+  if name ~= "mnemonic" then return nil end
+  if not text then wavesh.fail("which mnemonics?", "give a pattern, as in mnemonic=^v_m(in|ax)_f32$") end
+  local target, matching = context.inst.target, {}
+  local pattern = wavesh.pattern(text, { ignore_case = true })
+  for _, mnemonic in ipairs(target:mnemonics()) do
+    local wanted = pattern:find(mnemonic) and target:opcode(mnemonic).mnemonic == mnemonic -- and not an alias
+    if wanted then matching[#matching + 1] = mnemonic end
+  end
+  if #matching == 0 then wavesh.fail(("no mnemonic of %s matches %s"):format(target.name, text)) end
+  table.sort(matching)
+  return { name = name, kind = "mnemonic", values = values.of(matching) }
+end
+
+---@type wavesh.AxisReader
+local function mode_axis(context, name, text)
+  for _, field in ipairs(context.inst.target:mode_fields()) do
+    if name == field.name or name == "mode." .. field.name then
+      local chosen = text and {} or field.values
+      for word in (text or ""):gmatch "[^,]+" do
+        if not (" " .. table.concat(field.values, " ") .. " "):find(" " .. word .. " ", 1, true) then
+          wavesh.fail(("%s has no setting '%s'"):format(field.name, word), wavesh.text.suggest(word, field.values))
+        end
+        chosen[#chosen + 1] = word
+      end
+      return { name = field.name, kind = "mode", values = values.of(chosen) }
+    end
+  end
+end
+
+---@type wavesh.AxisReader
+local function register_axis(context, name, text)
+  local target = context.inst.target
+  local use = target:register(name)
+  if not use then return nil end
+  if use.file == "mode" then wavesh.fail("sweep MODE by its fields", "as in: sweep round32 denorm32") end
+  if use.dwords > 2 then wavesh.fail(("%s is wider than 64 bits"):format(name), "sweep its registers one by one") end
+  use.type = "b" .. use.bits
+  for _, read in ipairs(context.wave:footprint(context.inst).reads) do
+    local of = wavesh.value.type(read.type, target)
+    local same_place = read.file == use.file and read.index == use.index and read.dwords == use.dwords
+    if same_place and of then use.type = use.bits == 16 and of.width == 16 and of.element or read.type end
+  end
+  local slot = { name = use.name, width = use.bits, type = use.type, target = target, seed = context.seed }
+  return { name = use.name, kind = "register", use = use, values = values.parse(slot, text or "edges") }
+end
+
+---@type wavesh.AxisReader
+local function field_axis(context, name, text)
+  local field = fields.find(fields.having(context.inst, { name }), name)
+  local mask = context.all_bits and (1 << field.width) - 1 or field.used
+  if mask == 0 and not text then
+    wavesh.fail(("%s uses no bit of %s"):format(context.inst.mnemonic, name), "--all-bits sweeps it all the same")
+  end
+  local slot = { name = name, width = field.width, seed = context.seed }
+  local settings = text and values.parse(slot, text) or fields.within(field.value, mask)
+  return { name = field.name, kind = "field", values = settings }
+end
+
+local READERS = { target_axis, mnemonic_axis, mode_axis, register_axis, field_axis }
+
+---@param context wavesh.AxisContext
+---@param word string
+---@return wavesh.Axis
+return function(context, word)
+  local name, text = word:match "^([^=]*)=(.*)$"
+  if text == "" then wavesh.fail(("%s has no values after the equals sign"):format(name)) end
+  for _, read in ipairs(READERS) do
+    local axis = read(context, name or word, text)
+    if axis then return axis end
+  end
+end

@@ -1,0 +1,61 @@
+-- wave:equiv(a, b): whether two instructions or sequences agree, with a counterexample that can be typed in.
+local results = require "wavesh.explore.results"
+local wavesh = require "wavesh"
+
+---@class wavesh.Counterexample
+---@field assignments string[] lines for the prompt
+---@field wave wavesh.Wave in that state
+---@field lane integer
+---@field a wavesh.Result what each side gives there
+---@field b wavesh.Result
+
+---@class wavesh.Equivalence: wavesh.Verdict
+---@field counterexample? wavesh.Counterexample
+
+---@param wave wavesh.Wave
+---@param name string
+---@return string line, boolean zero
+local function assignment(wave, name)
+  local register = wave.target:register(name)
+  local texts, uniform = {}, true
+  for lane = 0, register.vector and wave.lanes - 1 or 0 do
+    texts[lane + 1] = wavesh.value.hex(wave:get(name, lane), register.bits)
+    uniform = uniform and texts[lane + 1] == texts[1]
+  end
+  local line = ("%s = %s"):format(name, uniform and texts[1] or "{" .. table.concat(texts, ", ") .. "}")
+  return line, uniform and tonumber(texts[1]) == 0
+end
+
+---The inputs, whole, and the destinations whose old contents matter.
+---@param verdict wavesh.Verdict
+---@return string[]
+local function assignments(verdict)
+  local lines, seen = {}, {}
+  for _, uses in ipairs { verdict.inputs, verdict.outputs, verdict.uncompared } do
+    for _, use in ipairs(uses) do
+      local name = use.name:gsub("%.[lh]$", "")
+      local line, zero = assignment(verdict.wave, name)
+      local needed = uses == verdict.inputs or not zero and name ~= "exec" and name ~= "mode"
+      if needed and not seen[name] then lines[#lines + 1], seen[name] = line, true end
+    end
+  end
+  return lines
+end
+
+---@param wave wavesh.Wave gives the float mode
+---@param a wavesh.Code
+---@param b wavesh.Code
+---@param options? wavesh.SearchOptions
+---@return wavesh.Equivalence
+return function(wave, a, b, options)
+  local verdict = wave:search(a, b, options or {})
+  if verdict.equal then return verdict end
+  local function result_of(code)
+    local packed = verdict.wave:evaluate(code, "", { outputs = { verdict.output.name }, lane = verdict.lane })
+    return results.unpack({ verdict.output }, packed, 1)[1]
+  end
+  local counterexample = { assignments = assignments(verdict), a = result_of(a), b = result_of(b) }
+  counterexample.wave, counterexample.lane = verdict.wave, verdict.lane
+  verdict.counterexample, verdict.wave, verdict.lane, verdict.output = counterexample, nil, nil, nil
+  return verdict
+end

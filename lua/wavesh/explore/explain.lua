@@ -1,0 +1,126 @@
+-- wave:explain(inst, lane): the emulator's own steps for one lane, gathered into a sum for each result.
+local common = require "wavesh.explore.common"
+local results = require "wavesh.explore.results"
+local wavesh = require "wavesh"
+
+---@class wavesh.ExplainedPart
+---@field summary? string "v0.lo = v1.hi (2.0) + v2.lo (3.0) = 5.0"
+---@field steps wavesh.Step[] each with its `value` as text
+
+---@class wavesh.Explanation
+---@field inst wavesh.Inst
+---@field lane integer
+---@field active boolean whether EXEC has the lane on
+---@field parts wavesh.ExplainedPart[] packed halves, or the two of a dual-issue pair
+---@field warnings string[]
+---@field source_lanes? (integer|false)[] where values cross lanes: each lane's source, or false for none
+
+local SOURCE_LETTERS = { [0] = "a", "b", "c" }
+local MODIFIER_SPELLINGS = { neg = "-%s", abs = "|%s|", sext = "sext(%s)" }
+
+---@param step wavesh.Step
+---@param target wavesh.Target
+---@return string?
+local function value_text(step, target)
+  if not step.type then return nil end
+  local of = wavesh.value.type(step.type, target)
+  if not of then return step.bits >> 1 == 0 and tostring(step.bits) or ("0x%x"):format(step.bits) end
+  local result = { type = step.type, width = of.width * of.count, bits = step.bits }
+  return results.typed(result, target) or wavesh.value.hex(step.bits, result.width)
+end
+
+---Each source as "-v1.hi (-2.0)": what was read, how it was modified, and what that came to.
+---@param steps wavesh.Step[]
+---@return table<string, string> by letter
+local function source_texts(steps)
+  local names, values, texts = {}, {}, {}
+  for _, step in ipairs(steps) do
+    local source = step.source
+    if source and step.stage == "read" then
+      names[source] = step.lane and ("%s[%d]"):format(step.subject, step.lane) or step.subject
+    elseif source and names[source] then
+      names[source] = (MODIFIER_SPELLINGS[step.subject] or "%s"):format(names[source])
+    end
+    if source then values[source] = step.value or values[source] end
+  end
+  for source, name in pairs(names) do
+    local value = values[source]
+    local plain = not value or name == value or tonumber(name) and tonumber(name) == tonumber(value)
+    local shown = plain and name or (value:find "^%(" and "%s %s" or "%s (%s)"):format(name, value)
+    texts[SOURCE_LETTERS[source] or source] = shown
+  end
+  return texts
+end
+
+---@param steps wavesh.Step[]
+---@return string?
+local function summarise(steps)
+  local first, last = {}, {}
+  for _, step in ipairs(steps) do first[step.stage], last[step.stage] = first[step.stage] or step, step end
+  local computed, written = last.compute, first.write
+  if not (computed and computed == first.compute and written and written.value) then return nil end
+  local sources = source_texts(steps)
+  local formula = computed.subject:gsub("%f[%w_'][abc]%f[^%w_']", sources)
+  local parts = { written.subject, formula, computed.value or written.value }
+  local summary = table.concat(parts, " = ")
+  for _, step in ipairs(steps) do
+    local changes = step.stage == "finish" and step.value and step.value ~= computed.value
+    if changes then summary = ("%s, then %s: %s"):format(summary, step.subject, step.value) end
+  end
+  return summary
+end
+
+---@param wave wavesh.Wave
+---@param inst wavesh.Inst|string
+---@return (integer|false)[]?
+local function source_lanes(wave, inst)
+  local sources, crossing = {}, false
+  for lane = 0, wave.lanes - 1 do
+    sources[lane + 1] = false
+    for _, step in ipairs(wave:trace(inst, lane)) do
+      if step.lane and not sources[lane + 1] then sources[lane + 1], crossing = step.lane, true end
+    end
+  end
+  return crossing and sources or nil
+end
+
+---@param wave wavesh.Wave
+---@return integer
+local function first_active_lane(wave)
+  for lane = 0, wave.lanes - 1 do
+    if wave:get "exec" >> lane & 1 == 1 then return lane end
+  end
+  return 0
+end
+
+---@param wave wavesh.Wave as it is before the instruction
+---@param inst wavesh.Inst|string
+---@param lane? integer the first active one, unless given
+---@param options? { lanes?: boolean } false leaves out `source_lanes`, which costs a trace of every lane
+---@return wavesh.Explanation
+return function(wave, inst, lane, options)
+  inst, lane = common.instruction(wave, inst), lane or first_active_lane(wave)
+  local parts, by_number, warnings, said = {}, {}, {}, {}
+  for _, step in ipairs(wave:trace(inst, lane)) do
+    if step.stage == "warn" then
+      local message = step.reason or step.subject
+      if not said[message] then warnings[#warnings + 1], said[message] = message, true end
+    else
+      if not by_number[step.part] then
+        by_number[step.part] = { steps = {} }
+        parts[#parts + 1] = by_number[step.part]
+      end
+      step.value = value_text(step, wave.target)
+      table.insert(by_number[step.part].steps, step)
+    end
+  end
+  for _, part in ipairs(parts) do part.summary = summarise(part.steps) end
+  return {
+    inst = inst,
+    lane = lane,
+    active = wave:get "exec" >> lane & 1 == 1,
+    parts = parts,
+    warnings = warnings,
+    source_lanes = not (options and options.lanes == false or inst:matrix()) and source_lanes(wave, inst) or nil,
+  }
+end

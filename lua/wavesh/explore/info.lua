@@ -1,0 +1,62 @@
+-- isa:info(mnemonic): all that wavesh knows of an opcode.
+local common = require "wavesh.explore.common"
+local describe = require "wavesh.describe"
+local wavesh = require "wavesh"
+
+---@class wavesh.OpcodeHistory
+---@field targets string[] the generations that agree on the rest
+---@field mnemonic string
+---@field format string
+---@field number integer
+
+---@class wavesh.Info: wavesh.Opcode
+---@field target string
+---@field description string
+---@field operands wavesh.Operand[] of the example
+---@field modifiers string[]
+---@field other_names string[] here or on other generations
+---@field generations wavesh.OpcodeHistory[]
+---@field basis wavesh.Basis
+---@field basis_note? string
+---@field matrix? table for a matrix instruction: see inst:matrix
+
+---@param id string
+---@return wavesh.OpcodeHistory[]
+local function history(id)
+  return common.fold_targets(wavesh.generations(), function(target)
+    local opcode = target:opcode(id)
+    if not opcode or opcode.id ~= id then return nil end
+    local row = { mnemonic = opcode.mnemonic, format = opcode.format, number = opcode.number }
+    return row, row.mnemonic .. row.format .. row.number
+  end)
+end
+
+---@param target wavesh.Target
+---@param info wavesh.Info
+---@return string[]
+local function other_names(target, info)
+  local names = {}
+  for _, row in ipairs(info.generations) do names[row.mnemonic] = true end
+  for _, mnemonic in ipairs(target:mnemonics()) do
+    if target:opcode(mnemonic).id == info.id then names[mnemonic] = true end
+  end
+  names[info.mnemonic] = nil
+  return wavesh.text.sorted_keys(names)
+end
+
+---@param target wavesh.Target
+---@param mnemonic string
+---@return wavesh.Info
+return function(target, mnemonic)
+  local without_encoding = mnemonic:lower():gsub("_dpp$", ""):gsub("_sdwa$", ""):gsub("_e32$", ""):gsub("_e64$", "")
+  local info = assert(target:opcode(without_encoding))
+  local example = assert(target:encode(info.example))
+  local wave <close> = target:wave()
+  info.target, info.description = target.name, describe(info.id)
+  info.operands, info.modifiers = example.operands, target:modifiers(info.mnemonic)
+  info.generations = history(info.id)
+  info.other_names = other_names(target, info)
+  info.basis, info.basis_note = wave:basis(example)
+  info.matrix = example:matrix()
+  return info
+end

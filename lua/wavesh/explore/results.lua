@@ -1,0 +1,68 @@
+-- The values that an instruction wrote, in one lane, as data and as text.
+local wavesh = require "wavesh"
+local value = wavesh.value
+
+local results = {}
+
+---@class wavesh.Result
+---@field name string the register
+---@field type string what the instruction takes it for
+---@field width integer in bits
+---@field bits wavesh.Bits
+
+---@param uses { name: string }[]
+---@return string[]
+function results.names(uses)
+  local names = {}
+  for index, use in ipairs(uses) do names[index] = use.name end
+  return names
+end
+
+---Reads one point of what wave:evaluate returns.
+---@param uses wavesh.Use[]
+---@param packed string
+---@param position integer
+---@return wavesh.Result[] list, integer next
+function results.unpack(uses, packed, position)
+  local list = {}
+  for index, use in ipairs(uses) do
+    local bits
+    if use.dwords <= 2 then
+      bits = string.unpack(use.dwords == 1 and "I4" or "i8", packed, position)
+    else
+      bits = { ("I4"):rep(use.dwords):unpack(packed, position) }
+      bits[#bits] = nil
+    end
+    list[index] = { name = use.name, type = use.type, width = use.bits, bits = bits }
+    position = position + 4 * use.dwords
+  end
+  return list, position
+end
+
+---The value in its own type, or nothing for plain bits. A register that is wider than the type holds several.
+---@param result wavesh.Result
+---@param target? wavesh.Target
+---@return string?
+function results.typed(result, target)
+  local of = value.type(result.type, target)
+  if not of or of.kind == "bits" then return nil end
+  local count = result.width // of.width
+  if count == 1 then return value.numbers_text(of.element, result.bits, target) end
+  local name = ("%sx%d"):format(of.element, count)
+  return value.type(name, target) and "(" .. value.numbers_text(name, result.bits, target) .. ")"
+end
+
+---Two cells for a table: the bits, and the typed values. Registers are named when there are several.
+---@param list wavesh.Result[]
+---@param target? wavesh.Target
+---@return string bits, string values
+function results.cells(list, target)
+  local bits, values = {}, {}
+  for index, result in ipairs(list) do
+    bits[index] = (#list > 1 and result.name .. "=" or "") .. value.hex(result.bits, result.width)
+    values[#values + 1] = results.typed(result, target)
+  end
+  return table.concat(bits, " "), table.concat(values, " ")
+end
+
+return results

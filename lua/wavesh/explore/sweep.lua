@@ -1,0 +1,186 @@
+-- wave:sweep(inst, axes): an instruction over every combination of some fields, inputs, modes, targets and
+-- mnemonics, each from the same state. Rows are numbered, and any range of them can be computed alone.
+local common = require "wavesh.explore.common"
+local read_axis = require "wavesh.explore.axes"
+local results = require "wavesh.explore.results"
+local transplant = require "wavesh.explore.transplant"
+local wavesh = require "wavesh"
+
+local MAX_ROWS = 1 << 40
+local BATCH = 1024 -- points for one call into the emulator
+
+---@class wavesh.SweepOptions
+---@field lane? integer whose result a row holds
+---@field all_bits? boolean vary also the bits of a field that the opcode does not use
+---@field seed? integer for random values
+
+---@class wavesh.SweepRow
+---@field values table<string, integer|string> by axis
+---@field inst? wavesh.Inst absent where the combination has no encoding
+---@field legal boolean
+---@field results? wavesh.Result[] absent where it does not run
+---@field problem? string why it is illegal, or does not run
+
+---@class wavesh.Sweep
+---@field axes wavesh.Axis[] in the order of the rows, slowest first; registers come last
+---@field count integer of rows
+---@field inst wavesh.Inst
+---@field lane integer
+---@field private wave wavesh.Wave
+---@field private variant_axes wavesh.Axis[] those that change the instruction or the mode
+---@field private input_axes wavesh.Axis[]
+---@field private points integer rows for each variant
+local Sweep = {}
+Sweep.__index = Sweep
+
+---Splits a number into one value for each axis.
+---@param axes wavesh.Axis[]
+---@param number integer
+---@param chosen table<string, any> receives them
+---@return table<string, any> chosen
+local function choose(axes, number, chosen)
+  for index = #axes, 1, -1 do
+    local axis = axes[index]
+    chosen[axis.name], number = axis.values.at(number % axis.values.count), number // axis.values.count
+  end
+  return chosen
+end
+
+---Another opcode on the same operands or, if it takes others, on those of its own example.
+---@param inst wavesh.Inst
+---@param mnemonic string
+---@return wavesh.Inst
+local function with_mnemonic(inst, mnemonic)
+  local target = inst.target
+  return target:encode(mnemonic .. inst.text:match "^%S+(.*)") or assert(target:encode(target:opcode(mnemonic).example))
+end
+
+---@param wave wavesh.Wave
+---@param name string
+---@param setting string
+local function set_mode(wave, name, setting)
+  for _, field in ipairs(wave.target:mode_fields()) do
+    for value, known in ipairs(field.name == name and field.values or {}) do
+      local mask = (1 << field.width) - 1 << field.low
+      if known == setting then return wave:set("mode", wave:get "mode" & ~mask | value - 1 << field.low) end
+    end
+  end
+  wavesh.fail(("%s has no %s mode"):format(wave.target.name, name))
+end
+
+---@private
+---@param chosen table<string, any>
+---@return wavesh.Inst
+function Sweep:variant_inst(chosen)
+  local inst, changes = chosen.mnemonic and with_mnemonic(self.inst, chosen.mnemonic) or self.inst, {}
+  if chosen.target then inst = assert(inst:retarget(chosen.target)) end
+  for _, axis in ipairs(self.variant_axes) do
+    if axis.kind == "field" then changes[axis.name] = chosen[axis.name] end
+  end
+  return next(changes) and inst:edit(changes) or inst
+end
+
+---Runs a variant on `count` points from `first`.
+---@private
+---@param inst wavesh.Inst
+---@param points table<string, any>[]
+---@return { writes: wavesh.Use[], packed: string }
+function Sweep:run(inst, points)
+  local wave <close> = transplant(self.wave, inst)
+  for _, axis in ipairs(self.variant_axes) do
+    if axis.kind == "mode" then set_mode(wave, axis.name, points[1][axis.name]) end
+  end
+  local words = {}
+  for _, point in ipairs(points) do
+    for _, axis in ipairs(self.input_axes) do
+      words[#words + 1] = string.pack(axis.use.dwords == 1 and "I4" or "i8", point[axis.name])
+    end
+  end
+  local writes = wave:footprint(inst).writes
+  local options = { inputs = results.names(self.input_axes), outputs = results.names(writes) }
+  options.lane = self.lane % wave.lanes
+  return { writes = writes, packed = wave:evaluate(inst, table.concat(words), options) }
+end
+
+---Rows from `first`, counted from 0, which all belong to one variant.
+---@private
+---@param first integer
+---@param count integer
+---@return wavesh.SweepRow[]
+function Sweep:batch(first, count)
+  local variant = choose(self.variant_axes, first // self.points, {})
+  local inst, problem = common.attempt(self.variant_inst, self, variant)
+  variant.target = variant.target and variant.target.name
+
+  local points = {}
+  for index = 1, count do
+    points[index] = choose(self.input_axes, first % self.points + index - 1, {})
+    for name, value in pairs(variant) do points[index][name] = value end
+  end
+  local ran
+  if inst then ran, problem = common.attempt(self.run, self, inst, points) end
+  local legal = inst ~= nil and inst.legal
+  problem = inst and common.broken_rule(inst) or problem
+
+  local rows, position = {}, 1
+  for index, point in ipairs(points) do
+    rows[index] = { values = point, inst = inst, legal = legal, problem = problem }
+    if ran then rows[index].results, position = results.unpack(ran.writes, ran.packed, position) end
+  end
+  return rows
+end
+
+---For `for row in sweep:rows() do`.
+---@param first? integer from 1
+---@param last? integer
+---@return fun(): wavesh.SweepRow?
+function Sweep:rows(first, last)
+  local done, stop = (first or 1) - 1, math.min(last or self.count, self.count)
+  local batch, taken = {}, 0
+  return function()
+    if taken == #batch then
+      if done >= stop then return nil end
+      batch, taken = self:batch(done, math.min(BATCH, stop - done, self.points - done % self.points)), 0
+      done = done + #batch
+    end
+    taken = taken + 1
+    return batch[taken]
+  end
+end
+
+---The rows of one of `count` equal shares, which in order make up the whole.
+---@param index integer from 1
+---@param count integer
+---@return integer first, integer last
+function Sweep:shard(index, count)
+  local function before(shard) return self.count // count * shard + math.min(shard, self.count % count) end
+  return before(index - 1) + 1, before(index)
+end
+
+---@param wave wavesh.Wave
+---@param inst wavesh.Inst|string
+---@param words string[] such as "op_sel", "omod=0,1", "v1=edges", "round32", "target" and "mnemonic=PATTERN"
+---@param options? wavesh.SweepOptions
+---@return wavesh.Sweep
+return function(wave, inst, words, options)
+  options = options or {}
+  inst = common.instruction(wave, inst)
+  local sweep = { wave = wave:clone(), inst = inst, lane = options.lane or 0, count = 1, points = 1 }
+  wave:get("v0", sweep.lane) -- refuses a lane that the wave lacks
+  sweep.variant_axes, sweep.input_axes = {}, {}
+
+  local context, seen = { wave = wave, inst = inst, all_bits = options.all_bits, seed = options.seed }, {}
+  for _, word in ipairs(words) do
+    local axis = read_axis(context, word)
+    if seen[axis.name] then wavesh.fail(("%s is named twice"):format(axis.name)) end
+    if axis.values.count > MAX_ROWS // sweep.count then
+      wavesh.fail { status = "limit", message = "a sweep may have at most 2^40 rows", note = "narrow " .. axis.name }
+    end
+    seen[axis.name], sweep.count = true, sweep.count * axis.values.count
+    if axis.kind == "register" then sweep.points = sweep.points * axis.values.count end
+    table.insert(axis.kind == "register" and sweep.input_axes or sweep.variant_axes, axis)
+  end
+  sweep.axes = { table.unpack(sweep.variant_axes) }
+  table.move(sweep.input_axes, 1, #sweep.input_axes, #sweep.axes + 1, sweep.axes)
+  return setmetatable(sweep, Sweep)
+end

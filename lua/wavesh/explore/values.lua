@@ -1,0 +1,119 @@
+-- The values that a sweep gives a register or a field, from the text after the equals sign. They are computed
+-- from their index, so a long range takes no memory and any part of it can be run alone.
+local wavesh = require "wavesh"
+
+---@class wavesh.Values
+---@field count integer
+---@field at fun(index: integer): any from 0
+
+---@class wavesh.Slot what the values go into
+---@field name string
+---@field width integer in bits
+---@field type? string numbers are raw bits without one
+---@field target? wavesh.Target
+---@field seed? integer
+
+local values = {}
+
+local DEFAULT_RANDOM_COUNT = 16
+local MOST_EXHAUSTIVE_BITS = 32
+local SPELLINGS = "write a list (1,2.5,0x7f), a range (0..15, -1..1:0.25), edges, random:COUNT or all"
+local SPECIAL_NUMBERS = { inf = math.huge, ["-inf"] = -math.huge, nan = -(0 / 0) }
+
+---@param list any[]
+---@return wavesh.Values
+function values.of(list)
+  return { count = #list, at = function(index) return list[index + 1] end }
+end
+
+---A number as the slot's bits. Hexadecimal and binary are raw bits; decimal is in the slot's type.
+---@param slot wavesh.Slot
+---@param number number
+---@param raw boolean
+---@return integer
+local function bits_of(slot, number, raw)
+  local of = not raw and slot.type and wavesh.value.type(slot.type, slot.target)
+  if of and of.kind == "float" and of.width * of.count <= slot.width then
+    return wavesh.value.pack(slot.type, { number }, slot.target)
+  end
+  local whole = math.tointeger(number)
+  local least = slot.type and -(1 << slot.width - 1) or 0
+  if not whole or slot.width < 64 and (whole < least or whole >> slot.width ~= 0 and whole >= 0) then
+    wavesh.fail(("%s does not fit the %d-bit %s"):format(number, slot.width, slot.name))
+  end
+  return whole & (1 << slot.width) - 1
+end
+
+---@param word string
+---@return number number, boolean raw
+local function read_number(word)
+  local binary = word:match "^0[bB]([01]+)$"
+  local number = binary and tonumber(binary, 2) or tonumber(word) or SPECIAL_NUMBERS[word]
+  if not number then wavesh.fail(("'%s' is not a number"):format(word), SPELLINGS) end
+  return number, word:find "^0[xXbB]" ~= nil
+end
+
+---@param slot wavesh.Slot
+---@param text string "FIRST..LAST" or "FIRST..LAST:STEP"
+---@return wavesh.Values
+local function range(slot, text)
+  local from, to, by = text:match "^(.-)%.%.([^:]*):?(.*)$"
+  local first, raw = read_number(from)
+  local last, step = read_number(to), by == "" and 1 or read_number(by)
+  -- The slack lets 0..1:0.1 reach its end although 0.1 is rounded.
+  local steps = step ~= 0 and ((last + 0.0 - first) / step + 1e-9) // 1
+  if not (steps and steps >= 0 and steps < 2 ^ 53) then
+    wavesh.fail(("the range %s never reaches its end"):format(text), "write FIRST..LAST:STEP, as in 8..0:-1")
+  end
+  local function at(index) return bits_of(slot, first + index * step, raw) end
+  local count = math.tointeger(steps) + 1
+  for _, index in ipairs { 0, math.min(1, count - 1), count - 1 } do at(index) end
+  return { count = count, at = at }
+end
+
+---@param slot wavesh.Slot
+---@param count string
+---@return wavesh.Values
+local function random(slot, count)
+  local number = count == "" and DEFAULT_RANDOM_COUNT or math.tointeger(tonumber(count))
+  if not number or number < 1 then wavesh.fail(("'%s' is not a count of random values"):format(count), SPELLINGS) end
+  local seed = slot.seed or 0
+  for _, byte in ipairs { slot.name:byte(1, -1) } do seed = wavesh.random_bits(seed, byte) end
+  return { count = number, at = function(index) return wavesh.random_bits(seed, index) >> 64 - slot.width end }
+end
+
+---@param slot wavesh.Slot
+---@return wavesh.Values
+local function all(slot)
+  local of = slot.type and wavesh.value.type(slot.type, slot.target)
+  local width = of and math.min(of.width * of.count, slot.width) or slot.width
+  if width > MOST_EXHAUSTIVE_BITS then
+    wavesh.fail(("%s has %d bits, too many to try all values"):format(slot.name, width), SPELLINGS)
+  end
+  return { count = 1 << width, at = function(index) return index end }
+end
+
+---@param slot wavesh.Slot
+---@return wavesh.Values
+local function edges(slot)
+  local fitting = {}
+  for _, bits in ipairs(wavesh.edge_values(slot.type or "b32")) do
+    if slot.width == 64 or bits >> slot.width == 0 then fitting[#fitting + 1] = bits end
+  end
+  return values.of(fitting)
+end
+
+---@param slot wavesh.Slot
+---@param text string
+---@return wavesh.Values
+function values.parse(slot, text)
+  if text == "edges" then return edges(slot) end
+  if text == "all" then return all(slot) end
+  if text:find "^random" then return random(slot, text:match "^random:?(.*)") end
+  if text:find("..", 1, true) then return range(slot, text) end
+  local list = {}
+  for word in (text .. ","):gmatch "([^,]*)," do list[#list + 1] = bits_of(slot, read_number(word)) end
+  return values.of(list)
+end
+
+return values
