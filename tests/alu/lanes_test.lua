@@ -88,6 +88,8 @@ cdna4("v_prng_b32 v0, v1 | v_prng_b32 v2, v0", { v1 = 0x80000001 }, { v0 = 0xc7,
 cdna4("v_ashr_pk_i8_i32 v0, 2, 4, 1 op_sel:[0,0,0,1] | v_ashr_pk_u8_i32 v1, 2, 4, 1", { v0 = 7, v1 = 0x70000 },
   { v0 = 0x02010007, v1 = 0x70201 })
 
+cdna5("v_dual_mov_b32 v1, 0 :: v_dual_bitop2_b32 v0, v0, v1 bitop3:0x96", { v0 = 0xc, v1 = 0xa }, { v0 = 6 })
+
 -- The high half of a 16-bit result on gfx9
 vega("v_mad_legacy_u16 v0, 2, 3, 1 | v_mad_u16 v1, 2, 3, 1", { v0 = 0x70000, v1 = 0x70000 }, { v0 = 7, v1 = 0x70007 })
 

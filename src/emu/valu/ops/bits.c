@@ -31,8 +31,10 @@ WSH_INLINE uint32_t look_up(uint32_t table, uint32_t a, uint32_t b, uint32_t c) 
     return blend(a, look_up_two(table >> 4, b, c), look_up_two(table, b, c));
 }
 
+// v_dual_bitop2_b32 has no third source, and uses the entries where that is 0.
 static void read_table(wsh_valu_op *op) {
-    op->rules.control = wsh_inst_field(&op->base.inst, WSH_FIELD_bitop3);
+    uint32_t table = wsh_inst_field(&op->base.inst, WSH_FIELD_bitop3);
+    op->rules.control = wsh_valu_source(op, 2)->kind == WSH_ABSENT ? (table & 0x55) * 3 : table;
 }
 
 #define WSH_ROWS "emu/valu/ops/bits.def"
