@@ -1,24 +1,12 @@
 // wavesh.Module: a loaded program. lua/wavesh/launch.lua reads its file and converts a launch's arguments.
 #include "lua/kernel.h"
 
+#include "lua/source.h"
+
 static void destroy_module(void *module) { wsh_module_free(module); }
 
 wsh_module *wsh_lua_check_module(lua_State *L, int index) {
     return wsh_lua_check_handle(L, index, WSH_LUA_MODULE);
-}
-
-static void append_finding(void *context, const wsh_finding *finding) {
-    const wsh_lua_list *list = context;
-    lua_State *L = list->L;
-    wsh_lua_push_diag(L, &finding->diag, NULL);
-    lua_pushlstring(L, finding->text, finding->text_length);
-    lua_setfield(L, -2, "text");
-    wsh_lua_set_string(L, "file", finding->file);
-    wsh_lua_set_integer(L, "line", finding->line);
-    wsh_lua_set_integer(L, "column", finding->column);
-    wsh_lua_set_integer(L, "length", finding->diag.span.length);
-    wsh_lua_set_boolean(L, "is_error", finding->is_error);
-    wsh_lua_append(L, list->index);
 }
 
 // (content, kind, options): the module and the assembler's findings; or nil, the findings and a diagnostic.
@@ -40,7 +28,7 @@ static int load_bytes(lua_State *L) {
         .wave_size_from_source = !wsh_lua_option_integer(L, 3, "wave", 0),
         .strictness = wsh_lua_option_boolean(L, 3, "permissive", false) ? WSH_PERMISSIVE : WSH_STRICT,
         .file = wsh_lua_option_string(L, 3, "file", "<input>"),
-        .report = append_finding,
+        .report = wsh_lua_append_finding,
         .context = &findings,
     };
     wsh_diag diag;

@@ -106,6 +106,10 @@ WSH_INLINE bool wsh_is_lds_access(const wsh_memory_row *row) {
     return row->addressing >= WSH_VIA_LDS && row->addressing <= WSH_VIA_LDS_CONSTANT;
 }
 
+WSH_INLINE bool wsh_copies_with_lds(const wsh_memory_op *op) {
+    return op->action == WSH_DO_LOAD_TO_LDS || op->action == WSH_DO_STORE_FROM_LDS;
+}
+
 WSH_INLINE bool wsh_is_permute(wsh_action action) {
     return action >= WSH_DO_SWIZZLE && action <= WSH_DO_PERMUTE_BACK_ALL;
 }
@@ -177,7 +181,6 @@ wsh_flow wsh_run_permute(wsh_wave *wave, const wsh_op *op);
 // The lane whose data a swizzle or permute gives to `lane`, whether it is active or not; -1 if none sends to
 // it.
 int wsh_permute_source(const wsh_wave *wave, const wsh_memory_op *op, unsigned lane);
-const wsh_operand *wsh_permute_data(const wsh_memory_op *op);
 
 typedef struct wsh_element_source {
     unsigned lane, element;

@@ -89,12 +89,13 @@ wsh_descriptor wsh_read_descriptor(const wsh_wave *wave, const wsh_memory_op *op
     unsigned format;
     if (wsh_has(target, buffer_oob_select)) {
         format = wsh_extract(words[3], UNIFIED_FORMAT, wsh_has(target, buffer_six_bit_format) ? 6 : 7);
-        if (uses_format(op)) descriptor.format = wsh_unified_format(target, format);
+        if (uses_format(op)) descriptor.format = wsh_format_numbered(target, format);
         descriptor.checks = selected_checks(&descriptor, wsh_extract(words[3], OOB_SELECT, 2));
     } else {
         format = wsh_extract(words[3], DATA_FORMAT, 4);
         if (uses_format(op))
-            descriptor.format = wsh_split_format(format, wsh_extract(words[3], NUMBER_FORMAT, 3));
+            descriptor.format =
+                wsh_format_numbered(target, wsh_extract(words[3], NUMBER_FORMAT, 3) << 4 | format);
         else if (descriptor.adds_lane && wsh_has(target, buffer_long_stride))
             descriptor.stride |= format << 14;
         descriptor.checks = implied_checks(target, &descriptor, op);

@@ -289,7 +289,7 @@ static wsh_flow tell_access(teller *to) {
     if (!is_active && !is_transposed) return tell_inactive(to);
     for (unsigned i = 0; is_active && i < plan.count; i++) tell_address(to, &plan, &plan.pieces[i]);
     if (!wsh_resolve(to->wave, op, kind, &plan)) return WSH_FLOW_FAULT;
-    if (op->action == WSH_DO_LOAD_TO_LDS || op->action == WSH_DO_STORE_FROM_LDS) return tell_copy(to, &plan);
+    if (wsh_copies_with_lds(op)) return tell_copy(to, &plan);
     if (kind == WSH_LOAD) {
         wsh_run_access(to->wave, &op->op);
         if (is_transposed) tell_transposed(to);
@@ -324,12 +324,12 @@ static wsh_flow tell_permute(teller *to) {
         wsh_text_printf(&text, "this lane's address / 4 picks lane %d", source);
     if (source >= 0 && !is_read) wsh_text_add(&text, ", which is off");
     if (is_read) {
-        wsh_reg_name(to->wave->target, wsh_operand_reg(*wsh_permute_data(op)), name);
+        wsh_reg_name(to->wave->target, wsh_operand_reg(op->op.operands[WSH_DATA0]), name);
         wsh_step step = wsh_step_new(WSH_STAGE_READ, 0, "%s", name);
         step.source = 0;
         step.lane = source;
         step.type = wsh_type_name(WSH_B32);
-        step.bits = wsh_read_operand(to->wave, wsh_permute_data(op), source);
+        step.bits = wsh_read_operand(to->wave, &op->op.operands[WSH_DATA0], source);
         wsh_trace(to->tracer, step, "%s", reason);
     }
     wsh_run_permute(to->wave, &op->op);

@@ -1,4 +1,5 @@
 // Preparing a memory instruction: reading its fields, and choosing the code that runs it.
+#include "asm/memory/offset.h"
 #include "emu/families.h"
 #include "emu/memory/barrier.h"
 #include "emu/memory/quick.h"
@@ -44,8 +45,7 @@ static void read_offsets(wsh_memory_op *op) {
 
 static bool reads_m0(const wsh_memory_op *op) {
     wsh_addressing addressing = op->row->addressing;
-    bool copies = op->action == WSH_DO_LOAD_TO_LDS || op->action == WSH_DO_STORE_FROM_LDS;
-    if (copies) return op->op.operands[WSH_DATA1].kind == WSH_ABSENT;
+    if (wsh_copies_with_lds(op)) return op->op.operands[WSH_DATA1].kind == WSH_ABSENT;
     if (op->action == WSH_DO_LOAD_BLOCK || op->action == WSH_DO_STORE_BLOCK) return true;
     return addressing == WSH_VIA_LDS_LANE ||
            (wsh_is_lds_access(op->row) && wsh_has(op->op.inst.target, lds_limit_in_m0));
@@ -63,11 +63,13 @@ static const char *assumption(const wsh_memory_op *op) {
     return row->note;
 }
 
-static wsh_buffer_format instruction_format(const wsh_inst *inst) {
-    if (wsh_has(inst->target, buffer_oob_select))
-        return wsh_unified_format(inst->target, wsh_inst_field(inst, WSH_FIELD_format));
-    unsigned both = wsh_inst_field(inst, WSH_FIELD_format);
-    return wsh_split_format(both & 15, both >> 4);
+// CDNA5 3.3.2.3: the LDS address of an asynchronous copy is in the field of a load's or a store's data, and
+// takes the high bits of that.
+static void rebias_lds_address(wsh_memory_op *op) {
+    const uint16_t *bias = op->op.context.vgpr_bias;
+    if (op->op.operands[WSH_DATA1].kind != WSH_VGPR) return;
+    op->op.operands[WSH_DATA1].index +=
+        bias[op->action == WSH_DO_LOAD_TO_LDS ? WSH_BIAS_DST : WSH_BIAS_SRC1] - bias[WSH_BIAS_SRC2];
 }
 
 static void prepare_access(wsh_memory_op *op) {
@@ -80,7 +82,9 @@ static void prepare_access(wsh_memory_op *op) {
         }
         op->action = WSH_DO_LOAD_TO_LDS;
     }
-    if (op->row->addressing == WSH_VIA_TYPED_BUFFER) op->format = instruction_format(inst);
+    if (op->row->addressing == WSH_VIA_TYPED_BUFFER)
+        op->format = wsh_format_numbered(inst->target, wsh_inst_field(inst, WSH_FIELD_format));
+    if (wsh_copies_with_lds(op)) rebias_lds_address(op);
     op->has_index = wsh_inst_field(inst, WSH_FIELD_idxen);
     op->has_offset = wsh_inst_field(inst, WSH_FIELD_offen);
     op->has_address = wsh_inst_field(inst, WSH_FIELD_addr64);

@@ -1,60 +1,52 @@
 // Buffer formats: CLRX's notes on memory, and RDNA3 9.3 and 10.7.
 #include "emu/memory/format.h"
 
+#include "asm/notation/buffer_format.h"
 #include "fp/round.h"
 
 #include <math.h>
 
 enum { SELECT_ZERO, SELECT_ONE, SELECT_X = 4 };
 
-enum {
-    FIXED = 1 << WSH_UNORM | 1 << WSH_SNORM,
-    SCALED = 1 << WSH_USCALED | 1 << WSH_SSCALED,
-    INTEGER = 1 << WSH_UINT | 1 << WSH_SINT,
-    FLOATING = 1 << WSH_FLOAT,
-    NO_FLOAT = FIXED | SCALED | INTEGER,
-    ANY = NO_FLOAT | FLOATING,
+enum { SCALED = 1 << WSH_USCALED | 1 << WSH_SSCALED, INTEGER = 1 << WSH_UINT | 1 << WSH_SINT };
+
+// By DFMT.
+static const uint8_t component_widths[16][4] = {
+    {0},
+    {8},
+    {16},
+    {8, 8},
+    {32},
+    {16, 16},
+    {11, 11, 10},
+    {10, 11, 11},
+    {2, 10, 10, 10},
+    {10, 10, 10, 2},
+    {8, 8, 8, 8},
+    {32, 32},
+    {16, 16, 16, 16},
+    {32, 32, 32},
+    {32, 32, 32, 32},
 };
 
-// By DFMT. The unified numbering counts through these rows and the number formats that each has.
-static const struct {
-    uint8_t widths[4];
-    uint8_t numbers, six_bit_numbers;
-} data_formats[16] = {
-    [1] = {{8}, NO_FLOAT, NO_FLOAT},
-    {{16}, ANY, ANY},
-    {{8, 8}, NO_FLOAT, NO_FLOAT},
-    {{32}, INTEGER | FLOATING, INTEGER | FLOATING},
-    {{16, 16}, ANY, ANY},
-    {{11, 11, 10}, ANY, FLOATING},
-    {{10, 11, 11}, ANY, FLOATING},
-    {{2, 10, 10, 10}, NO_FLOAT, FIXED | INTEGER},
-    {{10, 10, 10, 2}, NO_FLOAT, NO_FLOAT},
-    {{8, 8, 8, 8}, NO_FLOAT, NO_FLOAT},
-    {{32, 32}, INTEGER | FLOATING, INTEGER | FLOATING},
-    {{16, 16, 16, 16}, ANY, ANY},
-    {{32, 32, 32}, INTEGER | FLOATING, INTEGER | FLOATING},
-    {{32, 32, 32, 32}, INTEGER | FLOATING, INTEGER | FLOATING},
-};
+// Components of 32 bits are integers or floats, and no float has 8 bits or fewer.
+static bool go_together(const uint8_t *widths, wsh_number_format number) {
+    if (number == WSH_FLOAT) return widths[0] > 8 && widths[3] != 2;
+    return widths[0] == 32 ? INTEGER >> number & 1 : number != WSH_NUMBER_RESERVED;
+}
 
-wsh_buffer_format wsh_split_format(unsigned data_format, unsigned number_format) {
-    wsh_buffer_format format = {.number = number_format};
-    if (!(data_formats[data_format].numbers >> number_format & 1)) return format;
+wsh_buffer_format wsh_format_numbered(const wsh_target *target, unsigned number) {
+    unsigned data_format, number_format;
+    wsh_buffer_format format = {0};
+    if (!wsh_buffer_format_split(target, number, &data_format, &number_format) ||
+        !go_together(component_widths[data_format], number_format))
+        return format;
+    format.number = number_format;
     for (unsigned i = 0; i < 4; i++) {
-        format.widths[i] = data_formats[data_format].widths[i];
+        format.widths[i] = component_widths[data_format][i];
         format.selects[i] = format.widths[i] ? SELECT_X + i : SELECT_ZERO;
     }
     return format;
-}
-
-wsh_buffer_format wsh_unified_format(const wsh_target *target, unsigned format) {
-    for (unsigned data = 0, count = 0; data < WSH_COUNT(data_formats); data++) {
-        unsigned numbers = wsh_has(target, buffer_six_bit_format) ? data_formats[data].six_bit_numbers
-                                                                  : data_formats[data].numbers;
-        for (unsigned number = 0; number <= WSH_FLOAT; number++)
-            if (numbers >> number & 1 && ++count == format) return wsh_split_format(data, number);
-    }
-    return (wsh_buffer_format){0};
 }
 
 unsigned wsh_format_size(const wsh_buffer_format *format) {

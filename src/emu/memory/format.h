@@ -22,9 +22,8 @@ typedef struct wsh_buffer_format {
     uint8_t selects[4]; // what each register gets: 0, 1, or a component from 4 on
 } wsh_buffer_format;
 
-// Both select the components in order.
-wsh_buffer_format wsh_split_format(unsigned data_format, unsigned number_format);
-wsh_buffer_format wsh_unified_format(const wsh_target *target, unsigned format);
+// For the value of an instruction's format field. It selects the components in order.
+wsh_buffer_format wsh_format_numbered(const wsh_target *target, unsigned number);
 
 unsigned wsh_format_size(const wsh_buffer_format *format);
 

@@ -6,6 +6,7 @@ core_sources += \
   src/emu/memory/barrier.c src/emu/memory/barrier.h \
   src/emu/memory/buffer.c src/emu/memory/buffer.h \
   src/emu/memory/explain.c \
+  src/emu/memory/family.c \
   src/emu/memory/format.c src/emu/memory/format.h \
   src/emu/memory/memory.c src/emu/memory/memory.h \
   src/emu/memory/move.c src/emu/memory/move.h \
@@ -14,3 +15,4 @@ core_sources += \
   src/emu/memory/space.c \
   src/emu/memory/transpose.c
 lane_sources += src/emu/memory/quick.c src/emu/memory/quick.h
+check_PROGRAMS += tests/memory/engines_test

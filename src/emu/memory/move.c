@@ -160,7 +160,7 @@ static void update(wsh_wave *wave, const wsh_memory_op *op, const wsh_plan *plan
 
 wsh_reg wsh_piece_registers(const wsh_memory_op *op, wsh_access_kind kind, unsigned first_dword,
                             unsigned size) {
-    if (op->action == WSH_DO_LOAD_TO_LDS || op->action == WSH_DO_STORE_FROM_LDS) return (wsh_reg){0};
+    if (wsh_copies_with_lds(op)) return (wsh_reg){0};
     wsh_operand operand = op->op.operands[kind == WSH_LOAD ? WSH_DST : WSH_DATA0];
     if (kind != WSH_LOAD && first_dword && first_dword == operand.dwords) {
         operand = op->op.operands[WSH_DATA1];
@@ -230,8 +230,7 @@ wsh_flow wsh_run_access(wsh_wave *wave, const wsh_op *plain) {
     wsh_plan plan;
     wsh_block block;
     if (!wsh_plan_access(wave, op, &plan) || !wsh_resolve(wave, op, kind, &plan)) return WSH_FLOW_FAULT;
-    if (op->action == WSH_DO_LOAD_TO_LDS || op->action == WSH_DO_STORE_FROM_LDS)
-        return copy_with_lds(wave, op, &plan);
+    if (wsh_copies_with_lds(op)) return copy_with_lds(wave, op, &plan);
     announce(wave, op, kind, &plan);
     if (kind != WSH_LOAD) wsh_read_data(wave, op, plan.active, &block);
     if (op->action == WSH_DO_LOAD_TRANSPOSED) {

@@ -36,13 +36,9 @@ int wsh_permute_source(const wsh_wave *wave, const wsh_memory_op *op, unsigned l
     return highest;
 }
 
-const wsh_operand *wsh_permute_data(const wsh_memory_op *op) {
-    return &op->op.operands[op->op.operands[WSH_DATA0].kind == WSH_ABSENT ? WSH_ADDR : WSH_DATA0];
-}
-
 wsh_flow wsh_run_permute(wsh_wave *wave, const wsh_op *plain) {
     const wsh_memory_op *op = wsh_as_memory_op(plain);
-    const uint32_t *data = wave->vectors + wsh_vector_offset(wave->target, *wsh_permute_data(op));
+    const uint32_t *data = wave->vectors + wsh_vector_offset(wave->target, plain->operands[WSH_DATA0]);
     uint32_t *destination = wave->vectors + wsh_vector_offset(wave->target, plain->operands[WSH_DST]);
     uint64_t exec = wsh_exec(wave), readable = op->action == WSH_DO_PERMUTE_BACK_ALL ? UINT64_MAX : exec;
     uint32_t results[WSH_MAX_LANES] = {0};
