@@ -101,9 +101,13 @@ static void write_example(const wsh_target *target, const wsh_variant *variant,
         inst = example_pair(target, variant, next);
     else
         choose_registers(&inst, next);
-    inst.words[inst.format->size / 4 % WSH_COUNT(inst.words)] |=
-        inst.format->size < WSH_MAX_INST_BYTES ? EXAMPLE_LITERAL : 0;
-    inst.size = WSH_MIN(inst.format->size + 4, WSH_MAX_INST_BYTES);
+    // Decoding the words again takes in a literal if an operand calls for one.
+    uint8_t bytes[WSH_MAX_INST_BYTES];
+    if (inst.size < sizeof bytes) inst.words[inst.size / 4] = EXAMPLE_LITERAL;
+    inst.size = sizeof bytes;
+    wsh_inst decoded;
+    wsh_inst_decode(&decoded, target, bytes, wsh_inst_bytes(&inst, bytes), NULL);
+    inst.size = decoded.size;
     wsh_inst_text(&inst, text);
 }
 

@@ -19,8 +19,14 @@ static void forward(void *context, const wsh_diag *diag) {
     wsh_report(forwarder->findings, &finding);
 }
 
-static void report_hidden_field(const wsh_inst *inst, const wsh_inst *shown, const wsh_field *field,
-                                const wsh_reporter *findings) {
+static void report_hidden(const char *name, uint64_t value, uint64_t shown, const wsh_reporter *findings) {
+    wsh_diag finding;
+    wsh_diag_set(&finding, WSH_OK, WSH_NO_SPAN, "%s is 0x%llx, which the text does not show: it assembles to 0x%llx",
+                 name, (unsigned long long)value, (unsigned long long)shown);
+    wsh_report(findings, &finding);
+}
+
+static void compare_field(const wsh_inst *inst, const wsh_inst *shown, const wsh_field *field, const wsh_reporter *findings) {
     uint32_t value = wsh_field_get(field, inst->words), expected = wsh_field_get(field, shown->words);
     if (value == expected) return;
     char name[32];
@@ -32,20 +38,36 @@ static void report_hidden_field(const wsh_inst *inst, const wsh_inst *shown, con
         wsh_text_printf(&text, "unused bit %u", range.low);
     else
         wsh_text_printf(&text, "unused field %u:%u", range.low + range.width - 1, range.low);
-    wsh_diag finding;
-    wsh_diag_set(&finding, WSH_OK, WSH_NO_SPAN,
-                 "%s is 0x%x, which the text does not show: it assembles to 0x%x", name, value, expected);
-    wsh_report(findings, &finding);
+    report_hidden(name, value, expected, findings);
 }
 
+static bool same_bits(const wsh_inst *a, const wsh_inst *b) {
+    return a->size == b->size && memcmp(a->words, b->words, a->size) == 0;
+}
+
+static bool reassemble(const wsh_inst *inst, wsh_inst *again) {
+    char text[WSH_MAX_INST_TEXT];
+    wsh_scanner scanner = wsh_scan(text, wsh_inst_text(inst, text), NULL);
+    return wsh_inst_encode(again, inst->target, &scanner, WSH_STRICT, NULL, NULL) == WSH_OK;
+}
+
+bool wsh_inst_round_trips(const wsh_inst *inst) {
+    wsh_inst again;
+    return reassemble(inst, &again) && same_bits(inst, &again);
+}
+
+// `shown` is what the text gives in the instruction's own format.
 static void report_hidden_bits(const wsh_inst *inst, const wsh_inst *shown, const wsh_reporter *findings) {
     for (unsigned i = 0; i < inst->format->field_count; i++)
-        report_hidden_field(inst, shown, &wsh_fields[inst->format->first_field + i], findings);
-    if (inst->size != shown->size || wsh_inst_literal(inst) == wsh_inst_literal(shown)) return;
+        compare_field(inst, shown, &wsh_fields[inst->format->first_field + i], findings);
+    if (wsh_inst_literal(inst) != wsh_inst_literal(shown))
+        report_hidden("the literal", wsh_inst_literal(inst), wsh_inst_literal(shown), findings);
+
+    wsh_inst again;
+    if (!reassemble(inst, &again) || same_bits(shown, &again)) return;
     wsh_diag finding;
-    wsh_diag_set(&finding, WSH_OK, WSH_NO_SPAN,
-                 "the literal is 0x%llx, which the text does not show: it assembles to 0x%llx",
-                 (unsigned long long)wsh_inst_literal(inst), (unsigned long long)wsh_inst_literal(shown));
+    wsh_diag_set(&finding, WSH_OK, WSH_NO_SPAN, "the text does not show that this is %s in %u bytes: it assembles to %s in %u",
+                 wsh_inst_format(inst), inst->size, wsh_inst_format(&again), again.size);
     wsh_report(findings, &finding);
 }
 
@@ -59,17 +81,9 @@ bool wsh_inst_check(const wsh_inst *inst, const wsh_reporter *findings) {
                          .warnings = &(wsh_reporter){forward, &forwarder},
                          .permissive = true};
     wsh_scan_word(&parser.scanner);
-    if (wsh_parse_in_format(&parser, &(wsh_mnemonic){.variant = inst->variant}, inst->format) == WSH_OK)
-        report_hidden_bits(inst, &parser.inst, findings);
-    else
+    if (wsh_parse_in_format(&parser, &(wsh_mnemonic){.variant = inst->variant}, inst->format) != WSH_OK)
         forward(&forwarder, &diag);
+    else if (findings)
+        report_hidden_bits(inst, &parser.inst, findings);
     return forwarder.legal;
-}
-
-bool wsh_inst_round_trips(const wsh_inst *inst) {
-    char text[WSH_MAX_INST_TEXT];
-    wsh_scanner scanner = wsh_scan(text, wsh_inst_text(inst, text), NULL);
-    wsh_inst again;
-    return wsh_inst_encode(&again, inst->target, &scanner, WSH_STRICT, NULL, NULL) == WSH_OK &&
-           again.size == inst->size && memcmp(again.words, inst->words, inst->size) == 0;
 }

@@ -190,7 +190,7 @@ static wsh_status use_wide_literal(wsh_parser *parser, const wsh_item *item, con
 static wsh_status refuse_literal(wsh_parser *parser, const wsh_item *item, wsh_span span) {
     const wsh_inst *inst = &parser->inst;
     return wsh_refuse(parser, span, "%s of %s cannot be a literal in %s on %s\nuse a register%s",
-                      wsh_role_name(item->role), wsh_inst_mnemonic(inst), wsh_inst_format(inst),
+                      wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(inst), wsh_inst_format(inst),
                       inst->target->name,
                       wsh_allows(item, inline)
                           ? ", or an inline constant: -16 to 64, or 0.5, 1.0, 2.0 or 4.0 with either sign"

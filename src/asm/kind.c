@@ -49,6 +49,13 @@ void wsh_describe_refusal(wsh_parser *parser, wsh_span span, const char *format,
     va_end(arguments);
 }
 
+const char *wsh_operand_name(const wsh_inst *inst, wsh_role role) {
+    static const char matrices[][9] = {
+        [WSH_DST] = "matrix D", [WSH_SRC0] = "matrix A", [WSH_SRC1] = "matrix B", [WSH_SRC2] = "matrix C"};
+    bool is_matrix = (wsh_trait(inst, mfma) || wsh_trait(inst, wmma)) && role < WSH_COUNT(matrices);
+    return is_matrix ? matrices[role] : wsh_role_name(role);
+}
+
 wsh_span wsh_modifier_span(const wsh_parser *parser, wsh_field_id field) {
     for (unsigned i = 0; i < parser->modifier_count; i++)
         if (parser->modifiers[i].item->field == field) return parser->modifiers[i].span;

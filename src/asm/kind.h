@@ -97,6 +97,9 @@ wsh_span wsh_modifier_span(const wsh_parser *parser, wsh_field_id field);
 wsh_status wsh_use_literal(wsh_parser *parser, uint64_t value, unsigned bytes, wsh_span span);
 uint64_t wsh_inst_literal(const wsh_inst *inst);
 
+// How a message names an operand: "src0", "matrix A".
+const char *wsh_operand_name(const wsh_inst *inst, wsh_role role);
+
 // Null where the format has no such operand.
 const wsh_item *wsh_operand_item(const wsh_format *format, wsh_role role);
 

@@ -20,3 +20,5 @@ core_sources += \
   src/asm/kinds/operands.c src/asm/kinds/operands.h \
   src/asm/kinds/selects.c \
   src/asm/kinds/written.c
+
+check_PROGRAMS += tests/asm/any_bytes_test

@@ -215,6 +215,20 @@ static wsh_status scan_named(const wsh_target *target, wsh_scanner *scanner, wsh
     return WSH_OK;
 }
 
+// An operand code that stands for nothing prints as reserved(209).
+static bool at_reserved(const wsh_scanner *scanner) {
+    wsh_scanner ahead = *scanner;
+    return wsh_scan_peek(scanner) == 'r' && wsh_scan_keyword_then(&ahead, "reserved", '(');
+}
+
+static wsh_status refuse_reserved(const wsh_target *target, wsh_scanner *scanner, wsh_diag *diag) {
+    const char *start = scanner->at;
+    wsh_scan_word(scanner);
+    int64_t code;
+    WSH_TRY(wsh_scan_integer(scanner, &code, diag));
+    return wsh_fail(diag, wsh_scan_since(scanner, start), "operand code %lld means nothing in this place on %s", (long long)code, target->name);
+}
+
 static wsh_status scan_plain(const wsh_target *target, wsh_scanner *scanner, wsh_operand *reg,
                              wsh_diag *diag) {
     *reg = (wsh_operand){0};
@@ -226,6 +240,7 @@ static wsh_status scan_plain(const wsh_target *target, wsh_scanner *scanner, wsh
         WSH_TRY(scan_numbered(target, &register_files[i], length, scanner, reg, diag));
         if (reg->kind != WSH_ABSENT) return WSH_OK;
     }
+    if (at_reserved(scanner)) return refuse_reserved(target, scanner, diag);
     return scan_named(target, scanner, reg, diag);
 }
 
@@ -290,7 +305,7 @@ void wsh_register_print(const wsh_target *target, wsh_operand reg, wsh_text *tex
         // A register of the wrong size, as in an illegal encoding, is shown by its first dword.
         const struct named_register *named = name_of(reg.kind, reg.index, reg.dwords);
         if (!named) named = name_of(reg.kind, reg.index, 1);
-        if (named)
+        if (named && exists(target, named))
             wsh_text_add(text, named->name);
         else
             wsh_text_printf(text, "reserved(%u)", reg.index);

@@ -7,7 +7,7 @@
 enum { ADDRESSABLE_VGPRS = 256, HIGH_HALF = 128, SCALAR_CODE_BITS = 7, VECTOR_CODE_BITS = 9 };
 
 // Lists what the operand can be: "a VGPR or an inline constant".
-static const char *alternatives(const wsh_item *item, char buffer[96]) {
+static void list_alternatives(const wsh_item *item, wsh_text *text) {
     const char *names[4];
     unsigned count = 0;
     if (wsh_allows(item, vgpr)) names[count++] = "a VGPR";
@@ -15,26 +15,32 @@ static const char *alternatives(const wsh_item *item, char buffer[96]) {
     if (wsh_allows(item, sgpr)) names[count++] = "a scalar register";
     if (wsh_allows(item, inline))
         names[count++] = wsh_allows(item, literal) ? "a constant" : "an inline constant";
-    wsh_text text = wsh_text_in(buffer, 96);
     for (unsigned i = 0; i < count; i++)
-        wsh_text_printf(&text, "%s%s", i == 0 ? "" : i + 1 == count ? " or " : ", ", names[i]);
-    return buffer;
+        wsh_text_printf(text, "%s%s", i == 0 ? "" : i + 1 == count ? " or " : ", ", names[i]);
+}
+
+static const char *complaint_about(const wsh_item *item, wsh_operand_kind kind) {
+    static const char complaints[][32] = {
+        [WSH_ABSENT] = "cannot be a constant", [WSH_SCALAR] = "cannot be a scalar register", [WSH_VGPR] = "cannot be a VGPR",
+        [WSH_AGPR] = "cannot be an AGPR",      [WSH_SPECIAL] = "cannot be a special source",
+    };
+    bool only_vector = !wsh_allows(item, sgpr) && !wsh_allows(item, inline) && item->role >= WSH_SRC0;
+    return only_vector && kind != WSH_VGPR && kind != WSH_AGPR ? "takes neither SGPRs nor constants" : complaints[kind];
 }
 
 // `fits` says whether the field can hold it all the same.
-static wsh_status reject_sort(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
-                              bool fits) {
-    static const char sorts[][20] = {
-        [WSH_ABSENT] = "a constant", [WSH_SCALAR] = "a scalar register", [WSH_VGPR] = "a VGPR",
-        [WSH_AGPR] = "an AGPR",      [WSH_SPECIAL] = "a special source",
-    };
-    char buffer[96] = "";
-    const char *allowed = parser->diag || parser->warnings ? alternatives(item, buffer) : buffer;
-    const char *role = wsh_role_name(item->role), *mnemonic = wsh_inst_mnemonic(&parser->inst);
-    const char *format = wsh_inst_format(&parser->inst), *sort = sorts[written->reg.kind];
-#define MESSAGE "%s of %s cannot be %s in %s\nit must be %s", role, mnemonic, sort, format, allowed
-    return fits ? wsh_break_rule(parser, written->span, MESSAGE) : wsh_refuse(parser, written->span, MESSAGE);
-#undef MESSAGE
+static wsh_status reject_sort(wsh_parser *parser, const wsh_item *item, const wsh_written *written, bool fits) {
+    const wsh_inst *inst = &parser->inst;
+    char message[WSH_MAX_INST_TEXT];
+    wsh_text text = wsh_text_in(message, sizeof message);
+    if (parser->diag || parser->warnings) {
+        wsh_text_printf(&text, "%s of %s %s", wsh_operand_name(inst, item->role), wsh_inst_mnemonic(inst),
+                        complaint_about(item, written->reg.kind));
+        if (wsh_variant_format_count(inst->variant) > 1) wsh_text_printf(&text, " in %s", wsh_inst_format(inst));
+        wsh_text_add(&text, "\nit must be ");
+        list_alternatives(item, &text);
+    }
+    return fits ? wsh_break_rule(parser, written->span, "%s", message) : wsh_refuse(parser, written->span, "%s", message);
 }
 
 static wsh_status set_sign_bit(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
@@ -47,12 +53,12 @@ static wsh_status set_sign_bit(wsh_parser *parser, const wsh_item *item, const w
         return folded
                    ? WSH_OK
                    : wsh_refuse(parser, written->span, "%s has no %s for %s of %s%s", wsh_inst_format(inst),
-                                names[bit], wsh_role_name(item->role), wsh_inst_mnemonic(inst),
+                                names[bit], wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(inst),
                                 wsh_inst_has_field(inst, WSH_FIELD_neg_hi) ? "\nuse neg_lo and neg_hi" : "");
     wsh_set_bit(&parser->inst, item, bit, true);
     if (allowed) return WSH_OK;
     return wsh_break_rule(parser, written->span, "%s of %s takes no %s\nits type is %s",
-                          wsh_role_name(item->role), wsh_inst_mnemonic(inst), names[bit],
+                          wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(inst), names[bit],
                           wsh_type_name(item->type));
 }
 
@@ -77,7 +83,7 @@ static wsh_status compare_size(wsh_parser *parser, const wsh_item *item, wsh_ope
         wsh_register_print(parser->inst.target, expected, &text);
     }
     return wsh_break_rule(parser, span, "%s of %s is %u register%s%s%s, not %u\nuse %s",
-                          wsh_role_name(item->role), wsh_inst_mnemonic(&parser->inst), expected.dwords,
+                          wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(&parser->inst), expected.dwords,
                           expected.dwords == 1 ? "" : "s", *reason ? " " : "", reason, written, fix);
 }
 
@@ -109,7 +115,7 @@ static wsh_status place_half(wsh_parser *parser, const wsh_item *item, const wsh
                               "%s has no names for the halves of a register\nuse op_sel or SDWA",
                               inst->target->name);
         return wsh_refuse(parser, written->span, "%s of %s is a whole register\nuse v%u",
-                          wsh_role_name(item->role), wsh_inst_mnemonic(inst), *number);
+                          wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(inst), *number);
     }
     *(named ? &parser->named_halves : &parser->unnamed_halves) |= 1U << item->role;
     if (parser->named_halves && parser->unnamed_halves &&
@@ -138,7 +144,7 @@ static wsh_status choose_file(wsh_parser *parser, const wsh_item *item, const ws
         if (other->bits[WSH_BIT_ACC] == item->bits[WSH_BIT_ACC] && parser->dwords[other->role] &&
             wsh_get_bit(inst, item, WSH_BIT_ACC) != agpr)
             return wsh_refuse(parser, written->span, "%s and %s must both be VGPRs or both be AGPRs",
-                              wsh_role_name(other->role), wsh_role_name(item->role));
+                              wsh_operand_name(&parser->inst, other->role), wsh_operand_name(&parser->inst, item->role));
     }
     wsh_set_bit(inst, item, WSH_BIT_ACC, agpr);
     return WSH_OK;
@@ -203,7 +209,7 @@ static wsh_status place_scalar(wsh_parser *parser, const wsh_item *item, const w
     if (!wsh_allows(item, sgpr)) WSH_TRY(reject_sort(parser, item, written, true));
     if (is_denied_by_name(item, reg->index))
         WSH_TRY(wsh_break_rule(parser, written->span, "%s of %s cannot be %s\nuse an SGPR",
-                               wsh_role_name(item->role), wsh_inst_mnemonic(&parser->inst),
+                               wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(&parser->inst),
                                reg->index == WSH_SLOT_M0     ? "m0"
                                : reg->index == WSH_SLOT_NULL ? "null"
                                                              : "exec"));

@@ -64,7 +64,7 @@ wsh_status wsh_scan_operand(wsh_parser *parser, const wsh_item *item, wsh_writte
     }
     if (wsh_scan_done(&parser->scanner))
         return wsh_refuse(parser, wsh_scan_here(&parser->scanner), "%s of %s is missing\nits signature is %s",
-                          wsh_role_name(item->role), wsh_inst_mnemonic(&parser->inst),
+                          wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(&parser->inst),
                           wsh_variant_signature(parser->inst.variant));
     *written = (wsh_written){0};
     WSH_TRY(scan_modified(parser, written));
