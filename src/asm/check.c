@@ -21,12 +21,14 @@ static void forward(void *context, const wsh_diag *diag) {
 
 static void report_hidden(const char *name, uint64_t value, uint64_t shown, const wsh_reporter *findings) {
     wsh_diag finding;
-    wsh_diag_set(&finding, WSH_OK, WSH_NO_SPAN, "%s is 0x%llx, which the text does not show: it assembles to 0x%llx",
-                 name, (unsigned long long)value, (unsigned long long)shown);
+    wsh_diag_set(&finding, WSH_OK, WSH_NO_SPAN,
+                 "%s is 0x%llx, which the text does not show: it assembles to 0x%llx", name,
+                 (unsigned long long)value, (unsigned long long)shown);
     wsh_report(findings, &finding);
 }
 
-static void compare_field(const wsh_inst *inst, const wsh_inst *shown, const wsh_field *field, const wsh_reporter *findings) {
+static void compare_field(const wsh_inst *inst, const wsh_inst *shown, const wsh_field *field,
+                          const wsh_reporter *findings) {
     uint32_t value = wsh_field_get(field, inst->words), expected = wsh_field_get(field, shown->words);
     if (value == expected) return;
     char name[32];
@@ -66,7 +68,8 @@ static void report_hidden_bits(const wsh_inst *inst, const wsh_inst *shown, cons
     wsh_inst again;
     if (!reassemble(inst, &again) || same_bits(shown, &again)) return;
     wsh_diag finding;
-    wsh_diag_set(&finding, WSH_OK, WSH_NO_SPAN, "the text does not show that this is %s in %u bytes: it assembles to %s in %u",
+    wsh_diag_set(&finding, WSH_OK, WSH_NO_SPAN,
+                 "the text does not show that this is %s in %u bytes: it assembles to %s in %u",
                  wsh_inst_format(inst), inst->size, wsh_inst_format(&again), again.size);
     wsh_report(findings, &finding);
 }

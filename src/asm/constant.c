@@ -127,9 +127,14 @@ static wsh_status convert(wsh_parser *parser, const wsh_item *item, const wsh_wr
         *bits = high_half ? (uint64_t)number << 32 : (uint64_t)number;
         return WSH_OK;
     }
-    if (!wsh_fits(number, width))
+    if (!wsh_fits(number, 32))
         return wsh_refuse(parser, written->span, "this operand has %u bits, and the number needs more",
                           width);
+    if (!wsh_fits(number, width)) {
+        *bits = (uint32_t)number;
+        return wsh_break_rule(parser, written->span, "this operand has %u bits, and the number needs more",
+                              width);
+    }
     bool short_float =
         width == 16 && float_format(written_type(item, written->value.is_float)) != &wsh_fp_f32;
     *bits = number & wsh_ones(short_float && !wsh_allows(item, only_literal) ? 16 : 32);
@@ -190,8 +195,8 @@ static wsh_status use_wide_literal(wsh_parser *parser, const wsh_item *item, con
 static wsh_status refuse_literal(wsh_parser *parser, const wsh_item *item, wsh_span span) {
     const wsh_inst *inst = &parser->inst;
     return wsh_refuse(parser, span, "%s of %s cannot be a literal in %s on %s\nuse a register%s",
-                      wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(inst), wsh_inst_format(inst),
-                      inst->target->name,
+                      wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(inst),
+                      wsh_inst_format(inst), inst->target->name,
                       wsh_allows(item, inline)
                           ? ", or an inline constant: -16 to 64, or 0.5, 1.0, 2.0 or 4.0 with either sign"
                           : "");
@@ -268,6 +273,8 @@ void wsh_print_constant(const wsh_inst *inst, const wsh_item *item, unsigned cod
         print_literal(inst, item, code, text);
     else if (code < WSH_CODE_FLOATS)
         wsh_text_decimal(text, inline_integer(code));
+    else if (wsh_allows(item, written_twice)) // LLVM prints the float, which it then assembles as a literal
+        wsh_text_hex(text, wsh_inline_constant(code, item->element) * 0x10001);
     else if (code == CODE_INVERSE_2PI && constant_bits(written_type(item, false)) == 64)
         wsh_text_add(text, "0.15915494309189532");
     else

@@ -24,24 +24,41 @@ static const wsh_format *first_legal(wsh_parser *parser, const wsh_scanner *oper
     return NULL;
 }
 
-// The format that holds the line with the fewest rules broken, or else the one that reads the most of it.
+// How near a line comes to a format, from what counts most to what counts least.
+enum { FITS, MODIFIERS_KNOWN, CHARACTERS_READ, RULES_KEPT, IS_GENERAL, MEASURE_COUNT };
+typedef struct nearness {
+    int64_t measures[MEASURE_COUNT];
+} nearness;
+
+static nearness measure(wsh_parser *parser, const wsh_scanner *operands, const wsh_mnemonic *mnemonic,
+                        const wsh_format *format) {
+    bool fits = attempt(parser, operands, mnemonic, format) == WSH_OK;
+    return (nearness){{[FITS] = fits,
+                       [MODIFIERS_KNOWN] = wsh_count_modifiers(format, *operands),
+                       [CHARACTERS_READ] = parser->scanner.at - operands->at,
+                       [RULES_KEPT] = -(int64_t)parser->broken_rules,
+                       // What VOP3 refuses is refused for the opcode's sake, and not for want of room.
+                       [IS_GENERAL] = !fits && format->suffix == WSH_SUFFIX_E64}};
+}
+
+static bool is_nearer(const nearness *a, const nearness *b) {
+    for (unsigned i = 0; i < MEASURE_COUNT; i++)
+        if (a->measures[i] != b->measures[i]) return a->measures[i] > b->measures[i];
+    return false;
+}
+
 static const wsh_format *closest(wsh_parser *parser, const wsh_scanner *operands,
                                  const wsh_mnemonic *mnemonic) {
     const wsh_format *best = NULL;
-    int64_t best_score = 0;
+    nearness nearest;
     parser->permissive = true;
     for (unsigned i = 0; i < wsh_variant_format_count(mnemonic->variant); i++) {
         const wsh_format *format = wsh_variant_format(mnemonic->variant, i);
         if (!is_candidate(mnemonic, format)) continue;
-        bool fits = attempt(parser, operands, mnemonic, format) == WSH_OK;
-        int64_t progress = fits ? UINT32_MAX : parser->scanner.at - operands->at;
-        int64_t score = (progress << 8) - parser->broken_rules;
-        // A format that needs no marker can say the most about a line that stops where the short one does.
-        bool more_general = score == best_score && !fits && format->suffix == WSH_SUFFIX_E64;
-        if (!best || score > best_score || more_general) {
-            best = format;
-            best_score = score;
-        }
+        nearness near = measure(parser, operands, mnemonic, format);
+        if (best && !is_nearer(&near, &nearest)) continue;
+        best = format;
+        nearest = near;
     }
     return best;
 }
@@ -70,6 +87,7 @@ wsh_status wsh_inst_encode(wsh_inst *inst, const wsh_target *target, wsh_scanner
     parser.remembered_count = 0;
 
     const wsh_format *format = first_legal(&parser, scanner, &mnemonic);
+    if (!format && !diag && strictness == WSH_STRICT) return WSH_BAD_INPUT;
     if (!format || (parser.warning_count && warnings)) {
         if (!format) format = closest(&parser, scanner, &mnemonic);
         if (!format) return refuse_encoding(target, &mnemonic, diag);

@@ -5,6 +5,7 @@ core_sources += \
   src/asm/constant.c src/asm/constant.h \
   src/asm/decode.c \
   src/asm/encode.c \
+  src/asm/example.c \
   src/asm/inspect.c \
   src/asm/inst.c src/asm/inst.h \
   src/asm/kind.c src/asm/kind.h \

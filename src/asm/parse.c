@@ -49,42 +49,61 @@ static const char *match_modifier(const wsh_item *item, wsh_word word) {
                                         : NULL;
 }
 
+unsigned wsh_count_modifiers(const wsh_format *format, wsh_scanner scanner) {
+    unsigned count = 0;
+    while (!wsh_scan_done(&scanner)) {
+        wsh_word word = wsh_scan_word(&scanner);
+        if (word.length == 0) wsh_scan_advance(&scanner, 1);
+        bool known = false;
+        for (unsigned i = format->operands_end; word.length && i < format->modifiers_end; i++)
+            known |= match_modifier(wsh_format_item(format, i), word) != NULL;
+        count += known;
+    }
+    return count;
+}
+
 static void list_modifier(void *context, const char *keyword) {
     wsh_text *list = context;
     wsh_text_printf(list, "%s%.*s", list->length ? " " : "", (int)strcspn(keyword, ":"), keyword);
 }
 
 static wsh_status refuse_modifier(wsh_parser *parser, wsh_word word) {
-    if (!parser->diag) return WSH_BAD_INPUT;
-    const char *mnemonic = wsh_inst_mnemonic(&parser->inst);
+    const wsh_inst *inst = &parser->inst;
+    const char *mnemonic = wsh_inst_mnemonic(inst);
     char known[WSH_MAX_INST_TEXT];
     wsh_text list = wsh_text_in(known, sizeof known);
-    wsh_list_modifiers(parser->inst.target, mnemonic, (wsh_name_sink){list_modifier, &list});
-
-    wsh_scanner ahead = parser->scanner;
-    wsh_operand reg;
-    if (word.length == 0 || wsh_scan_register(parser->inst.target, &ahead, &reg, NULL) ||
-        reg.kind != WSH_ABSENT)
-        return wsh_refuse(
-            parser, wsh_scan_here(&parser->scanner), "%s has no more operands\nits signature is %s", mnemonic,
-            *wsh_variant_signature(parser->inst.variant) ? wsh_variant_signature(parser->inst.variant)
-                                                         : "empty");
-
+    wsh_list_modifiers(inst->target, mnemonic, (wsh_name_sink){list_modifier, &list});
     wsh_span span = wsh_scan_span_of(&parser->scanner, word);
     if (wsh_words_find(known, word) >= 0)
-        return wsh_refuse(
-            parser, span,
-            "the %s encoding of %s has no %.*s\nits other operands and modifiers need this encoding",
-            wsh_inst_format(&parser->inst), mnemonic, WSH_WORD(word));
+        return wsh_refuse(parser, span,
+                          "%s has no %.*s in %s\nno encoding has it together with the rest of this line",
+                          mnemonic, WSH_WORD(word), wsh_inst_format(inst));
+
     wsh_spelling spelling = wsh_spelling_of(word.text, word.length);
     wsh_spelling_consider(&spelling, known);
     wsh_describe_refusal(parser, span, "%s takes no %.*s on %s", mnemonic, WSH_WORD(word),
-                         parser->inst.target->name);
+                         inst->target->name);
     if (spelling.nearest)
         wsh_note(parser->diag, "did you mean %.*s?", spelling.nearest_length, spelling.nearest);
     else
-        wsh_note(parser->diag, list.length ? "it takes %s" : "it takes no modifiers%s", known);
+        wsh_note(parser->diag, "it takes %s", list.length ? known : "no modifiers");
     return WSH_BAD_INPUT;
+}
+
+// For what follows the operands and is no modifier of the format.
+static wsh_status refuse_rest(wsh_parser *parser, wsh_word word) {
+    if (!parser->diag) return WSH_BAD_INPUT;
+    const wsh_inst *inst = &parser->inst;
+    wsh_scanner ahead = parser->scanner;
+    wsh_operand reg;
+    if (word.length && wsh_scan_register(inst->target, &ahead, &reg, NULL) == WSH_OK &&
+        reg.kind == WSH_ABSENT)
+        return refuse_modifier(parser, word);
+    wsh_span span = wsh_scan_here(&parser->scanner);
+    if (inst->format->operands_end == 0)
+        return wsh_refuse(parser, span, "%s has no operands", wsh_inst_mnemonic(inst));
+    return wsh_refuse(parser, span, "%s has no more operands\nits signature is %s", wsh_inst_mnemonic(inst),
+                      wsh_variant_signature(inst->variant));
 }
 
 static bool was_written(const wsh_parser *parser, const wsh_item *item) {
@@ -127,7 +146,7 @@ static wsh_status parse_modifiers(wsh_parser *parser) {
             if ((keyword_end = match_modifier(wsh_format_item(format, first + index), word))) break;
             index = index + 1 == count ? 0 : index + 1;
         }
-        if (!keyword_end) return refuse_modifier(parser, word);
+        if (!keyword_end) return refuse_rest(parser, word);
         const wsh_item *item = wsh_format_item(format, first + index);
         bool commutes =
             wsh_kind_of(item)->any_order && wsh_kind_of(wsh_format_item(format, first + last))->any_order;

@@ -25,9 +25,15 @@ const char *wsh_suffix_text(wsh_suffix suffix);
 // An instruction in a format, with no operand or modifier set.
 wsh_inst wsh_inst_blank(const wsh_target *target, const wsh_variant *variant, const wsh_format *format);
 
+// A legal instruction with a register of its own for each operand.
+wsh_inst wsh_inst_example(const wsh_target *target, const wsh_variant *variant);
+
 // Reads what follows a mnemonic in one format. The caller sets the parser's scanner, diag, warnings,
 // permissive and inst.target, and clears remembered_count for each new line.
 wsh_status wsh_parse_in_format(wsh_parser *parser, const wsh_mnemonic *mnemonic, const wsh_format *format);
+
+// How many of the words that are left on a line are modifiers of the format.
+unsigned wsh_count_modifiers(const wsh_format *format, wsh_scanner scanner);
 
 // The second half of a dual-issue pair, with its v_dual opcode. False if there is none.
 bool wsh_inst_second_half(const wsh_inst *inst, wsh_inst *half);

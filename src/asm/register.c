@@ -226,7 +226,8 @@ static wsh_status refuse_reserved(const wsh_target *target, wsh_scanner *scanner
     wsh_scan_word(scanner);
     int64_t code;
     WSH_TRY(wsh_scan_integer(scanner, &code, diag));
-    return wsh_fail(diag, wsh_scan_since(scanner, start), "operand code %lld means nothing in this place on %s", (long long)code, target->name);
+    return wsh_fail(diag, wsh_scan_since(scanner, start),
+                    "operand code %lld means nothing in this place on %s", (long long)code, target->name);
 }
 
 static wsh_status scan_plain(const wsh_target *target, wsh_scanner *scanner, wsh_operand *reg,

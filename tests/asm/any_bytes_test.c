@@ -1,4 +1,5 @@
-// Seeded properties that hold for any bytes on every target: nothing crashes, and no bit is lost or goes unnamed.
+// Seeded properties that hold for any bytes on every target: nothing crashes, and no bit is lost or goes
+// unnamed.
 #include "base/random.h"
 #include "test.h"
 
@@ -17,7 +18,8 @@ typedef struct sample {
 
 static bool has_bytes(const wsh_inst *inst, const sample *sample) {
     uint8_t bytes[WSH_MAX_INST_BYTES];
-    return inst && wsh_inst_bytes(inst, bytes) == sample->size && memcmp(bytes, sample->bytes, sample->size) == 0;
+    return inst && wsh_inst_bytes(inst, bytes) == sample->size &&
+           memcmp(bytes, sample->bytes, sample->size) == 0;
 }
 
 // Most words start with 11, as the long formats do, and most bits are clear, as in real code.
@@ -25,7 +27,8 @@ static void draw_bytes(wsh_random *random, uint8_t *bytes) {
     unsigned sparseness = wsh_random_next(random) % 5;
     for (unsigned i = 0; i < WSH_MAX_INST_BYTES; i++) {
         bytes[i] = wsh_random_next(random);
-        for (unsigned round = 0; i != 2 && i != 3 && round < sparseness; round++) bytes[i] &= wsh_random_next(random);
+        for (unsigned round = 0; i != 2 && i != 3 && round < sparseness; round++)
+            bytes[i] &= wsh_random_next(random);
     }
     static const uint8_t extensions[] = {0xe9, 0xea, 0xf9, 0xfa, 0xfe, 0xff};
     if (wsh_random_next(random) % 3) bytes[3] |= 0xc0;
@@ -94,7 +97,8 @@ static void check_fields(const sample *sample) {
     CHECK_SAMPLE(memcmp(rebuilt, sample->bytes, sample->size) == 0);
 
     wsh_operand_info operand;
-    for (size_t index = 0; wsh_inst_operand_at(sample->inst, index, &operand); index++) CHECK_SAMPLE(operand.kind[0]);
+    for (size_t index = 0; wsh_inst_operand_at(sample->inst, index, &operand); index++)
+        CHECK_SAMPLE(operand.kind[0]);
 }
 
 static void decoding_keeps_every_byte(void) { for_samples(DRAWS, check_bytes); }
@@ -108,7 +112,8 @@ static void check_example(void *context, const char *mnemonic) {
     wsh_inst *inst = wsh_opcode_describe(target, mnemonic, &info, &diag)
                          ? NULL
                          : wsh_encode(target, info.example, strlen(info.example), WSH_STRICT, NULL, &diag);
-    CHECK(inst && strstr(info.example, mnemonic), "%s %s: %s", wsh_target_name(target), mnemonic, diag.message);
+    CHECK(inst && strstr(info.example, mnemonic), "%s %s: %s", wsh_target_name(target), mnemonic,
+          diag.message);
     wsh_inst_free(inst);
 }
 

@@ -11,7 +11,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const wsh_target *target = size ? wsh_generation_at(data[0] % 16) : NULL;
     for (wsh_strictness strictness = WSH_STRICT; target && strictness <= WSH_PERMISSIVE; strictness++) {
         wsh_diag diag;
-        wsh_inst *inst = wsh_encode(target, (const char *)data + 1, size - 1, strictness, &(wsh_reporter){ignore, NULL}, &diag);
+        wsh_inst *inst = wsh_encode(target, (const char *)data + 1, size - 1, strictness,
+                                    &(wsh_reporter){ignore, NULL}, &diag);
         if (!inst) continue;
         // Whatever is legal can be decoded.
         uint8_t bytes[WSH_MAX_INST_BYTES];

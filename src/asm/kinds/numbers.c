@@ -82,16 +82,16 @@ bool wsh_inst_is_branch(const wsh_inst *inst) {
     return false;
 }
 
-static wsh_status parse_flag(wsh_parser *parser, const wsh_item *item) {
+wsh_status wsh_parse_flag(wsh_parser *parser, const wsh_item *item) {
     wsh_modifier_set(&parser->inst, item, wsh_words_find(wsh_string(item->name), parser->keyword) >= 0);
     return WSH_OK;
 }
 
-static void print_flag(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
+void wsh_print_flag(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
     if (wsh_modifier_get(inst, item)) wsh_print_keyword(item, text);
 }
 
-const wsh_kind wsh_kind_flag = {.parse = parse_flag, .print = print_flag, .negatable = true};
+const wsh_kind wsh_kind_flag = {.parse = wsh_parse_flag, .print = wsh_print_flag, .negatable = true};
 
 wsh_status wsh_scan_modifier_value(wsh_parser *parser, uint32_t most, uint32_t *value) {
     int64_t number;
@@ -102,7 +102,7 @@ wsh_status wsh_scan_modifier_value(wsh_parser *parser, uint32_t most, uint32_t *
                       WSH_WORD(parser->keyword), most);
 }
 
-static wsh_status parse_number(wsh_parser *parser, const wsh_item *item) {
+wsh_status wsh_parse_number(wsh_parser *parser, const wsh_item *item) {
     uint32_t value;
     WSH_TRY(wsh_scan_modifier_value(parser, wsh_ones(wsh_modifier_width(&parser->inst, item)), &value));
     wsh_modifier_set(&parser->inst, item, value);
@@ -132,9 +132,9 @@ static void print_truth_table(const wsh_inst *inst, const wsh_item *item, wsh_te
         print_mask(inst, item, text);
 }
 
-const wsh_kind wsh_kind_number = {.parse = parse_number, .print = print_number};
-const wsh_kind wsh_kind_mask = {.parse = parse_number, .print = print_mask};
-const wsh_kind wsh_kind_truth_table = {.parse = parse_number, .print = print_truth_table};
+const wsh_kind wsh_kind_number = {.parse = wsh_parse_number, .print = print_number};
+const wsh_kind wsh_kind_mask = {.parse = wsh_parse_number, .print = print_mask};
+const wsh_kind wsh_kind_truth_table = {.parse = wsh_parse_number, .print = print_truth_table};
 
 wsh_status wsh_scan_list(wsh_parser *parser, unsigned least, unsigned most, unsigned width,
                          uint32_t *packed) {

@@ -8,6 +8,11 @@
 wsh_status wsh_parse_immediate(wsh_parser *parser, const wsh_item *item);
 wsh_operand wsh_read_immediate(const wsh_inst *inst, const wsh_item *item);
 
+// The kinds `flag` and `number`.
+wsh_status wsh_parse_flag(wsh_parser *parser, const wsh_item *item);
+void wsh_print_flag(const wsh_inst *inst, const wsh_item *item, wsh_text *text);
+wsh_status wsh_parse_number(wsh_parser *parser, const wsh_item *item);
+
 // The value of a modifier, from 0 to `most`.
 wsh_status wsh_scan_modifier_value(wsh_parser *parser, uint32_t most, uint32_t *value);
 

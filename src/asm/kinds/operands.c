@@ -21,26 +21,33 @@ static void list_alternatives(const wsh_item *item, wsh_text *text) {
 
 static const char *complaint_about(const wsh_item *item, wsh_operand_kind kind) {
     static const char complaints[][32] = {
-        [WSH_ABSENT] = "cannot be a constant", [WSH_SCALAR] = "cannot be a scalar register", [WSH_VGPR] = "cannot be a VGPR",
-        [WSH_AGPR] = "cannot be an AGPR",      [WSH_SPECIAL] = "cannot be a special source",
+        [WSH_ABSENT] = "cannot be a constant",
+        [WSH_SCALAR] = "cannot be a scalar register",
+        [WSH_VGPR] = "cannot be a VGPR",
+        [WSH_AGPR] = "cannot be an AGPR",
+        [WSH_SPECIAL] = "cannot be a special source",
     };
     bool only_vector = !wsh_allows(item, sgpr) && !wsh_allows(item, inline) && item->role >= WSH_SRC0;
-    return only_vector && kind != WSH_VGPR && kind != WSH_AGPR ? "takes neither SGPRs nor constants" : complaints[kind];
+    return only_vector && kind != WSH_VGPR && kind != WSH_AGPR ? "takes neither SGPRs nor constants"
+                                                               : complaints[kind];
 }
 
 // `fits` says whether the field can hold it all the same.
-static wsh_status reject_sort(wsh_parser *parser, const wsh_item *item, const wsh_written *written, bool fits) {
+static wsh_status reject_sort(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
+                              bool fits) {
     const wsh_inst *inst = &parser->inst;
     char message[WSH_MAX_INST_TEXT];
     wsh_text text = wsh_text_in(message, sizeof message);
     if (parser->diag || parser->warnings) {
         wsh_text_printf(&text, "%s of %s %s", wsh_operand_name(inst, item->role), wsh_inst_mnemonic(inst),
                         complaint_about(item, written->reg.kind));
-        if (wsh_variant_format_count(inst->variant) > 1) wsh_text_printf(&text, " in %s", wsh_inst_format(inst));
+        if (wsh_variant_format_count(inst->variant) > 1)
+            wsh_text_printf(&text, " in %s", wsh_inst_format(inst));
         wsh_text_add(&text, "\nit must be ");
         list_alternatives(item, &text);
     }
-    return fits ? wsh_break_rule(parser, written->span, "%s", message) : wsh_refuse(parser, written->span, "%s", message);
+    return fits ? wsh_break_rule(parser, written->span, "%s", message)
+                : wsh_refuse(parser, written->span, "%s", message);
 }
 
 static wsh_status set_sign_bit(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
@@ -53,7 +60,8 @@ static wsh_status set_sign_bit(wsh_parser *parser, const wsh_item *item, const w
         return folded
                    ? WSH_OK
                    : wsh_refuse(parser, written->span, "%s has no %s for %s of %s%s", wsh_inst_format(inst),
-                                names[bit], wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(inst),
+                                names[bit], wsh_operand_name(&parser->inst, item->role),
+                                wsh_inst_mnemonic(inst),
                                 wsh_inst_has_field(inst, WSH_FIELD_neg_hi) ? "\nuse neg_lo and neg_hi" : "");
     wsh_set_bit(&parser->inst, item, bit, true);
     if (allowed) return WSH_OK;
@@ -83,8 +91,9 @@ static wsh_status compare_size(wsh_parser *parser, const wsh_item *item, wsh_ope
         wsh_register_print(parser->inst.target, expected, &text);
     }
     return wsh_break_rule(parser, span, "%s of %s is %u register%s%s%s, not %u\nuse %s",
-                          wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(&parser->inst), expected.dwords,
-                          expected.dwords == 1 ? "" : "s", *reason ? " " : "", reason, written, fix);
+                          wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(&parser->inst),
+                          expected.dwords, expected.dwords == 1 ? "" : "s", *reason ? " " : "", reason,
+                          written, fix);
 }
 
 static wsh_status check_fixed_size(wsh_parser *parser, const wsh_item *item, const wsh_written *written) {
@@ -139,12 +148,14 @@ static wsh_status place_half(wsh_parser *parser, const wsh_item *item, const wsh
 static wsh_status choose_file(wsh_parser *parser, const wsh_item *item, const wsh_written *written) {
     wsh_inst *inst = &parser->inst;
     bool agpr = written->reg.kind == WSH_AGPR;
-    for (unsigned i = 0; item->bits[WSH_BIT_ACC] && wsh_format_item(inst->format, i) != item; i++) {
+    for (unsigned i = 0; item->bits[WSH_BIT_ACC] && wsh_format_item(inst->format, i)->role != item->role;
+         i++) {
         const wsh_item *other = wsh_format_item(inst->format, i);
         if (other->bits[WSH_BIT_ACC] == item->bits[WSH_BIT_ACC] && parser->dwords[other->role] &&
             wsh_get_bit(inst, item, WSH_BIT_ACC) != agpr)
             return wsh_refuse(parser, written->span, "%s and %s must both be VGPRs or both be AGPRs",
-                              wsh_operand_name(&parser->inst, other->role), wsh_operand_name(&parser->inst, item->role));
+                              wsh_operand_name(&parser->inst, other->role),
+                              wsh_operand_name(&parser->inst, item->role));
     }
     wsh_set_bit(inst, item, WSH_BIT_ACC, agpr);
     return WSH_OK;
@@ -207,6 +218,9 @@ static wsh_status place_scalar(wsh_parser *parser, const wsh_item *item, const w
                                unsigned *code) {
     const wsh_operand *reg = &written->reg;
     if (!wsh_allows(item, sgpr)) WSH_TRY(reject_sort(parser, item, written, true));
+    if (wsh_allows(item, only_m0) && reg->index != WSH_SLOT_M0)
+        WSH_TRY(wsh_break_rule(parser, written->span, "the only register that %s takes is m0",
+                               wsh_inst_mnemonic(&parser->inst)));
     if (is_denied_by_name(item, reg->index))
         WSH_TRY(wsh_break_rule(parser, written->span, "%s of %s cannot be %s\nuse an SGPR",
                                wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(&parser->inst),
@@ -245,13 +259,7 @@ static wsh_status place_constant(wsh_parser *parser, const wsh_item *item, const
         parser->diag = diag;
         return reject_sort(parser, item, written, fits);
     }
-    WSH_TRY(wsh_encode_constant(parser, item, written, code));
-    if (wsh_allows(item, f32_constant) && *code >= WSH_CODE_FLOATS && *code < WSH_CODE_LITERAL64 &&
-        !wsh_inst_has_field(&parser->inst, WSH_FIELD_op_sel))
-        wsh_warn(parser, written->span,
-                 "an inline float is an f32 here, and this %s operand gets its low half\nuse lit()%s",
-                 wsh_type_name(item->type), item->type == WSH_F16 ? "" : ", or VOP3 with op_sel");
-    return WSH_OK;
+    return wsh_encode_constant(parser, item, written, code);
 }
 
 static unsigned dropped_bits(unsigned width) {

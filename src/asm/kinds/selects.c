@@ -1,4 +1,5 @@
 // The modifiers of VOP3, VOP3P and SDWA that pick halves, set signs and scale the result.
+#include "asm/constant.h"
 #include "asm/kinds/numbers.h"
 #include "asm/kinds/operands.h"
 
@@ -182,6 +183,34 @@ static wsh_operand read_sdwa_mask(const wsh_inst *inst, const wsh_item *item) {
 
 const wsh_kind wsh_kind_sdwa_mask = {
     .parse = parse_sdwa_mask, .print = wsh_print_operand, .read = read_sdwa_mask};
+
+// Warns of a constant that is not where op_sel and op_sel_hi make its operand look.
+static void check_constant_half(wsh_parser *parser, const wsh_item *item) {
+    const wsh_inst *inst = &parser->inst;
+    wsh_operand operand = wsh_kind_of(item)->read(inst, item);
+    unsigned source = item->role - WSH_SRC0;
+    wsh_span span = parser->spans[item->role];
+    if (wsh_trait(inst, mix) && !(wsh_get(inst, WSH_FIELD_op_sel_hi) >> source & 1)) {
+        if (operand.kind == WSH_LITERAL && operand.value <= UINT16_MAX)
+            wsh_warn(parser, span, "this 16-bit literal is read as an f32\nset op_sel_hi for src%u", source);
+    } else if (operand.kind == WSH_INLINE_CONSTANT && operand.index >= WSH_CODE_FLOATS &&
+               wsh_allows(item, f32_constant) && !(wsh_get(inst, WSH_FIELD_op_sel) >> source & 1)) {
+        wsh_warn(parser, span, "an inline float is an f32 on %s, and src%u gets its low half\nuse lit()%s",
+                 inst->target->name, source,
+                 item->type == WSH_F16 ? "" : ", or pick the high half with op_sel");
+    }
+}
+
+static wsh_status check_constant_halves(wsh_parser *parser, const wsh_item *rule) {
+    (void)rule;
+    for (wsh_role role = WSH_SRC0; role <= WSH_SRC2; role++) {
+        const wsh_item *item = wsh_operand_item(parser->inst.format, role);
+        if (item) check_constant_half(parser, item);
+    }
+    return WSH_OK;
+}
+
+const wsh_kind wsh_kind_constant_halves = {.finish = check_constant_halves};
 
 static wsh_status parse_dropped(wsh_parser *parser, const wsh_item *item) {
     wsh_warn(parser, wsh_modifier_so_far(parser), "%s has no bit for %s in %s, so it is dropped",

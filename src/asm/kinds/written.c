@@ -30,8 +30,12 @@ static wsh_status scan_bare(wsh_parser *parser, bool between_bars, wsh_written *
     WSH_TRY(wsh_scan_register(parser->inst.target, scanner, &written->reg, parser->diag));
     if (written->reg.kind != WSH_ABSENT) return WSH_OK;
     written->forced_bytes = accept_call(scanner, "lit") ? 4 : accept_call(scanner, "lit64") ? 8 : 0;
-    WSH_TRY(
-        wsh_scan_constant(scanner, between_bars && !written->forced_bytes, &written->value, parser->diag));
+    bool at_name = wsh_char_is(wsh_scan_peek(scanner), WSH_CHAR_LETTER);
+    wsh_status status =
+        wsh_scan_constant(scanner, between_bars && !written->forced_bytes, &written->value, parser->diag);
+    if (status != WSH_OK && at_name && parser->diag && !parser->diag->note[0])
+        wsh_note(parser->diag, "an operand is a number, or a register such as v0, s[2:3] or vcc");
+    WSH_TRY(status);
     return written->forced_bytes ? wsh_scan_expect(scanner, ')', parser->diag) : WSH_OK;
 }
 

@@ -9,7 +9,7 @@ local check = reader.check
 ---@field traits string[]
 ---@field formats Resolved[]  in the order that the assembler tries them
 
-local TYPE_FACTS = { "float", "integer", "half", "wide", "vector", "tuple", "immediate" }
+local TYPE_FACTS = { "float", "integer", "half", "wide", "long", "vector", "tuple", "immediate" }
 
 ---Refuses a condition that asks about something that can never be true, which is most likely misspelt.
 ---@param formats Formats
@@ -121,6 +121,7 @@ return function(formats, targets, list)
         end
       end
     end
+    check(#shape.formats > 0, variant.line, "no format of %s can hold %s", generation.name, variant.opcode.id)
     return shape
   end
 

@@ -1,0 +1,121 @@
+// Makes up a legal instruction for an opcode. It knows no format: it tries values and asks what they mean.
+#include "asm/constant.h"
+#include "asm/parse.h"
+
+enum { EXAMPLE_LITERAL = 0x4200, MODIFIER_VALUES_TRIED = 16 };
+
+// The first register of each file that the example has not used yet.
+typedef unsigned free_registers[WSH_AGPR + 1];
+
+static bool is_free(const wsh_inst *inst, wsh_operand operand, const free_registers next) {
+    if (operand.kind == WSH_ABSENT || operand.kind > WSH_AGPR || operand.high) return false;
+    unsigned alignment = operand.dwords > 2 && operand.kind == WSH_SCALAR ? 4 : operand.dwords > 1 ? 2 : 1;
+    return operand.index >= next[operand.kind] && operand.index % alignment == 0 &&
+           (operand.kind != WSH_SCALAR || operand.index < inst->target->sgpr_count);
+}
+
+// Searches the field for a free register, a vector one if it can hold one, and otherwise for an inline
+// constant.
+static void choose_register(wsh_inst *inst, const wsh_item *item, free_registers next) {
+    enum { WIDEST_REGISTER_FIELD = 9 };
+    if (item->field == WSH_FIELD_unused || wsh_width(inst, item->field) > WIDEST_REGISTER_FIELD) return;
+    wsh_inst trial = *inst;
+    wsh_operand best = {0};
+    for (unsigned value = 0; value >> wsh_width(inst, item->field) == 0; value++) {
+        wsh_set(&trial, item->field, value);
+        wsh_operand operand = wsh_inst_operand(&trial, item->role);
+        bool usable = is_free(inst, operand, next) && (operand.kind == WSH_SCALAR || !item->allowed ||
+                                                       wsh_allows(item, vgpr) || wsh_allows(item, agpr));
+        if (usable && operand.kind > best.kind) {
+            best = operand;
+            *inst = trial;
+        }
+    }
+    next[best.kind] = best.index + best.dwords;
+}
+
+static void choose_registers(wsh_inst *inst, free_registers next) {
+    for (unsigned i = 0; i < inst->format->operands_end; i++)
+        choose_register(inst, wsh_format_item(inst->format, i), next);
+}
+
+// Decoding the words again takes in a literal if an operand calls for one.
+static wsh_inst with_literal(wsh_inst inst) {
+    uint8_t bytes[WSH_MAX_INST_BYTES];
+    if (inst.size < sizeof bytes) inst.words[inst.size / 4] = EXAMPLE_LITERAL;
+    inst.size = sizeof bytes;
+    wsh_inst decoded;
+    wsh_inst_decode(&decoded, inst.target, bytes, wsh_inst_bytes(&inst, bytes), NULL);
+    inst.size = decoded.size;
+    return inst;
+}
+
+static const wsh_format *first_half_format(const wsh_variant *variant, unsigned size) {
+    for (unsigned i = 0; i < wsh_variant_format_count(variant); i++) {
+        const wsh_format *format = wsh_variant_format(variant, i);
+        if (format->op_field == WSH_FIELD_opx && format->size == size) return format;
+    }
+    return NULL;
+}
+
+// Half of a pair is shown beside a move.
+static wsh_inst example_pair(const wsh_target *target, const wsh_variant *variant) {
+    const wsh_variant *move = wsh_variant_of(target, WSH_OP_v_dual_mov_b32);
+    unsigned size = wsh_variant_format(variant, 0)->size;
+    const wsh_variant *x = first_half_format(variant, size) ? variant : move,
+                      *y = x == variant ? move : variant;
+    wsh_inst first = wsh_inst_blank(target, x, first_half_format(x, size)), second;
+    free_registers next = {0};
+    choose_registers(&first, next);
+    wsh_set(&first, WSH_FIELD_opy, y->number);
+    wsh_inst_second_half(&first, &second);
+    // Each operand of the second half is then one bank on from the first's.
+    next[WSH_VGPR] = next[WSH_VGPR] / 4 * 4 + 5;
+    choose_registers(&second, next);
+    memcpy(first.words, second.words, sizeof first.words);
+    return with_literal(first);
+}
+
+static wsh_inst with_operands(wsh_inst inst) {
+    choose_registers(&inst, (free_registers){0});
+    return with_literal(inst);
+}
+
+static void count_fault(void *context, const wsh_diag *finding) {
+    *(unsigned *)context += finding->status != WSH_OK;
+}
+
+static unsigned count_faults(wsh_inst bare) {
+    unsigned faults = 0;
+    wsh_inst inst = with_operands(bare);
+    wsh_inst_check(&inst, &(wsh_reporter){count_fault, &faults});
+    return faults;
+}
+
+// Some opcodes are illegal with every modifier left out, as an image atomic is without its dmask.
+static wsh_inst with_needed_modifiers(wsh_inst inst) {
+    unsigned faults = count_faults(inst);
+    for (unsigned i = inst.format->operands_end; i < inst.format->modifiers_end; i++) {
+        const wsh_item *item = wsh_format_item(inst.format, i);
+        for (unsigned value = 1; faults && item->field != WSH_FIELD_unused && value < MODIFIER_VALUES_TRIED;
+             value++) {
+            wsh_inst trial = inst;
+            wsh_modifier_set(&trial, item, value);
+            unsigned remaining = count_faults(trial);
+            if (remaining >= faults) continue;
+            inst = trial;
+            faults = remaining;
+        }
+    }
+    return inst;
+}
+
+wsh_inst wsh_inst_example(const wsh_target *target, const wsh_variant *variant) {
+    if (wsh_opcodes[variant->opcode].group == WSH_GROUP_dual) return example_pair(target, variant);
+    wsh_inst inst =
+        with_operands(with_needed_modifiers(wsh_inst_blank(target, variant, wsh_variant_format(variant, 0))));
+    // A narrow constant bus cannot carry both scalar sources of v_writelane_b32.
+    const wsh_item *second = wsh_operand_item(inst.format, WSH_SRC1);
+    if (second && !wsh_inst_check(&inst, NULL)) wsh_set(&inst, second->field, WSH_CODE_ZERO);
+    return inst;
+}
