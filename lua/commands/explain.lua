@@ -31,11 +31,7 @@ local function run_instead(shell, change)
 end
 
 ---@param result shell.InstructionResult
----@param shell shell.Shell
-local function show_changed(result, shell)
-  print(wavesh.style.strong(shell.last.inst.text))
-  require "views.instruction"(result, shell)
-end
+local function show_changed(result) require "views.instruction"(result) end
 
 ---@param word string "op_sel=2"
 ---@return { name: string, value: integer }

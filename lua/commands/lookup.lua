@@ -8,10 +8,10 @@ local GROUP = "Look up"
 local function show_found(found)
   local rows = {}
   for index, match in ipairs(found.matches) do
-    rows[index] = { table.concat(match.names, " "), require "views.generations"(match.targets), match.description }
+    local where = require "views.generations"(match.targets)
+    rows[index] = { table.concat(match.names, " "), ("%s (%s)"):format(match.description, where) }
   end
-  wavesh.tabular.write({ { key = 1, paint = wavesh.style.accent }, { key = 2, paint = wavesh.style.dim }, { key = 3 } },
-    rows, { header = false })
+  wavesh.tabular.write({ { key = 1, paint = wavesh.style.accent }, { key = 2 } }, rows, { header = false })
   if #rows == 0 then print "Nothing matches." end
 end
 

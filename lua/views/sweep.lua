@@ -89,18 +89,25 @@ local function shorten_texts(sweep, rows)
   print(wavesh.style.dim(common .. " ..."))
 end
 
+---@param columns wavesh.Column[]
+---@param rows table[]
+---@return wavesh.Column[] columns those that some row has a cell in
+local function in_use(columns, rows)
+  local used, kept = {}, {}
+  for _, row in ipairs(rows) do
+    for key, cell in pairs(row) do used[key] = used[key] or cell ~= "" end
+  end
+  for _, column in ipairs(columns) do kept[#kept + 1] = used[column.key] and column or nil end
+  return kept
+end
+
 ---A short table is laid out as a whole: it can drop empty columns and fit the terminal.
 ---@param sweep wavesh.Sweep
 ---@param options views.SweepOptions
 local function write_short_table(sweep, options)
-  local rows, used, columns = {}, {}, {}
-  for row in sweep:rows(options.first, options.last) do
-    rows[#rows + 1] = cells_of(sweep, row)
-    for key, cell in pairs(rows[#rows]) do used[key] = used[key] or cell ~= "" end
-  end
-  for _, column in ipairs(columns_of(sweep, "table")) do
-    if used[column.key] then columns[#columns + 1] = column end
-  end
+  local rows = {}
+  for row in sweep:rows(options.first, options.last) do rows[#rows + 1] = cells_of(sweep, row) end
+  local columns = in_use(columns_of(sweep, "table"), rows)
   local shows_text = #sweep.axes > 0 and sweep.axes[1].kind == "field"
   if shows_text and options.output == io.stdout and wavesh.style.columns() then shorten_texts(sweep, rows) end
   wavesh.tabular.write(columns, rows, { output = options.output, header = options.first == 1 })
@@ -203,8 +210,10 @@ local function write_groups(sweep, options)
       end
     end
   end)
+  local count = { key = "count", align = "right" }
   local members = { key = "rows", title = table.concat(results.names(sweep.axes), ",") }
-  local columns = { "result", "value", { key = "count", align = "right" }, members, "note" }
+  local columns = { { key = "result" }, { key = "value" }, count, members, { key = "note" } }
+  if options.format == "table" then columns = in_use(columns, groups) end
   wavesh.tabular.write(columns, groups, { format = options.format, output = options.output })
   return done
 end

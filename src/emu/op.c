@@ -46,6 +46,23 @@ static unsigned vgpr_bias(const wsh_op *op, wsh_role role) {
     }
 }
 
+static const char *special_obstacle(wsh_special special) {
+    switch (special) {
+    case WSH_FLAT_SCRATCH_BASE_LO:
+    case WSH_FLAT_SCRATCH_BASE_HI:
+    case WSH_SHARED_BASE:
+    case WSH_SHARED_LIMIT:
+    case WSH_PRIVATE_BASE:
+    case WSH_PRIVATE_LIMIT:
+    case WSH_VCCZ:
+    case WSH_EXECZ:
+    case WSH_SCC: return NULL;
+    case WSH_LDS_DIRECT:
+    case WSH_POPS_EXITING_WAVE_ID: return "it reads an operand of the graphics pipeline";
+    default: return "one of its operands has a reserved code";
+    }
+}
+
 // Why the operand has no value that we could stand behind, or null.
 static const char *operand_obstacle(const wsh_target *target, const wsh_operand *operand) {
     static const char outside[] = "a register lies past the end of its file";
@@ -55,10 +72,7 @@ static const char *operand_obstacle(const wsh_target *target, const wsh_operand 
     case WSH_AGPR: return end > target->agpr_count ? outside : NULL;
     case WSH_SCALAR:
         return end > (operand->index < WSH_SLOT_NULL ? WSH_SLOT_NULL : WSH_SLOT_COUNT) ? outside : NULL;
-    case WSH_SPECIAL:
-        return operand->index == WSH_LDS_DIRECT || operand->index == WSH_POPS_EXITING_WAVE_ID
-                   ? "it reads an operand of the graphics pipeline"
-                   : NULL;
+    case WSH_SPECIAL: return special_obstacle(operand->index);
     default: return NULL;
     }
 }
@@ -74,7 +88,9 @@ bool wsh_op_init(wsh_op *op, const wsh_inst *inst, wsh_context context, wsh_engi
         if (operand->kind == WSH_VGPR) operand->index += vgpr_bias(op, role);
         if (operand->kind == WSH_SCALAR && operand->index == WSH_SLOT_NULL && role <= WSH_DST2)
             operand->index = WSH_SLOT_DISCARD;
-        const char *obstacle = operand_obstacle(inst->target, operand);
+        bool is_unwritable = role <= WSH_DST2 && operand->kind > WSH_AGPR;
+        const char *obstacle =
+            is_unwritable ? "its destination is not a register" : operand_obstacle(inst->target, operand);
         if (obstacle) {
             wsh_not_emulated(op, obstacle);
             return false;
