@@ -99,6 +99,24 @@ bool wsh_op_init(wsh_op *op, const wsh_inst *inst, wsh_context context, wsh_engi
     return true;
 }
 
+static wsh_flow do_nothing(wsh_wave *wave, const wsh_op *op) {
+    (void)wave, (void)op;
+    return WSH_FLOW_NEXT;
+}
+
+// Vega 3.5: while MODE.VSKIP is set, only scalar instructions are issued.
+static bool is_skipped(const wsh_op *op) {
+    wsh_opcode_group group = op->inst.opcode->group;
+    return wsh_has(op->inst.target, mode_vskip) && op->context.mode >> WSH_MODE_VSKIP & 1 &&
+           group != WSH_GROUP_salu && group != WSH_GROUP_smem;
+}
+
+static void skip(wsh_op *op) {
+    op->run = do_nothing;
+    op->family = &unclaimed;
+    memset(op->operands, 0, sizeof op->operands);
+}
+
 wsh_op *wsh_op_new(const wsh_wave *wave, const wsh_inst *inst, uint64_t address) {
     const wsh_family *family = family_of(inst->opcode->id);
     wsh_op *op = calloc(1, family->op_size);
@@ -106,7 +124,9 @@ wsh_op *wsh_op_new(const wsh_wave *wave, const wsh_inst *inst, uint64_t address)
     op->family = family;
     op->address = address;
     if (!wsh_op_init(op, inst, wave->context, wave->engine)) return op;
-    if (family->prepare)
+    if (is_skipped(op))
+        skip(op);
+    else if (family->prepare)
         family->prepare(op);
     else
         wsh_not_emulated(op, "wavesh has no semantics for it");
