@@ -109,9 +109,11 @@ static void tell_signs(const story *tale, wsh_matrix_role role) {
     if (matrix->abs) wsh_trace(tale->tracer, step, "neg_hi[2] takes the absolute value of C");
     strcpy(step.subject, "neg");
     if (matrix->negate && tale->plan->form->sparse)
-        wsh_trace(tale->tracer, step, "A's and B's signs together negate %s of each group's two products", in_group[matrix->negate]);
+        wsh_trace(tale->tracer, step, "A's and B's signs together negate %s of each group's two products",
+                  in_group[matrix->negate]);
     else if (matrix->negate)
-        wsh_trace(tale->tracer, step, "negates %s of %s", negated[matrix->negate], wsh_matrix_role_name(role));
+        wsh_trace(tale->tracer, step, "negates %s of %s", negated[matrix->negate],
+                  wsh_matrix_role_name(role));
 }
 
 static void tell_line(const story *tale, wsh_matrix_role role) {

@@ -178,7 +178,8 @@ static bool is_float_constant(const wsh_operand *operand) {
 
 // CDNA4 7.2.1.
 static void plan_mfma_scale(const wsh_op *op, wsh_matrix_plan *plan, wsh_matrix *scale, unsigned source) {
-    unsigned byte = (field(op, WSH_FIELD_op_sel) >> source & 1) + 2 * (field(op, WSH_FIELD_op_sel_hi) >> source & 1);
+    unsigned byte =
+        (field(op, WSH_FIELD_op_sel) >> source & 1) + 2 * (field(op, WSH_FIELD_op_sel_hi) >> source & 1);
     scale->type = float_type(&wsh_fp_e8m0);
     scale->layout.first_bit = is_float_constant(&scale->operand) ? wsh_fp_f32.fraction_bits : 8 * byte;
     wsh_matrix_assume(plan, !wsh_matrix_is_vector(scale) && !is_float_constant(&scale->operand),

@@ -6,7 +6,7 @@
 
 #include "emu/matrix/plan.h"
 
-enum { WSH_STRIP = 16, WSH_MOST_STRIPS = WSH_MOST_RESULTS / WSH_STRIP };
+enum { WSH_STRIP = 16, WSH_NARROW_STRIP = 4, WSH_MOST_STRIPS = WSH_MOST_RESULTS / WSH_STRIP };
 
 typedef struct wsh_strip {
     uint8_t block, row, column;
@@ -17,8 +17,8 @@ typedef struct wsh_strip {
 typedef struct wsh_matrix_op {
     wsh_op op;
     wsh_matrix_plan plan;
-    unsigned strip_count;
-    unsigned width; // a 4 x 4 block fills only the start of a strip; the rest is computed and dropped
+    size_t strip_count;
+    size_t width; // a 4 x 4 block fills only the start of a strip; the rest is computed and dropped
     wsh_strip strips[WSH_MOST_STRIPS];
     uint16_t a_along[WSH_LONGEST_LINE], b_along[WSH_LONGEST_LINE]; // how far on the entry of each k is
 } wsh_matrix_op;

@@ -24,7 +24,9 @@ typedef struct grid_sums {
 } grid_sums;
 
 // floor(value / 2^places) for any places from 0 up.
-WSH_INLINE int32_t shift_down(int32_t value, int32_t places) { return value >> WSH_MIN((uint32_t)places, 31U); }
+WSH_INLINE int32_t shift_down(int32_t value, int32_t places) {
+    return value >> WSH_MIN((uint32_t)places, 31U);
+}
 
 // `sign` is 0 or -1.
 WSH_INLINE int32_t with_sign(int32_t magnitude, int32_t sign) { return (magnitude ^ sign) - sign; }
@@ -38,26 +40,27 @@ WSH_INLINE term product_of(const grid_work *work, size_t a, size_t b) {
                   work->a.sign[a] ^ work->b.sign[b]};
 }
 
-// A zero has the exponent of the denormals.
+// A zero has the exponent of the denormals, whose bits are less than they would be with a hidden bit.
 WSH_INLINE term term_of_f32(uint32_t bits) {
-    int32_t magnitude = (int32_t)(bits & INT32_MAX), stored = WSH_MAX(magnitude >> F32_FRACTION_BITS, 1);
-    int32_t significand = magnitude - ((stored - 1) << F32_FRACTION_BITS);
-    return (term){significand << (WSH_GRID_BITS - F32_FRACTION_BITS), stored - F32_BIAS, (int32_t)bits >> 31};
+    const int32_t hidden = 1 << F32_FRACTION_BITS, magnitude = (int32_t)(bits & INT32_MAX);
+    int32_t significand = WSH_MIN(magnitude, (magnitude & (hidden - 1)) | hidden);
+    return (term){significand << (WSH_GRID_BITS - F32_FRACTION_BITS),
+                  WSH_MAX(magnitude >> F32_FRACTION_BITS, 1) - F32_BIAS, (int32_t)bits >> 31};
 }
 
 // Adds `count` products, `stride` apart from `first` on, each cut to `bits` below the largest exponent.
-WSH_INLINE void add_cut(const grid_work *work, unsigned strip, unsigned first, unsigned count,
-                        unsigned stride, int bits, bool chop, grid_sums *restrict sums) {
+WSH_INLINE void add_cut(const grid_work *work, size_t strip, unsigned first, unsigned count, unsigned stride,
+                        int bits, bool chop, grid_sums *restrict sums) {
     WSH_EACH_COLUMN(j) {
         sums->exponent[j] = 2 * WSH_NO_EXPONENT;
         sums->units[j] = 0;
     }
-    for (unsigned k = first; k < first + count * stride; k += stride) {
+    for (size_t k = first; k < first + count * stride; k += stride) {
         size_t a = wsh_a_entry(work->strips, strip, k), b = wsh_b_entry(work->strips, strip, k);
         WSH_EACH_COLUMN(j)
         sums->exponent[j] = WSH_MAX(sums->exponent[j], product_of(work, a, b + j).exponent);
     }
-    for (unsigned k = first; k < first + count * stride; k += stride) {
+    for (size_t k = first; k < first + count * stride; k += stride) {
         size_t a = wsh_a_entry(work->strips, strip, k), b = wsh_b_entry(work->strips, strip, k);
         WSH_EACH_COLUMN(j) {
             term product = product_of(work, a, b + j);

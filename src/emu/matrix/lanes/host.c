@@ -18,7 +18,7 @@ void WSH_PER_HOST(wsh_add_integers)(const wsh_wave *wave, wsh_strip_work *work) 
     WSH_PER_HOST(wsh_decode_integers)(wave, &work->op->plan, WSH_MATRIX_B, b);
     WSH_EACH_STEP(work, first, strip) {
         int32_t products[WSH_STRIP] = {0};
-        for (unsigned k = first; k < first + adder.step; k++) {
+        for (size_t k = first; k < first + adder.step; k++) {
             size_t in_a = wsh_a_entry(work, strip, k), in_b = wsh_b_entry(work, strip, k);
             WSH_EACH_COLUMN(j) products[j] += a[in_a] * b[in_b + j];
         }
@@ -56,7 +56,7 @@ static void add_fused(const float_work *work) {
     }
 }
 
-WSH_INLINE void add_pair(const float_work *work, unsigned strip, unsigned k, float *restrict pair) {
+WSH_INLINE void add_pair(const float_work *work, size_t strip, size_t k, float *restrict pair) {
     double a0 = work->a[wsh_a_entry(work->strips, strip, k)],
            a1 = work->a[wsh_a_entry(work->strips, strip, k + 1)];
     const double *b0 = work->b + wsh_b_entry(work->strips, strip, k);
@@ -104,7 +104,7 @@ static void add_exactly(const float_work *work) {
         uint32_t *restrict sums = work->strips->sums[strip];
         double totals[WSH_STRIP], lost[WSH_STRIP] = {0};
         WSH_EACH_COLUMN(j) totals[j] = wsh_as_f32(sums[j]);
-        for (unsigned k = first; k < first + adder.step; k++) {
+        for (size_t k = first; k < first + adder.step; k++) {
             double a = work->a[wsh_a_entry(work->strips, strip, k)];
             const double *b = work->b + wsh_b_entry(work->strips, strip, k);
             WSH_EACH_COLUMN(j) {

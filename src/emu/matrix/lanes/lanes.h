@@ -6,9 +6,10 @@
 #define WSH_EMU_MATRIX_LANES_LANES_H
 
 #include "emu/matrix/strips.h"
+#include "emu/valu/loop.h"
 #include "fp/half.h"
 
-#define WSH_EACH_COLUMN(j) for (size_t j = 0; j < WSH_STRIP; j++)
+#define WSH_EACH_COLUMN(j) WSH_VECTORISE for (size_t j = 0; j < WSH_STRIP; j++)
 
 enum {
     WSH_LARGEST_PLANE = 32 * WSH_LONGEST_LINE,
@@ -37,21 +38,21 @@ typedef struct wsh_strip_work {
     _Alignas(64) uint32_t sums[WSH_MOST_STRIPS][WSH_STRIP];
     const wsh_matrix_op *op;
     const uint16_t *b_along; // a line for each strip, as a sparse A's index differs from row to row
-    unsigned b_stride;       // 0 when they all share one
+    size_t b_stride;         // 0 when they all share one
 } wsh_strip_work;
 
-WSH_INLINE size_t wsh_a_entry(const wsh_strip_work *work, unsigned strip, unsigned k) {
+WSH_INLINE size_t wsh_a_entry(const wsh_strip_work *work, size_t strip, size_t k) {
     return (size_t)work->op->strips[strip].a + work->op->a_along[k];
 }
 
-WSH_INLINE size_t wsh_b_entry(const wsh_strip_work *work, unsigned strip, unsigned k) {
+WSH_INLINE size_t wsh_b_entry(const wsh_strip_work *work, size_t strip, size_t k) {
     return (size_t)work->op->strips[strip].b + work->b_along[strip * work->b_stride + k];
 }
 
 // Steps are outermost: one strip's steps depend on each other, while different strips can overlap in time.
 #define WSH_EACH_STEP(work, k, strip)                                                                        \
-    for (unsigned k = 0; k < wsh_matrix_depth(&(work)->op->plan); k += (work)->op->plan.adder.step)          \
-        for (unsigned strip = 0; strip < (work)->op->strip_count; strip++)
+    for (size_t k = 0; k < wsh_matrix_depth(&(work)->op->plan); k += (work)->op->plan.adder.step)            \
+        for (size_t strip = 0; strip < (work)->op->strip_count; strip++)
 
 // Each adds all the products to the sums.
 void WSH_PER_HOST(wsh_add_integers)(const wsh_wave *wave, wsh_strip_work *work);

@@ -4,40 +4,43 @@
 
 #include <string.h>
 
-// A strip's words in C or D, and the lowest bit of its elements there.
-typedef struct strip_words {
-    uint32_t *words;
-    unsigned low;
-} strip_words;
+#define EACH_SUM(work, sum, statement)                                                                       \
+    for (size_t strip = 0; strip < (work)->op->strip_count; strip++) WSH_EACH_COLUMN(j) {                    \
+            uint32_t *sum = &(work)->sums[strip][j];                                                         \
+            statement;                                                                                       \
+        }
 
-WSH_INLINE strip_words words_of(const wsh_wave *wave, const wsh_matrix *matrix, const wsh_strip *strip) {
-    unsigned bit = wsh_layout_bit(&matrix->layout, strip->slot);
-    size_t offset = wsh_vector_offset(wave->target, matrix->operand) + bit / 32 * wave->lanes + strip->lane;
-    return (strip_words){wave->vectors + offset, bit % 32};
+// Runs the statement for each strip of C or D, whose elements start at bit `low` of `words`.
+#define EACH_STRIP_OF(wave, op, matrix, statement)                                                           \
+    do {                                                                                                     \
+        uint32_t *first = (wave)->vectors + wsh_vector_offset((wave)->target, (matrix)->operand);            \
+        const size_t lanes = (wave)->lanes;                                                                  \
+        const wsh_layout layout = (matrix)->layout;                                                          \
+        for (size_t strip = 0; strip < (op)->strip_count; strip++) {                                         \
+            unsigned bit = wsh_layout_bit(&layout, (op)->strips[strip].slot), low = bit % 32;                \
+            uint32_t *words = first + bit / 32 * lanes + (op)->strips[strip].lane;                           \
+            statement;                                                                                       \
+        }                                                                                                    \
+    } while (0)
+
+WSH_INLINE void load_strip(uint32_t *restrict sums, const uint32_t *restrict words, unsigned low,
+                           size_t width) {
+    for (size_t j = 0; j < width; j++) sums[j] = words[j] >> low;
+    for (size_t j = width; j < WSH_STRIP; j++) sums[j] = 0;
 }
 
-#define EACH_SUM(work, sum)                                                                                  \
-    for (unsigned strip = 0; strip < (work)->op->strip_count; strip++)                                       \
-        for (uint32_t *sum = (work)->sums[strip]; sum < (work)->sums[strip] + WSH_STRIP; sum++)
-
-WSH_INLINE void load_codes(const wsh_wave *wave, wsh_strip_work *work, size_t width) {
-    const wsh_matrix *c = &work->op->plan.matrices[WSH_MATRIX_C];
-    for (unsigned strip = 0; strip < work->op->strip_count; strip++) {
-        strip_words from = words_of(wave, c, &work->op->strips[strip]);
-        uint32_t codes[WSH_STRIP] = {0};
-        memcpy(codes, from.words, width * sizeof *codes);
-        WSH_EACH_COLUMN(j) work->sums[strip][j] = codes[j] >> from.low;
-    }
+WSH_INLINE void store_strip(uint32_t *restrict words, const uint32_t *restrict codes, uint32_t mask,
+                            unsigned low, size_t width) {
+    for (size_t j = 0; j < width; j++) words[j] = (words[j] & ~(mask << low)) | codes[j] << low;
 }
 
-WSH_INLINE void store_codes(wsh_wave *wave, const wsh_strip_work *work, size_t width) {
+static void store_d(wsh_wave *wave, const wsh_strip_work *work) {
     const wsh_matrix *d = &work->op->plan.matrices[WSH_MATRIX_D];
-    for (unsigned strip = 0; strip < work->op->strip_count; strip++) {
-        strip_words to = words_of(wave, d, &work->op->strips[strip]);
-        uint32_t kept = ~((uint32_t)wsh_ones(d->type.bits) << to.low), words[WSH_STRIP];
-        for (size_t j = 0; j < width; j++) words[j] = (to.words[j] & kept) | work->sums[strip][j] << to.low;
-        memcpy(to.words, words, width * sizeof *words);
-    }
+    uint32_t mask = wsh_ones(d->type.bits);
+    if (work->op->width == WSH_STRIP)
+        EACH_STRIP_OF(wave, work->op, d, store_strip(words, work->sums[strip], mask, low, WSH_STRIP));
+    else
+        EACH_STRIP_OF(wave, work->op, d, store_strip(words, work->sums[strip], mask, low, WSH_NARROW_STRIP));
 }
 
 static void load_c(const wsh_wave *wave, wsh_strip_work *work) {
@@ -45,21 +48,21 @@ static void load_c(const wsh_wave *wave, wsh_strip_work *work) {
     const wsh_matrix *c = &plan->matrices[WSH_MATRIX_C];
     if (!wsh_matrix_is_vector(c)) {
         uint32_t code = wsh_matrix_get(wave, c, (wsh_matrix_spot){0});
-        EACH_SUM(work, sum) *sum = code;
+        EACH_SUM(work, sum, *sum = code);
     } else if (work->op->width == WSH_STRIP) {
-        load_codes(wave, work, WSH_STRIP);
+        EACH_STRIP_OF(wave, work->op, c, load_strip(work->sums[strip], words, low, WSH_STRIP));
     } else {
-        load_codes(wave, work, work->op->width);
+        EACH_STRIP_OF(wave, work->op, c, load_strip(work->sums[strip], words, low, WSH_NARROW_STRIP));
     }
-    if (c->type.format == &wsh_fp_f16) EACH_SUM(work, sum) *sum = wsh_f32_bits(wsh_f16_to_f32(*sum));
-    if (c->type.format == &wsh_fp_bf16) EACH_SUM(work, sum) *sum <<= 16;
+    if (c->type.format == &wsh_fp_f16) EACH_SUM(work, sum, *sum = wsh_f32_bits(wsh_f16_to_f32(*sum)));
+    if (c->type.format == &wsh_fp_bf16) EACH_SUM(work, sum, *sum <<= 16);
 
     uint32_t kept = c->abs ? INT32_MAX : UINT32_MAX, flip = (uint32_t)(c->negate != 0) << 31;
-    if (c->abs || c->negate) EACH_SUM(work, sum) *sum = (*sum & kept) ^ flip;
+    if (c->abs || c->negate) EACH_SUM(work, sum, *sum = (*sum & kept) ^ flip);
     // Only the first C can be a denormal, as this adder gives none.
     if (plan->adder.kind == WSH_ADDER_COMPLEMENT)
-        EACH_SUM(work, sum) *sum =
-            wsh_select((*sum & WSH_F32_INFINITY) != 0, *sum, *sum & ~(uint32_t)INT32_MAX);
+        EACH_SUM(work, sum,
+                 *sum = wsh_select((*sum & WSH_F32_INFINITY) != 0, *sum, *sum & ~(uint32_t)INT32_MAX));
 }
 
 static void select_b(const wsh_wave *wave, wsh_strip_work *work, uint16_t *b_along) {
@@ -71,7 +74,7 @@ static void select_b(const wsh_wave *wave, wsh_strip_work *work, uint16_t *b_alo
     work->b_stride = layout->length;
     for (unsigned k = 0; k < layout->length; k++) {
         const int32_t *by_row = indices + wsh_plane_entry(layout, wave->lanes, 0, 0, k);
-        for (unsigned strip = 0; strip < op->strip_count; strip++)
+        for (size_t strip = 0; strip < op->strip_count; strip++)
             b_along[strip * layout->length + k] =
                 op->b_along[wsh_dense_column(k, by_row[op->strips[strip].row])];
     }
@@ -79,21 +82,28 @@ static void select_b(const wsh_wave *wave, wsh_strip_work *work, uint16_t *b_alo
 
 WSH_INLINE bool is_rare(uint32_t sum) { return (sum & WSH_F32_INFINITY) == WSH_F32_INFINITY; }
 
+static void redo_rare(const wsh_wave *wave, const wsh_matrix_op *op, const wsh_strip *strip,
+                      const uint32_t *sums, uint32_t *codes) {
+    for (unsigned j = 0; j < op->width; j++)
+        if (is_rare(sums[j]))
+            codes[j] = wsh_matrix_result(wave, &op->plan,
+                                         (wsh_matrix_element){strip->block, strip->row, strip->column + j});
+}
+
 // Turns the sums into D's codes.
 static void finish_floats(const wsh_wave *wave, wsh_strip_work *work) {
     const wsh_matrix_op *op = work->op;
-    for (unsigned strip = 0; strip < op->strip_count; strip++) {
-        uint32_t sums[WSH_STRIP], *codes = work->sums[strip], any_rare = 0;
+    uint32_t largest[WSH_STRIP] = {0}, any_rare = 0;
+    EACH_SUM(work, sum, largest[j] = WSH_MAX(largest[j], *sum & WSH_F32_INFINITY));
+    for (size_t j = 0; j < WSH_STRIP; j++) any_rare |= is_rare(largest[j]);
+    if (!any_rare && op->plan.adder.d == &wsh_fp_f32) return;
+    for (size_t strip = 0; strip < op->strip_count; strip++) {
+        uint32_t sums[WSH_STRIP], *codes = work->sums[strip];
         memcpy(sums, codes, sizeof sums);
-        WSH_EACH_COLUMN(j) any_rare |= -(uint32_t)is_rare(sums[j]);
         if (op->plan.adder.d == &wsh_fp_f16)
             WSH_EACH_COLUMN(j) codes[j] = wsh_f32_to_f16(wsh_as_f32(sums[j]));
         if (op->plan.adder.d == &wsh_fp_bf16) WSH_EACH_COLUMN(j) codes[j] = sums[j] >> 16;
-        const wsh_strip *at = &op->strips[strip];
-        for (unsigned j = 0; any_rare && j < op->width; j++)
-            if (is_rare(sums[j]))
-                codes[j] = wsh_matrix_result(wave, &op->plan,
-                                             (wsh_matrix_element){at->block, at->row, at->column + j});
+        if (any_rare) redo_rare(wave, op, &op->strips[strip], sums, codes);
     }
 }
 
@@ -122,9 +132,6 @@ wsh_flow WSH_PER_HOST(wsh_matrix_run_lanes)(wsh_wave *wave, const wsh_op *base) 
     if (op->plan.form->sparse) select_b(wave, &work, selected);
     load_c(wave, &work);
     add_products(wave, &work);
-    if (op->width == WSH_STRIP)
-        store_codes(wave, &work, WSH_STRIP);
-    else
-        store_codes(wave, &work, op->width);
+    store_d(wave, &work);
     return WSH_FLOW_NEXT;
 }
