@@ -43,7 +43,7 @@ static wsh_fp_value unpack_special(const wsh_fp_format *format, bool negative, u
 wsh_fp_value wsh_fp_unpack(const wsh_fp_format *format, uint64_t bits) {
     bool negative = bits & wsh_fp_sign_bit(format);
     uint64_t magnitude = wsh_extract(bits, format->padding, format->exponent_bits + format->fraction_bits);
-    uint64_t fraction = magnitude & wsh_ones(format->fraction_bits);
+    uint64_t hidden = UINT64_C(1) << format->fraction_bits, fraction = magnitude & (hidden - 1);
     if (magnitude << format->padding > wsh_fp_largest(format) ||
         (format->specials == WSH_FP_SIGN_NAN && negative && magnitude == 0))
         return unpack_special(format, negative, fraction);
@@ -52,6 +52,5 @@ wsh_fp_value wsh_fp_unpack(const wsh_fp_format *format, uint64_t bits) {
     int offset = format->bias + (int)format->fraction_bits;
     if (stored == 0 && !format->lacks_zero)
         return (wsh_fp_value){fraction ? WSH_FP_DENORMAL : WSH_FP_ZERO, negative, 1 - offset, fraction};
-    return (wsh_fp_value){WSH_FP_NORMAL, negative, stored - offset,
-                          fraction | UINT64_C(1) << format->fraction_bits};
+    return (wsh_fp_value){WSH_FP_NORMAL, negative, stored - offset, fraction | hidden};
 }

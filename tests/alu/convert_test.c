@@ -68,7 +68,7 @@ static void find_registers(const wsh_target *target, conversion *how) {
         if (is_result || sources < 3)
             wsh_reg_find(target, operand.text, is_result ? &how->result : &how->sources[sources++], NULL);
     }
-    how->value_sources = sources - how->stochastic - (how->scaled || how->block_scaled);
+    how->value_sources = sources - how->stochastic - (how->scaled || how->block_scaled) == 2 ? 2 : 1;
 }
 
 static uint64_t element(const uint32_t *words, unsigned index, unsigned width) {

@@ -1,16 +1,15 @@
 // Explaining a scalar instruction: its sources, its row's expression, and each register that it changes.
 #include "emu/salu/salu.h"
+#include "emu/valu/family.h"
 
 #include <inttypes.h>
 
-static void trace_source(const wsh_wave *wave, const wsh_operand *operand, unsigned source,
+static void trace_source(const wsh_wave *wave, const wsh_op *op, const wsh_operand *operand, unsigned source,
                          const wsh_tracer *tracer) {
-    char name[WSH_MAX_REG_NAME] = "constant";
-    wsh_text text = wsh_text_in(name, sizeof name);
-    if (operand->kind == WSH_SCALAR || operand->kind == WSH_SPECIAL)
-        wsh_register_print(wave->target, *operand, &text);
-    else
-        wsh_text_add(&text, operand->kind == WSH_LITERAL ? "literal" : "constant");
+    char name[WSH_MAX_OPERAND_NAME];
+    wsh_valu_op named = {.base = *op, .rules.target = wave->target};
+    named.base.operands[WSH_SRC0 + source] = *operand;
+    wsh_valu_name_bits(&named, WSH_SRC0 + source, 0, 64, name);
     wsh_step step = wsh_step_new(WSH_STAGE_READ, 0, "%s", name);
     step.source = (int)source;
     step.type = wsh_type_name(operand->type);
@@ -45,9 +44,9 @@ static void trace_reads(const wsh_wave *wave, const wsh_op *op, const wsh_tracer
     if (!wsh_salu_relative_operands(wave, op, &destination, &source)) {
         for (unsigned i = 0; i < WSH_SALU_SOURCES; i++)
             if (op->operands[WSH_SRC0 + i].kind != WSH_ABSENT)
-                trace_source(wave, &op->operands[WSH_SRC0 + i], i, tracer);
+                trace_source(wave, op, &op->operands[WSH_SRC0 + i], i, tracer);
     } else if (source.kind != WSH_ABSENT && destination.kind != WSH_ABSENT) {
-        trace_source(wave, &source, 0, tracer);
+        trace_source(wave, op, &source, 0, tracer);
     } else {
         wsh_trace(tracer, wsh_step_new(WSH_STAGE_WARN, 0, "m0"), "the index leads out of the SGPRs");
     }

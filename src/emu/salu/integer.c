@@ -9,11 +9,12 @@
 // What an opcode sets besides its destination.
 typedef enum side_effect {
     NOTHING,
+    TRUTH,        // SCC is the result
     NONZERO,      // SCC: the result is not zero
     CARRY,        // SCC: it does not fit 32 bits unsigned
     OVERFLOW,     // SCC: it does not fit 32 bits signed
-    A_IS_LESS,    // SCC
-    A_IS_GREATER, // SCC
+    A_IS_LESS,    // SCC: the minimum is not b
+    A_IS_GREATER, // SCC: the maximum is not b
     WRITE_EXEC,   // as NONZERO, and EXEC gets the result too
     SAVE_EXEC,    // likewise, but the destination gets the old EXEC
 } side_effect;
@@ -86,10 +87,10 @@ static void note_tie(wsh_salu_op *op) {
     ROW(narrow, u32, u32, u32, result, effect) ROW(wide, u64, u64, u64, result, effect)
 
 #define COMPARE(signed_id, unsigned_id, signed_constant_id, unsigned_constant_id, result)                    \
-    ROW(signed_id, none, i32, i32, result, NONZERO)                                                          \
-    ROW(unsigned_id, none, u32, u32, result, NONZERO)                                                        \
-    ROW(signed_constant_id, none, i32, i16, result, NONZERO)                                                 \
-    ROW(unsigned_constant_id, none, u32, u16, result, NONZERO)
+    ROW(signed_id, none, i32, i32, result, TRUTH)                                                            \
+    ROW(unsigned_id, none, u32, u32, result, TRUTH)                                                          \
+    ROW(signed_constant_id, none, i32, i16, result, TRUTH)                                                   \
+    ROW(unsigned_constant_id, none, u32, u16, result, TRUTH)
 
 #define MAYBE_UNUSED __attribute__((unused))
 
@@ -111,6 +112,7 @@ static void note_tie(wsh_salu_op *op) {
 #undef ROW
 
 #define MEANING_OF_NOTHING NULL
+#define MEANING_OF_TRUTH NULL
 #define MEANING_OF_NONZERO "whether the result is not zero"
 #define MEANING_OF_CARRY "the carry or borrow"
 #define MEANING_OF_OVERFLOW "whether the signed result overflowed"
@@ -128,7 +130,7 @@ static void note_tie(wsh_salu_op *op) {
      #expression,                                                                                            \
      IMPLICIT(effect) __VA_ARGS__,                                                                           \
      .prepare = effect == A_IS_GREATER ? note_tie : NULL,                                                    \
-     .scc_means = WIDTH_##D ? MEANING_OF_##effect : NULL},
+     .scc_means = MEANING_OF_##effect},
 
 const wsh_salu_row wsh_salu_integer_rows[] = {
 #include "emu/salu/integer.def"

@@ -173,11 +173,7 @@ static wsh_operand displaced(wsh_operand operand, uint32_t offset) {
     return operand;
 }
 
-static wsh_flow move_relative(wsh_wave *wave, const wsh_op *op);
-
-bool wsh_salu_relative_operands(const wsh_wave *wave, const wsh_op *op, wsh_operand *destination,
-                                wsh_operand *source) {
-    if (wsh_salu(op)->row->run != move_relative) return false;
+static void resolve(const wsh_wave *wave, const wsh_op *op, wsh_operand *destination, wsh_operand *source) {
     uint32_t m0 = wave->scalars[WSH_SLOT_M0], source_offset = 0, destination_offset = 0;
     switch (op->inst.opcode->id) {
     case WSH_OP_s_movrels_b32:
@@ -188,18 +184,23 @@ bool wsh_salu_relative_operands(const wsh_wave *wave, const wsh_op *op, wsh_oper
     }
     *destination = displaced(op->operands[WSH_DST], destination_offset);
     *source = displaced(op->operands[WSH_SRC0], source_offset);
-    return true;
 }
 
 static wsh_flow move_relative(wsh_wave *wave, const wsh_op *op) {
     wsh_operand destination, source;
-    wsh_salu_relative_operands(wave, op, &destination, &source);
+    resolve(wave, op, &destination, &source);
     uint64_t value = wsh_read_operand(wave, &source, 0);
     if (source.kind == WSH_ABSENT && !wsh_has(wave->target, stray_sgpr_reads_zero))
         value = wsh_get_pair(wave, 0);
     for (unsigned i = 0; destination.kind == WSH_SCALAR && i < destination.dwords; i++)
         wave->scalars[destination.index + i] = (uint32_t)(value >> 32 * i);
     return WSH_FLOW_NEXT;
+}
+
+bool wsh_salu_relative_operands(const wsh_wave *wave, const wsh_op *op, wsh_operand *destination,
+                                wsh_operand *source) {
+    resolve(wave, op, destination, source);
+    return wsh_salu(op)->run == move_relative;
 }
 
 #define CHANGES_M0 (WSH_READS_M0 | WSH_WRITES_M0)
@@ -212,7 +213,7 @@ const wsh_salu_row wsh_salu_state_rows[] = {
     {WSH_OP_s_get_shader_cycles_u64, read_clock, "the clock", .prepare = note_clock},
     {WSH_OP_s_sendmsg_rtn_b32, read_clock, "the clock", .prepare = prepare_message},
     {WSH_OP_s_sendmsg_rtn_b64, read_clock, "the clock", .prepare = prepare_message},
-    {WSH_OP_s_alloc_vgpr, allocate_vgprs, "ask for a VGPRs", WSH_WRITES_SCC, .prepare = note_allocation},
+    {WSH_OP_s_alloc_vgpr, allocate_vgprs, "allocate a VGPRs", WSH_WRITES_SCC, .prepare = note_allocation},
 
     {WSH_OP_s_round_mode, set_rounding, "MODE.FP_ROUND = a", .implicit = WSH_WRITES_MODE},
     {WSH_OP_s_denorm_mode, set_denormals, "MODE.FP_DENORM = a", .implicit = WSH_WRITES_MODE},

@@ -1,6 +1,5 @@
 // Moving values between lanes. A permute is a rule that gives each lane the lane to read.
-#include "emu/trace.h"
-#include "emu/valu/plan.h"
+#include "emu/valu/family.h"
 
 enum { ROW = 16 };
 
@@ -33,11 +32,9 @@ typedef struct transfer {
 } transfer;
 
 static wsh_step register_step(const wsh_valu_op *op, wsh_stage stage, wsh_role role, uint32_t bits) {
-    char name[WSH_MAX_REG_NAME];
-    wsh_text text = wsh_text_in(name, sizeof name);
-    if (wsh_operand_reg(op->base.operands[role]).dwords)
-        wsh_register_print(op->base.inst.target, op->base.operands[role], &text);
-    wsh_step step = wsh_step_new(stage, 0, "%s", text.length ? name : "constant");
+    char name[WSH_MAX_OPERAND_NAME];
+    wsh_valu_name_bits(op, role, 0, 32, name);
+    wsh_step step = wsh_step_new(stage, 0, "%s", name);
     step.type = wsh_type_name(WSH_B32);
     step.bits = bits;
     return step;

@@ -12,6 +12,6 @@ lane_sources += \
   src/emu/valu/ops/integer.c src/emu/valu/ops/integer.def \
   src/emu/valu/ops/order.c src/emu/valu/ops/order.def
 
-check_PROGRAMS += tests/alu/convert_test tests/alu/coverage_test
+check_PROGRAMS += tests/alu/convert_test tests/alu/coverage_test tests/alu/explain_test
 tests_alu_convert_test_CPPFLAGS = $(AM_CPPFLAGS) $(MPFR_CFLAGS)
 tests_alu_convert_test_LDADD = $(LDADD) $(MPFR_LIBS)
