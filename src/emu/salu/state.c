@@ -18,7 +18,6 @@ enum {
     STATUS_WAVE64 = 29,
     STATE_PRIV_SCC = 9
 };
-enum { MODE_VSKIP = 28 };
 
 // What s_getreg_b32 and s_setreg_b32 pack into their immediate.
 typedef struct register_field {
@@ -125,7 +124,7 @@ static wsh_flow set_denormals(wsh_wave *wave, const wsh_op *op) {
 }
 
 static wsh_flow set_vector_skip(wsh_wave *wave, const wsh_op *op) {
-    return set_mode_field(wave, op, MODE_VSKIP, 1,
+    return set_mode_field(wave, op, WSH_MODE_VSKIP, 1,
                           wsh_salu_word(wave, op, 0) >> (wsh_salu_word(wave, op, 1) & 31));
 }
 
