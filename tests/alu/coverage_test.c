@@ -20,12 +20,28 @@ static bool is_alu(const wsh_opcode *opcode) {
            opcode->group == WSH_GROUP_dual || opcode->group == WSH_GROUP_interpolation;
 }
 
+// A blank instruction, changed where a swap or a dual-issue pair could not run with zeros.
+static wsh_inst sample(const wsh_target *target, const wsh_variant *variant, const wsh_format *format) {
+    enum { ANY_SOURCE_BITS = 9, V1 = 257 };
+    wsh_inst inst = wsh_inst_blank(target, variant, format);
+    const wsh_field *source = wsh_format_field(format, WSH_FIELD_src0);
+    if (source && wsh_field_width(source) == ANY_SOURCE_BITS) wsh_field_put(source, inst.words, V1);
+    if (inst.opcode->group != WSH_GROUP_dual) return inst;
+
+    uint8_t bytes[WSH_MAX_INST_BYTES] = {0};
+    wsh_field_put(wsh_format_field(format, WSH_FIELD_vdsty), inst.words, 3);
+    wsh_inst_bytes(&inst, bytes);
+    CHECK(wsh_inst_decode(&inst, target, bytes, sizeof bytes, NULL) == WSH_OK, "%s",
+          wsh_variant_mnemonic(variant));
+    return inst;
+}
+
 // Returns the number of encodings.
 static unsigned check_variant(const wsh_wave *wave, const wsh_variant *variant) {
     CHECK(wsh_variant_format_count(variant), "%s has no encoding", wsh_variant_mnemonic(variant));
     for (unsigned i = 0; i < wsh_variant_format_count(variant); i++) {
         const wsh_format *format = wsh_variant_format(variant, i);
-        wsh_inst inst = wsh_inst_blank(wave->target, variant, format);
+        wsh_inst inst = sample(wave->target, variant, format);
         const char *note;
         wsh_basis basis = wsh_wave_basis(wave, &inst, &note);
         const char *name = wsh_variant_mnemonic(variant), *encoding = wsh_string(format->name);

@@ -1,0 +1,95 @@
+-- Writes docs/coverage.md from what the emulator says of each ALU opcode.
+-- usage: wavesh -c 'lua io.write(dofile "tests/support/coverage.lua")' > docs/coverage.md
+local wavesh = require "wavesh"
+
+local BASES = { "measured", "manual", "approximate", "assumed", "none" }
+local NAMES_SHOWN = 4
+
+local MATRIX = { mfma = true, smfmac = true, wmma = true, swmmac = true }
+
+local function is_alu(opcode)
+  local stem = opcode.id:match "^[sv]_(%w+)"
+  return stem and not MATRIX[stem] and not opcode.format:match "^SM"
+end
+
+-- Counts by basis, and for each basis the opcodes under each note.
+local function survey(isa, notes)
+  local counts, seen = { all = 0 }, {}
+  local wave = isa:wave()
+  for _, mnemonic in ipairs(isa:mnemonics()) do
+    local opcode = isa:opcode(mnemonic)
+    if is_alu(opcode) and not seen[opcode.id] then
+      local basis, note = wave:basis(assert(isa:encode(opcode.example, { permissive = true })))
+      seen[opcode.id], counts.all, counts[basis] = true, counts.all + 1, (counts[basis] or 0) + 1
+      if note then
+        notes[basis][note] = notes[basis][note] or {}
+        notes[basis][note][opcode.id] = true
+      end
+    end
+  end
+  return counts
+end
+
+local function sorted_keys(map)
+  local keys = {}
+  for key in pairs(map) do keys[#keys + 1] = key end
+  table.sort(keys)
+  return keys
+end
+
+local function note_table(heading, by_note)
+  local rows = {}
+  for note, ids in pairs(by_note) do
+    local names = sorted_keys(ids)
+    local more = #names > NAMES_SHOWN and (" and %d more"):format(#names - NAMES_SHOWN) or ""
+    rows[#rows + 1] = ("| `%s`%s | %s |"):format(table.concat(names, "`, `", 1, math.min(#names, NAMES_SHOWN)), more,
+      (note:gsub("|", "\\|")))
+  end
+  table.sort(rows)
+  return ("| Opcodes | %s |\n| --- | --- |\n%s"):format(heading, table.concat(rows, "\n"))
+end
+
+local notes, rows = {}, {}
+for _, basis in ipairs(BASES) do notes[basis] = {} end
+for _, isa in ipairs(wavesh.generations()) do
+  local counts, cells = survey(isa, notes), {}
+  for i, basis in ipairs(BASES) do cells[i] = counts[basis] or 0 end
+  rows[#rows + 1] = ("| %s | %d | %s |"):format(isa.name, counts.all, table.concat(cells, " | "))
+end
+
+return ([[
+# ALU coverage
+
+The scalar and vector ALU opcodes of each generation, counted by the basis of their results. An opcode counts once,
+whatever its encodings. Memory and matrix instructions are left out. `info` gives the basis of any one instruction.
+
+| Target | Opcodes | Measured | Manual | Approximate | Assumed | Not emulated |
+| --- | ---: | ---: | ---: | ---: | ---: | ---: |
+%s
+
+The tables below name opcodes as the newest generation that has them does.
+
+## Not emulated
+
+Each of these stops with its reason and changes nothing.
+
+%s
+
+## Approximate
+
+%s
+
+## Assumed
+
+Each of these holds on at least one target.
+
+%s
+
+## Keeping this page current
+
+A test fails when an opcode, in any encoding on any processor, has neither semantics nor a reason, and another when
+this page differs from what this command writes:
+
+    wavesh -c 'lua io.write(dofile "tests/support/coverage.lua")' > docs/coverage.md
+]]):format(table.concat(rows, "\n"), note_table("Reason", notes.none), note_table("Bound", notes.approximate),
+  note_table("Assumption", notes.assumed))
