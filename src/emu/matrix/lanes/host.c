@@ -51,7 +51,7 @@ static void add_fused(const float_work *work) {
         WSH_EACH_COLUMN(j) {
             float sum = fmaf(a, (float)b[j], flush_if(adder.flush_c, wsh_as_f32(sums[j])));
             int may_flush = adder.flush_result & (sum != 0) & (fabsf(sum) <= FLT_MIN);
-            sums[j] = wsh_select(may_flush, WSH_RARE_SUM, wsh_f32_bits(sum));
+            sums[j] = wsh_rare_if(may_flush, wsh_f32_bits(sum));
         }
     }
 }
@@ -119,7 +119,7 @@ static void add_exactly(const float_work *work) {
             double low = round_to(&format, totals[j] - margin), high = round_to(&format, totals[j] - -margin);
             double sure = fabs(low) <= format.largest ? low : NAN;
             uint32_t bits = wsh_f32_bits((float)sure);
-            sums[j] = wsh_select(bits == wsh_f32_bits((float)high), bits, WSH_RARE_SUM);
+            sums[j] = wsh_rare_if(bits != wsh_f32_bits((float)high), bits);
         }
     }
 }

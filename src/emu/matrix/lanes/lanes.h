@@ -16,8 +16,10 @@ enum {
     WSH_PLANE = WSH_LARGEST_PLANE + WSH_STRIP, // a narrow strip reads past the last entry
     WSH_FACTOR_BITS = WSH_GRID_BITS / 2,       // below the point in a factor's magnitude
     WSH_RARE_EXPONENT = -4 * WSH_NO_EXPONENT,  // of an infinity or a NaN: it outweighs a zero factor
-    WSH_RARE_SUM = 0x7fc00000,                 // any f32 that is not finite counts as rare
 };
+
+// Any f32 that is not finite counts as rare.
+WSH_INLINE uint32_t wsh_rare_if(int condition, uint32_t sum) { return sum | -(uint32_t)(condition != 0); }
 
 // A plane of floats taken apart: magnitude * 2^(exponent - WSH_FACTOR_BITS), negative where `sign` is -1.
 typedef struct wsh_split_plane {
