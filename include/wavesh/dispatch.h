@@ -42,6 +42,9 @@ WSH_API void wsh_dispatch_free(wsh_dispatch *dispatch);
 WSH_API wsh_status wsh_dispatch_run(wsh_dispatch *dispatch, unsigned threads, const wsh_run_limits *limits,
                                     wsh_diag *diag);
 
+// Reports what the run has gone on from, though the hardware would not have.
+WSH_API void wsh_dispatch_warnings(const wsh_dispatch *dispatch, const wsh_reporter *reporter);
+
 // How many work-groups there are along each axis.
 WSH_API void wsh_dispatch_grid(const wsh_dispatch *dispatch, uint32_t groups[3]);
 

@@ -64,7 +64,8 @@ local function run(shell, args)
   settings.statistics, settings.threads = args.statistics, args.threads
   local result = wavesh.launch.finish(module:dispatch(prepared.name, settings), settings)
   result.kernel, result.target = prepared.name, module.target.name
-  result.buffers, result.warnings = {}, prepared.warnings
+  result.buffers = {}
+  table.move(prepared.warnings, 1, #prepared.warnings, #result.warnings + 1, result.warnings)
   if result.findings then
     local found = require("views.findings").warnings(result.findings, module)
     table.move(found, 1, #found, #result.warnings + 1, result.warnings)

@@ -27,6 +27,7 @@ local wavesh = require "wavesh"
 
 ---@class wavesh.LaunchResult
 ---@field steps integer instructions executed, by all waves
+---@field warnings wavesh.Diagnostic[]
 ---@field findings? table[] with `checks`
 ---@field statistics? table with `statistics`
 ---@field error? wavesh.Diagnostic only from `launch.finish`
@@ -223,7 +224,7 @@ function launch.finish(dispatch, options)
     local ran, why = pcall(dispatch.run, dispatch, { steps = options.steps, threads = options.threads })
     result = { error = not ran and wavesh.diagnostic.from(why) or nil }
   end
-  result.steps = dispatch.steps
+  result.steps, result.warnings = dispatch.steps, dispatch.warnings
   return result
 end
 

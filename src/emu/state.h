@@ -7,6 +7,7 @@
 #include "isa/isa.h"
 #include "isa/operand.h"
 
+#include <stdatomic.h>
 #include <wavesh/wave.h>
 
 typedef struct wsh_memory wsh_memory;
@@ -103,6 +104,8 @@ struct wsh_wave {
     unsigned index_in_group;
     uint8_t *scratch;      // each lane's private bytes, one lane after another; null until first used
     uint32_t scratch_size; // for one lane
+
+    atomic_bool *has_lent_apertures; // its dispatch's, if it runs a kernel: see lend_aperture in move.c
 
     wsh_observer *observers;
     bool pause_asked; // by an observer, at the last instruction of a wsh_code_run

@@ -15,6 +15,7 @@ typedef struct wsh_abi {
     unsigned item_count, wave_count; // in a group
     uint32_t lds_size, scratch_size;
     wsh_buffer *kernarg, *packet;
+    atomic_bool has_lent_apertures;
 
     wsh_initial_registers initial;
     uint32_t mode;

@@ -83,7 +83,7 @@ typedef struct worker {
 } worker;
 
 typedef struct shared_run {
-    const wsh_abi *abi;
+    wsh_abi *abi;
     const wsh_run_limits *limits;
     worker *workers;
     atomic_uint_fast64_t next_group;
@@ -182,6 +182,16 @@ wsh_module *wsh_dispatch_module(const wsh_dispatch *dispatch) { return dispatch-
 
 const wsh_initial_registers *wsh_dispatch_initial_registers(const wsh_dispatch *dispatch) {
     return &dispatch->abi.initial;
+}
+
+void wsh_dispatch_warnings(const wsh_dispatch *dispatch, const wsh_reporter *reporter) {
+    if (!atomic_load(&dispatch->abi.has_lent_apertures)) return;
+    wsh_diag warning;
+    wsh_diag_set(&warning, WSH_OK, WSH_NO_SPAN,
+                 "a function loads an aperture from address 0xc0 or 0xc4, where hardware would fault; it was "
+                 "given the value that LLVM meant");
+    wsh_note(&warning, "LLVM 22 does this for gfx7 and gfx8, but not with -mcode-object-version=4");
+    wsh_report(reporter, &warning);
 }
 
 void wsh_dispatch_grid(const wsh_dispatch *dispatch, uint32_t groups[3]) {

@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-wsh_status wsh_core_prepare(wsh_core *core, const wsh_abi *abi, wsh_diag *diag) {
+wsh_status wsh_core_prepare(wsh_core *core, wsh_abi *abi, wsh_diag *diag) {
     const wsh_module *module = abi->module;
     const uint8_t *bytes = module->image->bytes + (module->code_start - module->image->address);
     core->code = wsh_code_new(bytes, module->code_end - module->code_start, module->code_start);
@@ -22,6 +22,7 @@ wsh_status wsh_core_prepare(wsh_core *core, const wsh_abi *abi, wsh_diag *diag) 
         wave->group->wave_count = abi->wave_count;
         wave->group->lds_size = abi->lds_size;
         wave->scratch_size = abi->scratch_size;
+        wave->has_lent_apertures = &abi->has_lent_apertures;
     }
     return WSH_OK;
 }

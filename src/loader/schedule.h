@@ -29,7 +29,7 @@ struct wsh_dispatch {
 };
 
 // Gives a zeroed core the code and waves of a kernel's dispatch. It must be released even after a failure.
-wsh_status wsh_core_prepare(wsh_core *core, const wsh_abi *abi, wsh_diag *diag);
+wsh_status wsh_core_prepare(wsh_core *core, wsh_abi *abi, wsh_diag *diag);
 void wsh_core_release(wsh_core *core);
 
 void wsh_core_start_group(wsh_core *core, const wsh_abi *abi, uint64_t group_index);

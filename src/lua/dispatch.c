@@ -152,6 +152,14 @@ static int groups(lua_State *L) {
     return 1;
 }
 
+static int warnings(lua_State *L) {
+    const wsh_dispatch *dispatch = wsh_lua_check_dispatch(L, 1);
+    wsh_lua_list list = wsh_lua_new_list(L);
+    wsh_reporter reporter = wsh_lua_reporter(&list);
+    wsh_dispatch_warnings(dispatch, &reporter);
+    return 1;
+}
+
 static int module(lua_State *L) {
     wsh_lua_check_dispatch(L, 1);
     wsh_lua_push_attachments(L, 1);
@@ -161,8 +169,8 @@ static int module(lua_State *L) {
 
 void wsh_lua_open_dispatch(lua_State *L) {
     static const luaL_Reg methods[] = {{"run", run}, {"wave", wave}, {NULL, NULL}};
-    static const luaL_Reg properties[] = {
-        {"steps", steps}, {"group", group}, {"groups", groups}, {"module", module}, {NULL, NULL}};
+    static const luaL_Reg properties[] = {{"steps", steps},   {"group", group},       {"groups", groups},
+                                          {"module", module}, {"warnings", warnings}, {NULL, NULL}};
     wsh_lua_define_type(L, WSH_LUA_DISPATCH, methods, properties, NULL);
     // Its waves are lent out, so only the collector may free it.
     luaL_getmetatable(L, WSH_LUA_DISPATCH);

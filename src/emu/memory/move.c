@@ -224,12 +224,29 @@ static void exchange_pair(wsh_wave *wave, const wsh_memory_op *op, wsh_plan *pla
     write_result(wave, op, plan->active, &old, UINT32_MAX, WSH_REG_WHOLE);
 }
 
+// For gfx7 and gfx8, from code object v5 on, LLVM 22 compiles a function that makes a flat pointer to load
+// the aperture from its offset among the hidden arguments, without adding their address. The hardware would
+// fault. A kernel gets the value that was meant, and its dispatch a warning.
+static bool lend_aperture(wsh_wave *wave, const wsh_memory_op *op) {
+    enum { PRIVATE_BASE_OFFSET = 192, SHARED_BASE_OFFSET = 196 };
+    if (!wave->has_lent_apertures || wsh_has(wave->target, aperture_sources) ||
+        op->op.inst.opcode->id != WSH_OP_s_load_b32)
+        return false;
+    uint64_t address = wsh_read_operand(wave, &op->op.operands[WSH_BASE], 0);
+    if (op->offset || (address != PRIVATE_BASE_OFFSET && address != SHARED_BASE_OFFSET)) return false;
+    uint64_t aperture = address == PRIVATE_BASE_OFFSET ? WSH_PRIVATE_APERTURE : WSH_SHARED_APERTURE;
+    wave->scalars[op->op.operands[WSH_DST].index] = aperture >> 32;
+    atomic_store_explicit(wave->has_lent_apertures, true, memory_order_relaxed);
+    return true;
+}
+
 wsh_flow wsh_run_access(wsh_wave *wave, const wsh_op *plain) {
     const wsh_memory_op *op = wsh_as_memory_op(plain);
     wsh_access_kind kind = wsh_action_kind(op->action);
     wsh_plan plan;
     wsh_block block;
-    if (!wsh_plan_access(wave, op, &plan) || !wsh_resolve(wave, op, kind, &plan)) return WSH_FLOW_FAULT;
+    if (!wsh_plan_access(wave, op, &plan)) return WSH_FLOW_FAULT;
+    if (!wsh_resolve(wave, op, kind, &plan)) return lend_aperture(wave, op) ? WSH_FLOW_NEXT : WSH_FLOW_FAULT;
     if (wsh_copies_with_lds(op)) return copy_with_lds(wave, op, &plan);
     announce(wave, op, kind, &plan);
     if (kind != WSH_LOAD) wsh_read_data(wave, op, plan.active, &block);

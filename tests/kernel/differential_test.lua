@@ -1,0 +1,76 @@
+-- Random C kernels from clang give what their host builds give, bit for bit, and the checks find nothing in them.
+-- WAVESH_KERNELS is how many each target gets (1 unless set), from the seed WAVESH_SEED on. With WAVESH_KEEP, a
+-- folder, the files of a kernel that fails are left there.
+local process = require "process"
+local test = require "test"
+local wavesh = require "wavesh"
+local random_kernel = dofile(test.source .. "/tests/kernel/random/kernel.lua")
+
+local TARGETS = { "gfx803", "gfx900", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1200", "gfx1250" }
+local HAS_BOTH_WAVE_SIZES = { gfx1030 = true, gfx1100 = true, gfx1200 = true }
+local FLAGS = "-w -fwrapv -fno-strict-aliasing -fno-math-errno -ffp-contract=off -fdenormal-fp-math=ieee -I"
+  .. process.quote(test.source .. "/tests/kernel/random")
+
+local function clang(folder, wave, flags, output)
+  process.output(("clang-22 %s -DWAVE=%d %s %s -o %s"):format(FLAGS, wave, folder / "kernel.c", flags, folder / output))
+  return folder / output
+end
+
+-- The kernel reaches wavesh as a relocatable object, a linked one or assembly, in turn.
+local function build(folder, case, level)
+  local flags = ("--target=amdgcn-amd-amdhsa -mcpu=%s -nogpulib -mcode-object-version=%d %s %s"):format(case.target,
+    6 - case.seed // #TARGETS % 3, case.wave == 64 and "-mwavefrontsize64" or "", level)
+  local form = case.seed // 2 % 3
+  if form == 0 then return clang(folder, case.wave, flags .. " -S", "kernel" .. level .. ".s") end
+  local object = clang(folder, case.wave, flags .. " -c", "kernel" .. level .. ".o")
+  if form == 1 then return object end
+  process.output { "ld.lld-22", "-shared", object, "-o", object .. ".hsaco" }
+  return object .. ".hsaco"
+end
+
+local function compare(kernel, got, want)
+  for offset = 1, got == want and 0 or #want, 8 do
+    local ours, hosts, word = string.unpack("<i8", got, offset), string.unpack("<i8", want, offset), offset // 8
+    if ours ~= hosts then
+      local statement = kernel.rows[word // kernel.items + 1]
+      error(("item %d has 0x%x, not 0x%x, after: %s"):format(word % kernel.items, ours, hosts, statement), 0)
+    end
+  end
+end
+
+local function launch(module, kernel, want, checks)
+  local input, output = module:buffer(kernel.input, "in"), module:buffer(#want, "out")
+  local args = { input, output, kernel.input:sub(1, 4), kernel.input:sub(9, 16) }
+  local result = module:launch("fuzz", { groups = { 1, 2 }, group_size = { 16, 8 }, args = args, checks = checks })
+  compare(kernel, output:bytes(), want)
+  return result
+end
+
+local function check(case)
+  local folder <close> = process.folder()
+  local kernel = random_kernel(case.seed)
+  process.write(folder / "kernel.c", kernel.source)
+  local want = process.output({ clang(folder, case.wave, "-O0 -fexcess-precision=16 -lm", "host") }, kernel.input)
+  for _, level in ipairs { "-O0", "-O2" } do
+    local passed, why = pcall(function()
+      local module = wavesh.load(build(folder, case, level))
+      launch(module, kernel, want, false)
+      local finding = launch(module, kernel, want, true).findings[1]
+      if finding then error("a check reports: " .. wavesh.json.encode(finding), 0) end
+    end)
+    if not passed and os.getenv "WAVESH_KEEP" then
+      process.output { "cp", "-rT", folder.path, ("%s/%d"):format(os.getenv "WAVESH_KEEP", case.seed) }
+    end
+    if not passed then error(("at %s: %s"):format(level, why), 0) end
+  end
+end
+
+local first = tonumber(os.getenv "WAVESH_SEED") or 0
+for seed = first, first + math.floor(#TARGETS * (tonumber(os.getenv "WAVESH_KERNELS") or 1) + 0.5) - 1 do
+  local target = TARGETS[seed % #TARGETS + 1]
+  local wave = HAS_BOTH_WAVE_SIZES[target] and seed % 4 == 2 and 64 or wavesh.target(target).wave_size
+  test(("seed %d on %s wave%d"):format(seed, target, wave), function()
+    test.needs("clang-22", "ld.lld-22")
+    check { seed = seed, target = target, wave = wave }
+  end)
+end
