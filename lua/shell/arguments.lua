@@ -112,12 +112,17 @@ function arguments.find_option(record, text)
   end
 end
 
----"[count]", "FILE..." and the like.
+---@param parameter shell.Parameter
+---@return string
+local function value_name(parameter)
+  return parameter.choices and #parameter.choices <= 3 and table.concat(parameter.choices, "|") or parameter.name:upper()
+end
+
+---"[COUNT]", "FILE..." and the like.
 ---@param parameter shell.Parameter
 ---@return string
 local function argument_usage(parameter)
-  local name = parameter.choices and #parameter.choices <= 3 and table.concat(parameter.choices, "|")
-  name = (name or parameter.name:upper()) .. (parameter.many and "..." or "")
+  local name = value_name(parameter) .. (parameter.many and "..." or "")
   return (parameter.optional or parameter.default ~= nil) and "[" .. name .. "]" or name
 end
 
@@ -127,6 +132,64 @@ function arguments.usage(record)
   local parts = { record.name, record.options and "[OPTION...]" }
   for _, parameter in ipairs(record.args or {}) do parts[#parts + 1] = argument_usage(parameter) end
   return record.usage or table.concat(parts, " ")
+end
+
+---@class shell.ParameterHelp
+---@field usage string
+---@field summary? string
+
+---@param parameter shell.Parameter
+---@param usage string
+---@return shell.ParameterHelp
+local function describe_parameter(parameter, usage)
+  local details, default = {}, parameter.default
+  if parameter.choices and #parameter.choices > 3 then details[1] = wavesh.text.series(parameter.choices) end
+  if default and type(default) ~= "table" then details[#details + 1] = ("%s unless given"):format(default) end
+  local detail = details[1] and ("(%s)"):format(table.concat(details, "; "))
+  local summary = parameter.summary and detail and parameter.summary .. " " .. detail or parameter.summary or detail
+  return { usage = usage, summary = summary }
+end
+
+---@param option shell.Parameter
+---@return string
+local function option_usage(option)
+  local names = (option.short and "-" .. option.short .. ", " or "    ") .. "--" .. option.name
+  if arguments.is_flag(option) then return names end
+  return names .. " " .. (option.value or value_name(option))
+end
+
+---@class shell.CommandHelp
+---@field name string
+---@field group string
+---@field usage string
+---@field summary string
+---@field aliases? string[]
+---@field help? string
+---@field examples string[]
+---@field arguments shell.ParameterHelp[] those that have a summary
+---@field options shell.ParameterHelp[]
+
+---@param record shell.Command
+---@return shell.CommandHelp
+function arguments.describe(record)
+  local described = {
+    name = record.name,
+    group = record.group or "Yours",
+    usage = arguments.usage(record),
+    summary = record.summary or "",
+    aliases = record.aliases,
+    help = record.help,
+    examples = type(record.example) == "table" and record.example or { record.example },
+    arguments = {},
+    options = {},
+  }
+  for _, parameter in ipairs(record.args or {}) do
+    if parameter.summary then table.insert(described.arguments, describe_parameter(parameter, value_name(parameter))) end
+  end
+  for index, option in ipairs(record.options or {}) do
+    described.options[index] = describe_parameter(option, option_usage(option))
+  end
+  return described
 end
 
 ---@class shell.ArgumentReader

@@ -11,6 +11,7 @@ local UNDO_DEPTH = 100
 
 ---@class shell.Snapshot
 ---@field line string
+---@field lines integer the length of the transcript
 ---@field restorers fun()[]
 
 ---@class shell.Shell
@@ -22,7 +23,10 @@ local UNDO_DEPTH = 100
 ---@field transcript string[] the lines that `save` writes
 ---@field json boolean
 ---@field interactive boolean whether a person is typing at a terminal
----@field failed boolean whether any line has failed
+---@field failures integer how many lines have failed
+---@field interrupted boolean the last line was stopped, and so should be the script that it is in
+---@field first_target wavesh.Target where the transcript starts
+---@field repeated_line? string what an empty line stands for
 ---@field finished boolean set to end the shell
 ---@field label? string shown in the prompt after the target
 ---@field place? shell.Place the line of a script that is running
@@ -45,8 +49,11 @@ end
 ---@return shell.Shell
 function core.new(options)
   options = options or {}
+  local target = options.target or core.target()
   return setmetatable({
-    target = options.target or core.target(),
+    target = target,
+    first_target = target,
+    failures = 0,
     json = options.json or false,
     lane = 0,
     types = {},
@@ -112,6 +119,18 @@ function Shell:need_last()
   return self.last or wavesh.fail("there is no instruction yet", "type one first, such as v_add_f32 v0, 1.0, v1")
 end
 
+---Notes the types in which registers were written, for `print`.
+---@param readings wavesh.RegisterReading[]
+function Shell:remember_types(readings)
+  for _, reading in ipairs(readings) do self.types[reading.name] = reading.type end
+end
+
+---@private
+---@param lines integer
+function Shell:forget_after(lines)
+  for number = #self.transcript, lines + 1, -1 do self.transcript[number] = nil end
+end
+
 ---@private
 ---@param line string
 ---@return shell.Snapshot
@@ -124,9 +143,9 @@ function Shell:snapshot(line)
     wave:restore(copy)
     self:set_wave(wave, last)
     self.types, self.lane, self.label = types, lane, label
-    for number = #self.transcript, lines + 1, -1 do self.transcript[number] = nil end
+    self:forget_after(lines)
   end)
-  return { line = line, restorers = restorers }
+  return { line = line, lines = lines, restorers = restorers }
 end
 
 ---Takes back the last line that changed the wave.
@@ -145,7 +164,9 @@ end
 ---@param line string
 ---@return shell.Result?
 function Shell:perform(record, args, line)
-  local snapshot = record.changes and self:snapshot(line)
+  local changes = record.changes
+  if type(changes) == "function" then changes = changes(args) end
+  local snapshot = changes and self:snapshot(line)
   local ran, result = xpcall(record.run, report.catch, self, args)
   if not ran then
     for _, restore in ipairs(snapshot and snapshot.restorers or {}) do restore() end
@@ -154,7 +175,9 @@ function Shell:perform(record, args, line)
   if snapshot then table.insert(self.snapshots, snapshot) end
   if #self.snapshots > UNDO_DEPTH then table.remove(self.snapshots, 1) end
   local failed = type(result) == "table" and result.error
-  if (record.changes or record.replayed) and not failed then table.insert(self.transcript, line) end
+  -- The line stands for any that it ran in its turn.
+  if snapshot then self:forget_after(snapshot.lines) end
+  if (changes or record.replayed) and not failed then table.insert(self.transcript, line) end
   return result
 end
 
@@ -179,10 +202,12 @@ function Shell:execute(line)
     if not record then return true end
     json = json or args.json
     args.json, self.repeated_line = json, record.repeats and cleaned or nil
-    return report.result(record, self:perform(record, args, cleaned), self, args)
+    local result = self:perform(record, args, cleaned)
+    if type(result) == "table" and result.error and result.error.status == "interrupted" then self.interrupted = true end
+    return report.result(record, result, self, args)
   end, report.catch)
   if not ran then self:report_failure(outcome, cleaned, json) end
-  self.failed = self.failed or not (ran and outcome)
+  if not (ran and outcome) then self.failures = self.failures + 1 end
   return ran and outcome
 end
 
@@ -194,7 +219,7 @@ function Shell:report_failure(why, line, json)
   -- A caret under part of the line is clearer under the whole of it.
   local start = why.text and why.column and not why.file and line:find(why.text, 1, true)
   if start then why.text, why.column = line, why.column + start - 1 end
-  self.interrupted = why.status == "interrupted"
+  if why.status == "interrupted" then self.interrupted = true end
   report.diagnostic("error", why, self.place)
   if json then print(wavesh.json.encode { error = why }) end
 end

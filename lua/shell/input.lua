@@ -1,34 +1,119 @@
 -- Where lines come from: a list, a script, a pipe or the terminal.
+local line = require "shell.line"
+local new_reader = require "shell.reader"
 local wavesh = require "wavesh"
 
-local input = {}
+---`save` writes SCRIPT_VERSION in a script's first line. It changes when old lines would come to mean something else.
+local input = { SCRIPT_HEADER = "# wavesh script, version ", SCRIPT_VERSION = 1 }
 
----@param path string
----@param script_arguments string[]
-function input.check_script(path, script_arguments)
-  if not path:find "%.lua$" and #script_arguments > 0 then
-    wavesh.fail { status = "usage", message = "only a Lua script takes arguments", note = "put options before " .. path }
+local MAX_SCRIPT_BYTES = 64 << 20
+local MAX_DEPTH = 32
+
+---Stops early at `quit` and at Ctrl-C.
+---@param shell shell.Shell
+---@param next_line fun(): string?
+---@param file? string what diagnostics call the source
+local function run_from(shell, next_line, file)
+  local reader, outer, number = new_reader(shell), shell.place, 0
+  local _ <close> = setmetatable({}, { __close = function() shell.place = outer end })
+  for text in next_line do
+    number = number + 1
+    shell.place = file and { file = file, line = number } or outer
+    reader:feed(text)
+    if shell.finished or shell.interrupted then return end
   end
+  reader:flush()
 end
 
 ---@param shell shell.Shell
 ---@param lines string[]
-function input.run_lines(shell, lines)
-  for _, line in ipairs(lines) do shell:execute(line) end
+---@param file? string
+function input.run_lines(shell, lines, file)
+  local number = 0
+  run_from(shell, function()
+    number = number + 1
+    return lines[number]
+  end, file)
+end
+
+---@param path string
+---@return string[]
+local function read_script(path)
+  local content = wavesh.file.read(path, MAX_SCRIPT_BYTES)
+  if content:find "^\xff\xfe" or content:find "^\xfe\xff" then
+    wavesh.fail(("%s is in UTF-16"):format(path), "save it as UTF-8")
+  elseif content:find("\0", 1, true) then
+    wavesh.fail(("%s is not a text file"):format(path), "wavesh dis lists binary code, and wavesh run runs a code object")
+  end
+  local lines = wavesh.text.lines(content)
+  local version = tonumber((lines[1] or ""):match("^" .. input.SCRIPT_HEADER .. "(%d+)"))
+  if version and version > input.SCRIPT_VERSION then
+    wavesh.fail(("%s is a script of version %s, and this wavesh reads up to version %d"):format(path, version,
+      input.SCRIPT_VERSION), "it was saved by a newer wavesh")
+  end
+  return lines
 end
 
 ---@param shell shell.Shell
 ---@param path string
 ---@param script_arguments string[]
-function input.run_file(shell, path, script_arguments)
-  if not path:find "%.lua$" then return input.run_lines(shell, wavesh.text.lines(wavesh.file.read(path))) end
+local function run_lua(shell, path, script_arguments)
+  local chunk, why = loadfile(path, "t")
+  if not chunk then wavesh.fail(why) end
+  local folder = (wavesh.system.real_path(path) or path):match "^([^;?]*)/[^/]*$"
+  if folder and not package.path:find(";" .. folder .. "/?.lua", 1, true) then
+    package.path = package.path .. ";" .. folder .. "/?.lua"
+  end
   _G.shell, _G.command = shell, require "shell.command"
-  assert(loadfile(path, "t"))(table.unpack(script_arguments))
+  chunk(table.unpack(script_arguments))
+end
+
+---@param path string
+---@return "lua"|"assembly"|"lines"
+function input.kind_of(path)
+  local extension = path:lower():match "%.(%w+)$"
+  return extension == "lua" and "lua" or (extension == "s" or extension == "asm") and "assembly" or "lines"
+end
+
+---@param path string
+---@param script_arguments string[]
+function input.check_arguments(path, script_arguments)
+  if input.kind_of(path) == "lua" or #script_arguments == 0 then return end
+  wavesh.fail { status = "usage", message = "only a Lua script takes arguments", note = "put options before " .. path }
+end
+
+local depth = 0
+
+---@param shell shell.Shell
+---@param path string
+---@param script_arguments string[] for Lua
+function input.run_file(shell, path, script_arguments)
+  if depth >= MAX_DEPTH then
+    shell.interrupted = true -- or each level would go on to its next line, and might start over
+    wavesh.fail { status = "limit", message = ("scripts are nested more than %d deep"):format(MAX_DEPTH) }
+  end
+  depth = depth + 1
+  local _ <close> = setmetatable({}, { __close = function() depth = depth - 1 end })
+  local kind = input.kind_of(path)
+  if kind == "lua" then return run_lua(shell, path, script_arguments) end
+  local lines = read_script(path)
+  if kind == "lines" then return input.run_lines(shell, lines, path) end
+  local outer = shell.place
+  shell.place = { file = path, line = 1 }
+  shell:execute(("program\n%s\nend"):format(table.concat(lines, "\n")))
+  shell.place = outer
 end
 
 ---@param shell shell.Shell
 function input.interact(shell)
-  for line in io.lines() do shell:execute(line) end
+  if wavesh.system.is_terminal(io.stdin) then return require "shell.prompt"(shell) end
+  run_from(shell, function()
+    io.stdout:flush()
+    local text = wavesh.system.read_line(io.stdin, line.MAX_BYTES + 1)
+    -- What follows so long a line is the rest of it, and may have no end.
+    if text and #text > line.MAX_BYTES then shell.finished = true end
+    return text
+  end)
 end
 
 return input

@@ -1,18 +1,120 @@
--- Decides what a line is.
-local arguments = require "shell.arguments"
+-- Decides what a line is: a comment, an assignment, a command, an instruction, or part of a program.
+local assignment = require "shell.assignment"
+local command = require "shell.command"
 local wavesh = require "wavesh"
 
-local line = {}
+local line = { MAX_BYTES = 1 << 16 }
 
+-- What comes along when a line is copied from a transcript, a listing or a debugger.
+local PASTED_PREFIXES = {
+  "^gfx%d[%w:+/-]*>%s*", -- our prompt
+  "^gfx%d[%w:+/-]* [^>]*> %s*", -- with a label
+  "^%.%.%.>%s*", -- inside a program
+  "^=> +%f[%d]", -- gdb's mark
+  "^0x%x+ <[^>]*>:%s*", -- gdb's address
+  "^0x%x+:%s+%f[%a]%f[%w_]([%w]+_)", -- an address before a mnemonic
+  "^%x%x%x%x%x%x%x%x+:%s+([%w]+_)",
+  "^%d%x+:%s+([%w]+_)",
+  "^%x+ <[^>]*>:$", -- objdump's headings
+  "^Disassembly of section %S+:$",
+  "^%S+:%s+file format elf%S+$",
+}
+
+---The line without what pasting and editors add to it.
+---@param text string
+---@return string
+function line.clean(text)
+  if #text > line.MAX_BYTES then return text end
+  text = wavesh.text.trim((text:gsub("^\u{feff}", ""):gsub("\u{a0}", " ")))
+  for _, prefix in ipairs(PASTED_PREFIXES) do text = text:gsub(prefix, prefix:find "%(" and "%1" or "") end
+  return text
+end
+
+---@param text string
+---@return boolean
+local function is_comment(text) return text == "" or text:find "^[#;]" ~= nil or text:find "^//" ~= nil end
+
+---Mnemonics have underscores and commands do not, so an instruction never waits for the commands to load.
+---@param text string
+---@return shell.Command? record, integer? after where its arguments start
+local function find_command(text)
+  if text:find "^=" then return command.find "eval", 2 end
+  local name, after = text:match "^(%a[%w-]*)%f[%s;\0]()"
+  if text:find "^%?" then name, after = "help", 2 end
+  return name and (command.find(name) or command.find(name:lower())), after
+end
+
+---@alias shell.LineKind "comment"|"assignment"|"command"|"instruction"|"program"
+
+---A line of kind "program" has no meaning alone: a label, a directive, or a branch to a label.
+---@param shell shell.Shell
+---@param text string cleaned
+---@return shell.LineKind
+function line.kind(shell, text)
+  if is_comment(text) then return "comment" end
+  local location = assignment.split(text)
+  if location and assignment.location(shell.target, location) then return "assignment" end
+  if find_command(text) then return "command" end
+  local is_label = text:find "^[%a_.$][%w_.$]*:" and not text:find "^%x+:%s*%x%x" or text:find "^%d:"
+  local lower = text:lower()
+  local target = lower:match "^s_c?branch[%w_]*%s+([^%s;/,]+)" or lower:match "^s_call_%w+%s+[^,]+,%s*([^%s;/]+)"
+  local to_label = target and (target:find "^[%a_.$][%w_.$]*$" and not target:find "^s%d" or target:find "^%d+[bf]$")
+  local is_listed = to_label and text:find "// *%x+: %x"
+  return (is_label or text:find "^%.%a" or text:find "^/%*" or to_label and not is_listed) and "program" or "instruction"
+end
+
+---@param text string
+local function check_text(text)
+  if #text > line.MAX_BYTES and not text:find "^program%s*\n" then
+    wavesh.fail { status = "limit", message = ("the line is over the limit of %d KiB"):format(line.MAX_BYTES // 1024) }
+  end
+  if text:find("\0", 1, true) then
+    wavesh.fail("the line holds a NUL byte, so it is not plain text", "save a script as UTF-8; wavesh dis reads binary code")
+  end
+end
+
+---A first word without an underscore was probably meant for a command.
 ---@param shell shell.Shell
 ---@param text string
----@return shell.Command? record, table args, string cleaned
+local function check_first_word(shell, text)
+  local word = text:match "^%a[%w.%[%]:-]*%f[^%w_.%[%]:-]"
+  if not word or shell.target:opcode(word:lower()) or require("shell.instruction").is_hex(text) then return end
+  local nearest = wavesh.text.nearest(word, command.names())
+  local note = assignment.location(shell.target, word) and ("print %s shows it, and %s = VALUE sets it"):format(word, word)
+    or text:find "^[%w.]+[(:]" and ("for Lua, write = %s"):format(wavesh.text.cut(wavesh.text.safe(text), 40))
+    or nearest and ("did you mean %s?"):format(nearest)
+  if not note and word:find "^exp" then return end -- the assembler knows which targets have exp and export
+  wavesh.fail {
+    message = ("'%s' is no command or instruction"):format(wavesh.text.cut(word, 40)),
+    note = note or "help lists the commands",
+    text = text,
+    column = 1,
+    length = #word,
+  }
+end
+
+---@param shell shell.Shell
+---@param text string a line, or a program from its `program` to its `end`
+---@return shell.Command? record nothing for a comment
+---@return table args
+---@return string cleaned
 function line.parse(shell, text)
-  text = wavesh.text.trim(text)
-  if text == "" or text:find "^[#;]" then return nil, {}, text end
-  local name, after = text:match "^(%S+)()"
-  local record = require("shell.command").find(name) or wavesh.fail(("there is no command '%s'"):format(name))
-  return record, arguments.parse(record, arguments.split(text, after), shell, text), text
+  check_text(text)
+  local source = text:match "^program%s*\n(.*)end$"
+  if source then return command.find "program", { source = source }, text end
+  text = line.clean(text)
+  if is_comment(text) then return nil, {}, text end
+
+  local location, code = assignment.split(text)
+  if location then return assignment.line, { location = location, code = code }, text end
+  local record, after = find_command(text)
+  if record then
+    local arguments = require "shell.arguments"
+    return record, arguments.parse(record, arguments.split(text, after), shell, text), text
+  end
+  check_first_word(shell, text)
+  local without_option = text:match "^(.*%S)%s+%-%-json$"
+  return require("shell.instruction").line, { text = without_option or text, json = without_option and true }, text
 end
 
 return line

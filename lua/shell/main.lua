@@ -58,7 +58,7 @@ local function run(words)
   end
   local shell = core.new { target = target, json = args.json }
   args.program = words[0]
-  return report.result(record, record.run(shell, args), shell, args) and not shell.failed
+  return report.result(record, record.run(shell, args), shell, args) and shell.failures == 0
 end
 
 ---@param words string[] as C's argv

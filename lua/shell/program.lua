@@ -21,7 +21,7 @@ return {
   run = function(shell, args)
     if args.version then return print("wavesh " .. wavesh.version) end
     local input = require "shell.input"
-    if args.file then input.check_script(args.file, args.arguments) end
+    if args.file then input.check_arguments(args.file, args.arguments) end
     if #args.command > 0 then input.run_lines(shell, wavesh.text.lines(table.concat(args.command, "\n"))) end
     if args.file and not shell.finished then
       _G.arg = table.move(args.arguments, 1, #args.arguments, 1, { [-1] = args.program, [0] = args.file })

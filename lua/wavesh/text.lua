@@ -119,6 +119,24 @@ function text.wrap(value, width, indent)
   return lines
 end
 
+---Lays items out down columns, as ls does.
+---@param items string[]
+---@param room integer
+---@return string
+function text.in_columns(items, room)
+  local width, lines = 0, {}
+  for _, item in ipairs(items) do width = math.max(width, text.width(item)) end
+  local height = math.ceil(#items / math.max((room + 2) // (width + 2), 1))
+  for row = 1, height do
+    local cells = {}
+    for index = row, #items, height do
+      cells[#cells + 1] = text.pad(items[index], index + height <= #items and width or 0)
+    end
+    lines[row] = table.concat(cells, "  ")
+  end
+  return table.concat(lines, "\n")
+end
+
 ---"a, b or c"
 ---@param items string[]
 ---@param conjunction? string "or" unless given

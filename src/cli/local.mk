@@ -1,5 +1,5 @@
 bin_PROGRAMS = wavesh
-wavesh_SOURCES = src/cli/main.c
+wavesh_SOURCES = src/cli/editor.c src/cli/editor.h src/cli/main.c
 nodist_wavesh_SOURCES = generated/shell_files.c
-wavesh_LDADD = libbinding.la $(LUA_LIBS)
+wavesh_LDADD = libbinding.la $(LUA_LIBS) $(EDIT_LIBS)
 wavesh_LDFLAGS = -Wl,--unresolved-symbols=ignore-all -export-dynamic

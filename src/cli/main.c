@@ -1,4 +1,5 @@
 // The program: a Lua state with the module and the shell's files in it. lua/shell/main.lua does the rest.
+#include "cli/editor.h"
 #include "lua/binding.h"
 #include "lua/embedded.h"
 
@@ -40,6 +41,9 @@ static int run(lua_State *L) {
     luaL_openlibs(L);
     luaL_requiref(L, "wavesh", luaopen_wavesh, false);
     wsh_lua_preload(L, wsh_shell_files);
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
+    lua_pushcfunction(L, wsh_open_editor);
+    lua_setfield(L, -2, "shell.editor");
 
     interpreter = L;
     interrupt_flag = wsh_lua_interrupt_flag(L);

@@ -31,6 +31,24 @@ static int terminal_size(lua_State *L) {
     return 2;
 }
 
+// As file:read "l", but stops after `limit` bytes, and takes a lone CR for a line's end too.
+static int read_line(lua_State *L) {
+    FILE *file = check_file(L, 1);
+    lua_Integer limit = luaL_checkinteger(L, 2);
+    luaL_Buffer line;
+    luaL_buffinit(L, &line);
+    int byte = 0;
+    while ((lua_Integer)luaL_bufflen(&line) < limit && (byte = getc(file)) != EOF && byte != '\n' && byte != '\r')
+        luaL_addchar(&line, (char)byte);
+    if (byte == '\r') {
+        int next = getc(file);
+        if (next != '\n') ungetc(next, file);
+    }
+    if (byte == EOF && luaL_bufflen(&line) == 0) return 0;
+    luaL_pushresult(&line);
+    return 1;
+}
+
 static int now(lua_State *L) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
@@ -117,6 +135,7 @@ void wsh_lua_open_system(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"is_terminal", is_terminal},
         {"terminal_size", terminal_size},
+        {"read_line", read_line},
         {"now", now},
         {"kind", kind},
         {"real_path", real_path},

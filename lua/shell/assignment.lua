@@ -1,0 +1,164 @@
+-- REGISTER = EXPRESSION. The expression is Lua, and is evaluated once for each lane.
+local expression = require "shell.expression"
+local wavesh = require "wavesh"
+
+local assignment = {}
+
+---A register, or one lane of it.
+---@class shell.Location: wavesh.Register
+---@field lane? integer
+
+---@param text string
+---@return string? location, string? code nothing when the text is no assignment
+function assignment.split(text)
+  local location, code = text:match "^([%a_][%w_.%[%]:]*)%s*=(.*)"
+  if location and not code:find "^=" then return location, code end
+end
+
+---@param target wavesh.Target
+---@param text string "v1", "s[2:3]", or with a lane, "v1[5]"
+---@return shell.Location? location, wavesh.Diagnostic? why
+function assignment.location(target, text)
+  local name, lane = text:match "^(%a+[%d%[].-)%[(%d+)%]$"
+  local register, why = target:register((name or text):lower())
+  if not register then
+    why.text, why.column, why.length = text, 1, #(name or text)
+    return nil, why
+  end
+  register.lane = tonumber(lane)
+  if not lane or register.vector and register.lane < target.wave_size then return register end
+  local message = register.vector and ("there is no lane %s: lanes count from 0 to %d"):format(lane, target.wave_size - 1)
+    or ("%s has no lanes: the whole wave shares it"):format(name)
+  return nil, wavesh.diagnostic.new { message = message, text = text, column = #name + 1, length = #lane + 2 }
+end
+
+---@class shell.Evaluation
+---@field location shell.Location
+---@field code string
+---@field type? string
+---@field notes string[]
+local Evaluation = {}
+Evaluation.__index = Evaluation
+
+---@param message string
+---@param note? string
+function Evaluation:refuse(message, note)
+  wavesh.fail { message = message, note = note, text = self.code, column = 1, length = #self.code }
+end
+
+---A bare float takes the format that is as wide as the register.
+---@param number number
+---@return integer
+function Evaluation:float_bits(number)
+  local location = self.location
+  local name = "f" .. location.bits
+  if not (location.vector or location.name:find "^s[%d%[]") or not wavesh.value.type(name) then
+    self:refuse(("%s takes an integer, not the float %s"):format(location.name, number), "in Lua, / and ^ give floats")
+  end
+  self.type, self.notes[1] = name, ("a bare float was taken as %s; write %s(...), or another type"):format(name, name)
+  return wavesh.value.pack(name, { number })
+end
+
+---@param result any what the expression gave for one lane
+---@return wavesh.Bits
+function Evaluation:bits(result)
+  local location = self.location
+  if type(result) == "boolean" then return result and 1 or 0 end
+  if location.dwords > 2 then
+    if result == 0 then return wavesh.value.pack("b32x" .. location.dwords, { 0 }) end
+    if type(result) == "table" and #result == location.dwords then return result end
+    self:refuse(("%s takes %d dwords"):format(location.name, location.dwords),
+      ("give a list of them, or a type that fills it, such as f32x%d(1)"):format(location.dwords))
+  end
+  if math.type(result) == "float" then return self:float_bits(result) end
+  if not math.type(result) then
+    local what = result == nil and self.code:find "^[%w_]+$" and ("'%s' is not defined"):format(self.code)
+    self:refuse(what or ("%s takes a number, not a %s value"):format(location.name, type(result)),
+      "give raw bits, or a typed value such as f32(1.5) or f16x2(1, 2)")
+  end
+  return result
+end
+
+---A mask can be given as a condition on the lane: exec = lane < 4.
+---@param results any[] one for each lane
+---@return integer
+function Evaluation:mask(results)
+  local mask = 0
+  for index = 1, #results do
+    if type(results[index]) ~= "boolean" then
+      self:refuse(("%s has no lanes, but this depends on the lane"):format(self.location.name),
+        'wave:get("v0", 3) reads one lane, and a condition such as lane < 4 gives a mask')
+    end
+    if results[index] then mask = mask | 1 << index - 1 end
+  end
+  return mask
+end
+
+---@param shell shell.Shell
+---@return wavesh.Bits|wavesh.Bits[] bits as wave:set takes them
+function Evaluation:run(shell)
+  local location, lanes = self.location, shell.wave.lanes
+  local evaluate, scope = shell:compile(self.code), { lane = location.lane or 0 }
+  local first, extra = evaluate(scope)
+  if extra ~= nil then self:refuse("there is more than one value", "two halves are written f16x2(1, 2) or u16x2(1, 2)") end
+  if location.lane or not location.vector and not scope.by_lane then return self:bits(first) end
+
+  local listed = type(first) == "table" and location.vector and (location.dwords <= 2 or type(first[1]) == "table")
+  if listed and #first ~= lanes then
+    self:refuse(("%s takes a value for each of %d lanes, not %d"):format(location.name, lanes, #first),
+      "a short list can repeat: ({1, 2, 3})[lane % 3 + 1]")
+  end
+  local results = listed and table.move(first, 1, lanes, 1, {}) or { first }
+  for lane = listed and lanes or 1, lanes - 1 do results[lane + 1] = evaluate { lane = lane } end
+  if not location.vector then
+    self.type = "mask"
+    return self:mask(results)
+  end
+  for index = 1, lanes do results[index] = self:bits(results[index]) end
+  return results
+end
+
+---Gives a location the value of an expression, in the shell's wave or in a copy of it.
+---@param shell shell.Shell
+---@param wave wavesh.Wave
+---@param location shell.Location
+---@param code string
+---@return string? type that the value was given in, string[] notes
+function assignment.apply(shell, wave, location, code)
+  code = expression.without_comment(code)
+  if code == "" then wavesh.fail("a value must follow the =", ("for example, %s = 1"):format(location.name)) end
+  local constructor = code:match "^([%w_]+)%s*%b()$"
+  local evaluation = setmetatable({ location = location, code = code, notes = {} }, Evaluation)
+  evaluation.type = constructor and wavesh.value.type(constructor, wave.target) and constructor or shell.types[code]
+  local of = constructor and evaluation.type and wavesh.value.type(constructor, wave.target)
+  if of and of.width * of.count > location.bits then
+    evaluation:refuse(("%s has %d bits, and %s only %d"):format(of.name, of.width * of.count, location.name, location.bits),
+      "a wide value takes several registers, such as v[0:1] or s[2:3]")
+  end
+  local bits = evaluation:run(shell)
+  local set, why = pcall(wave.set, wave, location.name, bits, location.lane)
+  if not set then evaluation:refuse(wavesh.diagnostic.from(why).message) end
+  return evaluation.type, evaluation.notes
+end
+
+---@type shell.Command
+assignment.line = {
+  name = "assignment",
+  summary = "Gives a register a value",
+  changes = true,
+  run = function(shell, args)
+    local location, why = assignment.location(shell.target, args.location)
+    if not location then
+      if args.location:find "^[%a_]+$" then why.note = ("for a Lua variable, write lua %s = ..."):format(args.location) end
+      error(why)
+    end
+    local type_name, notes = assignment.apply(shell, shell.wave, location, args.code)
+    type_name = type_name or location.lane and shell.types[location.name] or nil
+    local readings = wavesh.registers.read(shell.wave, location.name, { type = type_name })
+    shell:remember_types(readings)
+    return { registers = readings, notes = notes }
+  end,
+  show = function(result) require "views.registers"(result.registers, true) end,
+}
+
+return assignment

@@ -1,0 +1,201 @@
+-- Tab completion. Commands complete from their records, and instructions from the target's tables.
+local arguments = require "shell.arguments"
+local assignment = require "shell.assignment"
+local command = require "shell.command"
+local wavesh = require "wavesh"
+
+local complete = {}
+
+local MOST_LISTED = 120
+
+---@param ... string[]
+---@return string[]
+local function join(...)
+  local all = {}
+  for _, list in ipairs { ... } do table.move(list, 1, #list, #all + 1, all) end
+  return all
+end
+
+---Numbered registers are offered once a digit has been typed: there are hundreds.
+---@param shell shell.Shell
+---@param word string
+---@return string[]
+function complete.registers(shell, word)
+  local names, prefix = join(shell.target:special_registers(), { "scc" }), word:match "^(%a+)%d"
+  for index = 0, prefix and math.maxinteger or -1 do
+    if not shell.target:register(prefix .. index) then break end
+    names[#names + 1] = prefix .. index
+  end
+  local whole = word:match "^(v%d+)%."
+  return whole and { whole .. ".l", whole .. ".h" } or names
+end
+
+---@return string[]
+function complete.types()
+  local names = { "fp8", "bf8", "f16x2", "bf16x2", "f32x2", "fp8x4", "bf8x4", "fp4x8", "i16x2", "u16x2", "i8x4", "u8x4" }
+  for _, format in ipairs(wavesh.number_formats()) do names[#names + 1] = format.name end
+  return join(names, { "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64" })
+end
+
+---@return string[]
+function complete.targets()
+  local names = {}
+  for _, target in ipairs(wavesh.targets()) do
+    for name in (target.name .. " " .. target.aliases):gmatch "%S+" do names[#names + 1] = name end
+  end
+  return names
+end
+
+---@param word string
+---@return string[]
+local function files(word)
+  local folder, names = word:match "^.*/" or "", {}
+  local real = arguments.types.file(folder)
+  for _, name in ipairs(wavesh.system.list(folder == "" and "." or real) or {}) do
+    local wanted = name == wavesh.text.safe(name) and (not name:find "^%." or word:sub(#folder + 1):find "^%.")
+    if wanted then names[#names + 1] = folder .. name .. (wavesh.system.kind(real .. name) == "folder" and "/" or "") end
+  end
+  return names
+end
+
+---@param shell shell.Shell
+---@param word string
+---@return string[]
+function complete.expression(shell, word)
+  local names = { "lane", "wave", "isa", "inst", "shell", "wavesh", "math", "inf", "nan" }
+  for _, name in ipairs(complete.types()) do names[#names + 1] = name .. "(" end
+  return join(names, complete.registers(shell, word))
+end
+
+---@param shell shell.Shell
+---@param word string
+---@param before string the instruction's text before the word
+---@return string[]
+local function instruction(shell, word, before)
+  local mnemonic, operands = before:gsub("^.*::", ""):match "([%w_]+)%s(.*)"
+  if not mnemonic then return shell.target:mnemonics() end
+  -- An operand comes first, and after a comma or a sign. A modifier comes after a space.
+  if not operands:find "[^%s,|(-]%s+$" and not operands:find "|%s+$" then return complete.registers(shell, word) end
+  local unused = {}
+  for _, modifier in ipairs(shell.target:modifiers(mnemonic:lower())) do
+    if not operands:find("%s" .. modifier:gsub("%p", "%%%0") .. (modifier:find ":$" and "" or "%s")) then
+      unused[#unused + 1] = modifier
+    end
+  end
+  return unused
+end
+
+---@type table<string, fun(shell: shell.Shell, word: string, before: string): string[]>
+local BY_TYPE = {
+  register = complete.registers,
+  target = complete.targets,
+  instruction = instruction,
+  mnemonic = function(shell) return shell.target:mnemonics() end,
+  file = function(_, word) return files(word) end,
+}
+
+---The argument or option that the next word is for, and the text so far of one that takes the rest of the line.
+---@param record shell.Command
+---@param before string
+---@return shell.Parameter? parameter, string rest
+local function next_parameter(record, before)
+  local parameters, position, pending = record.args or {}, 1, nil
+  for _, word in ipairs(arguments.split(before)) do
+    local parameter, option, value = parameters[position], arguments.find_option(record, word.text)
+    if pending then
+      pending = nil
+    elseif option then
+      pending = not value and not arguments.is_flag(option) and option or nil
+    elseif arguments.takes_rest(parameter) then
+      return parameter, before:sub(word.first)
+    elseif parameter and not parameter.many and word.last < #before then
+      position = position + 1
+    end
+  end
+  return pending or parameters[position], ""
+end
+
+---@param shell shell.Shell
+---@param record shell.Command
+---@param text string the line up to the cursor
+---@param word string
+---@return string[] candidates, string word
+local function command_argument(shell, record, text, word)
+  local whole = text:match "%S*$"
+  if whole:find "^%-%-[%w-]*$" then
+    local names = {}
+    for index, option in ipairs(arguments.options(record)) do names[index] = "--" .. option.name end
+    return names, whole
+  end
+  if record.complete then return record.complete(shell, word, text), word end
+  local parameter, rest = next_parameter(record, text:sub(1, #text - #word):match "^%s*%S+(.*)")
+  if not parameter then return {}, word end
+  if parameter.type == "file" or not arguments.takes_rest(parameter) and whole:find "^[%w_-]+$" then word = whole end
+  local source = parameter.complete or BY_TYPE[parameter.type]
+  return parameter.choices or source and source(shell, word, rest) or {}, word
+end
+
+---@param shell shell.Shell
+---@param text string
+---@return string[] candidates, string word
+local function candidates_for(shell, text)
+  local word = text:match "[%w_.]*$"
+  if text:find "^%s*[%w_-]*$" then
+    word = text:match "%S*$"
+    return join(command.names(), shell.target:mnemonics(), { "exec", "vcc", "scc" }), word
+  end
+  if text:find "^%s*=" or assignment.split(text:match "^%s*(.*)") then return complete.expression(shell, word), word end
+  local record = command.find(text:match "^%s*(%S+)%s" or "")
+  if record then return command_argument(shell, record, text, word) end
+  return instruction(shell, word, text:sub(1, #text - #word)), word
+end
+
+---@param shell shell.Shell
+---@param text string the line up to the cursor
+---@return string[] matches in order, string word what they complete
+function complete.matches(shell, text)
+  local candidates, word = candidates_for(shell, text)
+  local found = {}
+  for _, candidate in ipairs(candidates) do
+    if candidate:sub(1, #word) == word then found[candidate] = true end
+  end
+  return wavesh.text.sorted_keys(found), word
+end
+
+---Too many names are cut to the next underscore, so that the families show: v_add_..., v_and_...
+---@param matches string[]
+---@param shared integer the length of their common start
+---@return string
+local function listing(matches, shared)
+  local names = matches
+  if #matches > MOST_LISTED then
+    local families = {}
+    for _, match in ipairs(matches) do
+      local stop = match:find("_", shared + 1, true)
+      families[stop and match:sub(1, stop) .. "..." or match] = true
+    end
+    names = wavesh.text.sorted_keys(families)
+  end
+  local shown = table.move(names, 1, math.min(#names, MOST_LISTED), 1, {})
+  local more = #names > #shown and ("and %d more\n"):format(#names - #shown) or ""
+  return wavesh.text.in_columns(shown, wavesh.style.columns() or 80) .. "\n" .. more
+end
+
+---What Tab does: it adds what all matches share, or else lists them.
+---@param shell shell.Shell
+---@param text string the line up to the cursor
+---@return string insertion, string? listing
+function complete.press(shell, text)
+  if not text:find "%S" then return " " end -- an indented line, pasted where the terminal does not say so
+  local matches, word = complete.matches(shell, text)
+  if #matches == 0 then return "" end
+  local first, last, shared = matches[1], matches[#matches], #word
+  if #matches == 1 then
+    local is_operand = shell.target:register(first) and not command.find(text:match "%S+")
+    return first:sub(#word + 1) .. ((first:find "[:=/(]$" or is_operand) and "" or " ")
+  end
+  while shared < #first and first:byte(shared + 1) == last:byte(shared + 1) do shared = shared + 1 end
+  return first:sub(#word + 1, shared), shared == #word and listing(matches, shared) or nil
+end
+
+return complete

@@ -1,0 +1,114 @@
+-- The prompt on a terminal: history, completion and pasting, around src/cli's line editor.
+local complete = require "shell.complete"
+local history = require "shell.history"
+local line = require "shell.line"
+local new_reader = require "shell.reader"
+local wavesh = require "wavesh"
+local style = wavesh.style
+
+---@class shell.Prompt
+---@field shell shell.Shell
+---@field reader shell.Reader
+---@field editor shell.Editor
+---@field unfinished? string the last line of a paste, if no line break followed it
+local Prompt = {}
+Prompt.__index = Prompt
+
+---libedit takes only ASCII here. It leaves what is between two \1 out of the width, and drops it at the end.
+---@return string
+function Prompt:text()
+  local shell = self.shell
+  local name = self.reader.gathered and "..." or shell.target.name
+  if not self.reader.gathered then
+    if shell.target.wave_size ~= wavesh.target(name).wave_size then name = name .. "/w" .. shell.target.wave_size end
+    if shell.label then name = name .. " " .. wavesh.text.cut(shell.label:gsub("[^ -=?-~]", "?"), 24) end
+  end
+  return (style.note(name .. ">"):gsub("\27%[[%d;]*m", "\1%0\1")) .. " "
+end
+
+---@param text string
+function Prompt:remember(text)
+  if not text:find "%S" or #text > line.MAX_BYTES or text == self.previous then return end
+  self.previous = text
+  self.editor:remember(text)
+  history.append(text)
+end
+
+---An empty line ends a program, or repeats a command such as `step`.
+---@param text string
+function Prompt:enter(text)
+  local reader, was_open = self.reader, self.reader.gathered
+  self:remember(text)
+  if text:find "%S" then
+    reader:feed(text)
+  elseif was_open then
+    reader:flush()
+  elseif self.shell.repeated_line then
+    reader:feed(self.shell.repeated_line)
+  end
+  if reader.gathered and not was_open and not self.unfinished then
+    print(style.dim "This starts a program. An empty line or end runs it; Ctrl-C drops it.")
+  end
+end
+
+---The editor has shown the first line. If any line needs a program, all the instructions join it.
+---@param text string
+function Prompt:paste(text)
+  local shell, reader, lines = self.shell, self.reader, wavesh.text.lines(text)
+  for _, pasted in ipairs(lines) do
+    local cleaned = line.clean(pasted)
+    reader.eager = reader.eager or cleaned:find "^s_c?branch" ~= nil or line.kind(shell, cleaned) == "program"
+  end
+  self.unfinished = not text:find "[\r\n]$" and table.remove(lines):gsub("\t", " ") or nil
+  for number, pasted in ipairs(lines) do
+    pasted = pasted:gsub("\t", " ")
+    if number > 1 then print(self:text():gsub("\1", "") .. wavesh.text.safe(pasted)) end
+    self:remember(pasted)
+    reader:feed(pasted)
+    if shell.finished or shell.interrupted then return self:cancel() end
+  end
+end
+
+function Prompt:cancel() self.reader.gathered, self.reader.eager, self.unfinished = nil, nil, nil end
+
+---Reads and runs one entry.
+function Prompt:turn()
+  local shell, reader = self.shell, self.reader
+  shell.interrupted = false
+  io.stdout:flush()
+  local text, why = self.editor:read(self:text(), self.unfinished)
+  local pasting = self.unfinished ~= nil
+  if why == "interrupted" then return self:cancel() end
+  if not text then
+    reader:flush()
+    shell.finished = true
+  elseif text:find "[\r\n]" then
+    pasting = true
+    self:paste(text)
+  else
+    self:enter(text)
+    self.unfinished = nil
+  end
+  if pasting and not self.unfinished then
+    reader:flush()
+    reader.eager = nil
+  end
+end
+
+---@param shell shell.Shell
+return function(shell)
+  local editor <close> = require "shell.editor"(history.SIZE, function(text) return complete.press(shell, text) end)
+  local self = setmetatable({ shell = shell, reader = new_reader(shell), editor = editor }, Prompt)
+  for _, text in ipairs(history.load()) do editor:remember(text) end
+  if not shell.label then
+    local target = shell.target
+    print(style.dim(("wavesh %s on %s (%s, wave%d). Type an instruction, or help."):format(wavesh.version, target.name,
+      target.family, target.wave_size)))
+  end
+  shell.interactive = true
+  while not shell.finished do
+    -- Ctrl-C can strike between two lines, where nothing else would catch it.
+    local ran, why = pcall(self.turn, self)
+    if not ran and wavesh.diagnostic.from(why).status ~= "interrupted" then error(why) end
+  end
+end

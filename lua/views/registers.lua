@@ -1,0 +1,79 @@
+-- Readings of registers: a line for each distinct value, or a grid of lanes when there are many.
+local wavesh = require "wavesh"
+local style, text = wavesh.style, wavesh.text
+
+local MOST_VALUE_LINES = 6
+local MOST_FULL_REGISTERS = 2 -- whose lanes differ, in a brief view
+
+---@param reading wavesh.RegisterReading
+---@param name_width integer
+local function show_values(reading, name_width)
+  local text_width = 0
+  for _, value in ipairs(reading.values) do text_width = math.max(text_width, #(value.text or "")) end
+  for index, value in ipairs(reading.values) do
+    local start = index == 1 and text.pad(style.strong(reading.name), name_width) .. " = " or (" "):rep(name_width + 3)
+    local parts = { start .. value.hex, value.text and text.pad(style.accent(value.text), value.lanes and text_width or 0) }
+    if value.lanes then
+      local lanes = wavesh.registers.lanes_text(value.lanes, reading.lanes) .. (value.inactive and ", off in EXEC" or "")
+      parts[#parts + 1] = lanes
+    end
+    local line = table.concat(parts, "  ")
+    print(table.concat(text.wrap(line, style.columns() or math.huge, (" "):rep(name_width + 5)), "\n"))
+  end
+end
+
+---Neighbouring lanes that hold one value.
+---@param reading wavesh.RegisterReading
+---@return { lanes: string, value: wavesh.LaneValue }[]
+local function runs_of(reading)
+  local by_lane, runs, first = {}, {}, 0
+  for _, value in ipairs(reading.values) do
+    for _, lane in ipairs(value.lanes) do by_lane[lane] = value end
+  end
+  for lane = 0, reading.lanes - 1 do
+    if by_lane[lane + 1] ~= by_lane[lane] then
+      runs[#runs + 1] = { lanes = lane > first and first .. "-" .. lane or tostring(lane), value = by_lane[lane] }
+      first = lane + 1
+    end
+  end
+  return runs
+end
+
+---@param reading wavesh.RegisterReading
+local function show_grid(reading)
+  local runs, cells, lanes_width, any_inactive = runs_of(reading), {}, 0, false
+  for _, run in ipairs(runs) do lanes_width = math.max(lanes_width, #run.lanes) end
+  for index, run in ipairs(runs) do
+    local value = run.value
+    local numbers = value.text and (value.text:match "^[%w_]+%((.*)%)$" or value.text)
+    local lanes = style.dim(text.pad(run.lanes, lanes_width, "right") .. (value.inactive and "*" or ":"))
+    cells[index] = lanes .. " " .. value.hex .. (numbers and " " .. style.accent(numbers) or "")
+    any_inactive = any_inactive or value.inactive
+  end
+  local as = reading.type and reading.type ~= "hex" and " as " .. reading.type or ""
+  print(("%s%s, by lane%s"):format(style.strong(reading.name), as, any_inactive and " (* is off in EXEC)" or ""))
+  print(text.in_columns(cells, style.columns() or 80))
+end
+
+---@param readings wavesh.RegisterReading[]
+---@param brief? boolean when many registers differ by lane, show only the first value of each
+return function(readings, brief)
+  local name_width, varied = 0, {}
+  for _, reading in ipairs(readings) do
+    name_width = math.max(name_width, #reading.name)
+    if #reading.values > MOST_VALUE_LINES then varied[#varied + 1] = reading.name end
+  end
+  brief = brief and #varied > MOST_FULL_REGISTERS
+  for _, reading in ipairs(readings) do
+    if #reading.values <= MOST_VALUE_LINES then
+      show_values(reading, name_width)
+    elseif brief then
+      local first = reading.values[1]
+      local only = { hex = first.hex, text = first.text, lanes = { first.lanes[1] } }
+      show_values({ name = reading.name, lanes = reading.lanes, values = { only } }, name_width)
+    else
+      show_grid(reading)
+    end
+  end
+  if brief then print(style.dim(("Other lanes differ: print %s shows them."):format(varied[1]))) end
+end
