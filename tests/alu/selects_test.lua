@@ -1,5 +1,7 @@
 -- What convert_test.c leaves out: selects, overflow, random bits and block scales, worked out from the manuals.
 local cases = require "cases"
+local test = require "test"
+local wavesh = require "wavesh"
 
 local gcn, vega, rdna3, rdna4 = cases.on "gfx600", cases.on "gfx900", cases.on "gfx1100", cases.on "gfx1200"
 local cdna3, cdna4, cdna5 = cases.on "gfx942", cases.on "gfx950", cases.on "gfx1250"
@@ -99,3 +101,21 @@ for select, byte in ipairs { 0, 0, 2, 2, 1, 1, 3, 3 } do
     { v0 = scaled((select - 1) % 2 * 16, byte, byte) })
 end
 cdna5("v_cvt_scale_pk8_f32_fp8 v[0:7], v[8:9], v10 scale_sel:8", {}, "not emulated")
+
+test("the loops for 8-bit floats agree with the reference at every tie", function()
+  for _, target in ipairs { "gfx942", "gfx950" } do
+    local isa = wavesh.target(target)
+    local fast, reference = isa:wave(), isa:wave()
+    local code = isa:assemble "v_cvt_pk_fp8_f32 v0, v1, -v1\nv_cvt_pk_bf8_f32 v0, v1, -v1 op_sel:[0,0,1]"
+    reference:set_engine "reference"
+    for exponent = 100, 145 do
+      local values = {}
+      for lane = 0, 63 do values[lane + 1] = (exponent << 23 | lane // 4 << 19) + lane % 4 - 1 end
+      for _, wave in ipairs { fast, reference } do
+        wave:set("v1", values)
+        wave:run(code)
+      end
+      for lane = 0, 63 do test.equal(fast:get("v0", lane), reference:get("v0", lane), values[lane + 1]) end
+    end
+  end
+end)

@@ -7,6 +7,7 @@ core_sources += \
 
 lane_sources += \
   src/emu/valu/ops/bits.c src/emu/valu/ops/bits.def \
+  src/emu/valu/ops/byte_floats.c src/emu/valu/ops/byte_floats.h \
   src/emu/valu/ops/bytes.c src/emu/valu/ops/bytes.def \
   src/emu/valu/ops/convert.c src/emu/valu/ops/convert.def \
   src/emu/valu/ops/integer.c src/emu/valu/ops/integer.def \

@@ -1,6 +1,7 @@
 // Conversions to and from the floats of 8 bits and fewer, and stochastic rounding (CDNA4 7.3, CDNA5 7.6).
 // They differ only in data, so one function does them all: take each value, scale it, round it and pack it.
 #include "emu/integer.h"
+#include "emu/valu/ops/byte_floats.h"
 #include "emu/valu/ops/tables.h"
 #include "emu/valu/plan.h"
 
@@ -161,6 +162,16 @@ static void state_basis(wsh_valu_op *op, const conversion *how) {
             "the manuals do not give the bits of a NaN result; here it is negative, as on gfx1201";
 }
 
+static void choose_loop(wsh_valu_op *op, const conversion *how) {
+    const bool widens = how->to == &wsh_fp_f32;
+    const wsh_fp_format *small = on_target(&op->rules, how, widens ? how->from : how->to);
+    if (how->scaling != UNSCALED || how->stochastic || small->is_unsigned ||
+        !(widens || how->from == &wsh_fp_f32))
+        return;
+    wsh_byte_conversion kind = !widens ? WSH_NARROW_TWO : how->count == 1 ? WSH_WIDEN_ONE : WSH_WIDEN_TWO;
+    WSH_FOR_ENGINE(op->base.engine, wsh_set_byte_loop)(op, small, kind);
+}
+
 static void prepare(wsh_valu_op *op) {
     const conversion *how = conversion_of(&op->base);
     wsh_lane_rules *rules = &op->rules;
@@ -170,6 +181,7 @@ static void prepare(wsh_valu_op *op) {
     state_basis(op, how);
     if (how->scaling != TIMES_BLOCK_SCALE) {
         pick_parts(op, how);
+        choose_loop(op, how);
         return;
     }
     rules->control = wsh_inst_field(&op->base.inst, WSH_FIELD_op_sel);
