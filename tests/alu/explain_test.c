@@ -41,7 +41,7 @@ static void scalar_steps(void) {
           "read s1 = 5; read -1 = ffffffff; read scc = 0; compute a + b + scc = 4; write s0 = 4; write "
           "scc = 1");
     check("gfx1100", "s_and_saveexec_b32 s0, s1",
-          "read s1 = 5; read exec = ffffffff; compute a & exec = 5; write s0 = ffffffff; write exec = 5; "
+          "read s1 = 5; read exec = ffffffff; compute a & exec = 5; write exec = 5; write s0 = ffffffff; "
           "write scc = 1");
     check("gfx1100", "s_movreld_b32 s2, s1", "read s1 = 5; read m0 = 5; compute a = 5; write s7 = 5");
     check("gfx1100", "s_movrels_b32 s0, s105", "warn m0; read m0 = 5; compute a = 0; write s0 = 0");

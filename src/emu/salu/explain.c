@@ -53,22 +53,30 @@ static void trace_reads(const wsh_wave *wave, const wsh_op *op, const wsh_tracer
     trace_implicit_reads(wave, op, tracer);
 }
 
+// The result of saveexec is in EXEC, which the footprint lists after the destination.
+static void put_result_first(wsh_footprint *footprint) {
+    const wsh_use *second = &footprint->writes[1];
+    if (footprint->write_count < 2 || second->reg.file != WSH_REG_SCALAR ||
+        second->reg.index != WSH_SLOT_EXEC)
+        return;
+    wsh_use destination = footprint->writes[0];
+    footprint->writes[0] = *second;
+    footprint->writes[1] = destination;
+}
+
 wsh_flow wsh_salu_explain(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tracer) {
     const wsh_salu_row *row = wsh_salu(op)->row;
     wsh_footprint footprint;
     wsh_op_footprint(wave, op, &footprint);
+    put_result_first(&footprint);
     trace_reads(wave, op, tracer);
     wsh_flow flow = op->run(wave, op);
     if (flow == WSH_FLOW_FAULT) return flow;
 
-    // The result is the first register written, except that saveexec leaves it in EXEC.
     wsh_step result = wsh_step_new(WSH_STAGE_COMPUTE, 0, "%s", row->says);
     if (footprint.write_count) {
-        wsh_use holder = footprint.writes[0];
-        if (op->implicit & WSH_WRITES_EXEC)
-            holder.reg = (wsh_reg){WSH_REG_SCALAR, WSH_REG_WHOLE, WSH_SLOT_EXEC, holder.reg.dwords};
-        result.type = holder.type;
-        result.bits = register_step(wave, WSH_STAGE_WRITE, holder).bits;
+        result.type = footprint.writes[0].type;
+        result.bits = register_step(wave, WSH_STAGE_WRITE, footprint.writes[0]).bits;
     }
     bool jumps = flow == WSH_FLOW_JUMP && wave->pc != wsh_op_end(op);
     if (jumps)
