@@ -6,6 +6,6 @@ core_sources += \
   src/fp/number.c src/fp/number.h \
   src/fp/round.c src/fp/round.h
 
-check_PROGRAMS += tests/fp/mpfr_test
+check_PROGRAMS += tests/fp/mpfr_test tests/fp/number_test
 tests_fp_mpfr_test_CPPFLAGS = $(AM_CPPFLAGS) $(MPFR_CFLAGS)
 tests_fp_mpfr_test_LDADD = $(LDADD) $(MPFR_LIBS)

@@ -5,6 +5,8 @@
 #include "fp/round.h"
 #include "isa/isa.h"
 
+#include <math.h>
+
 static const wsh_fp_format *const formats[] = {
     &wsh_fp_f64,      &wsh_fp_f32,      &wsh_fp_xf32, &wsh_fp_f16, &wsh_fp_bf16, &wsh_fp_fp8,  &wsh_fp_bf8,
     &wsh_fp_fp8_fnuz, &wsh_fp_bf8_fnuz, &wsh_fp_fp6,  &wsh_fp_bf6, &wsh_fp_fp4,  &wsh_fp_e8m0, &wsh_fp_e5m3,
@@ -53,10 +55,8 @@ static bool can_hold(const wsh_fp_format *format, double number) {
     if ((format->is_unsigned && number < 0) || (format->lacks_zero && number == 0)) return false;
     wsh_fp_format wider = *format;
     wider.exponent_bits++;
-    wsh_fp_value magnitude = wsh_fp_from_double(number < 0 ? -number : number);
-    return (wsh_fp_round(&wider, magnitude, WSH_FP_NEAREST) & ~wsh_fp_sign_bit(&wider)) <=
-               wsh_fp_largest(format) &&
-           wsh_fp_is_finite(magnitude);
+    wsh_fp_rounding saturating = {.overflow = WSH_FP_SATURATE_ALL};
+    return wsh_fp_round(&wider, wsh_fp_from_double(fabs(number)), saturating) <= wsh_fp_largest(format);
 }
 
 wsh_status wsh_number_from_double(const wsh_number_format *format, double value, uint64_t *bits,
