@@ -69,8 +69,8 @@ static wsh_inst example_pair(const wsh_target *target, const wsh_variant *varian
     choose_registers(&first, next);
     wsh_set(&first, WSH_FIELD_opy, y->number);
     wsh_inst_second_half(&first, &second);
-    // Each operand of the second half is then one bank on from the first's.
-    next[WSH_VGPR] = next[WSH_VGPR] / 4 * 4 + 5;
+    // Each source of the second half is then in the bank after the first's.
+    next[WSH_VGPR] = (next[WSH_VGPR] | 3) + 2 * wsh_inst_operand(&first, WSH_DST).dwords;
     choose_registers(&second, next);
     memcpy(first.words, second.words, sizeof first.words);
     return with_literal(first);
@@ -114,8 +114,8 @@ wsh_inst wsh_inst_example(const wsh_target *target, const wsh_variant *variant) 
     if (wsh_opcodes[variant->opcode].group == WSH_GROUP_dual) return example_pair(target, variant);
     wsh_inst inst =
         with_operands(with_needed_modifiers(wsh_inst_blank(target, variant, wsh_variant_format(variant, 0))));
-    // A narrow constant bus cannot carry both scalar sources of v_writelane_b32.
-    const wsh_item *second = wsh_operand_item(inst.format, WSH_SRC1);
-    if (second && !wsh_inst_check(&inst, NULL)) wsh_set(&inst, second->field, WSH_CODE_ZERO);
+    // No SGPR will do for a barrier's number, nor for v_writelane_b32's lane on a narrow constant bus.
+    if (inst.format->operands_end && !wsh_inst_check(&inst, NULL))
+        wsh_set(&inst, wsh_format_item(inst.format, inst.format->operands_end - 1)->field, WSH_CODE_ZERO + 1);
     return inst;
 }

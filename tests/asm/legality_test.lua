@@ -1,0 +1,132 @@
+-- What is refused, what the refusal says, and what permissive mode makes of it.
+local test = require "test"
+local wavesh = require "wavesh"
+
+local function describe(diagnostic) return diagnostic.message .. " / " .. (diagnostic.note or "") end
+
+local function warnings_of(inst)
+  local texts = {}
+  for index, warning in ipairs(inst.warnings) do texts[index] = describe(warning) end
+  return table.concat(texts, "\n")
+end
+
+-- A line marks with <> what its diagnostic points at.
+local function refusal(target, marked, words)
+  local isa, text = wavesh.target(target), marked:gsub("[<>]", "")
+  local inst, why = isa:encode(text)
+  assert(not inst, text)
+  test.contains(describe(why), words)
+  test.equal(text:sub(why.column, why.column + why.length - 1), marked:match "<(.*)>", text)
+  return isa:encode(text, { permissive = true })
+end
+
+local function unencodable(target, marked, words) test.equal(refusal(target, marked, words), nil, marked) end
+
+local function illegal(target, marked, words)
+  test.contains(warnings_of(assert(refusal(target, marked, words), marked)), words)
+end
+
+local function doubtful(target, text, words)
+  test.contains(warnings_of(assert(wavesh.target(target):encode(text))), words)
+end
+
+local function decoded(target, hex) return assert(wavesh.target(target):decode(wavesh.hex(hex))) end
+
+test("mnemonics", function()
+  unencodable("gfx1100", "<v_add_f33> v0, v1, v2", "did you mean v_add_f32?")
+  unencodable("gfx1100", "<v_mac_legacy_f32> v0, v1, v2", "it is on gfx600, gfx700, gfx1010;")
+  unencodable("gfx1100", "<v_add_f32_sdwa> v0, v1, v2", "no _sdwa encoding on gfx1100")
+  illegal("gfx900", "<s_and_not1_b32> s0, s1, s2", "use s_andn2_b32")
+end)
+
+test("the constant bus and the literal", function()
+  illegal("gfx900", "v_add_f32 v0, s1, <s2>", "one scalar value for v_add_f32, which reads s1 and s2")
+  illegal("gfx900", "v_div_fmas_f32 v0, <s1>, v2, v3", "reads vcc and s1")
+  illegal("gfx1100", "v_fma_f32 v0, s1, 3.0, <s2>", "reads s1, a literal and s2")
+  illegal("gfx1100", "v_lshrrev_b64 v[0:1], s1, <s[2:3]>", "one scalar value")
+  unencodable("gfx900", "v_add_f32 v0, v1, <3.0>", "cannot be a literal in VOP3 on gfx900")
+  unencodable("gfx1100", "v_fma_f32 v0, 100, <200>, v1", "room for one literal")
+  unencodable("gfx1100", "v_add_f32 v0, v1, <3.0> row_shl:1", "takes neither SGPRs nor constants")
+  illegal("gfx900", "v_add_f16 v0, <0x12345>, v1", "has 16 bits")
+  illegal("gfx900", "v_add_f16 v0, <1e10>, v1", "outside the normal range of f16")
+end)
+
+test("registers", function()
+  illegal("gfx900", "s_mov_b64 <s[1:2]>, 0", "must start at an even register / use s[0:1] or s[2:3]")
+  illegal("gfx90a", "v_add_f64 <v[1:2]>, v[2:3], v[4:5]", "must start at an even register on gfx90a")
+  illegal("gfx900", "v_add_f64 <v0>, v[2:3], v[4:5]", "is 2 registers, not 1 / use v[0:1]")
+  illegal("gfx1100", "v_cmp_eq_f32 <vcc>, v1, v2", "use vcc_lo")
+  illegal("gfx1100", "v_add_f16 v0.h, <v1>, v2", "all be written as halves, or none")
+  unencodable("gfx900", "s_mov_b32 s0, <v1>", "it must be a scalar register or a constant")
+  unencodable("gfx900", "v_mov_b32 v0, <s102>", "gfx900 has s0 to s101")
+  unencodable("gfx900", "v_mov_b32 v0, <null>", "gfx900 has no null")
+  unencodable("gfx1250", "v_mov_b32 <v300>, 0", "s_set_vgpr_msb")
+  unencodable("gfx900", "v_add_f32 v0, v1, v2, <v3>", "no more operands")
+end)
+
+test("modifiers", function()
+  illegal("gfx1100", "v_and_b32 v0, v1, v2 <clamp>", "v_and_b32 takes no clamp")
+  illegal("gfx900", "v_and_b32 v0, <-v1>, v2", "takes no neg")
+  illegal("gfx900", "v_add_f32 v0, v1, v2 mul:2 <clamp>", "put clamp before mul:2")
+  illegal("gfx90a", "v_ceil_f64 v[0:1], v[2:3] <row_shl:1>", "use row_newbcast")
+  unencodable("gfx900", "v_add_f32 v0, v1, v2 <clmp>", "did you mean clamp?")
+  unencodable("gfx900", "v_mov_b32 v0, v1 <row_shl:16>", "from 1 to 15")
+  unencodable("gfx900", "v_pk_add_f16 v0, <-v1>, v2", "use neg_lo and neg_hi")
+  unencodable("gfx1100", "v_fma_f16 v0.l, v1.l, v2.l, v3.l <op_sel:[1,0,0,0]>", "disagrees with the .l or .h")
+end)
+
+test("dual issue", function()
+  illegal("gfx1100", "v_dual_mul_f32 v2, v5, v6 :: v_dual_add_f32 v3, <v9>, v7", "same bank: v5 and v9")
+  illegal("gfx1100", "v_dual_mul_f32 v2, v5, v6 :: v_dual_add_f32 v3, <v5>, v7", "same bank")
+  illegal("gfx1100", "v_dual_cndmask_b32 v2, s1, v6 :: v_dual_add_f32 v3, <s2>, v7", "reads s1, vcc_lo and s2")
+  unencodable("gfx1100", "v_dual_mul_f32 v2, v5, v6 :: v_dual_add_f32 <v4>, v8, v9", "even and the other odd")
+  unencodable("gfx1100", "<v_dual_and_b32> v3, v8, v9 :: v_dual_mov_b32 v2, v5", "only be the second half")
+end)
+
+test("matrices", function()
+  local scaled = "v_mfma_scale_f32_16x16x128_f8f6f4 v[0:3], v[0:7], "
+  illegal("gfx950", scaled .. "v[8:15], v[16:19], <s12>, v17", "it must be a VGPR")
+  illegal("gfx950", scaled .. "v[8:15], v[16:19], <33>, -2", "it must be a VGPR")
+  illegal("gfx950", scaled .. "<v[8:15]>, v[16:19], v20, v21 blgp:2", "6 registers for fp6 (blgp:2), not 8")
+  illegal("gfx1250", "v_wmma_f32_16x16x128_f8f6f4 v[0:7], <v[8:23]>, v[24:39], 0 matrix_a_fmt:4",
+    "8 registers for fp4 (matrix_a_fmt:MATRIX_FMT_FP4), not 16")
+  illegal("gfx1200", "v_wmma_f32_16x16x16_fp8_fp8 v[0:7], v[8:9], <1.0>, 0", "takes neither SGPRs nor constants")
+  illegal("gfx942", "v_mfma_f32_32x32x8_f16 v[0:15], v[40:41], v[42:43], <v[8:23]>", "overlaps part of matrix D")
+  unencodable("gfx942", "v_mfma_f32_16x16x16_f16 a[0:3], v[0:1], v[2:3], <v[4:7]>", "both be VGPRs or both be AGPRs")
+end)
+
+test("what LLVM takes encodes, with a warning if it does not do what it says", function()
+  doubtful("gfx900", "v_ceil_f64 v[0:1], 0.1", "gets 0x3fb9999900000000")
+  doubtful("gfx900", "s_mov_b64 s[0:1], -17", "gets 0x00000000ffffffef")
+  doubtful("gfx900", "v_add_u16 v0, 1.0, v1", "low half of this number as an f32")
+  doubtful("gfx900", "s_nop 0x10001", "only its low bits are kept: 1")
+  doubtful("gfx900", "v_pk_add_f16 v0, v1, v2 op_sel:[0,0,1]", "the rest are dropped")
+  doubtful("gfx1030", "v_fma_mix_f32 v0, 1.5, v1, v2", "read as an f32")
+  doubtful("gfx1250", "v_cvt_f32_bf16 v3, 2.0", "gets its low half")
+  test.equal(wavesh.target("gfx1250"):encode("v_cvt_f32_bf16 v3, 2.0 op_sel:[1,0]").warnings, {})
+end)
+
+test("bits that the text hides are named", function()
+  test.equal(decoded("gfx1030", "03400fcc040b0218").warnings, {})
+  test.contains(warnings_of(decoded("gfx1030", "03000fcc040b0218")), "op_sel_hi is 0x3")
+  test.contains(warnings_of(decoded("gfx1030", "036020cc04fffd13003e0042")), "the literal is 0x42003e00")
+  test.contains(warnings_of(decoded("gfx900", "000040d100000000")), "this is VOP3")
+  test.equal(decoded("gfx1030", "03000fcc040b0218").legal, true)
+end)
+
+test("illegal bits decode, and say why they are illegal", function()
+  local inst = wavesh.target("gfx1030"):encode("v_mov_b32 v0, v1"):with { src0 = 209 }
+  test.equal({ inst.text, inst.legal }, { "v_mov_b32_e32 v0, reserved(209)", false })
+  test.contains(warnings_of(inst), "operand code 209")
+end)
+
+test("fields can be changed", function()
+  local inst = wavesh.target("gfx1100"):encode "v_pk_add_f16 v0, v1, v2"
+  test.equal(inst.fields.op_sel_hi, 7)
+  test.equal(inst:with({ op_sel = 2 }).text, "v_pk_add_f16 v0, v1, v2 op_sel:[0,1]")
+  test.equal(inst:with({ op = 0x10, src1 = 255, literal = 0x1234 }).text, "v_pk_mul_f16 v0, v1, 0x1234")
+  test.fails("from 0 to 7", inst.with, inst, { op_sel = 8 })
+  test.fails("has no field omod", inst.with, inst, { omod = 1 })
+  test.fails("no instruction", inst.with, inst, { op = 0x7f })
+  test.fails("is a literal", inst.with, inst, { literal = 1 })
+end)
