@@ -8,7 +8,7 @@ local function target_of(name)
 end
 
 local function to_hex(bytes) return (bytes:gsub(".", function(byte) return ("%02x"):format(byte:byte()) end)) end
-local function from_hex(hex) return (hex:gsub("..", function(pair) return string.char(tonumber(pair, 16)) end)) end
+local function from_hex(hex) return wavesh.hex((hex:gsub("..", "%0 "))).bytes end
 
 -- The bytes in hex, or ERROR.
 local function encode(isa, text)

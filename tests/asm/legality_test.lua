@@ -30,7 +30,7 @@ local function doubtful(target, text, words)
   test.contains(warnings_of(assert(wavesh.target(target):encode(text))), words)
 end
 
-local function decoded(target, hex) return assert(wavesh.target(target):decode(wavesh.hex(hex))) end
+local function decoded(target, hex) return assert(wavesh.target(target):decode(wavesh.hex(hex).bytes)) end
 
 test("mnemonics", function()
   unencodable("gfx1100", "<v_add_f33> v0, v1, v2", "did you mean v_add_f32?")

@@ -28,7 +28,7 @@ local function run(isa, lines, action)
   local taken, complaints = {}, {}
   for line in result.out:gmatch "[^\n]+" do
     local text, bytes = line:match "^%s*(%S.-)%s*; encoding: (%[.*%])"
-    if text then taken[#taken + 1] = { text = text, bytes = wavesh.hex(bytes) } end
+    if text then taken[#taken + 1] = { text = text, bytes = wavesh.hex(bytes).bytes } end
   end
   for number, why in result.err:gmatch ":(%d+):%d+: error: ([^\n]*)" do complaints[tonumber(number)] = why end
   return taken, complaints
@@ -47,7 +47,7 @@ local function compare_examples(isa)
     local theirs = not complaints[index] and taken[next_taken]
     if not theirs then
       differ("%s: LLVM refuses %s: %s", isa.name, inst.text, complaints[index])
-    elseif theirs.bytes ~= inst.bytes or theirs.text ~= inst.text then
+    elseif theirs.bytes ~= inst.bytes then
       differ("%s: %s %s is %s %s in LLVM", isa.name, inst.text, listed(inst.bytes), theirs.text, listed(theirs.bytes))
     end
     next_taken = next_taken + (theirs and 1 or 0)
@@ -86,7 +86,10 @@ local function compare_opcodes(isa, examples)
   local seen = {}
   for _, theirs in ipairs((run(isa, opcode_sweep(examples), "-disassemble"))) do
     local ours, mnemonic = isa:decode(theirs.bytes), theirs.text:match "%S+"
-    if not seen[mnemonic] and (not ours or ours.text:match "%S+" ~= mnemonic) then
+    -- LLVM marks an operand that it does not take with a comment.
+    local comparable = ours and #ours.warnings == 0 and not theirs.text:find "/%*"
+    local same = ours and ours.text:match "%S+" == mnemonic and (not comparable or ours.text == theirs.text)
+    if not same and not seen[mnemonic] then
       seen[mnemonic] = true
       differ("%s: %s is %s in LLVM, and %s here", isa.name, listed(theirs.bytes), theirs.text, ours or "nothing")
     end

@@ -165,7 +165,9 @@ static wsh_status place_vector(wsh_parser *parser, const wsh_item *item, const w
                                unsigned *number) {
     const wsh_operand *reg = &written->reg;
     bool agpr = reg->kind == WSH_AGPR, has_bit = item->bits[WSH_BIT_ACC];
-    if (agpr ? !wsh_allows(item, agpr) : !wsh_allows(item, vgpr))
+    if (!agpr && wsh_allows(item, stray_vgpr))
+        wsh_warn(parser, written->span, "the manual allows only a scalar source for %s", wsh_inst_mnemonic(&parser->inst));
+    else if (agpr ? !wsh_allows(item, agpr) : !wsh_allows(item, vgpr))
         WSH_TRY(reject_sort(parser, item, written, has_bit || (!agpr && !wsh_allows(item, agpr))));
     if (reg->index >= ADDRESSABLE_VGPRS)
         return wsh_refuse(parser, written->span,
