@@ -1,6 +1,7 @@
 // Makes up a legal instruction for an opcode. It knows no format: it tries values and asks what they mean.
 #include "asm/constant.h"
 #include "asm/parse.h"
+#include "asm/register.h"
 
 enum { EXAMPLE_LITERAL = 0x4200, MODIFIER_VALUES_TRIED = 16 };
 
@@ -19,6 +20,11 @@ static bool is_free(const wsh_inst *inst, wsh_operand operand, const free_regist
 static void choose_register(wsh_inst *inst, const wsh_item *item, free_registers next) {
     enum { WIDEST_REGISTER_FIELD = 9 };
     if (item->field == WSH_FIELD_unused || wsh_width(inst, item->field) > WIDEST_REGISTER_FIELD) return;
+    if (wsh_allows(item, only_m0) || wsh_allows(item, only_null)) {
+        wsh_set(inst, item->field,
+                wsh_slot_code(inst->target, wsh_allows(item, only_m0) ? WSH_SLOT_M0 : WSH_SLOT_NULL));
+        return;
+    }
     wsh_inst trial = *inst;
     wsh_operand best = {0};
     for (unsigned value = 0; value >> wsh_width(inst, item->field) == 0; value++) {
@@ -114,7 +120,7 @@ wsh_inst wsh_inst_example(const wsh_target *target, const wsh_variant *variant) 
     if (wsh_opcodes[variant->opcode].group == WSH_GROUP_dual) return example_pair(target, variant);
     wsh_inst inst =
         with_operands(with_needed_modifiers(wsh_inst_blank(target, variant, wsh_variant_format(variant, 0))));
-    // No SGPR will do for a barrier's number, nor for v_writelane_b32's lane on a narrow constant bus.
+    // A narrow constant bus cannot carry both scalar sources of v_writelane_b32.
     if (inst.format->operands_end && !wsh_inst_check(&inst, NULL))
         wsh_set(&inst, wsh_format_item(inst.format, inst.format->operands_end - 1)->field, WSH_CODE_ZERO + 1);
     return inst;

@@ -1,10 +1,18 @@
 // An instruction's fields and operands, described for people.
 #include "asm/parse.h"
 
-// Appends the text of each item that is stored in the field.
+// Appends the field's meaning, if the table gives it one, and else the text of each item that is stored in
+// it.
 static void describe_value(const wsh_inst *inst, wsh_field_id id, wsh_text *text) {
     if (id == inst->format->op_field) wsh_text_add(text, wsh_inst_mnemonic(inst));
-    for (unsigned i = 0; id != WSH_FIELD_unused && i < inst->format->modifiers_end; i++) {
+    if (id == WSH_FIELD_unused) return;
+    for (unsigned i = inst->format->modifiers_end; i < inst->format->item_count; i++) {
+        const wsh_item *meaning = wsh_format_item(inst->format, i);
+        if (meaning->field != id) continue;
+        wsh_kind_of(meaning)->print(inst, meaning, text);
+        return;
+    }
+    for (unsigned i = 0; i < inst->format->modifiers_end; i++) {
         const wsh_item *item = wsh_format_item(inst->format, i);
         if (item->field != id || item->stray || !wsh_kind_of(item)->print) continue;
         char part[WSH_MAX_INST_TEXT];

@@ -50,8 +50,9 @@ void wsh_describe_refusal(wsh_parser *parser, wsh_span span, const char *format,
 }
 
 const char *wsh_operand_name(const wsh_inst *inst, wsh_role role) {
-    static const char matrices[][9] = {
-        [WSH_DST] = "matrix D", [WSH_SRC0] = "matrix A", [WSH_SRC1] = "matrix B", [WSH_SRC2] = "matrix C"};
+    static const char matrices[][10] = {[WSH_DST] = "matrix D",      [WSH_SRC0] = "matrix A",
+                                        [WSH_SRC1] = "matrix B",     [WSH_SRC2] = "matrix C",
+                                        [WSH_SCALE_A] = "A's scale", [WSH_SCALE_B] = "B's scale"};
     bool is_matrix = (wsh_trait(inst, mfma) || wsh_trait(inst, wmma)) && role < WSH_COUNT(matrices);
     return is_matrix ? matrices[role] : wsh_role_name(role);
 }

@@ -17,6 +17,7 @@ core_sources += \
   src/asm/kinds/dpp.c \
   src/asm/kinds/implied.c \
   src/asm/kinds/matrix.c \
+  src/asm/kinds/meanings.c \
   src/asm/kinds/numbers.c src/asm/kinds/numbers.h \
   src/asm/kinds/operands.c src/asm/kinds/operands.h \
   src/asm/kinds/selects.c \

@@ -32,7 +32,7 @@ typedef enum wsh_operand_bit {
     WSH_OPERAND_BIT_COUNT
 } wsh_operand_bit;
 
-// One part of an instruction's text: an operand, a modifier, or a rule about the whole.
+// One part of an instruction's text: an operand or a modifier. Also a rule, or a field's meaning.
 typedef struct wsh_item {
     uint64_t allowed;    // a bit for each wsh_permission
     wsh_string_id name;  // the keywords of a modifier: "mul: div:"

@@ -52,9 +52,9 @@ end)
 
 test("a mnemonic may be in any case, and commas and comments are optional", function()
   local isa = wavesh.target "gfx900"
-  for _, text in ipairs { "V_ADD_F32 v0,v1,v2", "\tv_add_f32_E32 v0 v1 v2 ; sum", "v_add_f32 v0, /* a */ v1, v2 // b\r" } do
-    test.equal(encode(isa, text), "01050002", text)
-  end
+  test.equal(encode(isa, "V_ADD_F32 v0,v1,v2"), "01050002")
+  test.equal(encode(isa, "\tv_add_f32_E32 v0 v1 v2 ; sum"), "01050002")
+  test.equal(encode(isa, "v_add_f32 v0, /* a */ v1, v2 // b\r"), "01050002")
 end)
 
 test("16-bit operands may be whole registers from gfx11 on", function()
@@ -71,7 +71,8 @@ test("the 16 choices of scale bytes are in bits 11, 12, 59 and 60", function()
   local plain = string.unpack("<i8", isa:encode(line).bytes)
   for choice = 0, 15 do
     local low, high = choice & 3, choice >> 2
-    local inst = isa:encode(line .. (" op_sel:[%d,%d,0] op_sel_hi:[%d,%d,0]"):format(low & 1, low >> 1, high & 1, high >> 1))
+    local selects = (" op_sel:[%d,%d,0] op_sel_hi:[%d,%d,0]"):format(low & 1, low >> 1, high & 1, high >> 1)
+    local inst = isa:encode(line .. selects)
     test.equal(string.unpack("<i8", inst.bytes), plain | low << 11 | high << 59)
     test.equal({ inst.fields.op_sel, inst.fields.op_sel_hi }, { low, high })
   end

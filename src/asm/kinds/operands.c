@@ -27,6 +27,8 @@ static const char *complaint_about(const wsh_item *item, wsh_operand_kind kind) 
         [WSH_AGPR] = "cannot be an AGPR",
         [WSH_SPECIAL] = "cannot be a special source",
     };
+    if (kind == WSH_ABSENT && wsh_allows(item, manual_floats)) return "cannot be an integer constant";
+    if (wsh_allows(item, manual_floats)) return complaints[kind];
     bool only_vector = !wsh_allows(item, sgpr) && !wsh_allows(item, inline) && item->role >= WSH_SRC0;
     return only_vector && kind != WSH_VGPR && kind != WSH_AGPR ? "takes neither SGPRs nor constants"
                                                                : complaints[kind];
@@ -166,7 +168,8 @@ static wsh_status place_vector(wsh_parser *parser, const wsh_item *item, const w
     const wsh_operand *reg = &written->reg;
     bool agpr = reg->kind == WSH_AGPR, has_bit = item->bits[WSH_BIT_ACC];
     if (!agpr && wsh_allows(item, stray_vgpr))
-        wsh_warn(parser, written->span, "the manual allows only a scalar source for %s", wsh_inst_mnemonic(&parser->inst));
+        wsh_warn(parser, written->span, "the manual allows only a scalar source for %s",
+                 wsh_inst_mnemonic(&parser->inst));
     else if (agpr ? !wsh_allows(item, agpr) : !wsh_allows(item, vgpr))
         WSH_TRY(reject_sort(parser, item, written, has_bit || (!agpr && !wsh_allows(item, agpr))));
     if (reg->index >= ADDRESSABLE_VGPRS)
@@ -223,6 +226,9 @@ static wsh_status place_scalar(wsh_parser *parser, const wsh_item *item, const w
     if (wsh_allows(item, only_m0) && reg->index != WSH_SLOT_M0)
         WSH_TRY(wsh_break_rule(parser, written->span, "the only register that %s takes is m0",
                                wsh_inst_mnemonic(&parser->inst)));
+    if (wsh_allows(item, only_null) && reg->index != WSH_SLOT_NULL)
+        WSH_TRY(wsh_break_rule(parser, written->span, "the register of %s must be null on %s",
+                               wsh_inst_mnemonic(&parser->inst), parser->inst.target->name));
     if (is_denied_by_name(item, reg->index))
         WSH_TRY(wsh_break_rule(parser, written->span, "%s of %s cannot be %s\nuse an SGPR",
                                wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(&parser->inst),
@@ -259,6 +265,11 @@ static wsh_status place_constant(wsh_parser *parser, const wsh_item *item, const
         parser->diag = NULL;
         bool fits = wsh_encode_constant(parser, item, written, code) == WSH_OK;
         parser->diag = diag;
+        if (fits && *code >= WSH_CODE_FLOATS && wsh_allows(item, manual_floats))
+            return wsh_break_rule(
+                parser, written->span,
+                "LLVM takes no constant as %s, although the manual allows an inline float\nput it in a VGPR",
+                wsh_operand_name(&parser->inst, item->role));
         return reject_sort(parser, item, written, fits);
     }
     return wsh_encode_constant(parser, item, written, code);

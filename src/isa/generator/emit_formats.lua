@@ -4,6 +4,7 @@ local reader = require "reader"
 local braces = output.braces
 
 local OPERAND_BITS = { "neg", "abs", "sext", "high", "acc", "scalar" } -- wsh_operand_bit
+local NO_OPERAND = { role = "role_count", type = "type_none", element = "type_none", dwords = { 0, 0 } }
 
 ---@class FormatEmitter
 ---@field shape fun(shape: Shape): integer  its index in wsh_shapes
@@ -66,16 +67,15 @@ return function(ids, add_string)
 
   ---@param item Item
   local function emit_item(item)
-    local operand, allowed = item.operand, { 0 }
+    local operand, allowed = item.operand or NO_OPERAND, { 0 }
     for index, name in ipairs(item.allowed or {}) do allowed[index] = "1ULL<<WSH_ALLOW_" .. name end
     local places, bits = item.bits or {}, {}
     for index, purpose in ipairs(OPERAND_BITS) do bits[index] = places[purpose] or places[index] or 0 end
-    local function type_name(name) return (name == "none" and "WSH_TYPE_" or "WSH_") .. name:upper() end
     return items:share { braces(
       table.concat(allowed, "|"), add_string(item.name), add_string(item.words), "WSH_KIND_" .. item.kind,
-      "WSH_FIELD_" .. (item.field or "unused"), operand and "WSH_" .. operand.role:upper() or "WSH_ROLE_COUNT",
-      type_name(operand and operand.type or "none"), type_name(operand and operand.element or "none"),
-      braces(table.unpack(operand and operand.dwords or { 0, 0 })), braces(table.unpack(bits)), tostring(item.stray == true)
+      "WSH_FIELD_" .. (item.field or "unused"), "WSH_" .. operand.role:upper(), "WSH_" .. operand.type:upper(),
+      "WSH_" .. operand.element:upper(), braces(table.unpack(operand.dwords)), braces(table.unpack(bits)),
+      tostring(item.stray == true)
     ) }
   end
 

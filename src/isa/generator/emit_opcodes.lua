@@ -51,8 +51,8 @@ function emit.variants(tables)
       spaces[variant.space], space[variant.number] = space, space[variant.number] or {}
       if not variant.traits.alias then table.insert(space[variant.number], index) end
     end
-    local name = "wsh_strings + " .. tables.add_string(opcode.id)
-    all:append(braces(id - 1, "WSH_GROUP_" .. opcode.group, name, "WSH_OP_" .. (opcode.plain or opcode.id), first, #entries))
+    local name, plain = "wsh_strings + " .. tables.add_string(opcode.id), "WSH_OP_" .. (opcode.plain or opcode.id)
+    all:append(braces(id - 1, "WSH_GROUP_" .. opcode.group, name, plain, first, #entries))
   end
   return { all, variants }, spaces
 end

@@ -66,7 +66,7 @@ local function index_format(formats, format)
     local verb, arguments = statement.verb, statement.arguments
     condition.each_fact(condition.both(statement.condition, statement.needs), ask)
     if verb == "field" and not arguments[2]:find "^=" then formats.fields[arguments[2]] = true end
-    if verb == "operand" or verb == "modifier" then formats.kinds[arguments[2]] = true end
+    if verb == "operand" or verb == "modifier" or verb == "meaning" then formats.kinds[arguments[2]] = true end
     if verb == "rule" then formats.kinds[arguments[1]] = true end
     for _, word in ipairs(arguments) do
       if verb == "opcodes" then format.spaces[word:match "[^+]*"] = true end

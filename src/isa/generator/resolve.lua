@@ -30,7 +30,8 @@ local check, holds = reader.check, condition.holds
 ---@field fields Field[]
 ---@field field table<string, Field>
 ---@field operands Item[]
----@field items Item[]  operands, then modifiers, then rules
+---@field rules Item[]  and meanings
+---@field items Item[]  operands, then modifiers, then those
 ---@field encoding integer[]  these four are words; the bits that name the format,
 ---@field fixed integer[]     those and the bits that this opcode must have,
 ---@field covered integer[]   the bits that some field has,
@@ -149,6 +150,11 @@ end
 
 function verbs.rule(resolved, statement)
   table.insert(resolved.rules, { kind = statement.arguments[1], words = table.concat(statement.arguments, " ", 2) })
+end
+
+function verbs.meaning(resolved, statement)
+  local field, kind = field_named(resolved, statement.arguments[1], statement), statement.arguments[2]
+  table.insert(resolved.rules, { kind = kind, field = field, words = statement.line.description })
 end
 
 ---@param resolved Resolved
