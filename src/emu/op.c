@@ -3,15 +3,16 @@
 
 #include <stdlib.h>
 
-static const wsh_family *const families[] = {&wsh_valu_family, &wsh_salu_family, &wsh_memory_family,
-                                             &wsh_dual_family, &wsh_matrix_family};
-
 static const wsh_family unclaimed = {.op_size = sizeof(wsh_op)};
 
-static const wsh_family *family_of(wsh_opcode_id id) {
-    for (size_t i = 0; i < WSH_COUNT(families); i++)
-        if (families[i]->claims(id)) return families[i];
-    return &unclaimed;
+static const wsh_family *family_of(const wsh_opcode *opcode) {
+    // Barriers are scalar instructions, but they are the memory family's.
+    if (wsh_memory_family.claims(opcode->id)) return &wsh_memory_family;
+    const wsh_family *family = opcode->group == WSH_GROUP_salu     ? &wsh_salu_family
+                               : opcode->group == WSH_GROUP_matrix ? &wsh_matrix_family
+                               : opcode->group == WSH_GROUP_dual   ? &wsh_dual_family
+                                                                   : &wsh_valu_family;
+    return family->claims(opcode->id) ? family : &unclaimed;
 }
 
 static wsh_flow refuse(wsh_wave *wave, const wsh_op *op) {
@@ -118,7 +119,7 @@ static void skip(wsh_op *op) {
 }
 
 wsh_op *wsh_op_new(const wsh_wave *wave, const wsh_inst *inst, uint64_t address) {
-    const wsh_family *family = family_of(inst->opcode->id);
+    const wsh_family *family = family_of(inst->opcode);
     wsh_op *op = calloc(1, family->op_size);
     if (!op) return NULL;
     op->family = family;

@@ -39,14 +39,15 @@ function results.unpack(uses, packed, position)
   return list, position
 end
 
----The value in its own type, or nothing for plain bits. A register that is wider than the type holds several.
+---The value in its own type, or nothing for plain bits. A register with bits set beyond the type holds several.
 ---@param result wavesh.Result
 ---@param target? wavesh.Target
 ---@return string?
 function results.typed(result, target)
   local of = value.type(result.type, target)
   if not of or of.kind == "bits" then return nil end
-  local count = result.width // of.width
+  local fits = result.width <= 64 and result.bits >> of.width * of.count == 0
+  local count = math.min(fits and of.count or math.maxinteger, result.width // of.width)
   if count == 1 then return value.numbers_text(of.element, result.bits, target) end
   local name = ("%sx%d"):format(of.element, count)
   return value.type(name, target) and "(" .. value.numbers_text(name, result.bits, target) .. ")"
