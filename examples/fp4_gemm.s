@@ -2,8 +2,6 @@
 ; in a byte. Each 32 values of a row share an E8M0 scale. D is M x N f32; a wave computes 16 x 16 of it.
         .amdgcn_target "amdgcn-amd-amdhsa--gfx950"
 
-        .set FP4, 4                     ; in cbsz and blgp
-
         .text
         .globl fp4_gemm
         .p2align 8
@@ -33,7 +31,8 @@ next_k:
         global_load_dwordx4 v[16:19], v8, s[8:9]
         global_load_ubyte v10, v6, s[10:11]
         s_waitcnt vmcnt(0)
-        v_mfma_scale_f32_16x16x128_f8f6f4 v[20:23], v[12:15], v[16:19], v[20:23], v9, v10 op_sel_hi:[0,0,0] cbsz:FP4 blgp:FP4
+        ; Format 4, in cbsz and blgp, is fp4.
+        v_mfma_scale_f32_16x16x128_f8f6f4 v[20:23], v[12:15], v[16:19], v[20:23], v9, v10 op_sel_hi:[0,0,0] cbsz:4 blgp:4
         v_add_u32 v5, 4, v5
         v_add_u32 v6, 4, v6
         s_sub_u32 s15, s15, 4

@@ -6,6 +6,17 @@ local matrix = wavesh.matrix
 
 local OPERAND = { name = "operand", type = string.upper, complete = function() return matrix.operands end }
 
+---At the prompt f16(0.1) is bits. Here it is the number that those bits stand for, as the rest is a number too.
+---@param name string
+---@param target wavesh.Target
+---@return (fun(number: number): number)?
+local function rounding_to(name, target)
+  local value = wavesh.value
+  return value.type(name, target) and function(...)
+    return value.unpack(name, value.pack(name, { ... }, target), target)[1]
+  end
+end
+
 ---A path ends in an extension that no expression does. Any other can be given in quotes, as a Lua string.
 ---@param shell shell.Shell
 ---@param words string
@@ -13,17 +24,21 @@ local OPERAND = { name = "operand", type = string.upper, complete = function() r
 local function source_of(shell, words)
   words = require("shell.expression").without_comment(words)
   if words:lower():find "%.bin$" or wavesh.array.format_of(words) ~= "raw" then return arguments.types.file(words) end
-  local evaluate, used = shell:compile(words), false
+  local evaluate, place, uses_place = shell:compile(words), {}, false
+  local variables = setmetatable({}, {
+    __index = function(_, name)
+      uses_place = uses_place or place[name] ~= nil
+      return place[name] or _G[name] == nil and rounding_to(name, shell.target) or nil
+    end,
+  })
   local function at(row, column, block)
-    local known = { row = row, col = column, block = block }
-    local function look_up(_, name)
-      used = used or known[name] ~= nil
-      return known[name]
-    end
-    return (evaluate { variables = setmetatable({}, { __index = look_up }) })
+    place.row, place.col, place.block = row, column, block
+    return (evaluate { variables = variables })
   end
   local first = at(0, 0, 0)
-  return (used or type(first) == "number") and at or first or wavesh.fail(("%s gives no value"):format(words))
+  if uses_place or type(first) == "number" then return at end
+  if not first then wavesh.fail(("%s gives no value"):format(words), "give a number, a table, a function or a file") end
+  return first
 end
 
 command {

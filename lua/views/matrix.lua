@@ -14,6 +14,7 @@ local ROLES = { K = "the index of A", SA = "A's scales", SB = "B's scales" }
 ---@field columns? (wavesh.Column|string)[]
 ---@field rows? table[]
 ---@field sheets? views.Sheet[]
+---@field tables? { columns: string[], rows: table[] }[] the table in parts, which fit a terminal
 
 ---@param element { block: integer, row: integer, column: integer }
 ---@param name string
@@ -47,7 +48,7 @@ local function operands(facts)
     heading = {
       ("D = A x B + C with M = %d, N = %d, K = %d%s"):format(facts.m, facts.n, facts.k, blocks),
       ("%d operations, %s"):format(facts.operations, cycles),
-      ("in each step of %s, %s"):format(text.count(facts.step, "product"), facts.arithmetic),
+      ("%s in a step: %s"):format(text.count(facts.step, "product"), facts.arithmetic),
     },
     columns = { "operand", "shape", "type", "registers", "count", "alignment", { key = "note", title = "" } },
     rows = rows,
@@ -67,6 +68,9 @@ local function whole_operand(result)
   }
   if operand.copies > 1 and not has_values and not result.registers then
     heading[#heading + 1] = ("There are %d copies, 16 lanes apart."):format(operand.copies)
+  end
+  if 32 % operand.bits ~= 0 and (result.registers or not has_values) then
+    heading[#heading + 1] = "Bits past 31 run on into the next register."
   end
   if facts.sparse and (name == "A" or name == "K") then
     local held = name == "A" and "values" or "2-bit positions"
@@ -123,7 +127,8 @@ local function inputs(result, with_values)
   local facts, rows, names, run = result.facts, {}, {}, {}
   for _, name in ipairs(wavesh.matrix.operands) do names[#names + 1] = result.products[1][name] and name end
   local function valued(element)
-    return ("%s = %s"):format(sheet.place(element), sheet.number(element.value, facts.operands[element.operand].type))
+    local value = sheet.number(element.value, facts.operands[element.operand].type)
+    return element.register and sheet.place(element) .. " = " .. value or "the constant " .. value
   end
   local function ends_run(k)
     local this, following = result.products[k], result.products[k + 1]
@@ -144,7 +149,15 @@ local function inputs(result, with_values)
       rows[#rows + 1], run = row, {}
     end
   end
-  local d = result.D
+  local d, tables = result.D, nil
+  if facts.scale_block then
+    local blocks = {}
+    for first = 0, facts.k - 1, facts.scale_block do
+      local product, range = result.products[first + 1], first .. "-" .. first + facts.scale_block - 1
+      blocks[#blocks + 1] = { k = range, SA = valued(product.SA), SB = valued(product.SB) }
+    end
+    tables = { { columns = { "k", "A", "B" }, rows = rows }, { columns = { "k", "SA", "SB" }, rows = blocks } }
+  end
   local sum = ("C[%d][%d] (%s) plus A[%d][k] * B[k][%d]"):format(d.row, d.column, valued(result.C), d.row, d.column)
   return {
     heading = {
@@ -152,6 +165,7 @@ local function inputs(result, with_values)
       ("It is %s for each k:"):format(sum),
     },
     columns = { "k", table.unpack(names) },
+    tables = tables,
     rows = rows,
   }
 end
@@ -160,17 +174,15 @@ end
 ---@param style wavesh.Style
 ---@return string
 local function as_text(answer, style)
-  local lines = {}
-  function lines:write(line, ending) return rawset(self, #self + 1, line .. ending) end
-  for _, line in ipairs(answer.heading) do
-    lines:write(table.concat(text.wrap(line, style.columns() or math.huge, "  "), "\n"), "\n")
+  local pieces = {}
+  for index, line in ipairs(answer.heading) do
+    pieces[index] = table.concat(text.wrap(line, style.columns() or math.huge, "  "), "\n") .. "\n"
   end
-  if answer.sheets then
-    lines:write(grid.text(answer.sheets, style), "")
-  else
-    wavesh.tabular.write(answer.columns, answer.rows, { output = lines })
+  if answer.sheets then return table.concat(pieces) .. grid.text(answer.sheets, style) end
+  for _, part in ipairs(answer.tables or { answer }) do
+    pieces[#pieces + 1] = wavesh.tabular.render(part.columns, part.rows)
   end
-  return table.concat(lines)
+  return table.concat(pieces)
 end
 
 ---@class views.LayoutOptions

@@ -220,7 +220,8 @@ end
 ---@return wavesh.Array
 function array.read(path, options)
   options = options or {}
-  local codec, content = codec_for(path, options), wavesh.file.read(path)
+  local codec = codec_for(path, options)
+  local content = wavesh.file.read(path, codec.MAX_BYTES)
   local decoded, result = pcall(function()
     local found = codec.decode(content, options)
     if not options.shape then return found end

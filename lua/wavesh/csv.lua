@@ -6,7 +6,7 @@ local wavesh = require "wavesh"
 local array, text = wavesh.array, wavesh.text
 
 ---@class wavesh.csv
-local csv = {}
+local csv = { MAX_BYTES = 64 << 20 } -- each cell is held as a string while it is read
 
 local DELIMITERS = { "\t", ";", "|", "," }
 local SPACES = " "

@@ -77,14 +77,19 @@ local function check_shape(name, got, want)
   wavesh.fail(("%s is %s, but the data is %s"):format(name, array.shape_text(want), array.shape_text(got)), note or nil)
 end
 
+---The type of an array that holds an operand's elements with all their bits.
+---@param operand wavesh.MatrixOperand
+---@return string
+local function stored_type(operand) return ({ xf32 = "f32", u2 = "u4" })[operand.type] or operand.type end
+
 ---A file's own numbers are rounded only once, by the operand. Bits with no type take the operand's.
 ---@param path string
 ---@param operand wavesh.MatrixOperand
 ---@param shape integer[]
 ---@return wavesh.Array
 local function read_file(path, operand, shape)
-  if array.format_of(path) == "raw" then return array.read(path, { type = operand.type, shape = shape }) end
-  return array.read(path, { bits = operand.type })
+  if array.format_of(path) == "raw" then return array.read(path, { type = stored_type(operand), shape = shape }) end
+  return array.read(path, { bits = stored_type(operand) })
 end
 
 ---@param source wavesh.MatrixSource
@@ -144,8 +149,7 @@ end
 function matrix.array(wave, inst, name)
   inst = encoded(wave, inst)
   local operand, shape = operand_of(inst, name)
-  local whole_type = name == "K" and "u4" or operand.type == "xf32" and "f32" or operand.type
-  return array.from_values(whole_type, wave:get_matrix(inst, name), shape)
+  return array.from_values(stored_type(operand), wave:get_matrix(inst, name), shape)
 end
 
 ---@class wavesh.MatrixComparison

@@ -85,7 +85,8 @@ adds("a sparse form negates B's values once they are picked", "gfx1200", "v_swmm
   { [2] = one, [3] = { 2, 2 } }, 0, -3.0)
 
 local wide, far = "v_wmma_f32_16x16x32_bf16", { 0x1p100, 0x1p100 }
-adds("the sum is exact", "gfx1250", wide, { far, one, tiny, { 0x1p-99, 0x1p-99 }, { -0x1p100, 0x1p100 } }, 0, 1 + 0x1p-23)
+adds("the sum is exact", "gfx1250", wide,
+  { far, one, tiny, { 0x1p-99, 0x1p-99 }, { -0x1p100, 0x1p100 } }, 0, 1 + 0x1p-23)
 adds("FP16_OVFL saturates an overflow", "gfx1250", wide, { far }, 0, MAX_F32, FP16_OVFL)
 
 local iu8, up, down = "v_wmma_i32_16x16x16_iu8 neg_lo:[1,1,0]", { 10, 10 }, { -10, 10 }

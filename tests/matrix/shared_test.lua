@@ -13,7 +13,8 @@ end
 
 -- The example's registers may be the wrong number for a format that the modifiers choose.
 local function encode(isa, mnemonic, modifiers)
-  local line = assert(isa:opcode(mnemonic)).example .. " " .. (modifiers == "default" and "" or modifiers)
+  local example = assert(isa:opcode(mnemonic)).example
+  local line = modifiers == "default" and example or example:gsub(" op_sel_hi:%S+", "") .. " " .. modifiers
   return assert(isa:encode(line, { permissive = true }))
 end
 

@@ -108,7 +108,8 @@ test("a wrong size names the format and the right size", function()
 end)
 
 test("gfx1250's C takes abs and then neg", function()
-  for modifiers, want in pairs { [" neg_lo:[0,0,1]"] = 3, [" neg_hi:[0,0,1]"] = 3, [" neg_lo:[0,0,1] neg_hi:[0,0,1]"] = -3 } do
+  local neg, abs = " neg_lo:[0,0,1]", " neg_hi:[0,0,1]"
+  for modifiers, want in pairs { [neg] = 3, [abs] = 3, [neg .. abs] = -3 } do
     local wave = gfx1250:wave()
     wave:set("v8", f32(-3))
     wave:exec(wide(16, 16, 0, 0) .. modifiers)
@@ -116,9 +117,9 @@ test("gfx1250's C takes abs and then neg", function()
   end
 end)
 
-for lanes, operands in pairs { [32] = { "v[0:7]", "v[8:9]", "v[10:11]", "s[8:9]" }, [64] = { "v[0:3]", "v8", "v10", "s8" } } do
+for _, case in ipairs { { 32, "v[0:7]", "v[8:9]", "v[10:11]", "s[8:9]" }, { 64, "v[0:3]", "v8", "v10", "s8" } } do
+  local lanes, d, a, b, scalar = table.unpack(case)
   local isa, line = wavesh.target("gfx1200", { wave = lanes }), "v_wmma_f32_16x16x16_fp8_fp8 %s, %s, %s, 0"
-  local d, a, b, scalar = table.unpack(operands)
 
   test(("gfx1200 multiplies E4M3 in wave%d"):format(lanes), function()
     local wave = isa:wave()

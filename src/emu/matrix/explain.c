@@ -4,6 +4,7 @@
 
 #include "emu/matrix/describe.h"
 
+#include <float.h>
 #include <math.h>
 
 typedef struct story {
@@ -41,7 +42,7 @@ static phrase register_name(const story *tale, wsh_reg reg) {
     return name;
 }
 
-// "v5", "v5[15:8]" or "the constant".
+// "v5", "v5.hi", "v5.byte1" or "the constant".
 static phrase place_name(const story *tale, const wsh_matrix *matrix, wsh_matrix_place place) {
     wsh_reg reg = wsh_operand_reg(matrix->operand);
     if (!reg.dwords) return (phrase){"the constant"};
@@ -49,7 +50,8 @@ static phrase place_name(const story *tale, const wsh_matrix *matrix, wsh_matrix
     reg.dwords = place.width == 64 ? 2 : 1;
     phrase name = register_name(tale, reg);
     wsh_text text = {name.text, strlen(name.text), sizeof name.text};
-    if (place.width < 32) wsh_text_printf(&text, "[%u:%u]", place.low + place.width - 1, place.low);
+    if (place.width == 16) wsh_text_add(&text, place.low ? ".hi" : ".lo");
+    if (place.width == 8) wsh_text_printf(&text, ".byte%u", place.low / 8);
     return name;
 }
 
@@ -142,7 +144,6 @@ static void tell_index(const story *tale) {
                         wsh_dense_column(spot.position, wsh_matrix_get(tale->wave, index, spot)));
     wsh_step step =
         wsh_step_new(WSH_STAGE_READ, 0, "%s", register_name(tale, wsh_operand_reg(index->operand)).text);
-    step.source = WSH_MATRIX_INDEX;
     wsh_trace(tale->tracer, step, "the index, from bit %u of %s: the row's values are in columns %s...",
               index->layout.first_bit, lanes.text, columns.text);
 }
@@ -169,7 +170,6 @@ static void tell_scales(const story *tale, unsigned source) {
              block = tale->plan->form->k / count;
     for (wsh_matrix_spot spot = line_start(tale, role); spot.position < count; spot.position++) {
         wsh_step step = value_step(tale, WSH_STAGE_READ, role, spot);
-        step.source = (int)role;
         wsh_trace(tale->tracer, step, "%s's scale for k = %u..%u%s", wsh_matrix_role_name(source),
                   spot.position * block, spot.position * block + block - 1,
                   spot.position ? "" : scale_cause(tale, source).text);
@@ -191,8 +191,8 @@ static uint64_t tell_sums(const story *tale) {
     uint64_t sum = dot.c;
     for (unsigned k = 0; k < wsh_matrix_depth(plan); k += plan->adder.step) {
         sum = wsh_adder_step(&plan->adder, dot.a + k, dot.b + k, sum);
-        wsh_step step = wsh_step_new(WSH_STAGE_COMPUTE, 0, "%s + products %u..%u", k ? "sum" : "C",
-                                     k * stretch, (k + plan->adder.step) * stretch - 1);
+        wsh_step step = wsh_step_new(WSH_STAGE_COMPUTE, 0, "%s + k %u..%u", k ? "sum" : "C", k * stretch,
+                                     (k + plan->adder.step) * stretch - 1);
         step.type = wsh_element_type_name(plan->matrices[WSH_MATRIX_D].type);
         step.bits = sum;
         wsh_trace(tale->tracer, step, "%s", k ? "" : wsh_matrix_arithmetic(&plan->adder));
@@ -210,8 +210,9 @@ static void tell_result(const story *tale, uint64_t result) {
     else if (isnan(verdict.distance) || !tale->plan->adder.d)
         wsh_trace(tale->tracer, step, "%s; the exact result is %.17g", name.text, verdict.exact);
     else
-        wsh_trace(tale->tracer, step, "%s, %.0f ulp %s the exactly rounded %.9g", name.text,
-                  fabs(verdict.distance), verdict.distance < 0 ? "below" : "above", verdict.exact);
+        wsh_trace(tale->tracer, step, "%s, %.0f ulp %s the exactly rounded %.*g", name.text,
+                  fabs(verdict.distance), verdict.distance < 0 ? "below" : "above",
+                  tale->plan->adder.d == &wsh_fp_f64 ? DBL_DECIMAL_DIG : FLT_DECIMAL_DIG, verdict.exact);
 }
 
 #define WARN(tale, subject, ...)                                                                             \
@@ -225,6 +226,10 @@ static bool any_element(const story *tale, wsh_matrix_role role,
         for (unsigned position = 0; position < matrix->layout.length; position++)
             if (holds(tale->wave, matrix, (wsh_matrix_spot){0, line, position, 0})) return true;
     return false;
+}
+
+static bool is_set(const wsh_wave *wave, const wsh_matrix *matrix, wsh_matrix_spot spot) {
+    return wsh_matrix_get(wave, matrix, spot) != 0;
 }
 
 static bool is_unsigned_with_top_bit(const wsh_wave *wave, const wsh_matrix *matrix, wsh_matrix_spot spot) {
@@ -249,6 +254,7 @@ static bool is_lowest_scale(const wsh_wave *wave, const wsh_matrix *scales, wsh_
 
 static void warn_of_factor(const story *tale, wsh_matrix_role role) {
     const char *name = wsh_matrix_role_name(role);
+    if (!any_element(tale, role, is_set)) return; // it has not been filled yet
     if (any_element(tale, role, is_unsigned_with_top_bit))
         WARN(tale, "unsigned",
              "%s has values with the top bit set, and is unsigned; neg_lo[%u]=1 makes it signed", name, role);
@@ -257,16 +263,17 @@ static void warn_of_factor(const story *tale, wsh_matrix_role role) {
              "each 16 lanes must hold the same %s, but they differ; each is assumed to use its own", name);
     if (tale->plan->form->scale_block && any_element(tale, WSH_MATRIX_SCALE_A + role, is_lowest_scale))
         WARN(tale, "scale", "a scale of %s is 0x00, which means 2^-127; 0x7f means 1", name);
+    if (role == WSH_MATRIX_A && tale->plan->form->sparse &&
+        any_element(tale, WSH_MATRIX_INDEX, is_out_of_order))
+        WARN(tale, "index",
+             "a group's first index must be below its second; each value is assumed to take the column that "
+             "it names");
 }
 
 static void warn(const story *tale) {
     const wsh_matrix_plan *plan = tale->plan;
     warn_of_factor(tale, WSH_MATRIX_A);
     warn_of_factor(tale, WSH_MATRIX_B);
-    if (plan->form->sparse && any_element(tale, WSH_MATRIX_INDEX, is_out_of_order))
-        WARN(tale, "index",
-             "a group's first index must be below its second; each value is assumed to take the column that "
-             "it names");
     if (plan->adder.kind == WSH_ADDER_HALVES && wsh_fp_width(plan->adder.a) == 8 &&
         (field(tale, WSH_FIELD_neg) || field(tale, WSH_FIELD_neg_hi)))
         WARN(tale, "neg", "with 8-bit floats the hardware ignores neg_lo and neg_hi, on C too");

@@ -17,6 +17,17 @@ static wsh_flow run_reference(wsh_wave *wave, const wsh_op *op) {
     return WSH_FLOW_NEXT;
 }
 
+// What each register of a result holds, so that it is shown as that and not as a bare tuple.
+static wsh_type register_type(wsh_element_kind kind) {
+    switch (kind) {
+    case WSH_ELEMENT_f64: return WSH_F64;
+    case WSH_ELEMENT_f16: return WSH_F16X2;
+    case WSH_ELEMENT_bf16: return WSH_BF16X2;
+    case WSH_ELEMENT_i32: return WSH_I32;
+    default: return WSH_F32;
+    }
+}
+
 static void prepare(wsh_op *base) {
     wsh_matrix_op *op = (wsh_matrix_op *)base;
     const char *obstacle =
@@ -27,7 +38,8 @@ static void prepare(wsh_op *base) {
         wsh_not_emulated(base, obstacle);
         return;
     }
-    base->basis = wsh_matrix_basis(base->inst.target, &op->plan, &base->note);
+    base->operands[WSH_DST].type = register_type(op->plan.form->d);
+    base->basis = wsh_matrix_basis(&op->plan, &base->note);
     if (base->engine == WSH_ENGINE_REFERENCE) {
         base->run = run_reference;
         return;

@@ -44,7 +44,7 @@ wsh_status wsh_matrix_plan_inst(const wsh_wave *wave, const wsh_inst *inst, wsh_
 // The second half of planning, in unit.c: picks the target's adder for the planned operands.
 void wsh_matrix_choose_adder(const wsh_op *op, wsh_matrix_plan *plan);
 
-wsh_basis wsh_matrix_basis(const wsh_target *target, const wsh_matrix_plan *plan, const char **note);
+wsh_basis wsh_matrix_basis(const wsh_matrix_plan *plan, const char **note);
 const char *wsh_matrix_arithmetic(const wsh_adder *adder);
 unsigned wsh_matrix_cycles(const wsh_target *target, const wsh_matrix_plan *plan);
 

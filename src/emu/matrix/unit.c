@@ -100,14 +100,14 @@ void wsh_matrix_choose_adder(const wsh_op *op, wsh_matrix_plan *plan) {
         choose_mfma(op, plan);
 }
 
-wsh_basis wsh_matrix_basis(const wsh_target *target, const wsh_matrix_plan *plan, const char **note) {
+wsh_basis wsh_matrix_basis(const wsh_matrix_plan *plan, const char **note) {
     *note = plan->assumption;
     if (plan->assumption) return WSH_BASIS_ASSUMED;
     switch (plan->adder.kind) {
     case WSH_ADDER_INTEGER: return plan->adder.saturate ? WSH_BASIS_MEASURED : WSH_BASIS_MANUAL;
     case WSH_ADDER_FUSED:
-        *note = "the bits of a NaN result are not published";
-        return wsh_has(target, mfma_short_runs) ? WSH_BASIS_MANUAL : WSH_BASIS_MEASURED;
+        *note = "the order of the products is a published model's, and the bits of a NaN are not published";
+        return WSH_BASIS_MANUAL;
     case WSH_ADDER_EXACT:
     case WSH_ADDER_PAIRWISE:
         *note = "a published model, which leaves the bits of a NaN and the sign of a zero open";
