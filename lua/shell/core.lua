@@ -139,7 +139,7 @@ function Shell:snapshot(line)
   local copy, types = wave:clone(), {}
   for name, type in pairs(self.types) do types[name] = type end
   local restorers = self:emit "snapshot"
-  table.insert(restorers, 1, function()
+  table.insert(restorers, function()
     wave:restore(copy)
     self:set_wave(wave, last)
     self.types, self.lane, self.label = types, lane, label

@@ -17,4 +17,5 @@ return function(result)
   local changes = #result.registers == 0 and "; no register changed" or ""
   print(("%s ran in %s%s"):format(text.count(#result.instructions, "instruction"), text.count(result.steps, "step"), changes))
   show_registers(result.registers, true)
+  if result.memory then require("views.buffers").changes(result.memory) end
 end

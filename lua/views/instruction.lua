@@ -13,4 +13,5 @@ return function(result)
   print(text.width(heading .. "  " .. bytes) <= (style.columns() or 80) and heading .. "  " .. bytes or heading)
   print(wavesh.diagram.text(result.inst, style))
   show_registers(result.registers, true)
+  if result.memory then require("views.buffers").changes(result.memory) end
 end

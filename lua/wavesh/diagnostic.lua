@@ -14,6 +14,7 @@ local wavesh = require "wavesh"
 ---@field length? integer
 ---@field file? string
 ---@field line? integer
+---@field excerpts? { place: string, text: string }[] the instructions that it is about
 
 ---@class wavesh.Diagnostic: wavesh.DiagnosticFields
 local Diagnostic = wavesh.Diagnostic
@@ -56,6 +57,17 @@ local function excerpt(self, room)
   return before .. marked .. after, (" "):rep(text.width(before)) .. "^" .. ("~"):rep(text.width(marked) - 1)
 end
 
+---@param excerpts { place: string, text: string }[]
+---@return string[]
+local function excerpt_lines(excerpts)
+  local text, width, lines = wavesh.text, 0, {}
+  for _, each in ipairs(excerpts) do width = math.max(width, text.width(text.safe(each.place))) end
+  for index, each in ipairs(excerpts) do
+    lines[index] = ("    %s  %s"):format(text.pad(text.safe(each.place), width), text.safe(each.text))
+  end
+  return lines
+end
+
 ---@param self wavesh.Diagnostic
 ---@return string
 local function place(self)
@@ -83,6 +95,7 @@ function diagnostic.render(self, severity, style)
     local line, caret = excerpt(self, (columns or 160) - 4)
     lines[#lines + 1] = "    " .. line .. "\n    " .. style.good(caret)
   end
+  for _, line in ipairs(excerpt_lines(self.excerpts or {})) do lines[#lines + 1] = text.cut(line, columns or #line) end
   if self.note then lines[#lines + 1] = paragraph(style.note "note:" .. " ", self.note) end
   return table.concat(lines, "\n")
 end

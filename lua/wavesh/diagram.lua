@@ -43,7 +43,8 @@ local function cells_of(field, index)
       cells[#cells + 1], low, offset = cell, low + width, offset + width
     end
   end
-  widest.meaning = field.meaning or ""
+  -- Under its own name, "op_sel:[1,0]" need only be "[1,0]".
+  widest.meaning = (field.meaning or ""):gsub("^" .. field.name .. ":", "")
   return cells
 end
 

@@ -30,11 +30,12 @@ function file.read(path, limit)
   local kind, size = system.kind(path)
   if kind == "file" then check(size) end
 
-  local chunks, total = {}, 0
+  -- A file that comes in one chunk is never copied.
+  local chunks, total, wanted = {}, 0, kind == "file" and size + 1 or CHUNK_BYTES
   while true do
-    local chunk, failure = stream:read(CHUNK_BYTES)
+    local chunk, failure = stream:read(total == 0 and wanted or CHUNK_BYTES)
     if failure then fail("read", path, failure) end
-    if not chunk then return table.concat(chunks) end
+    if not chunk then return #chunks == 1 and chunks[1] or table.concat(chunks) end
     chunks[#chunks + 1], total = chunk, total + #chunk
     check(total)
   end

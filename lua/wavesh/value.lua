@@ -138,7 +138,9 @@ function value.float_text(number, single)
   if math.abs(number) == math.huge then return number > 0 and "inf" or "-inf" end
   if number == math.floor(number) and math.abs(number) < 1e15 then return ("%.1f"):format(number) end
   local layout = single and "f" or "d"
-  for digits = 1, 17 do
+  -- %g drops trailing zeros, so a normal number that needs fewer digits than these still gets them.
+  local is_normal = math.abs(number) >= (single and 0x1p-126 or 0x1p-1022)
+  for digits = is_normal and (single and 6 or 15) or 1, 17 do
     local text = ("%." .. digits .. "g"):format(number)
     if layout:pack(tonumber(text)) == layout:pack(number) then return text:find "[.e]" and text or text .. ".0" end
   end

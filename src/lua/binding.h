@@ -79,6 +79,10 @@ void wsh_lua_push_use(lua_State *L, const wsh_target *target, wsh_use use);
 void wsh_lua_push_diag(lua_State *L, const wsh_diag *diag, const char *text);
 _Noreturn void wsh_lua_raise(lua_State *L, const wsh_diag *diag, const char *text);
 
+// A Lua error must not unwind through the library. A callback pops it with this and asks the library to stop;
+// wsh_lua_raise then raises it in place of the WSH_INTERRUPTED.
+void wsh_lua_defer_error(lua_State *L);
+
 // Raises a diagnostic of status "bad_input". The format is printf's.
 _Noreturn void wsh_lua_fail(lua_State *L, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #define DIAGNOSTIC "wavesh.Diagnostic"
+#define DEFERRED_ERROR "wavesh.deferred_error"
 
 static const char *const status_names[] = {
     [WSH_OK] = "ok",
@@ -34,9 +35,19 @@ void wsh_lua_push_diag(lua_State *L, const wsh_diag *diag, const char *text) {
     luaL_setmetatable(L, DIAGNOSTIC);
 }
 
+void wsh_lua_defer_error(lua_State *L) { lua_setfield(L, LUA_REGISTRYINDEX, DEFERRED_ERROR); }
+
+static bool push_deferred_error(lua_State *L) {
+    if (lua_getfield(L, LUA_REGISTRYINDEX, DEFERRED_ERROR) == LUA_TNIL) return false;
+    lua_pushnil(L);
+    lua_setfield(L, LUA_REGISTRYINDEX, DEFERRED_ERROR);
+    return true;
+}
+
 void wsh_lua_raise(lua_State *L, const wsh_diag *diag, const char *text) {
-    if (diag->status == WSH_INTERRUPTED) wsh_lua_take_interrupt(L);
-    wsh_lua_push_diag(L, diag, text);
+    bool stopped = diag->status == WSH_INTERRUPTED;
+    if (stopped) wsh_lua_take_interrupt(L);
+    if (!stopped || !push_deferred_error(L)) wsh_lua_push_diag(L, diag, text);
     lua_error(L);
     abort(); // lua_error does not return, but is not declared so
 }
