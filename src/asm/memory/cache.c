@@ -23,7 +23,7 @@ static void print_policy(const wsh_inst *inst, const wsh_item *item, wsh_text *t
 }
 
 const wsh_kind wsh_kind_policy = {
-    .parse = wsh_parse_as_flag, .print = print_policy, .negatable = true, .any_order = true};
+    .parse = wsh_parse_flag, .print = print_policy, .negatable = true, .any_order = true};
 
 static const char scopes[] = "SCOPE_CU SCOPE_SE SCOPE_DEV SCOPE_SYS";
 

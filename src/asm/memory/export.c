@@ -95,4 +95,4 @@ static wsh_status finish_compressed(wsh_parser *parser, const wsh_item *item) {
 }
 
 const wsh_kind wsh_kind_compressed = {
-    .parse = wsh_parse_as_flag, .finish = finish_compressed, .print = wsh_print_as_flag, .negatable = true};
+    .parse = wsh_parse_flag, .finish = finish_compressed, .print = wsh_print_flag, .negatable = true};

@@ -139,8 +139,8 @@ static wsh_status finish_scale_offset(wsh_parser *parser, const wsh_item *item) 
         "scale_offset scales an offset in one VGPR, and this address has none\nuse a scalar base and a VGPR");
 }
 
-const wsh_kind wsh_kind_scale_offset = {.parse = wsh_parse_as_flag,
+const wsh_kind wsh_kind_scale_offset = {.parse = wsh_parse_flag,
                                         .finish = finish_scale_offset,
-                                        .print = wsh_print_as_flag,
+                                        .print = wsh_print_flag,
                                         .negatable = true,
                                         .any_order = true};

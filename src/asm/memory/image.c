@@ -5,12 +5,9 @@ static bool is_atomic(const wsh_inst *inst) {
     return wsh_operand_item(inst->format, WSH_DST) && wsh_operand_item(inst->format, WSH_DATA0);
 }
 
-static unsigned channel_count(const wsh_inst *inst) {
-    return __builtin_popcount(wsh_get(inst, WSH_FIELD_dmask));
-}
-
 static wsh_operand read_data(const wsh_inst *inst, const wsh_item *item) {
-    unsigned values = wsh_trait(inst, gather) ? 4 : WSH_MAX(channel_count(inst), 1);
+    unsigned values =
+        wsh_trait(inst, gather) ? 4 : WSH_MAX(__builtin_popcount(wsh_get(inst, WSH_FIELD_dmask)), 1);
     bool is_packed = wsh_get(inst, WSH_FIELD_d16) && !wsh_has(inst->target, unpacked_d16) &&
                      !wsh_trait(inst, no_d16) && !is_atomic(inst);
     return wsh_read_vgprs(inst, item, (is_packed ? (values + 1) / 2 : values) + wsh_get(inst, WSH_FIELD_tfe));
@@ -26,9 +23,9 @@ static wsh_status parse_data(wsh_parser *parser, const wsh_item *item) {
 static wsh_status check_channels(wsh_parser *parser, const wsh_item *item) {
     const wsh_inst *inst = &parser->inst;
     wsh_span span = wsh_modifier_span(parser, WSH_FIELD_dmask);
+    uint32_t dmask = span.length ? wsh_get(inst, WSH_FIELD_dmask) : 0;
     if (!span.length) span = parser->mnemonic;
-    uint32_t dmask = wsh_get(inst, WSH_FIELD_dmask);
-    if (wsh_trait(inst, gather) && channel_count(inst) != 1)
+    if (wsh_trait(inst, gather) && __builtin_popcount(dmask) != 1)
         return wsh_break_rule(parser, span, "%s reads one channel\nuse dmask:0x1, 0x2, 0x4 or 0x8",
                               wsh_inst_mnemonic(inst));
     if (!is_atomic(inst)) return WSH_OK;
@@ -61,7 +58,7 @@ static void print_channel_mask(const wsh_inst *inst, const wsh_item *item, wsh_t
     wsh_text_hex(text, wsh_get(inst, item->field));
 }
 
-const wsh_kind wsh_kind_channel_mask = {.parse = wsh_parse_as_number, .print = print_channel_mask};
+const wsh_kind wsh_kind_channel_mask = {.parse = wsh_parse_number, .print = print_channel_mask};
 
 static const char dimension_prefix[] = "SQ_RSRC_IMG_"; // which may be left out
 static const char dimensions[] = "1D 2D 3D CUBE 1D_ARRAY 2D_ARRAY 2D_MSAA 2D_MSAA_ARRAY";

@@ -57,7 +57,7 @@ static void print_shown_number(const wsh_inst *inst, const wsh_item *item, wsh_t
     wsh_text_decimal(text, wsh_get(inst, item->field));
 }
 
-const wsh_kind wsh_kind_shown_number = {.parse = wsh_parse_as_number, .print = print_shown_number};
+const wsh_kind wsh_kind_shown_number = {.parse = wsh_parse_number, .print = print_shown_number};
 
 // Where the attribute is an operand, LLVM drops its bit of op_sel.
 static uint32_t selectable(const wsh_inst *inst) {

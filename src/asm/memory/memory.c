@@ -3,21 +3,7 @@
 
 #include "asm/memory/offset.h"
 
-extern const wsh_kind wsh_kind_flag, wsh_kind_number;
-
-wsh_status wsh_parse_as_flag(wsh_parser *parser, const wsh_item *item) {
-    return wsh_kind_flag.parse(parser, item);
-}
-void wsh_print_as_flag(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
-    wsh_kind_flag.print(inst, item, text);
-}
-wsh_status wsh_parse_as_number(wsh_parser *parser, const wsh_item *item) {
-    return wsh_kind_number.parse(parser, item);
-}
-
 wsh_status wsh_parse_any_vgprs(wsh_parser *parser, const wsh_item *item) {
-    if (item->bits[WSH_BIT_ACC])
-        return wsh_parse_vgpr(parser, item); // where there are AGPRs, no tfe adds to a size
     wsh_item any_size = *item;
     any_size.dwords[0] = any_size.dwords[1] = 0;
     return wsh_parse_vgpr(parser, &any_size);
@@ -148,7 +134,7 @@ static wsh_status parse_required_flag(wsh_parser *parser, const wsh_item *item) 
 }
 
 const wsh_kind wsh_kind_required_flag = {
-    .parse = parse_required_flag, .finish = finish_required_flag, .print = wsh_print_as_flag};
+    .parse = parse_required_flag, .finish = finish_required_flag, .print = wsh_print_flag};
 
 wsh_status wsh_set_offset(wsh_parser *parser, int64_t offset, bool is_signed, unsigned width, wsh_span span) {
     int64_t most = wsh_ones(width - is_signed), least = is_signed ? -most - 1 : 0;

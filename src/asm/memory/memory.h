@@ -6,11 +6,6 @@
 #include "asm/kinds/operands.h"
 #include "asm/register.h"
 
-// The parts of the kinds `flag` and `number`.
-wsh_status wsh_parse_as_flag(wsh_parser *parser, const wsh_item *item);
-void wsh_print_as_flag(const wsh_inst *inst, const wsh_item *item, wsh_text *text);
-wsh_status wsh_parse_as_number(wsh_parser *parser, const wsh_item *item);
-
 // LLVM prints two spaces after a few mnemonics. This adds the second, if the text has got no further than the
 // first.
 void wsh_print_second_space(const wsh_inst *inst, wsh_text *text);

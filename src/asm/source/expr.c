@@ -9,6 +9,7 @@ typedef struct parser {
     wsh_scanner *scanner;
     wsh_diag *diag;
     unsigned depth;
+    wsh_word unknown_name; // the first that has no value yet
 } parser;
 
 typedef enum operation {
@@ -174,6 +175,7 @@ static wsh_status parse_symbol(parser *parser, wsh_word name, wsh_value *value) 
     wsh_status status = symbols->find(symbols->context, name, reference, value, parser->diag);
     if (status != WSH_OK && parser->diag) parser->diag->span = span;
     value->reference |= reference;
+    if (value->unknown && !parser->unknown_name.length) parser->unknown_name = name;
     return status;
 }
 
@@ -299,7 +301,7 @@ static wsh_status parse_term(parser *parser, wsh_value *value) {
 }
 
 wsh_status wsh_scan_expression(wsh_scanner *scanner, wsh_value *value, wsh_diag *diag) {
-    return parse_operators(&(parser){scanner, diag, 0}, 0, value);
+    return parse_operators(&(parser){.scanner = scanner, .diag = diag}, 0, value);
 }
 
 int64_t wsh_value_at(wsh_value value, uint64_t address) {
@@ -323,24 +325,26 @@ static bool accept_float(wsh_scanner *scanner, wsh_value *value) {
 
 wsh_status wsh_scan_constant(wsh_scanner *scanner, bool between_bars, wsh_value *value, wsh_diag *diag) {
     if (accept_float(scanner, value)) return WSH_OK;
-    parser parser = {scanner, diag, 0};
+    parser parser = {.scanner = scanner, .diag = diag};
     WSH_TRY(between_bars ? parse_term(&parser, value) : parse_operators(&parser, 0, value));
     // As in llvm-mc, a bare label in a literal is its distance from there, to add to what s_getpc_b64 gave.
     if (value->is_address && !value->reference) value->reference = WSH_REF_RELATIVE;
-    if (value->late) value->number = wsh_value_at(*value, scanner->symbols->value_address);
     return WSH_OK;
 }
 
 wsh_status wsh_scan_integer(wsh_scanner *scanner, int64_t *number, wsh_diag *diag) {
     const char *start = scanner->at;
+    parser parser = {.scanner = scanner, .diag = diag};
     wsh_value value;
     *number = 0;
-    WSH_TRY(wsh_scan_expression(scanner, &value, diag));
+    if (wsh_scan_peek(scanner) != '-' || !accept_float(scanner, &value))
+        WSH_TRY(parse_operators(&parser, 0, &value));
     if (value.is_float)
         return wsh_fail(diag, wsh_scan_since(scanner, start), "expected an integer, not a float");
     if (value.unknown || value.section) {
-        wsh_word text = {start, scanner->taken - start};
-        wsh_diag_set(diag, WSH_BAD_INPUT, wsh_scan_since(scanner, start), "'%.*s' has no value yet",
+        wsh_word text =
+            parser.unknown_name.length ? parser.unknown_name : (wsh_word){start, scanner->taken - start};
+        wsh_diag_set(diag, WSH_BAD_INPUT, wsh_scan_span_of(scanner, text), "'%.*s' has no value yet",
                      WSH_WORD(text));
         wsh_note(diag, "a number is needed here: use only symbols that .set has defined above this line");
         return WSH_BAD_INPUT;

@@ -37,7 +37,7 @@ struct wsh_symbols {
 };
 
 // A source operand's constant: a float such as -1.5, or an integer expression. Between the bars of |x|,
-// where a bar cannot be an operator, only one term is read.
+// where a bar cannot be an operator, only one term is read. wsh_value_at gives the number to store.
 wsh_status wsh_scan_constant(wsh_scanner *scanner, bool between_bars, wsh_value *value, wsh_diag *diag);
 
 // An integer expression whose value is known now: a register number, an offset, a count.

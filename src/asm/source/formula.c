@@ -189,23 +189,13 @@ static wsh_status fill_datum(wsh_assembler *assembler, const wsh_fixup *fixup, w
                            diag);
 }
 
-// Where an instruction's literal starts, in bytes. Relative references count from there.
-static unsigned literal_offset(const wsh_inst *inst) {
-    wsh_field_info field;
-    for (size_t i = 0; wsh_inst_field_at(inst, i, &field); i++)
-        if (strcmp(field.name, "literal") == 0) return field.pieces[0].low / 8;
-    return 0;
-}
-
 static wsh_status fill_instruction(wsh_assembler *assembler, const wsh_fixup *fixup, wsh_scanner *scanner,
                                    wsh_diag *diag) {
     const wsh_target *target = assembler->program->target;
     uint8_t *place = wsh_bytes_at(assembler->program, fixup->position), bytes[WSH_MAX_INST_BYTES];
     wsh_inst inst;
-    bool has_room_for_literal =
-        fixup->size > 4 && wsh_inst_decode(&inst, target, place, fixup->size, NULL) == WSH_OK;
-    assembler->resolver.value_address =
-        assembler->resolver.address + (has_room_for_literal ? literal_offset(&inst) : 0);
+    if (wsh_inst_decode(&inst, target, place, fixup->size, NULL) == WSH_OK)
+        assembler->resolver.value_address = assembler->resolver.address + inst.format->size;
     WSH_TRY(wsh_inst_encode(&inst, target, scanner, assembler->options->strictness, NULL, diag));
     if (wsh_inst_bytes(&inst, bytes) != fixup->size) {
         wsh_diag_set(diag, WSH_BAD_INPUT, WSH_NO_SPAN,
