@@ -11,7 +11,7 @@ static bool is_untouched(const wsh_valu_op *op, unsigned source) {
         if (input->low != next || input->abs || input->neg || input->flush) return false;
         next += input->width;
     }
-    return next >= 32 && !(op->gather.sources >> source & 1);
+    return next >= 32;
 }
 
 static void plan_masks(wsh_fetch *fetch, unsigned slot, const wsh_input *input, unsigned low,
@@ -22,7 +22,7 @@ static void plan_masks(wsh_fetch *fetch, unsigned slot, const wsh_input *input, 
     fetch->flip[slot] = input->neg ? sign : 0;
 }
 
-static void plan_staged(wsh_fetch *fetch, const wsh_input inputs[2]) {
+static void plan_picking(wsh_fetch *fetch, const wsh_input inputs[2]) {
     if (inputs[0].width == 64) {
         fetch->keep[0] = UINT32_MAX;
         plan_masks(fetch, 1, &inputs[0], 32, 32);
@@ -36,34 +36,36 @@ static void plan_staged(wsh_fetch *fetch, const wsh_input inputs[2]) {
     fetch->sign = inputs[0].flush ? (uint32_t)wsh_fp_sign_bit(format) : UINT32_MAX;
 }
 
-void wsh_plan_fetch(wsh_valu_op *op, unsigned source) {
+static wsh_fetch_kind kind_of(const wsh_valu_op *op, unsigned source) {
     const wsh_operand *operand = wsh_valu_source(op, source);
+    const wsh_input *input = &op->inputs[source][0];
     const bool narrow = !wsh_is_wide_source(op, source);
-    wsh_fetch *fetch = &op->fetches[source];
-    wsh_input_record unused[2];
-    if (!op->inputs[source][0].width) {
-        *fetch = (wsh_fetch){.kind = WSH_FETCH_IN_PLACE};
-    } else if (operand->type == WSH_MASK) {
-        *fetch = (wsh_fetch){.kind = WSH_FETCH_MASK};
-    } else if (wsh_is_vector(operand)) {
-        *fetch = (wsh_fetch){.kind = is_untouched(op, source) ? WSH_FETCH_IN_PLACE : WSH_FETCH_STAGED,
-                             .origin = wsh_vector_offset(op->rules.target, *operand)};
-        if (fetch->kind == WSH_FETCH_STAGED) plan_staged(fetch, op->inputs[source]);
-    } else if (narrow && wsh_is_constant(operand)) {
-        *fetch = (wsh_fetch){.kind = WSH_FETCH_CONSTANT,
-                             .origin = (uint32_t)wsh_valu_deliver(op, source, operand->value, unused)};
-    } else if (narrow && operand->kind == WSH_SCALAR && is_untouched(op, source)) {
-        *fetch = (wsh_fetch){.kind = WSH_FETCH_SCALAR, .origin = operand->index};
-    } else {
-        *fetch = (wsh_fetch){.kind = WSH_FETCH_UNIFORM};
+    const bool simple =
+        narrow && input->low < 32 && !wsh_valu_is_pair(op, source) && !input->sext && !input->widen;
+    if (!input->width) return WSH_FETCH_IN_PLACE;
+    if (operand->type == WSH_MASK) return operand->kind == WSH_SCALAR ? WSH_FETCH_MASK : WSH_FETCH_UNIFORM;
+    if (wsh_is_vector(operand)) {
+        if (op->gather.sources >> source & 1) return WSH_FETCH_STAGED;
+        if (is_untouched(op, source)) return WSH_FETCH_IN_PLACE;
+        return !simple ? WSH_FETCH_STAGED : input->flush ? WSH_FETCH_FLUSHED : WSH_FETCH_PICKED;
     }
+    if (narrow && wsh_is_constant(operand)) return WSH_FETCH_CONSTANT;
+    if (narrow && operand->kind == WSH_SCALAR && is_untouched(op, source)) return WSH_FETCH_SCALAR;
+    return simple && operand->kind == WSH_SCALAR ? WSH_FETCH_PICKED_SCALAR : WSH_FETCH_UNIFORM;
 }
 
-static void fetch_mask(uint64_t mask, uint32_t *out, size_t lanes) {
-    WSH_EACH_BLOCK(lanes, WSH_BLOCK) {
-        const uint32_t block = (uint32_t)(mask >> first);
-        WSH_EACH_IN_BLOCK(WSH_BLOCK) out[at] = (block & wsh_lane_bit[i]) != 0;
-    }
+void wsh_plan_fetch(wsh_valu_op *op, unsigned source) {
+    const wsh_operand *operand = wsh_valu_source(op, source);
+    wsh_fetch *fetch = &op->fetches[source];
+    wsh_input_record unused[2];
+    *fetch = (wsh_fetch){.kind = kind_of(op, source)};
+    if (!op->inputs[source][0].width) return;
+    if (fetch->kind == WSH_FETCH_CONSTANT)
+        fetch->origin = (uint32_t)wsh_valu_deliver(op, source, operand->value, unused);
+    else
+        fetch->origin =
+            wsh_is_vector(operand) ? wsh_vector_offset(op->rules.target, *operand) : operand->index;
+    plan_picking(fetch, op->inputs[source]);
 }
 
 static void fetch_uniform(const wsh_valu_op *op, unsigned source, uint64_t operand, uint32_t *out) {
@@ -79,24 +81,8 @@ static void gather(const uint32_t *in, const uint8_t *from, uint64_t invalid, ui
     for (; invalid; invalid &= invalid - 1) out[__builtin_ctzll(invalid)] = 0;
 }
 
-WSH_INLINE uint32_t pick(wsh_fetch fetch, unsigned slot, uint32_t word) {
-    return (word >> fetch.shift[slot] % 32 & fetch.keep[slot]) ^ fetch.flip[slot];
-}
-
-WSH_INLINE uint32_t flush(wsh_fetch fetch, uint32_t bits) {
-    return bits & (bits & fetch.exponent ? UINT32_MAX : fetch.sign);
-}
-
-WSH_INLINE void pick_words(wsh_fetch fetch, unsigned slot, const uint32_t *in, uint32_t *out, size_t lanes) {
-    if (fetch.sign == UINT32_MAX) {
-        WSH_EACH_LANE(lanes) out[at] = pick(fetch, slot, in[at]);
-    } else {
-        WSH_EACH_LANE(lanes) out[at] = flush(fetch, pick(fetch, slot, in[at]));
-    }
-}
-
 WSH_INLINE void pick_pairs(wsh_fetch fetch, const uint32_t *in, uint32_t *out, size_t lanes) {
-    WSH_EACH_LANE(lanes) out[at] = pick(fetch, 0, in[at]) | pick(fetch, 1, in[at]) << 16;
+    WSH_EACH_LANE(lanes) out[at] = wsh_pick(&fetch, 0, in[at]) | wsh_pick(&fetch, 1, in[at]) << 16;
     if (fetch.sign == UINT32_MAX) return;
     const uint16_t exponent = (uint16_t)fetch.exponent, sign = (uint16_t)fetch.sign;
     wsh_half *halves = (wsh_half *)out;
@@ -123,14 +109,14 @@ static void fetch_vector(const wsh_valu_op *op, unsigned source, const uint32_t 
     const wsh_input *input = &op->inputs[source][0];
     const size_t lanes = op->rules.lanes;
     if (wsh_is_wide_source(op, source)) {
-        pick_words(*fetch, 0, in + fetch->shift[0] / 32 * lanes, out, lanes);
-        pick_words(*fetch, 1, in + fetch->shift[1] / 32 * lanes, out + lanes, lanes);
+        wsh_pick_words(*fetch, 0, input->flush, in + fetch->shift[0] / 32 * lanes, out, lanes);
+        wsh_pick_words(*fetch, 1, input->flush, in + fetch->shift[1] / 32 * lanes, out + lanes, lanes);
     } else if (wsh_valu_is_pair(op, source)) {
         pick_pairs(*fetch, in, out, lanes);
     } else if (input->sext) {
         pick_signed(input, in, out, lanes);
     } else {
-        pick_words(*fetch, 0, in + fetch->shift[0] / 32 * lanes, out, lanes);
+        wsh_pick_words(*fetch, 0, input->flush, in + fetch->shift[0] / 32 * lanes, out, lanes);
         if (input->widen) widen(input->type, out, lanes);
     }
 }
@@ -150,8 +136,8 @@ void wsh_fetch_staged(const wsh_wave *wave, const wsh_valu_op *op, unsigned sour
                       uint32_t *out) {
     const wsh_fetch *fetch = &op->fetches[source];
     const wsh_operand *operand = wsh_valu_source(op, source);
-    if (fetch->kind == WSH_FETCH_MASK)
-        fetch_mask(wsh_read_operand(wave, operand, 0), out, op->rules.lanes);
+    if (operand->type == WSH_MASK)
+        wsh_spread_mask(out, wsh_read_operand(wave, operand, 0), op->rules.lanes);
     else if (fetch->kind == WSH_FETCH_UNIFORM)
         fetch_uniform(op, source, wsh_read_operand(wave, operand, 0), out);
     else if (op->gather.sources >> source & 1)

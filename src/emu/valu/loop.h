@@ -9,6 +9,10 @@
 
 #include "emu/valu/lane.h"
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 #define U16 (u16, u16, u16, u16)
 #define I16 (i16, i16, i16, i16)
 #define U32 (u32, u32, u32, u32)
@@ -44,6 +48,23 @@ static const uint32_t wsh_lane_bit[WSH_BLOCK] = {
     WSH_FOUR_BITS(0),  WSH_FOUR_BITS(4),  WSH_FOUR_BITS(8),  WSH_FOUR_BITS(12),
     WSH_FOUR_BITS(16), WSH_FOUR_BITS(20), WSH_FOUR_BITS(24), WSH_FOUR_BITS(28),
 };
+
+// A bit for each of a block's flags, which are all ones or zero.
+WSH_INLINE uint32_t wsh_gather_flags(const uint32_t flags[WSH_BLOCK]) {
+#ifdef __AVX2__
+    // Compilers do not find this. Packing works within each 128 bits, so it leaves the lanes shuffled.
+    const __m256i *quarters = (const __m256i *)flags;
+    const __m256i low = _mm256_packs_epi32(_mm256_loadu_si256(quarters), _mm256_loadu_si256(quarters + 1));
+    const __m256i high =
+        _mm256_packs_epi32(_mm256_loadu_si256(quarters + 2), _mm256_loadu_si256(quarters + 3));
+    const __m256i in_order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+    return _mm256_movemask_epi8(_mm256_permutevar8x32_epi32(_mm256_packs_epi16(low, high), in_order));
+#else
+    uint32_t bits = 0;
+    for (size_t i = 0; i < WSH_BLOCK; i++) bits |= flags[i] & wsh_lane_bit[i];
+    return bits;
+#endif
+}
 
 WSH_INLINE uint64_t wsh_load_lane(const uint32_t *word, unsigned width, size_t lanes) {
     return width == 64 ? word[0] | (uint64_t)word[lanes] << 32 : word[0];
@@ -84,10 +105,10 @@ WSH_INLINE void wsh_store_lane(uint32_t *word, unsigned width, size_t lanes, uin
         const wsh_lane_rules own_rules = *shared_rules, *rules = &own_rules;                                 \
         const size_t lanes = rules->lanes;
 
-#define WSH_LOOP_BY_WORDS(D, A, B, C, result, flag)                                                          \
+#define WSH_LOOP_BY_WORDS(D, A, B, C, result, can_flag, flag)                                                \
     uint64_t flags = 0;                                                                                      \
     WSH_EACH_BLOCK(lanes, WSH_BLOCK) {                                                                       \
-        uint32_t block_flags = 0;                                                                            \
+        uint32_t flagged[WSH_BLOCK];                                                                         \
         WSH_EACH_IN_BLOCK(WSH_BLOCK) {                                                                       \
             WSH_UNUSED const size_t lane_id = at;                                                            \
             WSH_SOURCES(A, B, C, wsh_load_lane(in_a + at, WSH_WIDTH_##A, lanes),                             \
@@ -95,9 +116,9 @@ WSH_INLINE void wsh_store_lane(uint32_t *word, unsigned width, size_t lanes, uin
                         wsh_load_lane(in_c + at, WSH_WIDTH_##C, lanes));                                     \
             const wsh_value_##D d = (wsh_value_##D)(result);                                                 \
             wsh_store_lane(out + at, WSH_WIDTH_##D, lanes, wsh_to_bits_##D(d));                              \
-            block_flags |= wsh_lane_bit[i] & -(uint32_t)(bool)(flag);                                        \
+            flagged[i] = -(uint32_t)(bool)(flag);                                                            \
         }                                                                                                    \
-        flags |= (uint64_t)block_flags << first;                                                             \
+        if (can_flag) flags |= (uint64_t)wsh_gather_flags(flagged) << first;                                 \
     }                                                                                                        \
     return flags
 
@@ -116,7 +137,7 @@ WSH_INLINE void wsh_store_lane(uint32_t *word, unsigned width, size_t lanes, uin
 // Defines a wsh_lane_loop. `flag` is the lane's bit of what it returns, and also sees the result, `d`.
 #define LOOP(name, types, result, flag)                                                                      \
     WSH_LOOP_HEAD(name)                                                                                      \
-    WSH_APPLY(WSH_LOOP_BY_WORDS, WSH_SPREAD types, result, flag);                                            \
+    WSH_APPLY(WSH_LOOP_BY_WORDS, WSH_SPREAD types, result, true, flag);                                      \
     }
 
 // The same over both halves of each word, so that it suits a packed opcode too. One flag flags every lane.
@@ -132,7 +153,7 @@ WSH_INLINE void wsh_store_lane(uint32_t *word, unsigned width, size_t lanes, uin
     if ((WSH_WIDTH_##D | WSH_WIDTH_##A | WSH_WIDTH_##B | WSH_WIDTH_##C) == 16) {                             \
         WSH_LOOP_BY_HALVES(D, A, B, C, result, false);                                                       \
     }                                                                                                        \
-    WSH_LOOP_BY_WORDS(D, A, B, C, result, false);                                                            \
+    WSH_LOOP_BY_WORDS(D, A, B, C, result, false, false);                                                     \
     }
 
 #endif

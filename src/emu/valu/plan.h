@@ -47,17 +47,21 @@ typedef struct wsh_gather {
     uint64_t enabled;        // by row_mask and bank_mask
 } wsh_gather;
 
+// How the vector code gets a source, from the cheapest way on.
 typedef enum wsh_fetch_kind {
     WSH_FETCH_IN_PLACE, // a vector register as it is
     WSH_FETCH_CONSTANT,
-    WSH_FETCH_SCALAR, // one scalar register as it is
-    WSH_FETCH_MASK,
-    WSH_FETCH_UNIFORM, // anything else that is the same in every lane
-    WSH_FETCH_STAGED,  // a vector register that has to be gathered, picked from or modified
+    WSH_FETCH_SCALAR,        // one scalar register as it is
+    WSH_FETCH_MASK,          // a mask in scalar registers
+    WSH_FETCH_PICKED,        // one element of a vector register, with abs and neg
+    WSH_FETCH_FLUSHED,       // the same, flushed
+    WSH_FETCH_PICKED_SCALAR, // either of those from a scalar register
+    WSH_FETCH_UNIFORM,       // anything else that is the same in every lane
+    WSH_FETCH_STAGED,        // anything else
 } wsh_fetch_kind;
 
-// The plan for one source as the vector code wants it. The arrays have an entry for each half of a pair, or
-// each dword of 64 bits.
+// A wsh_input as the vector code wants it. The arrays have an entry for each half of a pair, or each dword of
+// 64 bits.
 typedef struct wsh_fetch {
     wsh_fetch_kind kind;
     uint32_t origin; // an offset in the wave's vectors, a constant's value, or a scalar slot
@@ -65,16 +69,29 @@ typedef struct wsh_fetch {
     uint32_t exponent, sign; // masks for flushing; all ones for a source that is not flushed
 } wsh_fetch;
 
+// A wsh_output of 16- or 32-bit floats as the vector code wants it, each value at the top of a word.
+typedef struct wsh_finish {
+    int32_t least_normal, one, infinity;
+    uint32_t default_nan;
+    uint32_t quieting;                // the quiet bit, or zero where signalling NaNs pass
+    uint32_t has_addend;              // all ones or zero
+    uint32_t omod_step, overflows[2]; // the latter by sign
+    uint32_t clamped_nan;             // the bits of a NaN that clamp leaves
+} wsh_finish;
+
 struct wsh_valu_op {
     wsh_op base;
 
-    // What the vector code needs first.
-    wsh_lane_loop *loop;  // null when this op has to go lane by lane
-    uint32_t destination; // an offset in the wave's vectors
-    bool writes_in_place; // the loop may be given the destination itself
-    wsh_lane_rules rules;
+    // For the vector code.
+    wsh_lane_loop *loop;    // null when this op has to go lane by lane
+    uint32_t destination;   // an offset in the wave's vectors
+    bool writes_in_place;   // the loop may be given the destination itself
+    bool flushes, modifies; // whether the loop's results need flushing, and omod or clamp
+    uint8_t mask_slots[2];  // where a mask goes: its operand, and EXEC; else WSH_SLOT_DISCARD
     wsh_fetch fetches[WSH_VALU_SOURCES];
+    wsh_finish finish;
 
+    wsh_lane_rules rules;
     const wsh_valu_opcode *opcode;
     unsigned traits;
     wsh_input inputs[WSH_VALU_SOURCES][2]; // the second is the high half of a pair
@@ -115,6 +132,11 @@ WSH_INLINE bool wsh_valu_is_pair(const wsh_valu_op *op, unsigned source) {
 }
 
 WSH_INLINE unsigned wsh_valu_parts(const wsh_valu_op *op) { return op->traits & WSH_PACKED ? 2 : 1; }
+
+// Where the result of a compare goes, or else the carries; it may be absent.
+WSH_INLINE const wsh_operand *wsh_valu_mask_operand(const wsh_valu_op *op) {
+    return &op->base.operands[op->output.type == WSH_MASK ? WSH_DST : WSH_DST2];
+}
 
 // The opcode works once, whatever EXEC is, and writes a scalar register: v_s_rcp_f32.
 WSH_INLINE bool wsh_valu_is_uniform(const wsh_valu_op *op) {

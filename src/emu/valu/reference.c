@@ -148,6 +148,8 @@ wsh_flow wsh_valu_run_reference(wsh_wave *wave, const wsh_op *base) {
             *word = place(&op->output, *word, results[lane][i]);
         }
     }
-    wsh_valu_write_mask(wave, op, mask);
+    const wsh_operand *mask_operand = wsh_valu_mask_operand(op);
+    if (mask_operand->kind == WSH_SCALAR) wsh_set_mask(wave, mask_operand->index, mask);
+    if (op->traits & WSH_SETS_EXEC) wsh_set_mask(wave, WSH_SLOT_EXEC, mask);
     return WSH_FLOW_NEXT;
 }

@@ -45,11 +45,4 @@ void wsh_valu_run_lane(const wsh_wave *wave, const wsh_valu_op *op, unsigned lan
 
 wsh_flow wsh_valu_run_reference(wsh_wave *wave, const wsh_op *base);
 
-// Writes the result of a compare, or the carries, of the active lanes; the others get 0.
-WSH_INLINE void wsh_valu_write_mask(wsh_wave *wave, const wsh_valu_op *op, uint64_t mask) {
-    const wsh_operand *destination = &op->base.operands[op->output.type == WSH_MASK ? WSH_DST : WSH_DST2];
-    if (destination->kind == WSH_SCALAR) wsh_set_mask(wave, destination->index, mask);
-    if (op->traits & WSH_SETS_EXEC) wsh_set_mask(wave, WSH_SLOT_EXEC, mask);
-}
-
 #endif

@@ -6,39 +6,62 @@
 #include "emu/valu/family.h"
 #include "emu/valu/reference.h"
 
-// Each runner is compiled with one of these fixed, so that it tests only for the stages that it may need.
+// A loop takes a few nanoseconds, so the tests around it count. The common shapes of op each have a runner
+// for each wave size, which is compiled without the stages that they never need.
 typedef enum shape {
-    PLAIN,     // a loop whose result is final, and fills its registers
-    CARRYING,  // the same with a second result, a mask
-    COMPARING, // a loop whose only result is a mask
-    ANY,
+    SIMPLE,    // sources that need no more than a broadcast, and a final result of 32 bits
+    MODIFIED,  // any sources, and any result in vector registers
+    CARRYING,  // a final result, and a mask
+    COMPARING, // only a mask
+    UNUSUAL,   // DPP, no loop, and the like
 } shape;
 
-WSH_INLINE const uint32_t *fetch(const wsh_wave *wave, const wsh_valu_op *op, unsigned source,
-                                 uint64_t invalid, wsh_words *room) {
-    const wsh_fetch *plan = &op->fetches[source];
-    if (plan->kind == WSH_FETCH_IN_PLACE) return wave->vectors + plan->origin;
-    if (plan->kind <= WSH_FETCH_SCALAR)
-        wsh_broadcast(room->at, plan->kind == WSH_FETCH_SCALAR ? wave->scalars[plan->origin] : plan->origin,
-                      wave->lanes);
-    else
-        wsh_fetch_staged(wave, op, source, invalid, room->at);
-    return room->at;
+typedef wsh_flow runner(wsh_wave *wave, const wsh_op *op);
+
+#define LIKELY(condition) __builtin_expect(condition, 1)
+
+WSH_INLINE uint64_t get_mask(const wsh_wave *wave, unsigned slot, size_t lanes) {
+    return lanes == 64 ? wsh_get_pair(wave, slot) : wave->scalars[slot];
 }
 
-// The slow path: the lane function on the given lanes. Returns their carries, or their results if those are
-// bits.
+WSH_INLINE void write_masks(wsh_wave *wave, const wsh_valu_op *op, uint64_t mask, size_t lanes) {
+    for (unsigned i = 0; i < 2; i++) {
+        if (lanes == 64)
+            wsh_set_pair(wave, op->mask_slots[i], mask);
+        else
+            wave->scalars[op->mask_slots[i]] = (uint32_t)mask;
+    }
+}
+
+WSH_INLINE const uint32_t *fetch(const wsh_wave *wave, const wsh_valu_op *op, unsigned source,
+                                 uint64_t invalid, uint32_t *room, size_t lanes, shape kind) {
+    const wsh_fetch *plan = &op->fetches[source];
+    if (LIKELY(plan->kind == WSH_FETCH_IN_PLACE)) return wave->vectors + plan->origin;
+    if (plan->kind <= WSH_FETCH_SCALAR || kind == SIMPLE)
+        wsh_broadcast(room, plan->kind == WSH_FETCH_SCALAR ? wave->scalars[plan->origin] : plan->origin,
+                      lanes);
+    else if (plan->kind == WSH_FETCH_MASK)
+        wsh_spread_mask(room, get_mask(wave, plan->origin, lanes), lanes);
+    else if (plan->kind <= WSH_FETCH_FLUSHED)
+        wsh_pick_words(*plan, 0, plan->kind == WSH_FETCH_FLUSHED, wave->vectors + plan->origin, room, lanes);
+    else if (plan->kind == WSH_FETCH_PICKED_SCALAR)
+        wsh_broadcast(room, wsh_pick_flushed(plan, 0, wave->scalars[plan->origin]), lanes);
+    else
+        wsh_fetch_staged(wave, op, source, invalid, room);
+    return room;
+}
+
+// The slow path: the lane function on some lanes. Returns their carries, or their results if those are bits.
 static uint64_t compute_by_lane(const wsh_wave *wave, const wsh_valu_op *op, const uint32_t *const in[],
                                 uint64_t todo, uint32_t *out) {
     const size_t lanes = wave->lanes;
     uint64_t mask = 0;
     for (; todo; todo &= todo - 1) {
         const unsigned lane = __builtin_ctzll(todo);
-        uint64_t sources[WSH_VALU_SOURCES];
+        uint64_t sources[WSH_VALU_SOURCES] = {0};
         for (unsigned i = 0; i < WSH_VALU_SOURCES; i++)
-            sources[i] = op->inputs[i][0].width
-                             ? wsh_load_lane(in[i] + lane, wsh_is_wide_source(op, i) ? 64 : 32, lanes)
-                             : 0;
+            if (op->inputs[i][0].width)
+                sources[i] = wsh_load_lane(in[i] + lane, wsh_is_wide_source(op, i) ? 64 : 32, lanes);
         wsh_lane parts[2];
         parts[0] = wsh_lane_new(wave, op, lane, sources);
         uint64_t result = wsh_valu_compute(op, parts);
@@ -46,10 +69,6 @@ static uint64_t compute_by_lane(const wsh_wave *wave, const wsh_valu_op *op, con
         mask |= (op->output.type == WSH_MASK ? result : parts[0].carry) << lane;
     }
     return mask;
-}
-
-static bool gives_mask(const wsh_valu_op *op) {
-    return op->output.type == WSH_MASK || op->base.operands[WSH_DST2].kind != WSH_ABSENT;
 }
 
 // Settles the lanes that a loop has flagged.
@@ -62,29 +81,10 @@ static void redo(const wsh_wave *wave, const wsh_valu_op *op, const uint32_t *co
         compute_by_lane(wave, op, in, flagged, out);
 }
 
-// Every stage from the arithmetic to clamp. Returns the op's mask, if it gives one.
-static uint64_t compute(const wsh_wave *wave, const wsh_valu_op *op, const uint32_t *const in[],
-                        uint64_t active, uint32_t *out) {
-    const size_t lanes = wave->lanes;
-    uint64_t mask = 0, left = active;
-    if (op->loop) {
-        mask = op->loop(out, in[0], in[1], in[2], &op->rules);
-        if (op->traits & WSH_PACKED && op->output.width == 64)
-            mask |= op->loop(out + lanes, in[0] + lanes, in[1] + lanes, in[2] + lanes, &op->rules);
-        if (mask & active && !gives_mask(op)) redo(wave, op, in, mask & active, out);
-        left = op->traits & WSH_READS_VCC_BIT ? active & wsh_get_mask(wave, WSH_SLOT_VCC) : 0;
-        if (op->traits & WSH_HOST_ROUNDING && op->rules.rounding.flush && wsh_flush_results(op, out))
-            left = active;
-    }
-    if (left) mask = (mask & ~left) | compute_by_lane(wave, op, in, left, out);
-    if (op->output.omod || op->output.clamps) wsh_modify_results(op, out);
-    return mask;
-}
-
-// Where `active` has a bit: to = (to & kept) | (from << low & changed).
+// In the active lanes: to = (to & kept) | (from << low & changed).
 WSH_INLINE void merge(uint32_t *to, const uint32_t *from, uint64_t active, size_t lanes, unsigned low,
                       uint32_t changed, uint32_t kept) {
-    if (active == wsh_ones(lanes)) {
+    if (LIKELY(active == wsh_ones(lanes))) {
         WSH_EACH_LANE(lanes) to[at] = (to[at] & kept) | (from[at] << low & changed);
         return;
     }
@@ -92,65 +92,120 @@ WSH_INLINE void merge(uint32_t *to, const uint32_t *from, uint64_t active, size_
         const uint32_t idle = ~(uint32_t)(active >> first);
         WSH_EACH_IN_BLOCK(WSH_BLOCK) {
             const uint32_t writes = -(uint32_t)((idle & wsh_lane_bit[i]) == 0);
-            to[at] = (to[at] & (kept | ~writes)) | (from[at] << low & changed & writes);
+            to[at] ^= (to[at] ^ ((to[at] & kept) | (from[at] << low & changed))) & writes;
         }
     }
 }
 
-WSH_INLINE void write_whole(const wsh_valu_op *op, uint32_t *to, const uint32_t *from, uint64_t active) {
-    const size_t lanes = op->rules.lanes;
-    merge(to, from, active, lanes, 0, UINT32_MAX, 0);
-    if (op->output.width == 64) merge(to + lanes, from + lanes, active, lanes, 0, UINT32_MAX, 0);
-}
-
-static void write_part(const wsh_valu_op *op, uint32_t *to, uint32_t *from, uint64_t active) {
+WSH_INLINE void write_results(wsh_wave *wave, const wsh_valu_op *op, uint32_t *from, uint64_t active,
+                              size_t lanes, shape kind) {
     const wsh_output *output = &op->output;
-    const size_t lanes = op->rules.lanes;
-    uint32_t changed = (uint32_t)wsh_ones(output->width) << output->low;
+    uint32_t *to = wave->vectors + op->destination;
+    if (kind == SIMPLE || output->width >= 32) {
+        merge(to, from, active, lanes, 0, UINT32_MAX, 0);
+        if (kind != SIMPLE && output->width == 64)
+            merge(to + lanes, from + lanes, active, lanes, 0, UINT32_MAX, 0);
+        return;
+    }
+    uint32_t changed = ((UINT32_C(1) << output->width) - 1) << output->low;
     if (output->rest == WSH_REST_SIGN_EXTENDED) {
-        const unsigned above = 32 - output->width;
-        WSH_EACH_LANE(lanes) from[at] = (uint32_t)((int32_t)(from[at] << above) >> above);
+        const uint32_t sign = (changed >> output->low) / 2 + 1;
+        WSH_EACH_LANE(lanes) from[at] = ((from[at] & (2 * sign - 1)) ^ sign) - sign;
         changed = UINT32_MAX;
     }
     merge(to, from, active, lanes, output->low, changed, output->rest == WSH_REST_KEPT ? ~changed : 0);
 }
 
-WSH_INLINE wsh_flow run(wsh_wave *wave, const wsh_valu_op *op, shape kind) {
+static bool gives_mask(const wsh_valu_op *op) {
+    return op->output.type == WSH_MASK || op->base.operands[WSH_DST2].kind != WSH_ABSENT;
+}
+
+static bool has_two_planes(const wsh_valu_op *op) {
+    return op->traits & WSH_PACKED && op->output.width == 64;
+}
+
+static wsh_flow run_unusual(wsh_wave *wave, const wsh_op *base) {
+    const wsh_valu_op *op = (const wsh_valu_op *)base;
+    const size_t lanes = wave->lanes;
+    const uint64_t invalid = op->gather.sources ? wsh_dpp_invalid_lanes(op, wsh_exec(wave)) : 0;
+    const uint64_t active = wsh_valu_active_lanes(op, wsh_exec(wave), invalid);
     wsh_words rooms[WSH_VALU_SOURCES], results;
-    const uint64_t exec = wsh_exec(wave);
-    const uint64_t invalid = kind == ANY && op->gather.sources ? wsh_dpp_invalid_lanes(op, exec) : 0;
-    const uint64_t active = kind == ANY ? wsh_valu_active_lanes(op, exec, invalid) : exec;
-    const uint32_t *a = fetch(wave, op, 0, invalid, &rooms[0]);
-    const uint32_t *b = fetch(wave, op, 1, invalid, &rooms[1]);
-    const uint32_t *c = fetch(wave, op, 2, invalid, &rooms[2]);
+    const uint32_t *in[WSH_VALU_SOURCES];
+    for (unsigned i = 0; i < WSH_VALU_SOURCES; i++)
+        in[i] = fetch(wave, op, i, invalid, rooms[i].at, lanes, UNUSUAL);
 
-    uint32_t *destination = wave->vectors + op->destination;
-    const bool in_place = kind != COMPARING && op->writes_in_place && active == wsh_ones(wave->lanes);
-    uint32_t *out = in_place ? destination : results.at;
-    const uint64_t mask =
-        active & (kind == ANY ? compute(wave, op, (const uint32_t *[]){a, b, c}, active, out)
-                              : op->loop(out, a, b, c, &op->rules));
-    if (kind == PLAIN && mask) redo(wave, op, (const uint32_t *[]){a, b, c}, mask, out);
-    if (kind != PLAIN) wsh_valu_write_mask(wave, op, mask);
-
-    if (in_place || kind == COMPARING || (kind == ANY && op->output.type == WSH_MASK)) return WSH_FLOW_NEXT;
-    if (kind == ANY && op->output.width < 32)
-        write_part(op, destination, out, active);
-    else
-        write_whole(op, destination, out, active);
+    uint32_t *out = results.at;
+    uint64_t mask = 0, left = active;
+    if (op->loop) {
+        mask = op->loop(out, in[0], in[1], in[2], &op->rules);
+        if (has_two_planes(op))
+            mask |= op->loop(out + lanes, in[0] + lanes, in[1] + lanes, in[2] + lanes, &op->rules);
+        if (mask & active && !gives_mask(op)) redo(wave, op, in, mask & active, out);
+        left = op->traits & WSH_READS_VCC_BIT ? active & wsh_get_mask(wave, WSH_SLOT_VCC) : 0;
+        if (op->flushes && wsh_flush_results(op, out)) left = active;
+    } else {
+        memset(&results, 0, sizeof results);
+    }
+    if (left) mask = (mask & ~left) | compute_by_lane(wave, op, in, left, out);
+    if (op->modifies) wsh_modify_results(op, out);
+    if (op->output.type != WSH_MASK) write_results(wave, op, out, active, lanes, UNUSUAL);
+    write_masks(wave, op, mask & active, lanes);
     return WSH_FLOW_NEXT;
 }
 
-static wsh_flow run_plain(wsh_wave *wave, const wsh_op *op) {
-    return run(wave, (const wsh_valu_op *)op, PLAIN);
+// Until it writes, this has changed no source, so it can still hand the op over to run_unusual.
+WSH_INLINE wsh_flow run_loop(wsh_wave *wave, const wsh_valu_op *op, size_t lanes, shape kind) {
+    wsh_words rooms[WSH_VALU_SOURCES], results;
+    const uint64_t exec = get_mask(wave, WSH_SLOT_EXEC, lanes);
+    const uint32_t *a = fetch(wave, op, 0, 0, rooms[0].at, lanes, kind);
+    const uint32_t *b = fetch(wave, op, 1, 0, rooms[1].at, lanes, kind);
+    const uint32_t *c = fetch(wave, op, 2, 0, rooms[2].at, lanes, kind);
+    const bool in_place = kind != COMPARING && op->writes_in_place && exec == wsh_ones(lanes);
+    uint32_t *out = in_place ? wave->vectors + op->destination : results.at;
+    const uint64_t mask = exec & op->loop(out, a, b, c, &op->rules);
+
+    if (kind == CARRYING || kind == COMPARING) {
+        write_masks(wave, op, mask, lanes);
+    } else if (kind == SIMPLE) {
+        if (mask) return run_unusual(wave, &op->base);
+    } else {
+        if (mask) redo(wave, op, (const uint32_t *[]){a, b, c}, mask, out);
+        if (op->flushes && wsh_flush_results(op, out)) return run_unusual(wave, &op->base);
+        if (op->modifies) wsh_modify_results(op, out);
+    }
+    if (kind != COMPARING && !in_place) write_results(wave, op, results.at, exec, lanes, kind);
+    return WSH_FLOW_NEXT;
 }
-static wsh_flow run_carrying(wsh_wave *wave, const wsh_op *op) {
-    return run(wave, (const wsh_valu_op *)op, CARRYING);
+
+#define RUNNER(name, lanes, kind)                                                                            \
+    static wsh_flow name##_##lanes(wsh_wave *wave, const wsh_op *op) {                                       \
+        return run_loop(wave, (const wsh_valu_op *)op, lanes, kind);                                         \
+    }
+RUNNER(run_simple, 32, SIMPLE)
+RUNNER(run_simple, 64, SIMPLE)
+RUNNER(run_modified, 32, MODIFIED)
+RUNNER(run_modified, 64, MODIFIED)
+RUNNER(run_carrying, 32, CARRYING)
+RUNNER(run_carrying, 64, CARRYING)
+RUNNER(run_comparing, 32, COMPARING)
+RUNNER(run_comparing, 64, COMPARING)
+
+static runner *const runners[][2] = {
+    [SIMPLE] = {run_simple_32, run_simple_64},       [MODIFIED] = {run_modified_32, run_modified_64},
+    [CARRYING] = {run_carrying_32, run_carrying_64}, [COMPARING] = {run_comparing_32, run_comparing_64},
+    [UNUSUAL] = {run_unusual, run_unusual},
+};
+
+static shape shape_of(const wsh_valu_op *op) {
+    const bool final = !op->flushes && !op->modifies;
+    if (!op->loop || op->gather.sources || op->traits & WSH_READS_VCC_BIT || has_two_planes(op))
+        return UNUSUAL;
+    if (op->output.type == WSH_MASK) return COMPARING;
+    if (gives_mask(op)) return final ? CARRYING : UNUSUAL;
+    for (unsigned source = 0; source < WSH_VALU_SOURCES; source++)
+        if (op->fetches[source].kind > WSH_FETCH_SCALAR) return MODIFIED;
+    return final && op->output.width == 32 ? SIMPLE : MODIFIED;
 }
-static wsh_flow run_comparing(wsh_wave *wave, const wsh_op *op) {
-    return run(wave, (const wsh_valu_op *)op, COMPARING);
-}
-static wsh_flow run_any(wsh_wave *wave, const wsh_op *op) { return run(wave, (const wsh_valu_op *)op, ANY); }
 
 // What compilers hardly ever emit stays with the reference.
 static bool suits_source(const wsh_valu_op *op, unsigned source) {
@@ -163,36 +218,31 @@ static bool suits_source(const wsh_valu_op *op, unsigned source) {
 
 static bool suits(const wsh_valu_op *op) {
     if (op->opcode->wide || wsh_valu_is_uniform(op)) return false;
-    if (op->rules.result_format == &wsh_fp_f64 && (op->rules.rounding.flush || op->output.clamps))
-        return false;
+    if (op->rules.result_format == &wsh_fp_f64 && (op->flushes || op->modifies)) return false;
     return suits_source(op, 0) && suits_source(op, 1) && suits_source(op, 2);
 }
 
-// The slow path reads the sources after the loop has written, so they have to be elsewhere.
+// The slow path reads the sources after the loop has written, so then they have to be elsewhere.
 static bool may_write_in_place(const wsh_valu_op *op) {
     if (op->output.width < 32) return false;
-    if (op->opcode->loops_in_place && op->loop == op->opcode->loop) return true;
+    if (op->opcode->loops_in_place && op->loop == op->opcode->loop && !op->flushes) return true;
     for (unsigned source = 0; source < WSH_VALU_SOURCES; source++)
         if (wsh_operands_overlap(&op->base.operands[WSH_DST], wsh_valu_source(op, source))) return false;
     return true;
 }
 
-static shape shape_of(const wsh_valu_op *op) {
-    if (!op->loop || op->gather.sources) return ANY;
-    if (op->output.type == WSH_MASK) return COMPARING;
-    if (op->output.width < 32 || op->output.omod || op->output.clamps) return ANY;
-    if (op->traits & WSH_READS_VCC_BIT || (op->traits & WSH_PACKED && op->output.width == 64)) return ANY;
-    if (op->traits & WSH_HOST_ROUNDING && op->rules.rounding.flush) return ANY;
-    return gives_mask(op) ? CARRYING : PLAIN;
-}
-
 void WSH_PER_HOST(wsh_valu_vectorise)(wsh_valu_op *op) {
-    static wsh_flow (*const runners[])(wsh_wave *, const wsh_op *) = {
-        [PLAIN] = run_plain, [CARRYING] = run_carrying, [COMPARING] = run_comparing, [ANY] = run_any};
+    const wsh_operand *destination = &op->base.operands[WSH_DST], *mask = wsh_valu_mask_operand(op);
+    const wsh_fp_format *format = op->rules.result_format;
+    op->flushes = op->traits & WSH_HOST_ROUNDING && op->rules.rounding.flush;
+    op->modifies = op->output.omod || op->output.clamps;
     if (!suits(op)) return;
-    const wsh_operand *destination = &op->base.operands[WSH_DST];
+
     for (unsigned source = 0; source < WSH_VALU_SOURCES; source++) wsh_plan_fetch(op, source);
+    if (format && format != &wsh_fp_f64) wsh_plan_finish(op);
     if (wsh_is_vector(destination)) op->destination = wsh_vector_offset(op->rules.target, *destination);
+    op->mask_slots[0] = mask->kind == WSH_SCALAR ? mask->index : WSH_SLOT_DISCARD;
+    op->mask_slots[1] = op->traits & WSH_SETS_EXEC ? WSH_SLOT_EXEC : WSH_SLOT_DISCARD;
     op->writes_in_place = may_write_in_place(op);
-    op->base.run = runners[shape_of(op)];
+    op->base.run = runners[shape_of(op)][op->rules.lanes == 64];
 }

@@ -8,6 +8,7 @@
 
 #define wsh_plan_fetch WSH_PER_HOST(wsh_plan_fetch)
 #define wsh_fetch_staged WSH_PER_HOST(wsh_fetch_staged)
+#define wsh_plan_finish WSH_PER_HOST(wsh_plan_finish)
 #define wsh_choose_nans WSH_PER_HOST(wsh_choose_nans)
 #define wsh_flush_results WSH_PER_HOST(wsh_flush_results)
 #define wsh_modify_results WSH_PER_HOST(wsh_modify_results)
@@ -26,15 +27,44 @@ WSH_INLINE void wsh_broadcast(uint32_t *words, uint32_t value, size_t lanes) {
     WSH_EACH_LANE(lanes) words[at] = value;
 }
 
+WSH_INLINE void wsh_spread_mask(uint32_t *words, uint64_t mask, size_t lanes) {
+    WSH_EACH_BLOCK(lanes, WSH_BLOCK) {
+        const uint32_t block = (uint32_t)(mask >> first);
+        WSH_EACH_IN_BLOCK(WSH_BLOCK) words[at] = (block & wsh_lane_bit[i]) == wsh_lane_bit[i];
+    }
+}
+
+WSH_INLINE uint32_t wsh_pick(const wsh_fetch *fetch, unsigned slot, uint32_t word) {
+    return (word >> fetch->shift[slot] % 32 & fetch->keep[slot]) ^ fetch->flip[slot];
+}
+
+WSH_INLINE uint32_t wsh_pick_flushed(const wsh_fetch *fetch, unsigned slot, uint32_t word) {
+    const uint32_t bits = wsh_pick(fetch, slot, word);
+    return bits & ~(~fetch->sign & -(uint32_t)((bits & fetch->exponent) == 0));
+}
+
+// `fetch` is a copy, which no store can change.
+WSH_INLINE void wsh_pick_words(wsh_fetch fetch, unsigned slot, bool flush, const uint32_t *in, uint32_t *out,
+                               size_t lanes) {
+    if (flush) {
+        WSH_EACH_LANE(lanes) out[at] = wsh_pick_flushed(&fetch, slot, in[at]);
+    } else {
+        WSH_EACH_LANE(lanes) out[at] = wsh_pick(&fetch, slot, in[at]);
+    }
+}
+
 // fetch.c
 
 void wsh_plan_fetch(wsh_valu_op *op, unsigned source);
 
-// Delivers a source of any kind from WSH_FETCH_MASK on into `out`. `invalid` is from wsh_dpp_invalid_lanes.
+// Delivers a source of WSH_FETCH_UNIFORM or WSH_FETCH_STAGED into `out`. `invalid` is from
+// wsh_dpp_invalid_lanes.
 void wsh_fetch_staged(const wsh_wave *wave, const wsh_valu_op *op, unsigned source, uint64_t invalid,
                       uint32_t *out);
 
 // finish.c, for floats of 16 or 32 bits
+
+void wsh_plan_finish(wsh_valu_op *op);
 
 // Replaces the NaNs that the host made: see WSH_HOST_NANS. The sources have the format of the result.
 void wsh_choose_nans(const wsh_valu_op *op, uint32_t *out, const uint32_t *const in[WSH_VALU_SOURCES]);
