@@ -15,6 +15,7 @@ typedef struct story {
 
 static void name_constant(const wsh_valu_op *op, wsh_role role, char name[WSH_MAX_OPERAND_NAME]) {
     wsh_operand_info info;
+    snprintf(name, WSH_MAX_OPERAND_NAME, "%llu", (unsigned long long)op->base.operands[role].value);
     for (size_t i = 0; wsh_inst_operand_at(&op->base.inst, i, &info); i++)
         if (strcmp(info.role, wsh_role_name(role)) == 0)
             snprintf(name, WSH_MAX_OPERAND_NAME, "%.*s", WSH_MAX_REG_NAME, info.text);
@@ -25,7 +26,7 @@ void wsh_valu_name_bits(const wsh_valu_op *op, wsh_role role, unsigned low, unsi
     wsh_operand operand = op->base.operands[role];
     operand.high = false;
     wsh_reg reg = wsh_operand_reg(operand);
-    name[0] = '\0';
+    
     if (!reg.dwords) {
         name_constant(op, role, name);
         return;

@@ -55,7 +55,7 @@ uint32_t wsh_lane_word(const wsh_lane *lane, unsigned source, unsigned lane_id, 
 uint64_t wsh_lane_saturate(wsh_lane *lane, __int128 exact, unsigned width, bool is_signed);
 
 // The same arithmetic over all lanes at once, active or not. An operand has a word for each lane, followed by
-// its high words if it has 64 bits; a packed one has both halves in its word. Returns a bit for each lane:
+// its high words if it has 64 bits; a packed one has both halves in its word, and an absent one any bits. Returns a bit for each lane:
 // the result of a compare, or the carry, or else the lanes that the loop leaves to the lane function.
 typedef uint64_t wsh_lane_loop(uint32_t *out, const uint32_t *a, const uint32_t *b, const uint32_t *c,
                                const wsh_lane_rules *rules);
