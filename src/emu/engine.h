@@ -15,6 +15,14 @@ typedef enum wsh_engine {
 
 wsh_engine wsh_best_engine(void);
 
+// Put before a short loop of known length in which no pass depends on another, even where a result overwrites
+// its own source.
+#ifdef __clang__
+#define WSH_VECTORISE _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define WSH_VECTORISE _Pragma("GCC ivdep") _Pragma("GCC unroll 4")
+#endif
+
 #define WSH_JOIN_HOST(name, host) name##_##host
 #define WSH_NAME_HOST(name, host) WSH_JOIN_HOST(name, host)
 #define WSH_PER_HOST(name) WSH_NAME_HOST(name, WSH_HOST)

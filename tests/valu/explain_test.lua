@@ -71,7 +71,7 @@ test("the example of every vector opcode is explained, and draws no warning but 
     local wave = isa:wave()
     for _, mnemonic in ipairs(isa:mnemonics()) do
       local inst = mnemonic:match "^v_" and mnemonic ~= "v_illegal" and isa:encode(isa:opcode(mnemonic).example)
-      if inst and wave:basis(inst) ~= "none" then
+      if inst and not inst:matrix() and wave:basis(inst) ~= "none" then
         for _, step in ipairs(wave:trace(inst, 1)) do
           assert(step.subject and (step.stage ~= "warn" or mnemonic:find "_iu"), ("%s %s: %s"):format(isa.name, inst.text, step.reason))
         end

@@ -71,11 +71,7 @@ static void prepare_half(dual_op *op, unsigned index, const wsh_inst *inst) {
     wsh_op *half = &op->halves[index].base;
     half->family = &wsh_valu_family;
     half->address = op->base.address;
-    const bool usable = wsh_op_init(half, inst, op->base.context, op->base.engine);
-    // v_dual_bitop2_b32 is v_bitop3_b32 with zero as its third source.
-    if (inst->opcode->id == WSH_OP_v_bitop3_b32)
-        half->operands[WSH_SRC2] = (wsh_operand){.kind = WSH_IMMEDIATE, .type = WSH_B32};
-    if (usable) wsh_valu_family.prepare(half);
+    if (wsh_op_init(half, inst, op->base.context, op->base.engine)) wsh_valu_family.prepare(half);
     if (index == 0 || half->basis > op->base.basis) {
         op->base.basis = half->basis;
         op->base.note = half->note;
@@ -86,6 +82,7 @@ static void prepare(wsh_op *base) {
     dual_op *op = (dual_op *)base;
     wsh_inst halves[2];
     wsh_inst_halves(&base->inst, halves);
+    memset(base->operands, 0, sizeof base->operands); // the halves have them
     prepare_half(op, 0, &halves[0]);
     prepare_half(op, 1, &halves[1]);
     const wsh_valu_op *x = &op->halves[0], *y = &op->halves[1];

@@ -26,7 +26,7 @@ void wsh_valu_name_bits(const wsh_valu_op *op, wsh_role role, unsigned low, unsi
     wsh_operand operand = op->base.operands[role];
     operand.high = false;
     wsh_reg reg = wsh_operand_reg(operand);
-    
+
     if (!reg.dwords) {
         name_constant(op, role, name);
         return;

@@ -14,26 +14,26 @@ static bool is_untouched(const wsh_valu_op *op, unsigned source) {
     return next >= 32;
 }
 
-static void plan_masks(wsh_fetch *fetch, unsigned slot, const wsh_input *input, unsigned low,
+static void plan_masks(wsh_picking *picking, unsigned slot, const wsh_input *input, unsigned low,
                        unsigned width) {
     const uint32_t sign = UINT32_C(1) << (WSH_MIN(wsh_element_width(input->type), 32U) - 1);
-    fetch->shift[slot] = low;
-    fetch->keep[slot] = (uint32_t)wsh_ones(width) & ~(input->abs ? sign : 0);
-    fetch->flip[slot] = input->neg ? sign : 0;
+    picking->shift[slot] = low;
+    picking->keep[slot] = (uint32_t)wsh_ones(width) & ~(input->abs ? sign : 0);
+    picking->flip[slot] = input->neg ? sign : 0;
 }
 
-static void plan_picking(wsh_fetch *fetch, const wsh_input inputs[2]) {
+static void plan_picking(wsh_picking *picking, const wsh_input inputs[2]) {
     if (inputs[0].width == 64) {
-        fetch->keep[0] = UINT32_MAX;
-        plan_masks(fetch, 1, &inputs[0], 32, 32);
+        picking->keep[0] = UINT32_MAX;
+        plan_masks(picking, 1, &inputs[0], 32, 32);
     } else {
         for (unsigned half = 0; half < 2 && inputs[half].width; half++)
-            plan_masks(fetch, half, &inputs[half], inputs[half].low, inputs[half].width);
+            plan_masks(picking, half, &inputs[half], inputs[half].low, inputs[half].width);
     }
     const wsh_fp_format *format = wsh_element_format(inputs[0].type);
-    fetch->exponent =
+    picking->exponent =
         inputs[0].flush ? (uint32_t)wsh_ones(format->exponent_bits) << format->fraction_bits : UINT32_MAX;
-    fetch->sign = inputs[0].flush ? (uint32_t)wsh_fp_sign_bit(format) : UINT32_MAX;
+    picking->sign = inputs[0].flush ? (uint32_t)wsh_fp_sign_bit(format) : UINT32_MAX;
 }
 
 static wsh_fetch_kind kind_of(const wsh_valu_op *op, unsigned source) {
@@ -65,7 +65,7 @@ void wsh_plan_fetch(wsh_valu_op *op, unsigned source) {
     else
         fetch->origin =
             wsh_is_vector(operand) ? wsh_vector_offset(op->rules.target, *operand) : operand->index;
-    plan_picking(fetch, op->inputs[source]);
+    plan_picking(&op->pickings[source], op->inputs[source]);
 }
 
 static void fetch_uniform(const wsh_valu_op *op, unsigned source, uint64_t operand, uint32_t *out) {
@@ -77,14 +77,14 @@ static void fetch_uniform(const wsh_valu_op *op, unsigned source, uint64_t opera
 }
 
 static void gather(const uint32_t *in, const uint8_t *from, uint64_t invalid, uint32_t *out, size_t lanes) {
-    for (size_t lane = 0; lane < lanes; lane++) out[lane] = in[from[lane] & (lanes - 1)];
+    WSH_EACH_LANE(lanes) out[at] = in[from[at] & (lanes - 1)];
     for (; invalid; invalid &= invalid - 1) out[__builtin_ctzll(invalid)] = 0;
 }
 
-WSH_INLINE void pick_pairs(wsh_fetch fetch, const uint32_t *in, uint32_t *out, size_t lanes) {
-    WSH_EACH_LANE(lanes) out[at] = wsh_pick(&fetch, 0, in[at]) | wsh_pick(&fetch, 1, in[at]) << 16;
-    if (fetch.sign == UINT32_MAX) return;
-    const uint16_t exponent = (uint16_t)fetch.exponent, sign = (uint16_t)fetch.sign;
+WSH_INLINE void pick_pairs(wsh_picking picking, const uint32_t *in, uint32_t *out, size_t lanes) {
+    WSH_EACH_LANE(lanes) out[at] = wsh_pick(&picking, 0, in[at]) | wsh_pick(&picking, 1, in[at]) << 16;
+    if (picking.sign == UINT32_MAX) return;
+    const uint16_t exponent = (uint16_t)picking.exponent, sign = (uint16_t)picking.sign;
     wsh_half *halves = (wsh_half *)out;
     WSH_EACH_HALF(lanes) halves[at] &= (uint16_t)(halves[at] & exponent) ? UINT16_MAX : sign;
 }
@@ -105,18 +105,18 @@ static void widen(wsh_type type, uint32_t *words, size_t lanes) {
 }
 
 static void fetch_vector(const wsh_valu_op *op, unsigned source, const uint32_t *in, uint32_t *out) {
-    const wsh_fetch *fetch = &op->fetches[source];
+    const wsh_picking *picking = &op->pickings[source];
     const wsh_input *input = &op->inputs[source][0];
     const size_t lanes = op->rules.lanes;
     if (wsh_is_wide_source(op, source)) {
-        wsh_pick_words(*fetch, 0, input->flush, in + fetch->shift[0] / 32 * lanes, out, lanes);
-        wsh_pick_words(*fetch, 1, input->flush, in + fetch->shift[1] / 32 * lanes, out + lanes, lanes);
+        wsh_pick_words(*picking, 0, input->flush, in + picking->shift[0] / 32 * lanes, out, lanes);
+        wsh_pick_words(*picking, 1, input->flush, in + picking->shift[1] / 32 * lanes, out + lanes, lanes);
     } else if (wsh_valu_is_pair(op, source)) {
-        pick_pairs(*fetch, in, out, lanes);
+        pick_pairs(*picking, in, out, lanes);
     } else if (input->sext) {
         pick_signed(input, in, out, lanes);
     } else {
-        wsh_pick_words(*fetch, 0, input->flush, in + fetch->shift[0] / 32 * lanes, out, lanes);
+        wsh_pick_words(*picking, 0, input->flush, in + picking->shift[0] / 32 * lanes, out, lanes);
         if (input->widen) widen(input->type, out, lanes);
     }
 }
@@ -125,11 +125,9 @@ static void fetch_gathered(const wsh_valu_op *op, unsigned source, const uint32_
                            uint32_t *out) {
     const size_t lanes = op->rules.lanes;
     const uint8_t *from = op->gather.from[source];
-    wsh_words gathered;
-    gather(in, from, invalid, gathered.at, lanes);
-    if (wsh_valu_source(op, source)->dwords > 1)
-        gather(in + lanes, from, invalid, gathered.at + lanes, lanes);
-    fetch_vector(op, source, gathered.at, out);
+    gather(in, from, invalid, out, lanes);
+    if (wsh_valu_source(op, source)->dwords > 1) gather(in + lanes, from, invalid, out + lanes, lanes);
+    fetch_vector(op, source, out, out);
 }
 
 void wsh_fetch_staged(const wsh_wave *wave, const wsh_valu_op *op, unsigned source, uint64_t invalid,

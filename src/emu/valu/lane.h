@@ -13,14 +13,14 @@ enum { WSH_VALU_SOURCES = 3, WSH_VALU_MAX_DWORDS = 32 };
 
 // What is the same in every lane, worked out when the op is prepared.
 typedef struct wsh_lane_rules {
-    const wsh_target *target;
     unsigned lanes;
+    uint32_t control; // the opcode's own, such as a truth table
+    const wsh_target *target;
     // Of one element of each operand; null for an integer.
     const wsh_fp_format *source_formats[WSH_VALU_SOURCES], *result_format;
     wsh_fp_rounding rounding; // what MODE, omod and the traits ask of the result
     bool quiets;              // a signalling NaN comes out quiet
     bool clamp;               // the instruction's bit
-    uint32_t control;         // the opcode's own, such as a truth table
 } wsh_lane_rules;
 
 // One lane's work, or one half of it for a packed opcode.
@@ -55,8 +55,9 @@ uint32_t wsh_lane_word(const wsh_lane *lane, unsigned source, unsigned lane_id, 
 uint64_t wsh_lane_saturate(wsh_lane *lane, __int128 exact, unsigned width, bool is_signed);
 
 // The same arithmetic over all lanes at once, active or not. An operand has a word for each lane, followed by
-// its high words if it has 64 bits; a packed one has both halves in its word, and an absent one any bits. Returns a bit for each lane:
-// the result of a compare, or the carry, or else the lanes that the loop leaves to the lane function.
+// its high words if it has 64 bits; a packed one has both halves in its word, and an absent one any bits.
+// Returns a bit for each lane: the result of a compare, or the carry, or else the lanes that the loop leaves
+// to the lane function.
 typedef uint64_t wsh_lane_loop(uint32_t *out, const uint32_t *a, const uint32_t *b, const uint32_t *c,
                                const wsh_lane_rules *rules);
 

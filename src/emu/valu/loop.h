@@ -84,14 +84,6 @@ WSH_INLINE void wsh_store_lane(uint32_t *word, unsigned width, size_t lanes, uin
     WSH_UNUSED const wsh_value_##B b = wsh_from_bits_##B(b_bits);                                            \
     WSH_UNUSED const wsh_value_##C c = wsh_from_bits_##C(c_bits)
 
-// Put before a loop over one block. A lane reads and writes only its own words, so no pass of the loop
-// depends on another, even where the result overwrites a source.
-#ifdef __clang__
-#define WSH_VECTORISE _Pragma("clang loop vectorize(assume_safety)")
-#else
-#define WSH_VECTORISE _Pragma("GCC ivdep") _Pragma("GCC unroll 4")
-#endif
-
 // Runs the statement after it with `at` as the index of each word, or each half, of `count` lanes.
 #define WSH_EACH_LANE(count) WSH_EACH_BLOCK(count, WSH_BLOCK) WSH_EACH_IN_BLOCK(WSH_BLOCK)
 #define WSH_EACH_HALF(count) WSH_EACH_BLOCK(2 * (count), 2 * WSH_BLOCK) WSH_EACH_IN_BLOCK(2 * WSH_BLOCK)

@@ -60,14 +60,17 @@ typedef enum wsh_fetch_kind {
     WSH_FETCH_STAGED,        // anything else
 } wsh_fetch_kind;
 
-// A wsh_input as the vector code wants it. The arrays have an entry for each half of a pair, or each dword of
-// 64 bits.
 typedef struct wsh_fetch {
     wsh_fetch_kind kind;
     uint32_t origin; // an offset in the wave's vectors, a constant's value, or a scalar slot
+} wsh_fetch;
+
+// A wsh_input as the vector code wants it. The arrays have an entry for each half of a pair, or each dword of
+// 64 bits.
+typedef struct wsh_picking {
     uint32_t shift[2], keep[2], flip[2];
     uint32_t exponent, sign; // masks for flushing; all ones for a source that is not flushed
-} wsh_fetch;
+} wsh_picking;
 
 // A wsh_output of 16- or 32-bit floats as the vector code wants it, each value at the top of a word.
 typedef struct wsh_finish {
@@ -82,16 +85,17 @@ typedef struct wsh_finish {
 struct wsh_valu_op {
     wsh_op base;
 
-    // For the vector code.
+    // For the vector code. What every op reads comes first, to keep a long loop of ops in the cache.
     wsh_lane_loop *loop;    // null when this op has to go lane by lane
     uint32_t destination;   // an offset in the wave's vectors
     bool writes_in_place;   // the loop may be given the destination itself
     bool flushes, modifies; // whether the loop's results need flushing, and omod or clamp
     uint8_t mask_slots[2];  // where a mask goes: its operand, and EXEC; else WSH_SLOT_DISCARD
     wsh_fetch fetches[WSH_VALU_SOURCES];
+    wsh_lane_rules rules;
+    wsh_picking pickings[WSH_VALU_SOURCES];
     wsh_finish finish;
 
-    wsh_lane_rules rules;
     const wsh_valu_opcode *opcode;
     unsigned traits;
     wsh_input inputs[WSH_VALU_SOURCES][2]; // the second is the high half of a pair

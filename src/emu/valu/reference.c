@@ -33,7 +33,7 @@ uint64_t wsh_valu_deliver(const wsh_valu_op *op, unsigned source, uint64_t opera
     if (!inputs[0].width) return 0;
     uint64_t low = deliver_element(&inputs[0], operand, &records[0]);
     if (!wsh_valu_is_pair(op, source)) return low;
-    return low | deliver_element(&inputs[1], operand, &records[1]) << inputs[0].width;
+    return low | deliver_element(&inputs[1], operand, &records[1]) << (inputs[0].width == 16 ? 16 : 32);
 }
 
 uint64_t wsh_valu_compute(const wsh_valu_op *op, wsh_lane parts[2]) {
@@ -75,10 +75,11 @@ static uint64_t finish(const wsh_valu_op *op, uint64_t result, wsh_output_record
     const unsigned width = wsh_element_width(output->type);
     uint64_t finished = 0;
     for (unsigned half = 0; half <= output->pair; half++) {
-        uint64_t bits = records[half].computed = wsh_extract(result, half * width, width);
+        const unsigned low = half * (width == 16 ? 16 : 32);
+        uint64_t bits = records[half].computed = wsh_extract(result, low, width);
         bits = records[half].scaled = output->omod ? apply_omod(op, bits) : bits;
         bits = records[half].clamped = output->clamps ? apply_clamp(op, bits) : bits;
-        finished |= bits << half * width;
+        finished |= bits << low;
     }
     return finished;
 }

@@ -43,9 +43,10 @@ WSH_INLINE const uint32_t *fetch(const wsh_wave *wave, const wsh_valu_op *op, un
     else if (plan->kind == WSH_FETCH_MASK)
         wsh_spread_mask(room, get_mask(wave, plan->origin, lanes), lanes);
     else if (plan->kind <= WSH_FETCH_FLUSHED)
-        wsh_pick_words(*plan, 0, plan->kind == WSH_FETCH_FLUSHED, wave->vectors + plan->origin, room, lanes);
+        wsh_pick_words(op->pickings[source], 0, plan->kind == WSH_FETCH_FLUSHED, wave->vectors + plan->origin,
+                       room, lanes);
     else if (plan->kind == WSH_FETCH_PICKED_SCALAR)
-        wsh_broadcast(room, wsh_pick_flushed(plan, 0, wave->scalars[plan->origin]), lanes);
+        wsh_broadcast(room, wsh_pick_flushed(&op->pickings[source], 0, wave->scalars[plan->origin]), lanes);
     else
         wsh_fetch_staged(wave, op, source, invalid, room);
     return room;
@@ -64,7 +65,8 @@ static uint64_t compute_by_lane(const wsh_wave *wave, const wsh_valu_op *op, con
                 sources[i] = wsh_load_lane(in[i] + lane, wsh_is_wide_source(op, i) ? 64 : 32, lanes);
         wsh_lane parts[2];
         parts[0] = wsh_lane_new(wave, op, lane, sources);
-        uint64_t result = wsh_valu_compute(op, parts);
+        uint64_t result =
+            wsh_valu_compute(op, parts) & wsh_ones(wsh_element_width(op->output.type) << op->output.pair);
         wsh_store_lane(out + lane, op->output.width, lanes, result);
         mask |= (op->output.type == WSH_MASK ? result : parts[0].carry) << lane;
     }
@@ -211,7 +213,9 @@ static shape shape_of(const wsh_valu_op *op) {
 static bool suits_source(const wsh_valu_op *op, unsigned source) {
     const wsh_operand *operand = wsh_valu_source(op, source);
     const wsh_input *input = &op->inputs[source][0];
-    if (operand->dwords > 2 || (op->gather.sources >> source & 1 && !wsh_is_vector(operand))) return false;
+    const bool gathered = op->gather.sources >> source & 1;
+    if (operand->dwords > 2 || (gathered && (!wsh_is_vector(operand) || op->inputs[source][1].width == 32)))
+        return false;
     if (input->sext && (input->abs || input->neg || input->flush)) return false;
     return !(input->width == 64 && input->flush);
 }

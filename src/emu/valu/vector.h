@@ -34,22 +34,22 @@ WSH_INLINE void wsh_spread_mask(uint32_t *words, uint64_t mask, size_t lanes) {
     }
 }
 
-WSH_INLINE uint32_t wsh_pick(const wsh_fetch *fetch, unsigned slot, uint32_t word) {
-    return (word >> fetch->shift[slot] % 32 & fetch->keep[slot]) ^ fetch->flip[slot];
+WSH_INLINE uint32_t wsh_pick(const wsh_picking *picking, unsigned slot, uint32_t word) {
+    return (word >> picking->shift[slot] % 32 & picking->keep[slot]) ^ picking->flip[slot];
 }
 
-WSH_INLINE uint32_t wsh_pick_flushed(const wsh_fetch *fetch, unsigned slot, uint32_t word) {
-    const uint32_t bits = wsh_pick(fetch, slot, word);
-    return bits & ~(~fetch->sign & -(uint32_t)((bits & fetch->exponent) == 0));
+WSH_INLINE uint32_t wsh_pick_flushed(const wsh_picking *picking, unsigned slot, uint32_t word) {
+    const uint32_t bits = wsh_pick(picking, slot, word);
+    return bits & ~(~picking->sign & -(uint32_t)((bits & picking->exponent) == 0));
 }
 
-// `fetch` is a copy, which no store can change.
-WSH_INLINE void wsh_pick_words(wsh_fetch fetch, unsigned slot, bool flush, const uint32_t *in, uint32_t *out,
-                               size_t lanes) {
+// `picking` is a copy, which no store can change.
+WSH_INLINE void wsh_pick_words(wsh_picking picking, unsigned slot, bool flush, const uint32_t *in,
+                               uint32_t *out, size_t lanes) {
     if (flush) {
-        WSH_EACH_LANE(lanes) out[at] = wsh_pick_flushed(&fetch, slot, in[at]);
+        WSH_EACH_LANE(lanes) out[at] = wsh_pick_flushed(&picking, slot, in[at]);
     } else {
-        WSH_EACH_LANE(lanes) out[at] = wsh_pick(&fetch, slot, in[at]);
+        WSH_EACH_LANE(lanes) out[at] = wsh_pick(&picking, slot, in[at]);
     }
 }
 
