@@ -1,0 +1,151 @@
+// A debug session: a dispatch that runs on one thread, stops where it is told to, and can go backwards.
+#ifndef WAVESH_SESSION_H
+#define WAVESH_SESSION_H
+
+#include <wavesh/dispatch.h>
+#include <wavesh/monitor.h>
+
+typedef struct wsh_session wsh_session;
+
+#define WSH_DEFAULT_HISTORY_SIZE ((size_t)256 << 20)
+
+typedef struct wsh_session_options {
+    wsh_monitor_options monitor; // the hook hears the moves from WSH_CONTINUE to WSH_UNTIL
+    // Bytes for checkpoints, or 0 for no history. The start of the run is always kept, which takes one more
+    // copy of the global memory that the run writes.
+    size_t history_size;
+    wsh_run_limits limits;
+    const wsh_monitor
+        *setup; // may be null; it saw a snippet's wave being set up, so it knows what is written
+} wsh_session_options;
+
+// The dispatch must stand at its start, and must outlive the session.
+WSH_API wsh_session *wsh_session_new(wsh_dispatch *dispatch, const wsh_session_options *options,
+                                     wsh_diag *diag);
+WSH_API void wsh_session_free(wsh_session *session);
+
+WSH_API void wsh_session_set_hook(wsh_session *session, wsh_hook hook);
+
+// Its findings and statistics are those of the run up to the present moment.
+WSH_API const wsh_monitor *wsh_session_monitor(const wsh_session *session);
+
+// The wave of the resident work-group that stepping is about. A stop moves the focus to the wave that
+// stopped.
+WSH_API unsigned wsh_session_focus(const wsh_session *session);
+WSH_API wsh_status wsh_session_set_focus(wsh_session *session, unsigned wave, wsh_diag *diag);
+
+typedef struct wsh_place {
+    uint64_t time;  // instructions executed so far, by all waves
+    uint64_t group; // how many work-groups came before the resident one
+    uint64_t pc, steps;
+    unsigned depth; // calls that have not returned
+    wsh_wave_state state;
+} wsh_place;
+
+// Where a wave of the resident work-group stands. Returns false past the last.
+WSH_API bool wsh_session_place(const wsh_session *session, unsigned wave, wsh_place *place);
+
+// Breakpoints and watchpoints.
+
+typedef enum wsh_point_kind {
+    WSH_BREAK_AT,       // before the instruction at `address`
+    WSH_BREAK_FINDING,  // after an instruction that the checks report
+    WSH_WATCH_REGISTER, // after `reg` has changed in one of `lanes`
+    WSH_WATCH_MEMORY,   // after `size` bytes at `address` in `space` have changed
+} wsh_point_kind;
+
+enum { WSH_MAX_WATCH_SIZE = 1 << 20 };
+
+typedef struct wsh_point {
+    wsh_point_kind kind;
+    unsigned id; // the caller's; several points may share one
+    uint64_t address, size;
+    wsh_space space;
+    wsh_reg reg;
+    uint64_t lanes; // for a vector register or scratch
+    // May be null. The point stops the run only if this returns true. It is also called during replays, so it
+    // must change nothing.
+    wsh_hook condition;
+} wsh_point;
+
+WSH_API wsh_status wsh_session_add_point(wsh_session *session, const wsh_point *point, wsh_diag *diag);
+WSH_API wsh_status wsh_session_remove_points(wsh_session *session, unsigned id, wsh_diag *diag);
+
+// Moving.
+
+typedef enum wsh_stop_reason {
+    WSH_STOP_ARRIVED,     // the move is complete
+    WSH_STOP_POINT,       // see `point`
+    WSH_STOP_WAVE_ENDED,  // the focus ended before the move was complete
+    WSH_STOP_WAVE_START,  // going back, the focus has no earlier instruction
+    WSH_STOP_END,         // of the dispatch
+    WSH_STOP_START,       // of the history
+    WSH_STOP_INTERRUPTED, // by the limits' flag, or by the hook
+    WSH_STOP_FAULT,       // see `fault`; the focus stands at the instruction that did not run
+} wsh_stop_reason;
+
+// The first dword that a watchpoint saw change.
+typedef struct wsh_change {
+    uint64_t offset; // in bytes, from the start of what is watched
+    unsigned lane;
+    uint32_t old_value, new_value;
+} wsh_change;
+
+typedef struct wsh_stop {
+    wsh_stop_reason reason;
+    unsigned point;
+    wsh_change change;
+    wsh_diag fault;
+} wsh_stop;
+
+// The other waves run as the schedule has them. While a move is about the focus, their breakpoints and
+// register watchpoints are passed over.
+typedef enum wsh_move {
+    WSH_CONTINUE,
+    WSH_STEP,             // `amount` instructions of the focus
+    WSH_NEXT,             // the same, with a call counted as one
+    WSH_FINISH,           // until the focus returns from its function
+    WSH_UNTIL,            // until the focus reaches the address `amount`
+    WSH_BACK,             // `amount` instructions of the focus
+    WSH_REVERSE_CONTINUE, // to the last point; a watchpoint stops before the instruction that made the change
+    WSH_GO_TO_TIME,       // to when the time is `amount`, either way, past any point
+    WSH_GO_TO_GROUP,      // likewise, to the start of the work-group that has `amount` others before it
+} wsh_move;
+
+// Fails for a move that cannot be made; what the program does is told in `stop`. Registers may be set between
+// moves, which forgets what came after. A change to global memory (wsh_memory_edited) forgets all history.
+WSH_API wsh_status wsh_session_move(wsh_session *session, wsh_move move, uint64_t amount, wsh_stop *stop,
+                                    wsh_diag *diag);
+
+// Asking about the past. The session ends up where it was.
+
+// One execution of an instruction. `inst` belongs to the session, and is null if there was no such event.
+typedef struct wsh_event {
+    const wsh_inst *inst;
+    uint64_t address;
+    uint64_t time;  // before it ran
+    uint64_t group; // how many came before its own
+    unsigned wave;
+    bool assigned; // it was no instruction that wrote the register, but wsh_wave_set at `time`
+} wsh_event;
+
+// The last write to what a watchpoint would watch, whether or not it changed the value. Registers and scratch
+// are those of the focus.
+WSH_API wsh_status wsh_session_who(wsh_session *session, const wsh_point *what, wsh_event *event,
+                                   wsh_diag *diag);
+
+// The focus's last instruction and, for the caller to free, a copy of the wave from just before it. Both are
+// null if history holds no such instruction.
+WSH_API wsh_status wsh_session_previous(wsh_session *session, wsh_event *event, wsh_wave **before,
+                                        wsh_diag *diag);
+
+typedef struct wsh_history_info {
+    uint64_t start; // the earliest time that can be reached
+    size_t checkpoints;
+    size_t size;          // of the checkpoints, in bytes
+    size_t original_size; // of global memory as it was at the start
+} wsh_history_info;
+
+WSH_API void wsh_session_history(const wsh_session *session, wsh_history_info *info);
+
+#endif

@@ -1,0 +1,277 @@
+-- A debug session at the prompt. After each move the shell's wave and last instruction are the focus's, so that
+-- print, explain and the rest work on any step.
+local wavesh = require "wavesh"
+
+local LINES_BEFORE, LINES_AFTER = 2, 3
+local MOST_CHANGES_SHOWN = 6
+
+---@class shell.Point
+---@field id integer
+---@field kind "breakpoint"|"watchpoint"
+---@field what string as it was typed
+---@field condition? string
+---@field addresses? integer[]
+---@field watched? wavesh.Watched
+---@field hits integer
+
+---@class shell.Debugger
+---@field shell shell.Shell
+---@field session wavesh.Session
+---@field module wavesh.Module
+---@field points shell.Point[]
+---@field displays string[]
+---@field trace? shell.Trace
+---@field lane? integer the only one that a stop shows
+---@field listed? integer the address at which `list` goes on
+---@field outer { wave: wavesh.Wave, last?: shell.Last } what the shell had before
+---@field private seen? { wave: integer, group: integer, copy: wavesh.Wave } the focus at the last stop
+---@field private findings_shown integer
+---@field private lane_of_hit? integer
+local Debugger = {}
+Debugger.__index = Debugger
+
+local debugger = {}
+
+---@param shell shell.Shell
+---@return shell.Debugger
+function debugger.of(shell)
+  return shell.debugger or wavesh.fail("no program is being debugged", "debug FILE starts one")
+end
+
+---@param shell shell.Shell
+---@param args table as shell.launch takes them
+---@return shell.StopResult
+function debugger.start(shell, args)
+  if shell.debugger then shell.debugger:leave() end
+  local buffers, prepared = require "shell.buffers", require("shell.launch").prepare(shell, args)
+  local options = prepared.options
+  options.wave = options.wave and options.wave:clone()
+  local session = prepared.module:dispatch(prepared.name, options):debug {
+    checks = options.checks,
+    statistics = true,
+    setup = shell.checks.monitor,
+    steps = options.steps,
+    history = args.history and math.min(args.history, 1 << 30) << 20,
+  }
+  for _, held in ipairs(prepared.buffers) do
+    if pcall(buffers.check_name, shell, held.name) then buffers.remember(shell, held) end
+  end
+  shell.label, shell.types = prepared.name or args.file:match "[^/]*$", options.wave and shell.types or {}
+  shell.debugger = setmetatable({
+    shell = shell,
+    session = session,
+    module = prepared.module,
+    outer = { wave = shell.wave, last = shell.last },
+    points = {},
+    displays = {},
+    findings_shown = 0,
+  }, Debugger)
+  local result = shell.debugger:report()
+  result.warnings = prepared.warnings
+  return result
+end
+
+function Debugger:leave()
+  local shell = self.shell
+  shell.debugger, shell.label, shell.types = nil, nil, {}
+  shell:set_wave(self.outer.wave, self.outer.last)
+end
+
+---@return fun() rewind comes back to the present, for `undo`
+function Debugger:snapshot()
+  local session, seen, findings_shown = self.session, self.seen, self.findings_shown
+  local place = session:place()
+  return function()
+    if session:place().time ~= place.time or session:place().group > place.group then session:go_to_time(place.time) end
+    if session:place().group < place.group then session:go_to_group(place.group) end
+    session:focus(place.wave)
+    self.seen, self.findings_shown, self.listed = seen, findings_shown, nil
+  end
+end
+
+---Adds those that have not been shown. Going back and forth does not show one again.
+---@param result shell.Result
+function Debugger:add_findings(result)
+  local findings = self.session:findings()
+  if self.shell.checks.on then require("views.findings").add(result, findings, self.module, self.findings_shown) end
+  self.findings_shown = math.max(self.findings_shown, #findings)
+end
+
+---A condition that reads a vector register holds if it does in any active lane. As in C, 0 is false.
+---@param code? string
+---@return wavesh.Condition?
+function Debugger:condition(code)
+  if not code then return nil end
+  local evaluate = self.shell:compile(code)
+  return function(wave, inst, number, group)
+    local scope = { wave = wave, variables = { wave = number, group = group, inst = inst } }
+    local exec = wave:get "exec"
+    for lane = 0, wave.lanes - 1 do
+      scope.lane = lane
+      local value = evaluate(scope)
+      local holds = value and value ~= 0
+      if not scope.by_lane then return holds end
+      if holds and exec >> lane & 1 == 1 then
+        self.lane_of_hit = lane
+        return true
+      end
+    end
+    return false
+  end
+end
+
+---@param id integer
+---@return shell.Point?, integer? index
+function Debugger:point(id)
+  for index, point in ipairs(self.points) do
+    if point.id == id then return point, index end
+  end
+end
+
+---@class shell.ListedLine
+---@field address integer in the file
+---@field line? integer
+---@field labels? string[]
+---@field text string
+---@field current? boolean
+---@field breakpoint? boolean
+
+---The lines from `before` ahead of an address to `after` past it.
+---@param address integer
+---@param before integer
+---@param after integer
+---@return shell.ListedLine[] lines, integer? next the address that follows them
+function Debugger:lines(address, before, after)
+  local all, index = wavesh.code.around(self.module, self.session:wave().target, address)
+  local place, breakpoints, lines = self.session:place(), {}, {}
+  for _, point in ipairs(self.points) do
+    for _, at in ipairs(point.addresses or {}) do breakpoints[at] = true end
+  end
+  for at = math.max(index - before, 1), math.min(index + after, #all) do
+    local line = all[at]
+    lines[#lines + 1] = {
+      address = line.address - self.module.base,
+      line = line.line,
+      labels = line.labels,
+      text = line.text,
+      current = line.address == place.pc and place.state ~= "ended" or nil,
+      breakpoint = breakpoints[line.address],
+    }
+  end
+  return lines, all[index + after + 1] and all[index + after + 1].address
+end
+
+---The registers that differ from `old`: first those that the last instruction wrote, in its types.
+---@private
+---@param old wavesh.Wave
+---@return { name: string, type?: string }[]
+function Debugger:changes(old)
+  local wave, last, changes, covered = self.shell.wave, self.shell.last, {}, { exec = true, exec_lo = true }
+  local differing, is_changed = wavesh.registers.differing(wave, old), {}
+  local function key(register, offset) return register.file .. register.index + offset end
+  for _, name in ipairs(differing) do is_changed[key(assert(wave.target:register(name)), 0)] = name end
+  for _, use in ipairs(last and last.before:footprint(last.inst).writes or {}) do
+    local any = false
+    for offset = 0, use.dwords - 1 do
+      local name = is_changed[key(use, offset)]
+      if name and not covered[name] then any, covered[name] = true, true end
+    end
+    if any then changes[#changes + 1] = use end
+  end
+  for _, name in ipairs(differing) do
+    if not covered[name] then changes[#changes + 1] = { name = name } end
+  end
+  return changes
+end
+
+---What has changed in the focus since the last stop; or, if that was another wave's, in its last instruction.
+---@private
+---@param result shell.StopResult
+function Debugger:add_registers(result)
+  local shell, seen = self.shell, self.seen
+  local same_wave = seen and seen.wave == result.wave and seen.group == result.group
+  local old = same_wave and seen.copy or shell.last and shell.last.before
+  local exec = shell.wave:get "exec"
+  for index, change in ipairs(old and self:changes(old) or {}) do
+    shell.types[change.name] = change.type
+    if index <= MOST_CHANGES_SHOWN then
+      local options = { type = change.type, lane = self.lane, active = exec }
+      wavesh.registers.read(shell.wave, change.name, options, result.registers)
+    else
+      table.insert(result.also_changed, change.name)
+    end
+  end
+  shell:remember_types(result.registers)
+  wavesh.registers.read(shell.wave, "exec", nil, result.registers)
+  self.seen = { wave = result.wave, group = result.group, copy = shell.wave:clone() }
+end
+
+---@class shell.Display
+---@field text string
+---@field registers? wavesh.RegisterReading[]
+---@field value? any
+
+---Registers with views, as `print` takes them, or else a Lua expression.
+---@param text string
+---@return shell.Display
+function Debugger:display(text)
+  local shown, result = pcall(self.shell.run, self.shell, "print " .. text)
+  if shown then return { text = text, registers = result.registers } end
+  return { text = text, value = self.shell:compile(text)() }
+end
+
+---@class shell.StopResult: shell.Result, wavesh.Stop
+---@field place string
+---@field is_kernel boolean
+---@field hit? shell.Point
+---@field lane? integer where a condition held
+---@field code shell.ListedLine[]
+---@field registers wavesh.RegisterReading[]
+---@field also_changed string[]
+---@field displays shell.Display[]
+
+---Points the shell at the focus, and describes where it stands.
+---@param stop? wavesh.Stop
+---@return shell.StopResult
+function Debugger:report(stop)
+  local session, shell = self.session, self.shell
+  local result = stop or session:place()
+  local last = session:previous()
+  shell:set_wave(session:wave(), last and { inst = last.inst, before = last.before })
+  result.error, result.fault = result.fault, nil
+  result.place, result.is_kernel = wavesh.code.place(self.module, result.pc), #self.module.kernels > 0
+  result.code = result.state == "ended" and {} or self:lines(result.pc, LINES_BEFORE, LINES_AFTER)
+  result.registers, result.also_changed, result.displays, self.listed = {}, {}, {}, nil
+  self:add_registers(result)
+  for index, text in ipairs(self.displays) do
+    local shown, display = pcall(self.display, self, text)
+    result.displays[index] = shown and display or { text = text, value = tostring(display) }
+  end
+  self:add_findings(result)
+  return result
+end
+
+---Makes a move of the session's. Neither Ctrl-C nor a faulty condition loses the way that it has come.
+---@param name string the session's method
+---@param argument? integer
+---@param json? boolean how to trace
+---@return shell.StopResult
+function Debugger:move(name, argument, json)
+  local session, time = self.session, self.session:place().time
+  session:hook(self.trace and self.trace:hook(json))
+  self.lane_of_hit = nil
+  local moved, stop = pcall(wavesh.defer_interrupts, session[name], session, argument)
+  if self.trace then self.trace:flush() end
+  if not moved and session:place().time == time then error(stop) end
+  local result = self:report(moved and stop or nil)
+  if not moved then result.error = wavesh.diagnostic.from(stop) end
+  result.hit = result.point and self:point(result.point)
+  if result.hit then
+    result.hit.hits = result.hit.hits + 1
+    result.lane = result.hit.condition and name ~= "reverse_continue" and self.lane_of_hit or nil
+    self.shell.lane = self.lane or result.lane or self.shell.lane
+  end
+  return result
+end
+
+return debugger

@@ -1,0 +1,88 @@
+-- Where a session has stopped: why, the code around it, the registers that changed, and EXEC.
+local show_listing = require "views.debug.listing"
+local show_registers = require "views.registers"
+local wavesh = require "wavesh"
+local style, text = wavesh.style, wavesh.text
+
+local stop = {}
+
+local REASONS = {
+  start = "Start of history",
+  wave_start = "Start of the wave",
+  interrupted = "Interrupted",
+  fault = "Fault",
+}
+
+---@param line string
+local function print_wrapped(line) print(table.concat(text.wrap(line, style.columns() or math.huge, "  "), "\n")) end
+
+---"wave 1 of group 2", or "the wave" where there is no other.
+---@param place { wave: integer, group: integer }
+---@param is_kernel boolean
+---@return string
+local function who(place, is_kernel)
+  return is_kernel and ("wave %d of group %d"):format(place.wave, place.group) or "the wave"
+end
+
+---@param result shell.StopResult
+---@return string
+local function heading(result)
+  local wave = who(result, result.is_kernel)
+  if result.reason == "end" then return style.strong "Finished" .. (" after %s"):format(text.count(result.time, "instruction")) end
+  local reason = result.hit and ("%s %d"):format(result.hit.kind:gsub("^%l", string.upper), result.hit.id)
+    or REASONS[result.reason]
+  if result.state == "ended" then
+    return (reason and style.strong(reason) .. ": " or "") .. ("%s has ended after %s"):format(wave, text.count(result.steps, "step"))
+  end
+  local parts = { result.place, result.is_kernel and wave or nil }
+  parts[#parts + 1] = result.lane and "lane " .. result.lane
+  parts[#parts + 1] = "step " .. result.steps
+  parts[#parts + 1] = result.state == "waiting" and "waiting" or nil
+  return reason and style.strong(reason) .. " at " .. table.concat(parts, ", ") or style.dim(table.concat(parts, ", "))
+end
+
+---@param displays shell.Display[]
+function stop.displays(displays)
+  for _, display in ipairs(displays) do
+    if display.registers then
+      show_registers(display.registers)
+    else
+      print_wrapped(("%s = %s"):format(style.strong(text.safe(display.text)), require "views.lua"(display.value)))
+    end
+  end
+end
+
+---@param result shell.StopResult
+---@param shell shell.Shell
+function stop.show(result, shell)
+  print_wrapped(heading(result))
+  local change = result.change
+  if change and result.hit then
+    local name = require("shell.subject").name_change(shell.wave, result.hit.watched, change)
+    local verb = result.backward and "is about to change" or "changed"
+    print_wrapped(("%s %s from %s to %s"):format(style.strong(name), verb, wavesh.value.hex(change.old), wavesh.value.hex(change.new)))
+  end
+  show_listing(result.code)
+  show_registers(result.registers, true)
+  if #result.also_changed > 0 then
+    print(style.dim(text.cut("also changed: " .. table.concat(result.also_changed, " "), style.columns() or 80)))
+  end
+  stop.displays(result.displays)
+end
+
+---What `who` has found.
+---@param result { what: string, write?: wavesh.Event, code?: shell.ListedLine[], [string]: any }
+function stop.write(result)
+  local what, write = style.strong(text.safe(result.what)), result.write
+  if not write then
+    local since = result.history_start > 0 and "history starts, at time " .. result.history_start or "the start"
+    return print_wrapped(("Nothing has written %s since %s."):format(what, since))
+  end
+  if write.assigned then return print_wrapped(("%s was changed by hand at time %d."):format(what, write.time)) end
+  local by = result.is_kernel and " by " .. who(write, true) or ""
+  print_wrapped(("%s was written%s at %s, %s ago:"):format(what, by, result.place, text.count(result.now - write.time, "instruction")))
+  show_listing(result.code)
+  print(style.dim(("goto %d stops just before it."):format(write.time)))
+end
+
+return stop

@@ -1,0 +1,219 @@
+// The ordering rules are those of Vega 4.4, CDNA3 4.4, RDNA3 5.6, RDNA4 5.7.1 and CDNA5 5.7.1.
+#include "asm/notation/wait.h"
+#include "debug/monitor.h"
+
+#include <stdio.h>
+
+static wsh_request *request_at(wsh_queue *queue, unsigned age_rank) {
+    return &queue->requests[(queue->oldest + age_rank) % WSH_QUEUE_SIZE];
+}
+
+static void count_pending(wsh_counters *counters, wsh_range fills, int change) {
+    for (unsigned i = 0; i < fills.count; i++) counters->pending[fills.first + i] += change;
+    if (fills.count) counters->loading += change;
+}
+
+static void drain(wsh_counters *counters, wsh_queue_id id, unsigned left) {
+    wsh_queue *queue = &counters->queues[id];
+    for (; queue->count > left; queue->count--, queue->oldest++)
+        count_pending(counters, request_at(queue, 0)->fills, -1);
+}
+
+uint32_t wsh_finished(const wsh_counters *counters, wsh_queue_id id) {
+    const wsh_queue *queue = &counters->queues[id];
+    return queue->count ? queue->requests[queue->oldest % WSH_QUEUE_SIZE].ticket - 1 : counters->issued;
+}
+
+wsh_queue_id wsh_lds_queue(const wsh_site *site) {
+    if (site->traits & WSH_IS_ASYNC) return WSH_QUEUE_ASYNC;
+    return site->traits & WSH_IS_TO_LDS ? WSH_QUEUE_VMEM : WSH_QUEUE_LDS;
+}
+
+// The most that a queue's counter can hold. The hardware holds an instruction back rather than overflow it.
+static unsigned depth_of(const wsh_target *target, wsh_queue_id id) {
+    if (id == WSH_QUEUE_SCALAR || wsh_has(target, split_wait_counters)) return WSH_QUEUE_SIZE - 1;
+    return wsh_waitcnt_max(target, id == WSH_QUEUE_LDS ? WSH_LGKMCNT : WSH_VMCNT);
+}
+
+// Issuing.
+
+static void enqueue(wsh_monitor *monitor, wsh_queue_id id, bool fills_registers) {
+    wsh_counters *counters = &monitor->checks->counters;
+    wsh_queue *queue = &counters->queues[id];
+    const wsh_site *site = monitor->site;
+    wsh_range fills = fills_registers ? site->operands[WSH_DST] : (wsh_range){0};
+    *request_at(queue, queue->count++) =
+        (wsh_request){site, id == WSH_QUEUE_SCALAR ? UINT64_MAX : monitor->exec, counters->issued, fills,
+                      monitor->loaded_halves};
+    count_pending(counters, fills, 1);
+    drain(counters, id, depth_of(monitor->target, id));
+}
+
+static bool counts_as_load(const wsh_target *target, const wsh_site *site) {
+    return !wsh_has(target, store_counter) || site->operands[WSH_DST].count || site->traits & WSH_IS_TO_LDS ||
+           wsh_site_opcode(site) == WSH_OP_global_inv;
+}
+
+// A flat instruction raises both counters, but its registers wait only for the memory that it reached. Up to
+// gfx9 the other counter may drop at once, out of turn, so there it takes no place in the queue.
+static void issue_flat(wsh_monitor *monitor) {
+    bool reached_lds = monitor->spaces & 1U << WSH_SPACE_LDS;
+    bool reached_memory = monitor->spaces != 1U << WSH_SPACE_LDS;
+    bool in_turn = wsh_has(monitor->target, store_counter);
+    if (reached_lds || in_turn) enqueue(monitor, WSH_QUEUE_LDS, reached_lds);
+    if ((reached_memory || in_turn) && counts_as_load(monitor->target, monitor->site))
+        enqueue(monitor, WSH_QUEUE_VMEM, reached_memory);
+}
+
+void wsh_counters_issue(wsh_monitor *monitor) {
+    uint32_t traits = monitor->site->traits;
+    monitor->checks->counters.issued++;
+    if (traits & (WSH_IS_SMEM | WSH_IS_MESSAGE))
+        enqueue(monitor, WSH_QUEUE_SCALAR, true);
+    else if (traits & WSH_IS_ASYNC)
+        enqueue(monitor, WSH_QUEUE_ASYNC, false);
+    else if (traits & WSH_IS_DS)
+        enqueue(monitor, WSH_QUEUE_LDS, true);
+    else if (traits & WSH_IS_FLAT)
+        issue_flat(monitor);
+    else if (counts_as_load(monitor->target, monitor->site))
+        enqueue(monitor, WSH_QUEUE_VMEM, true);
+}
+
+// Waiting.
+
+// Scalar loads come back in any order, so only a count of 0 says anything of them.
+static void wait_for(wsh_counters *counters, wsh_queue_id id, unsigned count) {
+    if (id != WSH_QUEUE_SCALAR || count == 0) drain(counters, id, count);
+}
+
+static void wait_for_lgkm(wsh_counters *counters, unsigned count) {
+    wait_for(counters, WSH_QUEUE_LDS, count);
+    wait_for(counters, WSH_QUEUE_SCALAR, count);
+}
+
+static void wait_for_all(wsh_counters *counters) {
+    for (wsh_queue_id id = 0; id < WSH_QUEUE_COUNT; id++) drain(counters, id, 0);
+}
+
+// gfx10's s_waitcnt_vmcnt and its kin add a register to the immediate.
+static unsigned summed_count(const wsh_wave *wave, const wsh_op *op) {
+    unsigned count = 0;
+    for (wsh_role role = WSH_SRC0; role <= WSH_SRC1; role++)
+        count += wsh_extract(wsh_read_operand(wave, &op->operands[role], 0), 0, 6);
+    return count;
+}
+
+void wsh_counters_wait(wsh_monitor *monitor, const wsh_op *op) {
+    const wsh_target *target = monitor->target;
+    wsh_counters *counters = &monitor->checks->counters;
+    uint32_t immediate = op->operands[WSH_SRC0].value;
+    unsigned low = wsh_extract(immediate, 0, 6), high = wsh_extract(immediate, 8, 6);
+    switch (op->inst.opcode->id) {
+    case WSH_OP_s_waitcnt:
+        if (wsh_has(target, split_wait_counters)) {
+            wait_for_all(counters);
+        } else {
+            wait_for(counters, WSH_QUEUE_VMEM, wsh_waitcnt_get(target, WSH_VMCNT, immediate));
+            wait_for_lgkm(counters, wsh_waitcnt_get(target, WSH_LGKMCNT, immediate));
+        }
+        break;
+    case WSH_OP_s_waitcnt_vmcnt: wait_for(counters, WSH_QUEUE_VMEM, summed_count(monitor->wave, op)); break;
+    case WSH_OP_s_waitcnt_lgkmcnt: wait_for_lgkm(counters, summed_count(monitor->wave, op)); break;
+    case WSH_OP_s_wait_loadcnt: wait_for(counters, WSH_QUEUE_VMEM, low); break;
+    case WSH_OP_s_wait_kmcnt: wait_for(counters, WSH_QUEUE_SCALAR, low); break;
+    case WSH_OP_s_wait_asynccnt: wait_for(counters, WSH_QUEUE_ASYNC, low); break;
+    case WSH_OP_s_wait_dscnt:
+    case WSH_OP_s_wait_storecnt_dscnt: wait_for(counters, WSH_QUEUE_LDS, low); break;
+    case WSH_OP_s_wait_loadcnt_dscnt:
+        wait_for(counters, WSH_QUEUE_VMEM, high);
+        wait_for(counters, WSH_QUEUE_LDS, low);
+        break;
+    case WSH_OP_s_endpgm:
+    case WSH_OP_s_wait_idle: wait_for_all(counters); break;
+    default: break;
+    }
+}
+
+// Checking.
+
+void wsh_name_wait(const wsh_target *target, wsh_queue_id id, unsigned count, wsh_text *text) {
+    static const struct {
+        const char *combined, *split;
+    } names[WSH_QUEUE_COUNT] = {
+        [WSH_QUEUE_SCALAR] = {"lgkmcnt", "kmcnt"},
+        [WSH_QUEUE_LDS] = {"lgkmcnt", "dscnt"},
+        [WSH_QUEUE_VMEM] = {"vmcnt", "loadcnt"},
+        [WSH_QUEUE_ASYNC] = {"asynccnt", "asynccnt"},
+    };
+    if (wsh_has(target, split_wait_counters))
+        wsh_text_printf(text, "`s_wait_%s %u`", names[id].split, count);
+    else
+        wsh_text_printf(text, "`s_waitcnt %s(%u)`", names[id].combined, count);
+}
+
+void wsh_report_missing_wait(wsh_monitor *monitor, wsh_queue_id id, uint32_t ticket, const char *subject,
+                             const char *verb) {
+    wsh_counters *counters = &monitor->checks->counters;
+    wsh_queue *queue = &counters->queues[id];
+    unsigned rank = 0;
+    while (rank + 1 < queue->count && request_at(queue, rank)->ticket != ticket) rank++;
+    unsigned later = id == WSH_QUEUE_SCALAR ? 0 : queue->count - 1 - rank;
+    wsh_check_finding *finding = wsh_finding_new(monitor, WSH_FINDING_WAIT, request_at(queue, rank)->site,
+                                                 monitor->wave->index_in_group);
+    if (finding) {
+        snprintf(finding->message, sizeof finding->message, "%s is %s before its load has been waited for",
+                 subject, verb);
+        wsh_text fix = wsh_text_in(finding->fix, sizeof finding->fix);
+        wsh_text_add(&fix, "needs ");
+        wsh_name_wait(monitor->target, id, later, &fix);
+        if (id == WSH_QUEUE_SCALAR && queue->count > 1)
+            wsh_text_add(&fix, ": scalar loads return in any order");
+    }
+    drain(counters, id, later);
+}
+
+// One load may follow another into a register if they share a queue that keeps order.
+static bool overwrites_in_turn(const wsh_site *site, wsh_queue_id id) {
+    return (id == WSH_QUEUE_LDS && site->traits & WSH_IS_DS) ||
+           (id == WSH_QUEUE_VMEM && site->traits & WSH_IS_VMEM);
+}
+
+static const wsh_touch *clash(const wsh_monitor *monitor, wsh_queue_id id, const wsh_request *request) {
+    const wsh_site *site = monitor->site;
+    uint64_t lanes = site->traits & WSH_IS_CROSS_LANE || id == WSH_QUEUE_SCALAR ? UINT64_MAX : monitor->exec;
+    if (!(lanes & request->lanes)) return NULL;
+    for (const wsh_touch *touch = site->touches; touch < site->touches + site->touch_count; touch++) {
+        if (!(touch->halves & request->halves) || !wsh_overlap(touch->range, request->fills).count) continue;
+        // A load of half a register passes the other half through, which is no read.
+        bool is_read =
+            touch->ports & WSH_PORT_IN && !(site->traits & WSH_IS_MEMORY && touch->ports & WSH_PORT_ADDEND);
+        if (is_read || !overwrites_in_turn(site, id)) return touch;
+    }
+    return NULL;
+}
+
+// Waiting for the newest request that clashes covers the older ones.
+static void check_queue(wsh_monitor *monitor, wsh_queue_id id) {
+    wsh_queue *queue = &monitor->checks->counters.queues[id];
+    for (unsigned rank = queue->count; rank-- > 0;) {
+        const wsh_request *request = request_at(queue, rank);
+        const wsh_touch *touch = clash(monitor, id, request);
+        if (!touch) continue;
+        wsh_name name = wsh_range_name(monitor, wsh_overlap(touch->range, request->fills));
+        wsh_report_missing_wait(monitor, id, request->ticket, name.text,
+                                touch->ports & WSH_PORT_IN ? "read" : "overwritten");
+        return;
+    }
+}
+
+void wsh_counters_before(wsh_monitor *monitor) {
+    const wsh_site *site = monitor->site;
+    const uint8_t *pending = monitor->checks->counters.pending;
+    unsigned any = 0;
+    for (unsigned i = 0; i < site->read_count + site->write_count; i++) {
+        wsh_range range = site->touches[i].range;
+        for (unsigned reg = range.first; reg < range.first + range.count; reg++) any |= pending[reg];
+    }
+    for (wsh_queue_id id = 0; any && id < WSH_QUEUE_COUNT; id++) check_queue(monitor, id);
+}

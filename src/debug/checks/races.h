@@ -1,0 +1,24 @@
+// LDS that two waves share with no barrier between them. Each dword remembers who wrote and read it last, and
+// each wave knows how far into every other wave's accesses the barriers have let it see.
+#ifndef WSH_DEBUG_CHECKS_RACES_H
+#define WSH_DEBUG_CHECKS_RACES_H
+
+#include "debug/checks/counters.h"
+#include "emu/observer.h"
+
+// How far a wave had come, in tickets.
+typedef struct wsh_horizon {
+    uint32_t issued, finished[WSH_QUEUE_COUNT];
+} wsh_horizon;
+
+typedef struct wsh_barrier_view {
+    uint32_t arrived, passed;
+    wsh_horizon at_arrival[2]; // by the parity of the barrier: no wave gets two ahead of another
+    wsh_horizon seen[WSH_MAX_GROUP_WAVES];
+} wsh_barrier_view;
+
+void wsh_races_before(wsh_monitor *monitor, const wsh_op *op);
+void wsh_races_access(wsh_monitor *monitor, const wsh_access *access);
+void wsh_races_after(wsh_monitor *monitor, const wsh_op *op);
+
+#endif

@@ -1,0 +1,92 @@
+// The monitor's parts. It tells each of them of every instruction, with the instruction's site at hand.
+#ifndef WSH_DEBUG_MONITOR_H
+#define WSH_DEBUG_MONITOR_H
+
+#include "debug/checks/counters.h"
+#include "debug/checks/races.h"
+#include "debug/checks/unwritten.h"
+#include "debug/checks/wait_states.h"
+#include "loader/dispatch.h"
+
+// What the checks know of one wave.
+typedef struct wsh_wave_checks {
+    wsh_counters counters;
+    wsh_pipeline pipeline;
+    wsh_barrier_view barriers;
+    wsh_unwritten unwritten;
+} wsh_wave_checks;
+
+typedef enum wsh_shadow_id {
+    WSH_SHADOW_WAITING,  // a uint64_t with a bit for each wave whose instruction has begun and must wait
+    WSH_SHADOW_FINDINGS, // of wsh_check_finding
+    WSH_SHADOW_COUNTS,   // of wsh_counts, by site id
+    // The rest are about the resident work-group, and are forgotten with it.
+    WSH_SHADOW_WAVES, // of wsh_wave_checks
+    WSH_SHADOW_LDS_WRITES,
+    WSH_SHADOW_LDS_READS,
+    WSH_SHADOW_LDS_ORIGINS,
+    WSH_SHADOW_SCRATCH_ORIGINS,
+    WSH_SHADOW_COUNT
+} wsh_shadow_id;
+
+struct wsh_monitor {
+    wsh_observer observer;
+    wsh_monitor_options options;
+    const wsh_target *target;
+    wsh_wave *lone_wave; // null in a session
+    unsigned wave_count;
+    wsh_sites sites;
+    wsh_rules rules;
+    wsh_shadow shadows[WSH_SHADOW_COUNT];
+    wsh_diag failure; // why it has given up
+
+    // The instruction that is running.
+    const wsh_site *site;
+    const wsh_wave *wave;
+    wsh_wave_checks *checks;
+    uint64_t exec;         // as it was before
+    unsigned spaces;       // a bit for each wsh_space that it has reached
+    uint8_t loaded_halves; // of the registers that it fills
+};
+
+// A monitor for the waves of a work-group. The caller gives them its observer, and announces each group.
+wsh_monitor *wsh_monitor_for_group(const wsh_target *target, unsigned wave_count,
+                                   const wsh_monitor_options *options, wsh_diag *diag);
+void wsh_monitor_start_group(wsh_monitor *monitor, const wsh_dispatch *dispatch);
+
+size_t wsh_monitor_state_size(const wsh_monitor_state *state);
+
+WSH_INLINE wsh_wave_checks *wsh_checks_of(const wsh_monitor *monitor, unsigned wave) {
+    return (wsh_wave_checks *)monitor->shadows[WSH_SHADOW_WAVES].data + wave;
+}
+
+// Whether the wave's next instruction has been tried before, and had to wait for other waves.
+WSH_INLINE bool wsh_is_retry(const wsh_monitor *monitor, const wsh_wave *wave) {
+    return *(const uint64_t *)monitor->shadows[WSH_SHADOW_WAITING].data >> wave->index_in_group & 1;
+}
+
+WSH_INLINE size_t wsh_finding_count(const wsh_monitor *monitor) {
+    return monitor->shadows[WSH_SHADOW_FINDINGS].used / sizeof(wsh_check_finding);
+}
+
+// As wsh_shadow_reach, but the monitor gives up when memory is short.
+void *wsh_monitor_reach(wsh_monitor *monitor, wsh_shadow_id shadow, size_t size);
+
+// Starts a finding about `first`, which `first_wave` ran, and the running instruction. The caller fills in
+// its text. Returns null if the pair has been reported, or no more findings are kept.
+wsh_check_finding *wsh_finding_new(wsh_monitor *monitor, wsh_finding_kind kind, const wsh_site *first,
+                                   unsigned first_wave);
+
+typedef struct wsh_name {
+    char text[WSH_MAX_REG_NAME];
+} wsh_name;
+
+wsh_name wsh_range_name(const wsh_monitor *monitor, wsh_range range);
+
+// The end of the furthest lane's bytes.
+uint64_t wsh_access_end(const wsh_access *access);
+
+void wsh_statistics_access(wsh_monitor *monitor, const wsh_access *access);
+void wsh_statistics_after(wsh_monitor *monitor);
+
+#endif

@@ -1,0 +1,142 @@
+#include "debug/points.h"
+
+#include <stdlib.h>
+
+enum { MAX_WATCHED_DWORDS = 32 };
+
+static bool has_lanes(wsh_reg reg) { return reg.file == WSH_REG_VGPR || reg.file == WSH_REG_AGPR; }
+
+static uint8_t *watched_bytes(const wsh_point *point, wsh_wave *wave, wsh_diag *diag) {
+    return wsh_wave_bytes(wave, point->space, __builtin_ctzll(point->lanes), point->address, point->size,
+                          diag);
+}
+
+static wsh_status check_watch(wsh_point *point, wsh_wave *wave, wsh_diag *diag) {
+    bool is_memory = point->kind == WSH_WATCH_MEMORY;
+    bool by_lane = is_memory ? point->space == WSH_SPACE_SCRATCH : has_lanes(point->reg);
+    point->lanes = by_lane ? point->lanes & wsh_ones(wave->lanes) : 1;
+    if (!point->lanes) return wsh_fail(diag, WSH_NO_SPAN, "the wave has lanes 0 to %u", wave->lanes - 1);
+    if (!is_memory) {
+        point->size = (size_t)wave->lanes * point->reg.dwords * 4;
+        return point->reg.dwords <= MAX_WATCHED_DWORDS
+                   ? WSH_OK
+                   : wsh_fail(diag, WSH_NO_SPAN, "a watchpoint takes at most %d registers",
+                              MAX_WATCHED_DWORDS);
+    }
+    if (!point->size || point->size > WSH_MAX_WATCH_SIZE)
+        return wsh_fail(diag, WSH_NO_SPAN, "a watchpoint takes 1 to %d bytes", WSH_MAX_WATCH_SIZE);
+    if (point->space == WSH_SPACE_GLOBAL && point->address >= WSH_SHARED_APERTURE)
+        return wsh_fail(diag, WSH_NO_SPAN,
+                        "the address is not in global memory; watch LDS or scratch by its offset");
+    return watched_bytes(point, wave, diag) ? WSH_OK : WSH_BAD_INPUT;
+}
+
+wsh_status wsh_point_arm(wsh_armed_point *armed, const wsh_point *point, wsh_wave *wave, wsh_diag *diag) {
+    *armed = (wsh_armed_point){.point = *point};
+    if (point->kind != WSH_WATCH_REGISTER && point->kind != WSH_WATCH_MEMORY) return WSH_OK;
+    WSH_TRY(check_watch(&armed->point, wave, diag));
+    armed->old = malloc(armed->point.size);
+    return armed->old ? WSH_OK : wsh_no_memory(diag);
+}
+
+bool wsh_point_is_private(const wsh_point *point) {
+    return point->kind == WSH_WATCH_MEMORY ? point->space == WSH_SPACE_SCRATCH
+                                           : point->kind != WSH_BREAK_FINDING;
+}
+
+// Registers are compared around every instruction, which also catches those that its footprint cannot
+// foresee.
+
+static const uint32_t *vector_words(const wsh_wave *wave, wsh_reg reg) {
+    wsh_operand operand = {.kind = reg.file == WSH_REG_AGPR ? WSH_AGPR : WSH_VGPR, .index = reg.index};
+    return wave->vectors + wsh_vector_offset(wave->target, operand);
+}
+
+// Dword by dword, each with all its lanes.
+static const uint32_t *register_words(const wsh_wave *wave, wsh_reg reg, uint32_t *scalar_words,
+                                      size_t *count) {
+    *count = reg.dwords * (has_lanes(reg) ? wave->lanes : 1);
+    if (has_lanes(reg)) return vector_words(wave, reg);
+    wsh_wave_get(wave, reg, 0, scalar_words);
+    return scalar_words;
+}
+
+void wsh_watch_before(wsh_armed_point *armed, const wsh_wave *wave) {
+    armed->touched = false;
+    if (armed->point.kind != WSH_WATCH_REGISTER) return;
+    uint32_t scalar_words[MAX_WATCHED_DWORDS];
+    size_t count;
+    const uint32_t *words = register_words(wave, armed->point.reg, scalar_words, &count);
+    memcpy(armed->old, words, 4 * count);
+}
+
+static bool register_changed(const wsh_armed_point *armed, const wsh_wave *wave, wsh_change *change) {
+    wsh_reg reg = armed->point.reg;
+    uint32_t scalar_words[MAX_WATCHED_DWORDS];
+    size_t count;
+    const uint32_t *words = register_words(wave, reg, scalar_words, &count), *old = (uint32_t *)armed->old;
+    if (memcmp(old, words, 4 * count) == 0) return false;
+    unsigned lanes = has_lanes(reg) ? wave->lanes : 1;
+    unsigned low = reg.part == WSH_REG_HIGH && has_lanes(reg) ? 16 : 0,
+             width = reg.part == WSH_REG_WHOLE ? 32 : 16;
+    for (size_t i = 0; i < count; i++) {
+        *change = (wsh_change){4 * (i / lanes), i % lanes, wsh_extract(old[i], low, width),
+                               wsh_extract(words[i], low, width)};
+        if (armed->point.lanes >> change->lane & 1 && change->old_value != change->new_value) return true;
+    }
+    return false;
+}
+
+void wsh_watch_access(wsh_armed_point *armed, wsh_wave *wave, const wsh_access *access) {
+    const wsh_point *point = &armed->point;
+    if (point->kind != WSH_WATCH_MEMORY || point->space != access->space || armed->touched) return;
+    const uint8_t *bytes = watched_bytes(point, wave, NULL);
+    if (!bytes) return;
+    uint64_t start = point->space == WSH_SPACE_SCRATCH ? (uint64_t)(bytes - wave->scratch) : point->address;
+    WSH_EACH_BIT (lane, access->lanes) {
+        uint64_t address = access->addresses[lane];
+        armed->touched |= address < start + point->size && start < address + access->size;
+    }
+    if (armed->touched) memcpy(armed->old, bytes, point->size);
+}
+
+static bool memory_changed(const wsh_armed_point *armed, wsh_wave *wave, wsh_change *change) {
+    const wsh_point *point = &armed->point;
+    const uint8_t *bytes = watched_bytes(point, wave, NULL);
+    for (uint64_t offset = 0; offset < point->size; offset += 4) {
+        *change = (wsh_change){.offset = offset, .lane = __builtin_ctzll(point->lanes)};
+        memcpy(&change->old_value, armed->old + offset, WSH_MIN(point->size - offset, 4));
+        memcpy(&change->new_value, bytes + offset, WSH_MIN(point->size - offset, 4));
+        if (change->old_value != change->new_value) return true;
+    }
+    return false;
+}
+
+bool wsh_watch_changed(const wsh_armed_point *armed, wsh_wave *wave, wsh_change *change) {
+    if (armed->point.kind == WSH_WATCH_REGISTER) return register_changed(armed, wave, change);
+    return armed->touched && memory_changed(armed, wave, change);
+}
+
+// The lanes in which an instruction surely writes its vector destinations. DPP may skip any.
+static uint64_t written_lanes(const wsh_monitor *monitor, const wsh_op *op) {
+    const wsh_wave *wave = monitor->wave;
+    if (op->inst.opcode->id == WSH_OP_v_writelane_b32)
+        return UINT64_C(1) << wsh_read_operand(wave, &op->operands[WSH_SRC1], 0) % wave->lanes;
+    return monitor->site->traits & (WSH_IS_DPP | WSH_IS_LANE_SWAP) ? 0 : monitor->exec;
+}
+
+bool wsh_watch_written(const wsh_armed_point *armed, const wsh_monitor *monitor, const wsh_op *op) {
+    const wsh_point *point = &armed->point;
+    const wsh_site *site = monitor->site;
+    if (point->kind == WSH_WATCH_MEMORY) return armed->touched;
+    wsh_change change;
+    if (register_changed(armed, monitor->wave, &change)) return true;
+    if (has_lanes(point->reg) && !(written_lanes(monitor, op) & point->lanes)) return false;
+    for (unsigned i = site->read_count; i < site->read_count + site->write_count; i++) {
+        const wsh_touch *touch = &site->touches[i];
+        if (wsh_overlap(touch->range, wsh_range_of(point->reg)).count &&
+            touch->halves & wsh_halves_of(point->reg))
+            return true;
+    }
+    return false;
+}

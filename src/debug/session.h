@@ -1,0 +1,80 @@
+// A session runs its dispatch toward a goal, with an observer that notes each hit on the way: a point that is
+// set off, or the goal itself. Going forward it halts at the first; looking back it replays and keeps the
+// last.
+#ifndef WSH_DEBUG_SESSION_H
+#define WSH_DEBUG_SESSION_H
+
+#include "debug/history.h"
+#include "debug/points.h"
+
+typedef struct wsh_goal {
+    wsh_armed_point *points;
+    size_t point_count;
+    bool focus_only;  // the other waves' private points are passed over
+    bool any_write;   // a watchpoint is set off even if the value stays
+    bool keeps_going; // hits are only noted
+    bool is_heard;    // by the hook
+    bool is_urgent;   // it cannot be interrupted
+
+    // Each may be null. They are asked before any wave's instruction, and after one of the focus.
+    bool (*reached_before)(const wsh_session *session, const wsh_wave *wave);
+    bool (*reached_after)(wsh_session *session, const wsh_wave *wave);
+    uint64_t amount;
+    unsigned depth;
+} wsh_goal;
+
+typedef struct wsh_hit {
+    bool found;
+    wsh_stop stop;
+    wsh_event event;
+} wsh_hit;
+
+struct wsh_session {
+    wsh_observer observer;
+    wsh_dispatch *dispatch;
+    wsh_monitor *monitor;
+    wsh_hook hook;
+    wsh_run_limits limits;
+    wsh_history history;
+    wsh_shadow points; // of wsh_armed_point
+    wsh_wave_notes notes[WSH_MAX_GROUP_WAVES];
+    uint64_t time, group;
+    unsigned focus;
+
+    // While it runs.
+    bool running;
+    wsh_goal goal;
+    uint64_t focus_group;
+    wsh_hit hit;
+    size_t findings_before;
+
+    // As the last move left it. Instructions that the user runs by hand move the waves on, which is undone.
+    struct {
+        uint64_t pc, steps;
+    } places[WSH_MAX_GROUP_WAVES];
+    uint64_t stop_time, stop_group;
+    unsigned stop_wave; // whose breakpoint, if it stands at one, is not news
+    bool edited;        // registers have changed since
+    bool unrepeatable;  // something has changed that a replay would not change again
+};
+
+// Runs toward session->goal, but not past `time`. Returns false if it stopped short, with session->hit saying
+// why.
+bool wsh_session_run(wsh_session *session, uint64_t time);
+
+void wsh_session_restore(wsh_session *session, const wsh_checkpoint *checkpoint);
+
+// Every move and every question begins and ends with these.
+wsh_status wsh_session_enter(wsh_session *session, wsh_diag *diag);
+wsh_status wsh_session_leave(wsh_session *session, wsh_diag *diag);
+
+WSH_INLINE wsh_wave *wsh_focus_of(const wsh_session *session) {
+    return wsh_dispatch_wave_at(session->dispatch, session->focus);
+}
+
+WSH_INLINE wsh_goal wsh_goal_of_points(const wsh_session *session) {
+    return (wsh_goal){.points = session->points.data,
+                      .point_count = session->points.used / sizeof(wsh_armed_point)};
+}
+
+#endif

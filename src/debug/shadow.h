@@ -1,0 +1,24 @@
+// An array that grows as far as it is touched, and reads as zeros beyond. A monitor keeps all that it learns
+// in these, so saving it is copying their used parts.
+#ifndef WSH_DEBUG_SHADOW_H
+#define WSH_DEBUG_SHADOW_H
+
+#include "base/bits.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct wsh_shadow {
+    void *data;
+    size_t used, capacity; // in bytes; the capacity never shrinks
+} wsh_shadow;
+
+// Returns false when memory is short.
+bool wsh_shadow_grow(wsh_shadow *shadow, size_t size);
+
+// The data, of which at least `size` bytes are there to use; or null when memory is short.
+WSH_INLINE void *wsh_shadow_reach(wsh_shadow *shadow, size_t size) {
+    return size <= shadow->used || wsh_shadow_grow(shadow, size) ? shadow->data : NULL;
+}
+
+#endif

@@ -1,0 +1,217 @@
+// Making sites from ops, and finding them again.
+#include "debug/site.h"
+
+#include "base/random.h"
+#include "debug/checks/unwritten.h"
+
+#include <stdlib.h>
+
+enum { HARDWARE_MODE = 1, FIRST_BUCKET_COUNT = 64 };
+
+wsh_range wsh_range_of(wsh_reg reg) {
+    static const uint16_t bases[] = {
+        [WSH_REG_SCALAR] = 0,
+        [WSH_REG_VGPR] = WSH_FLAT_VGPR,
+        [WSH_REG_AGPR] = WSH_FLAT_AGPR,
+        [WSH_REG_SCC] = WSH_FLAT_SCC,
+        [WSH_REG_MODE] = WSH_FLAT_HARDWARE + HARDWARE_MODE,
+    };
+    return (wsh_range){bases[reg.file] + reg.index, reg.dwords};
+}
+
+wsh_reg wsh_range_reg(wsh_range range) {
+    wsh_reg reg = {.dwords = range.count};
+    reg.file = range.first >= WSH_FLAT_AGPR       ? WSH_REG_AGPR
+               : range.first >= WSH_FLAT_VGPR     ? WSH_REG_VGPR
+               : range.first >= WSH_FLAT_HARDWARE ? WSH_REG_MODE
+               : range.first == WSH_FLAT_SCC      ? WSH_REG_SCC
+                                                  : WSH_REG_SCALAR;
+    if (reg.file != WSH_REG_MODE) reg.index = range.first - wsh_range_of(reg).first;
+    return reg;
+}
+
+static void add_touch(wsh_site *site, wsh_touch touch) {
+    if (site->touch_count < WSH_MAX_TOUCHES) site->touches[site->touch_count++] = touch;
+}
+
+static unsigned role_ports(wsh_role role, const wsh_operand *operand) {
+    if (role == WSH_DATA0 || role == WSH_DATA1) return WSH_PORT_DATA;
+    if (role >= WSH_ADDR) return WSH_PORT_ADDRESS;
+    unsigned ports = role == WSH_SRC0 ? WSH_PORT_SRC0 : role == WSH_SRC1 ? WSH_PORT_SRC1 : 0;
+    if (operand->kind == WSH_SCALAR)
+        return ports | (operand->type == WSH_MASK ? WSH_PORT_MASK : WSH_PORT_CONSTANT);
+    return ports | (role == WSH_SRC2 ? WSH_PORT_ADDEND : WSH_PORT_FACTOR);
+}
+
+// The ports of a register that is read, but is no operand's.
+static unsigned implied_ports(const wsh_site *site, wsh_range range) {
+    if (range.first == site->operands[WSH_DST].first && wsh_is_vector(range)) return WSH_PORT_ADDEND;
+    if (range.first == WSH_SLOT_VCC) return WSH_PORT_MASK;
+    return range.first == WSH_SLOT_M0 ? WSH_PORT_M0 : 0;
+}
+
+static bool is_16_bits(wsh_type type) { return type >= WSH_B16 && type <= WSH_BF16; }
+
+// Finds out from the operands what a register of the footprint is for.
+static void add_use(wsh_site *site, const wsh_op *op, wsh_reg reg, bool written) {
+    wsh_range range = wsh_range_of(reg);
+    unsigned side = (written ? WSH_PORT_OUT : WSH_PORT_IN) &
+                    (wsh_is_vector(range) ? WSH_PORT_VECTOR_IN | WSH_PORT_VECTOR_OUT
+                                          : WSH_PORT_SCALAR_IN | WSH_PORT_SCALAR_OUT);
+    wsh_touch touch = {.range = range};
+    for (wsh_role role = 0; role < WSH_ROLE_COUNT; role++) {
+        const wsh_operand *operand = &op->operands[role];
+        wsh_range named = site->operands[role];
+        if (written != (role <= WSH_DST2) || named.first != range.first || named.count != range.count)
+            continue;
+        if (!written) touch.ports |= role_ports(role, operand);
+        touch.type = operand->type;
+        touch.halves |= !is_16_bits(operand->type) ? WSH_BOTH_HALVES
+                        : operand->high            ? WSH_HIGH_HALF
+                                                   : WSH_LOW_HALF;
+    }
+    if (!written && !touch.ports) touch.ports = implied_ports(site, range);
+    if (reg.part != WSH_REG_WHOLE || !touch.halves) touch.halves = wsh_halves_of(reg);
+    touch.ports |= side;
+    add_touch(site, touch);
+}
+
+// What only the wait-state rules care about.
+static void add_hidden_uses(wsh_site *site, const wsh_op *op) {
+    const wsh_range exec = {WSH_SLOT_EXEC, 2}, vcc = {WSH_SLOT_VCC, 2};
+    if (site->traits & WSH_IS_VECTOR) add_touch(site, (wsh_touch){.range = exec, .ports = WSH_PORT_EXEC});
+    if (site->traits & WSH_IS_EARLY_M0)
+        add_touch(site, (wsh_touch){.range = {WSH_SLOT_M0, 1}, .ports = WSH_PORT_M0});
+    if (site->traits & (WSH_IS_SETREG | WSH_IS_GETREG)) {
+        unsigned id = wsh_extract(wsh_inst_field(&op->inst, WSH_FIELD_simm16), 0, 6);
+        add_touch(site, (wsh_touch){.range = {WSH_FLAT_HARDWARE + id, 1}, .ports = WSH_PORT_HARDWARE});
+    }
+    for (wsh_role role = WSH_SRC0; role <= WSH_SRC2; role++) {
+        const wsh_operand *source = &op->operands[role];
+        if (source->kind == WSH_SPECIAL && (source->index == WSH_VCCZ || source->index == WSH_EXECZ))
+            add_touch(site, (wsh_touch){.range = source->index == WSH_VCCZ ? vcc : exec,
+                                        .ports = WSH_PORT_ZERO_FLAG});
+    }
+}
+
+static bool names_exec(const wsh_site *site) {
+    for (wsh_role role = WSH_SRC0; role < WSH_ROLE_COUNT; role++)
+        if (site->operands[role].count && site->operands[role].first == WSH_SLOT_EXEC) return true;
+    return false;
+}
+
+static void describe(wsh_site *site, const wsh_wave *wave, const wsh_op *op) {
+    site->address = op->address;
+    site->inst = op->inst;
+    memcpy(site->vgpr_bias, op->context.vgpr_bias, sizeof site->vgpr_bias);
+    site->m0 = wave->scalars[WSH_SLOT_M0];
+    for (wsh_role role = 0; role < WSH_ROLE_COUNT; role++)
+        site->operands[role] = wsh_range_of(wsh_operand_reg(op->operands[role]));
+    wsh_site_classify(site, op);
+
+    wsh_footprint footprint;
+    wsh_op_footprint(wave, op, &footprint);
+    for (unsigned i = 0; i < footprint.read_count; i++) {
+        // Keeping EXEC among the reads would only slow each check down: nothing is ever wrong with it.
+        wsh_range range = wsh_range_of(footprint.reads[i].reg);
+        bool is_lane_set = range.first == WSH_SLOT_EXEC && op->implicit & WSH_READS_EXEC && !names_exec(site);
+        if (!is_lane_set) add_use(site, op, footprint.reads[i].reg, false);
+    }
+    site->read_count = site->touch_count;
+    for (unsigned i = 0; i < footprint.write_count; i++) add_use(site, op, footprint.writes[i].reg, true);
+    site->write_count = site->touch_count - site->read_count;
+    add_hidden_uses(site, op);
+    wsh_unwritten_prepare(site, op);
+}
+
+static bool describe_halves(wsh_site *site, const wsh_wave *wave) {
+    wsh_inst halves[2];
+    if (!wsh_inst_halves(&site->inst, halves)) return true;
+    for (size_t i = 0; i < 2; i++) {
+        wsh_op *op = wsh_op_new(wave, &halves[i], site->address);
+        wsh_site *half = site->halves[i] = op ? calloc(1, sizeof *half) : NULL;
+        if (half) {
+            describe(half, wave, op);
+            half->id = site->id;
+        }
+        free(op);
+        if (!half) return false;
+    }
+    return true;
+}
+
+static void free_site(wsh_site *site) {
+    free(site->halves[0]);
+    free(site->halves[1]);
+    free(site);
+}
+
+static wsh_site **bucket_of(const wsh_sites *sites, uint64_t address, const wsh_inst *inst) {
+    return &sites->buckets[wsh_random_at(inst->words[0], address) & (sites->bucket_count - 1)];
+}
+
+static void put_in_bucket(wsh_sites *sites, wsh_site *site) {
+    wsh_site **bucket = bucket_of(sites, site->address, &site->inst);
+    site->neighbour = *bucket;
+    *bucket = site;
+}
+
+static bool make_room(wsh_sites *sites) {
+    wsh_site **by_id = wsh_shadow_reach(&sites->by_id, (sites->count + 2) * sizeof(wsh_site *));
+    if (!by_id) return false;
+    if (sites->count < sites->bucket_count) return true;
+    size_t count = WSH_MAX(2 * sites->bucket_count, FIRST_BUCKET_COUNT);
+    wsh_site **buckets = calloc(count, sizeof(wsh_site *));
+    if (!buckets) return false;
+    free(sites->buckets);
+    sites->buckets = buckets;
+    sites->bucket_count = count;
+    for (size_t id = 1; id <= sites->count; id++) put_in_bucket(sites, by_id[id]);
+    return true;
+}
+
+wsh_status wsh_sites_add(wsh_sites *sites, const wsh_wave *wave, const wsh_op *op, wsh_site **added,
+                         wsh_diag *diag) {
+    _Static_assert(WSH_MAX_MONITORED_INSTRUCTIONS < 1 << WSH_SITE_ID_BITS,
+                   "shadows have no room for the ids");
+    if (sites->count == WSH_MAX_MONITORED_INSTRUCTIONS)
+        return wsh_fail_as(diag, WSH_LIMIT, "the monitor has met its limit of %d different instructions",
+                           WSH_MAX_MONITORED_INSTRUCTIONS);
+    wsh_site *site = make_room(sites) ? calloc(1, sizeof *site) : NULL;
+    if (!site) return wsh_no_memory(diag);
+    site->id = sites->count + 1;
+    describe(site, wave, op);
+    if (!describe_halves(site, wave)) {
+        free_site(site);
+        return wsh_no_memory(diag);
+    }
+    ((wsh_site **)sites->by_id.data)[++sites->count] = site;
+    put_in_bucket(sites, site);
+    *added = sites->last = site;
+    return WSH_OK;
+}
+
+WSH_INLINE bool stands_for(const wsh_site *site, const wsh_wave *wave, const wsh_op *op) {
+    return site->address == op->address &&
+           memcmp(site->inst.words, op->inst.words, sizeof op->inst.words) == 0 &&
+           memcmp(site->vgpr_bias, op->context.vgpr_bias, sizeof site->vgpr_bias) == 0 &&
+           (!(site->traits & WSH_IS_RELATIVE) || site->m0 == wave->scalars[WSH_SLOT_M0]);
+}
+
+wsh_site *wsh_sites_find(wsh_sites *sites, const wsh_wave *wave, const wsh_op *op) {
+    if (!sites->last) return NULL;
+    wsh_site *site = sites->last->next;
+    if (!site || !stands_for(site, wave, op)) {
+        site = *bucket_of(sites, op->address, &op->inst);
+        while (site && !stands_for(site, wave, op)) site = site->neighbour;
+        if (!site) return NULL;
+        sites->last->next = site;
+    }
+    return sites->last = site;
+}
+
+void wsh_sites_free(wsh_sites *sites) {
+    for (size_t id = 1; id <= sites->count; id++) free_site(((wsh_site **)sites->by_id.data)[id]);
+    free(sites->by_id.data);
+    free(sites->buckets);
+}
