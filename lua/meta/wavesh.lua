@@ -1,0 +1,228 @@
+---@meta wavesh
+-- Targets, instructions, waves, number formats and patterns: the core of what src/lua provides.
+
+---@class wavesh
+---@field version string
+local wavesh = {}
+
+---Takes LLVM's names and common ones, in any case. An unknown name raises an error.
+---@param name string
+---@param options? { wave?: 32|64 }
+---@return wavesh.Target
+function wavesh.target(name, options) end
+
+---@return wavesh.Target[] targets every processor, oldest first, in its default wave size
+function wavesh.targets() end
+
+---@return wavesh.Target[] targets one for each major instruction set
+function wavesh.generations() end
+
+---@return string[] engines "reference", and the builds of the lane code that this machine can run
+function wavesh.engines() end
+
+---A processor in one wave size. Equal targets are the same object.
+---@class wavesh.Target
+---@field name string "gfx1100"
+---@field family string "RDNA3"
+---@field aliases string other names, with spaces between them
+---@field wave_size integer
+local Target = {}
+
+---@param text string one instruction in LLVM's syntax
+---@param options? { permissive?: boolean } encode whatever fits the bits: see `inst.warnings`
+---@return wavesh.Inst? inst
+---@return wavesh.Diagnostic? why
+function Target:encode(text, options) end
+
+---The first instruction of the bytes, legal or not.
+---@param bytes string
+---@param offset? integer where to start, from 0
+---@return wavesh.Inst? inst
+---@return wavesh.Diagnostic? why
+function Target:decode(bytes, offset) end
+
+---Zero in every register, all lanes on, rounding to nearest even, denormals kept.
+---@return wavesh.Wave
+function Target:wave() end
+
+---@param feature string a row of src/isa/features, such as "true16"
+---@return boolean
+function Target:has(feature) end
+
+---@return string[] names aliases too
+function Target:mnemonics() end
+
+---@param mnemonic string
+---@return string[] modifiers one that takes a value ends in a colon
+function Target:modifiers(mnemonic) end
+
+---@return string[] names such as "vcc_lo" and "m0"
+function Target:special_registers() end
+
+---@class wavesh.Opcode
+---@field id string the same on every target, whatever each calls it
+---@field mnemonic string this target's name for it
+---@field format string its shortest encoding
+---@field number integer its opcode there
+---@field encodings string all of them, with spaces between
+---@field signature? string "f32 <- f32 f32"
+---@field example string a legal line
+
+---@param name string a mnemonic or alias on this target, or else an id
+---@return wavesh.Opcode? opcode
+---@return wavesh.Diagnostic? why
+function Target:opcode(name) end
+
+---@class wavesh.Register
+---@field name string
+---@field file "scalar"|"vgpr"|"agpr"|"scc"|"mode"
+---@field index integer
+---@field dwords integer
+---@field bits integer
+---@field vector boolean it has a value in each lane
+
+---@param name string "v1", "v1.h", "s[2:3]", "exec", "scc", "mode"
+---@return wavesh.Register? register
+---@return wavesh.Diagnostic? why
+function Target:register(name) end
+
+---@class wavesh.ModeField
+---@field name string
+---@field description string
+---@field low integer
+---@field width integer
+---@field values string[] the name of each value, from 0
+
+---@return wavesh.ModeField[]
+function Target:mode_fields() end
+
+---@class wavesh.Field
+---@field name string the manual's, in lower case; also "encoding", "literal" and "unused"
+---@field description? string what it is for in this instruction
+---@field meaning? string what its value stands for
+---@field value integer raw bits, a split field joined
+---@field used integer the bits of `value` that this opcode reads
+---@field width integer
+---@field pieces { low: integer, width: integer }[] its places in the instruction, least significant first
+
+---@class wavesh.Operand
+---@field role string "dst", "src0", "addr" ...
+---@field type? string "f32", "f16x2", "mask" ...
+---@field kind "vgpr"|"agpr"|"scalar"|"inline"|"literal"|"special"|"immediate"
+---@field text string without its modifiers
+---@field dwords integer
+---@field value integer of a constant, as this operand's type reads it
+
+---An instruction never changes. Two are equal when their targets and bits are.
+---@class wavesh.Inst
+---@field target wavesh.Target
+---@field text string exactly as LLVM prints it
+---@field mnemonic string without _e32 or the like
+---@field format string "VOP3P"
+---@field bytes string
+---@field hex string its dwords
+---@field legal boolean
+---@field warnings wavesh.Diagnostic[] the rules that it breaks, and bits that its text hides
+---@field fields table<string, integer> raw bits by name
+---@field layout wavesh.Field[] covering every bit once
+---@field operands wavesh.Operand[] implied ones too
+local Inst = {}
+
+---A copy with fields changed, which may be illegal.
+---@param changes table<string, integer>
+---@return wavesh.Inst
+function Inst:with(changes) end
+
+---@class wavesh.Wave
+---@field target wavesh.Target
+---@field lanes integer
+---@field pc integer
+---@field steps integer instructions executed so far
+local Wave = {}
+
+---@param name string
+---@param lane? integer from 0; without one, a vector register gives a list of all its lanes
+---@return wavesh.Bits|wavesh.Bits[]
+function Wave:get(name, lane) end
+
+---@param name string
+---@param bits wavesh.Bits|wavesh.Bits[] raw bits for all lanes, or a list with one for each
+---@param lane? integer only this one
+function Wave:set(name, bits, lane) end
+
+---@param inst wavesh.Inst|string text is encoded strictly
+function Wave:exec(inst) end
+
+---Runs to s_endpgm or the end of the bytes.
+---@param code string
+---@param options? { steps?: integer }
+function Wave:run(code, options) end
+
+---A copy of the registers, LDS and scratch. Global memory stays shared.
+---@return wavesh.Wave
+function Wave:clone() end
+
+---Takes the registers, LDS and scratch of a wave of the same target.
+---@param from wavesh.Wave
+function Wave:restore(from) end
+
+---@class wavesh.Use: wavesh.Register
+---@field type string what the instruction takes it for
+
+---The registers that the instruction would read and write now.
+---@param inst wavesh.Inst|string
+---@return { reads: wavesh.Use[], writes: wavesh.Use[] }
+function Wave:footprint(inst) end
+
+---@alias wavesh.Basis "measured"|"manual"|"approximate"|"assumed"|"none"
+
+---How far the instruction's result can be trusted.
+---@param inst wavesh.Inst|string
+---@return wavesh.Basis basis
+---@return string? note the bound, what is assumed, or why it is not emulated
+function Wave:basis(inst) end
+
+---@param name string one of wavesh.engines(), which all give the same bits
+function Wave:set_engine(name) end
+
+---@class wavesh.NumberFormat
+---@field name string
+---@field width integer
+local NumberFormat = {}
+
+---@param name string
+---@param target? wavesh.Target decides whether fp8 and bf8 are OCP or FNUZ
+---@return wavesh.NumberFormat? format
+---@return wavesh.Diagnostic? why
+function wavesh.number_format(name, target) end
+
+---@return wavesh.NumberFormat[]
+function wavesh.number_formats() end
+
+---Rounds to nearest even.
+---@param number number
+---@return integer
+function NumberFormat:to_bits(number) end
+
+---@param bits integer
+---@return number number a signalling NaN comes out quiet
+function NumberFormat:to_number(bits) end
+
+---@param bits integer
+---@return "zero"|"denormal"|"normal"|"infinity"|"quiet NaN"|"signalling NaN"
+function NumberFormat:classify(bits) end
+
+---@class wavesh.Pattern
+local Pattern = {}
+
+---@param text string PCRE2
+---@param options? { ignore_case?: boolean }
+---@return wavesh.Pattern
+function wavesh.pattern(text, options) end
+
+---As string.find. A match that backtracks too long raises an error.
+---@param subject string
+---@return integer? first, integer? last, string|false ... captures
+function Pattern:find(subject) end
+
+return wavesh
