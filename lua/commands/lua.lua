@@ -72,14 +72,18 @@ local function expect_value(shell, location, code)
   local type_name = assignment.apply(shell, wanted, location, code) or shell.types[location.name] or "hex"
   local wrong, message = {}, nil
   for lane = 0, location.vector and wanted.lanes - 1 or 0 do
-    local function read(wave, view) return table.concat(describe(wave, location.name, { type = view, lane = lane }), ", ") end
+    local function read(wave, view)
+      return table.concat(describe(wave, location.name, { type = view, lane = lane }), ", ")
+    end
     if read(shell.wave, "hex") ~= read(wanted, "hex") then
       local name = location.vector and ("%s[%d]"):format(location.name, lane) or location.name
       message = message or ("%s is %s, not %s"):format(name, read(shell.wave, type_name), read(wanted, type_name))
       wrong[#wrong + 1] = lane
     end
   end
-  if message then fail_check(message, #wrong > 1 and "it differs in " .. wavesh.registers.lanes_text(wrong, wanted.lanes) or nil) end
+  if message then
+    fail_check(message, #wrong > 1 and "it differs in " .. wavesh.registers.lanes_text(wrong, wanted.lanes) or nil)
+  end
 end
 
 ---A condition that reads `lane` or a vector register must hold in every lane.
@@ -97,7 +101,8 @@ local function expect_true(shell, code)
       local values = {}
       for name in code:gmatch "[%a_][%w_]*" do
         local register = shell.target:register(name)
-        values[#values + 1] = register and name .. " is " .. describe(shell.wave, name, { type = shell.types[name], lane = lane })[1]
+        values[#values + 1] = register
+          and name .. " is " .. describe(shell.wave, name, { type = shell.types[name], lane = lane })[1]
       end
       local where = scope.by_lane and " in lane " .. lane or ""
       fail_check(("%s does not hold%s"):format(code, where), values[1] and table.concat(values, "; "))

@@ -111,20 +111,27 @@ command {
     local inst, format = args.instruction or shell:need_last().inst, args.format
     if args.output then
       format = format or EXPORTS[args.output:lower():match "%.(%w+)$"]
-        or wavesh.fail(("the name %s does not tell the format"):format(args.output), "end it in .svg, .md or .txt, or give --format")
+        or wavesh.fail(("the name %s does not tell the format"):format(args.output),
+          "end it in .svg, .md or .txt, or give --format")
     end
     local content = format and wavesh.diagram[format](inst):gsub("\n?$", "\n", 1)
     if args.output then wavesh.file.write(args.output, content) end
-    return { inst = inst, fields = wavesh.diagram.fields(inst), file = args.output, content = not args.output and content or nil }
+    local fields = wavesh.diagram.fields(inst)
+    return { inst = inst, fields = fields, file = args.output, content = not args.output and content or nil }
   end,
   show = function(result)
     if result.file then return print("Wrote " .. wavesh.text.safe(result.file)) end
     if result.content then return io.write(result.content) end
-    print(table.concat(wavesh.text.wrap(result.inst.text, wavesh.style.columns() or math.huge, "    "), "\n"))
+    require "views.wrapped"(result.inst.text)
     print(("%s  %s"):format(wavesh.style.accent(result.inst.format), result.inst.hex))
     print(wavesh.diagram.text(result.inst, wavesh.style))
-    local columns = { { key = "bits", align = "right" }, { key = "name", title = "field" }, { key = "value", align = "right" },
-      "meaning", { key = "description", title = "purpose" } }
+    local columns = {
+      { key = "bits", align = "right" },
+      { key = "name", title = "field" },
+      { key = "value", align = "right" },
+      "meaning",
+      { key = "description", title = "purpose" },
+    }
     wavesh.tabular.write(columns, result.fields)
   end,
 }

@@ -55,8 +55,9 @@ command {
     if old and old:read(#input.SCRIPT_HEADER) ~= input.SCRIPT_HEADER then
       wavesh.fail(("%s exists, and save did not write it"):format(args.file), "save --force replaces it")
     end
-    local start = ("%s%d\ntarget %s wave%d\n"):format(input.SCRIPT_HEADER, input.SCRIPT_VERSION, shell.first_target.name,
-      shell.first_target.wave_size)
+    local first = shell.first_target
+    local start = ("%s%d\ntarget %s wave%d\n"):format(input.SCRIPT_HEADER, input.SCRIPT_VERSION, first.name,
+      first.wave_size)
     wavesh.file.write(args.file, start .. table.concat(shell.transcript, "\n") .. (shell.transcript[1] and "\n" or ""))
     return { file = args.file, lines = #shell.transcript }
   end,

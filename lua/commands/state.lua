@@ -27,7 +27,8 @@ end
 ---@return integer
 local function wave_size(word)
   local size = word:match "^wave(%d+)$" or word:match "^w?(%d+)$"
-  return (size == "32" or size == "64") and tonumber(size) or wavesh.fail("a wave has 32 or 64 lanes", "write 32 or wave64")
+  return (size == "32" or size == "64") and tonumber(size)
+    or wavesh.fail("a wave has 32 or 64 lanes", "write 32 or wave64")
 end
 
 command {
@@ -80,32 +81,6 @@ command {
   end,
 }
 
----@param target wavesh.Target
----@param name string
----@return wavesh.ModeField
-local function find_mode_field(target, name)
-  local names = {}
-  for index, field in ipairs(target:mode_fields()) do
-    if field.name == name:lower() then return field end
-    names[index] = field.name
-  end
-  wavesh.fail(("%s has no mode '%s'"):format(target.name, name), wavesh.text.suggest(name, names))
-end
-
----@param wave wavesh.Wave
----@param name string
----@param setting string a value's name or number
-local function set_mode(wave, name, setting)
-  local field, number = find_mode_field(wave.target, name), setting:find "^%d$" and tonumber(setting)
-  for index, value in ipairs(field.values) do
-    if value == setting:lower() then number = index - 1 end
-  end
-  if not number or number >> field.width ~= 0 then
-    wavesh.fail(("'%s' is no value of %s"):format(setting, field.name), wavesh.text.suggest(setting, field.values))
-  end
-  wave:set("mode", wave:get "mode" & ~((1 << field.width) - 1 << field.low) | number << field.low)
-end
-
 command {
   name = "mode",
   group = "State",
@@ -113,11 +88,11 @@ command {
   usage = "mode [FIELD=VALUE...]",
   help = "A value is a name or a number. mode = BITS sets the whole register.",
   args = { { name = "settings", many = true, optional = true } },
-  example = "mode round_32=zero denorm_32=flush",
+  example = "mode round32=zero denorm32=flush",
   changes = function(args) return #args.settings > 0 end,
   complete = function(shell, _, line)
     local names, name = {}, line:match "([%w_]+)=[%w_]*$"
-    if name then return find_mode_field(shell.target, name).values end
+    if name then return shell.target:mode_field(name).values end
     for index, field in ipairs(shell.target:mode_fields()) do names[index] = field.name .. "=" end
     return names
   end,
@@ -125,19 +100,19 @@ command {
     local words, named, fields = {}, {}, {}
     for word in table.concat(args.settings, " "):gmatch "[^%s=,]+" do words[#words + 1] = word end
     for index = 1, #words, 2 do
-      local field = find_mode_field(shell.target, words[index])
+      local field = shell.target:mode_field(words[index])
       if not words[index + 1] then
         wavesh.fail(("%s needs a value"):format(field.name), "use " .. wavesh.text.series(field.values))
       end
-      set_mode(shell.wave, field.name, words[index + 1])
+      shell.wave:set_mode(field.name, words[index + 1])
       named[field.name] = true
     end
-    local mode = shell.wave:get "mode"
+    local settings = shell.wave:mode()
     for _, field in ipairs(shell.target:mode_fields()) do
-      field.value = field.values[wavesh.value.extract(mode, field.low, field.width) + 1]
+      field.value = settings[field.name]
       if #words == 0 or named[field.name] then fields[#fields + 1] = field end
     end
-    return { mode = wavesh.value.hex(mode), fields = fields }
+    return { mode = wavesh.value.hex(shell.wave:get "mode"), fields = fields }
   end,
   show = function(result)
     local rows = {}
@@ -170,8 +145,7 @@ command {
   name = "undo",
   group = "State",
   summary = "Take back the last lines that changed the wave",
-  help = "Registers, LDS, scratch and the target come back, for up to 100 lines. Global memory, files and Lua "
-    .. "variables do not.",
+  help = "Registers, memory and the target come back. Files and Lua variables do not.",
   args = { { name = "count", type = "positive", default = 1 } },
   example = "undo 2",
   run = function(shell, args)

@@ -115,7 +115,8 @@ end
 ---@param parameter shell.Parameter
 ---@return string
 local function value_name(parameter)
-  return parameter.choices and #parameter.choices <= 3 and table.concat(parameter.choices, "|") or parameter.name:upper()
+  return parameter.choices and #parameter.choices <= 3 and table.concat(parameter.choices, "|")
+    or parameter.name:upper()
 end
 
 ---"[COUNT]", "FILE..." and the like.
@@ -184,7 +185,9 @@ function arguments.describe(record)
     options = {},
   }
   for _, parameter in ipairs(record.args or {}) do
-    if parameter.summary then table.insert(described.arguments, describe_parameter(parameter, value_name(parameter))) end
+    if parameter.summary then
+      table.insert(described.arguments, describe_parameter(parameter, value_name(parameter)))
+    end
   end
   for index, option in ipairs(record.options or {}) do
     described.options[index] = describe_parameter(option, option_usage(option))

@@ -27,7 +27,8 @@ function assignment.location(target, text)
   end
   register.lane = tonumber(lane)
   if not lane or register.vector and register.lane < target.wave_size then return register end
-  local message = register.vector and ("there is no lane %s: lanes count from 0 to %d"):format(lane, target.wave_size - 1)
+  local message = register.vector
+    and ("there is no lane %s: lanes count from 0 to %d"):format(lane, target.wave_size - 1)
     or ("%s has no lanes: the whole wave shares it"):format(name)
   return nil, wavesh.diagnostic.new { message = message, text = text, column = #name + 1, length = #lane + 2 }
 end
@@ -100,7 +101,9 @@ function Evaluation:run(shell)
   local location, lanes = self.location, shell.wave.lanes
   local evaluate, scope = shell:compile(self.code), { lane = location.lane or 0 }
   local first, extra = evaluate(scope)
-  if extra ~= nil then self:refuse("there is more than one value", "two halves are written f16x2(1, 2) or u16x2(1, 2)") end
+  if extra ~= nil then
+    self:refuse("there is more than one value", "two halves are written f16x2(1, 2) or u16x2(1, 2)")
+  end
   if location.lane or not location.vector and not scope.by_lane then return self:bits(first) end
 
   local listed = type(first) == "table" and location.vector and (location.dwords <= 2 or type(first[1]) == "table")
@@ -132,8 +135,8 @@ function assignment.apply(shell, wave, location, code)
   evaluation.type = constructor and wavesh.value.type(constructor, wave.target) and constructor or shell.types[code]
   local of = constructor and evaluation.type and wavesh.value.type(constructor, wave.target)
   if of and of.width * of.count > location.bits then
-    evaluation:refuse(("%s has %d bits, and %s only %d"):format(of.name, of.width * of.count, location.name, location.bits),
-      "a wide value takes several registers, such as v[0:1] or s[2:3]")
+    local sizes = ("%d bits, and %s only %d"):format(of.width * of.count, location.name, location.bits)
+    evaluation:refuse(of.name .. " has " .. sizes, "a wide value takes several registers, such as v[0:1] or s[2:3]")
   end
   local bits = evaluation:run(shell)
   local set, why = pcall(wave.set, wave, location.name, bits, location.lane)
@@ -149,7 +152,9 @@ assignment.line = {
   run = function(shell, args)
     local location, why = assignment.location(shell.target, args.location)
     if not location then
-      if args.location:find "^[%a_]+$" then why.note = ("for a Lua variable, write lua %s = ..."):format(args.location) end
+      if args.location:find "^[%a_]+$" then
+        why.note = ("for a Lua variable, write lua %s = ..."):format(args.location)
+      end
       error(why)
     end
     local type_name, notes = assignment.apply(shell, shell.wave, location, args.code)

@@ -32,9 +32,9 @@ end
 
 ---@return string[]
 function complete.types()
-  local names = { "fp8", "bf8", "f16x2", "bf16x2", "f32x2", "fp8x4", "bf8x4", "fp4x8", "i16x2", "u16x2", "i8x4", "u8x4" }
+  local names = { "fp8", "bf8", "f16x2", "bf16x2", "f32x2", "fp8x4", "bf8x4", "fp4x8" }
   for _, format in ipairs(wavesh.number_formats()) do names[#names + 1] = format.name end
-  return join(names, { "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64" })
+  return join(names, { "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "i16x2", "u16x2", "i8x4", "u8x4" })
 end
 
 ---@return string[]
@@ -53,7 +53,9 @@ local function files(word)
   local real = arguments.types.file(folder)
   for _, name in ipairs(wavesh.system.list(folder == "" and "." or real) or {}) do
     local wanted = name == wavesh.text.safe(name) and (not name:find "^%." or word:sub(#folder + 1):find "^%.")
-    if wanted then names[#names + 1] = folder .. name .. (wavesh.system.kind(real .. name) == "folder" and "/" or "") end
+    if wanted then
+      names[#names + 1] = folder .. name .. (wavesh.system.kind(real .. name) == "folder" and "/" or "")
+    end
   end
   return names
 end

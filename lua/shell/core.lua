@@ -203,7 +203,9 @@ function Shell:execute(line)
     json = json or args.json
     args.json, self.repeated_line = json, record.repeats and cleaned or nil
     local result = self:perform(record, args, cleaned)
-    if type(result) == "table" and result.error and result.error.status == "interrupted" then self.interrupted = true end
+    if type(result) == "table" and result.error and result.error.status == "interrupted" then
+      self.interrupted = true
+    end
     return report.result(record, result, self, args)
   end, report.catch)
   if not ran then self:report_failure(outcome, cleaned, json) end

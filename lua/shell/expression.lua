@@ -36,7 +36,8 @@ local function environment(shell, scope)
   return setmetatable(fixed, {
     __newindex = function(_, name, value)
       if shell.target:register(name) then
-        wavesh.fail(("%s is a register, which Lua cannot assign"):format(name), ("use wave:set(%q, VALUE)"):format(name))
+        wavesh.fail(("%s is a register, which Lua cannot assign"):format(name),
+          ("use wave:set(%q, VALUE)"):format(name))
       end
       _G[name] = value
     end,

@@ -43,7 +43,8 @@ local function read_script(path)
   if content:find "^\xff\xfe" or content:find "^\xfe\xff" then
     wavesh.fail(("%s is in UTF-16"):format(path), "save it as UTF-8")
   elseif content:find("\0", 1, true) then
-    wavesh.fail(("%s is not a text file"):format(path), "wavesh dis lists binary code, and wavesh run runs a code object")
+    wavesh.fail(("%s is not a text file"):format(path),
+      "wavesh dis lists binary code, and wavesh run runs a code object")
   end
   local lines = wavesh.text.lines(content)
   local version = tonumber((lines[1] or ""):match("^" .. input.SCRIPT_HEADER .. "(%d+)"))

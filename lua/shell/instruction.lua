@@ -99,7 +99,9 @@ end
 ---@param text string
 ---@param target wavesh.Target
 ---@return wavesh.Inst[] insts, string? reading, wavesh.Diagnostic? warning
-function instruction.read_all(text, target) return (instruction.is_hex(text) and read_hex or read_text)(text, target) end
+function instruction.read_all(text, target)
+  return (instruction.is_hex(text) and read_hex or read_text)(text, target)
+end
 
 ---@param text string
 ---@param target wavesh.Target
@@ -160,16 +162,18 @@ end
 ---@param result shell.InstructionResult
 local function execute(shell, inst, result)
   local wave, before = shell.wave, shell.last.before
-  local writes, misleading = wave:footprint(inst).writes, wave.warnings and wave:warnings(inst) or {}
+  local writes, misleading = wave:footprint(inst).writes, wave:warnings(inst)
   table.move(misleading, 1, #misleading, #result.warnings + 1, result.warnings)
   wave:exec(inst)
   for _, use in ipairs(writes) do
-    wavesh.registers.read(wave, use.name, { type = use.type, active = written_lanes(wave, before, use) }, result.registers)
+    local options = { type = use.type, active = written_lanes(wave, before, use) }
+    wavesh.registers.read(wave, use.name, options, result.registers)
   end
   shell:remember_types(result.registers)
   local jump = wave.pc - before.pc - #inst.bytes
   if jump ~= 0 and jump ~= -#inst.bytes then
-    table.insert(result.notes, ("the branch is taken, by %+d bytes; only in a program does it skip or repeat"):format(jump))
+    local note = "the branch is taken, by %+d bytes; only in a program does it skip or repeat"
+    table.insert(result.notes, note:format(jump))
   end
 end
 
@@ -177,8 +181,8 @@ end
 ---@param inst wavesh.Inst
 ---@return shell.InstructionResult
 function instruction.run(shell, inst)
-  local result, note = describe(inst), nil
-  result.basis, note = instruction.basis(shell.wave, inst)
+  local result, basis, note = describe(inst), instruction.basis(shell.wave, inst)
+  result.basis = basis
   shell.last = { inst = inst, before = shell.wave:clone() }
   local ran, why = pcall(execute, shell, inst, result)
   if ran then table.insert(result.notes, note) end

@@ -60,7 +60,8 @@ function line.kind(shell, text)
   local target = lower:match "^s_c?branch[%w_]*%s+([^%s;/,]+)" or lower:match "^s_call_%w+%s+[^,]+,%s*([^%s;/]+)"
   local to_label = target and (target:find "^[%a_.$][%w_.$]*$" and not target:find "^s%d" or target:find "^%d+[bf]$")
   local is_listed = to_label and text:find "// *%x+: %x"
-  return (is_label or text:find "^%.%a" or text:find "^/%*" or to_label and not is_listed) and "program" or "instruction"
+  return (is_label or text:find "^%.%a" or text:find "^/%*" or to_label and not is_listed)
+    and "program" or "instruction"
 end
 
 ---@param text string
@@ -69,7 +70,8 @@ local function check_text(text)
     wavesh.fail { status = "limit", message = ("the line is over the limit of %d KiB"):format(line.MAX_BYTES // 1024) }
   end
   if text:find("\0", 1, true) then
-    wavesh.fail("the line holds a NUL byte, so it is not plain text", "save a script as UTF-8; wavesh dis reads binary code")
+    wavesh.fail("the line holds a NUL byte, so it is not plain text",
+      "save a script as UTF-8; wavesh dis reads binary code")
   end
 end
 
@@ -80,7 +82,8 @@ local function check_first_word(shell, text)
   local word = text:match "^%a[%w.%[%]:-]*%f[^%w_.%[%]:-]"
   if not word or shell.target:opcode(word:lower()) or require("shell.instruction").is_hex(text) then return end
   local nearest = wavesh.text.nearest(word, command.names())
-  local note = assignment.location(shell.target, word) and ("print %s shows it, and %s = VALUE sets it"):format(word, word)
+  local note = assignment.location(shell.target, word)
+    and ("print %s shows it, and %s = VALUE sets it"):format(word, word)
     or text:find "^[%w.]+[(:]" and ("for Lua, write = %s"):format(wavesh.text.cut(wavesh.text.safe(text), 40))
     or nearest and ("did you mean %s?"):format(nearest)
   if not note and word:find "^exp" then return end -- the assembler knows which targets have exp and export

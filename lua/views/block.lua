@@ -15,7 +15,8 @@ return function(result)
   local columns = { { key = 1, paint = style.dim }, { key = 2, paint = style.dim }, { key = 3 } }
   wavesh.tabular.write(columns, rows, { header = false })
   local changes = #result.registers == 0 and "; no register changed" or ""
-  print(("%s ran in %s%s"):format(text.count(#result.instructions, "instruction"), text.count(result.steps, "step"), changes))
+  local size, steps = text.count(#result.instructions, "instruction"), text.count(result.steps, "step")
+  print(("%s ran in %s%s"):format(size, steps, changes))
   show_registers(result.registers, true)
   if result.memory then require("views.buffers").changes(result.memory) end
 end

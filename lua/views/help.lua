@@ -89,7 +89,9 @@ function help.program(record)
   table.insert(described.options, { usage = "    --json", summary = "Print results as JSON, one object a line" })
   help.command(described, is_main and function()
     local rows = {}
-    for index, name in ipairs(wavesh.embedded "subcommands") do rows[index] = { require(name).name, require(name).summary } end
+    for index, name in ipairs(wavesh.embedded "subcommands") do
+      rows[index] = { require(name).name, require(name).summary }
+    end
     definitions("Subcommands, each with its own --help", rows)
   end or nil)
 end

@@ -34,7 +34,9 @@ local function describe(value, depth)
   local items, nested = {}, false
   local function add(label, item)
     nested = nested or type(item) == "table"
-    if #items <= MAX_ITEMS then items[#items + 1] = #items < MAX_ITEMS and label .. describe(item, depth + 1) or "..." end
+    if #items <= MAX_ITEMS then
+      items[#items + 1] = #items < MAX_ITEMS and label .. describe(item, depth + 1) or "..."
+    end
   end
   for index = 1, #value do add("", value[index]) end
   for _, key in ipairs(other_keys(value)) do
@@ -46,7 +48,8 @@ local function describe(value, depth)
   local room = (wavesh.style.columns() or 80) - #indent - 1
   if #line + 4 <= room and not line:find "\n" then return "{ " .. line .. " }" end
   local as_list = not nested and #items == #value
-  local body = as_list and table.concat(wavesh.text.wrap(line, room), "\n" .. indent) or table.concat(items, ",\n" .. indent)
+  local body = as_list and table.concat(wavesh.text.wrap(line, room), "\n" .. indent)
+    or table.concat(items, ",\n" .. indent)
   return ("{\n%s%s\n%s}"):format(indent, body, indent:sub(3))
 end
 

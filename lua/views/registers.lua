@@ -12,9 +12,11 @@ local function show_values(reading, name_width)
   for _, value in ipairs(reading.values) do text_width = math.max(text_width, #(value.text or "")) end
   for index, value in ipairs(reading.values) do
     local start = index == 1 and text.pad(style.strong(reading.name), name_width) .. " = " or (" "):rep(name_width + 3)
-    local parts = { start .. value.hex, value.text and text.pad(style.accent(value.text), value.lanes and text_width or 0) }
+    local typed = value.text and text.pad(style.accent(value.text), value.lanes and text_width or 0)
+    local parts = { start .. value.hex, typed }
     if value.lanes then
-      local lanes = wavesh.registers.lanes_text(value.lanes, reading.lanes) .. (value.inactive and ", off in EXEC" or "")
+      local lanes = wavesh.registers.lanes_text(value.lanes, reading.lanes)
+        .. (value.inactive and ", off in EXEC" or "")
       parts[#parts + 1] = lanes
     end
     local line = table.concat(parts, "  ")

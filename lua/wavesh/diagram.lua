@@ -69,7 +69,9 @@ local BOXES = {
 
 ---@param cell wavesh.DiagramCell
 ---@return integer
-local function cell_width(cell) return math.max(#cell.bits, #cell.label, #cell.meaning, #bit_range(cell.high, cell.low)) end
+local function cell_width(cell)
+  return math.max(#cell.bits, #cell.label, #cell.meaning, #bit_range(cell.high, cell.low))
+end
 
 ---@param row wavesh.DiagramCell[]
 ---@return integer
@@ -128,7 +130,8 @@ local function draw_row(row, box, style)
   local function edge(corners, parts) return style.dim(corners[1] .. table.concat(parts, corners[2]) .. corners[3]) end
   local wall = style.dim(box.down)
   local function inside(parts) return wall .. table.concat(parts, wall) .. wall end
-  return table.concat({ edge(box.top, tops), inside(bits), inside(labels), inside(meanings), edge(box.bottom, bottoms) }, "\n")
+  local lines = { edge(box.top, tops), inside(bits), inside(labels), inside(meanings), edge(box.bottom, bottoms) }
+  return table.concat(lines, "\n")
 end
 
 ---Boxes that give each field's bit range, bits, name and meaning.
@@ -163,7 +166,9 @@ function diagram.fields(inst)
   for _, row in ipairs(diagram.rows(inst)) do
     for _, cell in ipairs(row) do
       local field, ranges = cell.field, {}
-      for _, piece in ipairs(field.pieces) do table.insert(ranges, 1, bit_range(piece.low + piece.width - 1, piece.low)) end
+      for _, piece in ipairs(field.pieces) do
+        table.insert(ranges, 1, bit_range(piece.low + piece.width - 1, piece.low))
+      end
       fields[#fields + 1] = not seen[field] and {
         name = field.name,
         bits = table.concat(ranges, ", "),

@@ -38,7 +38,9 @@ function registers.lanes_text(lanes, total)
   local stride = lanes[2] - lanes[1]
   for index = 2, #lanes do stride = lanes[index] - lanes[index - 1] == stride and stride end
   if stride == 2 and #lanes == total // 2 then return lanes[1] == 0 and "even lanes" or "odd lanes" end
-  if stride and stride > 1 and #lanes > 4 then return ("lanes %d, %d, ... %d"):format(lanes[1], lanes[2], lanes[#lanes]) end
+  if stride and stride > 1 and #lanes > 4 then
+    return ("lanes %d, %d, ... %d"):format(lanes[1], lanes[2], lanes[#lanes])
+  end
   return "lanes " .. wavesh.text.ranges(lanes)
 end
 

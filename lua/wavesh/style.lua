@@ -40,14 +40,17 @@ local function style_of(stream)
     coloured = terminal and (os.getenv "NO_COLOR" or "") == "" and os.getenv "TERM" ~= "dumb",
     unicode = locale_is_utf8(),
   }
-  local function paint(code, text) return style.coloured and text ~= "" and ("\27[%sm%s\27[0m"):format(code, text) or text end
+  local function paint(code, text)
+    return style.coloured and text ~= "" and ("\27[%sm%s\27[0m"):format(code, text) or text
+  end
   for name, code in pairs(CODES) do
     style[name] = function(text) return paint(code, text) end
   end
   function style.hue(index, text) return paint(HUES[(index - 1) % #HUES + 1], text) end
   function style.columns()
     if not stream then return nil end
-    local columns = terminal and wavesh.system.terminal_size(stream) or math.tointeger(tonumber(os.getenv "COLUMNS" or ""))
+    local columns = terminal and wavesh.system.terminal_size(stream)
+      or math.tointeger(tonumber(os.getenv "COLUMNS" or ""))
     return columns and columns > 0 and math.max(columns, NARROWEST) or nil
   end
   return style

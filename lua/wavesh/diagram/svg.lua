@@ -57,7 +57,9 @@ local function place_labels(row)
     local width = math.max(#cell.label, #cell.meaning) * LABEL_SIZE * svg.CHARACTER_WIDTH + LABEL_GAP
     local anchor = (centre_of(cell.high) + centre_of(cell.low)) / 2
     local left = math.max(math.min(anchor - width / 2, ROW_WIDTH + 2 * MARGIN - width), 0)
-    if cell.label ~= "" then labels[#labels + 1] = { cell = cell, anchor = anchor, left = left, right = left + width } end
+    if cell.label ~= "" then
+      labels[#labels + 1] = { cell = cell, anchor = anchor, left = left, right = left + width }
+    end
   end
   local function overhang(own) return own.right - own.left - #own.cell.bits * BIT_WIDTH + own.anchor / 1e6 end
   table.sort(labels, function(a, b) return overhang(a) < overhang(b) end)
@@ -79,16 +81,21 @@ end
 local function draw_labels(labels, top, add)
   for _, own in ipairs(labels) do
     local bottom = top + (own.tier - 1) * TIER_HEIGHT + 3
-    if own.tier > 1 then add(svg.element("line", { x1 = own.anchor, y1 = top, x2 = own.anchor, y2 = bottom, stroke = "#999" })) end
+    if own.tier > 1 then
+      add(svg.element("line", { x1 = own.anchor, y1 = top, x2 = own.anchor, y2 = bottom, stroke = "#999" }))
+    end
   end
   for _, own in ipairs(labels) do
     local x, y = (own.left + own.right) / 2, top + (own.tier - 1) * TIER_HEIGHT + LINE_HEIGHT
     local lines = own.cell.meaning == "" and 1 or 2
     -- A leader line passes behind the labels of higher tiers.
     local width = own.right - own.left - LABEL_GAP
-    add(svg.element("rect", { x = x - width / 2, y = y - 11, width = width, height = lines * LINE_HEIGHT, fill = "white" }))
+    local backing = { x = x - width / 2, y = y - 11, width = width, height = lines * LINE_HEIGHT, fill = "white" }
+    add(svg.element("rect", backing))
     add(label(x, y, own.cell.label, { font_size = LABEL_SIZE, fill = own.cell.idle and FAINT_INK or INK }))
-    if lines == 2 then add(label(x, y + LINE_HEIGHT, own.cell.meaning, { font_size = LABEL_SIZE, font_weight = "bold" })) end
+    if lines == 2 then
+      add(label(x, y + LINE_HEIGHT, own.cell.meaning, { font_size = LABEL_SIZE, font_weight = "bold" }))
+    end
   end
 end
 

@@ -42,18 +42,14 @@ end
 
 ---@type wavesh.AxisReader
 local function mode_axis(context, name, text)
-  for _, field in ipairs(context.inst.target:mode_fields()) do
-    if name == field.name or name == "mode." .. field.name then
-      local chosen = text and {} or field.values
-      for word in (text or ""):gmatch "[^,]+" do
-        if not (" " .. table.concat(field.values, " ") .. " "):find(" " .. word .. " ", 1, true) then
-          wavesh.fail(("%s has no setting '%s'"):format(field.name, word), wavesh.text.suggest(word, field.values))
-        end
-        chosen[#chosen + 1] = word
-      end
-      return { name = field.name, kind = "mode", values = values.of(chosen) }
-    end
+  if not context.wave:mode()[name] then return nil end
+  local settings = text and {} or context.wave.target:mode_field(name).values
+  local trial <close> = context.wave:clone()
+  for word in (text or ""):gmatch "[^,]+" do
+    trial:set_mode(name, word)
+    settings[#settings + 1] = trial:mode()[name]
   end
+  return { name = name, kind = "mode", values = values.of(settings) }
 end
 
 ---@type wavesh.AxisReader

@@ -55,19 +55,6 @@ local function with_mnemonic(inst, mnemonic)
   return target:encode(mnemonic .. inst.text:match "^%S+(.*)") or assert(target:encode(target:opcode(mnemonic).example))
 end
 
----@param wave wavesh.Wave
----@param name string
----@param setting string
-local function set_mode(wave, name, setting)
-  for _, field in ipairs(wave.target:mode_fields()) do
-    for value, known in ipairs(field.name == name and field.values or {}) do
-      local mask = (1 << field.width) - 1 << field.low
-      if known == setting then return wave:set("mode", wave:get "mode" & ~mask | value - 1 << field.low) end
-    end
-  end
-  wavesh.fail(("%s has no %s mode"):format(wave.target.name, name))
-end
-
 ---@private
 ---@param chosen table<string, any>
 ---@return wavesh.Inst
@@ -88,7 +75,7 @@ end
 function Sweep:run(inst, points)
   local wave <close> = transplant(self.wave, inst)
   for _, axis in ipairs(self.variant_axes) do
-    if axis.kind == "mode" then set_mode(wave, axis.name, points[1][axis.name]) end
+    if axis.kind == "mode" then wave:set_mode(axis.name, points[1][axis.name]) end
   end
   local words = {}
   for _, point in ipairs(points) do

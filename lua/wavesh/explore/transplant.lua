@@ -4,15 +4,10 @@ local wavesh = require "wavesh"
 ---@param from wavesh.Wave
 ---@param to wavesh.Wave
 local function copy_mode(from, to)
-  local settings, mode = {}, to:get "mode"
-  for _, field in ipairs(from.target:mode_fields()) do
-    settings[field.name] = wavesh.value.extract(from:get "mode", field.low, field.width)
+  local settings = from:mode()
+  for name in pairs(to:mode()) do
+    if settings[name] then to:set_mode(name, settings[name]) end
   end
-  for _, field in ipairs(to.target:mode_fields()) do
-    local mask = (1 << field.width) - 1 << field.low
-    if settings[field.name] then mode = mode & ~mask | settings[field.name] << field.low end
-  end
-  to:set("mode", mode)
 end
 
 ---A wider wave repeats the lanes of a narrower one.
