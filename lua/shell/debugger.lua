@@ -190,7 +190,7 @@ end
 function Debugger:add_registers(result)
   local shell, seen = self.shell, self.seen
   local same_wave = seen and seen.wave == result.wave and seen.group == result.group
-  local old = same_wave and seen.copy or shell.last and shell.last.before
+  local old = (result.state ~= "ended" or not result.is_kernel) and (same_wave and seen.copy or shell.last and shell.last.before)
   local exec = shell.wave:get "exec"
   for index, change in ipairs(old and self:changes(old) or {}) do
     shell.types[change.name] = change.type
@@ -202,7 +202,7 @@ function Debugger:add_registers(result)
     end
   end
   shell:remember_types(result.registers)
-  wavesh.registers.read(shell.wave, "exec", nil, result.registers)
+  if result.state ~= "ended" then wavesh.registers.read(shell.wave, "exec", nil, result.registers) end
   self.seen = { wave = result.wave, group = result.group, copy = shell.wave:clone() }
 end
 

@@ -6,10 +6,10 @@ local findings = {}
 ---@param culprit wavesh.Culprit
 ---@param module? wavesh.Module
 ---@param names_wave boolean
----@return { place?: string, text: string }
+---@return { place: string, text: string }
 local function excerpt(culprit, module, names_wave)
   local place = module and culprit.address >= module.base and wavesh.code.place(module, culprit.address) or nil
-  if not place then return { text = culprit.text } end
+  if not place then return { place = "", text = culprit.text } end
   return { place = names_wave and ("wave %d  %s"):format(culprit.wave, place) or place, text = culprit.text }
 end
 

@@ -18,6 +18,7 @@ local function session_options(options, keeps_history)
     statistics = options.statistics,
     hook = options.hook,
     steps = options.steps,
+    setup = options.setup,
     history = history ~= true and (history or 0) or nil,
   }
 end

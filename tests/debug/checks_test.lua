@@ -177,7 +177,9 @@ race("a second barrier is missing", "gfx1100", PUT .. WAIT .. "s_barrier |" .. G
 race("two waves write one dword", "gfx1100", PUT .. "ds_store_b32 v2, v0", "wave 1 writes LDS 0x80, which wave 0 wrote")
 race("reads do not race", "gfx1100", GET .. "ds_load_b32 v4, v1")
 race("nor do atomics", "gfx1100", "ds_add_u32 v1, v0 | ds_add_u32 v2, v0")
-race("nor bytes of one dword", "gfx1100", "v_lshrrev_b32 v1, 5, v0 | ds_store_b8 v1, v0")
+race("nor an atomic and a load", "gfx1100", GET .. "ds_add_u32 v1, v0")
+race("but an atomic and a store do", "gfx1100", PUT .. "ds_add_u32 v2, v0", "no barrier")
+race("bytes of one dword do not", "gfx1100", "v_lshrrev_b32 v1, 5, v0 | ds_store_b8 v1, v0")
 local SIGNAL, MEET = "s_wait_dscnt 0 | s_barrier_signal -1 |", "s_barrier_wait -1 |"
 race("a split barrier orders them", "gfx1200", PUT .. SIGNAL .. MEET .. GET)
 race("its signal alone does not", "gfx1200", PUT .. SIGNAL .. GET .. MEET, "no barrier")

@@ -40,7 +40,9 @@ for _, target in ipairs(TARGETS) do
     local missed = {}
     local waits = wavesh.pattern [[^s_wait(cnt|_(load|ds|km)cnt)|^s_barrier$|^s_barrier_wait]]
     without_each(optimised or compile(target, "-O2"), "gemm", waits, function(line, source, rest)
-      if #findings_in(source, "gemm") == 0 then missed[#missed + 1] = line .. rest:match "\n[^\n]*" end
+      -- On gfx12 a fence waits for loads, though none is under way.
+      local is_idle = line:find "^s_wait_loadcnt " and rest:find "^%s*s_barrier_signal"
+      if not is_idle and #findings_in(source, "gemm") == 0 then missed[#missed + 1] = line .. rest:match "\n[^\n]*" end
     end)
     test.equal(missed, {})
   end)

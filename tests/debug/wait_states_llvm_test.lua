@@ -45,8 +45,8 @@ local CDNA1 = {
   mfma("F32_32X32X8F16", "a[0:15]", "v[32:33]", "a[0:15]"),
 }
 local CDNA2 = {
-  "v0 = V_DOT4_I32_I8 8, v40, 8, v40, 8, v0, 0, 0, 0, 0, 0" .. VALU,
-  "v50 = V_DOT4_I32_I8 8, v0, 8, v40, 8, v50, 0, 0, 0, 0, 0" .. VALU,
+  "v0 = V_DOT4_I32_I8 8, v40, 8, v40, 8, v0, 0, 0, 0" .. VALU,
+  "v50 = V_DOT4_I32_I8 8, v0, 8, v40, 8, v50, 0, 0, 0" .. VALU,
   "v20 = V_MOV_B32_e32 v40" .. VALU,
   mfma("F32_4X4X4F16_vgprcd", "v[0:3]", "v[32:33]", "v[0:3]"),
   mfma("F32_16X16X16F16_vgprcd", "v[0:3]", "v[32:33]", "v[20:23]"),
@@ -106,6 +106,10 @@ local POOLS = {
 
 -- Pairs for which LLVM puts in more than the manuals ask.
 local CAUTIOUS = {
+  { "^s_setreg", "^s_setreg" }, -- before gfx9
+  { "^v_cmpx", "^buffer_" }, -- it takes EXEC for a scalar operand
+  { "_dpp", "_dpp" }, -- and a destination, whose other lanes are kept, for a source
+  { "^v_accvgpr_write", "^v_accvgpr_write" },
 }
 
 local function machine_ir(line)

@@ -95,19 +95,20 @@ static void check_own_write(wsh_monitor *monitor, const wsh_access *access, uint
                             access->kind == WSH_LOAD ? "read" : "overwritten");
 }
 
+// An atomic races only with a plain store: a load that is meant to be atomic is an ordinary instruction.
 WSH_INLINE void check_write(wsh_monitor *monitor, const wsh_access *access, uint32_t dword, stamp write,
                             stamp now) {
     if (!(write.bytes & now.bytes)) return;
     if (write.wave == now.wave) {
         if (write.queue != WSH_QUEUE_LDS) check_own_write(monitor, access, dword, write, now);
     } else if (write.ticket > monitor->checks->barriers.seen[write.wave].finished[write.queue]) {
-        if (!(write.atomic && now.atomic)) report(monitor, access, dword, write, true);
+        if (!write.atomic || access->kind == WSH_STORE) report(monitor, access, dword, write, true);
     }
 }
 
 WSH_INLINE void check_read(wsh_monitor *monitor, const wsh_access *access, uint32_t dword, stamp read,
                            stamp now) {
-    if (read.wave != now.wave && read.bytes & now.bytes &&
+    if (!now.atomic && read.wave != now.wave && read.bytes & now.bytes &&
         read.ticket > monitor->checks->barriers.seen[read.wave].issued)
         report(monitor, access, dword, read, false);
 }
@@ -127,7 +128,7 @@ WSH_INLINE stamp merged(stamp old, stamp now) {
 void wsh_races_access(wsh_monitor *monitor, const wsh_access *access) {
     const wsh_site *site = monitor->site;
     bool alone = monitor->wave_count == 1;
-    if (alone && !monitor->shadows[WSH_SHADOW_LDS_WRITES].used && !(site->traits & WSH_IS_TO_LDS)) return;
+    if (alone && !monitor->shadows[WSH_SHADOW_LDS_WRITES].used && wsh_lds_queue(site) == WSH_QUEUE_LDS) return;
     size_t dwords = (wsh_access_end(access) + 3) / 4;
     stamp *writes = wsh_monitor_reach(monitor, WSH_SHADOW_LDS_WRITES, dwords * sizeof *writes);
     readers *reads = wsh_monitor_reach(monitor, WSH_SHADOW_LDS_READS, dwords * sizeof *reads);

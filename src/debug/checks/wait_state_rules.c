@@ -83,7 +83,7 @@ static const wsh_rule rules[] = {
     {ON(gcn_hazards),        &valu_writes_sgpr,       &valu_reads_zero_flag,   {5}},
     {ON(gcn_hazards),        &valu_writes_sgpr,       &lane_selected,          {4}},
     {ON(gcn_hazards),        &valu_writes_sgpr,       &div_fmas_reads,         {4}},
-    {ON(gcn_hazards),        &valu_writes_sgpr,       &vmem_reads_sgpr,        {5}},
+    {ON(vmem_sgpr_hazard),   &valu_writes_sgpr,       &vmem_reads_sgpr,        {5}},
     {ON(gcn_hazards),        &valu_writes_vgpr,       &dpp_reads,              {2}},
     {ON(gcn_hazards),        &valu_writes_sgpr,       &dpp_under_exec,         {5}},
     {ON(smem_sgpr_hazard),   &valu_writes_sgpr,       &smem_reads_sgpr,        {4}},

@@ -79,7 +79,7 @@ KERNEL(matrix, 64) {
     sum = AMD(smfmac_f32_16x16x32_f16)(a, LOAD(f16x8, ITEM), sum, 0x4444, 0, 0);
 #endif
 #if __gfx950__
-    sum = AMD(mfma_scale_f32_16x16x128_f8f6f4)(LOAD(i32x8, ITEM), LOAD(i32x8, ITEM), sum, 0, 4, 0, ITEM, 0, ITEM);
+    sum = AMD(mfma_scale_f32_16x16x128_f8f6f4)(LOAD(i32x8, ITEM), LOAD(i32x8, ITEM), sum, 0, 1, 0, ITEM, 0, ITEM);
 #endif
 #if __gfx1100__
     f32x8 first = AMD(wmma_f32_16x16x16_f16_w32)(LOAD(f16x16, ITEM % 16), LOAD(f16x16, ITEM % 16), (f32x8)0);
