@@ -19,7 +19,7 @@ typedef struct wsh_argument {
 typedef struct wsh_launch {
     uint32_t groups[3], group_size[3];
     uint32_t lds_size;   // dynamic LDS, after the kernel's own
-    uint32_t stack_size; // more scratch for each lane; 0 gives 4 KiB to a kernel with a dynamic stack
+    uint32_t stack_size; // more scratch for each lane; 0 gives 16 KiB to a kernel with a dynamic stack
     // Without metadata, the arguments are laid out in order, each aligned to its size.
     const wsh_argument *arguments;
     size_t argument_count;

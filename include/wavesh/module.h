@@ -103,7 +103,8 @@ typedef struct wsh_kernel {
 // A bare snippet has no kernels.
 WSH_API const wsh_kernel *wsh_module_kernel_at(const wsh_module *module, size_t index);
 
-// A null `name` stands for the module's only kernel.
+// A null `name` stands for the module's only kernel. A C++ kernel that has no overloads and is in no
+// namespace is also found by its plain name.
 WSH_API const wsh_kernel *wsh_module_kernel(const wsh_module *module, const char *name, wsh_diag *diag);
 
 #endif

@@ -135,9 +135,7 @@ end
 ---@return wavesh.Kernel
 local function take_kernel(module, shell, words)
   local first = words[1] or ""
-  for _, kernel in ipairs(module.kernels) do
-    if kernel.name == first then return module:kernel(table.remove(words, 1)) end
-  end
+  if pcall(module.kernel, module, first) then return module:kernel(table.remove(words, 1)) end
   local is_name = first:find "^[%a_][%w_$]*$" and first ~= "inf" and first ~= "nan" and not buffers.of(shell)[first]
   return module:kernel(is_name and first or nil)
 end
@@ -172,6 +170,7 @@ function launch.prepare(shell, args)
     end
     options.wave = shell.wave
     for _, word in ipairs(words) do set_up_snippet(prepared, shell, word) end
+    options.setup = shell.checks.monitor
   else
     local kernel = take_kernel(module, shell, words)
     prepared.name, options.args = kernel.name, {}

@@ -24,6 +24,7 @@ local wavesh = require "wavesh"
 ---@field statistics? boolean
 ---@field history? boolean|integer
 ---@field hook? function
+---@field setup? wavesh.Monitor for the checks: it saw `wave` being set up
 
 ---@class wavesh.LaunchResult
 ---@field steps integer instructions executed, by all waves
@@ -38,7 +39,7 @@ local launch = {}
 local LOAD_OPTIONS = { "target", "wave", "memory", "permissive", "machine_code" }
 local LAUNCH_OPTIONS = {
   "groups", "group_size", "args", "lds_size", "stack_size", "wave", "steps", "threads",
-  "checks", "statistics", "history", "hook",
+  "checks", "statistics", "history", "hook", "setup",
 }
 
 -- The scalar types of OpenCL C, as metadata names them.

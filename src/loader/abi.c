@@ -24,7 +24,7 @@ enum {
 };
 enum { RSRC3_NAMED_BARRIERS = 14 };
 
-enum { DEFAULT_STACK_SIZE = 4096, MAX_SCRATCH_SIZE = 1 << 20 };
+enum { DEFAULT_STACK_SIZE = 1 << 14, MAX_SCRATCH_SIZE = 1 << 20 };
 
 // HSA's hsa_kernel_dispatch_packet_t.
 typedef struct dispatch_packet {

@@ -242,6 +242,20 @@ wsh_loaded_kernel *wsh_module_kernel_of(const wsh_module *module, const char *sy
                       found->address);
 }
 
+// The one kernel that is the C++ function `name`, in the Itanium ABI's mangling; or null.
+static const wsh_kernel *find_mangled(const wsh_module *module, const char *name) {
+    char start[256];
+    wsh_text prefix = wsh_text_in(start, sizeof start);
+    wsh_text_printf(&prefix, "_Z%zu%s", strlen(name), name);
+    const wsh_kernel *found = NULL;
+    for (size_t i = 0; i < module->kernel_count; i++) {
+        if (strncmp(module->kernels[i].kernel.name, start, prefix.length) != 0) continue;
+        if (found) return NULL;
+        found = &module->kernels[i].kernel;
+    }
+    return found;
+}
+
 const wsh_kernel *wsh_module_kernel(const wsh_module *module, const char *name, wsh_diag *diag) {
     char names[sizeof diag->note];
     wsh_text list = wsh_text_in(names, sizeof names);
@@ -251,6 +265,8 @@ const wsh_kernel *wsh_module_kernel(const wsh_module *module, const char *name, 
         wsh_text_add(&list, i ? ", " : "");
         wsh_text_add(&list, kernel->name);
     }
+    const wsh_kernel *mangled = name ? find_mangled(module, name) : NULL;
+    if (mangled) return mangled;
     if (name)
         (void)wsh_fail(diag, WSH_NO_SPAN, "there is no kernel named '%.200s'", name);
     else

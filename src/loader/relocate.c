@@ -85,7 +85,7 @@ static wsh_status apply(const wsh_elf_file *file, const wsh_elf_section *list, i
 // may be DWARF that is not loaded. The area is empty where there is nothing to do.
 static area area_of(const wsh_elf_file *file, const wsh_elf_section *list) {
     const wsh_buffer *image = file->module->image;
-    if (file->linked) return list->address ? (area){image->bytes, image->address, image->size} : (area){0};
+    if (file->linked) return (area){image->bytes, image->address, list->address ? image->size : 0};
     const wsh_elf_section *section = &file->sections[list->header.sh_info];
     if (section->address)
         return (area){image->bytes + (section->address - image->address), section->address,
@@ -102,7 +102,7 @@ wsh_status wsh_relocate(const wsh_elf_file *file, wsh_diag *diag) {
         area target = area_of(file, list);
         size_t count = list->header.sh_size /
                        (list->header.sh_type == SHT_RELA ? sizeof(Elf64_Rela) : sizeof(Elf64_Rel));
-        for (size_t i = 0; target.bytes && i < count; i++) WSH_TRY(apply(file, list, (int)i, target, diag));
+        for (size_t i = 0; target.size && i < count; i++) WSH_TRY(apply(file, list, (int)i, target, diag));
     }
     return WSH_OK;
 }

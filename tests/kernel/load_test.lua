@@ -59,6 +59,14 @@ test("each linked object keeps its kernels' parameters", function()
   test.fails("the kernels are k, other", module.kernel, module, "saxpy")
 end)
 
+test("a HIP kernel is found by its plain name", function()
+  local source = "__attribute__((global)) void k(int *out, int index) { *out = 33 + index; }"
+  test.needs("clang-22", "ld.lld-22", "clang-offload-bundler-22")
+  local object = process.output({ "clang-22", "-x", "hip", "--offload-arch=gfx942", "-O0",
+    "--cuda-device-only", "-nogpulib", "-nogpuinc", "-c", "-", "-o", "-" }, source)
+  test.equal(first_word(wavesh.load_string(object)), 35)
+end)
+
 test("lines come from DWARF", function()
   local object = kernels.compile("gfx1100", SOURCE, "-g")
   for _, bytes in ipairs { object, kernels.link(object) } do

@@ -50,9 +50,12 @@ static void aim(wsh_wave *wave, const wsh_op *op, uint64_t buffer, wsh_random *r
     const int32_t firsts[] = {0, 16, 33, -8, SIZE - 1000, SIZE - 500};
     uint64_t start = starts[wsh_random_next(random) % WSH_COUNT(starts)];
     int32_t first = firsts[wsh_random_next(random) % WSH_COUNT(firsts)];
-    unsigned turn = wsh_random_next(random) % 4 * 5;
+    unsigned turn = wsh_random_next(random) % 2 ? 8 : 5;
+    const wsh_memory_row *row = wsh_memory_row_of(op->inst.opcode->id);
+    unsigned layout = wsh_random_next(random) % 3, stride = layout == 0 && row->size <= 4 ? 4 : 16;
+    unsigned varying = layout == 1 && row->action == WSH_DO_LOAD ? ~7U : ~0U;
     for (unsigned lane = 0; address->kind == WSH_VGPR && lane < wave->lanes; lane++) {
-        uint64_t offset = first + (int64_t)(lane ^ turn) * 16;
+        uint64_t offset = first + (int64_t)((lane ^ turn) & varying) * stride;
         uint32_t *words = wave->vectors + wsh_vector_offset(wave->target, *address) + lane;
         words[0] = (uint32_t)offset;
         if (address->dwords > 1) words[wave->lanes] = base->dwords == 4 ? 0 : (start + offset) >> 32;
@@ -144,7 +147,7 @@ static void try_opcode(wsh_wave *wave, wsh_buffer *buffer, const wsh_opcode *opc
         wsh_encode(wave->target, info.example, strlen(info.example), WSH_PERMISSIVE, NULL, NULL);
     CHECK(example, "%s: '%s' does not assemble", wave->target->name, info.example);
     wsh_action action = wsh_memory_row_of(opcode->id)->action;
-    unsigned trials = action == WSH_DO_LOAD || action == WSH_DO_STORE ? TRIALS : 1;
+    unsigned trials = action == WSH_DO_LOAD || action == WSH_DO_STORE ? TRIALS : 2;
     for (unsigned trial = 0; example && trial < trials; trial++) {
         wsh_inst *inst = vary(example, random);
         wsh_op *op = wsh_op_new(wave, inst, 0);

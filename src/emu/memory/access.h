@@ -106,6 +106,11 @@ WSH_INLINE bool wsh_is_lds_access(const wsh_memory_row *row) {
     return row->addressing >= WSH_VIA_LDS && row->addressing <= WSH_VIA_LDS_CONSTANT;
 }
 
+WSH_INLINE wsh_atomic_unit wsh_atomic_unit_of(const wsh_memory_row *row, wsh_space space) {
+    if (space != WSH_SPACE_LDS) return WSH_UNIT_CACHE;
+    return wsh_is_lds_access(row) ? WSH_UNIT_LDS : WSH_UNIT_LDS_BY_FLAT;
+}
+
 WSH_INLINE bool wsh_copies_with_lds(const wsh_memory_op *op) {
     return op->action == WSH_DO_LOAD_TO_LDS || op->action == WSH_DO_STORE_FROM_LDS;
 }

@@ -4,6 +4,8 @@
 
 #include "fp/exact.h"
 
+#include <math.h>
+
 static bool is_wide(wsh_type type) {
     return type == WSH_B64 || type == WSH_U64 || type == WSH_I64 || type == WSH_F64;
 }
@@ -30,7 +32,8 @@ static bool follows_mode(const wsh_target *target, wsh_atomic atomic, wsh_type t
 wsh_atomic_rule wsh_atomic_rule_for(const wsh_op *op, wsh_atomic atomic, wsh_type type,
                                     wsh_atomic_unit unit) {
     const wsh_target *target = op->inst.target;
-    wsh_atomic_rule rule = {atomic, type, .ieee_2019 = wsh_has(target, atomics_ieee_2019)};
+    wsh_atomic_rule rule = {atomic, type, .is_shared = unit == WSH_UNIT_CACHE,
+                            .ieee_2019 = wsh_has(target, atomics_ieee_2019)};
     if (follows_mode(target, atomic, type, unit)) {
         uint32_t keep = op->context.mode >> (type == WSH_F32 ? WSH_MODE_DENORM_32 : WSH_MODE_DENORM_16_64);
         rule.flush_inputs = !(keep & 1);
@@ -46,7 +49,14 @@ static uint64_t flushed(const wsh_atomic_rule *rule, const wsh_fp_format *format
     return flush ? bits & wsh_fp_sign_bit(format) : bits;
 }
 
+static bool is_ordinary(float value) { return isnormal(value) || value == 0; }
+
 static uint64_t add_floats(const wsh_atomic_rule *rule, const wsh_fp_format *format, uint64_t a, uint64_t b) {
+    // The host's sum is the same wherever the rules for denormals and NaNs have no say.
+    if (format == &wsh_fp_f32 && is_ordinary(wsh_as_f32(a)) && is_ordinary(wsh_as_f32(b))) {
+        float sum = wsh_as_f32(a) + wsh_as_f32(b);
+        if (is_ordinary(sum)) return wsh_f32_bits(sum);
+    }
     wsh_fp_value sum = wsh_fp_add(wsh_fp_unpack(format, flushed(rule, format, a)),
                                   wsh_fp_unpack(format, flushed(rule, format, b)), WSH_FP_NEAREST_EVEN);
     return wsh_fp_round(format, sum, (wsh_fp_rounding){.flush = rule->flush_results});
@@ -166,17 +176,27 @@ uint64_t wsh_atomic_result(const wsh_atomic_rule *rule, uint64_t old, uint64_t d
     return is_wide(rule->type) ? result : (uint32_t)result;
 }
 
-#define UPDATE(type, bytes, result_of_old)                                                                   \
-    type *word = (type *)(bytes);                                                                            \
-    type old = __atomic_load_n(word, __ATOMIC_RELAXED);                                                      \
-    while (!__atomic_compare_exchange_n(word, &old, (type)(result_of_old), true, __ATOMIC_SEQ_CST,           \
-                                        __ATOMIC_RELAXED)) {                                                 \
-    }                                                                                                        \
-    return old
+static uint64_t load(const uint8_t *bytes, bool wide) {
+    return wide ? __atomic_load_n((const uint64_t *)bytes, __ATOMIC_RELAXED)
+                : __atomic_load_n((const uint32_t *)bytes, __ATOMIC_RELAXED);
+}
+
+// Fails if another thread has changed the bytes since they held `old`.
+static bool replace(const wsh_atomic_rule *rule, void *bytes, uint64_t old, uint64_t result) {
+    bool wide = is_wide(rule->type);
+    if (rule->is_shared)
+        return wide ? __sync_bool_compare_and_swap((uint64_t *)bytes, old, result)
+                    : __sync_bool_compare_and_swap((uint32_t *)bytes, (uint32_t)old, (uint32_t)result);
+    if (wide)
+        *(uint64_t *)bytes = result;
+    else
+        *(uint32_t *)bytes = (uint32_t)result;
+    return true;
+}
 
 uint64_t wsh_atomic_update(const wsh_atomic_rule *rule, uint8_t *bytes, uint64_t data, uint64_t second) {
-    if (is_wide(rule->type)) {
-        UPDATE(uint64_t, bytes, wsh_atomic_result(rule, old, data, second));
+    for (;;) {
+        uint64_t old = load(bytes, is_wide(rule->type));
+        if (replace(rule, bytes, old, wsh_atomic_result(rule, old, data, second))) return old;
     }
-    UPDATE(uint32_t, bytes, wsh_atomic_result(rule, old, data, second));
 }

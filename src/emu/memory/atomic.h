@@ -34,6 +34,7 @@ WSH_INLINE bool wsh_atomic_has_second(wsh_atomic atomic) {
 typedef struct wsh_atomic_rule {
     wsh_atomic atomic;
     wsh_type type;
+    bool is_shared; // with other threads
     bool flush_inputs, flush_results;
     bool ieee_2019; // min and max are minimumNumber and maximumNumber
 } wsh_atomic_rule;
@@ -46,7 +47,7 @@ wsh_atomic_rule wsh_atomic_rule_for(const wsh_op *op, wsh_atomic atomic, wsh_typ
 // What replaces `old`.
 uint64_t wsh_atomic_result(const wsh_atomic_rule *rule, uint64_t old, uint64_t data, uint64_t second);
 
-// Updates aligned bytes atomically with respect to other threads, and returns what they held.
+// Updates aligned bytes, atomically where other threads share them, and returns what they held.
 uint64_t wsh_atomic_update(const wsh_atomic_rule *rule, uint8_t *bytes, uint64_t data, uint64_t second);
 
 // The operation for a reader, with a for `old`, b for `data` and c for `second`.

@@ -130,10 +130,8 @@ wsh_atomic_operands wsh_atomic_operands_of(const wsh_memory_op *op, const wsh_pl
     const wsh_memory_row *row = op->row;
     uint64_t first = element(block->dwords[lane], row->size, 0),
              second = element(block->dwords[lane], row->size, 1);
-    bool in_lds = plan->view == WSH_VIEW_LDS;
-    wsh_atomic_unit unit = in_lds                                                ? WSH_UNIT_LDS
-                           : plan->pieces[0].lanes_in[WSH_SPACE_LDS] >> lane & 1 ? WSH_UNIT_LDS_BY_FLAT
-                                                                                 : WSH_UNIT_CACHE;
+    bool in_lds = plan->pieces[0].lanes_in[WSH_SPACE_LDS] >> lane & 1;
+    wsh_atomic_unit unit = wsh_atomic_unit_of(row, in_lds ? WSH_SPACE_LDS : WSH_SPACE_GLOBAL);
     wsh_atomic_operands operands = {wsh_atomic_rule_for(&op->op, row->atomic, row->type, unit), first,
                                     second};
     if (op->action == WSH_DO_COUNT_LANES) operands.data = __builtin_popcountll(plan->active);
@@ -177,7 +175,7 @@ static void announce(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind ki
     for (const wsh_piece *piece = plan->pieces; wave->observers && piece < plan->pieces + plan->count;
          piece++) {
         bool only_read = op->action == WSH_DO_ATOMIC_FROM_LDS && piece > plan->pieces;
-        for (wsh_space space = 0; space < (wsh_space)WSH_SPACE_COUNT; space++) {
+        for (wsh_space space = 0; space <= WSH_SPACE_SCRATCH; space++) {
             if (!piece->lanes_in[space]) continue;
             wsh_access access = {
                 .kind = only_read ? WSH_LOAD : kind,

@@ -19,20 +19,28 @@ static unsigned swizzle_source(const wsh_target *target, unsigned pattern, unsig
     return (lane & mask) | (rotated & ~mask & 31);
 }
 
-// The lane that a lane's address names. RDNA3 12.5.2: there, each half of a wave64 keeps to itself.
-static unsigned addressed_lane(const wsh_wave *wave, const wsh_memory_op *op, unsigned lane) {
-    unsigned span = wsh_has(wave->target, permute_within_32_lanes) ? 32 : wave->lanes;
-    uint32_t address = wsh_read_operand(wave, &op->op.operands[WSH_ADDR], lane) + op->offset;
-    return (lane & -span) | (address / 4 & (span - 1));
+// The lane that each lane's pattern or address names. RDNA3 12.5.2: there, each half of a wave64 keeps to
+// itself.
+static void name_lanes(const wsh_wave *wave, const wsh_memory_op *op, uint32_t named[WSH_MAX_LANES]) {
+    unsigned lanes = wave->lanes, span = wsh_has(wave->target, permute_within_32_lanes) ? 32 : lanes;
+    uint32_t offset = op->offset;
+    if (op->action == WSH_DO_SWIZZLE) {
+        for (unsigned lane = 0; lane < lanes; lane++)
+            named[lane] = (lane & 32) | swizzle_source(wave->target, offset, lane & 31);
+        return;
+    }
+    const uint32_t *addresses = wave->vectors + wsh_vector_offset(wave->target, op->op.operands[WSH_ADDR]);
+    for (unsigned lane = 0; lane < lanes; lane++)
+        named[lane] = (lane & -span) | ((addresses[lane] + offset) / 4 & (span - 1));
 }
 
 int wsh_permute_source(const wsh_wave *wave, const wsh_memory_op *op, unsigned lane) {
-    if (op->action == WSH_DO_SWIZZLE)
-        return (int)((lane & 32) | swizzle_source(wave->target, op->offset, lane & 31));
-    if (op->action != WSH_DO_PERMUTE) return (int)addressed_lane(wave, op, lane);
+    uint32_t named[WSH_MAX_LANES] = {0};
+    name_lanes(wave, op, named);
+    if (op->action != WSH_DO_PERMUTE) return (int)named[lane];
     int highest = -1;
     WSH_EACH_BIT (sender, wsh_exec(wave))
-        if (addressed_lane(wave, op, sender) == lane) highest = (int)sender;
+        if (named[sender] == lane) highest = (int)sender;
     return highest;
 }
 
@@ -41,14 +49,14 @@ wsh_flow wsh_run_permute(wsh_wave *wave, const wsh_op *plain) {
     const uint32_t *data = wave->vectors + wsh_vector_offset(wave->target, plain->operands[WSH_DATA0]);
     uint32_t *destination = wave->vectors + wsh_vector_offset(wave->target, plain->operands[WSH_DST]);
     uint64_t exec = wsh_exec(wave), readable = op->action == WSH_DO_PERMUTE_BACK_ALL ? UINT64_MAX : exec;
-    uint32_t results[WSH_MAX_LANES] = {0};
+    uint32_t named[WSH_MAX_LANES] = {0}, results[WSH_MAX_LANES] = {0};
+    name_lanes(wave, op, named);
+    bool sends = op->action == WSH_DO_PERMUTE;
     WSH_EACH_BIT (lane, exec) {
-        if (op->action == WSH_DO_PERMUTE) {
-            results[addressed_lane(wave, op, lane)] = data[lane];
-            continue;
-        }
-        int source = wsh_permute_source(wave, op, lane);
-        if (readable >> source & 1) results[lane] = data[source];
+        if (sends)
+            results[named[lane]] = data[lane];
+        else if (readable >> named[lane] & 1)
+            results[lane] = data[named[lane]];
     }
     WSH_EACH_BIT (lane, exec) destination[lane] = results[lane];
     return WSH_FLOW_NEXT;

@@ -1,10 +1,17 @@
-// The common loads and stores, a whole wave at a time. When every active lane is within one buffer, LDS or
-// scratch, one look-up and one vector comparison check them all, and the data moves between the registers and
-// 32-bit offsets from one pointer. Anything else, every fault included, is left to the plain code.
+// The common loads, stores and atomics, a whole wave at a time. When every active lane is within one buffer,
+// LDS or scratch, one look-up and one vector comparison check them all, and the data moves between the
+// registers and 32-bit offsets from one pointer. Anything else, every fault included, is left to the plain
+// code.
 #include "emu/memory/quick.h"
 
 #include "emu/memory/buffer.h"
 #include "emu/memory/memory.h"
+
+typedef uint32_t quad __attribute__((vector_size(16), aligned(1), may_alias));
+typedef uint64_t two_pairs __attribute__((vector_size(16)));
+
+#define SHUFFLE __builtin_shufflevector
+#define UNROLLED _Pragma("GCC unroll 8")
 
 // Memory in one piece, and where a lane whose register holds 0 would be in it.
 typedef struct window {
@@ -14,35 +21,61 @@ typedef struct window {
     int64_t start, end;
 } window;
 
+// Lanes are checked eight at a time, and two ways in which those often lie spare a gather.
+enum { OCTET = 8 };
+typedef uint32_t octet __attribute__((vector_size(4 * OCTET), aligned(1), may_alias));
+typedef enum pattern { SCATTERED, SAME_IN_EACH_OCTET, DWORDS_IN_EACH_OCTET } pattern;
+
 typedef struct located {
     uint64_t lanes;
     wsh_space space;
+    pattern pattern;
     uint8_t *bytes;
     uint64_t address;
-    _Alignas(64) uint32_t offsets[WSH_MAX_LANES];
+    uint32_t offsets[WSH_MAX_LANES];
 } located;
 
 static const uint32_t no_register[WSH_MAX_LANES];
 
+WSH_INLINE bool is_zero(const octet *bits) {
+    quad halves = SHUFFLE(*bits, *bits, 0, 1, 2, 3) | SHUFFLE(*bits, *bits, 4, 5, 6, 7);
+    return !(((two_pairs)halves)[0] | ((two_pairs)halves)[1]);
+}
+
+// A scaled offset is capped where any scale leaves it within 31 bits.
+enum { MOST_SCALED = 1 << 27 };
+
+// Gives each lane a value in bytes, and the inactive ones `least`.
+static const uint32_t *adjust(unsigned lanes, const uint32_t *values, unsigned scale, uint32_t least,
+                              located *at) {
+    for (unsigned lane = 0; lane < lanes; lane++)
+        at->offsets[lane] = scale == 1 ? values[lane] : WSH_MIN(values[lane], MOST_SCALED) * scale;
+    WSH_EACH_BIT (lane, ~at->lanes & wsh_ones(lanes)) at->offsets[lane] = least;
+    return at->offsets;
+}
+
 // Fills in the offsets, unless `reach` bytes from one of them lie outside the window.
 WSH_INLINE bool fit(unsigned lanes, window in, const uint32_t *values, unsigned scale, int64_t reach,
                     located *at) {
-    enum { MOST_SCALED = 1 << 27 }; // times any scale, it fits 31 bits
     int64_t least = WSH_MAX(-in.start, 0);
     int64_t most = WSH_MIN(in.end - reach - in.start, scale == 1 ? INT32_MAX : MOST_SCALED - 1);
     if (!in.bytes || most < least) return false;
-    uint32_t *restrict offsets = at->offsets, highest = 0;
-    if (scale == 1)
-        for (unsigned lane = 0; lane < lanes; lane++) offsets[lane] = values[lane] - (uint32_t)least;
-    else
-        for (unsigned lane = 0; lane < lanes; lane++)
-            offsets[lane] = WSH_MIN(values[lane], MOST_SCALED) * scale - (uint32_t)least;
-    WSH_EACH_BIT (lane, ~at->lanes & wsh_ones(lanes)) offsets[lane] = 0;
-    for (unsigned lane = 0; lane < lanes; lane++) highest = WSH_MAX(highest, offsets[lane]);
+    if (scale != 1 || at->lanes != wsh_ones(lanes)) values = adjust(lanes, values, scale, least, at);
+    octet outside = {0}, spread = {0}, gaps = {0};
+    UNROLLED for (unsigned lane = 0; lane < lanes; lane += OCTET) {
+        octet given = *(const octet *)(values + lane), distances = given - values[lane];
+        octet offsets = given - (uint32_t)least;
+        outside |= offsets | ((uint32_t)most - given); // the top bit, since both bounds are below 2^31
+        spread |= distances;
+        gaps |= distances ^ (octet){0, 4, 8, 12, 16, 20, 24, 28};
+        *(octet *)(at->offsets + lane) = offsets;
+    }
+    outside >>= 31;
+    at->pattern = is_zero(&spread) ? SAME_IN_EACH_OCTET : is_zero(&gaps) ? DWORDS_IN_EACH_OCTET : SCATTERED;
     at->space = in.space;
     at->bytes = in.bytes + (in.start + least);
     at->address = in.address + (in.start + least);
-    return highest <= most - least;
+    return is_zero(&outside);
 }
 
 WSH_INLINE window lds_window(const wsh_wave *wave, int64_t start) {
@@ -54,7 +87,7 @@ WSH_INLINE window lds_window(const wsh_wave *wave, int64_t start) {
 // It has no bytes where `address` is near no buffer, or a store might reach a constant.
 WSH_INLINE window global_window(const wsh_wave *wave, const wsh_memory_op *op, uint64_t address) {
     const wsh_buffer *buffer = wsh_buffer_near(wave->memory, address);
-    if (!buffer || (op->action == WSH_DO_STORE && buffer->constant_size)) return (window){0};
+    if (!buffer || (op->action != WSH_DO_LOAD && buffer->constant_size)) return (window){0};
     int64_t start = (int64_t)(address - buffer->address) + op->offset;
     return (window){WSH_SPACE_GLOBAL, buffer->bytes, buffer->address, start, (int64_t)buffer->size};
 }
@@ -78,6 +111,7 @@ static bool fit_scratch(const wsh_wave *wave, const wsh_memory_op *op, int64_t s
     window own = {WSH_SPACE_SCRATCH, wave->scratch, 0, start + op->offset, wave->scratch_size};
     if (!fit(wave->lanes, own, address_register(wave, op), scale, op->row->size, at)) return false;
     for (unsigned lane = 0; lane < wave->lanes; lane++) at->offsets[lane] += lane * wave->scratch_size;
+    at->pattern = SCATTERED;
     return true;
 }
 
@@ -133,16 +167,11 @@ static void announce(wsh_wave *wave, const wsh_memory_op *op, const located *at,
     uint64_t addresses[WSH_MAX_LANES];
     for (unsigned lane = 0; lane < wave->lanes; lane++)
         addresses[lane] = at->address + distance + at->offsets[lane];
-    wsh_access_kind kind = op->action == WSH_DO_STORE ? WSH_STORE : WSH_LOAD;
+    wsh_access_kind kind = wsh_action_kind(op->action);
     wsh_reg data = wsh_piece_registers(op, kind, first_dword, op->row->size);
     wsh_observe_access(wave, &op->op,
                        &(wsh_access){kind, at->space, false, op->row->size, at->lanes, addresses, data});
 }
-
-typedef uint32_t quad __attribute__((vector_size(16), aligned(1), may_alias));
-typedef uint64_t two_pairs __attribute__((vector_size(16)));
-
-#define SHUFFLE __builtin_shufflevector
 
 WSH_INLINE uint32_t dword_at(const uint8_t *bytes) {
     uint32_t dword;
@@ -166,10 +195,8 @@ WSH_INLINE void transpose(quad rows[4]) {
     rows[3] = SHUFFLE(high01, high23, 2, 3, 6, 7);
 }
 
-#define UNROLLED _Pragma("GCC unroll 4")
-
-WSH_INLINE void load_all(unsigned lanes, unsigned dwords, const uint8_t *bytes, const uint32_t *offsets,
-                         uint32_t *registers) {
+WSH_INLINE void gather(unsigned lanes, unsigned dwords, const uint8_t *bytes, const uint32_t *offsets,
+                       uint32_t *registers) {
     for (unsigned lane = 0; lane < lanes; lane += 4) {
         const uint8_t *from[] = {bytes + offsets[lane], bytes + offsets[lane + 1], bytes + offsets[lane + 2],
                                  bytes + offsets[lane + 3]};
@@ -189,8 +216,8 @@ WSH_INLINE void load_all(unsigned lanes, unsigned dwords, const uint8_t *bytes, 
     }
 }
 
-WSH_INLINE void store_all(unsigned lanes, unsigned dwords, uint8_t *bytes, const uint32_t *offsets,
-                          const uint32_t *registers) {
+WSH_INLINE void scatter(unsigned lanes, unsigned dwords, uint8_t *bytes, const uint32_t *offsets,
+                        const uint32_t *registers) {
     for (unsigned lane = 0; dwords == 4 && lane < lanes; lane += 4) {
         quad rows[4];
         UNROLLED for (unsigned i = 0; i < 4; i++) rows[i] = *(const quad *)(registers + i * lanes + lane);
@@ -199,6 +226,35 @@ WSH_INLINE void store_all(unsigned lanes, unsigned dwords, uint8_t *bytes, const
     }
     UNROLLED for (unsigned lane = 0; dwords < 4 && lane < lanes; lane++) for (unsigned i = 0; i < dwords; i++)
         memcpy(bytes + offsets[lane] + 4 * i, registers + i * lanes + lane, 4);
+}
+
+WSH_INLINE void load_all(unsigned lanes, unsigned dwords, const uint8_t *bytes, const located *at,
+                         uint32_t *registers) {
+    const pattern lying = at->pattern;
+    if (lying == SCATTERED) {
+        gather(lanes, dwords, bytes, at->offsets, registers);
+        return;
+    }
+    UNROLLED for (unsigned lane = 0; lane < lanes; lane += OCTET) {
+        const uint8_t *from = bytes + at->offsets[lane];
+        UNROLLED for (unsigned i = 0; i < dwords; i++) {
+            octet *to = (octet *)(registers + i * lanes + lane);
+            if (lying == SAME_IN_EACH_OCTET)
+                *to = (octet){0} + dword_at(from + 4 * i);
+            else
+                *to = *(const octet *)(from + 4 * i);
+        }
+    }
+}
+
+WSH_INLINE void store_all(unsigned lanes, unsigned dwords, uint8_t *bytes, const located *at,
+                          const uint32_t *registers) {
+    if (dwords > 1 || at->pattern != DWORDS_IN_EACH_OCTET) {
+        scatter(lanes, dwords, bytes, at->offsets, registers);
+        return;
+    }
+    UNROLLED for (unsigned lane = 0; lane < lanes; lane += OCTET) * (octet *)(bytes + at->offsets[lane]) =
+        *(const octet *)(registers + lane);
 }
 
 // For some of the lanes, or a size that is not 4, 8 or 16.
@@ -240,9 +296,9 @@ WSH_INLINE void move(shape is, wsh_wave *wave, const wsh_memory_op *op, const lo
     uint32_t *registers = wave->vectors + op->data_at[piece];
     if (is.dwords && at->lanes == wsh_ones(is.lanes)) {
         if (is.stores)
-            store_all(is.lanes, is.dwords, at->bytes + distance, at->offsets, registers);
+            store_all(is.lanes, is.dwords, at->bytes + distance, at, registers);
         else
-            load_all(is.lanes, is.dwords, at->bytes + distance, at->offsets, registers);
+            load_all(is.lanes, is.dwords, at->bytes + distance, at, registers);
     } else if (is.stores) {
         store_some(wave, op->row, at, at->bytes + distance, registers);
     } else {
@@ -289,6 +345,39 @@ EACH_SHAPE(DEFINE)
 static wsh_flow (*const runs[2][5][2][2])(wsh_wave *wave, const wsh_op *op) = {EACH_SHAPE(LIST)};
 // clang-format on
 
+static bool is_aligned(const located *at, uint32_t distance, unsigned size) {
+    uint64_t bits = 0;
+    WSH_EACH_BIT (lane, at->lanes) bits |= at->address + distance + at->offsets[lane];
+    return bits % size == 0;
+}
+
+// For those with one operand.
+static wsh_flow run_atomic(wsh_wave *wave, const wsh_op *plain) {
+    const wsh_memory_op *op = wsh_as_memory_op(plain);
+    const wsh_memory_row *row = op->row;
+    unsigned lanes = wave->lanes;
+    bool in_lds = wsh_is_lds_access(row), is_wide = row->size == 8;
+    uint32_t distance = in_lds ? op->offset : 0;
+    located at;
+    at.lanes = wsh_exec(wave);
+    if (!at.lanes ||
+        !(in_lds ? locate_lds(lanes, wave, op, &at) : locate_outside_lds(lanes, wave, op, &at)) ||
+        at.space == WSH_SPACE_SCRATCH || !is_aligned(&at, distance, row->size))
+        return wsh_run_access(wave, plain);
+    if (wave->observers) announce(wave, op, &at, 0, distance);
+    wsh_atomic_rule rule =
+        wsh_atomic_rule_for(plain, row->atomic, row->type, wsh_atomic_unit_of(row, at.space));
+    const uint32_t *data = wave->vectors + op->data_at[0];
+    uint32_t *returned = plain->operands[WSH_DST].kind == WSH_ABSENT ? NULL : wave->vectors + op->data_at[1];
+    WSH_EACH_BIT (lane, at.lanes) {
+        uint64_t operand = data[lane] | (is_wide ? (uint64_t)data[lanes + lane] << 32 : 0);
+        uint64_t old = wsh_atomic_update(&rule, at.bytes + distance + at.offsets[lane], operand, 0);
+        if (returned) returned[lane] = (uint32_t)old;
+        if (returned && is_wide) returned[lanes + lane] = old >> 32;
+    }
+    return WSH_FLOW_NEXT;
+}
+
 static wsh_flow run_scalar_load(wsh_wave *wave, const wsh_op *plain) {
     const wsh_memory_op *op = wsh_as_memory_op(plain);
     uint64_t address =
@@ -311,19 +400,32 @@ static bool has_quick_addressing(const wsh_memory_op *op) {
     }
 }
 
+static bool is_plain_scalar_load(const wsh_memory_op *op) {
+    const wsh_operand *operands = op->op.operands;
+    return op->action == WSH_DO_LOAD && op->row->addressing == WSH_VIA_SCALAR && op->row->size >= 4 &&
+           operands[WSH_BASE].kind == WSH_SCALAR && operands[WSH_SOFFSET].kind == WSH_ABSENT;
+}
+
 void WSH_PER_HOST(wsh_prepare_quick_access)(wsh_memory_op *op) {
     const wsh_operand *operands = op->op.operands;
     const wsh_target *target = op->op.inst.target;
+    if (is_plain_scalar_load(op)) op->op.run = run_scalar_load;
+    if (!has_quick_addressing(op)) return;
     unsigned size = op->row->size;
+    uint32_t sent = wsh_vector_offset(target, operands[WSH_DATA0]),
+             received = wsh_vector_offset(target, operands[WSH_DST]);
     bool stores = op->action == WSH_DO_STORE;
-    if (op->action == WSH_DO_LOAD && op->row->addressing == WSH_VIA_SCALAR && size >= 4 &&
-        operands[WSH_BASE].kind == WSH_SCALAR && !wsh_operand_reg(operands[WSH_SOFFSET]).dwords &&
-        !operands[WSH_SOFFSET].value)
-        op->op.run = run_scalar_load;
-    if ((op->action != WSH_DO_LOAD && !stores) || !has_quick_addressing(op)) return;
     op->address_at = wsh_vector_offset(target, operands[WSH_ADDR]);
-    op->data_at[0] = wsh_vector_offset(target, operands[stores ? WSH_DATA0 : WSH_DST]);
-    op->data_at[1] = stores ? wsh_vector_offset(target, operands[WSH_DATA1])
-                            : op->data_at[0] + size / 4 * target->wave_size;
-    op->op.run = runs[target->wave_size / 64][size == 12 ? 0 : size / 4][wsh_is_lds_access(op->row)][stores];
+    if (op->action == WSH_DO_LOAD || stores) {
+        op->data_at[0] = stores ? sent : received;
+        op->data_at[1] =
+            stores ? wsh_vector_offset(target, operands[WSH_DATA1]) : received + size / 4 * target->wave_size;
+        op->op.run =
+            runs[target->wave_size / 64][size == 12 ? 0 : size / 4][wsh_is_lds_access(op->row)][stores];
+    } else if (op->action == WSH_DO_ATOMIC && operands[WSH_DATA0].kind != WSH_ABSENT &&
+               !wsh_atomic_has_second(op->row->atomic)) {
+        op->data_at[0] = sent;
+        op->data_at[1] = received;
+        op->op.run = run_atomic;
+    }
 }

@@ -23,9 +23,11 @@ static place flat_place(const wsh_wave *wave, uint64_t address, unsigned lane) {
 
 static place place_of(const wsh_wave *wave, wsh_view view, uint64_t address, unsigned lane) {
     if (view == WSH_VIEW_FLAT) return flat_place(wave, address, lane);
-    if (view != WSH_VIEW_BUFFER) return (place){(wsh_space)view, address, lane};
+    if (view == WSH_VIEW_LDS) return (place){WSH_SPACE_LDS, address, lane};
+    if (view == WSH_VIEW_SCRATCH) return (place){WSH_SPACE_SCRATCH, address, lane};
     uint64_t offset = address - WSH_SCRATCH_WINDOW;
-    if (offset >> WSH_BUFFER_SLOT_BITS) return (place){WSH_SPACE_GLOBAL, address, lane};
+    if (view == WSH_VIEW_GLOBAL || offset >> WSH_BUFFER_SLOT_BITS)
+        return (place){WSH_SPACE_GLOBAL, address, lane};
     // The window interleaves the lanes a dword at a time.
     uint64_t dword = offset / 4;
     return (place){WSH_SPACE_SCRATCH, dword / wave->lanes * 4 + offset % 4, dword % wave->lanes};
@@ -75,7 +77,8 @@ static void report(const wsh_wave *wave, const char *what, place at, uint64_t si
     else if (at.space == WSH_SPACE_LDS)
         wsh_note(diag, "the work-group has %" PRIu32 " bytes of LDS", wave->group->lds_size);
     else
-        wsh_note(diag, "each lane has %" PRIu32 " bytes of scratch", wave->scratch_size);
+        wsh_note(diag, "each lane has %" PRIu32 " bytes of scratch; a launch can ask for more stack",
+                 wave->scratch_size);
 }
 
 uint8_t *wsh_wave_bytes(wsh_wave *wave, wsh_space space, unsigned lane, uint64_t address, uint64_t size,
