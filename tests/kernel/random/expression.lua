@@ -46,7 +46,8 @@ local INTEGER_VECTOR = {
 }
 local FLOAT_VECTOR = {
   "<T> / <T>", "__builtin_elementwise_abs(<T>)", "__builtin_convertvector(<i16x2>, TYPE)",
-  "__builtin_convertvector(<f32x2>, TYPE)", "__builtin_convertvector(<f16x2>, TYPE)",
+  "__builtin_convertvector(({ volatile f32x2 wide = <f32x2>; wide; }), TYPE)",
+  "__builtin_convertvector(<f16x2>, TYPE)",
 }
 local COMPARISONS = { "<", "<=", "==", "!=", ">", ">=" }
 local FLOAT_CONSTANTS = { "0.5", "1.0", "-2.0", "4.0", "0.15915494", "-0.0", "3.25", "1000.5", "0.001" }
@@ -84,7 +85,13 @@ function generate(scope, of, depth)
     SWIZZLE = count == 2 and pick { "yx", "xx", "yy" } or pick { "wzyx", "yxxw", "zwxy" },
     PARTS = count and ("(%s){%s}"):format(of, ("<" .. element .. ">"):rep(count, ", ")),
   }
-  local text = pick(templates_for(of)):gsub("%f[%w_]%u+%f[^%w_]", words)
+  local template = pick(templates_for(of))
+  -- LLVM 22 folds the narrowing of a product into v_fma_mixlo_f16 a, b, 0, which rounds once and loses the sign of
+  -- a zero, so that the GPU itself differs from the host.
+  if of == "f16" and not template:find "<T>" then
+    template = ("({ volatile __auto_type wide = %s; wide; })"):format(template)
+  end
+  local text = template:gsub("%f[%w_]%u+%f[^%w_]", words)
   text = text:gsub("%$(%d)", function(index) return variables[tonumber(index)] end)
   text = text:gsub("<(%w+)>", function(name)
     local deeper = depth - math.random(2)

@@ -12,11 +12,13 @@ local ATOMICS = { "add", "sub", "and", "or", "xor", "min", "max" }
 local function from_word(of, word)
   local element, count = of:match "^(%w-)x(%d)$"
   if not element then
-    local moderate = ("(%s)((i16)%s / 256.0f)"):format(of, word)
+    local moderate = ("((%s)(i16)%s / (%s)256)"):format(of, word, of)
     return of:find "^f" and pick { moderate, moderate, ("as_%s(%s)"):format(of, word) } or ("(%s)%s"):format(of, word)
   end
   local parts = {}
-  for index = 1, tonumber(count) do parts[index] = from_word(element, ("(%s >> %d)"):format(word, 11 * (index - 1))) end
+  for index = 1, tonumber(count) do
+    parts[index] = from_word(element, ("((u64)%s >> %d)"):format(word, 11 * (index - 1)))
+  end
   return ("(%s){%s}"):format(of, table.concat(parts, ", "))
 end
 
