@@ -1,0 +1,41 @@
+---@type learn.Lesson
+return {
+  title = "Scalar and vector",
+  target = "gfx1100",
+  text = [[
+What is the same in every lane, such as a pointer or a loop count, need not be kept 32 times. A scalar register, such
+as s0, is one value for the whole wave. Instructions that start with s_ work on those, once, whatever EXEC holds. Many
+also set the one-bit flag SCC.
+
+  s_mov_b32 s4, 6
+  s_mul_i32 s5, s4, 7
+
+A vector instruction can read a scalar register, and every lane gets the same value. A scalar instruction cannot read
+a vector register, for which lane would it take? v_readlane_b32 names one.
+
+  v_mov_b32 v3, s5
+  v_readlane_b32 s6, v3, 2]],
+  exercises = {
+    {
+      name = "scale",
+      task = "Set v0 to v1 * (s0 + s1), in 32-bit integers. Do the sum once, not in each lane.",
+      inputs = { s0 = "u32", s1 = "u32", v1 = "u32" },
+      outputs = { v0 = "u32" },
+      most_instructions = 2,
+      solution = [[
+s_add_u32 s2, s0, s1
+v_mul_lo_u32 v0, v1, s2]],
+      hints = { "s_add_u32 adds into a spare scalar register.", "v_mul_lo_u32 keeps the low 32 bits of a product." },
+    },
+    {
+      name = "broadcast",
+      task = "Give v0, in every lane, the value that v1 has in lane 5.",
+      inputs = { v1 = "u32" },
+      outputs = { v0 = "u32" },
+      solution = [[
+v_readlane_b32 s0, v1, 5
+v_mov_b32 v0, s0]],
+      hints = { "Go through a scalar register." },
+    },
+  },
+}

@@ -1,0 +1,178 @@
+-- Plays every lesson at the prompt, with right answers that differ from its solutions, and with wrong ones.
+local course = require "learn.course"
+local process = require "process"
+local test = require "test"
+
+local LOAD = "v_mul_u32_u24 v5, 4, v1 then global_load_b32 v6, v5, s[0:1] then "
+local STORE = "v_mul_u32_u24 v5, 4, v1 then ds_store_b32 v5, v2 then s_waitcnt lgkmcnt(0) then "
+local FETCH = " then ds_load_b32 v0, v5 then s_waitcnt lgkmcnt(0)"
+local WMMA = "v_wmma_f32_16x16x16_f16 "
+local MFMA = "v_mfma_scale_f32_16x16x128_f8f6f4 v[0:3], v[4:7], v[8:11], 0, "
+local IF = "s_mov_b32 s4, exec_lo then v_cmpx_lt_f32 v1, 0 then v_add_f32 v0, v2, v0 then s_mov_b32 exec_lo, "
+local FACTORIAL = "v_mov_b32 v0, 1 then s_mov_b32 s1, 2 then top: v_cmp_le_u32 vcc_lo, s1, v1 then "
+  .. "v_mul_lo_u32 v2, v0, s1 then v_cndmask_b32 v0, v0, v2, vcc_lo then s_add_u32 s1, s1, 1 then "
+  .. "s_cmp_le_u32 s1, %d then s_cbranch_scc1 top"
+
+-- A right answer, a wrong one, and what the wrong one is told.
+local ANSWERS = {
+  ["add-lanes"] = { "v_add3_u32 v0, v2, 0, v1", "v_or_b32 v0, v1, v2", "the input was v1[" },
+  ["four-lanes"] = {
+    "s_mov_b32 vcc_lo, 15 then v_cndmask_b32 v0, v0, 7, vcc_lo",
+    "v_mov_b32 v0, 7",
+    "v0[4] is u32(7)",
+  },
+  scale = { "s_add_i32 s9, s1, s0 then v_mul_lo_u32 v0, s9, v1", "v_mul_lo_u32 v0, v1, s0", "should be" },
+  broadcast = { "v_readlane_b32 s3, v1, 5 then v_or_b32 v0, s3, 0", "v_mov_b32 v0, v1", "v0[0] is" },
+  ["by-hand"] = { "0x10060302", "v_mul_f32 v3, v1, v2", "must be machine code" },
+  ["four-bytes"] = { "0a000200", "v_sub_f32 v0, v1, s0", "takes 8 bytes" },
+  halve = { "v_mul_legacy_f32 v0, 0.5, v1", "v_mul_f32 v0, 2.0, v1", "should be" },
+  triple = { "v_fmamk_f32 v0, v1, 3.0, v2", "v_fma_f32 v0, v1, 3, v2", "should be" },
+  magnitudes = { "v_add_f32 v0, -|v2|, |v1|", "v_sub_f32 v0, |v1|, v2", "should be" },
+  mean = { "v_sub_f32 v0, v2, -v1 clamp div:2", "v_add_f32 v0, v1, v2 div:2", "should be" },
+  ["high-plus-low"] = { "v_fma_f16 v0.l, v1.h, 1.0, v2.l", "v_add_f16 v0.h, v1.h, v2.l", "should be" },
+  ["two-highs"] = { "v_perm_b32 v0, v2, v1, 0x07060302", "v_pack_b32_f16 v0, v2.h, v1.h", "should be" },
+  ["scale-both"] = { "v_pk_mul_f16 v0, v2, v1 op_sel_hi:[0,1]", "v_pk_mul_f16 v0, v1, v2", "should be" },
+  butterfly = {
+    "v_pk_add_f16 v0, v1, v1 op_sel:[1,0] op_sel_hi:[1,0] neg_hi:[1,0]",
+    "v_pk_add_f16 v0, v1, v1",
+    "f16x2",
+  },
+  widen = { "v_cvt_f32_bf16 v0, v1", "v_cvt_f32_f16 v0, v1", "should be" },
+  ["sum-bytes"] = {
+    "v_lshrrev_b32 v2, 16, v1 then v_cvt_f32_fp8 v2, v2 then v_cvt_f32_fp8 v0, v1 then v_add_f32 v0, v0, v2",
+    "v_cvt_f32_fp8 v0, v1",
+    "fp8x4(",
+  },
+  difference = {
+    "v_subrev_co_u32 v0, vcc_lo, v1, v1 row_shr:1 bound_ctrl:1",
+    "v_subrev_nc_u32 v0, v1, v1 row_shr:1",
+    "v0[0] is",
+  },
+  ["quad-sum"] = {
+    "v_add_f32 v2, v1, v1 row_xmask:2 then v_add_f32 v0, v2, v2 row_xmask:1",
+    "v_nop then v_nop then v_nop",
+    "has 3 instructions",
+  },
+  ["if-negative"] = { IF .. "s4", IF .. "-1", "exec is 0xffffffff" },
+  factorial = { FACTORIAL:format(12), FACTORIAL:format(11), "should be u32(479001600)" },
+  neighbours = {
+    "v_mul_u32_u24 v5, 4, v1 then global_load_b64 v[6:7], v5, s[0:1] then s_waitcnt 0 then v_add_nc_u32 v0, v6, v7",
+    LOAD .. "global_load_b32 v7, v5, s[0:1] offset:4 then s_waitcnt vmcnt(1) then v_add_nc_u32 v0, v6, v7",
+    "not on a GPU",
+  },
+  double = {
+    LOAD .. "s_waitcnt vmcnt(0) then global_atomic_add_u32 v5, v6, s[0:1]",
+    LOAD .. "s_waitcnt vmcnt(0) then global_store_b32 v5, v6, s[0:1]",
+    "x[0] is",
+  },
+  ["reverse-wave"] = {
+    STORE .. "v_xor_b32 v5, 124, v5" .. FETCH,
+    STORE .. "v_xor_b32 v5, 60, v5" .. FETCH,
+    "should be",
+  },
+  ["reverse-group"] = {
+    STORE .. "s_barrier then v_xor_b32 v5, 252, v5" .. FETCH,
+    STORE .. "v_xor_b32 v5, 252, v5" .. FETCH,
+    "v0 of thread 0 is",
+  },
+  accumulate = {
+    "v_mov_b32 v16, v8 then v_mov_b32 v17, v9 then v_mov_b32 v18, v10 then v_mov_b32 v19, v11 then "
+      .. WMMA .. "v[0:7], v[16:19], v[12:15], v[0:7]",
+    WMMA .. "v[0:7], v[12:15], v[8:11], v[0:7]",
+    "should be",
+  },
+  ["one-element"] = {
+    "s_mov_b32 exec_lo, 1 << 19 then v_readfirstlane_b32 s0, v1",
+    "v_readlane_b32 s0, v3, 9",
+    "s0 is",
+  },
+  ["scale-value"] = {
+    "v_lshlrev_b32 v0, 24, v1 then v_lshrrev_b32 v0, 1, v0",
+    "v_lshlrev_b32 v0, 23, v1",
+    "should be",
+  },
+  ["pick-bytes"] = {
+    "v_lshrrev_b32 v22, 16, v20 then v_lshrrev_b32 v23, 8, v21 then s_nop 7 then "
+      .. MFMA .. "v22, v23 op_sel_hi:[0,0,0] cbsz:4 blgp:4",
+    MFMA .. "v20, v21 op_sel:[1,0,0] op_sel_hi:[0,1,0] cbsz:4 blgp:4",
+    "should be",
+  },
+}
+
+local function learn(folder, arguments, lines)
+  local command = { "env", "XDG_STATE_HOME=" .. folder.path, os.getenv "WAVESH", "learn", table.unpack(arguments) }
+  local result = process.run(command, table.concat(lines or {}, "\n"))
+  result.flat = result.out:gsub("%s+", " ")
+  return result
+end
+
+local function count(text, part) return select(2, text:gsub(part, "")) end
+
+for _, lesson in ipairs(course.lessons()) do
+  test(lesson.name .. ": the lines to try all run", function()
+    local folder <close> = process.folder()
+    local lines = {}
+    for line in lesson.text:gmatch "\n  ([^\n]+)" do lines[#lines + 1] = line end
+    local result = learn(folder, { lesson.name }, lines)
+    test.equal(result.status, 0, result.err)
+  end)
+
+  test(lesson.name .. ": wrong answers fail, others and the solutions pass, and progress is kept", function()
+    local folder <close> = process.folder()
+    local lines = {}
+    for number, exercise in ipairs(lesson.exercises) do
+      local right, wrong = table.unpack(ANSWERS[exercise.name])
+      local solution = exercise.solution:gsub("\n", " then ")
+      lines[number] = ("answer %s\nhint\nanswer %s\ntask %d\nanswer %s"):format(wrong, right, number, solution)
+    end
+    local result = learn(folder, { tostring(lesson.number) }, lines)
+    local verdicts = { wrong = count(result.out, "Not yet"), right = count(result.out, "Right%.") }
+    test.equal(verdicts, { wrong = #lines, right = 2 * #lines }, result.out .. result.err)
+    for _, exercise in ipairs(lesson.exercises) do
+      test.contains(result.flat, ANSWERS[exercise.name][3])
+      test.contains(result.flat, exercise.hints[1])
+    end
+    test.contains(learn(folder, {}).flat, ("%s %d/%d"):format(lesson.title, #lines, #lines))
+  end)
+end
+
+test("answer alone judges what ran last, and a lesson resumes where it was left", function()
+  local folder <close> = process.folder()
+  test.contains(learn(folder, { "1" }, { "v_add_nc_u32 v0, v1, v2", "answer" }).out, "Right.")
+  local program = { "program", "s_mov_b32 exec_lo, 15", "v_mov_b32 v0, 7", "s_mov_b32 exec_lo, -1", "end", "answer" }
+  local result = learn(folder, { "1" }, program)
+  test.equal(count(result.out, "Exercise 1"), 0)
+  test.contains(result.out, "Right.")
+end)
+
+test("progress in a newer form is refused, and kept", function()
+  local folder <close> = process.folder()
+  process.output { "mkdir", folder / "wavesh" }
+  process.write(folder / "wavesh/progress", "wavesh progress, version 2\n")
+  test.contains(learn(folder, {}).err, "not in a form that this wavesh reads")
+end)
+
+test("a teacher's lesson grades a folder", function()
+  local folder <close> = process.folder()
+  local lesson = process.write(folder / "mine.lua", [[
+    return { title = "Negation", target = "gfx942", text = "Flip the sign.", exercises = {
+      { name = "negate", task = "v0 = -v1", inputs = { v1 = "f32" }, outputs = { v0 = "f32" },
+        solution = "v_mul_f32 v0, -1.0, v1" } } }]])
+  local answers = {
+    a = "\u{feff}; mine\r\n\tv_xor_b32 v0, 0x80000000, v1",
+    b = "v_mov_b32 v0, v1\n",
+    c = "os.exit(0)",
+    d = "spin: s_branch spin",
+    e = '.include "other.s"',
+    ["=f"] = false,
+  }
+  for student, answer in pairs(answers) do
+    process.output { "mkdir", "-p", folder / ("class/" .. student) }
+    if answer then process.write(folder / ("class/" .. student .. "/negate.s"), answer) end
+  end
+  local out = learn(folder, { lesson, "--grade", folder / "class", "--format", "csv" }).out
+  for _, row in ipairs { "a,mine,negate,right", "b,mine,negate,wrong", "c,mine,negate,wrong", "d,mine,negate,wrong",
+    "an answer has no directives", "'=f,mine,negate,missing" } do
+    test.contains(out, row)
+  end
+end)
