@@ -15,7 +15,10 @@ local BASES = {
 ---@return string
 local function operands_text(operands)
   local texts = {}
-  for index, operand in ipairs(operands) do texts[index] = operand.role .. ":" .. (operand.type or operand.kind) end
+  for index, operand in ipairs(operands) do
+    local kind = operand.type == "tuple" and "b" .. 32 * operand.dwords or operand.type or operand.kind
+    texts[index] = operand.role .. ":" .. kind
+  end
   return table.concat(texts, " ")
 end
 
@@ -25,7 +28,7 @@ return function(info)
   require "views.wrapped"(info.description, "")
   local rows = {}
   local function add(label, text) rows[#rows + 1] = text ~= "" and { label, text } or nil end
-  add("operands", operands_text(info.operands))
+  if not info.matrix then add("operands", operands_text(info.operands)) end
   add("encodings", info.encodings)
   add("modifiers", table.concat(info.modifiers, " "))
   for index, row in ipairs(info.generations) do

@@ -77,16 +77,22 @@ local function columns_of(sweep, format)
   return columns
 end
 
----In a narrow table, what all the texts start with is said once, above it.
----@param sweep wavesh.Sweep
+---In a narrow table, the words that all the texts share are said once, above it.
 ---@param rows table[]
-local function shorten_texts(sweep, rows)
-  local common = sweep.inst.text:gsub(" [%l_%d]+:%S+", ""):gsub(" clamp", "")
-  for _, row in ipairs(rows) do
-    if row.text and (row.text .. " "):sub(1, #common + 1) ~= common .. " " then return end
+local function shorten_texts(rows)
+  local texts, counts = {}, {}
+  for _, row in ipairs(rows) do texts[#texts + 1] = row.text end
+  local operands = texts[1] and texts[1]:gsub(" [%l_%d]+:%S+", ""):gsub(" clamp", "")
+  for _, text in ipairs(texts) do
+    if (text .. " "):sub(1, #operands + 1) ~= operands .. " " then return end
+    for modifier in text:sub(#operands + 1):gmatch " %S+" do counts[modifier] = (counts[modifier] or 0) + 1 end
   end
-  for _, row in ipairs(rows) do row.text = row.text and "..." .. row.text:sub(#common + 1) end
-  print(wavesh.style.dim(common .. " ..."))
+  local function only(text, shared)
+    return (text:sub(#operands + 1):gsub(" %S+", function(word) return (counts[word] == #texts) ~= shared and "" end))
+  end
+  if #texts < 2 then return end
+  for _, row in ipairs(rows) do row.text = row.text and only(row.text, false):sub(2) end
+  require "views.wrapped"(wavesh.style.dim(operands .. only(texts[1], true) .. ", with:"))
 end
 
 ---@param columns wavesh.Column[]
@@ -109,7 +115,7 @@ local function write_short_table(sweep, options)
   for row in sweep:rows(options.first, options.last) do rows[#rows + 1] = cells_of(sweep, row) end
   local columns = in_use(columns_of(sweep, "table"), rows)
   local shows_text = #sweep.axes > 0 and sweep.axes[1].kind == "field"
-  if shows_text and options.output == io.stdout and wavesh.style.columns() then shorten_texts(sweep, rows) end
+  if shows_text and options.output == io.stdout and wavesh.style.columns() then shorten_texts(rows) end
   wavesh.tabular.write(columns, rows, { output = options.output, header = options.first == 1 })
 end
 

@@ -41,6 +41,11 @@ test("explain uses the values from before the instruction, with its modifiers", 
     "v0 = -|v0| (-1.0) + 4.0 = 3.0, then clamp: 1.0")
 end)
 
+test("explain lists both halves of a pair that is read or written", function()
+  test.contains(shell(PACKED .. "v_dot2_f32_f16 v0, v1, v2, 0\nexplain"), "[v1.lo (1.0), v1.hi (2.0)]")
+  test.contains(shell "v_cvt_pk_rtz_f16_f32 v0, 3.0, 2.0\nexplain", "\nv0 = f16x2(3.0, 2.0)")
+end)
+
 for text, source in pairs {
   ["v_mov_b32_dpp v0, v1 row_shr:3"] = function(lane) return lane % 16 >= 3 and lane - 3 end,
   ["v_mov_b32_dpp v0, v1 dpp8:[7,6,5,4,3,2,1,0]"] = function(lane) return lane ~ 7 end,

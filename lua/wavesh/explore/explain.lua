@@ -10,6 +10,7 @@ local wavesh = require "wavesh"
 ---@class wavesh.Explanation
 ---@field inst wavesh.Inst
 ---@field lane integer
+---@field has_lanes boolean false for a scalar instruction, which is the same in all
 ---@field active boolean whether EXEC has the lane on
 ---@field parts wavesh.ExplainedPart[] packed halves, or the two of a dual-issue pair
 ---@field warnings string[]
@@ -29,27 +30,46 @@ local function value_text(step, target)
   return results.typed(result, target) or wavesh.value.hex(step.bits, result.width)
 end
 
----Each source as "-v1.hi (-2.0)": what was read, how it was modified, and what that came to.
+---"-v1.hi (-2.0)": what was read, how it was modified, and what that came to. A literal is just its value.
+---@param term { name: string, value?: string }
+---@return string
+local function term_text(term)
+  local name, value = term.name, term.value
+  if not value or name == value or tonumber(name) and tonumber(name) == tonumber(value) then return name end
+  if name:find "^0x%x+$" then return value end
+  return (value:find "^%(" and "%s %s" or "%s (%s)"):format(name, value)
+end
+
+---A source that is read in several pieces, as by a dot product, is a list of them.
 ---@param steps wavesh.Step[]
----@return table<string, string> by letter
+---@return table<string, string> texts by letter
 local function source_texts(steps)
-  local names, values, texts = {}, {}, {}
+  local terms, texts = {}, {}
   for _, step in ipairs(steps) do
-    local source = step.source
-    if source and step.stage == "read" then
-      names[source] = step.lane and ("%s[%d]"):format(step.subject, step.lane) or step.subject
-    elseif source and names[source] then
-      names[source] = (MODIFIER_SPELLINGS[step.subject] or "%s"):format(names[source])
+    local letter = SOURCE_LETTERS[step.source]
+    local term = terms[letter] and terms[letter][#terms[letter]]
+    if letter and step.stage == "read" then
+      terms[letter] = terms[letter] or {}
+      local name = step.lane and ("%s[%d]"):format(step.subject, step.lane) or step.subject
+      table.insert(terms[letter], { name = name, value = step.value })
+    elseif term then
+      term.name, term.value = (MODIFIER_SPELLINGS[step.subject] or "%s"):format(term.name), step.value or term.value
     end
-    if source then values[source] = step.value or values[source] end
   end
-  for source, name in pairs(names) do
-    local value = values[source]
-    local plain = not value or name == value or tonumber(name) and tonumber(name) == tonumber(value)
-    local shown = plain and name or (value:find "^%(" and "%s %s" or "%s (%s)"):format(name, value)
-    texts[SOURCE_LETTERS[source] or source] = shown
+  for letter, pieces in pairs(terms) do
+    for index, term in ipairs(pieces) do pieces[index] = term_text(term) end
+    texts[letter] = #pieces == 1 and pieces[1] or "[" .. table.concat(pieces, ", ") .. "]"
   end
   return texts
+end
+
+---The first thing written, or the whole register where the result fills both of its halves.
+---@param first wavesh.Step
+---@param last wavesh.Step
+---@return string
+local function destination(first, last)
+  local register = first.subject:match "^(.*)%.lo$"
+  return register and last.subject == register .. ".hi" and register or first.subject
 end
 
 ---@param steps wavesh.Step[]
@@ -61,7 +81,7 @@ local function summarise(steps)
   if not (computed and computed == first.compute and written and written.value) then return nil end
   local sources = source_texts(steps)
   local formula = computed.subject:gsub("%f[%w_'][abc]%f[^%w_']", sources)
-  local parts = { written.subject, formula, computed.value or written.value }
+  local parts = { destination(written, last.write), formula, computed.value or written.value }
   local summary = table.concat(parts, " = ")
   for _, step in ipairs(steps) do
     local changes = step.stage == "finish" and step.value and step.value ~= computed.value
@@ -93,6 +113,18 @@ local function first_active_lane(wave)
   return 0
 end
 
+---@param wave wavesh.Wave
+---@param inst wavesh.Inst
+---@return boolean
+local function has_lanes(wave, inst)
+  for _, uses in pairs(wave:footprint(inst)) do
+    for _, use in ipairs(uses) do
+      if use.vector or use.type == "mask" and inst.mnemonic:find "^v_" then return true end
+    end
+  end
+  return false
+end
+
 ---@param wave wavesh.Wave as it is before the instruction
 ---@param inst wavesh.Inst|string
 ---@param lane? integer the first active one, unless given
@@ -118,6 +150,7 @@ return function(wave, inst, lane, options)
   return {
     inst = inst,
     lane = lane,
+    has_lanes = has_lanes(wave, inst),
     active = wave:get "exec" >> lane & 1 == 1,
     parts = parts,
     warnings = warnings,

@@ -53,6 +53,18 @@ function results.typed(result, target)
   return value.type(name, target) and "(" .. value.numbers_text(name, result.bits, target) .. ")"
 end
 
+---A tuple whose registers are all alike is shown as one of them, and how many there are.
+---@param result wavesh.Result
+---@return wavesh.Result one, string times
+local function folded(result)
+  local of = value.type(result.type)
+  if type(result.bits) ~= "table" or of and 32 % of.width ~= 0 then return result, "" end
+  for _, word in ipairs(result.bits) do
+    if word ~= result.bits[1] then return result, "" end
+  end
+  return { type = result.type, width = 32, bits = result.bits[1] }, (" x%d"):format(#result.bits)
+end
+
 ---Two cells for a table: the bits, and the typed values. Registers are named when there are several.
 ---@param list wavesh.Result[]
 ---@param target? wavesh.Target
@@ -60,8 +72,9 @@ end
 function results.cells(list, target)
   local bits, values = {}, {}
   for index, result in ipairs(list) do
-    bits[index] = (#list > 1 and result.name .. "=" or "") .. value.hex(result.bits, result.width)
-    values[#values + 1] = results.typed(result, target)
+    local shown, times = folded(result)
+    bits[index] = (#list > 1 and result.name .. "=" or "") .. value.hex(shown.bits, shown.width) .. times
+    values[#values + 1] = results.typed(shown, target)
   end
   return table.concat(bits, " "), table.concat(values, " ")
 end
