@@ -55,6 +55,8 @@ static wsh_op *prepare_variant(wsh_code *code, wsh_wave *wave, size_t offset) {
     return op;
 }
 
+static bool same_context(const wsh_context *a, const wsh_context *b) { return memcmp(a, b, sizeof *a) == 0; }
+
 wsh_op *wsh_code_fetch(wsh_code *code, wsh_wave *wave) {
     uint64_t offset = wave->pc - code->address;
     if (offset >= code->size || offset % 4) {
@@ -64,7 +66,7 @@ wsh_op *wsh_code_fetch(wsh_code *code, wsh_wave *wave) {
         return NULL;
     }
     for (variant *at = code->variants[offset / 4]; at; at = at->other)
-        if (memcmp(&at->op->context, &wave->context, sizeof wave->context) == 0) return at->op;
+        if (same_context(&at->op->context, &wave->context)) return at->op;
     return prepare_variant(code, wave, offset);
 }
 
@@ -93,7 +95,7 @@ static void retire(wsh_wave *wave, const wsh_op *op, wsh_flow flow) {
     if (flow != WSH_FLOW_WAIT && flow != WSH_FLOW_FAULT) wave->steps++;
 }
 
-wsh_flow wsh_op_execute(wsh_wave *wave, const wsh_op *op) {
+WSH_INLINE wsh_flow execute(wsh_wave *wave, const wsh_op *op) {
     wave->pause_asked = true;
     for (wsh_observer *observer = wave->observers; observer; observer = observer->next)
         if (observer->before && !observer->before(observer, wave, op)) return WSH_FLOW_PAUSE;
@@ -105,6 +107,8 @@ wsh_flow wsh_op_execute(wsh_wave *wave, const wsh_op *op) {
     wave->pause_asked = !go_on;
     return go_on || flow > WSH_FLOW_JUMP ? flow : WSH_FLOW_PAUSE;
 }
+
+wsh_flow wsh_op_execute(wsh_wave *wave, const wsh_op *op) { return execute(wave, op); }
 
 // The hot loop: follows the links from `*op` for at most `steps` ops, and leaves the last one in `*op`.
 static wsh_flow run_linked(wsh_wave *wave, wsh_op **op, uint64_t steps) {
@@ -121,6 +125,23 @@ static wsh_flow run_linked(wsh_wave *wave, wsh_op **op, uint64_t steps) {
     return flow;
 }
 
+// The same with observers, which may move the wave or change its context at any step.
+static wsh_flow run_observed(wsh_wave *wave, wsh_op **op, uint64_t steps) {
+    for (;; *op = (*op)->next) {
+        wsh_flow flow = execute(wave, *op);
+        const wsh_op *next = (*op)->next;
+        if (flow != WSH_FLOW_NEXT || !--steps || !next || next->address != wave->pc ||
+            !same_context(&next->context, &wave->context))
+            return flow;
+    }
+}
+
+// A run of linked ops counts its steps at its end, so an op that reads the count must start one.
+static bool can_link(const wsh_op *first, const wsh_op *second) {
+    return second->address == wsh_op_end(first) && same_context(&first->context, &second->context) &&
+           !(second->implicit & WSH_READS_STEPS);
+}
+
 wsh_flow wsh_code_run(wsh_code *code, wsh_wave *wave, uint64_t steps) {
     const uint64_t first_step = wave->steps;
     wsh_op *fell_from = NULL;
@@ -130,13 +151,11 @@ wsh_flow wsh_code_run(wsh_code *code, wsh_wave *wave, uint64_t steps) {
         if (!left) return WSH_FLOW_PAUSE;
         wsh_op *op = wsh_code_fetch(code, wave);
         if (!op) return WSH_FLOW_FAULT;
-        // A run of linked ops counts its steps at its end, so an op that reads the count must start one.
-        if (fell_from && !(op->implicit & WSH_READS_STEPS)) fell_from->next = op;
-        wsh_flow flow = wave->observers ? wsh_op_execute(wave, op) : run_linked(wave, &op, left);
+        if (fell_from && can_link(fell_from, op)) fell_from->next = op;
+        wsh_flow flow = wave->observers ? run_observed(wave, &op, left) : run_linked(wave, &op, left);
         if (flow == WSH_FLOW_PAUSE && wave->pc == code->address + code->size) break;
         if (flow > WSH_FLOW_JUMP) return flow;
-        // An observer may have changed the context, so its ops are not linked.
-        fell_from = flow == WSH_FLOW_NEXT && !wave->observers ? op : NULL;
+        fell_from = flow == WSH_FLOW_NEXT ? op : NULL;
     }
     return WSH_FLOW_END;
 }

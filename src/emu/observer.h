@@ -19,6 +19,7 @@ typedef struct wsh_access {
     uint64_t lanes;            // a bit for each that takes part
     const uint64_t *addresses; // by lane; in LDS and in wave->scratch, offsets from the start
     wsh_reg data;              // the registers loaded or stored; 0 dwords for a load into LDS
+    uint64_t start, end;       // all its bytes lie between these
 } wsh_access;
 
 // Any callback may be null. Embed this as the first member of the observer's own state.

@@ -34,6 +34,10 @@ typedef struct tally {
 static void count_access(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, const wsh_access *access) {
     (void)wave, (void)op;
     WSH_EACH_BIT (lane, access->lanes)
+        CHECK(access->addresses[lane] >= access->start &&
+                  access->addresses[lane] + access->size <= access->end,
+              "bounds");
+    WSH_EACH_BIT (lane, access->lanes)
         for (unsigned byte = 0; byte < access->size; byte++)
             ((tally *)observer)->sum +=
                 wsh_random_at(access->addresses[lane] + byte, lane << 4 | access->space << 2 | access->kind);

@@ -92,8 +92,10 @@ typedef struct wsh_memory_op {
     unsigned scale;                          // of the register offset
     bool has_index, has_offset, has_address; // a buffer instruction's idxen, offen and addr64
     wsh_buffer_format format;                // a typed one's
-    // For quick.c: where the vector operands start in the wave's `vectors`.
+    // For quick.c: where the vector operands start in the wave's `vectors`, and what observers are told.
     uint32_t address_at, data_at[2];
+    wsh_access_kind kind;
+    wsh_reg registers[2];
 } wsh_memory_op;
 
 WSH_INLINE const wsh_memory_op *wsh_as_memory_op(const wsh_op *op) { return (const wsh_memory_op *)op; }

@@ -186,6 +186,11 @@ static void announce(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind ki
                 .addresses = piece->addresses,
                 .data = wsh_piece_registers(op, kind, piece->first_dword, piece->size),
             };
+            access.start = UINT64_MAX;
+            WSH_EACH_BIT (lane, access.lanes) {
+                access.start = WSH_MIN(access.start, piece->addresses[lane]);
+                access.end = WSH_MAX(access.end, piece->addresses[lane] + piece->size);
+            }
             wsh_observe_access(wave, &op->op, &access);
         }
     }

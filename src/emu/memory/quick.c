@@ -45,12 +45,12 @@ WSH_INLINE bool is_zero(const octet *bits) {
 // A scaled offset is capped where any scale leaves it within 31 bits.
 enum { MOST_SCALED = 1 << 27 };
 
-// Gives each lane a value in bytes, and the inactive ones `least`.
-static const uint32_t *adjust(unsigned lanes, const uint32_t *values, unsigned scale, uint32_t least,
-                              located *at) {
+// Gives each lane a value in bytes, and the inactive ones that of an active one.
+static const uint32_t *adjust(unsigned lanes, const uint32_t *values, unsigned scale, located *at) {
     for (unsigned lane = 0; lane < lanes; lane++)
         at->offsets[lane] = scale == 1 ? values[lane] : WSH_MIN(values[lane], MOST_SCALED) * scale;
-    WSH_EACH_BIT (lane, ~at->lanes & wsh_ones(lanes)) at->offsets[lane] = least;
+    uint32_t active = at->offsets[__builtin_ctzll(at->lanes)];
+    WSH_EACH_BIT (lane, ~at->lanes & wsh_ones(lanes)) at->offsets[lane] = active;
     return at->offsets;
 }
 
@@ -60,7 +60,7 @@ WSH_INLINE bool fit(unsigned lanes, window in, const uint32_t *values, unsigned 
     int64_t least = WSH_MAX(-in.start, 0);
     int64_t most = WSH_MIN(in.end - reach - in.start, scale == 1 ? INT32_MAX : MOST_SCALED - 1);
     if (!in.bytes || most < least) return false;
-    if (scale != 1 || at->lanes != wsh_ones(lanes)) values = adjust(lanes, values, scale, least, at);
+    if (scale != 1 || at->lanes != wsh_ones(lanes)) values = adjust(lanes, values, scale, at);
     octet outside = {0}, spread = {0}, gaps = {0};
     UNROLLED for (unsigned lane = 0; lane < lanes; lane += OCTET) {
         octet given = *(const octet *)(values + lane), distances = given - values[lane];
@@ -162,15 +162,33 @@ WSH_INLINE bool locate_outside_lds(unsigned lanes, const wsh_wave *wave, const w
     return fit(lanes, in, address_register(wave, op), op->scale, op->row->size, at);
 }
 
-static void announce(wsh_wave *wave, const wsh_memory_op *op, const located *at, unsigned first_dword,
-                     uint32_t distance) {
-    uint64_t addresses[WSH_MAX_LANES];
-    for (unsigned lane = 0; lane < wave->lanes; lane++)
-        addresses[lane] = at->address + distance + at->offsets[lane];
-    wsh_access_kind kind = wsh_action_kind(op->action);
-    wsh_reg data = wsh_piece_registers(op, kind, first_dword, op->row->size);
-    wsh_observe_access(wave, &op->op,
-                       &(wsh_access){kind, at->space, false, op->row->size, at->lanes, addresses, data});
+WSH_INLINE void announce_for(unsigned lanes, wsh_wave *wave, const wsh_memory_op *op, const located *at,
+                             uint32_t distance, unsigned piece) {
+    uint64_t addresses[WSH_MAX_LANES], base = at->address + distance;
+    uint32_t least = UINT32_MAX, most = 0;
+    for (unsigned lane = 0; lane < lanes; lane++) {
+        addresses[lane] = base + at->offsets[lane];
+        least = WSH_MIN(least, at->offsets[lane]);
+        most = WSH_MAX(most, at->offsets[lane]);
+    }
+    wsh_access access = {op->kind,
+                         at->space,
+                         false,
+                         op->row->size,
+                         at->lanes,
+                         addresses,
+                         op->registers[piece],
+                         base + least,
+                         base + most + op->row->size};
+    wsh_observe_access(wave, &op->op, &access);
+}
+
+static void announce(wsh_wave *wave, const wsh_memory_op *op, const located *at, uint32_t distance,
+                     unsigned piece) {
+    if (wave->lanes == 32)
+        announce_for(32, wave, op, at, distance, piece);
+    else
+        announce_for(64, wave, op, at, distance, piece);
 }
 
 WSH_INLINE uint32_t dword_at(const uint8_t *bytes) {
@@ -320,8 +338,8 @@ WSH_INLINE wsh_flow run(shape is, wsh_wave *wave, const wsh_op *plain) {
     uint32_t distance = is.in_lds ? op->offset : 0;
     bool has_second = is.in_lds && is_pair(op);
     if (wave->observers) {
-        announce(wave, op, &at, 0, distance);
-        if (has_second) announce(wave, op, &at, is.dwords, op->second_offset);
+        announce(wave, op, &at, distance, 0);
+        if (has_second) announce(wave, op, &at, op->second_offset, 1);
     }
     move(is, wave, op, &at, distance, 0);
     if (has_second) move(is, wave, op, &at, op->second_offset, 1);
@@ -364,7 +382,7 @@ static wsh_flow run_atomic(wsh_wave *wave, const wsh_op *plain) {
         !(in_lds ? locate_lds(lanes, wave, op, &at) : locate_outside_lds(lanes, wave, op, &at)) ||
         at.space == WSH_SPACE_SCRATCH || !is_aligned(&at, distance, row->size))
         return wsh_run_access(wave, plain);
-    if (wave->observers) announce(wave, op, &at, 0, distance);
+    if (wave->observers) announce(wave, op, &at, distance, 0);
     wsh_atomic_rule rule =
         wsh_atomic_rule_for(plain, row->atomic, row->type, wsh_atomic_unit_of(row, at.space));
     const uint32_t *data = wave->vectors + op->data_at[0];
@@ -415,6 +433,9 @@ void WSH_PER_HOST(wsh_prepare_quick_access)(wsh_memory_op *op) {
     uint32_t sent = wsh_vector_offset(target, operands[WSH_DATA0]),
              received = wsh_vector_offset(target, operands[WSH_DST]);
     bool stores = op->action == WSH_DO_STORE;
+    op->kind = wsh_action_kind(op->action);
+    op->registers[0] = wsh_piece_registers(op, op->kind, 0, size);
+    op->registers[1] = wsh_piece_registers(op, op->kind, size / 4, size);
     op->address_at = wsh_vector_offset(target, operands[WSH_ADDR]);
     if (op->action == WSH_DO_LOAD || stores) {
         op->data_at[0] = stores ? sent : received;
