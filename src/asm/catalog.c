@@ -4,7 +4,7 @@
 
 void wsh_list_mnemonics(const wsh_target *target, wsh_name_sink sink) {
     for (const wsh_meaning *meaning = &wsh_meanings[1]; meaning->name; meaning++)
-        if (meaning->generations & target->generation &&
+        if (wsh_meaning_holds(meaning, target) &&
             wsh_variant_of(target, meaning->opcode)->mnemonic == meaning->name)
             sink.add(sink.context, wsh_string(meaning->name));
 }

@@ -53,6 +53,34 @@ static bool reassemble(const wsh_inst *inst, wsh_inst *again) {
     return wsh_inst_encode(again, inst->target, &scanner, WSH_STRICT, NULL, NULL) == WSH_OK;
 }
 
+static bool operands_may_hide_bits(const wsh_inst *inst) {
+    const wsh_format *format = inst->format;
+    bool wide_literal = wsh_inst_literal(inst) > UINT16_MAX;
+    if (!wide_literal && !wsh_inst_has_field(inst, WSH_FIELD_vaddr)) return false;
+    for (unsigned i = 0; i < format->operands_end; i++) {
+        const wsh_item *item = wsh_format_item(format, i);
+        if (wide_literal && wsh_type_bits(item->type) == 16 &&
+            wsh_inst_operand(inst, item->role).kind == WSH_LITERAL)
+            return true;
+        if (item->field == WSH_FIELD_vaddr && wsh_get(inst, item->field) &&
+            wsh_inst_operand(inst, item->role).kind == WSH_ABSENT)
+            return true;
+    }
+    return false;
+}
+
+bool wsh_inst_may_hide_bits(const wsh_inst *inst) {
+    const uint32_t *initial = &wsh_patterns[inst->format->initial],
+                   *shown = &wsh_patterns[inst->format->shown];
+    wsh_inst second;
+    const uint32_t *also_shown =
+        wsh_inst_second_half(inst, &second) ? &wsh_patterns[second.format->shown] : shown;
+    uint32_t hidden = 0;
+    for (unsigned i = 0; i < inst->format->size / 4; i++)
+        hidden |= (inst->words[i] ^ initial[i]) & ~(shown[i] | also_shown[i]);
+    return hidden || operands_may_hide_bits(inst);
+}
+
 bool wsh_inst_round_trips(const wsh_inst *inst) {
     wsh_inst again;
     return reassemble(inst, &again) && same_bits(inst, &again);

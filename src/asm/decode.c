@@ -4,9 +4,9 @@
 
 static bool has_fixed_bits(const wsh_format *format, const uint32_t *words) {
     const uint32_t *fixed = &wsh_patterns[format->fixed], *initial = &wsh_patterns[format->initial];
-    uint32_t wrong = 0;
-    for (unsigned i = 0; i < format->size / 4; i++) wrong |= (words[i] ^ initial[i]) & fixed[i];
-    return wrong == 0;
+    for (unsigned i = 0; i < format->size / 4; i++)
+        if ((words[i] ^ initial[i]) & fixed[i]) return false;
+    return true;
 }
 
 const wsh_format *wsh_second_half_format(const wsh_variant *variant, const wsh_format *first) {
@@ -25,9 +25,9 @@ static void become(wsh_inst *inst, const wsh_variant *variant, const wsh_format 
 
 bool wsh_inst_second_half(const wsh_inst *inst, wsh_inst *half) {
     if (inst->format->op_field == WSH_FIELD_op) return false;
-    const wsh_decoder *decoder = &wsh_decoders[inst->target->first_decoder];
+    const wsh_decoder *decoder = wsh_first_decoder(inst->target, inst->words[0]);
     while ((inst->words[0] & decoder->mask) != decoder->bits) decoder++;
-    const wsh_variant *variant = wsh_variant_numbered(inst->target, decoder, wsh_get(inst, WSH_FIELD_opy));
+    const wsh_variant *variant = wsh_variant_numbered(decoder, wsh_get(inst, WSH_FIELD_opy));
     const wsh_format *format = variant ? wsh_second_half_format(variant, inst->format) : NULL;
     if (!format) return false;
     *half = *inst;
@@ -76,10 +76,9 @@ wsh_status wsh_inst_decode(wsh_inst *inst, const wsh_target *target, const uint8
     if (size < 4) return wsh_fail(diag, WSH_NO_SPAN, "an instruction has at least 4 bytes, not %zu", size);
     *inst = (wsh_inst){.target = target};
     load_words(inst->words, bytes, WSH_MIN(size, WSH_MAX_INST_BYTES) / 4);
-    for (const wsh_decoder *decoder = &wsh_decoders[target->first_decoder]; decoder->mask; decoder++) {
+    for (const wsh_decoder *decoder = wsh_first_decoder(target, inst->words[0]); decoder->mask; decoder++) {
         if ((inst->words[0] & decoder->mask) != decoder->bits) continue;
-        const wsh_variant *variant =
-            wsh_variant_numbered(target, decoder, wsh_field_get(&decoder->op, inst->words));
+        const wsh_variant *variant = wsh_variant_numbered(decoder, wsh_field_get(&decoder->op, inst->words));
         if (!variant || !match_format(inst, variant)) continue;
         if (inst->size > size)
             return wsh_fail(diag, WSH_NO_SPAN, "this %s has %u bytes, and only %zu are here",

@@ -16,10 +16,12 @@ static wsh_status attempt(wsh_parser *parser, const wsh_scanner *operands, const
 static const wsh_format *first_legal(wsh_parser *parser, const wsh_scanner *operands,
                                      const wsh_mnemonic *mnemonic) {
     parser->permissive = false;
+    parser->unknown_modifier.length = 0;
     for (unsigned i = 0; i < wsh_variant_format_count(mnemonic->variant); i++) {
         const wsh_format *format = wsh_variant_format(mnemonic->variant, i);
-        if (is_candidate(mnemonic, format) && attempt(parser, operands, mnemonic, format) == WSH_OK)
-            return format;
+        if (!is_candidate(mnemonic, format)) continue;
+        if (parser->unknown_modifier.length && !wsh_has_modifier(format, parser->unknown_modifier)) continue;
+        if (attempt(parser, operands, mnemonic, format) == WSH_OK) return format;
     }
     return NULL;
 }
@@ -84,7 +86,6 @@ wsh_status wsh_inst_encode(wsh_inst *inst, const wsh_target *target, wsh_scanner
     parser.inst.target = target;
     parser.diag = NULL;
     parser.warnings = NULL;
-    parser.remembered_count = 0;
 
     const wsh_format *format = first_legal(&parser, scanner, &mnemonic);
     if (!format && !diag && strictness == WSH_STRICT) return WSH_BAD_INPUT;

@@ -1,6 +1,14 @@
 // An instruction's fields and operands, described for people.
 #include "asm/parse.h"
 
+// Under the name of its field, row_mask:0xf is 0xf. A list keeps its keyword, as its order is not that of the
+// bits.
+static const char *without_name(const char *modifier, wsh_field_id id) {
+    size_t length = strlen(wsh_field_name(id));
+    bool repeats = strncmp(modifier, wsh_field_name(id), length) == 0 && modifier[length] == ':';
+    return repeats && modifier[length + 1] != '[' ? modifier + length + 1 : modifier;
+}
+
 // Appends the field's meaning, if the table gives it one, and else the text of each item that is stored in
 // it.
 static void describe_value(const wsh_inst *inst, wsh_field_id id, wsh_text *text) {
@@ -18,7 +26,7 @@ static void describe_value(const wsh_inst *inst, wsh_field_id id, wsh_text *text
         char part[WSH_MAX_INST_TEXT];
         wsh_text part_text = wsh_text_in(part, sizeof part);
         wsh_kind_of(item)->print(inst, item, &part_text);
-        if (part_text.length) wsh_text_printf(text, "%s%s", text->length ? " " : "", part);
+        if (part_text.length) wsh_text_printf(text, "%s%s", text->length ? " " : "", without_name(part, id));
     }
 }
 

@@ -18,7 +18,7 @@ typedef struct wsh_written {
     wsh_span span;
 } wsh_written;
 
-enum { WSH_MOST_MODIFIERS = 24, WSH_REMEMBERED_OPERANDS = 6 };
+enum { WSH_MOST_MODIFIERS = 24 };
 
 // One attempt to read a line in one format.
 typedef struct wsh_parser {
@@ -43,14 +43,7 @@ typedef struct wsh_parser {
     } modifiers[WSH_MOST_MODIFIERS];
     unsigned literal_bytes;
     uint64_t literal;
-
-    // What earlier attempts on this line have read, so that each operand is scanned once.
-    unsigned remembered_count;
-    struct {
-        const char *start;
-        wsh_scanner after;
-        wsh_written written;
-    } remembered[WSH_REMEMBERED_OPERANDS];
+    wsh_word unknown_modifier; // if that is what ended the attempt
 } wsh_parser;
 
 // Any function may be null. An operand without `parse` and `print` is implied by the encoding.

@@ -48,7 +48,7 @@ static void describe_unknown(const wsh_target *target, wsh_word name, wsh_span s
     const wsh_meaning *elsewhere = wsh_name_find(name.text, name.length);
     wsh_spelling spelling = wsh_spelling_of(name.text, name.length);
     for (const wsh_meaning *meaning = &wsh_meanings[1]; meaning->name; meaning++)
-        if (!meaning->foreign && meaning->generations & target->generation)
+        if (!meaning->foreign && wsh_meaning_holds(meaning, target))
             wsh_spelling_consider(&spelling, wsh_string(meaning->name));
 
     if (elsewhere) {

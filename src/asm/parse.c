@@ -32,12 +32,12 @@ static wsh_status parse_operands(wsh_parser *parser) {
 
 // Where the keyword ends in a modifier's list of them, or null.
 static const char *find_keyword(const char *keywords, wsh_word word) {
-    for (const char *at = keywords; *at; at += *at == ' ') {
+    for (const char *at = keywords; at; at = strchr(at, ' ')) {
+        at += *at == ' ';
         size_t same = 0;
         while (same < word.length && at[same] == word.text[same]) same++;
         at += same;
         if (same == word.length && (*at <= ' ' || *at == ':')) return at;
-        while (*at > ' ') at++;
     }
     return NULL;
 }
@@ -49,15 +49,20 @@ static const char *match_modifier(const wsh_item *item, wsh_word word) {
                                         : NULL;
 }
 
+bool wsh_has_modifier(const wsh_format *format, wsh_word keyword) {
+    for (unsigned i = format->operands_end; i < format->modifiers_end; i++)
+        if (match_modifier(wsh_format_item(format, i), keyword)) return true;
+    return false;
+}
+
 unsigned wsh_count_modifiers(const wsh_format *format, wsh_scanner scanner) {
     unsigned count = 0;
     while (!wsh_scan_done(&scanner)) {
         wsh_word word = wsh_scan_word(&scanner);
-        if (word.length == 0) wsh_scan_advance(&scanner, 1);
-        bool known = false;
-        for (unsigned i = format->operands_end; word.length && i < format->modifiers_end; i++)
-            known |= match_modifier(wsh_format_item(format, i), word) != NULL;
-        count += known;
+        if (word.length == 0)
+            wsh_scan_advance(&scanner, 1);
+        else
+            count += wsh_has_modifier(format, word);
     }
     return count;
 }
@@ -92,6 +97,7 @@ static wsh_status refuse_modifier(wsh_parser *parser, wsh_word word) {
 
 // For what follows the operands and is no modifier of the format.
 static wsh_status refuse_rest(wsh_parser *parser, wsh_word word) {
+    parser->unknown_modifier = word;
     if (!parser->diag) return WSH_BAD_INPUT;
     const wsh_inst *inst = &parser->inst;
     wsh_scanner ahead = parser->scanner;
@@ -141,7 +147,7 @@ static wsh_status parse_modifiers(wsh_parser *parser) {
     while (!wsh_scan_done(&parser->scanner) && !at_second_half(&parser->scanner)) {
         wsh_word word = wsh_scan_peek_word(&parser->scanner);
         const char *keyword_end = NULL;
-        unsigned index = last;
+        unsigned index = parser->modifier_count && last + 1 < count ? last + 1 : last;
         for (unsigned tried = 0; word.length && tried < count; tried++) {
             if ((keyword_end = match_modifier(wsh_format_item(format, first + index), word))) break;
             index = index + 1 == count ? 0 : index + 1;

@@ -29,8 +29,10 @@ wsh_inst wsh_inst_blank(const wsh_target *target, const wsh_variant *variant, co
 wsh_inst wsh_inst_example(const wsh_target *target, const wsh_variant *variant);
 
 // Reads what follows a mnemonic in one format. The caller sets the parser's scanner, diag, warnings,
-// permissive and inst.target, and clears remembered_count for each new line.
+// permissive and inst.target.
 wsh_status wsh_parse_in_format(wsh_parser *parser, const wsh_mnemonic *mnemonic, const wsh_format *format);
+
+bool wsh_has_modifier(const wsh_format *format, wsh_word keyword);
 
 // How many of the words that are left on a line are modifiers of the format.
 unsigned wsh_count_modifiers(const wsh_format *format, wsh_scanner scanner);

@@ -76,31 +76,34 @@ static unsigned ttmp_count(const wsh_target *target) {
 
 static bool is_ttmp(unsigned slot) { return slot >= WSH_SLOT_TTMP && slot < WSH_SLOT_M0; }
 
+static bool is_its_own_code(unsigned slot) {
+    return slot / 2 == WSH_SLOT_VCC / 2 || slot / 2 == WSH_SLOT_EXEC / 2;
+}
+
 int wsh_slot_code(const wsh_target *target, unsigned slot) {
     if (slot < WSH_SLOT_VCC) return slot < target->sgpr_count ? (int)slot : WSH_NO_CODE;
     if (is_ttmp(slot)) {
         unsigned code = slot - WSH_SLOT_TTMP + WSH_SLOT_M0 - ttmp_count(target);
         return is_ttmp(code) ? (int)code : WSH_NO_CODE;
     }
+    if (is_its_own_code(slot)) return slot;
     const struct named_register *named = name_of(WSH_SCALAR, slot, 1);
     if (!named || !exists(target, named)) return WSH_NO_CODE;
     if (slot == WSH_SLOT_M0) return WSH_SLOT_M0 + wsh_has(target, null_before_m0);
     if (slot == WSH_SLOT_NULL) return WSH_SLOT_M0 + !wsh_has(target, null_before_m0);
     if (slot >= WSH_SLOT_TBA) return slot - WSH_SLOT_TBA + TRAP_BASE_CODE;
     // FLAT_SCRATCH and then XNACK_MASK follow the last SGPR.
-    if (slot >= WSH_SLOT_FLAT_SCRATCH) return slot - WSH_SLOT_FLAT_SCRATCH + target->sgpr_count;
-    return slot;
+    return slot - WSH_SLOT_FLAT_SCRATCH + target->sgpr_count;
 }
 
 int wsh_code_slot(const wsh_target *target, unsigned code) {
     if (code < target->sgpr_count) return code;
     unsigned first_ttmp = WSH_SLOT_M0 - ttmp_count(target);
     if (code >= first_ttmp && code < WSH_SLOT_M0) return code - first_ttmp + WSH_SLOT_TTMP;
-    for (size_t i = 0; i < WSH_COUNT(named_registers); i++) {
-        const struct named_register *named = &named_registers[i];
-        if (named->kind == WSH_SCALAR && wsh_slot_code(target, named->index) == (int)code)
-            return named->index;
-    }
+    if (is_its_own_code(code)) return code;
+    if (code == (unsigned)wsh_slot_code(target, WSH_SLOT_M0)) return WSH_SLOT_M0;
+    for (unsigned slot = WSH_SLOT_NULL; slot >= WSH_SLOT_FLAT_SCRATCH; slot--)
+        if (code == (unsigned)wsh_slot_code(target, slot)) return slot;
     return WSH_NO_CODE;
 }
 
@@ -138,21 +141,37 @@ static wsh_status check_range(const wsh_target *target, const struct register_fi
     return WSH_OK;
 }
 
-// Reads the "[4:7]" of v[4:7].
+// The length of the decimal number that is `offset` characters ahead.
+WSH_INLINE size_t peek_digits(const wsh_scanner *scanner, size_t offset, int64_t *number) {
+    size_t end = offset;
+    int64_t value = 0;
+    for (unsigned digit; (digit = wsh_scan_peek_at(scanner, end) - '0') < 10; end++)
+        value = WSH_MIN(value * 10 + digit, INT32_MAX);
+    *number = value;
+    return end - offset;
+}
+
+// Nearly every bound of a range is a plain number, which needs no expression parser. A leading 0 means octal.
+static wsh_status scan_bound(wsh_scanner *scanner, int64_t *bound, wsh_diag *diag) {
+    size_t length = peek_digits(scanner, 0, bound);
+    char after = wsh_scan_peek_at(scanner, length);
+    bool decimal = length == 1 || (length > 1 && wsh_scan_peek(scanner) != '0');
+    if (!decimal || (after != ':' && after != ']')) return wsh_scan_integer(scanner, bound, diag);
+    wsh_scan_advance(scanner, length);
+    return WSH_OK;
+}
+
+// Reads what follows the bracket of v[4:7].
 static wsh_status scan_range(wsh_scanner *scanner, int64_t *first, int64_t *last, wsh_diag *diag) {
-    WSH_TRY(wsh_scan_expect(scanner, '[', diag));
-    WSH_TRY(wsh_scan_integer(scanner, first, diag));
+    WSH_TRY(scan_bound(scanner, first, diag));
     *last = *first;
-    if (wsh_scan_accept(scanner, ':')) WSH_TRY(wsh_scan_integer(scanner, last, diag));
+    if (wsh_scan_accept(scanner, ':')) WSH_TRY(scan_bound(scanner, last, diag));
     return wsh_scan_expect(scanner, ']', diag);
 }
 
-// The length of the "12" or "12.h" that ends a word `offset` characters ahead; 0 if that is not what is
-// there.
-static size_t peek_number(const wsh_scanner *scanner, size_t offset, int64_t *number, char *half) {
-    size_t end = offset;
-    for (char c; wsh_char_is(c = wsh_scan_peek_at(scanner, end), WSH_CHAR_DIGIT); end++)
-        *number = WSH_MIN(*number * 10 + (c - '0'), INT32_MAX);
+// The length of the "12" or "12.h" that ends a word `offset` characters ahead; 0 if that is not there.
+WSH_INLINE size_t peek_number(const wsh_scanner *scanner, size_t offset, int64_t *number, char *half) {
+    size_t end = offset + peek_digits(scanner, offset, number);
     if (end == offset) return 0;
     if (wsh_scan_peek_at(scanner, end) == '.') {
         *half = wsh_scan_peek_at(scanner, end + 1);
@@ -160,6 +179,11 @@ static size_t peek_number(const wsh_scanner *scanner, size_t offset, int64_t *nu
         end += 2;
     }
     return wsh_char_is(wsh_scan_peek_at(scanner, end), WSH_CHAR_LETTER | WSH_CHAR_DIGIT) ? 0 : end - offset;
+}
+
+// The ".h" of v[1].h.
+static char scan_half(wsh_scanner *scanner) {
+    return wsh_scan_keyword(scanner, ".l") ? 'l' : wsh_scan_keyword(scanner, ".h") ? 'h' : 0;
 }
 
 static wsh_status scan_numbered(const wsh_target *target, const struct register_file *file,
@@ -175,13 +199,10 @@ static wsh_status scan_numbered(const wsh_target *target, const struct register_
     } else {
         wsh_scanner ahead = *scanner;
         wsh_scan_advance(&ahead, prefix_length);
-        if (wsh_scan_peek(&ahead) != '[') return WSH_OK;
+        if (!wsh_scan_accept(&ahead, '[')) return WSH_OK;
         *scanner = ahead;
         WSH_TRY(scan_range(scanner, &first, &last, diag));
-        half = first != last                     ? 0
-               : wsh_scan_keyword(scanner, ".l") ? 'l'
-               : wsh_scan_keyword(scanner, ".h") ? 'h'
-                                                 : 0;
+        half = first == last ? scan_half(scanner) : 0;
     }
     wsh_span span = wsh_scan_since(scanner, start);
     WSH_TRY(check_range(target, file, first, last, span, diag));
@@ -195,7 +216,10 @@ static wsh_status scan_numbered(const wsh_target *target, const struct register_
 
 static bool bears_name(const struct named_register *named, wsh_word word) {
     const char *name = named->name;
-    if (named->kind == WSH_SPECIAL && wsh_word_is(word, name + strlen(special_prefix))) return true;
+    size_t prefix = strlen(special_prefix);
+    if (named->kind == WSH_SPECIAL &&
+        (word.length < prefix || memcmp(word.text, special_prefix, prefix) != 0))
+        name += prefix;
     return name[0] == word.text[0] && wsh_word_is(word, name);
 }
 
@@ -233,9 +257,12 @@ static wsh_status refuse_reserved(const wsh_target *target, wsh_scanner *scanner
 static wsh_status scan_plain(const wsh_target *target, wsh_scanner *scanner, wsh_operand *reg,
                              wsh_diag *diag) {
     *reg = (wsh_operand){0};
+    char initial = wsh_scan_peek(scanner);
+    if (!wsh_char_is(initial, WSH_CHAR_LETTER)) return WSH_OK;
     for (size_t i = 0; i < WSH_COUNT(register_files); i++) {
         const char *prefix = register_files[i].prefix;
-        size_t length = 0;
+        if (prefix[0] != initial) continue;
+        size_t length = 1;
         while (prefix[length] && prefix[length] == wsh_scan_peek_at(scanner, length)) length++;
         if (prefix[length]) continue;
         WSH_TRY(scan_numbered(target, &register_files[i], length, scanner, reg, diag));
@@ -281,14 +308,26 @@ wsh_status wsh_register_parse(const wsh_target *target, const char *name, wsh_op
     return wsh_scan_expect_end(&scanner, diag);
 }
 
-static void print_range(const char *prefix, unsigned first, unsigned dwords, wsh_text *text) {
-    wsh_text_add(text, prefix);
-    if (dwords > 1) wsh_text_add(text, "[");
-    wsh_text_decimal(text, first);
-    if (dwords <= 1) return;
-    wsh_text_add(text, ":");
-    wsh_text_decimal(text, first + dwords - 1);
-    wsh_text_add(text, "]");
+// Registers are most of what a disassembler prints, so each is put together here and appended at once.
+static char *put_number(char *at, unsigned number) {
+    if (number >= 1000) *at++ = '0' + number / 1000 % 10;
+    if (number >= 100) *at++ = '0' + number / 100 % 10;
+    if (number >= 10) *at++ = '0' + number / 10 % 10;
+    *at++ = '0' + number % 10;
+    return at;
+}
+
+WSH_INLINE void print_range(const char *prefix, unsigned first, unsigned dwords, wsh_text *text) {
+    char name[sizeof "ttmp[1000:1031]"], *at = name;
+    while (*prefix) *at++ = *prefix++;
+    if (dwords > 1) *at++ = '[';
+    at = put_number(at, first);
+    if (dwords > 1) {
+        *at++ = ':';
+        at = put_number(at, first + dwords - 1);
+        *at++ = ']';
+    }
+    wsh_text_append(text, name, at - name);
 }
 
 void wsh_register_print(const wsh_target *target, wsh_operand reg, wsh_text *text) {

@@ -18,7 +18,7 @@ typedef struct wsh_field {
     wsh_string_id description;
     uint8_t id; // a wsh_field_id
     uint8_t piece_count;
-    wsh_bit_range pieces[4]; // least significant first; none crosses a word
+    wsh_bit_range pieces[4]; // least significant first, and empty past the last; none crosses a word
 } wsh_field;
 
 // Single bits that go with an operand's field. `scalar` says that the field is not a VGPR number.
@@ -64,8 +64,10 @@ struct wsh_format {
     uint16_t first_field;
     uint32_t field_map; // for each wsh_field_id, its place among the fields counting from 1, or 0
     uint32_t first_item;
-    uint16_t initial, fixed; // patterns: the words before any text is read, and the bits that must stay so
-    uint16_t first_number;   // the op field's value for opcode 0
+    // Patterns: the words before any text is read, the bits that must stay so, and the bits that the text
+    // tells.
+    uint16_t initial, fixed, shown;
+    uint16_t first_number; // the op field's value for opcode 0
     uint8_t field_count;
     uint8_t operands_end, modifiers_end, item_count; // operands come first and rules last
     uint8_t size;                                    // in bytes, without a literal
@@ -82,7 +84,6 @@ typedef struct wsh_shape {
 } wsh_shape;
 
 struct wsh_variant {
-    wsh_generation_set generations;
     wsh_string_id mnemonic;
     uint16_t opcode, number, shape;
 };
@@ -130,26 +131,31 @@ WSH_INLINE unsigned wsh_item_dwords(const wsh_item *item, const wsh_target *targ
 }
 
 WSH_INLINE unsigned wsh_field_width(const wsh_field *field) {
-    unsigned width = 0;
-    for (unsigned i = 0; i < field->piece_count; i++) width += field->pieces[i].width;
-    return width;
+    return field->pieces[0].width + field->pieces[1].width + field->pieces[2].width + field->pieces[3].width;
+}
+
+WSH_INLINE uint32_t wsh_range_get(wsh_bit_range range, const uint32_t *words) {
+    return words[range.low / 32] >> range.low % 32 & ((UINT64_C(1) << range.width) - 1);
+}
+
+WSH_INLINE void wsh_range_put(wsh_bit_range range, uint32_t *words, uint32_t value) {
+    uint32_t mask = ((UINT64_C(1) << range.width) - 1) << range.low % 32;
+    words[range.low / 32] = (words[range.low / 32] & ~mask) | (value << range.low % 32 & mask);
 }
 
 WSH_INLINE uint32_t wsh_field_get(const wsh_field *field, const uint32_t *words) {
-    uint64_t value = 0;
-    for (unsigned i = field->piece_count; i-- > 0;) {
-        wsh_bit_range piece = field->pieces[i];
-        value = value << piece.width | wsh_extract(words[piece.low / 32], piece.low % 32, piece.width);
-    }
+    uint32_t value = wsh_range_get(field->pieces[0], words);
+    for (unsigned i = 1, low = field->pieces[0].width; i < field->piece_count;
+         low += field->pieces[i++].width)
+        value |= wsh_range_get(field->pieces[i], words) << low;
     return value;
 }
 
 // Bits of `value` that do not fit are dropped.
 WSH_INLINE void wsh_field_put(const wsh_field *field, uint32_t *words, uint64_t value) {
     for (unsigned i = 0; i < field->piece_count; i++) {
-        wsh_bit_range piece = field->pieces[i];
-        words[piece.low / 32] = wsh_deposit(words[piece.low / 32], piece.low % 32, piece.width, value);
-        value >>= piece.width;
+        wsh_range_put(field->pieces[i], words, value);
+        value >>= field->pieces[i].width;
     }
 }
 

@@ -7,9 +7,6 @@
 
 #include <wavesh/target.h>
 
-// A bit for each row of generations.txt.
-typedef uint32_t wsh_generation_set;
-
 struct wsh_target {
     const char *name, *family, *aliases;
     uint8_t wave_size;
@@ -18,8 +15,7 @@ struct wsh_target {
     uint16_t agpr_count;
     uint32_t lds_size;    // the most that one work-group can have, in bytes
     const bool *features; // by wsh_feature
-    wsh_generation_set generation;
-    uint16_t first_decoder;
+    uint8_t generation;   // its row of generations.txt, counting from 0
     uint8_t elf_machine;
     bool has_default_wave_size, stands_for_generation;
 };
@@ -32,7 +28,6 @@ typedef struct wsh_opcode {
     wsh_opcode_group group; // as its table says: salu, valu, matrix, smem, ds, flat ...
     const char *name;       // the id as text
     wsh_opcode_id plain;    // what it executes as: its id, but v_mul_f32 for v_dual_mul_f32
-    uint16_t first_variant, variant_count;
 } wsh_opcode;
 
 extern const wsh_opcode wsh_opcodes[WSH_OPCODE_COUNT];

@@ -19,14 +19,15 @@ static wsh_operand read_exec(const wsh_inst *inst, const wsh_item *item) {
     return mask_in(inst, WSH_SLOT_EXEC);
 }
 
-static unsigned count_commas(const wsh_scanner *scanner) {
+// Commas in brackets do not count.
+static bool has_one_comma(const wsh_scanner *scanner) {
     unsigned commas = 0, depth = 0;
-    for (wsh_scanner ahead = *scanner; !wsh_scan_done(&ahead); wsh_scan_advance(&ahead, 1)) {
+    for (wsh_scanner ahead = *scanner; commas < 2 && !wsh_scan_done(&ahead); wsh_scan_advance(&ahead, 1)) {
         char c = wsh_scan_peek(&ahead);
         depth += (c == '[' || c == '(') - (c == ']' || c == ')');
         commas += c == ',' && depth == 0;
     }
-    return commas;
+    return commas == 1;
 }
 
 // In the 32-bit encodings LLVM lets a line leave out every mention of VCC.
@@ -38,7 +39,7 @@ static wsh_status parse_vcc(wsh_parser *parser, const wsh_item *item) {
     bool is_vcc = reg.kind == WSH_SCALAR && reg.index == WSH_SLOT_VCC;
     bool after_one = item->role == WSH_SRC2 && wsh_operand_item(inst->format, WSH_DST2);
     bool may_omit = wsh_allows(item, omitted) && (!after_one || parser->spans[WSH_DST2].length == 0);
-    bool is_src0 = is_vcc && item->role != WSH_SRC2 && count_commas(&ahead) == 1;
+    bool is_src0 = may_omit && is_vcc && item->role != WSH_SRC2 && has_one_comma(&ahead);
     if (may_omit && (!is_vcc || is_src0 || after_one)) return WSH_OK;
 
     const char *start = parser->scanner.at, *name = vcc.dwords == 1 ? "vcc_lo" : "vcc";

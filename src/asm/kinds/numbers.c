@@ -136,6 +136,18 @@ const wsh_kind wsh_kind_number = {.parse = wsh_parse_number, .print = print_numb
 const wsh_kind wsh_kind_mask = {.parse = wsh_parse_number, .print = print_mask};
 const wsh_kind wsh_kind_truth_table = {.parse = wsh_parse_number, .print = print_truth_table};
 
+// Nearly every entry is one digit, which needs no expression parser.
+static wsh_status scan_entry(wsh_parser *parser, unsigned width, int64_t *number) {
+    wsh_scanner *scanner = &parser->scanner;
+    char after = wsh_scan_peek_at(scanner, 1);
+    *number = wsh_digit_value(wsh_scan_peek(scanner));
+    if (*number >> width || (after != ',' && after != ']'))
+        return wsh_scan_integer_in(scanner, 0, wsh_ones(width), "each number in this list", number,
+                                   parser->diag);
+    wsh_scan_advance(scanner, 1);
+    return WSH_OK;
+}
+
 wsh_status wsh_scan_list(wsh_parser *parser, unsigned least, unsigned most, unsigned width,
                          uint32_t *packed) {
     WSH_TRY(wsh_scan_expect(&parser->scanner, '[', parser->diag));
@@ -143,8 +155,7 @@ wsh_status wsh_scan_list(wsh_parser *parser, unsigned least, unsigned most, unsi
     *packed = 0;
     do {
         int64_t number;
-        WSH_TRY(wsh_scan_integer_in(&parser->scanner, 0, wsh_ones(width), "each number in this list", &number,
-                                    parser->diag));
+        WSH_TRY(scan_entry(parser, width, &number));
         if (count < most) *packed |= number << count * width;
         count++;
     } while (wsh_scan_accept(&parser->scanner, ','));
@@ -155,9 +166,13 @@ wsh_status wsh_scan_list(wsh_parser *parser, unsigned least, unsigned most, unsi
 }
 
 void wsh_print_list(uint32_t packed, unsigned count, unsigned width, wsh_text *text) {
-    for (unsigned i = 0; i < count; i++)
-        wsh_text_append(text, (char[]){i ? ',' : '[', '0' + wsh_extract(packed, i * width, width)}, 2);
-    wsh_text_add(text, "]");
+    char list[sizeof "[7,6,5,4,3,2,1,0]"], *at = list;
+    for (unsigned i = 0; i < count; i++) {
+        *at++ = i ? ',' : '[';
+        *at++ = '0' + wsh_extract(packed, i * width, width);
+    }
+    *at++ = ']';
+    wsh_text_append(text, list, at - list);
 }
 
 wsh_status wsh_scan_choice(wsh_parser *parser, const char *names, bool takes_number, uint32_t *value) {

@@ -282,8 +282,7 @@ static unsigned dropped_bits(unsigned width) {
 wsh_status wsh_parse_source(wsh_parser *parser, const wsh_item *item) {
     wsh_written written;
     WSH_TRY(wsh_scan_operand(parser, item, &written));
-    const wsh_field *field = wsh_format_field(parser->inst.format, item->field);
-    unsigned width = wsh_field_width(field), code = 0;
+    unsigned width = wsh_width(&parser->inst, item->field), code = 0;
     if (is_vector(written.reg)) {
         if (width < VECTOR_CODE_BITS && !item->bits[WSH_BIT_SCALAR])
             return reject_sort(parser, item, &written, false);
@@ -301,20 +300,20 @@ wsh_status wsh_parse_source(wsh_parser *parser, const wsh_item *item) {
         return wsh_refuse(parser, written.span, "this field holds only multiples of %u",
                           1U << dropped_bits(width));
     wsh_set_bit(&parser->inst, item, WSH_BIT_SCALAR, code < WSH_CODE_VGPR);
-    wsh_field_put(field, parser->inst.words, code >> dropped_bits(width));
+    wsh_set(&parser->inst, item->field, code >> dropped_bits(width));
     return set_signs(parser, item, &written);
 }
 
-static wsh_operand read_common(const wsh_inst *inst, const wsh_item *item) {
+WSH_INLINE wsh_operand read_common(const wsh_inst *inst, const wsh_item *item) {
     return (wsh_operand){.type = item->type,
                          .dwords = wsh_item_dwords(item, inst->target),
                          .neg = wsh_allows(item, neg) && wsh_get_bit(inst, item, WSH_BIT_NEG),
                          .abs = wsh_allows(item, abs) && wsh_get_bit(inst, item, WSH_BIT_ABS),
                          .sext = wsh_allows(item, sext) && wsh_get_bit(inst, item, WSH_BIT_SEXT),
-                         .high = wsh_type_bits(item->type) == 16 && wsh_get_bit(inst, item, WSH_BIT_HIGH)};
+                         .high = wsh_get_bit(inst, item, WSH_BIT_HIGH) && wsh_type_bits(item->type) == 16};
 }
 
-static wsh_operand read_vector(const wsh_inst *inst, const wsh_item *item, unsigned number) {
+WSH_INLINE wsh_operand read_vector(const wsh_inst *inst, const wsh_item *item, unsigned number) {
     wsh_operand operand = read_common(inst, item);
     bool agpr = item->bits[WSH_BIT_ACC] ? wsh_get_bit(inst, item, WSH_BIT_ACC) : wsh_allows(item, agpr);
     operand.kind = agpr ? WSH_AGPR : WSH_VGPR;
@@ -330,7 +329,7 @@ wsh_operand wsh_read_vgpr(const wsh_inst *inst, const wsh_item *item) {
     return read_vector(inst, item, wsh_get(inst, item->field));
 }
 
-static unsigned source_code(const wsh_inst *inst, const wsh_item *item) {
+WSH_INLINE unsigned source_code(const wsh_inst *inst, const wsh_item *item) {
     const wsh_field *field = wsh_format_field(inst->format, item->field);
     unsigned code = wsh_field_get(field, inst->words) << dropped_bits(wsh_field_width(field));
     return item->bits[WSH_BIT_SCALAR] && !wsh_get_bit(inst, item, WSH_BIT_SCALAR) ? code + WSH_CODE_VGPR

@@ -3,7 +3,7 @@
 #include "asm/kinds/numbers.h"
 #include "asm/kinds/operands.h"
 
-enum { LONGEST_LIST = 4, DST_BIT = 3 };
+enum { LONGEST_LIST = 4 };
 
 static wsh_status parse_omod(wsh_parser *parser, const wsh_item *item) {
     int64_t factor;
@@ -23,14 +23,9 @@ static void print_omod(const wsh_inst *inst, const wsh_item *item, wsh_text *tex
 
 const wsh_kind wsh_kind_omod = {.parse = parse_omod, .print = print_omod};
 
-static unsigned source_count(const wsh_inst *inst) {
-    unsigned count = 0;
-    while (count < 3 && wsh_operand_item(inst->format, WSH_SRC0 + count)) count++;
-    return count;
-}
-
 // Like LLVM, takes a list that is too short or too long.
-static wsh_status scan_bits(wsh_parser *parser, unsigned count, uint32_t *bits) {
+static wsh_status scan_bits(wsh_parser *parser, const wsh_item *item, uint32_t *bits) {
+    unsigned count = wsh_modifier_width(&parser->inst, item);
     WSH_TRY(wsh_scan_list(parser, 1, LONGEST_LIST, 1, bits));
     if (*bits >> count)
         wsh_warn(parser, wsh_modifier_so_far(parser), "%.*s has %u entries here, and the rest are dropped",
@@ -44,73 +39,58 @@ static void print_bits(const wsh_item *item, uint32_t bits, unsigned count, wsh_
     wsh_print_list(bits, count, 1, text);
 }
 
-// VOP3's op_sel lists the sources and then the destination, whose bit is always the last of the field.
-static unsigned op_sel_sources(const wsh_inst *inst) {
-    return wsh_trait(inst, op_sel4) ? DST_BIT : source_count(inst);
-}
-
-// The bits of op_sel that an operand such as v1.h has decided.
-static uint32_t named_bits(const wsh_parser *parser) {
-    unsigned roles = parser->named_halves;
-    return wsh_extract(roles, WSH_SRC0, 3) | wsh_extract(roles, WSH_DST, 1) << DST_BIT;
-}
-
-// byte_sel has the sources' bits if the destination is a half, and else the last two.
-static uint32_t own_bits(const wsh_inst *inst) {
-    if (!wsh_trait(inst, byte_sel)) return wsh_ones(LONGEST_LIST);
-    return wsh_allows(wsh_operand_item(inst->format, WSH_DST), halves) ? 1U << DST_BIT : 3;
-}
-
-// LLVM gives a comparison's destination an entry, but not if it is EXEC or there is DPP.
-static unsigned op_sel_entries(const wsh_inst *inst) {
-    const wsh_item *dst = wsh_operand_item(inst->format, WSH_DST);
-    bool lacks_dst = dst->kind == WSH_KIND_exec ||
-                     (dst->type == WSH_MASK && wsh_inst_has_field(inst, WSH_FIELD_extension));
-    return op_sel_sources(inst) + !lacks_dst;
-}
-
-static wsh_status parse_op_sel(wsh_parser *parser, const wsh_item *item) {
-    unsigned sources = op_sel_sources(&parser->inst);
-    uint32_t list;
-    WSH_TRY(scan_bits(parser, op_sel_entries(&parser->inst), &list));
-    uint32_t bits = (list & wsh_ones(sources)) | list >> sources << DST_BIT,
-             named = wsh_modifier_get(&parser->inst, item);
-    if (bits && (bits ^ named) & named_bits(parser))
-        return wsh_refuse(parser, wsh_modifier_so_far(parser),
-                          "op_sel disagrees with the .l or .h of an operand\n"
-                          "leave it out, since the operands say it");
-    wsh_modifier_set(&parser->inst, item, (bits & own_bits(&parser->inst)) | named);
-    if (!wsh_trait(&parser->inst, twice) || (bits & 3) == 0) return WSH_OK;
-    return wsh_break_rule(parser, wsh_modifier_so_far(parser),
-                          "op_sel cannot pick a half of a packed source of %s",
-                          wsh_inst_mnemonic(&parser->inst));
-}
-
-static void print_op_sel(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
-    unsigned sources = op_sel_sources(inst);
-    uint32_t bits = wsh_modifier_get(inst, item) & own_bits(inst),
-             list = (bits & wsh_ones(sources)) | bits >> DST_BIT << sources;
-    if (list & wsh_ones(op_sel_entries(inst))) print_bits(item, list, op_sel_entries(inst), text);
-}
-
-const wsh_kind wsh_kind_op_sel = {.parse = parse_op_sel, .print = print_op_sel};
-
 static wsh_status parse_source_bits(wsh_parser *parser, const wsh_item *item) {
-    unsigned count = source_count(&parser->inst);
     uint32_t bits;
-    WSH_TRY(scan_bits(parser, count, &bits));
-    wsh_modifier_set(&parser->inst, item,
-                     wsh_deposit(wsh_modifier_initial(&parser->inst, item), 0, count, bits));
+    WSH_TRY(scan_bits(parser, item, &bits));
+    wsh_modifier_set(&parser->inst, item, bits);
     return WSH_OK;
 }
 
 static void print_source_bits(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
-    unsigned count = source_count(inst);
     uint32_t bits = wsh_modifier_get(inst, item);
-    if ((bits ^ wsh_modifier_initial(inst, item)) & wsh_ones(count)) print_bits(item, bits, count, text);
+    if (bits != wsh_modifier_initial(inst, item))
+        print_bits(item, bits, wsh_modifier_width(inst, item), text);
 }
 
 const wsh_kind wsh_kind_source_bits = {.parse = parse_source_bits, .print = print_source_bits};
+
+// The entries of VOP3's op_sel that an operand such as v1.h has decided.
+static uint32_t named_entries(const wsh_parser *parser, const wsh_item *item) {
+    uint32_t entries = 0;
+    for (unsigned i = 0; i < parser->inst.format->operands_end; i++) {
+        const wsh_item *operand = wsh_format_item(parser->inst.format, i);
+        for (unsigned entry = 0; parser->named_halves >> operand->role & 1 && entry < LONGEST_LIST; entry++)
+            entries |= (item->bits[entry] == operand->bits[WSH_BIT_HIGH]) << entry;
+    }
+    return entries;
+}
+
+// byte_sel has the source's bits if the destination is a half, and else the last two bits.
+static uint32_t own_entries(const wsh_inst *inst) {
+    if (!wsh_trait(inst, byte_sel)) return wsh_ones(LONGEST_LIST);
+    return wsh_allows(wsh_operand_item(inst->format, WSH_DST), halves) ? 2 : 3;
+}
+
+static wsh_status parse_op_sel(wsh_parser *parser, const wsh_item *item) {
+    wsh_inst *inst = &parser->inst;
+    uint32_t bits, named = wsh_modifier_get(inst, item);
+    WSH_TRY(scan_bits(parser, item, &bits));
+    if (bits && (bits ^ named) & named_entries(parser, item))
+        return wsh_refuse(parser, wsh_modifier_so_far(parser),
+                          "op_sel disagrees with the .l or .h of an operand\n"
+                          "leave it out, since the operands say it");
+    wsh_modifier_set(inst, item, (bits & own_entries(inst)) | named);
+    if (!wsh_trait(inst, twice) || (bits & 3) == 0) return WSH_OK;
+    return wsh_break_rule(parser, wsh_modifier_so_far(parser),
+                          "op_sel cannot pick a half of a packed source of %s", wsh_inst_mnemonic(inst));
+}
+
+static void print_op_sel(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
+    uint32_t bits = wsh_modifier_get(inst, item) & own_entries(inst);
+    if (bits) print_bits(item, bits, wsh_modifier_width(inst, item), text);
+}
+
+const wsh_kind wsh_kind_op_sel = {.parse = parse_op_sel, .print = print_op_sel};
 
 static uint32_t negatable_sources(const wsh_inst *inst) {
     return 3 * wsh_trait(inst, neg01) | 4 * wsh_trait(inst, neg2);
@@ -125,9 +105,8 @@ static wsh_status parse_source_signs(wsh_parser *parser, const wsh_item *item) {
 }
 
 static void print_source_signs(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
-    unsigned count = source_count(inst);
-    uint32_t bits = wsh_modifier_get(inst, item) & negatable_sources(inst) & wsh_ones(count);
-    if (bits) print_bits(item, bits, count, text);
+    uint32_t bits = wsh_modifier_get(inst, item) & negatable_sources(inst);
+    if (bits) print_bits(item, bits, wsh_modifier_width(inst, item), text);
 }
 
 const wsh_kind wsh_kind_source_signs = {.parse = parse_source_signs, .print = print_source_signs};
@@ -142,27 +121,15 @@ static wsh_status parse_bit_list(wsh_parser *parser, const wsh_item *item) {
                       WSH_WORD(parser->keyword), count);
 }
 
-static void print_bit_list(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
-    uint32_t bits = wsh_modifier_get(inst, item);
-    if (bits) print_bits(item, bits, wsh_modifier_width(inst, item), text);
-}
-
-const wsh_kind wsh_kind_bit_list = {.parse = parse_bit_list, .print = print_bit_list};
+const wsh_kind wsh_kind_bit_list = {.parse = parse_bit_list, .print = print_source_bits};
 
 // The selectors of the two scales of an MFMA are printed with a third entry, and op_sel_hi even when it is 0.
-static wsh_status parse_scale_bytes(wsh_parser *parser, const wsh_item *item) {
-    uint32_t bits;
-    WSH_TRY(scan_bits(parser, wsh_modifier_width(&parser->inst, item), &bits));
-    wsh_modifier_set(&parser->inst, item, bits);
-    return WSH_OK;
-}
-
 static void print_scale_bytes(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
     uint32_t bits = wsh_modifier_get(inst, item);
     if (bits || item->field == WSH_FIELD_op_sel_hi) print_bits(item, bits, 3, text);
 }
 
-const wsh_kind wsh_kind_scale_bytes = {.parse = parse_scale_bytes, .print = print_scale_bytes};
+const wsh_kind wsh_kind_scale_bytes = {.parse = parse_source_bits, .print = print_scale_bytes};
 
 // The result of an SDWA comparison goes to VCC unless a bit says that a field names another register.
 static wsh_status parse_sdwa_mask(wsh_parser *parser, const wsh_item *item) {

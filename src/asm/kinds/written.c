@@ -7,7 +7,7 @@ static bool at_call(const wsh_scanner *scanner, const char *name) {
     return wsh_scan_keyword_then(&ahead, name, '(');
 }
 
-static bool accept_call(wsh_scanner *scanner, const char *name) {
+WSH_INLINE bool accept_call(wsh_scanner *scanner, const char *name) {
     return wsh_scan_peek(scanner) == name[0] && wsh_scan_peek_at(scanner, 1) == name[1] &&
            wsh_scan_keyword_then(scanner, name, '(');
 }
@@ -60,22 +60,14 @@ static wsh_status scan_modified(wsh_parser *parser, wsh_written *written) {
 
 wsh_status wsh_scan_operand(wsh_parser *parser, const wsh_item *item, wsh_written *written) {
     const char *start = parser->scanner.at;
-    for (unsigned i = 0; i < parser->remembered_count; i++) {
-        if (parser->remembered[i].start != start) continue;
-        parser->scanner = parser->remembered[i].after;
-        *written = parser->remembered[i].written;
-        return WSH_OK;
-    }
     if (wsh_scan_done(&parser->scanner))
         return wsh_refuse(parser, wsh_scan_here(&parser->scanner), "%s of %s is missing\nits signature is %s",
                           wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(&parser->inst),
                           wsh_variant_signature(parser->inst.variant));
     *written = (wsh_written){0};
-    WSH_TRY(scan_modified(parser, written));
+    bool is_bare = wsh_scan_peek(&parser->scanner) == 'v' ||
+                   wsh_char_is(wsh_scan_peek(&parser->scanner), WSH_CHAR_DIGIT);
+    WSH_TRY(is_bare ? scan_bare(parser, false, written) : scan_modified(parser, written));
     written->span = wsh_scan_since(&parser->scanner, start);
-    if (parser->remembered_count == WSH_REMEMBERED_OPERANDS) return WSH_OK;
-    parser->remembered[parser->remembered_count].start = start;
-    parser->remembered[parser->remembered_count].after = parser->scanner;
-    parser->remembered[parser->remembered_count++].written = *written;
     return WSH_OK;
 }

@@ -30,10 +30,6 @@ local function pieces_of(field)
   return #pieces .. ",{" .. (#pieces > 0 and table.concat(pieces, ",") or "{0,0}") .. "}"
 end
 
----@param resolved Resolved
----@return string
-local function op_field(resolved) return "op" .. (resolved.half or "") end
-
 ---@param names string[]
 ---@return table<string, integer>  counting from 0
 local function numbering(names)
@@ -68,7 +64,7 @@ return function(ids, add_string)
   ---@param item Item
   local function emit_item(item)
     local operand, allowed = item.operand or NO_OPERAND, { 0 }
-    for index, name in ipairs(item.allowed or {}) do allowed[index] = "1ULL<<WSH_ALLOW_" .. name end
+    for index, name in ipairs(reader.sorted_keys(item.allowed or {})) do allowed[index] = "1ULL<<WSH_ALLOW_" .. name end
     local places, bits = item.bits or {}, {}
     for index, purpose in ipairs(OPERAND_BITS) do bits[index] = places[purpose] or places[index] or 0 end
     return items:share { braces(
@@ -81,7 +77,7 @@ return function(ids, add_string)
 
   local decoder = once(function(resolved)
     local mask, bits = resolved.encoding[1], resolved.initial[1] & resolved.encoding[1]
-    return ("0x%x,0x%x,{0,WSH_FIELD_op,%s}"):format(mask, bits, pieces_of(resolved.field[op_field(resolved)]))
+    return ("0x%x,0x%x,{0,WSH_FIELD_op,%s}"):format(mask, bits, pieces_of(resolved.field[resolved.op_field]))
   end)
 
   local format = once(function(resolved)
@@ -91,9 +87,9 @@ return function(ids, add_string)
     local suffix = "WSH_SUFFIX" .. (resolved.suffix or "_none"):upper()
     return formats:share { braces(
       add_string(resolved.name), first_field, field_map, item_lists:share(list),
-      patterns:share(resolved.initial), patterns:share(resolved.fixed), resolved.first_number, #resolved.fields,
-      #resolved.operands, #resolved.items - #resolved.rules, #resolved.items, resolved.bits // 8,
-      "WSH_FIELD_" .. op_field(resolved), suffix, tostring(not resolved.silent)
+      patterns:share(resolved.initial), patterns:share(resolved.fixed), patterns:share(resolved.shown),
+      resolved.first_number, #resolved.fields, #resolved.operands, #resolved.items - #resolved.rules, #resolved.items,
+      resolved.bits // 8, "WSH_FIELD_" .. resolved.op_field, suffix, tostring(not resolved.silent)
     ) }
   end)
 

@@ -15,94 +15,93 @@ local NAME_SLOTS = 1 << 13 -- WSH_NAME_SLOTS
 
 local emit = {}
 
----Adds a generation to the entry of `entries` that has this key, making the entry if need be.
----@param entries table
----@param key string
----@param generation Generation
----@return table
-local function include(entries, key, generation)
-  if not entries[key] then
-    entries[key] = { key = key, generations = 0 }
-    entries[#entries + 1] = entries[key]
-  end
-  entries[key].generations = entries[key].generations | generation.bit
-  return entries[key]
-end
-
 ---@param tables Tables
 ---@return Array[]
----@return table<string, integer[][]>  for each space, the variants that have each number
+---@return table<Generation, table<Opcode, integer>>  the index of each variant in wsh_variants
 function emit.variants(tables)
   local all, variants = output.array "wsh_opcode wsh_opcodes", output.array "wsh_variant wsh_variants"
-  local spaces = {}
   for id, opcode in ipairs(tables.opcodes) do
-    local entries, first = {}, #variants.rows
-    for _, generation in ipairs(tables.targets.generations) do
+    local name, plain = "wsh_strings + " .. tables.add_string(opcode.id), "WSH_OP_" .. (opcode.plain or opcode.id)
+    all:append(braces(id - 1, "WSH_GROUP_" .. opcode.group, name, plain))
+  end
+
+  local by_id, indexes = output.array "uint16_t wsh_variants_by_id", {}
+  variants:append "{0}"
+  for _, generation in ipairs(tables.targets.generations) do
+    indexes[generation] = {}
+    for id, opcode in ipairs(tables.opcodes) do
       local variant = opcode.on[generation]
       if variant then
         local shape = tables.formats.shape(tables.shape_of(variant, generation))
-        local key = table.concat({ tables.add_string(variant.mnemonic), id - 1, variant.number, shape }, ",")
-        include(entries, key, generation).variant = variant
+        local row = braces(tables.add_string(variant.mnemonic), id - 1, variant.number, shape)
+        indexes[generation][opcode] = variants:share { row }
       end
+      by_id:append(indexes[generation][opcode] or 0)
     end
-    for _, entry in ipairs(entries) do
-      local index, variant = variants:append(braces(entry.generations, entry.key)), entry.variant
-      local space = spaces[variant.space] or {}
-      spaces[variant.space], space[variant.number] = space, space[variant.number] or {}
-      if not variant.traits.alias then table.insert(space[variant.number], index) end
-    end
-    local name, plain = "wsh_strings + " .. tables.add_string(opcode.id), "WSH_OP_" .. (opcode.plain or opcode.id)
-    all:append(braces(id - 1, "WSH_GROUP_" .. opcode.group, name, plain, first, #entries))
   end
-  return { all, variants }, spaces
+  return { all, variants, by_id }, indexes
 end
+
+---@class Decoder
+---@field key string
+---@field format Resolved
+---@field variants integer[]  by number, counting from 1
 
 ---@param tables Tables
 ---@param generation Generation
----@return table[]  its formats, those with more fixed bits first
-local function decoders_of(tables, generation)
-  local entries, seen = {}, {}
+---@param indexes table<Opcode, integer>
+---@return Decoder[]  those with more fixed bits first
+local function decoders_of(tables, generation, indexes)
+  local decoders, by_key, spaces, seen = {}, {}, {}, {}
   for _, opcode in ipairs(tables.opcodes) do
-    local shape = opcode.on[generation] and tables.shape_of(opcode.on[generation], generation)
-    for _, resolved in ipairs(shape and not seen[shape] and shape.formats or {}) do
-      if resolved.half ~= "y" then
-        local key = tables.formats.decoder(resolved) .. "," .. resolved.first_number
-        local entry = include(entries, key .. resolved.space, generation)
-        entry.text, entry.space, entry.mask, seen[shape] = key, resolved.space, resolved.encoding[1], true
+    local variant = opcode.on[generation]
+    if variant and not variant.traits.alias then
+      local shape, variants = tables.shape_of(variant, generation), spaces[variant.space] or {}
+      for place = #variants + 1, variant.number do variants[place] = 0 end
+      spaces[variant.space], variants[variant.number + 1] = variants, indexes[opcode]
+      for _, format in ipairs(seen[shape] and {} or shape.formats) do
+        local key = tables.formats.decoder(format) .. format.first_number .. format.space
+        if format.half ~= "y" and not by_key[key] then
+          by_key[key] = true
+          table.insert(decoders, { key = key, format = format, variants = variants })
+        end
       end
+      seen[shape] = true
     end
   end
-  table.sort(entries, function(a, b) return a.mask > b.mask or a.mask == b.mask and a.key < b.key end)
-  return entries
+  table.sort(decoders, function(a, b)
+    local first, second = a.format.encoding[1], b.format.encoding[1]
+    return first > second or first == second and a.key < b.key
+  end)
+  return decoders
+end
+
+---@param decoders Decoder[]
+---@param byte integer  the top byte of a first word
+---@return integer  how many decoders can be passed over
+local function decoders_before(decoders, byte)
+  for index, decoder in ipairs(decoders) do
+    if (byte ~ decoder.format.initial[1] >> 24) & decoder.format.encoding[1] >> 24 == 0 then return index - 1 end
+  end
+  return #decoders
 end
 
 ---@param tables Tables
----@param spaces table<string, integer[][]>
+---@param indexes table<Generation, table<Opcode, integer>>
 ---@return Array[]
----@return table<Generation, integer>  where each generation's decoders start
-function emit.decoders(tables, spaces)
-  local starts, numbered = output.array "uint16_t wsh_number_starts", output.array "uint16_t wsh_numbered_variants"
-  local places = {}
-  for _, name in ipairs(reader.sorted_keys(spaces)) do
-    local numbers = reader.sorted_keys(spaces[name])
-    places[name] = numbers[#numbers] + 1 .. "," .. #starts.rows
-    for number = 0, numbers[#numbers] do
-      starts:append(#numbered.rows)
-      for _, index in ipairs(spaces[name][number] or {}) do numbered:append(index) end
-    end
-  end
-  starts:append(#numbered.rows)
-
-  local decoders, first = output.array "wsh_decoder wsh_decoders", {}
+function emit.decoders(tables, indexes)
+  local all, by_byte = output.array "wsh_decoder wsh_decoders", output.array "uint16_t wsh_decoders_by_byte"
+  local by_number = output.array "uint16_t wsh_variants_by_number"
   for _, generation in ipairs(tables.targets.generations) do
-    local rows = {}
-    for index, entry in ipairs(decoders_of(tables, generation)) do
-      rows[index] = braces(entry.text, places[entry.space])
+    local decoders, first = decoders_of(tables, generation, indexes[generation]), #all.rows
+    for _, decoder in ipairs(decoders) do
+      local format, variants = decoder.format, decoder.variants
+      all:append(braces(tables.formats.decoder(format), format.first_number, #variants, by_number:share(variants)))
     end
-    rows[#rows + 1] = "{0}"
-    first[generation] = decoders:share(rows)
+    all:append "{0}"
+    for byte = 0, 255 do by_byte:append(first + decoders_before(decoders, byte)) end
   end
-  return { starts, numbered, decoders }, first
+  return { all, by_byte, by_number }
 end
 
 ---FNV-1a, as wsh_name_find computes it.
@@ -117,24 +116,24 @@ end
 ---@param tables Tables
 ---@return Array[]
 function emit.names(tables)
-  local entries_of = {}
+  local generations_of = {}
   for _, generation in ipairs(tables.targets.generations) do
     for name, meaning in pairs(opcodes.names(tables.opcodes, generation)) do
-      entries_of[name] = entries_of[name] or {}
       local key = ("WSH_OP_%s,%s"):format(meaning.opcode.id, meaning.distance == opcodes.FOREIGN)
-      include(entries_of[name], key, generation)
+      generations_of[name] = generations_of[name] or {}
+      generations_of[name][key] = (generations_of[name][key] or 0) | 1 << generation.index
     end
   end
 
   local meanings, slots = output.array "wsh_meaning wsh_meanings", output.array "uint16_t wsh_name_slots"
   for slot = 1, NAME_SLOTS do slots.rows[slot] = 0 end
   meanings:append "{0}"
-  for _, name in ipairs(reader.sorted_keys(entries_of)) do
+  for _, name in ipairs(reader.sorted_keys(generations_of)) do
     local slot = hash(name) % NAME_SLOTS
     while slots.rows[slot + 1] ~= 0 do slot = (slot + 1) % NAME_SLOTS end
     slots.rows[slot + 1] = #meanings.rows
-    for _, entry in ipairs(entries_of[name]) do
-      meanings:append(braces(tables.add_string(name), entry.generations, entry.key))
+    for _, key in ipairs(reader.sorted_keys(generations_of[name])) do
+      meanings:append(braces(tables.add_string(name), generations_of[name][key], #name, key))
     end
   end
   meanings:append "{0}"

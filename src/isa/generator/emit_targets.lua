@@ -3,9 +3,8 @@ local output = require "output"
 local braces = output.braces
 
 ---@param targets Targets
----@param decoders table<Generation, integer>  where each generation's list starts in wsh_decoders
 ---@return string[]
-return function(targets, decoders)
+return function(targets)
   local features, all = output.array "bool wsh_feature_rows", output.array "wsh_target wsh_targets"
   local names = output.array "char *const wsh_feature_names"
   for _, feature in ipairs(targets.features) do names:append(("%q"):format(feature)) end
@@ -26,8 +25,7 @@ return function(targets, decoders)
         ".agpr_count = " .. properties.agprs,
         ".lds_size = " .. properties.lds,
         ".features = wsh_feature_rows + " .. features:share(row),
-        ".generation = " .. generation.bit,
-        ".first_decoder = " .. decoders[generation],
+        ".generation = " .. generation.index,
         ".elf_machine = " .. processor.elf,
         ".has_default_wave_size = " .. tostring(is_default),
         ".stands_for_generation = " .. tostring(is_default and generation.model == processor.name)

@@ -32,8 +32,8 @@ local tables = {
   formats = require "emit_formats"(ids, add_string),
   add_string = add_string,
 }
-local opcode_arrays, spaces = emit.variants(tables)
-local decoder_arrays, first_decoders = emit.decoders(tables, spaces)
+local opcode_arrays, variant_indexes = emit.variants(tables)
+local decoder_arrays = emit.decoders(tables, variant_indexes)
 
 local data = { '#include "isa/tables.h"\n' }
 local field_names, kinds = output.array "uint32_t wsh_field_names", output.array "wsh_kind *const wsh_kinds"
@@ -47,7 +47,7 @@ for _, arrays in ipairs { { field_names, kinds }, opcode_arrays, decoder_arrays,
   for _, array in ipairs(arrays) do table.insert(data, array:text()) end
 end
 table.insert(data, strings())
-table.insert(data, table.concat(require "emit_targets"(targets, first_decoders), "\n"))
+table.insert(data, table.concat(require "emit_targets"(targets), "\n"))
 
 output.write(output_folder .. "/isa_ids.h", {
   "#pragma once\n",

@@ -14,7 +14,7 @@ local check, holds = reader.check, condition.holds
 ---@field field string?
 ---@field words string?
 ---@field operand Operand?
----@field allowed string[]?
+---@field allowed table<string, boolean>?
 ---@field bits table<string|integer, integer>?  where an operand has its neg and so on, or a modifier its bits
 ---@field stray boolean?  the format has this modifier, but the opcode does not take it
 
@@ -27,14 +27,16 @@ local check, holds = reader.check, condition.holds
 ---@field silent boolean?  the suffix is taken but not printed
 ---@field last boolean?  the assembler tries it after the longer formats
 ---@field half string?  x or y, in a dual-issue pair
+---@field op_field string
 ---@field fields Field[]
 ---@field field table<string, Field>
 ---@field operands Item[]
 ---@field rules Item[]  and meanings
 ---@field items Item[]  operands, then modifiers, then those
----@field encoding integer[]  these four are words; the bits that name the format,
+---@field encoding integer[]  these five are words; the bits that name the format,
 ---@field fixed integer[]     those and the bits that this opcode must have,
 ---@field covered integer[]   the bits that some field has,
+---@field shown integer[]     the bits that the text tells,
 ---@field initial integer[]   and the instruction before its text is read
 ---@field choices { field: Field, values: integer[] }?  a fixed field with more than one value
 
@@ -196,7 +198,7 @@ local function resolve_operand(resolved, statements, operand, opcode_facts)
       item = operand_item(resolved, statement, operand)
     end
   end
-  if item then item.allowed = reader.sorted_keys(allowed) end
+  if item then item.allowed = allowed end
   return item
 end
 
@@ -211,6 +213,20 @@ local function name_unused_bits(resolved)
     else
       piece = { low = bit, width = 1 }
       table.insert(resolved.fields, { name = "unused", pieces = { piece } })
+    end
+  end
+end
+
+-- The permission under which an operand's extra bit shows in the text.
+local SHOWN_IF = { neg = "neg", abs = "abs", sext = "sext", high = "halves" }
+
+---@param resolved Resolved
+---@param item Item
+local function mark_shown(resolved, item)
+  if item.field and not item.bits[1] then deposit(resolved.shown, resolved.field[item.field], -1) end
+  for purpose, place in pairs(item.bits) do
+    if not SHOWN_IF[purpose] or item.allowed[SHOWN_IF[purpose]] then
+      deposit(resolved.shown, { pieces = { { low = place, width = 1 } } }, 1)
     end
   end
 end
@@ -234,7 +250,7 @@ end
 return function(format, variant, facts)
   local resolved = { name = format.name, bits = format.bits, space = variant.space }
   for _, name in ipairs { "fields", "field", "operands", "items", "rules" } do resolved[name] = {} end
-  for _, name in ipairs { "encoding", "fixed", "covered", "initial" } do resolved[name] = { 0, 0, 0, 0, 0 } end
+  for _, name in ipairs { "encoding", "fixed", "covered", "shown", "initial" } do resolved[name] = { 0, 0, 0, 0, 0 } end
 
   local about_operands = {}
   for _, statement in ipairs(format.statements) do
@@ -253,6 +269,12 @@ return function(format, variant, facts)
       table.insert(resolved.operands, item)
       table.insert(resolved.items, #resolved.operands, item)
     end
+  end
+  resolved.op_field = "op" .. (resolved.half or "")
+  resolved.shown = reader.copy(resolved.fixed)
+  if resolved.field[resolved.op_field] then deposit(resolved.shown, resolved.field[resolved.op_field], -1) end
+  for _, item in ipairs(resolved.items) do
+    if not item.stray then mark_shown(resolved, item) end
   end
   table.move(resolved.rules, 1, #resolved.rules, #resolved.items + 1, resolved.items)
   name_unused_bits(resolved)

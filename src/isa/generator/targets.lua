@@ -5,7 +5,7 @@ local check = reader.check
 ---@class Generation
 ---@field name string
 ---@field parent Generation?
----@field bit integer  its bit in a set of generations
+---@field index integer  counting from 0
 ---@field properties table<string, string>
 ---@field model string?
 ---@field facts table<string, boolean>  its own name, its ancestors' names and its features
@@ -23,7 +23,7 @@ local check = reader.check
 ---@field processors Processor[]
 ---@field features string[]
 
-local MOST_GENERATIONS = 32 -- the bits of wsh_generation_set
+local MOST_GENERATIONS = 32 -- the bits of wsh_meaning.generations
 
 ---@param targets Targets
 ---@param line Line
@@ -31,11 +31,11 @@ local function add_generation(targets, line)
   local name, parent_name = line.words[1], line.words[2]
   local parent = targets.generation[parent_name]
   check(parent or parent_name == "-", line, "%s is not a generation above this line", parent_name)
-  check(#targets.generations < MOST_GENERATIONS, line, "wsh_generation_set has no bit left")
+  check(#targets.generations < MOST_GENERATIONS, line, "there is no bit left for another generation")
   local generation = {
     name = name,
     parent = parent,
-    bit = 1 << #targets.generations,
+    index = #targets.generations,
     properties = reader.copy(parent and parent.properties or {}),
     facts = reader.copy(parent and parent.facts or {}, { [name] = true }),
   }
