@@ -32,7 +32,7 @@ next_k:
         global_load_ubyte v10, v6, s[10:11]
         s_waitcnt vmcnt(0)
         ; Format 4, in cbsz and blgp, is fp4.
-        v_mfma_scale_f32_16x16x128_f8f6f4 v[20:23], v[12:15], v[16:19], v[20:23], v9, v10 op_sel_hi:[0,0,0] cbsz:4 blgp:4
+        v_mfma_scale_f32_16x16x128_f8f6f4 v[20:23], v[12:15], v[16:19], v[20:23], v9, v10 cbsz:4 blgp:4
         v_add_u32 v5, 4, v5
         v_add_u32 v6, 4, v6
         s_sub_u32 s15, s15, 4

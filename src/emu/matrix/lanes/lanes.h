@@ -6,7 +6,6 @@
 #define WSH_EMU_MATRIX_LANES_LANES_H
 
 #include "emu/matrix/strips.h"
-#include "emu/valu/loop.h"
 #include "fp/half.h"
 
 #define WSH_EACH_COLUMN(j) WSH_VECTORISE for (size_t j = 0; j < WSH_STRIP; j++)
