@@ -7,7 +7,9 @@ pkginclude_HEADERS = include/wavesh/wavesh.h
 check_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES = $(BUILT_SOURCES)
-EXTRA_DIST = LICENSE dev docs examples lua tests
+# These folders need no lists, but a build leaves its test programs in one of them.
+unlisted_files = $(shell cd $(srcdir) && find docs examples lua tests -type f ! -path '*/.*' ! -name '*.o')
+EXTRA_DIST = LICENSE dev $(filter-out $(check_PROGRAMS),$(unlisted_files))
 
 ACLOCAL_AMFLAGS = -I .aux/m4
 AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I$(srcdir)/include -I$(srcdir)/src -Igenerated -I$(srcdir)/tests/support \
