@@ -37,7 +37,10 @@ end
 function condition.holds(clauses, facts)
   for index = 1, #clauses do
     local clause, met = clauses[index], false
-    for choice = 1, #clause do met = met or (facts[clause[choice].fact] or false) == clause[choice].wanted end
+    for choice = 1, #clause do
+      met = not facts[clause[choice].fact] ~= clause[choice].wanted
+      if met then break end
+    end
     if not met then return false end
   end
   return true

@@ -49,16 +49,25 @@ return function(ids, add_string)
   local field_number, trait_number = numbering(ids.fields), numbering(ids.traits)
 
   ---@param resolved Resolved
-  local function emit_fields(resolved)
-    local rows, map = {}, {}
-    for index, field in ipairs(resolved.fields) do
-      rows[index] = braces(add_string(field.description), "WSH_FIELD_" .. field.name, pieces_of(field))
-    end
+  local function emit_map(resolved)
+    local map = {}
     for index = 1, #ids.fields do map[index] = 0 end
     for index, field in ipairs(resolved.fields) do
       if resolved.field[field.name] then map[field_number[field.name] + 1] = index end
     end
-    return fields:share(rows), field_maps:share(map)
+    return field_maps:share(map)
+  end
+
+  local map_of = {}
+  ---@param resolved Resolved
+  local function emit_fields(resolved)
+    local rows = {}
+    for index, field in ipairs(resolved.fields) do
+      rows[index] = braces(add_string(field.description), "WSH_FIELD_" .. field.name, pieces_of(field))
+    end
+    local first = fields:share(rows)
+    map_of[first] = map_of[first] or emit_map(resolved)
+    return first, map_of[first]
   end
 
   ---@param item Item

@@ -2,7 +2,7 @@
 -- usage: lua main.lua ISA-FOLDER OUTPUT-FOLDER TABLE...
 local folder, output_folder = arg[1], arg[2]
 package.path = folder .. "/generator/?.lua"
-collectgarbage "generational"
+collectgarbage("incremental", 400) -- nearly all that is made is kept
 
 local emit = require "emit_opcodes"
 local output = require "output"

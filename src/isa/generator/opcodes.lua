@@ -6,7 +6,7 @@ local check = reader.check
 ---@class Variant  an opcode on the generations where its row says the same of it
 ---@field opcode Opcode
 ---@field mnemonic string
----@field aliases string  more names, each after a comma
+---@field names string[]  the mnemonic and its aliases
 ---@field space string
 ---@field number integer
 ---@field traits table<string, boolean>  those that the row gives or takes away
@@ -19,6 +19,7 @@ local check = reader.check
 ---@field group string
 ---@field plain string?  the opcode that it executes as
 ---@field on table<Generation, Variant>
+---@field renamed Variant[]  those that bring a name in
 
 ---@class Meaning  what a name stands for on one generation
 ---@field opcode Opcode
@@ -41,13 +42,18 @@ end
 local function apply_cell(variant, cell)
   local space, rest = cell:match "^([%u%d_]+)/(.*)"
   local number, mnemonic, aliases, changes = (rest or cell):match "^(%w*):?([%w_]*)([%w_,]*)(.*)"
-  return reader.copy(variant, {
+  local changed = reader.copy(variant, {
     space = space,
     number = check(tonumber(number) or number == "" and variant.number, variant.line, "%s needs a number", cell),
-    mnemonic = mnemonic == "id" and variant.opcode.id or mnemonic ~= "" and mnemonic or nil,
-    aliases = (mnemonic ~= "" or aliases ~= "") and aliases or nil,
     traits = change_traits(variant.traits, changes),
   })
+  if mnemonic ~= "" or aliases ~= "" or not variant.names then
+    changed.mnemonic = mnemonic == "id" and variant.opcode.id or mnemonic ~= "" and mnemonic or variant.mnemonic
+    changed.names = { changed.mnemonic }
+    for alias in aliases:gmatch "[^,]+" do table.insert(changed.names, alias) end
+    table.insert(variant.opcode.renamed, changed)
+  end
+  return changed
 end
 
 ---@param opcode Opcode
@@ -69,7 +75,6 @@ local function add_row(opcode, line, targets)
   local start = {
     opcode = opcode,
     mnemonic = opcode.id,
-    aliases = "",
     space = line.words[2],
     traits = change_traits({}, table.concat(traits)),
     signature = table.concat(types, " "),
@@ -113,7 +118,8 @@ function opcodes.read(files, targets)
       if id == "group" then
         group = line.words[2]
       else
-        by_id[id] = by_id[id] or { id = id, group = check(group, line, "a `group` line must come first"), on = {} }
+        check(group, line, "a `group` line must come first")
+        by_id[id] = by_id[id] or { id = id, group = group, on = {}, renamed = {} }
         add_row(by_id[id], line, targets)
       end
     end
@@ -128,23 +134,23 @@ end
 ---@param generation Generation
 ---@return table<string, Meaning>
 function opcodes.names(list, generation)
-  local distance_to, ancestor, steps = {}, generation, 0
-  while ancestor do distance_to[ancestor], ancestor, steps = steps, ancestor.parent, steps + 1 end
-
   local names = {}
-  local function claim(name, variant, distance)
-    local rival = names[name]
-    check(not rival or rival.distance + distance ~= 0, variant.line, "two opcodes are called %s", name)
-    if not rival or distance < rival.distance then names[name] = { opcode = variant.opcode, distance = distance } end
-  end
-  for _, opcode in ipairs(list) do
-    if opcode.on[generation] then
-      for other, variant in pairs(opcode.on) do
-        local distance = distance_to[other] or opcodes.FOREIGN
-        claim(variant.mnemonic, variant, distance)
-        for alias in variant.aliases:gmatch "[^,]+" do claim(alias, variant, distance) end
-      end
+  local function claim(variant, distance)
+    for _, name in ipairs(variant.names) do
+      local rival = names[name]
+      check(not rival or rival.distance + distance ~= 0, variant.line, "two opcodes are called %s", name)
+      if not rival or distance < rival.distance then names[name] = { opcode = variant.opcode, distance = distance } end
     end
+  end
+
+  for _, opcode in ipairs(list) do
+    local ancestor, distance, last = opcode.on[generation] and generation, 0, nil
+    while ancestor do
+      local variant = opcode.on[ancestor]
+      if variant and variant.names ~= last then claim(variant, distance) end
+      ancestor, distance, last = ancestor.parent, distance + 1, variant and variant.names
+    end
+    for _, variant in ipairs(opcode.on[generation] and opcode.renamed or {}) do claim(variant, opcodes.FOREIGN) end
   end
   return names
 end

@@ -45,23 +45,29 @@ local function check_vocabulary(formats, targets, list)
 end
 
 ---@param variant Variant
----@param generation Generation
----@param formats Formats
----@return table<string, boolean>
-local function facts_of(variant, generation, formats)
-  local facts = reader.copy(generation.facts, variant.traits)
-  facts[variant.space] = true
+---@return table<string, boolean>  what its row says
+local function facts_of(variant)
+  local facts = reader.copy(variant.traits, { [variant.space] = true })
   for _, operand in ipairs(variant.operands) do
     facts[operand.role] = true
     for fact, value in pairs(operand.facts) do
       if value then facts[operand.role .. "." .. fact], facts["any." .. fact] = true, true end
     end
   end
+  return facts
+end
+
+---@param row_facts table<string, boolean>
+---@param generation Generation
+---@param formats Formats
+---@return table<string, boolean>
+local function facts_on(row_facts, generation, formats)
+  local facts = setmetatable(reader.copy(row_facts), { __index = generation.facts })
   for _, default in ipairs(formats.defaults) do
     if condition.holds(default.condition, facts) then
       for _, word in ipairs(default.arguments) do
         local minus, trait = word:match "(%-?)(.*)"
-        if variant.traits[trait] == nil then facts[trait] = minus == "" end
+        if row_facts[trait] == nil then facts[trait] = minus == "" end
       end
     end
   end
@@ -106,8 +112,7 @@ return function(formats, targets, list)
     return resolutions[key]
   end
 
-  local function make_shape(variant, generation)
-    local facts = facts_of(variant, generation, formats)
+  local function make_shape(variant, facts, generation)
     local shape = { signature = variant.signature, traits = {}, formats = {} }
     for _, trait in ipairs(traits) do
       if facts[trait] then table.insert(shape.traits, trait) end
@@ -125,11 +130,15 @@ return function(formats, targets, list)
     return shape
   end
 
-  local classes, shapes = {}, {}
+  local class_named, class_by_variant = {}, {}
   return function(variant, generation)
-    classes[variant] = classes[variant] or class_of(variant)
-    local key = generation.name .. " " .. classes[variant]
-    shapes[key] = shapes[key] or make_shape(variant, generation)
-    return shapes[key]
+    local class = class_by_variant[variant]
+    if not class then
+      local name = class_of(variant)
+      class = class_named[name] or { facts = facts_of(variant) }
+      class_named[name], class_by_variant[variant] = class, class
+    end
+    class[generation] = class[generation] or make_shape(variant, facts_on(class.facts, generation, formats), generation)
+    return class[generation]
   end
 end
