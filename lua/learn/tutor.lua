@@ -119,7 +119,7 @@ function Tutor:define_commands()
     summary = "Give the next hint",
     run = function()
       self.hints_given = self.hints_given + 1
-      return { hint = (self:exercise().hints or {})[self.hints_given] or "There are no more hints: solution shows one." }
+      return { hint = (self:exercise().hints or {})[self.hints_given] or "That was all. solution shows an answer." }
     end,
     show = function(result) prose(result.hint) end,
   }

@@ -157,16 +157,31 @@ local function written_lanes(wave, before, use)
   return mask
 end
 
+---A move has no type of its own, so a value that it has copied keeps the one that it had.
+---@param shell shell.Shell
+---@param use wavesh.Register a written one
+---@param reads wavesh.Register[]
+---@return string?
+local function written_type(shell, use, reads)
+  if not (use.type or ""):find "^b%d+$" then return use.type end
+  local bits = use.dwords <= 2 and shell.wave:get(use.name, shell.wave.lanes - 1)
+  for _, read in ipairs(bits and bits ~= 0 and reads or {}) do
+    local is_copy = read.bits == use.bits and shell.last.before:get(read.name, shell.wave.lanes - 1) == bits
+    if is_copy and shell.types[read.name] then return shell.types[read.name] end
+  end
+  return use.type
+end
+
 ---@param shell shell.Shell
 ---@param inst wavesh.Inst
 ---@param result shell.InstructionResult
 local function execute(shell, inst, result)
   local wave, before = shell.wave, shell.last.before
-  local writes, misleading = wave:footprint(inst).writes, wave:warnings(inst)
+  local footprint, misleading = wave:footprint(inst), wave:warnings(inst)
   table.move(misleading, 1, #misleading, #result.warnings + 1, result.warnings)
   wave:exec(inst)
-  for _, use in ipairs(writes) do
-    local options = { type = use.type, active = written_lanes(wave, before, use) }
+  for _, use in ipairs(footprint.writes) do
+    local options = { type = written_type(shell, use, footprint.reads), active = written_lanes(wave, before, use) }
     wavesh.registers.read(wave, use.name, options, result.registers)
   end
   shell:remember_types(result.registers)

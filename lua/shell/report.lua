@@ -15,6 +15,8 @@ function report.diagnostic(severity, why, place)
   why = diagnostic.from(why)
   if place and not why.file then why.file, why.line = place.file, place.line end
   io.stdout:flush()
+  -- The terminal has echoed ^C.
+  if why.status == "interrupted" and wavesh.system.is_terminal(io.stderr) then io.stderr:write "\n" end
   io.stderr:write(diagnostic.render(why, severity, wavesh.style.stderr), "\n")
 end
 

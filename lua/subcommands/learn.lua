@@ -50,6 +50,7 @@ return {
   end,
   show = function(result, _, args)
     if result.lessons then return show_overview(result.lessons) end
-    wavesh.tabular.write({ "student", "lesson", "exercise", "result", "reason" }, result.marks, { format = args.format })
+    local columns = { "student", "lesson", "exercise", "result", "reason" }
+    wavesh.tabular.write(columns, result.marks, { format = args.format })
   end,
 }

@@ -44,3 +44,7 @@ generated/shell_files.c: src/lua/embed.lua $(addprefix $(srcdir)/lua/,$(shell_tr
 
 CLEANFILES += generated/module_files.c generated/shell_files.c
 EXTRA_DIST += src/lua/embed.lua
+
+# For editors: the bindings' annotations, and the module's Lua files, which carry their own.
+annotated_files = $(addprefix lua/,$(filter %.lua,$(module_tree) $(filter meta/%,$(lua_tree))))
+nobase_pkgdata_DATA = $(annotated_files)
