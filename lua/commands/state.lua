@@ -158,7 +158,9 @@ command {
     return { undone = lines }
   end,
   show = function(result)
-    for _, line in ipairs(result.undone) do print("Undid: " .. wavesh.text.safe(line:match "[^\n]*")) end
+    for _, line in ipairs(result.undone) do
+      print("Undid: " .. wavesh.text.safe((line:match "[^\n]*":gsub("\t", " "))))
+    end
   end,
 }
 

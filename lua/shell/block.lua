@@ -75,10 +75,12 @@ end
 
 ---@param shell shell.Shell
 ---@param source string
----@param file? string what diagnostics call it
 ---@return shell.BlockResult
-function block.run(shell, source, file)
-  local code, warnings = shell.target:assemble(source, { permissive = true, file = file or "program" })
+function block.run(shell, source)
+  -- Empty lines in front give diagnostics the script's own line numbers.
+  local place = shell.place or { file = "program", line = 1 }
+  source = ("\n"):rep(place.line - 1) .. source
+  local code, warnings = shell.target:assemble(source, { permissive = true, file = place.file })
   return run_code(shell, code, warnings or {})
 end
 

@@ -115,6 +115,7 @@ local function explain(message, code)
     why.message = ("'%s' is not defined"):format(unknown)
     why.note = "an expression can use registers, lane, and types such as f32, bf16, fp8, i16 and f16x2"
   end
+  if code:find "%s//%s" or code:find "%s#%s" then why.note = "in Lua, // divides; start a comment with ;" end
   local column = word and code:find(word, 1, true)
   if column then why.column, why.length = column, #word end
   if message:find "near <eof>$" then why.column, why.length = #code + 1, 1 end

@@ -19,7 +19,10 @@ local instruction = {}
 ---Whether a line starts as machine code does, and not as a mnemonic.
 ---@param text string
 ---@return boolean
-function instruction.is_hex(text) return text:find "^[%d%[{\"\\]" ~= nil or text:find "^%x%x+%f[^%w_]" ~= nil end
+function instruction.is_hex(text)
+  local digits = text:match "^%x+%f[^%w_]"
+  return text:find "^[%d%[{\"\\]" ~= nil or digits ~= nil and (#digits % 2 == 0 or #digits > 4)
+end
 
 ---@param bytes string
 ---@param target wavesh.Target

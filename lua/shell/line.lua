@@ -81,6 +81,7 @@ end
 local function check_first_word(shell, text)
   local word = text:match "^%a[%w.%[%]:-]*%f[^%w_.%[%]:-]"
   if not word or shell.target:opcode(word:lower()) or require("shell.instruction").is_hex(text) then return end
+  if text == "end" then wavesh.fail("no program is open", "program starts one, and quit leaves the shell") end
   local nearest = wavesh.text.nearest(word, command.names())
   local note = assignment.location(shell.target, word)
     and ("print %s shows it, and %s = VALUE sets it"):format(word, word)

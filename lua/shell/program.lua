@@ -1,6 +1,20 @@
 -- The program without a subcommand: lines from -c, then a script, or else the prompt.
 local wavesh = require "wavesh"
 
+---A bare word that names no file was meant for a subcommand.
+---@param path string
+local function check_not_subcommand(path)
+  if path:find "[^%a]" or wavesh.system.kind(path) then return end
+  local names = {}
+  for index, name in ipairs(wavesh.embedded "subcommands") do names[index] = name:match "%w+$" end
+  local note = package.preload["subcommands." .. path] and "a subcommand comes before the options"
+  wavesh.fail {
+    status = "usage",
+    message = ("there is no file or subcommand '%s' here"):format(path),
+    note = note or wavesh.text.suggest(path, names),
+  }
+end
+
 ---@type shell.Command
 return {
   name = "wavesh",
@@ -21,7 +35,10 @@ return {
   run = function(shell, args)
     if args.version then return print("wavesh " .. wavesh.version) end
     local input = require "shell.input"
-    if args.file then input.check_arguments(args.file, args.arguments) end
+    if args.file then
+      check_not_subcommand(args.file)
+      input.check_arguments(args.file, args.arguments)
+    end
     if #args.command > 0 then input.run_lines(shell, wavesh.text.lines(table.concat(args.command, "\n"))) end
     if args.file and not shell.finished then
       _G.arg = table.move(args.arguments, 1, #args.arguments, 1, { [-1] = args.program, [0] = args.file })

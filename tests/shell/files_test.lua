@@ -95,3 +95,15 @@ test("a script can add a command and a view", function()
   test.contains(out, '42\n{"twice":8}\n')
   test.contains(out, "0x00000040  100")
 end)
+
+test("an error in a script's program has the script's line", function()
+  local scratch <close> = process.folder()
+  local script = process.write(scratch / "loop.wsh", "s0 = 1\n\nloop:\ns_nop 0\ns_branch nowhere\n")
+  test.contains(test.wavesh({ script }).err, "loop.wsh:5:10: error: 'nowhere'")
+end)
+
+test("a mistyped subcommand is a usage error", function()
+  local result = test.wavesh { "lern" }
+  test.equal(result.status, 2)
+  test.contains(result.err, "did you mean learn?")
+end)

@@ -164,3 +164,7 @@ test("diagrams export as Markdown and SVG", function()
   local svg = succeeds "diagram --format svg v_mov_b32 v0, 1.0"
   assert(svg:find "<svg " and svg:find "</svg>%s*$" and svg:find ">src0<")
 end)
+
+test("a moved value keeps its type", function()
+  test.contains(succeeds "v1 = bf16x2(1, 2)\nv_mov_b32 v2, v1", "v2 = 0x40003f80  bf16x2(1.0, 2.0)")
+end)
