@@ -41,7 +41,10 @@ local function index_of(module)
     end
     if section.is_code then
       for _, symbol in ipairs(symbols) do
-        if symbol.kind == "function" then cut_at(symbol.address) end
+        if symbol.kind == "function" then
+          cut_at(symbol.address)
+          cut_at(symbol.address + symbol.size)
+        end
       end
       cut_at(finish)
     end

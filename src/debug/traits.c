@@ -169,6 +169,8 @@ static void classify_matrix(wsh_site *site) {
     site->traits |= strcmp(type, "f64") == 0 ? WSH_IS_DGEMM : on_valu ? WSH_IS_SGEMM : WSH_IS_XDL;
     site->traits |= WSH_IS_CROSS_LANE | (info.sparse ? WSH_IS_SPARSE : 0);
     site->passes = info.cycles ? info.cycles / 4 : assumed_passes(site, &info);
+    // The rules for the small f64 shape are the same on gfx950, where it is slower.
+    if (site->traits & WSH_IS_DGEMM && info.m == 4) site->passes = 4;
 }
 
 void wsh_site_classify(wsh_site *site, const wsh_op *op) {

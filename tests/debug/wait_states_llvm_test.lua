@@ -109,6 +109,7 @@ local CAUTIOUS = {
   { "^s_setreg", "^s_setreg" }, -- before gfx9
   { "^v_cmpx", "^buffer_" }, -- it takes EXEC for a scalar operand
   { "_dpp", "_dpp" }, -- and a destination, whose other lanes are kept, for a source
+  { "_sdwa v0", "^v_\\w+ v\\[?0\\b" },
   { "^v_accvgpr_write", "^v_accvgpr_write" },
 }
 
