@@ -14,12 +14,6 @@ wsh_status wsh_monitor_status(const wsh_monitor *monitor, wsh_diag *diag) {
     return monitor->failure.status;
 }
 
-uint64_t wsh_access_end(const wsh_access *access) {
-    uint64_t last = 0;
-    WSH_EACH_BIT (lane, access->lanes) last = WSH_MAX(last, access->addresses[lane]);
-    return last + access->size;
-}
-
 static const wsh_site *site_of(wsh_monitor *monitor, const wsh_wave *wave, const wsh_op *op) {
     wsh_site *site = wsh_sites_find(&monitor->sites, wave, op);
     if (site) return site;
@@ -126,6 +120,7 @@ wsh_monitor *wsh_monitor_for_group(const wsh_target *target, unsigned wave_count
     monitor->target = target;
     monitor->wave_count = wave_count;
     wsh_rules_for(target, &monitor->rules);
+    for (wsh_queue_id id = 0; id < WSH_QUEUE_COUNT; id++) monitor->queue_depths[id] = wsh_queue_depth(target, id);
     return monitor;
 }
 

@@ -24,6 +24,7 @@ typedef enum wsh_shadow_id {
     WSH_SHADOW_WAVES, // of wsh_wave_checks
     WSH_SHADOW_LDS_WRITES,
     WSH_SHADOW_LDS_READS,
+    WSH_SHADOW_LDS_LOG,
     WSH_SHADOW_LDS_ORIGINS,
     WSH_SHADOW_SCRATCH_ORIGINS,
     WSH_SHADOW_COUNT
@@ -37,6 +38,7 @@ struct wsh_monitor {
     unsigned wave_count;
     wsh_sites sites;
     wsh_rules rules;
+    unsigned queue_depths[WSH_QUEUE_COUNT];
     wsh_shadow shadows[WSH_SHADOW_COUNT];
     wsh_diag failure; // why it has given up
 
@@ -60,9 +62,13 @@ WSH_INLINE wsh_wave_checks *wsh_checks_of(const wsh_monitor *monitor, unsigned w
     return (wsh_wave_checks *)monitor->shadows[WSH_SHADOW_WAVES].data + wave;
 }
 
+WSH_INLINE uint64_t wsh_waiting_waves(const wsh_monitor *monitor) {
+    return *(const uint64_t *)monitor->shadows[WSH_SHADOW_WAITING].data;
+}
+
 // Whether the wave's next instruction has been tried before, and had to wait for other waves.
 WSH_INLINE bool wsh_is_retry(const wsh_monitor *monitor, const wsh_wave *wave) {
-    return *(const uint64_t *)monitor->shadows[WSH_SHADOW_WAITING].data >> wave->index_in_group & 1;
+    return wsh_waiting_waves(monitor) >> wave->index_in_group & 1;
 }
 
 WSH_INLINE size_t wsh_finding_count(const wsh_monitor *monitor) {
@@ -82,9 +88,6 @@ typedef struct wsh_name {
 } wsh_name;
 
 wsh_name wsh_range_name(const wsh_monitor *monitor, wsh_range range);
-
-// The end of the furthest lane's bytes.
-uint64_t wsh_access_end(const wsh_access *access);
 
 void wsh_statistics_access(wsh_monitor *monitor, const wsh_access *access);
 void wsh_statistics_after(wsh_monitor *monitor);

@@ -21,4 +21,14 @@ WSH_INLINE void *wsh_shadow_reach(wsh_shadow *shadow, size_t size) {
     return size <= shadow->used || wsh_shadow_grow(shadow, size) ? shadow->data : NULL;
 }
 
+// Room for one more element at the end, which the caller must fill; or null when memory is short.
+WSH_INLINE void *wsh_shadow_append(wsh_shadow *shadow, size_t size) {
+    size_t used = shadow->used;
+    if (used + size <= shadow->capacity)
+        shadow->used += size;
+    else if (!wsh_shadow_grow(shadow, used + size))
+        return NULL;
+    return (char *)shadow->data + used;
+}
+
 #endif

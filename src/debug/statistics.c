@@ -29,6 +29,8 @@ void wsh_statistics_after(wsh_monitor *monitor) {
 
 // A bank gives one dword in a pass. Lanes that read the same dword share it; atomics on it take turns.
 static unsigned passes_for(const wsh_access *access, uint64_t lanes, unsigned banks) {
+    bool fits_banks = (access->end - 1) / 4 - access->start / 4 < banks;
+    if (fits_banks && access->kind != WSH_ATOMIC) return lanes != 0;
     uint32_t dwords[MAX_BANKS][MAX_LANES_PER_PASS];
     uint8_t depths[MAX_BANKS] = {0};
     unsigned passes = 0;

@@ -30,7 +30,7 @@ wsh_queue_id wsh_lds_queue(const wsh_site *site) {
 }
 
 // The most that a queue's counter can hold. The hardware holds an instruction back rather than overflow it.
-static unsigned depth_of(const wsh_target *target, wsh_queue_id id) {
+unsigned wsh_queue_depth(const wsh_target *target, wsh_queue_id id) {
     if (id == WSH_QUEUE_SCALAR || wsh_has(target, split_wait_counters)) return WSH_QUEUE_SIZE - 1;
     return wsh_waitcnt_max(target, id == WSH_QUEUE_LDS ? WSH_LGKMCNT : WSH_VMCNT);
 }
@@ -46,7 +46,7 @@ static void enqueue(wsh_monitor *monitor, wsh_queue_id id, bool fills_registers)
         (wsh_request){site, id == WSH_QUEUE_SCALAR ? UINT64_MAX : monitor->exec, counters->issued, fills,
                       monitor->loaded_halves};
     count_pending(counters, fills, 1);
-    drain(counters, id, depth_of(monitor->target, id));
+    drain(counters, id, monitor->queue_depths[id]);
 }
 
 static bool counts_as_load(const wsh_target *target, const wsh_site *site) {

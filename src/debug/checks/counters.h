@@ -36,6 +36,8 @@ typedef struct wsh_counters {
     wsh_queue queues[WSH_QUEUE_COUNT];
 } wsh_counters;
 
+unsigned wsh_queue_depth(const wsh_target *target, wsh_queue_id queue);
+
 void wsh_counters_before(wsh_monitor *monitor);
 void wsh_counters_issue(wsh_monitor *monitor);
 void wsh_counters_wait(wsh_monitor *monitor, const wsh_op *op);

@@ -13,6 +13,21 @@ typedef struct readers {
     stamp last, other;
 } readers;
 
+// A load that is not yet in the dwords' stamps. Most never are: a barrier comes before any store could meet them.
+typedef struct logged_load {
+    stamp made;
+    uint32_t barriers; // that its wave had arrived at
+    uint32_t start, end, size;
+    uint64_t lanes;
+    uint64_t addresses[WSH_MAX_LANES];
+} logged_load;
+
+enum { LONGEST_LOG = 1024 };
+
+static size_t log_length(const wsh_monitor *monitor) {
+    return monitor->shadows[WSH_SHADOW_LDS_LOG].used / sizeof(logged_load);
+}
+
 // Barriers.
 
 enum { GROUP_BARRIER = -1, BARRIER_ID_BITS = 5 };
@@ -32,6 +47,20 @@ static void arrive(wsh_wave_checks *checks) {
     checks->barriers.at_arrival[++checks->barriers.arrived % 2] = horizon_of(&checks->counters);
 }
 
+// Drops the loads from before the barrier, unless a wave that has signalled it may still store before it waits.
+static void prune_log(wsh_monitor *monitor) {
+    uint32_t passed = monitor->checks->barriers.passed;
+    logged_load *log = monitor->shadows[WSH_SHADOW_LDS_LOG].data;
+    if (!log_length(monitor) || log[0].barriers >= passed) return;
+    uint64_t at_rest = wsh_waiting_waves(monitor) | monitor->wave->group->barriers.ended;
+    for (unsigned wave = 0; wave < monitor->wave_count; wave++)
+        if (!(at_rest >> wave & 1) && wsh_checks_of(monitor, wave)->barriers.passed < passed) return;
+    size_t kept = 0;
+    for (size_t i = 0; i < log_length(monitor); i++)
+        if (log[i].barriers >= passed) log[kept++] = log[i];
+    monitor->shadows[WSH_SHADOW_LDS_LOG].used = kept * sizeof *log;
+}
+
 // A wave that never arrived has ended, or else the barrier is a named one, whose members are not followed.
 // Either way all that it has done counts as seen.
 static void pass(wsh_monitor *monitor, bool of_group) {
@@ -43,6 +72,7 @@ static void pass(wsh_monitor *monitor, bool of_group) {
         own->seen[wave] =
             arrived ? other->barriers.at_arrival[own->passed % 2] : horizon_of(&other->counters);
     }
+    prune_log(monitor);
 }
 
 void wsh_races_before(wsh_monitor *monitor, const wsh_op *op) {
@@ -108,7 +138,7 @@ WSH_INLINE void check_write(wsh_monitor *monitor, const wsh_access *access, uint
 
 WSH_INLINE void check_read(wsh_monitor *monitor, const wsh_access *access, uint32_t dword, stamp read,
                            stamp now) {
-    if (!now.atomic && read.wave != now.wave && read.bytes & now.bytes &&
+    if (read.wave != now.wave && read.bytes & now.bytes &&
         read.ticket > monitor->checks->barriers.seen[read.wave].issued)
         report(monitor, access, dword, read, false);
 }
@@ -125,37 +155,98 @@ WSH_INLINE stamp merged(stamp old, stamp now) {
     return now;
 }
 
-void wsh_races_access(wsh_monitor *monitor, const wsh_access *access) {
-    const wsh_site *site = monitor->site;
-    bool alone = monitor->wave_count == 1;
-    if (alone && !monitor->shadows[WSH_SHADOW_LDS_WRITES].used && wsh_lds_queue(site) == WSH_QUEUE_LDS) return;
-    size_t dwords = (wsh_access_end(access) + 3) / 4;
-    stamp *writes = wsh_monitor_reach(monitor, WSH_SHADOW_LDS_WRITES, dwords * sizeof *writes);
-    readers *reads = wsh_monitor_reach(monitor, WSH_SHADOW_LDS_READS, dwords * sizeof *reads);
-    if (!writes || !reads) return;
-
-    stamp now = {.ticket = monitor->checks->counters.issued + 1,
-                 .site = site->id,
-                 .wave = monitor->wave->index_in_group,
-                 .queue = wsh_lds_queue(site),
-                 .atomic = access->kind == WSH_ATOMIC};
-    uint32_t previous = UINT32_MAX;
-    WSH_EACH_BIT (lane, access->lanes) {
-        uint32_t start = access->addresses[lane], end = start + access->size;
-        if (start == previous) continue;
-        previous = start;
+static void stamp_logged_load(const wsh_monitor *monitor, const logged_load *load) {
+    readers *reads = monitor->shadows[WSH_SHADOW_LDS_READS].data;
+    stamp made = load->made;
+    WSH_EACH_BIT(lane, load->lanes) {
+        uint32_t start = load->addresses[lane], end = start + load->size;
         for (uint32_t dword = start / 4; 4 * dword < end; dword++) {
-            now.bytes = bytes_within(dword, start, end);
-            check_write(monitor, access, dword, writes[dword], now);
-            readers *read = &reads[dword];
-            if (access->kind == WSH_LOAD) {
-                if (read->last.wave != now.wave) read->other = read->last;
-                read->last = merged(read->last, now);
-            } else {
-                check_read(monitor, access, dword, read->last, now);
-                check_read(monitor, access, dword, read->other, now);
-                writes[dword] = merged(writes[dword], now);
-            }
+            made.bytes = bytes_within(dword, start, end);
+            if (reads[dword].last.wave != made.wave) reads[dword].other = reads[dword].last;
+            reads[dword].last = merged(reads[dword].last, made);
         }
     }
+}
+
+static void empty_log(wsh_monitor *monitor) {
+    const logged_load *log = monitor->shadows[WSH_SHADOW_LDS_LOG].data;
+    for (size_t i = 0; i < log_length(monitor); i++)
+        if (wsh_monitor_reach(monitor, WSH_SHADOW_LDS_READS, (log[i].end + 3) / 4 * sizeof(readers)))
+            stamp_logged_load(monitor, &log[i]);
+    monitor->shadows[WSH_SHADOW_LDS_LOG].used = 0;
+}
+
+static void log_load(wsh_monitor *monitor, const wsh_access *access, stamp now) {
+    if (log_length(monitor) == LONGEST_LOG) empty_log(monitor);
+    logged_load *load = wsh_shadow_append(&monitor->shadows[WSH_SHADOW_LDS_LOG], sizeof *load);
+    if (!load) {
+        (void)wsh_no_memory(&monitor->failure);
+        return;
+    }
+    load->made = now;
+    load->barriers = monitor->checks->barriers.arrived;
+    load->start = access->start;
+    load->end = access->end;
+    load->size = access->size;
+    load->lanes = access->lanes;
+    memcpy(load->addresses, access->addresses, monitor->wave->lanes * sizeof *access->addresses);
+}
+
+static bool may_meet_logged_load(const wsh_monitor *monitor, const wsh_access *access, stamp now) {
+    const logged_load *log = monitor->shadows[WSH_SHADOW_LDS_LOG].data;
+    for (const logged_load *load = log; load < log + log_length(monitor); load++)
+        if (load->made.ticket > monitor->checks->barriers.seen[load->made.wave].issued &&
+            load->made.wave != now.wave && load->start < access->end && access->start < load->end)
+            return true;
+    return false;
+}
+
+// The answer holds until some wave writes again.
+static bool sees_all_writes(wsh_monitor *monitor) {
+    wsh_barrier_view *own = &monitor->checks->barriers;
+    for (unsigned wave = 0; !own->sees_all_writes && wave < monitor->wave_count; wave++) {
+        const uint32_t *last_write = wsh_checks_of(monitor, wave)->barriers.last_write;
+        bool is_own = wave == monitor->wave->index_in_group;
+        for (wsh_queue_id id = is_own ? WSH_QUEUE_VMEM : WSH_QUEUE_LDS; id < WSH_QUEUE_COUNT; id++)
+            if (last_write[id] > (is_own ? wsh_finished(&monitor->checks->counters, id) : own->seen[wave].finished[id]))
+                return false;
+    }
+    return own->sees_all_writes = true;
+}
+
+static void check_dwords(wsh_monitor *monitor, const wsh_access *access, stamp now) {
+    size_t dwords = (access->end + 3) / 4;
+    size_t read_dwords = access->kind == WSH_STORE ? monitor->shadows[WSH_SHADOW_LDS_READS].used / sizeof(readers) : 0;
+    const readers *reads = monitor->shadows[WSH_SHADOW_LDS_READS].data;
+    stamp *writes = wsh_monitor_reach(monitor, WSH_SHADOW_LDS_WRITES, dwords * sizeof *writes);
+    WSH_EACH_BIT(lane, writes ? access->lanes : 0) {
+        uint32_t start = access->addresses[lane], end = start + access->size;
+        bool is_whole = (start | end) % 4 == 0;
+        for (uint32_t dword = start / 4; 4 * dword < end; dword++) {
+            now.bytes = is_whole ? 0xf : bytes_within(dword, start, end);
+            check_write(monitor, access, dword, writes[dword], now);
+            if (dword < read_dwords) {
+                check_read(monitor, access, dword, reads[dword].last, now);
+                check_read(monitor, access, dword, reads[dword].other, now);
+            }
+            if (access->kind != WSH_LOAD) writes[dword] = is_whole ? now : merged(writes[dword], now);
+        }
+    }
+}
+
+void wsh_races_access(wsh_monitor *monitor, const wsh_access *access) {
+    stamp now = {.ticket = monitor->checks->counters.issued + 1,
+                 .site = monitor->site->id,
+                 .wave = monitor->wave->index_in_group,
+                 .queue = wsh_lds_queue(monitor->site),
+                 .atomic = access->kind == WSH_ATOMIC};
+    if (access->kind == WSH_LOAD) {
+        if (!sees_all_writes(monitor)) check_dwords(monitor, access, now);
+        if (monitor->wave_count > 1) log_load(monitor, access, now);
+        return;
+    }
+    if (access->kind == WSH_STORE && may_meet_logged_load(monitor, access, now)) empty_log(monitor);
+    check_dwords(monitor, access, now);
+    monitor->checks->barriers.last_write[now.queue] = now.ticket;
+    for (unsigned wave = 0; wave < monitor->wave_count; wave++) wsh_checks_of(monitor, wave)->barriers.sees_all_writes = false;
 }

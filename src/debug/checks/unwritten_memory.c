@@ -43,7 +43,7 @@ WSH_INLINE size_t cell_index(const cells *memory, unsigned lanes, uint32_t offse
 static bool reach_cells(wsh_monitor *monitor, const wsh_access *access, cells *memory) {
     const wsh_wave *wave = monitor->wave;
     if (access->space == WSH_SPACE_LDS) {
-        size_t size = (wsh_access_end(access) + 3) / 4 * sizeof(wsh_origin);
+        size_t size = (access->end + 3) / 4 * sizeof(wsh_origin);
         *memory = (cells){wsh_monitor_reach(monitor, WSH_SHADOW_LDS_ORIGINS, size), wave->group->lds, 0,
                           WSH_ORIGIN_LDS};
         return memory->origins;
@@ -127,6 +127,13 @@ static bool is_exchange(wsh_opcode_id id) {
     }
 }
 
+// Whether every cell from the first lane's to the last lane's is: each then equals the next.
+static bool is_all_written(const wsh_access *access, const cells *lds) {
+    const wsh_origin *first = &lds->origins[access->start / 4];
+    size_t others = (access->end - 1) / 4 - access->start / 4;
+    return *first == WSH_ORIGIN_NONE && memcmp(first, first + 1, others * sizeof *first) == 0;
+}
+
 void wsh_unwritten_access(wsh_monitor *monitor, const wsh_access *access) {
     if (access->space == WSH_SPACE_GLOBAL) {
         if (access->kind != WSH_LOAD) check_global_store(monitor, access);
@@ -134,6 +141,7 @@ void wsh_unwritten_access(wsh_monitor *monitor, const wsh_access *access) {
     }
     cells memory;
     if (!reach_cells(monitor, access, &memory)) return;
+    if (access->space == WSH_SPACE_LDS && access->kind != WSH_STORE && is_all_written(access, &memory)) return;
     if (access->kind == WSH_LOAD)
         follow_load(monitor, access, &memory);
     else if (access->kind == WSH_STORE || is_exchange(wsh_site_opcode(monitor->site)))
