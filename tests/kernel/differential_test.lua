@@ -1,4 +1,5 @@
--- Random C kernels from clang give what their host builds give, bit for bit, and the checks find nothing in them.
+-- Random C kernels from clang give what their host builds give, bit for bit, and the checks find nothing in them
+-- until a wait is deleted.
 -- WAVESH_KERNELS is how many each target gets (1 unless set), from the seed WAVESH_SEED on. With WAVESH_KEEP, a
 -- folder, the files of a kernel that fails are left there.
 local process = require "process"
@@ -16,11 +17,11 @@ local function clang(folder, wave, flags, output)
   return folder / output
 end
 
--- The kernel reaches wavesh as a relocatable object, a linked one or assembly, in turn.
+-- At -O0 the kernel is assembly, a relocatable object or a linked one, in turn. At -O2 it is assembly.
 local function build(folder, case, level)
   local flags = ("--target=amdgcn-amd-amdhsa -mcpu=%s -nogpulib -mcode-object-version=%d %s %s"):format(case.target,
     6 - case.seed // #TARGETS % 3, case.wave == 64 and "-mwavefrontsize64" or "", level)
-  local form = case.seed // 2 % 3
+  local form = level == "-O0" and case.seed // 2 % 3 or 0
   if form == 0 then return clang(folder, case.wave, flags .. " -S", "kernel" .. level .. ".s") end
   local object = clang(folder, case.wave, flags .. " -c", "kernel" .. level .. ".o")
   if form == 1 then return object end
@@ -46,6 +47,18 @@ local function launch(module, kernel, want, checks)
   return result
 end
 
+-- The kernel's first waits for a scalar load and for a vector load stand right before the first uses.
+local WAITS = { [[s_waitcnt lgkmcnt\(0\)|s_wait_kmcnt 0x0]], [[s_waitcnt vmcnt\(\d+\)|s_wait_loadcnt 0x\w+]] }
+
+local function delete_waits(source, kernel, want)
+  for _, wait in ipairs(WAITS) do
+    local first, last = wavesh.pattern(([[(?s)\nfuzz:.*?\K(%s)\n]]):format(wait)):find(source)
+    local module = wavesh.load_string(source:sub(1, first - 1) .. source:sub(last))
+    local finding = launch(module, kernel, want, true).findings[1]
+    test.equal(finding and finding.kind, "wait", "without " .. source:sub(first, last - 1))
+  end
+end
+
 local function check(case)
   local folder <close> = process.folder()
   local kernel = random_kernel(case.seed)
@@ -53,10 +66,12 @@ local function check(case)
   local want = process.output({ clang(folder, case.wave, "-O0 -fexcess-precision=16 -lm", "host") }, kernel.input)
   for _, level in ipairs { "-O0", "-O2" } do
     local passed, why = pcall(function()
-      local module = wavesh.load(build(folder, case, level))
+      local path = build(folder, case, level)
+      local module = wavesh.load(path)
       launch(module, kernel, want, false)
       local finding = launch(module, kernel, want, true).findings[1]
       if finding then error("a check reports: " .. wavesh.json.encode(finding), 0) end
+      if level == "-O2" then delete_waits(process.read(path), kernel, want) end
     end)
     if not passed and os.getenv "WAVESH_KEEP" then
       process.output { "cp", "-rT", folder.path, ("%s/%d"):format(os.getenv "WAVESH_KEEP", case.seed) }

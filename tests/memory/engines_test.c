@@ -14,7 +14,8 @@ enum { SIZE = 4096, TRIALS = 12, USED_VGPRS = 48, USED_SGPRS = 24 };
 
 static bool is_memory(const wsh_opcode *opcode) {
     return opcode->group != WSH_GROUP_salu && opcode->group != WSH_GROUP_valu &&
-           opcode->group != WSH_GROUP_dual && opcode->group != WSH_GROUP_matrix;
+           opcode->group != WSH_GROUP_dual && opcode->group != WSH_GROUP_matrix &&
+           opcode->group != WSH_GROUP_interpolation;
 }
 
 static void every_opcode_has_semantics_or_a_reason(void) {

@@ -368,8 +368,7 @@ const wsh_memory_row *wsh_memory_row_of(wsh_opcode_id id) {
     switch (wsh_opcodes[id].group) {
     case WSH_GROUP_image: return &image;
     case WSH_GROUP_tensor: return &tensor;
-    case WSH_GROUP_export:
-    case WSH_GROUP_interpolation: return &pixels;
+    case WSH_GROUP_export: return &pixels;
     default: return &rows[id];
     }
 }
