@@ -120,8 +120,8 @@ return {
   summary = "Disassemble hex text, a raw binary or a code object",
   usage = "dis [-t TARGET] [OPTION...] [FILE]",
   help = "Prints each instruction with its address and its words, as llvm-objdump does. A comment names any bits that "
-    .. "the text does not show, and any rule that they break. A word that is no instruction prints as .long. Without "
-    .. "a file it reads standard input. A code object needs no -t.\n"
+    .. "the text does not show. A word that is no instruction prints as .long. "
+    .. "Without a file it reads standard input. A code object needs no -t.\n"
     .. "In hex text, eight digits are a dword, and any other run is bytes in memory order.",
   example = "echo cc0f4800 10020501 | wavesh dis -t gfx1100",
   args = { { name = "file", type = "file", default = "-" } },

@@ -1,5 +1,8 @@
 // Machine code as a listing in llvm-objdump's form, which both assemblers take back.
 #include "asm/source/output.h"
+#include "asm/source/recall.h"
+
+#include <stdlib.h>
 
 enum { COMMENT_COLUMN = 64, MAX_COMMENT = WSH_OUTPUT_LINE / 2 };
 
@@ -11,6 +14,7 @@ typedef struct disassembly {
     const uint8_t *bytes;
     size_t size, offset;
     size_t next_label;
+    wsh_recall *recall;
     wsh_output output;
 } disassembly;
 
@@ -60,14 +64,18 @@ static void write_data(disassembly *state, size_t size) {
 static void write_address_and_words(disassembly *state, size_t size) {
     wsh_output *output = &state->output;
     const uint8_t *bytes = state->bytes + state->offset;
-    size_t unit = size % 4 ? 1 : 4;
+    uint64_t address = address_now(state);
     wsh_output_pad(output, COMMENT_COLUMN);
     wsh_text_add(&output->text, "// ");
-    wsh_output_hex(output, address_now(state), address_now(state) >> 48 ? 16 : 12, upper_case);
+    if (address >> 48) wsh_output_hex(output, address >> 48, 4, upper_case);
+    wsh_output_hex(output, address, 12, upper_case);
     wsh_text_add(&output->text, ":");
-    for (size_t i = 0; i < size; i += unit) {
+    for (size_t i = 0; i < size; i += size % 4 ? 1 : 4) {
         wsh_text_add(&output->text, " ");
-        wsh_output_hex(output, unit == 4 ? word_at(bytes + i) : bytes[i], 2 * unit, upper_case);
+        if (size % 4)
+            wsh_output_hex(output, bytes[i], 2, upper_case);
+        else
+            wsh_output_hex(output, word_at(bytes + i), 8, upper_case);
     }
 }
 
@@ -84,7 +92,7 @@ static const wsh_program_label *label_before(const wsh_disassembly_options *opti
 }
 
 static void write_branch_target(disassembly *state, const wsh_inst *inst) {
-    if (!wsh_inst_is_branch(inst)) return;
+    if (inst->size != 4 || !wsh_inst_is_branch(inst)) return;
     uint64_t address =
         address_now(state) + 4 + 4 * wsh_sign_extend(wsh_inst_field(inst, WSH_FIELD_simm16), 16);
     const wsh_program_label *label = label_before(state->options, address);
@@ -96,34 +104,62 @@ static void write_branch_target(disassembly *state, const wsh_inst *inst) {
     wsh_text_add(text, ">");
 }
 
+// Only a lossless listing, which has to say why a line is data, tells of rules that are broken.
 static void write_finding(void *context, const wsh_diag *diag) {
-    wsh_output *output = context;
+    disassembly *state = context;
+    wsh_output *output = &state->output;
+    if (diag->status != WSH_OK && !state->options->lossless) return;
     if (output->text.length - output->line_start > MAX_COMMENT) return;
     wsh_text_add(&output->text, diag->status == WSH_OK ? " ; " : " ; illegal: ");
     wsh_text_add(&output->text, diag->message);
 }
 
+// Returns whether there were none.
+static bool write_findings(disassembly *state, const wsh_inst *inst) {
+    size_t length = state->output.text.length;
+    wsh_inst_check(inst, &(wsh_reporter){write_finding, state});
+    return state->output.text.length == length;
+}
+
+static void write_inst_as_data(disassembly *state, const wsh_inst *inst) {
+    write_data(state, inst->size);
+    write_address_and_words(state, inst->size);
+    wsh_text_add(&state->output.text, " ; ");
+    wsh_output_inst(&state->output, inst);
+    write_findings(state, inst);
+}
+
+static void write_line(disassembly *state, const wsh_inst *inst, wsh_word text) {
+    wsh_text_add(&state->output.text, "\t");
+    wsh_text_append(&state->output.text, text.text, text.length);
+    write_address_and_words(state, inst->size);
+    write_branch_target(state, inst);
+}
+
+// Only what needs no remark is remembered.
+static void write_new_inst(disassembly *state, const wsh_inst *inst) {
+    char buffer[WSH_MAX_INST_TEXT];
+    wsh_word text = {buffer, wsh_inst_text(inst, buffer)};
+    write_line(state, inst, text);
+    bool needs_check = state->options->lossless || wsh_inst_may_hide_bits(inst);
+    if (!needs_check || write_findings(state, inst)) wsh_remember_text(state->recall, inst, text);
+}
+
 static void write_inst(disassembly *state, const wsh_inst *inst) {
-    wsh_output *output = &state->output;
-    bool as_data = state->options->lossless && !wsh_inst_round_trips(inst);
-    if (as_data) {
-        write_data(state, inst->size);
-        write_address_and_words(state, inst->size);
-        wsh_text_add(&output->text, " ; ");
-        wsh_output_inst(output, inst);
-    } else {
-        wsh_text_add(&output->text, "\t");
-        wsh_output_inst(output, inst);
-        write_address_and_words(state, inst->size);
-        write_branch_target(state, inst);
-    }
-    wsh_inst_check(inst, &(wsh_reporter){write_finding, output});
+    wsh_word text = wsh_recall_text(state->recall, inst);
+    if (text.length)
+        write_line(state, inst, text);
+    else if (state->options->lossless && !wsh_inst_round_trips(inst))
+        write_inst_as_data(state, inst);
+    else
+        write_new_inst(state, inst);
 }
 
 size_t wsh_disassemble(const wsh_target *target, const void *bytes, size_t size,
                        const wsh_disassembly_options *options, wsh_writer writer) {
     disassembly state = {.target = target, .options = options, .bytes = bytes, .size = size};
     wsh_output_open(&state.output, writer);
+    state.recall = wsh_recall_new(size);
     size_t undecoded = 0;
     while (state.offset < size) {
         size_t room = write_labels(&state), taken = WSH_MIN(room, 4);
@@ -140,5 +176,6 @@ size_t wsh_disassemble(const wsh_target *target, const void *bytes, size_t size,
         state.offset += taken;
     }
     wsh_output_flush(&state.output);
+    free(state.recall);
     return undecoded;
 }

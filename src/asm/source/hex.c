@@ -10,7 +10,10 @@ typedef struct reader {
 } reader;
 
 static bool is_blank(char c) { return wsh_char_is(c, WSH_CHAR_BLANK); }
-static bool is_separator(char c) { return is_blank(c) || (c && strchr(",[]{}\"'", c)); }
+
+static bool is_separator(char c) {
+    return c == ',' || is_blank(c) || c == '[' || c == ']' || c == '{' || c == '}' || c == '"' || c == '\'';
+}
 
 static size_t count_digits(const char *at, const char *end) {
     size_t count = 0;
@@ -134,9 +137,10 @@ static bool is_between_instructions(wsh_word text) {
 }
 
 static wsh_status read_line(reader *state, wsh_word line, wsh_diag *diag) {
-    wsh_word code = line, comment = take_comment(&code);
-    if (!code.length) return WSH_OK;
     reader before = *state;
+    if (read_tokens(state, line, NULL) == WSH_OK) return WSH_OK; // the usual case, which has no comment
+    *state = before;
+    wsh_word code = line, comment = take_comment(&code);
     if (read_tokens(state, code, diag) == WSH_OK) return WSH_OK;
     *state = before;
     if (code.text[code.length - 1] != ':' && take_address(state, &line))

@@ -18,6 +18,7 @@ core_sources += \
   src/asm/source/macro.c \
   src/asm/source/output.h \
   src/asm/source/program.c \
+  src/asm/source/recall.c src/asm/source/recall.h \
   src/asm/source/register_count.c src/asm/source/register_count.h \
   src/asm/source/scan.c src/asm/source/scan.h \
   src/asm/source/section.c \

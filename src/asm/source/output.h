@@ -48,7 +48,8 @@ static inline void wsh_output_inst(wsh_output *output, const wsh_inst *inst) {
 // Exactly `count` digits, from `alphabet`.
 static inline void wsh_output_hex(wsh_output *output, uint64_t value, unsigned count, const char *alphabet) {
     char *digits = output->buffer + output->text.length;
-    for (unsigned i = count; i-- > 0; value >>= 4) digits[i] = alphabet[value & 15];
+#pragma GCC unroll 16
+    for (unsigned i = 0; i < count; i++) digits[i] = alphabet[value >> 4 * (count - 1 - i) & 15];
     output->text.length += count;
 }
 

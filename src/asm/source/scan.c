@@ -11,6 +11,10 @@ __extension__ const uint8_t wsh_char_classes[256] = {
     ['/'] = WSH_CHAR_COMMENT,
 };
 
+const uint8_t wsh_digit_values[256] = {
+    ['0'] = 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, ['A'] = 26, 27, 28, 29, 30, 31, ['a'] = 26, 27, 28, 29, 30, 31,
+};
+
 bool wsh_word_is_any_case(wsh_word word, const char *text) {
     for (size_t i = 0; i < word.length; i++)
         if (!text[i] || wsh_lower(word.text[i]) != wsh_lower(text[i])) return false;

@@ -33,16 +33,13 @@ enum {
 };
 
 extern const uint8_t wsh_char_classes[256];
+extern const uint8_t wsh_digit_values[256]; // 16 more than the value, and 0 for no digit
 
 WSH_INLINE bool wsh_char_is(char c, unsigned classes) { return wsh_char_classes[(uint8_t)c] & classes; }
 WSH_INLINE char wsh_lower(char c) { return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c; }
 
 // The value of a digit in any base up to 16; 16 for another character.
-WSH_INLINE unsigned wsh_digit_value(char c) {
-    if (c >= '0' && c <= '9') return c - '0';
-    c = wsh_lower(c);
-    return c >= 'a' && c <= 'f' ? c - 'a' + 10 : 16;
-}
+WSH_INLINE unsigned wsh_digit_value(char c) { return wsh_digit_values[(uint8_t)c] ^ 16; }
 
 WSH_INLINE wsh_word wsh_word_of(const char *text) { return (wsh_word){text, strlen(text)}; }
 

@@ -1,0 +1,95 @@
+-- wavesh asm and wavesh dis beside llvm-mc, on the same mixed lines. Each figure is for the whole process with its
+-- output discarded: the least CPU time of several runs, and peak resident memory.
+local llvm = require "llvm"
+local process = require "process"
+local wavesh = require "wavesh"
+
+local LINES, GROWTH, ATTEMPTS = 200000, 10, 3
+local isa = wavesh.target "gfx1100"
+
+if not (process.installed "llvm-mc-22" and process.installed "/usr/bin/time") then
+  return print "Assembler: skipped, for it needs llvm-mc-22 and GNU time"
+end
+
+-- What compilers emit most, with random registers (V, S) and numbers (N).
+local COMMON = {
+  "v_add_f32 vV, vV, vV", "v_mul_f32 vV, 0x3fN, vV", "v_fma_f32 vV, -vV, |vV|, sS", "v_mov_b32 vV, N",
+  "v_cndmask_b32 vV, vV, vV, vcc_lo", "v_cmp_lt_u32 sS, vV, vV", "v_add_co_u32 vV, vcc_lo, sS, vV",
+  "v_pk_fma_f16 vV, vV, vV, vV op_sel_hi:[1,0,1]", "v_mov_b32 vV, vV row_shr:1 bound_ctrl:1",
+  "v_dual_mul_f32 v0, v1, v2 :: v_dual_mov_b32 v3, sS", "s_add_i32 sS, sS, N", "s_cbranch_scc1 N",
+  "s_waitcnt vmcnt(1) lgkmcnt(0)", "s_delay_alu instid0(VALU_DEP_1) | instskip(NEXT) | instid1(VALU_DEP_2)",
+  "s_load_b32 sS, s[4:5], 0xN", "global_load_b32 vV, vV, s[2:3] offset:N", "ds_store_b32 vV, vV offset:N",
+  "buffer_store_b32 vV, vV, s[8:11], sS offen",
+}
+
+local function common_line()
+  local limits = { V = 255, S = 100, N = 999 }
+  return (COMMON[math.random(#COMMON)]:gsub("([vsxf :])([VSN])%f[%W]", function(before, kind)
+    return before .. math.random(0, limits[kind])
+  end))
+end
+
+-- Every other line is any opcode of the target.
+local function mixed_source()
+  math.randomseed(1)
+  local examples, lines = {}, {}
+  for _, mnemonic in ipairs(isa:mnemonics()) do
+    local example = isa:opcode(mnemonic).example
+    if isa:encode(example) then examples[#examples + 1] = example end
+  end
+  for index = 1, LINES do lines[index] = index % 2 == 0 and common_line() or examples[math.random(#examples)] end
+  return table.concat(lines, "\n") .. "\n"
+end
+
+-- A line for each instruction, as llvm-mc --disassemble takes them.
+local function hex_text(path)
+  return (process.output({ os.getenv "WAVESH", "asm", "-t", isa.name, path }):gsub("[^\n]*%[(0x[^]]*)%]", "%1"))
+end
+
+local function measure(command, attempts)
+  local words, best = {}, { seconds = math.huge }
+  for index, word in ipairs(command) do words[index] = process.quote(word) end
+  -- GNU time counts in hundredths of a second, and bash in thousandths.
+  local script = ("TIMEFORMAT='%%3U %%3S'; time /usr/bin/time -f %%M %s >/dev/null"):format(table.concat(words, " "))
+  for _ = 1, attempts do
+    local result = process.run { "env", "LC_ALL=C", "bash", "-c", script }
+    assert(result.status == 0, result.err)
+    local kibibytes, user, system = result.err:match "(%d+)\n(%S+) (%S+)\n$"
+    best = { seconds = math.min(best.seconds, user + system), mebibytes = kibibytes / 1024 }
+  end
+  return best
+end
+
+local rows = {}
+
+local function add_row(task, unit, ours, other, ratio, goal, is_met)
+  rows[#rows + 1] = {
+    task = task,
+    wavesh = ("%.3g %s"):format(ours, unit),
+    against = ("%.3g %s"):format(other, unit),
+    ratio = ("%.1f"):format(ratio),
+    goal = ("%s, %s"):format(goal, is_met and "met" or "MISSED"),
+  }
+end
+
+local function compare(subcommand, flag, speed_goal, path)
+  local function wavesh_on(file) return { os.getenv "WAVESH", subcommand, "-t", isa.name, file } end
+  local ours, theirs = measure(wavesh_on(path), 2 * ATTEMPTS), measure(llvm.mc(isa, flag, path), ATTEMPTS - 1)
+  local large = measure(wavesh_on(process.write(path .. ".large", process.read(path):rep(GROWTH))), 1)
+  for _, figure in ipairs { { "seconds", "time", "s", speed_goal }, { "mebibytes", "memory", "MiB", 3 } } do
+    local key, name, unit, goal = table.unpack(figure)
+    local gain, growth = theirs[key] / ours[key], large[key] / ours[key]
+    add_row(("%s %s, llvm-mc"):format(subcommand, name), unit, ours[key], theirs[key], gain, goal .. " or more", gain >= goal)
+    add_row(("%s %s at %dx, 1x"):format(subcommand, name, GROWTH), unit, large[key], ours[key], growth, "about 10 or less",
+      growth <= 1.25 * GROWTH)
+  end
+end
+
+local folder <close> = process.folder()
+local source = process.write(folder / "mixed.s", mixed_source())
+compare("asm", "-show-encoding", 10, source)
+compare("dis", "--disassemble", 5, process.write(folder / "mixed.hex", hex_text(source)))
+
+print(("Assembler, %s, %d lines"):format(isa.name, LINES))
+local function number(key) return { key = key, align = "right" } end
+wavesh.tabular.write({ "task", number "wavesh", number "against", number "ratio", "goal" }, rows)
