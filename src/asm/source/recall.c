@@ -17,11 +17,14 @@ struct wsh_recall {
     char text[TEXT_SIZE];
 };
 
-wsh_recall *wsh_recall_new(size_t code_size) { return code_size < SHORTEST_CODE ? NULL : calloc(1, sizeof(wsh_recall)); }
+wsh_recall *wsh_recall_new(size_t code_size) {
+    return code_size < SHORTEST_CODE ? NULL : calloc(1, sizeof(wsh_recall));
+}
 
 static size_t place_of(const wsh_inst *inst) {
     uint64_t hash = 0;
-    for (size_t i = 0; i < inst->size / 4U; i++) hash = (hash ^ hash >> 29 ^ inst->words[i]) * UINT64_C(0x9e3779b97f4a7c15);
+    for (size_t i = 0; i < inst->size / 4U; i++)
+        hash = (hash ^ hash >> 29 ^ inst->words[i]) * UINT64_C(0x9e3779b97f4a7c15);
     return hash >> (64 - SLOT_BITS);
 }
 
@@ -44,4 +47,3 @@ void wsh_remember_text(wsh_recall *recall, const wsh_inst *inst, wsh_word text) 
     memcpy(recall->text + recall->text_size, text.text, text.length);
     recall->text_size += text.length;
 }
-

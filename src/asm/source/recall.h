@@ -1,12 +1,13 @@
-// The text of the instructions that a disassembly has printed. Code repeats itself, and a look-up costs far less
-// than printing.
+// The text of the instructions that a disassembly has printed. Code repeats itself, and a look-up costs far
+// less than printing.
 #ifndef WSH_ASM_SOURCE_RECALL_H
 #define WSH_ASM_SOURCE_RECALL_H
 
 #include "asm/inst.h"
 #include "asm/source/scan.h"
 
-// For one target. It forgets freely. Release it with free(); every function takes a null one, which knows nothing.
+// For one target. It forgets freely. Release it with free(); every function takes a null one, which knows
+// nothing.
 typedef struct wsh_recall wsh_recall;
 
 // Null where the code is too short to gain from one, or memory is short.

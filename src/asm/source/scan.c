@@ -12,7 +12,8 @@ __extension__ const uint8_t wsh_char_classes[256] = {
 };
 
 const uint8_t wsh_digit_values[256] = {
-    ['0'] = 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, ['A'] = 26, 27, 28, 29, 30, 31, ['a'] = 26, 27, 28, 29, 30, 31,
+    ['0'] = 16, 17, 18, 19, 20, 21,         22, 23, 24, 25, ['A'] = 26,
+    27,         28, 29, 30, 31, ['a'] = 26, 27, 28, 29, 30, 31,
 };
 
 bool wsh_word_is_any_case(wsh_word word, const char *text) {
