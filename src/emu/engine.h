@@ -18,6 +18,7 @@ wsh_engine wsh_best_engine(void);
 // Put before a short loop of known length in which no pass depends on another, even where a result overwrites
 // its own source.
 #ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed" // a loop that stays scalar is still right
 #define WSH_VECTORISE _Pragma("clang loop vectorize(assume_safety)")
 #else
 #define WSH_VECTORISE _Pragma("GCC ivdep") _Pragma("GCC unroll 4")

@@ -22,9 +22,17 @@ local INTEGER = [[
   v_add3_u32 v5, v4, v5, v0
   v_max_u32 v6, v5, v1
   v_sub_nc_u32 v7, v7, v6]]
-local COMPARE = "v_cmp_lt_f32 vcc_lo, v0, v8\nv_cndmask_b32 v1, v8, v9, vcc_lo\nv_cmp_gt_u32 s2, 7, v9\nv_cndmask_b32 v2, 0, v9, s2"
-local CARRY = "v_add_co_u32 v0, vcc_lo, s2, v0\nv_add_co_ci_u32 v1, vcc_lo, s3, v1, vcc_lo"
-local DUAL = "v_dual_fmac_f32 v0, v8, v9 :: v_dual_fmac_f32 v1, v9, v8\nv_dual_mul_f32 v2, v8, v9 :: v_dual_mov_b32 v3, v9"
+local COMPARE = [[
+  v_cmp_lt_f32 vcc_lo, v0, v8
+  v_cndmask_b32 v1, v8, v9, vcc_lo
+  v_cmp_gt_u32 s2, 7, v9
+  v_cndmask_b32 v2, 0, v9, s2]]
+local CARRY = [[
+  v_add_co_u32 v0, vcc_lo, s2, v0
+  v_add_co_ci_u32 v1, vcc_lo, s3, v1, vcc_lo]]
+local DUAL = [[
+  v_dual_fmac_f32 v0, v8, v9 :: v_dual_fmac_f32 v1, v9, v8
+  v_dual_mul_f32 v2, v8, v9 :: v_dual_mov_b32 v3, v9]]
 
 local loops = {
   { "f32 FMA", FMA, goal = 5 },

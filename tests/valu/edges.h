@@ -47,7 +47,7 @@ static inline uint64_t edge_float(wsh_random *random, const wsh_fp_format *forma
                                 top};
     const uint64_t exponent = choices[below(random, WSH_COUNT(choices))];
     const uint64_t fraction = exponent == top && !nans ? 0 : edge_fraction(random, digits);
-    return (below(random, 2) ? wsh_fp_sign_bit(format) : 0) | exponent << digits | fraction;
+    return (below(random, 2) ? wsh_fp_sign_bit(format) : 0) | wsh_deposit(fraction, digits % 64, format->exponent_bits, exponent);
 }
 
 #endif

@@ -39,11 +39,14 @@ same("gfx1030", "v_fmamk_f16 v0, v2, 0x1234, v3", "v_fma_f16 v0, v2, 0x1234, v3"
 same("gfx1030", "v_pk_fmac_f16 v0, v2, v3", "v_pk_fma_f16 v0, v2, v3, v0")
 same("gfx1100", "v_mov_b32 v0, v2 dpp8:[7,6,5,4,3,2,1,0]", "v_mov_b32 v0, v2 row_half_mirror bound_ctrl:1")
 same("gfx1100", "v_fmac_f32 v0, v2, v3 row_xmask:1", "v_fma_f32_e64_dpp v0, v2, v3, v0 quad_perm:[1,0,3,2]")
-same("gfx1100", "v_pk_mul_f16 v0, v2, v3 op_sel:[1,0] neg_hi:[0,1]", "v_mul_f16 v0.l, v2.h, v3.l; v_mul_f16 v0.h, v2.h, -v3.h")
+same("gfx1100", "v_pk_mul_f16 v0, v2, v3 op_sel:[1,0] neg_hi:[0,1]",
+  "v_mul_f16 v0.l, v2.h, v3.l; v_mul_f16 v0.h, v2.h, -v3.h")
 same("gfx1100", "v_fma_mixhi_f16 v0, v2, v3, v4 op_sel:[1,0,0] op_sel_hi:[1,1,1]", "v_fma_f16 v0.h, v2.h, v3.l, v4.l")
 same("gfx1100", "v_fma_mix_f32 v0, v2, |v3|, -v4", "v_fma_f32 v0, v2, |v3|, -v4")
-same("gfx1100", "v_dual_fmac_f32 v0, v2, v3 :: v_dual_max_f32 v1, v5, v4", "v_fmac_f32 v0, v2, v3; v_max_f32 v1, v5, v4")
-same("gfx1250", "v_dual_fma_f64 v[0:1], -v[2:3], v[4:5], v[0:1] :: v_dual_mov_b32 v8, v1", "v_fma_f64 v[0:1], -v[2:3], v[4:5], v[0:1]")
+same("gfx1100", "v_dual_fmac_f32 v0, v2, v3 :: v_dual_max_f32 v1, v5, v4",
+  "v_fmac_f32 v0, v2, v3; v_max_f32 v1, v5, v4")
+same("gfx1250", "v_dual_fma_f64 v[0:1], -v[2:3], v[4:5], v[0:1] :: v_dual_mov_b32 v8, v1",
+  "v_fma_f64 v[0:1], -v[2:3], v[4:5], v[0:1]")
 same("gfx1200", "v_minimum3_f32 v0, v2, v3, v4", "v_minimum_f32 v8, v2, v3; v_minimum_f32 v0, v8, v4")
 same("gfx942", "v_pk_fma_f32 v[0:1], v[2:3], v[4:5], v[0:1]", "v_fma_f32 v0, v2, v4, v0; v_fma_f32 v1, v3, v5, v1")
 same("gfx942", "v_accvgpr_write_b32 a1, v2; v_accvgpr_mov_b32 a2, a1; v_accvgpr_read_b32 v0, a2", "v_mov_b32 v0, v2")

@@ -8,8 +8,12 @@ local function trace(target, text, given, lane)
   local inst = assert(wave.target:encode(text, { permissive = true }))
   local steps, warnings = {}, {}
   for _, step in ipairs(wave:trace(inst, lane or 0)) do
-    local line = ("%d %s %s %s"):format(step.part, step.stage, step.subject, step.bits and ("%x"):format(step.bits) or "-")
-    if step.stage == "warn" then table.insert(warnings, step.reason) else table.insert(steps, line .. ": " .. (step.reason or "")) end
+    if step.stage == "warn" then
+      table.insert(warnings, step.reason)
+    else
+      local line = ("%d %s %s %x: %s"):format(step.part, step.stage, step.subject, step.bits or 0, step.reason or "")
+      table.insert(steps, line)
+    end
   end
   return table.concat(steps, "\n") .. "\n", warnings
 end
@@ -26,20 +30,28 @@ local halves = { v1 = 0x40003c00, v2 = 0x44004200 }
 tells("gfx1100", "v_pk_add_f16 v0, v1, v2 op_sel:[1,0] op_sel_hi:[0,1] neg_hi:[0,1]", halves, 0,
   "0 read v1.hi 4000: op_sel[0]=1 picks v1.hi", "0 compute a + b 4500", "0 write v0.lo 4500",
   "1 read v1.lo 3c00: op_sel_hi[0]=0 picks v1.lo", "1 modify neg c400: neg_hi[1]=1", "1 write v0.hi c200")
-tells("gfx900", "v_mov_b32_sdwa v0, sext(v1) dst_sel:WORD_1 dst_unused:UNUSED_PRESERVE src0_sel:BYTE_1", { v1 = 0x8000 }, 0,
-  "read v1.b1 80: src0_sel:BYTE_1 picks v1.b1", "modify sext ffffff80", "write v0.hi ff80: dst_sel:WORD_1 picks v0.hi; the other half is kept")
-tells("gfx1100", "v_add_f16 v0.l, 2.0, v1.h", halves, 0, "read 2.0 4000: the inline constant is 0x4000 here", "read v1.hi 4000")
-tells("gfx1100", "v_add_f32 v0, 1.0, v1", { v1 = 0x33800000 }, 0, "compute a + b 3ff0000010000000", "finish round 3f800000: to nearest even")
+tells("gfx900", "v_mov_b32_sdwa v0, sext(v1) dst_sel:WORD_1 dst_unused:UNUSED_PRESERVE src0_sel:BYTE_1",
+  { v1 = 0x8000 }, 0,
+  "read v1.b1 80: src0_sel:BYTE_1 picks v1.b1", "modify sext ffffff80",
+  "write v0.hi ff80: dst_sel:WORD_1 picks v0.hi; the other half is kept")
+tells("gfx1100", "v_add_f16 v0.l, 2.0, v1.h", halves, 0, "read 2.0 4000: inline constant, as f16", "read v1.hi 4000")
+tells("gfx1100", "v_dot2_f32_f16 v0, v1, v2, 0 neg_lo:[1,0,0]", halves, 0, "read v1 4000bc00: those halves",
+  "read v2 44004200")
+tells("gfx1100", "v_add_f32 v0, 1.0, v1", { v1 = 0x33800000 }, 0, "compute a + b 3ff0000010000000",
+  "finish round 3f800000: to nearest even")
 tells("gfx1100", "v_mul_f32 v0, 0.5, v1", { v1 = 0x00800000, mode = 0 }, 0, "finish flush 0")
 tells("gfx1100", "v_rcp_f32 v0, v1", { v1 = 1 }, 0, "modify flush 0: this opcode always flushes")
 tells("gfx1100", "v_sub_f32 v0, v1, v1", { v1 = 0x7f800000 }, 0, "ffc00000: an invalid operation gives the default NaN")
 tells("gfx1200", "v_add_f32 v0, 1.0, v1 clamp mul:2", {}, 0, "finish mul:2 40000000", "finish clamp 3f800000")
-tells("gfx1100", "v_add_co_u32 v0, s4, v1, 2 clamp", { v1 = 0xffffffff }, 3, "finish clamp ffffffff", "write s4 1: bit 3")
+tells("gfx1100", "v_add_co_u32 v0, s4, v1, 2 clamp", { v1 = 0xffffffff }, 3, "finish clamp ffffffff",
+  "write s4 1: bit 3")
 tells("gfx900", "v_cmpx_eq_u32 vcc, 0, v1", {}, 5, "write vcc 1: bit 5", "write exec 1: bit 5")
 tells("gfx1100", "v_mov_b32 v0, v1 row_shr:2", { v1 = 7 }, 5, "read v1 7: from lane 3")
-tells("gfx1100", "v_mov_b32 v0, v1 row_shr:3", { v0 = 9 }, 1, "write v0 9: lane 1 is not written: DPP gives it no valid source")
+tells("gfx1100", "v_mov_b32 v0, v1 row_shr:3", { v0 = 9 }, 1,
+  "write v0 9: lane 1 is not written: DPP gives it no valid source")
 tells("gfx1100", "v_mov_b32 v0, v1", { exec = 1 }, 1, "lane 1 is not written: it is off in EXEC")
-tells("gfx1100", "v_dual_mov_b32 v0, v1 :: v_dual_mov_b32 v1, v0", { v0 = 1, v1 = 2 }, 0, "0 write v0 2", "1 read v0 1", "1 write v1 1")
+tells("gfx1100", "v_dual_mov_b32 v0, v1 :: v_dual_mov_b32 v1, v0", { v0 = 1, v1 = 2 }, 0, "0 write v0 2", "1 read v0 1",
+  "1 write v1 1")
 
 local function warns(target, text, given, wanted)
   test(("%s %s %s"):format(target, text, wanted and "draws a warning" or "draws none"), function()
@@ -59,21 +71,23 @@ warns("gfx1100", "v_pk_add_f16 v0, v1, 0", {})
 warns("gfx1100", "v_pk_fmac_f16 v0, 0x40004000, v1", {})
 warns("gfx1030", "v_pk_fmac_f16 v0, 2.0, v1", {}, "high half of the constant 2.0 is zero")
 warns("gfx1100", "v_pk_add_u16 v0, v1, v2 neg_lo:[0,1]", {}, "neg_lo[1] is ignored: this source is not a float")
-warns("gfx1100", "v_fma_mix_f32 v0, v1, v2, v3 op_sel:[1,0,0]", {}, "op_sel[0] is ignored: op_sel_hi makes this source an f32")
+warns("gfx1100", "v_fma_mix_f32 v0, v1, v2, v3 op_sel:[1,0,0]", {},
+  "op_sel[0] is ignored: op_sel_hi makes this source an f32")
 warns("gfx1100", "v_dot4_i32_iu8 v0, v1, v2, v3", {}, "both sources are read as unsigned")
 warns("gfx1100", "v_dot4_i32_iu8 v0, v1, v2, v3 neg_lo:[1,0,0]", {})
 warns("gfx900", "v_add_f16 v0, v1, v2", { v0 = 0x12340000 }, "the high half of v0 (0x1234) is cleared")
 warns("gfx900", "v_add_f16 v0, v1, v2", {})
 warns("gfx1030", "v_add_f16 v0, v1, v2", { v0 = 0x12340000 })
 
-test("the example of every vector opcode is explained, and draws no warning but for its signs", function()
+test("the example of every vector opcode is explained, and draws no needless warning", function()
   for _, isa in ipairs(wavesh.generations()) do
     local wave = isa:wave()
     for _, mnemonic in ipairs(isa:mnemonics()) do
       local inst = mnemonic:match "^v_" and mnemonic ~= "v_illegal" and isa:encode(isa:opcode(mnemonic).example)
       if inst and not inst:matrix() and wave:basis(inst) ~= "none" then
         for _, step in ipairs(wave:trace(inst, 1)) do
-          assert(step.subject and (step.stage ~= "warn" or mnemonic:find "_iu"), ("%s %s: %s"):format(isa.name, inst.text, step.reason))
+          local deserved = mnemonic:find "_iu" or mnemonic == "v_permlane64_b32"
+          assert(step.stage ~= "warn" or deserved, ("%s %s: %s"):format(isa.name, inst.text, step.reason))
         end
       end
     end

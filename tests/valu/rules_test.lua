@@ -24,7 +24,8 @@ local function case(target, text, given, want)
       for place, value in pairs(want) do
         local register, lane = place:match "^(v%d+)%[(%d+)%]$"
         local in_lanes = register or place:match "^[va][%d[]"
-        test.equal(wave:get(register or place, in_lanes and (tonumber(lane) or 0) or nil), value, engine .. " " .. place)
+        local got = wave:get(register or place, in_lanes and (tonumber(lane) or 0) or nil)
+        test.equal(got, value, engine .. " " .. place)
       end
     end
   end)
@@ -32,16 +33,26 @@ end
 
 -- The legacy multiply-add: rounded twice as mac, once as fmac, and zero times infinity is zero.
 local close = { v0 = 0xbf801000, v1 = 0x3f800800, v2 = 0x3f800800 }
-for target, mnemonic in pairs { gfx600 = "v_mac_legacy_f32", gfx700 = "v_mac_legacy_f32", gfx1010 = "v_mac_legacy_f32" } do
-  case(target, mnemonic .. " v0, v1, v2", close, { v0 = 0 })
+for _, target in ipairs { "gfx600", "gfx700", "gfx1010" } do
+  case(target, "v_mac_legacy_f32 v0, v1, v2", close, { v0 = 0 })
   case(target, "v_mad_legacy_f32 v3, v1, v2, v0", close, { v3 = 0 })
-  case(target, mnemonic .. " v0, 0, v2", { v0 = TWO, v2 = INF }, { v0 = TWO })
+  case(target, "v_mac_legacy_f32 v0, 0, v2", { v0 = TWO, v2 = INF }, { v0 = TWO })
 end
 for target, mnemonic in pairs { gfx1030 = "v_fmac_legacy_f32", gfx1100 = "v_fmac_dx9_zero_f32" } do
   case(target, mnemonic .. " v0, v1, v2", close, { v0 = 0x33800000 })
   case(target, "v_fma_legacy_f32 v3, v1, v2, v0", close, { v3 = 0x33800000 })
   case(target, mnemonic .. " v0, 0, v2", { v0 = TWO, v2 = INF }, { v0 = TWO })
 end
+test("the legacy multiply-add is VOP2 opcode 6, which gfx8 and gfx9 give to another instruction", function()
+  local bytes = wavesh.target("gfx600"):encode("v_mac_legacy_f32 v0, v1, v2").bytes
+  test.equal(bytes, string.pack("<I4", 6 << 25 | 2 << 9 | 257))
+  for target, mnemonic in pairs { gfx700 = "v_mac_legacy_f32", gfx1010 = "v_mac_legacy_f32",
+    gfx1030 = "v_fmac_legacy_f32", gfx1100 = "v_fmac_dx9_zero_f32" } do
+    test.equal(wavesh.target(target):decode(bytes).mnemonic, mnemonic)
+    test.equal(wavesh.target("gfx803"):encode(mnemonic .. " v0, v1, v2"), nil)
+    test.equal(wavesh.target("gfx900"):encode(mnemonic .. " v0, v1, v2"), nil)
+  end
+end)
 case("gfx900", "v_mad_f32 v0, v1, 0.5, v2", { v1 = 0x00800000, v2 = 0x00800000 }, { v0 = 0x00800000 })
 case("gfx900", "v_madmk_f32 v0, v1, 0x40400000, v2", { v1 = TWO, v2 = ONE }, { v0 = 0x40e00000 })
 case("gfx1100", "v_mullit_f32 v0, v1, v1, 0", { v1 = ONE }, { v0 = SIGN | MAX })
@@ -61,7 +72,8 @@ case("gfx1100", "v_pk_mul_f16 v0, v1, v2 clamp", halves, { v0 = 0x3c003c00 })
 case("gfx1100", "v_add_f16 v0.h, -v1.h, v2.l", halves, { v0 = 0x3c00bbbb })
 case("gfx1100", "v_add_f16 v0.l, s1, v2.l op_sel:[1,0,0]", { s1 = 0x40003c00, v2 = 0x4200 }, { v0 = 0x4500 })
 case("gfx1100", "v_swap_b16 v1.h, v2.l", halves, { v1 = 0x42003c00, v2 = 0x44004000 })
-case("gfx1100", "v_cndmask_b32 v0, -v1, |v2|, s0", { v1 = 1, v2 = SIGN | SNAN, s0 = 2 }, { v0 = SIGN | 1, ["v0[1]"] = SNAN })
+case("gfx1100", "v_cndmask_b32 v0, -v1, |v2|, s0", { v1 = 1, v2 = SIGN | SNAN, s0 = 2 },
+  { v0 = SIGN | 1, ["v0[1]"] = SNAN })
 case("gfx1100", "v_fma_mix_f32 v0, -|v1|, 2.0, 1.0 op_sel:[1,0,0] op_sel_hi:[1,0,1]", halves, { v0 = 0xc0400000 })
 case("gfx900", "v_mad_mixhi_f16 v0, v1, v2, v1 op_sel_hi:[1,1,1]", halves, { v0 = 0x4400bbbb })
 local dwords = { v2 = ONE, v3 = TWO, v4 = HALF, v5 = 0x40800000, s0 = ONE, s1 = TWO }
@@ -83,17 +95,21 @@ case("gfx1200", "v_s_rcp_f16 s0, s1", { s0 = 0xffffffff, s1 = 0x4000, exec = 0 }
 local bytes = { v0 = 0xaabbccdd, v1 = 0x1280f034, v2 = 1 }
 case("gfx900", "v_mov_b32_sdwa v0, sext(v1) src0_sel:BYTE_2", bytes, { v0 = 0xffffff80 })
 case("gfx900", "v_mov_b32_sdwa v0, v1 dst_sel:BYTE_1 dst_unused:UNUSED_PAD src0_sel:BYTE_1", bytes, { v0 = 0xf000 })
-case("gfx900", "v_mov_b32_sdwa v0, v1 dst_sel:BYTE_1 dst_unused:UNUSED_SEXT src0_sel:BYTE_1", bytes, { v0 = 0xfffff000 })
+case("gfx900", "v_mov_b32_sdwa v0, v1 dst_sel:BYTE_1 dst_unused:UNUSED_SEXT src0_sel:BYTE_1", bytes,
+  { v0 = 0xfffff000 })
 case("gfx803", "v_mov_b32_sdwa v0, v1 dst_sel:WORD_1 dst_unused:UNUSED_PRESERVE", bytes, { v0 = 0xf034ccdd })
-case("gfx1030", "v_mul_f16_sdwa v0, -v1, v2 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:WORD_1", halves, { v0 = 0xc6000000 })
+case("gfx1030", "v_mul_f16_sdwa v0, -v1, v2 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:WORD_1", halves,
+  { v0 = 0xc6000000 })
 case("gfx900", "v_cmp_lt_i32_sdwa s[0:1], sext(v1), v2 src0_sel:WORD_0", bytes, { ["s[0:1]"] = -1 })
 
 -- DPP.
 local lanes = { v0 = 99, v1 = LANE }
 case("gfx900", "v_mov_b32 v0, v1 wave_shr:1", lanes, { v0 = 99, ["v0[16]"] = 15, ["v0[63]"] = 62 })
 case("gfx900", "v_mov_b32 v0, v1 wave_rol:1", lanes, { v0 = 1, ["v0[63]"] = 0 })
-case("gfx900", "v_mov_b32 v0, v1 row_bcast:15 row_mask:0xa", lanes, { ["v0[20]"] = 15, ["v0[40]"] = 99, ["v0[50]"] = 47 })
-case("gfx900", "v_mov_b32 v0, v1 row_bcast:31 row_mask:0xc", lanes, { ["v0[20]"] = 99, ["v0[40]"] = 31, ["v0[50]"] = 31 })
+case("gfx900", "v_mov_b32 v0, v1 row_bcast:15 row_mask:0xa", lanes,
+  { ["v0[20]"] = 15, ["v0[40]"] = 99, ["v0[50]"] = 47 })
+case("gfx900", "v_mov_b32 v0, v1 row_bcast:31 row_mask:0xc", lanes,
+  { ["v0[20]"] = 99, ["v0[40]"] = 31, ["v0[50]"] = 31 })
 case("gfx900", "v_mov_b32 v1, v1 row_ror:3 bank_mask:0x9", lanes, { v1 = 13, ["v1[4]"] = 4, ["v1[31]"] = 28 })
 case("gfx90a", "v_mov_b32 v0, v1 row_newbcast:2", lanes, { v0 = 2, ["v0[63]"] = 50 })
 case("gfx942", "v_mov_b64 v[2:3], v[0:1] row_newbcast:2", lanes, { ["v2[20]"] = 99, ["v3[20]"] = 18 })
@@ -118,7 +134,8 @@ case("gfx1100", "v_cmp_class_f32 vcc_lo, v1, v2", { v1 = 1, v2 = 0x80, mode = 0 
 -- Dual issue.
 case("gfx1100", "v_dual_mov_b32 v0, v1 :: v_dual_mov_b32 v1, v0", { v0 = 1, v1 = 2 }, { v0 = 2, v1 = 1 })
 case("gfx1100", "v_dual_mov_b32 v0, 7 :: v_dual_add_nc_u32 v1, v0, v0", { v0 = 1 }, { v0 = 7, v1 = 2 })
-case("gfx1100", "v_dual_fmac_f32 v0, v1, v2 :: v_dual_mov_b32 v1, 0", { v0 = ONE, v1 = TWO, v2 = TWO }, { v0 = 0x40a00000, v1 = 0 })
+case("gfx1100", "v_dual_fmac_f32 v0, v1, v2 :: v_dual_mov_b32 v1, 0", { v0 = ONE, v1 = TWO, v2 = TWO },
+  { v0 = 0x40a00000, v1 = 0 })
 
 -- omod and clamp.
 case("gfx900", "v_add_f32 v0, v1, v1 mul:4", { v1 = ONE }, { v0 = TWO })

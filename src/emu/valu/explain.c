@@ -80,11 +80,13 @@ static void name_selector(const wsh_valu_op *op, const char *selector, unsigned 
 static void explain_constant(const wsh_valu_op *op, unsigned source, const wsh_input *input,
                              wsh_text *reason) {
     const wsh_operand *operand = wsh_valu_source(op, source);
-    const int digits = operand->value >> 32 ? 16 : 8;
     add_clause(reason);
-    wsh_text_printf(
-        reason, "%s is 0x%0*llx here", operand->kind == WSH_LITERAL ? "the literal" : "the inline constant",
-        input->picked_by || input->low ? digits : input->width / 4, (unsigned long long)operand->value);
+    wsh_text_add(reason, operand->kind == WSH_LITERAL ? "literal" : "inline constant");
+    if (input->picked_by || input->low)
+        wsh_text_printf(reason, " 0x%0*llx", operand->value >> 32 ? 16 : 8,
+                        (unsigned long long)operand->value);
+    else
+        wsh_text_printf(reason, ", as %s", wsh_type_name(input->type));
 }
 
 static void explain_gather(const story *told, unsigned source, wsh_step *step, wsh_text *reason) {
@@ -164,6 +166,26 @@ static void explain_source(const story *told, unsigned source, unsigned half, un
         else
             wsh_trace(told->tracer, step, "%s", stages[i].reason);
     }
+}
+
+// An opcode such as a dot product takes a pair whole. Its halves are told apart only if they were touched.
+static void explain_pair(const story *told, unsigned source) {
+    const wsh_valu_op *op = told->op;
+    const wsh_input *inputs = op->inputs[source];
+    const wsh_input_record *values = told->record.inputs[source];
+    bool touched = op->gather.sources >> source & 1;
+    for (unsigned half = 0; half < 2; half++)
+        touched |=
+            inputs[half].low != half * inputs[half].width || values[half].flushed != values[half].picked;
+    for (unsigned half = 0; half < 2 && touched; half++) explain_source(told, source, half, 0);
+
+    char name[WSH_MAX_OPERAND_NAME];
+    wsh_valu_name_bits(op, WSH_SRC0 + source, 0, 64, name);
+    wsh_step step =
+        step_with(WSH_STAGE_READ, 0, name, wsh_type_name(wsh_valu_source(op, source)->type),
+                  wsh_deposit(values[0].flushed, inputs[0].width, inputs[1].width, values[1].flushed));
+    step.source = (int)source;
+    wsh_trace(told->tracer, step, "%s", touched ? "those halves together" : "");
 }
 
 // Results
@@ -299,10 +321,12 @@ static void explain_write(const story *told, unsigned half, unsigned part) {
 static void explain_part(const story *told, unsigned part) {
     const wsh_valu_op *op = told->op;
     const bool packed = op->traits & WSH_PACKED;
-    for (unsigned source = 0; source < WSH_VALU_SOURCES; source++)
-        for (unsigned half = 0; half < 2; half++)
-            if (op->inputs[source][half].width && (!packed || half == part))
-                explain_source(told, source, half, part);
+    for (unsigned source = 0; source < WSH_VALU_SOURCES; source++) {
+        if (!packed && wsh_valu_is_pair(op, source))
+            explain_pair(told, source);
+        else if (op->inputs[source][part].width)
+            explain_source(told, source, part, part);
+    }
     explain_arithmetic(told, part);
     if (op->output.type == WSH_MASK) {
         explain_mask(told, WSH_DST, told->record.words[0]);

@@ -25,6 +25,11 @@ static wsh_flow run_whole_wave(wsh_wave *wave, const wsh_op *base) {
     return op->opcode->wave(wave, op, NULL);
 }
 
+static void plan_for_reference(wsh_valu_op *op, const wsh_valu_opcode *opcode) {
+    op->base.run = opcode->wave ? run_whole_wave : wsh_valu_run_reference;
+    wsh_valu_plan(op, opcode);
+}
+
 static void prepare(wsh_op *base) {
     wsh_valu_op *op = (wsh_valu_op *)base;
     const wsh_valu_opcode *opcode = find_opcode(base->inst.opcode->id, base->engine);
@@ -32,8 +37,7 @@ static void prepare(wsh_op *base) {
         wsh_not_emulated(base, opcode ? opcode->refused : "wavesh has no semantics for it");
         return;
     }
-    base->run = opcode->wave ? run_whole_wave : wsh_valu_run_reference;
-    wsh_valu_plan(op, opcode);
+    plan_for_reference(op, opcode);
     if (base->run == wsh_valu_run_reference && base->engine != WSH_ENGINE_REFERENCE)
         WSH_FOR_ENGINE(base->engine, wsh_valu_vectorise)(op);
 }
@@ -53,7 +57,7 @@ const wsh_family wsh_valu_family = {
 
 void wsh_valu_twin(wsh_valu_op *twin, const wsh_op *scalar, wsh_opcode_id vector_id) {
     *twin = (wsh_valu_op){.base = *scalar};
-    wsh_valu_plan(twin, find_opcode(vector_id, WSH_ENGINE_BASELINE));
+    plan_for_reference(twin, find_opcode(vector_id, WSH_ENGINE_BASELINE));
 }
 
 uint64_t wsh_valu_evaluate(const wsh_valu_op *twin, const uint64_t sources[WSH_VALU_SOURCES]) {

@@ -35,7 +35,7 @@ tests_valu_mpfr_test_LDADD = $(LDADD) $(MPFR_LIBS)
 check_PROGRAMS += tests/bench/alu_native
 tests_bench_alu_native_LDADD = -lm
 if WITH_AVX2
-# An attribute in the source could not override the user's CFLAGS as reliably as this does.
+# These have to come after the user's CFLAGS.
 tests/bench/alu_native.$(OBJEXT): override CFLAGS += -O3 -mavx2 -mfma
 else
 tests/bench/alu_native.$(OBJEXT): override CFLAGS += -O3
