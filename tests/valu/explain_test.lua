@@ -82,6 +82,7 @@ warns("gfx1030", "v_add_f16 v0, v1, v2", { v0 = 0x12340000 })
 test("the example of every vector opcode is explained, and draws no needless warning", function()
   for _, isa in ipairs(wavesh.generations()) do
     local wave = isa:wave()
+    for index = 0, 7 do wave:set("s" .. index, 4) end -- some opcodes take a size from a scalar
     for _, mnemonic in ipairs(isa:mnemonics()) do
       local inst = mnemonic:match "^v_" and mnemonic ~= "v_illegal" and isa:encode(isa:opcode(mnemonic).example)
       if inst and not inst:matrix() and wave:basis(inst) ~= "none" then

@@ -89,6 +89,8 @@ enum {
     WSH_HOST_NANS = 1 << 16,
     // The lane function reads the lane's bit of VCC; the loop is right only where that is clear.
     WSH_READS_VCC_BIT = 1 << 17,
+    // Given one of its sources as `out`, the loop writes no block of which it flags a lane.
+    WSH_SPARES_SOURCES = 1 << 18,
 };
 
 // The GPUs on which an opcode's results have been measured and published.

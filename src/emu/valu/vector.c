@@ -9,6 +9,7 @@
 // A loop takes a few nanoseconds, so the tests around it count. The common shapes of op each have a runner
 // for each wave size, which is compiled without the stages that they never need.
 typedef enum shape {
+    DIRECT,    // vector registers as they are, and a loop that writes the destination itself
     SIMPLE,    // sources that need no more than a broadcast, and a final result of 32 bits
     MODIFIED,  // any sources, and any result in vector registers
     CARRYING,  // a final result, and a mask
@@ -179,6 +180,16 @@ WSH_INLINE wsh_flow run_loop(wsh_wave *wave, const wsh_valu_op *op, size_t lanes
     return WSH_FLOW_NEXT;
 }
 
+WSH_INLINE wsh_flow run_direct(wsh_wave *wave, const wsh_valu_op *op, size_t lanes, runner *for_some_lanes) {
+    if (!LIKELY(get_mask(wave, WSH_SLOT_EXEC, lanes) == wsh_ones(lanes)))
+        return for_some_lanes(wave, &op->base);
+    uint32_t *vectors = wave->vectors;
+    const uint64_t flagged =
+        op->loop(vectors + op->destination, vectors + op->fetches[0].origin, vectors + op->fetches[1].origin,
+                 vectors + op->fetches[2].origin, &op->rules);
+    return LIKELY(!flagged) ? WSH_FLOW_NEXT : run_unusual(wave, &op->base);
+}
+
 #define RUNNER(name, lanes, kind)                                                                            \
     static wsh_flow name##_##lanes(wsh_wave *wave, const wsh_op *op) {                                       \
         return run_loop(wave, (const wsh_valu_op *)op, lanes, kind);                                         \
@@ -192,11 +203,23 @@ RUNNER(run_carrying, 64, CARRYING)
 RUNNER(run_comparing, 32, COMPARING)
 RUNNER(run_comparing, 64, COMPARING)
 
+static wsh_flow run_direct_32(wsh_wave *wave, const wsh_op *op) {
+    return run_direct(wave, (const wsh_valu_op *)op, 32, run_simple_32);
+}
+
+static wsh_flow run_direct_64(wsh_wave *wave, const wsh_op *op) {
+    return run_direct(wave, (const wsh_valu_op *)op, 64, run_simple_64);
+}
+
 static runner *const runners[][2] = {
-    [SIMPLE] = {run_simple_32, run_simple_64},       [MODIFIED] = {run_modified_32, run_modified_64},
-    [CARRYING] = {run_carrying_32, run_carrying_64}, [COMPARING] = {run_comparing_32, run_comparing_64},
-    [UNUSUAL] = {run_unusual, run_unusual},
+    [DIRECT] = {run_direct_32, run_direct_64},          [SIMPLE] = {run_simple_32, run_simple_64},
+    [MODIFIED] = {run_modified_32, run_modified_64},    [CARRYING] = {run_carrying_32, run_carrying_64},
+    [COMPARING] = {run_comparing_32, run_comparing_64}, [UNUSUAL] = {run_unusual, run_unusual},
 };
+
+static wsh_fetch_kind costliest_fetch(const wsh_valu_op *op) {
+    return WSH_MAX(op->fetches[0].kind, WSH_MAX(op->fetches[1].kind, op->fetches[2].kind));
+}
 
 static shape shape_of(const wsh_valu_op *op) {
     const bool final = !op->flushes && !op->modifies;
@@ -204,9 +227,7 @@ static shape shape_of(const wsh_valu_op *op) {
         return UNUSUAL;
     if (op->output.type == WSH_MASK) return COMPARING;
     if (gives_mask(op)) return final ? CARRYING : UNUSUAL;
-    for (unsigned source = 0; source < WSH_VALU_SOURCES; source++)
-        if (op->fetches[source].kind > WSH_FETCH_SCALAR) return MODIFIED;
-    return final && op->output.width == 32 ? SIMPLE : MODIFIED;
+    return final && op->output.width == 32 && costliest_fetch(op) <= WSH_FETCH_SCALAR ? SIMPLE : MODIFIED;
 }
 
 // What compilers hardly ever emit stays with the reference.
@@ -227,7 +248,8 @@ static bool suits(const wsh_valu_op *op) {
 }
 
 // The slow path reads the sources after the loop has written, so then they have to be elsewhere.
-static bool may_write_in_place(const wsh_valu_op *op) {
+static bool may_write_in_place(const wsh_valu_op *op, shape kind) {
+    if (op->traits & WSH_SPARES_SOURCES && kind == SIMPLE && op->rules.lanes == WSH_BLOCK) return true;
     if (op->output.width < 32) return false;
     if (op->opcode->loops_in_place && op->loop == op->opcode->loop && !op->flushes) return true;
     for (unsigned source = 0; source < WSH_VALU_SOURCES; source++)
@@ -247,6 +269,8 @@ void WSH_PER_HOST(wsh_valu_vectorise)(wsh_valu_op *op) {
     if (wsh_is_vector(destination)) op->destination = wsh_vector_offset(op->rules.target, *destination);
     op->mask_slots[0] = mask->kind == WSH_SCALAR ? mask->index : WSH_SLOT_DISCARD;
     op->mask_slots[1] = op->traits & WSH_SETS_EXEC ? WSH_SLOT_EXEC : WSH_SLOT_DISCARD;
-    op->writes_in_place = may_write_in_place(op);
-    op->base.run = runners[shape_of(op)][op->rules.lanes == 64];
+    const shape kind = shape_of(op);
+    op->writes_in_place = may_write_in_place(op, kind);
+    const bool direct = kind == SIMPLE && op->writes_in_place && costliest_fetch(op) == WSH_FETCH_IN_PLACE;
+    op->base.run = runners[direct ? DIRECT : kind][op->rules.lanes == 64];
 }

@@ -40,11 +40,32 @@ ROUNDED(fused_dx9,
 ROUNDED(mad, wsh_fp_add(rounded(lane, wsh_fp_mul(a, b)), c, direction))
 ROUNDED(mad_dx9, wsh_fp_add(rounded(lane, dx9_product(a, b)), c, direction))
 
-HOST_LOOP(add_f32, F32, a + b)
-HOST_LOOP(sub_f32, F32, a - b)
-HOST_LOOP(subrev_f32, F32, b - a)
-HOST_LOOP(mul_f32, F32, (a * b))
-HOST_LOOP(fused_f32, F32, fmaf(a, b, c))
+// Accumulating is what kernels do most, so these may overwrite a source: see WSH_SPARES_SOURCES. Any NaN will
+// do for wsh_choose_nans, and setting its bits keeps the compiler from making the last loop a slower memcpy.
+#define HOST_F32 (HOST | WSH_SPARES_SOURCES)
+#define F32_LOOP(name, result, has_addend)                                                                   \
+    WSH_LOOP_HEAD(name)                                                                                      \
+    uint64_t flags = 0;                                                                                      \
+    WSH_EACH_BLOCK(lanes, WSH_BLOCK) {                                                                       \
+        uint32_t results[WSH_BLOCK], nans[WSH_BLOCK];                                                        \
+        WSH_EACH_IN_BLOCK(WSH_BLOCK) {                                                                       \
+            WSH_SOURCES(f32, f32, f32, in_a[at], in_b[at], in_c[at]);                                        \
+            results[i] = wsh_f32_bits(result);                                                               \
+            nans[i] = -(uint32_t)(bool)isnan(wsh_as_f32(results[i]));                                        \
+        }                                                                                                    \
+        flags |= (uint64_t)wsh_gather_flags(nans) << first;                                                  \
+        if (__builtin_expect(flags != 0, 0) && (out == in_a || out == in_b || (has_addend && out == in_c)))  \
+            break;                                                                                           \
+        WSH_EACH_IN_BLOCK(WSH_BLOCK) out[at] = results[i] | nans[i];                                         \
+    }                                                                                                        \
+    return flags;                                                                                            \
+    }
+
+F32_LOOP(add_f32, a + b, false)
+F32_LOOP(sub_f32, a - b, false)
+F32_LOOP(subrev_f32, b - a, false)
+F32_LOOP(mul_f32, (a * b), false)
+F32_LOOP(fused_f32, fmaf(a, b, c), true)
 HOST_LOOP(add_f64, F64, a + b)
 HOST_LOOP(mul_f64, F64, (a * b))
 HOST_LOOP(fused_f64, F64, fma(a, b, c))
