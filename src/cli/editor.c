@@ -3,10 +3,12 @@
 
 #include "lua/binding.h"
 
+#include <errno.h>
 #include <histedit.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <wchar.h>
 
 #define EDITOR "wavesh.Editor"
 
@@ -23,6 +25,9 @@ typedef struct editor {
     History *history;
     FILE *output;
     bool marks_pastes;
+    volatile sig_atomic_t *interrupt;
+    bool holds_byte; // one that came after Ctrl-C, for the next line
+    char byte;
 
     // While a line is being read:
     lua_State *L;
@@ -40,6 +45,42 @@ static editor *editor_of(EditLine *line) {
 
 static const char *prompt(EditLine *line) { return editor_of(line)->prompt; }
 
+// Gives 1, 0 at the end of the input, or -1 for Ctrl-C or an error. libedit's own reader misses a Ctrl-C that
+// does not interrupt read(), as when more keys follow at once, and would join two lines into one.
+static int read_byte(editor *self, char *byte) {
+    while (!self->holds_byte && !*self->interrupt) {
+        ssize_t count = read(STDIN_FILENO, &self->byte, 1);
+        if (count == 0 || (count < 0 && errno != EINTR)) return (int)count;
+        self->holds_byte = count == 1;
+        if (count < 0 && !*self->interrupt) { // resized, or back from Ctrl-Z
+            fputs("\r", self->output);
+            el_set(self->line, EL_REFRESH);
+        }
+    }
+    if (*self->interrupt) return -1;
+    self->holds_byte = false;
+    *byte = self->byte;
+    return 1;
+}
+
+// Bytes that are no character of the locale are skipped.
+static int read_character(EditLine *line, wchar_t *character) {
+    mbstate_t state = {0};
+    for (;;) {
+        char byte;
+        int outcome = read_byte(editor_of(line), &byte);
+        if (outcome != 1) return outcome;
+        size_t length = mbrtowc(character, &byte, 1, &state);
+        if (length <= 1) return 1;
+        if (length == (size_t)-1) state = (mbstate_t){0};
+    }
+}
+
+static bool is_interruption(lua_State *L, int error) {
+    return lua_istable(L, error) && lua_getfield(L, error, "status") == LUA_TSTRING &&
+           strcmp(lua_tostring(L, -1), "interrupted") == 0;
+}
+
 static unsigned char complete(EditLine *line, int key) {
     (void)key;
     const editor *self = editor_of(line);
@@ -56,6 +97,8 @@ static unsigned char complete(EditLine *line, int key) {
             fprintf(self->output, "\n%s", listing);
             outcome = CC_REDISPLAY;
         }
+    } else if (is_interruption(L, -1)) {
+        *self->interrupt = 1; // it was meant for the line
     }
     lua_settop(L, top);
     return outcome;
@@ -63,11 +106,11 @@ static unsigned char complete(EditLine *line, int key) {
 
 // Reads bytes, not libedit's characters, so that nothing pasted is lost to the locale. What is past the limit
 // is dropped, and so is the whole paste.
-static bool read_paste(FILE *text) {
+static bool read_paste(editor *self, FILE *text) {
     size_t matched = 0, size = 0;
     char byte;
     while (matched < strlen(PASTE_END)) {
-        if (read(STDIN_FILENO, &byte, 1) != 1) return false;
+        if (read_byte(self, &byte) != 1) return false;
         bool keep = ++size <= MAX_PASTE_BYTES;
         if (byte != PASTE_END[matched]) {
             if (keep) fwrite(PASTE_END, 1, matched, text);
@@ -89,7 +132,7 @@ static unsigned char paste(EditLine *line, int key) {
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
     if (!stream) return CC_ERROR;
-    bool whole = read_paste(stream);
+    bool whole = read_paste(self, stream);
     if (fclose(stream) != 0 || !whole) {
         free(text);
         fprintf(self->output, "\nerror: the paste was cut short, or is over %d MiB\n", MAX_PASTE_BYTES >> 20);
@@ -122,7 +165,7 @@ static void destroy_editor(void *object) {
 
 static void bind_keys(EditLine *line) {
     static const char *const bindings[][2] = {
-        {"^R", "em-inc-search-prev"}, {"^W", "ed-delete-prev-word"}, {"\33[1;5C", "em-next-word"},
+        {"^R", "em-inc-search-prev"}, {"^W", "ed-delete-prev-word"},     {"\33[1;5C", "em-next-word"},
         {"\33[1;5D", "ed-prev-word"}, {"\33[3~", "ed-delete-next-char"},
     };
     el_set(line, EL_EDITOR, "emacs");
@@ -150,6 +193,7 @@ static int new_editor(lua_State *L) {
     const char *terminal = getenv("TERM");
     self->output = isatty(STDOUT_FILENO) ? stdout : stderr;
     self->marks_pastes = isatty(fileno(self->output)) && terminal && strcmp(terminal, "dumb") != 0;
+    self->interrupt = wsh_lua_interrupt_flag(L);
     self->line = el_init("wavesh", stdin, self->output, stderr);
     self->history = history_init();
     if (!self->line || !self->history) wsh_lua_fail(L, "cannot start the line editor");
@@ -160,6 +204,7 @@ static int new_editor(lua_State *L) {
     el_set(self->line, EL_HIST, history, self->history);
     el_set(self->line, EL_PROMPT_ESC, prompt, PROMPT_ESCAPE);
     el_set(self->line, EL_SIGNAL, 1);
+    el_wset(self->line, EL_GETCFN, read_character);
     bind_keys(self->line);
     return 1;
 }
@@ -178,6 +223,7 @@ static int read_line(lua_State *L) {
     self->L = L;
     self->completer = lua_gettop(L);
 
+    el_resize(self->line);
     if (start) el_push(self->line, start);
     set_paste_mode(self, PASTE_MODE_ON);
     int count;

@@ -38,7 +38,8 @@ static int read_line(lua_State *L) {
     luaL_Buffer line;
     luaL_buffinit(L, &line);
     int byte = 0;
-    while ((lua_Integer)luaL_bufflen(&line) < limit && (byte = getc(file)) != EOF && byte != '\n' && byte != '\r')
+    while ((lua_Integer)luaL_bufflen(&line) < limit && (byte = getc(file)) != EOF && byte != '\n' &&
+           byte != '\r')
         luaL_addchar(&line, (char)byte);
     if (byte == '\r') {
         int next = getc(file);
