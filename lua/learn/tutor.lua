@@ -69,8 +69,8 @@ local function show_opening(opening)
   print()
   show_task(opening.task)
   print()
-  print(style.dim "Sample inputs are loaded: try what you like. Type answer to have your last")
-  print(style.dim "instruction or program judged. There are also hint, task, skip and solution.")
+  prose(style.dim("Sample inputs are loaded: try what you like. Type answer to have your last instruction or "
+    .. "program judged. There are also hint, task, skip and solution."))
 end
 
 ---@param text? string instructions joined by "then", or the path of a .s file

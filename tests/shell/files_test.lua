@@ -5,7 +5,9 @@ local test = require "test"
 local folder <close> = process.folder()
 local SCRIPT = "v1 = f32(lane)\nv_add_f32 v0, 1.0, v1 ; a comment\nprint v0[2]\n"
 
-local function run_script(content, name) return test.wavesh { process.write(folder / (name or "script.wsh"), content) } end
+local function run_script(content, name)
+  return test.wavesh { process.write(folder / (name or "script.wsh"), content) }
+end
 
 local function in_folder(command) return process.run(("cd %s && %s"):format(folder.path, command)) end
 
@@ -45,7 +47,8 @@ test("what is no script is refused with the cause", function()
 end)
 
 test("save replays the work, less what failed or was undone", function()
-  local work = "v1 = lane\nv9 = 9\nundo\nv_bad v0\nv_lshlrev_b32 v0, 1, v1\nmode round32=up\nsave " .. folder / "work.wsh"
+  local work = "v1 = lane\nv9 = 9\nundo\nv_bad v0\nv_lshlrev_b32 v0, 1, v1\nmode round32=up\nsave "
+    .. folder / "work.wsh"
   test.wavesh({ "-t", "gfx1030", "--wave", "64" }, work)
   local checks = "expect v0 = 2 * lane\nexpect v9 = 0\nexpect wave.lanes == 64\nexpect wave:mode().round32 == 'up'"
   local run = test.wavesh({}, "source " .. folder / "work.wsh" .. "\n" .. checks)
@@ -53,7 +56,8 @@ test("save replays the work, less what failed or was undone", function()
 end)
 
 test("a script saved as version 1 still runs", function()
-  local saved = "# wavesh script, version 1\ntarget gfx906 wave64\nv1 = f16x2(1, 2)\nprogram\nv_pk_add_f16 v0, v1, v1\nend\n"
+  local saved = "# wavesh script, version 1\ntarget gfx906 wave64\nv1 = f16x2(1, 2)\n"
+    .. "program\nv_pk_add_f16 v0, v1, v1\nend\n"
   test.contains(run_script(saved).out, "f16x2(2.0, 4.0)")
 end)
 

@@ -115,12 +115,14 @@ test("what is not emulated, or approximate, says so", function()
 end)
 
 test("undo and reset", function()
-  succeeds "v0 = 1\nv_add_nc_u32 v0, 2, v0\ntarget gfx900\nundo\nexpect v0 = 3\nundo\nexpect v0 = 1\nreset\nexpect v0 = 0"
+  succeeds "v0 = 1\nv_add_nc_u32 v0, 2, v0\ntarget gfx900\nundo\nexpect v0 = 3\nundo\nexpect v0 = 1"
+  succeeds "v0 = 1\nreset\nexpect v0 = 0"
   test.contains(fails "undo", "nothing to undo")
 end)
 
 test("labels and branches run as a program", function()
-  succeeds "s1 = 4\nloop:\ns_add_u32 s0, s0, s1\ns_sub_u32 s1, s1, 1\ns_cmp_lg_u32 s1, 0\ns_cbranch_scc1 loop\nexpect s0 = 10"
+  local loop = "loop:\ns_add_u32 s0, s0, s1\ns_sub_u32 s1, s1, 1\ns_cmp_lg_u32 s1, 0\ns_cbranch_scc1 loop\n"
+  succeeds("s1 = 4\n" .. loop .. "expect s0 = 10")
 end)
 
 test("expect fails when it should", function()
@@ -140,7 +142,8 @@ test("--json gives an object a line, and nothing else", function()
 end)
 
 test("a wrong command line exits with 2", function()
-  for _, words in ipairs { { "--nope" }, { "-t", "gfx1" }, { "--wave", "16" }, { "-t", "gfx900", "--wave", "32" }, { "-c" } } do
+  local wrong = { { "--nope" }, { "-t", "gfx1" }, { "--wave", "16" }, { "-t", "gfx900", "--wave", "32" }, { "-c" } }
+  for _, words in ipairs(wrong) do
     test.equal(test.wavesh(words).status, 2, table.concat(words, " "))
   end
 end)

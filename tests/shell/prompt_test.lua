@@ -44,7 +44,8 @@ local function open(folder, setting)
   opened = opened + 1
   local terminal = setmetatable({ socket = folder / ("socket" .. opened) }, Terminal)
   local command = 'env -u NO_COLOR HOME=%s XDG_STATE_HOME= LC_ALL=C.UTF-8 %s "$WAVESH"; echo "status $?"; sleep 600'
-  terminal:tmux("new-session", "-d", "-x", "80", "-y", "60", "sh", "-c", "trap : INT; " .. command:format(folder.path, setting or ""))
+  command = "trap : INT; " .. command:format(folder.path, setting or "")
+  terminal:tmux("new-session", "-d", "-x", "80", "-y", "60", "sh", "-c", command)
   terminal:ends_with "gfx1100>"
   return terminal
 end
@@ -129,4 +130,14 @@ at_prompt("two shells keep each other's history, and Ctrl-R searches it", functi
   third:type "s2 ="
   third:shows "s2 = 222"
   test.equal(process.read(folder / ".local/state/wavesh/history"), "s1 = 111\ns2 = 222\ns3 = 333\n")
+end)
+
+at_prompt("keys that follow Ctrl-C at once start a new line", function(terminal)
+  for number = 1, 5 do
+    terminal:type "= 9"
+    terminal:ends_with "= 9"
+    terminal:type(("\3= %d * 1111\r"):format(number))
+    terminal:shows(("\n%d  0x"):format(number * 1111))
+    terminal:ends_with ">"
+  end
 end)
