@@ -11,3 +11,4 @@ core_sources += \
   src/emu/registers.c \
   src/emu/state.h \
   src/emu/wave.c
+check_PROGRAMS += tests/emu/random_words_test

@@ -118,6 +118,17 @@ static void skip(wsh_op *op) {
     memset(op->operands, 0, sizeof op->operands);
 }
 
+// RDNA3 3.3.1.4: only a trap handler can write these.
+static void note_trap_registers(wsh_op *op) {
+    for (const wsh_operand *written = op->operands; written <= &op->operands[WSH_DST2]; written++) {
+        bool is_ttmp =
+            written->kind == WSH_SCALAR && written->index >= WSH_SLOT_TTMP && written->index < WSH_SLOT_M0;
+        if (!is_ttmp || op->basis == WSH_BASIS_NONE) continue;
+        op->basis = WSH_BASIS_ASSUMED;
+        op->note = "it runs as in a trap handler; elsewhere a GPU drops what is written to a TTMP";
+    }
+}
+
 wsh_op *wsh_op_new(const wsh_wave *wave, const wsh_inst *inst, uint64_t address) {
     const wsh_family *family = family_of(inst->opcode);
     wsh_op *op = calloc(1, family->op_size);
@@ -131,6 +142,7 @@ wsh_op *wsh_op_new(const wsh_wave *wave, const wsh_inst *inst, uint64_t address)
         family->prepare(op);
     else
         wsh_not_emulated(op, "wavesh has no semantics for it");
+    note_trap_registers(op);
     return op;
 }
 

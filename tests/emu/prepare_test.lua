@@ -1,0 +1,30 @@
+-- What holds for every family when an instruction is prepared.
+local test = require "test"
+local wavesh = require "wavesh"
+
+test("a write to a trap handler's register is marked as assumed", function()
+  local wave = wavesh.target "gfx1100":wave()
+  test.equal(wave:basis "s_mov_b32 ttmp0, 1", "assumed")
+  test.equal(wave:basis "s_mov_b32 s0, ttmp0", "manual")
+end)
+
+test("a reserved operand code is not run", function()
+  local isa = wavesh.target "gfx1100"
+  local wave = isa:wave()
+  wave:set("v0", 7)
+  test.fails("reserved", wave.exec, wave, isa:encode "v_mov_b32 v0, 0":with { src0 = 220 })
+  test.equal(wave:get("v0", 0), 7)
+end)
+
+test("a register past the end of its file is not run", function()
+  local isa = wavesh.target "gfx1100"
+  local wave = isa:wave()
+  test.fails("past the end", wave.exec, wave, isa:encode "v_add_f64 v[0:1], 0, 0":with { vdst = 255 })
+end)
+
+test("MODE.VSKIP skips vector instructions but not scalar ones", function()
+  local isa = wavesh.target "gfx900"
+  local wave = isa:wave()
+  wave:run(isa:assemble "s_setvskip 1, 0\nv_mov_b32 v0, 1\ns_mov_b32 s0, 1\ns_setvskip 0, 0\nv_mov_b32 v1, 1")
+  test.equal({ wave:get("v0", 0), wave:get "s0", wave:get("v1", 0) }, { 0, 1, 1 })
+end)
