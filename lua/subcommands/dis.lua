@@ -20,7 +20,8 @@ local function given_target(args)
   return args.target or wavesh.fail { status = "usage", message = "dis needs a target", note = note }
 end
 
----Machine code is all but sure to hold a control character, or bytes that are not UTF-8.
+---In machine code most bytes are control characters, or not UTF-8. Text with a stray one is still text, so that the
+---hex reader can point at it.
 ---@param content string
 ---@return boolean
 local function is_text(content)
@@ -28,8 +29,9 @@ local function is_text(content)
   if #sample >= 8 and sample:find "^\xff\xfe" and sample:sub(3):gsub("[%g%s]\0", "") == "" then
     wavesh.fail("the text is UTF-16", "save it as UTF-8")
   end
-  if sample:find "[\0-\8\14-\31\127]" then return false end
-  return utf8.len(sample) ~= nil or sample:find "\n" ~= nil and #sample > 32
+  local is_utf8 = utf8.len((sample:gsub("[\128-\255]+$", #content > #sample and "" or "%0")))
+  local _, strays = sample:gsub(is_utf8 and "[\0-\8\14-\31\127]" or "[\0-\8\14-\31\127-\255]", "")
+  return 10 * strays <= #sample
 end
 
 ---@param content string

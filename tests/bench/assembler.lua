@@ -29,7 +29,7 @@ local function common_line()
   end))
 end
 
--- Every other line is any opcode of the target.
+-- Every other line is any opcode of the target, in its one example, so about half the lines repeat an earlier one.
 local function mixed_source()
   math.randomseed(1)
   local examples, lines = {}, {}
@@ -79,9 +79,9 @@ local function compare(subcommand, flag, speed_goal, path)
   for _, figure in ipairs { { "seconds", "time", "s", speed_goal }, { "mebibytes", "memory", "MiB", 3 } } do
     local key, name, unit, goal = table.unpack(figure)
     local gain, growth = theirs[key] / ours[key], large[key] / ours[key]
-    add_row(("%s %s, llvm-mc"):format(subcommand, name), unit, ours[key], theirs[key], gain, goal .. " or more", gain >= goal)
-    add_row(("%s %s at %dx, 1x"):format(subcommand, name, GROWTH), unit, large[key], ours[key], growth, "about 10 or less",
-      growth <= 1.25 * GROWTH)
+    local task = subcommand .. " " .. name
+    add_row(task .. ", llvm-mc", unit, ours[key], theirs[key], gain, goal .. " or more", gain >= goal)
+    add_row(task .. " at 10x, 1x", unit, large[key], ours[key], growth, "12.5 or less", growth <= 1.25 * GROWTH)
   end
 end
 

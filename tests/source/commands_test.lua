@@ -51,10 +51,16 @@ end)
 test("dis reads hex text and raw bytes alike, and its own output", function()
   local expected = test.wavesh({ "dis", "-t", "gfx1100" }, "060002f2 bfa2fffe").out
   test.equal(expected:gsub(" +", " "), "\tv_add_f32_e32 v0, 1.0, v1 // 000000000000: 060002F2\n"
-    .. "\ts_cbranch_scc1 65534 // 000000000004: BFA2FFFE <0x0>\n", nil)
+    .. "\ts_cbranch_scc1 65534 // 000000000004: BFA2FFFE <0x0>\n")
   for _, input in ipairs { LOOP_BYTES, expected, test.wavesh({ "asm", "-t", "gfx1100" }, LOOP).out } do
     test.equal(test.wavesh({ "dis", "-t", "gfx1100" }, input).out, expected)
   end
+end)
+
+test("dis does not take hex text with a stray control character for machine code", function()
+  local result = test.wavesh({ "dis", "-t", "gfx1100" }, "\27[1mbf800000 bf800000 bf800000\27[0m\n")
+  test.equal({ result.status, result.out }, { 1, "" })
+  test.contains(result.err, "is not hex")
 end)
 
 test("dis prints what does not decode as data, and goes on", function()
@@ -82,12 +88,15 @@ test("a lossless listing of any bytes assembles to the same bytes", function()
     local words = {}
     for index = 1, 4000 do
       -- Sparse low bits reach more of the opcodes that want most fields clear.
-      words[index] = ("<I4"):pack(math.random(0, 0xffffffff) & (index % 3 == 0 and 0xffffffff or math.random(0) | 0xfffc0000) & 0xffffffff)
+      local mask = index % 3 == 0 and -1 or math.random(0) | 0xfffc0000
+      words[index] = ("<I4"):pack(math.random(0, 0xffffffff) & mask)
     end
     local bytes = table.concat(words) .. "\1"
     test.equal(llvm.to_hex(isa:assemble((isa:disassemble(bytes, { lossless = true })))), llvm.to_hex(bytes), isa.name)
   end
 end)
+
+local function without_addresses(line) return (line:gsub("// %x+:", ""):gsub(" <.*>", "")) end
 
 test("a long listing, which recalls what it has printed, is that of its instructions one by one", function()
   math.randomseed(7)
@@ -100,13 +109,13 @@ test("a long listing, which recalls what it has printed, is that of its instruct
         local changed = string.char(plain.bytes:byte(place) ~ 1 << math.random(0, 7))
         local inst = isa:decode(plain.bytes:sub(1, place - 1) .. changed .. plain.bytes:sub(place + 1))
         if inst then
-          codes[#codes + 1], lines[#lines + 1] = inst.bytes, (isa:disassemble(inst.bytes):gsub("// %x+:", ""):gsub(" <.*>", ""))
+          codes[#codes + 1], lines[#lines + 1] = inst.bytes, without_addresses(isa:disassemble(inst.bytes))
         end
       end
     end
     local index = 0
     for line in isa:disassemble(table.concat(codes):rep(2)):gmatch "[^\n]*\n" do
-      test.equal(line:gsub("// %x+:", ""):gsub(" <.*>", ""), lines[index % #lines + 1], nil)
+      test.equal(without_addresses(line), lines[index % #lines + 1])
       index = index + 1
     end
     test.equal(index, 2 * #lines)
@@ -114,15 +123,16 @@ test("a long listing, which recalls what it has printed, is that of its instruct
 end)
 
 test("a label's name stays text", function()
-  local listing = wavesh.target "gfx900":disassemble("\0\0\x80\xbf", { labels = { { name = "a\27[2J\nb", address = 0 } } })
+  local labels = { { name = "a\27[2J\nb", address = 0 } }
+  local listing = wavesh.target "gfx900":disassemble("\0\0\x80\xbf", { labels = labels })
   test.contains(listing, '"a\\033[2J\\012b":')
 end)
 
 test("dis takes a code object's target, wave size and symbols", function()
   test.needs(table.unpack(llvm.TOOLS))
   local folder <close> = process.folder()
-  local source = ".globl k\n.type k,@function\nk: v_cmp_eq_u32 vcc, 0, v0\nagain: s_cbranch_vccz again\ns_endpgm\n.rodata\n"
-    .. ".amdhsa_kernel k\n.amdhsa_next_free_vgpr 1\n.amdhsa_next_free_sgpr 0\n.end_amdhsa_kernel\n"
+  local source = ".globl k\n.type k,@function\nk: v_cmp_eq_u32 vcc, 0, v0\nagain: s_cbranch_vccz again\ns_endpgm\n"
+    .. ".rodata\n.amdhsa_kernel k\n.amdhsa_next_free_vgpr 1\n.amdhsa_next_free_sgpr 0\n.end_amdhsa_kernel\n"
   local isa = wavesh.target("gfx1030", { wave = 64 })
   process.output(llvm.mc(isa, "-filetype=obj", "-o", folder / "k.o"), source)
   process.output { "ld.lld-22", "-shared", folder / "k.o", "-o", folder / "k.so" }

@@ -82,16 +82,18 @@ for _, case in ipairs {
   end)
 end
 
-local HIGHEST = { float_ = 3, workitem_id = 2, _size = 1000, preload_ = 2, inst_pref_size = 63, barrier_count = 7 }
+-- The highest value to try for a setting whose name matches; the others are flags.
+local HIGHEST = {
+  ["^float_"] = 3, workitem_id = 2, fixed_size = 1000, preload_ = 2, inst_pref_size = 63, barrier_count = 7,
+}
 local LEFT_ALONE = "next_free_vgpr next_free_sgpr accum_offset user_sgpr_count wavefront_size32 reserve_xnack_mask "
   .. "shared_vgpr_count kernarg_size"
 
 local function random_value(name)
-  local highest = 1
-  for part, value in pairs(HIGHEST) do
-    if name:find(part, 1, true) and not name:find "private_segment_size" then highest = highest > 1 and math.min(highest, value) or value end
+  for pattern, highest in pairs(HIGHEST) do
+    if name:find(pattern) then return math.random(0, highest) end
   end
-  return math.random(0, highest)
+  return math.random(0, 1)
 end
 
 local function kernel_source(isa, name, settings)
@@ -105,7 +107,7 @@ local function kernel_source(isa, name, settings)
   return ".text\n.p2align 8\n" .. table.concat(lines, "\n") .. "\n.end_amdhsa_kernel\n"
 end
 
-for _, name in ipairs { "gfx600", "gfx700", "gfx802", "gfx810", "gfx906", "gfx90a", "gfx942", "gfx1010", "gfx1100", "gfx1200", "gfx1250" } do
+for name in ("gfx600 gfx700 gfx802 gfx810 gfx906 gfx90a gfx942 gfx1010 gfx1100 gfx1200 gfx1250"):gmatch "%S+" do
   test("random descriptors on " .. name, function()
     test.needs(table.unpack(llvm.TOOLS))
     math.randomseed(3)
@@ -142,8 +144,9 @@ test("an .amd_kernel_code_t header has llvm-mc's bytes", function()
   test.needs(table.unpack(llvm.TOOLS))
   local folder <close> = process.folder()
   for _, name in ipairs { "gfx803", "gfx90a" } do
-    process.output({ "llvm-mc-22", "-triple=amdgcn", "-mcpu=" .. name, "-filetype=obj", "-o", folder / "k.o" }, OLD_KERNEL)
-    test.equal(llvm.to_hex(wavesh.target(name):assemble(OLD_KERNEL)), llvm.to_hex(llvm.section(folder / "k.o", ".text")), name)
+    local object = folder / "k.o"
+    process.output({ "llvm-mc-22", "-triple=amdgcn", "-mcpu=" .. name, "-filetype=obj", "-o", object }, OLD_KERNEL)
+    test.equal(llvm.to_hex(wavesh.target(name):assemble(OLD_KERNEL)), llvm.to_hex(llvm.section(object, ".text")), name)
   end
 end)
 

@@ -105,4 +105,4 @@ test("permissive assembly warns where strict assembly fails", function()
 end)
 
 test("UTF-16 is named", function() test.fails("UTF-16", isa.assemble, isa, "\xff\xfes\0_\0") end)
-test("a source needs a target", function() test.contains(findings_of("s_nop 0 | s_nop 0", {})[1].message, "no target") end)
+test("a source needs a target", function() test.contains(findings_of("s_nop 0", {})[1].message, "no target") end)

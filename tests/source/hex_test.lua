@@ -15,7 +15,8 @@ for _, case in ipairs {
   { '"\\x00\\x48\\x0f\\xcc\\x01\\x05\\x02\\x10"', "bytes" },
   { "# llvm-mc's tests have such comments\ncc0f4800 01 05 02 10", "mixed" },
   { "00000100: 0048 0fcc 0105 0210                      .H..be;f", "bytes", address = 0x100 },
-  { "\t.text\nk:\n\tv_pk_add_f16 v0, v1, v2 ; encoding: [0x00,0x48,0x0f,0xcc,0x01,0x05,0x02,0x10]", "bytes", listed = true },
+  { "\t.text\nk:\n\tv_pk_add_f16 v0, v1, v2 ; encoding: [0x00,0x48,0x0f,0xcc,0x01,0x05,0x02,0x10]",
+    "bytes", listed = true },
   { "\tv_pk_add_f16 v0, v1, v2   ; cc0f4800 10020501", "dwords", listed = true },
   {
     "a.o:\tfile format elf64-amdgpu\n\nDisassembly of section .text:\n\n0000000000001600 <k>:\n"
@@ -25,7 +26,8 @@ for _, case in ipairs {
 } do
   test(("%q"):format(case[1]):gsub("\n", "n"), function()
     local hex = assert(wavesh.hex(case[1]))
-    test.equal({ hex.bytes, hex.order, hex.from_listing, hex.address }, { CODE, case[2], case.listed or false, case.address })
+    test.equal({ hex.bytes, hex.order, hex.from_listing, hex.address },
+      { CODE, case[2], case.listed or false, case.address })
   end)
 end
 

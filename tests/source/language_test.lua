@@ -55,7 +55,8 @@ local cases = {
   { ".macro m | .byte 1 | .endm | m | .purgem m | .macro m | .byte 2 | .endm | m", "01 02" },
   { ".altmacro | .macro m n | .byte 1\\n | .endm | i = 3 | m %i + 1", "0e" },
   { "i = 0 | .rept 2 | .rept 2 | .byte i | i = i + 1 | .endr | .endr | .rept 0 | .byte 9 | .endr", "00 01 02 03" },
-  { ".rept 3 | .byte \\+ | .endr | .irp r, 4, 5 | .byte \\r | .endr | .irpc c, 67 | .byte \\c | .endr", "000102 0405 0607" },
+  { ".rept 3 | .byte \\+ | .endr", "00 01 02" },
+  { ".irp r, 4, 5 | .byte \\r | .endr | .irpc c, 67 | .byte \\c | .endr", "04 05 06 07" },
 
   -- Comments, case and sections.
   { "# 1 \"cpp\" | s_nop 0 ; a /* b | s_nop /* c | d */ 0 // e | /* ; */ s_endpgm", NOP .. NOP .. END },
@@ -75,7 +76,8 @@ test("CRLF, CR, a BOM, tabs and a missing last newline change nothing", function
   for _, case in ipairs(cases) do
     local source = source_of(case)
     local indented = source:gsub("\n", " \t\n\n\t")
-    for _, variant in ipairs { source:gsub("\n", "\r\n"), source:gsub("\n", "\r"), "\u{feff}" .. source:sub(1, -2), indented } do
+    local with_bom = "\u{feff}" .. source:sub(1, -2)
+    for _, variant in ipairs { source:gsub("\n", "\r\n"), source:gsub("\n", "\r"), with_bom, indented } do
       test.equal(llvm.to_hex(isa:assemble(variant)), bytes_of(case), case[1])
     end
   end
@@ -84,6 +86,11 @@ end)
 -- llvm-mc 22 never finishes this one.
 test("code that ends between words is padded with zeros, then with s_nop", function()
   test.equal(llvm.to_hex(isa:assemble ".byte 1\n.p2align 3"), "01000000" .. NOP)
+end)
+
+test("a variable may be built up many times from one that is defined last", function()
+  local code = isa:assemble "x = u\n.rept 200\nx = x + 1\n.byte 1f - .\n1:\n.endr\n.byte x\nu = 1"
+  test.equal(code, ("\1"):rep(200) .. "\201")
 end)
 
 test(".include and .incbin look beside the file, then in the given folders", function()
@@ -114,6 +121,7 @@ test("llvm-mc gives the same bytes for every case", function()
     process.output(llvm.mc(isa, "-filetype=obj", "-o", folder / "case.o"), source_of(case))
     local has_relocations = case[1]:find "@rel32"
     if has_relocations then process.output { "ld.lld-22", "-shared", folder / "case.o", "-o", folder / "case.so" } end
-    test.equal(llvm.to_hex(llvm.section(folder / (has_relocations and "case.so" or "case.o"), ".text")), bytes_of(case), case[1])
+    local code = llvm.section(folder / (has_relocations and "case.so" or "case.o"), ".text")
+    test.equal(llvm.to_hex(code), bytes_of(case), case[1])
   end
 end)

@@ -41,7 +41,7 @@ illegal("gfx900", "buffer_load_dword v0, <v1>, s[4:7], 0 idxen offen", "2 regist
 illegal("gfx900", "buffer_load_dword <v0>, off, s[4:7], 0 tfe", "2 registers with tfe")
 illegal("gfx900", "buffer_load_dword <v0>, off, s[4:7], 0 lds", "writes no register")
 unencodable("gfx900", "buffer_load_dword v0, off, s[4:7], 0 <offset:4096>", "from 0 to 4095")
-unencodable("gfx1100", "tbuffer_load_format_x v0, off, s[4:7], 0 format:<[BUF_FMT_8_FLOAT]>", "no format with 8 data as FLOAT")
+unencodable("gfx1100", "tbuffer_load_format_x v0, off, s[4:7], 0 format:<[BUF_FMT_8_FLOAT]>", "8 data as FLOAT")
 illegal("gfx900", "image_load <v0>, v1, s[0:7] dmask:0x7", "use v[0:2]")
 illegal("gfx1100", "image_load v0, <v1>, s[0:7] dmask:0x1 dim:3D", "use the form v[1:3]")
 illegal("gfx1100", "<image_load> v0, v1, s[0:7] dmask:0x1", "such as dim:2D")

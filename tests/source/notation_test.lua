@@ -19,8 +19,8 @@ local function source_for(isa)
   local lines = {}
   for _, line in ipairs(LINES) do
     for index = 0, 299 do
-      local text = line:gsub("#", index < 160 and index or math.random(0, 0xffff) & math.random(0, 0xffff) | index % 4 << 14)
-      local inst = isa:encode(text)
+      local sparse = math.random(0, 0xffff) & math.random(0, 0xffff) | index % 4 << 14
+      local inst = isa:encode((line:gsub("#", index < 160 and index or sparse)))
       -- For a delay without a name LLVM prints a comment, and no value.
       if inst and not inst.text:find "^s_delay_alu 0x" then lines[#lines + 1] = inst.text end
     end
@@ -28,7 +28,7 @@ local function source_for(isa)
   return table.concat(lines, "\n") .. "\n"
 end
 
-for _, name in ipairs { "gfx600", "gfx803", "gfx900", "gfx942", "gfx1010", "gfx1030", "gfx1100", "gfx1200", "gfx1250" } do
+for name in ("gfx600 gfx803 gfx900 gfx942 gfx1010 gfx1030 gfx1100 gfx1200 gfx1250"):gmatch "%S+" do
   test(name, function()
     test.needs "llvm-mc-22"
     math.randomseed(11)

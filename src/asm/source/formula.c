@@ -111,9 +111,12 @@ static wsh_status evaluate(wsh_assembler *assembler, wsh_definition *symbol, wsh
                            wsh_diag *diag) {
     if (symbol->is_being_evaluated)
         return wsh_fail(diag, WSH_NO_SPAN, "'%s' is defined by itself", symbol->name);
-    if (symbol->formula && assembler->replay && assembler->replay->depth == MAX_CHAIN)
+    // Before the layout a long chain can wait. After it, one that runs up the file has been resolved link by
+    // link.
+    bool is_too_deep = symbol->formula && assembler->replay && assembler->replay->depth == MAX_CHAIN;
+    if (is_too_deep && assembler->is_laid_out)
         return wsh_fail_as(diag, WSH_LIMIT, "at most %d symbols can each wait for a later one", MAX_CHAIN);
-    update(assembler, symbol);
+    if (!is_too_deep) update(assembler, symbol);
     *value = symbol->value;
     if (symbol->kind == WSH_UNDEFINED) *value = (wsh_value){.late = true, .unknown = !assembler->is_laid_out};
     if (!value->section || !assembler->is_laid_out) return WSH_OK;
