@@ -84,7 +84,10 @@ return function(shell)
     before = saved
     return function()
       keep_only(kept)
-      for held, bytes in pairs(saved) do held.buffer:write(bytes) end
+      for held, bytes in pairs(saved) do
+        -- A write from outside a run clears a debug session's history.
+        if held.buffer:bytes() ~= bytes then held.buffer:write(bytes) end
+      end
     end
   end)
 
