@@ -81,7 +81,8 @@ move("run_to", {
   run = function(shell, args)
     local active = debugger(shell)
     local _, following = active:lines(active.session:place().pc, 0, 0)
-    return active:move("run_to", args.place or following or wavesh.fail "no instruction comes after this one", args.json)
+    return active:move("run_to", args.place or following or wavesh.fail "no instruction comes after this one",
+      args.json)
   end,
 })
 
@@ -139,7 +140,9 @@ command {
     if not args.number and not args.group then return list_waves(active) end
     if args.group and args.group ~= session:place().group then
       local stop = session:go_to_group(args.group)
-      if stop.reason == "end" then wavesh.fail(("there is no group %d: the last is %d"):format(args.group, stop.group)) end
+      if stop.reason == "end" then
+        wavesh.fail(("there is no group %d: the last is %d"):format(args.group, stop.group))
+      end
       if stop.reason ~= "arrived" then return active:report(stop) end
     end
     session:focus(args.number or 0)
@@ -149,6 +152,7 @@ command {
     if not result.waves then return show_stop(result, shell) end
     print(("Group %d (%s) at time %d"):format(result.group, table.concat(result.id, ", "), result.time))
     local mark = { key = "mark", title = "", paint = wavesh.style.good }
-    wavesh.tabular.write({ mark, { key = "wave", align = "right" }, "state", { key = "steps", align = "right" }, "exec", "place" }, result.waves)
+    wavesh.tabular.write({ mark, { key = "wave", align = "right" }, "state", { key = "steps", align = "right" },
+      "exec", "place" }, result.waves)
   end,
 }

@@ -51,14 +51,17 @@ command {
   summary = "Stop before a place in the code",
   usage = "break [PLACE] [if CONDITION]",
   help = "A place is a label (loop, loop+8), a line (12, sum.s:12), an address as list shows it (0x1c), or /PATTERN/ "
-    .. "for each instruction whose text matches. Alone, break lists the breakpoints and watchpoints.\n\n" .. CONDITION_HELP,
+    .. "for each instruction whose text matches. Alone, break lists the breakpoints and watchpoints.\n\n"
+      .. CONDITION_HELP,
   args = { { name = "place", type = "rest", optional = true } },
   options = { { name = "finding", summary = "Stop after each instruction that the checks report" } },
   example = { "break loop if s0 == 3", "break /^ds_.*b128/", "break 12 if wave == 1 and v3 > 100" },
   replayed = true,
   complete = function(shell)
     local names = {}
-    for index, symbol in ipairs(shell.debugger and shell.debugger.module:symbols() or {}) do names[index] = symbol.name end
+    for index, symbol in ipairs(shell.debugger and shell.debugger.module:symbols() or {}) do
+      names[index] = symbol.name
+    end
     return names
   end,
   run = function(shell, args)
@@ -70,7 +73,9 @@ command {
       if place ~= "" then wavesh.fail "--finding takes no place" end
       point.id, point.what = active.session:break_on_finding(test), "any finding"
     else
-      if place == "" then wavesh.fail("the condition needs a place before it", "break /./ if ... tries every instruction") end
+      if place == "" then
+        wavesh.fail("the condition needs a place before it", "break /./ if ... tries every instruction")
+      end
       point.addresses = active.session:locate(place)
       point.id = active.session:break_at_addresses(point.addresses, test)
     end
@@ -135,7 +140,9 @@ command {
       active.displays = {}
       return
     end
-    for index, text in ipairs(args.what and { args.what } or active.displays) do displays[index] = active:display(text) end
+    for index, text in ipairs(args.what and { args.what } or active.displays) do
+      displays[index] = active:display(text)
+    end
     table.insert(active.displays, args.what)
     return { displays = displays }
   end,
@@ -155,7 +162,8 @@ command {
   run = function(shell, args)
     local active, source = debugger(shell), args.which:match "^/(.*)/$"
     if not source and args.which ~= "on" and args.which ~= "off" then
-      wavesh.fail(("'%s' is not on, off or a pattern"):format(args.which), ("for a pattern, write /%s/"):format(args.which))
+      wavesh.fail(("'%s' is not on, off or a pattern"):format(args.which),
+        ("for a pattern, write /%s/"):format(args.which))
     end
     local pattern = source and wavesh.pattern(source, { ignore_case = true })
     active.trace = args.which ~= "off" and require "shell.trace"(active, pattern) or nil

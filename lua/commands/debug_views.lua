@@ -30,8 +30,9 @@ command {
     local active = debugger(shell)
     local goes_on = not args.place and active.listed
     local address = args.place and active.session:locate(args.place)[1] or goes_on or active.session:place().pc
-    local before, lines = goes_on and 0 or LISTED_BEFORE, nil
-    lines, active.listed = active:lines(address, before, LISTED_LINES - 1 - before)
+    local before = goes_on and 0 or LISTED_BEFORE
+    local lines, following = active:lines(address, before, LISTED_LINES - 1 - before)
+    active.listed = following
     if #lines == 0 then wavesh.fail(("there is no code at 0x%x"):format(address), "back returns to where there is") end
     return { code = lines }
   end,
@@ -51,7 +52,8 @@ local function count_and_type(shell, words)
     elseif word:find "^%d" then
       count = require("shell.arguments").types.positive(word, shell)
     else
-      wavesh.fail(("'%s' is no count or type"):format(word), "a type is such as f32, bf16, i16 or u8; b8 shows bytes in hex")
+      wavesh.fail(("'%s' is no count or type"):format(word),
+        "a type is such as f32, bf16, i16 or u8; b8 shows bytes in hex")
     end
   end
   if count and count > MOST_ELEMENTS then wavesh.fail(("x shows at most %d values"):format(MOST_ELEMENTS)) end
@@ -118,7 +120,9 @@ command {
     return { lane = shell.lane, active = shell.wave:get "exec" >> shell.lane & 1 == 1 }
   end,
   show = function(result, _, args)
-    if args.lane ~= "all" then print(("Lane %d is %s in EXEC."):format(result.lane, result.active and "on" or "off")) end
+    if args.lane ~= "all" then
+      print(("Lane %d is %s in EXEC."):format(result.lane, result.active and "on" or "off"))
+    end
   end,
 }
 
@@ -162,7 +166,8 @@ command {
       return
     end
     local findings = source:findings()
-    return { on = shell.checks.on, findings = findings, warnings = require("views.findings").warnings(findings, module) }
+    return { on = shell.checks.on, findings = findings,
+      warnings = require("views.findings").warnings(findings, module) }
   end,
   show = function(result)
     local found = #result.findings == 0 and "nothing" or wavesh.text.count(#result.findings, "fault")

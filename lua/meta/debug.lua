@@ -101,7 +101,7 @@ function Dispatch:debug(options) end
 ---@class wavesh.Stop: wavesh.Place where the focus now stands
 ---@field reason "arrived"|"point"|"wave_ended"|"wave_start"|"end"|"start"|"interrupted"|"fault"
 ---@field point? integer
----@field change? { offset: integer, lane: integer, old: integer, new: integer } the first dword that a watchpoint saw change
+---@field change? { offset: integer, lane: integer, old: integer, new: integer } the first dword that changed
 ---@field fault? wavesh.Diagnostic
 
 ---A register, or else bytes of memory.

@@ -190,7 +190,8 @@ end
 function Debugger:add_registers(result)
   local shell, seen = self.shell, self.seen
   local same_wave = seen and seen.wave == result.wave and seen.group == result.group
-  local old = (result.state ~= "ended" or not result.is_kernel) and (same_wave and seen.copy or shell.last and shell.last.before)
+  local old = (result.state ~= "ended" or not result.is_kernel)
+    and (same_wave and seen.copy or shell.last and shell.last.before)
   local exec = shell.wave:get "exec"
   for index, change in ipairs(old and self:changes(old) or {}) do
     shell.types[change.name] = change.type

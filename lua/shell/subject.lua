@@ -21,7 +21,8 @@ end
 function subject.take_memory(shell, words)
   local space = SPACES[words[1]] and table.remove(words, 1) or "global"
   if #words == 0 then wavesh.fail(("%s needs an address after it"):format(space), "such as lds 0x40") end
-  return { space = space, address = address_of(shell, table.remove(words, 1)), lane = space == "scratch" and shell.lane or nil }
+  return { space = space, address = address_of(shell, table.remove(words, 1)), lane = space == "scratch"
+    and shell.lane or nil }
 end
 
 ---@param shell shell.Shell
@@ -34,7 +35,9 @@ function subject.read(shell, text)
   local words = {}
   for index, word in ipairs(require("shell.arguments").split(text)) do words[index] = word.text end
   local watched = subject.take_memory(shell, words)
-  if #words > 1 then wavesh.fail(("'%s' is one argument too many"):format(words[2]), "write an address without spaces") end
+  if #words > 1 then
+    wavesh.fail(("'%s' is one argument too many"):format(words[2]), "write an address without spaces")
+  end
   watched.size = words[1] and require("shell.arguments").types.positive(words[1], shell) or 4
   return watched
 end

@@ -72,7 +72,8 @@ end
 function code.place(module, address)
   local line = module:line(address)
   if not line then return code.symbolic(module, address) end
-  return line.file and ("%s:%d"):format(wavesh.text.safe(line.file:match "[^/]*$"), line.number) or "line " .. line.number
+  return line.file and ("%s:%d"):format(wavesh.text.safe(line.file:match "[^/]*$"), line.number) or "line "
+    .. line.number
 end
 
 ---An instruction's text, with a branch's offset replaced by where it leads.

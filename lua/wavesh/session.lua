@@ -27,7 +27,9 @@ end
 ---@param name? string
 ---@param options wavesh.LaunchOptions
 ---@return wavesh.Session
-function session.start(module, name, options) return module:dispatch(name, options):debug(session_options(options, true)) end
+function session.start(module, name, options)
+  return module:dispatch(name, options):debug(session_options(options, true))
+end
 
 ---Runs a dispatch to its end. What was found on the way is reported even if it fails.
 ---@param dispatch wavesh.Dispatch

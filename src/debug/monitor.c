@@ -120,7 +120,8 @@ wsh_monitor *wsh_monitor_for_group(const wsh_target *target, unsigned wave_count
     monitor->target = target;
     monitor->wave_count = wave_count;
     wsh_rules_for(target, &monitor->rules);
-    for (wsh_queue_id id = 0; id < WSH_QUEUE_COUNT; id++) monitor->queue_depths[id] = wsh_queue_depth(target, id);
+    for (wsh_queue_id id = 0; id < WSH_QUEUE_COUNT; id++)
+        monitor->queue_depths[id] = wsh_queue_depth(target, id);
     return monitor;
 }
 

@@ -13,7 +13,8 @@ local SETTINGS = {
 }
 
 local function best_time(module, setting)
-  local options = { groups = { SIZE // TILE, SIZE // TILE }, args = { module:buffer(4 * SIZE * SIZE), module:buffer(4 * SIZE * SIZE) } }
+  local options = { groups = { SIZE // TILE, SIZE // TILE },
+    args = { module:buffer(4 * SIZE * SIZE), module:buffer(4 * SIZE * SIZE) } }
   options.args[1]:write(string.pack("<f", 1.5):rep(SIZE * SIZE))
   for _, key in ipairs { "threads", "checks", "history", "statistics" } do options[key] = setting[key] end
   local best, steps = math.huge, nil
@@ -28,8 +29,10 @@ end
 
 local rows = {}
 for _, target in ipairs { "gfx942", "gfx1100" } do
-  local module = wavesh.load_string(process.output { "clang-22", "--target=amdgcn-amd-amdhsa", "-mcpu=" .. target, "-nogpulib",
-    "-O2", "-c", "-o", "-", "-w", "-cl-no-stdinc", "-DSIZE=" .. SIZE, test.source .. "/tests/debug/kernels/kernels.cl" })
+  local module = wavesh.load_string(process.output { "clang-22", "--target=amdgcn-amd-amdhsa", "-mcpu=" .. target,
+    "-nogpulib",
+    "-O2", "-c", "-o", "-", "-w", "-cl-no-stdinc", "-DSIZE=" .. SIZE, test.source
+      .. "/tests/debug/kernels/kernels.cl" })
   local baseline
   for _, setting in ipairs(SETTINGS) do
     local time = best_time(module, setting)

@@ -27,7 +27,9 @@ end
 local function case(name, target, lines, want)
   test(name, function()
     local texts = {}
-    for index, finding in ipairs(findings_of(target, lines)) do texts[index] = finding.message .. ": " .. finding.fix end
+    for index, finding in ipairs(findings_of(target, lines)) do
+      texts[index] = finding.message .. ": " .. finding.fix
+    end
     test.equal(#texts, want and 1 or 0, table.concat(texts, "; "))
     if want then test.contains(texts[1], want) end
   end)
@@ -51,11 +53,13 @@ case("a store does not from gfx10", "gfx1030", LOAD1 .. STORE .. "s_waitcnt vmcn
 case("vscnt is no wait for a load", "gfx1030", LOAD1 .. "s_waitcnt_vscnt null, 0 |" .. USE1, "vmcnt(0)")
 case("s_waitcnt_vmcnt is", "gfx1030", LOAD1 .. "s_waitcnt_vmcnt null, 0 |" .. USE1)
 case("a load may follow a load", "gfx900", LOAD1 .. LOAD1)
-case("but not one from LDS", "gfx900", READ1 .. LOAD1, "lgkmcnt(0)")
+case("but not on gfx12", "gfx1200", ("global_load_b32 v1, v0, s[0:1] |"):rep(2), "v1 is overwritten")
+case("nor one from LDS", "gfx900", READ1 .. LOAD1, "lgkmcnt(0)")
 case("LDS returns in order", "gfx900", READ1 .. READ2 .. "s_waitcnt lgkmcnt(1) |" .. USE1)
 case("scalar loads do not", "gfx900", SCALAR .. "s_waitcnt lgkmcnt(1) | s_mov_b32 s6, s4", "in any order")
 case("nor do they count for LDS", "gfx900", READ1 .. SCALAR .. "s_waitcnt lgkmcnt(2) |" .. USE1, "lgkmcnt(0)")
-case("a full counter waits", "gfx803", "flat_load_dword v1, v[20:21] |" .. ("flat_load_dword v2, v[20:21] |"):rep(15) .. USE1)
+case("a full counter waits", "gfx803", "flat_load_dword v1, v[20:21] |" .. ("flat_load_dword v2, v[20:21] |"):rep(15)
+  .. USE1)
 case("flat to memory needs vmcnt", "gfx803", "flat_load_dword v1, v[20:21] | s_waitcnt vmcnt(0) |" .. USE1)
 case("flat to LDS needs lgkmcnt", "gfx900", "flat_load_dword v1, v[30:31] | s_waitcnt vmcnt(0) |" .. USE1, "lgkmcnt(0)")
 case("flat to LDS leaves vmcnt out of turn", "gfx900",
@@ -78,13 +82,15 @@ case("an async load, waited for", "gfx1250", ASYNC .. "s_wait_asynccnt 0 | ds_lo
 local DPP = "v_mov_b32_dpp v2, v1 row_shr:1 |"
 local MFMA = "v_mfma_f32_32x32x4_2b_f16 v[32:63], v[20:21], v[20:21], 0 |"
 case("DPP comes too soon", "gfx900", "v_mov_b32 v1, 1 |" .. DPP, "needs 2 more: `s_nop 1`")
-case("any instruction is a wait state", "gfx900", "v_mov_b32 v1, 1 | s_mov_b32 s4, 0 |" .. DPP, "needs 1 more: `s_nop 0`")
+case("any instruction is a wait state", "gfx900", "v_mov_b32 v1, 1 | s_mov_b32 s4, 0 |" .. DPP,
+  "needs 1 more: `s_nop 0`")
 case("s_nop 1 is two", "gfx900", "v_mov_b32 v1, 1 | s_nop 1 |" .. DPP)
 case("RDNA stalls by itself", "gfx1030", "v_mov_b32 v1, 1 |" .. DPP)
 case("a hazard crosses a branch", "gfx900", "v_mov_b32 v1, 1 | s_branch on | s_nop 7 | on: |" .. DPP, "needs 1 more")
 case("an MFMA's result", "gfx942", MFMA .. "s_nop 15 | v_mov_b32 v1, v40", "needs 3 more: `s_nop 2`")
 case("more than one s_nop holds", "gfx950", MFMA .. "v_mov_b32 v1, v40", "needs 20 more: `s_nop 15` and `s_nop 3`")
-local WMMA = "v_wmma_f32_16x16x16_f16 v[40:47], v[0:7], v[0:7], 0 | %s | v_wmma_f32_16x16x16_f16 v[48:55], v[40:47], v[0:7], 0"
+local WMMA = "v_wmma_f32_16x16x16_f16 v[40:47], v[0:7], v[0:7], 0 | %s |"
+  .. "v_wmma_f32_16x16x16_f16 v[48:55], v[40:47], v[0:7], 0"
 case("s_nop does not part two WMMAs", "gfx1100", WMMA:format "s_nop 3", "needs 1 more: `v_nop`")
 case("v_nop does", "gfx1100", WMMA:format "v_nop")
 
@@ -97,7 +103,8 @@ local LANE_0 = "s_mov_b32 exec_lo, 1 | v_mov_b32 v5, 0 | s_mov_b32 exec_lo, -1 |
 
 unwritten("arithmetic on it is harmless", "v_add_f32 v1, v5, v6 | s_add_u32 s4, s8, 1")
 unwritten("a store is not", "v_mov_b32 v1, v5 | v_add_f32 v2, v1, v0" .. stored "v2", "in v5 " .. TO_MEMORY)
-unwritten("an address is not", "v_add_nc_u32 v1, s8, v0 | ds_load_b32 v2, v1", "in s8 that nothing wrote reaches an address")
+unwritten("an address is not", "v_add_nc_u32 v1, s8, v0 | ds_load_b32 v2, v1",
+  "in s8 that nothing wrote reaches an address")
 unwritten("a branch is not", "s_cmp_eq_u32 s8, 1 | s_cbranch_scc1 on | on:", "reaches a branch")
 unwritten("nor a divergent one", "v_cmp_eq_u32 vcc_lo, 0, v5 | s_and_saveexec_b32 s4, vcc_lo", "reaches EXEC")
 unwritten("overwriting ends it", "v_mov_b32 v1, v5 | v_mov_b32 v1, 0" .. stored "v1")
@@ -111,7 +118,8 @@ unwritten("half a wide source may be", "v_mov_b32 v4, 1 | v_mad_u64_u32 v[2:3], 
 unwritten("half a double may not", "v_mov_b32 v4, 1 | v_add_f64 v[2:3], v[4:5], 1.0" .. stored "v2", TO_MEMORY)
 unwritten("a dual pair keeps apart", "v_dual_mov_b32 v1, v5 :: v_dual_mov_b32 v2, v0" .. stored "v2")
 unwritten("and passes it on", "v_dual_mov_b32 v1, v5 :: v_dual_mov_b32 v2, v0" .. stored "v1", TO_MEMORY)
-local LANE_SPILL = "v_writelane_b32 v6, s0, 0 | v_writelane_b32 v6, s8, 1 | v_readlane_b32 s4, v6, %d | v_mov_b32 v1, s4"
+local LANE_SPILL = "v_writelane_b32 v6, s0, 0 | v_writelane_b32 v6, s8, 1 |"
+  .. "v_readlane_b32 s4, v6, %d | v_mov_b32 v1, s4"
 unwritten("a spill to a lane is harmless", LANE_SPILL:format(0) .. stored "v1")
 unwritten("and keeps it", LANE_SPILL:format(1) .. stored "v1", "in s8 " .. TO_MEMORY)
 local SPILL = "scratch_store_b32 off, v0, off | scratch_store_b32 off, v5, off offset:4 |"
@@ -120,9 +128,11 @@ unwritten("a spill to scratch is harmless", SPILL:format(0) .. stored "v1")
 unwritten("and keeps it too", SPILL:format(4) .. stored "v1", "in v5 " .. TO_MEMORY)
 unwritten("scratch starts unwritten", SPILL:format(8) .. stored "v1", "in scratch " .. TO_MEMORY)
 unwritten("so does LDS", "ds_load_b32 v1, v0 | s_waitcnt lgkmcnt(0)" .. stored "v1", "in LDS " .. TO_MEMORY)
-unwritten("an atomic does not clear it", "ds_add_u32 v0, v0 | ds_load_b32 v1, v0 | s_waitcnt lgkmcnt(0)" .. stored "v1", "in LDS")
+unwritten("an atomic does not clear it", "ds_add_u32 v0, v0 | ds_load_b32 v1, v0 | s_waitcnt lgkmcnt(0)"
+  .. stored "v1", "in LDS")
 case("an accumulator that was not zeroed", "gfx942",
-  "v_mfma_f32_4x4x1_16b_f32 v[4:7], v0, v0, v[4:7] | s_nop 7 | global_store_dword v0, v4, s[0:1]", "in v4 " .. TO_MEMORY)
+  "v_mfma_f32_4x4x1_16b_f32 v[4:7], v0, v0, v[4:7] | s_nop 7 | global_store_dword v0, v4, s[0:1]", "in v4 "
+    .. TO_MEMORY)
 
 test("a finding names both instructions", function()
   local finding = findings_of("gfx900", LOAD1 .. "s_nop 0 |" .. USE1)[1]
@@ -170,7 +180,8 @@ end
 
 local PUT, GET, WAIT = "ds_store_b32 v1, v0 |", "ds_load_b32 v3, v2 |", "s_waitcnt lgkmcnt(0) |"
 race("a wave may read its own", "gfx1100", PUT .. "ds_load_b32 v3, v1")
-race("but not another's", "gfx1100", PUT .. GET, "with no barrier between: needs `s_waitcnt lgkmcnt(0)` and `s_barrier`")
+race("but not another's", "gfx1100", PUT .. GET,
+  "with no barrier between: needs `s_waitcnt lgkmcnt(0)` and `s_barrier`")
 race("a barrier orders them", "gfx1100", PUT .. WAIT .. "s_barrier |" .. GET)
 race("but not a store in flight", "gfx1100", PUT .. "s_barrier |" .. GET, "`s_waitcnt lgkmcnt(0)` before the barrier")
 race("a second barrier is missing", "gfx1100", PUT .. WAIT .. "s_barrier |" .. GET .. WAIT .. PUT, "no barrier")

@@ -8,7 +8,8 @@ local KERNELS = { "gemm", "lanes", "matrix" }
 
 local function compile(target, level)
   test.needs "clang-22"
-  return process.output { "clang-22", "--target=amdgcn-amd-amdhsa", "-mcpu=" .. target, "-nogpulib", level, "-S", "-o", "-",
+  return process.output { "clang-22", "--target=amdgcn-amd-amdhsa", "-mcpu=" .. target, "-nogpulib", level, "-S", "-o",
+    "-",
     "-w", "-cl-no-stdinc", test.source .. "/tests/debug/kernels/kernels.cl" }
 end
 
@@ -23,7 +24,9 @@ local function without_each(source, kernel, pattern, visit)
   local first = source:find("\n" .. kernel .. ":", 1, true)
   local last = source:find("s_endpgm", first, true)
   for start, line, finish in source:gmatch("\n()\t([^\n]*)()", first) do
-    if start < last and pattern:find(line) then visit(line, source:sub(1, start - 1) .. source:sub(finish), source:sub(finish)) end
+    if start < last and pattern:find(line) then
+      visit(line, source:sub(1, start - 1) .. source:sub(finish), source:sub(finish))
+    end
   end
 end
 

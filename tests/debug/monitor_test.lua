@@ -68,7 +68,9 @@ test("statistics count classes and lanes", function()
   wave:set("exec", 0xff)
   wave:run(LOOP)
   local statistics, counts = monitor:statistics(), {}
-  for name, class in pairs(statistics.classes) do counts[name] = class.instructions > 0 and class.instructions or nil end
+  for name, class in pairs(statistics.classes) do
+    counts[name] = class.instructions > 0 and class.instructions or nil
+  end
   test.equal(counts, { salu = 4, valu = 3, branch = 3, control = 1 })
   test.equal({ statistics.active_lanes, statistics.lanes }, { 24, 96 })
   test.equal({ statistics.by_instruction[2].address, statistics.by_instruction[2].instructions }, { 4, 3 })

@@ -160,7 +160,8 @@ local function record(rounds, every)
     hook = function(wave, inst, number, group)
       time = session:place().time
       if time % every == 0 and inst.mnemonic ~= "s_barrier" then
-        moments[#moments + 1] = { time = time, wave = number, group = group, pc = wave.pc, v3 = wave:get "v3", memory = output:bytes() }
+        moments[#moments + 1] = { time = time, wave = number, group = group, pc = wave.pc, v3 = wave:get "v3",
+          memory = output:bytes() }
       end
     end,
   })
@@ -249,7 +250,8 @@ test("previous gives the wave from before the last instruction", function()
   test.equal(session:previous(), nil)
   session:run_to "add+4"
   local last = session:previous()
-  test.equal({ last.inst.mnemonic, last.before:get("v3", 1), session:wave():get("v3", 1) }, { "v_add_nc_u32", 1, sum(1, 1) })
+  test.equal({ last.inst.mnemonic, last.before:get("v3", 1), session:wave():get("v3", 1) },
+    { "v_add_nc_u32", 1, sum(1, 1) })
 end)
 
 test("a change by hand is part of history", function()
@@ -305,7 +307,8 @@ test("a launch's hook and statistics hear each instruction once", function()
 end)
 
 test("a session stops at a finding when asked", function()
-  local session = wavesh.load_string("s_nop 0\nds_load_b32 v1, v7\ns_nop 0", { target = "gfx1100" }):debug(nil, { checks = true })
+  local session = wavesh.load_string("s_nop 0\nds_load_b32 v1, v7\ns_nop 0", { target = "gfx1100" }):debug(nil,
+    { checks = true })
   session:break_on_finding()
   test.equal({ session:continue().steps, #session:findings() }, { 2, 1 })
   session:back()

@@ -33,7 +33,9 @@ local GFX9 = {
   "DS_WRITE_B32_gfx9 v49, v0, 0, 0" .. VALU,
 }
 
-local function mfma(name, d, ab, c) return ("%s = V_MFMA_%s_e64 %s, %s, %s, 0, 0, 0"):format(d, name, ab, ab, c) .. FLOAT end
+local function mfma(name, d, ab, c)
+  return ("%s = V_MFMA_%s_e64 %s, %s, %s, 0, 0, 0"):format(d, name, ab, ab, c) .. FLOAT
+end
 
 local CDNA1 = {
   "a0 = V_ACCVGPR_WRITE_B32_e64 v0" .. VALU,
@@ -172,7 +174,9 @@ for _, entry in ipairs(POOLS) do
       monitor:restore(fresh)
       for _, line in ipairs(pair) do wave:exec(assert(wave.target:encode(line, { permissive = true }))) end
       local asked = 0
-      for _, finding in ipairs(monitor:findings()) do asked = tonumber(finding.fix:match "needs (%d+) more") or asked end
+      for _, finding in ipairs(monitor:findings()) do
+        asked = tonumber(finding.fix:match "needs (%d+) more") or asked
+      end
       hazards = hazards + (asked > 0 and 1 or 0)
       if asked > pair.wait_states or asked < pair.wait_states and not is_cautious(pair) then
         wrong[#wrong + 1] = ("%s | %s: %d, LLVM %d"):format(pair[1], pair[2], asked, pair.wait_states)

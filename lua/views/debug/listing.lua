@@ -11,7 +11,9 @@ return function(lines)
   end
   local margin = 4 + number_width + address_width
   for _, line in ipairs(lines) do
-    for _, label in ipairs(line.labels or {}) do print((" "):rep(margin + 2) .. style.accent(text.safe(label) .. ":")) end
+    for _, label in ipairs(line.labels or {}) do
+      print((" "):rep(margin + 2) .. style.accent(text.safe(label) .. ":"))
+    end
     local marks = (line.breakpoint and style.error "*" or " ") .. (line.current and style.good "=>" or "  ") .. " "
     local place = text.pad(line.line and line.line .. "  " or "", number_width, "right")
       .. text.pad(("0x%x"):format(line.address), address_width, "right")

@@ -16,7 +16,9 @@ return function(result, wave)
   while in_row > 1 and label_width + in_row * width > (style.columns() or 80) do in_row = in_row // 2 end
   for first = 1, #values, in_row do
     local cells = { style.dim(text.pad(label(first), label_width)) }
-    for index = first, math.min(first + in_row - 1, #values) do cells[#cells + 1] = text.pad(values[index], width, "right") end
+    for index = first, math.min(first + in_row - 1, #values) do
+      cells[#cells + 1] = text.pad(values[index], width, "right")
+    end
     print(table.concat(cells))
   end
 end

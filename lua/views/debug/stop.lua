@@ -28,11 +28,14 @@ end
 ---@return string
 local function heading(result)
   local wave = who(result, result.is_kernel)
-  if result.reason == "end" then return style.strong "Finished" .. (" after %s"):format(text.count(result.time, "instruction")) end
+  if result.reason == "end" then
+    return style.strong "Finished" .. (" after %s"):format(text.count(result.time, "instruction"))
+  end
   local reason = result.hit and ("%s %d"):format(result.hit.kind:gsub("^%l", string.upper), result.hit.id)
     or REASONS[result.reason]
   if result.state == "ended" then
-    return (reason and style.strong(reason) .. ": " or "") .. ("%s has ended after %s"):format(wave, text.count(result.steps, "step"))
+    return (reason and style.strong(reason) .. ": " or "")
+      .. ("%s has ended after %s"):format(wave, text.count(result.steps, "step"))
   end
   local parts = { result.place, result.is_kernel and wave or nil }
   parts[#parts + 1] = result.lane and "lane " .. result.lane
@@ -60,7 +63,8 @@ function stop.show(result, shell)
   if change and result.hit then
     local name = require("shell.subject").name_change(shell.wave, result.hit.watched, change)
     local verb = result.backward and "is about to change" or "changed"
-    print_wrapped(("%s %s from %s to %s"):format(style.strong(name), verb, wavesh.value.hex(change.old), wavesh.value.hex(change.new)))
+    print_wrapped(("%s %s from %s to %s"):format(style.strong(name), verb, wavesh.value.hex(change.old),
+      wavesh.value.hex(change.new)))
   end
   show_listing(result.code)
   show_registers(result.registers, true)
@@ -80,7 +84,8 @@ function stop.write(result)
   end
   if write.assigned then return print_wrapped(("%s was changed by hand at time %d."):format(what, write.time)) end
   local by = result.is_kernel and " by " .. who(write, true) or ""
-  print_wrapped(("%s was written%s at %s, %s ago:"):format(what, by, result.place, text.count(result.now - write.time, "instruction")))
+  local at = result.code[1] and result.code[1].line and "" or " at " .. result.place
+  print_wrapped(("%s was written %s ago%s%s:"):format(what, text.count(result.now - write.time, "instruction"), by, at))
   show_listing(result.code)
   print(style.dim(("goto %d stops just before it."):format(write.time)))
 end

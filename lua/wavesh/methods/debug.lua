@@ -9,12 +9,16 @@ function wavesh.Module:debug(name, options) return wavesh.session.start(self, na
 
 ---@param location wavesh.Location
 ---@return integer[] addresses
-function wavesh.Session:locate(location) return wavesh.code.locate(self.dispatch.module, self:wave().target, location) end
+function wavesh.Session:locate(location)
+  return wavesh.code.locate(self.dispatch.module, self:wave().target, location)
+end
 
 ---@param location wavesh.Location
 ---@param condition? wavesh.Condition
 ---@return integer point
-function wavesh.Session:break_at(location, condition) return self:break_at_addresses(self:locate(location), condition) end
+function wavesh.Session:break_at(location, condition)
+  return self:break_at_addresses(self:locate(location), condition)
+end
 
 ---Runs until the focus reaches a location, which must be one place.
 ---@param location wavesh.Location

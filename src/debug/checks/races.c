@@ -13,7 +13,8 @@ typedef struct readers {
     stamp last, other;
 } readers;
 
-// A load that is not yet in the dwords' stamps. Most never are: a barrier comes before any store could meet them.
+// A load that is not yet in the dwords' stamps. Most never are: a barrier comes before any store could meet
+// them.
 typedef struct logged_load {
     stamp made;
     uint32_t barriers; // that its wave had arrived at
@@ -47,7 +48,8 @@ static void arrive(wsh_wave_checks *checks) {
     checks->barriers.at_arrival[++checks->barriers.arrived % 2] = horizon_of(&checks->counters);
 }
 
-// Drops the loads from before the barrier, unless a wave that has signalled it may still store before it waits.
+// Drops the loads from before the barrier, unless a wave that has signalled it may still store before it
+// waits.
 static void prune_log(wsh_monitor *monitor) {
     uint32_t passed = monitor->checks->barriers.passed;
     logged_load *log = monitor->shadows[WSH_SHADOW_LDS_LOG].data;
@@ -158,7 +160,7 @@ WSH_INLINE stamp merged(stamp old, stamp now) {
 static void stamp_logged_load(const wsh_monitor *monitor, const logged_load *load) {
     readers *reads = monitor->shadows[WSH_SHADOW_LDS_READS].data;
     stamp made = load->made;
-    WSH_EACH_BIT(lane, load->lanes) {
+    WSH_EACH_BIT (lane, load->lanes) {
         uint32_t start = load->addresses[lane], end = start + load->size;
         for (uint32_t dword = start / 4; 4 * dword < end; dword++) {
             made.bytes = bytes_within(dword, start, end);
@@ -208,7 +210,8 @@ static bool sees_all_writes(wsh_monitor *monitor) {
         const uint32_t *last_write = wsh_checks_of(monitor, wave)->barriers.last_write;
         bool is_own = wave == monitor->wave->index_in_group;
         for (wsh_queue_id id = is_own ? WSH_QUEUE_VMEM : WSH_QUEUE_LDS; id < WSH_QUEUE_COUNT; id++)
-            if (last_write[id] > (is_own ? wsh_finished(&monitor->checks->counters, id) : own->seen[wave].finished[id]))
+            if (last_write[id] >
+                (is_own ? wsh_finished(&monitor->checks->counters, id) : own->seen[wave].finished[id]))
                 return false;
     }
     return own->sees_all_writes = true;
@@ -216,10 +219,11 @@ static bool sees_all_writes(wsh_monitor *monitor) {
 
 static void check_dwords(wsh_monitor *monitor, const wsh_access *access, stamp now) {
     size_t dwords = (access->end + 3) / 4;
-    size_t read_dwords = access->kind == WSH_STORE ? monitor->shadows[WSH_SHADOW_LDS_READS].used / sizeof(readers) : 0;
+    size_t read_dwords =
+        access->kind == WSH_STORE ? monitor->shadows[WSH_SHADOW_LDS_READS].used / sizeof(readers) : 0;
     const readers *reads = monitor->shadows[WSH_SHADOW_LDS_READS].data;
     stamp *writes = wsh_monitor_reach(monitor, WSH_SHADOW_LDS_WRITES, dwords * sizeof *writes);
-    WSH_EACH_BIT(lane, writes ? access->lanes : 0) {
+    WSH_EACH_BIT (lane, writes ? access->lanes : 0) {
         uint32_t start = access->addresses[lane], end = start + access->size;
         bool is_whole = (start | end) % 4 == 0;
         for (uint32_t dword = start / 4; 4 * dword < end; dword++) {
@@ -248,5 +252,6 @@ void wsh_races_access(wsh_monitor *monitor, const wsh_access *access) {
     if (access->kind == WSH_STORE && may_meet_logged_load(monitor, access, now)) empty_log(monitor);
     check_dwords(monitor, access, now);
     monitor->checks->barriers.last_write[now.queue] = now.ticket;
-    for (unsigned wave = 0; wave < monitor->wave_count; wave++) wsh_checks_of(monitor, wave)->barriers.sees_all_writes = false;
+    for (unsigned wave = 0; wave < monitor->wave_count; wave++)
+        wsh_checks_of(monitor, wave)->barriers.sees_all_writes = false;
 }

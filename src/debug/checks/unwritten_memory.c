@@ -141,7 +141,8 @@ void wsh_unwritten_access(wsh_monitor *monitor, const wsh_access *access) {
     }
     cells memory;
     if (!reach_cells(monitor, access, &memory)) return;
-    if (access->space == WSH_SPACE_LDS && access->kind != WSH_STORE && is_all_written(access, &memory)) return;
+    if (access->space == WSH_SPACE_LDS && access->kind != WSH_STORE && is_all_written(access, &memory))
+        return;
     if (access->kind == WSH_LOAD)
         follow_load(monitor, access, &memory);
     else if (access->kind == WSH_STORE || is_exchange(wsh_site_opcode(monitor->site)))
