@@ -42,13 +42,13 @@ static void drop(wsh_history *history, size_t index) {
     wsh_checkpoint **at = &history->checkpoints[index];
     history->size -= size_of(*at);
     wsh_checkpoint_free(history, *at);
-    memmove(at, at + 1, (--history->count - index) * sizeof(wsh_checkpoint *));
+    memmove((void *)at, (void *)(at + 1), (--history->count - index) * sizeof(wsh_checkpoint *));
 }
 
 static void insert(wsh_history *history, wsh_checkpoint *checkpoint) {
     size_t index = history->count ? wsh_history_find(history, checkpoint->time) + 1 : 0;
     wsh_checkpoint **at = &history->checkpoints[index];
-    memmove(at + 1, at, (history->count++ - index) * sizeof(wsh_checkpoint *));
+    memmove((void *)(at + 1), (void *)at, (history->count++ - index) * sizeof(wsh_checkpoint *));
     *at = checkpoint;
     history->size += size_of(checkpoint);
 }

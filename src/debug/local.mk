@@ -18,3 +18,4 @@ core_sources += \
   src/debug/statistics.c \
   src/debug/traits.c
 binding_sources += src/lua/debug.h src/lua/session.c
+check_PROGRAMS += tests/debug/api_test

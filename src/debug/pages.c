@@ -31,7 +31,7 @@ static wsh_page *copy_of(const written_page *page) {
 // For each page of a buffer, its place in `written` counted from 1; or null when memory is short.
 static uint32_t *places_of(wsh_pages *pages, const wsh_buffer *buffer) {
     size_t slot = buffer->address >> WSH_BUFFER_SLOT_BITS;
-    uint32_t **by_slot = wsh_shadow_reach(&pages->by_slot, (slot + 1) * sizeof(uint32_t *));
+    uint32_t **by_slot = (uint32_t **)wsh_shadow_reach(&pages->by_slot, (slot + 1) * sizeof(uint32_t *));
     if (!by_slot) return NULL;
     if (!by_slot[slot]) by_slot[slot] = calloc(buffer->size / PAGE_SIZE + 1, sizeof(uint32_t));
     return by_slot[slot];
@@ -87,7 +87,7 @@ size_t wsh_pages_full_cost(const wsh_pages *pages) {
 
 bool wsh_pages_save(wsh_pages *pages, wsh_memory_version *version) {
     written_page *all = pages->written.data;
-    *version = (wsh_memory_version){.pages = calloc(count_of(pages) + 1, sizeof(wsh_page *))};
+    *version = (wsh_memory_version){.pages = (wsh_page **)calloc(count_of(pages) + 1, sizeof(wsh_page *))};
     for (size_t i = 0; version->pages && i < count_of(pages); i++) {
         if (!all[i].current) {
             all[i].current = copy_of(&all[i]);
@@ -123,7 +123,7 @@ void wsh_pages_release(wsh_pages *pages, wsh_memory_version *version) {
         pages->size -= sizeof *page;
         free(page);
     }
-    free(version->pages);
+    free((void *)version->pages);
     *version = (wsh_memory_version){0};
 }
 
@@ -139,7 +139,7 @@ bool wsh_pages_are_stale(const wsh_pages *pages) {
     if (memory->edits == pages->edits) return false;
     size_t freed = pages->buffer_count - count_buffers(memory);
     if (memory->last_slot != pages->last_slot || memory->edits - pages->edits != freed) return true;
-    uint32_t *const *by_slot = pages->by_slot.data;
+    uint32_t *const *by_slot = (uint32_t **)pages->by_slot.data;
     for (size_t slot = 0; slot < pages->by_slot.used / sizeof(uint32_t *); slot++)
         if (by_slot[slot] && !memory->slots[slot]) return true;
     return false;
@@ -154,7 +154,7 @@ void wsh_pages_note_edits(wsh_pages *pages) {
 
 void wsh_pages_clear(wsh_pages *pages) {
     const written_page *all = pages->written.data;
-    uint32_t **by_slot = pages->by_slot.data;
+    uint32_t **by_slot = (uint32_t **)pages->by_slot.data;
     for (size_t i = 0; i < count_of(pages); i++) free(all[i].original);
     for (size_t slot = 0; slot < pages->by_slot.used / sizeof(uint32_t *); slot++) free(by_slot[slot]);
     free(pages->written.data);

@@ -157,13 +157,13 @@ static void put_in_bucket(wsh_sites *sites, wsh_site *site) {
 }
 
 static bool make_room(wsh_sites *sites) {
-    wsh_site **by_id = wsh_shadow_reach(&sites->by_id, (sites->count + 2) * sizeof(wsh_site *));
+    wsh_site **by_id = (wsh_site **)wsh_shadow_reach(&sites->by_id, (sites->count + 2) * sizeof(wsh_site *));
     if (!by_id) return false;
     if (sites->count < sites->bucket_count) return true;
     size_t count = WSH_MAX(2 * sites->bucket_count, FIRST_BUCKET_COUNT);
-    wsh_site **buckets = calloc(count, sizeof(wsh_site *));
+    wsh_site **buckets = (wsh_site **)calloc(count, sizeof(wsh_site *));
     if (!buckets) return false;
-    free(sites->buckets);
+    free((void *)sites->buckets);
     sites->buckets = buckets;
     sites->bucket_count = count;
     for (size_t id = 1; id <= sites->count; id++) put_in_bucket(sites, by_id[id]);
@@ -213,5 +213,5 @@ wsh_site *wsh_sites_find(wsh_sites *sites, const wsh_wave *wave, const wsh_op *o
 void wsh_sites_free(wsh_sites *sites) {
     for (size_t id = 1; id <= sites->count; id++) free_site(((wsh_site **)sites->by_id.data)[id]);
     free(sites->by_id.data);
-    free(sites->buckets);
+    free((void *)sites->buckets);
 }

@@ -44,5 +44,6 @@ return function(shell)
   shell.checks = { on = true, shown = 0 }
   shell:on("wave", watch_wave)
   shell:on("executed", add_findings)
-  shell:on("snapshot", snapshot)
+  -- A session rewinds memory itself, and must do so first: a write from anyone else would end its history.
+  table.insert(shell:listeners_of "snapshot", 1, snapshot)
 end

@@ -173,11 +173,12 @@ void wsh_report_missing_wait(wsh_monitor *monitor, wsh_queue_id id, uint32_t tic
     drain(counters, id, later);
 }
 
-// One load may follow another into a register if they share a queue that keeps order. From gfx12 on, vector loads
-// are counted in order but may write their registers out of it.
+// One load may follow another into a register if they share a queue that keeps order. From gfx12 on, vector
+// loads are counted in order but may write their registers out of it.
 static bool overwrites_in_turn(const wsh_site *site, wsh_queue_id id) {
     if (id == WSH_QUEUE_LDS) return site->traits & WSH_IS_DS;
-    return id == WSH_QUEUE_VMEM && site->traits & WSH_IS_VMEM && !wsh_has(site->inst.target, split_wait_counters);
+    return id == WSH_QUEUE_VMEM && site->traits & WSH_IS_VMEM &&
+           !wsh_has(site->inst.target, split_wait_counters);
 }
 
 static const wsh_touch *clash(const wsh_monitor *monitor, wsh_queue_id id, const wsh_request *request) {
