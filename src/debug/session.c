@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { STEPS_PER_POLL = 1 << 14, CALL_SIZE = 4 };
+enum { CALL_SIZE = 4 };
 
 // The observer.
 
@@ -81,14 +81,13 @@ static bool before(wsh_observer *observer, wsh_wave *wave, const wsh_op *op) {
     wsh_session *session = (wsh_session *)observer;
     if (!session->running) return session->edited = true;
     const wsh_goal *goal = &session->goal;
-    if (is_halted(session)) return false;
+    if (is_halted(session) || is_interrupted(session)) return false;
     if (goal->reached_before && goal->reached_before(session, wave))
         note_hit(session, wave, WSH_STOP_ARRIVED);
     if (goal->point_count) check_points_before(session, wave, op);
     if (is_halted(session)) return false;
     if (!goal->is_heard || !session->hook.call || wsh_is_retry(session->monitor, wave)) return true;
-    // A hook may be slow, so the interrupt does not wait for the next poll.
-    if (is_interrupted(session) || !session->hook.call(session->hook.context, wave, &op->inst))
+    if (!session->hook.call(session->hook.context, wave, &op->inst))
         note_hit(session, wave, WSH_STOP_INTERRUPTED);
     return !is_halted(session);
 }
@@ -117,7 +116,7 @@ static bool after(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, wsh_
     wsh_session *session = (wsh_session *)observer;
     const wsh_site *site = session->monitor->site;
     if (!session->running || flow == WSH_FLOW_WAIT || flow == WSH_FLOW_FAULT) return true;
-    if (!site) return false;
+    if (!site) return false; // the monitor has given up
     wsh_wave_notes *notes = &session->notes[wave->index_in_group];
     notes->last = site;
     notes->last_time = session->time;
@@ -189,7 +188,7 @@ bool wsh_session_run(wsh_session *session, uint64_t time) {
     while (session->time < time) {
         if (is_interrupted(session)) return stop_short(session, WSH_STOP_INTERRUPTED, NULL);
         uint64_t duty = wsh_history_next_duty(&session->history, session->time);
-        uint64_t steps = WSH_MIN(WSH_MIN(duty, time) - session->time, STEPS_PER_POLL);
+        uint64_t steps = WSH_MIN(duty, time) - session->time;
         wsh_diag fault;
         wsh_flow flow = wsh_dispatch_advance(session->dispatch, steps, &limits, &fault);
         if (session->time == duty) attend_history(session);
