@@ -34,8 +34,10 @@ test("the shell's wave and last instruction follow each move", function()
 end)
 
 test("undo takes back a move and an assignment in a session", function()
-  typed { KERNEL, "until round", "v3 = 7", "continue", "undo", "expect v3[1] = 7", "undo", "expect v3[1] = 1", "undo",
-    "expect s6 = 0", "until done", "expect v3[5] = 208" }
+  local undone = typed { KERNEL, "until round", "v3 = 7", "continue", "undo", "expect v3[1] = 7", "undo",
+    "expect v3[1] = 1", "undo", "expect s6 = 0", "continue", "x out 64" }
+  local direct = typed { KERNEL, "continue", "x out 64" }
+  test.equal(assert(undone:match "out%+0x0:.*"), direct:match "out%+0x0:.*")
 end)
 
 test("a condition on a vector register picks its lane", function()
