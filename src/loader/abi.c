@@ -70,7 +70,8 @@ static wsh_status shape_grid(wsh_abi *abi, const wsh_launch *launch, wsh_diag *d
     return check_group_size(abi, diag);
 }
 
-// Both grow to whole dwords, as compilers widen the last access.
+// LDS grows to whole dwords, as compilers widen the last access, and scratch keeps each lane aligned for
+// atomics.
 static wsh_status size_segments(wsh_abi *abi, const wsh_launch *launch, wsh_diag *diag) {
     const wsh_kernel *kernel = &abi->kernel->kernel;
     if (abi->lds_size > kernel->target->lds_size)
@@ -83,7 +84,7 @@ static wsh_status size_segments(wsh_abi *abi, const wsh_launch *launch, wsh_diag
         return wsh_fail_as(diag, WSH_LIMIT, "a lane has at most 1 MiB of scratch, not %" PRIu64 " bytes",
                            scratch);
     abi->lds_size = (abi->lds_size + 3) & ~3U;
-    abi->scratch_size = (scratch + 3) & ~3U;
+    abi->scratch_size = (scratch + 7) & ~7U;
     return WSH_OK;
 }
 

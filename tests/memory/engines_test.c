@@ -97,13 +97,24 @@ typedef struct outcome {
     tally tally;
 } outcome;
 
-static void execute(outcome *result, const wsh_wave *start, const char *engine, const wsh_inst *inst,
-                    bool observed) {
-    *result = (outcome){.wave = wsh_wave_clone(start, NULL), .tally.observer.access = count_access};
-    wsh_wave_copy_memory(result->wave, NULL);
-    wsh_wave_set_engine(result->wave, engine, NULL);
-    result->wave->observers = observed ? &result->tally.observer : NULL;
-    result->status = wsh_wave_exec(result->wave, inst, &result->diag);
+// The two waves that run an instruction, each with a memory of its own.
+static wsh_wave *plain_wave, *other_wave;
+
+static void execute(outcome *result, wsh_wave *wave, const wsh_wave *start, const char *engine,
+                    const wsh_inst *inst, bool observed) {
+    *result = (outcome){.wave = wave, .tally.observer.access = count_access};
+    wsh_wave_restore(wave, start, NULL);
+    memcpy(wsh_buffer_next(wave->memory, NULL)->bytes, wsh_buffer_next(start->memory, NULL)->bytes, SIZE);
+    wsh_wave_set_engine(wave, engine, NULL);
+    wave->observers = observed ? &result->tally.observer : NULL;
+    result->status = wsh_wave_exec(wave, inst, &result->diag);
+    wave->observers = NULL;
+}
+
+static wsh_wave *separate_copy(const wsh_wave *wave) {
+    wsh_wave *copy = wsh_wave_clone(wave, NULL);
+    wsh_wave_copy_memory(copy, NULL);
+    return copy;
 }
 
 static void ignore_step(void *context, const wsh_step *step) { (void)context, (void)step; }
@@ -114,19 +125,17 @@ static void compare_engines(wsh_wave *wave, const wsh_inst *inst, const wsh_buff
     char text[WSH_MAX_INST_TEXT];
     wsh_inst_text(inst, text);
     outcome plain, other;
-    execute(&plain, wave, "reference", inst, observed);
+    execute(&plain, plain_wave, wave, "reference", inst, observed);
     *(plain.status == WSH_OK ? &completed : &faulted) += 1;
-    wsh_wave_explain(wave, inst, 3, (wsh_step_sink){ignore_step, NULL}, NULL);
+    if (observed) wsh_wave_explain(wave, inst, 3, (wsh_step_sink){ignore_step, NULL}, NULL);
     CHECK(plain.status == WSH_OK || same_state(plain.wave, wave, buffer), "%s: a fault changed the state",
           text);
     for (size_t i = 1; wsh_engine_at(i); i++) {
-        execute(&other, wave, wsh_engine_at(i), inst, observed);
+        execute(&other, other_wave, wave, wsh_engine_at(i), inst, observed);
         CHECK(other.status == plain.status && strcmp(other.diag.message, plain.diag.message) == 0 &&
                   other.tally.sum == plain.tally.sum && same_state(other.wave, plain.wave, buffer),
               "%s, %s on %s", wave->target->name, text, wsh_engine_at(i));
-        wsh_wave_free(other.wave);
     }
-    wsh_wave_free(plain.wave);
 }
 
 // The instruction with some of its address fields changed, where it has them.
@@ -171,14 +180,18 @@ static void engines_agree(void) {
         wsh_wave *wave = wsh_wave_new(target, NULL);
         wsh_buffer *buffer = wsh_buffer_new(wave->memory, SIZE, NULL, NULL);
         wave->group->lds_size = SIZE;
-        wave->scratch_size = SIZE / 2;
+        wave->scratch_size = SIZE / 4 + 64;
         fill(buffer->bytes, SIZE, &random);
         fill(wsh_lds(wave), SIZE, &random);
         fill(wsh_scratch(wave), wsh_scratch_bytes(wave), &random);
+        plain_wave = separate_copy(wave);
+        other_wave = separate_copy(wave);
         for (const wsh_opcode *opcode = wsh_opcodes; opcode < wsh_opcodes + WSH_OPCODE_COUNT; opcode++)
             if (is_memory(opcode) && wsh_variant_of(target, opcode->id))
                 try_opcode(wave, buffer, opcode, &random);
         wsh_wave_free(wave);
+        wsh_wave_free(plain_wave);
+        wsh_wave_free(other_wave);
     }
     CHECK(completed > faulted / 2 && faulted > completed / 20, "%u completed and %u faulted", completed,
           faulted);
