@@ -50,7 +50,7 @@ test("a snippet runs as one wave, with registers and buffers", function()
     "v_lshlrev_b32 v1, 2, v0\nv_mov_b32 v2, 42\nglobal_store_dword v1, v0, s[0:1]")
   local out = succeeds { "run", "-t", "gfx942", path, "x=u32[64]", "v0=63-lane", "s[0:1]=x" }
   test.contains(out, "v2 = 0x0000002a")
-  test.contains(out, "60: 60 61 62 63")
+  test.contains(out, "48: 48 49 50 51")
   fails(1, "lane 0 stores 4 bytes at 0x0", { "run", "-t", "gfx942", path })
   fails(1, "target", { "run", path })
 end)
