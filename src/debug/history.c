@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { FIRST_INTERVAL = 1 << 15 };
+enum { FIRST_INTERVAL = 1 << 16 };
 
 void wsh_checkpoint_free(wsh_history *history, wsh_checkpoint *checkpoint) {
     if (!checkpoint) return;

@@ -3,7 +3,7 @@ local process = require "process"
 local test = require "test"
 local wavesh = require "wavesh"
 
-local SIZE, TILE, ROUNDS, GOAL = 256, 16, 3, 10
+local SIZE, TILE, ROUNDS, GOAL = 128, 16, 15, 10
 local SETTINGS = {
   { name = "off", threads = 1 },
   { name = "history", history = true },
@@ -12,19 +12,16 @@ local SETTINGS = {
   { name = "those and statistics", checks = true, history = true, statistics = true },
 }
 
-local function best_time(module, setting)
+local function time_per_step(module, setting)
   local options = { groups = { SIZE // TILE, SIZE // TILE },
     args = { module:buffer(4 * SIZE * SIZE), module:buffer(4 * SIZE * SIZE) } }
   options.args[1]:write(string.pack("<f", 1.5):rep(SIZE * SIZE))
   for _, key in ipairs { "threads", "checks", "history", "statistics" } do options[key] = setting[key] end
-  local best, steps = math.huge, nil
-  for _ = 1, ROUNDS do
-    local started = os.clock()
-    steps = module:launch("gemm", options).steps
-    best = math.min(best, os.clock() - started)
-  end
+  local started = os.clock()
+  local steps = module:launch("gemm", options).steps
+  local elapsed = os.clock() - started
   assert(options.args[2]:bytes(0, 4) == string.pack("<f", 1.5 * 1.5 * SIZE))
-  return best / steps
+  return elapsed / steps
 end
 
 local rows = {}
@@ -33,10 +30,15 @@ for _, target in ipairs { "gfx942", "gfx1100" } do
     "-nogpulib",
     "-O2", "-c", "-o", "-", "-w", "-cl-no-stdinc", "-DSIZE=" .. SIZE, test.source
       .. "/tests/debug/kernels/kernels.cl" })
-  local baseline
-  for _, setting in ipairs(SETTINGS) do
-    local time = best_time(module, setting)
-    baseline = baseline or time
+  -- The settings take turns, so that a busy moment does not fall on one of them alone.
+  local best = {}
+  for _ = 1, ROUNDS do
+    for index, setting in ipairs(SETTINGS) do
+      best[index] = math.min(best[index] or math.huge, time_per_step(module, setting))
+    end
+  end
+  for index, setting in ipairs(SETTINGS) do
+    local time, baseline = best[index], best[1]
     rows[#rows + 1] = { target, setting.name, ("%.1f"):format(time * 1e9), ("%.1fx"):format(time / baseline),
       setting.goal and ("at most %dx"):format(setting.goal) }
   end

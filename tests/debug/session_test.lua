@@ -185,10 +185,10 @@ end)
 
 test("history keeps within its bound, and reaches all of a long run", function()
   local BOUND = 1 << 20
-  local moments, session, output = record(6000, 40009), start(6000, { history = BOUND })
+  local moments, session, output = record(12000, 80021), start(12000, { history = BOUND })
   local finish = session:continue().time
   local history = session:history()
-  assert(history.size <= BOUND and history.checkpoints > 2 and history.checkpoints < finish >> 15, history.checkpoints)
+  assert(history.size <= BOUND and history.checkpoints > 2 and history.checkpoints < finish >> 16, history.checkpoints)
   for index = #moments, 1, -1 do check_moment(session, output, moments[index]) end
   test.equal(output:bytes(), ("\0"):rep(output.size))
 end)
