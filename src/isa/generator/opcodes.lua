@@ -58,9 +58,10 @@ end
 
 ---@param opcode Opcode
 ---@param line Line
+---@param group_traits string
 ---@param targets Targets
-local function add_row(opcode, line, targets)
-  local types, traits, cells = {}, {}, {}
+local function add_row(opcode, line, group_traits, targets)
+  local types, traits, cells = {}, { group_traits }, {}
   for index = 3, #line.words do
     local word = line.words[index]
     local name, cell = word:match "(.-)=(.*)"
@@ -112,15 +113,15 @@ end
 function opcodes.read(files, targets)
   local by_id, list = {}, {}
   for _, path in ipairs(files) do
-    local group
+    local group, traits
     for _, line in ipairs(reader.lines(path)) do
       local id = line.words[1]
       if id == "group" then
-        group = line.words[2]
+        group, traits = line.words[2], table.concat(line.words, "", 3)
       else
         check(group, line, "a `group` line must come first")
         by_id[id] = by_id[id] or { id = id, group = group, on = {}, renamed = {} }
-        add_row(by_id[id], line, targets)
+        add_row(by_id[id], line, traits, targets)
       end
     end
   end

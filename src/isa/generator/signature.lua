@@ -18,17 +18,17 @@ local PLAIN_NAMES = "b16 u16 i16 f16 bf16 b32 u32 i32 f32 b64 u64 i64 f64 u16x2 
 for name in PLAIN_NAMES:gmatch "%S+" do PLAIN[name] = true end
 
 local SPECIAL = {
-  mask = { type = "mask", dwords = { 1, 2 }, facts = {} },
-  imm16 = { type = "u16", dwords = { 0, 0 }, facts = { immediate = true } },
-  simm16 = { type = "i16", dwords = { 0, 0 }, facts = { immediate = true } },
-  any = { type = "tuple", dwords = { 0, 0 }, facts = { tuple = true } },
+  mask = { type = "mask", element = "mask", dwords = { 1, 2 }, facts = {} },
+  imm16 = { type = "u16", element = "u16", dwords = { 0, 0 }, facts = { immediate = true } },
+  simm16 = { type = "i16", element = "i16", dwords = { 0, 0 }, facts = { immediate = true } },
+  any = { type = "tuple", element = "b32", dwords = { 0, 0 }, facts = { tuple = true } },
 }
 
 ---@param name string  such as f32, f16x2, or f32x8/4 for 8 values in wave32 and 4 in wave64
 ---@param line Line
 ---@return table
 local function describe_type(name, line)
-  if SPECIAL[name] then return reader.copy(SPECIAL[name], { element = SPECIAL[name].type }) end
+  if SPECIAL[name] then return reader.copy(SPECIAL[name]) end
   local letters, bits, count, count64 = name:match "^(%l+)(%d+)x?(%d*)/?(%d*)$"
   check(letters, line, "%s is not a type", name)
   bits, count = tonumber(bits), tonumber(count) or 1
