@@ -209,14 +209,12 @@ wsh_status wsh_encode_constant(wsh_parser *parser, const wsh_item *item, const w
     bits = fold_signs(item, written, bits);
     bool may_be_inline = !written->forced_bytes && !written->value.late && !wsh_allows(item, only_literal) &&
                          (wsh_allows(item, inline) || !wsh_allows(item, literal));
-    if (may_be_inline &&
-        (*code = inline_code(parser->inst.target, item, written_type(item, written->value.is_float), bits)) !=
-            NOT_INLINE)
-        return WSH_OK;
+    wsh_type type = written_type(item, written->value.is_float);
+    *code = may_be_inline ? inline_code(parser->inst.target, item, type, bits) : NOT_INLINE;
+    if (*code != NOT_INLINE) return WSH_OK;
     if (!wsh_allows(item, literal)) return refuse_literal(parser, item, written->span);
     *code = WSH_CODE_LITERAL;
-    if (constant_bits(written_type(item, written->value.is_float)) == 64)
-        return use_wide_literal(parser, item, written, bits, code);
+    if (constant_bits(type) == 64) return use_wide_literal(parser, item, written, bits, code);
     return wsh_use_literal(parser, bits, 4, written->span);
 }
 

@@ -149,7 +149,8 @@ static wsh_status parse_modifiers(wsh_parser *parser) {
         const char *keyword_end = NULL;
         unsigned index = parser->modifier_count && last + 1 < count ? last + 1 : last;
         for (unsigned tried = 0; word.length && tried < count; tried++) {
-            if ((keyword_end = match_modifier(wsh_format_item(format, first + index), word))) break;
+            keyword_end = match_modifier(wsh_format_item(format, first + index), word);
+            if (keyword_end) break;
             index = index + 1 == count ? 0 : index + 1;
         }
         if (!keyword_end) return refuse_rest(parser, word);

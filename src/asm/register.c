@@ -272,6 +272,12 @@ static wsh_status scan_plain(const wsh_target *target, wsh_scanner *scanner, wsh
     return scan_named(target, scanner, reg, diag);
 }
 
+static bool is_tuple(const wsh_target *target, wsh_operand first, unsigned dwords) {
+    if (first.kind == WSH_SPECIAL) return dwords == 1;
+    return dwords <= LONGEST_TUPLE &&
+           (first.kind != WSH_SCALAR || wsh_slots_are_tuple(target, first.index, dwords));
+}
+
 // [s4, s5] is another way to write s[4:5].
 static wsh_status scan_list(const wsh_target *target, wsh_scanner *scanner, wsh_operand *reg,
                             wsh_diag *diag) {
@@ -284,9 +290,8 @@ static wsh_status scan_list(const wsh_target *target, wsh_scanner *scanner, wsh_
         if (next.kind == WSH_ABSENT) return wsh_scan_expected(scanner, "a register", diag);
         if (count == 0) *reg = next;
         bool follows = next.type == WSH_B32 && next.kind == reg->kind && next.index == reg->index + count;
-        if (!follows || ++count > LONGEST_TUPLE ||
-            (count > 1 && next.kind != WSH_VGPR && next.kind != WSH_AGPR &&
-             (next.kind == WSH_SPECIAL || !wsh_slots_are_tuple(target, reg->index, count))))
+        count++;
+        if (!follows || !is_tuple(target, *reg, count))
             return wsh_fail(diag, wsh_scan_since(scanner, start),
                             "a list holds single, consecutive registers");
     } while (wsh_scan_accept(scanner, ','));

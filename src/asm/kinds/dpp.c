@@ -6,8 +6,8 @@ enum { QUAD_PERM_END = 0x100, BROADCAST = 0x150, ROW_LANES = 16, DPP8_PLAIN = 0x
 // The values of dpp_ctrl after quad_perm's. The table of formats says which keywords a target has.
 static const struct control {
     char keyword[16];
-    uint16_t code;      // for the least value
-    int8_t least, most; // negative for a keyword without a value
+    uint16_t code;       // for the least value
+    int16_t least, most; // negative for a keyword without a value
 } controls[] = {
     {"row_shl:", 0x101, 1, 15},       {"row_shr:", 0x111, 1, 15},    {"row_ror:", 0x121, 1, 15},
     {"wave_shl:", 0x130, 1, 1},       {"wave_rol:", 0x134, 1, 1},    {"wave_shr:", 0x138, 1, 1},

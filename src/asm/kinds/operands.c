@@ -204,7 +204,8 @@ static wsh_status check_scalar_alignment(wsh_parser *parser, const wsh_written *
     if (reg.index == below) return WSH_OK;
     char fixes[64];
     wsh_text text = wsh_text_in(fixes, sizeof fixes);
-    for (reg.index = below; reg.index <= below + alignment; reg.index += alignment) {
+    for (unsigned start = below; start <= below + alignment; start += alignment) {
+        reg.index = start;
         if (!wsh_slots_are_tuple(parser->inst.target, reg.index, reg.dwords)) continue;
         wsh_text_add(&text, text.length ? " or " : "");
         wsh_register_print(parser->inst.target, reg, &text);
@@ -275,8 +276,9 @@ static wsh_status place_constant(wsh_parser *parser, const wsh_item *item, const
     return wsh_encode_constant(parser, item, written, code);
 }
 
+// A field of 6 bits counts pairs of scalar registers, and one of 5 bits counts fours.
 static unsigned dropped_bits(unsigned width) {
-    return width < SCALAR_CODE_BITS ? SCALAR_CODE_BITS - width : 0;
+    return width >= SCALAR_CODE_BITS ? 0 : width == SCALAR_CODE_BITS - 1 ? 1 : 2;
 }
 
 wsh_status wsh_parse_source(wsh_parser *parser, const wsh_item *item) {
