@@ -54,7 +54,7 @@ WSH_INLINE int32_t magnitude(uint32_t bits) { return (int32_t)(bits & ~SIGN); }
 WSH_INLINE uint32_t choose_nan(const wsh_finish *known, element given) {
     const int32_t a = magnitude(given.a), b = magnitude(given.b), c = magnitude(given.c & known->has_addend);
     const bool invalid_product = (WSH_MIN(a, b) == 0) & (WSH_MAX(a, b) == known->infinity);
-    uint32_t nan = (c > known->infinity) & !invalid_product ? given.c : known->default_nan;
+    uint32_t nan = ((c > known->infinity) & !invalid_product) ? given.c : known->default_nan;
     nan = b > known->infinity ? given.b : nan;
     nan = a > known->infinity ? given.a : nan;
     return magnitude(given.result) > known->infinity ? nan | known->quieting : given.result;

@@ -46,7 +46,7 @@ static wsh_fp_value scaled_operand(wsh_lane *lane, wsh_fp_value a, wsh_fp_value 
 ROUNDED(div_scale, scaled_operand(lane, a, b, c))
 
 WSH_INLINE int f32_exponent(uint32_t bits) { return (int)(bits >> 23 & 0xff); }
-WSH_INLINE bool is_f32_zero(uint32_t bits) { return bits << 1 == 0; }
+WSH_INLINE int is_f32_zero(uint32_t bits) { return bits << 1 == 0; }
 
 WSH_INLINE uint32_t scaled_f32(uint32_t a, uint32_t b, uint32_t c, bool quiets) {
     const uint32_t quiet_bit = UINT32_C(1) << 22, default_nan = ~(quiet_bit - 1);
@@ -97,10 +97,11 @@ static uint64_t div_fixup(wsh_lane *lane) {
     return (lane->a & ~wsh_fp_sign_bit(format)) | (negative ? wsh_fp_sign_bit(format) : 0);
 }
 
+WSH_INLINE int is_f32_normal(uint32_t bits) { return (unsigned)f32_exponent(bits) - 1 < 0xfe; }
+
 // With a normal quotient of normal operands there is only the sign to set.
 WSH_INLINE bool is_ordinary(uint32_t a, uint32_t b, uint32_t c) {
-    return (isnormal(wsh_as_f32(a)) != 0) & (isnormal(wsh_as_f32(b)) != 0) & (isnormal(wsh_as_f32(c)) != 0) &
-           (f32_exponent(b) - f32_exponent(c) < 127);
+    return is_f32_normal(a) & is_f32_normal(b) & is_f32_normal(c) & (f32_exponent(b) - f32_exponent(c) < 127);
 }
 
 LOOP(div_fixup_f32, U32, (a & INT32_MAX) | ((b ^ c) & ~(uint32_t)INT32_MAX), !is_ordinary(a, b, c))
