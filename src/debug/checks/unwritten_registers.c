@@ -121,10 +121,14 @@ static wsh_doubt from_sources(const wsh_monitor *monitor, const wsh_site *site) 
     return result;
 }
 
+static uint64_t mask_in(const wsh_monitor *monitor, wsh_range range) {
+    return range.first < WSH_SLOT_NULL ? wsh_get_mask(monitor->wave, range.first) : 0;
+}
+
 static wsh_doubt selected(const wsh_monitor *monitor, const wsh_site *site, unsigned dword) {
     // A dual-issue half has no operand for its VCC.
     wsh_range mask = site->operands[WSH_SRC2].count ? site->operands[WSH_SRC2] : (wsh_range){WSH_SLOT_VCC, 1};
-    uint64_t picks_src1 = wsh_get_mask(monitor->wave, mask.first);
+    uint64_t picks_src1 = mask_in(monitor, mask);
     wsh_doubt src0 = within(lanes_of(monitor, site->operands[WSH_SRC0], dword), ~picks_src1);
     wsh_doubt src1 = within(lanes_of(monitor, site->operands[WSH_SRC1], dword), picks_src1);
     return either(within(bits_of(monitor, mask), monitor->exec), either(src0, src1));
@@ -229,8 +233,7 @@ static void check_branch(wsh_monitor *monitor) {
     const wsh_site *site = monitor->site;
     for (const wsh_touch *touch = site->touches; touch < site->touches + site->touch_count; touch++) {
         wsh_doubt doubt = touch->ports & WSH_PORT_SCALAR_IN ? bits_of(monitor, touch->range) : (wsh_doubt){0};
-        bool decided =
-            touch->ports & WSH_PORT_MASK && wsh_get_mask(monitor->wave, touch->range.first) & ~doubt.mask;
+        bool decided = touch->ports & WSH_PORT_MASK && mask_in(monitor, touch->range) & ~doubt.mask;
         if (doubt.mask && !decided) wsh_report_unwritten(monitor, doubt.origin, "a branch", 0);
     }
     write_outcome(monitor, site, (outcome){0});
