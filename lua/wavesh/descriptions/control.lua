@@ -74,7 +74,7 @@ return {
   s_monitor_sleep = "Sleep until a time has passed or monitored memory is written",
   s_wakeup = "Wake the sleeping waves of the work-group",
   s_setprio = "Set the wave's priority",
-  s_setprio_inc_wg = "Set the wave's priority, and raise that of the others in the work-group",
+  s_setprio_inc_wg = "Add to the priority of every wave in the work-group, wrapping past 3",
   s_sethalt = "Halt or resume the wave",
   s_setkill = "Kill the wave",
   s_setvskip = "Skip vector instructions, or stop doing so, by bit b of a",

@@ -70,6 +70,8 @@ wsh_flow wsh_salu_explain(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tr
     wsh_op_footprint(wave, op, &footprint);
     put_result_first(&footprint);
     trace_reads(wave, op, tracer);
+    if (wsh_salu(op)->is_in_doubt && wsh_salu(op)->is_in_doubt(wave, op))
+        wsh_trace(tracer, wsh_step_new(WSH_STAGE_WARN, 0, "manual"), "%s", op->note);
     wsh_flow flow = op->run(wave, op);
     if (flow == WSH_FLOW_FAULT) return flow;
 

@@ -78,7 +78,13 @@ static uint64_t double_each_bit(uint64_t value) {
     return doubled;
 }
 
+static bool is_tie(const wsh_wave *wave, const wsh_op *op) {
+    return (uint32_t)wsh_read_operand(wave, &op->operands[WSH_SRC0], 0) ==
+           (uint32_t)wsh_read_operand(wave, &op->operands[WSH_SRC1], 0);
+}
+
 static void note_tie(wsh_salu_op *op) {
+    op->is_in_doubt = is_tie;
     op->base.note = "manuals up to RDNA3 and CDNA2 clear SCC when the sources are equal, later ones set it; "
                     "wavesh sets it from gfx11 and gfx942 on";
 }

@@ -163,8 +163,10 @@ static wsh_flow change_indexed_operands(wsh_wave *wave, const wsh_op *op) {
     return wsh_salu_set_mode(wave, op, wave->context.mode);
 }
 
-// An index may not leave the SGPRs and VCC, or the trap temporaries (RDNA3 3.3.1.4).
+// An index may not leave the SGPRs and VCC, or the trap temporaries (RDNA3 3.3.1.4). That of a pair loses
+// its lowest bit (RDNA3 3.3.1.3).
 static wsh_operand displaced(wsh_operand operand, uint32_t offset) {
+    if (operand.dwords == 2) offset &= ~1U;
     if (operand.kind != WSH_SCALAR || offset == 0) return operand;
     uint64_t end = operand.index < WSH_SLOT_TTMP ? WSH_SLOT_TTMP : WSH_SLOT_M0;
     if ((uint64_t)operand.index + offset + operand.dwords > end) operand.kind = WSH_ABSENT;
@@ -202,6 +204,16 @@ bool wsh_salu_relative_operands(const wsh_wave *wave, const wsh_op *op, wsh_oper
     return wsh_salu(op)->run == move_relative;
 }
 
+static bool has_odd_index(const wsh_wave *wave, const wsh_op *op) {
+    (void)op;
+    return wave->scalars[WSH_SLOT_M0] & 1;
+}
+
+static void note_odd_index(wsh_salu_op *op) {
+    op->is_in_doubt = has_odd_index;
+    op->base.note = "the index in M0 must be even; its lowest bit is ignored, as RDNA3's manual says";
+}
+
 #define CHANGES_M0 (WSH_READS_M0 | WSH_WRITES_M0)
 
 const wsh_salu_row wsh_salu_state_rows[] = {
@@ -227,9 +239,9 @@ const wsh_salu_row wsh_salu_state_rows[] = {
     {WSH_OP_s_set_gpr_idx_mode, change_indexed_operands, "m0[15:12] = a", .implicit = CHANGES_M0},
 
     {WSH_OP_s_movrels_b32, move_relative, "a", .implicit = WSH_READS_M0},
-    {WSH_OP_s_movrels_b64, move_relative, "a", .implicit = WSH_READS_M0},
+    {WSH_OP_s_movrels_b64, move_relative, "a", .implicit = WSH_READS_M0, .prepare = note_odd_index},
     {WSH_OP_s_movreld_b32, move_relative, "a", .implicit = WSH_READS_M0},
-    {WSH_OP_s_movreld_b64, move_relative, "a", .implicit = WSH_READS_M0},
+    {WSH_OP_s_movreld_b64, move_relative, "a", .implicit = WSH_READS_M0, .prepare = note_odd_index},
     {WSH_OP_s_movrelsd_2_b32, move_relative, "a", .implicit = WSH_READS_M0},
     {0},
 };

@@ -37,6 +37,15 @@ static void read_table(wsh_valu_op *op) {
     op->rules.control = wsh_valu_source(op, 2)->kind == WSH_ABSENT ? (table & 0x55) * 3 : table;
 }
 
+// From gfx11 on the count is a 16-bit operand. RDNA2 6.2.5 allows op_sel already, without saying what it
+// does.
+static void pick_count(wsh_valu_op *op) {
+    const uint32_t op_sel = wsh_inst_field(&op->base.inst, WSH_FIELD_op_sel);
+    if (!op_sel || wsh_has(op->rules.target, true16)) return;
+    wsh_valu_assume(op, "as from gfx11 on, op_sel picks the half of the count and nothing else");
+    if (op_sel >> 2 & 1) wsh_valu_pick_source(op, 2, 16, 16, NULL, "op_sel");
+}
+
 #define WSH_ROWS "emu/valu/ops/bits.def"
 #define WSH_TABLE WSH_PER_HOST(wsh_valu_bits)
 #include "emu/valu/table.h"

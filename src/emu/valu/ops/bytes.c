@@ -1,6 +1,7 @@
 // Operations on the bytes, halves or nibbles of a register: permutes, distances and dot products.
 #include "emu/integer.h"
 #include "emu/valu/loop.h"
+#include "emu/valu/plan.h"
 
 __extension__ typedef unsigned __int128 uint128;
 
@@ -81,6 +82,12 @@ static void store_entries(wsh_lane *lane, uint128 table, unsigned width) {
 #define DOT4(...) FOUR_PRODUCTS(0, 8, __VA_ARGS__)
 #define DOT8(...) (FOUR_PRODUCTS(0, 4, __VA_ARGS__) + FOUR_PRODUCTS(4, 4, __VA_ARGS__))
 #define IS_SIGNED(source) (rules->control >> (source) & 1)
+
+// RDNA4 7.2.3.1.
+static void note_clamp(wsh_valu_op *op) {
+    if (op->rules.clamp && wsh_has(op->rules.target, dot4_clamp_disputed))
+        wsh_valu_assume(op, "clamp saturates, as on gfx11; the manual lists it as ignored");
+}
 
 #define WSH_ROWS "emu/valu/ops/bytes.def"
 #define WSH_TABLE WSH_PER_HOST(wsh_valu_bytes)

@@ -46,8 +46,15 @@ static void prepare_to_f16(wsh_valu_op *op) {
     if (op->rules.rounding.direction != WSH_FP_NEAREST_EVEN) op->loop = NULL;
 }
 
+// CDNA5 7.2.3.1 calls omod unsupported here, without saying what it then does.
+static void note_omod(wsh_valu_op *op) {
+    if (op->output.omod && wsh_has(op->rules.target, plain_conversions))
+        wsh_valu_assume(op, "omod applies, as on gfx12; the manual lists it as not supported");
+}
+
 static void prepare_pair(wsh_valu_op *op) {
     always_quiet(op);
+    op->output.clamps &= !wsh_has(op->rules.target, plain_conversions);
     op->rules.rounding.flush &= wsh_has(op->rules.target, f16_follows_mode);
     if (op->rules.rounding.flush || op->rules.rounding.overflow != WSH_FP_OVERFLOW) op->loop = NULL;
 }

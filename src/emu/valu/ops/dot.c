@@ -37,6 +37,7 @@ static void set_flushing(wsh_valu_op *op, bool flush) {
 
 static void prepare_dot2(wsh_valu_op *op) {
     const wsh_target *target = op->rules.target;
+    if (wsh_has(target, dot2_ignores_clamp)) op->output.clamps = false; // RDNA3 7.2.3.1
     if (wsh_has(target, dot_complements) || wsh_has(target, dot_floors)) {
         op->rules.control = wsh_has(target, dot_floors) ? WSH_ADDER_HALVES : WSH_ADDER_COMPLEMENT;
         op->base.note = "it adds as the matrix unit does; MODE is taken to have no effect";
@@ -49,9 +50,31 @@ static void prepare_dot2(wsh_valu_op *op) {
     if (wsh_has(target, dot2_flushes)) set_flushing(op, true);
 }
 
+// By their entries in CDNA4, the bf16 forms cannot negate the addend there.
+static void prepare_bf16(wsh_valu_op *op) {
+    prepare_dot2(op);
+    if (wsh_has(op->rules.target, dot2_bf16_plain_addend)) op->inputs[2][0].neg = false;
+}
+
+// The accumulating form is run as the VOP3P one, with neg as its neg_lo and abs as its neg_hi.
+static void prepare_accumulating_bf16(wsh_valu_op *op) {
+    prepare_bf16(op);
+    for (unsigned source = 0; source < 2; source++) {
+        wsh_input *halves = op->inputs[source];
+        halves[1].neg = halves[1].abs;
+        halves[0].abs = halves[1].abs = op->base.operands[WSH_SRC0 + source].abs = false;
+    }
+}
+
+// RDNA4 7.7: neg_hi stands for the addend's abs.
+static void prepare_dot4(wsh_valu_op *op) {
+    op->inputs[2][0].abs = wsh_inst_field(&op->base.inst, WSH_FIELD_neg_hi) >> 2 & 1;
+}
+
 #define DOT4(id, a_format, b_format)                                                                         \
     EXACT(id, rounded_once(lane, &a_format, &b_format), .says = "dot(a, b) over bytes + c",                  \
-          .assumed = sum_note, .traits = WSH_ROUNDS_TO_NEAREST | WSH_KEEPS_DENORMALS | WSH_NO_CLAMP)
+          .assumed = sum_note, .prepare = prepare_dot4,                                                      \
+          .traits = WSH_ROUNDS_TO_NEAREST | WSH_KEEPS_DENORMALS | WSH_NO_CLAMP)
 
 #define WSH_ROWS "emu/valu/ops/dot.def"
 #define WSH_TABLE wsh_valu_dot

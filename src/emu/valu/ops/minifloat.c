@@ -122,6 +122,14 @@ static uint64_t convert(wsh_lane *lane) {
     return words[0] | (uint64_t)words[1] << 32;
 }
 
+// CDNA4 allows only SDWA's byte selects for one value, and its word selects for two. Its entries for these
+// opcodes say what the others do.
+static unsigned sdwa_low_bit(uint32_t select, unsigned source_bits) {
+    enum { BYTE_3 = 3, WORD_1 = 5 };
+    if (source_bits == 8) return select <= BYTE_3 ? 8 * select : 0;
+    return select % 4 == WORD_1 % 4 ? 16 : 0;
+}
+
 // op_sel picks the byte or the half of a register that small values come from, or go to.
 static void pick_parts(wsh_valu_op *op, const conversion *how) {
     uint32_t op_sel = wsh_inst_field(&op->base.inst, WSH_FIELD_op_sel);
@@ -131,7 +139,9 @@ static void pick_parts(wsh_valu_op *op, const conversion *how) {
     if (is_small(how->from) && source_bits <= 16) {
         // Without op_sel, SDWA or the name of a half may have chosen already.
         unsigned low = source_bits == 8 ? 8 * byte : 16 * (op_sel & 1);
-        const wsh_input *chosen = &op->inputs[0][0];
+        wsh_input *chosen = &op->inputs[0][0];
+        if (wsh_inst_has_field(&op->base.inst, WSH_FIELD_src0_sel))
+            chosen->low = sdwa_low_bit(wsh_inst_field(&op->base.inst, WSH_FIELD_src0_sel), source_bits);
         wsh_valu_pick_source(op, 0, low ? low : chosen->low, source_bits, how->source_name,
                              low ? "op_sel" : chosen->picked_by);
     }

@@ -1,6 +1,7 @@
 // Integer minimums, maximums and medians, and the narrowing that saturates.
 #include "emu/integer.h"
 #include "emu/valu/loop.h"
+#include "emu/valu/plan.h"
 
 // Where an opcode has it, the clamp bit turns a negative result into zero.
 #define relu(value) max(value, rules->clamp ? 0 : INT32_MIN)
@@ -21,6 +22,13 @@ static uint32_t bytes_to_nibbles(uint64_t bytes, bool is_signed) {
         nibbles |= ((is_signed ? limit(signed_byte, -8, 7) : min(byte, 15)) & 15) << 4 * i;
     }
     return nibbles;
+}
+
+// Up to RDNA2 the entry of v_sat_pk_u8_i16 gives it a whole register, with zeros above the two bytes.
+static void widen_result(wsh_valu_op *op) {
+    if (wsh_has(op->rules.target, true16) || op->output.picked_by) return;
+    op->output.type = WSH_B32;
+    op->output.width = 32;
 }
 
 #define WSH_ROWS "emu/valu/ops/order.def"

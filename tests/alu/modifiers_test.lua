@@ -1,0 +1,53 @@
+-- Opcodes that the manuals except from the usual rules for modifiers and selects.
+local cases = require "cases"
+local test = require "test"
+local wavesh = require "wavesh"
+
+local vega, rdna2, rdna3, rdna4 = cases.on "gfx906", cases.on "gfx1030", cases.on "gfx1100", cases.on "gfx1200"
+local cdna4, cdna5 = cases.on "gfx950", cases.on "gfx1250"
+
+-- Dot products: (2, 3) and (4, 0.5) give 8 + 1.5.
+local F16, BF16 = { v1 = 0x42004000, v2 = 0x38004400 }, { v1 = 0x40404000, v2 = 0x3f004080 }
+rdna2("v_dot2_f32_f16 v0, v1, v2, 1.0 clamp", F16, { v0 = 0x3f800000 })
+rdna4("v_dot2_f32_f16 v0, v1, v2, 1.0 clamp", F16, { v0 = 0x41280000 })
+rdna3("v_dot2_f32_bf16 v0, v1, v2, 1.0 clamp", BF16, { v0 = 0x41280000 })
+rdna4("v_dot2_f32_bf16 v0, v1, v2, 1.0 neg_lo:[0,0,1]", BF16, { v0 = 0x41080000 })
+cdna4("v_dot2_f32_bf16 v0, v1, v2, 1.0 neg_lo:[0,0,1]", BF16, { v0 = 0x41280000 })
+cdna4("v_dot2c_f32_bf16_e64 v0, -v1, v2", BF16, { v0 = 0xc0d00000 })
+cdna4("v_dot2c_f32_bf16_e64 v0, v1, |v2|", BF16, { v0 = 0x40d00000 })
+cdna4("v_dot2c_f32_bf16_e64 v0, -|v1|, v2", BF16, { v0 = 0xc1180000 })
+rdna4("v_dot4_f32_fp8_fp8 v0, v1, v2, -1.0 neg_hi:[0,0,1]", {}, { v0 = 0x3f800000 })
+rdna4("v_dot4_f32_bf8_fp8 v0, v1, v2, -1.0 neg_lo:[0,0,1] neg_hi:[0,0,1]", {}, { v0 = 0xbf800000 })
+
+-- Halves
+for _, on in ipairs { vega, rdna2 } do
+  on("v_sat_pk_u8_i16 v0, v1", { v0 = 0xaaaa0000, v1 = 0x01000005 }, { v0 = 0xff05 })
+  on("v_alignbit_b32 v0, 0, v1, v2 op_sel:[0,0,1,0]", { v1 = 0x100, v2 = 0x40001 }, { v0 = 0x10 })
+  on("v_alignbyte_b32 v0, 0, v1, v2 op_sel:[0,0,1,0]", { v1 = 0x100, v2 = 0x10000 }, { v0 = 1 })
+end
+rdna2("v_sat_pk_u8_i16_sdwa v0, v1 dst_sel:WORD_1 dst_unused:UNUSED_PRESERVE", { v0 = 7, v1 = 5 }, { v0 = 0x50007 })
+rdna3("v_sat_pk_u8_i16 v0.l, v1", { v0 = 0xaaaa0000, v1 = 0x01000005 }, { v0 = 0xaaaaff05 })
+
+-- Conversions. These bytes are 0.5, 1, 2 and 4 in fp8.
+local BYTES = { v1 = 0x48403830 }
+cdna4("v_cvt_f32_fp8_sdwa v0, v1 src0_sel:WORD_1", BYTES, { v0 = 0x3f000000 })
+cdna4("v_cvt_pk_f32_fp8_sdwa v[2:3], v1 src0_sel:BYTE_1", BYTES, { v2 = 0x40000000, v3 = 0x40800000 })
+cdna4("v_cvt_pk_f32_fp8_sdwa v[2:3], v1 src0_sel:BYTE_3", BYTES, { v2 = 0x3f000000, v3 = 0x3f800000 })
+cdna4("v_cvt_pk_f16_f32 v0, 2.0, 4.0 clamp", {}, { v0 = 0x3c003c00 })
+cdna5("v_cvt_pk_f16_f32 v0, 2.0, 4.0 clamp", {}, { v0 = 0x44004000 })
+cdna5("v_cvt_pk_bf16_f32 v0, 2.0, 4.0 clamp", {}, { v0 = 0x40804000 })
+
+for _, case in ipairs {
+  { "gfx1200", "v_dot4_u32_u8 v0, v1, v2, v3", "clamp" },
+  { "gfx1250", "v_dot4_i32_iu8 v0, v1, v2, v3", "clamp" },
+  { "gfx1250", "v_mad_u32_u24 v0, v1, v2, v3", "clamp" },
+  { "gfx1250", "v_cvt_f32_i32 v0, v1", "mul:2" },
+  { "gfx1030", "v_alignbit_b32 v0, v1, v2, v3", "op_sel:[1,0,0,0]" },
+} do
+  local target, text, modifier = table.unpack(case)
+  test(("%s: %s is assumed only with %s"):format(target, text, modifier), function()
+    local isa = wavesh.target(target)
+    test.equal(isa:wave():basis(isa:encode(text)), "manual")
+    test.equal(isa:wave():basis(isa:encode(text .. " " .. modifier)), "assumed")
+  end)
+end
