@@ -2,7 +2,6 @@
 // it takes the same modifiers.
 #include "emu/valu/evaluate.h"
 #include "emu/valu/family.h"
-#include "emu/valu/reference.h"
 
 enum { INDEXES_SOURCE = 1, INDEXES_DESTINATION = 2, TWO_INDEXES = 4 };
 
@@ -41,7 +40,6 @@ static wsh_flow run_as(wsh_wave *wave, const wsh_valu_op *op, const wsh_tracer *
         return WSH_FLOW_NEXT;
     }
     wsh_valu_op twin;
-    plain.run = wsh_valu_run_reference;
     wsh_valu_twin(&twin, &plain, id);
     if (twin.opcode->wave) return twin.opcode->wave(wave, &twin, tracer);
     if (tracer) return wsh_valu_explain(wave, &twin.base, tracer);
