@@ -193,8 +193,9 @@ static wsh_flow move_relative(wsh_wave *wave, const wsh_op *op) {
     uint64_t value = wsh_read_operand(wave, &source, 0);
     if (source.kind == WSH_ABSENT && !wsh_has(wave->target, stray_sgpr_reads_zero))
         value = wsh_get_pair(wave, 0);
-    for (unsigned i = 0; destination.kind == WSH_SCALAR && i < destination.dwords; i++)
-        wave->scalars[destination.index + i] = (uint32_t)(value >> 32 * i);
+    if (destination.kind != WSH_SCALAR) return WSH_FLOW_NEXT;
+    wave->scalars[destination.index] = (uint32_t)value;
+    if (destination.dwords == 2) wsh_set_pair(wave, destination.index, value);
     return WSH_FLOW_NEXT;
 }
 
