@@ -66,8 +66,8 @@ static address needed_parts(const wsh_inst *inst) {
     bool has_tuples = fields == 1 || wsh_has(inst->target, nsa_tuples);
     if (fields > 1 && has_tuples && wsh_trait(inst, ray)) return ray_parts(inst);
     address parts = {.count = WSH_MIN(dwords, fields)};
-    memset(parts.dwords, 1, parts.count);
-    if (has_tuples) parts.dwords[parts.count - 1] += dwords - parts.count;
+    for (unsigned i = 0; i < parts.count; i++)
+        parts.dwords[i] = has_tuples && i + 1 == parts.count ? dwords - i : 1;
     return parts;
 }
 

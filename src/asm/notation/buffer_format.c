@@ -90,8 +90,9 @@ static bool read_name(const wsh_target *target, wsh_word name, unsigned *dfmt, u
     if (take_prefix(&name, number_prefix)) return find_number_format(target, name, nfmt);
     if (!wsh_has(target, unified_buffer_format) || !take_prefix(&name, pair_prefix)) return false;
     wsh_word data = name;
-    while (data.length && data.text[--data.length] != '_') continue;
+    while (data.length && data.text[data.length - 1] != '_') data.length--;
     if (!data.length) return find_data_format(name, dfmt) && !*dfmt;
+    data.length--;
     return find_data_format(data, dfmt) &&
            find_number_format(target, wsh_word_from(name, data.text + data.length + 1), nfmt);
 }

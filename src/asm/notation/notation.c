@@ -35,7 +35,7 @@ static void suggest(const wsh_target *target, const wsh_named *names, wsh_word w
             if (!wsh_named_exists(target, named) || common_length(named->name, word) < shared) continue;
             longest = WSH_MAX(longest, common_length(named->name, word));
             if (note.length + strlen(named->name) + 8 < note.capacity)
-                wsh_text_printf(&note, "%s%s", note.length ? ", " : "use one of ", named->name);
+                wsh_text_printf(&note, "%s%s", note.length ? ", " : "try ", named->name);
             else if (diag->note[note.length - 1] != '.')
                 wsh_text_add(&note, " ...");
         }

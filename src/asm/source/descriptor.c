@@ -138,7 +138,8 @@ static wsh_status read_setting(wsh_assembler *assembler, wsh_scanner *scanner, v
     if (given[index].value)
         return wsh_fail(diag, WSH_NO_SPAN, "this setting was already made on line %u",
                         given[index].line->origin.line);
-    if (!(given[index].line = wsh_keep_line(assembler))) return wsh_no_memory(diag);
+    given[index].line = wsh_keep_line(assembler);
+    if (!given[index].line) return wsh_no_memory(diag);
     return wsh_keep_definition(assembler, scanner, &given[index].value, diag);
 }
 

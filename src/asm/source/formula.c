@@ -22,7 +22,9 @@ static const wsh_formula *keep_formula(wsh_assembler *assembler, const char *sta
     size_t count = assembler->bindings.count;
     wsh_formula *formula =
         wsh_arena_take(&assembler->program->arena, sizeof *formula + count * sizeof(wsh_binding));
-    if (!formula || !(formula->line = wsh_keep_line(assembler))) return NULL;
+    const wsh_source_line *line = wsh_keep_line(assembler);
+    if (!formula || !line) return NULL;
+    formula->line = line;
     formula->start = start - assembler->line.text.text;
     formula->binding_count = count;
     for (size_t i = 0; i < count; i++) {
@@ -44,9 +46,9 @@ wsh_status wsh_scan_definition(wsh_assembler *assembler, wsh_scanner *scanner, w
     wsh_formula_begin(assembler);
     WSH_TRY(wsh_scan_expression(scanner, &definition->value, diag));
     definition->value.is_float = false;
-    if (definition->value.unknown && !(definition->formula = keep_formula(assembler, start)))
-        return wsh_no_memory(diag);
-    return WSH_OK;
+    if (!definition->value.unknown) return WSH_OK;
+    definition->formula = keep_formula(assembler, start);
+    return definition->formula ? WSH_OK : wsh_no_memory(diag);
 }
 
 wsh_status wsh_keep_definition(wsh_assembler *assembler, wsh_scanner *scanner, wsh_definition **definition,
@@ -120,7 +122,7 @@ static wsh_status evaluate(wsh_assembler *assembler, wsh_definition *symbol, wsh
     *value = symbol->value;
     if (symbol->kind == WSH_UNDEFINED) *value = (wsh_value){.late = true, .unknown = !assembler->is_laid_out};
     if (!value->section || !assembler->is_laid_out) return WSH_OK;
-    const wsh_fixup *fixup = assembler->replay->fixup;
+    const wsh_fixup *fixup = assembler->replay ? assembler->replay->fixup : NULL;
     if (!wsh_section_numbered(assembler->program, value->section)->is_code && fixup && fixup->is_instruction)
         assembler->code_refers_to_data = true;
     value->number = wsh_final_value(assembler->program, symbol);

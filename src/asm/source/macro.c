@@ -292,8 +292,9 @@ static wsh_status repeat(wsh_assembler *assembler, wsh_scanner *scanner, int var
 // .irp NAME, VALUE... and .irpc NAME, CHARACTERS
 static wsh_status iterate(wsh_assembler *assembler, wsh_scanner *scanner, int by_character, wsh_diag *diag) {
     parameter variable = {.name = wsh_scan_word(scanner)};
-    wsh_macro macro = {.parameters = &variable, .parameter_count = 1};
-    WSH_TRY(wsh_take_block(assembler, &repeated_block, &macro.body, diag));
+    wsh_input body;
+    WSH_TRY(wsh_take_block(assembler, &repeated_block, &body, diag));
+    wsh_macro macro = {.body = body, .parameters = &variable, .parameter_count = 1};
     if (!variable.name.length) return wsh_scan_expected(scanner, "a parameter's name", diag);
     WSH_TRY(wsh_scan_expect(scanner, ',', diag));
     wsh_word characters = by_character ? scan_argument_text(scanner) : wsh_word_of("");

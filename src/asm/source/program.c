@@ -6,7 +6,8 @@
 static wsh_status read_source(wsh_assembler *assembler, wsh_word source, wsh_diag *diag) {
     const wsh_assembly_options *options = assembler->options;
     const char *file = options->file ? options->file : "<source>";
-    if (!(file = wsh_arena_copy(&assembler->program->arena, file, strlen(file)))) return wsh_no_memory(diag);
+    file = wsh_arena_copy(&assembler->program->arena, file, strlen(file));
+    if (!file) return wsh_no_memory(diag);
     assembler->line.origin.file = file;
     wsh_input input;
     WSH_TRY(wsh_count_source(assembler, source.length, diag));
@@ -37,16 +38,16 @@ static wsh_status assemble(wsh_assembler *assembler, wsh_word source, wsh_diag *
 }
 
 static void release(wsh_assembler *assembler) {
-    free(assembler->conditions.items);
+    WSH_RELEASE(assembler->conditions);
     free(assembler->macros.entries);
     free(assembler->symbols.entries);
-    free(assembler->bindings.items);
-    free(assembler->pending.items);
-    free(assembler->fixups.items);
-    free(assembler->got_symbols.items);
+    WSH_RELEASE(assembler->bindings);
+    WSH_RELEASE(assembler->pending);
+    WSH_RELEASE(assembler->fixups);
+    WSH_RELEASE(assembler->got_symbols);
     free(assembler->section_names.entries);
-    free(assembler->section_stack.items);
-    free(assembler->kernels.items);
+    WSH_RELEASE(assembler->section_stack);
+    WSH_RELEASE(assembler->kernels);
 }
 
 wsh_program *wsh_assemble(const char *source, size_t size, const wsh_assembly_options *options,
@@ -67,11 +68,11 @@ wsh_program *wsh_assemble(const char *source, size_t size, const wsh_assembly_op
 void wsh_program_free(wsh_program *program) {
     if (!program) return;
     for (size_t i = 0; i < program->sections.count; i++) free(program->sections.items[i]->bytes.items);
-    free(program->sections.items);
-    free(program->placed_sections.items);
-    free(program->labels.items);
-    free(program->insts.items);
-    free(program->echoes.items);
+    WSH_RELEASE(program->sections);
+    WSH_RELEASE(program->placed_sections);
+    WSH_RELEASE(program->labels);
+    WSH_RELEASE(program->insts);
+    WSH_RELEASE(program->echoes);
     free(program->image);
     wsh_arena_free(&program->arena);
     free(program);

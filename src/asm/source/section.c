@@ -84,7 +84,8 @@ wsh_status wsh_lay_out(wsh_assembler *assembler, wsh_diag *diag) {
 
 wsh_status wsh_build_image(wsh_assembler *assembler, wsh_diag *diag) {
     wsh_program *program = assembler->program;
-    if (!(program->image = calloc(program->image_size + 1, 1))) return wsh_no_memory(diag);
+    program->image = calloc(program->image_size + 1, 1);
+    if (!program->image) return wsh_no_memory(diag);
     for (size_t i = 0; i < program->sections.count; i++) {
         const wsh_source_section *section = program->sections.items[i];
         if (!section->is_loaded || !section->bytes.count) continue;

@@ -74,12 +74,14 @@ static wsh_status assemble_directive(wsh_assembler *assembler, wsh_word name, ws
                                                   wsh_section_directives, wsh_amdgpu_directives};
     static const wsh_directive *const unlisted[] = {wsh_macro_directives, wsh_input_directives};
     static const wsh_directive frame_information = {".cfi_", wsh_skip_directive, 0};
-    const wsh_directive *directive;
-    for (size_t i = 0; i < WSH_COUNT(listed); i++)
-        if ((directive = find_directive(listed[i], name)))
-            return run_and_echo(assembler, directive, name, scanner, diag);
-    for (size_t i = 0; i < WSH_COUNT(unlisted); i++)
-        if ((directive = find_directive(unlisted[i], name))) return run(assembler, directive, scanner, diag);
+    for (size_t i = 0; i < WSH_COUNT(listed); i++) {
+        const wsh_directive *directive = find_directive(listed[i], name);
+        if (directive) return run_and_echo(assembler, directive, name, scanner, diag);
+    }
+    for (size_t i = 0; i < WSH_COUNT(unlisted); i++) {
+        const wsh_directive *directive = find_directive(unlisted[i], name);
+        if (directive) return run(assembler, directive, scanner, diag);
+    }
     if (wsh_word_starts_with(name, frame_information.name))
         return run_and_echo(assembler, &frame_information, name, scanner, diag);
     wsh_diag_set(diag, WSH_BAD_INPUT, wsh_scan_span_of(scanner, name), "unknown directive '%.*s'",

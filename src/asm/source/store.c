@@ -3,12 +3,15 @@
 #include <stdalign.h>
 #include <stdlib.h>
 
-void *wsh_grow(void *items, size_t *capacity, size_t count, size_t item_size) {
+bool wsh_grow(void *items_pointer, size_t *capacity, size_t count, size_t item_size) {
     size_t wanted = count + count / 2 + 16;
-    void *grown = realloc(items, wanted * item_size);
-    if (!grown) return items;
+    void *items;
+    memcpy((void *)&items, items_pointer, sizeof items);
+    items = realloc(items, wanted * item_size);
+    if (!items) return false;
+    memcpy(items_pointer, (void *)&items, sizeof items);
     *capacity = wanted;
-    return grown;
+    return true;
 }
 
 bool wsh_chars_add(wsh_chars *chars, wsh_word word) {

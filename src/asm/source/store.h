@@ -10,15 +10,26 @@
         size_t count, capacity;                                                                              \
     }
 
-// Both are false when memory is short. Release a list with free(list.items).
+// The first two are false when memory is short.
 #define WSH_RESERVE(list, more)                                                                              \
-    ((list).count + (more) < (list).capacity ||                                                              \
-     ((list).items = wsh_grow((list).items, &(list).capacity, (list).count + (more), sizeof *(list).items),  \
-      (list).count + (more) < (list).capacity))
-#define WSH_PUSH(list, ...) (WSH_RESERVE(list, 1) && ((list).items[(list).count++] = (__VA_ARGS__), true))
+    wsh_reserve((void *)&(list).items, &(list).capacity, (list).count + (more), sizeof *(list).items)
+#define WSH_PUSH(list, ...)                                                                                  \
+    (WSH_RESERVE(list, 1) &&                                                                                 \
+     wsh_append((void *)(list).items, &(list).count,                                                         \
+                (const void *)(__typeof__ (*(list).items)[]){__VA_ARGS__}, sizeof *(list).items))
+#define WSH_RELEASE(list) free((void *)(list).items)
 
-// Makes room for more than `count` items. If it cannot, it returns `items` and leaves `capacity` alone.
-void *wsh_grow(void *items, size_t *capacity, size_t count, size_t item_size);
+// Each makes room for more than `count` items. `items_pointer` is the address of the pointer to them.
+bool wsh_grow(void *items_pointer, size_t *capacity, size_t count, size_t item_size);
+
+WSH_INLINE bool wsh_reserve(void *items_pointer, size_t *capacity, size_t count, size_t item_size) {
+    return count < *capacity || wsh_grow(items_pointer, capacity, count, item_size);
+}
+
+WSH_INLINE bool wsh_append(void *items, size_t *count, const void *item, size_t item_size) {
+    memcpy((char *)items + (*count)++ * item_size, item, item_size);
+    return true;
+}
 
 typedef WSH_LIST(char) wsh_chars;
 

@@ -41,7 +41,8 @@ static wsh_status define_numeric_label(wsh_assembler *assembler, wsh_word digits
     if (!label || !entry) return wsh_no_memory(diag);
     entry->value = NULL;
     name[digits.length] = 'b';
-    if (!(entry = enter(assembler, reference))) return wsh_no_memory(diag);
+    entry = enter(assembler, reference);
+    if (!entry) return wsh_no_memory(diag);
     entry->value = label;
     place(assembler, label, wsh_end_of(assembler->section));
     return WSH_OK;
@@ -160,8 +161,8 @@ wsh_status wsh_define_object(wsh_assembler *assembler, const char *section_name,
     wsh_definition *symbol = wsh_symbol_named(assembler, name), constant = {.value.number = size};
     WSH_TRY(define_label_in(assembler, symbol, section, diag));
     symbol->is_object = true;
-    if (!(symbol->size = wsh_arena_copy(&assembler->program->arena, &constant, sizeof constant)))
-        return wsh_no_memory(diag);
+    symbol->size = wsh_arena_copy(&assembler->program->arena, &constant, sizeof constant);
+    if (!symbol->size) return wsh_no_memory(diag);
     uint8_t *bytes;
     return wsh_extend(assembler, section, size, &bytes, diag);
 }
