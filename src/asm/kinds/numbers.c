@@ -167,9 +167,9 @@ wsh_status wsh_scan_list(wsh_parser *parser, unsigned least, unsigned most, unsi
 
 void wsh_print_list(uint32_t packed, unsigned count, unsigned width, wsh_text *text) {
     char list[sizeof "[7,6,5,4,3,2,1,0]"], *at = list;
-    for (unsigned i = 0; i < count; i++) {
+    for (unsigned i = 0; i < count; i++, packed >>= width) {
         *at++ = i ? ',' : '[';
-        *at++ = '0' + wsh_extract(packed, i * width, width);
+        *at++ = '0' + (packed & wsh_ones(width));
     }
     *at++ = ']';
     wsh_text_append(text, list, at - list);
