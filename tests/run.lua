@@ -3,7 +3,8 @@
 -- `make check` runs this with the tests' environment; words as arguments pick files by their paths.
 local source, build = os.getenv "WAVESH_SOURCE", os.getenv "WAVESH_BUILD"
 local words = { ... }
-local quote = require("process").quote
+local process = require "process"
+local quote = process.quote
 
 local function wanted(path)
   for _, word in ipairs(words) do
@@ -25,30 +26,51 @@ local function command(path)
   return quote(build .. "/wavesh") .. " " .. quote(source .. "/" .. path)
 end
 
-local SECONDS_FOR_A_FILE = tonumber(os.getenv "TEST_TIMEOUT") or 900 -- only so that a hang ends
+local SECONDS_FOR_A_FILE = tonumber(os.getenv "TEST_TIMEOUT") or 1800 -- only so that a hang ends
+
+-- Runs the files on all cores, each into a log of its own. Gives the path, log and exit status of each as it ends.
+local function finished(paths, folder)
+  local jobs = {}
+  for index, path in ipairs(paths) do
+    local job = "start=$(date +%%s); timeout %d %s >%s 2>&1 </dev/null; echo %d $? $(($(date +%%s) - start))\0"
+    jobs[index] = job:format(SECONDS_FOR_A_FILE, command(path), quote(folder / index), index)
+  end
+  local list = quote(process.write(folder / "jobs", table.concat(jobs)))
+  local ends = io.popen('xargs -0 -r -n 1 -P "$(getconf _NPROCESSORS_ONLN)" sh -c <' .. list)
+  return function()
+    local index, status, seconds = ends:read("n", "n", "n")
+    if index then return paths[index], process.read(folder / index), status, seconds end
+  end
+end
 
 local totals = { ok = 0, FAIL = 0, skip = 0 }
 
-local function run(path)
-  local counts, remarks, started = { ok = 0, FAIL = 0, skip = 0 }, {}, os.time()
-  local output = io.popen(("timeout %d %s 2>&1 </dev/null"):format(SECONDS_FOR_A_FILE, command(path)))
-  for line in output:lines() do
+local function report(path, log, status, seconds)
+  local counts, remarks = { ok = 0, FAIL = 0, skip = 0 }, {}
+  for line in log:gmatch "[^\n]+" do
     local verdict = line:match "^(%a+) "
     if counts[verdict] then counts[verdict] = counts[verdict] + 1 end
     if verdict ~= "ok" then remarks[#remarks + 1] = "    " .. line .. "\n" end
   end
-  local clean, how, status = output:close()
-  if counts.FAIL == 0 and (not clean or counts.ok + counts.skip == 0) then
+  if counts.FAIL == 0 and (status ~= 0 or counts.ok + counts.skip == 0) then
     counts.FAIL = 1
-    remarks[#remarks + 1] = ("    FAIL after %d cases: %s %d\n"):format(counts.ok, how, status)
+    remarks[#remarks + 1] = ("    FAIL after %d cases, with exit status %d\n"):format(counts.ok, status)
   end
   for verdict, count in pairs(counts) do totals[verdict] = totals[verdict] + count end
-  local line = "%-4s %-48s %5d cases %3d s\n"
-  io.write(line:format(counts.FAIL > 0 and "FAIL" or "ok", path, counts.ok + counts.FAIL, os.time() - started))
+  local verdict = counts.FAIL > 0 and "FAIL" or "ok"
+  io.write(("%-4s %-48s %5d cases %3d s\n"):format(verdict, path, counts.ok + counts.FAIL, seconds))
   io.write(table.concat(remarks)):flush()
 end
 
-for _, path in ipairs(test_files()) do run(path) end
+do
+  local folder <close> = process.folder()
+  local paths, reported = test_files(), 0
+  for path, log, status, seconds in finished(paths, folder) do
+    report(path, log, status, seconds)
+    reported = reported + 1
+  end
+  assert(reported == #paths, "some test files did not report")
+end
 if totals.skip > 0 then print(("Skipped: %d"):format(totals.skip)) end
 print(("%d passed, %d failed"):format(totals.ok, totals.FAIL))
 os.exit(totals.FAIL == 0 and totals.ok > 0)

@@ -15,8 +15,10 @@
 #include <wavesh/matrix.h>
 #include <wavesh/memory.h>
 #include <wavesh/module.h>
+#include <wavesh/monitor.h>
 #include <wavesh/number.h>
 #include <wavesh/program.h>
+#include <wavesh/session.h>
 #include <wavesh/target.h>
 #include <wavesh/wave.h>
 

@@ -86,7 +86,11 @@ end
 --- - "snapshot": nothing. It returns a function that brings back its present state, for `undo`.
 ---@param event "wave"|"executed"|"snapshot"
 ---@param listener fun(shell: shell.Shell, subject: any): any
-function Shell:on(event, listener) table.insert(self:listeners_of(event), listener) end
+---@param options? { first?: boolean } put it before the listeners that are there
+function Shell:on(event, listener, options)
+  local listeners = self:listeners_of(event)
+  table.insert(listeners, options and options.first and 1 or #listeners + 1, listener)
+end
 
 ---@param event string
 ---@param subject? any

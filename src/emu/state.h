@@ -107,6 +107,8 @@ struct wsh_wave {
 
     atomic_bool *has_lent_apertures; // its dispatch's, if it runs a kernel: see lend_aperture in move.c
 
+    struct wsh_op *last_op; // of wsh_wave_exec, which scripts call with one instruction again and again
+
     wsh_observer *observers;
     bool pause_asked; // by an observer, at the last instruction of a wsh_code_run
     wsh_diag fault;   // why the last WSH_FLOW_FAULT

@@ -107,6 +107,7 @@ void wsh_wave_free(wsh_wave *wave) {
         if (observer->freed) observer->freed(observer, wave);
     }
     wsh_memory_release(wave->memory);
+    free(wave->last_op);
     free(wave->own_group.lds);
     free(wave->scratch);
     free(wave->vectors);
@@ -144,11 +145,26 @@ wsh_status wsh_flow_status(const wsh_wave *wave, wsh_flow flow, wsh_diag *diag) 
     }
 }
 
+// A scalar op may have worked out something from its address, so it serves once.
+static bool serves_again(const wsh_op *op, const wsh_wave *wave, const wsh_inst *inst) {
+    return op && op->inst.opcode->group != WSH_GROUP_salu && op->inst.target == inst->target &&
+           op->inst.opcode == inst->opcode && op->inst.size == inst->size &&
+           memcmp(op->inst.words, inst->words, inst->size) == 0 && op->engine == wave->engine &&
+           memcmp(&op->context, &wave->context, sizeof op->context) == 0;
+}
+
 wsh_status wsh_wave_exec(wsh_wave *wave, const wsh_inst *inst, wsh_diag *diag) {
-    wsh_op *op;
-    WSH_TRY(wsh_op_for(wave, inst, &op, diag));
+    // The op is taken off the wave while it runs, since an observer may execute another.
+    wsh_op *op = wave->last_op;
+    wave->last_op = NULL;
+    if (!serves_again(op, wave, inst)) {
+        free(op);
+        WSH_TRY(wsh_op_for(wave, inst, &op, diag));
+    }
+    op->address = wave->pc;
     wsh_flow flow = wsh_op_execute(wave, op);
-    free(op);
+    free(wave->last_op);
+    wave->last_op = op;
     return wsh_flow_status(wave, flow, diag);
 }
 

@@ -45,5 +45,5 @@ return function(shell)
   shell:on("wave", watch_wave)
   shell:on("executed", add_findings)
   -- A session rewinds memory itself, and must do so first: a write from anyone else would end its history.
-  table.insert(shell:listeners_of "snapshot", 1, snapshot)
+  shell:on("snapshot", snapshot, { first = true })
 end
