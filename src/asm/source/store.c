@@ -7,9 +7,9 @@ bool wsh_grow(void *items_pointer, size_t *capacity, size_t count, size_t item_s
     size_t wanted = count + count / 2 + 16;
     void *items;
     memcpy((void *)&items, items_pointer, sizeof items);
-    items = realloc(items, wanted * item_size);
-    if (!items) return false;
-    memcpy(items_pointer, (void *)&items, sizeof items);
+    void *grown = realloc(items, wanted * item_size);
+    if (!grown) return false;
+    memcpy(items_pointer, (void *)&grown, sizeof grown);
     *capacity = wanted;
     return true;
 }
