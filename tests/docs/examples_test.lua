@@ -9,6 +9,7 @@ for script in scripts:gmatch "[^\n]+" do
     local source = process.read(test.source .. "/" .. script)
     assert(source:find "expect " or source:find "assert%f[%W]", "the script checks nothing")
     if source:find "clang%-22" then test.needs "clang-22" end
+    if test.sanitized and source:find "all 2%^32" then test.skip "it would take many minutes under the sanitizers" end
     local folder <close> = process.folder()
     local result = transcript.run("wavesh " .. process.quote(test.source .. "/" .. script), folder.path)
     test.equal(result.status, 0, result.out)

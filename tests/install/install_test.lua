@@ -29,7 +29,7 @@ end)
 test("the lessons", function() test.contains(installed "wavesh learn", "op_sel") end)
 
 test("the module, in the stock interpreter", function()
-  if os.getenv("CFLAGS"):find "-fsanitize" then test.skip "a sanitized module needs a sanitized interpreter" end
+  if test.sanitized then test.skip "a sanitized module needs a sanitized interpreter" end
   local script = 'print(require "wavesh".target "gfx1100":encode "s_endpgm".hex)'
   test.equal(installed('LUA_CPATH="$PREFIX/lib/lua/5.4/?.so" "$LUA" -', script), "bfb00000\n")
 end)

@@ -4,6 +4,8 @@ local process = require "process"
 
 local test = { source = os.getenv "WAVESH_SOURCE", build = os.getenv "WAVESH_BUILD" }
 
+test.sanitized = (os.getenv "CFLAGS" or ""):find("-fsanitize", 1, true) ~= nil
+
 local Skip = {}
 
 local function run_case(_, name, body)

@@ -14,6 +14,7 @@ typedef enum shape {
     MODIFIED,  // any sources, and any result in vector registers
     CARRYING,  // a final result, and a mask
     COMPARING, // only a mask
+    PLANES,    // a packed pair of words, each half of which is a vector register as it is
     UNUSUAL,   // DPP, no loop, and the like
 } shape;
 
@@ -190,6 +191,22 @@ WSH_INLINE wsh_flow run_direct(wsh_wave *wave, const wsh_valu_op *op, size_t lan
     return LIKELY(!flagged) ? WSH_FLOW_NEXT : run_unusual(wave, &op->base);
 }
 
+// Both halves are computed before either is written, since one may overwrite a source of the other.
+static wsh_flow run_planes(wsh_wave *wave, const wsh_op *base) {
+    const wsh_valu_op *op = (const wsh_valu_op *)base;
+    const size_t lanes = wave->lanes;
+    wsh_words results;
+    for (unsigned half = 0; half < 2; half++) {
+        const uint32_t *in[WSH_VALU_SOURCES];
+        for (unsigned i = 0; i < WSH_VALU_SOURCES; i++)
+            in[i] = wave->vectors + op->fetches[i].origin + op->inputs[i][half].low / 32 * lanes;
+        if (op->loop(results.at + half * lanes, in[0], in[1], in[2], &op->rules))
+            return run_unusual(wave, base);
+    }
+    write_results(wave, op, results.at, wsh_exec(wave), lanes, PLANES);
+    return WSH_FLOW_NEXT;
+}
+
 #define RUNNER(name, lanes, kind)                                                                            \
     static wsh_flow name##_##lanes(wsh_wave *wave, const wsh_op *op) {                                       \
         return run_loop(wave, (const wsh_valu_op *)op, lanes, kind);                                         \
@@ -212,19 +229,33 @@ static wsh_flow run_direct_64(wsh_wave *wave, const wsh_op *op) {
 }
 
 static runner *const runners[][2] = {
-    [DIRECT] = {run_direct_32, run_direct_64},          [SIMPLE] = {run_simple_32, run_simple_64},
-    [MODIFIED] = {run_modified_32, run_modified_64},    [CARRYING] = {run_carrying_32, run_carrying_64},
-    [COMPARING] = {run_comparing_32, run_comparing_64}, [UNUSUAL] = {run_unusual, run_unusual},
+    [DIRECT] = {run_direct_32, run_direct_64},
+    [SIMPLE] = {run_simple_32, run_simple_64},
+    [MODIFIED] = {run_modified_32, run_modified_64},
+    [CARRYING] = {run_carrying_32, run_carrying_64},
+    [COMPARING] = {run_comparing_32, run_comparing_64},
+    [PLANES] = {run_planes, run_planes},
+    [UNUSUAL] = {run_unusual, run_unusual},
 };
 
 static wsh_fetch_kind costliest_fetch(const wsh_valu_op *op) {
     return WSH_MAX(op->fetches[0].kind, WSH_MAX(op->fetches[1].kind, op->fetches[2].kind));
 }
 
+static bool has_plain_halves(const wsh_valu_op *op) {
+    for (unsigned source = 0; source < WSH_VALU_SOURCES; source++) {
+        const wsh_operand *operand = wsh_valu_source(op, source);
+        for (const wsh_input *half = op->inputs[source]; half < op->inputs[source] + 2; half++)
+            if (half->width && (!wsh_is_vector(operand) || half->abs || half->neg || half->flush))
+                return false;
+    }
+    return true;
+}
+
 static shape shape_of(const wsh_valu_op *op) {
     const bool final = !op->flushes && !op->modifies;
-    if (!op->loop || op->gather.sources || op->traits & WSH_READS_VCC_BIT || has_two_planes(op))
-        return UNUSUAL;
+    if (!op->loop || op->gather.sources || op->traits & WSH_READS_VCC_BIT) return UNUSUAL;
+    if (has_two_planes(op)) return final && has_plain_halves(op) ? PLANES : UNUSUAL;
     if (op->output.type == WSH_MASK) return COMPARING;
     if (gives_mask(op)) return final ? CARRYING : UNUSUAL;
     return final && op->output.width == 32 && costliest_fetch(op) <= WSH_FETCH_SCALAR ? SIMPLE : MODIFIED;
