@@ -116,12 +116,19 @@ static wsh_inst with_needed_modifiers(wsh_inst inst) {
     return inst;
 }
 
+static bool ends_in_group_width(wsh_opcode_id id) {
+    return id == WSH_OP_v_permlane_bcast_b32 || id == WSH_OP_v_permlane_up_b32 ||
+           id == WSH_OP_v_permlane_down_b32 || id == WSH_OP_v_permlane_xor_b32 ||
+           id == WSH_OP_v_permlane_idx_gen_b32;
+}
+
 wsh_inst wsh_inst_example(const wsh_target *target, const wsh_variant *variant) {
     if (wsh_opcodes[variant->opcode].group == WSH_GROUP_dual) return example_pair(target, variant);
     wsh_inst inst =
         with_operands(with_needed_modifiers(wsh_inst_blank(target, variant, wsh_variant_format(variant, 0))));
-    // A narrow constant bus cannot carry both scalar sources of v_writelane_b32.
-    if (inst.format->operands_end && !wsh_inst_check(&inst, NULL))
-        wsh_set(&inst, wsh_format_item(inst.format, inst.format->operands_end - 1)->field, WSH_CODE_ZERO + 1);
+    // A narrow constant bus cannot carry both scalar sources of v_writelane_b32, and the zero in a fresh SGPR
+    // is no width for a group of lanes.
+    if (inst.format->operands_end && (!wsh_inst_check(&inst, NULL) || ends_in_group_width(variant->opcode)))
+        wsh_set(&inst, wsh_format_item(inst.format, inst.format->operands_end - 1)->field, WSH_CODE_ZERO + 4);
     return inst;
 }

@@ -1,5 +1,5 @@
-// Lua work on all cores. A Lua state serves one thread, so the workers are forked processes: each inherits the
-// whole state, and sends back strings.
+// Lua work on all cores. A Lua state serves one thread, so the workers are forked processes: each inherits
+// the whole state, and sends back strings.
 #ifndef WSH_LUA_WORKERS_H
 #define WSH_LUA_WORKERS_H
 

@@ -1,4 +1,5 @@
 -- The assembler and the disassembler against recorded output of LLVM's.
+local llvm = require "llvm"
 local test = require "test"
 local wavesh = require "wavesh"
 
@@ -7,8 +8,7 @@ local function target_of(name)
   return wavesh.target(processor, { wave = tonumber(wave) })
 end
 
-local function to_hex(bytes) return (bytes:gsub(".", function(byte) return ("%02x"):format(byte:byte()) end)) end
-local function from_hex(hex) return wavesh.hex((hex:gsub("..", "%0 "))).bytes end
+local to_hex, from_hex = llvm.to_hex, llvm.from_hex
 
 -- The bytes in hex, or ERROR.
 local function encode(isa, text)

@@ -11,7 +11,8 @@ for script in scripts:gmatch "[^\n]+" do
     if source:find "clang%-22" then test.needs "clang-22" end
     if test.sanitized and source:find "all 2%^32" then test.skip "it would take many minutes under the sanitizers" end
     local folder <close> = process.folder()
-    local result = transcript.run("wavesh " .. process.quote(test.source .. "/" .. script), folder.path)
+    process.output { "ln", "-s", test.source .. "/examples", folder / "examples" }
+    local result = transcript.run("wavesh " .. script, folder.path)
     test.equal(result.status, 0, result.out)
   end)
 end

@@ -40,26 +40,22 @@ local function term_text(term)
   return (value:find "^%(" and "%s %s" or "%s (%s)"):format(name, value)
 end
 
----A source that is read in several pieces, as by a dot product, is a list of them.
+---A source that is read in pieces, as by a dot product, is then read whole, so its last read counts.
 ---@param steps wavesh.Step[]
 ---@return table<string, string> texts by letter
 local function source_texts(steps)
   local terms, texts = {}, {}
   for _, step in ipairs(steps) do
     local letter = SOURCE_LETTERS[step.source]
-    local term = terms[letter] and terms[letter][#terms[letter]]
+    local term = terms[letter]
     if letter and step.stage == "read" then
-      terms[letter] = terms[letter] or {}
       local name = step.lane and ("%s[%d]"):format(step.subject, step.lane) or step.subject
-      table.insert(terms[letter], { name = name, value = step.value })
+      terms[letter] = { name = name, value = step.value }
     elseif term then
       term.name, term.value = (MODIFIER_SPELLINGS[step.subject] or "%s"):format(term.name), step.value or term.value
     end
   end
-  for letter, pieces in pairs(terms) do
-    for index, term in ipairs(pieces) do pieces[index] = term_text(term) end
-    texts[letter] = #pieces == 1 and pieces[1] or "[" .. table.concat(pieces, ", ") .. "]"
-  end
+  for letter, term in pairs(terms) do texts[letter] = term_text(term) end
   return texts
 end
 

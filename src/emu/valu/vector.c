@@ -56,11 +56,11 @@ WSH_INLINE const uint32_t *fetch(const wsh_wave *wave, const wsh_valu_op *op, un
 
 // The slow path: the lane function on some lanes. Returns their carries, or their results if those are bits.
 static uint64_t compute_by_lane(const wsh_wave *wave, const wsh_valu_op *op, const uint32_t *const in[],
-                                uint64_t todo, uint32_t *out) {
+                                uint64_t wanted, uint32_t *out) {
     const size_t lanes = wave->lanes;
     uint64_t mask = 0;
-    for (; todo; todo &= todo - 1) {
-        const unsigned lane = __builtin_ctzll(todo);
+    for (; wanted; wanted &= wanted - 1) {
+        const unsigned lane = __builtin_ctzll(wanted);
         uint64_t sources[WSH_VALU_SOURCES] = {0};
         for (unsigned i = 0; i < WSH_VALU_SOURCES; i++)
             if (op->inputs[i][0].width)

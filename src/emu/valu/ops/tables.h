@@ -15,9 +15,10 @@
     WITH_LOOPS(wsh_valu_division)                                                                            \
     WITH_LOOPS(wsh_valu_integer)                                                                             \
     WITH_LOOPS(wsh_valu_bits)                                                                                \
-    WITH_LOOPS(wsh_valu_order) WITH_LOOPS(wsh_valu_bytes) WITH_LOOPS(wsh_valu_convert)                       \
-        WITHOUT_LOOPS(wsh_valu_lanes) WITHOUT_LOOPS(wsh_valu_relative) WITHOUT_LOOPS(wsh_valu_dot)           \
-            WITHOUT_LOOPS(wsh_valu_minifloat) WITHOUT_LOOPS(wsh_valu_graphics)
+    WITH_LOOPS(wsh_valu_order)                                                                               \
+    WITH_LOOPS(wsh_valu_bytes) WITH_LOOPS(wsh_valu_convert) WITHOUT_LOOPS(wsh_valu_lanes)                    \
+        WITHOUT_LOOPS(wsh_valu_relative) WITHOUT_LOOPS(wsh_valu_dot) WITHOUT_LOOPS(wsh_valu_minifloat)       \
+            WITHOUT_LOOPS(wsh_valu_graphics)
 
 #define WSH_DECLARE_LANE_TABLE(name) WSH_DECLARE_PER_HOST(wsh_valu_table, name);
 #define WSH_DECLARE_CORE_TABLE(name) extern wsh_valu_table name;
