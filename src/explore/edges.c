@@ -104,9 +104,7 @@ static uint64_t moderate_element(wsh_layout layout, uint64_t bits) {
 }
 
 uint64_t wsh_draw_value(wsh_layout layout, uint64_t bits, bool moderate) {
-    for (unsigned i = 0; moderate && i < layout.elements; i++) {
-        unsigned low = i * layout.element_bits;
+    for (unsigned low = 0; moderate && low < 64; low += layout.element_bits)
         bits = wsh_deposit(bits, low, layout.element_bits, moderate_element(layout, bits >> low));
-    }
     return bits & wsh_ones(layout.element_bits * layout.elements);
 }

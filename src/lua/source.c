@@ -47,7 +47,7 @@ static size_t option_list(lua_State *L, int options, const char *key) {
 // The strings stay alive in the options.
 static const char *const *option_folders(lua_State *L, int options) {
     size_t count = option_list(L, options, "include");
-    const char **folders = lua_newuserdatauv(L, (count + 1) * sizeof *folders, 0);
+    const char **folders = (const char **)lua_newuserdatauv(L, (count + 1) * sizeof *folders, 0);
     for (size_t i = 0; i < count; i++) {
         if (lua_rawgeti(L, -2, (lua_Integer)i + 1) != LUA_TSTRING)
             wsh_lua_fail(L, "the option include lists folders");

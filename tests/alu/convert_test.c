@@ -160,8 +160,8 @@ static void check_round(const conversion *how, wsh_wave *wave, wsh_random *rando
     for (unsigned lane = 0; lane < lanes; lane++) {
         wsh_wave_get(wave, how->result, lane, result);
         for (unsigned i = 0; i < how->count; i++) {
-            uint64_t bits =
-                element(values[lane][i % how->value_sources], i / how->value_sources, how->from.width);
+            unsigned sources = how->value_sources == 2 ? 2 : 1;
+            uint64_t bits = element(values[lane][i % sources], i / sources, how->from.width);
             uint64_t got = element(result, i, how->to.width);
             CHECK(is_right(how, got, ldexp(value_of(&how->from, bits), power), direction, seed),
                   "%s %s, value %u: %llx * 2^%d in mode %x gave %llx", wsh_target_name(target), how->name, i,

@@ -10,7 +10,7 @@ enum { WORDS_FOR_A_TARGET = 2000, RUNS_FROM_A_STATE = 250 };
 static wsh_random random_bits = {.seed = 1};
 
 // Small numbers make addresses that are in bounds, and wild ones the others.
-static void scramble(wsh_wave *wave, wsh_reg_file file, unsigned count) {
+static void scramble(wsh_wave *wave, wsh_reg_file file, uint16_t count) {
     for (uint16_t index = 0; index < count; index++) {
         uint32_t mask = wsh_random_next(&random_bits) % 2 ? UINT32_MAX : 0xfc;
         for (unsigned lane = 0; lane < wsh_target_wave_size(wsh_wave_target(wave)); lane++) {

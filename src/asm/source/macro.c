@@ -285,7 +285,7 @@ static wsh_status repeat(wsh_assembler *assembler, wsh_scanner *scanner, int var
     WSH_TRY(wsh_scan_integer_in(scanner, 0, INT64_MAX, "the count", &count, diag));
     if ((uint64_t)count > WSH_MAX_EXPANDED_LINES / count_lines(macro.body)) return refuse_expansion(diag);
     for (size_t errors = assembler->error_count; count-- && may_repeat(assembler, errors);)
-        WSH_TRY(expand(assembler, &macro, NULL, false, diag));
+        WSH_TRY(expand(assembler, &macro, &(argument){0}, false, diag));
     return WSH_OK;
 }
 

@@ -39,7 +39,7 @@ uint64_t wsh_valu_deliver(const wsh_valu_op *op, unsigned source, uint64_t opera
 uint64_t wsh_valu_compute(const wsh_valu_op *op, wsh_lane parts[2]) {
     if (!(op->traits & WSH_PACKED)) return op->opcode->lane(&parts[0]);
     const wsh_lane whole = parts[0];
-    const unsigned width = op->inputs[0][0].width;
+    const unsigned width = op->inputs[0][0].width == 32 ? 32 : 16;
     uint64_t result = 0;
     for (unsigned half = 0; half < 2; half++) {
         parts[half] = whole;
