@@ -80,7 +80,8 @@ static uint64_t element(const uint32_t *words, unsigned index, unsigned width) {
 
 static double value_of(const number_type *type, uint64_t bits) {
     if (type->model) return wsh_fp_to_double(type->model->format, bits);
-    return type->least < 0 ? (double)wsh_sign_extend(bits, type->width) : (double)bits;
+    return type->least < 0 && bits >= (uint64_t)-type->least ? (double)bits + 2.0 * type->least
+                                                             : (double)bits;
 }
 
 static wsh_fp_direction direction_of(const conversion *how, uint32_t mode, bool f16_has_modes) {
@@ -135,7 +136,7 @@ static void fill_values(const conversion *how, wsh_random *random, uint32_t seri
 static void check_round(const conversion *how, wsh_wave *wave, wsh_random *random, unsigned round) {
     const wsh_target *target = wsh_wave_target(wave);
     const unsigned lanes = wsh_target_wave_size(target);
-    uint32_t values[WSH_MAX_LANES][2][MAX_WORDS], result[MAX_WORDS];
+    uint32_t values[WSH_MAX_LANES][2][MAX_WORDS] = {0}, result[MAX_WORDS];
     uint32_t mode = KEEP_DENORMALS | IEEE | (round % 2 ? wsh_random_next(random) & 15 : 0);
     uint32_t seed = round % 3 ? (uint32_t)wsh_random_next(random) : 0, exponent = 127;
     if (how->scaled || how->block_scaled)

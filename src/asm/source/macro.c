@@ -107,7 +107,7 @@ static bool substitute_next(const wsh_assembler *assembler, const wsh_macro *mac
         wsh_word name = leading_name(*rest);
         size_t index = find_parameter(macro, name);
         *rest = wsh_word_from(*rest, WSH_MAX(name.text + name.length, piece.text + 1));
-        if (index < macro->parameter_count) {
+        if (arguments && index < macro->parameter_count) {
             if (assembler->has_alternate_macros) take(rest, "&");
             return add_argument(out, &macro->parameters[index], &arguments[index]);
         }
@@ -285,7 +285,7 @@ static wsh_status repeat(wsh_assembler *assembler, wsh_scanner *scanner, int var
     WSH_TRY(wsh_scan_integer_in(scanner, 0, INT64_MAX, "the count", &count, diag));
     if ((uint64_t)count > WSH_MAX_EXPANDED_LINES / count_lines(macro.body)) return refuse_expansion(diag);
     for (size_t errors = assembler->error_count; count-- && may_repeat(assembler, errors);)
-        WSH_TRY(expand(assembler, &macro, &(argument){0}, false, diag));
+        WSH_TRY(expand(assembler, &macro, NULL, false, diag));
     return WSH_OK;
 }
 
