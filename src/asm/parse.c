@@ -175,8 +175,9 @@ static wsh_status parse_half(wsh_parser *parser, const wsh_mnemonic *mnemonic) {
                                inst->target->name, wsh_inst_mnemonic(inst)));
     WSH_TRY(parse_operands(parser));
     WSH_TRY(parse_modifiers(parser));
-    for (unsigned i = 0; i < inst->format->item_count; i++) {
-        const wsh_item *item = wsh_format_item(inst->format, i);
+    const wsh_format *format = inst->format;
+    for (unsigned i = 0, count = format->item_count; i < count; i++) {
+        const wsh_item *item = wsh_format_item(format, i);
         if (wsh_kind_of(item)->finish) WSH_TRY(wsh_kind_of(item)->finish(parser, item));
     }
     return WSH_OK;

@@ -118,7 +118,7 @@ bool wsh_slots_are_tuple(const wsh_target *target, unsigned slot, unsigned dword
     return name_of(WSH_SCALAR, slot, dwords) != NULL;
 }
 
-static wsh_operand register_of(wsh_operand_kind kind, unsigned index, unsigned dwords) {
+WSH_INLINE wsh_operand register_of(wsh_operand_kind kind, unsigned index, unsigned dwords) {
     wsh_type type = dwords == 1 ? WSH_B32 : dwords == 2 ? WSH_B64 : WSH_TUPLE;
     return (wsh_operand){.kind = kind, .type = type, .index = index, .dwords = dwords};
 }

@@ -17,6 +17,17 @@ static void write_lines(wsh_output *output, wsh_word text) {
     }
 }
 
+// "0x01,0x02]". Appending each piece would cost as much as printing the instruction.
+static void write_bytes(wsh_output *output, const uint8_t *bytes, size_t count) {
+    static const char digits[] = "0123456789abcdef";
+    char list[5 * WSH_MAX_INST_BYTES], *at = list;
+    for (size_t i = 0; i < count; i++, at += 5)
+        memcpy(at,
+               (char[]){'0', 'x', digits[bytes[i] >> 4], digits[bytes[i] & 15], i + 1 < count ? ',' : ']'},
+               5);
+    wsh_text_append(&output->text, list, at - list);
+}
+
 static void write_inst(wsh_output *output, const wsh_program *program, const wsh_placed_inst *placed,
                        const wsh_echo *source) {
     const uint8_t *bytes = wsh_bytes_at(program, placed->position);
@@ -27,12 +38,8 @@ static void write_inst(wsh_output *output, const wsh_program *program, const wsh
     else if (wsh_inst_decode(&inst, program->target, bytes, placed->size, NULL) == WSH_OK)
         wsh_output_inst(output, &inst);
     wsh_output_pad(output, COMMENT_COLUMN);
-    wsh_text_add(&output->text, "; encoding: [0x");
-    for (unsigned i = 0; i < placed->size; i++) {
-        if (i) wsh_text_add(&output->text, ",0x");
-        wsh_output_hex(output, bytes[i], 2, "0123456789abcdef");
-    }
-    wsh_text_add(&output->text, "]");
+    wsh_text_add(&output->text, "; encoding: [");
+    write_bytes(output, bytes, placed->size);
     wsh_output_end_line(output);
 }
 
