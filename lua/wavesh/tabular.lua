@@ -113,8 +113,9 @@ end
 ---@param cell string
 ---@return string
 local function csv_cell(cell)
-  local is_number = tonumber(cell) or cell == "-" or cell == "-inf" or cell:find "^%-s?nan$"
-  if cell:find "^[=+@-]" and not is_number then cell = "'" .. cell end
+  if cell:find "^[=+@-]" and not (tonumber(cell) or cell == "-" or cell == "-inf" or cell:find "^%-s?nan$") then
+    cell = "'" .. cell
+  end
   return cell:find '[,;"]' and '"' .. cell:gsub('"', '""') .. '"' or cell
 end
 

@@ -35,15 +35,15 @@ local function parse_type(name, target)
   return { name = name, element = element, kind = kind, width = width, count = count, format = format }
 end
 
-local known_types = {}
+local known_types = {} -- by target, then by name
 
 ---@param name string
 ---@param target? wavesh.Target decides whether fp8 and bf8 are OCP or FNUZ
 ---@return wavesh.Type? type nothing for a name that is no type of number, such as "mask" or "b128"
 function value.type(name, target)
-  local key = target and target.name .. " " .. name or name
-  known_types[key] = known_types[key] or parse_type(name, target)
-  return known_types[key]
+  local known = known_types[target or false] or {}
+  known_types[target or false], known[name] = known, known[name] or parse_type(name, target)
+  return known[name]
 end
 
 ---@param name string
@@ -193,7 +193,9 @@ function value.text(name, bits, target) return ("%s(%s)"):format(name, value.num
 ---@param width? integer 32 unless given
 ---@return string
 function value.hex(bits, width)
-  if type(bits) ~= "table" then return ("0x%0" .. ((width or 32) + 3) // 4 .. "x"):format(bits) end
+  if type(bits) ~= "table" then
+    return ((width or 32) == 32 and "0x%08x" or "0x%0" .. (width + 3) // 4 .. "x"):format(bits)
+  end
   local words = {}
   for index, word in ipairs(bits) do words[index] = value.hex(word) end
   return "{" .. table.concat(words, ", ") .. "}"

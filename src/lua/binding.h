@@ -69,6 +69,9 @@ void wsh_lua_push_wave(lua_State *L, wsh_wave *owned);
 // handle's `object` to null.
 wsh_lua_handle *wsh_lua_push_borrowed_wave(lua_State *L, wsh_wave *wave, int owner);
 
+// Refuses a lane that the wave lacks.
+unsigned wsh_lua_check_lane(lua_State *L, lua_Integer lane, const wsh_wave *wave);
+
 // The register that the string at `index` names.
 wsh_reg wsh_lua_check_reg(lua_State *L, int index, const wsh_target *target);
 void wsh_lua_push_reg_name(lua_State *L, const wsh_target *target, wsh_reg reg);

@@ -33,17 +33,10 @@ static void push_step(lua_State *L, const wsh_step *step) {
     wsh_lua_set_string(L, "reason", step->reason);
 }
 
-static unsigned check_lane(lua_State *L, lua_Integer lane, const wsh_wave *wave) {
-    unsigned lanes = wsh_target_wave_size(wsh_wave_target(wave));
-    if (lane < 0 || lane >= lanes)
-        wsh_lua_fail(L, "there is no lane %lld: lanes count from 0 to %u", lane, lanes - 1);
-    return (unsigned)lane;
-}
-
 static int trace(lua_State *L) {
     const wsh_wave *wave = wsh_lua_check_wave(L, 1);
     const wsh_inst *inst = wsh_lua_check_inst_or_text(L, 2, wsh_wave_target(wave));
-    unsigned lane = check_lane(L, luaL_optinteger(L, 3, 0), wave);
+    unsigned lane = wsh_lua_check_lane(L, luaL_optinteger(L, 3, 0), wave);
     step_list list;
     list.count = 0;
     wsh_diag diag;
@@ -110,7 +103,7 @@ static int evaluate(lua_State *L) {
         .code = check_code(L, 2, target, insts),
         .inputs = option_regs(L, 4, "inputs", target, inputs),
         .outputs = option_regs(L, 4, "outputs", target, outputs),
-        .lane = check_lane(L, wsh_lua_option_integer(L, 4, "lane", 0), wave),
+        .lane = wsh_lua_check_lane(L, wsh_lua_option_integer(L, 4, "lane", 0), wave),
     };
     size_t point_size = bytes_of(evaluation.inputs);
     if (point_size ? size % point_size : size)

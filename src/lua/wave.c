@@ -125,8 +125,7 @@ static int restore(lua_State *L) {
     return 0;
 }
 
-static unsigned check_lane(lua_State *L, int index, const wsh_wave *wave) {
-    lua_Integer lane = luaL_checkinteger(L, index);
+unsigned wsh_lua_check_lane(lua_State *L, lua_Integer lane, const wsh_wave *wave) {
     if (lane < 0 || lane >= lanes_of(wave))
         wsh_lua_fail(L, "there is no lane %lld: lanes count from 0 to %u", lane, lanes_of(wave) - 1);
     return (unsigned)lane;
@@ -153,7 +152,7 @@ static int get(lua_State *L) {
     wsh_reg reg = wsh_lua_check_reg(L, 2, wsh_wave_target(wave));
     bool has_lane = !lua_isnoneornil(L, 3);
     if (has_lane || !has_lanes(reg)) {
-        push_lane(L, wave, reg, has_lane ? check_lane(L, 3, wave) : 0);
+        push_lane(L, wave, reg, has_lane ? wsh_lua_check_lane(L, luaL_checkinteger(L, 3), wave) : 0);
         return 1;
     }
     lua_createtable(L, (int)lanes_of(wave), 0);
@@ -226,7 +225,7 @@ static int set(lua_State *L) {
         set_lanes(L, wave, name, reg, 3);
         return 0;
     }
-    unsigned first = has_lane ? check_lane(L, 4, wave) : 0;
+    unsigned first = has_lane ? wsh_lua_check_lane(L, luaL_checkinteger(L, 4), wave) : 0;
     unsigned end = has_lane || !has_lanes(reg) ? first + 1 : lanes_of(wave);
     uint32_t words[MAX_DWORDS];
     lua_pushvalue(L, 3);
