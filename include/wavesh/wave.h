@@ -38,6 +38,11 @@ typedef struct wsh_reg {
     uint16_t index, dwords;
 } wsh_reg;
 
+// Whether each lane has a value of its own there.
+static inline bool wsh_reg_has_lanes(wsh_reg reg) {
+    return reg.file == WSH_REG_VGPR || reg.file == WSH_REG_AGPR;
+}
+
 enum { WSH_MAX_REG_NAME = 32 };
 
 // Takes an operand's spellings ("v1", "v1.h", "s[2:3]", "m0"), "scc" and "mode". "exec" and "vcc" are as
@@ -45,7 +50,10 @@ enum { WSH_MAX_REG_NAME = 32 };
 WSH_API wsh_status wsh_reg_find(const wsh_target *target, const char *name, wsh_reg *reg, wsh_diag *diag);
 WSH_API void wsh_reg_name(const wsh_target *target, wsh_reg reg, char name[WSH_MAX_REG_NAME]);
 
-// One lane's `reg.dwords` words, lowest first. Registers that have no lanes ignore `lane`.
+// Fails unless the wave has that lane.
+WSH_API wsh_status wsh_wave_check_lane(const wsh_wave *wave, int64_t lane, wsh_diag *diag);
+
+// One lane's `reg.dwords` words, lowest first. The wave must have the lane, unless the register has none.
 WSH_API void wsh_wave_get(const wsh_wave *wave, wsh_reg reg, unsigned lane, uint32_t *words);
 WSH_API void wsh_wave_set(wsh_wave *wave, wsh_reg reg, unsigned lane, const uint32_t *words);
 

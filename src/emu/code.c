@@ -55,8 +55,6 @@ static wsh_op *prepare_variant(wsh_code *code, wsh_wave *wave, size_t offset) {
     return op;
 }
 
-static bool same_context(const wsh_context *a, const wsh_context *b) { return memcmp(a, b, sizeof *a) == 0; }
-
 wsh_op *wsh_code_fetch(wsh_code *code, wsh_wave *wave) {
     uint64_t offset = wave->pc - code->address;
     if (offset >= code->size || offset % 4) {
@@ -66,7 +64,7 @@ wsh_op *wsh_code_fetch(wsh_code *code, wsh_wave *wave) {
         return NULL;
     }
     for (variant *at = code->variants[offset / 4]; at; at = at->other)
-        if (same_context(&at->op->context, &wave->context)) return at->op;
+        if (wsh_same_context(&at->op->context, &wave->context)) return at->op;
     return prepare_variant(code, wave, offset);
 }
 
@@ -131,14 +129,14 @@ static wsh_flow run_observed(wsh_wave *wave, wsh_op **op, uint64_t steps) {
         wsh_flow flow = execute(wave, *op);
         const wsh_op *next = (*op)->next;
         if (flow != WSH_FLOW_NEXT || !--steps || !next || next->address != wave->pc ||
-            !same_context(&next->context, &wave->context))
+            !wsh_same_context(&next->context, &wave->context))
             return flow;
     }
 }
 
 // A run of linked ops counts its steps at its end, so an op that reads the count must start one.
 static bool can_link(const wsh_op *first, const wsh_op *second) {
-    return second->address == wsh_op_end(first) && same_context(&first->context, &second->context) &&
+    return second->address == wsh_op_end(first) && wsh_same_context(&first->context, &second->context) &&
            !(second->implicit & WSH_READS_STEPS);
 }
 

@@ -60,9 +60,7 @@ static wsh_status explain_on(wsh_wave *copy, const wsh_inst *inst, const wsh_tra
 
 wsh_status wsh_wave_explain(const wsh_wave *wave, const wsh_inst *inst, unsigned lane, wsh_step_sink sink,
                             wsh_diag *diag) {
-    if (lane >= wave->lanes)
-        return wsh_fail(diag, WSH_NO_SPAN, "there is no lane %u: this wave has lanes 0 to %u", lane,
-                        wave->lanes - 1);
+    WSH_TRY(wsh_wave_check_lane(wave, lane, diag));
     wsh_wave *copy = wsh_wave_clone(wave, diag);
     if (!copy) return WSH_NO_MEMORY;
     wsh_status status = explain_on(copy, inst, &(wsh_tracer){lane, sink}, diag);

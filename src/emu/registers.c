@@ -1,6 +1,7 @@
 // Registers by name, and their values.
 #include "emu/observer.h"
 
+#include <inttypes.h>
 #include <strings.h>
 
 wsh_reg wsh_operand_reg(wsh_operand operand) {
@@ -61,10 +62,10 @@ void wsh_reg_name(const wsh_target *target, wsh_reg reg, char name[WSH_MAX_REG_N
     if (reg.part != WSH_REG_WHOLE) wsh_text_add(&text, reg.part == WSH_REG_HIGH ? ".h" : ".l");
 }
 
-static size_t vector_word(const wsh_wave *wave, wsh_reg reg, unsigned dword, unsigned lane) {
-    wsh_operand operand = {.kind = reg.file == WSH_REG_AGPR ? WSH_AGPR : WSH_VGPR,
-                           .index = reg.index + dword};
-    return wsh_vector_offset(wave->target, operand) + lane;
+wsh_status wsh_wave_check_lane(const wsh_wave *wave, int64_t lane, wsh_diag *diag) {
+    if (lane >= 0 && lane < wave->lanes) return WSH_OK;
+    return wsh_fail(diag, WSH_NO_SPAN, "there is no lane %" PRId64 ": this wave has lanes 0 to %u", lane,
+                    wave->lanes - 1);
 }
 
 static uint32_t get_word(const wsh_wave *wave, wsh_reg reg, unsigned dword, unsigned lane) {
@@ -72,7 +73,7 @@ static uint32_t get_word(const wsh_wave *wave, wsh_reg reg, unsigned dword, unsi
     case WSH_REG_SCC: return wave->scc;
     case WSH_REG_MODE: return wave->context.mode;
     case WSH_REG_SCALAR: return wave->scalars[reg.index + dword];
-    default: return wave->vectors[vector_word(wave, reg, dword, lane)];
+    default: return wsh_reg_words(wave, reg)[dword * wave->lanes + lane];
     }
 }
 
@@ -84,7 +85,7 @@ static void set_word(wsh_wave *wave, wsh_reg reg, unsigned dword, unsigned lane,
         wave->scalars[reg.index + dword] = word;
         if (reg.index + dword == WSH_SLOT_M0) wsh_set_mode(wave, wave->context.mode);
         break;
-    default: wave->vectors[vector_word(wave, reg, dword, lane)] = word;
+    default: wsh_reg_words(wave, reg)[dword * wave->lanes + lane] = word;
     }
 }
 
@@ -126,7 +127,7 @@ uint64_t wsh_read_operand(const wsh_wave *wave, const wsh_operand *operand, unsi
     case WSH_SCALAR: return wide ? wsh_get_pair(wave, operand->index) : wave->scalars[operand->index];
     case WSH_VGPR:
     case WSH_AGPR: {
-        const uint32_t *word = wave->vectors + wsh_vector_offset(wave->target, *operand) + lane;
+        const uint32_t *word = wsh_vector_words(wave, *operand) + lane;
         return word[0] | (wide ? (uint64_t)word[wave->lanes] << 32 : 0);
     }
     case WSH_SPECIAL: return read_special(wave, operand->index) & wsh_ones(wide ? 64 : 32);

@@ -8,6 +8,7 @@
 #include "isa/operand.h"
 
 #include <stdatomic.h>
+#include <string.h>
 #include <wavesh/wave.h>
 
 typedef struct wsh_memory wsh_memory;
@@ -25,6 +26,7 @@ enum {
     WSH_MODE_FP16_OVFL = 23,
     WSH_MODE_GPR_IDX_EN = 27,
     WSH_MODE_VSKIP = 28,
+    WSH_MODE_CSP = 29, // the depth of the stack of forks
 };
 
 typedef enum wsh_bias_slot {
@@ -42,6 +44,10 @@ typedef struct wsh_context {
     // Added to VGPR numbers: gfx1250's high bits, and the indexing mode of gfx8 and gfx9.
     uint16_t vgpr_bias[WSH_BIAS_COUNT];
 } wsh_context;
+
+WSH_INLINE bool wsh_same_context(const wsh_context *a, const wsh_context *b) {
+    return memcmp(a, b, sizeof *a) == 0;
+}
 
 enum { WSH_MAX_GROUP_WAVES = 32, WSH_MAX_NAMED_BARRIERS = 16 };
 
@@ -143,6 +149,17 @@ wsh_reg wsh_operand_reg(wsh_operand operand);
 // Where a VGPR or AGPR operand starts in `vectors`.
 WSH_INLINE uint32_t wsh_vector_offset(const wsh_target *target, wsh_operand operand) {
     return (operand.index + (operand.kind == WSH_AGPR ? target->vgpr_count : 0U)) * target->wave_size;
+}
+
+// The words of a VGPR or AGPR operand: every lane of its first register, then of the next.
+WSH_INLINE uint32_t *wsh_vector_words(const wsh_wave *wave, wsh_operand operand) {
+    return wave->vectors + wsh_vector_offset(wave->target, operand);
+}
+
+// The same for a register that has lanes.
+WSH_INLINE uint32_t *wsh_reg_words(const wsh_wave *wave, wsh_reg reg) {
+    wsh_operand_kind kind = reg.file == WSH_REG_AGPR ? WSH_AGPR : WSH_VGPR;
+    return wsh_vector_words(wave, (wsh_operand){.kind = kind, .index = reg.index});
 }
 
 WSH_INLINE uint64_t wsh_get_pair(const wsh_wave *wave, unsigned slot) {

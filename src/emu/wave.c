@@ -150,7 +150,7 @@ static bool serves_again(const wsh_op *op, const wsh_wave *wave, const wsh_inst 
     return op && op->inst.opcode->group != WSH_GROUP_salu && op->inst.target == inst->target &&
            op->inst.opcode == inst->opcode && op->inst.size == inst->size &&
            memcmp(op->inst.words, inst->words, inst->size) == 0 && op->engine == wave->engine &&
-           memcmp(&op->context, &wave->context, sizeof op->context) == 0;
+           wsh_same_context(&op->context, &wave->context);
 }
 
 wsh_status wsh_wave_exec(wsh_wave *wave, const wsh_inst *inst, wsh_diag *diag) {

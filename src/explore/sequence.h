@@ -31,13 +31,7 @@ WSH_INLINE bool wsh_sequence_run(const wsh_sequence *sequence, wsh_wave *wave) {
 // The words that hold a register: those of all its lanes. Null for SCC and MODE.
 WSH_INLINE uint32_t *wsh_reg_storage(wsh_wave *wave, wsh_reg reg) {
     if (reg.file == WSH_REG_SCALAR) return wave->scalars + reg.index;
-    if (reg.file != WSH_REG_VGPR && reg.file != WSH_REG_AGPR) return NULL;
-    wsh_operand operand = {.kind = reg.file == WSH_REG_VGPR ? WSH_VGPR : WSH_AGPR, .index = reg.index};
-    return wave->vectors + wsh_vector_offset(wave->target, operand);
-}
-
-WSH_INLINE bool wsh_reg_has_lanes(wsh_reg reg) {
-    return reg.file == WSH_REG_VGPR || reg.file == WSH_REG_AGPR;
+    return wsh_reg_has_lanes(reg) ? wsh_reg_words(wave, reg) : NULL;
 }
 
 // Gives `wave` the register, in all lanes, as `from` has it.

@@ -38,14 +38,14 @@ static wsh_flow call(wsh_wave *wave, const wsh_op *op) {
 }
 
 // Forks keep a stack in the first SGPRs, an EXEC mask and an address to an entry, and its depth in MODE.CSP.
-enum { CSP_LOW = 29, CSP_WIDTH = 3, STACK_ENTRY_DWORDS = 4 };
+enum { CSP_WIDTH = 3, STACK_ENTRY_DWORDS = 4 };
 
 static unsigned stack_depth(const wsh_wave *wave) {
-    return wsh_extract(wave->context.mode, CSP_LOW, CSP_WIDTH);
+    return wsh_extract(wave->context.mode, WSH_MODE_CSP, CSP_WIDTH);
 }
 
 static void set_stack_depth(wsh_wave *wave, unsigned depth) {
-    wsh_set_mode(wave, wsh_deposit(wave->context.mode, CSP_LOW, CSP_WIDTH, depth));
+    wsh_set_mode(wave, wsh_deposit(wave->context.mode, WSH_MODE_CSP, CSP_WIDTH, depth));
 }
 
 // The side with fewer lanes runs first, and the other waits on the stack for s_cbranch_join.
