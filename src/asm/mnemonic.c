@@ -49,7 +49,7 @@ static void describe_unknown(const wsh_target *target, wsh_word name, wsh_span s
     wsh_spelling spelling = wsh_spelling_of(name.text, name.length);
     for (const wsh_meaning *meaning = &wsh_meanings[1]; meaning->name; meaning++)
         if (!meaning->foreign && wsh_meaning_holds(meaning, target))
-            wsh_spelling_consider(&spelling, wsh_string(meaning->name));
+            wsh_spelling_consider(&spelling, wsh_string(meaning->name), meaning->length);
 
     if (elsewhere) {
         char targets[sizeof diag->note];

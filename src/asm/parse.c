@@ -85,7 +85,7 @@ static wsh_status refuse_modifier(wsh_parser *parser, wsh_word word) {
                           mnemonic, WSH_WORD(word), wsh_inst_format(inst));
 
     wsh_spelling spelling = wsh_spelling_of(word.text, word.length);
-    wsh_spelling_consider(&spelling, known);
+    wsh_spelling_consider_all(&spelling, known);
     wsh_describe_refusal(parser, span, "%s takes no %.*s on %s", mnemonic, WSH_WORD(word),
                          inst->target->name);
     if (spelling.nearest)

@@ -58,8 +58,8 @@ static void describe_unknown(const char *name, size_t length, wsh_diag *diag) {
                  (int)WSH_MIN(length, 80), name);
     wsh_spelling spelling = wsh_spelling_of(name, length);
     for (const wsh_target *target = wsh_targets; target < wsh_targets + wsh_target_count; target++) {
-        wsh_spelling_consider(&spelling, target->name);
-        wsh_spelling_consider(&spelling, target->aliases);
+        wsh_spelling_consider_all(&spelling, target->name);
+        wsh_spelling_consider_all(&spelling, target->aliases);
     }
     if (spelling.nearest)
         wsh_note(diag, "did you mean %.*s?", spelling.nearest_length, spelling.nearest);

@@ -125,7 +125,7 @@ static wsh_status find_setting(const wsh_target *target, wsh_scanner *scanner, s
     if (is_elsewhere) return wsh_fail(diag, span, "%s has no %.*s", target->name, WSH_WORD(word));
     wsh_diag_set(diag, WSH_BAD_INPUT, span, "unknown setting '%.*s'", WSH_WORD(word));
     wsh_spelling spelling = wsh_spelling_of(name.text, name.length);
-    for (size_t i = 0; i < SETTING_COUNT; i++) wsh_spelling_consider(&spelling, settings[i].name);
+    for (size_t i = 0; i < SETTING_COUNT; i++) wsh_spelling_consider_all(&spelling, settings[i].name);
     if (spelling.nearest) wsh_note(diag, "did you mean %s%s?", prefix, spelling.nearest);
     return WSH_BAD_INPUT;
 }
