@@ -7,11 +7,13 @@
 typedef struct wsh_program wsh_program;
 
 enum {
-    WSH_MAX_SOURCE_SIZE = 1 << 29,  // bytes in a source file and all that it includes
-    WSH_MAX_SOURCE_LINE = 1 << 24,  // bytes in a line
-    WSH_MAX_PROGRAM_SIZE = 1 << 28, // bytes in all sections
-    WSH_MAX_SOURCE_DEPTH = 100,     // macros, repetitions and includes within one another
-    WSH_MAX_EXPANDED_LINES = 1 << 23,
+    WSH_MAX_SOURCE_SIZE = 1 << 29,    // bytes in a source file and all that it includes
+    WSH_MAX_SOURCE_LINE = 1 << 24,    // bytes in a line
+    WSH_MAX_PROGRAM_SIZE = 1 << 28,   // bytes in all sections
+    WSH_MAX_SOURCE_DEPTH = 100,       // macros, repetitions and includes within one another
+    WSH_MAX_EXPANDED_LINES = 1 << 23, // lines that all macros and repetitions give
+    WSH_MAX_EXPANDED_SIZE = 1 << 27,  // bytes in those lines
+    WSH_MAX_NESTED_CALLS = 1 << 17,   // macro calls that one call leads to
 };
 
 // Receives text in pieces of some kilobytes.

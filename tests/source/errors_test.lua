@@ -52,6 +52,12 @@ for _, case in ipairs {
   -- Limits.
   { ".macro m | m | .endm | m", "2:1", "at most 100 deep" },
   { ".rept 1000000000 | s_nop 0 | .endr", "1:1", "at most 8388608 lines" },
+  { ".rept 10000 | .rept 10000 | .error | .endr | .endr", "2:1", "at most 8388608 lines" },
+  { ".rept 1000000 | .irpc c, 123456789 | .error | .endr | .endr", "2:1", "at most 8388608 lines" },
+  { ".macro m | .error | .error | .endm | .rept 5000000 | m | .endr", "6:1", "at most 8388608 lines" },
+  { ".macro m n | .if \\n | m \\n/2 | m \\n/2 | .endif | .endm | m 1<<17", "4:1", "at most 131072 others" },
+  { ".macro m a | m \\a\\a | .endm | m x", "2:1", "at most 64 KiB" },
+  { ".rept 1000 | .space 1000000 | .error | .endr", "2:1", "at most 256 MiB" },
   { ".fill 1 << 60, 8, 1", "1:1", "at most 256 MiB" },
   { ".byte " .. ("("):rep(1000), "1:71", "at most 64 deep" },
 } do
@@ -76,6 +82,16 @@ end)
 test("an error in a macro gives its line, its arguments and the call", function()
   local finding = findings_of(".macro m x | s_nop 0 | .byte \\x | .endm | m 1 | m 999")[1]
   test.equal({ finding.line, finding.text, finding.call_line }, { 3, ".byte 999", 6 })
+end)
+
+test("a macro that multiplies its errors is stopped", function()
+  local findings = findings_of ".macro m n | .error | .if \\n | m \\n-1 | m \\n-1 | .endif | .endm | m 12"
+  test.equal(#findings, 101)
+  test.contains(findings[101].message, "after 100 errors")
+end)
+
+test("the rounds around an .if do not count against what is under it", function()
+  test.equal(#isa:assemble ".rept 10000\n.if \\+ == 0\n.rept 10000\n.byte 1\n.endr\n.endif\n.endr", 10000)
 end)
 
 test("an error in an included file names that file", function()

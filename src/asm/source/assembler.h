@@ -112,6 +112,12 @@ typedef struct wsh_condition {
     bool is_active, was_taken, has_else;
 } wsh_condition;
 
+// The repetitions around the current line.
+typedef struct wsh_repetition {
+    uint64_t rounds;   // their counts, multiplied
+    size_t conditions; // how many were open where the innermost began
+} wsh_repetition;
+
 struct wsh_assembler {
     const wsh_assembly_options *options;
     wsh_program *program;
@@ -133,6 +139,10 @@ struct wsh_assembler {
     // Macros.
     wsh_name_map macros;
     uint64_t macro_calls;
+    struct {
+        size_t nested_calls, earlier_errors;
+    } outermost_call;
+    wsh_repetition repetition;
     bool is_leaving_macro, has_alternate_macros;
 
     // Symbols.
@@ -221,6 +231,9 @@ typedef struct wsh_macro wsh_macro;
 
 wsh_status wsh_call_macro(wsh_assembler *assembler, wsh_macro *macro, wsh_scanner *scanner, wsh_diag *diag);
 
+// How often the current line is to be read. This lets a runaway be refused before the work is done.
+uint64_t wsh_rounds_of_line(const wsh_assembler *assembler);
+
 // symbol.c
 
 wsh_definition *wsh_symbol_named(wsh_assembler *assembler, wsh_word name); // null when memory is short
@@ -256,6 +269,9 @@ void wsh_resolve_formulas(wsh_assembler *assembler);
 
 wsh_status wsh_find_section(wsh_assembler *assembler, wsh_word name, wsh_source_section **section,
                             wsh_diag *diag);
+
+// Fails if `size` bytes in each round of the current line are more than a program can have.
+wsh_status wsh_foresee_bytes(const wsh_assembler *assembler, uint64_t size, wsh_diag *diag);
 
 // Lengthens a section, and gives the new bytes, which are zeros.
 wsh_status wsh_extend(wsh_assembler *assembler, wsh_source_section *section, uint64_t size, uint8_t **bytes,

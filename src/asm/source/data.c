@@ -110,8 +110,11 @@ static wsh_status strings(wsh_assembler *assembler, wsh_scanner *scanner, int is
 static wsh_status emit_copies(wsh_assembler *assembler, uint64_t count, size_t size, uint64_t value,
                               wsh_diag *diag) {
     uint8_t *bytes;
-    WSH_TRY(wsh_extend(assembler, assembler->section, WSH_MIN(count, UINT32_MAX) * size, &bytes, diag));
-    for (uint64_t i = 0; i < count && size && value; i++) wsh_store_integer(bytes + i * size, size, value);
+    WSH_TRY(wsh_extend(assembler, assembler->section, count * size, &bytes, diag));
+    if (!count || !value) return WSH_OK;
+    wsh_store_integer(bytes, size, value);
+    for (size_t done = size, total = count * size; done < total; done *= 2)
+        memcpy(bytes + done, bytes, WSH_MIN(done, total - done));
     return WSH_OK;
 }
 
@@ -128,6 +131,7 @@ static wsh_status fill(wsh_assembler *assembler, wsh_scanner *scanner, int varia
     WSH_TRY(wsh_scan_integer_in(scanner, 0, INT64_MAX, "the count", &count, diag));
     if (wsh_scan_accept(scanner, ',')) WSH_TRY(wsh_scan_integer_in(scanner, 0, 8, "the size", &size, diag));
     WSH_TRY(scan_option(scanner, &value, diag));
+    WSH_TRY(wsh_foresee_bytes(assembler, WSH_MIN(count, UINT32_MAX) * size, diag));
     return emit_copies(assembler, count, size, (uint32_t)value, diag);
 }
 
@@ -137,6 +141,7 @@ static wsh_status space(wsh_assembler *assembler, wsh_scanner *scanner, int vari
     int64_t size, value = 0;
     WSH_TRY(wsh_scan_integer_in(scanner, 0, INT64_MAX, "the size", &size, diag));
     WSH_TRY(scan_option(scanner, &value, diag));
+    WSH_TRY(wsh_foresee_bytes(assembler, size, diag));
     return emit_copies(assembler, size, 1, value, diag);
 }
 

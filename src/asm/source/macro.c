@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_PARAMETERS = 256 };
+enum { MAX_PARAMETERS = 256, MAX_ARGUMENT_SIZE = 1 << 16, MAX_ERRORS_IN_CALL = 100 };
 
 typedef struct parameter {
     wsh_word name, default_value;
@@ -12,6 +12,7 @@ typedef struct parameter {
 
 struct wsh_macro {
     wsh_input body;
+    size_t line_count;
     const parameter *parameters;
     size_t parameter_count;
     uint64_t expansions; // what \+ stands for
@@ -124,20 +125,34 @@ static size_t count_lines(wsh_input body) {
     return WSH_MAX(count - 1, 1);
 }
 
+// A line under an .if may be read in any number of the rounds around that .if, so those do not count.
+uint64_t wsh_rounds_of_line(const wsh_assembler *assembler) {
+    return assembler->conditions.count > assembler->repetition.conditions ? 1 : assembler->repetition.rounds;
+}
+
 static wsh_status refuse_expansion(wsh_diag *diag) {
     return wsh_fail_as(diag, WSH_LIMIT, "macros and repetitions can expand to at most %d lines and %d MiB",
-                       WSH_MAX_EXPANDED_LINES, WSH_MAX_SOURCE_SIZE >> 20);
+                       WSH_MAX_EXPANDED_LINES, WSH_MAX_EXPANDED_SIZE >> 20);
+}
+
+// Whether `amount` fits under `limit`, both after what is `used` and once in each round.
+static bool fits(size_t amount, size_t used, uint64_t rounds, size_t limit) {
+    return amount <= limit - used && amount * rounds <= limit;
 }
 
 static wsh_status substitute(wsh_assembler *assembler, const wsh_macro *macro, const argument *arguments,
                              wsh_chars *out, wsh_diag *diag) {
+    uint64_t rounds = wsh_rounds_of_line(assembler);
+    if (!fits(macro->line_count, assembler->expanded_lines, rounds, WSH_MAX_EXPANDED_LINES))
+        return refuse_expansion(diag);
     for (wsh_word rest = macro->body.rest; rest.length;) {
         if (!substitute_next(assembler, macro, arguments, &rest, out)) return wsh_no_memory(diag);
-        if (out->count > WSH_MAX_SOURCE_SIZE - assembler->expanded_size) return refuse_expansion(diag);
+        if (!fits(out->count, assembler->expanded_size, rounds, WSH_MAX_EXPANDED_SIZE))
+            return refuse_expansion(diag);
     }
     assembler->expanded_size += out->count;
-    assembler->expanded_lines += count_lines(macro->body);
-    return assembler->expanded_lines > WSH_MAX_EXPANDED_LINES ? refuse_expansion(diag) : WSH_OK;
+    assembler->expanded_lines += macro->line_count;
+    return WSH_OK;
 }
 
 static wsh_status expand(wsh_assembler *assembler, wsh_macro *macro, const argument *arguments, bool is_call,
@@ -175,6 +190,9 @@ static wsh_status scan_arguments(const wsh_assembler *assembler, const wsh_macro
             arguments[index] = (argument){.text = wsh_scan_rest(scanner), .is_given = true};
         else
             WSH_TRY(scan_argument(assembler, scanner, &arguments[index], diag));
+        if (arguments[index].text.length > MAX_ARGUMENT_SIZE)
+            return wsh_fail_as(diag, WSH_LIMIT, "a macro's argument can have at most %d KiB",
+                               MAX_ARGUMENT_SIZE >> 10);
         wsh_scan_accept(scanner, ',');
     }
     for (size_t i = 0; i < macro->parameter_count; i++)
@@ -184,7 +202,25 @@ static wsh_status scan_arguments(const wsh_assembler *assembler, const wsh_macro
     return WSH_OK;
 }
 
+// Macros that each call several others multiply the work, and the errors, long before they nest too deep.
+static wsh_status count_call(wsh_assembler *assembler, wsh_diag *diag) {
+    if (!assembler->line.call.file) {
+        assembler->outermost_call.nested_calls = 0;
+        assembler->outermost_call.earlier_errors = assembler->error_count;
+    } else if (++assembler->outermost_call.nested_calls > WSH_MAX_NESTED_CALLS) {
+        wsh_diag_set(diag, WSH_LIMIT, WSH_NO_SPAN, "one call of a macro can lead to at most %d others",
+                     WSH_MAX_NESTED_CALLS);
+        wsh_note(diag, "a macro that calls itself twice doubles the work at each level");
+        return WSH_LIMIT;
+    } else if (assembler->error_count - assembler->outermost_call.earlier_errors >= MAX_ERRORS_IN_CALL) {
+        return wsh_fail_as(diag, WSH_LIMIT, "assembly stops after %d errors in one call of a macro",
+                           MAX_ERRORS_IN_CALL);
+    }
+    return WSH_OK;
+}
+
 wsh_status wsh_call_macro(wsh_assembler *assembler, wsh_macro *macro, wsh_scanner *scanner, wsh_diag *diag) {
+    WSH_TRY(count_call(assembler, diag));
     argument *arguments = calloc(macro->parameter_count + 1, sizeof *arguments);
     if (!arguments) return wsh_no_memory(diag);
     wsh_origin outer_call = assembler->line.call;
@@ -234,7 +270,7 @@ static wsh_status define_macro(wsh_assembler *assembler, wsh_scanner *scanner, i
     wsh_macro *macro = wsh_arena_take(arena, sizeof *macro);
     body.rest.text = wsh_arena_copy(arena, body.rest.text, body.rest.length);
     if (!line || !macro || !body.rest.text) return wsh_no_memory(diag);
-    macro->body = body;
+    *macro = (wsh_macro){.body = body, .line_count = count_lines(body)};
 
     // The parameters' names must outlast the text that is being read.
     *scanner = wsh_scan_kept(assembler, line, scanner->at - scanner->line);
@@ -272,9 +308,23 @@ static wsh_status leave_macro(wsh_assembler *assembler, wsh_scanner *scanner, in
     return WSH_OK;
 }
 
-// An error would only be told again in each later round.
-static bool may_repeat(const wsh_assembler *assembler, size_t errors_before) {
-    return assembler->error_count == errors_before && !assembler->is_leaving_macro && !assembler->must_stop;
+// Assembles a body `count` times. `values` has the argument of each round, or is null.
+static wsh_status run_rounds(wsh_assembler *assembler, wsh_macro *macro, uint64_t count,
+                             const argument *values, wsh_diag *diag) {
+    uint64_t outer_rounds = wsh_rounds_of_line(assembler);
+    if (count > WSH_MAX_EXPANDED_LINES / outer_rounds) return refuse_expansion(diag);
+    macro->line_count = count_lines(macro->body);
+    wsh_repetition outer = assembler->repetition;
+    assembler->repetition = (wsh_repetition){outer_rounds * count, assembler->conditions.count};
+    size_t errors = assembler->error_count;
+    wsh_status status = WSH_OK;
+    for (uint64_t round = 0; round < count && status == WSH_OK; round++) {
+        status = expand(assembler, macro, values ? &values[round] : NULL, values != NULL, diag);
+        // An error would only be told again in each later round.
+        if (assembler->error_count != errors || assembler->is_leaving_macro || assembler->must_stop) break;
+    }
+    assembler->repetition = outer;
+    return status;
 }
 
 static wsh_status repeat(wsh_assembler *assembler, wsh_scanner *scanner, int variant, wsh_diag *diag) {
@@ -283,32 +333,43 @@ static wsh_status repeat(wsh_assembler *assembler, wsh_scanner *scanner, int var
     int64_t count;
     WSH_TRY(wsh_take_block(assembler, &repeated_block, &macro.body, diag));
     WSH_TRY(wsh_scan_integer_in(scanner, 0, INT64_MAX, "the count", &count, diag));
-    if ((uint64_t)count > WSH_MAX_EXPANDED_LINES / count_lines(macro.body)) return refuse_expansion(diag);
-    for (size_t errors = assembler->error_count; count-- && may_repeat(assembler, errors);)
-        WSH_TRY(expand(assembler, &macro, NULL, false, diag));
+    return run_rounds(assembler, &macro, count, NULL, diag);
+}
+
+typedef WSH_LIST(argument) argument_list;
+
+static wsh_status scan_characters(wsh_scanner *scanner, argument_list *values, wsh_diag *diag) {
+    wsh_word characters = scan_argument_text(scanner);
+    if (characters.length > WSH_MAX_EXPANDED_LINES) return refuse_expansion(diag);
+    for (size_t i = 0; i < characters.length; i++)
+        if (!WSH_PUSH(*values, (argument){{characters.text + i, 1}, .is_given = true}))
+            return wsh_no_memory(diag);
+    return WSH_OK;
+}
+
+static wsh_status scan_values(const wsh_assembler *assembler, wsh_scanner *scanner, argument_list *values,
+                              wsh_diag *diag) {
+    for (; !wsh_scan_done(scanner); wsh_scan_accept(scanner, ',')) {
+        argument value;
+        WSH_TRY(scan_argument(assembler, scanner, &value, diag));
+        if (!WSH_PUSH(*values, value)) return wsh_no_memory(diag);
+    }
     return WSH_OK;
 }
 
 // .irp NAME, VALUE... and .irpc NAME, CHARACTERS
 static wsh_status iterate(wsh_assembler *assembler, wsh_scanner *scanner, int by_character, wsh_diag *diag) {
     parameter variable = {.name = wsh_scan_word(scanner)};
-    wsh_input body;
-    WSH_TRY(wsh_take_block(assembler, &repeated_block, &body, diag));
-    wsh_macro macro = {.body = body, .parameters = &variable, .parameter_count = 1};
+    wsh_macro macro = {.parameters = &variable, .parameter_count = 1};
+    WSH_TRY(wsh_take_block(assembler, &repeated_block, &macro.body, diag));
     if (!variable.name.length) return wsh_scan_expected(scanner, "a parameter's name", diag);
     WSH_TRY(wsh_scan_expect(scanner, ',', diag));
-    wsh_word characters = by_character ? scan_argument_text(scanner) : wsh_word_of("");
-    size_t errors = assembler->error_count;
-    for (size_t i = 0; i < characters.length && may_repeat(assembler, errors); i++)
-        WSH_TRY(
-            expand(assembler, &macro, &(argument){{characters.text + i, 1}, .is_given = true}, true, diag));
-    while (!by_character && !wsh_scan_done(scanner)) {
-        argument value;
-        WSH_TRY(scan_argument(assembler, scanner, &value, diag));
-        wsh_scan_accept(scanner, ',');
-        if (may_repeat(assembler, errors)) WSH_TRY(expand(assembler, &macro, &value, true, diag));
-    }
-    return WSH_OK;
+    argument_list values = {0};
+    wsh_status status = by_character ? scan_characters(scanner, &values, diag)
+                                     : scan_values(assembler, scanner, &values, diag);
+    if (status == WSH_OK) status = run_rounds(assembler, &macro, values.count, values.items, diag);
+    WSH_RELEASE(values);
+    return status;
 }
 
 static wsh_status choose_syntax(wsh_assembler *assembler, wsh_scanner *scanner, int is_alternate,

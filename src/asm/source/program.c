@@ -52,8 +52,10 @@ static void release(wsh_assembler *assembler) {
 
 wsh_program *wsh_assemble(const char *source, size_t size, const wsh_assembly_options *options,
                           wsh_diag *diag) {
-    wsh_assembler assembler = {
-        .options = options, .program = calloc(1, sizeof(wsh_program)), .target_id = ""};
+    wsh_assembler assembler = {.options = options,
+                               .program = calloc(1, sizeof(wsh_program)),
+                               .target_id = "",
+                               .repetition.rounds = 1};
     assembler.resolver = (wsh_symbols){.find = wsh_find_symbol, .context = &assembler};
     wsh_diag failure;
     wsh_status status = assembler.program ? assemble(&assembler, (wsh_word){source, size}, &failure)

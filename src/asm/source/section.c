@@ -34,6 +34,10 @@ static wsh_status refuse_size(wsh_diag *diag) {
     return wsh_fail_as(diag, WSH_LIMIT, "a program can have at most %d MiB", WSH_MAX_PROGRAM_SIZE >> 20);
 }
 
+wsh_status wsh_foresee_bytes(const wsh_assembler *assembler, uint64_t size, wsh_diag *diag) {
+    return size > WSH_MAX_PROGRAM_SIZE / wsh_rounds_of_line(assembler) ? refuse_size(diag) : WSH_OK;
+}
+
 wsh_status wsh_extend(wsh_assembler *assembler, wsh_source_section *section, uint64_t size, uint8_t **bytes,
                       wsh_diag *diag) {
     if (size > WSH_MAX_PROGRAM_SIZE - assembler->total_size) return refuse_size(diag);
