@@ -13,15 +13,19 @@ Array.__index = Array
 
 ---@class wavesh.ArrayOptions
 ---@field type? string of the result. A raw file needs one; from the others, the values are rounded to it.
----@field bits? string the type of a .npy file's elements, where its dtype is only a size; `type`, unless given
 ---@field shape? integer[] what the elements are arranged as, in place of the file's own shape
+---@field expected? { type: string, shape: integer[] } settles what a file leaves open, but converts nothing
 ---@field target? wavesh.Target decides whether fp8 and bf8 are OCP or FNUZ
 ---@field format? "csv"|"npy"|"raw" by the file's extension, unless given
 
 ---@class wavesh.array
-local array = {}
+local array = { MAX_DIMENSIONS = 64 } -- as in NumPy
 
 local FORMAT_BY_EXTENSION = { csv = "csv", tsv = "csv", txt = "csv", npy = "npy", npz = "npy" }
+local FOREIGN_EXTENSIONS = { -- whose files would be misread as raw bytes
+  xlsx = true, xls = true, ods = true, json = true, mat = true, h5 = true, pt = true, pth = true, pkl = true,
+  safetensors = true, gz = true, zip = true,
+}
 local PIECES_PER_CHUNK = 4096
 
 ---@param name string
@@ -46,6 +50,11 @@ end
 ---@return string
 function array.shape_text(shape) return #shape == 0 and "a single number" or table.concat(shape, " x ") end
 
+---The name that an array gives a type: on most targets "fp8" is "fp8_ocp".
+---@param of wavesh.Type
+---@return string
+local function full_name(of) return of.format and of.format.name or of.element end
+
 ---@param name string the elements' type
 ---@param bytes string
 ---@param shape? integer[] a list of all that the bytes hold, unless given
@@ -58,7 +67,7 @@ function array.from_bytes(name, bytes, shape, target)
     local wanted = shape and array.shape_text(shape) or "a whole number of"
     wavesh.fail(("%s do not make %s %s elements"):format(wavesh.text.count(#bytes, "byte"), wanted, name))
   end
-  return setmetatable({ type = of.format and of.format.name or name, shape = shape or { count }, bytes = bytes }, Array)
+  return setmetatable({ type = full_name(of), shape = shape or { count }, bytes = bytes }, Array)
 end
 
 ---@param of wavesh.Type
@@ -67,8 +76,10 @@ end
 local function encoder(of, target)
   local format, list = of.format, {}
   return function(number)
-    list[1] = number
-    if not format or not math.type(number) then return wavesh.value.pack(of.name, list, target) end
+    if not format or not math.type(number) then
+      list[1] = number
+      return wavesh.value.pack(of.name, list, target)
+    end
     local bits = format:to_bits(number)
     if number - number == 0 and format:classify(bits) == "infinity" then
       wavesh.fail(("%s cannot hold %g"):format(of.name, number), "write inf where an infinity is meant")
@@ -77,25 +88,73 @@ local function encoder(of, target)
   end
 end
 
----@param width integer
----@param count integer
----@param code_at fun(index: integer): integer
+---Joins pieces as they come, so that they are never all held at once.
+---@param produce fun(add: fun(piece: string))
 ---@return string
-local function pack_codes(width, count, code_at)
-  local chunks, pieces, held, held_bits = {}, {}, 0, 0
-  local whole = width % 8 == 0 and "<I" .. width // 8
-  for index = 1, count do
-    if whole then
-      pieces[#pieces + 1] = whole:pack(code_at(index))
-    else
-      held, held_bits = held | code_at(index) << held_bits, held_bits + width
-      while held_bits >= 8 or index == count and held_bits > 0 do
-        pieces[#pieces + 1], held, held_bits = string.char(held & 0xff), held >> 8, held_bits - 8
+local function joined(produce)
+  local chunks, pieces = {}, {}
+  produce(function(piece)
+    pieces[#pieces + 1] = piece
+    if #pieces == PIECES_PER_CHUNK then chunks[#chunks + 1], pieces = table.concat(pieces), {} end
+  end)
+  return table.concat(chunks) .. table.concat(pieces)
+end
+
+---An array of elements that are given as their bits.
+---@param name string the elements' type
+---@param shape integer[]
+---@param code_at fun(index: integer): integer called for each element in turn, counting from 0
+---@param target? wavesh.Target
+---@return wavesh.Array
+function array.from_codes(name, shape, code_at, target)
+  local width, last = array.element_type(name, target).width, array.count(shape) - 1
+  local function add_bytes(add)
+    local layout = "<I" .. width // 8
+    for index = 0, last do add(layout:pack(code_at(index))) end
+  end
+  local function add_bits(add)
+    local held, held_bits = 0, 0
+    for index = 0, last do
+      local code = code_at(index)
+      for bit = 0, width - 1 do
+        held, held_bits = held | (code >> bit & 1) << held_bits, held_bits + 1
+        if held_bits == 8 then
+          add(string.char(held))
+          held, held_bits = 0, 0
+        end
       end
     end
-    if #pieces >= PIECES_PER_CHUNK then chunks[#chunks + 1], pieces = table.concat(pieces), {} end
+    if held_bits > 0 then add(string.char(held)) end
   end
-  return table.concat(chunks) .. table.concat(pieces)
+  return array.from_bytes(name, joined(width % 8 == 0 and add_bytes or add_bits), shape, target)
+end
+
+---"[1][0]"
+---@param index integer from 0
+---@param shape integer[]
+---@return string
+local function subscripts(index, shape)
+  local place = ""
+  for axis = #shape, 1, -1 do place, index = ("[%d]"):format(index % shape[axis]) .. place, index // shape[axis] end
+  return place
+end
+
+---@param name string
+---@param shape integer[]
+---@param number_at fun(index: integer): number called for each element in turn, counting from 0
+---@param target? wavesh.Target
+---@return wavesh.Array
+local function from_numbers(name, shape, number_at, target)
+  local encode, reached = encoder(array.element_type(name, target), target), 0
+  local function code_at(index)
+    reached = index
+    return encode(number_at(index))
+  end
+  local packed, result = pcall(array.from_codes, name, shape, code_at, target)
+  if packed then return result end
+  local why = wavesh.diagnostic.from(result)
+  if why.status == "bad_input" then why.message = ("element %s: %s"):format(subscripts(reached, shape), why.message) end
+  error(why)
 end
 
 ---Floats round to nearest even. A number that the type cannot come near is an error.
@@ -109,17 +168,7 @@ function array.from_values(name, values, shape, target)
   if array.count(shape) ~= #values then
     wavesh.fail(("%s do not make %s"):format(wavesh.text.count(#values, "number"), array.shape_text(shape)))
   end
-  local of, reached = array.element_type(name, target), 0
-  local encode = encoder(of, target)
-  local packed, bytes = pcall(pack_codes, of.width, #values, function(index)
-    reached = index
-    return encode(values[index])
-  end)
-  if packed then return array.from_bytes(name, bytes, shape, target) end
-  local why, place, rest = wavesh.diagnostic.from(bytes), "", reached - 1
-  for axis = #shape, 1, -1 do place, rest = ("[%d]"):format(rest % shape[axis]) .. place, rest // shape[axis] end
-  if why.status == "bad_input" then why.message = ("element %s: %s"):format(place, why.message) end
-  error(why)
+  return from_numbers(name, shape, function(index) return values[index + 1] end, target)
 end
 
 ---The numbers of a table of rows, or of any deeper nesting, in one list.
@@ -127,7 +176,7 @@ end
 ---@return number[] values, integer[] shape
 function array.flatten(nested)
   local shape, values, level = {}, {}, nested
-  while type(level) == "table" and #shape <= 32 do shape[#shape + 1], level = #level, level[1] end
+  while type(level) == "table" and #shape < array.MAX_DIMENSIONS do shape[#shape + 1], level = #level, level[1] end
   local function visit(item, axis, place)
     if axis > #shape then
       if not math.type(item) then wavesh.fail(("item %s is a %s, not a number"):format(place, type(item))) end
@@ -171,20 +220,27 @@ function Array:codes()
     local bit = index * width
     index = index + 1
     if whole then return (whole:unpack(bytes, bit // 8 + 1)) end
-    local span = ("<I%d"):format((bit % 8 + width + 7) // 8)
-    return span:unpack(bytes, bit // 8 + 1) >> bit % 8 & (1 << width) - 1
+    local code = 0
+    for byte = bit // 8, (bit + width - 1) // 8 do code = code | bytes:byte(byte + 1) << (8 * byte - bit) end
+    return code & (1 << width) - 1
   end
+end
+
+---@param of wavesh.Type
+---@param code integer
+---@return number
+local function number_of(of, code)
+  if of.format then return of.format:to_number(code) end
+  if of.kind ~= "signed" then return code < 0 and (code >> 1 | code & 1) * 2.0 or code end
+  local sign = 1 << of.width - 1
+  return (code ~ sign) - sign
 end
 
 ---The numbers, in one flat list. A u64 of 2^63 or more becomes a float.
 ---@return number[]
 function Array:values()
   local of, values = array.element_type(self.type), {}
-  local format, sign = of.format, of.kind == "signed" and 1 << of.width - 1 or 0
-  for code in self:codes() do
-    local number = format and format:to_number(code) or (code ~ sign) - sign
-    values[#values + 1] = not format and sign == 0 and number < 0 and number + 2.0 ^ 64 or number
-  end
+  for code in self:codes() do values[#values + 1] = number_of(of, code) end
   return values
 end
 
@@ -197,22 +253,49 @@ function Array:rows() return array.nest(self:values(), self.shape) end
 ---@param target? wavesh.Target
 ---@return wavesh.Array
 function Array:convert(name, target)
-  local of = array.element_type(name, target)
-  if (of.format and of.format.name or name) == self.type then return self end
-  return array.from_values(name, self:values(), self.shape, target)
+  local from, to, next_code = array.element_type(self.type), array.element_type(name, target), self:codes()
+  if full_name(to) == self.type then return self end
+  local function next_number()
+    local number = number_of(from, next_code())
+    if to.kind == "unsigned" and number < 0 then wavesh.fail(("%s does not fit in %s"):format(number, name)) end
+    return number
+  end
+  return from_numbers(name, self.shape, next_number, target)
 end
+
+---What a reader should take a file to hold, where the file does not say.
+---@param options wavesh.ArrayOptions
+---@return { type?: string, shape?: integer[] }
+function array.expected(options) return options.expected or options end
+
+---@param path string
+---@return string
+local function extension_of(path) return (path:match "%.(%w+)$" or ""):lower() end
 
 ---@param path string
 ---@return "csv"|"npy"|"raw"
-function array.format_of(path) return FORMAT_BY_EXTENSION[(path:match "%.(%a+)$" or ""):lower()] or "raw" end
+function array.format_of(path) return FORMAT_BY_EXTENSION[extension_of(path)] or "raw" end
 
 ---@param path string
----@param options wavesh.ArrayOptions
+---@param format? string
 ---@return wavesh.csv|wavesh.npy|wavesh.raw
-local function codec_for(path, options)
-  local format = options.format or array.format_of(path)
+local function codec_for(path, format)
+  if not format and FOREIGN_EXTENSIONS[extension_of(path)] then
+    wavesh.fail(("arrays are not kept in .%s files"):format(extension_of(path)), "use .csv, .npy or .bin")
+  end
+  format = format or array.format_of(path)
   if format == "csv" or format == "npy" or format == "raw" then return wavesh[format] end
   return wavesh.fail(("there is no array format '%s'"):format(format), "use csv, npy or raw")
+end
+
+---@param content wavesh.Array
+---@param shape integer[]
+---@return wavesh.Array
+local function reshaped(content, shape)
+  if #content ~= array.count(shape) then
+    wavesh.fail(("it holds %s, not %s"):format(array.shape_text(content.shape), array.shape_text(shape)))
+  end
+  return array.from_bytes(content.type, content.bytes, shape)
 end
 
 ---@param path string
@@ -220,15 +303,12 @@ end
 ---@return wavesh.Array
 function array.read(path, options)
   options = options or {}
-  local codec = codec_for(path, options)
+  local codec = codec_for(path, options.format)
   local content = wavesh.file.read(path, codec.MAX_BYTES)
   local decoded, result = pcall(function()
+    if codec == wavesh.raw and not options.format and extension_of(path) ~= "bin" then codec.check_guess(content) end
     local found = codec.decode(content, options)
-    if not options.shape then return found end
-    if #found ~= array.count(options.shape) then
-      wavesh.fail(("it holds %s, not %s"):format(array.shape_text(found.shape), array.shape_text(options.shape)))
-    end
-    return array.from_bytes(found.type, found.bytes, options.shape)
+    return options.shape and reshaped(found, options.shape) or found
   end)
   if decoded then return result end
   local why = wavesh.diagnostic.from(result)
@@ -239,6 +319,8 @@ end
 ---@param path string
 ---@param content wavesh.Array
 ---@param options? { format?: "csv"|"npy"|"raw" }
-function array.write(path, content, options) wavesh.file.write(path, codec_for(path, options or {}).encode(content)) end
+function array.write(path, content, options)
+  wavesh.file.write(path, codec_for(path, options and options.format).encode(content))
+end
 
 return array

@@ -73,7 +73,6 @@ local function check_shape(name, got, want)
   local rows, columns = array.count(want) // want[#want], want[#want]
   if squeezed(got) == squeezed(want) or squeezed(got) == squeezed { rows, columns } then return end
   local note = #got == 2 and got[1] == columns and got[2] == rows and "transpose it"
-    or #got == 2 and got[1] == rows + 1 and got[2] == columns and "if the first row only numbers the columns, remove it"
   wavesh.fail(("%s is %s, but the data is %s"):format(name, array.shape_text(want), array.shape_text(got)), note or nil)
 end
 
@@ -82,23 +81,15 @@ end
 ---@return string
 local function stored_type(operand) return ({ xf32 = "f32", u2 = "u4" })[operand.type] or operand.type end
 
----A file's own numbers are rounded only once, by the operand. Bits with no type take the operand's.
----@param path string
----@param operand wavesh.MatrixOperand
----@param shape integer[]
----@return wavesh.Array
-local function read_file(path, operand, shape)
-  if array.format_of(path) == "raw" then return array.read(path, { type = stored_type(operand), shape = shape }) end
-  return array.read(path, { bits = stored_type(operand) })
-end
-
 ---@param source wavesh.MatrixSource
 ---@param name string
 ---@param operand wavesh.MatrixOperand
 ---@param shape integer[]
 ---@return number[]
 local function values_of(source, name, operand, shape)
-  if type(source) == "string" then source = read_file(source, operand, shape) end
+  -- A file's numbers are not converted as it is read, so that they are rounded only once.
+  local expected = { type = stored_type(operand), shape = shape }
+  if type(source) == "string" then source = array.read(source, { expected = expected }) end
   local values, got = {}, shape
   if type(source) == "table" and source.bytes then
     values, got = source:values(), source.shape

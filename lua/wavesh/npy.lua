@@ -7,7 +7,6 @@ local npy = {}
 
 local MAGIC = "\x93NUMPY"
 local HEADER_ALIGNMENT = 64
-local MAX_DIMENSIONS = 64
 local MAX_HEADER_BYTES = 10000 -- NumPy's own limit
 
 -- By kind and size in bytes.
@@ -45,47 +44,88 @@ local function shape_of(header)
     shape[#shape + 1] = tonumber(digits)
     count = count * math.max(shape[#shape], 1)
   end
-  if #shape > MAX_DIMENSIONS or count > wavesh.file.MAX_BYTES then
+  if #shape > array.MAX_DIMENSIONS then
+    wavesh.fail { status = "limit", message = ("the array has over %d dimensions"):format(array.MAX_DIMENSIONS) }
+  end
+  if count > wavesh.file.MAX_BYTES then
     wavesh.fail { status = "limit", message = "the shape is larger than any file that wavesh reads" }
   end
   return shape
 end
 
----ml_dtypes saves bfloat16 and the 8-bit floats as "V2", "V1" or "f1", which do not say which they are.
+---ml_dtypes saves bfloat16 as "V2", and each of its narrower types in a byte, as "V1". Only float8_e5m2 has a
+---code of its own, "f1".
 ---@param code string
----@param size integer
 ---@param options wavesh.ArrayOptions
----@return string
-local function type_of(code, size, options)
-  if TYPES[code] or code == "b1" then return TYPES[code] or "u8" end
-  if code:sub(1, 1) ~= "V" and code ~= "f1" then
+---@return wavesh.Type
+local function type_of(code, options)
+  local known = TYPES[code] or code == "b1" and "u8" or code == "f1" and "bf8_ocp"
+  if known then return array.element_type(known) end
+  if code ~= "V1" and code ~= "V2" then
     wavesh.fail(("arrays of dtype '%s' are not read"):format(code), "save integers, or floats of 16, 32 or 64 bits")
   end
-  local name = options.bits or options.type
+  local name = array.expected(options).type
   local wanted = name and array.element_type(name, options.target)
-  local has_dtype = name == "f16" or size > 2
-  if wanted and wanted.format and wanted.width == 8 * size and not has_dtype then return name end
+  local fits_a_byte = wanted and (wanted.width < 8 or wanted.width == 8 and wanted.format)
+  if code == "V1" and fits_a_byte or code == "V2" and name == "bf16" then return wanted end
   return wavesh.fail(
-    ("dtype '%s' does not say what its %d-bit elements are"):format(code, 8 * size),
-    "bf16, fp8 and bf8 are read only as that same type; otherwise save array.astype('float32')")
+    ("dtype '%s' does not say what its %d-bit elements are"):format(code, code == "V1" and 8 or 16),
+    "bf16 and the narrower types of ml_dtypes are read only as that same type; otherwise save array.astype('float32')")
 end
 
----Reorders elements so that the last index, not the first, runs fastest.
----@param data string
+---Returns a function that gives where each element is stored, by its number in C's order.
 ---@param shape integer[]
----@param size integer
----@return string
-local function from_fortran_order(data, shape, size)
-  local pieces = {}
-  local function visit(axis, offset, stride)
-    if axis > #shape then
-      pieces[#pieces + 1] = data:sub(offset + 1, offset + size)
-      return
+---@param fortran_order boolean the first index, not the last, runs fastest
+---@return fun(index: integer): integer
+local function positions(shape, fortran_order)
+  if not fortran_order then return function(index) return index end end
+  return function(index)
+    local position = 0
+    for axis = #shape, 1, -1 do
+      local size = shape[axis]
+      position, index = position * size + index % size, index // size
     end
-    for index = 0, shape[axis] - 1 do visit(axis + 1, offset + index * stride, stride * shape[axis]) end
+    return position
   end
-  if #data > 0 then visit(1, 0, size) end
-  return table.concat(pieces)
+end
+
+---@class wavesh.npy.Header
+---@field code string the dtype's kind and size, such as "f4"
+---@field big_endian boolean
+---@field fortran_order boolean
+---@field shape integer[]
+
+---@param header string
+---@return wavesh.npy.Header
+local function parse_header(header)
+  local dtype = entry(header, "descr", "['\"]([^'\"]*)")
+  if not dtype then wavesh.fail("the header names no plain dtype", "records are not read") end
+  local fortran_order = entry(header, "fortran_order", "(%a+)")
+  if fortran_order ~= "True" and fortran_order ~= "False" then wavesh.fail "the header has no fortran_order" end
+  local order, code = dtype:match "^([<>|=]?)(.*)"
+  return { code = code, big_endian = order == ">", fortran_order = fortran_order == "True", shape = shape_of(header) }
+end
+
+---@param header wavesh.npy.Header
+---@param of wavesh.Type
+---@param data string
+---@param target? wavesh.Target
+---@return wavesh.Array
+local function elements(header, of, data, target)
+  local shape, size = header.shape, (of.width + 7) // 8
+  if #data ~= array.count(shape) * size then
+    local message = "its shape, %s, takes %d bytes, but %d follow the header"
+    wavesh.fail(message:format(array.shape_text(shape), array.count(shape) * size, #data))
+  end
+  local is_in_order = not header.big_endian and not header.fortran_order and of.width == 8 * size
+  if is_in_order then return array.from_bytes(of.name, data, shape, target) end
+
+  local layout, position = (header.big_endian and ">I" or "<I") .. size, positions(shape, header.fortran_order)
+  return array.from_codes(of.name, shape, function(index)
+    local code = layout:unpack(data, position(index) * size + 1)
+    if code >> of.width ~= 0 then wavesh.fail(("its elements are wider than those of %s"):format(of.name)) end
+    return code
+  end, target)
 end
 
 ---@param content string
@@ -93,21 +133,9 @@ end
 ---@return wavesh.Array
 function npy.decode(content, options)
   options = options or {}
-  local header, start = split(content)
-  local order, kind, size = (entry(header, "descr", "['\"]([^'\"]*)") or ""):match "^([<>|=]?)(%a)(%d?%d?)"
-  if not kind then wavesh.fail("the header names no plain dtype", "records and objects are not read") end
-  local fortran_order = entry(header, "fortran_order", "(%a+)")
-  if fortran_order ~= "True" and fortran_order ~= "False" then wavesh.fail "the header has no fortran_order" end
-  local name, shape = type_of(kind .. size, tonumber(size) or 0, options), shape_of(header)
-
-  local data, bytes = content:sub(start), tonumber(size)
-  if #data ~= array.count(shape) * bytes then
-    local message = "its shape, %s, takes %d bytes, but %d follow the header"
-    wavesh.fail(message:format(array.shape_text(shape), array.count(shape) * bytes, #data))
-  end
-  if order == ">" then data = data:gsub(("."):rep(bytes), string.reverse) end
-  if fortran_order == "True" then data = from_fortran_order(data, shape, bytes) end
-  local found = array.from_bytes(name, data, shape, options.target)
+  local header_text, start = split(content)
+  local header = parse_header(header_text)
+  local found = elements(header, type_of(header.code, options), content:sub(start), options.target)
   return options.type and found:convert(options.type, options.target) or found
 end
 

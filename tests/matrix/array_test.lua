@@ -39,6 +39,11 @@ local SPELLINGS = {
   ["quoted decimal commas"] = '"1,5",-2,3\n4,"0,5","6"\n',
   ["a title and a header"] = "Layer 3 weights,,\n\nx,y,z\n1.5, -2, 3,\n4, 0.5, +6,\n",
   ["pandas with its index"] = ",0,1,2\n0,1.5,-2,3\n1,4,0.5,6\n",
+  ["pandas with a line break and quotes in a heading"] = ',"x\n(m)","""y"", z",w\n7,1.5,-2,3\n9,4,0.5,6\n',
+  ["R's write.csv"] = '"","V1","V2","V3"\n"1",1.5,-2,3\n"2",4,0.5,6\n',
+  ["row numbers under #"] = "#,x,y,z\n1,1.5,-2,3\n2,4,0.5,6\n",
+  ["a tab after each comma"] = "1.5,\t-2,\t3\n4,\t0.5,\t6\n",
+  Markdown = "|   | x | y | z |\n|---|---|---|---|\n| 0 | 1.5 | -2 | 3 |\n| 1 | 4 | 0.5 | 6 |\n",
   ["labelled rows"] = "name,x,y,z\nfirst,1.5,-2,3\nsecond,4,0.5,6\n",
 }
 for _, name in ipairs(wavesh.text.sorted_keys(SPELLINGS)) do
@@ -47,13 +52,33 @@ for _, name in ipairs(wavesh.text.sorted_keys(SPELLINGS)) do
   end)
 end
 
+test("CSV: a first row that counts up is a header only where that is plain", function()
+  test.equal(csv.decode("a,1,2,3\nb,4,5,6\n"):rows(), { { 1, 2, 3 }, { 4, 5, 6 } })
+  test.equal(csv.decode(",1,2,3\n,4,5,6\n"):rows(), { { 1, 2, 3 }, { 4, 5, 6 } })
+  test.equal(csv.decode("0,1,2\n3,4,5\n"):rows(), { { 0, 1, 2 }, { 3, 4, 5 } })
+  local unnamed_columns = "0,1,2\n0.5,1.5,2.5\n" -- DataFrame.to_csv(index=False)
+  test.equal(csv.decode(unnamed_columns, { shape = { 1, 3 } }):values(), { 0.5, 1.5, 2.5 })
+  test.equal(csv.decode(unnamed_columns, { shape = { 2, 3 } }):values(), { 0, 1, 2, 0.5, 1.5, 2.5 })
+  test.fails("may be numbers or a header", csv.decode, unnamed_columns)
+  test.fails("'n/a' in column 1", csv.decode, "n/a,1,2\n3,4,5\n")
+  test.equal(csv.decode("sep=;\n1,5\n2,25\n"):values(), { 1.5, 2.25 })
+end)
+
 test("CSV that could be misread is refused", function()
+  test.fails("'(2)' in column 1 is not a number", csv.decode, "(2),3\n(4),5\n")
+  test.fails("'7' in column 1 is a number", csv.decode, "a,5\nb,5\nc,5\n7,5\n")
+  test.fails("column 3 is empty", csv.decode, "x,y,z\n1,2,\n3,4,\n")
+  test.fails("column 1 is empty", csv.decode, "x,y\n,2\n,4\n")
+  test.fails("this row is empty", csv.decode, 'x\n1.5\n""\n2.5\n')
+  test.fails("'1e999' in column 1 is too large", csv.decode, "1e999\n")
+  test.fails("may be a number or the bits of one", csv.decode, "0x3c00\n", { type = "f16" })
+  test.fails("does not fit in u64", csv.decode, "-1\n", { type = "u64" })
   test.fails("'x' in column 3 is not a number", csv.decode, "1,2,x\n4,5,6\n")
   test.fails("'l' in column 1 is not a number", csv.decode, "l,5,7\n4,5,6\n")
   test.fails("'#DIV/0!' in column 1", csv.decode, "#DIV/0!\n4\n")
   test.fails("column 2 is empty", csv.decode, "1,,3\n")
   test.fails("this row has 2 numbers, but line 1 has 3", csv.decode, "1,2,3\n4,5\n")
-  test.fails("'1,234' may be a fraction or a number of thousands", csv.decode, "1,234;5\n")
+  test.fails("'1,234' in column 1 may be a fraction or a number of thousands", csv.decode, "1,234;5\n")
   test.fails("'1.234,5' in column 2", csv.decode, "0,5;1.234,5\n")
   test.fails("'1.500' in column 2", csv.decode, "0,5;1.500\n")
   test.fails("not UTF-8", csv.decode, "\xff\xfe1\0,\0002\0")
@@ -62,6 +87,7 @@ end)
 
 test("CSV keeps 64-bit integers, signed zeros and the values that are no number", function()
   test.equal(csv.decode("9007199254740993,0x10\n"):values(), { 9007199254740993, 16 })
+  test.equal(csv.decode("18446744073709551615", { type = "u64" }).bytes, ("\xff"):rep(8))
   test.equal(csv.decode("-0,Inf,-inf,NaN", { type = "f16" }).bytes, "\x00\x80\x00\x7c\x00\xfc\x00\x7e")
   test.equal(csv.encode(array.from_values("f32", { 0.1, -0.0, math.huge, 3 }, { 2, 2 })), "0.1,-0.0\ninf,3.0\n")
 end)
@@ -88,6 +114,18 @@ test(".npy is read in either byte order and either order of axes", function()
   test.equal(npy.decode("\x93NUMPY\2\0" .. terse_header .. "\1"):values(), { 1 })
 end)
 
+test(".npy of ml_dtypes: float8_e5m2 is known, and narrower types take a byte each", function()
+  local function one_and_minus_one(dtype, data, name)
+    test.equal(npy.decode(npy_file(dtype, "False", "(2,)", data), { type = name }):values(), { 1, -1 }, name)
+  end
+  one_and_minus_one("<f1", "\x3c\xbc", "fp8")
+  one_and_minus_one("<V1", "\x38\xb8", "fp8")
+  one_and_minus_one("<V1", "\x08\x28", "fp6")
+  one_and_minus_one("<V1", "\x02\x0a", "fp4")
+  one_and_minus_one("<V1", "\x01\x0f", "i4")
+  test.fails("wider than those of fp4", npy.decode, npy_file("<V1", "False", "(1,)", "\x38"), { type = "fp4" })
+end)
+
 test(".npy that cannot be read says why", function()
   test.fails("takes 24 bytes, but 3 follow", npy.decode, npy_file("<f4", "False", "(2, 3)", "abc"))
   test.fails("dtype 'c8'", npy.decode, npy_file("<c8", "False", "(0,)", ""))
@@ -107,4 +145,6 @@ test("each kind of file gives back what was written", function()
   test.fails("a.csv: it holds 3 x 2, not 5", array.read, folder / "a.csv", { shape = { 5 } })
   test.fails("b.csv:2: 'x'", array.read, process.write(folder / "b.csv", "1\nx\n"))
   test.fails("raw bytes need a type", array.read, folder / "a.bin")
+  test.fails("looks like numbers as text", array.read, process.write(folder / "c.dat", "1 2\n"), { type = "f32" })
+  test.fails("not kept in .xlsx files", array.write, folder / "a.xlsx", original)
 end)
