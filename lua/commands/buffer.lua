@@ -31,6 +31,13 @@ local function make(shell, name, description)
   return { buffers = { describe(held) } }
 end
 
+---@param line string "NAME", or "NAME = DESCRIPTION"
+---@return string name, string? description
+local function split(line)
+  local name, description = line:match "^([^%s=]*)%s*=?%s*(.*)"
+  return name, description ~= "" and description or nil
+end
+
 command {
   name = "buffer",
   group = "Memory",
@@ -45,7 +52,7 @@ command {
     { name = "count", type = "positive", default = SHOWN, value = "N", summary = "How many to show" },
     { name = "save", type = "file", value = "FILE", summary = "Write it as .npy, .csv or raw bytes" },
   },
-  changes = true,
+  changes = function(args) return select(2, split(args.line or "")) ~= nil end,
   complete = function(shell) return wavesh.text.sorted_keys(buffers.of(shell)) end,
   run = function(shell, args)
     if not args.line then
@@ -55,12 +62,12 @@ command {
       end
       return { buffers = list }
     end
-    local name, description = args.line:match "^([^%s=]*)%s*=?%s*(.*)"
-    if description ~= "" then return make(shell, name, description) end
+    local name, description = split(args.line)
+    if description then return make(shell, name, description) end
     local held = find(shell, name)
     if args.save then
       wavesh.array.write(args.save, buffers.content(held, shell.target))
-      return { saved = args.save }
+      return { file = args.save }
     end
     local count = wavesh.array.count(held.shape)
     if args.from > 0 and args.from >= count then
@@ -70,7 +77,7 @@ command {
   end,
   show = function(result)
     local view = require "views.buffers"
-    if result.saved then return print("wrote " .. wavesh.text.safe(result.saved)) end
+    if result.file then return require "views.written"(result.file) end
     if not result.buffers then return view.show(result) end
     if #result.buffers == 0 then print "There are no buffers; buffer x = f32[64] makes one." end
     for _, held in ipairs(result.buffers) do

@@ -25,7 +25,7 @@ end
 ---@param usage string
 ---@return string a, string b
 local function two_sides(text, usage)
-  local sides = split_at(text:gsub("%s*;.*", ""), "vs")
+  local sides = split_at(text:match "^[^;]*", "vs")
   if #sides ~= 2 or sides[1] == "" or sides[2] == "" then
     wavesh.fail("give two sides with 'vs' between them", "usage: " .. usage)
   end
@@ -37,11 +37,16 @@ command {
   group = GROUP,
   summary = "Show the last instruction on every generation, and what each takes its bytes for",
   args = { { name = "instruction", type = "instruction", optional = true } },
-  options = { { name = "lane", type = "natural", summary = "Show this lane's result, not lane 0's" } },
+  options = { { name = "lane", type = "lane", value = "N", summary = "Show this lane's result" } },
   example = { "across", "across v_cvt_f32_fp8 v0, v1" },
   run = function(shell, args)
-    local last = args.instruction and { inst = args.instruction, before = shell.wave } or shell:need_last()
-    return last.before:across(last.inst, args.lane)
+    local last = shell:need_last(args.instruction)
+    local across, notes = last.before:across(last.inst, args.lane or shell.lane), {}
+    for _, row in ipairs(wavesh.list.join(across.same_operation, across.same_bytes)) do
+      wavesh.list.add_once(notes, row.note)
+    end
+    across.notes = notes
+    return across
   end,
   show = view "across",
 }

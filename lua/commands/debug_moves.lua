@@ -3,10 +3,6 @@ local command = require "shell.command"
 local launch = require "shell.launch"
 local wavesh = require "wavesh"
 
----@param shell shell.Shell
----@return shell.Debugger
-local function debugger(shell) return require("shell.debugger").of(shell) end
-
 ---@param result shell.StopResult
 ---@param shell shell.Shell
 local function show_stop(result, shell) require("views.debug.stop").show(result, shell) end
@@ -32,7 +28,7 @@ command {
   group = "Debug",
   summary = "Leave the debug session, and return to the shell's own wave",
   changes = true,
-  run = function(shell) debugger(shell):leave() end,
+  run = function(shell) shell:need_debugger():leave() end,
 }
 
 local COUNT = { { name = "count", type = "positive", default = 1 } }
@@ -42,7 +38,7 @@ local COUNT = { { name = "count", type = "positive", default = 1 } }
 local function move(method, record)
   record.group, record.changes, record.repeats, record.show = "Debug", true, method ~= "go_to_time", show_stop
   record.run = record.run or function(shell, args)
-    local result = debugger(shell):move(method, args.count, args.json)
+    local result = shell:need_debugger():move(method, args.count, args.json)
     result.backward = method == "reverse_continue" or nil
     return result
   end
@@ -79,7 +75,7 @@ move("run_to", {
   args = { { name = "place", type = "rest", optional = true } },
   example = { "until done", "until 42" },
   run = function(shell, args)
-    local active = debugger(shell)
+    local active = shell:need_debugger()
     local _, following = active:lines(active.session:place().pc, 0, 0)
     return active:move("run_to", args.place or following or wavesh.fail "no instruction comes after this one",
       args.json)
@@ -108,7 +104,7 @@ move("go_to_time", {
   help = "Time counts the instructions of all waves, and who tells it. goto 0 starts the run again.",
   args = { { name = "time", type = "natural" } },
   example = "goto 0",
-  run = function(shell, args) return debugger(shell):move("go_to_time", args.time) end,
+  run = function(shell, args) return shell:need_debugger():move("go_to_time", args.time) end,
 })
 
 ---@param active shell.Debugger
@@ -117,7 +113,7 @@ local function list_waves(active)
   local session, rows = active.session, {}
   for number = 0, session.wave_count - 1 do
     local row = session:place(number)
-    row.mark, row.place = number == session:place().wave and "=>" or nil, wavesh.code.place(active.module, row.pc)
+    row.current, row.place = number == session:place().wave, wavesh.code.place(active.module, row.pc)
     row.exec = wavesh.value.hex(session:wave(number):get "exec", active.shell.wave.lanes)
     rows[number + 1] = row
   end
@@ -133,9 +129,9 @@ command {
   args = { { name = "number", type = "natural", optional = true } },
   options = { { name = "group", short = "g", type = "natural", value = "N", summary = "Go to this work-group" } },
   example = { "wave", "wave 2", "wave 1 --group 7" },
-  changes = true,
+  changes = function(args) return args.number ~= nil or args.group ~= nil end,
   run = function(shell, args)
-    local active = debugger(shell)
+    local active = shell:need_debugger()
     local session = active.session
     if not args.number and not args.group then return list_waves(active) end
     if args.group and args.group ~= session:place().group then
@@ -151,6 +147,7 @@ command {
   show = function(result, shell)
     if not result.waves then return show_stop(result, shell) end
     print(("Group %d (%s) at time %d"):format(result.group, table.concat(result.id, ", "), result.time))
+    for _, row in ipairs(result.waves) do row.mark = row.current and "=>" or nil end
     local mark = { key = "mark", title = "", paint = wavesh.style.good }
     wavesh.tabular.write({ mark, { key = "wave", align = "right" }, "state", { key = "steps", align = "right" },
       "exec", "place" }, result.waves)

@@ -5,10 +5,6 @@ local wavesh = require "wavesh"
 local CONDITION_HELP = "A condition is Lua. It can use registers, and the numbers wave and group. One that reads a "
   .. "vector register or lane holds if it does in any active lane."
 
----@param shell shell.Shell
----@return shell.Debugger
-local function debugger(shell) return require("shell.debugger").of(shell) end
-
 ---@param text string
 ---@return string subject, string? condition
 local function split_condition(text)
@@ -57,15 +53,9 @@ command {
   options = { { name = "finding", summary = "Stop after each instruction that the checks report" } },
   example = { "break loop if s0 == 3", "break /^ds_.*b128/", "break 12 if wave == 1 and v3 > 100" },
   replayed = true,
-  complete = function(shell)
-    local names = {}
-    for index, symbol in ipairs(shell.debugger and shell.debugger.module:symbols() or {}) do
-      names[index] = symbol.name
-    end
-    return names
-  end,
+  complete = function(shell) return shell.debugger and wavesh.list.pluck(shell.debugger.module:symbols(), "name") end,
   run = function(shell, args)
-    local active = debugger(shell)
+    local active = shell:need_debugger()
     if not args.place and not args.finding then return { points = active.points } end
     local place, condition = split_condition(args.place or "")
     local point, test = { kind = "breakpoint", what = place, condition = condition }, active:condition(condition)
@@ -95,7 +85,7 @@ command {
   example = { "watch v3[5] if wave == 0", "watch lds 0x40 16", "watch s[4:5]+8" },
   replayed = true,
   run = function(shell, args)
-    local active = debugger(shell)
+    local active = shell:need_debugger()
     local what, condition = split_condition(args.what)
     local watched = require("shell.subject").read(shell, what)
     local id = active.session:watch(watched, active:condition(condition))
@@ -113,7 +103,7 @@ command {
   example = "delete 2",
   replayed = true,
   run = function(shell, args)
-    local active, doomed = debugger(shell), {}
+    local active, doomed = shell:need_debugger(), {}
     for _, id in ipairs(args.numbers) do
       doomed[id] = active:point(id) or wavesh.fail(("there is no point %d"):format(id), "break lists them")
     end
@@ -135,7 +125,7 @@ command {
   example = { "display v3[5] f32", "display s0 * 4" },
   replayed = true,
   run = function(shell, args)
-    local active, displays = debugger(shell), {}
+    local active, displays = shell:need_debugger(), {}
     if args.what == "off" then
       active.displays = {}
       return
@@ -160,7 +150,7 @@ command {
   example = { "trace", "trace /^global_store/", "trace off" },
   replayed = true,
   run = function(shell, args)
-    local active, source = debugger(shell), args.which:match "^/(.*)/$"
+    local active, source = shell:need_debugger(), args.which:match "^/(.*)/$"
     if not source and args.which ~= "on" and args.which ~= "off" then
       wavesh.fail(("'%s' is not on, off or a pattern"):format(args.which),
         ("for a pattern, write /%s/"):format(args.which))

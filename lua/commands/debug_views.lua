@@ -5,10 +5,6 @@ local wavesh = require "wavesh"
 local LISTED_BEFORE, LISTED_LINES = 4, 12
 local DEFAULT_ELEMENTS, MOST_ELEMENTS = 16, 1 << 16
 
----@param shell shell.Shell
----@return shell.Debugger
-local function debugger(shell) return require("shell.debugger").of(shell) end
-
 ---The session if there is one, or else the monitor of the shell's own wave.
 ---@param shell shell.Shell
 ---@return wavesh.Session|wavesh.Monitor, wavesh.Module?
@@ -27,7 +23,7 @@ command {
   example = { "list", "list loop" },
   repeats = true,
   run = function(shell, args)
-    local active = debugger(shell)
+    local active = shell:need_debugger()
     local goes_on = not args.place and active.listed
     local address = args.place and active.session:locate(args.place)[1] or goes_on or active.session:place().pc
     local before = goes_on and 0 or LISTED_BEFORE
@@ -111,10 +107,7 @@ command {
   example = { "lane 5", "lane all" },
   replayed = true,
   run = function(shell, args)
-    local lane = args.lane ~= "all" and args.lane and require("shell.arguments").types.natural(args.lane, shell) or nil
-    if lane and lane >= shell.wave.lanes then
-      wavesh.fail(("there is no lane %d: lanes count from 0 to %d"):format(lane, shell.wave.lanes - 1))
-    end
+    local lane = args.lane ~= "all" and args.lane and require("shell.arguments").types.lane(args.lane, shell) or nil
     if args.lane and shell.debugger then shell.debugger.lane = lane end
     shell.lane = lane or args.lane and 0 or shell.lane
     return { lane = shell.lane, active = shell.wave:get "exec" >> shell.lane & 1 == 1 }
@@ -135,7 +128,7 @@ command {
   args = { { name = "what", type = "rest" } },
   example = { "who v3[5]", "who lds 0x40" },
   run = function(shell, args)
-    local active = debugger(shell)
+    local active = shell:need_debugger()
     local session, result = active.session, { what = args.what, is_kernel = #active.module.kernels > 0 }
     result.write = session:who(require("shell.subject").read(shell, args.what))
     result.now, result.history_start = session:place().time, session:history().start

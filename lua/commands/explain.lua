@@ -10,7 +10,7 @@ command {
   summary = "Trace the last instruction in one lane, with its real values",
   help = "Shows where each source came from, each modifier, the operation, and what was written or kept. "
     .. "For an instruction that crosses lanes, it also draws which lane goes where.",
-  args = { { name = "lane", type = "natural", optional = true } },
+  args = { { name = "lane", type = "lane", optional = true } },
   example = { "explain", "explain 5" },
   run = function(shell, args)
     local last = shell:need_last()
@@ -37,8 +37,8 @@ local function show_changed(result) require "views.instruction"(result) end
 ---@return { name: string, value: integer }
 local function field_setting(word)
   local name, digits = word:match "^([%w_]+)=(.+)$"
-  local value = digits and (tonumber(digits:match "^0[bB]([01]+)$" or "", 2) or math.tointeger(tonumber(digits)))
-  if not value or value < 0 then
+  local value = digits and wavesh.value.parse(digits)
+  if math.type(value or 0.0) ~= "integer" or digits:find "^%-" then
     wavesh.fail(("'%s' is not FIELD=NUMBER"):format(word), "as in op_sel=2 or neg=0b101")
   end
   return { name = name, value = value }

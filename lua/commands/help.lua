@@ -36,18 +36,14 @@ The other keys are Emacs's. ~/.editrc can change them: see editrc(5).]],
 }
 
 ---@return string[]
-local function subjects()
-  local names, topics = command.names(), wavesh.text.sorted_keys(TOPICS)
-  return table.move(topics, 1, #topics, #names + 1, names)
-end
+local function subjects() return wavesh.list.join(command.names(), wavesh.text.sorted_keys(TOPICS)) end
 
 ---@param shell shell.Shell
 ---@param subject string
 local function refuse(shell, subject)
-  local nearest = wavesh.text.nearest(subject, subjects())
   wavesh.fail(("there is no help on '%s'"):format(subject), shell.target:opcode(subject)
     and ("info %s describes that instruction"):format(subject)
-    or nearest and ("did you mean %s?"):format(nearest) or "help lists the commands")
+    or wavesh.text.suggest(subject, subjects(), "help lists the commands"))
 end
 
 command {

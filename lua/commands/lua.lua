@@ -93,8 +93,8 @@ local function expect_true(shell, code)
   local evaluate = shell:compile(code)
   for lane = 0, shell.wave.lanes - 1 do
     local scope = { lane = lane }
-    local holds = evaluate(scope)
-    if math.type(holds) and not code:find "find" then
+    local holds, more = evaluate(scope)
+    if math.type(holds) and more == nil then -- string.find gives two
       wavesh.fail(("this is the number %s, not a condition"):format(holds), "compare it: expect scc == 1")
     end
     if not holds then
@@ -135,7 +135,7 @@ command {
     if args.fails then
       expect_failure(shell, args.check)
     elseif location then
-      expect_value(shell, assert(assignment.location(shell.target, location)), code)
+      expect_value(shell, assert(assignment.location(shell, location)), code)
     else
       expect_true(shell, expression.without_comment(args.check))
     end

@@ -5,10 +5,8 @@ local wavesh = require "wavesh"
 
 ---@return string[]
 local function view_names()
-  local names = wavesh.text.sorted_keys(wavesh.registers.views)
-  names[#names + 1] = "packed"
-  local types = require("shell.complete").types()
-  return table.move(types, 1, #types, #names + 1, names)
+  local views = wavesh.text.sorted_keys(wavesh.registers.views)
+  return wavesh.list.join(views, { "packed" }, require("shell.complete").types())
 end
 
 ---@param word string
@@ -20,12 +18,11 @@ local function register_or_view(word, shell)
   if word == "packed" or wavesh.registers.views[word] ~= nil or wavesh.value.type(word, shell.target) then
     return { view = word }
   end
-  local location, why = assignment.location(shell.target, word)
+  local location, why = assignment.location(shell, word)
   if location then return { location = location } end
   if word:find "^[vsa][%d%[]" then error(why) end
-  local nearest = wavesh.text.nearest(word, view_names())
-  wavesh.fail(("'%s' is no register or view"):format(word), nearest and ("did you mean %s?"):format(nearest)
-    or "the views are hex, bits, signed, unsigned, mask, packed, and types such as f32, bf16, fp8 and i16x2")
+  wavesh.fail(("'%s' is no register or view"):format(word), wavesh.text.suggest(word, view_names(),
+    "the views are hex, bits, signed, unsigned, mask, packed, and types such as f32, bf16, fp8 and i16x2"))
 end
 
 ---"packed" is the register's own type, if that is narrow, as many times as it fits; or else halves of f16.
@@ -64,8 +61,7 @@ command {
       many = true,
       optional = true,
       complete = function(shell, word)
-        local names, views = require("shell.complete").registers(shell, word), view_names()
-        return table.move(views, 1, #views, #names + 1, names)
+        return wavesh.list.join(require("shell.complete").registers(shell, word), view_names())
       end,
     },
   },
@@ -108,9 +104,9 @@ command {
   },
   example = { "diagram", "diagram -o add.svg v_add_f32 v0, 1.0, v1" },
   run = function(shell, args)
-    local inst, format = args.instruction or shell:need_last().inst, args.format
+    local inst, format = shell:need_last(args.instruction).inst, args.format
     if args.output then
-      format = format or EXPORTS[args.output:lower():match "%.(%w+)$"]
+      format = format or EXPORTS[wavesh.file.extension(args.output)]
         or wavesh.fail(("the name %s does not tell the format"):format(args.output),
           "end it in .svg, .md or .txt, or give --format")
     end
@@ -120,7 +116,7 @@ command {
     return { inst = inst, fields = fields, file = args.output, content = not args.output and content or nil }
   end,
   show = function(result)
-    if result.file then return print("Wrote " .. wavesh.text.safe(result.file)) end
+    if result.file then return require "views.written"(result.file) end
     if result.content then return io.write(result.content) end
     require "views.wrapped"(result.inst.text)
     print(("%s  %s"):format(wavesh.style.accent(result.inst.format), result.inst.hex))

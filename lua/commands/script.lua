@@ -61,9 +61,7 @@ command {
     wavesh.file.write(args.file, start .. table.concat(shell.transcript, "\n") .. (shell.transcript[1] and "\n" or ""))
     return { file = args.file, lines = #shell.transcript }
   end,
-  show = function(result)
-    print(("Saved %s in %s"):format(wavesh.text.count(result.lines, "line"), wavesh.text.safe(result.file)))
-  end,
+  show = function(result) require "views.written"(result.file, wavesh.text.count(result.lines, "line")) end,
 }
 
 command {

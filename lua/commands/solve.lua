@@ -1,3 +1,5 @@
+-- The reverse question: which modifiers give this result.
+local assignment = require "shell.assignment"
 local command = require "shell.command"
 local wavesh = require "wavesh"
 
@@ -8,21 +10,20 @@ local USAGE = "solve [OPTION...] [INSTRUCTION for] REGISTER = EXPRESSION"
 ---@return wavesh.Solutions
 local function run(shell, args)
   local text, goal = args.goal:match "^(.-)%s+for%s+(.*)$"
-  local last = text and { inst = shell:read_instruction(text), before = shell.wave } or shell:need_last()
-  local name, code = (goal or args.goal):match "^(%S-)%s*=%s*(.+)$"
+  local last, name, code = shell:need_last(text), assignment.split(goal or args.goal)
   if not name then wavesh.fail("say which result you want", "usage: " .. USAGE) end
+  local location = assert(assignment.location(shell, name))
+  if location.lane then wavesh.fail("solve looks at every active lane", "for one lane, leave only that on in EXEC") end
+  local model <close> = last.before:clone()
+  local _, notes = assignment.apply(shell, model, location, code)
 
-  local register, evaluate, wanted = assert(shell.target:register(name)), shell:compile(code), {}
-  for lane = 0, register.vector and last.before.lanes - 1 or 0 do
-    wanted[lane + 1] = evaluate { wave = last.before, lane = lane }
-  end
   local fields = args.fields and {}
   for field in (args.fields or ""):gmatch "[^,]+" do fields[#fields + 1] = field end
 
   local bar <close> = wavesh.progress("solve", 1)
   local options = { fields = fields, progress = function(done, total) bar:update(done / total) end }
-  local found = last.before:solve(last.inst, { [name] = register.vector and wanted or wanted[1] }, options)
-  found.failed = #found.solutions == 0
+  local found = last.before:solve(last.inst, { [location.name] = model:get(location.name) }, options)
+  found.failed, found.notes = #found.solutions == 0, wavesh.list.join(notes, found.notes)
   return found
 end
 

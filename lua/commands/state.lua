@@ -5,22 +5,8 @@ local wavesh = require "wavesh"
 ---@param target wavesh.Target
 ---@return table
 local function describe_target(target)
-  return { name = target.name, family = target.family, wave_size = target.wave_size, aliases = target.aliases }
-end
-
----A wider wave repeats the lanes of a narrower one. EXEC and MODE stay as in a fresh wave.
----@param from wavesh.Wave
----@param to wavesh.Wave
-local function carry_registers(from, to)
-  local fresh <close> = from.target:wave()
-  for _, name in ipairs(wavesh.registers.differing(from, fresh)) do
-    local register = name ~= "exec" and name ~= "mode" and to.target:register(name)
-    if register and register.vector then
-      for lane = 0, to.lanes - 1 do to:set(name, from:get(name, lane % from.lanes), lane) end
-    elseif register then
-      to:set(name, wavesh.value.extract(from:get(name), 0, register.bits))
-    end
-  end
+  local aliases = wavesh.text.words(target.aliases)
+  return { name = target.name, family = target.family, wave_size = target.wave_size, aliases = aliases }
 end
 
 ---@param word string
@@ -56,7 +42,7 @@ command {
     local result = describe_target(shell.target)
     result.registers = args.keep and "kept" or "fresh"
     if args.keep then
-      carry_registers(old, shell.wave)
+      require("wavesh.explore.transplant").registers(old, shell.wave)
       shell.types = types
     end
     return result
@@ -77,6 +63,7 @@ command {
     return { targets = targets }
   end,
   show = function(result)
+    for _, target in ipairs(result.targets) do target.aliases = table.concat(target.aliases, " ") end
     wavesh.tabular.write({ "name", "family", { key = "wave_size", title = "wave" }, "aliases" }, result.targets)
   end,
 }

@@ -1,3 +1,4 @@
+-- Tables of results over fields, inputs, modes, targets and mnemonics.
 local command = require "shell.command"
 local wavesh = require "wavesh"
 
@@ -16,17 +17,17 @@ end
 ---@return string
 local function format_of(args)
   local by_extension = { csv = "csv", jsonl = "jsonl", json = "jsonl", md = "markdown" }
-  return args.format or by_extension[(args.output or ""):match "%.(%a+)$"] or args.json and "jsonl" or "table"
+  return args.format or by_extension[wavesh.file.extension(args.output)] or args.json and "jsonl" or "table"
 end
 
 ---@param shell shell.Shell
 ---@param args table
 ---@return shell.Result?
 local function run(shell, args)
-  local last = args.of and { inst = shell:read_instruction(args.of), before = shell.wave } or shell:need_last()
-  local settings = { lane = args.lane, all_bits = args.all_bits, seed = args.seed }
+  local last = shell:need_last(args.of)
+  local settings = { lane = args.lane or shell.lane, all_bits = args.all_bits, seed = args.seed }
   local sweep = last.before:sweep(last.inst, args.axis, settings)
-  local options = { format = format_of(args), jobs = args.jobs, group = args.group }
+  local options = { format = format_of(args), jobs = args.jobs, group = args.group, notes = {} }
   options.first, options.last = sweep:shard(args.shard.index, args.shard.count)
 
   local done
@@ -35,6 +36,7 @@ local function run(shell, args)
     done = require "views.sweep"(sweep, options)
   end
   if args.output then wavesh.file.write(args.output, write) else write(io.stdout) end
+  for _, note in ipairs(options.notes) do require("shell.report").diagnostic("note", note) end
 
   local wanted = options.last - options.first + 1
   if done < wanted then
@@ -61,7 +63,7 @@ Each row is one combination, run from the state that the instruction started in.
   args = { { name = "axis", many = true } },
   options = {
     { name = "of", type = "word", value = "'TEXT'", summary = "Sweep this instruction, from the present state" },
-    { name = "lane", type = "natural", summary = "Show this lane's result, not lane 0's" },
+    { name = "lane", type = "lane", value = "N", summary = "Show this lane's result" },
     { name = "all-bits", summary = "Vary also the bits that the opcode does not use" },
     { name = "group", summary = "Give one row for each different result" },
     { name = "format", choices = { "table", "csv", "markdown", "jsonl" } },
@@ -78,7 +80,5 @@ Each row is one combination, run from the state that the instruction started in.
     return words
   end,
   run = run,
-  show = function(result)
-    print(("wrote %s to %s"):format(wavesh.text.count(result.rows, "row"), wavesh.text.safe(result.file)))
-  end,
+  show = function(result) require "views.written"(result.file, wavesh.text.count(result.rows, "row")) end,
 }

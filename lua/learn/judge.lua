@@ -24,17 +24,6 @@ local INTEGER_EDGES = { 0, 1, -1, 2 }
 ---@field note? string
 ---@field trial? integer the inputs on which it failed
 
----Knuth's MMIX generator, so that a trial has the same inputs everywhere.
----@param seed integer
----@return learn.Random
-local function generator(seed)
-  local state = seed * 0x9e3779b97f4a7c15
-  return function(least, most)
-    state = state * 6364136223846793005 + 1442695040888963407
-    return least + (state >> 24) % (most - least + 1)
-  end
-end
-
 ---Floats are small multiples of a quarter, whose sums are exact in any order.
 ---@param of wavesh.Type
 ---@param random learn.Random
@@ -81,7 +70,7 @@ end
 ---@param trial integer
 ---@return table<string, wavesh.Buffer> buffers by the registers that point at them
 function judge.set_up(wave, exercise, trial)
-  local random, buffers, inputs = generator(trial), {}, {}
+  local random, buffers, inputs = wavesh.random(trial), {}, {}
   for name, type_name in pairs(exercise.outputs or {}) do inputs[name] = type_name ~= "mask" and type_name or nil end
   for name, input in pairs(exercise.inputs or {}) do inputs[name] = input end
   for _, name in ipairs(wavesh.text.sorted_keys(inputs)) do
@@ -207,7 +196,7 @@ local function runner(exercise, source)
   local code = assemble(exercise, source)
   check_size(exercise, code)
   return function(trial)
-    if exercise.run then return exercise.run(source, generator(trial)) end
+    if exercise.run then return exercise.run(source, wavesh.random(trial)) end
     return run_on_wave(exercise, code, trial)
   end
 end

@@ -18,7 +18,8 @@ local Wave = {}
 ---@field lane? integer the lane that a value was read from, when it is another
 ---@field type? string
 ---@field bits? integer
----@field value? string the bits in their type; added by `explain`
+---@field hex? string added by `explain`, as is the next
+---@field value? string the bits in their type
 ---@field reason? string
 
 ---What executing the instruction would do in one lane, as the emulator tells it. Nothing is changed.

@@ -150,6 +150,11 @@ function Wave:get(name, lane) end
 ---@param lane? integer only this one
 function Wave:set(name, bits, lane) end
 
+---Refuses a lane that the wave lacks.
+---@param lane integer
+---@return integer lane
+function Wave:check_lane(lane) end
+
 ---@param inst wavesh.Inst|string text is encoded strictly
 function Wave:exec(inst) end
 

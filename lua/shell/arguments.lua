@@ -29,7 +29,7 @@ local arguments = {}
 ---@return fun(word: string): integer
 local function integer_from(least, what)
   return function(word)
-    local number = tonumber(word)
+    local number = wavesh.value.parse(word)
     number = number and math.tointeger(number)
     if not number or number < least then wavesh.fail(("'%s' is not %s"):format(word, what)) end
     return number
@@ -47,7 +47,8 @@ arguments.types = {
   integer = integer_from(math.mininteger, "a whole number"),
   natural = integer_from(0, "a whole number from 0 up"),
   positive = integer_from(1, "a whole number from 1 up"),
-  number = function(word) return tonumber(word) or wavesh.fail(("'%s' is not a number"):format(word)) end,
+  lane = function(word, shell) return shell.wave:check_lane(arguments.types.integer(word, shell)) end,
+  number = function(word) return wavesh.value.parse(word) or wavesh.fail(("'%s' is not a number"):format(word)) end,
   file = function(word) return os.getenv "HOME" and word:find "^~/" and os.getenv "HOME" .. word:sub(2) or word end,
   pattern = function(word) return wavesh.pattern(word, { ignore_case = true }) end,
   target = function(word) return wavesh.target(word) end,
@@ -94,10 +95,14 @@ local JSON = { name = "json", summary = "Print the result as JSON" }
 
 ---@param record shell.Command
 ---@return shell.Parameter[]
-function arguments.options(record)
-  local options = { table.unpack(record.options or {}) }
-  options[#options + 1] = JSON
-  return options
+function arguments.options(record) return wavesh.list.join(record.options or {}, { JSON }) end
+
+---@param record shell.Command
+---@return string[] names with their dashes
+function arguments.option_names(record)
+  local names = {}
+  for index, option in ipairs(arguments.options(record)) do names[index] = "--" .. option.name end
+  return names
 end
 
 ---@param record shell.Command
@@ -223,9 +228,7 @@ end
 ---@return any
 function Reader:convert(parameter, word)
   if parameter.choices then
-    for _, choice in ipairs(parameter.choices) do
-      if choice == word.text then return choice end
-    end
+    if wavesh.list.find(parameter.choices, word.text) then return word.text end
     local note = wavesh.text.suggest(word.text, parameter.choices)
     self:refuse(("'%s' is no choice for %s"):format(word.text, parameter.name), word, note)
   end
@@ -261,9 +264,8 @@ function Reader:take_option(in_rest)
   local option, value = arguments.find_option(self.record, word.text)
   if not option then
     if in_rest or self.line and not word.text:find "^%-%-" then return false end
-    local names = {}
-    for index, known in ipairs(arguments.options(self.record)) do names[index] = "--" .. known.name end
-    self:refuse(("unknown option %s"):format(word.text), word, wavesh.text.suggest(word.text, names))
+    local note = wavesh.text.suggest(word.text, arguments.option_names(self.record))
+    self:refuse(("unknown option %s"):format(word.text), word, note)
   end
   table.remove(self.words)
   if arguments.is_flag(option) then

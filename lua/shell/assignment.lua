@@ -15,21 +15,23 @@ function assignment.split(text)
   if location and not code:find "^=" then return location, code end
 end
 
----@param target wavesh.Target
+---@param shell shell.Shell
 ---@param text string "v1", "s[2:3]", or with a lane, "v1[5]"
 ---@return shell.Location? location, wavesh.Diagnostic? why
-function assignment.location(target, text)
+function assignment.location(shell, text)
   local name, lane = text:match "^(%a+[%d%[].-)%[(%d+)%]$"
-  local register, why = target:register((name or text):lower())
+  local register, why = shell.target:register((name or text):lower())
   if not register then
     why.text, why.column, why.length = text, 1, #(name or text)
     return nil, why
   end
-  register.lane = tonumber(lane)
-  if not lane or register.vector and register.lane < target.wave_size then return register end
-  local message = register.vector
-    and ("there is no lane %s: lanes count from 0 to %d"):format(lane, target.wave_size - 1)
-    or ("%s has no lanes: the whole wave shares it"):format(name)
+  if not lane then return register end
+  local exists, outcome = pcall(shell.wave.check_lane, shell.wave, math.tointeger(tonumber(lane)) or math.maxinteger)
+  if exists and register.vector then
+    register.lane = outcome
+    return register
+  end
+  local message = register.vector and outcome.message or ("%s has no lanes: the whole wave shares it"):format(name)
   return nil, wavesh.diagnostic.new { message = message, text = text, column = #name + 1, length = #lane + 2 }
 end
 
@@ -56,7 +58,9 @@ function Evaluation:float_bits(number)
   if not (location.vector or location.name:find "^s[%d%[]") or not wavesh.value.type(name) then
     self:refuse(("%s takes an integer, not the float %s"):format(location.name, number), "in Lua, / and ^ give floats")
   end
-  self.type, self.notes[1] = name, ("a bare float was taken as %s; write %s(...), or another type"):format(name, name)
+  local advice = self.code:find "%^" and "in Lua ^ is a power, and ~ is xor"
+    or self.code:find "%f[/]/%f[^/]" and "// divides integers" or ("write %s(...), or another type"):format(name)
+  self.type, self.notes[1] = name, ("a bare float was taken as %s; %s"):format(name, advice)
   return wavesh.value.pack(name, { number })
 end
 
@@ -96,10 +100,11 @@ function Evaluation:mask(results)
 end
 
 ---@param shell shell.Shell
+---@param wave wavesh.Wave whose registers the expression reads
 ---@return wavesh.Bits|wavesh.Bits[] bits as wave:set takes them
-function Evaluation:run(shell)
-  local location, lanes = self.location, shell.wave.lanes
-  local evaluate, scope = shell:compile(self.code), { lane = location.lane or 0 }
+function Evaluation:run(shell, wave)
+  local location, lanes = self.location, wave.lanes
+  local evaluate, scope = shell:compile(self.code), { wave = wave, lane = location.lane or 0 }
   local first, extra = evaluate(scope)
   if extra ~= nil then
     self:refuse("there is more than one value", "two halves are written f16x2(1, 2) or u16x2(1, 2)")
@@ -111,8 +116,8 @@ function Evaluation:run(shell)
     self:refuse(("%s takes a value for each of %d lanes, not %d"):format(location.name, lanes, #first),
       "a short list can repeat: ({1, 2, 3})[lane % 3 + 1]")
   end
-  local results = listed and table.move(first, 1, lanes, 1, {}) or { first }
-  for lane = listed and lanes or 1, lanes - 1 do results[lane + 1] = evaluate { lane = lane } end
+  local results = listed and wavesh.list.join(first) or { first }
+  for lane = listed and lanes or 1, lanes - 1 do results[lane + 1] = evaluate { wave = wave, lane = lane } end
   if not location.vector then
     self.type = "mask"
     return self:mask(results)
@@ -138,7 +143,7 @@ function assignment.apply(shell, wave, location, code)
     local sizes = ("%d bits, and %s only %d"):format(of.width * of.count, location.name, location.bits)
     evaluation:refuse(of.name .. " has " .. sizes, "a wide value takes several registers, such as v[0:1] or s[2:3]")
   end
-  local bits = evaluation:run(shell)
+  local bits = evaluation:run(shell, wave)
   local set, why = pcall(wave.set, wave, location.name, bits, location.lane)
   if not set then evaluation:refuse(wavesh.diagnostic.from(why).message) end
   return evaluation.type, evaluation.notes
@@ -150,7 +155,7 @@ assignment.line = {
   summary = "Gives a register a value",
   changes = true,
   run = function(shell, args)
-    local location, why = assignment.location(shell.target, args.location)
+    local location, why = assignment.location(shell, args.location)
     if not location then
       if args.location:find "^[%a_]+$" then
         why.note = ("for a Lua variable, write lua %s = ..."):format(args.location)

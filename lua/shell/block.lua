@@ -1,5 +1,4 @@
 -- Several lines of assembly that run as one program, so that labels and branches work.
-local instruction = require "shell.instruction"
 local wavesh = require "wavesh"
 
 local block = {}
@@ -10,29 +9,16 @@ local block = {}
 ---@field registers wavesh.RegisterReading[] those that changed
 ---@field reading? string how pasted machine code was read
 
----Reads each changed register as the last instruction to name it does: as part of a pair, and in its type.
 ---@param wave wavesh.Wave
----@param before wavesh.Wave
 ---@param insts wavesh.Inst[]
----@return wavesh.RegisterReading[]
-local function changed_registers(wave, before, insts)
-  local last_use = {}
+---@return wavesh.Register[]
+local function writes_of(wave, insts)
+  local writes = {}
   for _, inst in ipairs(insts) do
-    local known, footprint = pcall(before.footprint, before, inst)
-    for _, use in ipairs(known and footprint.writes or {}) do
-      for index = use.index, use.index + use.dwords - 1 do last_use[use.file .. index] = use end
-    end
+    local known, footprint = pcall(wave.footprint, wave, inst)
+    if known then wavesh.list.extend(writes, footprint.writes) end
   end
-  local readings, shown = {}, {}
-  for _, name in ipairs(wavesh.registers.differing(wave, before)) do
-    local register = assert(wave.target:register(name))
-    local use = last_use[register.file .. register.index] or register
-    local whole_pair = use.dwords == 2 and last_use[use.file .. use.index] == last_use[use.file .. use.index + 1]
-    if whole_pair then name = use.name end
-    if not shown[name] then wavesh.registers.read(wave, name, { type = use.type }, readings) end
-    shown[name] = true
-  end
-  return readings
+  return writes
 end
 
 ---@param shell shell.Shell
@@ -41,12 +27,11 @@ end
 ---@return shell.BlockResult
 local function run_code(shell, code, warnings)
   local wave, result = shell.wave, { instructions = {}, warnings = warnings, notes = {} }
-  local insts, noted, offset = {}, {}, 0
+  local insts, offset = {}, 0
   while offset < #code do
     local inst = shell.target:decode(code, offset)
     if inst then
-      local _, note = instruction.basis(wave, inst)
-      if note and not noted[note] then noted[note], result.notes[#result.notes + 1] = true, note end
+      wavesh.list.add_once(result.notes, wave:caveat(inst))
       insts[#insts + 1], result.instructions[#insts + 1] = inst, { offset = offset, text = inst.text, hex = inst.hex }
     end
     offset = offset + (inst and #inst.bytes or 4)
@@ -55,7 +40,8 @@ local function run_code(shell, code, warnings)
   local before = wave:clone()
   local ran, why = pcall(wave.run, wave, code)
   shell.last, result.error = nil, not ran and wavesh.diagnostic.from(why) or nil
-  result.steps, result.registers = wave.steps - before.steps, changed_registers(wave, before, insts)
+  result.steps = wave.steps - before.steps
+  result.registers = wavesh.registers.read_each(wave, wavesh.registers.changes(wave, before, writes_of(before, insts)))
   shell:remember_types(result.registers)
   shell:emit("executed", result)
   return result
@@ -68,7 +54,7 @@ function block.run_insts(shell, insts)
   local pieces, warnings = {}, {}
   for index, inst in ipairs(insts) do
     pieces[index] = inst.bytes
-    for _, warning in ipairs(inst.warnings) do warnings[#warnings + 1] = warning end
+    wavesh.list.extend(warnings, inst.warnings)
   end
   return run_code(shell, table.concat(pieces), warnings)
 end

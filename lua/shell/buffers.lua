@@ -4,6 +4,7 @@
 --   f32[16,16]:row+col  an expression for each element, in i, row and col
 --   u8:{1,2,3}          a list
 --   x.npy  f16:x.csv  u32[4,4]:x.bin
+local expression = require "shell.expression"
 local wavesh = require "wavesh"
 local array = wavesh.array
 
@@ -26,7 +27,7 @@ local MOST_COMPUTED = 1 << 26 -- elements
 ---@param source string
 ---@return boolean
 local function is_file(source)
-  return FILE_ENDINGS[(source:match "%.(%a+)$" or ""):lower()] or source:find "^%.?/" ~= nil
+  return FILE_ENDINGS[wavesh.file.extension(source)] or source:find "^%.?/" ~= nil
     or source:find "[./]" ~= nil and wavesh.system.kind(source) ~= nil
 end
 
@@ -68,19 +69,13 @@ end
 ---@param code string
 ---@return fun(i?: integer, row?: integer, col?: integer): any
 function buffers.compile(code)
-  local state = 0
-  local function random(least, most)
-    state = state * 6364136223846793005 + 1442695040888963407
-    if not least then return (state >> 11) * 0x1p-53 end
-    if not most then least, most = 1, least end
-    return least + (state >> 24) % (most - least + 1)
-  end
-  local names = setmetatable({ random = random, math = math, inf = math.huge, nan = -(0.0 / 0.0) }, {
+  local names = setmetatable({ random = wavesh.random(0), math = math }, {
     __index = function(_, name)
-      return math[name] or wavesh.fail(("'%s' is not defined"):format(name), "there are i, row, col and math's names")
+      return math[name] or wavesh.value.constants[name]
+        or wavesh.fail(("'%s' is not defined"):format(name), "there are i, row, col and math's names")
     end,
   })
-  local chunk, message = load("local i, row, col = ...; return " .. code, "=", "t", names)
+  local chunk, message = load("local i, row, col = ...; return " .. expression.to_lua(code), "=", "t", names)
   return chunk or wavesh.fail(("'%s' is no expression: %s"):format(code, message:match ":%d+: (.*)" or message))
 end
 

@@ -21,7 +21,7 @@ local wavesh = require "wavesh"
 ---@field changes? boolean|fun(args: table): boolean it changes the wave: `undo` takes it back and `save` replays it
 ---@field replayed? boolean `save` replays it, though `undo` cannot take it back
 ---@field repeats? boolean on a terminal, an empty line runs it again
----@field complete? fun(shell: shell.Shell, word: string, line: string): string[] replaces completion by `args`
+---@field complete? fun(shell: shell.Shell, word: string, line: string): string[]? replaces completion by `args`
 
 ---Any table. These keys have the same meaning in every result.
 ---@class shell.Result

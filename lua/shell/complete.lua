@@ -3,18 +3,11 @@ local arguments = require "shell.arguments"
 local assignment = require "shell.assignment"
 local command = require "shell.command"
 local wavesh = require "wavesh"
+local join = wavesh.list.join
 
 local complete = {}
 
 local MOST_LISTED = 120
-
----@param ... string[]
----@return string[]
-local function join(...)
-  local all = {}
-  for _, list in ipairs { ... } do table.move(list, 1, #list, #all + 1, all) end
-  return all
-end
 
 ---Numbered registers are offered once a digit has been typed: there are hundreds.
 ---@param shell shell.Shell
@@ -41,7 +34,7 @@ end
 function complete.targets()
   local names = {}
   for _, target in ipairs(wavesh.targets()) do
-    for name in (target.name .. " " .. target.aliases):gmatch "%S+" do names[#names + 1] = name end
+    wavesh.list.extend(names, wavesh.text.words(target.name .. " " .. target.aliases))
   end
   return names
 end
@@ -124,12 +117,8 @@ end
 ---@return string[] candidates, string word
 local function command_argument(shell, record, text, word)
   local whole = text:match "%S*$"
-  if whole:find "^%-%-[%w-]*$" then
-    local names = {}
-    for index, option in ipairs(arguments.options(record)) do names[index] = "--" .. option.name end
-    return names, whole
-  end
-  if record.complete then return record.complete(shell, word, text), word end
+  if whole:find "^%-%-[%w-]*$" then return arguments.option_names(record), whole end
+  if record.complete then return record.complete(shell, word, text) or {}, word end
   local parameter, rest = next_parameter(record, text:sub(1, #text - #word):match "^%s*%S+(.*)")
   if not parameter then return {}, word end
   if parameter.type == "file" or not arguments.takes_rest(parameter) and whole:find "^[%w_-]+$" then word = whole end
@@ -178,7 +167,7 @@ local function listing(matches, shared)
     end
     names = wavesh.text.sorted_keys(families)
   end
-  local shown = table.move(names, 1, math.min(#names, MOST_LISTED), 1, {})
+  local shown = wavesh.list.slice(names, 1, MOST_LISTED)
   local more = #names > #shown and ("and %d more\n"):format(#names - #shown) or ""
   return wavesh.text.in_columns(shown, wavesh.style.columns() or 80) .. "\n" .. more
 end

@@ -117,10 +117,18 @@ function Shell:reset(target)
   self:emit("wave", self.wave)
 end
 
----The last instruction, for a command that needs one.
+---The instruction that a command is about: the one that it was given, from the present state, or else the last.
+---@param given? wavesh.Inst|string
 ---@return shell.Last
-function Shell:need_last()
-  return self.last or wavesh.fail("there is no instruction yet", "type one first, such as v_add_f32 v0, 1.0, v1")
+function Shell:need_last(given)
+  if type(given) == "string" then given = self:read_instruction(given) end
+  return given and { inst = given, before = self.wave } or self.last
+    or wavesh.fail("there is no instruction yet", "type one first, such as v_add_f32 v0, 1.0, v1")
+end
+
+---@return shell.Debugger
+function Shell:need_debugger()
+  return self.debugger or wavesh.fail("no program is being debugged", "debug FILE starts one")
 end
 
 ---Notes the types in which registers were written, for `print`.

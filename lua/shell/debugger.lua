@@ -33,12 +33,6 @@ Debugger.__index = Debugger
 local debugger = {}
 
 ---@param shell shell.Shell
----@return shell.Debugger
-function debugger.of(shell)
-  return shell.debugger or wavesh.fail("no program is being debugged", "debug FILE starts one")
-end
-
----@param shell shell.Shell
 ---@param args table as shell.launch takes them
 ---@return shell.StopResult
 function debugger.start(shell, args)
@@ -161,29 +155,6 @@ function Debugger:lines(address, before, after)
   return lines, all[index + after + 1] and all[index + after + 1].address
 end
 
----The registers that differ from `old`: first those that the last instruction wrote, in its types.
----@private
----@param old wavesh.Wave
----@return { name: string, type?: string }[]
-function Debugger:changes(old)
-  local wave, last, changes, covered = self.shell.wave, self.shell.last, {}, { exec = true, exec_lo = true }
-  local differing, is_changed = wavesh.registers.differing(wave, old), {}
-  local function key(register, offset) return register.file .. register.index + offset end
-  for _, name in ipairs(differing) do is_changed[key(assert(wave.target:register(name)), 0)] = name end
-  for _, use in ipairs(last and last.before:footprint(last.inst).writes or {}) do
-    local any = false
-    for offset = 0, use.dwords - 1 do
-      local name = is_changed[key(use, offset)]
-      if name and not covered[name] then any, covered[name] = true, true end
-    end
-    if any then changes[#changes + 1] = use end
-  end
-  for _, name in ipairs(differing) do
-    if not covered[name] then changes[#changes + 1] = { name = name } end
-  end
-  return changes
-end
-
 ---What has changed in the focus since the last stop; or, if that was another wave's, in its last instruction.
 ---@private
 ---@param result shell.StopResult
@@ -192,16 +163,16 @@ function Debugger:add_registers(result)
   local same_wave = seen and seen.wave == result.wave and seen.group == result.group
   local old = (result.state ~= "ended" or not result.is_kernel)
     and (same_wave and seen.copy or shell.last and shell.last.before)
-  local exec = shell.wave:get "exec"
-  for index, change in ipairs(old and self:changes(old) or {}) do
+  local writes = shell.last and shell.last.before:footprint(shell.last.inst).writes
+  local latest, earlier = {}, {}
+  for _, change in ipairs(old and wavesh.registers.changes(shell.wave, old, writes) or {}) do
+    -- EXEC is always shown, below. Only what the last instruction wrote has a type.
+    if not change.name:find "^exec" then table.insert(change.type and latest or earlier, change) end
     shell.types[change.name] = change.type
-    if index <= MOST_CHANGES_SHOWN then
-      local options = { type = change.type, lane = self.lane, active = exec }
-      wavesh.registers.read(shell.wave, change.name, options, result.registers)
-    else
-      table.insert(result.also_changed, change.name)
-    end
   end
+  local changes, options = wavesh.list.join(latest, earlier), { lane = self.lane, active = shell.wave:get "exec" }
+  result.registers = wavesh.registers.read_each(shell.wave, wavesh.list.slice(changes, 1, MOST_CHANGES_SHOWN), options)
+  result.also_changed = wavesh.list.pluck(wavesh.list.slice(changes, MOST_CHANGES_SHOWN + 1), "name")
   shell:remember_types(result.registers)
   if result.state ~= "ended" then wavesh.registers.read(shell.wave, "exec", nil, result.registers) end
   self.seen = { wave = result.wave, group = result.group, copy = shell.wave:clone() }
@@ -242,7 +213,7 @@ function Debugger:report(stop)
   result.error, result.fault = result.fault, nil
   result.place, result.is_kernel = wavesh.code.place(self.module, result.pc), #self.module.kernels > 0
   result.code = result.state == "ended" and {} or self:lines(result.pc, LINES_BEFORE, LINES_AFTER)
-  result.registers, result.also_changed, result.displays, self.listed = {}, {}, {}, nil
+  result.displays, self.listed = {}, nil
   self:add_registers(result)
   for index, text in ipairs(self.displays) do
     local shown, display = pcall(self.display, self, text)

@@ -6,7 +6,17 @@ local expression = {}
 
 local CHUNK_NAME = "=expression"
 
-local CONSTANTS = { inf = math.huge, nan = string.unpack("<d", string.pack("<i8", 0x7ff8 << 48)) }
+-- What someone who thinks in C will type.
+local C_HABITS = {
+  { "%s//%s", "in Lua, // divides; start a comment with ;" },
+  { "%s#%s", "start a comment with ;" },
+  { "!=", "Lua writes != as ~=" },
+  { "&&", "Lua writes && as and" },
+  { "||", "Lua writes || as or" },
+  { "!", "Lua writes ! as not" },
+  { "%?.*:", "Lua writes c ? a : b as c and a or b" },
+  { "%f[%w_.][%d.]+[fFhH]%f[^%w_]", "a float takes its type from a call: f32(1.5), f16(1.5)" },
+}
 
 ---@class shell.Scope
 ---@field wave? wavesh.Wave the shell's, unless given
@@ -46,7 +56,7 @@ local function environment(shell, scope)
       if shell.target:register(name) then return register(name) end
       if _G[name] ~= nil then return _G[name] end
       if names[name] then return names[name]() end
-      return CONSTANTS[name] or wavesh.value.constructor(name, shell.target)
+      return wavesh.value.constants[name] or wavesh.value.constructor(name, shell.target)
     end,
   })
 end
@@ -69,30 +79,23 @@ local function outside_strings(code, change)
   end
 end
 
----Spellings from assembly that Lua lacks: s[2:3], v1.h and 0b101.
+---Spellings from assembly that Lua lacks (s[2:3], v1.h, 0b101), and the numerals that it would misread.
 ---@param part string
 ---@return string
 local function translate(part)
   return (part
     :gsub("%f[%w_.]%l+%[%d+:%d+%]", 'reg("%0")')
     :gsub("%f[%w_.]v%d+%.[lh]%f[^%w_]", 'reg("%0")')
-    :gsub("%f[%w_.]0[bB]([01][01_]*)%f[^%w_]", function(digits)
-      digits = digits:gsub("_", "")
-      return #digits <= 64 and ("0x%x"):format(tonumber(digits, 2)) or nil
+    :gsub("%f[%w_.]%d[%w_]*%f[^%w_.]", function(numeral)
+      local number = wavesh.value.parse(numeral)
+      local is_same = math.type(number) ~= "integer" or math.type(tonumber(numeral)) == "integer"
+      return not is_same and ("0x%x"):format(number)
     end))
 end
 
----Lua wraps a hexadecimal numeral past 64 bits without a word.
----@param part string
+---@param code string
 ---@return string
-local function check_numerals(part)
-  for digits in part:gmatch "%f[%w_]0[xX]0*(%x*)%f[^%w_.]" do
-    if #digits > 16 then
-      wavesh.fail(("0x%s has more than 64 bits"):format(digits), "give a wide value as a list of dwords: {1, 2, 3, 4}")
-    end
-  end
-  return part
-end
+function expression.to_lua(code) return outside_strings(code, translate) end
 
 ---The code up to a comment that starts with a semicolon.
 ---@param code string
@@ -115,7 +118,9 @@ local function explain(message, code)
     why.message = ("'%s' is not defined"):format(unknown)
     why.note = "an expression can use registers, lane, and types such as f32, bf16, fp8, i16 and f16x2"
   end
-  if code:find "%s//%s" or code:find "%s#%s" then why.note = "in Lua, // divides; start a comment with ;" end
+  for index = #C_HABITS, 1, -1 do
+    if code:find(C_HABITS[index][1]) then why.note = C_HABITS[index][2] end
+  end
   local column = word and code:find(word, 1, true)
   if column then why.column, why.length = column, #word end
   if message:find "near <eof>$" then why.column, why.length = #code + 1, 1 end
@@ -128,8 +133,7 @@ end
 ---@return fun(scope?: shell.Scope): ...
 local function compile(shell, prefix, code)
   local scope = {}
-  local source = outside_strings(code, function(part) return translate(check_numerals(part)) end)
-  local chunk, message = load(prefix .. source, CHUNK_NAME, "t", environment(shell, scope))
+  local chunk, message = load(prefix .. expression.to_lua(code), CHUNK_NAME, "t", environment(shell, scope))
   if not chunk then error(explain(message, code)) end
   local function catch(raised)
     local own = type(raised) == "string" and raised:find "^expression:"

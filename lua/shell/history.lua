@@ -11,7 +11,7 @@ local function path() return wavesh.file.state_path "history" end
 function history.load()
   local read, content = pcall(wavesh.file.read, path())
   local lines = read and wavesh.text.lines(content) or {}
-  local latest = table.move(lines, math.max(#lines - history.SIZE, 0) + 1, #lines, 1, {})
+  local latest = wavesh.list.slice(lines, #lines - history.SIZE + 1)
   if #lines > 2 * history.SIZE then pcall(wavesh.file.write, path(), table.concat(latest, "\n") .. "\n") end
   return latest
 end

@@ -15,7 +15,7 @@ local MAX_DEPTH = 32
 ---@param file? string what diagnostics call the source
 local function run_from(shell, next_line, file)
   local reader, outer, number = new_reader(shell), shell.place, 0
-  local _ <close> = setmetatable({}, { __close = function() shell.place = outer end })
+  local _ <close> = wavesh.on_close(function() shell.place = outer end)
   for text in next_line do
     number = number + 1
     shell.place = file and { file = file, line = number } or outer
@@ -40,9 +40,8 @@ end
 ---@return string[]
 local function read_script(path)
   local content = wavesh.file.read(path, MAX_SCRIPT_BYTES)
-  if content:find "^\xff\xfe" or content:find "^\xfe\xff" then
-    wavesh.fail(("%s is in UTF-16"):format(path), "save it as UTF-8")
-  elseif content:find("\0", 1, true) then
+  wavesh.text.refuse_utf16(content, path)
+  if content:find("\0", 1, true) then
     wavesh.fail(("%s is not a text file"):format(path),
       "wavesh dis lists binary code, and wavesh run runs a code object")
   end
@@ -72,7 +71,7 @@ end
 ---@param path string
 ---@return "lua"|"assembly"|"lines"
 function input.kind_of(path)
-  local extension = path:lower():match "%.(%w+)$"
+  local extension = wavesh.file.extension(path)
   return extension == "lua" and "lua" or (extension == "s" or extension == "asm") and "assembly" or "lines"
 end
 
@@ -94,7 +93,7 @@ function input.run_file(shell, path, script_arguments)
     wavesh.fail { status = "limit", message = ("scripts are nested more than %d deep"):format(MAX_DEPTH) }
   end
   depth = depth + 1
-  local _ <close> = setmetatable({}, { __close = function() depth = depth - 1 end })
+  local _ <close> = wavesh.on_close(function() depth = depth - 1 end)
   local kind = input.kind_of(path)
   if kind == "lua" then return run_lua(shell, path, script_arguments) end
   local lines = read_script(path)

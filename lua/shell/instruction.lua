@@ -52,8 +52,7 @@ local READINGS = {
 local function other_readings(code, target)
   local swapped = code.other and decode_all(code.other, target)
   if swapped then
-    local words = {}
-    for index, inst in ipairs(swapped) do words[index] = inst.hex end
+    local words = wavesh.list.pluck(swapped, "hex")
     local order = code.order == "dwords" and READINGS.bytes or READINGS.dwords
     return ("%s, it is %s; for that, enter %s"):format(order, swapped[1].text, table.concat(words, " "))
   end
@@ -115,16 +114,6 @@ function instruction.read(text, target)
   return insts[1]
 end
 
----What a person should know of how far a result can be trusted.
----@param wave wavesh.Wave
----@param inst wavesh.Inst
----@return string basis, string? note
-function instruction.basis(wave, inst)
-  local basis, detail = wave:basis(inst)
-  if basis ~= "approximate" and basis ~= "assumed" then return basis end
-  return basis, ("the result of %s is %s%s"):format(inst.mnemonic, basis, detail and ": " .. detail or "")
-end
-
 ---@param inst wavesh.Inst
 ---@return shell.InstructionResult
 local function describe(inst)
@@ -180,8 +169,8 @@ end
 ---@param result shell.InstructionResult
 local function execute(shell, inst, result)
   local wave, before = shell.wave, shell.last.before
-  local footprint, misleading = wave:footprint(inst), wave:warnings(inst)
-  table.move(misleading, 1, #misleading, #result.warnings + 1, result.warnings)
+  local footprint = wave:footprint(inst)
+  wavesh.list.extend(result.warnings, wave:warnings(inst))
   wave:exec(inst)
   for _, use in ipairs(footprint.writes) do
     local options = { type = written_type(shell, use, footprint.reads), active = written_lanes(wave, before, use) }
@@ -199,8 +188,8 @@ end
 ---@param inst wavesh.Inst
 ---@return shell.InstructionResult
 function instruction.run(shell, inst)
-  local result, basis, note = describe(inst), instruction.basis(shell.wave, inst)
-  result.basis = basis
+  local result, note = describe(inst), shell.wave:caveat(inst)
+  result.basis = shell.wave:basis(inst)
   shell.last = { inst = inst, before = shell.wave:clone() }
   local ran, why = pcall(execute, shell, inst, result)
   if ran then table.insert(result.notes, note) end

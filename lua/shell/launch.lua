@@ -59,7 +59,7 @@ local function scalar(text, target)
     local bytes = type(bits) == "table" and ("<I4"):rep(#bits):pack(table.unpack(bits)) or ("<i8"):pack(bits)
     return bytes:sub(1, (of.width * of.count + 7) // 8)
   end
-  local number = tonumber(text) or buffers.compile(text)()
+  local number = wavesh.value.parse(text) or buffers.compile(text)()
   return math.type(number) and number or wavesh.fail(("'%s' is not a number"):format(text))
 end
 
@@ -80,10 +80,9 @@ local function position_for(kernel, name, taken)
   local position = name and has_names and (wavesh.launch.position_of(kernel, name) or wavesh.fail(
     ("%s has no parameter named '%s'"):format(kernel.name, name), "it is " .. wavesh.launch.signature(kernel)))
   if position and taken[position] then wavesh.fail(("%s is given twice"):format(name)) end
-  for free = 1, position and 0 or math.maxinteger do
-    if not taken[free] then return free end
-  end
-  return position
+  local free = 1
+  while taken[free] do free = free + 1 end
+  return position or free
 end
 
 ---@param prepared shell.Launch
@@ -136,7 +135,7 @@ end
 local function take_kernel(module, shell, words)
   local first = words[1] or ""
   if pcall(module.kernel, module, first) then return module:kernel(table.remove(words, 1)) end
-  local is_name = first:find "^[%a_][%w_$]*$" and first ~= "inf" and first ~= "nan" and not buffers.of(shell)[first]
+  local is_name = first:find "^[%a_][%w_$]*$" and not wavesh.value.parse(first) and not buffers.of(shell)[first]
   return module:kernel(is_name and first or nil)
 end
 

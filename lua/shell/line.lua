@@ -53,7 +53,7 @@ end
 function line.kind(shell, text)
   if is_comment(text) then return "comment" end
   local location = assignment.split(text)
-  if location and assignment.location(shell.target, location) then return "assignment" end
+  if location and assignment.location(shell, location) then return "assignment" end
   if find_command(text) then return "command" end
   local is_label = text:find "^[%a_.$][%w_.$]*:" and not text:find "^%x+:%s*%x%x" or text:find "^%d:"
   local lower = text:lower()
@@ -82,11 +82,10 @@ local function check_first_word(shell, text)
   local word = text:match "^%a[%w.%[%]:-]*%f[^%w_.%[%]:-]"
   if not word or shell.target:opcode(word:lower()) or require("shell.instruction").is_hex(text) then return end
   if text == "end" then wavesh.fail("no program is open", "program starts one, and quit leaves the shell") end
-  local nearest = wavesh.text.nearest(word, command.names())
-  local note = assignment.location(shell.target, word)
+  local note = assignment.location(shell, word)
     and ("print %s shows it, and %s = VALUE sets it"):format(word, word)
     or text:find "^[%w.]+[(:]" and ("for Lua, write = %s"):format(wavesh.text.cut(wavesh.text.safe(text), 40))
-    or nearest and ("did you mean %s?"):format(nearest)
+    or wavesh.text.suggest(word, command.names(), false)
   if not note and word:find "^exp" then return end -- the assembler knows which targets have exp and export
   wavesh.fail {
     message = ("'%s' is no command or instruction"):format(wavesh.text.cut(word, 40)),

@@ -26,8 +26,7 @@ local function choose(words)
   local record = require(package.preload[name] and name or "shell.program")
   local own = {}
   for index = package.preload[name] and 2 or 1, #words do own[#own + 1] = { text = words[index] } end
-  record.options = record.options or {}
-  table.move(COMMON_OPTIONS, 1, #COMMON_OPTIONS, #record.options + 1, record.options)
+  record.options = wavesh.list.join(record.options or {}, COMMON_OPTIONS)
   return record, own
 end
 

@@ -29,11 +29,10 @@ end
 ---@param text string "v3", "v3[5]" or "[SPACE] ADDRESS [BYTES]"
 ---@return wavesh.Watched
 function subject.read(shell, text)
-  local location, why = require("shell.assignment").location(shell.target, text)
+  local location, why = require("shell.assignment").location(shell, text)
   if location then return { register = location.name, lane = location.lane } end
   if text:find "^[vsa]%d+%[?%d*%]?$" then error(why) end
-  local words = {}
-  for index, word in ipairs(require("shell.arguments").split(text)) do words[index] = word.text end
+  local words = wavesh.list.pluck(require("shell.arguments").split(text), "text")
   local watched = subject.take_memory(shell, words)
   if #words > 1 then
     wavesh.fail(("'%s' is one argument too many"):format(words[2]), "write an address without spaces")

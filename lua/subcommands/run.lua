@@ -40,17 +40,6 @@ local function read_wishes(prepared, args)
   return paths, printed
 end
 
----@param wave wavesh.Wave
----@param before wavesh.Wave
----@return wavesh.RegisterReading[]
-local function changed_registers(wave, before)
-  local readings = {}
-  for _, name in ipairs(wavesh.registers.differing(wave, before)) do
-    wavesh.registers.read(wave, name, nil, readings)
-  end
-  return readings
-end
-
 ---@param shell shell.Shell
 ---@param args table
 ---@return table
@@ -65,13 +54,12 @@ local function run(shell, args)
   local result = wavesh.launch.finish(module:dispatch(prepared.name, settings), settings)
   result.kernel, result.target = prepared.name, module.target.name
   result.buffers = {}
-  table.move(prepared.warnings, 1, #prepared.warnings, #result.warnings + 1, result.warnings)
-  if result.findings then
-    local found = require("views.findings").warnings(result.findings, module)
-    table.move(found, 1, #found, #result.warnings + 1, result.warnings)
-    result.failed = #found > 0 or nil
+  wavesh.list.extend(result.warnings, prepared.warnings)
+  require("views.findings").add(result, result.findings or {}, module)
+  result.failed = result.findings and #result.findings > 0 or nil
+  if first_wave then
+    result.registers = wavesh.registers.read_each(settings.wave, wavesh.registers.changes(settings.wave, first_wave))
   end
-  result.registers = first_wave and changed_registers(settings.wave, first_wave)
   for _, held in ipairs(result.error and {} or prepared.buffers) do
     if paths[held] then wavesh.array.write(paths[held], buffers.content(held, module.target)) end
     local bytes = (printed[held] or not paths[held]) and held.buffer:bytes()
@@ -93,7 +81,7 @@ return {
     .. "exit status is 1 if the run stopped early or a check found something.",
   example = "wavesh run saxpy.hsaco 'f32[256]:i' 'y=f32[256]' 2.5 256 -g 2 -s 128 -o y=y.npy",
   args = launch.ARGS,
-  options = table.move(options, 1, #options, #launch.OPTIONS + 1, { table.unpack(launch.OPTIONS) }),
+  options = wavesh.list.join(launch.OPTIONS, options),
   run = run,
   show = function(result, _, args)
     local extent = (result.error and "stopped after " or "") .. wavesh.text.count(result.steps, "instruction")

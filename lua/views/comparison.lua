@@ -73,7 +73,7 @@ end
 
 ---@param uses wavesh.Use[]
 ---@return string
-local function names(uses) return text.series(results.names(uses), "and") end
+local function names(uses) return text.series(wavesh.list.pluck(uses, "name"), "and") end
 
 ---@param verdict wavesh.Equivalence
 ---@return string
@@ -95,7 +95,9 @@ local function show_counterexample(verdict)
   for _, line in ipairs(example.assignments) do print(line) end
   local lane = example.lane > 0 and (" in lane %d"):format(example.lane) or ""
   for _, side in ipairs { "a", "b" } do
-    print(("; %s gives %s%s: %s"):format(side:upper(), example[side].name, lane, result_text { example[side] }))
+    local result = example[side]
+    local bits = table.concat({ result.hex, result.value }, "  ")
+    print(("; %s gives %s%s: %s"):format(side:upper(), result.name, lane, bits))
   end
 end
 

@@ -13,19 +13,14 @@ local STEP_COLUMNS = {
   { key = "reason", paint = style.dim },
 }
 
----A result that has yet to be rounded has no bits in any register, so none are shown.
 ---@param step wavesh.Step
----@param following? wavesh.Step
 ---@return table
-local function step_row(step, following)
-  local unrounded = following and following.stage == "finish" and following.type ~= step.type
-  local of = step.type and not unrounded and wavesh.value.type(step.type)
-  local hex = of and wavesh.value.hex(step.bits, of.width * of.count) or nil
+local function step_row(step)
   return {
     stage = step.stage == "read" and step.source and string.char(("a"):byte() + step.source) or step.stage,
     subject = step.lane and ("%s[%d]"):format(step.subject, step.lane) or step.subject,
-    hex = hex,
-    value = step.value ~= hex and step.value or nil,
+    hex = step.hex,
+    value = step.value ~= step.hex and step.value or nil,
     reason = step.reason,
   }
 end
@@ -55,7 +50,7 @@ return function(explanation)
   for _, part in ipairs(explanation.parts) do
     if part.summary then print_wrapped(part.summary) end
     local rows = {}
-    for index, step in ipairs(part.steps) do rows[index] = step_row(step, part.steps[index + 1]) end
+    for index, step in ipairs(part.steps) do rows[index] = step_row(step) end
     wavesh.tabular.write(STEP_COLUMNS, rows, { header = false, indent = "  " })
   end
   if #explanation.parts == 0 then print "It reads and writes no register." end

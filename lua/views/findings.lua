@@ -6,11 +6,11 @@ local findings = {}
 ---@param culprit wavesh.Culprit
 ---@param module? wavesh.Module
 ---@param names_wave boolean
----@return { place: string, text: string }
+---@return { place?: string, text: string }
 local function excerpt(culprit, module, names_wave)
   local place = module and culprit.address >= module.base and wavesh.code.place(module, culprit.address) or nil
-  if not place then return { place = "", text = culprit.text } end
-  return { place = names_wave and ("wave %d  %s"):format(culprit.wave, place) or place, text = culprit.text }
+  if place and names_wave then place = ("wave %d  %s"):format(culprit.wave, place) end
+  return { place = place, text = culprit.text }
 end
 
 ---@param list wavesh.Finding[]
@@ -47,9 +47,7 @@ end
 ---@param module? wavesh.Module
 ---@param skipped? integer
 function findings.add(result, list, module, skipped)
-  local warnings = findings.warnings(list, module, skipped)
-  result.warnings = result.warnings or {}
-  table.move(warnings, 1, #warnings, #result.warnings + 1, result.warnings)
+  result.warnings = wavesh.list.extend(result.warnings or {}, findings.warnings(list, module, skipped))
 end
 
 return findings

@@ -5,7 +5,7 @@ local style, text = wavesh.style, wavesh.text
 
 local help = {}
 
-local GROUP_ORDER = { State = 1, Explore = 2, Matrices = 3, Memory = 4, Debug = 5, Scripts = 6 }
+local GROUP_ORDER = { "Lesson", "State", "Explore", "Look up", "Matrices", "Memory", "Debug", "Scripts" }
 local WIDEST = 100
 
 ---@return integer
@@ -72,10 +72,9 @@ function help.overview(result)
     by_group[described.group], width = by_group[described.group] or {}, math.max(width, #described.name)
     table.insert(by_group[described.group], { described.name, described.summary })
   end
-  local groups = text.sorted_keys(by_group)
-  local function rank(group) return ("%d %s"):format(GROUP_ORDER[group] or 9, group) end
-  table.sort(groups, function(a, b) return rank(a) < rank(b) end)
-  for _, group in ipairs(groups) do definitions(group, by_group[group], width) end
+  local groups = wavesh.list.join(GROUP_ORDER)
+  for _, group in ipairs(text.sorted_keys(by_group)) do wavesh.list.add_once(groups, group) end
+  for _, group in ipairs(groups) do definitions(group, by_group[group] or {}, width) end
   help.prose(("\nhelp COMMAND says more. Other topics: %s. For a course, run wavesh learn."):format(
     table.concat(result.topics, ", ")))
 end

@@ -1,4 +1,5 @@
 -- Readings of registers: a line for each distinct value, or a grid of lanes when there are many.
+local print_wrapped = require "views.wrapped"
 local wavesh = require "wavesh"
 local style, text = wavesh.style, wavesh.text
 
@@ -19,8 +20,7 @@ local function show_values(reading, name_width)
         .. (value.inactive and ", off in EXEC" or "")
       parts[#parts + 1] = lanes
     end
-    local line = table.concat(parts, "  ")
-    print(table.concat(text.wrap(line, style.columns() or math.huge, (" "):rep(name_width + 5)), "\n"))
+    print_wrapped(table.concat(parts, "  "), (" "):rep(name_width + 5))
   end
 end
 

@@ -66,7 +66,7 @@ local function show_conflicts(statistics, module)
   table.sort(rows, function(a, b) return a.added > b.added or a.added == b.added and a.address < b.address end)
   local columns = { { key = "added", align = "right" }, { key = "ways", align = "right" }, "instruction" }
   if module then table.insert(columns, 3, "place") end
-  wavesh.tabular.write(columns, { table.unpack(rows, 1, math.min(#rows, WORST_SHOWN)) })
+  wavesh.tabular.write(columns, wavesh.list.slice(rows, 1, WORST_SHOWN))
 end
 
 ---@param statistics wavesh.Statistics

@@ -15,6 +15,22 @@ local MEMBERS_SHOWN = 8
 ---@field last integer
 ---@field jobs? integer
 ---@field group? boolean
+---@field notes string[] receives each different note of the rows
+
+---The rows from `first` to `last`, whose notes are added to a list on the way.
+---@param sweep wavesh.Sweep
+---@param first integer
+---@param last integer
+---@param notes string[]
+---@return fun(): wavesh.SweepRow?
+local function noting_rows(sweep, first, last, notes)
+  local rows = sweep:rows(first, last)
+  return function()
+    local row = rows()
+    wavesh.list.add_once(notes, row and row.note)
+    return row
+  end
+end
 
 ---@param axis wavesh.Axis
 ---@param row wavesh.SweepRow
@@ -45,7 +61,10 @@ end
 ---@return string
 local function json_line(sweep, row)
   local written = row.results and {}
-  for _, result in ipairs(row.results or {}) do written[result.name] = result.bits end
+  for _, result in ipairs(row.results or {}) do written[result.name] = value.hex(result.bits, result.width) end
+  for _, axis in ipairs(sweep.axes) do
+    if axis.use then row.values[axis.name] = value.hex(row.values[axis.name], axis.use.bits) end
+  end
   local _, typed = results.cells(row.results or {}, (row.inst or sweep.inst).target)
   return wavesh.json.encode {
     values = row.values,
@@ -55,6 +74,7 @@ local function json_line(sweep, row)
     results = written,
     value = typed ~= "" and typed or nil,
     problem = row.problem,
+    note = row.note,
   } .. "\n"
 end
 
@@ -112,7 +132,9 @@ end
 ---@param options views.SweepOptions
 local function write_short_table(sweep, options)
   local rows = {}
-  for row in sweep:rows(options.first, options.last) do rows[#rows + 1] = cells_of(sweep, row) end
+  for row in noting_rows(sweep, options.first, options.last, options.notes) do
+    rows[#rows + 1] = cells_of(sweep, row)
+  end
   local columns = in_use(columns_of(sweep, "table"), rows)
   local shows_text = #sweep.axes > 0 and sweep.axes[1].kind == "field"
   if shows_text and options.output == io.stdout and wavesh.style.columns() then shorten_texts(rows) end
@@ -141,15 +163,19 @@ end
 local function each_chunk(sweep, options, render, take)
   local count, done = options.last - options.first + 1, 0
   local bar <close> = wavesh.progress("sweep", count)
+  -- A worker can only send text, so a chunk's notes go in front of it.
   local function make(chunk)
-    local first = options.first + (chunk - 1) * CHUNK
-    return render(sweep:rows(first, math.min(first + CHUNK - 1, options.last)), first)
+    local first, notes = options.first + (chunk - 1) * CHUNK, {}
+    local piece = render(noting_rows(sweep, first, math.min(first + CHUNK - 1, options.last), notes), first)
+    return string.pack("z", table.concat(notes, "\n")) .. piece
   end
   local shares_screen = options.output == io.stdout and wavesh.system.is_terminal(io.stdout) and not options.group
   wavesh.defer_interrupts(function()
     for chunk, piece in wavesh.in_parallel((count + CHUNK - 1) // CHUNK, make, options.jobs) do
       if shares_screen then bar:clear() end
-      take(piece)
+      local notes, start = string.unpack("z", piece)
+      for note in notes:gmatch "[^\n]+" do wavesh.list.add_once(options.notes, note) end
+      take(piece:sub(start))
       done = math.min(chunk * CHUNK, count)
       if wavesh.interrupted() then break end
       bar:update(done)
@@ -217,7 +243,7 @@ local function write_groups(sweep, options)
     end
   end)
   local count = { key = "count", align = "right" }
-  local members = { key = "rows", title = table.concat(results.names(sweep.axes), ",") }
+  local members = { key = "rows", title = table.concat(wavesh.list.pluck(sweep.axes, "name"), ",") }
   local columns = { { key = "result" }, { key = "value" }, count, members, { key = "note" } }
   if options.format == "table" then columns = in_use(columns, groups) end
   wavesh.tabular.write(columns, groups, { format = options.format, output = options.output })

@@ -14,7 +14,7 @@ local wavesh = require "wavesh"
 ---@field length? integer
 ---@field file? string
 ---@field line? integer
----@field excerpts? { place: string, text: string }[] the instructions that it is about
+---@field excerpts? { place?: string, text: string }[] the instructions that it is about
 
 ---@class wavesh.Diagnostic: wavesh.DiagnosticFields
 local Diagnostic = wavesh.Diagnostic
@@ -57,13 +57,13 @@ local function excerpt(self, room)
   return before .. marked .. after, (" "):rep(text.width(before)) .. "^" .. ("~"):rep(text.width(marked) - 1)
 end
 
----@param excerpts { place: string, text: string }[]
+---@param excerpts { place?: string, text: string }[]
 ---@return string[]
 local function excerpt_lines(excerpts)
   local text, width, lines = wavesh.text, 0, {}
-  for _, each in ipairs(excerpts) do width = math.max(width, text.width(text.safe(each.place))) end
+  for _, each in ipairs(excerpts) do width = math.max(width, text.width(text.safe(each.place or ""))) end
   for index, each in ipairs(excerpts) do
-    lines[index] = ("    %s  %s"):format(text.pad(text.safe(each.place), width), text.safe(each.text))
+    lines[index] = "    " .. text.pad(text.safe(each.place or ""), width > 0 and width + 2 or 0) .. text.safe(each.text)
   end
   return lines
 end

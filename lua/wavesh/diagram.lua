@@ -104,9 +104,8 @@ end
 ---@return wavesh.DiagramCell[][] parts of about equal width
 local function split_row(row, room)
   if row_width(row) <= room or #row == 1 then return { row } end
-  local parts = split_row({ table.unpack(row, 1, #row // 2) }, room)
-  local rest = split_row({ table.unpack(row, #row // 2 + 1) }, room)
-  return table.move(rest, 1, #rest, #parts + 1, parts)
+  local left, right = wavesh.list.slice(row, 1, #row // 2), wavesh.list.slice(row, #row // 2 + 1)
+  return wavesh.list.join(split_row(left, room), split_row(right, room))
 end
 
 ---@param row wavesh.DiagramCell[]

@@ -14,6 +14,10 @@ local function fail(verb, path, why)
   wavesh.fail { status = "io", message = ("cannot %s %s: %s"):format(verb, path, why:match ".*: (.*)" or why) }
 end
 
+---@param path? string
+---@return string extension in lower case and without its dot; empty where there is none
+function file.extension(path) return (path or ""):lower():match "%.(%w+)$" or "" end
+
 ---@param path string "-" is standard input
 ---@param limit? integer in bytes; file.MAX_BYTES unless given
 ---@return string
@@ -68,12 +72,10 @@ function file.write(path, content)
   if path == "-" then return produce(io.stdout) end
 
   local stream, temporary = open_for(path)
-  local _ <close> = setmetatable({}, {
-    __close = function()
-      if io.type(stream) == "file" then stream:close() end
-      if temporary then os.remove(temporary) end
-    end,
-  })
+  local _ <close> = wavesh.on_close(function()
+    if io.type(stream) == "file" then stream:close() end
+    if temporary then os.remove(temporary) end
+  end)
   produce(stream)
   local done, why = stream:close()
   if done and temporary then done, why = os.rename(temporary, system.real_path(path) or path) end

@@ -31,4 +31,24 @@ local diagnostic = require "wavesh.diagnostic"
 ---@param note? string what would work
 function wavesh.fail(message, note) error(diagnostic.new(message, note)) end
 
+---For `local _ <close> = wavesh.on_close(action)`, which runs the action however the block ends.
+---@param action fun()
+---@return table
+function wavesh.on_close(action) return setmetatable({}, { __close = action }) end
+
+---A generator that gives the same numbers everywhere. It is called as math.random is.
+---@param seed integer
+---@return fun(least?: integer, most?: integer): number
+function wavesh.random(seed)
+  local draws = 0
+  return function(least, most)
+    draws = draws + 1
+    local bits = wavesh.random_bits(seed, draws)
+    if not least then return (bits >> 11) * 0x1p-53 end
+    if not most then least, most = 1, least end
+    if least > most then wavesh.fail(("there is no number from %s to %s to draw"):format(least, most)) end
+    return least + (bits >> 1) % (most - least + 1)
+  end
+end
+
 for _, name in ipairs(wavesh.embedded "wavesh.methods") do require(name) end

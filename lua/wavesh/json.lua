@@ -25,6 +25,8 @@ local function plain(value, depth)
     return plain({ text = value.text, format = value.format, hex = value.hex }, depth)
   end
   if kind ~= "table" then return wavesh.text.valid(tostring(value)) end
+  local stand_in = (getmetatable(value) or {}).__json
+  if stand_in then return plain(stand_in(value), depth) end
   if depth > MAX_DEPTH then wavesh.fail "the value is nested too deeply for JSON, or contains itself" end
 
   local copy, keys = {}, {}
@@ -43,7 +45,17 @@ local function plain(value, depth)
   return setmetatable(copy, { __jsonorder = keys })
 end
 
----One line of JSON. An instruction becomes its text, format and hex; any other handle, its name.
+---A metatable for records that have `hex` beside `bits`. Their JSON leaves the bits out: most readers would round them.
+json.without_bits = {
+  __json = function(record)
+    local copy = {}
+    for key, item in pairs(record) do copy[key] = key ~= "bits" and item or nil end
+    return copy
+  end,
+}
+
+---One line of JSON. An instruction becomes its text, format and hex; any other handle, its name; and a table with
+---the metamethod __json, what that returns.
 ---@param value any
 ---@return string
 function json.encode(value) return dkjson.encode(plain(value, 1)) end

@@ -52,9 +52,9 @@ local SOURCE_TYPES = {
 ---@param known string[]
 local function check_options(options, known)
   for key in pairs(options) do
-    local found = false
-    for _, name in ipairs(known) do found = found or name == key end
-    if not found then wavesh.fail(("unknown option '%s'"):format(key), wavesh.text.suggest(tostring(key), known)) end
+    if not wavesh.list.find(known, key) then
+      wavesh.fail(("unknown option '%s'"):format(key), wavesh.text.suggest(tostring(key), known))
+    end
   end
 end
 
@@ -66,7 +66,7 @@ local function kind_of(content, options)
   if wavesh.is_code_object(content) then return "code object" end
   if content == "" then wavesh.fail "the file is empty" end
   if content:find "^BC\xc0\xde" then wavesh.fail("this is LLVM bitcode", "compile it to a code object first") end
-  if content:find "^\xff\xfe" or content:find "^\xfe\xff" then wavesh.fail("the text is UTF-16", "save it as UTF-8") end
+  wavesh.text.refuse_utf16(content, "the text")
   if content:sub(1, 4096):find "[\0\x7f]" then
     wavesh.fail("this is not a code object, an offload bundle or assembly", "it is binary, and not an ELF file")
   end
@@ -229,13 +229,16 @@ function launch.finish(dispatch, options)
   return result
 end
 
+---A failure is raised, with what the checks found on the way in its field `findings`.
 ---@param module wavesh.Module
 ---@param name? string
 ---@param options wavesh.LaunchOptions
 ---@return wavesh.LaunchResult
 function launch.run(module, name, options)
   local result = launch.finish(module:dispatch(name, options), options)
-  return result.error and error(result.error) or result
+  if not result.error then return result end
+  result.error.findings = result.findings
+  error(result.error)
 end
 
 return launch

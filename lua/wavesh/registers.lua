@@ -182,4 +182,44 @@ function registers.differing(a, b)
   return names
 end
 
+---The registers that have changed since `before`. Each is named as the last of the `writes` to it names it: as part
+---of a tuple, and with a type.
+---@param wave wavesh.Wave
+---@param before wavesh.Wave
+---@param writes? wavesh.Register[] in the order in which they were made
+---@return wavesh.Register[]
+function registers.changes(wave, before, writes)
+  local function key(register, offset) return register.file .. register.index + offset end
+  local last_write, changes = {}, {}
+  for _, use in ipairs(writes or {}) do
+    for offset = 0, use.dwords - 1 do last_write[key(use, offset)] = use end
+  end
+  local function is_whole(use, register)
+    for offset = 0, use.dwords - 1 do
+      if last_write[key(use, offset)] ~= use then return false end
+    end
+    return use.bits >= register.bits
+  end
+  for _, name in ipairs(registers.differing(wave, before)) do
+    local register = assert(wave.target:register(name))
+    local use = last_write[key(register, 0)]
+    register.type = use and use.type
+    wavesh.list.add_once(changes, use and is_whole(use, register) and use or register)
+  end
+  return changes
+end
+
+---Reads several registers, each in its own type.
+---@param wave wavesh.Wave
+---@param uses wavesh.Register[]
+---@param options? wavesh.ReadOptions
+---@return wavesh.RegisterReading[]
+function registers.read_each(wave, uses, options)
+  local readings = {}
+  for _, use in ipairs(uses) do
+    registers.read(wave, use.name, setmetatable({ type = use.type }, { __index = options }), readings)
+  end
+  return readings
+end
+
 return registers

@@ -1,9 +1,6 @@
 -- Launches under the debugger: stopped at their start, or run to their end with checks, statistics or a hook.
 local wavesh = require "wavesh"
 
----@class wavesh.Report: wavesh.LaunchResult
----@field error? wavesh.Diagnostic why the run did not reach its end
-
 ---@class wavesh.session
 local session = {}
 
@@ -34,7 +31,7 @@ end
 ---Runs a dispatch to its end. What was found on the way is reported even if it fails.
 ---@param dispatch wavesh.Dispatch
 ---@param options wavesh.LaunchOptions
----@return wavesh.Report
+---@return wavesh.LaunchResult
 function session.run(dispatch, options)
   local running <close> = dispatch:debug(session_options(options, false))
   local stop = running:continue()
@@ -48,18 +45,6 @@ function session.run(dispatch, options)
     statistics = options.statistics and running:statistics() or nil,
     error = stop.fault or interruption or nil,
   }
-end
-
----As `run`, but a failure is raised, with the findings in its field `findings`.
----@param module wavesh.Module
----@param name? string
----@param options wavesh.LaunchOptions
----@return wavesh.LaunchResult
-function session.launch(module, name, options)
-  local report = session.run(module:dispatch(name, options), options)
-  if not report.error then return report end
-  report.error.findings = report.findings
-  error(report.error)
 end
 
 return session

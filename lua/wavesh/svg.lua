@@ -46,7 +46,7 @@ function svg.document(width, height, elements)
     height = height,
     viewBox = ("0 0 %d %d"):format(width, height),
     font_family = "DejaVu Sans Mono, Menlo, Consolas, monospace",
-  }, table.move(elements, 1, #elements, 2, { background })) .. "\n"
+  }, wavesh.list.extend({ background }, elements)) .. "\n"
 end
 
 return svg

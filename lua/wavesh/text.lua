@@ -1,5 +1,7 @@
 -- Text for a terminal: making it harmless, measuring it, and fitting it in columns. Widths count characters,
 -- and leave out the colours of wavesh.style.
+local wavesh = require "wavesh"
+
 ---@class wavesh.text
 local text = {}
 
@@ -83,6 +85,23 @@ end
 function text.cut_start(value, width)
   if text.width(value) <= width then return value end
   return "..." .. value:sub(utf8.offset(value, -math.max(width - 3, 1)))
+end
+
+---Refuses what some Windows programs save as "Unicode text", which starts with a byte-order mark.
+---@param content string
+---@param name string what the message calls it
+function text.refuse_utf16(content, name)
+  if content:find "^\xff\xfe" or content:find "^\xfe\xff" then
+    wavesh.fail(("%s is in UTF-16"):format(name), "save it as UTF-8")
+  end
+end
+
+---@param value string
+---@return string[]
+function text.words(value)
+  local words = {}
+  for word in value:gmatch "%S+" do words[#words + 1] = word end
+  return words
 end
 
 ---The lines of a text as editors save it: with any line ending, with or without a byte-order mark.
@@ -202,13 +221,15 @@ function text.nearest(word, candidates)
   return best
 end
 
----A note for an unknown word: the nearest candidate, or else all of them.
+---A note for an unknown word: the nearest candidate, if one is near.
 ---@param word string
 ---@param candidates string[]
----@return string
-function text.suggest(word, candidates)
+---@param otherwise? string|false the note if none is; a list of them all, unless given
+---@return string?
+function text.suggest(word, candidates, otherwise)
   local nearest = text.nearest(word, candidates)
-  return nearest and ("did you mean %s?"):format(nearest) or "use " .. text.series(candidates)
+  if nearest then return ("did you mean %s?"):format(nearest) end
+  return otherwise == nil and "use " .. text.series(candidates) or otherwise or nil
 end
 
 ---@param map table

@@ -18,6 +18,9 @@ local wavesh = require "wavesh"
 ---@field [string] fun(...: number): wavesh.Bits
 local value = {}
 
+---The numbers that Lua has no numeral for. The sign of 0 / 0 depends on the host, so the NaN is made from its bits.
+value.constants = { inf = math.huge, nan = string.unpack("<d", string.pack("<i8", 0x7ff8 << 48)) }
+
 local INTEGER_KINDS = { i = "signed", u = "unsigned", b = "bits" }
 local MAX_BITS = 1024
 
@@ -127,6 +130,34 @@ function value.unpack(name, bits, target)
     numbers[index] = element_number(of, value.extract(bits, (index - 1) * of.width, of.width))
   end
   return numbers
+end
+
+---Lua's own reading of an integer numeral wraps past 64 bits in hex, and turns to a float past 63 in decimal.
+---@param digits string
+---@param base integer
+---@return integer? bits nothing past 64
+local function unsigned_from(digits, base)
+  local most = ({ [2] = ("1"):rep(64), [10] = "18446744073709551615", [16] = ("f"):rep(16) })[base]
+  digits = digits:lower():match "^0*(.+)"
+  return (#digits < #most or #digits == #most and digits <= most) and tonumber(digits, base) or nil
+end
+
+local INTEGER_SPELLINGS = { ["^0[bB]([01][01_]*)$"] = 2, ["^(%d+)$"] = 10, ["^0[xX](%x+)$"] = 16 }
+
+---A number as a person writes it: as in Lua, or in binary (0b101), or inf or nan. An integer may fill all 64 bits.
+---@param word string
+---@return number? number nothing for a word that is no number
+function value.parse(word)
+  local sign, size = word:match "^([+-]?)(.*)"
+  local number = value.constants[size]
+  for spelling, base in pairs(INTEGER_SPELLINGS) do
+    local digits = size:match(spelling)
+    if digits then
+      number = unsigned_from(digits:gsub("_", ""), base) or base == 10 and tonumber(digits)
+        or wavesh.fail(("%s has more than 64 bits"):format(size), "give a wide value as a list of dwords: {1, 2, 3, 4}")
+    end
+  end
+  return number and (sign == "-" and -number or number) or tonumber(word)
 end
 
 ---The fewest digits that read back as the same float.

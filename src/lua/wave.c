@@ -44,8 +44,6 @@ void wsh_lua_push_reg_name(lua_State *L, const wsh_target *target, wsh_reg reg) 
     lua_pushstring(L, name);
 }
 
-static bool has_lanes(wsh_reg reg) { return reg.file == WSH_REG_VGPR || reg.file == WSH_REG_AGPR; }
-
 static unsigned bits_of(wsh_reg reg) {
     if (reg.file == WSH_REG_SCC) return 1;
     return reg.part == WSH_REG_WHOLE ? reg.dwords * 32U : 16;
@@ -68,7 +66,7 @@ void wsh_lua_push_use(lua_State *L, const wsh_target *target, wsh_use use) {
     wsh_lua_set_integer(L, "index", reg.index);
     wsh_lua_set_integer(L, "dwords", reg.dwords);
     wsh_lua_set_integer(L, "bits", bits_of(reg));
-    wsh_lua_set_boolean(L, "vector", has_lanes(reg));
+    wsh_lua_set_boolean(L, "vector", wsh_reg_has_lanes(reg));
 }
 
 static int describe_register(lua_State *L) {
@@ -126,9 +124,14 @@ static int restore(lua_State *L) {
 }
 
 unsigned wsh_lua_check_lane(lua_State *L, lua_Integer lane, const wsh_wave *wave) {
-    if (lane < 0 || lane >= lanes_of(wave))
-        wsh_lua_fail(L, "there is no lane %lld: lanes count from 0 to %u", lane, lanes_of(wave) - 1);
+    wsh_diag diag;
+    if (wsh_wave_check_lane(wave, lane, &diag) != WSH_OK) wsh_lua_raise(L, &diag, NULL);
     return (unsigned)lane;
+}
+
+static int check_lane(lua_State *L) {
+    lua_pushinteger(L, wsh_lua_check_lane(L, luaL_checkinteger(L, 2), wsh_lua_check_wave(L, 1)));
+    return 1;
 }
 
 // An integer for up to 64 bits, else a list of dwords.
@@ -151,7 +154,7 @@ static int get(lua_State *L) {
     const wsh_wave *wave = wsh_lua_check_wave(L, 1);
     wsh_reg reg = wsh_lua_check_reg(L, 2, wsh_wave_target(wave));
     bool has_lane = !lua_isnoneornil(L, 3);
-    if (has_lane || !has_lanes(reg)) {
+    if (has_lane || !wsh_reg_has_lanes(reg)) {
         push_lane(L, wave, reg, has_lane ? wsh_lua_check_lane(L, luaL_checkinteger(L, 3), wave) : 0);
         return 1;
     }
@@ -195,7 +198,7 @@ static void pop_lane(lua_State *L, const char *name, wsh_reg reg, uint32_t *word
 }
 
 static bool is_list_of_lanes(lua_State *L, int index, wsh_reg reg) {
-    if (!has_lanes(reg) || !lua_istable(L, index)) return false;
+    if (!wsh_reg_has_lanes(reg) || !lua_istable(L, index)) return false;
     bool nested = lua_rawgeti(L, index, 1) == LUA_TTABLE;
     lua_pop(L, 1);
     return reg.dwords <= 2 || nested;
@@ -226,7 +229,7 @@ static int set(lua_State *L) {
         return 0;
     }
     unsigned first = has_lane ? wsh_lua_check_lane(L, luaL_checkinteger(L, 4), wave) : 0;
-    unsigned end = has_lane || !has_lanes(reg) ? first + 1 : lanes_of(wave);
+    unsigned end = has_lane || !wsh_reg_has_lanes(reg) ? first + 1 : lanes_of(wave);
     uint32_t words[MAX_DWORDS];
     lua_pushvalue(L, 3);
     pop_lane(L, name, reg, words);
@@ -339,6 +342,7 @@ void wsh_lua_open_wave(lua_State *L) {
     static const luaL_Reg methods[] = {
         {"get", get},
         {"set", set},
+        {"check_lane", check_lane},
         {"exec", exec},
         {"run", run},
         {"clone", clone},

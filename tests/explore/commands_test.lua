@@ -176,3 +176,30 @@ for _, line in ipairs {
     test.equal(type(wavesh.json.decode(shell(PACKED .. line .. " --json"):match "([^\n]*)\n$")), "table")
   end)
 end
+
+for _, line in ipairs {
+  "across", "explain", "sweep neg", "sweep v1=0..999 -j 2", "sweep v1=1,2 --group", "solve v0 = 0",
+  "diff v_sin_f32 v0, v1 vs v_mov_b32 v0, v1", "equiv v_sin_f32 v0, 1.0 vs v_sin_f32 v0, 2.0",
+} do
+  test(line .. " says once that the result is approximate", function()
+    local err = test.wavesh({}, "lua shell:run 'v_sin_f32 v0, v1'\n" .. line).err
+    local note = assert(err:match "v_sin_f32 is approximate[^\n]*", err)
+    test.equal(select(2, err:gsub(note:gsub("%p", "%%%0"), "")), 1, err)
+  end)
+end
+
+for _, line in ipairs {
+  "explain", "across", "sweep omod=0", "diff v_add_f64 v[0:1], -1.0, 0 vs v_add_f64 v[0:1], 0, 0",
+} do
+  test(line .. " --json gives a 64-bit result in hex, and never as a number", function()
+    local out = shell("lua shell:run 'v_add_f64 v[0:1], -1.0, 0'\n" .. line .. " --json")
+    test.contains(out, '"0xbff0000000000000"')
+    assert(not out:find "%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d", out)
+  end)
+end
+
+test("a lane that the wave lacks is refused, not wrapped", function()
+  for _, line in ipairs { "across --lane 32", "sweep neg --lane 32", "explain 32", "lane 32" } do
+    test.contains(refusal(PACKED .. line), "no lane 32")
+  end
+end)

@@ -92,8 +92,8 @@ test("CSV and JSON Lines hold the values", function()
   local count = 0
   for line in output(LONG .. " --json"):gmatch "[^\n]+" do
     local row = wavesh.json.decode(line)
-    test.equal({ row.values.v1, row.values.v2 }, { count // 50, 100 + count % 50 })
-    test.equal(row.results.v0, row.values.v1 + row.values.v2)
+    local a, b, sum = tonumber(row.values.v1), tonumber(row.values.v2), tonumber(row.results.v0)
+    test.equal({ a, b, sum }, { count // 50, 100 + count % 50, a + b })
     count = count + 1
   end
   test.equal(count, 2500)

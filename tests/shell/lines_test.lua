@@ -77,6 +77,8 @@ for line, shown in pairs {
   ["mode round32=zero denorm32=flush"] = "0x000003c3",
   ["target RDNA2 64"] = "gfx1030 (RDNA2), wave64",
   ["= 6 * 7"] = "42",
+  ["s[0:1] = 18446744073709551614"] = "0xfffffffffffffffe",
+  ["vcc = 0x80000001\ntarget gfx900 --keep\nprint vcc"] = "0x8000000180000001",
   ["lua x = 3\nv0 = x + 1"] = "0x00000004",
 } do
   test(line:gsub("\n", "; "), function() test.contains(succeeds(line), shown) end)
@@ -90,6 +92,7 @@ for line, cause in pairs {
   ["v1 = 1 << 32"] = "does not fit",
   ["v1 = f64(1)"] = "v[0:1]",
   ["v1 = lane < 5 and 1 or nothing.at_all"] = "'nothing' is not defined",
+  ["exec = lane != 1"] = "~=",
   ["v1[32] = 0"] = "no lane 32",
   ["prnt v1"] = "did you mean print",
   ["print v1 f33"] = "did you mean f32",
@@ -118,6 +121,7 @@ test("undo and reset", function()
   succeeds "v0 = 1\nv_add_nc_u32 v0, 2, v0\ntarget gfx900\nundo\nexpect v0 = 3\nundo\nexpect v0 = 1"
   succeeds "v0 = 1\nreset\nexpect v0 = 0"
   test.contains(fails "undo", "nothing to undo")
+  succeeds "buffer x = u32[4]\nv0 = 1\nbuffer x\nundo\nexpect v0 = 0"
 end)
 
 test("labels and branches run as a program", function()

@@ -60,7 +60,8 @@ local function report_changes(shell, result, before)
       shell.last.before:write(held.buffer.address, before[held])
     end
   end
-  if result.inst and result.text:find "ds" then changes[#changes + 1] = lds_difference(shell) end
+  local may_write_lds = result.inst and (result.text:find "^ds_" or result.text:find "%f[%w]lds%f[%W]")
+  if may_write_lds then changes[#changes + 1] = lds_difference(shell) end
   result.memory = changes[1] and changes
 end
 

@@ -14,7 +14,7 @@ local REASONS = {
 }
 
 ---@param line string
-local function print_wrapped(line) print(table.concat(text.wrap(line, style.columns() or math.huge, "  "), "\n")) end
+local function print_wrapped(line) require "views.wrapped"(line, "  ") end
 
 ---"wave 1 of group 2", or "the wave" where there is no other.
 ---@param place { wave: integer, group: integer }

@@ -11,6 +11,7 @@ local wavesh = require "wavesh"
 ---@field legal boolean
 ---@field results? wavesh.Result[]
 ---@field problem? string
+---@field note? string on a result that is approximate or assumed
 
 ---@class wavesh.Across
 ---@field same_operation wavesh.AcrossRow[]
@@ -36,10 +37,16 @@ end
 ---@return wavesh.AcrossRow
 local function row_for(wave, lane, inst, why)
   if not inst then return { legal = false, problem = why.message } end
-  local copy <close> = transplant(wave, inst)
+  local copy <close> = transplant.for_instruction(wave, inst)
   local written, problem = common.attempt(copy.outcome, copy, inst, lane % copy.lanes)
-  problem = common.broken_rule(inst) or problem
-  return { inst = inst, opcode = inst.fields.op, legal = inst.legal, results = written, problem = problem }
+  return {
+    inst = inst,
+    opcode = inst.fields.op,
+    legal = inst.legal,
+    results = written,
+    problem = common.broken_rule(inst) or problem,
+    note = written and copy:caveat(inst),
+  }
 end
 
 ---@param wave wavesh.Wave
@@ -50,7 +57,8 @@ local function tabulate(wave, lane, find)
   return common.fold_targets(generations(wave.target), function(target)
     local row = row_for(wave, lane, find(target))
     local code = row.inst and row.inst.text .. row.inst.bytes or ""
-    return row, table.concat({ code, row.problem or "", results.cells(row.results or {}, target) }, "\0")
+    local remarks = (row.problem or "") .. (row.note or "")
+    return row, table.concat({ code, remarks, results.cells(row.results or {}, target) }, "\0")
   end)
 end
 
@@ -59,13 +67,13 @@ end
 ---@param lane? integer
 ---@return wavesh.Across
 return function(wave, inst, lane)
-  inst = common.instruction(wave, inst)
+  inst, lane = common.instruction(wave, inst), wave:check_lane(lane or 0)
   local function decode(target)
     local decoded = target:decode(inst.bytes)
     return decoded, not decoded and wavesh.diagnostic.new "not an instruction" or nil
   end
   return {
-    same_operation = tabulate(wave, lane or 0, function(target) return inst:retarget(target) end),
-    same_bytes = tabulate(wave, lane or 0, decode),
+    same_operation = tabulate(wave, lane, function(target) return inst:retarget(target) end),
+    same_bytes = tabulate(wave, lane, decode),
   }
 end

@@ -20,6 +20,15 @@ function common.attempt(body, ...)
   return nil, result.message
 end
 
+---@param wave wavesh.Wave
+---@param insts (wavesh.Inst|string)[]
+---@return string[] notes on those whose results are approximate or assumed
+function common.caveats(wave, insts)
+  local notes = {}
+  for _, inst in ipairs(insts) do wavesh.list.add_once(notes, wave:caveat(inst)) end
+  return notes
+end
+
 ---The first rule that the instruction breaks.
 ---@param inst wavesh.Inst
 ---@return string?

@@ -19,6 +19,7 @@ local wavesh = require "wavesh"
 ---@field fields wavesh.FieldDifference[]
 ---@field results wavesh.ResultDifference[]
 ---@field problem? string why results could not be compared
+---@field notes string[] on results that are approximate or assumed
 
 ---A field that one format lacks counts only if the other sets it.
 ---@param a wavesh.Inst
@@ -47,23 +48,18 @@ end
 ---@return wavesh.ResultDifference[]
 local function result_differences(wave, a, b)
   local different, by_content, seen = {}, {}, {}
-  local function read(inst, use, lane)
-    return results.unpack({ use }, wave:evaluate(inst, "", { outputs = { use.name }, lane = lane }), 1)[1]
-  end
-  for _, writer in ipairs { a, b } do
-    for _, use in ipairs(wave:footprint(writer).writes) do
-      for lane = 0, seen[use.name] and -1 or use.vector and wave.lanes - 1 or 0 do
-        local from_a, from_b = read(a, use, lane), read(b, use, lane)
-        local hex_a, hex_b = wavesh.value.hex(from_a.bits), wavesh.value.hex(from_b.bits)
-        local content = use.name .. hex_a .. hex_b
-        if hex_a ~= hex_b and not by_content[content] then
-          by_content[content] = { a = from_a, b = from_b, lanes = use.vector and {} or nil }
-          different[#different + 1] = by_content[content]
-        end
-        if hex_a ~= hex_b and use.vector then table.insert(by_content[content].lanes, lane) end
+  for _, use in ipairs(wavesh.list.join(wave:footprint(a).writes, wave:footprint(b).writes)) do
+    local lanes = seen[use.name] and 0 or use.vector and wave.lanes or 1
+    for lane = 0, lanes - 1 do
+      local from_a, from_b = results.of(wave, a, { use }, lane)[1], results.of(wave, b, { use }, lane)[1]
+      if from_a.hex ~= from_b.hex then
+        local content = use.name .. from_a.hex .. from_b.hex
+        by_content[content] = by_content[content] or { a = from_a, b = from_b, lanes = use.vector and {} or nil }
+        wavesh.list.add_once(different, by_content[content])
+        if use.vector then table.insert(by_content[content].lanes, lane) end
       end
-      seen[use.name] = true
     end
+    seen[use.name] = true
   end
   return different
 end
@@ -80,5 +76,6 @@ return function(wave, a, b)
     wave:outcome(b)
     return result_differences(wave, a, b)
   end)
-  return { a = a, b = b, fields = field_differences(a, b), results = different or {}, problem = problem }
+  local fields, notes = field_differences(a, b), common.caveats(wave, { a, b })
+  return { a = a, b = b, fields = fields, results = different or {}, problem = problem, notes = notes }
 end

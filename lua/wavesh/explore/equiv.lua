@@ -1,4 +1,5 @@
 -- wave:equiv(a, b): whether two instructions or sequences agree, with a counterexample that can be typed in.
+local common = require "wavesh.explore.common"
 local results = require "wavesh.explore.results"
 local wavesh = require "wavesh"
 
@@ -11,6 +12,7 @@ local wavesh = require "wavesh"
 
 ---@class wavesh.Equivalence: wavesh.Verdict
 ---@field counterexample? wavesh.Counterexample
+---@field notes string[] on results that are approximate or assumed
 
 ---@param wave wavesh.Wave
 ---@param name string
@@ -49,11 +51,10 @@ end
 ---@return wavesh.Equivalence
 return function(wave, a, b, options)
   local verdict = wave:search(a, b, options or {})
+  local function as_list(code) return type(code) == "table" and code or { code } end
+  verdict.notes = common.caveats(wave, wavesh.list.join(as_list(a), as_list(b)))
   if verdict.equal then return verdict end
-  local function result_of(code)
-    local packed = verdict.wave:evaluate(code, "", { outputs = { verdict.output.name }, lane = verdict.lane })
-    return results.unpack({ verdict.output }, packed, 1)[1]
-  end
+  local function result_of(code) return results.of(verdict.wave, code, { verdict.output }, verdict.lane)[1] end
   local counterexample = { assignments = assignments(verdict), a = result_of(a), b = result_of(b) }
   counterexample.wave, counterexample.lane = verdict.wave, verdict.lane
   verdict.counterexample, verdict.wave, verdict.lane, verdict.output = counterexample, nil, nil, nil

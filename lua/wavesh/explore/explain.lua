@@ -5,7 +5,7 @@ local wavesh = require "wavesh"
 
 ---@class wavesh.ExplainedPart
 ---@field summary? string "v0.lo = v1.hi (2.0) + v2.lo (3.0) = 5.0"
----@field steps wavesh.Step[] each with its `value` as text
+---@field steps wavesh.Step[] each with its `hex` and `value`
 
 ---@class wavesh.Explanation
 ---@field inst wavesh.Inst
@@ -14,6 +14,7 @@ local wavesh = require "wavesh"
 ---@field active boolean whether EXEC has the lane on
 ---@field parts wavesh.ExplainedPart[] packed halves, or the two of a dual-issue pair
 ---@field warnings string[]
+---@field notes string[] on a result that is approximate or assumed
 ---@field source_lanes? (integer|false)[] where values cross lanes: each lane's source, or false for none
 
 local SOURCE_LETTERS = { [0] = "a", "b", "c" }
@@ -28,6 +29,16 @@ local function value_text(step, target)
   if not of then return step.bits >> 1 == 0 and tostring(step.bits) or ("0x%x"):format(step.bits) end
   local result = { type = step.type, width = of.width * of.count, bits = step.bits }
   return results.typed(result, target) or wavesh.value.hex(step.bits, result.width)
+end
+
+---A result that has yet to be rounded has no bits in any register.
+---@param step wavesh.Step
+---@param following? wavesh.Step
+---@return string?
+local function hex_text(step, following)
+  local unrounded = following and following.stage == "finish" and following.type ~= step.type
+  local of = step.type and not unrounded and wavesh.value.type(step.type)
+  return of and wavesh.value.hex(step.bits, of.width * of.count) or nil
 end
 
 ---"-v1.hi (-2.0)": what was read, how it was modified, and what that came to. A literal is just its value.
@@ -101,15 +112,6 @@ local function source_lanes(wave, inst)
 end
 
 ---@param wave wavesh.Wave
----@return integer
-local function first_active_lane(wave)
-  for lane = 0, wave.lanes - 1 do
-    if wave:get "exec" >> lane & 1 == 1 then return lane end
-  end
-  return 0
-end
-
----@param wave wavesh.Wave
 ---@param inst wavesh.Inst
 ---@return boolean
 local function has_lanes(wave, inst)
@@ -127,22 +129,26 @@ end
 ---@param options? { lanes?: boolean } false leaves out `source_lanes`, which costs a trace of every lane
 ---@return wavesh.Explanation
 return function(wave, inst, lane, options)
-  inst, lane = common.instruction(wave, inst), lane or first_active_lane(wave)
-  local parts, by_number, warnings, said = {}, {}, {}, {}
+  inst, lane = common.instruction(wave, inst), lane or wavesh.registers.lanes_of(wave:get "exec")[1] or 0
+  local parts, by_number, warnings = {}, {}, {}
   for _, step in ipairs(wave:trace(inst, lane)) do
     if step.stage == "warn" then
-      local message = step.reason or step.subject
-      if not said[message] then warnings[#warnings + 1], said[message] = message, true end
+      wavesh.list.add_once(warnings, step.reason or step.subject)
     else
       if not by_number[step.part] then
         by_number[step.part] = { steps = {} }
         parts[#parts + 1] = by_number[step.part]
       end
-      step.value = value_text(step, wave.target)
       table.insert(by_number[step.part].steps, step)
     end
   end
-  for _, part in ipairs(parts) do part.summary = summarise(part.steps) end
+  for _, part in ipairs(parts) do
+    for index, step in ipairs(part.steps) do
+      step.hex, step.value = hex_text(step, part.steps[index + 1]), value_text(step, wave.target)
+      setmetatable(step, wavesh.json.without_bits)
+    end
+    part.summary = summarise(part.steps)
+  end
   return {
     inst = inst,
     lane = lane,
@@ -150,6 +156,7 @@ return function(wave, inst, lane, options)
     active = wave:get "exec" >> lane & 1 == 1,
     parts = parts,
     warnings = warnings,
+    notes = { wave:caveat(inst) },
     source_lanes = not (options and options.lanes == false or inst:matrix()) and source_lanes(wave, inst) or nil,
   }
 end

@@ -45,10 +45,6 @@ local function first_missing(inst, names)
   end
 end
 
----@param inst wavesh.Inst
----@return string[]
-function fields.names(inst) return wavesh.text.sorted_keys(inst.fields) end
-
 ---The shortest encoding of the instruction that has all these fields.
 ---@param inst wavesh.Inst
 ---@param names string[]
@@ -58,10 +54,9 @@ function fields.having(inst, names)
   for _, form in ipairs(fields.forms(inst)) do
     if not first_missing(form, names) then return form end
   end
-  local missing = first_missing(inst, names)
-  local nearest = wavesh.text.nearest(missing, fields.names(inst))
+  local missing, own = first_missing(inst, names), wavesh.text.sorted_keys(inst.fields)
   wavesh.fail(("%s has no field '%s'"):format(inst.format, missing),
-    nearest and ("did you mean %s?"):format(nearest) or "it has " .. wavesh.text.series(fields.names(inst), "and"))
+    wavesh.text.suggest(missing, own, "it has " .. wavesh.text.series(own, "and")))
 end
 
 ---Every value that differs from `value` only within `mask`, in rising order.

@@ -28,15 +28,6 @@ local function passes(opcode, options)
     and (not options.type or has_word(types, options.type) or has_word(types, options.type .. "x2"))
 end
 
----@param list string[]
----@param item string
-local function add_once(list, item)
-  for _, present in ipairs(list) do
-    if present == item then return end
-  end
-  list[#list + 1] = item
-end
-
 ---@param targets wavesh.Target|wavesh.Target[]
 ---@param pattern wavesh.Pattern|string PCRE2; as text, it ignores case
 ---@param options? wavesh.FindOptions
@@ -55,7 +46,7 @@ return function(targets, pattern, options)
           matches[opcode.id] = found
         end
         all[opcode.id] = found
-        add_once(found.names, opcode.mnemonic)
+        wavesh.list.add_once(found.names, opcode.mnemonic)
         if found.targets[1] ~= target.name then table.insert(found.targets, 1, target.name) end
       end
     end

@@ -9,14 +9,8 @@ local results = {}
 ---@field type string what the instruction takes it for
 ---@field width integer in bits
 ---@field bits wavesh.Bits
-
----@param uses { name: string }[]
----@return string[]
-function results.names(uses)
-  local names = {}
-  for index, use in ipairs(uses) do names[index] = use.name end
-  return names
-end
+---@field hex? string this and the next are left out of a sweep's rows, for speed
+---@field value? string the bits in their type
 
 ---Reads one point of what wave:evaluate returns.
 ---@param uses wavesh.Use[]
@@ -51,6 +45,22 @@ function results.typed(result, target)
   if count == 1 then return value.numbers_text(of.element, result.bits, target) end
   local name = ("%sx%d"):format(of.element, count)
   return value.type(name, target) and "(" .. value.numbers_text(name, result.bits, target) .. ")"
+end
+
+---What some code leaves in these registers, in one lane. The wave is not changed.
+---@param wave wavesh.Wave
+---@param code wavesh.Code
+---@param uses wavesh.Use[]
+---@param lane? integer
+---@return wavesh.Result[]
+function results.of(wave, code, uses, lane)
+  local packed = wave:evaluate(code, "", { outputs = wavesh.list.pluck(uses, "name"), lane = lane })
+  local list = results.unpack(uses, packed, 1)
+  for _, result in ipairs(list) do
+    result.hex, result.value = value.hex(result.bits, result.width), results.typed(result, wave.target)
+    setmetatable(result, wavesh.json.without_bits)
+  end
+  return list
 end
 
 ---A tuple whose registers are all alike is shown as one of them, and how many there are.

@@ -18,6 +18,7 @@ local MOST_SETTINGS = 1 << 22 -- of one encoding
 ---@field solutions wavesh.Solution[] shortest encoding first, then fewest changes
 ---@field tried integer legal encodings
 ---@field fields string[] those that were varied
+---@field notes string[] on a result that is approximate or assumed
 
 ---@class wavesh.SolveOptions
 ---@field fields? string[] vary only these
@@ -135,5 +136,5 @@ return function(wave, inst, wanted, options)
     if a.changed ~= b.changed then return a.changed < b.changed end
     return a.inst.text < b.inst.text
   end)
-  return { solutions = found, tried = tried, fields = wavesh.text.sorted_keys(varied) }
+  return { solutions = found, tried = tried, fields = wavesh.text.sorted_keys(varied), notes = { wave:caveat(inst) } }
 end

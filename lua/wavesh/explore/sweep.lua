@@ -20,6 +20,7 @@ local BATCH = 1024 -- points for one call into the emulator
 ---@field legal boolean
 ---@field results? wavesh.Result[] absent where it does not run
 ---@field problem? string why it is illegal, or does not run
+---@field note? string on a result that is approximate or assumed
 
 ---@class wavesh.Sweep
 ---@field axes wavesh.Axis[] in the order of the rows, slowest first; registers come last
@@ -67,13 +68,13 @@ function Sweep:variant_inst(chosen)
   return next(changes) and inst:edit(changes) or inst
 end
 
----Runs a variant on `count` points from `first`.
+---Runs a variant on some points.
 ---@private
 ---@param inst wavesh.Inst
 ---@param points table<string, any>[]
----@return { writes: wavesh.Use[], packed: string }
+---@return { writes: wavesh.Use[], packed: string, note?: string }
 function Sweep:run(inst, points)
-  local wave <close> = transplant(self.wave, inst)
+  local wave <close> = transplant.for_instruction(self.wave, inst)
   for _, axis in ipairs(self.variant_axes) do
     if axis.kind == "mode" then wave:set_mode(axis.name, points[1][axis.name]) end
   end
@@ -84,9 +85,12 @@ function Sweep:run(inst, points)
     end
   end
   local writes = wave:footprint(inst).writes
-  local options = { inputs = results.names(self.input_axes), outputs = results.names(writes) }
-  options.lane = self.lane % wave.lanes
-  return { writes = writes, packed = wave:evaluate(inst, table.concat(words), options) }
+  local packed = wave:evaluate(inst, table.concat(words), {
+    inputs = wavesh.list.pluck(self.input_axes, "name"),
+    outputs = wavesh.list.pluck(writes, "name"),
+    lane = self.lane % wave.lanes,
+  })
+  return { writes = writes, packed = packed, note = wave:caveat(inst) }
 end
 
 ---Rows from `first`, counted from 0, which all belong to one variant.
@@ -111,7 +115,7 @@ function Sweep:batch(first, count)
 
   local rows, position = {}, 1
   for index, point in ipairs(points) do
-    rows[index] = { values = point, inst = inst, legal = legal, problem = problem }
+    rows[index] = { values = point, inst = inst, legal = legal, problem = problem, note = ran and ran.note }
     if ran then rows[index].results, position = results.unpack(ran.writes, ran.packed, position) end
   end
   return rows
@@ -152,8 +156,8 @@ end
 return function(wave, inst, words, options)
   options = options or {}
   inst = common.instruction(wave, inst)
-  local sweep = { wave = wave:clone(), inst = inst, lane = options.lane or 0, count = 1, points = 1 }
-  wave:get("v0", sweep.lane) -- refuses a lane that the wave lacks
+  local lane = wave:check_lane(options.lane or 0)
+  local sweep = { wave = wave:clone(), inst = inst, lane = lane, count = 1, points = 1 }
   sweep.variant_axes, sweep.input_axes = {}, {}
 
   local context, seen = { wave = wave, inst = inst, all_bits = options.all_bits, seed = options.seed }, {}
@@ -167,7 +171,6 @@ return function(wave, inst, words, options)
     if axis.kind == "register" then sweep.points = sweep.points * axis.values.count end
     table.insert(axis.kind == "register" and sweep.input_axes or sweep.variant_axes, axis)
   end
-  sweep.axes = { table.unpack(sweep.variant_axes) }
-  table.move(sweep.input_axes, 1, #sweep.input_axes, #sweep.axes + 1, sweep.axes)
+  sweep.axes = wavesh.list.join(sweep.variant_axes, sweep.input_axes)
   return setmetatable(sweep, Sweep)
 end

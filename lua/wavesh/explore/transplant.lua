@@ -1,5 +1,7 @@
--- The state that an instruction starts from, on a wave of another target.
+-- Carrying a wave's state to a wave of another target. A wider wave repeats the lanes of a narrower one.
 local wavesh = require "wavesh"
+
+local transplant = {}
 
 ---@param from wavesh.Wave
 ---@param to wavesh.Wave
@@ -10,27 +12,44 @@ local function copy_mode(from, to)
   end
 end
 
----A wider wave repeats the lanes of a narrower one.
+---A lane mask is one register in wave32 and two in wave64.
 ---@param from wavesh.Wave
 ---@param to wavesh.Wave
----@param use wavesh.Use
+---@param name string as `to` has it
+local function copy_mask(from, to, name)
+  local mask = from:get((name:gsub("^s%[?(%d+).*", function(first)
+    return from.lanes == 64 and ("s[%d:%d]"):format(first, first + 1) or "s" .. first
+  end)))
+  if from.lanes < to.lanes then mask = mask << 32 | mask end
+  to:set(name, wavesh.value.extract(mask, 0, to.lanes))
+end
+
+---Does nothing unless both targets have the register.
+---@param from wavesh.Wave
+---@param to wavesh.Wave
+---@param use wavesh.Register
 local function copy_register(from, to, use)
-  if use.file == "mode" or not from.target:register(use.name) and use.type ~= "mask" then return end
-  if use.type == "mask" then
-    local name = use.name:gsub("^s%[?(%d+).*", function(first)
-      return from.lanes == 64 and ("s[%d:%d]"):format(first, first + 1) or "s" .. first
-    end)
-    local mask = from:get(name)
-    if from.lanes < to.lanes then mask = mask << 32 | mask end
-    return to:set(use.name, wavesh.value.extract(mask, 0, to.lanes))
-  end
+  if use.type == "mask" then return copy_mask(from, to, use.name) end
+  if use.file == "mode" or not (from.target:register(use.name) and to.target:register(use.name)) then return end
   for lane = 0, use.vector and to.lanes - 1 or 0 do to:set(use.name, from:get(use.name, lane % from.lanes), lane) end
 end
 
+---Copies every register but EXEC and MODE.
+---@param from wavesh.Wave
+---@param to wavesh.Wave a fresh one
+function transplant.registers(from, to)
+  local fresh <close> = from.target:wave()
+  for _, register in ipairs(wavesh.registers.changes(from, fresh)) do
+    register.type = register.name == "vcc" and "mask" or nil
+    if register.name ~= "exec" then copy_register(from, to, register) end
+  end
+end
+
+---The state that an instruction starts from: the float mode, and the registers that it names.
 ---@param wave wavesh.Wave
----@param inst wavesh.Inst for the other target
+---@param inst wavesh.Inst for any target
 ---@return wavesh.Wave copy
-return function(wave, inst)
+function transplant.for_instruction(wave, inst)
   if inst.target == wave.target then return wave:clone() end
   local copy = inst.target:wave()
   copy_mode(wave, copy)
@@ -39,3 +58,5 @@ return function(wave, inst)
   end
   return copy
 end
+
+return transplant

@@ -18,7 +18,6 @@ local values = {}
 local DEFAULT_RANDOM_COUNT = 16
 local MOST_EXHAUSTIVE_BITS = 32
 local SPELLINGS = "write a list (1,2.5,0x7f), a range (0..15, -1..1:0.25), edges, random:COUNT or all"
-local SPECIAL_NUMBERS = { inf = math.huge, ["-inf"] = -math.huge, nan = -(0 / 0) }
 
 ---@param list any[]
 ---@return wavesh.Values
@@ -47,10 +46,8 @@ end
 ---@param word string
 ---@return number number, boolean raw
 local function read_number(word)
-  local binary = word:match "^0[bB]([01]+)$"
-  local number = binary and tonumber(binary, 2) or tonumber(word) or SPECIAL_NUMBERS[word]
-  if not number then wavesh.fail(("'%s' is not a number"):format(word), SPELLINGS) end
-  return number, word:find "^0[xXbB]" ~= nil
+  local number = wavesh.value.parse(word) or wavesh.fail(("'%s' is not a number"):format(word), SPELLINGS)
+  return number, word:find "^0[xXbB]" ~= nil and math.type(number) == "integer"
 end
 
 ---@param slot wavesh.Slot

@@ -10,6 +10,6 @@ local function add(methods, names)
   end
 end
 
-add(wavesh.Wave, { "across", "diff", "equiv", "explain", "outcome", "solve", "sweep", "warnings" })
+add(wavesh.Wave, { "across", "caveat", "diff", "equiv", "explain", "outcome", "solve", "sweep", "warnings" })
 add(wavesh.Inst, { "edit", "flip", "retarget" })
 add(wavesh.Target, { "find", "info" })

@@ -4,12 +4,10 @@ local wavesh = require "wavesh"
 ---@param name string such as "round32"
 ---@return wavesh.ModeField
 function wavesh.Target:mode_field(name)
-  local names = {}
-  for index, field in ipairs(self:mode_fields()) do
-    if field.name == name:lower() then return field end
-    names[index] = field.name
-  end
-  wavesh.fail(("%s has no mode '%s'"):format(self.name, name), wavesh.text.suggest(name, names))
+  local fields = self:mode_fields()
+  local names = wavesh.list.pluck(fields, "name")
+  return fields[wavesh.list.find(names, name:lower())]
+    or wavesh.fail(("%s has no mode '%s'"):format(self.name, name), wavesh.text.suggest(name, names))
 end
 
 ---@return table<string, string> settings by field, such as { round32 = "nearest", ... }
