@@ -54,9 +54,10 @@ typedef struct wsh_use_list {
 
 typedef struct wsh_verdict {
     bool equal;
-    bool exhaustive;     // every value of the inputs was to be tried; otherwise edge and random ones
-    unsigned input_bits; // for one lane where lanes are independent, else for the whole wave
-    uint64_t tried;      // up to and including a counterexample
+    bool exhaustive;        // every value of the inputs was to be tried; otherwise edge and random ones
+    unsigned input_bits;    // for one lane where lanes are independent, else for the whole wave
+    bool reads_other_state; // such as memory, which was left as it is; the search is then not exhaustive
+    uint64_t tried;         // up to and including a counterexample
     wsh_use_list inputs, outputs;
     wsh_use_list uncompared; // written, but left out of the comparison
     // When not equal: a wave, which the caller frees, from which the two sides differ in `output` and `lane`.
@@ -66,7 +67,8 @@ typedef struct wsh_verdict {
 } wsh_verdict;
 
 // Tests whether two sequences give the same outputs. The inputs are the registers that either reads before
-// writing them. All lanes are on, and the old contents of destinations and of unread halves are random.
+// it has written all of their bits. All lanes are on, and the old contents of destinations and of unread
+// halves are random.
 WSH_API wsh_status wsh_wave_equiv(const wsh_wave *wave, wsh_inst_list a, wsh_inst_list b,
                                   const wsh_equiv_options *options, wsh_verdict *verdict, wsh_diag *diag);
 

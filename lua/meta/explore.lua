@@ -46,6 +46,7 @@ function Wave:evaluate(code, values, options) end
 ---@class wavesh.Verdict
 ---@field equal boolean
 ---@field exhaustive boolean every input was to be tried; otherwise edge and random ones
+---@field reads_other_state boolean such as memory, which was left as it is; the search is then not exhaustive
 ---@field input_bits integer
 ---@field tried integer
 ---@field inputs wavesh.Use[]

@@ -35,7 +35,7 @@ static void gather(state *all, const wsh_trial *trial, const wsh_use_list *list)
         all->scc |= use->reg.file == WSH_REG_SCC;
         all->mode |= use->reg.file == WSH_REG_MODE;
         const wsh_fp_format *format =
-            trial->problem->ignore_nan_payloads ? wsh_layout_of(use->type).format : NULL;
+            trial->problem->ignore_nan_payloads ? wsh_packing_of(use->type).format : NULL;
         slice_list *slices = wsh_reg_has_lanes(use->reg) ? &all->vectors : &all->scalars;
         for (unsigned i = 0; i < use->reg.dwords && wsh_reg_storage(trial->start, use->reg); i++) {
             slice *added = &slices->slices[slices->count++];

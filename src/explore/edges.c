@@ -4,7 +4,7 @@
 #include "isa/isa.h"
 #include "isa/operand.h"
 
-static const wsh_layout layouts[WSH_TYPE_COUNT] = {
+static const wsh_packing packings[WSH_TYPE_COUNT] = {
     [WSH_B16] = {16, 1, NULL},          [WSH_U16] = {16, 1, NULL},
     [WSH_I16] = {16, 1, NULL},          [WSH_U16X2] = {16, 2, NULL},
     [WSH_I16X2] = {16, 2, NULL},        [WSH_B64] = {64, 1, NULL},
@@ -16,10 +16,10 @@ static const wsh_layout layouts[WSH_TYPE_COUNT] = {
     [WSH_F64] = {64, 1, &wsh_fp_f64},
 };
 
-wsh_layout wsh_layout_of(const char *type) {
+wsh_packing wsh_packing_of(const char *type) {
     for (wsh_type known = 0; known < WSH_TYPE_COUNT; known++)
-        if (layouts[known].elements && strcmp(type, wsh_type_name(known)) == 0) return layouts[known];
-    return (wsh_layout){32, 1, NULL};
+        if (packings[known].elements && strcmp(type, wsh_type_name(known)) == 0) return packings[known];
+    return (wsh_packing){32, 1, NULL};
 }
 
 uint64_t wsh_infinity_bits(const wsh_fp_format *format) { return wsh_fp_largest(format) + 1; }
@@ -79,32 +79,32 @@ static void add_integers(value_set *set, unsigned width) {
 }
 
 size_t wsh_edge_values(const char *type, uint64_t values[WSH_MAX_EDGES]) {
-    wsh_layout layout = wsh_layout_of(type);
+    wsh_packing packing = wsh_packing_of(type);
     uint64_t singles[WSH_MAX_EDGES];
-    value_set set = {layout.elements == 1 ? values : singles, 0};
-    if (layout.format)
-        add_floats(&set, layout.format);
+    value_set set = {packing.elements == 1 ? values : singles, 0};
+    if (packing.format)
+        add_floats(&set, packing.format);
     else
-        add_integers(&set, layout.element_bits);
-    if (layout.elements == 1) return set.count;
+        add_integers(&set, packing.element_bits);
+    if (packing.elements == 1) return set.count;
 
     // All pairs would be too many. Each value stands beside itself, and beside one that is unlike it.
     for (size_t i = 0; i < set.count; i++) {
-        values[i] = singles[i] | singles[i] << layout.element_bits;
-        values[set.count + i] = singles[i] | singles[(i + 3) % set.count] << layout.element_bits;
+        values[i] = singles[i] | singles[i] << packing.element_bits;
+        values[set.count + i] = singles[i] | singles[(i + 3) % set.count] << packing.element_bits;
     }
     return 2 * set.count;
 }
 
-static uint64_t moderate_element(wsh_layout layout, uint64_t bits) {
-    const wsh_fp_format *format = layout.format;
+static uint64_t moderate_element(wsh_packing packing, uint64_t bits) {
+    const wsh_fp_format *format = packing.format;
     if (!format) return wsh_sign_extend(bits, 8);
     uint64_t exponent = format->bias - 3 + wsh_extract(bits, format->fraction_bits, 3);
     return wsh_deposit(bits, format->fraction_bits, format->exponent_bits, exponent);
 }
 
-uint64_t wsh_draw_value(wsh_layout layout, uint64_t bits, bool moderate) {
-    for (unsigned low = 0; moderate && low < 64; low += layout.element_bits)
-        bits = wsh_deposit(bits, low, layout.element_bits, moderate_element(layout, bits >> low));
-    return bits & wsh_ones(layout.element_bits * layout.elements);
+uint64_t wsh_draw_value(wsh_packing packing, uint64_t bits, bool moderate) {
+    for (unsigned low = 0; moderate && low < 64; low += packing.element_bits)
+        bits = wsh_deposit(bits, low, packing.element_bits, moderate_element(packing, bits >> low));
+    return bits & wsh_ones(packing.element_bits * packing.elements);
 }

@@ -59,21 +59,20 @@ static void set_random(const search *self, wsh_wave *start, uint64_t number) {
         for (unsigned lane = 0; lane < (variable->per_lane ? start->lanes : 1); lane++) {
             uint64_t choice = wsh_random_next(&random), bits = wsh_random_next(&random);
             uint64_t value = choice % 4 == 0 ? variable->edges[choice / 4 % variable->edge_count]
-                                             : wsh_draw_value(variable->layout, bits, choice % 4 == 1);
+                                             : wsh_draw_value(variable->packing, bits, choice % 4 == 1);
             wsh_variable_set(variable, start, lane, value);
         }
     }
 }
 
-// The registers whose old contents could show in a result, but for those that steer execution.
+// The registers whose old contents could show in a result.
 static size_t noisy_registers(const wsh_problem *problem, wsh_reg regs[2 * WSH_MAX_COMPARED]) {
     size_t count = 0;
     for (size_t i = 0; i < problem->variable_count + problem->written.count; i++) {
         wsh_reg reg = i < problem->variable_count ? problem->variables[i].use.reg
                                                   : problem->written.uses[i - problem->variable_count].reg;
         reg.part = WSH_REG_WHOLE;
-        if (wsh_reg_has_lanes(reg) || (reg.file == WSH_REG_SCALAR && reg.index < WSH_SLOT_M0))
-            regs[count++] = reg;
+        if (wsh_takes_noise(reg)) regs[count++] = reg;
     }
     return count;
 }
@@ -132,6 +131,13 @@ static void keep_if_different(wsh_trial *trial, wsh_wave *best) {
     wsh_wave_restore(kept ? best : trial->start, kept ? trial->start : best, NULL);
 }
 
+static void copy_variables(const wsh_problem *problem, wsh_wave *to, unsigned lane, const wsh_wave *from,
+                           unsigned from_lane) {
+    for (size_t i = 0; i < problem->variable_count; i++)
+        wsh_variable_set(&problem->variables[i], to, lane,
+                         wsh_variable_get(&problem->variables[i], from, from_lane));
+}
+
 // Makes the counterexample easy to read and paste: the same in all lanes, and zero where that will do.
 static void simplify(wsh_trial *trial, wsh_wave *best) {
     const wsh_problem *problem = trial->problem;
@@ -145,19 +151,15 @@ static void simplify(wsh_trial *trial, wsh_wave *best) {
             wsh_wave_get(best, regs[i], failing, words);
             if (wsh_reg_has_lanes(regs[i])) wsh_wave_set(start, regs[i], lane, words);
         }
-        for (const wsh_variable *each = problem->variables;
-             each < problem->variables + problem->variable_count; each++)
-            wsh_variable_set(each, start, lane, wsh_variable_get(each, best, failing));
+        copy_variables(problem, start, lane, best, failing);
     }
     keep_if_different(trial, best);
 
     for (size_t i = 0; i < count; i++) {
-        for (unsigned lane = 0; lane < start->lanes; lane++)
+        for (unsigned lane = 0; lane < start->lanes; lane++) {
             wsh_wave_set(start, regs[i], lane, (uint32_t[2]){0});
-        for (const wsh_variable *each = problem->variables;
-             each < problem->variables + problem->variable_count; each++)
-            for (unsigned lane = 0; lane < start->lanes; lane++)
-                wsh_variable_set(each, start, lane, wsh_variable_get(each, best, lane));
+            copy_variables(problem, start, lane, best, lane);
+        }
         keep_if_different(trial, best);
     }
 }
@@ -166,7 +168,10 @@ static wsh_status describe_failure(const search *self, wsh_trial *trial, wsh_ver
                                    wsh_diag *diag) {
     uint64_t number = self->first_failure;
     set_noise(self, trial->start, number / CHUNK);
-    if (try_input(self, trial, number) == WSH_FAULTED) return wsh_pass_on(diag, trial->fault);
+    wsh_outcome outcome = try_input(self, trial, number);
+    if (outcome == WSH_FAULTED) return wsh_pass_on(diag, trial->fault);
+    if (outcome == WSH_SAME)
+        return wsh_fail(diag, WSH_NO_SPAN, "the sides differ in one run but not in the next");
     verdict->tried += number + trial->lane % self->stride + 1;
     verdict->counterexample = wsh_wave_clone(trial->start, diag);
     if (!verdict->counterexample) return WSH_NO_MEMORY;
@@ -204,11 +209,13 @@ static wsh_status decide(search *self, wsh_verdict *verdict, wsh_diag *diag) {
         verdict->inputs.uses[verdict->inputs.count++] = variable->use;
         verdict->input_bits += variable->bits * (variable->per_lane ? self->wave->lanes / self->stride : 1);
     }
-    verdict->exhaustive =
-        verdict->input_bits <= MOST_EXHAUSTIVE_BITS && (!has_lanes || problem->lanes_independent);
+    verdict->reads_other_state = problem->sides[0]->reads_other_state || problem->sides[1]->reads_other_state;
+    verdict->exhaustive = verdict->input_bits <= MOST_EXHAUSTIVE_BITS && !verdict->reads_other_state &&
+                          (!has_lanes || problem->lanes_independent);
 
     // A run that tries one input costs as much as one that tries a wave's worth.
-    unsigned cost = has_lanes ? self->wave->lanes / self->stride : 1;
+    bool is_cheap = self->stride > 1 || (!has_lanes && !verdict->reads_other_state);
+    unsigned cost = is_cheap ? 1 : self->wave->lanes;
     uint64_t lane_edges = WSH_MIN(product(self, edge_count, true), MOST_EDGE_POINTS);
     uint64_t edges = WSH_MIN(lane_edges * product(self, edge_count, false), MOST_EDGE_POINTS / cost);
     WSH_TRY(run_phase(self, EDGES, edges, verdict, diag));

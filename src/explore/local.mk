@@ -5,6 +5,7 @@ core_sources += \
   src/explore/evaluate.c \
   src/explore/problem.c src/explore/problem.h \
   src/explore/sequence.c src/explore/sequence.h \
-  src/explore/trial.c src/explore/trial.h
+  src/explore/trial.c src/explore/trial.h \
+  src/explore/usage.c src/explore/usage.h
 lane_sources += src/explore/count_up.c
 binding_sources += src/lua/workers.c src/lua/workers.h

@@ -2,61 +2,20 @@
 #include "explore/problem.h"
 
 #include "emu/families.h"
+#include "explore/usage.h"
 
 #include <stdlib.h>
 
-enum { LOW_HALF = 1, HIGH_HALF = 2, BOTH_HALVES = 3, LARGEST_FILE = 1024 };
-
-// A set of half registers.
-typedef struct reg_set {
-    uint8_t halves[WSH_REG_MODE + 1][LARGEST_FILE];
-} reg_set;
-
-static unsigned halves_of(wsh_reg reg) {
-    return reg.part == WSH_REG_WHOLE ? BOTH_HALVES : reg.part == WSH_REG_LOW ? LOW_HALF : HIGH_HALF;
-}
-
-static void include(reg_set *set, wsh_reg reg) {
-    for (unsigned i = 0; i < reg.dwords; i++) set->halves[reg.file][reg.index + i] |= halves_of(reg);
-}
-
-static bool overlaps(const reg_set *set, wsh_reg reg) {
-    for (unsigned i = 0; i < reg.dwords; i++)
-        if (set->halves[reg.file][reg.index + i] & halves_of(reg)) return true;
-    return false;
-}
-
-static wsh_reg dword_of(wsh_reg reg, unsigned i) { return (wsh_reg){reg.file, reg.part, reg.index + i, 1}; }
-
-static bool is_mask(wsh_use use) { return wsh_layout_of(use.type).element_bits == 1; }
-
-static bool is_exec(wsh_use use) {
-    return is_mask(use) && use.reg.file == WSH_REG_SCALAR && use.reg.index == WSH_SLOT_EXEC;
-}
-
-// The half of a register that the op's operands in these roles use, when that is all they use of it.
-static wsh_use narrowed(const wsh_op *op, wsh_use use, wsh_role first, wsh_role last) {
-    bool selects_by_field = wsh_inst_has_field(&op->inst, WSH_FIELD_op_sel_hi) ||
-                            wsh_inst_has_field(&op->inst, WSH_FIELD_src0_sel);
-    unsigned halves = 0;
-    for (const wsh_operand *operand = op->operands + first; operand <= op->operands + last; operand++) {
-        wsh_reg reg = wsh_operand_reg(*operand);
-        if (!reg.dwords || reg.file != use.reg.file || reg.index != use.reg.index) continue;
-        wsh_layout layout = wsh_layout_of(wsh_type_name(operand->type));
-        bool is_half = layout.element_bits * layout.elements == 16 && !selects_by_field;
-        halves |= !is_half ? BOTH_HALVES : operand->high ? HIGH_HALF : LOW_HALF;
-    }
-    if (halves == LOW_HALF || halves == HIGH_HALF)
-        use.reg.part = halves == LOW_HALF ? WSH_REG_LOW : WSH_REG_HIGH;
-    return use;
-}
-
 typedef struct analysis {
     wsh_problem *problem;
+    const wsh_wave *wave;
     wsh_use_list inputs;
-    reg_set read, written[2], listed;
-    bool too_many;
+    wsh_reg_set in_inputs, in_written; // what those lists cover
+    wsh_reg_set written[2];            // by each side, in whole or in part
+    bool exec_is_input, too_many;
 } analysis;
+
+static wsh_reg dword_of(wsh_reg reg, unsigned i) { return (wsh_reg){reg.file, reg.part, reg.index + i, 1}; }
 
 static void add_use(analysis *found, wsh_use_list *list, wsh_use use) {
     if (list->count == WSH_MAX_COMPARED)
@@ -65,73 +24,113 @@ static void add_use(analysis *found, wsh_use_list *list, wsh_use use) {
         list->uses[list->count++] = use;
 }
 
+static void add_whole_input(analysis *found, wsh_use use) {
+    add_use(found, &found->inputs, use);
+    wsh_reg_set_add(&found->in_inputs, use.reg);
+}
+
+static bool is_one_value(wsh_use use) {
+    wsh_packing packing = wsh_packing_of(use.type);
+    bool fills_pair = wsh_is_mask(use) || packing.element_bits * packing.elements == 64;
+    return use.reg.dwords == 1 || (use.reg.dwords == 2 && fills_pair);
+}
+
 // Adds what is new of a register that is read: all of it under its own type if possible, else plain pieces.
-static void add_input(analysis *found, const reg_set *written, wsh_use use) {
-    if (use.reg.dwords <= 2 && !overlaps(&found->read, use.reg) && !overlaps(written, use.reg)) {
-        wsh_layout layout = wsh_layout_of(use.type);
-        if (use.reg.dwords == 1 || is_mask(use) || layout.element_bits * layout.elements == 64) {
-            add_use(found, &found->inputs, use);
-            include(&found->read, use.reg);
-            return;
-        }
+static void add_input(analysis *found, const wsh_reg_set *replaced, wsh_use use) {
+    bool is_new = !wsh_reg_set_meets(&found->in_inputs, use.reg) && !wsh_reg_set_meets(replaced, use.reg);
+    if (is_new && is_one_value(use)) {
+        add_whole_input(found, use);
+        return;
     }
     for (unsigned i = 0; i < use.reg.dwords; i++) {
         wsh_reg piece = dword_of(use.reg, i);
         unsigned known =
-            found->read.halves[piece.file][piece.index] | written->halves[piece.file][piece.index];
-        unsigned fresh = halves_of(piece) & ~known;
-        if (!fresh) continue;
-        piece.part = fresh == BOTH_HALVES ? WSH_REG_WHOLE : fresh == LOW_HALF ? WSH_REG_LOW : WSH_REG_HIGH;
-        add_use(found, &found->inputs,
-                (wsh_use){piece, wsh_type_name(fresh == BOTH_HALVES ? WSH_B32 : WSH_B16)});
-        include(&found->read, piece);
+            found->in_inputs.halves[piece.file][piece.index] | replaced->halves[piece.file][piece.index];
+        unsigned fresh = wsh_halves_of(piece) & ~known;
+        piece.part = wsh_part_for(fresh);
+        if (fresh)
+            add_whole_input(found,
+                            (wsh_use){piece, wsh_type_name(piece.part == WSH_REG_WHOLE ? WSH_B32 : WSH_B16)});
     }
 }
 
 // Lists a written register once, under the type of its last writer.
 static void add_written(analysis *found, wsh_use use) {
-    if (use.reg.dwords <= 2 && !overlaps(&found->listed, use.reg)) {
+    if (use.reg.dwords <= 2 && !wsh_reg_set_meets(&found->in_written, use.reg)) {
         add_use(found, &found->problem->written, use);
     } else {
         for (unsigned i = 0; i < use.reg.dwords; i++)
-            if (!overlaps(&found->listed, dword_of(use.reg, i)))
+            if (!wsh_reg_set_meets(&found->in_written, dword_of(use.reg, i)))
                 add_use(found, &found->problem->written,
                         (wsh_use){dword_of(use.reg, i), wsh_type_name(WSH_B32)});
     }
-    include(&found->listed, use.reg);
+    wsh_reg_set_add(&found->in_written, use.reg);
 }
 
-static void analyse_side(analysis *found, unsigned side) {
+// All lanes are on, unless something takes EXEC for a number. The mode is the wave's.
+static bool is_given(wsh_use read) {
+    return read.reg.file == WSH_REG_MODE || (wsh_is_exec(read.reg) && wsh_is_mask(read));
+}
+
+static bool reads_exec_as_number(const wsh_sequence *sequence) {
+    for (size_t at = 0; at < sequence->count; at++)
+        for (unsigned i = 0; i < sequence->footprints[at].read_count; i++) {
+            wsh_use read = wsh_use_by(sequence->ops[at], sequence->footprints[at].reads[i]);
+            if (wsh_is_exec(read.reg) && !is_given(read)) return true;
+        }
+    return false;
+}
+
+// Returns false when memory is short.
+static bool analyse_side(analysis *found, unsigned side) {
     const wsh_sequence *sequence = found->problem->sides[side];
+    wsh_reg_set replaced = {0};
+    bool lanes_may_be_off = found->exec_is_input;
     for (size_t at = 0; at < sequence->count; at++) {
-        const wsh_op *op = sequence->ops[at];
         const wsh_footprint *footprint = &sequence->footprints[at];
-        for (const wsh_use *read = footprint->reads; read < footprint->reads + footprint->read_count; read++)
-            if (!is_exec(*read) && read->reg.file != WSH_REG_MODE)
-                add_input(found, &found->written[side], narrowed(op, *read, WSH_SRC0, WSH_ROLE_COUNT - 1));
-        for (unsigned i = 0; i < footprint->write_count; i++)
-            include(&found->written[side], narrowed(op, footprint->writes[i], WSH_DST, WSH_DST2).reg);
+        for (unsigned i = 0; i < footprint->read_count; i++) {
+            wsh_use read = wsh_read_by(sequence->ops[at], footprint->reads[i]);
+            if (!is_given(read)) add_input(found, &replaced, read);
+        }
+        if (!wsh_add_replaced(&replaced, sequence, at, found->wave, lanes_may_be_off)) return false;
+        for (unsigned i = 0; i < footprint->write_count; i++) {
+            wsh_reg_set_add(&found->written[side], footprint->writes[i].reg);
+            lanes_may_be_off |= wsh_is_exec(footprint->writes[i].reg);
+        }
     }
     for (size_t at = sequence->count; at-- > 0;)
         for (unsigned i = 0; i < sequence->footprints[at].write_count; i++)
             add_written(found, sequence->footprints[at].writes[i]);
+    return true;
 }
 
-static void note_uses(const wsh_use *uses, unsigned count, reg_set *masks, reg_set *numbers) {
-    for (unsigned i = 0; i < count; i++) include(is_mask(uses[i]) ? masks : numbers, uses[i].reg);
+static void note_uses(const wsh_op *op, const wsh_use *uses, unsigned count, wsh_reg_set *masks,
+                      wsh_reg_set *numbers) {
+    for (unsigned i = 0; i < count; i++)
+        wsh_reg_set_add(wsh_is_mask(wsh_use_by(op, uses[i])) ? masks : numbers, uses[i].reg);
+}
+
+// A constant as a mask treats one lane unlike another.
+static bool treats_lanes_alike(const wsh_op *op) {
+    for (wsh_role role = WSH_SRC0; role < WSH_ROLE_COUNT; role++) {
+        const wsh_operand *operand = &op->operands[role];
+        if (operand->type == WSH_MASK && operand->kind != WSH_SCALAR && operand->kind != WSH_ABSENT)
+            return false;
+    }
+    return op->implicit & WSH_LANEWISE;
 }
 
 // Lanes meet in an op that is not lane-wise, and in a mask that something reads or writes as a number.
 static bool lanes_are_independent(const wsh_problem *problem) {
-    reg_set masks = {0}, numbers = {0};
+    wsh_reg_set masks = {0}, numbers = {0};
     for (unsigned side = 0; side < 2; side++) {
         const wsh_sequence *sequence = problem->sides[side];
         for (size_t at = 0; at < sequence->count; at++) {
+            const wsh_op *op = sequence->ops[at];
             const wsh_footprint *footprint = &sequence->footprints[at];
-            bool is_scalar = sequence->ops[at]->family == &wsh_salu_family;
-            if (!is_scalar && !(sequence->ops[at]->implicit & WSH_LANEWISE)) return false;
-            note_uses(footprint->reads, footprint->read_count, is_scalar ? &numbers : &masks, &numbers);
-            note_uses(footprint->writes, footprint->write_count, is_scalar ? &numbers : &masks, &numbers);
+            if (op->family != &wsh_salu_family && !treats_lanes_alike(op)) return false;
+            note_uses(op, footprint->reads, footprint->read_count, &masks, &numbers);
+            note_uses(op, footprint->writes, footprint->write_count, &masks, &numbers);
         }
     }
     for (unsigned slot = 0; slot < WSH_SLOT_NULL; slot++)
@@ -140,80 +139,98 @@ static bool lanes_are_independent(const wsh_problem *problem) {
 }
 
 static wsh_variable make_variable(wsh_use use) {
-    wsh_variable variable = {.use = use, .layout = wsh_layout_of(use.type)};
-    variable.per_lane = wsh_reg_has_lanes(use.reg) || is_mask(use);
-    variable.bits = is_mask(use) || use.reg.file == WSH_REG_SCC ? 1
-                    : use.reg.part == WSH_REG_WHOLE             ? 32 * use.reg.dwords
-                                                                : 16;
+    wsh_variable variable = {.use = use, .packing = wsh_packing_of(use.type)};
+    variable.per_lane = wsh_reg_has_lanes(use.reg) || wsh_is_mask(use);
+    variable.bits = wsh_is_mask(use) || use.reg.file == WSH_REG_SCC ? 1
+                    : use.reg.part == WSH_REG_WHOLE                 ? 32 * use.reg.dwords
+                                                                    : 16;
     // A 16-bit operand that may be either half of its register takes its values in both.
-    if (variable.bits == 32 && variable.layout.element_bits == 16) variable.layout.elements = 2;
-    bool doubled = variable.layout.elements > wsh_layout_of(use.type).elements;
+    if (variable.bits == 32 && variable.packing.element_bits == 16) variable.packing.elements = 2;
+    bool doubled = variable.packing.elements > wsh_packing_of(use.type).elements;
     variable.edge_count =
         wsh_edge_values(variable.bits == 1 ? wsh_type_name(WSH_MASK) : use.type, variable.edges);
     for (size_t i = 0; doubled && i < variable.edge_count; i++) variable.edges[i] |= variable.edges[i] << 16;
     return variable;
 }
 
-static unsigned rank(wsh_use use) {
-    return wsh_reg_has_lanes(use.reg) ? 0 : is_mask(use) ? 1 : use.reg.file == WSH_REG_SCALAR ? 2 : 3;
+typedef enum rank { VECTOR, MASK, SCALAR, FLAG, RANK_COUNT } rank;
+
+static rank rank_of(wsh_use use) {
+    if (wsh_reg_has_lanes(use.reg)) return VECTOR;
+    return wsh_is_mask(use) ? MASK : use.reg.file == WSH_REG_SCALAR ? SCALAR : FLAG;
 }
 
 static void make_variables(wsh_problem *problem, const wsh_use_list *inputs) {
-    for (unsigned wanted = 0; wanted <= 3; wanted++)
+    for (rank wanted = VECTOR; wanted < RANK_COUNT; wanted++)
         for (size_t i = 0; i < inputs->count; i++)
-            if (rank(inputs->uses[i]) == wanted)
+            if (rank_of(inputs->uses[i]) == wanted)
                 problem->variables[problem->variable_count++] = make_variable(inputs->uses[i]);
 }
 
+static bool is_written_by_both(const analysis *found, wsh_reg reg) {
+    return wsh_reg_set_meets(&found->written[0], reg) && wsh_reg_set_meets(&found->written[1], reg);
+}
+
+// Compares what is chosen of a written register, and no more.
+static void choose_part(analysis *found, const wsh_reg_set *chosen, wsh_use use) {
+    const uint8_t *halves = &chosen->halves[use.reg.file][use.reg.index];
+    if (use.reg.dwords == 2 && (halves[0] != halves[1] || wsh_part_for(halves[0]) != WSH_REG_WHOLE)) {
+        for (unsigned i = 0; i < 2; i++)
+            choose_part(found, chosen, (wsh_use){dword_of(use.reg, i), wsh_type_name(WSH_B32)});
+        return;
+    }
+    use.reg.part = wsh_part_for(halves[0]);
+    add_use(found, halves[0] ? &found->problem->outputs : &found->problem->uncompared, use);
+
+    // A side that does not write it leaves its old value, which must vary in one way or another.
+    bool is_fixed = !wsh_takes_noise(use.reg) && !wsh_is_exec(use.reg) && use.reg.file != WSH_REG_MODE;
+    if (halves[0] && is_fixed && !is_written_by_both(found, use.reg))
+        add_input(found, &found->in_inputs, use);
+}
+
 static wsh_status choose_outputs(analysis *found, wsh_reg_list asked, wsh_diag *diag) {
-    wsh_problem *problem = found->problem;
-    reg_set chosen = {0};
+    const wsh_use_list *written = &found->problem->written;
+    wsh_reg_set chosen = {0};
     for (size_t i = 0; i < asked.count; i++) {
-        if (!overlaps(&found->listed, asked.regs[i])) {
+        if (!wsh_reg_set_meets(&found->in_written, asked.regs[i])) {
             char name[WSH_MAX_REG_NAME];
-            wsh_reg_name(problem->sides[0]->ops[0]->inst.target, asked.regs[i], name);
+            wsh_reg_name(found->wave->target, asked.regs[i], name);
             return wsh_fail(diag, WSH_NO_SPAN, "neither side writes %s", name);
         }
-        include(&chosen, asked.regs[i]);
+        wsh_reg_set_add(&chosen, asked.regs[i]);
     }
-    for (size_t i = 0; i < problem->written.count; i++) {
-        wsh_use use = problem->written.uses[i];
-        bool by_both = overlaps(&found->written[0], use.reg) && overlaps(&found->written[1], use.reg);
-        bool compared = asked.count ? overlaps(&chosen, use.reg) : by_both;
-        unsigned halves = chosen.halves[use.reg.file][use.reg.index];
-        if (use.reg.dwords == 1 && (halves == LOW_HALF || halves == HIGH_HALF))
-            use.reg.part = halves == LOW_HALF ? WSH_REG_LOW : WSH_REG_HIGH;
-        add_use(found, compared ? &problem->outputs : &problem->uncompared, use);
-    }
-    if (problem->outputs.count) return WSH_OK;
+    for (size_t i = 0; i < written->count && !asked.count; i++)
+        if (is_written_by_both(found, written->uses[i].reg)) wsh_reg_set_add(&chosen, written->uses[i].reg);
+    for (size_t i = 0; i < written->count; i++) choose_part(found, &chosen, written->uses[i]);
+    if (found->problem->outputs.count) return WSH_OK;
     wsh_status status = wsh_fail(diag, WSH_NO_SPAN, "the two sides write no register in common");
     wsh_note(diag, "give them the same destination");
     return status;
 }
 
-static wsh_status analyse(analysis *found, const wsh_wave *wave, const wsh_inst_list sides[2],
-                          wsh_reg_list asked, wsh_diag *diag) {
+static wsh_status analyse(analysis *found, const wsh_inst_list sides[2], wsh_reg_list asked, wsh_diag *diag) {
     wsh_problem *problem = found->problem;
     for (unsigned side = 0; side < 2; side++) {
         if (!sides[side].count)
             return wsh_fail(diag, WSH_NO_SPAN, "each side needs at least one instruction");
-        problem->sides[side] = wsh_sequence_new(wave, sides[side], diag);
+        problem->sides[side] = wsh_sequence_new(found->wave, sides[side], diag);
         if (!problem->sides[side]) return WSH_BAD_INPUT;
-        analyse_side(found, side);
+        found->exec_is_input |= reads_exec_as_number(problem->sides[side]);
     }
+    if (!analyse_side(found, 0) || !analyse_side(found, 1)) return wsh_no_memory(diag);
+    WSH_TRY(choose_outputs(found, asked, diag));
     if (found->too_many)
         return wsh_fail_as(diag, WSH_LIMIT, "at most %d inputs and as many outputs can be compared",
                            WSH_MAX_COMPARED);
     make_variables(problem, &found->inputs);
     problem->lanes_independent = lanes_are_independent(problem);
-    return choose_outputs(found, asked, diag);
+    return WSH_OK;
 }
 
 wsh_problem *wsh_problem_new(const wsh_wave *wave, const wsh_inst_list sides[2],
                              const wsh_equiv_options *options, wsh_diag *diag) {
-    analysis found = {.problem = calloc(1, sizeof(wsh_problem))};
-    wsh_status status =
-        found.problem ? analyse(&found, wave, sides, options->outputs, diag) : wsh_no_memory(diag);
+    analysis found = {.problem = calloc(1, sizeof(wsh_problem)), .wave = wave};
+    wsh_status status = found.problem ? analyse(&found, sides, options->outputs, diag) : wsh_no_memory(diag);
     if (status != WSH_OK) {
         wsh_problem_free(found.problem);
         return NULL;
@@ -239,7 +256,5 @@ void wsh_variable_set(const wsh_variable *variable, wsh_wave *wave, unsigned lan
 
 uint64_t wsh_variable_get(const wsh_variable *variable, const wsh_wave *wave, unsigned lane) {
     if (is_lane_bit(variable)) return wsh_get_mask(wave, variable->use.reg.index) >> lane & 1;
-    uint32_t words[2] = {0};
-    wsh_wave_get(wave, variable->use.reg, lane, words);
-    return words[0] | (uint64_t)words[1] << 32;
+    return wsh_reg_value(wave, variable->use.reg, lane);
 }

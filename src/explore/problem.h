@@ -8,7 +8,7 @@
 // An input of at most 64 bits. No two overlap.
 typedef struct wsh_variable {
     wsh_use use;
-    wsh_layout layout;
+    wsh_packing packing;
     unsigned bits;
     bool per_lane; // a vector register, or a mask with a bit for each lane
     size_t edge_count;
@@ -29,6 +29,11 @@ typedef struct wsh_problem {
 wsh_problem *wsh_problem_new(const wsh_wave *wave, const wsh_inst_list sides[2],
                              const wsh_equiv_options *options, wsh_diag *diag);
 void wsh_problem_free(wsh_problem *problem);
+
+// Whether a register starts a trial with random contents. Those that steer execution do not.
+WSH_INLINE bool wsh_takes_noise(wsh_reg reg) {
+    return wsh_reg_has_lanes(reg) || (reg.file == WSH_REG_SCALAR && reg.index < WSH_SLOT_M0);
+}
 
 void wsh_variable_set(const wsh_variable *variable, wsh_wave *wave, unsigned lane, uint64_t value);
 uint64_t wsh_variable_get(const wsh_variable *variable, const wsh_wave *wave, unsigned lane);

@@ -1,6 +1,7 @@
 #include "explore/sequence.h"
 
 #include "emu/families.h"
+#include "emu/memory/access.h"
 
 #include <stdlib.h>
 
@@ -14,19 +15,51 @@ bool wsh_sequence_resumes(const wsh_sequence *sequence, size_t index, wsh_wave *
         return false;
     }
     bool is_last = index + 1 == sequence->count;
-    if (is_last || memcmp(&wave->context, &sequence->ops[index + 1]->context, sizeof wave->context) == 0)
-        return true;
+    if (is_last || wsh_same_context(&wave->context, &sequence->ops[index + 1]->context)) return true;
     (void)wsh_fail(&wave->fault, WSH_NO_SPAN, "%s makes the mode depend on the inputs", mnemonic);
     wsh_note(&wave->fault, "set it from a constant, or before the search");
     return false;
 }
 
-// Memory is not put back between runs, and global memory is the user's own.
-static bool stores(const wsh_op *op) {
-    wsh_opcode_id id = op->inst.opcode->id;
-    bool only_moves_lanes = id == WSH_OP_ds_permute_b32 || id == WSH_OP_ds_bpermute_b32;
-    return op->family == &wsh_memory_family && op->operands[WSH_DATA0].kind != WSH_ABSENT &&
-           !only_moves_lanes;
+// What an op does that its footprint does not tell.
+typedef enum reach { REGISTERS_ONLY, READS_STATE, CHANGES_STATE, CHANGES_MEMORY } reach;
+
+static reach memory_reach(wsh_action action) {
+    switch (action) {
+    case WSH_DO_SWIZZLE:
+    case WSH_DO_PERMUTE:
+    case WSH_DO_PERMUTE_BACK:
+    case WSH_DO_PERMUTE_BACK_ALL:
+    case WSH_DO_FENCE:
+    case WSH_DO_HINT: return REGISTERS_ONLY;
+    case WSH_DO_LOAD_BLOCK: return CHANGES_STATE; // M0 picks its registers
+    case WSH_DO_STORE:
+    case WSH_DO_STORE_FORMAT:
+    case WSH_DO_STORE_BLOCK:
+    case WSH_DO_STORE_FROM_LDS:
+    case WSH_DO_LOAD_TO_LDS:
+    case WSH_DO_ATOMIC:
+    case WSH_DO_ATOMIC_FROM_LDS:
+    case WSH_DO_EXCHANGE_PAIR:
+    case WSH_DO_COUNT_LANES: return CHANGES_MEMORY;
+    default: return READS_STATE;
+    }
+}
+
+static reach reach_of(const wsh_op *op) {
+    if (op->basis == WSH_BASIS_NONE) return REGISTERS_ONLY;
+    if (op->family == &wsh_memory_family) return memory_reach(wsh_as_memory_op(op)->action);
+    bool is_indexed = op->implicit & WSH_READS_M0 || wsh_indexes_vgprs(op->inst.target, op->context.mode);
+    if (is_indexed) return CHANGES_STATE;
+    switch (op->inst.opcode->id) {
+    case WSH_OP_s_setreg_b32:
+    case WSH_OP_s_setreg_imm32_b32: return op->implicit & WSH_WRITES_MODE ? REGISTERS_ONLY : CHANGES_STATE;
+    case WSH_OP_s_getreg_b32:
+    case WSH_OP_s_get_pc_i64:
+    case WSH_OP_s_swap_pc_i64:
+    case WSH_OP_s_call_i64: return READS_STATE;
+    default: return op->implicit & WSH_READS_STEPS ? READS_STATE : REGISTERS_ONLY;
+    }
 }
 
 // Each op is prepared for the mode that those before it leave, so the ones that set it are run.
@@ -34,7 +67,10 @@ static wsh_status append(wsh_sequence *sequence, wsh_wave *scout, const wsh_inst
     size_t index = sequence->count;
     WSH_TRY(wsh_op_for(scout, inst, &sequence->ops[index], diag));
     const wsh_op *op = sequence->ops[sequence->count++];
-    if (stores(op))
+    reach beyond = reach_of(op);
+    sequence->reads_other_state |= beyond != REGISTERS_ONLY;
+    sequence->writes_other_state |= beyond == CHANGES_STATE;
+    if (beyond == CHANGES_MEMORY) // global memory is the user's own, and is not put back between runs
         return wsh_fail(diag, WSH_NO_SPAN,
                         "%s writes memory, so it cannot be run again and again from one state",
                         wsh_inst_mnemonic(inst));
@@ -54,7 +90,10 @@ static wsh_status append_all(wsh_sequence *sequence, wsh_wave *scout, wsh_inst_l
 
 wsh_sequence *wsh_sequence_new(const wsh_wave *wave, wsh_inst_list code, wsh_diag *diag) {
     wsh_sequence *sequence = malloc(sizeof *sequence);
-    if (sequence) sequence->count = 0;
+    if (sequence) { // the arrays are large, and are filled as they are used
+        sequence->count = 0;
+        sequence->reads_other_state = sequence->writes_other_state = false;
+    }
     wsh_wave *scout = wsh_wave_clone(wave, diag);
     wsh_status status = sequence && scout ? append_all(sequence, scout, code, diag) : wsh_no_memory(diag);
     wsh_wave_free(scout);
@@ -76,4 +115,10 @@ void wsh_copy_reg(wsh_wave *wave, wsh_wave *from, wsh_reg reg) {
         wave->context = from->context;
     else
         memcpy(wsh_reg_storage(wave, reg), wsh_reg_storage(from, reg), words * sizeof(uint32_t));
+}
+
+uint64_t wsh_reg_value(const wsh_wave *wave, wsh_reg reg, unsigned lane) {
+    uint32_t words[2] = {0};
+    wsh_wave_get(wave, reg, lane, words);
+    return words[0] | (uint64_t)words[1] << 32;
 }

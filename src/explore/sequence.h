@@ -10,6 +10,9 @@ typedef struct wsh_sequence {
     size_t count;
     wsh_op *ops[WSH_MAX_SEQUENCE];
     wsh_footprint footprints[WSH_MAX_SEQUENCE];
+    // What the footprints do not tell.
+    bool reads_other_state;  // memory, a hardware register, its own address, or a register that M0 picks
+    bool writes_other_state; // so only a whole copy of the wave undoes it
 } wsh_sequence;
 
 // Prepares the code for waves that start as `wave` does. Returns null on failure.
@@ -36,5 +39,8 @@ WSH_INLINE uint32_t *wsh_reg_storage(wsh_wave *wave, wsh_reg reg) {
 
 // Gives `wave` the register, in all lanes, as `from` has it.
 void wsh_copy_reg(wsh_wave *wave, wsh_wave *from, wsh_reg reg);
+
+// One lane's value of a register of at most 64 bits.
+uint64_t wsh_reg_value(const wsh_wave *wave, wsh_reg reg, unsigned lane);
 
 #endif

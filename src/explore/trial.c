@@ -14,12 +14,6 @@ void wsh_trial_release(wsh_trial *trial) {
     wsh_wave_free(trial->waves[1]);
 }
 
-static uint64_t value_in(const wsh_wave *wave, wsh_reg reg, unsigned lane) {
-    uint32_t words[2] = {0};
-    wsh_wave_get(wave, reg, lane, words);
-    return words[0] | (uint64_t)words[1] << 32;
-}
-
 static bool differ_only_in_nans(const wsh_fp_format *format, uint64_t a, uint64_t b) {
     unsigned width = wsh_fp_width(format);
     for (unsigned low = 0; low < 64; low += width) {
@@ -42,13 +36,14 @@ static bool output_differs(wsh_trial *trial, wsh_use output) {
     if (same_bits(trial, output.reg)) return false;
     unsigned lanes = wsh_reg_has_lanes(output.reg) ? trial->start->lanes : 1;
     for (unsigned lane = 0; lane < lanes; lane++) {
-        uint64_t a = value_in(trial->waves[0], output.reg, lane),
-                 b = value_in(trial->waves[1], output.reg, lane);
+        uint64_t a = wsh_reg_value(trial->waves[0], output.reg, lane);
+        uint64_t b = wsh_reg_value(trial->waves[1], output.reg, lane);
         if (a == b) continue;
-        wsh_layout layout = wsh_layout_of(output.type);
-        if (trial->problem->ignore_nan_payloads && layout.format && differ_only_in_nans(layout.format, a, b))
+        wsh_packing packing = wsh_packing_of(output.type);
+        if (trial->problem->ignore_nan_payloads && packing.format &&
+            differ_only_in_nans(packing.format, a, b))
             continue;
-        trial->lane = layout.element_bits == 1 ? (unsigned)__builtin_ctzll(a ^ b) : lane;
+        trial->lane = packing.element_bits == 1 ? (unsigned)__builtin_ctzll(a ^ b) : lane;
         return true;
     }
     return false;
@@ -58,6 +53,7 @@ wsh_outcome wsh_trial_run(wsh_trial *trial) {
     const wsh_problem *problem = trial->problem;
     for (unsigned side = 0; side < 2; side++) {
         wsh_wave *wave = trial->waves[side];
+        if (problem->sides[side]->writes_other_state) wsh_wave_restore(wave, trial->start, NULL);
         for (size_t i = 0; i < problem->variable_count; i++)
             wsh_copy_reg(wave, trial->start, problem->variables[i].use.reg);
         for (size_t i = 0; i < problem->written.count; i++)

@@ -1,4 +1,5 @@
 // Lua's way to explanations, bulk evaluation and equivalence searches.
+#include "base/bits.h"
 #include "base/parallel.h"
 #include "base/random.h"
 #include "lua/binding.h"
@@ -14,7 +15,7 @@ typedef struct step_list {
 // Steps are gathered first and pushed afterwards, so that no Lua error unwinds through the emulator.
 static void gather_step(void *context, const wsh_step *step) {
     step_list *list = context;
-    if (list->count < sizeof list->steps / sizeof *step) list->steps[list->count++] = *step;
+    if (list->count < WSH_COUNT(list->steps)) list->steps[list->count++] = *step;
 }
 
 static void push_step(lua_State *L, const wsh_step *step) {
@@ -156,6 +157,7 @@ static void push_verdict(lua_State *L, const wsh_target *target, const wsh_verdi
     }
     wsh_lua_set_boolean(L, "equal", verdict->equal);
     wsh_lua_set_boolean(L, "exhaustive", verdict->exhaustive);
+    wsh_lua_set_boolean(L, "reads_other_state", verdict->reads_other_state);
     wsh_lua_set_integer(L, "input_bits", verdict->input_bits);
     wsh_lua_set_integer(L, "tried", (lua_Integer)verdict->tried);
     set_uses(L, "inputs", target, &verdict->inputs);

@@ -1,0 +1,37 @@
+// Which bits of its registers one op of a sequence takes in, and which it is sure to replace.
+#ifndef WSH_EXPLORE_USAGE_H
+#define WSH_EXPLORE_USAGE_H
+
+#include "explore/edges.h"
+#include "explore/sequence.h"
+
+enum { WSH_LOW_HALF = 1, WSH_HIGH_HALF = 2, WSH_BOTH_HALVES = 3, WSH_LARGEST_FILE = 1024 };
+
+// A set of half registers.
+typedef struct wsh_reg_set {
+    uint8_t halves[WSH_REG_MODE + 1][WSH_LARGEST_FILE];
+} wsh_reg_set;
+
+unsigned wsh_halves_of(wsh_reg reg);
+wsh_reg_part wsh_part_for(unsigned halves);
+void wsh_reg_set_add(wsh_reg_set *set, wsh_reg reg);
+bool wsh_reg_set_meets(const wsh_reg_set *set, wsh_reg reg);
+
+WSH_INLINE bool wsh_is_mask(wsh_use use) { return wsh_packing_of(use.type).element_bits == 1; }
+
+WSH_INLINE bool wsh_is_exec(wsh_reg reg) {
+    return reg.file == WSH_REG_SCALAR && reg.index / 2 == WSH_SLOT_EXEC / 2;
+}
+
+// A register of the op's footprint as the op sees it: to the scalar unit, a lane mask is a number.
+wsh_use wsh_use_by(const wsh_op *op, wsh_use use);
+
+// The same for a register that it reads, and only the half of it, if that is all it reads.
+wsh_use wsh_read_by(const wsh_op *op, wsh_use use);
+
+// Adds the halves in which op `index` leaves nothing of what was there. Returns false
+// when memory is short.
+bool wsh_add_replaced(wsh_reg_set *set, const wsh_sequence *sequence, size_t index, const wsh_wave *wave,
+                      bool lanes_may_be_off);
+
+#endif
