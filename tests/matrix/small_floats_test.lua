@@ -74,6 +74,20 @@ test("a float constant as scale gives its exponent", function()
   test.equal(wave:get("v0", 0), f32(128 * 4 * 0.5))
 end)
 
+test("with abid[0] clear, the scales are ignored", function()
+  local inst = assert(gfx950:encode(SCALED:format("v[8:15]", "v16, v17", 1, ""))):with { abid = 0 }
+  local wave = ones(gfx950, inst)
+  wave:exec(inst)
+  test.equal(wave:get("v0", 0), f32(128))
+end)
+
+test("scale formats that the CDNA5 manual forbids are said to be assumed", function()
+  local line = "v_wmma_scale_f32_16x16x128_f8f6f4 v[0:7], v[16:31], v[32:39], 0, v8, v9 matrix_b_fmt:MATRIX_FMT_FP4 "
+  local function assumption(modifier) return select(2, gfx1250:wave():basis(line .. modifier)) end
+  test.contains(assumption "matrix_a_scale_fmt:MATRIX_SCALE_FMT_E4M3", "forbids")
+  assert(not assumption("matrix_b_scale_fmt:MATRIX_SCALE_FMT_E4M3"):find "forbids")
+end)
+
 -- By code: the name, the registers, and the value of the code whose magnitude is 0b0101.
 local FORMATS = {
   [0] = { "FP8", 16, 8, 5 * 0x1p-9 }, { "BF8", 16, 8, 1.25 * 0x1p-14 }, { "FP6", 12, 6, 0.625 },

@@ -44,10 +44,8 @@ static phrase register_name(const story *tale, wsh_reg reg) {
 
 // "v5", "v5.hi", "v5.byte1" or "the constant".
 static phrase place_name(const story *tale, const wsh_matrix *matrix, wsh_matrix_place place) {
-    wsh_reg reg = wsh_operand_reg(matrix->operand);
+    wsh_reg reg = wsh_matrix_reg_at(matrix, place);
     if (!reg.dwords) return (phrase){"the constant"};
-    reg.index += place.reg;
-    reg.dwords = place.width == 64 ? 2 : 1;
     phrase name = register_name(tale, reg);
     wsh_text text = {name.text, strlen(name.text), sizeof name.text};
     if (place.width == 16) wsh_text_add(&text, place.low ? ".hi" : ".lo");
@@ -96,8 +94,7 @@ static phrase lanes_of_line(const wsh_matrix *matrix, wsh_matrix_spot spot) {
     phrase list;
     wsh_text text = wsh_text_in(list.text, sizeof list.text);
     wsh_text_add(&text, lanes & (lanes - 1) ? "lanes" : "lane");
-    for (; lanes; lanes &= lanes - 1)
-        wsh_text_printf(&text, " %d%s", __builtin_ctzll(lanes), lanes & (lanes - 1) ? "," : "");
+    WSH_EACH_BIT (lane, lanes) wsh_text_printf(&text, " %u%s", (unsigned)lane, lanes >> lane > 1 ? "," : "");
     return list;
 }
 
@@ -124,13 +121,11 @@ static void tell_line(const story *tale, wsh_matrix_role role) {
     wsh_step step =
         wsh_step_new(WSH_STAGE_READ, 0, "%s", register_name(tale, wsh_operand_reg(matrix->operand)).text);
     step.source = (int)role;
-    bool is_moved = matrix->layout.map.rotate || matrix->layout.map.clear;
+    const char *mover = role == WSH_MATRIX_A ? " by cbsz and abid" : " by blgp";
     wsh_trace(tale->tracer, step, "%s %u of %s, %s%s, from %s%s", role == WSH_MATRIX_A ? "row" : "column",
               spot.line, wsh_matrix_role_name(role), wsh_element_type_name(matrix->type),
               type_cause(tale, role).text, lanes_of_line(matrix, spot).text,
-              !is_moved              ? ""
-              : role == WSH_MATRIX_A ? " by cbsz and abid"
-                                     : " by blgp");
+              wsh_layout_moves_lanes(&matrix->layout) ? mover : "");
     tell_signs(tale, role);
 }
 
@@ -153,9 +148,12 @@ static phrase scale_cause(const story *tale, unsigned source) {
     unsigned byte = scales->layout.first_bit / 8;
     phrase cause;
     wsh_text text = wsh_text_in(cause.text, sizeof cause.text);
-    if (scales->layout.first_bit % 8)
+    bool is_mfma = tale->plan->form->style == WSH_STYLE_MFMA;
+    if (is_mfma && !(field(tale, WSH_FIELD_abid) & 1))
+        wsh_text_add(&text, "; abid[0]=0 makes every scale 1");
+    else if (scales->layout.first_bit % 8)
         wsh_text_add(&text, "; a float constant gives its exponent");
-    else if (tale->plan->form->style == WSH_STYLE_MFMA)
+    else if (is_mfma)
         wsh_text_printf(&text, "; op_sel[%u]=%u and op_sel_hi[%u]=%u pick byte %u", source, byte % 2, source,
                         byte / 2, byte);
     else if (scales->layout.first_lane && wsh_matrix_is_vector(scales))
@@ -166,8 +164,8 @@ static phrase scale_cause(const story *tale, unsigned source) {
 static void tell_scales(const story *tale, unsigned source) {
     wsh_matrix_role role = WSH_MATRIX_SCALE_A + source;
     const wsh_matrix *scales = &tale->plan->matrices[role];
-    unsigned count = wsh_matrix_is_vector(scales) ? scales->layout.length : 1,
-             block = tale->plan->form->k / count;
+    unsigned count = wsh_matrix_is_vector(scales) ? scales->layout.length : 1;
+    unsigned block = tale->plan->form->k / count;
     for (wsh_matrix_spot spot = line_start(tale, role); spot.position < count; spot.position++) {
         wsh_step step = value_step(tale, WSH_STAGE_READ, role, spot);
         wsh_trace(tale->tracer, step, "%s's scale for k = %u..%u%s", wsh_matrix_role_name(source),
@@ -252,6 +250,10 @@ static bool is_lowest_scale(const wsh_wave *wave, const wsh_matrix *scales, wsh_
     return scales->type.format == &wsh_fp_e8m0 && wsh_matrix_get(wave, scales, spot) == 0;
 }
 
+static bool is_signed_scale(const wsh_wave *wave, const wsh_matrix *scales, wsh_matrix_spot spot) {
+    return wsh_matrix_get(wave, scales, spot) & wsh_fp_sign_bit(scales->type.format);
+}
+
 static void warn_of_factor(const story *tale, wsh_matrix_role role) {
     const char *name = wsh_matrix_role_name(role);
     if (!any_element(tale, role, is_set)) return; // it has not been filled yet
@@ -263,6 +265,10 @@ static void warn_of_factor(const story *tale, wsh_matrix_role role) {
              "each 16 lanes must hold the same %s, but they differ; each is assumed to use its own", name);
     if (tale->plan->form->scale_block && any_element(tale, WSH_MATRIX_SCALE_A + role, is_lowest_scale))
         WARN(tale, "scale", "a scale of %s is 0x00, which means 2^-127; 0x7f means 1", name);
+    if (tale->plan->form->scale_block && any_element(tale, WSH_MATRIX_SCALE_A + role, is_signed_scale))
+        WARN(tale, "scale",
+             "the manual gives an E4M3 scale 7 bits; the eighth, set in one of %s's, is assumed to be a sign",
+             name);
     if (role == WSH_MATRIX_A && tale->plan->form->sparse &&
         any_element(tale, WSH_MATRIX_INDEX, is_out_of_order))
         WARN(tale, "index",

@@ -51,6 +51,10 @@ WSH_INLINE unsigned wsh_layout_lane(const wsh_layout *layout, unsigned lane) {
     return ((lane + layout->map.rotate) % 64 & ~layout->map.clear) | layout->map.set;
 }
 
+WSH_INLINE bool wsh_layout_moves_lanes(const wsh_layout *layout) {
+    return layout->map.rotate || layout->map.clear;
+}
+
 // Counted through all the lane's registers.
 WSH_INLINE unsigned wsh_layout_bit(const wsh_layout *layout, unsigned slot) {
     return layout->first_bit + slot * layout->pitch;

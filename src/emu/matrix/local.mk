@@ -7,6 +7,7 @@ core_sources += \
   src/emu/matrix/family.c \
   src/emu/matrix/forms.c src/emu/matrix/forms.h \
   src/emu/matrix/layout.c src/emu/matrix/layout.h \
+  src/emu/matrix/modifiers.c \
   src/emu/matrix/plan.c src/emu/matrix/plan.h \
   src/emu/matrix/reference.c src/emu/matrix/reference.h \
   src/emu/matrix/strips.c src/emu/matrix/strips.h \

@@ -1,12 +1,13 @@
 // Reading an instruction's fields. The same few bits mean something else in nearly every family.
 #include "emu/matrix/plan.h"
 
+#include "asm/constant.h"
 #include "fp/number.h"
 #include "fp/round.h"
 
 #include <stdlib.h>
 
-enum { FIRST_FLOAT_CONSTANT = 240, ZERO_CONSTANT = 128, NEG_A = 1, NEG_B = 2, NEG_C = 4 };
+enum { NEG_A = 1, NEG_B = 2, NEG_C = 4, OP_SEL_C = 4 };
 
 // By the codes in cbsz and blgp (CDNA4 7.1.5), and in matrix_a_fmt and its kin (CDNA5 7.12.6).
 static const wsh_fp_format *const small_formats[] = {&wsh_fp_fp8, &wsh_fp_bf8, &wsh_fp_fp6, &wsh_fp_bf6,
@@ -91,10 +92,10 @@ static const char *plan_index(const wsh_op *op, wsh_matrix_plan *plan) {
     index->layout = wsh_layout_of_index(plan->form, &plan->matrices[WSH_MATRIX_A].layout);
     index->type = (wsh_element_type){NULL, index->layout.pitch, false};
     index->layout.first_bit = index_key(op, plan->form) * wsh_matrix_index_set_bits(plan) % 32;
-    wsh_matrix_assume(
-        plan, plan->form->style == WSH_STYLE_WIDE_WMMA,
-        "the sum is taken exactly and rounded once, index_key is ignored, and the layouts follow "
-        "the manual (16-bit) or AMD's kernels (8-bit); none of this has been measured");
+    wsh_matrix_assume(plan, plan->form->style == WSH_STYLE_WIDE_WMMA,
+                      WSH_EXACT_SUM
+                      ", index_key is ignored, and the layouts follow the manual's pseudocode (16-bit) or "
+                      "AMD's kernels (8-bit); none of this has been measured");
     return wsh_matrix_is_vector(index) ? NULL : "the sparse index must be in a vector register";
 }
 
@@ -149,10 +150,8 @@ static void plan_wmma_signs(const wsh_op *op, wsh_matrix_plan *plan) {
         plan->matrices[role].negate =
             (low >> role & 1) * WSH_NEGATE_EVEN | (odd >> role & 1) * WSH_NEGATE_ODD;
     }
-    wsh_matrix_assume(
-        plan, form->style == WSH_STYLE_WIDE_WMMA && (low | high) & (NEG_A | NEG_B),
-        "the sum is taken exactly and rounded once, and neg on A and B, which the manual forbids, "
-        "acts as on RDNA4");
+    wsh_matrix_assume(plan, form->style == WSH_STYLE_WIDE_WMMA && (low | high) & (NEG_A | NEG_B),
+                      WSH_EXACT_SUM ", and neg on A and B, which the manual forbids, acts as on RDNA4");
     if (form->sparse) {
         // B's signs apply to the two values that the index has picked, so they are as good as A's.
         plan->matrices[WSH_MATRIX_A].negate ^= plan->matrices[WSH_MATRIX_B].negate;
@@ -168,19 +167,28 @@ static void plan_result_half(const wsh_op *op, wsh_matrix_plan *plan) {
     for (wsh_matrix_role role = WSH_MATRIX_C; role <= WSH_MATRIX_D; role++) {
         wsh_matrix *matrix = &plan->matrices[role];
         if (matrix->type.bits < matrix->layout.pitch && wsh_matrix_is_vector(matrix))
-            matrix->layout.first_bit = field(op, WSH_FIELD_op_sel) & 4 ? 16 : 0;
+            matrix->layout.first_bit = field(op, WSH_FIELD_op_sel) & OP_SEL_C ? 16 : 0;
     }
 }
 
 static bool is_float_constant(const wsh_operand *operand) {
-    return operand->kind == WSH_INLINE_CONSTANT && operand->index >= FIRST_FLOAT_CONSTANT;
+    return operand->kind == WSH_INLINE_CONSTANT && operand->index >= WSH_CODE_FLOATS;
 }
 
-// CDNA4 7.2.1.
+static void set_unit_scale(wsh_matrix *scale) {
+    uint64_t one = wsh_fp_round(scale->type.format, wsh_fp_from_integer(1), WSH_FP_NEAREST);
+    scale->operand = (wsh_operand){.kind = WSH_INLINE_CONSTANT, .dwords = 1, .value = one};
+}
+
+// CDNA4 7.2.1. By the rules in its 7.1.5, every scale is 1 unless abid[0] is set, as LLVM always has it.
 static void plan_mfma_scale(const wsh_op *op, wsh_matrix_plan *plan, wsh_matrix *scale, unsigned source) {
+    scale->type = float_type(&wsh_fp_e8m0);
+    if (!(field(op, WSH_FIELD_abid) & 1)) {
+        set_unit_scale(scale);
+        return;
+    }
     unsigned byte =
         (field(op, WSH_FIELD_op_sel) >> source & 1) + 2 * (field(op, WSH_FIELD_op_sel_hi) >> source & 1);
-    scale->type = float_type(&wsh_fp_e8m0);
     scale->layout.first_bit = is_float_constant(&scale->operand) ? wsh_fp_f32.fraction_bits : 8 * byte;
     wsh_matrix_assume(plan, !wsh_matrix_is_vector(scale) && !is_float_constant(&scale->operand),
                       "the manual has only VGPRs and float constants as scales; of any other operand, the "
@@ -196,14 +204,22 @@ static const char *plan_wmma_scale(const wsh_op *op, wsh_matrix_plan *plan, wsh_
     scale->type = float_type(scale_formats[format]);
     if (field(op, source ? WSH_FIELD_scale_op_sel_hi : WSH_FIELD_scale_op_sel) & 1)
         scale->layout.first_lane = scale->layout.lines % op->inst.target->wave_size;
-    bool is_zero = scale->operand.kind == WSH_INLINE_CONSTANT && scale->operand.index == ZERO_CONSTANT;
-    if (is_zero)
-        scale->operand.value = wsh_fp_round(scale->type.format, wsh_fp_from_integer(1), WSH_FP_NEAREST);
-    wsh_matrix_assume(
-        plan, !wsh_matrix_is_vector(scale) && scale->operand.kind != WSH_SCALAR && !is_zero,
-        "the sum is taken exactly and rounded once, and a constant scale other than 0 gives its "
-        "low byte, as an SGPR does");
+    bool is_zero = scale->operand.kind == WSH_INLINE_CONSTANT && scale->operand.index == WSH_CODE_ZERO;
+    if (is_zero) set_unit_scale(scale);
+    wsh_matrix_assume(plan, !wsh_matrix_is_vector(scale) && scale->operand.kind != WSH_SCALAR && !is_zero,
+                      WSH_EXACT_SUM
+                      ", and a constant scale other than 0 gives its low byte, as an SGPR does");
     return NULL;
+}
+
+// CDNA5 7.12.6: only fp4 takes scales other than E8M0, and two fp4 operands take the same.
+static bool scale_formats_are_legal(const wsh_matrix *matrices) {
+    bool a_is_fp4 = matrices[WSH_MATRIX_A].type.format == &wsh_fp_fp4;
+    bool b_is_fp4 = matrices[WSH_MATRIX_B].type.format == &wsh_fp_fp4;
+    const wsh_fp_format *of_a = matrices[WSH_MATRIX_SCALE_A].type.format;
+    const wsh_fp_format *of_b = matrices[WSH_MATRIX_SCALE_B].type.format;
+    if (a_is_fp4 && b_is_fp4) return of_a == of_b;
+    return (a_is_fp4 || of_a == &wsh_fp_e8m0) && (b_is_fp4 || of_b == &wsh_fp_e8m0);
 }
 
 static const char *plan_scales(const wsh_op *op, wsh_matrix_plan *plan) {
@@ -218,6 +234,8 @@ static const char *plan_scales(const wsh_op *op, wsh_matrix_plan *plan) {
             obstacle = plan_wmma_scale(op, plan, scale, source);
         if (obstacle) return obstacle;
     }
+    wsh_matrix_assume(plan, !scale_formats_are_legal(plan->matrices),
+                      WSH_EXACT_SUM ", and the scales apply, although the manual forbids their formats here");
     return NULL;
 }
 

@@ -9,7 +9,10 @@
 
 #include <wavesh/matrix.h>
 
-enum { WSH_LONGEST_LINE = 128, WSH_MOST_RESULTS = 2048 };
+enum { WSH_LONGEST_LINE = 128, WSH_MOST_ELEMENTS = 32 * WSH_LONGEST_LINE, WSH_MOST_RESULTS = 2048 };
+
+// A sparse A stores so many values of each so many columns.
+enum { WSH_SPARSE_STORED = 2, WSH_SPARSE_GROUP = 4 };
 
 typedef struct wsh_element_type {
     const wsh_fp_format *format; // null for an integer
@@ -50,6 +53,9 @@ unsigned wsh_matrix_cycles(const wsh_target *target, const wsh_matrix_plan *plan
 
 const char *wsh_element_type_name(wsh_element_type type);
 
+// An instruction reports only its first assumption, so each of gfx1250's starts with the one that all share.
+#define WSH_EXACT_SUM "the sum is taken exactly and rounded once"
+
 WSH_INLINE void wsh_matrix_assume(wsh_matrix_plan *plan, bool condition, const char *assumption) {
     if (condition && !plan->assumption) plan->assumption = assumption;
 }
@@ -87,6 +93,8 @@ WSH_INLINE unsigned wsh_matrix_copy_for(const wsh_matrix_plan *plan, unsigned ro
 }
 
 // The dense column of a sparse A's `stored`th value, given its index.
-WSH_INLINE unsigned wsh_dense_column(unsigned stored, unsigned index) { return stored / 2 * 4 + index; }
+WSH_INLINE unsigned wsh_dense_column(unsigned stored, unsigned index) {
+    return stored / WSH_SPARSE_STORED * WSH_SPARSE_GROUP + index;
+}
 
 #endif

@@ -15,16 +15,24 @@ wsh_matrix_place wsh_matrix_place_of(const wsh_matrix *matrix, wsh_matrix_spot s
                               bit % 32, matrix->type.bits};
 }
 
+static bool runs_on(wsh_matrix_place place) { return place.low + place.width > 32; }
+
+wsh_reg wsh_matrix_reg_at(const wsh_matrix *matrix, wsh_matrix_place place) {
+    wsh_reg reg = wsh_operand_reg(matrix->operand);
+    reg.index += place.reg;
+    reg.dwords = WSH_MIN(reg.dwords, runs_on(place) ? 2 : 1);
+    return reg;
+}
+
 static uint32_t *word_at(const wsh_wave *wave, const wsh_matrix *matrix, wsh_matrix_place place) {
-    return wave->vectors + wsh_vector_offset(wave->target, matrix->operand) + place.reg * wave->lanes +
-           place.lane;
+    return wsh_vector_words(wave, matrix->operand) + place.reg * wave->lanes + place.lane;
 }
 
 // The one or two words that hold a place.
 static uint64_t words_of(const wsh_wave *wave, const wsh_matrix *matrix, wsh_matrix_place place) {
     if (!wsh_matrix_is_vector(matrix)) return wsh_read_operand(wave, &matrix->operand, 0);
     const uint32_t *word = word_at(wave, matrix, place);
-    return word[0] | (place.low + place.width > 32 ? (uint64_t)word[wave->lanes] << 32 : 0);
+    return word[0] | (runs_on(place) ? (uint64_t)word[wave->lanes] << 32 : 0);
 }
 
 uint64_t wsh_matrix_get(const wsh_wave *wave, const wsh_matrix *matrix, wsh_matrix_spot spot) {
@@ -37,7 +45,7 @@ void wsh_matrix_put(wsh_wave *wave, const wsh_matrix *matrix, wsh_matrix_spot sp
     uint64_t words = wsh_deposit(words_of(wave, matrix, place), place.low, place.width, code);
     uint32_t *word = word_at(wave, matrix, place);
     word[0] = (uint32_t)words;
-    if (place.low + place.width > 32) word[wave->lanes] = (uint32_t)(words >> 32);
+    if (runs_on(place)) word[wave->lanes] = (uint32_t)(words >> 32);
 }
 
 wsh_fp_value wsh_element_value(wsh_element_type type, uint64_t code) {

@@ -11,6 +11,9 @@ typedef struct wsh_matrix_spot {
 
 wsh_matrix_place wsh_matrix_place_of(const wsh_matrix *matrix, wsh_matrix_spot spot);
 
+// The one or two registers that hold a place; none of a constant.
+wsh_reg wsh_matrix_reg_at(const wsh_matrix *matrix, wsh_matrix_place place);
+
 // An element's code as it is stored. Putting one needs vector registers.
 uint64_t wsh_matrix_get(const wsh_wave *wave, const wsh_matrix *matrix, wsh_matrix_spot spot);
 void wsh_matrix_put(wsh_wave *wave, const wsh_matrix *matrix, wsh_matrix_spot spot, uint64_t code);

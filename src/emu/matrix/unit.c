@@ -68,8 +68,7 @@ static void choose_wmma(const wsh_op *op, wsh_matrix_plan *plan) {
         adder->kind = WSH_ADDER_EXACT;
         adder->step = wsh_matrix_depth(plan);
         adder->saturate &= adder->a != &wsh_fp_f32; // CDNA5 7.12
-        wsh_matrix_assume(plan, true,
-                          "the sum is taken exactly and rounded once; the hardware's order is not published");
+        wsh_matrix_assume(plan, true, WSH_EXACT_SUM "; the hardware's order is not published");
     }
 }
 

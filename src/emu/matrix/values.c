@@ -1,12 +1,11 @@
 // Whole operands as arrays of numbers: reading, rounding and packing them, and judging a result.
 #include "emu/matrix/describe.h"
+#include "emu/observer.h"
 #include "fp/number.h"
 #include "fp/round.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-enum { MOST_ELEMENTS = 32 * WSH_LONGEST_LINE, GROUP = 4 };
 
 // An operand of an instruction on a wave.
 typedef struct view {
@@ -48,8 +47,8 @@ static double read_sparse(const wsh_wave *wave, const view *operand, size_t inde
     const wsh_matrix *a = &operand->plan.matrices[WSH_MATRIX_A];
     wsh_matrix_spot spot = spot_at(operand, index);
     double value = 0;
-    for (unsigned i = 0; i < 2; i++, spot.position++)
-        if (wsh_matrix_get(wave, &operand->plan.matrices[WSH_MATRIX_INDEX], spot) == index % GROUP)
+    for (unsigned i = 0; i < WSH_SPARSE_STORED; i++, spot.position++)
+        if (wsh_matrix_get(wave, &operand->plan.matrices[WSH_MATRIX_INDEX], spot) == index % WSH_SPARSE_GROUP)
             value += number_of(a->type, wsh_matrix_get(wave, a, spot));
     return value;
 }
@@ -57,7 +56,7 @@ static double read_sparse(const wsh_wave *wave, const view *operand, size_t inde
 static double read_element(const wsh_wave *wave, const view *operand, size_t index) {
     if (is_sparse_a(operand)) return read_sparse(wave, operand, index);
     wsh_matrix matrix = operand->plan.matrices[operand->role];
-    if (operand->role == WSH_MATRIX_INDEX) matrix.type.bits *= 2;
+    if (operand->role == WSH_MATRIX_INDEX) matrix.type.bits *= WSH_SPARSE_STORED;
     return number_of(matrix.type, wsh_matrix_get(wave, &matrix, spot_at(operand, index)));
 }
 
@@ -122,17 +121,18 @@ static wsh_status round_all(const view *operand, const double *values, uint64_t 
 // The columns of a group that are stored, as a bit for each: its non-zeros, and zeros to make up two.
 static unsigned stored_columns(wsh_element_type type, const uint64_t *group) {
     unsigned columns = 0;
-    for (unsigned i = 0; i < GROUP; i++) columns |= (unsigned)(number_of(type, group[i]) != 0) << i;
-    while (__builtin_popcount(columns) < 2) columns |= columns + 1;
+    for (unsigned i = 0; i < WSH_SPARSE_GROUP; i++)
+        columns |= (unsigned)(number_of(type, group[i]) != 0) << i;
+    while (__builtin_popcount(columns) < WSH_SPARSE_STORED) columns |= columns + 1;
     return columns;
 }
 
 static wsh_status check_sparsity(const view *operand, const uint64_t *codes, wsh_diag *diag) {
-    for (size_t i = 0; i < operand->count; i += GROUP) {
+    for (size_t i = 0; i < operand->count; i += WSH_SPARSE_GROUP) {
         int count = __builtin_popcount(stored_columns(operand->plan.matrices[WSH_MATRIX_A].type, codes + i));
-        if (count == 2) continue;
+        if (count == WSH_SPARSE_STORED) continue;
         wsh_diag_set(diag, WSH_BAD_INPUT, WSH_NO_SPAN, "%s to %s hold %d values that are not zero",
-                     name_of(operand, i).text, name_of(operand, i + GROUP - 1).text, count);
+                     name_of(operand, i).text, name_of(operand, i + WSH_SPARSE_GROUP - 1).text, count);
         wsh_note(diag, "a sparse A has at most two in each group of four columns");
         return WSH_BAD_INPUT;
     }
@@ -142,7 +142,7 @@ static wsh_status check_sparsity(const view *operand, const uint64_t *codes, wsh
 static wsh_status check_broadcast(const view *operand, const uint64_t *codes, wsh_diag *diag) {
     const wsh_matrix *matrix = &operand->plan.matrices[operand->role];
     if (!matrix->layout.map.clear) return WSH_OK;
-    uint16_t first_reader[MOST_ELEMENTS] = {0}; // its index + 1, by slot and lane
+    uint16_t first_reader[WSH_MOST_ELEMENTS] = {0}; // its index + 1, by slot and lane
     for (size_t i = 0; i < operand->count; i++) {
         wsh_matrix_place place = wsh_matrix_place_of(matrix, spot_at(operand, i));
         uint16_t *first =
@@ -160,26 +160,21 @@ static wsh_status check_broadcast(const view *operand, const uint64_t *codes, ws
     return WSH_OK;
 }
 
-// Goes through wsh_wave_set, so that whatever watches the wave knows that the registers were written.
+// Writes every copy, and tells whatever watches the wave.
 static void store(wsh_wave *wave, const wsh_matrix *matrix, wsh_matrix_spot spot, uint64_t code) {
     for (spot.copy = 0; spot.copy < matrix->layout.copies; spot.copy++) {
+        wsh_matrix_put(wave, matrix, spot, code);
         wsh_matrix_place place = wsh_matrix_place_of(matrix, spot);
-        wsh_reg reg = wsh_operand_reg(matrix->operand);
-        reg.index += place.reg;
-        reg.dwords = place.low + place.width > 32 ? 2 : 1;
-        uint32_t words[2] = {0};
-        wsh_wave_get(wave, reg, place.lane, words);
-        uint64_t both = wsh_deposit(words[0] | (uint64_t)words[1] << 32, place.low, place.width, code);
-        wsh_wave_set(wave, reg, place.lane, (uint32_t[]){(uint32_t)both, (uint32_t)(both >> 32)});
+        wsh_observe_assignment(wave, wsh_matrix_reg_at(matrix, place), UINT64_C(1) << place.lane);
     }
 }
 
 static void store_sparse(wsh_wave *wave, const view *operand, const uint64_t *codes) {
     const wsh_matrix *a = &operand->plan.matrices[WSH_MATRIX_A];
-    for (size_t i = 0; i < operand->count; i += GROUP) {
+    for (size_t i = 0; i < operand->count; i += WSH_SPARSE_GROUP) {
         unsigned columns = stored_columns(a->type, codes + i);
         wsh_matrix_spot spot = spot_at(operand, i);
-        for (unsigned column = 0; column < GROUP; column++) {
+        for (unsigned column = 0; column < WSH_SPARSE_GROUP; column++) {
             if (!(columns >> column & 1)) continue;
             store(wave, a, spot, codes[i + column]);
             store(wave, &operand->plan.matrices[WSH_MATRIX_INDEX], spot, column);
@@ -199,7 +194,7 @@ wsh_status wsh_matrix_write(wsh_wave *wave, const wsh_inst *inst, wsh_matrix_rol
         return wsh_fail(diag, WSH_NO_SPAN,
                         "%s is one value for all its elements here, not vector registers to fill",
                         wsh_matrix_role_name(role));
-    uint64_t codes[MOST_ELEMENTS] = {0};
+    uint64_t codes[WSH_MOST_ELEMENTS] = {0};
     WSH_TRY(round_all(&operand, values, codes, rounded, diag));
     if (is_sparse_a(&operand)) {
         WSH_TRY(check_sparsity(&operand, codes, diag));

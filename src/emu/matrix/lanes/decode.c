@@ -8,8 +8,8 @@ enum { MOST_SOURCE_WORDS = 8 * WSH_MAX_LANES, MOST_SCALES = 32 * 8 };
 
 // The operand's registers as its lanes see them: `moved` holds them if a broadcast applies.
 static const uint32_t *source_words(const wsh_wave *wave, const wsh_matrix *matrix, uint32_t *moved) {
-    const uint32_t *words = wave->vectors + wsh_vector_offset(wave->target, matrix->operand);
-    if (!matrix->layout.map.rotate && !matrix->layout.map.clear) return words;
+    const uint32_t *words = wsh_vector_words(wave, matrix->operand);
+    if (!wsh_layout_moves_lanes(&matrix->layout)) return words;
     for (unsigned at = 0; at < matrix->operand.dwords * wave->lanes; at += wave->lanes)
         for (unsigned lane = 0; lane < wave->lanes; lane++)
             moved[at + lane] = words[at + wsh_layout_lane(&matrix->layout, lane)];

@@ -177,8 +177,8 @@ WSH_INLINE void add_complemented(const grid_work *work, result_type type) {
         size_t b0 = wsh_b_entry(work->strips, strip, k), b1 = wsh_b_entry(work->strips, strip, k + 1);
         uint32_t *restrict sums = work->strips->sums[strip];
         WSH_EACH_COLUMN(j) {
-            term p = product_of(work, a0, b0 + j), q = product_of(work, a1, b1 + j),
-                 c = term_of_c(sums[j], WSH_C_GUARD_BITS);
+            term p = product_of(work, a0, b0 + j), q = product_of(work, a1, b1 + j);
+            term c = term_of_c(sums[j], WSH_C_GUARD_BITS);
             int32_t largest = WSH_MAX(p.exponent, q.exponent), top = WSH_MAX(largest, top_for_c(c, type));
             int32_t products = (shift_down(p.magnitude, top - p.exponent) ^ p.sign ^ c.sign) +
                                (shift_down(q.magnitude, top - q.exponent) ^ q.sign ^ c.sign);

@@ -36,11 +36,13 @@ typedef struct float_work {
     wsh_strip_work *strips;
 } float_work;
 
-WSH_INLINE float flush_if(bool flush, float value) {
+WSH_INLINE float flush_if(bool is_flushed, float value) {
     uint32_t bits = wsh_f32_bits(value);
     return wsh_as_f32(
-        wsh_select(flush & ((bits & WSH_F32_INFINITY) == 0), bits & ~(uint32_t)INT32_MAX, bits));
+        wsh_select(is_flushed & ((bits & WSH_F32_INFINITY) == 0), bits & ~(uint32_t)INT32_MAX, bits));
 }
+
+WSH_INLINE float flush(float value) { return flush_if(true, value); }
 
 static void add_fused(const float_work *work) {
     const wsh_adder adder = work->strips->op->plan.adder;
@@ -57,12 +59,11 @@ static void add_fused(const float_work *work) {
 }
 
 WSH_INLINE void add_pair(const float_work *work, size_t strip, size_t k, float *restrict pair) {
-    double a0 = work->a[wsh_a_entry(work->strips, strip, k)],
-           a1 = work->a[wsh_a_entry(work->strips, strip, k + 1)];
+    double a0 = work->a[wsh_a_entry(work->strips, strip, k)];
+    double a1 = work->a[wsh_a_entry(work->strips, strip, k + 1)];
     const double *b0 = work->b + wsh_b_entry(work->strips, strip, k);
     const double *b1 = work->b + wsh_b_entry(work->strips, strip, k + 1);
-    WSH_EACH_COLUMN(j)
-    pair[j] = flush_if(true, flush_if(true, (float)(a0 * b0[j])) + flush_if(true, (float)(a1 * b1[j])));
+    WSH_EACH_COLUMN(j) pair[j] = flush(flush((float)(a0 * b0[j])) + flush((float)(a1 * b1[j])));
 }
 
 static void add_pairwise(const float_work *work) {
@@ -71,11 +72,10 @@ static void add_pairwise(const float_work *work) {
         add_pair(work, strip, k, tree);
         if (work->strips->op->plan.adder.step > 2) {
             add_pair(work, strip, k + 2, second);
-            WSH_EACH_COLUMN(j) tree[j] = flush_if(true, tree[j] + second[j]);
+            WSH_EACH_COLUMN(j) tree[j] = flush(tree[j] + second[j]);
         }
         uint32_t *restrict sums = work->strips->sums[strip];
-        WSH_EACH_COLUMN(j)
-        sums[j] = wsh_f32_bits(flush_if(true, flush_if(true, wsh_as_f32(sums[j])) + tree[j]));
+        WSH_EACH_COLUMN(j) sums[j] = wsh_f32_bits(flush(flush(wsh_as_f32(sums[j])) + tree[j]));
     }
 }
 
@@ -146,7 +146,7 @@ static void read_f64(const wsh_wave *wave, const wsh_matrix *matrix, size_t slot
         for (size_t i = 0; i < slots * F64_LANES; i++) plane[i] = wsh_as_f64(matrix->operand.value ^ flip);
         return;
     }
-    const uint32_t *low = wave->vectors + wsh_vector_offset(wave->target, matrix->operand);
+    const uint32_t *low = wsh_vector_words(wave, matrix->operand);
     for (size_t slot = 0; slot < slots; slot++, low += 2 * F64_LANES)
         for (size_t lane = 0; lane < F64_LANES; lane++)
             plane[slot * F64_LANES + lane] =
@@ -167,7 +167,7 @@ void WSH_PER_HOST(wsh_run_f64)(wsh_wave *wave, const wsh_matrix_op *op) {
                 row[j] = fma(a[strip->a + op->a_along[k]], b[strip->b + op->b_along[k] + j], row[j]);
         }
     const double nan = wsh_as_f64(wsh_fp_round(&wsh_fp_f64, WSH_FP_DEFAULT_NAN, WSH_FP_NEAREST));
-    uint32_t *low = wave->vectors + wsh_vector_offset(wave->target, matrices[WSH_MATRIX_D].operand);
+    uint32_t *low = wsh_vector_words(wave, matrices[WSH_MATRIX_D].operand);
     for (size_t slot = 0; slot < slots; slot++, low += 2 * F64_LANES)
         for (size_t lane = 0; lane < F64_LANES; lane++) {
             double sum = sums[slot * F64_LANES + lane];

@@ -11,8 +11,7 @@
 #define WSH_EACH_COLUMN(j) WSH_VECTORISE for (size_t j = 0; j < WSH_STRIP; j++)
 
 enum {
-    WSH_LARGEST_PLANE = 32 * WSH_LONGEST_LINE,
-    WSH_PLANE = WSH_LARGEST_PLANE + WSH_STRIP, // a narrow strip reads past the last entry
+    WSH_PLANE = WSH_MOST_ELEMENTS + WSH_STRIP, // a narrow strip reads past the last entry
     WSH_FACTOR_BITS = WSH_GRID_BITS / 2,       // below the point in a factor's magnitude
     WSH_RARE_EXPONENT = -4 * WSH_NO_EXPONENT,  // of an infinity or a NaN: it outweighs a zero factor
 };

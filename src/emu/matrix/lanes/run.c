@@ -13,7 +13,7 @@
 // Runs the statement for each strip of C or D, whose elements start at bit `low` of `words`.
 #define EACH_STRIP_OF(wave, op, matrix, statement)                                                           \
     do {                                                                                                     \
-        uint32_t *first = (wave)->vectors + wsh_vector_offset((wave)->target, (matrix)->operand);            \
+        uint32_t *first = wsh_vector_words(wave, (matrix)->operand);                                         \
         const size_t lanes = (wave)->lanes;                                                                  \
         const wsh_layout layout = (matrix)->layout;                                                          \
         for (size_t strip = 0; strip < (op)->strip_count; strip++) {                                         \
@@ -125,7 +125,7 @@ wsh_flow WSH_PER_HOST(wsh_matrix_run_lanes)(wsh_wave *wave, const wsh_op *base) 
         return WSH_FLOW_NEXT;
     }
     wsh_strip_work work;
-    uint16_t selected[WSH_LARGEST_PLANE];
+    uint16_t selected[WSH_MOST_ELEMENTS];
     work.op = op;
     work.b_along = op->b_along;
     work.b_stride = 0;
