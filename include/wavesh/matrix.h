@@ -33,6 +33,7 @@ typedef struct wsh_matrix_info {
     unsigned blocks;      // products that one instruction computes side by side
     unsigned scale_block; // values along K that share a scale; 0 without scales
     bool sparse;
+    bool layout_assumed;    // nothing published settles where the elements lie: see wsh_wave_basis
     unsigned operations;    // multiplications and additions, a sparse A's zeros included
     unsigned cycles;        // 0 where none are published
     unsigned step;          // products that are added between two roundings

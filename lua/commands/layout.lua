@@ -1,11 +1,24 @@
 -- `layout`: where a matrix instruction's elements lie.
+local arguments = require "shell.arguments"
 local command = require "shell.command"
 local wavesh = require "wavesh"
 local matrix = wavesh.matrix
 
 local FORMAT_BY_EXTENSION = { csv = "csv", md = "markdown", json = "json", svg = "svg" }
 
-local QUESTIONS = "ask for an operand (A), an element (A[3][17]) or a register (v5, or v5 lane 20)"
+local QUESTIONS = "ask for an operand (A), an element (A[3][17]), a register (v5), a lane (lane 20) or both of those"
+
+---@class shell.LayoutAnswer
+---@field instruction string
+---@field target string
+---@field wave_size integer
+---@field matrix wavesh.MatrixFacts
+---@field operand? string when the question is a whole one
+---@field elements? wavesh.MatrixElement[] of that operand, or the copies of one, or those in a register or a lane
+---@field D? wavesh.MatrixElement with the next two, when the question is an element of D
+---@field C? wavesh.MatrixElement
+---@field products? table[] see wavesh.MatrixInputs
+---@field notes string[]
 
 ---Splits "QUESTION of INSTRUCTION". A mnemonic alone stands for an example of it.
 ---@param shell shell.Shell
@@ -22,42 +35,58 @@ local function subject(shell, words)
   return wavesh.text.trim(question), shell:read_instruction(opcode and opcode.example or line), shell.wave
 end
 
+---"A[3][17]" or "A[3, 17]".
+---@param question string
+---@return { operand: string, row: integer, column: integer }?
+local function parse_element(question)
+  local INDEX = "(%d%d?%d?%d?)"
+  local tidy = question:gsub("%s", ""):gsub("%]%[", ",")
+  local name, row, column = tidy:match("^(%a+)%[" .. INDEX .. "," .. INDEX .. "%]$")
+  return name and { operand = name:upper(), row = tonumber(row), column = tonumber(column) }
+end
+
+---"v5", "lane 20", "v5 lane 20", "v5, lane 20" or "v5[20]".
+---@param shell shell.Shell
+---@param question string
+---@return string? register, integer? lane
+local function parse_place(shell, question)
+  local name, lane = question:match "^(%w-)[%s,]*lane%s*(%d+)$"
+  if not name then name, lane = question:match "^(%w+)%[(%d+)%]$" end
+  name, lane = name or question, lane and arguments.types.lane(lane, shell)
+  if name == "" then return nil, lane end
+  local register = shell.target:register(name)
+  if register and register.dwords == 1 then return register.name, lane end
+  return wavesh.fail(("'%s' is no operand and no single register"):format(name), QUESTIONS)
+end
+
 ---@param shell shell.Shell
 ---@param inst wavesh.Inst
----@param name string
----@param lane? integer
+---@param question string
 ---@return wavesh.MatrixElement[]
-local function contents(shell, inst, name, lane)
-  local register = shell.target:register(name)
-  if not register or register.dwords ~= 1 then
-    wavesh.fail(("'%s' is no operand and no single register"):format(name), QUESTIONS)
-  end
-  if lane and (math.type(lane) ~= "integer" or lane >= shell.wave.lanes) then
-    wavesh.fail(("there is no lane %s: this wave has lanes 0 to %d"):format(lane, shell.wave.lanes - 1))
-  end
-  local elements = matrix.contents(inst, register.name, lane, shell.wave)
+local function contents(shell, inst, question)
+  local register, lane = parse_place(shell, question)
+  local elements = matrix.contents(inst, register, lane, shell.wave)
   if #elements > 0 then return elements end
-  local place = register.name .. (lane and " lane " .. lane or "")
-  return wavesh.fail(("%s holds no element of this instruction"):format(place), "`layout` alone lists its operands")
+  return wavesh.fail(("%s holds no element of this instruction"):format(question), "`layout` alone lists its operands")
 end
 
 ---@param inst wavesh.Inst
 ---@param name string
----@param args table
----@param wave wavesh.Wave
+---@param block? integer
+---@param wave? wavesh.Wave
 ---@return wavesh.MatrixElement[]
-local function elements_of(inst, name, args, wave)
+local function whole_operand(inst, name, block, wave)
   local elements = {}
-  inst:locate(name, 0, 0, args.block)
-  for _, element in ipairs(matrix.layout(inst, name, args.values and wave or nil)) do
-    if not args.block or element.block == args.block then elements[#elements + 1] = element end
+  inst:locate(name, 0, 0, block) -- refuses a block that is not there
+  for _, element in ipairs(matrix.layout(inst, name, wave)) do
+    if not block or element.block == block then elements[#elements + 1] = element end
   end
   return elements
 end
 
 ---@param shell shell.Shell
 ---@param args table
----@return table
+---@return shell.LayoutAnswer
 local function answer(shell, args)
   local question, inst, inputs = subject(shell, args.question or "")
   local facts, why = inst:matrix()
@@ -65,23 +94,21 @@ local function answer(shell, args)
     instruction = inst.text,
     target = inst.target.name,
     wave_size = inst.target.wave_size,
-    facts = facts or error(why),
+    matrix = facts or error(why),
+    notes = { facts.layout_assumed and inputs:caveat(inst) or nil },
   }
-  local name, row, column = question:match "^(%a+)%[%s*(%d%d?%d?%d?)%s*[],]%s*%[?%s*(%d%d?%d?%d?)%s*%]$"
-  if name then
-    local element = { operand = name:upper(), row = tonumber(row), column = tonumber(column), block = args.block }
-    if element.operand == "D" then
-      local found = matrix.inputs(inst, element, inputs)
-      result.C, result.D, result.products = found.C, matrix.locate(inst, element, shell.wave)[1], found.products
-    else
-      result.elements = matrix.locate(inst, element, shell.wave)
-    end
+  local element = parse_element(question)
+  if element then element.block = args.block end
+  if element and element.operand == "D" then
+    local found = matrix.inputs(inst, element, inputs)
+    result.C, result.D, result.products = found.C, matrix.locate(inst, element, shell.wave)[1], found.products
+  elseif element then
+    result.elements = matrix.locate(inst, element, shell.wave)
   elseif question:find "^%a%a?$" then
-    result.operand, result.registers = question:upper(), args.registers
-    result.elements = elements_of(inst, result.operand, args, shell.wave)
+    result.operand = question:upper()
+    result.elements = whole_operand(inst, result.operand, args.block, args.values and shell.wave or nil)
   elseif question ~= "" then
-    local register, lane = question:match "^(%w+)[%s,[{]+l?a?n?e?%s*(%d+)[]}]?$"
-    result.elements = contents(shell, inst, register or question, lane and tonumber(lane))
+    result.elements = contents(shell, inst, question)
   end
   return result
 end
@@ -98,7 +125,7 @@ sparse A's index), SA and SB (the scales).
  layout               the operands, their types and registers
  layout A             the register, lane and bits of each element
  layout A[3][17]      where one element is, and its value
- layout v5 lane 20    what a register holds
+ layout v5 lane 20    what a register, a lane, or a lane of a register holds
  layout D[2][7]       the inputs and scale bytes that make one result]],
   example = { "layout A of v_wmma_f32_16x16x16_f16", "layout D --registers of v_wmma_f32_16x16x16_f16" },
   args = { { name = "question", type = "rest", optional = true, complete = function() return matrix.operands end } },
@@ -111,17 +138,17 @@ sparse A's index), SA and SB (the scales).
     { name = "output", short = "o", type = "file", value = "FILE", summary = "Write a file; its name sets the format" },
   },
   run = function(shell, args)
-    args.format = args.format or FORMAT_BY_EXTENSION[(args.output or ""):lower():match "%.(%a+)$"] or "table"
+    args.format = args.format or FORMAT_BY_EXTENSION[wavesh.file.extension(args.output)] or "table"
     local result = answer(shell, args)
     if args.format == "svg" and not result.operand then
       wavesh.fail("only a whole operand can be drawn", "name one: layout A --format svg")
     end
     if not args.output then return result end
-    wavesh.file.write(args.output, require("views.matrix").layout(result, args, wavesh.style.plain))
-    return { written = args.output }
+    wavesh.file.write(args.output, require("views.matrix.layout").render(result, args, wavesh.style.plain))
+    return { file = args.output, notes = result.notes }
   end,
   show = function(result, _, args)
-    if result.written then return print("wrote " .. wavesh.text.safe(result.written)) end
-    io.write(require("views.matrix").layout(result, args, wavesh.style))
+    if result.file then return require "views.written"(result.file) end
+    io.write(require("views.matrix.layout").render(result, args, wavesh.style))
   end,
 }

@@ -2,9 +2,13 @@
 local arguments = require "shell.arguments"
 local command = require "shell.command"
 local wavesh = require "wavesh"
-local matrix = wavesh.matrix
+local array, matrix = wavesh.array, wavesh.matrix
 
-local OPERAND = { name = "operand", type = string.upper, complete = function() return matrix.operands end }
+---@param default? string
+---@return shell.Parameter
+local function operand_argument(default)
+  return { name = "operand", type = string.upper, default = default, complete = function() return matrix.operands end }
+end
 
 ---At the prompt f16(0.1) is bits. Here it is the number that those bits stand for, as the rest is a number too.
 ---@param name string
@@ -17,18 +21,28 @@ local function rounding_to(name, target)
   end
 end
 
----A path ends in an extension that no expression does. Any other can be given in quotes, as a Lua string.
+---A path names a file, or ends in an extension that no expression does.
+---@param words string
+---@return boolean
+local function is_path(words)
+  local extension = wavesh.file.extension(words)
+  return extension == "bin" or array.format_of(words) ~= "raw"
+    or extension:find "^%a" ~= nil and wavesh.system.kind(words) == "file"
+end
+
 ---@param shell shell.Shell
+---@param operand string
 ---@param words string
 ---@return wavesh.MatrixSource
-local function source_of(shell, words)
+local function source_of(shell, operand, words)
   words = require("shell.expression").without_comment(words)
-  if words:lower():find "%.bin$" or wavesh.array.format_of(words) ~= "raw" then return arguments.types.file(words) end
-  local evaluate, place, uses_place = shell:compile(words), {}, false
+  if is_path(words) then return arguments.types.file(words) end
+  local evaluate, place = shell:compile(words), {}
+  local random = wavesh.random(wavesh.list.find(matrix.operands, operand))
   local variables = setmetatable({}, {
     __index = function(_, name)
-      uses_place = uses_place or place[name] ~= nil
-      return place[name] or _G[name] == nil and rounding_to(name, shell.target) or nil
+      if place[name] or _G[name] ~= nil then return place[name] end
+      return name == "random" and random or math[name] or rounding_to(name, shell.target)
     end,
   })
   local function at(row, column, block)
@@ -36,9 +50,9 @@ local function source_of(shell, words)
     return (evaluate { variables = variables })
   end
   local first = at(0, 0, 0)
-  if uses_place or type(first) == "number" then return at end
-  if not first then wavesh.fail(("%s gives no value"):format(words), "give a number, a table, a function or a file") end
-  return first
+  if type(first) == "number" or type(first) == "boolean" then return at end
+  return first or wavesh.fail(("%s gives no value"):format(words),
+    "give an expression of row and col, such as row == col; a table of rows; a function; or a file")
 end
 
 command {
@@ -47,33 +61,61 @@ command {
   summary = "Set an operand of the last matrix instruction",
   help = [[
 The values are rounded to the operand's type and packed into its registers. SOURCE is a .csv, .npy or .bin file, or a
-Lua expression: a number, which may use `row`, `col` and `block`; a table of rows; or a function of those three.
+Lua expression: a number, which may use `row`, `col`, `block` and the math library without its prefix; a table of rows;
+or a function of those three. True is 1 and false is 0, and `random` is seeded.
 
 A sparse A is given with its zeros, and sets the index too. Scales (SA, SB) are given as the factors that they stand
 for. `again` then runs the instruction on the new values.]],
-  example = { "fill A (row + col) / 4", "fill B row == col and 1 or 0" },
-  args = { OPERAND, { name = "source", type = "rest" } },
+  example = { "fill A (row + col) / 4", "fill B row == col" },
+  args = { operand_argument(), { name = "source", type = "rest" } },
   changes = true,
   run = function(shell, args)
-    local inst = shell:need_last().inst
-    local rounded = matrix.fill(shell.wave, inst, args.operand, source_of(shell, args.source))
-    local facts = inst:matrix()
-    return { operand = args.operand, facts = facts.operands[args.operand], blocks = facts.blocks, rounded = rounded }
+    local inst, name = shell:need_last().inst, args.operand
+    local operand, shape = matrix.operand(inst, name)
+    local rounded = matrix.fill(shell.wave, inst, name, source_of(shell, name, args.source))
+    return { operand = name, type = operand.type, shape = shape, registers = operand.registers, rounded = rounded }
   end,
-  show = function(result)
-    local operand = result.facts
-    local blocks = result.blocks > 1 and result.blocks .. " blocks of " or ""
-    local rounded = result.rounded > 0 and (", %s rounded"):format(wavesh.text.count(result.rounded, "value")) or ""
-    print(("%s = %s: %s%d x %d %s%s"):format(
-      operand.registers, result.operand, blocks, operand.rows, operand.columns, operand.type, rounded))
-  end,
+  show = function(result) require("views.matrix").filled(result) end,
 }
 
----@param result table
-local function show_values(result)
-  if result.written then return print("wrote " .. wavesh.text.safe(result.written)) end
-  print(("%s, %s"):format(result.name, result.type))
-  require("views.matrix").values(result.values, result.type)
+---Whether an operand holds the same values in two waves.
+---@param inst wavesh.Inst
+---@param name string
+---@param one wavesh.Wave
+---@param other wavesh.Wave
+---@return boolean
+local function is_same(inst, name, one, other)
+  return table.concat(one:get_matrix(inst, name), " ") == table.concat(other:get_matrix(inst, name), " ")
+end
+
+---What a reader of the last result should be told.
+---@param shell shell.Shell
+---@return string[] notes, boolean is_current D and the inputs are as the instruction left them
+local function result_notes(shell)
+  local inst, after, changed = shell.last.inst, shell.last.before:clone(), {}
+  after:exec(inst)
+  for _, name in ipairs { "A", "B", "C", "SA", "SB" } do
+    if inst:matrix().operands[name] and not is_same(inst, name, after, shell.wave) then changed[#changed + 1] = name end
+  end
+  local notes = { shell.last.before:caveat(inst) }
+  if #changed > 0 then
+    local names = wavesh.text.series(changed, "and")
+    notes[#notes + 1] = ("%s changed after the instruction ran; `again` runs it on the new values"):format(names)
+  end
+  return notes, #changed == 0 and is_same(inst, "D", after, shell.wave)
+end
+
+---The same, and whether D is off the true product, which would otherwise look like a fault of wavesh.
+---@param shell shell.Shell
+---@return string[]
+local function notes_on_d(shell)
+  local notes, is_current = result_notes(shell)
+  local different = is_current and matrix.compare(shell.last.before, shell.last.inst).different or 0
+  if different > 0 then
+    local count = wavesh.text.count(different, "element")
+    notes[#notes + 1] = ("the hardware's adder leaves %s off the exactly rounded result; see `exact`"):format(count)
+  end
+  return notes
 end
 
 command {
@@ -82,18 +124,22 @@ command {
   summary = "Show or save an operand of the last matrix instruction",
   help = "FILE is written as CSV or .npy if its name ends so, and otherwise as raw elements, row by row.",
   example = "matrix D",
-  args = {
-    { name = OPERAND.name, type = OPERAND.type, complete = OPERAND.complete, default = "D" },
-    { name = "file", type = "file", optional = true },
-  },
+  args = { operand_argument "D", { name = "file", type = "file", optional = true } },
   run = function(shell, args)
-    local inst = shell:need_last().inst
-    local content = matrix.array(shell.wave, inst, args.operand)
-    if not args.file then return { name = args.operand, type = content.type, values = content:rows() } end
-    wavesh.array.write(args.file, content)
-    return { written = args.file }
+    local inst, name = shell:need_last().inst, args.operand
+    local operand, shape = matrix.operand(inst, name)
+    local notes = name == "D" and notes_on_d(shell) or {}
+    if args.file then
+      array.write(args.file, matrix.array(shell.wave, inst, name))
+      return { file = args.file, notes = notes }
+    end
+    local values = matrix.read(shell.wave, inst, name)
+    return { operand = name, type = operand.type, shape = shape, values = values, notes = notes }
   end,
-  show = show_values,
+  show = function(result)
+    if result.file then return require "views.written"(result.file) end
+    require("views.matrix").operand(result)
+  end,
 }
 
 command {
@@ -112,17 +158,16 @@ Alone it sums up how far the hardware's result is from that. `exact values` show
   run = function(shell, args)
     local last = shell:need_last()
     local result = matrix.compare(last.before, last.inst)
-    local basis, note = last.before:basis(last.inst)
-    result.facts, result.notes = last.inst:matrix(), { basis == "assumed" and "assumed: " .. note or nil }
-    if not args.part then return result end
-    local d_type = result.facts.operands.D.type
-    local part = { name = "the distance in ulps", type = "f64", values = result.distance, notes = result.notes }
-    if args.part == "values" then
-      part.name, part.type, part.values = "the exactly rounded D", d_type == "i32" and "i64" or d_type, result.exact
-    end
-    if not args.file then return part end
-    wavesh.array.write(args.file, wavesh.array.from_values(part.type, wavesh.array.flatten(part.values)))
-    return { written = args.file, notes = result.notes }
+    result.notes = result_notes(shell)
+    if not args.file then return result end
+    local values_type = result.type == "i32" and "i64" or result.type -- the true sum does not wrap
+    local is_distance = args.part == "distance"
+    local values, shape = array.flatten(is_distance and result.distance or result.exact)
+    array.write(args.file, array.from_values(is_distance and "f64" or values_type, values, shape))
+    return { file = args.file, notes = result.notes }
   end,
-  show = function(result) return (result.facts and require("views.matrix").comparison or show_values)(result) end,
+  show = function(result, _, args)
+    if result.file then return require "views.written"(result.file) end
+    require("views.matrix").comparison(result, args.part)
+  end,
 }

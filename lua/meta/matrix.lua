@@ -17,6 +17,7 @@
 ---@field k integer
 ---@field blocks integer products that one instruction computes side by side
 ---@field sparse boolean
+---@field layout_assumed boolean nothing published settles where the elements lie: see `wave:basis`
 ---@field scale_block? integer values along K that share a scale
 ---@field operations integer multiplications and additions, a sparse A's zeros included
 ---@field cycles? integer where they are published

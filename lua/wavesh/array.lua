@@ -3,6 +3,7 @@
 -- An array is its bytes as a GPU would hold them: little-endian, the last index running fastest, and elements
 -- of less than a byte packed from the lowest bit up.
 local wavesh = require "wavesh"
+local file = wavesh.file
 
 ---@class wavesh.Array
 ---@field type string "f32", "bf16", "fp8_ocp", "i8", "u4" ...
@@ -269,19 +270,15 @@ end
 function array.expected(options) return options.expected or options end
 
 ---@param path string
----@return string
-local function extension_of(path) return (path:match "%.(%w+)$" or ""):lower() end
-
----@param path string
 ---@return "csv"|"npy"|"raw"
-function array.format_of(path) return FORMAT_BY_EXTENSION[extension_of(path)] or "raw" end
+function array.format_of(path) return FORMAT_BY_EXTENSION[file.extension(path)] or "raw" end
 
 ---@param path string
 ---@param format? string
 ---@return wavesh.csv|wavesh.npy|wavesh.raw
 local function codec_for(path, format)
-  if not format and FOREIGN_EXTENSIONS[extension_of(path)] then
-    wavesh.fail(("arrays are not kept in .%s files"):format(extension_of(path)), "use .csv, .npy or .bin")
+  if not format and FOREIGN_EXTENSIONS[file.extension(path)] then
+    wavesh.fail(("arrays are not kept in .%s files"):format(file.extension(path)), "use .csv, .npy or .bin")
   end
   format = format or array.format_of(path)
   if format == "csv" or format == "npy" or format == "raw" then return wavesh[format] end
@@ -304,9 +301,9 @@ end
 function array.read(path, options)
   options = options or {}
   local codec = codec_for(path, options.format)
-  local content = wavesh.file.read(path, codec.MAX_BYTES)
+  local content = file.read(path, codec.MAX_BYTES)
   local decoded, result = pcall(function()
-    if codec == wavesh.raw and not options.format and extension_of(path) ~= "bin" then codec.check_guess(content) end
+    if codec == wavesh.raw and not options.format and file.extension(path) ~= "bin" then codec.check_guess(content) end
     local found = codec.decode(content, options)
     return options.shape and reshaped(found, options.shape) or found
   end)
@@ -320,7 +317,7 @@ end
 ---@param content wavesh.Array
 ---@param options? { format?: "csv"|"npy"|"raw" }
 function array.write(path, content, options)
-  wavesh.file.write(path, codec_for(path, options and options.format).encode(content))
+  file.write(path, codec_for(path, options and options.format).encode(content))
 end
 
 return array

@@ -262,7 +262,7 @@ function csv.decode(content, options)
   settle_marks(marks)
 
   local columns = frame.last - frame.first + 1
-  if starts_with_header(frame, count, expected.shape) then values = table.move(values, columns + 1, count, 1, {}) end
+  if starts_with_header(frame, count, expected.shape) then values = wavesh.list.slice(values, columns + 1) end
   local name = options.type or whole and "i64" or "f64"
   return array.from_values(name, values, { #values // columns, columns }, options.target)
 end

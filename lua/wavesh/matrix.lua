@@ -2,14 +2,17 @@
 --
 -- Operands are named A, B, C, D, K (a sparse A's index), SA and SB (the scales). Rows, columns and blocks
 -- count from 0; only in a Lua table, as in any list, is the first one at 1.
+local instruction = require("wavesh.explore.common").instruction
 local wavesh = require "wavesh"
 local array = wavesh.array
 
 ---@class wavesh.matrix
 local matrix = { operands = { "A", "B", "C", "D", "K", "SA", "SB" } }
 
+local STORED_TYPES = { xf32 = "f32", u2 = "u4" } -- an element of K is a group's two positions
+
 ---A number for every element; a function of row, column and block; a table of rows, or for several blocks a
----list of such tables; an array; or the path of a .csv, .npy or raw file.
+---list of such tables; an array; or the path of a .csv, .npy or raw file. A function may give true for 1, false for 0.
 ---@alias wavesh.MatrixSource number|table|wavesh.Array|string|fun(row: integer, col: integer, block: integer): number
 
 ---@class wavesh.MatrixElement: wavesh.MatrixPlace
@@ -26,19 +29,11 @@ local function facts_of(inst)
   return facts or error(why)
 end
 
----@param wave wavesh.Wave
----@param inst wavesh.Inst|string
----@return wavesh.Inst
-local function encoded(wave, inst)
-  if type(inst) ~= "string" then return inst end
-  local result, why = wave.target:encode(inst)
-  return result or error(why)
-end
-
+---An operand's facts, and its rows and columns, after the number of blocks if there are several.
 ---@param inst wavesh.Inst
 ---@param name string
 ---@return wavesh.MatrixOperand operand, integer[] shape
-local function operand_of(inst, name)
+function matrix.operand(inst, name)
   local facts = facts_of(inst)
   local operand = facts.operands[name]
   if not operand then
@@ -79,7 +74,7 @@ end
 ---The type of an array that holds an operand's elements with all their bits.
 ---@param operand wavesh.MatrixOperand
 ---@return string
-local function stored_type(operand) return ({ xf32 = "f32", u2 = "u4" })[operand.type] or operand.type end
+local function stored_type(operand) return STORED_TYPES[operand.type] or operand.type end
 
 ---@param source wavesh.MatrixSource
 ---@param name string
@@ -99,6 +94,7 @@ local function values_of(source, name, operand, shape)
     each_element(shape, function(row, column, block, index)
       local value = source
       if type(source) == "function" then value = source(row, column, block) end
+      if type(value) == "boolean" then value = value and 1 or 0 end
       if not math.type(value) then
         wavesh.fail(("%s[%d][%d] would be a %s, not a number"):format(name, row, column, type(value)))
       end
@@ -117,8 +113,8 @@ end
 ---@param source wavesh.MatrixSource
 ---@return integer rounded how many values the type could not hold exactly
 function matrix.fill(wave, inst, name, source)
-  inst = encoded(wave, inst)
-  return wave:set_matrix(inst, name, values_of(source, name, operand_of(inst, name)))
+  inst = instruction(wave, inst)
+  return wave:set_matrix(inst, name, values_of(source, name, matrix.operand(inst, name)))
 end
 
 ---An operand's values as they are stored, before neg, abs or scales: a table of rows, or one for each block.
@@ -127,8 +123,8 @@ end
 ---@param name string
 ---@return table
 function matrix.read(wave, inst, name)
-  inst = encoded(wave, inst)
-  local _, shape = operand_of(inst, name)
+  inst = instruction(wave, inst)
+  local _, shape = matrix.operand(inst, name)
   return array.nest(wave:get_matrix(inst, name), shape)
 end
 
@@ -138,12 +134,14 @@ end
 ---@param name string
 ---@return wavesh.Array
 function matrix.array(wave, inst, name)
-  inst = encoded(wave, inst)
-  local operand, shape = operand_of(inst, name)
+  inst = instruction(wave, inst)
+  local operand, shape = matrix.operand(inst, name)
   return array.from_values(stored_type(operand), wave:get_matrix(inst, name), shape)
 end
 
 ---@class wavesh.MatrixComparison
+---@field type string D's
+---@field shape integer[]
 ---@field hardware table the D that the instruction gives, as `matrix.read` would return it
 ---@field exact table the true result, rounded once to D's type
 ---@field distance table how many values of that type the first is above the second; nan if just one is a NaN
@@ -156,16 +154,19 @@ end
 ---@param inst wavesh.Inst|string
 ---@return wavesh.MatrixComparison
 function matrix.compare(wave, inst)
-  inst = encoded(wave, inst)
-  local _, shape = operand_of(inst, "D")
+  inst = instruction(wave, inst)
+  local d, shape = matrix.operand(inst, "D")
   local hardware, exact, distance = wave:compare_matrix(inst)
-  local result, furthest = { count = #distance, different = 0 }, 0
+  local result, furthest = { type = d.type, shape = shape, count = #distance, different = 0 }, 0
   each_element(shape, function(row, column, block, index)
     local size = distance[index] ~= distance[index] and math.huge or math.abs(distance[index])
     if size > 0 then result.different = result.different + 1 end
     if size <= furthest then return end
-    furthest, result.worst = size, { block = block, row = row, column = column }
-    result.worst.hardware, result.worst.exact, result.worst.distance = hardware[index], exact[index], distance[index]
+    furthest = size
+    result.worst = {
+      block = block, row = row, column = column,
+      hardware = hardware[index], exact = exact[index], distance = distance[index],
+    }
   end)
   result.hardware, result.exact = array.nest(hardware, shape), array.nest(exact, shape)
   result.distance = array.nest(distance, shape)
@@ -178,7 +179,7 @@ end
 ---@param wave? wavesh.Wave
 ---@return fun(row: integer, column: integer, block: integer): wavesh.MatrixElement[]
 local function finder(inst, name, wave)
-  local operand = operand_of(inst, name)
+  local operand = matrix.operand(inst, name)
   local values = wave and wave:get_matrix(inst, name)
   return function(row, column, block)
     local copies = inst:locate(name, row, column, block)
@@ -205,16 +206,15 @@ end
 ---@param wave? wavesh.Wave for the values
 ---@return wavesh.MatrixElement[]
 function matrix.layout(inst, name, wave)
-  local find, elements, _, shape = finder(inst, name, wave), {}, operand_of(inst, name)
-  each_element(shape, function(row, column, block)
-    for _, element in ipairs(find(row, column, block)) do elements[#elements + 1] = element end
-  end)
+  local find, elements = finder(inst, name, wave), {}
+  local _, shape = matrix.operand(inst, name)
+  each_element(shape, function(row, column, block) wavesh.list.extend(elements, find(row, column, block)) end)
   return elements
 end
 
----The elements, of any operand, that have bits in a register.
+---The elements, of any operand, that have bits in a register or a lane.
 ---@param inst wavesh.Inst
----@param register string such as "v5"
+---@param register? string such as "v5"; all registers, unless given
 ---@param lane? integer all lanes, unless given
 ---@param wave? wavesh.Wave for the values
 ---@return wavesh.MatrixElement[]
@@ -223,8 +223,8 @@ function matrix.contents(inst, register, lane, wave)
   for _, name in ipairs(matrix.operands) do
     for _, element in ipairs(operands[name] and matrix.layout(inst, name, wave) or {}) do
       local in_lane = not lane or not element.lane or element.lane == lane
-      local in_register = element.register == register or element.next_register == register
-      if in_lane and in_register then found[#found + 1] = element end
+      local in_register = not register or element.register == register or element.next_register == register
+      if element.register and in_lane and in_register then found[#found + 1] = element end
     end
   end
   return found

@@ -65,6 +65,7 @@ static int describe(lua_State *L) {
     wsh_lua_set_integer(L, "k", info.k);
     wsh_lua_set_integer(L, "blocks", info.blocks);
     wsh_lua_set_boolean(L, "sparse", info.sparse);
+    wsh_lua_set_boolean(L, "layout_assumed", info.layout_assumed);
     if (info.scale_block) wsh_lua_set_integer(L, "scale_block", info.scale_block);
     wsh_lua_set_integer(L, "operations", info.operations);
     if (info.cycles) wsh_lua_set_integer(L, "cycles", info.cycles);

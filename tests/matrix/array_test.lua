@@ -81,7 +81,7 @@ test("CSV that could be misread is refused", function()
   test.fails("'1,234' in column 1 may be a fraction or a number of thousands", csv.decode, "1,234;5\n")
   test.fails("'1.234,5' in column 2", csv.decode, "0,5;1.234,5\n")
   test.fails("'1.500' in column 2", csv.decode, "0,5;1.500\n")
-  test.fails("not UTF-8", csv.decode, "\xff\xfe1\0,\0002\0")
+  test.fails("UTF-16", csv.decode, "\xff\xfe1\0,\0002\0")
   test.fails("no numbers", csv.decode, "a,b\n")
 end)
 

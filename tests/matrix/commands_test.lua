@@ -42,7 +42,7 @@ test("layout follows broadcasts and the sparse index", function()
   test.contains(output("gfx942", "layout v0 lane 37 of " .. BLOCKS .. " cbsz:1 abid:1"), "A[5][0] 0, 1 v0 37")
   test.contains(output("gfx942", "layout A[5][0] --block 1 of " .. BLOCKS), "A[5][0] 1 v0 37")
   local sparse = "v_smfmac_f32_16x16x32_f16 v[0:3], v[4:5], v[8:11], v6 abid:1"
-  test.contains(output("gfx942", sparse, "fill A col % 2 * col", "layout v6 lane 16"), "K[0][8-11] v6[11:8] 16 13")
+  test.contains(output("gfx942", sparse, "fill A col % 2 * col", "layout v6 lane 16"), "K[0][8-11] v6[11:8] 16 1,3")
 end)
 
 test("layout writes CSV, Markdown, JSON and SVG", function()
@@ -96,6 +96,33 @@ test("fill takes expressions, tables, functions and files, and matrix saves them
   output("gfx1200", WMMA, "fill A bf16(1.003)", "expect v8 = f16x2(1, 1)")
   test.contains(said, "v[8:11] = A: 16 x 16 f16, 192 values rounded")
   test.equal(wavesh.array.read(folder / "d.csv"):rows()[16][11], 32)
+end)
+
+test("layout tells what a lane holds, and when a layout is assumed", function()
+  local lane = output("gfx1200", WMMA, "layout lane 17")
+  test.contains(lane, "A[1][4] v8[15:0] 17")
+  test.contains(lane, "D[15][1] v7 17")
+  test.contains(session("gfx1250", "layout K of v_swmmac_f32_16x16x64_f16").err, "assumed")
+  test.equal(session("gfx1250", "layout A of v_wmma_f32_16x16x32_f16").err, "")
+end)
+
+test("matrix D says when it is out of date, or is not the true product", function()
+  local lines = { "v_wmma_f32_16x16x16_f16 v[0:7], v[8:15], v[16:23], 0", "fill A row - col", "fill B row == col" }
+  local function notes(...) return session("gfx1100", table.unpack(wavesh.list.join(lines, { ... }))).err end
+  test.contains(notes "matrix D", "A and B changed after the instruction ran")
+  test.contains(notes("again", "matrix D"), "off the exactly rounded result")
+  test.equal(notes("fill A abs(row - col)", "again", "matrix D", "exact"), "")
+end)
+
+test("the commands give data as JSON", function()
+  local function result(line)
+    local printed = test.wavesh { "-t", "gfx942", "--json", "-c", BLOCKS, "-c", line }.out
+    return wavesh.json.decode(printed:match "([^\n]+)\n$")
+  end
+  test.equal(result "fill B 0.1", { operand = "B", type = "f32", shape = { 2, 1, 32 }, registers = "v1", rounded = 64 })
+  test.equal(wavesh.text.sorted_keys(result "matrix A"), { "notes", "operand", "shape", "type", "values" })
+  test.equal(result "exact distance", result "exact")
+  test.equal(result("layout A").matrix.blocks, 2)
 end)
 
 test("exact tells how far the result is from the exactly rounded one", function()

@@ -19,7 +19,7 @@ local function add_bands(one, style, lines)
   local function left_edge(down)
     local parts = {}
     for index, labels in ipairs(one.left) do parts[index] = text.pad(labels[down or "name"], widths[index], "right") end
-    return table.concat(parts, " ") .. " "
+    return table.concat(parts, " ")
   end
   for first, last in sheet.bands(one, ((style.columns() or USUAL_COLUMNS) - indent) // (width + 1)) do
     local function add(start, cell_at)
@@ -29,13 +29,13 @@ local function add_bands(one, style, lines)
     end
     lines[#lines + 1] = one.title and "\n" .. one.title or ""
     for index, labels in ipairs(one.top) do
-      local corner = #one.top == 1 and left_edge() or text.pad(labels.name, indent - 1, "right") .. " "
-      add(style.dim(corner), function(column)
+      add(style.dim(text.pad(labels.name, indent - 1, "right") .. " "), function(column)
         return (index == 1 and style.strong or style.dim)(text.pad(labels[column], width, "right"))
       end)
     end
+    lines[#lines + 1] = style.dim(left_edge())
     for down, row in ipairs(one.cells) do
-      add(style.strong(left_edge(down)), function(column)
+      add(style.strong(left_edge(down) .. " "), function(column)
         local cell, padded = row[column], text.pad(row[column].text, width, "right")
         return cell.lane and style.hue(cell.lane // 16 + 1, padded) or padded
       end)

@@ -21,11 +21,34 @@ local sheet = {}
 
 local BY_ROWS = { A = true, K = true, SA = true }
 
+local PLAINEST_SCALE = 1024 -- beyond it, a power of two reads better as one
+
+---An element of a sparse index is its group's two positions.
 ---@param number number
 ---@param type_name string
 ---@return string
 function sheet.number(number, type_name)
+  if type_name == "u2" then return ("%d,%d"):format(number & 3, number >> 2) end
+  if type_name == "e8m0" and (number > PLAINEST_SCALE or number < 1 / PLAINEST_SCALE) then
+    return ("2^%.0f"):format(math.log(number, 2))
+  end
   return math.type(number) == "float" and wavesh.value.float_text(number, type_name ~= "f64") or tostring(number)
+end
+
+---"16 x 4 f16", or "2 blocks of 32 x 1 f32".
+---@param shape integer[]
+---@param type_name string
+---@return string
+function sheet.kind(shape, type_name)
+  local blocks = #shape > 2 and shape[1] > 1 and shape[1] .. " blocks of " or ""
+  return ("%s%d x %d %s"):format(blocks, shape[#shape - 1], shape[#shape], type_name)
+end
+
+---@param element { block: integer, row: integer, column: integer }
+---@param with_block boolean
+---@return string
+function sheet.result_name(element, with_block)
+  return ("D[%d][%d]%s"):format(element.row, element.column, with_block and " of block " .. element.block or "")
 end
 
 ---@param place wavesh.MatrixPlace
@@ -212,6 +235,25 @@ function sheet.of(elements, facts, options)
       grid.title = facts.blocks > 1 and "block " .. grid.block or nil
       sheets[#sheets + 1] = grid
     end
+  end
+  return sheets
+end
+
+---@param values table of rows, or one such for each block
+---@param type_name string
+---@return views.Sheet[]
+function sheet.of_values(values, type_name)
+  local has_blocks, sheets = type(values[1][1]) == "table", {}
+  for number, rows in ipairs(has_blocks and values or { values }) do
+    local columns, lines, cells = { name = "col" }, { name = "row" }, {}
+    for down, row in ipairs(rows) do
+      cells[down], lines[down] = {}, tostring(down - 1)
+      for across, value in ipairs(row) do
+        cells[down][across], columns[across] = { text = sheet.number(value, type_name) }, tostring(across - 1)
+      end
+    end
+    local title = has_blocks and "block " .. number - 1 or nil
+    sheets[number] = { title = title, block = number - 1, top = { columns }, left = { lines }, cells = cells }
   end
   return sheets
 end

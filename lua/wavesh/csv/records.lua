@@ -77,7 +77,8 @@ end
 ---@param content string
 ---@return fun(): wavesh.csv.Row? next_row, string delimiter
 function records.reader(content)
-  if content:find("\0", 1, true) then wavesh.fail("this is not UTF-8 text", "save it as CSV in UTF-8, not UTF-16") end
+  text.refuse_utf16(content, "the file")
+  if content:find("\0", 1, true) then wavesh.fail("this is not text", "save it as CSV in UTF-8") end
   content = content:gsub("^\u{feff}", ""):gsub("\r\n?", "\n"):gsub("\u{2212}", "-") .. "\n"
   local named, start = content:match '^"?sep=([\t;|, ])"?()\n' -- as Excel reads it
   local delimiter, line = named or guess_delimiter(content), 1

@@ -46,6 +46,7 @@ wsh_status wsh_matrix_describe(const wsh_inst *inst, wsh_matrix_info *info, wsh_
         .blocks = form->blocks,
         .scale_block = form->scale_block,
         .sparse = form->sparse,
+        .layout_assumed = plan.layout_assumed,
         .operations = 2 * wsh_matrix_result_count(form) * form->k,
         .cycles = wsh_matrix_cycles(inst->target, &plan),
         .step = plan.adder.step,

@@ -92,9 +92,9 @@ static const char *plan_index(const wsh_op *op, wsh_matrix_plan *plan) {
     index->layout = wsh_layout_of_index(plan->form, &plan->matrices[WSH_MATRIX_A].layout);
     index->type = (wsh_element_type){NULL, index->layout.pitch, false};
     index->layout.first_bit = index_key(op, plan->form) * wsh_matrix_index_set_bits(plan) % 32;
-    wsh_matrix_assume(plan, plan->form->style == WSH_STYLE_WIDE_WMMA,
-                      WSH_EXACT_SUM
-                      ", index_key is ignored, and the layouts follow the manual's pseudocode (16-bit) or "
+    wsh_matrix_assume_layout(
+        plan, plan->form->style == WSH_STYLE_WIDE_WMMA,
+        WSH_EXACT_SUM ", index_key is ignored, and the layouts follow the manual's pseudocode (16-bit) or "
                       "AMD's kernels (8-bit); none of this has been measured");
     return wsh_matrix_is_vector(index) ? NULL : "the sparse index must be in a vector register";
 }
@@ -121,9 +121,9 @@ static void plan_broadcasts(const wsh_op *op, wsh_matrix_plan *plan) {
     unsigned blgp = field(op, WSH_FIELD_blgp), within = WSH_MIN(size, form->blocks) - 1;
     plan->matrices[WSH_MATRIX_A].layout.map = (wsh_lane_map){0, within * form->m, (abid & within) * form->m};
     plan->matrices[WSH_MATRIX_B].layout.map = blgp_map(blgp);
-    wsh_matrix_assume(plan, size > form->blocks || abid >= size,
-                      "cbsz or abid names more blocks than there are; the excess is ignored");
-    wsh_matrix_assume(
+    wsh_matrix_assume_layout(plan, size > form->blocks || abid >= size,
+                             "cbsz or abid names more blocks than there are; the excess is ignored");
+    wsh_matrix_assume_layout(
         plan, blgp && !wsh_matrix_lists_blgp(op->inst.target, form),
         "blgp moves B as the manual says, although AMD's calculator lists no blgp for this opcode");
 }
@@ -190,9 +190,10 @@ static void plan_mfma_scale(const wsh_op *op, wsh_matrix_plan *plan, wsh_matrix 
     unsigned byte =
         (field(op, WSH_FIELD_op_sel) >> source & 1) + 2 * (field(op, WSH_FIELD_op_sel_hi) >> source & 1);
     scale->layout.first_bit = is_float_constant(&scale->operand) ? wsh_fp_f32.fraction_bits : 8 * byte;
-    wsh_matrix_assume(plan, !wsh_matrix_is_vector(scale) && !is_float_constant(&scale->operand),
-                      "the manual has only VGPRs and float constants as scales; of any other operand, the "
-                      "selected byte of its 32-bit value is taken");
+    wsh_matrix_assume_layout(
+        plan, !wsh_matrix_is_vector(scale) && !is_float_constant(&scale->operand),
+        "the manual has only VGPRs and float constants as scales; of any other operand, the "
+        "selected byte of its 32-bit value is taken");
 }
 
 // CDNA5 7.12.6.2.
@@ -206,9 +207,9 @@ static const char *plan_wmma_scale(const wsh_op *op, wsh_matrix_plan *plan, wsh_
         scale->layout.first_lane = scale->layout.lines % op->inst.target->wave_size;
     bool is_zero = scale->operand.kind == WSH_INLINE_CONSTANT && scale->operand.index == WSH_CODE_ZERO;
     if (is_zero) set_unit_scale(scale);
-    wsh_matrix_assume(plan, !wsh_matrix_is_vector(scale) && scale->operand.kind != WSH_SCALAR && !is_zero,
-                      WSH_EXACT_SUM
-                      ", and a constant scale other than 0 gives its low byte, as an SGPR does");
+    wsh_matrix_assume_layout(
+        plan, !wsh_matrix_is_vector(scale) && scale->operand.kind != WSH_SCALAR && !is_zero,
+        WSH_EXACT_SUM ", and a constant scale other than 0 gives its low byte, as an SGPR does");
     return NULL;
 }
 

@@ -35,6 +35,7 @@ typedef struct wsh_matrix_plan {
     wsh_matrix matrices[WSH_MATRIX_ROLE_COUNT];
     wsh_adder adder;
     const char *assumption; // the first thing about it that nothing published settles, or null
+    bool layout_assumed;    // one such thing is where its elements lie
 } wsh_matrix_plan;
 
 // For an op whose opcode has a form. Returns why its bits have no meaning, or null.
@@ -58,6 +59,11 @@ const char *wsh_element_type_name(wsh_element_type type);
 
 WSH_INLINE void wsh_matrix_assume(wsh_matrix_plan *plan, bool condition, const char *assumption) {
     if (condition && !plan->assumption) plan->assumption = assumption;
+}
+
+WSH_INLINE void wsh_matrix_assume_layout(wsh_matrix_plan *plan, bool condition, const char *assumption) {
+    wsh_matrix_assume(plan, condition, assumption);
+    plan->layout_assumed |= condition;
 }
 
 WSH_INLINE bool wsh_matrix_is_present(const wsh_matrix *matrix) { return matrix->operand.kind != WSH_ABSENT; }

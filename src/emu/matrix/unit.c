@@ -84,7 +84,7 @@ void wsh_matrix_choose_adder(const wsh_op *op, wsh_matrix_plan *plan) {
         .saturate = wsh_has(target, matrix_saturates) && form->d != WSH_ELEMENT_f64 &&
                     mode_bit(op, WSH_MODE_FP16_OVFL),
     };
-    wsh_matrix_assume(
+    wsh_matrix_assume_layout(
         plan,
         form->style == WSH_STYLE_WMMA && !wsh_has(target, dot_complements) && !wsh_has(target, dot_floors),
         "LLVM assembles this RDNA4 opcode here, but the manual lacks it; it runs with RDNA4's layouts and "
