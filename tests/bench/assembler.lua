@@ -29,15 +29,26 @@ local function common_line()
   end))
 end
 
--- Every other line is any opcode of the target, in its one example, so about half the lines repeat an earlier one.
+-- An example with its registers moved up, by steps that keep tuples aligned.
+local function moved(example)
+  local steps = { v = 4 * math.random(0, 23), s = 4 * math.random(0, 20) }
+  return (example:gsub("%f[%w]([vs])(%[?%d[%d:]*)", function(file, numbers)
+    local step = steps[file] + (file == "v" and math.random(0, 7) or 0)
+    return file .. numbers:gsub("%d+", function(number) return number + step end)
+  end))
+end
+
+-- Half the draws are common lines, and half any opcode of the target. `dis` remembers what it has printed, so no
+-- instruction comes twice: real code, which repeats itself, is faster.
 local function mixed_source()
   math.randomseed(1)
-  local examples, lines = {}, {}
-  for _, mnemonic in ipairs(isa:mnemonics()) do
-    local example = isa:opcode(mnemonic).example
-    if isa:encode(example) then examples[#examples + 1] = example end
+  local examples, lines, seen = {}, {}, {}
+  for index, mnemonic in ipairs(isa:mnemonics()) do examples[index] = isa:opcode(mnemonic).example end
+  while #lines < LINES do
+    local line = math.random(2) == 1 and common_line() or moved(examples[math.random(#examples)])
+    local inst = isa:encode(line)
+    if inst and not seen[inst.bytes] then lines[#lines + 1], seen[inst.bytes] = line, true end
   end
-  for index = 1, LINES do lines[index] = index % 2 == 0 and common_line() or examples[math.random(#examples)] end
   return table.concat(lines, "\n") .. "\n"
 end
 
@@ -90,6 +101,6 @@ local source = process.write(folder / "mixed.s", mixed_source())
 compare("asm", "-show-encoding", 10, source)
 compare("dis", "--disassemble", 5, process.write(folder / "mixed.hex", hex_text(source)))
 
-print(("Assembler, %s, %d lines"):format(isa.name, LINES))
+print(("Assembler, %s, %d different lines"):format(isa.name, LINES))
 local function number(key) return { key = key, align = "right" } end
 wavesh.tabular.write({ "task", number "wavesh", number "against", number "ratio", "goal" }, rows)
