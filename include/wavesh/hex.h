@@ -20,8 +20,8 @@ typedef struct wsh_hex_reading {
     size_t line_length;
 } wsh_hex_reading;
 
-// Reads any number of lines, skipping comments and a listing's headings, labels and directives. `bytes` must
-// have room for `length / 2` bytes.
+// Reads any number of lines, skipping comments and a listing's headings, labels and directives other than
+// a .long of whole dwords. `bytes` must have room for `length / 2` bytes.
 WSH_API wsh_status wsh_hex_read(const char *text, size_t length, uint8_t *bytes, wsh_hex_reading *reading,
                                 wsh_diag *diag);
 

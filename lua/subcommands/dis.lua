@@ -105,12 +105,20 @@ local function read_pieces(args)
   return { { target = given_target(args), bytes = content } }
 end
 
+---Most words decode as something, if only as v_illegal with stray bits. Real code also reads back from its text.
+---@param target wavesh.Target
+---@param bytes string
+---@return boolean
+local function is_plausible(target, bytes)
+  return not target:disassemble(bytes, { lossless = true }):find "\t%.[lb]"
+end
+
 ---@param piece dis.Piece
 ---@param undecoded integer
 local function warn_of_data(piece, undecoded)
   local count = wavesh.text.count(undecoded, "word")
   local why = wavesh.diagnostic.new(("%s did not decode on %s"):format(count, piece.target.name))
-  if piece.other and #piece.other <= SAMPLE_BYTES and select(2, piece.target:disassemble(piece.other)) == 0 then
+  if piece.other and #piece.other <= SAMPLE_BYTES and is_plausible(piece.target, piece.other) then
     why.note = "everything decodes in the other byte order, which --swap takes"
   end
   report.diagnostic("warning", why)

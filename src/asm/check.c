@@ -53,32 +53,35 @@ static bool reassemble(const wsh_inst *inst, wsh_inst *again) {
     return wsh_inst_encode(again, inst->target, &scanner, WSH_STRICT, NULL, NULL) == WSH_OK;
 }
 
-static bool operands_may_hide_bits(const wsh_inst *inst) {
-    const wsh_format *format = inst->format;
-    bool wide_literal = wsh_inst_literal(inst) > UINT16_MAX;
-    if (!wide_literal && !wsh_inst_has_field(inst, WSH_FIELD_vaddr)) return false;
-    for (unsigned i = 0; i < format->operands_end; i++) {
-        const wsh_item *item = wsh_format_item(format, i);
-        if (wide_literal && wsh_type_bits(item->type) == 16 &&
-            wsh_inst_operand(inst, item->role).kind == WSH_LITERAL)
-            return true;
-        if (item->field == WSH_FIELD_vaddr && wsh_get(inst, item->field) &&
-            wsh_inst_operand(inst, item->role).kind == WSH_ABSENT)
-            return true;
+static bool items_may_hide_bits(const wsh_inst *inst) {
+    for (unsigned i = 0; i < inst->format->modifiers_end; i++) {
+        const wsh_item *item = wsh_format_item(inst->format, i);
+        if (wsh_kind_of(item)->may_hide && wsh_kind_of(item)->may_hide(inst, item)) return true;
     }
     return false;
 }
 
+// The text shows no more of a literal than its operand reads, and not always which of the two sizes it has.
+static bool literal_may_hide_bits(const wsh_inst *inst) {
+    if (inst->size == inst->format->size) return false;
+    uint64_t literal = wsh_inst_literal(inst);
+    if (wsh_has(inst->target, literal64) && (inst->size > inst->format->size + 4 || literal > INT32_MAX))
+        return true;
+    for (unsigned i = 0; i < inst->format->operands_end; i++)
+        if (wsh_type_bits(wsh_format_item(inst->format, i)->type) == 16) return literal > UINT16_MAX;
+    return false;
+}
+
 bool wsh_inst_may_hide_bits(const wsh_inst *inst) {
-    const uint32_t *initial = &wsh_patterns[inst->format->initial],
-                   *shown = &wsh_patterns[inst->format->shown];
+    const uint32_t *initial = &wsh_patterns[inst->format->initial];
+    const uint32_t *shown = &wsh_patterns[inst->format->shown];
     wsh_inst second;
     const uint32_t *also_shown =
         wsh_inst_second_half(inst, &second) ? &wsh_patterns[second.format->shown] : shown;
     uint32_t hidden = 0;
     for (unsigned i = 0; i < inst->format->size / 4; i++)
         hidden |= (inst->words[i] ^ initial[i]) & ~(shown[i] | also_shown[i]);
-    return hidden || operands_may_hide_bits(inst);
+    return hidden || literal_may_hide_bits(inst) || items_may_hide_bits(inst);
 }
 
 bool wsh_inst_round_trips(const wsh_inst *inst) {

@@ -24,6 +24,8 @@ static const struct inline_float {
     {"0.15915494", 0x3118, 0x3e22, 0x3e22f983, 0x3fc45f306dc9c882},
 };
 
+static const struct inline_float *const inverse_2pi = &inline_floats[CODE_INVERSE_2PI - WSH_CODE_FLOATS];
+
 // The width of one constant: a pair of 32-bit values takes the same constant for both.
 static unsigned constant_bits(wsh_type type) {
     return type == WSH_B32X2 || type == WSH_F32X2 || type == WSH_MASK ? 32 : wsh_type_bits(type);
@@ -34,6 +36,10 @@ static const wsh_fp_format *float_format(wsh_type type) {
     if (type == WSH_F16 || type == WSH_F16X2) return &wsh_fp_f16;
     if (type == WSH_BF16 || type == WSH_BF16X2) return &wsh_fp_bf16;
     return constant_bits(type) == 64 ? &wsh_fp_f64 : &wsh_fp_f32;
+}
+
+static bool is_short_integer(wsh_type type) {
+    return constant_bits(type) == 16 && float_format(type) == &wsh_fp_f32;
 }
 
 static uint64_t float_bits(const struct inline_float *number, const wsh_fp_format *format) {
@@ -69,9 +75,7 @@ uint64_t wsh_inline_constant(unsigned code, wsh_type type) {
 // `bits` are those of the operand's type, or of a 32-bit literal for a 16-bit integer.
 static unsigned inline_code(const wsh_target *target, const wsh_item *item, wsh_type type, uint64_t bits) {
     const wsh_fp_format *format = float_format(type);
-    unsigned width = constant_bits(type);
-    if (width == 16 && format == &wsh_fp_f32) width = 32;
-    int64_t integer = wsh_sign_extend(bits, width);
+    int64_t integer = wsh_sign_extend(bits, is_short_integer(type) ? 32 : constant_bits(type));
     if (integer >= 0 && integer <= LARGEST_INLINE) return WSH_CODE_ZERO + integer;
     if (integer < 0 && integer >= LEAST_INLINE) return WSH_CODE_ZERO + LARGEST_INLINE - integer;
     for (unsigned i = 0; i < WSH_COUNT(inline_floats); i++) {
@@ -89,62 +93,58 @@ static bool fits_format(const wsh_fp_format *format, uint64_t f64) {
            wsh_f64_bits(wsh_fp_to_double(format, bits)) == f64;
 }
 
-static wsh_status convert_float(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
+// Whether a number is 1/(2 pi) to the last place of an f32.
+static bool is_inverse_2pi(uint64_t f64) {
+    int64_t error = (int64_t)wsh_fp_convert(&wsh_fp_f32, &wsh_fp_f64, f64, WSH_FP_NEAREST) - inverse_2pi->f32;
+    return error >= -1 && error <= 1;
+}
+
+static wsh_status convert_float(wsh_parser *parser, wsh_type type, const wsh_written *written,
                                 uint64_t *bits) {
-    const wsh_fp_format *format = float_format(written_type(item, written->value.is_float));
+    const wsh_fp_format *format = float_format(type);
     uint64_t f64 = written->value.number;
-    // The inline bf16 for 1/(2 pi) is cut short, not rounded.
-    bool inverse_2pi = wsh_fp_convert(&wsh_fp_f32, &wsh_fp_f64, f64, WSH_FP_NEAREST) + 1 -
-                           inline_floats[CODE_INVERSE_2PI - WSH_CODE_FLOATS].f32 <=
-                       2;
-    *bits = format == &wsh_fp_bf16 && inverse_2pi ? inline_floats[CODE_INVERSE_2PI - WSH_CODE_FLOATS].bf16
-                                                  : wsh_fp_convert(format, &wsh_fp_f64, f64, WSH_FP_NEAREST);
-    bool short_integer =
-        constant_bits(written_type(item, written->value.is_float)) == 16 && format == &wsh_fp_f32;
-    if (short_integer)
+    *bits = wsh_fp_convert(format, &wsh_fp_f64, f64, WSH_FP_NEAREST);
+    if (format == &wsh_fp_bf16 && is_inverse_2pi(f64))
+        *bits = inverse_2pi->bf16; // which is cut short, not rounded
+    if (is_short_integer(type)) {
         wsh_warn(parser, written->span,
                  "a 16-bit integer operand gets the low half of this number as an f32\n"
                  "write the bits that it should get, in hex");
-    if (short_integer) format = &wsh_fp_f16;
+        format = &wsh_fp_f16;
+    }
     if (format == &wsh_fp_f64 || fits_format(format, f64)) return WSH_OK;
     return wsh_break_rule(parser, written->span, "%g is outside the normal range of %s", wsh_as_f64(f64),
                           format->name);
 }
 
-// The bits that the text stands for, in the terms of inline_code.
-static wsh_status convert(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
-                          uint64_t *bits) {
-    if (written->value.is_float) return convert_float(parser, item, written, bits);
-    int64_t number =
-        wsh_value_at(written->value, parser->scanner.symbols ? parser->scanner.symbols->value_address : 0);
-    unsigned width = constant_bits(written_type(item, written->value.is_float));
+// For an f64, a 32-bit number that is not inline is the high half.
+static bool is_high_half(const wsh_parser *parser, const wsh_item *item, const wsh_written *written,
+                         int64_t number) {
+    if (written->forced_bytes == 8 || !wsh_fits(number, 32)) return false;
+    return written->forced_bytes || written->value.late || wsh_allows(item, only_literal) ||
+           !inline_code(parser->inst.target, item, WSH_F64, number);
+}
+
+static wsh_status convert_integer(wsh_parser *parser, const wsh_item *item, wsh_type type,
+                                  const wsh_written *written, uint64_t *bits) {
+    const wsh_symbols *symbols = parser->scanner.symbols;
+    int64_t number = wsh_value_at(written->value, symbols ? symbols->value_address : 0);
+    unsigned width = constant_bits(type);
     if (width == 64) {
-        // For an f64, a 32-bit number that is not inline is the high half.
-        bool high_half = written_type(item, written->value.is_float) == WSH_F64 &&
-                         written->forced_bytes != 8 && wsh_fits(number, 32) &&
-                         (written->forced_bytes || written->value.late || wsh_allows(item, only_literal) ||
-                          !inline_code(parser->inst.target, item, WSH_F64, number));
-        *bits = high_half ? (uint64_t)number << 32 : (uint64_t)number;
+        *bits = (uint64_t)number << (type == WSH_F64 && is_high_half(parser, item, written, number) ? 32 : 0);
         return WSH_OK;
     }
-    if (!wsh_fits(number, 32))
-        return wsh_refuse(parser, written->span, "this operand has %u bits, and the number needs more",
-                          width);
-    if (!wsh_fits(number, width)) {
-        *bits = (uint32_t)number;
-        return wsh_break_rule(parser, written->span, "this operand has %u bits, and the number needs more",
-                              width);
-    }
-    bool short_float =
-        width == 16 && float_format(written_type(item, written->value.is_float)) != &wsh_fp_f32;
-    *bits = number & wsh_ones(short_float && !wsh_allows(item, only_literal) ? 16 : 32);
+    *bits = (uint32_t)number;
+    if (!wsh_fits(number, width))
+        return wsh_reject(parser, wsh_fits(number, 32), written->span,
+                          "this operand has %u bits, and the number needs more", width);
+    if (width == 16 && !is_short_integer(type) && !wsh_allows(item, only_literal)) *bits &= UINT16_MAX;
     return WSH_OK;
 }
 
 // Where the format has no bit for a constant's neg or abs, they are applied here.
-static uint64_t fold_signs(const wsh_item *item, const wsh_written *written, uint64_t bits) {
-    uint64_t sign =
-        UINT64_C(1) << (wsh_fp_width(float_format(written_type(item, written->value.is_float))) - 1);
+static uint64_t fold_signs(const wsh_item *item, wsh_type type, const wsh_written *written, uint64_t bits) {
+    uint64_t sign = UINT64_C(1) << (wsh_fp_width(float_format(type)) - 1);
     if (written->reg.abs && !item->bits[WSH_BIT_ABS]) bits &= ~sign;
     return written->reg.neg && !item->bits[WSH_BIT_NEG] ? bits ^ sign : bits;
 }
@@ -168,8 +168,10 @@ static wsh_status use_wide_literal(wsh_parser *parser, const wsh_item *item, con
     bool forced = written->forced_bytes == 8 || written->value.reference & WSH_REF_WIDE;
     if (forced && !wsh_has(inst->target, literal64))
         return wsh_refuse(parser, written->span, "%s has no 64-bit literals", inst->target->name);
-    bool optional = wsh_allows(item, literal64) && !written->forced_bytes && !written->value.late;
-    if (forced || wsh_allows(item, only_literal) || (optional && needs_literal64(type, bits))) {
+    // A late value gets all the room that it could need.
+    bool is_needed = written->value.late || needs_literal64(type, bits);
+    bool is_allowed = wsh_allows(item, literal64) && !written->forced_bytes;
+    if (forced || wsh_allows(item, only_literal) || (is_needed && is_allowed)) {
         if (!wsh_allows(item, literal64))
             wsh_warn(parser, written->span, "only 32-bit encodings may have a 64-bit literal");
         *code = WSH_CODE_LITERAL64;
@@ -195,8 +197,7 @@ static wsh_status use_wide_literal(wsh_parser *parser, const wsh_item *item, con
 static wsh_status refuse_literal(wsh_parser *parser, const wsh_item *item, wsh_span span) {
     const wsh_inst *inst = &parser->inst;
     return wsh_refuse(parser, span, "%s of %s cannot be a literal in %s on %s\nuse a register%s",
-                      wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(inst),
-                      wsh_inst_format(inst), inst->target->name,
+                      WSH_OPERAND_OF(parser, item), wsh_inst_format(inst), inst->target->name,
                       wsh_allows(item, inline)
                           ? ", or an inline constant: -16 to 64, or 0.5, 1.0, 2.0 or 4.0 with either sign"
                           : "");
@@ -205,11 +206,12 @@ static wsh_status refuse_literal(wsh_parser *parser, const wsh_item *item, wsh_s
 wsh_status wsh_encode_constant(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
                                unsigned *code) {
     uint64_t bits;
-    WSH_TRY(convert(parser, item, written, &bits));
-    bits = fold_signs(item, written, bits);
+    wsh_type type = written_type(item, written->value.is_float);
+    WSH_TRY(written->value.is_float ? convert_float(parser, type, written, &bits)
+                                    : convert_integer(parser, item, type, written, &bits));
+    bits = fold_signs(item, type, written, bits);
     bool may_be_inline = !written->forced_bytes && !written->value.late && !wsh_allows(item, only_literal) &&
                          (wsh_allows(item, inline) || !wsh_allows(item, literal));
-    wsh_type type = written_type(item, written->value.is_float);
     *code = may_be_inline ? inline_code(parser->inst.target, item, type, bits) : NOT_INLINE;
     if (*code != NOT_INLINE) return WSH_OK;
     if (!wsh_allows(item, literal)) return refuse_literal(parser, item, written->span);
@@ -240,11 +242,12 @@ static void print_forced(const char *keyword, uint64_t value, wsh_text *text) {
 // lit() and lit64() mark a literal that the plain number would not give.
 static void print_literal(const wsh_inst *inst, const wsh_item *item, unsigned code, wsh_text *text) {
     uint64_t literal = wsh_inst_literal(inst);
+    wsh_type type = written_type(item, false);
     bool fixed = wsh_allows(item, only_literal);
     if (code == WSH_CODE_LITERAL64) {
         bool plain = literal > UINT32_MAX && wsh_allows(item, literal64) &&
-                     (fixed || !inline_code(inst->target, item, written_type(item, false), literal));
-        if (plain && needs_literal64(written_type(item, false), literal))
+                     (fixed || !inline_code(inst->target, item, type, literal));
+        if (plain && needs_literal64(type, literal))
             wsh_text_hex(text, literal);
         else if (plain && fixed)
             wsh_text_hex(text, literal >> 32);
@@ -252,10 +255,9 @@ static void print_literal(const wsh_inst *inst, const wsh_item *item, unsigned c
             print_forced("lit64(", literal, text);
         return;
     }
-    literal &= wsh_ones(constant_bits(written_type(item, false)) == 16 ? 16 : 32);
-    bool is_inline = inline_code(inst->target, item, written_type(item, false), literal) ||
-                     (written_type(item, false) == WSH_F64 &&
-                      inline_code(inst->target, item, written_type(item, false), literal << 32));
+    literal &= wsh_ones(constant_bits(type) == 16 ? 16 : 32);
+    bool is_inline = inline_code(inst->target, item, type, literal) ||
+                     (type == WSH_F64 && inline_code(inst->target, item, type, literal << 32));
     if (is_inline && !fixed)
         print_forced("lit(", literal, text);
     else

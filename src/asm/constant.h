@@ -7,6 +7,8 @@
 // The codes of a source field that are not registers.
 enum {
     WSH_CODE_ZERO = 128,
+    WSH_CODE_DPP8 = 233,
+    WSH_CODE_DPP8_FI = 234,
     WSH_CODE_FLOATS = 240,
     WSH_CODE_LITERAL64 = 254,
     WSH_CODE_LITERAL = 255,

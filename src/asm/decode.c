@@ -1,5 +1,7 @@
 // From bytes to an instruction, and what its bits say.
+#include "asm/constant.h"
 #include "asm/parse.h"
+#include "base/bytes.h"
 #include "isa/tables.h"
 
 static bool has_fixed_bits(const wsh_format *format, const uint32_t *words) {
@@ -65,17 +67,8 @@ static bool match_format(wsh_inst *inst, const wsh_variant *variant) {
     return false;
 }
 
-// Words are little-endian in memory, whatever the host is.
-static void load_words(uint32_t *words, const uint8_t *bytes, size_t count) {
-    for (size_t i = 0; i < count; i++, bytes += 4)
-        words[i] = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
-
-wsh_status wsh_inst_decode(wsh_inst *inst, const wsh_target *target, const uint8_t *bytes, size_t size,
-                           wsh_diag *diag) {
-    if (size < 4) return wsh_fail(diag, WSH_NO_SPAN, "an instruction has at least 4 bytes, not %zu", size);
-    *inst = (wsh_inst){.target = target};
-    load_words(inst->words, bytes, WSH_MIN(size, WSH_MAX_INST_BYTES) / 4);
+static wsh_status decode_words(wsh_inst *inst, size_t size, wsh_diag *diag) {
+    const wsh_target *target = inst->target;
     for (const wsh_decoder *decoder = wsh_first_decoder(target, inst->words[0]); decoder->mask; decoder++) {
         if ((inst->words[0] & decoder->mask) != decoder->bits) continue;
         const wsh_variant *variant = wsh_variant_numbered(decoder, wsh_field_get(&decoder->op, inst->words));
@@ -83,23 +76,35 @@ wsh_status wsh_inst_decode(wsh_inst *inst, const wsh_target *target, const uint8
         if (inst->size > size)
             return wsh_fail(diag, WSH_NO_SPAN, "this %s has %u bytes, and only %zu are here",
                             wsh_variant_mnemonic(variant), inst->size, size);
-        for (size_t i = inst->size / 4; i < WSH_COUNT(inst->words); i++) inst->words[i] = 0;
+        for (unsigned i = 1; i < WSH_COUNT(inst->words); i++) inst->words[i] *= 4 * i < inst->size;
         return WSH_OK;
     }
     return wsh_fail(diag, WSH_NO_SPAN, "no instruction of %s in wave%u starts with the word %08x",
                     target->name, target->wave_size, inst->words[0]);
 }
 
+wsh_status wsh_inst_decode(wsh_inst *inst, const wsh_target *target, const uint8_t *bytes, size_t size,
+                           wsh_diag *diag) {
+    if (size < 4) return wsh_fail(diag, WSH_NO_SPAN, "an instruction has at least 4 bytes, not %zu", size);
+    *inst = (wsh_inst){.target = target};
+    for (size_t i = 0; i < WSH_COUNT(inst->words) && i < size / 4; i++)
+        inst->words[i] = wsh_load_word(bytes + 4 * i);
+    return decode_words(inst, size, diag);
+}
+
+wsh_status wsh_inst_decode_again(wsh_inst *inst, wsh_diag *diag) {
+    return decode_words(inst, WSH_MAX_INST_BYTES, diag);
+}
+
 size_t wsh_inst_bytes(const wsh_inst *inst, uint8_t bytes[WSH_MAX_INST_BYTES]) {
-    for (unsigned i = 0; i < inst->size; i++) bytes[i] = inst->words[i / 4] >> i % 4 * 8;
+    for (size_t i = 0; i < inst->size / 4; i++) wsh_store_integer(bytes + 4 * i, 4, inst->words[i]);
     return inst->size;
 }
 
 uint32_t wsh_inst_field(const wsh_inst *inst, wsh_field_id field) {
     // DPP8 has no bit for FI; it has two codes.
-    enum { DPP8_FI = 0xea };
     if (field == WSH_FIELD_fi && wsh_inst_has_field(inst, WSH_FIELD_lane_sel))
-        return wsh_get(inst, WSH_FIELD_extension) == DPP8_FI;
+        return wsh_get(inst, WSH_FIELD_extension) == WSH_CODE_DPP8_FI;
     return wsh_get(inst, field);
 }
 

@@ -99,7 +99,5 @@ wsh_status wsh_inst_encode(wsh_inst *inst, const wsh_target *target, wsh_scanner
     }
     *scanner = parser.scanner;
     *inst = parser.inst;
-    if (!wsh_trait(inst, alias)) return WSH_OK;
-    uint8_t bytes[WSH_MAX_INST_BYTES];
-    return wsh_inst_decode(inst, target, bytes, wsh_inst_bytes(inst, bytes), diag);
+    return wsh_trait(inst, alias) ? wsh_inst_decode_again(inst, diag) : WSH_OK;
 }

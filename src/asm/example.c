@@ -10,7 +10,8 @@ typedef unsigned free_registers[WSH_AGPR + 1];
 
 static bool is_free(const wsh_inst *inst, wsh_operand operand, const free_registers next) {
     if (operand.kind == WSH_ABSENT || operand.kind > WSH_AGPR || operand.high) return false;
-    unsigned alignment = operand.dwords > 2 && operand.kind == WSH_SCALAR ? 4 : operand.dwords > 1 ? 2 : 1;
+    unsigned alignment = wsh_scalar_alignment(operand.dwords);
+    if (operand.kind != WSH_SCALAR) alignment = WSH_MIN(alignment, 2);
     return operand.index >= next[operand.kind] && operand.index % alignment == 0 &&
            (operand.kind != WSH_SCALAR || operand.index < inst->target->sgpr_count);
 }
@@ -47,11 +48,9 @@ static void choose_registers(wsh_inst *inst, free_registers next) {
 
 // Decoding the words again takes in a literal if an operand calls for one.
 static wsh_inst with_literal(wsh_inst inst) {
-    uint8_t bytes[WSH_MAX_INST_BYTES];
-    if (inst.size < sizeof bytes) inst.words[inst.size / 4] = EXAMPLE_LITERAL;
-    inst.size = sizeof bytes;
-    wsh_inst decoded;
-    wsh_inst_decode(&decoded, inst.target, bytes, wsh_inst_bytes(&inst, bytes), NULL);
+    if (inst.size < WSH_MAX_INST_BYTES) inst.words[inst.size / 4] = EXAMPLE_LITERAL;
+    wsh_inst decoded = inst;
+    wsh_inst_decode_again(&decoded, NULL);
     inst.size = decoded.size;
     return inst;
 }
@@ -68,8 +67,8 @@ static const wsh_format *first_half_format(const wsh_variant *variant, unsigned 
 static wsh_inst example_pair(const wsh_target *target, const wsh_variant *variant) {
     const wsh_variant *move = wsh_variant_of(target, WSH_OP_v_dual_mov_b32);
     unsigned size = wsh_variant_format(variant, 0)->size;
-    const wsh_variant *x = first_half_format(variant, size) ? variant : move,
-                      *y = x == variant ? move : variant;
+    const wsh_variant *x = first_half_format(variant, size) ? variant : move;
+    const wsh_variant *y = x == variant ? move : variant;
     wsh_inst first = wsh_inst_blank(target, x, first_half_format(x, size)), second;
     free_registers next = {0};
     choose_registers(&first, next);

@@ -104,10 +104,7 @@ wsh_inst *wsh_inst_with(const wsh_inst *inst, const wsh_field_value *changes, si
         if (change_field(&changed, changes[i], diag)) return NULL;
         sets_literal |= strcmp(changes[i].name, "literal") == 0;
     }
-    // The changes may call for more words, which are then zero.
-    uint8_t bytes[WSH_MAX_INST_BYTES];
-    changed.size = sizeof bytes;
-    if (wsh_inst_decode(&changed, inst->target, bytes, wsh_inst_bytes(&changed, bytes), diag)) return NULL;
+    if (wsh_inst_decode_again(&changed, diag)) return NULL;
     if (sets_literal && changed.size == changed.format->size) {
         wsh_diag_set(diag, WSH_BAD_INPUT, WSH_NO_SPAN, "no operand of this instruction is a literal");
         wsh_note(diag, "set a source to 255 as well");

@@ -40,8 +40,7 @@ bool wsh_inst_is_branch(const wsh_inst *inst);
 // Appends the text, as wsh_inst_text gives it.
 void wsh_inst_print(const wsh_inst *inst, wsh_text *text);
 
-// A quick test, for a disassembler to run before wsh_inst_check: false if no bit is set that the format never
-// shows, no operand that is `off` has a register, and no literal is wider than its operand.
+// A quick test, for a disassembler to run before wsh_inst_check: false only if the text tells every bit.
 bool wsh_inst_may_hide_bits(const wsh_inst *inst);
 
 // Whether the text assembles, strictly, to exactly these bytes.

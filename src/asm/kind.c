@@ -21,16 +21,18 @@ static void warn(const wsh_parser *parser, wsh_status status, wsh_span span, con
     wsh_report(parser->warnings, &warning);
 }
 
-wsh_status wsh_break_rule(wsh_parser *parser, wsh_span span, const char *format, ...) {
-    parser->broken_rules++;
+wsh_status wsh_reject(wsh_parser *parser, bool fits, wsh_span span, const char *format, ...) {
+    parser->broken_rules += fits;
+    bool is_excused = fits && parser->permissive;
+    wsh_status status = fits ? WSH_ILLEGAL : WSH_BAD_INPUT;
     va_list arguments;
     va_start(arguments, format);
-    if (parser->permissive)
-        warn(parser, WSH_ILLEGAL, span, format, arguments);
+    if (is_excused)
+        warn(parser, status, span, format, arguments);
     else if (parser->diag)
-        describe(parser->diag, WSH_ILLEGAL, span, format, arguments);
+        describe(parser->diag, status, span, format, arguments);
     va_end(arguments);
-    return parser->permissive ? WSH_OK : WSH_ILLEGAL;
+    return is_excused ? WSH_OK : status;
 }
 
 void wsh_warn(wsh_parser *parser, wsh_span span, const char *format, ...) {
@@ -38,14 +40,6 @@ void wsh_warn(wsh_parser *parser, wsh_span span, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     warn(parser, WSH_OK, span, format, arguments);
-    va_end(arguments);
-}
-
-void wsh_describe_refusal(wsh_parser *parser, wsh_span span, const char *format, ...) {
-    if (!parser->diag) return;
-    va_list arguments;
-    va_start(arguments, format);
-    describe(parser->diag, WSH_BAD_INPUT, span, format, arguments);
     va_end(arguments);
 }
 

@@ -58,6 +58,9 @@ struct wsh_kind {
     wsh_operand (*read)(const wsh_inst *inst, const wsh_item *item);
     // How many bytes follow the format for this item's sake. Only the format's own words are there yet.
     unsigned (*trailing_bytes)(const wsh_inst *inst, const wsh_item *item);
+    // Whether its bits may say more than `print` does. It is asked of every instruction of a listing, so it
+    // is quick, and may be true in vain.
+    bool (*may_hide)(const wsh_inst *inst, const wsh_item *item);
     bool repeats;        // a modifier that may be written several times in a row, with different keywords
     bool any_order;      // a modifier that may come before or after others that have this too
     bool negatable;      // a modifier that may also be written with `no` before it
@@ -66,17 +69,16 @@ struct wsh_kind {
 
 WSH_INLINE const wsh_kind *wsh_kind_of(const wsh_item *item) { return wsh_kinds[item->kind]; }
 
-// In these three, what follows a newline in the message is the note that says what would work.
-
-// For text that fits the bits but breaks a rule. Fails when strict; otherwise warns, and gives WSH_OK.
-wsh_status wsh_break_rule(wsh_parser *parser, wsh_span span, const char *format, ...) WSH_PRINTF(3);
+// In these two, what follows a newline in the message is the note that says what would work.
 
 // For what LLVM takes but is probably not meant, or the manual forbids.
 void wsh_warn(wsh_parser *parser, wsh_span span, const char *format, ...) WSH_PRINTF(3);
 
-// For text that does not fit the bits. Gives WSH_BAD_INPUT.
-void wsh_describe_refusal(wsh_parser *parser, wsh_span span, const char *format, ...) WSH_PRINTF(3);
-#define wsh_refuse(parser, ...) (wsh_describe_refusal(parser, __VA_ARGS__), WSH_BAD_INPUT)
+// Text that `fits` the bits only breaks a rule: when permissive, that is a warning and gives WSH_OK. Text
+// that does not fit is refused in either mode.
+wsh_status wsh_reject(wsh_parser *parser, bool fits, wsh_span span, const char *format, ...) WSH_PRINTF(4);
+#define wsh_break_rule(parser, ...) wsh_reject(parser, true, __VA_ARGS__)
+#define wsh_refuse(parser, ...) (wsh_reject(parser, false, __VA_ARGS__), WSH_BAD_INPUT)
 
 // The modifier that is being parsed, from its keyword to here.
 WSH_INLINE wsh_span wsh_modifier_so_far(const wsh_parser *parser) {
@@ -92,6 +94,10 @@ uint64_t wsh_inst_literal(const wsh_inst *inst);
 
 // How a message names an operand: "src0", "matrix A".
 const char *wsh_operand_name(const wsh_inst *inst, wsh_role role);
+
+// The arguments for "%s of %s": src0 of v_add_f32.
+#define WSH_OPERAND_OF(parser, item)                                                                         \
+    wsh_operand_name(&(parser)->inst, (item)->role), wsh_inst_mnemonic(&(parser)->inst)
 
 // Null where the format has no such operand.
 const wsh_item *wsh_operand_item(const wsh_format *format, wsh_role role);

@@ -23,4 +23,29 @@ core_sources += \
   src/asm/kinds/selects.c \
   src/asm/kinds/written.c
 
+# The operand kinds of the memory and graphics formats.
+core_sources += \
+  src/asm/memory/buffer.c \
+  src/asm/memory/cache.c \
+  src/asm/memory/ds.c \
+  src/asm/memory/export.c \
+  src/asm/memory/flat.c \
+  src/asm/memory/image.c \
+  src/asm/memory/image_address.c \
+  src/asm/memory/interpolation.c \
+  src/asm/memory/memory.c src/asm/memory/memory.h \
+  src/asm/memory/offset.h \
+  src/asm/memory/scalar.c
+
+# Symbolic operands.
+core_sources += \
+  src/asm/notation/buffer_format.c src/asm/notation/buffer_format.h \
+  src/asm/notation/flags.c \
+  src/asm/notation/hwreg.c \
+  src/asm/notation/kinds.c \
+  src/asm/notation/message.c \
+  src/asm/notation/notation.c src/asm/notation/notation.h \
+  src/asm/notation/swizzle.c \
+  src/asm/notation/wait.c src/asm/notation/wait.h
+
 check_PROGRAMS += tests/asm/any_bytes_test

@@ -44,9 +44,8 @@ static const char *find_keyword(const char *keywords, wsh_word word) {
 
 static const char *match_modifier(const wsh_item *item, wsh_word word) {
     const char *keywords = wsh_string(item->name), *end = find_keyword(keywords, word);
-    if (end || word.length <= 2 || word.text[0] != 'n' || word.text[1] != 'o') return end;
-    return wsh_kind_of(item)->negatable ? find_keyword(keywords, (wsh_word){word.text + 2, word.length - 2})
-                                        : NULL;
+    bool is_negated = !end && wsh_word_take(&word, "no") && word.length && wsh_kind_of(item)->negatable;
+    return is_negated ? find_keyword(keywords, word) : end;
 }
 
 bool wsh_has_modifier(const wsh_format *format, wsh_word keyword) {
@@ -86,8 +85,7 @@ static wsh_status refuse_modifier(wsh_parser *parser, wsh_word word) {
 
     wsh_spelling spelling = wsh_spelling_of(word.text, word.length);
     wsh_spelling_consider_all(&spelling, known);
-    wsh_describe_refusal(parser, span, "%s takes no %.*s on %s", mnemonic, WSH_WORD(word),
-                         inst->target->name);
+    wsh_reject(parser, false, span, "%s takes no %.*s on %s", mnemonic, WSH_WORD(word), inst->target->name);
     if (spelling.nearest)
         wsh_note(parser->diag, "did you mean %.*s?", spelling.nearest_length, spelling.nearest);
     else
@@ -137,7 +135,7 @@ static wsh_status parse_modifier(wsh_parser *parser, const wsh_item *item, bool 
     if (in_order) return WSH_OK;
     wsh_span before = parser->modifiers[parser->modifier_count - 2].span;
     return wsh_break_rule(parser, span, "modifiers have a fixed order\nput %.*s before %.*s", WSH_WORD(word),
-                          WSH_WORD(((wsh_word){scanner->line + before.offset, before.length})));
+                          WSH_WORD(wsh_scan_text_of(scanner, before)));
 }
 
 // Looks on from the last modifier, since they come in order, and then from the first.

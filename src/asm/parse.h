@@ -22,6 +22,9 @@ wsh_status wsh_scan_mnemonic(const wsh_target *target, wsh_scanner *scanner, wsh
                              wsh_diag *diag);
 const char *wsh_suffix_text(wsh_suffix suffix);
 
+// Finds what the words are after they have been changed. Any more that they call for are those that follow.
+wsh_status wsh_inst_decode_again(wsh_inst *inst, wsh_diag *diag);
+
 // An instruction in a format, with no operand or modifier set.
 wsh_inst wsh_inst_blank(const wsh_target *target, const wsh_variant *variant, const wsh_format *format);
 

@@ -2,7 +2,7 @@
 
 #include "asm/source/expr.h"
 
-enum { EVERYWHERE = WSH_FEATURE_COUNT, LONGEST_TUPLE = 32, TRAP_BASE_CODE = 108 };
+enum { LONGEST_TUPLE = 32, TRAP_BASE_CODE = 108 };
 
 // Where a register has two names, the one that LLVM prints comes first.
 static const struct named_register {
@@ -10,13 +10,13 @@ static const struct named_register {
     uint8_t kind, index, dwords;
     uint16_t feature;
 } named_registers[] = {
-    {"vcc", WSH_SCALAR, WSH_SLOT_VCC, 2, EVERYWHERE},
-    {"vcc_lo", WSH_SCALAR, WSH_SLOT_VCC, 1, EVERYWHERE},
-    {"vcc_hi", WSH_SCALAR, WSH_SLOT_VCC + 1, 1, EVERYWHERE},
-    {"exec", WSH_SCALAR, WSH_SLOT_EXEC, 2, EVERYWHERE},
-    {"exec_lo", WSH_SCALAR, WSH_SLOT_EXEC, 1, EVERYWHERE},
-    {"exec_hi", WSH_SCALAR, WSH_SLOT_EXEC + 1, 1, EVERYWHERE},
-    {"m0", WSH_SCALAR, WSH_SLOT_M0, 1, EVERYWHERE},
+    {"vcc", WSH_SCALAR, WSH_SLOT_VCC, 2, WSH_ON_ALL},
+    {"vcc_lo", WSH_SCALAR, WSH_SLOT_VCC, 1, WSH_ON_ALL},
+    {"vcc_hi", WSH_SCALAR, WSH_SLOT_VCC + 1, 1, WSH_ON_ALL},
+    {"exec", WSH_SCALAR, WSH_SLOT_EXEC, 2, WSH_ON_ALL},
+    {"exec_lo", WSH_SCALAR, WSH_SLOT_EXEC, 1, WSH_ON_ALL},
+    {"exec_hi", WSH_SCALAR, WSH_SLOT_EXEC + 1, 1, WSH_ON_ALL},
+    {"m0", WSH_SCALAR, WSH_SLOT_M0, 1, WSH_ON_ALL},
     {"null", WSH_SCALAR, WSH_SLOT_NULL, 1, WSH_HAS_null_register},
     {"flat_scratch", WSH_SCALAR, WSH_SLOT_FLAT_SCRATCH, 2, WSH_HAS_flat_scratch_register},
     {"flat_scratch_lo", WSH_SCALAR, WSH_SLOT_FLAT_SCRATCH, 1, WSH_HAS_flat_scratch_register},
@@ -30,7 +30,7 @@ static const struct named_register {
     {"tma", WSH_SCALAR, WSH_SLOT_TMA, 2, WSH_HAS_trap_base_registers},
     {"tma_lo", WSH_SCALAR, WSH_SLOT_TMA, 1, WSH_HAS_trap_base_registers},
     {"tma_hi", WSH_SCALAR, WSH_SLOT_TMA + 1, 1, WSH_HAS_trap_base_registers},
-    {"src_scc", WSH_SPECIAL, WSH_SCC, 1, EVERYWHERE},
+    {"src_scc", WSH_SPECIAL, WSH_SCC, 1, WSH_ON_ALL},
     {"src_vccz", WSH_SPECIAL, WSH_VCCZ, 1, WSH_HAS_zero_flag_sources},
     {"src_execz", WSH_SPECIAL, WSH_EXECZ, 1, WSH_HAS_zero_flag_sources},
     {"src_lds_direct", WSH_SPECIAL, WSH_LDS_DIRECT, 1, WSH_HAS_lds_direct_code},
@@ -55,10 +55,6 @@ static const struct register_file {
     {"a", WSH_AGPR, 0},
     {"ttmp", WSH_SCALAR, WSH_SLOT_TTMP},
 };
-
-static bool exists(const wsh_target *target, const struct named_register *named) {
-    return named->feature == EVERYWHERE || target->features[named->feature];
-}
 
 static const struct named_register *name_of(wsh_operand_kind kind, unsigned index, unsigned dwords) {
     bool any_size = kind == WSH_SPECIAL || index == WSH_SLOT_NULL;
@@ -88,7 +84,7 @@ int wsh_slot_code(const wsh_target *target, unsigned slot) {
     }
     if (is_its_own_code(slot)) return slot;
     const struct named_register *named = name_of(WSH_SCALAR, slot, 1);
-    if (!named || !exists(target, named)) return WSH_NO_CODE;
+    if (!named || !wsh_meets(target, named->feature)) return WSH_NO_CODE;
     if (slot == WSH_SLOT_M0) return WSH_SLOT_M0 + wsh_has(target, null_before_m0);
     if (slot == WSH_SLOT_NULL) return WSH_SLOT_M0 + !wsh_has(target, null_before_m0);
     if (slot >= WSH_SLOT_TBA) return slot - WSH_SLOT_TBA + TRAP_BASE_CODE;
@@ -109,7 +105,7 @@ int wsh_code_slot(const wsh_target *target, unsigned code) {
 
 bool wsh_has_special(const wsh_target *target, unsigned code) {
     const struct named_register *named = name_of(WSH_SPECIAL, code, 1);
-    return named && exists(target, named);
+    return named && wsh_meets(target, named->feature);
 }
 
 bool wsh_slots_are_tuple(const wsh_target *target, unsigned slot, unsigned dwords) {
@@ -119,8 +115,7 @@ bool wsh_slots_are_tuple(const wsh_target *target, unsigned slot, unsigned dword
 }
 
 WSH_INLINE wsh_operand register_of(wsh_operand_kind kind, unsigned index, unsigned dwords) {
-    wsh_type type = dwords == 1 ? WSH_B32 : dwords == 2 ? WSH_B64 : WSH_TUPLE;
-    return (wsh_operand){.kind = kind, .type = type, .index = index, .dwords = dwords};
+    return (wsh_operand){.kind = kind, .type = wsh_register_type(dwords), .index = index, .dwords = dwords};
 }
 
 static unsigned file_size(const wsh_target *target, const struct register_file *file) {
@@ -207,6 +202,7 @@ static wsh_status scan_numbered(const wsh_target *target, const struct register_
     wsh_span span = wsh_scan_since(scanner, start);
     WSH_TRY(check_range(target, file, first, last, span, diag));
     *reg = register_of(file->kind, file->first + first, last - first + 1);
+    if (file->first == 0) scanner->next_free[file->kind] = WSH_MAX(scanner->next_free[file->kind], last + 1);
     if (!half) return WSH_OK;
     if (file->kind != WSH_VGPR) return wsh_fail(diag, span, "only a VGPR has halves with names");
     reg->type = WSH_B16;
@@ -216,10 +212,8 @@ static wsh_status scan_numbered(const wsh_target *target, const struct register_
 
 static bool bears_name(const struct named_register *named, wsh_word word) {
     const char *name = named->name;
-    size_t prefix = strlen(special_prefix);
-    if (named->kind == WSH_SPECIAL &&
-        (word.length < prefix || memcmp(word.text, special_prefix, prefix) != 0))
-        name += prefix;
+    if (named->kind == WSH_SPECIAL && !wsh_word_starts_with(word, special_prefix))
+        name += strlen(special_prefix);
     return name[0] == word.text[0] && wsh_word_is(word, name);
 }
 
@@ -229,7 +223,7 @@ static wsh_status scan_named(const wsh_target *target, wsh_scanner *scanner, wsh
     for (size_t i = 0; word.length && i < WSH_COUNT(named_registers); i++) {
         const struct named_register *named = &named_registers[i];
         if (!bears_name(named, word)) continue;
-        if (!exists(target, named))
+        if (!wsh_meets(target, named->feature))
             return wsh_fail(diag, wsh_scan_span_of(scanner, word), "%s has no %.*s", target->name,
                             WSH_WORD(word));
         wsh_scan_advance(scanner, word.length);
@@ -313,13 +307,16 @@ wsh_status wsh_register_parse(const wsh_target *target, const char *name, wsh_op
     return wsh_scan_expect_end(&scanner, diag);
 }
 
-// Registers are most of what a disassembler prints, so each is put together here and appended at once.
-static char *put_number(char *at, unsigned number) {
+// Registers are most of what a disassembler prints, so each is put together here and appended at once. A
+// leading zero is overwritten, as a branch on the number's length would often be mispredicted.
+WSH_INLINE char *put_number(char *at, unsigned number) {
     if (number >= 1000) *at++ = '0' + number / 1000 % 10;
-    if (number >= 100) *at++ = '0' + number / 100 % 10;
-    if (number >= 10) *at++ = '0' + number / 10 % 10;
-    *at++ = '0' + number % 10;
-    return at;
+    *at = '0' + number / 100 % 10;
+    at += number >= 100;
+    *at = '0' + number / 10 % 10;
+    at += number >= 10;
+    *at = '0' + number % 10;
+    return at + 1;
 }
 
 WSH_INLINE void print_range(const char *prefix, unsigned first, unsigned dwords, wsh_text *text) {
@@ -350,7 +347,7 @@ void wsh_register_print(const wsh_target *target, wsh_operand reg, wsh_text *tex
         // A register of the wrong size, as in an illegal encoding, is shown by its first dword.
         const struct named_register *named = name_of(reg.kind, reg.index, reg.dwords);
         if (!named) named = name_of(reg.kind, reg.index, 1);
-        if (named && exists(target, named))
+        if (named && wsh_meets(target, named->feature))
             wsh_text_add(text, named->name);
         else
             wsh_text_printf(text, "reserved(%u)", reg.index);
@@ -359,5 +356,5 @@ void wsh_register_print(const wsh_target *target, wsh_operand reg, wsh_text *tex
 
 void wsh_list_special_registers(const wsh_target *target, wsh_name_sink sink) {
     for (size_t i = 0; i < WSH_COUNT(named_registers); i++)
-        if (exists(target, &named_registers[i])) sink.add(sink.context, named_registers[i].name);
+        if (wsh_meets(target, named_registers[i].feature)) sink.add(sink.context, named_registers[i].name);
 }

@@ -7,6 +7,13 @@
 
 enum { WSH_NO_CODE = -1 };
 
+// The type of registers that no opcode has given one.
+WSH_INLINE wsh_type wsh_register_type(unsigned dwords) {
+    return dwords == 1 ? WSH_B32 : dwords == 2 ? WSH_B64 : WSH_TUPLE;
+}
+
+WSH_INLINE unsigned wsh_scalar_alignment(unsigned dwords) { return dwords > 2 ? 4 : WSH_MAX(dwords, 1); }
+
 // Where no register comes next, takes nothing and gives WSH_ABSENT. A half, such as v1.l, has type WSH_B16.
 wsh_status wsh_scan_register(const wsh_target *target, wsh_scanner *scanner, wsh_operand *reg,
                              wsh_diag *diag);

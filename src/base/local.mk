@@ -1,6 +1,7 @@
 pkginclude_HEADERS += include/wavesh/diag.h
 core_sources += \
   src/base/bits.h \
+  src/base/bytes.h \
   src/base/diag.c src/base/diag.h \
   src/base/parallel.c src/base/parallel.h \
   src/base/random.h \

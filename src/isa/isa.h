@@ -22,6 +22,13 @@ struct wsh_target {
 
 #define wsh_has(target, feature) ((target)->features[WSH_HAS_##feature])
 
+// For tables whose rows each name the feature that they need.
+enum { WSH_ON_ALL = WSH_FEATURE_COUNT };
+
+static inline bool wsh_meets(const wsh_target *target, unsigned feature) {
+    return feature == WSH_ON_ALL || target->features[feature];
+}
+
 // One instruction across all generations. Its id is its newest name in LLVM.
 typedef struct wsh_opcode {
     wsh_opcode_id id;

@@ -1,5 +1,5 @@
 // wavesh.Inst: one instruction, and the methods of a target that make one.
-#include "lua/binding.h"
+#include "lua/source.h"
 
 #include <string.h>
 
@@ -70,7 +70,7 @@ static int encode(lua_State *L) {
 static int decode(lua_State *L) {
     const wsh_target *target = wsh_lua_check_target(L, 1);
     size_t size;
-    const char *bytes = luaL_checklstring(L, 2, &size);
+    const char *bytes = wsh_lua_check_code(L, 2, &size);
     lua_Integer offset = luaL_optinteger(L, 3, 0);
     luaL_argcheck(L, offset >= 0 && (size_t)offset <= size, 3, "the offset is outside the bytes");
     wsh_diag diag;

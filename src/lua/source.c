@@ -67,7 +67,7 @@ static int assemble(lua_State *L) {
     luaL_checktype(L, OPTIONS, LUA_TTABLE);
     wsh_lua_check_options(L, OPTIONS,
                           (const char *const[]){"target", "wave_from_source", "permissive", "file", "include",
-                                                "listing", NULL});
+                                                "forbid_files", "listing", NULL});
     FILE *listing = option_file(L, OPTIONS, "listing");
     wsh_assembly_options options = {
         .target = lua_getfield(L, OPTIONS, "target") == LUA_TNIL ? NULL : wsh_lua_check_target(L, -1),
@@ -75,6 +75,7 @@ static int assemble(lua_State *L) {
         .strictness = wsh_lua_option_boolean(L, OPTIONS, "permissive", false) ? WSH_PERMISSIVE : WSH_STRICT,
         .file = wsh_lua_option_string(L, OPTIONS, "file", NULL),
         .include_folders = option_folders(L, OPTIONS),
+        .forbid_files = wsh_lua_option_boolean(L, OPTIONS, "forbid_files", false),
         .report = wsh_lua_append_finding,
         .listing = {listing ? write_to_file : NULL, listing},
     };
@@ -94,6 +95,12 @@ static int assemble(lua_State *L) {
         wsh_lua_push_diag(L, &diag, NULL);
     }
     return 3;
+}
+
+const char *wsh_lua_check_code(lua_State *L, int index, size_t *size) {
+    if (lua_type(L, index) == LUA_TNUMBER)
+        wsh_lua_fail(L, "machine code is a string of bytes, not a number: use string.pack(\"<I4\", word)");
+    return luaL_checklstring(L, index, size);
 }
 
 // The names stay alive in the options.
@@ -118,7 +125,7 @@ static int disassemble(lua_State *L) {
     enum { TARGET = 1, BYTES, OPTIONS };
     const wsh_target *target = wsh_lua_check_target(L, TARGET);
     size_t size;
-    const char *bytes = luaL_checklstring(L, BYTES, &size);
+    const char *bytes = wsh_lua_check_code(L, BYTES, &size);
     lua_settop(L, OPTIONS);
     wsh_lua_check_options(L, OPTIONS, (const char *const[]){"address", "labels", "lossless", "output", NULL});
     wsh_disassembly_options options = {.address = (uint64_t)wsh_lua_option_integer(L, OPTIONS, "address", 0),

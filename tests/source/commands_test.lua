@@ -74,6 +74,12 @@ test("dis offers the other byte order where only that decodes", function()
   test.contains(test.wavesh({ "dis", "-t", "gfx1100", "--swap" }, "feffa2bf").out, "s_cbranch_scc1")
 end)
 
+test("dis does not offer a byte order that gives only v_illegal with stray bits", function()
+  local result = test.wavesh({ "dis", "-t", "gfx1100" }, "ff000000")
+  test.contains(result.err, "did not decode")
+  test.equal(result.err:find "%-%-swap", nil)
+end)
+
 test("dis names hidden bits, and --lossless keeps them", function()
   local load_with_bit_25 = "de520000 00020001"
   test.contains(test.wavesh({ "dis", "-t", "gfx1100" }, load_with_bit_25).out, "unused bit 25")
@@ -96,29 +102,24 @@ test("a lossless listing of any bytes assembles to the same bytes", function()
   end
 end)
 
-local function without_addresses(line) return (line:gsub("// %x+:", ""):gsub(" <.*>", "")) end
-
-test("a long listing, which recalls what it has printed, is that of its instructions one by one", function()
+test("a listing names every hidden bit of a legal instruction", function()
   math.randomseed(7)
-  for _, name in ipairs { "gfx900", "gfx90a", "gfx1030", "gfx1100", "gfx1250" } do
-    local isa, codes, lines = wavesh.target(name), {}, {}
+  for _, name in ipairs { "gfx700", "gfx900", "gfx90a", "gfx1030", "gfx1100", "gfx1200", "gfx1250" } do
+    local isa, named = wavesh.target(name), 0
     for _, mnemonic in ipairs(isa:mnemonics()) do
-      local plain = isa:encode(isa:opcode(mnemonic).example)
-      for _ = 1, plain and 6 or 0 do
-        local place = math.random(#plain.bytes)
-        local changed = string.char(plain.bytes:byte(place) ~ 1 << math.random(0, 7))
-        local inst = isa:decode(plain.bytes:sub(1, place - 1) .. changed .. plain.bytes:sub(place + 1))
-        if inst then
-          codes[#codes + 1], lines[#lines + 1] = inst.bytes, without_addresses(isa:disassemble(inst.bytes))
+      local plain = isa:encode(isa:opcode(mnemonic).example).bytes
+      for _ = 1, 8 do
+        local place = math.random(#plain)
+        local byte = math.random(4) == 1 and math.random(0xfe, 0xff) or plain:byte(place) ~ 1 << math.random(0, 7)
+        local literal = ("<I8"):pack(math.random(0) >> math.random(0, 63))
+        local inst = isa:decode(plain:sub(1, place - 1) .. string.char(byte) .. plain:sub(place + 1) .. literal)
+        if inst and inst.legal and isa:encode(inst.text).bytes ~= inst.bytes then
+          test.contains(isa:disassemble(inst.bytes), "the text does not show")
+          named = named + 1
         end
       end
     end
-    local index = 0
-    for line in isa:disassemble(table.concat(codes):rep(2)):gmatch "[^\n]*\n" do
-      test.equal(without_addresses(line), lines[index % #lines + 1])
-      index = index + 1
-    end
-    test.equal(index, 2 * #lines)
+    assert(named > 100)
   end
 end)
 

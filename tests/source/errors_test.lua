@@ -40,6 +40,8 @@ for _, case in ipairs {
   { ".rept 2 | s_nop 0", "1:1", "no .endr" },
   { ".rept 1000 | .byte 256 | .endr", "2:7", "does not fit" },
   { ".macro m a:req | .endm | m", "3:2", "needs a value for 'a'" },
+  { ".macro m a, a | .endm", "1:13", "already has a parameter 'a'" },
+  { ".exitm", "1:1", "outside any macro or repetition" },
   { ".macro m a | .endm | m 1, 2", "3:6", "too many arguments" },
   { '.include "missing.inc"', "1:10", "cannot find the file 'missing.inc'" },
   { '.error "too many registers"', "1:1", "too many registers" },
@@ -111,6 +113,21 @@ test("a symbol of another file is a warning, once", function()
   local _, warnings = isa:assemble "s_add_u32 s0, s0, far@rel32@lo\ns_addc_u32 s1, s1, far@rel32@hi"
   test.equal(#warnings, 1)
   test.contains(warnings[1].message, "'far' is not defined in this file")
+end)
+
+for source, words in pairs {
+  ["s_mov_b64 s[0:1], n | n = -1"] = "this operand gets 0x00000000ffffffff",
+  [".amd_kernel_code_t | user_sgpr_count = 99 | .end_amd_kernel_code_t"] = "only the low bits of 99",
+} do
+  test("a warning for " .. source, function()
+    local findings = findings_of(source)
+    test.equal({ #findings, findings[1].is_error }, { 1, false })
+    test.contains(findings[1].message, words)
+  end)
+end
+
+test("files can be forbidden", function()
+  test.fails("may not read files", isa.assemble, isa, '.include "any.s"', { forbid_files = true })
 end)
 
 test("permissive assembly warns where strict assembly fails", function()

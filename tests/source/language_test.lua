@@ -17,6 +17,7 @@ local cases = {
   { ".byte extrasgprs(1, 0, 0), extrasgprs(0, 1, 0), extrasgprs(1, 0, 1), totalnumvgprs(3, 5)", "02 06 04 05" },
   { ".byte .amdgcn.gfx_generation_number, .amdgcn.gfx_generation_stepping", "09 00" },
   { "v_mov_b32 v9, s20 | .byte .amdgcn.next_free_vgpr, .amdgcn.next_free_sgpr", "1402127e 0a 15" },
+  { "image_load v0, v[4:7], s[0:7] dmask:0x1 | .byte .amdgcn.next_free_vgpr", "000100f0 04000000 08" },
 
   -- Data.
   { ".short 0x1234, -1 | .long 1 | .quad -2", "3412 ffff 01000000 feffffffffffffff" },
@@ -55,6 +56,9 @@ local cases = {
   { ".macro m | .byte 1 | .endm | m | .purgem m | .macro m | .byte 2 | .endm | m", "01 02" },
   { ".altmacro | .macro m n | .byte 1\\n | .endm | i = 3 | m %i + 1", "0e" },
   { "i = 0 | .rept 2 | .rept 2 | .byte i | i = i + 1 | .endr | .endr | .rept 0 | .byte 9 | .endr", "00 01 02 03" },
+  { ".macro m | .rept 3 | .byte 1 | .exitm | .endr | .byte 2 | .endm | m", "01 02" },
+  { ".irp x, 1, 2 | .byte \\x | .if 1 | .exitm | .endif | .endr | .byte 9", "01 09" },
+  { ".irp x, 1, 2 | .byte \\@ | .endr | .macro m | .byte \\@ | .endm | m | m", "00 00 00 01" },
   { ".rept 3 | .byte \\+ | .endr", "00 01 02" },
   { ".irp r, 4, 5 | .byte \\r | .endr | .irpc c, 67 | .byte \\c | .endr", "04 05 06 07" },
 
@@ -86,6 +90,18 @@ end)
 -- llvm-mc 22 never finishes this one.
 test("code that ends between words is padded with zeros, then with s_nop", function()
   test.equal(llvm.to_hex(isa:assemble ".byte 1\n.p2align 3"), "01000000" .. NOP)
+end)
+
+-- llvm-mc 22 crashes on the first, and refuses the second.
+test("a branch takes a number of words, however late that is known", function()
+  test.equal(llvm.to_hex(isa:assemble "s_branch n\nn = 4"), "040082bf")
+  test.equal(llvm.to_hex(isa:assemble "a: s_branch (b - a) / 4\nb:"), "010082bf")
+end)
+
+-- The bytes are llvm-mc's.
+test("on gfx1250 a late value for a 64-bit operand takes a 64-bit literal", function()
+  local code = wavesh.target("gfx1250"):assemble "a: s_add_nc_u64 s[0:1], s[0:1], a - b\nb:"
+  test.equal(llvm.to_hex(code), "00fe80a9" .. "f4ffffffffffffff")
 end)
 
 test("a variable may be built up many times from one that is defined last", function()

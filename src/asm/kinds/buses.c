@@ -105,7 +105,8 @@ static wsh_status check_port(wsh_parser *parser, wsh_role role) {
     const wsh_inst *inst = &parser->inst, *first = parser->first_half;
     wsh_operand x = wsh_inst_operand(first, role), y = wsh_inst_operand(inst, role);
     if (x.kind != WSH_VGPR || y.kind != WSH_VGPR) return WSH_OK;
-    unsigned banks = role == WSH_SRC2 && !is_vopd3(inst) ? 2 : 4, distance = (y.index - x.index) % banks;
+    unsigned banks = role == WSH_SRC2 && !is_vopd3(inst) ? 2 : 4;
+    unsigned distance = (y.index - x.index) % banks;
     if (distance >= x.dwords) return WSH_OK;
     if (wsh_has(inst->target, vopd_shared_ports)) {
         bool two_moves = first->opcode->id == WSH_OP_v_dual_mov_b32 && inst->opcode == first->opcode;

@@ -1,7 +1,8 @@
 // The modifiers of DPP16 and DPP8.
+#include "asm/constant.h"
 #include "asm/kinds/numbers.h"
 
-enum { QUAD_PERM_END = 0x100, BROADCAST = 0x150, ROW_LANES = 16, DPP8_PLAIN = 0xe9, DPP8_FI = 0xea };
+enum { QUAD_PERM_END = 0x100, BROADCAST = 0x150, ROW_LANES = 16 };
 
 // The values of dpp_ctrl after quad_perm's. The table of formats says which keywords a target has.
 static const struct control {
@@ -119,12 +120,12 @@ const wsh_kind wsh_kind_dpp8 = {.parse = parse_dpp8, .finish = require_lanes, .p
 static wsh_status parse_dpp8_fi(wsh_parser *parser, const wsh_item *item) {
     uint32_t value;
     WSH_TRY(wsh_scan_modifier_value(parser, 1, &value));
-    wsh_modifier_set(&parser->inst, item, value ? DPP8_FI : DPP8_PLAIN);
+    wsh_modifier_set(&parser->inst, item, value ? WSH_CODE_DPP8_FI : WSH_CODE_DPP8);
     return WSH_OK;
 }
 
 static void print_dpp8_fi(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
-    if (wsh_modifier_get(inst, item) == DPP8_FI) wsh_text_add(text, "fi:1");
+    if (wsh_modifier_get(inst, item) == WSH_CODE_DPP8_FI) wsh_text_add(text, "fi:1");
 }
 
 const wsh_kind wsh_kind_dpp8_fi = {.parse = parse_dpp8_fi, .print = print_dpp8_fi};

@@ -46,8 +46,7 @@ static wsh_status parse_vcc(wsh_parser *parser, const wsh_item *item) {
     parser->scanner = ahead;
     wsh_span span = reg.kind == WSH_ABSENT ? wsh_scan_here(&ahead) : wsh_scan_since(&ahead, start);
     if (!is_vcc)
-        return wsh_refuse(parser, span, "%s of %s must be %s in %s",
-                          wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(inst), name,
+        return wsh_refuse(parser, span, "%s of %s must be %s in %s", WSH_OPERAND_OF(parser, item), name,
                           wsh_inst_format(inst));
     if (reg.dwords == vcc.dwords) return WSH_OK;
     return wsh_break_rule(parser, span, "a lane mask has %u bits in wave%u\nuse %s", 32 * vcc.dwords,
@@ -76,7 +75,7 @@ static wsh_status parse_literal(wsh_parser *parser, const wsh_item *item) {
     WSH_TRY(wsh_scan_operand(parser, item, &written));
     if (written.reg.kind != WSH_ABSENT || written.reg.neg || written.reg.abs || written.reg.sext)
         return wsh_refuse(parser, written.span, "%s of %s must be a plain number",
-                          wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(&parser->inst));
+                          WSH_OPERAND_OF(parser, item));
     unsigned code;
     return wsh_encode_constant(parser, item, &written, &code);
 }

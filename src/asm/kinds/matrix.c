@@ -49,13 +49,15 @@ static wsh_status check_f8f6f4(wsh_parser *parser, const wsh_item *item) {
 const wsh_kind wsh_kind_f8f6f4 = {
     .parse = wsh_parse_source, .finish = check_f8f6f4, .print = wsh_print_operand, .read = read_f8f6f4};
 
+static unsigned element_bits_of_a(const wsh_inst *inst) {
+    if (wsh_trait(inst, nibbles)) return 4;
+    return wsh_type_bits(wsh_operand_item(inst->format, WSH_SRC0)->element) == 16 ? 16 : 8;
+}
+
 // The index operand holds a set of indices for each key. A set has 2 bits for each of a lane's elements of A.
 static uint32_t last_index_key(const wsh_inst *inst) {
     if (wsh_trait(inst, reuse)) return 1;
-    unsigned elements = wsh_inst_operand(inst, WSH_SRC0).dwords * 32 /
-                        (wsh_trait(inst, nibbles)                                                 ? 4
-                         : wsh_type_bits(wsh_operand_item(inst->format, WSH_SRC0)->element) == 16 ? 16
-                                                                                                  : 8);
+    unsigned elements = wsh_inst_operand(inst, WSH_SRC0).dwords * 32 / element_bits_of_a(inst);
     return wsh_inst_operand(inst, WSH_INDEX).dwords * 32 / (2 * elements) - 1;
 }
 
@@ -73,7 +75,12 @@ static void print_index_key(const wsh_inst *inst, const wsh_item *item, wsh_text
     wsh_text_decimal(text, key);
 }
 
-const wsh_kind wsh_kind_index_key = {.parse = parse_index_key, .print = print_index_key};
+static bool index_key_may_hide(const wsh_inst *inst, const wsh_item *item) {
+    return wsh_modifier_get(inst, item) > last_index_key(inst);
+}
+
+const wsh_kind wsh_kind_index_key = {
+    .parse = parse_index_key, .print = print_index_key, .may_hide = index_key_may_hide};
 
 // A result of more than four registers is written while C is still being read.
 static wsh_status check_accumulator_overlap(wsh_parser *parser, const wsh_item *item) {

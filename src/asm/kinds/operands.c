@@ -41,15 +41,14 @@ static wsh_status reject_sort(wsh_parser *parser, const wsh_item *item, const ws
     char message[WSH_MAX_INST_TEXT];
     wsh_text text = wsh_text_in(message, sizeof message);
     if (parser->diag || parser->warnings) {
-        wsh_text_printf(&text, "%s of %s %s", wsh_operand_name(inst, item->role), wsh_inst_mnemonic(inst),
+        wsh_text_printf(&text, "%s of %s %s", WSH_OPERAND_OF(parser, item),
                         complaint_about(item, written->reg.kind));
         if (wsh_variant_format_count(inst->variant) > 1)
             wsh_text_printf(&text, " in %s", wsh_inst_format(inst));
         wsh_text_add(&text, "\nit must be ");
         list_alternatives(item, &text);
     }
-    return fits ? wsh_break_rule(parser, written->span, "%s", message)
-                : wsh_refuse(parser, written->span, "%s", message);
+    return wsh_reject(parser, fits, written->span, "%s", message);
 }
 
 static wsh_status set_sign_bit(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
@@ -58,18 +57,15 @@ static wsh_status set_sign_bit(wsh_parser *parser, const wsh_item *item, const w
     const wsh_inst *inst = &parser->inst;
     bool folded = written->reg.kind == WSH_ABSENT && bit != WSH_BIT_SEXT && wsh_allows(item, folding) &&
                   (written->value.is_float || item->type != WSH_F64);
+    if (!item->bits[bit] && folded) return WSH_OK;
     if (!item->bits[bit])
-        return folded
-                   ? WSH_OK
-                   : wsh_refuse(parser, written->span, "%s has no %s for %s of %s%s", wsh_inst_format(inst),
-                                names[bit], wsh_operand_name(&parser->inst, item->role),
-                                wsh_inst_mnemonic(inst),
-                                wsh_inst_has_field(inst, WSH_FIELD_neg_hi) ? "\nuse neg_lo and neg_hi" : "");
+        return wsh_refuse(parser, written->span, "%s has no %s for %s of %s%s", wsh_inst_format(inst),
+                          names[bit], WSH_OPERAND_OF(parser, item),
+                          wsh_inst_has_field(inst, WSH_FIELD_neg_hi) ? "\nuse neg_lo and neg_hi" : "");
     wsh_set_bit(&parser->inst, item, bit, true);
     if (allowed) return WSH_OK;
     return wsh_break_rule(parser, written->span, "%s of %s takes no %s\nits type is %s",
-                          wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(inst), names[bit],
-                          wsh_type_name(item->type));
+                          WSH_OPERAND_OF(parser, item), names[bit], wsh_type_name(item->type));
 }
 
 static wsh_status set_signs(wsh_parser *parser, const wsh_item *item, const wsh_written *written) {
@@ -93,9 +89,8 @@ static wsh_status compare_size(wsh_parser *parser, const wsh_item *item, wsh_ope
         wsh_register_print(parser->inst.target, expected, &text);
     }
     return wsh_break_rule(parser, span, "%s of %s is %u register%s%s%s, not %u\nuse %s",
-                          wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(&parser->inst),
-                          expected.dwords, expected.dwords == 1 ? "" : "s", *reason ? " " : "", reason,
-                          written, fix);
+                          WSH_OPERAND_OF(parser, item), expected.dwords, expected.dwords == 1 ? "" : "s",
+                          *reason ? " " : "", reason, written, fix);
 }
 
 static wsh_status check_fixed_size(wsh_parser *parser, const wsh_item *item, const wsh_written *written) {
@@ -114,6 +109,16 @@ wsh_status wsh_check_size(wsh_parser *parser, const wsh_item *item, const char *
                         reason);
 }
 
+// The first operand that is written unlike those before it breaks the rule.
+static wsh_status note_spelling(wsh_parser *parser, const wsh_item *item, const wsh_written *written) {
+    unsigned *alike = written->reg.type == WSH_B16 ? &parser->named_halves : &parser->unnamed_halves;
+    bool starts_a_mix = !*alike && (parser->named_halves || parser->unnamed_halves);
+    *alike |= 1U << item->role;
+    if (!starts_a_mix) return WSH_OK;
+    return wsh_break_rule(parser, written->span,
+                          "16-bit operands must all be written as halves, or none\nadd .l to the others");
+}
+
 // Without a bit of its own, the choice of a half is the top bit of the register's number.
 static wsh_status place_half(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
                              unsigned *number) {
@@ -126,14 +131,9 @@ static wsh_status place_half(wsh_parser *parser, const wsh_item *item, const wsh
                               "%s has no names for the halves of a register\nuse op_sel or SDWA",
                               inst->target->name);
         return wsh_refuse(parser, written->span, "%s of %s is a whole register\nuse v%u",
-                          wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(inst), *number);
+                          WSH_OPERAND_OF(parser, item), *number);
     }
-    *(named ? &parser->named_halves : &parser->unnamed_halves) |= 1U << item->role;
-    if (parser->named_halves && parser->unnamed_halves &&
-        (named ? parser->named_halves : parser->unnamed_halves) == 1U << item->role)
-        WSH_TRY(
-            wsh_break_rule(parser, written->span,
-                           "16-bit operands must all be written as halves, or none\nadd .l to the others"));
+    WSH_TRY(note_spelling(parser, item, written));
     if (item->bits[WSH_BIT_HIGH]) {
         wsh_set_bit(&parser->inst, item, WSH_BIT_HIGH, written->reg.high);
         return WSH_OK;
@@ -176,11 +176,12 @@ static wsh_status place_vector(wsh_parser *parser, const wsh_item *item, const w
         return wsh_refuse(parser, written->span,
                           "an instruction names v0 to v255\ns_set_vgpr_msb supplies the higher bits");
     WSH_TRY(check_fixed_size(parser, item, written));
+    char letter = agpr ? 'a' : 'v';
     if (reg->dwords > 1 && reg->index % 2 && wsh_has(parser->inst.target, aligned_vgprs) &&
         !wsh_allows(item, odd_tuple))
-        WSH_TRY(wsh_break_rule(
-            parser, written->span, "a tuple must start at an even register on %s\nstart at %c%u or %c%u",
-            parser->inst.target->name, "va"[agpr], reg->index - 1, "va"[agpr], reg->index + 1));
+        WSH_TRY(wsh_break_rule(parser, written->span,
+                               "a tuple must start at an even register on %s\nstart at %c%u or %c%u",
+                               parser->inst.target->name, letter, reg->index - 1, letter, reg->index + 1));
     WSH_TRY(choose_file(parser, item, written));
     *number = reg->index;
     return place_half(parser, item, written, number);
@@ -200,7 +201,7 @@ wsh_status wsh_parse_vgpr(wsh_parser *parser, const wsh_item *item) {
 
 static wsh_status check_scalar_alignment(wsh_parser *parser, const wsh_written *written) {
     wsh_operand reg = written->reg;
-    unsigned alignment = reg.dwords > 2 ? 4 : reg.dwords, below = reg.index / alignment * alignment;
+    unsigned alignment = wsh_scalar_alignment(reg.dwords), below = reg.index / alignment * alignment;
     if (reg.index == below) return WSH_OK;
     char fixes[64];
     wsh_text text = wsh_text_in(fixes, sizeof fixes);
@@ -214,10 +215,11 @@ static wsh_status check_scalar_alignment(wsh_parser *parser, const wsh_written *
                           32 * reg.dwords, alignment == 2 ? "an even register" : "a multiple of 4", fixes);
 }
 
-static bool is_denied_by_name(const wsh_item *item, unsigned slot) {
-    if (slot == WSH_SLOT_M0) return wsh_allows(item, not_m0);
-    if (slot == WSH_SLOT_NULL) return wsh_allows(item, not_null);
-    return slot / 2 == WSH_SLOT_EXEC / 2 && wsh_allows(item, not_exec);
+// The register's name, if the table denies the operand just this one.
+static const char *denied_name(const wsh_item *item, unsigned slot) {
+    if (slot == WSH_SLOT_M0 && wsh_allows(item, not_m0)) return "m0";
+    if (slot == WSH_SLOT_NULL && wsh_allows(item, not_null)) return "null";
+    return slot / 2 == WSH_SLOT_EXEC / 2 && wsh_allows(item, not_exec) ? "exec" : NULL;
 }
 
 static wsh_status place_scalar(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
@@ -230,12 +232,10 @@ static wsh_status place_scalar(wsh_parser *parser, const wsh_item *item, const w
     if (wsh_allows(item, only_null) && reg->index != WSH_SLOT_NULL)
         WSH_TRY(wsh_break_rule(parser, written->span, "the register of %s must be null on %s",
                                wsh_inst_mnemonic(&parser->inst), parser->inst.target->name));
-    if (is_denied_by_name(item, reg->index))
+    const char *denied = denied_name(item, reg->index);
+    if (denied)
         WSH_TRY(wsh_break_rule(parser, written->span, "%s of %s cannot be %s\nuse an SGPR",
-                               wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(&parser->inst),
-                               reg->index == WSH_SLOT_M0     ? "m0"
-                               : reg->index == WSH_SLOT_NULL ? "null"
-                                                             : "exec"));
+                               WSH_OPERAND_OF(parser, item), denied));
     *code = wsh_slot_code(parser->inst.target, reg->index);
     if (reg->index == WSH_SLOT_NULL) return WSH_OK;
     WSH_TRY(check_fixed_size(parser, item, written));
@@ -294,9 +294,10 @@ wsh_status wsh_parse_source(wsh_parser *parser, const wsh_item *item) {
         WSH_TRY(place_scalar(parser, item, &written, &code));
     } else if (width <= SCALAR_CODE_BITS) {
         return reject_sort(parser, item, &written, false);
+    } else if (written.reg.kind == WSH_SPECIAL) {
+        WSH_TRY(place_special(parser, item, &written, &code));
     } else {
-        WSH_TRY((written.reg.kind == WSH_SPECIAL ? place_special : place_constant)(parser, item, &written,
-                                                                                   &code));
+        WSH_TRY(place_constant(parser, item, &written, &code));
     }
     if (code & wsh_ones(dropped_bits(width)))
         return wsh_refuse(parser, written.span, "this field holds only multiples of %u",

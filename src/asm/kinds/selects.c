@@ -5,6 +5,9 @@
 
 enum { LONGEST_LIST = 4 };
 
+// Entries of a list.
+enum { FIRST = 1, SECOND = 2, THIRD = 4 };
+
 static wsh_status parse_omod(wsh_parser *parser, const wsh_item *item) {
     int64_t factor;
     WSH_TRY(wsh_scan_integer(&parser->scanner, &factor, parser->diag));
@@ -68,7 +71,7 @@ static uint32_t named_entries(const wsh_parser *parser, const wsh_item *item) {
 // byte_sel has the source's bits if the destination is a half, and else the last two bits.
 static uint32_t own_entries(const wsh_inst *inst) {
     if (!wsh_trait(inst, byte_sel)) return wsh_ones(LONGEST_LIST);
-    return wsh_allows(wsh_operand_item(inst->format, WSH_DST), halves) ? 2 : 3;
+    return wsh_allows(wsh_operand_item(inst->format, WSH_DST), halves) ? SECOND : FIRST | SECOND;
 }
 
 static wsh_status parse_op_sel(wsh_parser *parser, const wsh_item *item) {
@@ -80,7 +83,7 @@ static wsh_status parse_op_sel(wsh_parser *parser, const wsh_item *item) {
                           "op_sel disagrees with the .l or .h of an operand\n"
                           "leave it out, since the operands say it");
     wsh_modifier_set(inst, item, (bits & own_entries(inst)) | named);
-    if (!wsh_trait(inst, twice) || (bits & 3) == 0) return WSH_OK;
+    if (!wsh_trait(inst, twice) || !(bits & (FIRST | SECOND))) return WSH_OK;
     return wsh_break_rule(parser, wsh_modifier_so_far(parser),
                           "op_sel cannot pick a half of a packed source of %s", wsh_inst_mnemonic(inst));
 }
@@ -93,7 +96,7 @@ static void print_op_sel(const wsh_inst *inst, const wsh_item *item, wsh_text *t
 const wsh_kind wsh_kind_op_sel = {.parse = parse_op_sel, .print = print_op_sel};
 
 static uint32_t negatable_sources(const wsh_inst *inst) {
-    return 3 * wsh_trait(inst, neg01) | 4 * wsh_trait(inst, neg2);
+    return (wsh_trait(inst, neg01) ? FIRST | SECOND : 0) | (wsh_trait(inst, neg2) ? THIRD : 0);
 }
 
 static wsh_status parse_source_signs(wsh_parser *parser, const wsh_item *item) {
@@ -109,7 +112,12 @@ static void print_source_signs(const wsh_inst *inst, const wsh_item *item, wsh_t
     if (bits) print_bits(item, bits, wsh_modifier_width(inst, item), text);
 }
 
-const wsh_kind wsh_kind_source_signs = {.parse = parse_source_signs, .print = print_source_signs};
+static bool signs_may_hide(const wsh_inst *inst, const wsh_item *item) {
+    return wsh_modifier_get(inst, item) & ~negatable_sources(inst);
+}
+
+const wsh_kind wsh_kind_source_signs = {
+    .parse = parse_source_signs, .print = print_source_signs, .may_hide = signs_may_hide};
 
 static wsh_status parse_bit_list(wsh_parser *parser, const wsh_item *item) {
     unsigned count = wsh_modifier_width(&parser->inst, item);

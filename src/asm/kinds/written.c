@@ -62,8 +62,7 @@ wsh_status wsh_scan_operand(wsh_parser *parser, const wsh_item *item, wsh_writte
     const char *start = parser->scanner.at;
     if (wsh_scan_done(&parser->scanner))
         return wsh_refuse(parser, wsh_scan_here(&parser->scanner), "%s of %s is missing\nits signature is %s",
-                          wsh_operand_name(&parser->inst, item->role), wsh_inst_mnemonic(&parser->inst),
-                          wsh_variant_signature(parser->inst.variant));
+                          WSH_OPERAND_OF(parser, item), wsh_variant_signature(parser->inst.variant));
     *written = (wsh_written){0};
     bool is_bare = wsh_scan_peek(&parser->scanner) == 'v' ||
                    wsh_char_is(wsh_scan_peek(&parser->scanner), WSH_CHAR_DIGIT);

@@ -7,7 +7,7 @@
 static wsh_operand read_data(const wsh_inst *inst, const wsh_item *item) {
     if (item->role == WSH_DST && wsh_get(inst, WSH_FIELD_lds) && wsh_trait(inst, to_lds))
         return (wsh_operand){0};
-    bool is_unpacked = *wsh_string(item->words);
+    bool is_unpacked = wsh_string(item->words)[0] != '\0'; // the table's only word for this kind
     unsigned dwords = is_unpacked ? inst->variant->number % 4 + 1U : wsh_item_dwords(item, inst->target);
     return wsh_read_vgprs(inst, item, dwords + (item->role == WSH_DST && wsh_get(inst, WSH_FIELD_tfe)));
 }
@@ -36,8 +36,11 @@ static wsh_status finish_result(wsh_parser *parser, const wsh_item *item) {
 }
 
 // The destination of a load that may go to LDS.
-const wsh_kind wsh_kind_buffer_result = {
-    .parse = parse_result, .finish = finish_result, .print = wsh_print_operand_if_present, .read = read_data};
+const wsh_kind wsh_kind_buffer_result = {.parse = parse_result,
+                                         .finish = finish_result,
+                                         .print = wsh_print_operand_if_present,
+                                         .read = read_data,
+                                         .may_hide = wsh_hides_if_absent};
 
 static unsigned address_dwords(const wsh_inst *inst) {
     return wsh_get(inst, WSH_FIELD_addr64) ? 2
@@ -46,6 +49,12 @@ static unsigned address_dwords(const wsh_inst *inst) {
 
 static wsh_operand read_address(const wsh_inst *inst, const wsh_item *item) {
     return wsh_read_vgprs(inst, item, address_dwords(inst));
+}
+
+static const char *address_modifiers(const wsh_inst *inst) {
+    if (wsh_get(inst, WSH_FIELD_addr64)) return "with addr64";
+    if (!wsh_get(inst, WSH_FIELD_offen)) return "with idxen";
+    return wsh_get(inst, WSH_FIELD_idxen) ? "with idxen and offen" : "with offen";
 }
 
 static wsh_status finish_address(wsh_parser *parser, const wsh_item *item) {
@@ -60,10 +69,7 @@ static wsh_status finish_address(wsh_parser *parser, const wsh_item *item) {
         return is_off ? WSH_OK
                       : wsh_break_rule(parser, span,
                                        "this address is not used\nadd offen or idxen, or write `off`");
-    const char *reason = is_64_bits    ? "with addr64"
-                         : !has_offset ? "with idxen"
-                         : has_index   ? "with idxen and offen"
-                                       : "with offen";
+    const char *reason = address_modifiers(inst);
     if (is_off)
         return wsh_break_rule(parser, span, "the address cannot be `off` %s\nname the VGPRs that hold it",
                               reason);
@@ -73,9 +79,14 @@ static wsh_status finish_address(wsh_parser *parser, const wsh_item *item) {
 const wsh_kind wsh_kind_buffer_address = {.parse = wsh_parse_vgprs_or_off,
                                           .finish = finish_address,
                                           .print = wsh_print_operand_or_off,
-                                          .read = read_address};
+                                          .read = read_address,
+                                          .may_hide = wsh_hides_if_absent};
 
 static wsh_status parse_format(wsh_parser *parser, const wsh_item *item) {
+    wsh_word offset = wsh_scan_text_of(&parser->scanner, parser->spans[WSH_SOFFSET]);
+    if (wsh_word_find(offset, "fmt:") || wsh_word_find(offset, "format:"))
+        return wsh_refuse(parser, wsh_modifier_so_far(parser),
+                          "the format is already given, before the offset");
     uint32_t format;
     WSH_TRY(wsh_buffer_format_notation.scan(parser->inst.target, &parser->scanner, &format, parser->diag));
     wsh_set(&parser->inst, item->field, format);

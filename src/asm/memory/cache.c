@@ -42,25 +42,24 @@ static void print_scope(const wsh_inst *inst, const wsh_item *item, wsh_text *te
 
 const wsh_kind wsh_kind_scope = {.parse = parse_scope, .print = print_scope, .any_order = true};
 
-// The item's word is the sort of access. Each list has a hint's name at the place of its value, and `-` for
-// none. With scope:SCOPE_SYS, hint 3 of a load or a store means BYPASS.
-static const char *hint_names(const wsh_item *item) {
-    switch (wsh_string(item->words)[0]) {
-    case 'L': return "RT NT HT LU NT_RT RT_NT NT_HT -";
-    case 'S': return "RT NT HT WB NT_RT RT_NT NT_HT NT_WB";
-    default: return "RT RETURN NT NT_RETURN CASCADE_RT - CASCADE_NT -";
-    }
+// The item's word is the sort of access: LOAD, STORE or ATOMIC.
+static bool is_sort(const wsh_item *item, const char *sort) {
+    return strcmp(wsh_string(item->words), sort) == 0;
 }
+static bool is_atomic(const wsh_item *item) { return is_sort(item, "ATOMIC"); }
 
-static bool is_atomic(const wsh_item *item) { return wsh_string(item->words)[0] == 'A'; }
+// Each list has a hint's name at the place of its value, and `-` for none. With scope:SCOPE_SYS, hint 3 of a
+// load or a store means BYPASS.
+static const char *hint_names(const wsh_item *item) {
+    if (is_sort(item, "LOAD")) return "RT NT HT LU NT_RT RT_NT NT_HT -";
+    if (is_sort(item, "STORE")) return "RT NT HT WB NT_RT RT_NT NT_HT NT_WB";
+    return "RT RETURN NT NT_RETURN CASCADE_RT - CASCADE_NT -";
+}
 
 // The NT of TH_LOAD_NT; empty if the name is not for this sort of access.
 static wsh_word hint_suffix(wsh_word name, const char *sort) {
-    size_t length = strlen("TH_") + strlen(sort) + 1;
-    bool is_for_sort = name.length > length && wsh_word_starts_with(name, "TH_") &&
-                       name.text[length - 1] == '_' &&
-                       wsh_word_starts_with(wsh_word_from(name, name.text + strlen("TH_")), sort);
-    return wsh_word_from(name, name.text + (is_for_sort ? length : name.length));
+    bool is_for_sort = wsh_word_take(&name, "TH_") && wsh_word_take(&name, sort) && wsh_word_take(&name, "_");
+    return is_for_sort ? name : wsh_word_of("");
 }
 
 static int find_hint(const wsh_item *item, wsh_word name) {
@@ -101,7 +100,7 @@ static wsh_status finish_hint(wsh_parser *parser, const wsh_item *item) {
     const wsh_inst *inst = &parser->inst;
     if (wsh_get(inst, item->field) != BYPASS) return WSH_OK;
     wsh_span span = wsh_modifier_span(parser, item->field);
-    bool says_bypass = wsh_word_find((wsh_word){parser->scanner.line + span.offset, span.length}, "BYPASS");
+    bool says_bypass = wsh_word_find(wsh_scan_text_of(&parser->scanner, span), "BYPASS");
     if (says_bypass == (wsh_get(inst, WSH_FIELD_scope) == SCOPE_SYS)) return WSH_OK;
     if (says_bypass)
         return wsh_break_rule(parser, span,

@@ -32,7 +32,13 @@ static void print_swizzle(const wsh_inst *inst, const wsh_item *item, wsh_text *
     wsh_swizzle_notation.print(inst->target, wsh_inst_offset(inst), text);
 }
 
-const wsh_kind wsh_kind_swizzle_offset = {.parse = parse_swizzle, .print = print_swizzle};
+static bool swizzle_may_hide(const wsh_inst *inst, const wsh_item *item) {
+    (void)item;
+    return wsh_swizzle_notation.may_hide(inst->target, wsh_inst_offset(inst));
+}
+
+const wsh_kind wsh_kind_swizzle_offset = {
+    .parse = parse_swizzle, .print = print_swizzle, .may_hide = swizzle_may_hide};
 
 static wsh_status check_even_data(wsh_parser *parser, const wsh_item *rule) {
     (void)rule;

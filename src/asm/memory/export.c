@@ -21,7 +21,7 @@ static const char unnamed_prefix[] = "invalid_target_";
 
 static bool print_target_named(const wsh_target *gpu, unsigned value, wsh_text *text) {
     for (const struct export_target *run = targets; run < targets + WSH_COUNT(targets); run++) {
-        if (!wsh_named_exists(gpu, &run->first) || value - run->first.value >= WSH_MAX(run->count, 1U))
+        if (!wsh_meets(gpu, run->first.feature) || value - run->first.value >= WSH_MAX(run->count, 1U))
             continue;
         wsh_text_add(text, run->first.name);
         if (run->count) wsh_text_decimal(text, value - run->first.value);
@@ -57,7 +57,7 @@ static void print_target(const wsh_inst *inst, const wsh_item *item, wsh_text *t
 const wsh_kind wsh_kind_export_target = {
     .parse = parse_target, .print = print_target, .read = wsh_read_immediate, .no_comma_after = true};
 
-static unsigned place_of(const wsh_item *item) { return item->role == WSH_SRC3 ? 3 : item->role - WSH_SRC0; }
+static unsigned place_of(const wsh_item *item) { return item->role - WSH_SRC0; }
 
 static wsh_status parse_source(wsh_parser *parser, const wsh_item *item) {
     if (wsh_scan_keyword(&parser->scanner, "off")) return WSH_OK;
@@ -74,8 +74,14 @@ static wsh_operand read_source(const wsh_inst *inst, const wsh_item *item) {
     return operand;
 }
 
-const wsh_kind wsh_kind_export_source = {
-    .parse = parse_source, .print = wsh_print_operand_or_off, .read = read_source};
+static bool source_may_hide(const wsh_inst *inst, const wsh_item *item) {
+    return wsh_get(inst, WSH_FIELD_compr) || wsh_hides_if_absent(inst, item);
+}
+
+const wsh_kind wsh_kind_export_source = {.parse = parse_source,
+                                         .print = wsh_print_operand_or_off,
+                                         .read = read_source,
+                                         .may_hide = source_may_hide};
 
 static wsh_status finish_compressed(wsh_parser *parser, const wsh_item *item) {
     wsh_inst *inst = &parser->inst;

@@ -107,7 +107,8 @@ static wsh_status finish_scratch_address(wsh_parser *parser, const wsh_item *ite
 const wsh_kind wsh_kind_scratch_address = {.parse = wsh_parse_vgprs_or_off,
                                            .finish = finish_scratch_address,
                                            .print = wsh_print_operand_or_off,
-                                           .read = read_scratch_address};
+                                           .read = read_scratch_address,
+                                           .may_hide = wsh_hides_if_absent};
 
 static wsh_status parse_result(wsh_parser *parser, const wsh_item *item) {
     enum { ADDRESS_AND_BASE = 2 };
@@ -129,7 +130,8 @@ static wsh_operand read_result(const wsh_inst *inst, const wsh_item *item) {
 const wsh_kind wsh_kind_flat_result = {.parse = parse_result,
                                        .finish = finish_result,
                                        .print = wsh_print_operand_if_present,
-                                       .read = read_result};
+                                       .read = read_result,
+                                       .may_hide = wsh_hides_if_absent};
 
 static wsh_status finish_scale_offset(wsh_parser *parser, const wsh_item *item) {
     if (!wsh_get(&parser->inst, item->field) || wsh_inst_operand(&parser->inst, WSH_ADDR).dwords == 1)

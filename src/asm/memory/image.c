@@ -65,10 +65,9 @@ static const char dimensions[] = "1D 2D 3D CUBE 1D_ARRAY 2D_ARRAY 2D_MSAA 2D_MSA
 
 static wsh_status parse_dimensions(wsh_parser *parser, const wsh_item *item) {
     wsh_scanner *scanner = &parser->scanner;
-    wsh_word name = {scanner->at, wsh_scan_done(scanner) ? 0 : wsh_scan_here(scanner).length};
+    wsh_word name = wsh_leading_token(wsh_scan_remainder(scanner));
     wsh_scan_advance(scanner, name.length);
-    if (wsh_word_starts_with(name, dimension_prefix))
-        name = wsh_word_from(name, name.text + strlen(dimension_prefix));
+    wsh_word_take(&name, dimension_prefix);
     int value = wsh_words_find(dimensions, name);
     wsh_set(&parser->inst, item->field, value);
     return value >= 0 ? WSH_OK

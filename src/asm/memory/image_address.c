@@ -55,9 +55,8 @@ static unsigned needed_dwords(const wsh_inst *inst) {
     if (!wsh_inst_has_field(inst, WSH_FIELD_dim)) return fewest_dwords(inst);
     unsigned dim = wsh_get(inst, WSH_FIELD_dim);
     unsigned parts = wsh_trait(inst, level_only) ? 1 : coordinates[dim] + wsh_trait(inst, level);
-    unsigned one_gradient = !wsh_trait(inst, gradients) ? 0
-                            : wsh_trait(inst, g16)      ? (axes[dim] + 1) / 2
-                                                        : axes[dim];
+    unsigned one_gradient = wsh_trait(inst, gradients) ? axes[dim] : 0;
+    if (wsh_trait(inst, g16)) one_gradient = (one_gradient + 1) / 2;
     return extra_dwords(inst) + 2 * one_gradient + (wsh_get(inst, WSH_FIELD_a16) ? (parts + 1) / 2 : parts);
 }
 
@@ -86,6 +85,13 @@ static void print_address(const wsh_inst *inst, const wsh_item *item, wsh_text *
         wsh_register_print(inst->target, reg, text);
     }
     if (parts.count > 1) wsh_text_add(text, "]");
+}
+
+static bool address_may_hide(const wsh_inst *inst, const wsh_item *item) {
+    (void)item;
+    for (unsigned i = needed_parts(inst).count; i < MOST_PARTS; i++)
+        if (wsh_get(inst, address_fields[i])) return true;
+    return false;
 }
 
 static bool at_list(const wsh_parser *parser, const wsh_scanner *scanner) {
@@ -148,8 +154,8 @@ static wsh_status finish_address(wsh_parser *parser, const wsh_item *item) {
     WSH_TRY(scan_parts(&again, item, &written));
 
     unsigned dwords = total_dwords(written);
-    bool is_tuple = field_count(inst) == 1,
-         is_padded = is_tuple && dwords == 8 && needed.dwords[0] >= 5 && needed.dwords[0] < 8;
+    bool is_tuple = field_count(inst) == 1;
+    bool is_padded = is_tuple && dwords == 8 && needed.dwords[0] >= 5 && needed.dwords[0] < 8;
     bool is_as_needed =
         written.count == needed.count && memcmp(written.dwords, needed.dwords, needed.count) == 0;
     if (wsh_inst_has_field(inst, WSH_FIELD_dim) && !is_padded &&
@@ -162,5 +168,8 @@ static wsh_status finish_address(wsh_parser *parser, const wsh_item *item) {
                           fewest_dwords(inst), most_dwords(inst), dwords);
 }
 
-const wsh_kind wsh_kind_image_address = {
-    .parse = parse_address, .finish = finish_address, .print = print_address, .read = read_address};
+const wsh_kind wsh_kind_image_address = {.parse = parse_address,
+                                         .finish = finish_address,
+                                         .print = print_address,
+                                         .read = read_address,
+                                         .may_hide = address_may_hide};

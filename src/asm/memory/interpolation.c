@@ -9,13 +9,13 @@ static const char components[] = "xyzw";
 static wsh_status parse_attribute(wsh_parser *parser, const wsh_item *item) {
     wsh_span span = wsh_scan_here(&parser->scanner);
     wsh_word word = wsh_scan_word(&parser->scanner);
-    size_t end = strlen("attr");
-    unsigned number = 0;
-    for (; end < word.length && wsh_char_is(word.text[end], WSH_CHAR_DIGIT) && number <= UINT8_MAX; end++)
-        number = 10 * number + wsh_digit_value(word.text[end]);
-    bool has_its_form = wsh_word_starts_with(word, "attr") && end > strlen("attr") &&
-                        word.length == end + 2 && word.text[end] == '.';
-    const char *component = has_its_form ? strchr(components, word.text[end + 1]) : NULL;
+    bool has_prefix = wsh_word_take(&word, "attr");
+    unsigned number = 0, digits = 0;
+    for (; digits < word.length && wsh_char_is(word.text[digits], WSH_CHAR_DIGIT) && number <= UINT8_MAX;
+         digits++)
+        number = 10 * number + wsh_digit_value(word.text[digits]);
+    bool has_its_form = has_prefix && digits && word.length == digits + 2 && word.text[digits] == '.';
+    const char *component = has_its_form ? strchr(components, word.text[digits + 1]) : NULL;
     if (!component || number >> wsh_width(&parser->inst, item->field))
         return wsh_refuse(parser, span, "expected an attribute\nthey are attr0.x to attr%d.w",
                           LAST_ATTRIBUTE);
@@ -84,4 +84,9 @@ static void print_halves(const wsh_inst *inst, const wsh_item *item, wsh_text *t
     wsh_print_list(selects, 4, 1, text);
 }
 
-const wsh_kind wsh_kind_interpolation_halves = {.parse = parse_halves, .print = print_halves};
+static bool halves_may_hide(const wsh_inst *inst, const wsh_item *item) {
+    return wsh_get(inst, item->field) & ~selectable(inst);
+}
+
+const wsh_kind wsh_kind_interpolation_halves = {
+    .parse = parse_halves, .print = print_halves, .may_hide = halves_may_hide};

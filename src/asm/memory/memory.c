@@ -22,13 +22,13 @@ void wsh_print_second_space(const wsh_inst *inst, wsh_text *text) {
 
 bool wsh_was_off(const wsh_parser *parser, wsh_role role) {
     wsh_span span = parser->spans[role];
-    return !span.length || wsh_word_is((wsh_word){parser->scanner.line + span.offset, span.length}, "off");
+    return !span.length || wsh_word_is(wsh_scan_text_of(&parser->scanner, span), "off");
 }
 
 wsh_operand wsh_read_vgprs(const wsh_inst *inst, const wsh_item *item, unsigned dwords) {
     if (!dwords) return (wsh_operand){0};
     wsh_operand operand = wsh_read_vgpr(inst, item);
-    if (dwords != operand.dwords) operand.type = dwords == 1 ? WSH_B32 : dwords == 2 ? WSH_B64 : WSH_TUPLE;
+    if (dwords != operand.dwords) operand.type = wsh_register_type(dwords);
     operand.dwords = dwords;
     return operand;
 }
@@ -46,6 +46,11 @@ void wsh_print_operand_if_present(const wsh_inst *inst, const wsh_item *item, ws
 
 void wsh_print_operand_or_off(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
     if (!print_if_present(inst, item, text)) wsh_text_add(text, "off");
+}
+
+bool wsh_hides_if_absent(const wsh_inst *inst, const wsh_item *item) {
+    bool is_set = wsh_get(inst, item->field) || wsh_get_bit(inst, item, WSH_BIT_ACC);
+    return is_set && wsh_kind_of(item)->read(inst, item).kind == WSH_ABSENT;
 }
 
 unsigned wsh_count_operands_ahead(const wsh_parser *parser, unsigned kinds) {
@@ -120,7 +125,8 @@ static wsh_operand read_atomic_result(const wsh_inst *inst, const wsh_item *item
 const wsh_kind wsh_kind_atomic_result = {.parse = parse_atomic_result,
                                          .finish = finish_atomic_result,
                                          .print = wsh_print_operand_if_present,
-                                         .read = read_atomic_result};
+                                         .read = read_atomic_result,
+                                         .may_hide = wsh_hides_if_absent};
 
 static wsh_status finish_required_flag(wsh_parser *parser, const wsh_item *item) {
     if (wsh_modifier_span(parser, item->field).length) return WSH_OK;
@@ -143,11 +149,9 @@ wsh_status wsh_set_offset(wsh_parser *parser, int64_t offset, bool is_signed, un
     if (offset >= least && offset <= most) return WSH_OK;
     bool fits = offset == wsh_sign_extend(offset, field_width) ||
                 (!is_signed && (uint64_t)offset <= wsh_ones(field_width));
-#define MESSAGE                                                                                              \
-    "the offset of %s must be from %lld to %lld on %s\nput the rest in a register",                          \
-        wsh_inst_mnemonic(&parser->inst), (long long)least, (long long)most, parser->inst.target->name
-    return fits ? wsh_break_rule(parser, span, MESSAGE) : wsh_refuse(parser, span, MESSAGE);
-#undef MESSAGE
+    return wsh_reject(
+        parser, fits, span, "the offset of %s must be from %lld to %lld on %s\nput the rest in a register",
+        wsh_inst_mnemonic(&parser->inst), (long long)least, (long long)most, parser->inst.target->name);
 }
 
 static wsh_status parse_offset(wsh_parser *parser, bool is_signed, unsigned width) {
@@ -185,19 +189,25 @@ const wsh_kind wsh_kind_signed_offset = {.parse = parse_signed_offset, .print = 
 const wsh_kind wsh_kind_positive_offset = {.parse = parse_positive_offset, .print = wsh_print_offset};
 const wsh_kind wsh_kind_no_offset = {.parse = parse_no_offset};
 
+static bool has_signed_offset(const wsh_inst *inst) {
+    switch (inst->opcode->group) {
+    case WSH_GROUP_buffer: return false;
+    case WSH_GROUP_flat: return wsh_has(inst->target, signed_flat_offset);
+    case WSH_GROUP_smem: return wsh_has(inst->target, signed_smem_offset);
+    default: return true;
+    }
+}
+
 int64_t wsh_inst_offset(const wsh_inst *inst) {
     if (inst->opcode->group == WSH_GROUP_ds)
         return wsh_get(inst, WSH_FIELD_offset1) << 8 | wsh_get(inst, WSH_FIELD_offset0);
     if (!wsh_inst_has_field(inst, WSH_FIELD_offset)) return 0;
-    uint32_t bits = wsh_get(inst, WSH_FIELD_offset);
-    int64_t with_sign = wsh_sign_extend(bits, wsh_width(inst, WSH_FIELD_offset));
-    switch (inst->opcode->group) {
-    case WSH_GROUP_buffer: return bits;
-    case WSH_GROUP_flat: return wsh_has(inst->target, signed_flat_offset) ? with_sign : bits;
-    case WSH_GROUP_smem: break;
-    default: return with_sign;
+    int64_t bits = wsh_get(inst, WSH_FIELD_offset);
+    if (inst->opcode->group == WSH_GROUP_smem) {
+        // SMRD, the one format of a single word, counts in dwords.
+        if (inst->size > inst->format->size) return 4 * (int64_t)wsh_inst_literal(inst);
+        if (wsh_inst_has_field(inst, WSH_FIELD_imm) && !wsh_get(inst, WSH_FIELD_imm)) return 0;
+        if (inst->size == 4) return 4 * bits;
     }
-    if (inst->size > inst->format->size) return 4 * (int64_t)wsh_inst_literal(inst);
-    if (wsh_inst_has_field(inst, WSH_FIELD_imm) && !wsh_get(inst, WSH_FIELD_imm)) return 0;
-    return inst->size == 4 ? 4 * bits : wsh_has(inst->target, signed_smem_offset) ? with_sign : bits;
+    return has_signed_offset(inst) ? wsh_sign_extend(bits, wsh_width(inst, WSH_FIELD_offset)) : bits;
 }

@@ -30,6 +30,9 @@ wsh_operand wsh_read_vgprs(const wsh_inst *inst, const wsh_item *item, unsigned 
 // For a destination that some forms leave out.
 void wsh_print_operand_if_present(const wsh_inst *inst, const wsh_item *item, wsh_text *text);
 
+// The `may_hide` of an operand that can be absent while its field names a register.
+bool wsh_hides_if_absent(const wsh_inst *inst, const wsh_item *item);
+
 // How many of the operands that come next are of these kinds: a bit for each wsh_operand_kind, with
 // WSH_ABSENT for `off`.
 unsigned wsh_count_operands_ahead(const wsh_parser *parser, unsigned kinds);

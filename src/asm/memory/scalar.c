@@ -1,9 +1,8 @@
 // The offsets of scalar memory instructions. One operand stands for a number or a register, and from gfx9 on
 // a register may have `offset:` added to it.
+#include "asm/constant.h"
 #include "asm/memory/memory.h"
 #include "asm/memory/offset.h"
-
-enum { LITERAL_CODE = 255 };
 
 static wsh_operand scalar_at(const wsh_inst *inst, unsigned code) {
     int slot = wsh_code_slot(inst->target, code);
@@ -30,7 +29,7 @@ static void print_signed_hex(int64_t number, wsh_text *text) {
 }
 
 static unsigned smrd_literal_bytes(const wsh_inst *inst, const wsh_item *item) {
-    bool has_literal = !wsh_get(inst, WSH_FIELD_imm) && wsh_get(inst, item->field) == LITERAL_CODE;
+    bool has_literal = !wsh_get(inst, WSH_FIELD_imm) && wsh_get(inst, item->field) == WSH_CODE_LITERAL;
     return has_literal && wsh_has(inst->target, smrd_literal) ? 4 : 0;
 }
 
@@ -46,7 +45,8 @@ static wsh_status parse_smrd_offset(wsh_parser *parser, const wsh_item *item) {
                                     "the offset, which counts dwords,", &dwords, parser->diag));
     bool is_long = dwords > UINT8_MAX;
     wsh_set(inst, WSH_FIELD_imm, code == WSH_NO_CODE && !is_long);
-    wsh_set(inst, item->field, code != WSH_NO_CODE ? code : is_long ? LITERAL_CODE : dwords);
+    if (code == WSH_NO_CODE) code = is_long ? WSH_CODE_LITERAL : (int)dwords;
+    wsh_set(inst, item->field, code);
     return is_long ? wsh_use_literal(parser, dwords, 4, wsh_scan_since(&parser->scanner, start)) : WSH_OK;
 }
 
@@ -75,8 +75,8 @@ static wsh_status parse_number(wsh_parser *parser, const wsh_item *item) {
     const char *start = parser->scanner.at;
     int64_t offset;
     WSH_TRY(wsh_scan_integer(&parser->scanner, &offset, parser->diag));
-    bool has_sign = wsh_has(inst->target, signed_smem_offset),
-         is_buffer = wsh_inst_operand(inst, WSH_BASE).dwords == 4;
+    bool has_sign = wsh_has(inst->target, signed_smem_offset);
+    bool is_buffer = wsh_inst_operand(inst, WSH_BASE).dwords == 4;
     unsigned width = wsh_width(inst, WSH_FIELD_offset) - (has_sign && is_buffer);
     return wsh_set_offset(parser, offset, has_sign && !is_buffer, width,
                           wsh_scan_since(&parser->scanner, start));
@@ -103,8 +103,9 @@ static wsh_status parse_smem_offset(wsh_parser *parser, const wsh_item *item) {
 static wsh_operand read_smem_offset(const wsh_inst *inst, const wsh_item *item) {
     (void)item;
     if (has_imm_bit(inst) && !wsh_get(inst, WSH_FIELD_soe))
-        return wsh_get(inst, WSH_FIELD_imm) ? (wsh_operand){0}
-                                            : scalar_at(inst, wsh_get(inst, WSH_FIELD_offset) & INT8_MAX);
+        return wsh_get(inst, WSH_FIELD_imm)
+                   ? (wsh_operand){0}
+                   : scalar_at(inst, wsh_get(inst, WSH_FIELD_offset) % WSH_CODE_ZERO);
     wsh_operand reg = scalar_at(inst, wsh_get(inst, WSH_FIELD_soffset));
     return reg.kind == WSH_SCALAR && reg.index == WSH_SLOT_NULL ? (wsh_operand){0} : reg;
 }
@@ -124,8 +125,15 @@ static void print_smem_offset(const wsh_inst *inst, const wsh_item *item, wsh_te
         print_signed_hex(wsh_inst_offset(inst), text);
 }
 
-const wsh_kind wsh_kind_smem_offset = {
-    .parse = parse_smem_offset, .print = print_smem_offset, .read = read_smem_offset};
+static bool smem_offset_may_hide(const wsh_inst *inst, const wsh_item *item) {
+    (void)item;
+    return has_imm_bit(inst) && wsh_get(inst, WSH_FIELD_soffset);
+}
+
+const wsh_kind wsh_kind_smem_offset = {.parse = parse_smem_offset,
+                                       .print = print_smem_offset,
+                                       .read = read_smem_offset,
+                                       .may_hide = smem_offset_may_hide};
 
 static wsh_status parse_added_offset(wsh_parser *parser, const wsh_item *item) {
     wsh_inst *inst = &parser->inst;

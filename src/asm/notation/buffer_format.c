@@ -67,12 +67,6 @@ static void print_format(const wsh_target *target, uint32_t value, wsh_text *tex
         wsh_text_printf(text, "[%s%s,%s%s]", data_prefix, data, number_prefix, number);
 }
 
-static bool take_prefix(wsh_word *word, const char *prefix) {
-    if (!wsh_word_starts_with(*word, prefix)) return false;
-    *word = wsh_word_from(*word, word->text + strlen(prefix));
-    return true;
-}
-
 static bool find_data_format(wsh_word name, unsigned *dfmt) {
     for (*dfmt = 0; *dfmt < DFMT_COUNT; ++*dfmt)
         if (wsh_word_is(name, data_formats[*dfmt].name)) return true;
@@ -86,9 +80,9 @@ static bool find_number_format(const wsh_target *target, wsh_word name, unsigned
 }
 
 static bool read_name(const wsh_target *target, wsh_word name, unsigned *dfmt, unsigned *nfmt) {
-    if (take_prefix(&name, data_prefix)) return find_data_format(name, dfmt);
-    if (take_prefix(&name, number_prefix)) return find_number_format(target, name, nfmt);
-    if (!wsh_has(target, unified_buffer_format) || !take_prefix(&name, pair_prefix)) return false;
+    if (wsh_word_take(&name, data_prefix)) return find_data_format(name, dfmt);
+    if (wsh_word_take(&name, number_prefix)) return find_number_format(target, name, nfmt);
+    if (!wsh_has(target, unified_buffer_format) || !wsh_word_take(&name, pair_prefix)) return false;
     wsh_word data = name;
     while (data.length && data.text[data.length - 1] != '_') data.length--;
     if (!data.length) return find_data_format(name, dfmt) && !*dfmt;
@@ -97,21 +91,39 @@ static bool read_name(const wsh_target *target, wsh_word name, unsigned *dfmt, u
            find_number_format(target, wsh_word_from(name, data.text + data.length + 1), nfmt);
 }
 
-static wsh_status scan_format(const wsh_target *target, wsh_scanner *scanner, uint32_t *value,
-                              wsh_diag *diag) {
-    const char *start = scanner->at;
-    if (!wsh_scan_accept(scanner, '[')) return wsh_scan_unsigned(scanner, MOST, "the format", value, diag);
-    unsigned dfmt = DEFAULT_DFMT, nfmt = DEFAULT_NFMT;
+// Which of the two formats a name sets.
+static unsigned parts_named(wsh_word name) {
+    enum { DATA = 1, NUMBER = 2 };
+    if (wsh_word_starts_with(name, data_prefix)) return DATA;
+    return wsh_word_starts_with(name, number_prefix) ? NUMBER : DATA | NUMBER;
+}
+
+static wsh_status scan_names(const wsh_target *target, wsh_scanner *scanner, unsigned *dfmt, unsigned *nfmt,
+                             wsh_diag *diag) {
+    unsigned given = 0;
     do {
-        if (!read_name(target, wsh_scan_peek_word(scanner), &dfmt, &nfmt)) {
+        wsh_word name = wsh_scan_peek_word(scanner);
+        if (!read_name(target, name, dfmt, nfmt)) {
             wsh_scan_describe_surprise(scanner, "a buffer format", diag);
             wsh_note(diag, "on %s one looks like format:[%s]", target->name,
                      wsh_has(target, unified_buffer_format) ? "BUF_FMT_32_FLOAT"
                                                             : "BUF_DATA_FORMAT_32,BUF_NUM_FORMAT_FLOAT");
             return WSH_BAD_INPUT;
         }
+        if (given & parts_named(name))
+            return wsh_fail(diag, wsh_scan_here(scanner), "a list has one data format and one number format");
+        given |= parts_named(name);
         wsh_scan_word(scanner);
     } while (wsh_scan_accept(scanner, ','));
+    return WSH_OK;
+}
+
+static wsh_status scan_format(const wsh_target *target, wsh_scanner *scanner, uint32_t *value,
+                              wsh_diag *diag) {
+    const char *start = scanner->at;
+    if (!wsh_scan_accept(scanner, '[')) return wsh_scan_unsigned(scanner, MOST, "the format", value, diag);
+    unsigned dfmt = DEFAULT_DFMT, nfmt = DEFAULT_NFMT;
+    WSH_TRY(scan_names(target, scanner, &dfmt, &nfmt, diag));
     WSH_TRY(wsh_scan_expect(scanner, ']', diag));
     for (*value = 0; *value <= MOST; ++*value) {
         unsigned its_dfmt, its_nfmt;
@@ -123,4 +135,4 @@ static wsh_status scan_format(const wsh_target *target, wsh_scanner *scanner, ui
                     data_formats[dfmt].name, number_format_name(target, nfmt));
 }
 
-const wsh_notation wsh_buffer_format_notation = {scan_format, print_format};
+const wsh_notation wsh_buffer_format_notation = {.scan = scan_format, .print = print_format};

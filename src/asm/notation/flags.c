@@ -40,7 +40,7 @@ static void print_index_mode(const wsh_target *target, uint32_t value, wsh_text 
     }
 }
 
-const wsh_notation wsh_index_mode_notation = {scan_index_mode, print_index_mode};
+const wsh_notation wsh_index_mode_notation = {.scan = scan_index_mode, .print = print_index_mode};
 
 enum { VERSION_CODE = 0x00ff, VERSION_FLAGS = 0xe000, FIRST_VERSION_FLAG = 4 };
 
@@ -90,4 +90,4 @@ static void print_version(const wsh_target *target, uint32_t value, wsh_text *te
     print_set(versions + FIRST_VERSION_FLAG, value, ")|", text);
 }
 
-const wsh_notation wsh_version_notation = {scan_version, print_version};
+const wsh_notation wsh_version_notation = {.scan = scan_version, .print = print_version};

@@ -89,20 +89,23 @@ static wsh_status scan_arguments(const wsh_target *target, wsh_scanner *scanner,
     return wsh_scan_expect(scanner, ')', diag);
 }
 
-// {id: 1, offset: 2, size: 3}
+// {id: 1, offset: 2, size: 3}, each at most once.
 static wsh_status scan_members(const wsh_target *target, wsh_scanner *scanner, selection *bits,
                                wsh_diag *diag) {
+    bool has_id = false, has_offset = false, has_size = false;
     do {
-        int64_t size = bits->size;
-        if (wsh_scan_keyword_then(scanner, "id", ':'))
+        if (!has_id && wsh_scan_keyword_then(scanner, "id", ':')) {
+            has_id = true;
             WSH_TRY(scan_id(target, scanner, &bits->id, diag));
-        else if (wsh_scan_keyword_then(scanner, "offset", ':'))
+        } else if (!has_offset && wsh_scan_keyword_then(scanner, "offset", ':')) {
+            has_offset = true;
             WSH_TRY(wsh_scan_unsigned(scanner, WHOLE - 1, "the offset", &bits->offset, diag));
-        else if (wsh_scan_keyword_then(scanner, "size", ':'))
-            WSH_TRY(wsh_scan_integer_in(scanner, 1, WHOLE, "the size", &size, diag));
-        else
-            return wsh_scan_expected(scanner, "id:, offset: or size:", diag);
-        bits->size = size;
+        } else if (!has_size && wsh_scan_keyword_then(scanner, "size", ':')) {
+            has_size = true;
+            WSH_TRY(wsh_scan_between(scanner, 1, WHOLE, "the size", &bits->size, diag));
+        } else {
+            return wsh_scan_expected(scanner, "id:, offset: or size:, once each", diag);
+        }
     } while (wsh_scan_accept(scanner, ','));
     return wsh_scan_expect(scanner, '}', diag);
 }
@@ -129,4 +132,4 @@ static void print_hwreg(const wsh_target *target, uint32_t value, wsh_text *text
     wsh_text_add(text, ")");
 }
 
-const wsh_notation wsh_hwreg_notation = {scan_hwreg, print_hwreg};
+const wsh_notation wsh_hwreg_notation = {.scan = scan_hwreg, .print = print_hwreg};

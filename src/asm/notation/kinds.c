@@ -13,6 +13,10 @@ static wsh_status parse(const wsh_notation *notation, wsh_parser *parser, const 
                       "this operand has %u bits, and 0x%x needs more", width, value);
 }
 
+static bool may_hide(const wsh_notation *notation, const wsh_inst *inst, const wsh_item *item) {
+    return notation->may_hide && notation->may_hide(inst->target, wsh_get(inst, item->field));
+}
+
 #define NOTATION_KIND(name)                                                                                  \
     static wsh_status parse_##name(wsh_parser *parser, const wsh_item *item) {                               \
         return parse(&wsh_##name##_notation, parser, item);                                                  \
@@ -20,8 +24,13 @@ static wsh_status parse(const wsh_notation *notation, wsh_parser *parser, const 
     static void print_##name(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {                   \
         wsh_##name##_notation.print(inst->target, wsh_get(inst, item->field), text);                         \
     }                                                                                                        \
-    const wsh_kind wsh_kind_##name = {                                                                       \
-        .parse = parse_##name, .print = print_##name, .read = wsh_read_immediate}
+    static bool name##_may_hide(const wsh_inst *inst, const wsh_item *item) {                                \
+        return may_hide(&wsh_##name##_notation, inst, item);                                                 \
+    }                                                                                                        \
+    const wsh_kind wsh_kind_##name = {.parse = parse_##name,                                                 \
+                                      .print = print_##name,                                                 \
+                                      .read = wsh_read_immediate,                                            \
+                                      .may_hide = name##_may_hide}
 
 NOTATION_KIND(waitcnt);
 NOTATION_KIND(depctr);

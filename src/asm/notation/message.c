@@ -63,10 +63,12 @@ static uint32_t pack(message message) {
 // Null for a message that has none.
 static const wsh_named *operations_of(const wsh_target *target, uint32_t id) {
     if (!wsh_has(target, message_operations)) return NULL;
-    return id == GS        ? geometry_operations + 1
-           : id == GS_DONE ? geometry_operations
-           : id == SYSMSG  ? system_operations
-                           : NULL;
+    switch (id) {
+    case GS: return geometry_operations + 1;
+    case GS_DONE: return geometry_operations;
+    case SYSMSG: return system_operations;
+    default: return NULL;
+    }
 }
 
 static bool has_stream(const wsh_target *target, message message) {
@@ -135,4 +137,7 @@ static void print_message(const wsh_target *target, uint32_t value, wsh_text *te
     }
 }
 
-const wsh_notation wsh_message_notation = {scan_message, print_message};
+static bool message_may_hide(const wsh_target *target, uint32_t value) { return value > id_mask(target); }
+
+const wsh_notation wsh_message_notation = {
+    .scan = scan_message, .print = print_message, .may_hide = message_may_hide};

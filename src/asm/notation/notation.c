@@ -2,7 +2,7 @@
 
 const char *wsh_name_of(const wsh_target *target, const wsh_named *names, unsigned value) {
     for (; names->name; names++)
-        if (names->value == value && wsh_named_exists(target, names)) return names->name;
+        if (names->value == value && wsh_meets(target, names->feature)) return names->name;
     return NULL;
 }
 
@@ -26,28 +26,32 @@ static size_t common_length(const char *name, wsh_word word) {
     return length;
 }
 
-// Lists the names that the target has; if they are too many, those that start most like the word.
-static void suggest(const wsh_target *target, const wsh_named *names, wsh_word word, wsh_diag *diag) {
-    for (size_t shared = 0;; shared++) {
-        wsh_text note = wsh_text_in(diag->note, sizeof diag->note);
-        size_t longest = 0;
-        for (const wsh_named *named = names; named->name; named++) {
-            if (!wsh_named_exists(target, named) || common_length(named->name, word) < shared) continue;
-            longest = WSH_MAX(longest, common_length(named->name, word));
-            if (note.length + strlen(named->name) + 8 < note.capacity)
-                wsh_text_printf(&note, "%s%s", note.length ? ", " : "try ", named->name);
-            else if (diag->note[note.length - 1] != '.')
-                wsh_text_add(&note, " ...");
-        }
-        if (!note.length || diag->note[note.length - 1] != '.' || longest == shared) return;
+// Lists the target's names that start with `shared` characters of the word. Says whether a longer start would
+// make a list that is too long shorter.
+static bool list_names(const wsh_target *target, const wsh_named *names, wsh_word word, size_t shared,
+                       wsh_diag *diag) {
+    wsh_text note = wsh_text_in(diag->note, sizeof diag->note);
+    bool is_cut = false, can_narrow = false;
+    for (const wsh_named *named = names; named->name; named++) {
+        if (!wsh_meets(target, named->feature) || common_length(named->name, word) < shared) continue;
+        can_narrow |= common_length(named->name, word) > shared;
+        is_cut |= note.length + strlen(named->name) + sizeof ",  ..." > note.capacity;
+        if (!is_cut) wsh_text_printf(&note, "%s%s", note.length ? ", " : "try ", named->name);
     }
+    if (is_cut) wsh_text_add(&note, " ...");
+    return is_cut && can_narrow;
+}
+
+static void suggest(const wsh_target *target, const wsh_named *names, wsh_word word, wsh_diag *diag) {
+    size_t shared = 0;
+    while (list_names(target, names, word, shared, diag)) shared++;
 }
 
 wsh_status wsh_scan_named(const wsh_target *target, wsh_scanner *scanner, const wsh_named *names,
                           const char *what, uint32_t *value, wsh_diag *diag) {
-    wsh_word word = {scanner->at, wsh_scan_done(scanner) ? 0 : wsh_scan_here(scanner).length};
+    wsh_word word = wsh_leading_token(wsh_scan_remainder(scanner));
     for (const wsh_named *named = names; named->name; named++) {
-        if (!wsh_named_exists(target, named) || !wsh_word_is(word, named->name)) continue;
+        if (!wsh_meets(target, named->feature) || !wsh_word_is(word, named->name)) continue;
         wsh_scan_advance(scanner, word.length);
         *value = named->value;
         return WSH_OK;
@@ -70,8 +74,8 @@ wsh_status wsh_scan_named_or_number(const wsh_target *target, wsh_scanner *scann
     return wsh_scan_unsigned(scanner, most, what, value, diag);
 }
 
-static wsh_status scan_between(wsh_scanner *scanner, int64_t least, int64_t most, const char *what,
-                               uint32_t *value, wsh_diag *diag) {
+wsh_status wsh_scan_between(wsh_scanner *scanner, int64_t least, int64_t most, const char *what,
+                            uint32_t *value, wsh_diag *diag) {
     int64_t number;
     wsh_status status = wsh_scan_integer_in(scanner, least, most, what, &number, diag);
     *value = number;
@@ -80,17 +84,17 @@ static wsh_status scan_between(wsh_scanner *scanner, int64_t least, int64_t most
 
 wsh_status wsh_scan_unsigned(wsh_scanner *scanner, uint32_t most, const char *what, uint32_t *value,
                              wsh_diag *diag) {
-    return scan_between(scanner, 0, most, what, value, diag);
+    return wsh_scan_between(scanner, 0, most, what, value, diag);
 }
 
 wsh_status wsh_scan_next_argument(wsh_scanner *scanner, uint32_t least, uint32_t most, const char *what,
                                   uint32_t *value, wsh_diag *diag) {
     WSH_TRY(wsh_scan_expect(scanner, ',', diag));
-    return scan_between(scanner, least, most, what, value, diag);
+    return wsh_scan_between(scanner, least, most, what, value, diag);
 }
 
 wsh_status wsh_scan_bits16(wsh_scanner *scanner, uint32_t *value, wsh_diag *diag) {
-    WSH_TRY(scan_between(scanner, INT16_MIN, UINT16_MAX, "a 16-bit value", value, diag));
+    WSH_TRY(wsh_scan_between(scanner, INT16_MIN, UINT16_MAX, "a 16-bit value", value, diag));
     *value &= UINT16_MAX;
     return WSH_OK;
 }

@@ -9,6 +9,7 @@
 typedef struct wsh_notation {
     wsh_status (*scan)(const wsh_target *target, wsh_scanner *scanner, uint32_t *value, wsh_diag *diag);
     void (*print)(const wsh_target *target, uint32_t value, wsh_text *text);
+    bool (*may_hide)(const wsh_target *target, uint32_t value); // null if `print` tells every bit
 } wsh_notation;
 
 extern const wsh_notation wsh_waitcnt_notation, wsh_depctr_notation, wsh_delay_notation, wsh_hwreg_notation,
@@ -21,12 +22,6 @@ typedef struct wsh_named {
     const char *name;
     uint16_t value, feature;
 } wsh_named;
-
-enum { WSH_ON_ALL = WSH_FEATURE_COUNT };
-
-static inline bool wsh_named_exists(const wsh_target *target, const wsh_named *named) {
-    return named->feature == WSH_ON_ALL || target->features[named->feature];
-}
 
 // Null where the value has no name on the target.
 const char *wsh_name_of(const wsh_target *target, const wsh_named *names, unsigned value);
@@ -46,6 +41,8 @@ wsh_status wsh_scan_named_or_number(const wsh_target *target, wsh_scanner *scann
                                     const char *prefix, const char *what, uint32_t most, uint32_t *value,
                                     wsh_diag *diag);
 
+wsh_status wsh_scan_between(wsh_scanner *scanner, int64_t least, int64_t most, const char *what,
+                            uint32_t *value, wsh_diag *diag);
 wsh_status wsh_scan_unsigned(wsh_scanner *scanner, uint32_t most, const char *what, uint32_t *value,
                              wsh_diag *diag);
 

@@ -143,4 +143,10 @@ static void print_swizzle(const wsh_target *target, uint32_t value, wsh_text *te
         wsh_text_decimal(text, value);
 }
 
-const wsh_notation wsh_swizzle_notation = {scan_swizzle, print_swizzle};
+static bool swizzle_may_hide(const wsh_target *target, uint32_t value) {
+    (void)target;
+    return value < QUAD || value >= ROTATION;
+}
+
+const wsh_notation wsh_swizzle_notation = {
+    .scan = scan_swizzle, .print = print_swizzle, .may_hide = swizzle_may_hide};

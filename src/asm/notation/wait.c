@@ -24,24 +24,28 @@ static bool at_part(const wsh_scanner *scanner) {
            !wsh_word_is(name, "or");
 }
 
-// Counters, whose highest value waits for nothing. In their list a name's value is its mask.
-static uint32_t all_counters(const wsh_target *target, const wsh_named *counters) {
+// In a list of parts, a name's value is its mask.
+static uint32_t all_parts(const wsh_target *target, const wsh_named *parts) {
     uint32_t mask = 0;
-    for (const wsh_named *counter = counters; counter->name; counter++)
-        if (wsh_named_exists(target, counter)) mask |= counter->value;
+    for (const wsh_named *part = parts; part->name; part++)
+        if (wsh_meets(target, part->feature)) mask |= part->value;
     return mask;
 }
 
-// NAME(COUNT), or NAME_sat(COUNT) for a count that may be too high.
+// NAME(COUNT). The highest count waits for nothing. Where `is_lenient`, a counter may come twice, and
+// NAME_sat takes a count that is too high. `given` gathers the masks.
 static wsh_status scan_counter(const wsh_target *target, wsh_scanner *scanner, const wsh_named *counters,
-                               uint32_t *value, wsh_diag *diag) {
+                               bool is_lenient, uint32_t *given, uint32_t *value, wsh_diag *diag) {
     wsh_word name = wsh_scan_peek_word(scanner);
     size_t stem = name.length - WSH_MIN(name.length, strlen("_sat"));
-    bool saturates = wsh_word_is(wsh_word_from(name, name.text + stem), "_sat");
+    bool saturates = is_lenient && wsh_word_is(wsh_word_from(name, name.text + stem), "_sat");
     wsh_scanner name_only = *scanner;
     if (saturates) name_only.end = name.text + stem;
     uint32_t mask, count;
     WSH_TRY(wsh_scan_named(target, &name_only, counters, "a counter", &mask, diag));
+    if (*given & mask && !is_lenient)
+        return wsh_fail(diag, wsh_scan_here(scanner), "this counter is already given");
+    *given |= mask;
     wsh_scan_word(scanner);
     WSH_TRY(wsh_scan_expect(scanner, '(', diag));
     unsigned most = gather(mask, mask);
@@ -52,10 +56,11 @@ static wsh_status scan_counter(const wsh_target *target, wsh_scanner *scanner, c
 }
 
 static wsh_status scan_counters(const wsh_target *target, wsh_scanner *scanner, const wsh_named *counters,
-                                uint32_t *value, wsh_diag *diag) {
+                                bool is_lenient, uint32_t *value, wsh_diag *diag) {
     if (!at_part(scanner)) return wsh_scan_bits16(scanner, value, diag);
-    *value = all_counters(target, counters);
-    do WSH_TRY(scan_counter(target, scanner, counters, value, diag));
+    uint32_t given = 0;
+    *value = all_parts(target, counters);
+    do WSH_TRY(scan_counter(target, scanner, counters, is_lenient, &given, value, diag));
     while (wsh_scan_accept(scanner, '&') || wsh_scan_accept(scanner, ',') || at_part(scanner));
     return WSH_OK;
 }
@@ -63,11 +68,11 @@ static wsh_status scan_counters(const wsh_target *target, wsh_scanner *scanner, 
 // Shows those that wait for something, or all of them if none does.
 static void print_counters(const wsh_target *target, const wsh_named *counters, uint32_t value,
                            wsh_text *text) {
-    uint32_t all = all_counters(target, counters);
+    uint32_t all = all_parts(target, counters);
     size_t start = text->length;
     for (const wsh_named *counter = counters; counter->name; counter++) {
         bool is_shown = (value & counter->value) != counter->value || (value & all) == all;
-        if (!wsh_named_exists(target, counter) || !is_shown) continue;
+        if (!wsh_meets(target, counter->feature) || !is_shown) continue;
         if (text->length > start) wsh_text_add(text, " ");
         wsh_text_add(text, counter->name);
         wsh_text_add(text, "(");
@@ -77,14 +82,16 @@ static void print_counters(const wsh_target *target, const wsh_named *counters, 
 }
 
 static const wsh_named *waitcnt_counters(const wsh_target *target) {
+    enum { FIRST, SPLIT_VM, LONG_LGKM, REORDERED };
     static const wsh_named layouts[][4] = {
         {{"vmcnt", 0x000f, WSH_ON_ALL}, {"expcnt", 0x0070, WSH_ON_ALL}, {"lgkmcnt", 0x0f00, WSH_ON_ALL}},
         {{"vmcnt", 0xc00f, WSH_ON_ALL}, {"expcnt", 0x0070, WSH_ON_ALL}, {"lgkmcnt", 0x0f00, WSH_ON_ALL}},
         {{"vmcnt", 0xc00f, WSH_ON_ALL}, {"expcnt", 0x0070, WSH_ON_ALL}, {"lgkmcnt", 0x3f00, WSH_ON_ALL}},
         {{"vmcnt", 0xfc00, WSH_ON_ALL}, {"expcnt", 0x0007, WSH_ON_ALL}, {"lgkmcnt", 0x03f0, WSH_ON_ALL}},
     };
-    if (wsh_has(target, waitcnt_reordered)) return layouts[3];
-    return layouts[wsh_has(target, waitcnt_long_lgkm) ? 2 : wsh_has(target, waitcnt_split_vm)];
+    if (wsh_has(target, waitcnt_reordered)) return layouts[REORDERED];
+    if (wsh_has(target, waitcnt_long_lgkm)) return layouts[LONG_LGKM];
+    return layouts[wsh_has(target, waitcnt_split_vm) ? SPLIT_VM : FIRST];
 }
 
 unsigned wsh_waitcnt_get(const wsh_target *target, wsh_waitcnt_counter counter, uint32_t simm16) {
@@ -97,14 +104,19 @@ unsigned wsh_waitcnt_max(const wsh_target *target, wsh_waitcnt_counter counter) 
 
 static wsh_status scan_waitcnt(const wsh_target *target, wsh_scanner *scanner, uint32_t *value,
                                wsh_diag *diag) {
-    return scan_counters(target, scanner, waitcnt_counters(target), value, diag);
+    return scan_counters(target, scanner, waitcnt_counters(target), true, value, diag);
 }
 
 static void print_waitcnt(const wsh_target *target, uint32_t value, wsh_text *text) {
     print_counters(target, waitcnt_counters(target), value, text);
 }
 
-const wsh_notation wsh_waitcnt_notation = {scan_waitcnt, print_waitcnt};
+static bool waitcnt_may_hide(const wsh_target *target, uint32_t value) {
+    return value & ~all_parts(target, waitcnt_counters(target));
+}
+
+const wsh_notation wsh_waitcnt_notation = {
+    .scan = scan_waitcnt, .print = print_waitcnt, .may_hide = waitcnt_may_hide};
 
 static const wsh_named dependency_counters[] = {
     {"depctr_hold_cnt", 0x0080, WSH_HAS_depctr_hold}, {"depctr_sa_sdst", 0x0001, WSH_ON_ALL},
@@ -115,17 +127,17 @@ static const wsh_named dependency_counters[] = {
 
 static wsh_status scan_depctr(const wsh_target *target, wsh_scanner *scanner, uint32_t *value,
                               wsh_diag *diag) {
-    return scan_counters(target, scanner, dependency_counters, value, diag);
+    return scan_counters(target, scanner, dependency_counters, false, value, diag);
 }
 
 static void print_depctr(const wsh_target *target, uint32_t value, wsh_text *text) {
-    if (value & ~all_counters(target, dependency_counters))
+    if (value & ~all_parts(target, dependency_counters))
         wsh_text_hex(text, value);
     else
         print_counters(target, dependency_counters, value, text);
 }
 
-const wsh_notation wsh_depctr_notation = {scan_depctr, print_depctr};
+const wsh_notation wsh_depctr_notation = {.scan = scan_depctr, .print = print_depctr};
 
 enum { SKIP_MASK = 0x070 };
 
@@ -182,7 +194,7 @@ static void print_delay(const wsh_target *target, uint32_t value, wsh_text *text
         wsh_text_hex(text, value);
         return;
     }
-    if (!(value & all_counters(target, delay_parts))) wsh_text_add(text, "0");
+    if (!(value & all_parts(target, delay_parts))) wsh_text_add(text, "0");
     size_t start = text->length;
     for (const wsh_named *part = delay_parts; part->name; part++) {
         if (!(value & part->value)) continue;
@@ -194,4 +206,9 @@ static void print_delay(const wsh_target *target, uint32_t value, wsh_text *text
     }
 }
 
-const wsh_notation wsh_delay_notation = {scan_delay, print_delay};
+static bool delay_may_hide(const wsh_target *target, uint32_t value) {
+    return value & ~all_parts(target, delay_parts);
+}
+
+const wsh_notation wsh_delay_notation = {
+    .scan = scan_delay, .print = print_delay, .may_hide = delay_may_hide};

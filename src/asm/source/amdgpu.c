@@ -72,37 +72,17 @@ unsigned wsh_declared_wave_size(wsh_word source) {
     return 0;
 }
 
-static void count_operands(const wsh_inst *inst, int64_t counts[]) {
-    for (wsh_role role = 0; role < WSH_ROLE_COUNT; role++) {
-        wsh_operand operand = wsh_inst_operand(inst, role);
-        bool is_named_scalar = operand.kind == WSH_SCALAR && operand.index >= WSH_SLOT_VCC;
-        for (size_t i = 0; i < WSH_COUNT(register_counts) && !is_named_scalar; i++)
-            if (register_counts[i].kind == operand.kind)
-                counts[i] = WSH_MAX(counts[i], operand.index + operand.dwords);
-    }
-}
-
-// Few sources use these symbols, so instructions are counted only when one is read or set.
+// Few sources use these symbols, so they are updated only when one is read or set.
 void wsh_count_registers(wsh_assembler *assembler, wsh_word name) {
-    const wsh_program *program = assembler->program;
     if (!wsh_word_starts_with(name, ".amdgcn.next_free_") && !wsh_word_starts_with(name, ".kernel.")) return;
-    int64_t counts[WSH_COUNT(register_counts)] = {0};
-    for (; assembler->insts_counted < program->insts.count; assembler->insts_counted++) {
-        const wsh_placed_inst *placed = &program->insts.items[assembler->insts_counted];
-        wsh_inst inst, halves[2];
-        if (wsh_inst_decode(&inst, program->target, wsh_bytes_at(program, placed->position), placed->size,
-                            NULL) != WSH_OK)
-            continue;
-        bool is_pair = wsh_inst_halves(&inst, halves);
-        count_operands(is_pair ? &halves[0] : &inst, counts);
-        if (is_pair) count_operands(&halves[1], counts);
-    }
     for (size_t i = 0; i < WSH_COUNT(register_counts); i++) {
         const wsh_definition *symbol =
             wsh_name_map_get(&assembler->symbols, wsh_word_of(register_counts[i].name));
-        if (symbol && counts[i] > symbol->value.number)
-            wsh_set_number(assembler, register_counts[i].name, counts[i], NULL);
+        unsigned count = assembler->next_free[register_counts[i].kind];
+        if (symbol && count > symbol->value.number)
+            wsh_set_number(assembler, register_counts[i].name, count, NULL);
     }
+    memset(assembler->next_free, 0, sizeof assembler->next_free);
 }
 
 // "amdgcn-amd-amdhsa--gfx90a:xnack+", or a bare processor.

@@ -9,6 +9,7 @@
 #include "asm/parse.h"
 #include "asm/source/expr.h"
 #include "asm/source/store.h"
+#include "base/bytes.h"
 
 #include <wavesh/program.h>
 
@@ -138,7 +139,8 @@ struct wsh_assembler {
 
     // Macros.
     wsh_name_map macros;
-    uint64_t macro_calls;
+    uint64_t macro_calls; // what \@ stands for
+    unsigned open_expansions;
     struct {
         size_t nested_calls, earlier_errors;
     } outermost_call;
@@ -155,7 +157,8 @@ struct wsh_assembler {
     WSH_LIST(wsh_definition *) pending;
     WSH_LIST(wsh_fixup) fixups;
     WSH_LIST(wsh_definition *) got_symbols;
-    size_t insts_counted; // for .amdgcn.next_free_vgpr and its kin
+    uint16_t
+        next_free[WSH_AGPR + 1]; // as in a scanner, since .amdgcn.next_free_vgpr and its kin were updated
 
     // Sections.
     wsh_name_map section_names;
@@ -305,7 +308,6 @@ static inline uint8_t *wsh_bytes_at(const wsh_program *program, wsh_position pos
 
 wsh_status wsh_scan_alignment(wsh_scanner *scanner, uint64_t *alignment, wsh_diag *diag);
 wsh_status wsh_move_to(wsh_assembler *assembler, wsh_scanner *scanner, int variant, wsh_diag *diag);
-void wsh_store_integer(uint8_t *bytes, size_t size, uint64_t value);
 wsh_status wsh_store_datum(uint8_t *bytes, size_t size, int64_t value, wsh_span span, wsh_diag *diag);
 
 // amdgpu.c

@@ -6,12 +6,8 @@
 
 enum { MAX_ALIGNMENT_BITS = 20 };
 
-void wsh_store_integer(uint8_t *bytes, size_t size, uint64_t value) {
-    for (size_t i = 0; i < size; i++) bytes[i] = value >> 8 * i;
-}
-
 wsh_status wsh_store_datum(uint8_t *bytes, size_t size, int64_t value, wsh_span span, wsh_diag *diag) {
-    if (value != wsh_sign_extend(value, 8 * size) && (uint64_t)value > wsh_ones(8 * size))
+    if (!wsh_fits(value, 8 * size))
         return wsh_fail(diag, span, "%lld does not fit in %zu bits", (long long)value, 8 * size);
     wsh_store_integer(bytes, size, value);
     return WSH_OK;

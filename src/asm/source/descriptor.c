@@ -8,7 +8,6 @@
 #include <stdlib.h>
 
 enum {
-    ALWAYS = WSH_FEATURE_COUNT,
     RSRC1 = 8 * WSH_KD_RSRC1,
     RSRC2 = 8 * WSH_KD_RSRC2,
     RSRC3 = 8 * WSH_KD_RSRC3,
@@ -39,31 +38,31 @@ static const struct setting {
     uint8_t user_sgprs; // for each unit of its value
 } settings[] = {
     // clang-format off
-    [NEXT_FREE_VGPR]       = {"next_free_vgpr",        NOWHERE,         32, ALWAYS, 0, 0},
-    [NEXT_FREE_SGPR]       = {"next_free_sgpr",        NOWHERE,         32, ALWAYS, 0, 0},
+    [NEXT_FREE_VGPR]       = {"next_free_vgpr",        NOWHERE,         32, WSH_ON_ALL, 0, 0},
+    [NEXT_FREE_SGPR]       = {"next_free_sgpr",        NOWHERE,         32, WSH_ON_ALL, 0, 0},
     [ACCUM_OFFSET]         = {"accum_offset",          NOWHERE,         32, WSH_HAS_accum_offset, 0, 0},
-    [RESERVE_VCC]          = {"reserve_vcc",           NOWHERE,          1, ALWAYS, 1, 0},
+    [RESERVE_VCC]          = {"reserve_vcc",           NOWHERE,          1, WSH_ON_ALL, 1, 0},
     [RESERVE_FLAT_SCRATCH] = {"reserve_flat_scratch",  NOWHERE,          1, WSH_HAS_reserves_flat_scratch, 1, 0},
     [RESERVE_XNACK_MASK]   = {"reserve_xnack_mask",    NOWHERE,          1, WSH_HAS_reserves_xnack_mask, 0, 0},
-    [USER_SGPR_COUNT]      = {"user_sgpr_count",       NOWHERE,          6, ALWAYS, 0, 0},
+    [USER_SGPR_COUNT]      = {"user_sgpr_count",       NOWHERE,          6, WSH_ON_ALL, 0, 0},
     [WAVEFRONT_SIZE32]     = {"wavefront_size32",      PROPERTIES + 10,  1, WSH_HAS_descriptor_wave32, 0, 0},
-    {"group_segment_fixed_size",    8 * WSH_KD_LDS_SIZE,                32, ALWAYS, 0, 0},
-    {"private_segment_fixed_size",  8 * WSH_KD_SCRATCH_SIZE,            32, ALWAYS, 0, 0},
-    {"kernarg_size",                8 * WSH_KD_KERNARG_SIZE,            32, ALWAYS, 0, 0},
+    {"group_segment_fixed_size",    8 * WSH_KD_LDS_SIZE,                32, WSH_ON_ALL, 0, 0},
+    {"private_segment_fixed_size",  8 * WSH_KD_SCRATCH_SIZE,            32, WSH_ON_ALL, 0, 0},
+    {"kernarg_size",                8 * WSH_KD_KERNARG_SIZE,            32, WSH_ON_ALL, 0, 0},
     {"user_sgpr_private_segment_buffer",               PROPERTIES + 0,   1, WSH_HAS_scratch_base_in_sgprs, 0, 4},
-    {"user_sgpr_dispatch_ptr",                         PROPERTIES + 1,   1, ALWAYS, 0, 2},
-    {"user_sgpr_queue_ptr",                            PROPERTIES + 2,   1, ALWAYS, 0, 2},
-    {"user_sgpr_kernarg_segment_ptr",                  PROPERTIES + 3,   1, ALWAYS, 0, 2},
-    {"user_sgpr_dispatch_id",                          PROPERTIES + 4,   1, ALWAYS, 0, 2},
+    {"user_sgpr_dispatch_ptr",                         PROPERTIES + 1,   1, WSH_ON_ALL, 0, 2},
+    {"user_sgpr_queue_ptr",                            PROPERTIES + 2,   1, WSH_ON_ALL, 0, 2},
+    {"user_sgpr_kernarg_segment_ptr",                  PROPERTIES + 3,   1, WSH_ON_ALL, 0, 2},
+    {"user_sgpr_dispatch_id",                          PROPERTIES + 4,   1, WSH_ON_ALL, 0, 2},
     {"user_sgpr_flat_scratch_init",                    PROPERTIES + 5,   1, WSH_HAS_scratch_base_in_sgprs, 0, 2},
-    {"user_sgpr_private_segment_size",                 PROPERTIES + 6,   1, ALWAYS, 0, 1},
-    {"uses_dynamic_stack",                             PROPERTIES + 11,  1, ALWAYS, 0, 0},
+    {"user_sgpr_private_segment_size",                 PROPERTIES + 6,   1, WSH_ON_ALL, 0, 1},
+    {"uses_dynamic_stack",                             PROPERTIES + 11,  1, WSH_ON_ALL, 0, 0},
     {"user_sgpr_kernarg_preload_length",               PRELOAD + 0,      7, WSH_HAS_kernarg_preload, 0, 1},
     {"user_sgpr_kernarg_preload_offset",               PRELOAD + 7,      9, WSH_HAS_kernarg_preload, 0, 0},
-    {"float_round_mode_32",                            RSRC1 + 12,       2, ALWAYS, 0, 0},
-    {"float_round_mode_16_64",                         RSRC1 + 14,       2, ALWAYS, 0, 0},
-    {"float_denorm_mode_32",                           RSRC1 + 16,       2, ALWAYS, 0, 0},
-    {"float_denorm_mode_16_64",                        RSRC1 + 18,       2, ALWAYS, 3, 0},
+    {"float_round_mode_32",                            RSRC1 + 12,       2, WSH_ON_ALL, 0, 0},
+    {"float_round_mode_16_64",                         RSRC1 + 14,       2, WSH_ON_ALL, 0, 0},
+    {"float_denorm_mode_32",                           RSRC1 + 16,       2, WSH_ON_ALL, 0, 0},
+    {"float_denorm_mode_16_64",                        RSRC1 + 18,       2, WSH_ON_ALL, 3, 0},
     {"dx10_clamp",                                     RSRC1 + 21,       1, WSH_HAS_descriptor_ieee_mode, 1, 0},
     {"round_robin_scheduling",                         RSRC1 + 21,       1, WSH_HAS_round_robin_scheduling, 0, 0},
     {"ieee_mode",                                      RSRC1 + 23,       1, WSH_HAS_descriptor_ieee_mode, 1, 0},
@@ -73,18 +72,18 @@ static const struct setting {
     {"forward_progress",                               RSRC1 + 31,       1, WSH_HAS_descriptor_wave32, 1, 0},
     {"system_sgpr_private_segment_wavefront_offset",   RSRC2 + 0,        1, WSH_HAS_scratch_base_in_sgprs, 0, 0},
     {"enable_private_segment",                         RSRC2 + 0,        1, WSH_HAS_hardware_scratch_base, 0, 0},
-    {"system_sgpr_workgroup_id_x",                     RSRC2 + 7,        1, ALWAYS, 1, 0},
-    {"system_sgpr_workgroup_id_y",                     RSRC2 + 8,        1, ALWAYS, 0, 0},
-    {"system_sgpr_workgroup_id_z",                     RSRC2 + 9,        1, ALWAYS, 0, 0},
-    {"system_sgpr_workgroup_info",                     RSRC2 + 10,       1, ALWAYS, 0, 0},
-    {"system_vgpr_workitem_id",                        RSRC2 + 11,       2, ALWAYS, 0, 0},
-    {"exception_fp_ieee_invalid_op",                   RSRC2 + 24,       1, ALWAYS, 0, 0},
-    {"exception_fp_denorm_src",                        RSRC2 + 25,       1, ALWAYS, 0, 0},
-    {"exception_fp_ieee_div_zero",                     RSRC2 + 26,       1, ALWAYS, 0, 0},
-    {"exception_fp_ieee_overflow",                     RSRC2 + 27,       1, ALWAYS, 0, 0},
-    {"exception_fp_ieee_underflow",                    RSRC2 + 28,       1, ALWAYS, 0, 0},
-    {"exception_fp_ieee_inexact",                      RSRC2 + 29,       1, ALWAYS, 0, 0},
-    {"exception_int_div_zero",                         RSRC2 + 30,       1, ALWAYS, 0, 0},
+    {"system_sgpr_workgroup_id_x",                     RSRC2 + 7,        1, WSH_ON_ALL, 1, 0},
+    {"system_sgpr_workgroup_id_y",                     RSRC2 + 8,        1, WSH_ON_ALL, 0, 0},
+    {"system_sgpr_workgroup_id_z",                     RSRC2 + 9,        1, WSH_ON_ALL, 0, 0},
+    {"system_sgpr_workgroup_info",                     RSRC2 + 10,       1, WSH_ON_ALL, 0, 0},
+    {"system_vgpr_workitem_id",                        RSRC2 + 11,       2, WSH_ON_ALL, 0, 0},
+    {"exception_fp_ieee_invalid_op",                   RSRC2 + 24,       1, WSH_ON_ALL, 0, 0},
+    {"exception_fp_denorm_src",                        RSRC2 + 25,       1, WSH_ON_ALL, 0, 0},
+    {"exception_fp_ieee_div_zero",                     RSRC2 + 26,       1, WSH_ON_ALL, 0, 0},
+    {"exception_fp_ieee_overflow",                     RSRC2 + 27,       1, WSH_ON_ALL, 0, 0},
+    {"exception_fp_ieee_underflow",                    RSRC2 + 28,       1, WSH_ON_ALL, 0, 0},
+    {"exception_fp_ieee_inexact",                      RSRC2 + 29,       1, WSH_ON_ALL, 0, 0},
+    {"exception_int_div_zero",                         RSRC2 + 30,       1, WSH_ON_ALL, 0, 0},
     {"shared_vgpr_count",                              RSRC3 + 0,        4, WSH_HAS_shared_vgprs, 0, 0},
     {"inst_pref_size",                                 RSRC3 + 4,        6, WSH_HAS_short_prefetch_size, 0, 0},
     {"inst_pref_size",                                 RSRC3 + 4,        8, WSH_HAS_long_prefetch_size, 0, 0},
@@ -105,21 +104,16 @@ struct wsh_kernel_block {
     } *given; // by setting; null for a descriptor that has been filled in but for its entry
 };
 
-static bool exists(const wsh_target *target, const struct setting *setting) {
-    return setting->feature == ALWAYS || target->features[setting->feature];
-}
-
 static wsh_status find_setting(const wsh_target *target, wsh_scanner *scanner, size_t *index,
                                wsh_diag *diag) {
-    wsh_word word = wsh_scan_peek_word(scanner);
-    if (!wsh_word_starts_with(word, prefix))
+    wsh_word word = wsh_scan_peek_word(scanner), name = word;
+    if (!wsh_word_take(&name, prefix))
         return wsh_scan_expected(scanner, "an .amdhsa_ setting or .end_amdhsa_kernel", diag);
     wsh_span span = wsh_scan_span_of(scanner, wsh_scan_word(scanner));
-    wsh_word name = wsh_word_from(word, word.text + strlen(prefix));
     bool is_elsewhere = false;
     for (*index = 0; *index < SETTING_COUNT; ++*index) {
         if (!wsh_word_is(name, settings[*index].name)) continue;
-        if (exists(target, &settings[*index])) return WSH_OK;
+        if (wsh_meets(target, settings[*index].feature)) return WSH_OK;
         is_elsewhere = true;
     }
     if (is_elsewhere) return wsh_fail(diag, span, "%s has no %.*s", target->name, WSH_WORD(word));
@@ -183,7 +177,7 @@ wsh_status wsh_read_kernel(wsh_assembler *assembler, wsh_scanner *scanner, int v
     WSH_TRY(wsh_define_descriptor(assembler, assembler->section->name, name, &kernel.position, diag));
     if (assembler->error_count != errors_before) return WSH_OK;
     for (size_t i = NEXT_FREE_VGPR; i <= ACCUM_OFFSET; i++)
-        if (exists(assembler->program->target, &settings[i]) && !kernel.given[i].value)
+        if (wsh_meets(assembler->program->target, settings[i].feature) && !kernel.given[i].value)
             return wsh_fail(diag, WSH_NO_SPAN, "this kernel needs %s%s", prefix, settings[i].name);
     kernel.entry = wsh_symbol_named(assembler, name);
     return add_kernel(assembler, kernel, diag);
@@ -215,16 +209,18 @@ static uint64_t blocks_for(uint64_t registers, unsigned block_size) {
     return (WSH_MAX(registers, 1) - 1) / block_size;
 }
 
+static unsigned vgpr_block_size(const packing *packing) {
+    if (packing->target->vgpr_count > 256) return 16;
+    return wsh_has(packing->target, accum_offset) || packing->values[WAVEFRONT_SIZE32] ? 8 : 4;
+}
+
 static wsh_status pack_vgprs(packing *packing, wsh_diag *diag) {
     const wsh_target *target = packing->target;
-    bool is_unified = wsh_has(target, accum_offset);
-    unsigned block_size = target->vgpr_count > 256                          ? 16
-                          : is_unified || packing->values[WAVEFRONT_SIZE32] ? 8
-                                                                            : 4;
+    unsigned block_size = vgpr_block_size(packing);
     uint64_t count = packing->values[NEXT_FREE_VGPR], offset = packing->values[ACCUM_OFFSET];
     WSH_TRY(require_range(packing, NEXT_FREE_VGPR, 0, 64 * block_size, diag));
     wsh_put_bits(packing->bytes, RSRC1, 6, blocks_for(count, block_size));
-    if (!is_unified) return WSH_OK;
+    if (!wsh_has(target, accum_offset)) return WSH_OK;
     WSH_TRY(require_range(packing, ACCUM_OFFSET, 4, WSH_MIN(4 * blocks_for(count, 4) + 4, target->vgpr_count),
                           diag));
     wsh_put_bits(packing->bytes, RSRC3, 6, blocks_for(offset, 4));
@@ -240,8 +236,8 @@ static wsh_status pack_sgprs(packing *packing, wsh_diag *diag) {
     if (!wsh_has(target, counted_sgprs)) return WSH_OK;
     unsigned extra = wsh_extra_sgprs(target, values[RESERVE_VCC], values[RESERVE_FLAT_SCRATCH],
                                      values[RESERVE_XNACK_MASK]);
-    bool is_fixed = wsh_has(target, fixed_sgpr_count),
-         extras_lie_above = wsh_has(target, xnack_sgpr_slot) && !is_fixed;
+    bool is_fixed = wsh_has(target, fixed_sgpr_count);
+    bool extras_lie_above = wsh_has(target, xnack_sgpr_slot) && !is_fixed;
     unsigned most = (is_fixed ? FIXED_COUNT : target->sgpr_count) - (extras_lie_above ? 0 : extra);
     WSH_TRY(require_range(packing, NEXT_FREE_SGPR, 0, most, diag));
     wsh_put_bits(packing->bytes, RSRC1 + 6, 4,
@@ -263,7 +259,9 @@ static uint64_t initial_value(const wsh_assembler *assembler, size_t index) {
     const wsh_target *target = assembler->program->target;
     if (index == WAVEFRONT_SIZE32) return target->wave_size == 32;
     if (index == RESERVE_XNACK_MASK) return wsh_has(target, xnack) && !strstr(assembler->target_id, "xnack-");
-    return index == RESERVE_FLAT_SCRATCH || exists(target, &settings[index]) ? settings[index].initial : 0;
+    return index == RESERVE_FLAT_SCRATCH || wsh_meets(target, settings[index].feature)
+               ? settings[index].initial
+               : 0;
 }
 
 static wsh_status pack_settings(const wsh_assembler *assembler, packing *packing, wsh_diag *diag) {
@@ -272,7 +270,7 @@ static wsh_status pack_settings(const wsh_assembler *assembler, packing *packing
         packing->values[i] =
             given ? (uint64_t)wsh_final_value(assembler->program, given) : initial_value(assembler, i);
         WSH_TRY(require_range(packing, i, 0, wsh_ones(settings[i].width), diag));
-        if (settings[i].low != NOWHERE && exists(packing->target, &settings[i]))
+        if (settings[i].low != NOWHERE && wsh_meets(packing->target, settings[i].feature))
             wsh_put_bits(packing->bytes, settings[i].low, settings[i].width, packing->values[i]);
     }
     WSH_TRY(pack_vgprs(packing, diag));

@@ -1,8 +1,6 @@
 // Machine code as a listing in llvm-objdump's form, which both assemblers take back.
 #include "asm/source/output.h"
-#include "asm/source/recall.h"
-
-#include <stdlib.h>
+#include "base/bytes.h"
 
 enum { COMMENT_COLUMN = 64, MAX_COMMENT = WSH_OUTPUT_LINE / 2 };
 
@@ -14,15 +12,10 @@ typedef struct disassembly {
     const uint8_t *bytes;
     size_t size, offset;
     size_t next_label;
-    wsh_recall *recall;
     wsh_output output;
 } disassembly;
 
 static uint64_t address_now(const disassembly *state) { return state->options->address + state->offset; }
-
-static uint32_t word_at(const uint8_t *bytes) {
-    return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
 
 // The name in the form in which an assembler takes it. One that no quotes can hold goes into a comment.
 static void write_label(wsh_output *output, wsh_word name, bool is_repeated) {
@@ -57,7 +50,7 @@ static void write_data(disassembly *state, size_t size) {
     wsh_text_add(&state->output.text, unit == 4 ? "\t.long 0x" : "\t.byte 0x");
     for (size_t i = 0; i < size; i += unit) {
         if (i) wsh_text_add(&state->output.text, ", 0x");
-        wsh_output_hex(&state->output, unit == 4 ? word_at(bytes + i) : bytes[i], 2 * unit, lower_case);
+        wsh_output_hex(&state->output, unit == 4 ? wsh_load_word(bytes + i) : bytes[i], 2 * unit, lower_case);
     }
 }
 
@@ -75,7 +68,7 @@ static void write_address_and_words(disassembly *state, size_t size) {
         if (size % 4)
             wsh_output_hex(output, bytes[i], 2, upper_case);
         else
-            wsh_output_hex(output, word_at(bytes + i), 8, upper_case);
+            wsh_output_hex(output, wsh_load_word(bytes + i), 8, upper_case);
     }
 }
 
@@ -114,52 +107,28 @@ static void write_finding(void *context, const wsh_diag *diag) {
     wsh_text_add(&output->text, diag->message);
 }
 
-// Returns whether there were none.
-static bool write_findings(disassembly *state, const wsh_inst *inst) {
-    size_t length = state->output.text.length;
-    wsh_inst_check(inst, &(wsh_reporter){write_finding, state});
-    return state->output.text.length == length;
-}
-
-static void write_inst_as_data(disassembly *state, const wsh_inst *inst) {
-    write_data(state, inst->size);
-    write_address_and_words(state, inst->size);
-    wsh_text_add(&state->output.text, " ; ");
-    wsh_output_inst(&state->output, inst);
-    write_findings(state, inst);
-}
-
-static void write_line(disassembly *state, const wsh_inst *inst, wsh_word text) {
-    wsh_text_add(&state->output.text, "\t");
-    wsh_text_append(&state->output.text, text.text, text.length);
-    write_address_and_words(state, inst->size);
-    write_branch_target(state, inst);
-}
-
-// Only what needs no remark is remembered.
-static void write_new_inst(disassembly *state, const wsh_inst *inst) {
-    char buffer[WSH_MAX_INST_TEXT];
-    wsh_word text = {buffer, wsh_inst_text(inst, buffer)};
-    write_line(state, inst, text);
-    bool needs_check = state->options->lossless || wsh_inst_may_hide_bits(inst);
-    if (!needs_check || write_findings(state, inst)) wsh_remember_text(state->recall, inst, text);
-}
-
 static void write_inst(disassembly *state, const wsh_inst *inst) {
-    wsh_word text = wsh_recall_text(state->recall, inst);
-    if (text.length)
-        write_line(state, inst, text);
-    else if (state->options->lossless && !wsh_inst_round_trips(inst))
-        write_inst_as_data(state, inst);
-    else
-        write_new_inst(state, inst);
+    wsh_output *output = &state->output;
+    bool is_lossless = state->options->lossless;
+    if (is_lossless && !wsh_inst_round_trips(inst)) {
+        write_data(state, inst->size);
+        write_address_and_words(state, inst->size);
+        wsh_text_add(&output->text, " ; ");
+        wsh_output_inst(output, inst);
+    } else {
+        wsh_text_add(&output->text, "\t");
+        wsh_output_inst(output, inst);
+        write_address_and_words(state, inst->size);
+        write_branch_target(state, inst);
+    }
+    if (is_lossless || wsh_inst_may_hide_bits(inst))
+        wsh_inst_check(inst, &(wsh_reporter){write_finding, state});
 }
 
 size_t wsh_disassemble(const wsh_target *target, const void *bytes, size_t size,
                        const wsh_disassembly_options *options, wsh_writer writer) {
     disassembly state = {.target = target, .options = options, .bytes = bytes, .size = size};
     wsh_output_open(&state.output, writer);
-    state.recall = wsh_recall_new(size);
     size_t undecoded = 0;
     while (state.offset < size) {
         size_t room = write_labels(&state), taken = WSH_MIN(room, 4);
@@ -176,6 +145,5 @@ size_t wsh_disassemble(const wsh_target *target, const void *bytes, size_t size,
         state.offset += taken;
     }
     wsh_output_flush(&state.output);
-    free(state.recall);
     return undecoded;
 }

@@ -106,6 +106,8 @@ static wsh_status combine(parser *parser, const char *start, operation operation
                           wsh_value right) {
     left->is_float = false;
     left->late |= right.late;
+    left->is_place =
+        operation == SUBTRACT ? left->is_place && !right.is_place : left->is_place || right.is_place;
     left->is_address = (left->is_address || right.is_address) && operation != SUBTRACT;
     left->reference |= right.reference;
     left->unknown |= right.unknown || !combine_sections(operation, &left->section, right.section);
@@ -153,7 +155,7 @@ static wsh_status parse_reference(parser *parser, uint8_t *reference) {
     if (wsh_scan_peek(scanner) != '@') return WSH_OK;
     const char *start = scanner->at;
     while (wsh_scan_accept(scanner, '@')) wsh_scan_word(scanner);
-    wsh_word suffix = {start, scanner->taken - start};
+    wsh_word suffix = wsh_scan_text_since(scanner, start);
     for (size_t i = 0; i < WSH_COUNT(references); i++) {
         if (!wsh_word_is_any_case(suffix, references[i].name)) continue;
         *reference = references[i].flags | WSH_REF_SPECIFIED;
@@ -225,9 +227,8 @@ static size_t numeric_label_length(const wsh_scanner *scanner) {
     size_t digits = 0;
     while (wsh_char_is(wsh_scan_peek_at(scanner, digits), WSH_CHAR_DIGIT)) digits++;
     char direction = wsh_scan_peek_at(scanner, digits);
-    if (direction != 'f' && direction != 'b') return 0;
-    return wsh_char_is(wsh_scan_peek_at(scanner, digits + 1), WSH_CHAR_LETTER | WSH_CHAR_DIGIT) ? 0
-                                                                                                : digits + 1;
+    bool ends_there = !wsh_char_is(wsh_scan_peek_at(scanner, digits + 1), WSH_CHAR_LETTER | WSH_CHAR_DIGIT);
+    return (direction == 'f' || direction == 'b') && ends_there ? digits + 1 : 0;
 }
 
 static wsh_status parse_number(parser *parser, wsh_value *value) {
@@ -343,7 +344,7 @@ wsh_status wsh_scan_integer(wsh_scanner *scanner, int64_t *number, wsh_diag *dia
         return wsh_fail(diag, wsh_scan_since(scanner, start), "expected an integer, not a float");
     if (value.unknown || value.section) {
         wsh_word text =
-            parser.unknown_name.length ? parser.unknown_name : (wsh_word){start, scanner->taken - start};
+            parser.unknown_name.length ? parser.unknown_name : wsh_scan_text_since(scanner, start);
         wsh_diag_set(diag, WSH_BAD_INPUT, wsh_scan_span_of(scanner, text), "'%.*s' has no value yet",
                      WSH_WORD(text));
         wsh_note(diag, "a number is needed here: use only symbols that .set has defined above this line");
@@ -370,12 +371,12 @@ wsh_status wsh_scan_branch(wsh_scanner *scanner, uint16_t *simm16, wsh_diag *dia
     if (value.unknown || value.section) return WSH_OK;
     wsh_span span = wsh_scan_since(scanner, start);
     int64_t words = value.number;
-    if (value.late) {
+    if (value.is_place) {
         int64_t bytes = value.number - (scanner->symbols->address + 4);
         if (bytes % 4) return wsh_fail(diag, span, "a branch target must be a multiple of 4 bytes away");
         words = bytes / 4;
     }
-    if (value.is_float || words < INT16_MIN || words > (value.late ? INT16_MAX : UINT16_MAX)) {
+    if (value.is_float || words < INT16_MIN || words > (value.is_place ? INT16_MAX : UINT16_MAX)) {
         wsh_diag_set(diag, WSH_BAD_INPUT, span, "a branch reaches from -32768 to 32767 words");
         wsh_note(diag, "for a longer jump, compute the address and use s_setpc_b64");
         return WSH_BAD_INPUT;

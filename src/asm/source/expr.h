@@ -24,7 +24,8 @@ typedef struct wsh_value {
     uint32_t section; // for an address whose section is not placed yet: `number` is the offset in it
     uint8_t reference;
     bool is_float, late, unknown;
-    bool is_address; // it holds a label, and no subtraction
+    bool is_place;   // it rests on a label, and is not the distance between two
+    bool is_address; // it rests on a label, and holds no subtraction at all
 } wsh_value;
 
 struct wsh_symbols {

@@ -120,7 +120,8 @@ static wsh_status evaluate(wsh_assembler *assembler, wsh_definition *symbol, wsh
         return wsh_fail_as(diag, WSH_LIMIT, "at most %d symbols can each wait for a later one", MAX_CHAIN);
     if (!is_too_deep) update(assembler, symbol);
     *value = symbol->value;
-    if (symbol->kind == WSH_UNDEFINED) *value = (wsh_value){.late = true, .unknown = !assembler->is_laid_out};
+    if (symbol->kind == WSH_UNDEFINED)
+        *value = (wsh_value){.late = true, .is_place = true, .unknown = !assembler->is_laid_out};
     if (!value->section || !assembler->is_laid_out) return WSH_OK;
     const wsh_fixup *fixup = assembler->replay ? assembler->replay->fixup : NULL;
     if (!wsh_section_numbered(assembler->program, value->section)->is_code && fixup && fixup->is_instruction)
@@ -194,6 +195,11 @@ static wsh_status fill_datum(wsh_assembler *assembler, const wsh_fixup *fixup, w
                            diag);
 }
 
+static void warn_again(void *context, const wsh_diag *diag) {
+    wsh_assembler *assembler = context;
+    wsh_report_warning(assembler, assembler->replay->formula->line, diag);
+}
+
 static wsh_status fill_instruction(wsh_assembler *assembler, const wsh_fixup *fixup, wsh_scanner *scanner,
                                    wsh_diag *diag) {
     const wsh_target *target = assembler->program->target;
@@ -201,7 +207,8 @@ static wsh_status fill_instruction(wsh_assembler *assembler, const wsh_fixup *fi
     wsh_inst inst;
     if (wsh_inst_decode(&inst, target, place, fixup->size, NULL) == WSH_OK)
         assembler->resolver.value_address = assembler->resolver.address + inst.format->size;
-    WSH_TRY(wsh_inst_encode(&inst, target, scanner, assembler->options->strictness, NULL, diag));
+    WSH_TRY(wsh_inst_encode(&inst, target, scanner, assembler->options->strictness,
+                            &(wsh_reporter){warn_again, assembler}, diag));
     if (wsh_inst_bytes(&inst, bytes) != fixup->size) {
         wsh_diag_set(diag, WSH_BAD_INPUT, WSH_NO_SPAN,
                      "a value that is defined later changes this instruction's size");

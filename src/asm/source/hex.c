@@ -12,7 +12,9 @@ typedef struct reader {
 static bool is_blank(char c) { return wsh_char_is(c, WSH_CHAR_BLANK); }
 
 static bool is_separator(char c) {
-    return c == ',' || is_blank(c) || c == '[' || c == ']' || c == '{' || c == '}' || c == '"' || c == '\'';
+    static const bool punctuation[256] = {[','] = true, ['['] = true, [']'] = true, ['{'] = true,
+                                          ['}'] = true, ['"'] = true, ['\''] = true};
+    return punctuation[(uint8_t)c] || is_blank(c);
 }
 
 static size_t count_digits(const char *at, const char *end) {
@@ -119,12 +121,9 @@ static bool find_listed_code(reader *reader, wsh_word *comment) {
 // Cuts the comment off `line`, and returns it without its marker.
 static wsh_word take_comment(wsh_word *line) {
     for (size_t i = 0; i < line->length; i++) {
-        const char *at = line->text + i;
-        size_t marker = *at == ';' || *at == '#'                             ? 1
-                        : *at == '/' && i + 1 < line->length && at[1] == '/' ? 2
-                                                                             : 0;
-        if (!marker) continue;
-        wsh_word comment = wsh_word_from(*line, at + marker);
+        wsh_word comment = wsh_word_from(*line, line->text + i);
+        if (!wsh_word_take(&comment, ";") && !wsh_word_take(&comment, "#") && !wsh_word_take(&comment, "//"))
+            continue;
         *line = wsh_word_trim((wsh_word){line->text, i});
         return wsh_word_trim(comment);
     }
@@ -136,6 +135,16 @@ static bool is_between_instructions(wsh_word text) {
     return text.text[text.length - 1] == ':' || text.text[0] == '.' || wsh_word_find(text, "file format");
 }
 
+// An instruction that was encoded by hand: .long and whole dwords. Any other directive is passed over.
+static void read_data(reader *state, wsh_word directive) {
+    if (!wsh_word_take(&directive, ".long") || !wsh_word_starts_with(wsh_word_trim(directive), "0x")) return;
+    reader trial = *state;
+    trial.reading.has_bytes = false;
+    if (read_tokens(&trial, directive, NULL) != WSH_OK || trial.reading.has_bytes) return;
+    trial.reading.has_bytes = state->reading.has_bytes;
+    *state = trial;
+}
+
 static wsh_status read_line(reader *state, wsh_word line, wsh_diag *diag) {
     reader before = *state;
     if (read_tokens(state, line, NULL) == WSH_OK) return WSH_OK; // the usual case, which has no comment
@@ -145,7 +154,10 @@ static wsh_status read_line(reader *state, wsh_word line, wsh_diag *diag) {
     *state = before;
     if (code.text[code.length - 1] != ':' && take_address(state, &line))
         return read_tokens(state, first_column(line), diag);
-    if (!find_listed_code(state, &comment)) return is_between_instructions(code) ? WSH_OK : WSH_BAD_INPUT;
+    if (!find_listed_code(state, &comment)) {
+        read_data(state, code);
+        return is_between_instructions(code) ? WSH_OK : WSH_BAD_INPUT;
+    }
     state->reading.from_listing = true;
     wsh_status status = read_tokens(state, comment, diag);
     if (status != WSH_OK && wsh_word_find(comment, "A,A"))
@@ -161,14 +173,11 @@ wsh_status wsh_hex_read(const char *text, size_t length, uint8_t *bytes, wsh_hex
     char newline = wsh_newline_of(rest);
     wsh_status status = WSH_OK;
     while (rest.length && status == WSH_OK) {
-        const char *end = memchr(rest.text, newline, rest.length);
-        wsh_word line = {rest.text, end ? (size_t)(end + 1 - rest.text) : rest.length};
+        wsh_word line = wsh_take_line(&rest, newline);
         reader.reading.line_text = line.text;
-        wsh_word trimmed = wsh_word_trim(line);
-        reader.reading.line_length = trimmed.text + trimmed.length - line.text;
+        reader.reading.line_length = line.length;
         reader.reading.line++;
-        status = read_line(&reader, trimmed, diag);
-        rest = wsh_word_from(rest, line.text + line.length);
+        status = read_line(&reader, wsh_word_trim(line), diag);
     }
     *reading = reader.reading;
     return status;

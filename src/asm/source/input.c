@@ -78,11 +78,10 @@ static const char *end_of_line(const wsh_input *input, const char *from) {
 
 // The first block comment that opens in `text`, which lies in one line; null if none does.
 static const char *find_block_comment(wsh_word text) {
-    if (!wsh_word_find(text, "/*") || wsh_word_starts_with(wsh_word_trim(text), "#")) return NULL;
+    if (!wsh_word_find(text, "/*")) return NULL;
     while (text.length && text.text[0] != ';' && !wsh_word_starts_with(text, "//")) {
         if (wsh_word_starts_with(text, "/*")) return text.text;
-        bool is_quote = text.text[0] == '"' || text.text[0] == '\'';
-        text = wsh_word_from(text, text.text + (is_quote ? wsh_quoted_length(text) : 1));
+        text = wsh_word_from(text, text.text + wsh_step_length(text));
     }
     return NULL;
 }
@@ -95,8 +94,9 @@ static void refuse_line(wsh_assembler *assembler, wsh_source_line *line, const w
 // Lengthens `line` over the block comments that open in it.
 static void take_block_comments(wsh_assembler *assembler, wsh_source_line *line) {
     wsh_input *input = assembler->input;
-    for (const char *opener, *at = line->text.text;
-         (opener = find_block_comment(wsh_word_from(line->text, at)));) {
+    const char *opener = find_block_comment(line->text);
+    if (opener && wsh_word_starts_with(wsh_word_trim(line->text), "#")) return;
+    while (opener) {
         const char *closer = wsh_word_find(wsh_word_from(input->rest, opener + 2), "*/");
         if (!closer) {
             wsh_diag diag;
@@ -106,9 +106,11 @@ static void take_block_comments(wsh_assembler *assembler, wsh_source_line *line)
             input->rest.length = 0;
             return;
         }
-        for (at = opener; at < closer + 2; at++) input->origin.line += *at == input->newline;
-        if (at > line->text.text + line->text.length)
-            line->text.length = end_of_line(input, at) - line->text.text;
+        const char *after = closer + strlen("*/");
+        for (const char *at = opener; at < after; at++) input->origin.line += *at == input->newline;
+        if (after > line->text.text + line->text.length)
+            line->text.length = end_of_line(input, after) - line->text.text;
+        opener = find_block_comment(wsh_word_from(line->text, after));
     }
 }
 
@@ -140,8 +142,8 @@ wsh_scanner wsh_scan_line(wsh_assembler *assembler, const wsh_source_line *line)
 }
 
 wsh_scanner wsh_scan_kept(wsh_assembler *assembler, const wsh_source_line *line, size_t start) {
-    wsh_scanner scanner = {line->text.text, line->text.text, line->text.text + line->text.length, NULL,
-                           &assembler->resolver};
+    wsh_scanner scanner = wsh_scan(line->text.text, line->text.length, &assembler->resolver);
+    scanner.at = scanner.line;
     wsh_scan_advance(&scanner, start);
     return scanner;
 }

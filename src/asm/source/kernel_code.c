@@ -3,6 +3,7 @@
 // launched.
 #include "asm/source/descriptor.h"
 
+// Offsets in the header.
 enum {
     ENTRY = 16,
     RSRC1 = 48,
@@ -10,9 +11,9 @@ enum {
     PROPERTIES = 56,
     SCRATCH_SIZE = 60,
     LDS_SIZE = 64,
-    KERNARG_SIZE = 72
+    KERNARG_SIZE = 72,
+    HEADER_SIZE = 256,
 };
-enum { HEADER_SIZE = 256 };
 
 // Parts of the two resource registers have a second name, after "compute_pgm_rsrc1_" or "compute_pgm_rsrc2_".
 static const struct header_field {
@@ -94,8 +95,8 @@ static const struct header_field *find_field(wsh_word name) {
     for (const struct header_field *field = fields; field < fields + WSH_COUNT(fields); field++) {
         const char *prefix = field->byte == RSRC1 ? "compute_pgm_rsrc1_" : "compute_pgm_rsrc2_";
         if (wsh_word_is(name, field->name)) return field;
-        if (field->register_name && wsh_word_starts_with(name, prefix) &&
-            wsh_word_is(wsh_word_from(name, name.text + strlen(prefix)), field->register_name))
+        wsh_word rest = name;
+        if (field->register_name && wsh_word_take(&rest, prefix) && wsh_word_is(rest, field->register_name))
             return field;
     }
     return NULL;
@@ -135,7 +136,6 @@ static void set_defaults(const wsh_target *target, uint8_t *header) {
 
 // NAME = VALUE
 static wsh_status read_field(wsh_assembler *assembler, wsh_scanner *scanner, void *header, wsh_diag *diag) {
-    (void)assembler;
     const struct header_field *field = find_field(wsh_scan_peek_word(scanner));
     if (!field) return wsh_scan_expected(scanner, "a field of amd_kernel_code_t", diag);
     wsh_scan_word(scanner);
@@ -143,6 +143,10 @@ static wsh_status read_field(wsh_assembler *assembler, wsh_scanner *scanner, voi
     int64_t value;
     WSH_TRY(wsh_scan_integer(scanner, &value, diag));
     put(header, field, value);
+    if (!field->width || wsh_fits(value, field->width)) return WSH_OK;
+    wsh_diag_set(diag, WSH_OK, WSH_NO_SPAN, "this field has %u bits, so only the low bits of %lld are kept",
+                 field->width, (long long)value);
+    wsh_report_warning(assembler, &assembler->line, diag);
     return WSH_OK;
 }
 
@@ -161,7 +165,7 @@ static wsh_status restate(wsh_assembler *assembler, const uint8_t *header, wsh_p
     memcpy(descriptor + WSH_KD_SCRATCH_SIZE, header + SCRATCH_SIZE, 4);
     memcpy(descriptor + WSH_KD_KERNARG_SIZE, header + KERNARG_SIZE, 4);
     memcpy(descriptor + WSH_KD_RSRC1, header + RSRC1, WSH_KD_PRELOAD - WSH_KD_RSRC1);
-    for (unsigned i = 0; i < 4; i++) start.offset += (uint32_t)header[ENTRY + i] << 8 * i;
+    start.offset += wsh_load_word(header + ENTRY);
     return wsh_set_entry(assembler, position, start, diag);
 }
 

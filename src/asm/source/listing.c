@@ -8,11 +8,7 @@ enum { COMMENT_COLUMN = 48 };
 static void write_lines(wsh_output *output, wsh_word text) {
     char newline = wsh_newline_of(text);
     while (text.length) {
-        const char *end = memchr(text.text, newline, text.length);
-        wsh_word line = {text.text, end ? (size_t)(end - text.text) : text.length};
-        text = wsh_word_from(text, line.text + line.length + (end != NULL));
-        line.length -= line.length && line.text[line.length - 1] == '\r';
-        wsh_output_foreign(output, line);
+        wsh_output_foreign(output, wsh_take_line(&text, newline));
         wsh_output_end_line(output);
     }
 }

@@ -40,9 +40,9 @@ static wsh_word scan_argument_text(wsh_scanner *scanner) {
             break;
         if (c == '(' || c == '[') depth++;
         if ((c == ')' || c == ']') && depth) depth--;
-        wsh_scan_advance(scanner, c == '"' || c == '\'' ? wsh_quoted_length(wsh_scan_remainder(scanner)) : 1);
+        wsh_scan_advance(scanner, wsh_step_length(wsh_scan_remainder(scanner)));
     }
-    wsh_word text = {start, wsh_scan_since(scanner, start).length};
+    wsh_word text = wsh_scan_text_since(scanner, start);
     bool is_string = text.length > 1 && *start == '"' && wsh_quoted_length(text) == text.length;
     return is_string ? (wsh_word){start + 1, text.length - 2} : text;
 }
@@ -84,32 +84,20 @@ static bool add_argument(wsh_chars *out, const parameter *parameter, const argum
     return wsh_chars_add(out, argument->is_given ? argument->text : parameter->default_value);
 }
 
-static wsh_word leading_name(wsh_word text) {
-    size_t length = 0;
-    while (length < text.length && wsh_char_is(text.text[length], WSH_CHAR_LETTER | WSH_CHAR_DIGIT)) length++;
-    return (wsh_word){text.text, length};
-}
-
-static bool take(wsh_word *text, const char *start) {
-    bool found = wsh_word_starts_with(*text, start);
-    if (found) *text = wsh_word_from(*text, text->text + strlen(start));
-    return found;
-}
-
 // Moves the next piece of `rest` to `out`: plain text, or what \NAME, \@, \+ or \() stands for. Under
 // .altmacro a name needs no backslash, and & after it joins it to what follows.
 static bool substitute_next(const wsh_assembler *assembler, const wsh_macro *macro, const argument *arguments,
                             wsh_word *rest, wsh_chars *out) {
-    if (take(rest, "\\()")) return true;
-    if (take(rest, "\\@")) return add_number(out, assembler->macro_calls);
-    if (take(rest, "\\+")) return add_number(out, macro->expansions);
+    if (wsh_word_take(rest, "\\()")) return true;
+    if (wsh_word_take(rest, "\\@")) return add_number(out, assembler->macro_calls);
+    if (wsh_word_take(rest, "\\+")) return add_number(out, macro->expansions);
     wsh_word piece = *rest;
-    if (take(rest, "\\") || assembler->has_alternate_macros) {
-        wsh_word name = leading_name(*rest);
+    if (wsh_word_take(rest, "\\") || assembler->has_alternate_macros) {
+        wsh_word name = wsh_leading_token(*rest);
         size_t index = find_parameter(macro, name);
         *rest = wsh_word_from(*rest, WSH_MAX(name.text + name.length, piece.text + 1));
         if (arguments && index < macro->parameter_count) {
-            if (assembler->has_alternate_macros) take(rest, "&");
+            if (assembler->has_alternate_macros) wsh_word_take(rest, "&");
             return add_argument(out, &macro->parameters[index], &arguments[index]);
         }
     } else {
@@ -162,7 +150,9 @@ static wsh_status expand(wsh_assembler *assembler, wsh_macro *macro, const argum
     macro->expansions++;
     assembler->macro_calls += is_call;
     wsh_input input = {{text.items, text.count}, macro->body.origin, macro->body.newline};
+    assembler->open_expansions++;
     if (status == WSH_OK) status = wsh_assemble_nested(assembler, input, diag);
+    assembler->open_expansions--;
     free(text.items);
     return status;
 }
@@ -255,6 +245,10 @@ static wsh_status scan_parameters(wsh_arena *arena, wsh_scanner *scanner, wsh_ma
             return wsh_fail(diag, wsh_scan_here(scanner), "a macro can have at most %d parameters",
                             MAX_PARAMETERS);
         WSH_TRY(scan_parameter(scanner, &parameters[count], diag));
+        wsh_word name = parameters[count].name;
+        if (find_parameter(&(wsh_macro){.parameters = parameters, .parameter_count = count}, name) < count)
+            return wsh_fail(diag, wsh_scan_span_of(scanner, name),
+                            "this macro already has a parameter '%.*s'", WSH_WORD(name));
     }
     macro->parameter_count = count;
     macro->parameters = wsh_arena_copy(arena, parameters, count * sizeof *parameters);
@@ -301,9 +295,11 @@ static wsh_status purge_macro(wsh_assembler *assembler, wsh_scanner *scanner, in
     return WSH_OK;
 }
 
+// .exitm ends the innermost macro or repetition, with all its rounds.
 static wsh_status leave_macro(wsh_assembler *assembler, wsh_scanner *scanner, int variant, wsh_diag *diag) {
     (void)scanner, (void)variant;
-    if (!assembler->line.call.file) return wsh_fail(diag, WSH_NO_SPAN, ".exitm is outside any macro");
+    if (!assembler->open_expansions)
+        return wsh_fail(diag, WSH_NO_SPAN, ".exitm is outside any macro or repetition");
     assembler->is_leaving_macro = true;
     return WSH_OK;
 }
@@ -319,11 +315,12 @@ static wsh_status run_rounds(wsh_assembler *assembler, wsh_macro *macro, uint64_
     size_t errors = assembler->error_count;
     wsh_status status = WSH_OK;
     for (uint64_t round = 0; round < count && status == WSH_OK; round++) {
-        status = expand(assembler, macro, values ? &values[round] : NULL, values != NULL, diag);
+        status = expand(assembler, macro, values ? &values[round] : NULL, false, diag);
         // An error would only be told again in each later round.
         if (assembler->error_count != errors || assembler->is_leaving_macro || assembler->must_stop) break;
     }
     assembler->repetition = outer;
+    assembler->is_leaving_macro = false;
     return status;
 }
 

@@ -11,10 +11,13 @@ __extension__ const uint8_t wsh_char_classes[256] = {
     ['/'] = WSH_CHAR_COMMENT,
 };
 
+// clang-format off
 const uint8_t wsh_digit_values[256] = {
-    ['0'] = 16, 17, 18, 19, 20, 21,         22, 23, 24, 25, ['A'] = 26,
-    27,         28, 29, 30, 31, ['a'] = 26, 27, 28, 29, 30, 31,
+    ['0'] = 16, 17, 18, 19, 20, 21, 22, 23, 24, 25,
+    ['A'] = 26, 27, 28, 29, 30, 31,
+    ['a'] = 26, 27, 28, 29, 30, 31,
 };
+// clang-format on
 
 bool wsh_word_is_any_case(wsh_word word, const char *text) {
     for (size_t i = 0; i < word.length; i++)
@@ -40,7 +43,16 @@ const char *wsh_word_find(wsh_word word, const char *part) {
 }
 
 wsh_word wsh_without_bom(wsh_word text) {
-    return wsh_word_starts_with(text, "\xef\xbb\xbf") ? wsh_word_from(text, text.text + 3) : text;
+    wsh_word_take(&text, "\xef\xbb\xbf");
+    return text;
+}
+
+wsh_word wsh_take_line(wsh_word *text, char newline) {
+    const char *end = memchr(text->text, newline, text->length);
+    wsh_word line = {text->text, end ? (size_t)(end - text->text) : text->length};
+    *text = wsh_word_from(*text, line.text + line.length + (end != NULL));
+    if (line.length && line.text[line.length - 1] == '\r') line.length--;
+    return line;
 }
 
 static bool at_pair(const wsh_scanner *scanner, char first, char second) {
@@ -82,19 +94,22 @@ size_t wsh_quoted_length(wsh_word text) {
     return at < end && *at == quote ? at + 1 - text.text : 1;
 }
 
+size_t wsh_step_length(wsh_word text) {
+    size_t token = wsh_leading_token(text).length;
+    if (text.text[0] != '"' && text.text[0] != '\'') return token ? token : 1;
+    size_t length = wsh_quoted_length(text);
+    return length == 1 && text.text[0] == '"' ? text.length : length;
+}
+
 wsh_word wsh_scan_rest(wsh_scanner *scanner) {
     const char *start = scanner->at;
-    while (!wsh_scan_done(scanner)) {
-        bool is_quote = *scanner->at == '"' || *scanner->at == '\'';
-        wsh_scan_advance(scanner, is_quote ? wsh_quoted_length(wsh_scan_remainder(scanner)) : 1);
-    }
-    return (wsh_word){start, wsh_scan_since(scanner, start).length};
+    while (!wsh_scan_done(scanner)) wsh_scan_advance(scanner, wsh_step_length(wsh_scan_remainder(scanner)));
+    return wsh_scan_text_since(scanner, start);
 }
 
 wsh_span wsh_scan_here(const wsh_scanner *scanner) {
     if (wsh_scan_done(scanner)) return (wsh_span){scanner->taken - scanner->line, 1};
-    size_t length = 0;
-    while (wsh_char_is(wsh_scan_peek_at(scanner, length), WSH_CHAR_LETTER | WSH_CHAR_DIGIT)) length++;
+    size_t length = wsh_leading_token(wsh_scan_remainder(scanner)).length;
     return (wsh_span){scanner->at - scanner->line, length ? length : 1};
 }
 

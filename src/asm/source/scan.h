@@ -15,6 +15,7 @@ typedef struct wsh_scanner {
     const char *at, *end;       // what is left
     const char *taken;          // the end of the last token
     const wsh_symbols *symbols; // null where no name has a value
+    uint16_t next_free[4];      // by wsh_operand_kind: one more than the highest register that has been taken
 } wsh_scanner;
 
 // Part of a line, not terminated. Print it with "%.*s" and WSH_WORD.
@@ -63,9 +64,24 @@ WSH_INLINE wsh_word wsh_word_from(wsh_word word, const char *start) {
     return (wsh_word){start, word.text + word.length - start};
 }
 
+// The letters and digits at the start. Unlike a name, they may begin with a digit.
+WSH_INLINE wsh_word wsh_leading_token(wsh_word text) {
+    size_t length = 0;
+    while (length < text.length && wsh_char_is(text.text[length], WSH_CHAR_LETTER | WSH_CHAR_DIGIT)) length++;
+    return (wsh_word){text.text, length};
+}
+
+// Takes `prefix` off the word if it is there, and says whether it was.
+WSH_INLINE bool wsh_word_take(wsh_word *word, const char *prefix) {
+    if (!wsh_word_starts_with(*word, prefix)) return false;
+    *word = wsh_word_from(*word, word->text + strlen(prefix));
+    return true;
+}
+
 // For a file's text. Its lines end with \n, perhaps after \r, or else all with \r.
 wsh_word wsh_without_bom(wsh_word text);
 WSH_INLINE char wsh_newline_of(wsh_word text) { return wsh_word_find(text, "\n") ? '\n' : '\r'; }
+wsh_word wsh_take_line(wsh_word *text, char newline); // gives it without its end
 
 void wsh_scan_skip_blanks(wsh_scanner *scanner);
 
@@ -79,7 +95,7 @@ WSH_INLINE void wsh_scan_advance(wsh_scanner *scanner, size_t count) {
 }
 
 WSH_INLINE wsh_scanner wsh_scan(const char *line, size_t length, const wsh_symbols *symbols) {
-    wsh_scanner scanner = {line, line, line + length, line, symbols};
+    wsh_scanner scanner = {.line = line, .at = line, .end = line + length, .symbols = symbols};
     wsh_scan_advance(&scanner, 0);
     return scanner;
 }
@@ -99,10 +115,8 @@ WSH_INLINE char wsh_scan_peek(const wsh_scanner *scanner) { return wsh_scan_peek
 
 // The name that comes next; empty if none does.
 WSH_INLINE wsh_word wsh_scan_peek_word(const wsh_scanner *scanner) {
-    const char *end = scanner->at;
-    if (wsh_char_is(wsh_scan_peek(scanner), WSH_CHAR_LETTER))
-        while (end < scanner->end && wsh_char_is(*end, WSH_CHAR_LETTER | WSH_CHAR_DIGIT)) end++;
-    return (wsh_word){scanner->at, end - scanner->at};
+    bool is_name = wsh_char_is(wsh_scan_peek(scanner), WSH_CHAR_LETTER);
+    return is_name ? wsh_leading_token(wsh_scan_remainder(scanner)) : (wsh_word){scanner->at, 0};
 }
 
 WSH_INLINE wsh_word wsh_scan_word(wsh_scanner *scanner) {
@@ -147,6 +161,14 @@ WSH_INLINE wsh_span wsh_scan_span_of(const wsh_scanner *scanner, wsh_word word) 
     return (wsh_span){word.text - scanner->line, word.length};
 }
 
+WSH_INLINE wsh_word wsh_scan_text_of(const wsh_scanner *scanner, wsh_span span) {
+    return (wsh_word){scanner->line + span.offset, span.length};
+}
+
+WSH_INLINE wsh_word wsh_scan_text_since(const wsh_scanner *scanner, const char *start) {
+    return wsh_scan_text_of(scanner, wsh_scan_since(scanner, start));
+}
+
 // The next token, or the place just past the last.
 wsh_span wsh_scan_here(const wsh_scanner *scanner);
 
@@ -175,6 +197,10 @@ wsh_word wsh_scan_rest(wsh_scanner *scanner);
 
 // The length of the string or character constant at the start of `text`; 1 for a quote that opens neither.
 size_t wsh_quoted_length(wsh_word text);
+
+// The length of what a search for punctuation passes over in one step: a name, a number, anything in quotes,
+// or else one character. A string that is not closed takes the rest of the text.
+size_t wsh_step_length(wsh_word text);
 
 // Reads the character or C escape at `*at`, which is before `end`, and moves past it.
 char wsh_unescape(const char **at, const char *end);

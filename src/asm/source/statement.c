@@ -9,13 +9,10 @@ static wsh_status echo(wsh_assembler *assembler, wsh_word text, int kind, wsh_di
     return kept ? WSH_OK : wsh_no_memory(diag);
 }
 
-static wsh_word taken_since(const wsh_scanner *scanner, const char *start) {
-    return (wsh_word){start, wsh_scan_since(scanner, start).length};
-}
-
+// An instruction with a late value is warned of when it is encoded again, with that value.
 static void warn(void *context, const wsh_diag *diag) {
     wsh_assembler *assembler = context;
-    wsh_report_warning(assembler, &assembler->line, diag);
+    if (!assembler->read_late_value) wsh_report_warning(assembler, &assembler->line, diag);
 }
 
 static wsh_status assemble_instruction(wsh_assembler *assembler, wsh_scanner *scanner, wsh_diag *diag) {
@@ -27,13 +24,15 @@ static wsh_status assemble_instruction(wsh_assembler *assembler, wsh_scanner *sc
     WSH_TRY(wsh_inst_encode(&inst, assembler->program->target, scanner, assembler->options->strictness,
                             &warnings, diag));
 
+    for (size_t kind = 0; kind < WSH_COUNT(assembler->next_free); kind++)
+        assembler->next_free[kind] = WSH_MAX(assembler->next_free[kind], scanner->next_free[kind]);
     wsh_position position = wsh_end_of(assembler->section);
     uint8_t bytes[WSH_MAX_INST_BYTES];
     WSH_TRY(wsh_emit(assembler, bytes, wsh_inst_bytes(&inst, bytes), diag));
     assembler->section->is_code = assembler->section->is_loaded = true;
     if (assembler->read_late_value) {
         WSH_TRY(wsh_add_fixup(assembler, start, (wsh_fixup){NULL, position, inst.size, true}, diag));
-        WSH_TRY(echo(assembler, taken_since(scanner, start), WSH_ECHO_INST, diag));
+        WSH_TRY(echo(assembler, wsh_scan_text_since(scanner, start), WSH_ECHO_INST, diag));
     }
     wsh_origin origin = assembler->line.call.file ? assembler->line.call : assembler->line.origin;
     wsh_placed_inst placed = {origin.file, origin.line, inst.size, position};
@@ -57,7 +56,7 @@ static wsh_status run_and_echo(wsh_assembler *assembler, const wsh_directive *di
                                wsh_scanner *scanner, wsh_diag *diag) {
     const char *next_line = assembler->input->rest.text;
     WSH_TRY(run(assembler, directive, scanner, diag));
-    WSH_TRY(echo(assembler, taken_since(scanner, name.text), WSH_ECHO_DIRECTIVE, diag));
+    WSH_TRY(echo(assembler, wsh_scan_text_since(scanner, name.text), WSH_ECHO_DIRECTIVE, diag));
     return echo(assembler, (wsh_word){next_line, assembler->input->rest.text - next_line}, WSH_ECHO_BLOCK,
                 diag);
 }
@@ -110,7 +109,7 @@ static wsh_status assemble_after_labels(wsh_assembler *assembler, wsh_scanner *s
     if (name.length && wsh_scan_accept(rest, '=')) {
         WSH_TRY(at_name(wsh_assign(assembler, name, rest, diag), rest, name, diag));
         WSH_TRY(wsh_scan_expect_end(rest, diag));
-        return echo(assembler, taken_since(rest, start->at), WSH_ECHO_DIRECTIVE, diag);
+        return echo(assembler, wsh_scan_text_since(rest, start->at), WSH_ECHO_DIRECTIVE, diag);
     }
     wsh_macro *macro = wsh_name_map_get(&assembler->macros, name);
     if (macro) return wsh_call_macro(assembler, macro, rest, diag);
@@ -129,7 +128,7 @@ static wsh_status assemble_line(wsh_assembler *assembler, wsh_diag *diag) {
         if (!name.length || !wsh_scan_accept(&scanner, ':'))
             return assemble_after_labels(assembler, &start, name, &scanner, diag);
         WSH_TRY(at_name(wsh_define_label(assembler, name, diag), &scanner, name, diag));
-        WSH_TRY(echo(assembler, taken_since(&scanner, start.at), WSH_ECHO_LABEL, diag));
+        WSH_TRY(echo(assembler, wsh_scan_text_since(&scanner, start.at), WSH_ECHO_LABEL, diag));
     }
     return WSH_OK;
 }

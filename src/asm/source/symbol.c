@@ -18,8 +18,11 @@ wsh_definition *wsh_symbol_named(wsh_assembler *assembler, wsh_word name) {
 
 static void place(wsh_assembler *assembler, wsh_definition *label, wsh_position position) {
     label->kind = WSH_LABEL;
-    label->value =
-        (wsh_value){.number = position.offset, .section = position.section, .late = true, .is_address = true};
+    label->value = (wsh_value){.number = position.offset,
+                               .section = position.section,
+                               .late = true,
+                               .is_address = true,
+                               .is_place = true};
     assembler->progress += label->is_held;
 }
 
