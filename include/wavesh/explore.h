@@ -39,7 +39,7 @@ WSH_API wsh_status wsh_wave_evaluate(const wsh_wave *wave, const wsh_evaluation 
 typedef struct wsh_equiv_options {
     wsh_reg_list outputs;     // what to compare; if empty, every register that both sides write
     bool ignore_nan_payloads; // any NaN equals any other
-    uint64_t samples;         // random inputs to try when there are too many to try all; 0 for the default
+    uint64_t samples;         // random inputs to try, if that is fewer than all; 0 for the default
     uint64_t seed;
     unsigned threads; // 0 for all cores; the verdict is the same for any number
     // May be null. Called now and then, on the caller's thread; returning false stops the search.

@@ -10,6 +10,16 @@ local function operand_argument(default)
   return { name = "operand", type = string.upper, default = default, complete = function() return matrix.operands end }
 end
 
+---@param shell shell.Shell
+---@return { inst: wavesh.Inst, before: wavesh.Wave }
+local function need_matrix(shell)
+  local last = shell:need_last()
+  local facts, why = last.inst:matrix()
+  if facts then return last end
+  why.note = "this command acts on the last instruction, so type a matrix instruction first"
+  error(why)
+end
+
 ---At the prompt f16(0.1) is bits. Here it is the number that those bits stand for, as the rest is a number too.
 ---@param name string
 ---@param target wavesh.Target
@@ -55,10 +65,19 @@ local function source_of(shell, operand, words)
     "give an expression of row and col, such as row == col; a table of rows; a function; or a file")
 end
 
+---Lets `print` show an operand's registers as what they now hold.
+---@param shell shell.Shell
+---@param operand wavesh.MatrixOperand
+local function remember_type(shell, operand)
+  local element, count = operand.type == "xf32" and "f32" or operand.type, 32 // operand.bits
+  local name = operand.bits == 6 and "b32" or count > 1 and element .. "x" .. count or element
+  shell:remember_types(wavesh.registers.read(shell.wave, operand.registers, { type = name }))
+end
+
 command {
   name = "fill",
   group = "Matrices",
-  summary = "Set an operand of the last matrix instruction",
+  summary = "Set an operand of the last instruction as a matrix",
   help = [[
 The values are rounded to the operand's type and packed into its registers. SOURCE is a .csv, .npy or .bin file, or a
 Lua expression: a number, which may use `row`, `col`, `block` and the math library without its prefix; a table of rows;
@@ -70,9 +89,10 @@ for. `again` then runs the instruction on the new values.]],
   args = { operand_argument(), { name = "source", type = "rest" } },
   changes = true,
   run = function(shell, args)
-    local inst, name = shell:need_last().inst, args.operand
+    local inst, name = need_matrix(shell).inst, args.operand
     local operand, shape = matrix.operand(inst, name)
     local rounded = matrix.fill(shell.wave, inst, name, source_of(shell, name, args.source))
+    remember_type(shell, operand)
     return { operand = name, type = operand.type, shape = shape, registers = operand.registers, rounded = rounded }
   end,
   show = function(result) require("views.matrix").filled(result) end,
@@ -121,12 +141,12 @@ end
 command {
   name = "matrix",
   group = "Matrices",
-  summary = "Show or save an operand of the last matrix instruction",
+  summary = "Show or save an operand of the last instruction as a matrix",
   help = "FILE is written as CSV or .npy if its name ends so, and otherwise as raw elements, row by row.",
   example = "matrix D",
   args = { operand_argument "D", { name = "file", type = "file", optional = true } },
   run = function(shell, args)
-    local inst, name = shell:need_last().inst, args.operand
+    local inst, name = need_matrix(shell).inst, args.operand
     local operand, shape = matrix.operand(inst, name)
     local notes = name == "D" and notes_on_d(shell) or {}
     if args.file then
@@ -145,7 +165,7 @@ command {
 command {
   name = "exact",
   group = "Matrices",
-  summary = "Compare the last matrix result with the exactly rounded one",
+  summary = "Compare the last instruction's D with the exactly rounded one",
   help = [[
 Takes the inputs that the last instruction ran on, computes A x B + C without any loss, and rounds once to D's type.
 Alone it sums up how far the hardware's result is from that. `exact values` shows the exactly rounded D, and
@@ -156,7 +176,7 @@ Alone it sums up how far the hardware's result is from that. `exact values` show
     { name = "file", type = "file", optional = true },
   },
   run = function(shell, args)
-    local last = shell:need_last()
+    local last = need_matrix(shell)
     local result = matrix.compare(last.before, last.inst)
     result.notes = result_notes(shell)
     if not args.file then return result end

@@ -38,7 +38,7 @@ function Wave:evaluate(code, values, options) end
 ---@class wavesh.SearchOptions
 ---@field outputs? string[] what to compare; otherwise every register that both sides write
 ---@field ignore_nan? boolean any NaN equals any other
----@field samples? integer random inputs to try, when there are too many to try all
+---@field samples? integer random inputs to try, if that is fewer than all
 ---@field seed? integer
 ---@field jobs? integer threads; all cores unless given
 ---@field progress? fun(done: integer, total: integer)

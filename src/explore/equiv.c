@@ -200,6 +200,12 @@ static wsh_status run_phase(search *self, phase phase, uint64_t count, wsh_verdi
     return status;
 }
 
+static bool can_try_all(const search *self, const wsh_verdict *verdict, bool has_lanes) {
+    if (verdict->input_bits > MOST_EXHAUSTIVE_BITS || verdict->reads_other_state) return false;
+    if (has_lanes && !self->problem->lanes_independent) return false;
+    return !self->options->samples || self->options->samples >= UINT64_C(1) << verdict->input_bits;
+}
+
 static wsh_status decide(search *self, wsh_verdict *verdict, wsh_diag *diag) {
     const wsh_problem *problem = self->problem;
     bool has_lanes = problem->variable_count && problem->variables[0].per_lane;
@@ -210,8 +216,7 @@ static wsh_status decide(search *self, wsh_verdict *verdict, wsh_diag *diag) {
         verdict->input_bits += variable->bits * (variable->per_lane ? self->wave->lanes / self->stride : 1);
     }
     verdict->reads_other_state = problem->sides[0]->reads_other_state || problem->sides[1]->reads_other_state;
-    verdict->exhaustive = verdict->input_bits <= MOST_EXHAUSTIVE_BITS && !verdict->reads_other_state &&
-                          (!has_lanes || problem->lanes_independent);
+    verdict->exhaustive = can_try_all(self, verdict, has_lanes);
 
     // A run that tries one input costs as much as one that tries a wave's worth.
     bool is_cheap = self->stride > 1 || (!has_lanes && !verdict->reads_other_state);

@@ -10,7 +10,8 @@ bool wsh_sequence_resumes(const wsh_sequence *sequence, size_t index, wsh_wave *
     if (flow == WSH_FLOW_FAULT) return false;
     const char *mnemonic = wsh_inst_mnemonic(&op->inst);
     if (flow != WSH_FLOW_JUMP || wave->pc != wsh_op_end(op)) {
-        (void)wsh_fail(&wave->fault, WSH_NO_SPAN, "%s leaves the sequence, which must run straight through",
+        (void)wsh_fail(&wave->fault, WSH_NO_SPAN,
+                       "%s branches or stops here, and only code that runs straight through can be tried",
                        mnemonic);
         return false;
     }

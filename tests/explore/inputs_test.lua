@@ -2,9 +2,7 @@
 local test = require "test"
 local wavesh = require "wavesh"
 
-local function equiv(target, a, b, options)
-  return wavesh.target(target):wave():equiv(a, b, options or { samples = 256 })
-end
+local function equiv(target, a, b, options) return wavesh.target(target):wave():equiv(a, b, options) end
 
 local function differ(name, ...)
   local arguments = { ... }
@@ -37,10 +35,15 @@ test("state that is not varied rules out a proof", function()
     { "s_getreg_b32 s0, hwreg(HW_REG_STATUS, 0, 1)", "v_mov_b32 v0, s0" },
     { "v_mov_b32 v1, 0", "s_and_b32 m0, m0, 1", "v_movrels_b32 v0, v1" },
   } do
-    local verdict = equiv("gfx1100", code, "v_mov_b32 v0, 0")
+    local verdict = equiv("gfx1100", code, "v_mov_b32 v0, 0", { samples = 256 })
     test.equal({ verdict.exhaustive, verdict.reads_other_state }, { false, true }, code[#code])
   end
   test.fails("writes memory", equiv, "gfx1100", "ds_append v0", "v_mov_b32 v0, 0")
+end)
+
+test("fewer samples than there are inputs make a quick check", function()
+  local verdict = equiv("gfx1100", "s_mul_i32 s0, s1, 2", "s_lshl_b32 s0, s1, 1", { samples = 1000 })
+  test.equal({ verdict.equal, verdict.exhaustive }, { true, false })
 end)
 
 test("one register of a pair can be compared alone", function()

@@ -29,6 +29,13 @@ test("layout shows the register, bits and lane of each element", function()
   test.contains(output("gfx1200", "layout A --registers of " .. WMMA), "\n 17 A[1][4] A[1][5] A[1][6] A[1][7] A[1][12]")
 end)
 
+test("narrow elements that share a register share a cell", function()
+  local grid = output("gfx950", "layout A of " .. SCALED)
+  test.contains(grid, " col 0-7 8-15 16-23 24-31 32-39 ")
+  test.contains(grid, " reg v4 v5 v6 v7 v4 ")
+  test.contains(grid, "\n 3 3 3 3 3 19 ")
+end)
+
 test("layout answers for one element, register or result", function()
   test.contains(output("gfx950", SCALED, "fill A col == 17 and 1.5 or 0", "layout A[3][17]"), "A[3][17] v6[7:4] 3 1.5")
   test.contains(output("gfx950", SCALED, "layout v5 lane 20"), "A[4][40] v5[3:0] 20")
@@ -94,6 +101,7 @@ test("fill takes expressions, tables, functions and files, and matrix saves them
     "fill A " .. folder / "a.npy", "fill B function(k, j) return k == j and 2 or 0 end", "again",
     "matrix D " .. folder / "d.csv", "expect v1[5] = f32(3)", "undo", "undo", "expect v12 = 0")
   output("gfx1200", WMMA, "fill A bf16(1.003)", "expect v8 = f16x2(1, 1)")
+  test.contains(output("gfx1200", WMMA, "fill A 1", "print v9"), "f16x2(1.0, 1.0)")
   test.contains(said, "v[8:11] = A: 16 x 16 f16, 192 values rounded")
   test.equal(wavesh.array.read(folder / "d.csv"):rows()[16][11], 32)
 end)

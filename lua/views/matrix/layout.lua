@@ -52,26 +52,27 @@ local function operands(facts)
 end
 
 ---@param result shell.LayoutAnswer
----@param by_register? boolean
+---@param options views.LayoutOptions
 ---@return views.Answer
-local function whole_operand(result, by_register)
-  local name, facts, has_values = result.operand, result.matrix, result.elements[1].value ~= nil
-  local operand = facts.operands[name]
-  local registers, role = operand.registers or "a constant", ROLES[name] and ", " .. ROLES[name] or ""
+local function whole_operand(result, options)
+  local name, facts = result.operand, result.matrix
+  local operand, sparse_field = facts.operands[name], facts.sparse and SPARSE_FIELDS[name] or nil
+  local shows_lanes = not options.values and not options.registers
+  local fold = shows_lanes and options.format == "table" and operand.registers and (operand.bits <= 8 or sparse_field)
   local kind = sheet.kind({ facts.blocks, operand.rows, operand.columns }, operand.type)
-  local cell = has_values and "the value as stored" or by_register and "the element that is there"
-  local heading = {
-    ("%s: %s in %s%s"):format(name, kind, registers, role),
-    ("Each cell is %s."):format(cell or "the lane that holds the element"),
-  }
-  if operand.copies > 1 and not has_values and not by_register then
-    heading[#heading + 1] = ("There are %d copies, 16 lanes apart."):format(operand.copies)
-  end
-  if 32 % operand.bits ~= 0 and (by_register or not has_values) then
-    heading[#heading + 1] = "Bits past 31 run on into the next register."
-  end
-  heading[#heading + 1] = facts.sparse and SPARSE_FIELDS[name] or nil
-  return { heading = heading }
+  local role = ROLES[name] and ", " .. ROLES[name] or ""
+  local heading = { ("%s: %s in %s%s"):format(name, kind, operand.registers or "a constant", role) }
+  local function say(sentence) heading[#heading + 1] = sentence or nil end
+
+  local cell = options.values and "the value as stored" or options.registers and "the element that is there"
+  say(("Each cell is %s."):format(cell or "the lane that holds the element"))
+  say(fold and "Elements that share a register lie in order from its lowest bits up.")
+  say(shows_lanes and operand.copies > 1 and ("There are %d copies, 16 lanes apart."):format(operand.copies))
+  say(32 % operand.bits ~= 0 and (shows_lanes or options.registers) and "Bits past 31 run on into the next register.")
+  say(sparse_field)
+  local full = options.format == "csv" or options.format == "markdown"
+  local sheets = sheet.of(result.elements, facts, { registers = options.registers, fold = fold, full = full })
+  return { heading = heading, sheets = sheets }
 end
 
 ---A row for each field of a register, with the elements that share it.
@@ -214,14 +215,10 @@ end
 function view.render(result, options, style)
   local format = options.format
   if format == "json" then return wavesh.json.encode(result) .. "\n" end
-  local answer = result.operand and whole_operand(result, options.registers)
+  local answer = result.operand and whole_operand(result, options)
     or result.products and inputs(result, options.values)
     or result.elements and places(result)
     or operands(result.matrix)
-  if result.operand then
-    local full = format == "csv" or format == "markdown"
-    answer.sheets = sheet.of(result.elements, result.matrix, { registers = options.registers, full = full })
-  end
   if format == "table" then return as_text(answer, style) end
   if format == "svg" then
     local source = ("%s wave%d: %s"):format(result.target, result.wave_size, result.instruction)

@@ -124,8 +124,8 @@ local function by_element(elements, cell_text)
   end
   return {
     block = elements[1].block,
-    top = { edge("col", first_row, function(element) return element.column end) },
-    left = { edge("row", first_column, function(element) return element.row end) },
+    top = { edge("col", first_row, function(element) return element.columns or element.column end) },
+    left = { edge("row", first_column, function(element) return element.rows or element.row end) },
     cells = cells,
   }, first_row, first_column
 end
@@ -137,6 +137,20 @@ local function register_of(element) return element.register or "const" end
 ---@param element wavesh.MatrixElement
 ---@return boolean
 local function fills_register(element) return element.high - element.low == 31 end
+
+---Makes one element of those in a line that start in the same register and lane. It has their ranges as `rows`
+---and `columns`.
+---@param elements wavesh.MatrixElement[]
+---@return wavesh.MatrixElement[]
+local function folded(elements)
+  local axis, merged = BY_ROWS[elements[1].operand] and "row" or "column", {}
+  local function key_of(element) return ("%d %d %s"):format(element[axis], element.offset, element.lane) end
+  for index, run in ipairs(sheet.group(elements, key_of)) do
+    local ranges = { rows = sheet.range(run, "row"), columns = sheet.range(run, "column"), high = run[#run].high }
+    merged[index] = setmetatable(ranges, { __index = run[1] })
+  end
+  return merged
+end
 
 ---Along one axis only the lane changes. So register and bits go on the other edge, and the lane in the cells.
 ---@param elements wavesh.MatrixElement[]
@@ -218,6 +232,7 @@ end
 
 ---@class views.SheetOptions
 ---@field registers? boolean the reverse map
+---@field fold? boolean one cell stands for the elements of a line that share a register
 ---@field full? boolean each cell says all of its place, and the edges only row and column
 
 ---Cells hold values if the elements have them, else places.
@@ -231,7 +246,8 @@ function sheet.of(elements, facts, options)
   local function value_text(copies) return sheet.number(copies[1].value, type_name) end
   for _, block in ipairs(sheet.group(elements, function(element) return element.block end)) do
     local cell_text = block[1].value and value_text or options.full and full_place
-    for _, grid in ipairs(cell_text and { (by_element(block, cell_text)) } or compact(block)) do
+    local grids = cell_text and { (by_element(block, cell_text)) } or compact(options.fold and folded(block) or block)
+    for _, grid in ipairs(grids) do
       grid.title = facts.blocks > 1 and "block " .. grid.block or nil
       sheets[#sheets + 1] = grid
     end
