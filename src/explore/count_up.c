@@ -34,10 +34,11 @@ static void gather(state *all, const wsh_trial *trial, const wsh_use_list *list)
     for (const wsh_use *use = list->uses; use < list->uses + list->count; use++) {
         all->scc |= use->reg.file == WSH_REG_SCC;
         all->mode |= use->reg.file == WSH_REG_MODE;
+        if (use->reg.file == WSH_REG_SCC || use->reg.file == WSH_REG_MODE) continue;
         const wsh_fp_format *format =
             trial->problem->ignore_nan_payloads ? wsh_packing_of(use->type).format : NULL;
         slice_list *slices = wsh_reg_has_lanes(use->reg) ? &all->vectors : &all->scalars;
-        for (unsigned i = 0; i < use->reg.dwords && wsh_reg_storage(trial->start, use->reg); i++) {
+        for (unsigned i = 0; i < use->reg.dwords; i++) {
             slice *added = &slices->slices[slices->count++];
             *added = slice_of(trial, use->reg, i);
             if (!format || wsh_fp_width(format) > 32) continue;

@@ -10,8 +10,7 @@ bool wsh_sequence_resumes(const wsh_sequence *sequence, size_t index, wsh_wave *
     if (flow == WSH_FLOW_FAULT) return false;
     const char *mnemonic = wsh_inst_mnemonic(&op->inst);
     if (flow != WSH_FLOW_JUMP || wave->pc != wsh_op_end(op)) {
-        (void)wsh_fail(&wave->fault, WSH_NO_SPAN,
-                       "%s branches or stops here, and only code that runs straight through can be tried",
+        (void)wsh_fail(&wave->fault, WSH_NO_SPAN, "%s branches or stops; code must run straight through",
                        mnemonic);
         return false;
     }

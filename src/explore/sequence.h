@@ -31,10 +31,9 @@ WSH_INLINE bool wsh_sequence_run(const wsh_sequence *sequence, wsh_wave *wave) {
     return true;
 }
 
-// The words that hold a register: those of all its lanes. Null for SCC and MODE.
+// The words that hold a register: those of all its lanes. Not for SCC or MODE.
 WSH_INLINE uint32_t *wsh_reg_storage(wsh_wave *wave, wsh_reg reg) {
-    if (reg.file == WSH_REG_SCALAR) return wave->scalars + reg.index;
-    return wsh_reg_has_lanes(reg) ? wsh_reg_words(wave, reg) : NULL;
+    return wsh_reg_has_lanes(reg) ? wsh_reg_words(wave, reg) : wave->scalars + reg.index;
 }
 
 // Gives `wave` the register, in all lanes, as `from` has it.
