@@ -69,7 +69,8 @@ typedef struct wsh_operand_info {
     const char *kind; // "vgpr", "agpr", "scalar", "inline", "literal", "special" or "immediate"
     char text[64];    // without its modifiers: "v[2:3]", "0.5"
     unsigned dwords;
-    uint64_t value; // of a constant, as this operand's type reads it
+    uint64_t value;      // of a constant, as this operand's type reads it
+    bool in_second_half; // of a dual-issue pair
 } wsh_operand_info;
 
 // The operands, those that the encoding implies too. Returns false past the last.
@@ -85,6 +86,10 @@ WSH_API void wsh_list_mnemonics(const wsh_target *target, wsh_name_sink sink);
 WSH_API void wsh_list_modifiers(const wsh_target *target, const char *mnemonic, wsh_name_sink sink);
 WSH_API void wsh_list_special_registers(const wsh_target *target, wsh_name_sink sink);
 
+// The names that can follow a modifier such as "dst_sel:"; for an empty one, those of a symbolic operand.
+WSH_API void wsh_list_values(const wsh_target *target, const char *mnemonic, const char *modifier,
+                             wsh_name_sink sink);
+
 typedef struct wsh_opcode_info {
     const char *id;                  // the same on every target, whatever each calls it
     const char *mnemonic;            // this target's name for it
@@ -92,6 +97,7 @@ typedef struct wsh_opcode_info {
     unsigned number;                 // its opcode there
     char encodings[96];              // all of them: "VOP2 VOP3 DPP16 DPP8"
     char signature[96];              // "f32 <- f32 f32"
+    char source_modifiers[16];       // those that some source takes: "neg abs sext"
     char example[WSH_MAX_INST_TEXT]; // a legal line, with a register of its own for each operand
 } wsh_opcode_info;
 

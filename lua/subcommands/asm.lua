@@ -27,6 +27,29 @@ local function require_target(source, args)
   wavesh.fail { status = "usage", message = "asm needs a target", note = "give one, as in -t gfx1100" }
 end
 
+---As an instruction's `hex`: dwords, and then any bytes that are left over.
+---@param code string
+---@return string
+local function hex_of(code)
+  local whole = #code - #code % 4
+  local dwords = code:sub(1, whole):gsub("....", function(word) return ("%08x "):format((("<I4"):unpack(word))) end)
+  local bytes = code:sub(whole + 1):gsub(".", function(byte) return ("%02x "):format(byte:byte()) end)
+  return (dwords .. bytes):sub(1, -2)
+end
+
+local OBJECT_EXTENSIONS = { o = true, so = true, co = true, hsaco = true }
+
+---@param path string
+---@param code string
+local function write_code(path, code)
+  wavesh.file.write(path, code)
+  if not OBJECT_EXTENSIONS[path:match "%.(%w+)$" or ""] then return end
+  report.diagnostic("warning", wavesh.diagnostic.new {
+    message = ("%s holds raw bytes, not a code object"):format(path),
+    note = "to launch a kernel, give the source itself to wavesh run",
+  })
+end
+
 ---@type shell.Command
 return {
   name = "asm",
@@ -53,12 +76,12 @@ return {
       include = args.include,
       listing = not args.output and not args.json and io.stdout or nil,
     })
-    if code and args.output then wavesh.file.write(args.output, code) end
+    if code and args.output then write_code(args.output, code) end
     if not print_findings(findings) and not code then error(target_or_why) end
     local result = { failed = not code or nil, findings = findings }
     if code and args.json then
       result.target, result.wave_size = target_or_why.name, target_or_why.wave_size
-      result.hex = code:gsub(".", function(byte) return ("%02x"):format(byte:byte()) end)
+      result.size, result.hex = #code, hex_of(code)
     end
     return result
   end,

@@ -26,9 +26,8 @@ end
 ---@return boolean
 local function is_text(content)
   local sample = content:sub(1, SAMPLE_BYTES)
-  if #sample >= 8 and sample:find "^\xff\xfe" and sample:sub(3):gsub("[%g%s]\0", "") == "" then
-    wavesh.fail("the text is UTF-16", "save it as UTF-8")
-  end
+  local is_wide_ascii = #sample >= 8 and sample:sub(3):gsub("\0?[%g%s]\0?", "") == "" and sample:find("\0", 1, true)
+  if is_wide_ascii then wavesh.text.refuse_utf16(sample, "the text") end
   local is_utf8 = utf8.len((sample:gsub("[\128-\255]+$", #content > #sample and "" or "%0")))
   local _, strays = sample:gsub(is_utf8 and "[\0-\8\14-\31\127]" or "[\0-\8\14-\31\127-\255]", "")
   return 10 * strays <= #sample
@@ -124,6 +123,39 @@ local function warn_of_data(piece, undecoded)
   report.diagnostic("warning", why)
 end
 
+---One line of a listing, in its parts.
+---@class dis.Record
+---@field address integer
+---@field text string an instruction, or .long or .byte
+---@field hex string
+---@field labels? string[]
+---@field branch_target? string
+---@field remark? string on hidden bits and broken rules
+
+---@param listing string
+---@return dis.Record[]
+local function records_of(listing)
+  local records, labels = {}, nil
+  for line in listing:gmatch "[^\n]+" do
+    local text, address, hex, rest = line:match "^\t(.-) +// (%x+): ([%x ]*%x)(.*)"
+    if text then
+      records[#records + 1] = {
+        address = tonumber(address, 16),
+        text = text,
+        hex = hex:lower(),
+        labels = labels,
+        branch_target = rest:match "^ <(.*)>",
+        remark = rest:match "^ ; (.*)",
+      }
+      labels = nil
+    else
+      labels = labels or {}
+      labels[#labels + 1] = line:gsub("^// ", ""):match '^"?(.-)"?:$'
+    end
+  end
+  return records
+end
+
 ---@type shell.Command
 return {
   name = "dis",
@@ -160,7 +192,7 @@ return {
         target = target.name,
         wave_size = target.wave_size,
         undecoded = undecoded,
-        lines = wavesh.text.lines(listing),
+        instructions = records_of(listing),
       }
     end
     return args.json and { listings = results } or nil

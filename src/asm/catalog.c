@@ -4,34 +4,66 @@
 
 void wsh_list_mnemonics(const wsh_target *target, wsh_name_sink sink) {
     for (const wsh_meaning *meaning = &wsh_meanings[1]; meaning->name; meaning++)
-        if (wsh_meaning_holds(meaning, target) &&
-            wsh_variant_of(target, meaning->opcode)->mnemonic == meaning->name)
-            sink.add(sink.context, wsh_string(meaning->name));
+        if (wsh_meaning_is_mnemonic(meaning, target)) sink.add(sink.context, wsh_string(meaning->name));
 }
 
-// Adds a word to a list unless it is there, and says whether it did.
-static bool add_new_word(wsh_text *list, wsh_word word) {
-    if (wsh_words_find(list->data, word) >= 0) return false;
-    wsh_text_printf(list, "%s%.*s", list->length ? " " : "", WSH_WORD(word));
-    return true;
+static void add_new_word(wsh_text *list, wsh_word word) {
+    if (wsh_words_find(list->data, word) < 0)
+        wsh_text_printf(list, "%s%.*s", list->length ? " " : "", WSH_WORD(word));
+}
+
+static bool find_mnemonic(const wsh_target *target, const char *name, wsh_mnemonic *mnemonic) {
+    wsh_scanner scanner = wsh_scan(name, strlen(name), NULL);
+    return wsh_scan_mnemonic(target, &scanner, mnemonic, NULL) == WSH_OK;
+}
+
+static void add_keywords(const wsh_format *format, wsh_text *list) {
+    for (unsigned i = format->operands_end; i < format->modifiers_end; i++) {
+        const wsh_item *item = wsh_format_item(format, i);
+        wsh_word keyword;
+        for (unsigned place = 0;
+             !item->stray && (keyword = wsh_words_at(wsh_string(item->name), place)).length; place++)
+            add_new_word(list, keyword);
+    }
 }
 
 void wsh_list_modifiers(const wsh_target *target, const char *name, wsh_name_sink sink) {
-    wsh_scanner scanner = wsh_scan(name, strlen(name), NULL);
     wsh_mnemonic mnemonic;
-    if (wsh_scan_mnemonic(target, &scanner, &mnemonic, NULL)) return;
-    char seen[2 * WSH_MAX_INST_TEXT];
-    wsh_text list = wsh_text_in(seen, sizeof seen);
+    if (!find_mnemonic(target, name, &mnemonic)) return;
+    char keywords[2 * WSH_MAX_INST_TEXT];
+    wsh_text list = wsh_text_in(keywords, sizeof keywords);
     for (unsigned i = 0; i < wsh_variant_format_count(mnemonic.variant); i++) {
         const wsh_format *format = wsh_variant_format(mnemonic.variant, i);
-        if (mnemonic.suffix != WSH_SUFFIX_NONE && mnemonic.suffix != format->suffix) continue;
-        for (unsigned j = format->operands_end; j < format->modifiers_end; j++) {
-            const wsh_item *item = wsh_format_item(format, j);
-            wsh_word keyword;
-            for (unsigned k = 0; !item->stray && (keyword = wsh_words_at(wsh_string(item->name), k)).length;
-                 k++)
-                if (add_new_word(&list, keyword)) sink.add(sink.context, seen + list.length - keyword.length);
-        }
+        if (mnemonic.suffix == WSH_SUFFIX_NONE || mnemonic.suffix == format->suffix)
+            add_keywords(format, &list);
+    }
+    wsh_list_words(keywords, sink);
+}
+
+// An operand's item has an empty name.
+static const wsh_item *find_item_with_values(const wsh_format *format, const char *name) {
+    for (unsigned i = 0; i < format->modifiers_end; i++) {
+        const wsh_item *item = wsh_format_item(format, i);
+        if (wsh_kind_of(item)->list_values && strcmp(wsh_string(item->name), name) == 0) return item;
+    }
+    return NULL;
+}
+
+void wsh_list_values(const wsh_target *target, const char *name, const char *modifier, wsh_name_sink sink) {
+    wsh_mnemonic mnemonic;
+    if (!find_mnemonic(target, name, &mnemonic)) return;
+    const wsh_item *item = NULL;
+    for (unsigned i = 0; !item && i < wsh_variant_format_count(mnemonic.variant); i++)
+        item = find_item_with_values(wsh_variant_format(mnemonic.variant, i), modifier);
+    if (item) wsh_kind_of(item)->list_values(target, item, sink);
+}
+
+static void add_source_modifiers(const wsh_format *format, wsh_text *list) {
+    for (unsigned i = 0; i < format->operands_end; i++) {
+        const wsh_item *item = wsh_format_item(format, i);
+        if (wsh_allows(item, neg) && item->bits[WSH_BIT_NEG]) add_new_word(list, wsh_word_of("neg"));
+        if (wsh_allows(item, abs) && item->bits[WSH_BIT_ABS]) add_new_word(list, wsh_word_of("abs"));
+        if (wsh_allows(item, sext) && item->bits[WSH_BIT_SEXT]) add_new_word(list, wsh_word_of("sext"));
     }
 }
 
@@ -48,8 +80,12 @@ wsh_status wsh_opcode_describe(const wsh_target *target, const char *name, wsh_o
                               .format = wsh_string(wsh_variant_format(variant, 0)->name),
                               .number = variant->number};
     wsh_text encodings = wsh_text_in(info->encodings, sizeof info->encodings);
-    for (unsigned i = 0; i < wsh_variant_format_count(variant); i++)
-        add_new_word(&encodings, wsh_words_at(wsh_string(wsh_variant_format(variant, i)->name), 0));
+    wsh_text source_modifiers = wsh_text_in(info->source_modifiers, sizeof info->source_modifiers);
+    for (unsigned i = 0; i < wsh_variant_format_count(variant); i++) {
+        const wsh_format *format = wsh_variant_format(variant, i);
+        add_new_word(&encodings, wsh_words_at(wsh_string(format->name), 0));
+        add_source_modifiers(format, &source_modifiers);
+    }
     wsh_text signature = wsh_text_in(info->signature, sizeof info->signature);
     wsh_text_add(&signature, wsh_variant_signature(variant));
     wsh_inst example = wsh_inst_example(target, variant);

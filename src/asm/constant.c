@@ -194,10 +194,20 @@ static wsh_status use_wide_literal(wsh_parser *parser, const wsh_item *item, con
     return wsh_use_literal(parser, literal, 4, written->span);
 }
 
+// Without literals in VOP3, the only source that can be one is src0 of a 32-bit encoding.
+static bool only_src0_takes_literal(const wsh_inst *inst, const wsh_item *item) {
+    const wsh_item *src0 = wsh_operand_item(wsh_variant_format(inst->variant, 0), WSH_SRC0);
+    return item->role == WSH_SRC1 && !wsh_has(inst->target, vop3_literal) && src0 &&
+           wsh_allows(src0, literal);
+}
+
 static wsh_status refuse_literal(wsh_parser *parser, const wsh_item *item, wsh_span span) {
     const wsh_inst *inst = &parser->inst;
-    return wsh_refuse(parser, span, "%s of %s cannot be a literal in %s on %s\nuse a register%s",
+    return wsh_refuse(parser, span, "%s of %s cannot be a literal in %s on %s\n%suse a register%s",
                       WSH_OPERAND_OF(parser, item), wsh_inst_format(inst), inst->target->name,
+                      only_src0_takes_literal(inst, item)
+                          ? "only src0 can, in the 32-bit encoding: move it there, or "
+                          : "",
                       wsh_allows(item, inline)
                           ? ", or an inline constant: -16 to 64, or 0.5, 1.0, 2.0 or 4.0 with either sign"
                           : "");

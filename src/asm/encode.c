@@ -1,5 +1,5 @@
 // Chooses a line's format: the first in which it is legal, or else the one in which it comes closest.
-#include "asm/parse.h"
+#include "asm/suggest.h"
 
 static bool is_candidate(const wsh_mnemonic *mnemonic, const wsh_format *format) {
     if (format->op_field == WSH_FIELD_opy) return false;
@@ -20,7 +20,7 @@ static const wsh_format *first_legal(wsh_parser *parser, const wsh_scanner *oper
     for (unsigned i = 0; i < wsh_variant_format_count(mnemonic->variant); i++) {
         const wsh_format *format = wsh_variant_format(mnemonic->variant, i);
         if (!is_candidate(mnemonic, format)) continue;
-        if (parser->unknown_modifier.length && !wsh_has_modifier(format, parser->unknown_modifier)) continue;
+        if (parser->unknown_modifier.length && !wsh_find_modifier(format, parser->unknown_modifier)) continue;
         if (attempt(parser, operands, mnemonic, format) == WSH_OK) return format;
     }
     return NULL;
@@ -73,7 +73,8 @@ static wsh_status refuse_encoding(const wsh_target *target, const wsh_mnemonic *
     } else {
         wsh_diag_set(diag, WSH_BAD_INPUT, mnemonic->span, "%s has no %s encoding on %s", name,
                      wsh_suffix_text(mnemonic->suffix), target->name);
-        wsh_note(diag, "leave the suffix out");
+        if (diag && !wsh_suggest_targets_with_suffix(mnemonic->variant->opcode, mnemonic->suffix, diag))
+            wsh_note(diag, "leave the suffix out");
     }
     return WSH_BAD_INPUT;
 }

@@ -128,6 +128,8 @@ static bool find_operand(const wsh_inst *inst, size_t *index, wsh_operand_info *
 
 bool wsh_inst_operand_at(const wsh_inst *inst, size_t index, wsh_operand_info *info) {
     wsh_inst second;
-    return find_operand(inst, &index, info) ||
-           (wsh_inst_second_half(inst, &second) && find_operand(&second, &index, info));
+    if (find_operand(inst, &index, info)) return true;
+    if (!wsh_inst_second_half(inst, &second) || !find_operand(&second, &index, info)) return false;
+    info->in_second_half = true;
+    return true;
 }

@@ -127,3 +127,11 @@ wsh_word wsh_words_at(const char *words, unsigned index) {
     while (word.length && index--) word = next_word(word);
     return word;
 }
+
+void wsh_list_words(const char *words, wsh_name_sink sink) {
+    for (wsh_word word = first_word(words); word.length; word = next_word(word)) {
+        char name[32];
+        snprintf(name, sizeof name, "%.*s", WSH_WORD(word));
+        sink.add(sink.context, name);
+    }
+}

@@ -61,6 +61,8 @@ struct wsh_kind {
     // Whether its bits may say more than `print` does. It is asked of every instruction of a listing, so it
     // is quick, and may be true in vain.
     bool (*may_hide)(const wsh_inst *inst, const wsh_item *item);
+    // The names that it can be written with, for completion.
+    void (*list_values)(const wsh_target *target, const wsh_item *item, wsh_name_sink sink);
     bool repeats;        // a modifier that may be written several times in a row, with different keywords
     bool any_order;      // a modifier that may come before or after others that have this too
     bool negatable;      // a modifier that may also be written with `no` before it
@@ -149,5 +151,6 @@ void wsh_print_keyword(const wsh_item *item, wsh_text *text);
 // place, which is empty past the last.
 int wsh_words_find(const char *words, wsh_word word);
 wsh_word wsh_words_at(const char *words, unsigned index);
+void wsh_list_words(const char *words, wsh_name_sink sink);
 
 #endif

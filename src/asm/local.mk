@@ -13,6 +13,7 @@ core_sources += \
   src/asm/parse.c src/asm/parse.h \
   src/asm/print.c \
   src/asm/register.c src/asm/register.h \
+  src/asm/suggest.c src/asm/suggest.h \
   src/asm/kinds/buses.c \
   src/asm/kinds/dpp.c \
   src/asm/kinds/implied.c \

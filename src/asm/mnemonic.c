@@ -1,6 +1,5 @@
-// Looking a mnemonic up, and saying what to write instead of one that the target lacks.
-#include "asm/parse.h"
-#include "isa/spelling.h"
+// Looking a mnemonic up, with the suffix that picks its encoding.
+#include "asm/suggest.h"
 #include "isa/tables.h"
 
 enum { LONGEST_MNEMONIC = 64 };
@@ -31,37 +30,12 @@ static wsh_suffix take_suffix(wsh_word *name) {
     return WSH_SUFFIX_NONE;
 }
 
-// Lists the major generations that have the name, or failing those, the processors.
-static void list_targets(const wsh_meaning *meanings, wsh_text *list) {
-    const wsh_target *(*const sources[])(size_t) = {wsh_generation_at, wsh_target_at};
-    for (size_t source = 0; source < WSH_COUNT(sources) && list->length == 0; source++) {
-        const wsh_target *target;
-        for (size_t i = 0; (target = sources[source](i)); i++) {
-            const wsh_meaning *meaning = wsh_meaning_on(target, meanings);
-            if (meaning && !meaning->foreign)
-                wsh_text_printf(list, "%s%s", list->length ? ", " : "", target->name);
-        }
-    }
-}
-
 static void describe_unknown(const wsh_target *target, wsh_word name, wsh_span span, wsh_diag *diag) {
-    const wsh_meaning *elsewhere = wsh_name_find(name.text, name.length);
-    wsh_spelling spelling = wsh_spelling_of(name.text, name.length);
-    for (const wsh_meaning *meaning = &wsh_meanings[1]; meaning->name; meaning++)
-        if (!meaning->foreign && wsh_meaning_holds(meaning, target))
-            wsh_spelling_consider(&spelling, wsh_string(meaning->name), meaning->length);
-
-    if (elsewhere) {
-        char targets[sizeof diag->note];
-        wsh_text list = wsh_text_in(targets, sizeof targets);
-        list_targets(elsewhere, &list);
-        if (spelling.nearest) wsh_text_printf(&list, "; the nearest name here is %s", spelling.nearest);
+    if (wsh_name_find(name.text, name.length))
         wsh_diag_set(diag, WSH_BAD_INPUT, span, "%s has no %.*s", target->name, WSH_WORD(name));
-        wsh_note(diag, "it is on %s", targets);
-    } else {
+    else
         wsh_diag_set(diag, WSH_BAD_INPUT, span, "unknown instruction '%.*s'", WSH_WORD(name));
-        if (spelling.nearest) wsh_note(diag, "did you mean %s?", spelling.nearest);
-    }
+    wsh_suggest_mnemonic(target, name, diag);
 }
 
 wsh_status wsh_scan_mnemonic(const wsh_target *target, wsh_scanner *scanner, wsh_mnemonic *mnemonic,

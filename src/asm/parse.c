@@ -1,6 +1,7 @@
 // Reads a line's operands and modifiers in one format.
 #include "asm/parse.h"
 #include "asm/register.h"
+#include "asm/suggest.h"
 #include "isa/spelling.h"
 
 wsh_inst wsh_inst_blank(const wsh_target *target, const wsh_variant *variant, const wsh_format *format) {
@@ -48,22 +49,40 @@ static const char *match_modifier(const wsh_item *item, wsh_word word) {
     return is_negated ? find_keyword(keywords, word) : end;
 }
 
-bool wsh_has_modifier(const wsh_format *format, wsh_word keyword) {
+const wsh_item *wsh_find_modifier(const wsh_format *format, wsh_word keyword) {
     for (unsigned i = format->operands_end; i < format->modifiers_end; i++)
-        if (match_modifier(wsh_format_item(format, i), keyword)) return true;
-    return false;
+        if (match_modifier(wsh_format_item(format, i), keyword)) return wsh_format_item(format, i);
+    return NULL;
+}
+
+// Takes all up to the next name, and that. It is empty at the end of the line.
+static wsh_word scan_next_word(wsh_scanner *scanner) {
+    while (!wsh_scan_done(scanner) && !wsh_char_is(*scanner->at, WSH_CHAR_LETTER))
+        wsh_scan_advance(scanner, 1);
+    return wsh_scan_word(scanner);
 }
 
 unsigned wsh_count_modifiers(const wsh_format *format, wsh_scanner scanner) {
     unsigned count = 0;
-    while (!wsh_scan_done(&scanner)) {
-        wsh_word word = wsh_scan_word(&scanner);
-        if (word.length == 0)
-            wsh_scan_advance(&scanner, 1);
-        else
-            count += wsh_has_modifier(format, word);
-    }
+    for (wsh_word word; (word = scan_next_word(&scanner)).length;)
+        count += wsh_find_modifier(format, word) != NULL;
     return count;
+}
+
+// Lists the line's modifiers in the order that they must have.
+static wsh_status break_order(wsh_parser *parser, wsh_span span) {
+    const wsh_format *format = parser->inst.format;
+    char order[sizeof parser->diag->note];
+    wsh_text list = wsh_text_in(order, sizeof order);
+    for (unsigned i = format->operands_end; i < format->modifiers_end && (parser->diag || parser->warnings);
+         i++) {
+        wsh_scanner scanner = parser->scanner;
+        scanner.at = scanner.line + parser->modifiers[0].span.offset;
+        for (wsh_word word; (word = scan_next_word(&scanner)).length;)
+            if (match_modifier(wsh_format_item(format, i), word))
+                wsh_text_printf(&list, "%s%.*s", list.length ? ", " : "", WSH_WORD(word));
+    }
+    return wsh_break_rule(parser, span, "modifiers have a fixed order\nhere that is %s", order);
 }
 
 static void list_modifier(void *context, const char *keyword) {
@@ -86,6 +105,7 @@ static wsh_status refuse_modifier(wsh_parser *parser, wsh_word word) {
     wsh_spelling spelling = wsh_spelling_of(word.text, word.length);
     wsh_spelling_consider_all(&spelling, known);
     wsh_reject(parser, false, span, "%s takes no %.*s on %s", mnemonic, WSH_WORD(word), inst->target->name);
+    if (wsh_suggest_targets_with_modifier(inst->opcode->id, word, parser->diag)) return WSH_BAD_INPUT;
     if (spelling.nearest)
         wsh_note(parser->diag, "did you mean %.*s?", spelling.nearest_length, spelling.nearest);
     else
@@ -132,10 +152,7 @@ static wsh_status parse_modifier(wsh_parser *parser, const wsh_item *item, bool 
     if (item->stray)
         return wsh_break_rule(parser, span, "%s takes no %.*s on %s", wsh_inst_mnemonic(&parser->inst),
                               WSH_WORD(word), parser->inst.target->name);
-    if (in_order) return WSH_OK;
-    wsh_span before = parser->modifiers[parser->modifier_count - 2].span;
-    return wsh_break_rule(parser, span, "modifiers have a fixed order\nput %.*s before %.*s", WSH_WORD(word),
-                          WSH_WORD(wsh_scan_text_of(scanner, before)));
+    return in_order ? WSH_OK : break_order(parser, span);
 }
 
 // Looks on from the last modifier, since they come in order, and then from the first.

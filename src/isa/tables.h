@@ -56,6 +56,12 @@ WSH_INLINE bool wsh_meaning_holds(const wsh_meaning *meaning, const wsh_target *
     return meaning->generations >> target->generation & 1;
 }
 
+// Whether it is the name that the target prints, rather than one that it merely takes.
+WSH_INLINE bool wsh_meaning_is_mnemonic(const wsh_meaning *meaning, const wsh_target *target) {
+    return wsh_meaning_holds(meaning, target) &&
+           wsh_variant_of(target, meaning->opcode)->mnemonic == meaning->name;
+}
+
 // The first meaning of a lower-case name, or null.
 const wsh_meaning *wsh_name_find(const char *name, size_t length);
 

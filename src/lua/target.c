@@ -82,6 +82,14 @@ static int modifiers(lua_State *L) {
     return 1;
 }
 
+static int values(lua_State *L) {
+    const wsh_target *target = wsh_lua_check_target(L, 1);
+    const char *mnemonic = luaL_checkstring(L, 2), *modifier = luaL_optstring(L, 3, "");
+    wsh_lua_list names = wsh_lua_new_list(L);
+    wsh_list_values(target, mnemonic, modifier, wsh_lua_name_sink(&names));
+    return 1;
+}
+
 static int special_registers(lua_State *L) {
     const wsh_target *target = wsh_lua_check_target(L, 1);
     wsh_lua_list names = wsh_lua_new_list(L);
@@ -96,13 +104,14 @@ static int opcode(lua_State *L) {
     wsh_diag diag;
     if (wsh_opcode_describe(target, mnemonic, &info, &diag) != WSH_OK)
         return wsh_lua_refuse(L, &diag, mnemonic);
-    lua_createtable(L, 0, 7);
+    lua_createtable(L, 0, 8);
     wsh_lua_set_string(L, "id", info.id);
     wsh_lua_set_string(L, "mnemonic", info.mnemonic);
     wsh_lua_set_string(L, "format", info.format);
     wsh_lua_set_integer(L, "number", info.number);
     wsh_lua_set_string(L, "encodings", info.encodings);
     wsh_lua_set_string(L, "signature", info.signature);
+    wsh_lua_set_string(L, "source_modifiers", info.source_modifiers);
     wsh_lua_set_string(L, "example", info.example);
     return 1;
 }
@@ -118,6 +127,7 @@ void wsh_lua_open_target(lua_State *L) {
         {"has", has},
         {"mnemonics", mnemonics},
         {"modifiers", modifiers},
+        {"values", values},
         {"special_registers", special_registers},
         {"opcode", opcode},
         {NULL, NULL},

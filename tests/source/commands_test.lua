@@ -43,6 +43,26 @@ test("asm --permissive encodes with a warning", function()
   test.contains(result.err, "warning: ")
 end)
 
+test("asm -o warns that a file named like an object is none", function()
+  local folder <close> = process.folder()
+  test.contains(test.wavesh({ "asm", "-t", "gfx1100", "-o", folder / "a.o" }, LOOP).err, "not a code object")
+end)
+
+test("asm and dis give dwords in JSON, as the prompt does", function()
+  local function json(subcommand, input)
+    return require("dkjson").decode(test.wavesh({ subcommand, "-t", "gfx1100", "--json" }, input).out)
+  end
+  test.equal(json("asm", LOOP .. ".byte 7").hex, "060002f2 bfa2fffe 07")
+  test.equal(json("dis", LOOP_BYTES).listings[1].instructions, {
+    { address = 0, text = "v_add_f32_e32 v0, 1.0, v1", hex = "060002f2" },
+    { address = 4, text = "s_cbranch_scc1 65534", hex = "bfa2fffe", branch_target = "0x0" },
+  })
+end)
+
+test("dis names UTF-16", function()
+  test.contains(test.wavesh({ "dis", "-t", "gfx1100" }, "\xff\xfe" .. ("bf800000"):gsub(".", "%0\0")).err, "UTF-16")
+end)
+
 test("asm and dis need a target", function()
   test.equal(test.wavesh({ "asm" }, "s_nop 0").status, 2)
   test.equal(test.wavesh({ "dis" }, "bf800000").status, 2)

@@ -49,8 +49,8 @@ static wsh_status parse_vcc(wsh_parser *parser, const wsh_item *item) {
         return wsh_refuse(parser, span, "%s of %s must be %s in %s", WSH_OPERAND_OF(parser, item), name,
                           wsh_inst_format(inst));
     if (reg.dwords == vcc.dwords) return WSH_OK;
-    return wsh_break_rule(parser, span, "a lane mask has %u bits in wave%u\nuse %s", 32 * vcc.dwords,
-                          32 * vcc.dwords, name);
+    return wsh_break_rule(parser, span, "a lane mask has %u bits in wave%u\nuse %s, or the other wave size",
+                          32 * vcc.dwords, 32 * vcc.dwords, name);
 }
 
 const wsh_kind wsh_kind_vcc = {.parse = parse_vcc, .print = wsh_print_operand, .read = read_vcc};

@@ -220,7 +220,13 @@ static void print_selector(const wsh_inst *inst, const wsh_item *item, wsh_text 
         wsh_print_choice(wsh_string(item->words), wsh_modifier_get(inst, item), text);
 }
 
+static void list_choices(const wsh_target *target, const wsh_item *item, wsh_name_sink sink) {
+    (void)target;
+    wsh_list_words(wsh_string(item->words), sink);
+}
+
 // A choice is written by name or number and left out at its initial value. A selector is always named and
 // shown.
-const wsh_kind wsh_kind_choice = {.parse = parse_choice, .print = print_choice};
-const wsh_kind wsh_kind_selector = {.parse = parse_selector, .print = print_selector};
+const wsh_kind wsh_kind_choice = {.parse = parse_choice, .print = print_choice, .list_values = list_choices};
+const wsh_kind wsh_kind_selector = {
+    .parse = parse_selector, .print = print_selector, .list_values = list_choices};

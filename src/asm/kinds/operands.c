@@ -127,9 +127,14 @@ static wsh_status place_half(wsh_parser *parser, const wsh_item *item, const wsh
     if (!wsh_allows(item, halves)) {
         if (!named) return WSH_OK;
         if (!wsh_has(inst->target, true16))
+            return wsh_refuse(
+                parser, written->span,
+                "%s has no names for the halves of a register\nuse SDWA, or op_sel if the opcode takes it",
+                inst->target->name);
+        if (wsh_inst_has_field(inst, WSH_FIELD_op_sel_hi))
             return wsh_refuse(parser, written->span,
-                              "%s has no names for the halves of a register\nuse op_sel or SDWA",
-                              inst->target->name);
+                              "%s of %s is a whole register\npick its halves with op_sel and op_sel_hi",
+                              WSH_OPERAND_OF(parser, item));
         return wsh_refuse(parser, written->span, "%s of %s is a whole register\nuse v%u",
                           WSH_OPERAND_OF(parser, item), *number);
     }

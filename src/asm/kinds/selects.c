@@ -10,7 +10,7 @@ enum { FIRST = 1, SECOND = 2, THIRD = 4 };
 
 static wsh_status parse_omod(wsh_parser *parser, const wsh_item *item) {
     int64_t factor;
-    WSH_TRY(wsh_scan_integer(&parser->scanner, &factor, parser->diag));
+    if (wsh_scan_integer(&parser->scanner, &factor, NULL) != WSH_OK) factor = 0;
     bool divides = wsh_word_is(parser->keyword, "div");
     if (factor != 1 && factor != 2 && (divides || factor != 4))
         return wsh_refuse(parser, wsh_modifier_so_far(parser),

@@ -34,7 +34,8 @@ static wsh_status scan_bare(wsh_parser *parser, bool between_bars, wsh_written *
     wsh_status status =
         wsh_scan_constant(scanner, between_bars && !written->forced_bytes, &written->value, parser->diag);
     if (status != WSH_OK && at_name && parser->diag && !parser->diag->note[0])
-        wsh_note(parser->diag, "an operand is a number, or a register such as v0, s[2:3] or vcc");
+        wsh_note(parser->diag,
+                 "an operand is a number, or a register in lower case, such as v0, s[2:3] or vcc");
     WSH_TRY(status);
     return written->forced_bytes ? wsh_scan_expect(scanner, ')', parser->diag) : WSH_OK;
 }

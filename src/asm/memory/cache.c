@@ -40,7 +40,13 @@ static void print_scope(const wsh_inst *inst, const wsh_item *item, wsh_text *te
     wsh_print_choice(scopes, wsh_get(inst, item->field), text);
 }
 
-const wsh_kind wsh_kind_scope = {.parse = parse_scope, .print = print_scope, .any_order = true};
+static void list_scopes(const wsh_target *target, const wsh_item *item, wsh_name_sink sink) {
+    (void)target, (void)item;
+    wsh_list_words(scopes, sink);
+}
+
+const wsh_kind wsh_kind_scope = {
+    .parse = parse_scope, .print = print_scope, .any_order = true, .list_values = list_scopes};
 
 // The item's word is the sort of access: LOAD, STORE or ATOMIC.
 static bool is_sort(const wsh_item *item, const char *sort) {
@@ -110,6 +116,13 @@ static wsh_status finish_hint(wsh_parser *parser, const wsh_item *item) {
         "with scope:SCOPE_SYS the bits of this hint mean BYPASS\nuse another hint, or a narrower scope");
 }
 
+static void print_hint_name(const wsh_item *item, wsh_word suffix, wsh_text *text) {
+    wsh_text_add(text, "TH_");
+    wsh_text_add(text, wsh_string(item->words));
+    wsh_text_add(text, "_");
+    wsh_text_append(text, suffix.text, suffix.length);
+}
+
 static void print_hint(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
     uint32_t value = wsh_get(inst, item->field);
     if (!value) return;
@@ -117,15 +130,25 @@ static void print_hint(const wsh_inst *inst, const wsh_item *item, wsh_text *tex
     if (value == BYPASS && wsh_get(inst, WSH_FIELD_scope) == SCOPE_SYS && !is_atomic(item))
         name = wsh_word_of("BYPASS");
     print_keyword(inst, item, text);
-    if (wsh_word_is(name, "-")) {
+    if (wsh_word_is(name, "-"))
         wsh_text_hex(text, value);
-        return;
-    }
-    wsh_text_add(text, "TH_");
-    wsh_text_add(text, wsh_string(item->words));
-    wsh_text_add(text, "_");
-    wsh_text_append(text, name.text, name.length);
+    else
+        print_hint_name(item, name, text);
 }
 
-const wsh_kind wsh_kind_temporal_hint = {
-    .parse = parse_hint, .finish = finish_hint, .print = print_hint, .any_order = true};
+static void list_hints(const wsh_target *target, const wsh_item *item, wsh_name_sink sink) {
+    (void)target;
+    wsh_word hint;
+    for (unsigned value = 0; (hint = wsh_words_at(hint_names(item), value)).length; value++) {
+        char name[32];
+        wsh_text text = wsh_text_in(name, sizeof name);
+        print_hint_name(item, hint, &text);
+        if (!wsh_word_is(hint, "-")) sink.add(sink.context, name);
+    }
+}
+
+const wsh_kind wsh_kind_temporal_hint = {.parse = parse_hint,
+                                         .finish = finish_hint,
+                                         .print = print_hint,
+                                         .any_order = true,
+                                         .list_values = list_hints};

@@ -94,8 +94,15 @@ static void print_dimensions(const wsh_inst *inst, const wsh_item *item, wsh_tex
     wsh_print_choice(dimensions, wsh_get(inst, item->field), text);
 }
 
-const wsh_kind wsh_kind_dimensions = {
-    .parse = parse_dimensions, .finish = finish_dimensions, .print = print_dimensions};
+static void list_dimensions(const wsh_target *target, const wsh_item *item, wsh_name_sink sink) {
+    (void)target, (void)item;
+    wsh_list_words(dimensions, sink);
+}
+
+const wsh_kind wsh_kind_dimensions = {.parse = parse_dimensions,
+                                      .finish = finish_dimensions,
+                                      .print = print_dimensions,
+                                      .list_values = list_dimensions};
 
 // A tensor of more than two dimensions has two more groups of registers.
 static bool has_all_groups(const wsh_inst *inst) {

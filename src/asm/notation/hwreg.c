@@ -132,4 +132,19 @@ static void print_hwreg(const wsh_target *target, uint32_t value, wsh_text *text
     wsh_text_add(text, ")");
 }
 
-const wsh_notation wsh_hwreg_notation = {.scan = scan_hwreg, .print = print_hwreg};
+static const wsh_named *parts_of_hwreg(const wsh_target *target) {
+    enum { PLACE = (1 << PLACE_BITS) - 1 };
+    static const wsh_named parts[] = {{"id", (1 << ID_BITS) - 1, WSH_ON_ALL},
+                                      {"offset", PLACE << OFFSET_LOW, WSH_ON_ALL},
+                                      {"size-1", PLACE << SIZE_LOW, WSH_ON_ALL},
+                                      {0}};
+    (void)target;
+    return parts;
+}
+
+static void list_hwreg(const wsh_target *target, wsh_name_sink sink) {
+    wsh_list_named(target, registers, sink);
+}
+
+const wsh_notation wsh_hwreg_notation = {
+    .scan = scan_hwreg, .print = print_hwreg, .list_values = list_hwreg, .parts = parts_of_hwreg};

@@ -139,5 +139,9 @@ static void print_message(const wsh_target *target, uint32_t value, wsh_text *te
 
 static bool message_may_hide(const wsh_target *target, uint32_t value) { return value > id_mask(target); }
 
+static void list_message(const wsh_target *target, wsh_name_sink sink) {
+    wsh_list_named(target, messages, sink);
+}
+
 const wsh_notation wsh_message_notation = {
-    .scan = scan_message, .print = print_message, .may_hide = message_may_hide};
+    .scan = scan_message, .print = print_message, .may_hide = message_may_hide, .list_values = list_message};

@@ -1,5 +1,7 @@
 #include "asm/notation/notation.h"
 
+#include "asm/suggest.h"
+
 const char *wsh_name_of(const wsh_target *target, const wsh_named *names, unsigned value) {
     for (; names->name; names++)
         if (names->value == value && wsh_meets(target, names->feature)) return names->name;
@@ -12,6 +14,18 @@ void wsh_print_named(const wsh_target *target, const wsh_named *names, unsigned 
         wsh_text_add(text, name);
     else
         wsh_text_decimal(text, value);
+}
+
+void wsh_list_named(const wsh_target *target, const wsh_named *names, wsh_name_sink sink) {
+    for (; names->name; names++)
+        if (wsh_meets(target, names->feature)) sink.add(sink.context, names->name);
+}
+
+unsigned wsh_gather_bits(uint32_t value, uint32_t mask) {
+    unsigned part = 0;
+    for (unsigned place = 0; mask; mask &= mask - 1)
+        part |= (unsigned)((value & mask & -mask) != 0) << place++;
+    return part;
 }
 
 bool wsh_is_named(const wsh_named *names, wsh_word word) {
@@ -35,10 +49,8 @@ static bool list_names(const wsh_target *target, const wsh_named *names, wsh_wor
     for (const wsh_named *named = names; named->name; named++) {
         if (!wsh_meets(target, named->feature) || common_length(named->name, word) < shared) continue;
         can_narrow |= common_length(named->name, word) > shared;
-        is_cut |= note.length + strlen(named->name) + sizeof ",  ..." > note.capacity;
-        if (!is_cut) wsh_text_printf(&note, "%s%s", note.length ? ", " : "try ", named->name);
+        is_cut = is_cut || !wsh_add_suggestion(&note, named->name);
     }
-    if (is_cut) wsh_text_add(&note, " ...");
     return is_cut && can_narrow;
 }
 

@@ -3,14 +3,7 @@
 
 #include "asm/notation/notation.h"
 
-// A part is a mask of bits, which need not be neighbours.
-static unsigned gather(uint32_t value, uint32_t mask) {
-    unsigned part = 0;
-    for (unsigned place = 0; mask; mask &= mask - 1)
-        part |= (unsigned)((value & mask & -mask) != 0) << place++;
-    return part;
-}
-
+// The reverse of wsh_gather_bits.
 static uint32_t scatter(uint32_t value, uint32_t mask, unsigned part) {
     for (; mask; mask &= mask - 1, part >>= 1)
         value = part & 1 ? value | (mask & -mask) : value & ~(mask & -mask);
@@ -48,7 +41,7 @@ static wsh_status scan_counter(const wsh_target *target, wsh_scanner *scanner, c
     *given |= mask;
     wsh_scan_word(scanner);
     WSH_TRY(wsh_scan_expect(scanner, '(', diag));
-    unsigned most = gather(mask, mask);
+    unsigned most = wsh_gather_bits(mask, mask);
     WSH_TRY(wsh_scan_unsigned(scanner, saturates ? UINT32_MAX : most, wsh_name_of(target, counters, mask),
                               &count, diag));
     *value = scatter(*value, mask, WSH_MIN(count, most));
@@ -76,7 +69,7 @@ static void print_counters(const wsh_target *target, const wsh_named *counters, 
         if (text->length > start) wsh_text_add(text, " ");
         wsh_text_add(text, counter->name);
         wsh_text_add(text, "(");
-        wsh_text_decimal(text, gather(value, counter->value));
+        wsh_text_decimal(text, wsh_gather_bits(value, counter->value));
         wsh_text_add(text, ")");
     }
 }
@@ -95,7 +88,7 @@ static const wsh_named *waitcnt_counters(const wsh_target *target) {
 }
 
 unsigned wsh_waitcnt_get(const wsh_target *target, wsh_waitcnt_counter counter, uint32_t simm16) {
-    return gather(simm16, waitcnt_counters(target)[counter].value);
+    return wsh_gather_bits(simm16, waitcnt_counters(target)[counter].value);
 }
 
 unsigned wsh_waitcnt_max(const wsh_target *target, wsh_waitcnt_counter counter) {
@@ -115,8 +108,15 @@ static bool waitcnt_may_hide(const wsh_target *target, uint32_t value) {
     return value & ~all_parts(target, waitcnt_counters(target));
 }
 
-const wsh_notation wsh_waitcnt_notation = {
-    .scan = scan_waitcnt, .print = print_waitcnt, .may_hide = waitcnt_may_hide};
+static void list_waitcnt(const wsh_target *target, wsh_name_sink sink) {
+    wsh_list_named(target, waitcnt_counters(target), sink);
+}
+
+const wsh_notation wsh_waitcnt_notation = {.scan = scan_waitcnt,
+                                           .print = print_waitcnt,
+                                           .may_hide = waitcnt_may_hide,
+                                           .list_values = list_waitcnt,
+                                           .parts = waitcnt_counters};
 
 static const wsh_named dependency_counters[] = {
     {"depctr_hold_cnt", 0x0080, WSH_HAS_depctr_hold}, {"depctr_sa_sdst", 0x0001, WSH_ON_ALL},
@@ -137,7 +137,12 @@ static void print_depctr(const wsh_target *target, uint32_t value, wsh_text *tex
         print_counters(target, dependency_counters, value, text);
 }
 
-const wsh_notation wsh_depctr_notation = {.scan = scan_depctr, .print = print_depctr};
+static void list_depctr(const wsh_target *target, wsh_name_sink sink) {
+    wsh_list_named(target, dependency_counters, sink);
+}
+
+const wsh_notation wsh_depctr_notation = {
+    .scan = scan_depctr, .print = print_depctr, .list_values = list_depctr};
 
 enum { SKIP_MASK = 0x070 };
 
@@ -190,7 +195,7 @@ static wsh_status scan_delay(const wsh_target *target, wsh_scanner *scanner, uin
 // LLVM prints a comment in place of a value that has no name. A number can be assembled again.
 static void print_delay(const wsh_target *target, uint32_t value, wsh_text *text) {
     for (const wsh_named *part = delay_parts; part->name; part++) {
-        if (wsh_name_of(target, delay_values(part->value), gather(value, part->value))) continue;
+        if (wsh_name_of(target, delay_values(part->value), wsh_gather_bits(value, part->value))) continue;
         wsh_text_hex(text, value);
         return;
     }
@@ -201,7 +206,8 @@ static void print_delay(const wsh_target *target, uint32_t value, wsh_text *text
         if (text->length > start) wsh_text_add(text, " | ");
         wsh_text_add(text, part->name);
         wsh_text_add(text, "(");
-        wsh_text_add(text, wsh_name_of(target, delay_values(part->value), gather(value, part->value)));
+        wsh_text_add(text,
+                     wsh_name_of(target, delay_values(part->value), wsh_gather_bits(value, part->value)));
         wsh_text_add(text, ")");
     }
 }
@@ -210,5 +216,19 @@ static bool delay_may_hide(const wsh_target *target, uint32_t value) {
     return value & ~all_parts(target, delay_parts);
 }
 
-const wsh_notation wsh_delay_notation = {
-    .scan = scan_delay, .print = print_delay, .may_hide = delay_may_hide};
+static const wsh_named *parts_of_delay(const wsh_target *target) {
+    (void)target;
+    return delay_parts;
+}
+
+static void list_delay(const wsh_target *target, wsh_name_sink sink) {
+    wsh_list_named(target, delay_parts, sink);
+    wsh_list_named(target, dependencies, sink);
+    wsh_list_named(target, skips, sink);
+}
+
+const wsh_notation wsh_delay_notation = {.scan = scan_delay,
+                                         .print = print_delay,
+                                         .may_hide = delay_may_hide,
+                                         .list_values = list_delay,
+                                         .parts = parts_of_delay};

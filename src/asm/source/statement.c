@@ -15,14 +15,31 @@ static void warn(void *context, const wsh_diag *diag) {
     if (!assembler->read_late_value) wsh_report_warning(assembler, &assembler->line, diag);
 }
 
+// A name that is no register is read as a symbol from further down. Where that cannot be, it is most likely a
+// slip.
+static wsh_status blame_undefined_name(const wsh_assembler *assembler, wsh_diag *diag) {
+    for (size_t i = 0; i < assembler->bindings.count && diag->status != WSH_LIMIT; i++) {
+        const wsh_binding *binding = &assembler->bindings.items[i];
+        if (binding->symbol->kind != WSH_UNDEFINED ||
+            binding->offset - diag->span.offset >= diag->span.length)
+            continue;
+        wsh_diag_set(diag, WSH_BAD_INPUT, diag->span, "'%s' is not defined above this line",
+                     binding->symbol->name);
+        wsh_note(diag, "it is no register, and only a literal or a branch can wait for a later definition");
+        break;
+    }
+    return diag->status;
+}
+
 static wsh_status assemble_instruction(wsh_assembler *assembler, wsh_scanner *scanner, wsh_diag *diag) {
     WSH_TRY(wsh_require_target(assembler, diag));
     const char *start = scanner->at;
     wsh_reporter warnings = {warn, assembler};
     wsh_inst inst;
     wsh_formula_begin(assembler);
-    WSH_TRY(wsh_inst_encode(&inst, assembler->program->target, scanner, assembler->options->strictness,
-                            &warnings, diag));
+    if (wsh_inst_encode(&inst, assembler->program->target, scanner, assembler->options->strictness, &warnings,
+                        diag) != WSH_OK)
+        return blame_undefined_name(assembler, diag);
 
     for (size_t kind = 0; kind < WSH_COUNT(assembler->next_free); kind++)
         assembler->next_free[kind] = WSH_MAX(assembler->next_free[kind], scanner->next_free[kind]);

@@ -1,0 +1,43 @@
+-- What a typed line says but its author hardly meant. LLVM takes these without a word, and so does `wavesh asm`.
+local wavesh = require "wavesh"
+
+---@param operand wavesh.Operand
+---@return boolean
+local function is_float_constant(operand)
+  return (operand.kind == "inline" or operand.kind == "literal") and (operand.type or ""):find "^b?f%d+$" ~= nil
+end
+
+---@param text string
+---@param operand wavesh.Operand a constant for a float
+---@return { message: string, note: string }?
+local function integer_for_float(text, operand)
+  local dividend, divisor = text:match "[%s,]%-?(%d+)%s*/%s*(%d+)%f[^%w.]"
+  if dividend and operand.text:find "^%-?%d+$" then
+    return {
+      message = ("%s/%s is divided as integers, so %s is the integer %s")
+        :format(dividend, divisor, operand.role, operand.text),
+      note = ("write the float itself: %s"):format(dividend / divisor),
+    }
+  end
+  local integer = operand.kind == "inline" and math.tointeger(tonumber(operand.text:match "^%-?%d+$" or ""))
+  if not integer or integer == 0 then return nil end
+  return {
+    message = ("%s is the integer %d, whose bits are read as %s"):format(operand.role, integer, operand.type),
+    note = ("for the number, write %d.0"):format(integer),
+  }
+end
+
+---@param text string as it was typed
+---@param inst wavesh.Inst what it encodes to
+---@return wavesh.Diagnostic[] warnings
+return function(text, inst)
+  local warnings = {}
+  local function warn(slip) warnings[#warnings + 1] = slip and wavesh.diagnostic.new(slip) end
+  for _, operand in ipairs(inst.operands) do
+    if is_float_constant(operand) then warn(integer_for_float(text, operand)) end
+  end
+  if text:find "bound_ctrl:0" and inst.text:find "bound_ctrl:1" then
+    warn { message = "before gfx11, bound_ctrl:0 sets the bit too", note = "leave it out to keep the bit clear" }
+  end
+  return warnings
+end
