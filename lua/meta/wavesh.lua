@@ -56,6 +56,11 @@ function Target:mnemonics() end
 ---@return string[] modifiers one that takes a value ends in a colon
 function Target:modifiers(mnemonic) end
 
+---@param mnemonic string
+---@param modifier? string such as "dst_sel:"; without one, the opcode's symbolic operand is meant
+---@return string[] names those that it can be written with
+function Target:values(mnemonic, modifier) end
+
 ---@return string[] names such as "vcc_lo" and "m0"
 function Target:special_registers() end
 
@@ -66,6 +71,7 @@ function Target:special_registers() end
 ---@field number integer its opcode there
 ---@field encodings string all of them, with spaces between
 ---@field signature? string "f32 <- f32 f32"
+---@field source_modifiers? string those that some source takes: "neg abs sext"
 ---@field example string a legal line
 
 ---@param name string a mnemonic or alias on this target, or else an id
@@ -110,6 +116,7 @@ function Target:mode_fields() end
 ---@field type? string "f32", "f16x2", "mask" ...
 ---@field kind "vgpr"|"agpr"|"scalar"|"inline"|"literal"|"special"|"immediate"
 ---@field text string without its modifiers
+---@field in_second_half? boolean of a dual-issue pair
 ---@field dwords integer
 ---@field value integer of a constant, as this operand's type reads it
 

@@ -203,14 +203,13 @@ static bool only_src0_takes_literal(const wsh_inst *inst, const wsh_item *item) 
 
 static wsh_status refuse_literal(wsh_parser *parser, const wsh_item *item, wsh_span span) {
     const wsh_inst *inst = &parser->inst;
-    return wsh_refuse(parser, span, "%s of %s cannot be a literal in %s on %s\n%suse a register%s",
-                      WSH_OPERAND_OF(parser, item), wsh_inst_format(inst), inst->target->name,
-                      only_src0_takes_literal(inst, item)
-                          ? "only src0 can, in the 32-bit encoding: move it there, or "
-                          : "",
-                      wsh_allows(item, inline)
-                          ? ", or an inline constant: -16 to 64, or 0.5, 1.0, 2.0 or 4.0 with either sign"
-                          : "");
+    return wsh_refuse(
+        parser, span, "%s of %s cannot be a literal in %s on %s\n%suse a register%s",
+        WSH_OPERAND_OF(parser, item), wsh_inst_format(inst), inst->target->name,
+        only_src0_takes_literal(inst, item) ? "only src0 can, in the 32-bit encoding; otherwise " : "",
+        wsh_allows(item, inline)
+            ? ", or an inline constant: -16 to 64, or 0.5, 1.0, 2.0 or 4.0 with either sign"
+            : "");
 }
 
 wsh_status wsh_encode_constant(wsh_parser *parser, const wsh_item *item, const wsh_written *written,
