@@ -32,6 +32,28 @@ local function two_sides(text, usage)
   return sides[1], sides[2]
 end
 
+---@param shell shell.Shell
+---@param insts wavesh.Inst[]
+---@return string[] messages on what is illegal or misleads in any of them
+local function warnings_of(shell, insts)
+  local messages = {}
+  for _, inst in ipairs(insts) do
+    for _, warning in ipairs(wavesh.list.join(inst.warnings, shell.wave:warnings(inst))) do
+      wavesh.list.add_once(messages, warning.message)
+    end
+  end
+  return messages
+end
+
+local SIDES = {
+  name = "sides",
+  type = "rest",
+  complete = function(shell, word, before)
+    local side = before:gsub("^.*%svs%s", ""):gsub("^.*%sthen%s", "")
+    return require("shell.complete").instruction(shell, word, side)
+  end,
+}
+
 command {
   name = "across",
   group = GROUP,
@@ -41,7 +63,7 @@ command {
   example = { "across", "across v_cvt_f32_fp8 v0, v1" },
   run = function(shell, args)
     local last = shell:need_last(args.instruction)
-    local across, notes = last.before:across(last.inst, args.lane or shell.lane), {}
+    local across, notes = last.before:across(last.inst, shell:shown_lane(last.before, args.lane)), {}
     for _, row in ipairs(wavesh.list.join(across.same_operation, across.same_bytes)) do
       wavesh.list.add_once(notes, row.note)
     end
@@ -59,11 +81,13 @@ command {
   summary = "Show which fields and results of two instructions differ",
   help = "Each side is assembly or machine code. Both run from the present state, which is not changed.",
   usage = DIFF_USAGE,
-  args = { { name = "sides", type = "rest" } },
+  args = { SIDES },
   example = "diff v_pk_add_f16 v0, v1, v2 vs v_pk_add_f16 v0, v1, v2 op_sel:[1,0]",
   run = function(shell, args)
     local a, b = two_sides(args.sides, DIFF_USAGE)
-    return shell.wave:diff(shell:read_instruction(a), shell:read_instruction(b))
+    local difference = shell.wave:diff(shell:read_instruction(a), shell:read_instruction(b))
+    difference.warnings = warnings_of(shell, { difference.a, difference.b })
+    return difference
   end,
   show = view "diff",
 }
@@ -84,8 +108,9 @@ end
 ---@return wavesh.Equivalence
 local function equiv(shell, args)
   local a, b = two_sides(args.sides, EQUIV_USAGE)
+  a, b = sequence(shell, a), sequence(shell, b)
   local bar <close> = wavesh.progress("equiv", 1)
-  local verdict = shell.wave:equiv(sequence(shell, a), sequence(shell, b), {
+  local verdict = shell.wave:equiv(a, b, {
     outputs = args.compare,
     ignore_nan = args.ignore_nan,
     samples = args.samples,
@@ -94,6 +119,7 @@ local function equiv(shell, args)
     progress = function(done, total) bar:update(done / total) end,
   })
   verdict.failed, verdict.ignore_nan = not verdict.equal, args.ignore_nan
+  verdict.warnings = warnings_of(shell, wavesh.list.join(a, b))
   if verdict.counterexample then verdict.counterexample.wave = nil end
   return verdict
 end
@@ -106,13 +132,13 @@ command {
     .. "edge and random values. A counterexample is printed as assignments, and the line then fails. The float mode "
     .. "is the present one.",
   usage = EQUIV_USAGE,
-  args = { { name = "sides", type = "rest" } },
+  args = { SIDES },
   options = {
     { name = "ignore-nan", summary = "Take any NaN for equal to any other" },
-    { name = "compare", type = "register", many = true, summary = "Compare only this register; may be repeated" },
-    { name = "samples", type = "positive", summary = "How many random inputs to try" },
-    { name = "seed", type = "integer" },
-    { name = "jobs", short = "j", type = "positive", summary = "Use this many cores, not all" },
+    { name = "compare", type = "register", many = true, value = "REG", summary = "Compare only this; may be repeated" },
+    { name = "samples", type = "positive", value = "N", summary = "How many random inputs to try" },
+    { name = "seed", type = "integer", value = "N", summary = "For the random inputs" },
+    { name = "jobs", short = "j", type = "positive", value = "N", summary = "Use this many cores, not all" },
   },
   example = {
     "equiv v_mul_legacy_f32 v0, v1, v2 vs v_mul_f32 v0, v1, v2",

@@ -36,7 +36,8 @@ local COUNT = { { name = "count", type = "positive", default = 1 } }
 ---@param method string the session's
 ---@param record table the command, less what all moves share
 local function move(method, record)
-  record.group, record.changes, record.repeats, record.show = "Debug", true, method ~= "go_to_time", show_stop
+  record.group, record.changes, record.repeats = "Debug", true, method ~= "go_to_time"
+  record.show = record.show or show_stop
   record.run = record.run or function(shell, args)
     local result = shell:need_debugger():move(method, args.count, args.json)
     result.backward = method == "reverse_continue" or nil
@@ -105,6 +106,10 @@ move("go_to_time", {
   args = { { name = "time", type = "natural" } },
   example = "goto 0",
   run = function(shell, args) return shell:need_debugger():move("go_to_time", args.time) end,
+  show = function(result, shell)
+    print(wavesh.style.dim("At time " .. result.time))
+    show_stop(result, shell)
+  end,
 })
 
 ---@param active shell.Debugger

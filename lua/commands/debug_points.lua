@@ -107,12 +107,16 @@ command {
     for _, id in ipairs(args.numbers) do
       doomed[id] = active:point(id) or wavesh.fail(("there is no point %d"):format(id), "break lists them")
     end
+    local deleted = {}
     for index = #active.points, 1, -1 do
       if #args.numbers == 0 or doomed[active.points[index].id] then
-        active.session:delete(table.remove(active.points, index).id)
+        table.insert(deleted, 1, table.remove(active.points, index).id)
+        active.session:delete(deleted[1])
       end
     end
+    return { deleted = deleted }
   end,
+  show = function(result) print(("Deleted %s."):format(wavesh.text.count(#result.deleted, "point"))) end,
 }
 
 command {

@@ -14,7 +14,7 @@ command {
   example = { "explain", "explain 5" },
   run = function(shell, args)
     local last = shell:need_last()
-    return last.before:explain(last.inst, args.lane or shell.lane ~= 0 and shell.lane or nil)
+    return last.before:explain(last.inst, shell:shown_lane(last.before, args.lane))
   end,
   show = function(explanation) require "views.explanation"(explanation) end,
 }
@@ -34,24 +34,25 @@ end
 local function show_changed(result) require "views.instruction"(result) end
 
 ---@param word string "op_sel=2"
----@return { name: string, value: integer }
+---@return { name: string, value: integer|string }
 local function field_setting(word)
-  local name, digits = word:match "^([%w_]+)=(.+)$"
-  local value = digits and wavesh.value.parse(digits)
-  if math.type(value or 0.0) ~= "integer" or digits:find "^%-" then
-    wavesh.fail(("'%s' is not FIELD=NUMBER"):format(word), "as in op_sel=2 or neg=0b101")
+  local name, text = word:match "^([%w_]+)[=:](.+)$"
+  local number = text and wavesh.value.parse(text)
+  if not name or number and (math.type(number) ~= "integer" or text:find "^%-") then
+    wavesh.fail(("'%s' is not FIELD=VALUE"):format(word), "as in op_sel=2, neg=0b101 or dst_sel=WORD_1")
   end
-  return { name = name, value = value }
+  return { name = name, value = number or text }
 end
 
 command {
   name = "field",
   group = GROUP,
   summary = "Set fields of the last instruction, and run it again from the same inputs",
-  help = "Values are raw bits, as in the diagram. Where the encoding lacks a field, a longer one that has it is used.",
+  help = "A value is raw bits, or a setting as the diagram shows it. Where the encoding lacks a field, a longer one "
+    .. "that has it is used.",
   usage = "field FIELD=VALUE...",
   args = { { name = "settings", type = field_setting, many = true } },
-  example = { "field op_sel=2", "field neg=0b01 clamp=1" },
+  example = { "field op_sel=2", "field neg=0b01 clamp=1", "field op_sel=[0,1]" },
   changes = true,
   complete = function(shell)
     local words = {}

@@ -4,29 +4,50 @@ local wavesh = require "wavesh"
 
 local GROUP = "Look up"
 
+local MOST_SHOWN = 16 -- at a terminal
+
+---A person at the prompt gets a screenful: the best matches that the present target has, for the ALUs first.
+---@param matches wavesh.Found[]
+---@param shell shell.Shell
+---@return wavesh.Found[]
+local function screenful(matches, shell)
+  local vector, scalar, others = {}, {}, {}
+  for _, match in ipairs(matches) do
+    local unit = shell.target:opcode(match.id) and match.id:match "^([sv])_"
+    table.insert(unit == "v" and vector or unit == "s" and scalar or others, match)
+  end
+  local shown = wavesh.list.slice(vector, 1, math.max(MOST_SHOWN - #scalar, MOST_SHOWN * 3 // 4))
+  return wavesh.list.slice(wavesh.list.join(shown, scalar, others), 1, MOST_SHOWN)
+end
+
 ---@param found { matches: wavesh.Found[] }
-local function show_found(found)
+---@param shell shell.Shell
+---@param args table
+local function show_found(found, shell, args)
+  local is_cut = shell.interactive and not args.all and #found.matches > MOST_SHOWN
   local rows = {}
-  for index, match in ipairs(found.matches) do
+  for index, match in ipairs(is_cut and screenful(found.matches, shell) or found.matches) do
     local where = require "views.generations"(match.targets)
     rows[index] = { table.concat(match.names, " "), ("%s (%s)"):format(match.description, where) }
   end
   wavesh.tabular.write({ { key = 1, paint = wavesh.style.accent }, { key = 2 } }, rows, { header = false })
   if #rows == 0 then print "Nothing matches." end
+  if is_cut then print(wavesh.style.dim(("and %d more: add a word, or --all"):format(#found.matches - #rows))) end
 end
 
 command {
   name = "find",
   group = GROUP,
   summary = "Search the names and descriptions of all instructions",
-  help = "The pattern is PCRE2, and ignores case. Quote one that has spaces.",
-  args = { { name = "pattern", type = "pattern" } },
+  help = "A pattern is PCRE2, and ignores case. Of several, each must match. Quote one that has spaces.",
+  args = { { name = "pattern", type = "pattern", many = true } },
   options = {
     { name = "target", short = "t", type = "target", summary = "Only this target's" },
     { name = "format", type = "word", summary = "Only those with this encoding, such as VOP3P" },
     { name = "type", type = "word", summary = "Only those with an operand of this type, such as bf16" },
+    { name = "all", summary = "At a terminal, show every match rather than a screenful" },
   },
-  example = { "find dot.*bf16", "find 'leading zeros'", "find . --format VOP3P --type bf16 --target gfx1250" },
+  example = { "find dot.*bf16", "find integer multiply", "find . --format VOP3P --type bf16 --target gfx1250" },
   run = function(_, args)
     local filters = { format = args.format, type = args.type }
     return { matches = require "wavesh.explore.find"(args.target or wavesh.generations(), args.pattern, filters) }

@@ -6,8 +6,11 @@ local wavesh = require "wavesh"
 
 ---@param shell shell.Shell
 ---@param word string
+---@param before string
 ---@return string[]
-local function complete(shell, word) return require("shell.complete").expression(shell, word) end
+local function complete(shell, word, before)
+  return require("shell.complete").expression(shell, word, before .. word)
+end
 
 command {
   name = "eval",

@@ -14,6 +14,7 @@ end
 ---@return { location: shell.Location }|{ view: string }|{}
 local function register_or_view(word, shell)
   word = word:gsub(",$", "")
+  if word:find "," then wavesh.fail("put a space between registers", "write " .. word:gsub(",", " ")) end
   if word == "as" then return {} end
   if word == "packed" or wavesh.registers.views[word] ~= nil or wavesh.value.type(word, shell.target) then
     return { view = word }
@@ -21,6 +22,9 @@ local function register_or_view(word, shell)
   local location, why = assignment.location(shell, word)
   if location then return { location = location } end
   if word:find "^[vsa][%d%[]" then error(why) end
+  local elsewhere = shell.buffers and shell.buffers[word] and ("buffer %s shows it"):format(word)
+    or word == "pc" and "= wave.pc gives it, and list shows the code there"
+  if elsewhere then wavesh.fail(("'%s' is no register"):format(word), elsewhere) end
   wavesh.fail(("'%s' is no register or view"):format(word), wavesh.text.suggest(word, view_names(),
     "the views are hex, bits, signed, unsigned, mask, packed, and types such as f32, bf16, fp8 and i16x2"))
 end

@@ -23,9 +23,9 @@ command {
   group = "Scripts",
   summary = "Run a file of lines (.wsh), of Lua (.lua) or of assembly (.s)",
   help = "A script can do whatever you can: read it before you run it. A Lua file sees the globals shell and command, "
-    .. "and gets the arguments as its ... .",
+    .. "and is called with the arguments.",
   args = { { name = "file", type = "file" }, { name = "arguments", many = true, optional = true } },
-  example = "source examples/legacy_mac.wsh",
+  example = "source work.wsh",
   -- The lines of the other kinds are undone and saved one by one.
   changes = function(args) return input.kind_of(args.file) == "lua" end,
   run = function(shell, args)

@@ -23,6 +23,9 @@ local function run(shell, args)
   local bar <close> = wavesh.progress("solve", 1)
   local options = { fields = fields, progress = function(done, total) bar:update(done / total) end }
   local found = last.before:solve(last.inst, { [location.name] = model:get(location.name) }, options)
+  if #found.solutions == 0 and wavesh.list.find(found.fields, "omod") then
+    found.warnings = last.before:warnings(last.inst:edit { omod = 1 }) -- the mode may have it ignored
+  end
   found.failed, found.notes = #found.solutions == 0, wavesh.list.join(notes, found.notes)
   return found
 end

@@ -20,14 +20,39 @@ local function format_of(args)
   return args.format or by_extension[wavesh.file.extension(args.output)] or args.json and "jsonl" or "table"
 end
 
+---Takes "of INSTRUCTION" from the end of the axes. Text that the present target cannot read is read for the first
+---target of the sweep that can.
+---@param shell shell.Shell
+---@param args table
+---@return shell.Last
+local function subject(shell, args)
+  local at = wavesh.list.find(args.axis, "of")
+  if at then
+    args.of, args.axis = table.concat(args.axis, " ", at + 1), wavesh.list.slice(args.axis, 1, at - 1)
+  end
+  local read, last = pcall(shell.need_last, shell, args.of)
+  if read then return last end
+  for _, axis in ipairs(args.of and args.axis or {}) do
+    local names = axis == "target" and wavesh.list.pluck(wavesh.generations(), "name")
+      or wavesh.text.words((axis:match "^target=(.*)" or ""):gsub(",", " "))
+    for _, name in ipairs(names) do
+      local known, inst = pcall(shell.read_instruction, shell, args.of, wavesh.target(name))
+      if known then
+        return { inst = inst, before = require("wavesh.explore.transplant").for_instruction(shell.wave, inst) }
+      end
+    end
+  end
+  error(last)
+end
+
 ---@param shell shell.Shell
 ---@param args table
 ---@return shell.Result?
 local function run(shell, args)
-  local last = shell:need_last(args.of)
-  local settings = { lane = args.lane or shell.lane, all_bits = args.all_bits, seed = args.seed }
+  local last = subject(shell, args)
+  local settings = { lane = shell:shown_lane(last.before, args.lane), all_bits = args.all_bits, seed = args.seed }
   local sweep = last.before:sweep(last.inst, args.axis, settings)
-  local options = { format = format_of(args), jobs = args.jobs, group = args.group, notes = {} }
+  local options = { format = format_of(args), jobs = args.jobs, group = args.group, notes = sweep.notes }
   options.first, options.last = sweep:shard(args.shard.index, args.shard.count)
 
   local done
@@ -36,6 +61,7 @@ local function run(shell, args)
     done = require "views.sweep"(sweep, options)
   end
   if args.output then wavesh.file.write(args.output, write) else write(io.stdout) end
+  if sweep.lane ~= 0 and not args.lane then table.insert(options.notes, ("these are lane %d's"):format(sweep.lane)) end
   for _, note in ipairs(options.notes) do require("shell.report").diagnostic("note", note) end
 
   local wanted = options.last - options.first + 1
@@ -50,29 +76,35 @@ command {
   name = "sweep",
   group = "Explore",
   summary = "Run the last instruction over fields, inputs, modes, targets or mnemonics",
+  usage = "sweep [OPTION...] AXIS... [of INSTRUCTION]",
   help = [[
 Each row is one combination, run from the state that the instruction started in. An axis is one of:
   op_sel            every setting of the bits of a field that this opcode uses
-  omod=0,2          some values of a field
+  omod=0,2          some values of a field; also dst_sel=BYTE_0,WORD_1
   v1                the edge values of the register's type; also v1=edges
   v1=-1..1:0.25     a range; v1=1,2.5,0x7f a list; hex is raw bits
+  v1=f16x2(1,2),0   a list may have typed values
   v1=random:100     seeded random bits; v1=all for every value
   round32           a field of MODE; round32=up,down for some settings
   target            every generation; target=gfx942,gfx950 for some
   mnemonic=PATTERN  the mnemonics that a PCRE2 pattern matches]],
   args = { { name = "axis", many = true } },
   options = {
-    { name = "of", type = "word", value = "'TEXT'", summary = "Sweep this instruction, from the present state" },
+    { name = "of", type = "word", value = "'TEXT'", summary = "Sweep this, from the present state; as of does" },
     { name = "lane", type = "lane", value = "N", summary = "Show this lane's result" },
     { name = "all-bits", summary = "Vary also the bits that the opcode does not use" },
     { name = "group", summary = "Give one row for each different result" },
-    { name = "format", choices = { "table", "csv", "markdown", "jsonl" } },
-    { name = "output", short = "o", type = "file", summary = "Write to a file, in the format that its name suggests" },
-    { name = "seed", type = "integer", summary = "For random values" },
-    { name = "jobs", short = "j", type = "positive", summary = "Use this many cores, not all" },
+    { name = "format", choices = wavesh.tabular.formats, summary = "The format of the rows" },
+    { name = "output", short = "o", type = "file", value = "FILE", summary = "Write a file; its name sets the format" },
+    { name = "seed", type = "integer", value = "N", summary = "For random values" },
+    { name = "jobs", short = "j", type = "positive", value = "N", summary = "Use this many cores, not all" },
     { name = "shard", type = shard, value = "I/N", default = { index = 1, count = 1 }, summary = "Run one of N parts" },
   },
-  example = { "sweep op_sel op_sel_hi", "sweep round32 v1=edges --group", "sweep v1=all -o results.csv" },
+  example = {
+    "sweep op_sel op_sel_hi",
+    "sweep round32 v1=edges --group",
+    "sweep v1=all -o cvt.csv of v_cvt_f32_f16 v0, v1",
+  },
   complete = function(shell)
     local words = { "target", "mnemonic=" }
     for name in pairs(shell.last and shell.last.inst.fields or {}) do words[#words + 1] = name end

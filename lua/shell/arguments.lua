@@ -14,7 +14,8 @@ local wavesh = require "wavesh"
 ---@field short? string an option's one letter
 ---@field value? string what help calls an option's value
 ---@field summary? string
----@field complete? fun(shell: shell.Shell, word: string): string[]
+---@field complete? fun(shell: shell.Shell, word: string, before: string): string[] `before` is the text so far of
+---one that takes the rest of the line
 
 ---@class shell.Word
 ---@field text string without its quotes
@@ -106,13 +107,17 @@ function arguments.option_names(record)
 end
 
 ---@param record shell.Command
----@param text string "--name", "--name=value" or "-n"
+---@param text string "--name", "--name=value", "-n" or "-n4"
 ---@return shell.Parameter? option, string? value
 function arguments.find_option(record, text)
   local name, value = text:match "^%-%-([^=]+)=(.*)"
+  local letter, digits = text:match "^%-(%a)(%d+)$"
   for _, option in ipairs(arguments.options(record)) do
     if name == option.name or text == "--" .. option.name or option.short and text == "-" .. option.short then
       return option, value
+    end
+    if letter and letter == option.short and not arguments.is_flag(option) then
+      return option, digits
     end
   end
 end
@@ -264,7 +269,9 @@ function Reader:take_option(in_rest)
   local option, value = arguments.find_option(self.record, word.text)
   if not option then
     if in_rest or self.line and not word.text:find "^%-%-" then return false end
-    local note = wavesh.text.suggest(word.text, arguments.option_names(self.record))
+    local processor = word.text:match "^%-%-?mcpu=(.+)"
+    local note = processor and "write -t " .. processor
+      or wavesh.text.suggest(word.text, arguments.option_names(self.record))
     self:refuse(("unknown option %s"):format(word.text), word, note)
   end
   table.remove(self.words)

@@ -126,6 +126,21 @@ function Evaluation:run(shell, wave)
   return results
 end
 
+---f16(0x3c00) and f32(v1 * 2) convert an integer, which is rarely meant when it is the bits of a float.
+---@param shell shell.Shell
+---@param code string
+---@return string? note
+local function note_on_raw_float(shell, code)
+  local hex = code:match "^[%w_]+%(%s*(0[xX]%x%x%x%x+)%s*%)$"
+  if hex then return ("%s was taken as a number; for those bits, leave the type out"):format(hex) end
+  for name in (code:find "as_" and "" or code):gmatch "%f[%w_]%l+%d+%f[^%w_]" do
+    local held = shell.types[name] and wavesh.value.type(shell.types[name], shell.target)
+    if held and held.kind == "float" then
+      return ("%s was read as an integer; as_%s(%s) gives the float in it"):format(name, held.name, name)
+    end
+  end
+end
+
 ---Gives a location the value of an expression, in the shell's wave or in a copy of it.
 ---@param shell shell.Shell
 ---@param wave wavesh.Wave
@@ -143,6 +158,7 @@ function assignment.apply(shell, wave, location, code)
     local sizes = ("%d bits, and %s only %d"):format(of.width * of.count, location.name, location.bits)
     evaluation:refuse(of.name .. " has " .. sizes, "a wide value takes several registers, such as v[0:1] or s[2:3]")
   end
+  if of and of.kind == "float" then evaluation.notes[1] = note_on_raw_float(shell, code) end
   local bits = evaluation:run(shell, wave)
   local set, why = pcall(wave.set, wave, location.name, bits, location.lane)
   if not set then evaluation:refuse(wavesh.diagnostic.from(why).message) end

@@ -38,7 +38,7 @@ local function run_code(shell, code, warnings)
   end
 
   local before = wave:clone()
-  local ran, why = pcall(wave.run, wave, code)
+  local ran, why = pcall(wave.run, wave, code, { steps = shell.step_limit })
   shell.last, result.error = nil, not ran and wavesh.diagnostic.from(why) or nil
   result.steps = wave.steps - before.steps
   result.registers = wavesh.registers.read_each(wave, wavesh.registers.changes(wave, before, writes_of(before, insts)))
@@ -59,6 +59,18 @@ function block.run_insts(shell, insts)
   return run_code(shell, table.concat(pieces), warnings)
 end
 
+---Nearly any excerpt of a compiler's output has a branch that leaves it.
+---@param source string
+---@return string[] labels LLVM's for basic blocks, which the source branches to and does not define
+local function labels_outside(source)
+  local defined, labels = {}, {}
+  for label in source:gmatch "(%.LBB%d+_%d+):" do defined[label] = true end
+  for label in source:gmatch "s_c?branch[%w_]*%s+(%.LBB%d+_%d+)%f[^%w_]" do
+    if not defined[label] then defined[label], labels[#labels + 1] = true, label end
+  end
+  return labels
+end
+
 ---@param shell shell.Shell
 ---@param source string
 ---@return shell.BlockResult
@@ -66,8 +78,11 @@ function block.run(shell, source)
   -- Empty lines in front give diagnostics the script's own line numbers.
   local place = shell.place or { file = "program", line = 1 }
   source = ("\n"):rep(place.line - 1) .. source
+  local missing = labels_outside(source)
+  for _, label in ipairs(missing) do source = ("%s\n%s:"):format(source, label) end
   local code, warnings = shell.target:assemble(source, { permissive = true, file = place.file })
-  return run_code(shell, code, warnings or {})
+  for _, label in ipairs(missing) do table.insert(warnings, label .. " is not here, so it is taken for the end") end
+  return run_code(shell, code, warnings)
 end
 
 return block

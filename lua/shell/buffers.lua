@@ -75,7 +75,8 @@ function buffers.compile(code)
         or wavesh.fail(("'%s' is not defined"):format(name), "there are i, row, col and math's names")
     end,
   })
-  local chunk, message = load("local i, row, col = ...; return " .. expression.to_lua(code), "=", "t", names)
+  local source = "local i, row, col = ...; return " .. expression.with_plain_numerals(code)
+  local chunk, message = load(source, "=", "t", names)
   return chunk or wavesh.fail(("'%s' is no expression: %s"):format(code, message:match ":%d+: (.*)" or message))
 end
 

@@ -53,22 +53,69 @@ local function files(word)
   return names
 end
 
+---What can follow "wave:", "inst." or "wavesh.value.".
+---@param shell shell.Shell
+---@param text string the line up to the cursor
+---@param word string its end, which is to be completed
+---@return string[]?
+local function members_of(shell, text, word)
+  local path, mark, typed = text:match "([%a_][%w_.]*)([.:])([%w_]*)$"
+  if not path or shell.target:register(path) then return nil end
+  local found, owner = pcall(function() return shell:compile(path)() end)
+  local metatable = found and type(owner) == "userdata" and getmetatable(owner)
+  local members = metatable and (mark == ":" and metatable.methods or metatable.properties)
+    or found and type(owner) == "table" and owner or {}
+  local names, start = {}, word:sub(1, #word - #typed)
+  for name, member in pairs(members) do
+    local is_call = type(member) == "function" and (mark == ":" or not metatable)
+    if type(name) == "string" then names[#names + 1] = start .. name .. (is_call and "(" or "") end
+  end
+  return names
+end
+
 ---@param shell shell.Shell
 ---@param word string
+---@param text? string the line up to the cursor
 ---@return string[]
-function complete.expression(shell, word)
+function complete.expression(shell, word, text)
+  local members = members_of(shell, text or "", word)
+  if members then return members end
   local names = { "lane", "wave", "isa", "inst", "shell", "wavesh", "math", "inf", "nan" }
   for _, name in ipairs(complete.types()) do names[#names + 1] = name .. "(" end
   return join(names, complete.registers(shell, word))
+end
+
+local SUFFIXES = { "_e32", "_e64", "_sdwa", "_dpp", "_e64_dpp" }
+
+---The suffixes of encodings are offered only after a whole mnemonic and an underscore.
+---@param shell shell.Shell
+---@param word string
+---@return string[]
+local function mnemonics(shell, word)
+  local names, stem = shell.target:mnemonics(), word:gsub("_e64_%a*$", "_"):match "^(v_.*)_[%w]*$"
+  for _, suffix in ipairs(stem and shell.target:opcode(stem) and SUFFIXES or {}) do
+    local _, why = shell.target:encode(stem .. suffix)
+    if not why or why.column ~= 1 then names[#names + 1] = stem .. suffix end
+  end
+  return names
 end
 
 ---@param shell shell.Shell
 ---@param word string
 ---@param before string the instruction's text before the word
 ---@return string[]
-local function instruction(shell, word, before)
+function complete.instruction(shell, word, before)
   local mnemonic, operands = before:gsub("^.*::", ""):match "([%w_]+)%s(.*)"
-  if not mnemonic then return shell.target:mnemonics() end
+  if not mnemonic then return mnemonics(shell, word) end
+  local before_colon = operands:match "([%w_]+:)$"
+  local named = shell.target:values(mnemonic:lower(), before_colon)
+  if before_colon then return named end
+  if #named > 0 and not operands:find "," then
+    for index, name in ipairs(operands:find "%([^)]*$" and {} or named) do
+      named[index] = name:find "^%l" and name .. "(" or name
+    end
+    return named
+  end
   -- An operand comes first, and after a comma or a sign. A modifier comes after a space.
   if not operands:find "[^%s,|(-]%s+$" and not operands:find "|%s+$" then return complete.registers(shell, word) end
   local unused = {}
@@ -84,7 +131,7 @@ end
 local BY_TYPE = {
   register = complete.registers,
   target = complete.targets,
-  instruction = instruction,
+  instruction = complete.instruction,
   mnemonic = function(shell) return shell.target:mnemonics() end,
   file = function(_, word) return files(word) end,
 }
@@ -133,12 +180,14 @@ local function candidates_for(shell, text)
   local word = text:match "[%w_.]*$"
   if text:find "^%s*[%w_-]*$" then
     word = text:match "%S*$"
-    return join(command.names(), shell.target:mnemonics(), { "exec", "vcc", "scc" }), word
+    return join(command.names(), mnemonics(shell, word), { "exec", "vcc", "scc" }), word
   end
-  if text:find "^%s*=" or assignment.split(text:match "^%s*(.*)") then return complete.expression(shell, word), word end
+  if text:find "^%s*=" or assignment.split(text:match "^%s*(.*)") then
+    return complete.expression(shell, word, text), word
+  end
   local record = command.find(text:match "^%s*(%S+)%s" or "")
   if record then return command_argument(shell, record, text, word) end
-  return instruction(shell, word, text:sub(1, #text - #word)), word
+  return complete.instruction(shell, word, text:sub(1, #text - #word)), word
 end
 
 ---@param shell shell.Shell

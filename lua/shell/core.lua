@@ -28,6 +28,7 @@ local UNDO_DEPTH = 100
 ---@field first_target wavesh.Target where the transcript starts
 ---@field repeated_line? string what an empty line stands for
 ---@field finished boolean set to end the shell
+---@field step_limit? integer of a program at the prompt; the module's, unless set
 ---@field label? string shown in the prompt after the target
 ---@field place? shell.Place the line of a script that is running
 ---@field private snapshots shell.Snapshot[]
@@ -124,6 +125,14 @@ function Shell:need_last(given)
   if type(given) == "string" then given = self:read_instruction(given) end
   return given and { inst = given, before = self.wave } or self.last
     or wavesh.fail("there is no instruction yet", "type one first, such as v_add_f32 v0, 1.0, v1")
+end
+
+---The lane in which to show a result: the one asked for, or chosen with `lane`, or else the first that is on.
+---@param wave wavesh.Wave
+---@param asked? integer
+---@return integer
+function Shell:shown_lane(wave, asked)
+  return asked or self.lane ~= 0 and self.lane or wavesh.registers.lanes_of(wave:get "exec")[1] or 0
 end
 
 ---@return shell.Debugger
@@ -225,7 +234,6 @@ function Shell:execute(line)
   return ran and outcome
 end
 
----@private
 ---@param why wavesh.Diagnostic
 ---@param line string
 ---@param json boolean
@@ -234,6 +242,7 @@ function Shell:report_failure(why, line, json)
   local start = why.text and why.column and not why.file and line:find(why.text, 1, true)
   if start then why.text, why.column = line, why.column + start - 1 end
   if why.status == "interrupted" then self.interrupted = true end
+  why.note = require("shell.advice").on_failure(line) or why.note
   report.diagnostic("error", why, self.place)
   if json then print(wavesh.json.encode { error = why }) end
 end

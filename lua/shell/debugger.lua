@@ -4,6 +4,7 @@ local wavesh = require "wavesh"
 
 local LINES_BEFORE, LINES_AFTER = 2, 3
 local MOST_CHANGES_SHOWN = 6
+local MOST_SOURCE_BYTES = 16 << 20
 
 ---@class shell.Point
 ---@field id integer
@@ -23,8 +24,9 @@ local MOST_CHANGES_SHOWN = 6
 ---@field trace? shell.Trace
 ---@field lane? integer the only one that a stop shows
 ---@field listed? integer the address at which `list` goes on
----@field outer { wave: wavesh.Wave, last?: shell.Last } what the shell had before
+---@field outer { wave: wavesh.Wave, last?: shell.Last, label?: string } what the shell had before
 ---@field private seen? { wave: integer, group: integer, copy: wavesh.Wave } the focus at the last stop
+---@field private sources table<string, string[]> the lines of source files, by path
 ---@field private findings_shown integer
 ---@field private lane_of_hit? integer
 local Debugger = {}
@@ -50,14 +52,16 @@ function debugger.start(shell, args)
   for _, held in ipairs(prepared.buffers) do
     if pcall(buffers.check_name, shell, held.name) then buffers.remember(shell, held) end
   end
+  local outer = { wave = shell.wave, last = shell.last, label = shell.label }
   shell.label, shell.types = prepared.name or args.file:match "[^/]*$", options.wave and shell.types or {}
   shell.debugger = setmetatable({
     shell = shell,
     session = session,
     module = prepared.module,
-    outer = { wave = shell.wave, last = shell.last },
+    outer = outer,
     points = {},
     displays = {},
+    sources = {},
     findings_shown = 0,
   }, Debugger)
   local result = shell.debugger:report()
@@ -67,7 +71,7 @@ end
 
 function Debugger:leave()
   local shell = self.shell
-  shell.debugger, shell.label, shell.types = nil, nil, {}
+  shell.debugger, shell.label, shell.types = nil, self.outer.label, {}
   shell:set_wave(self.outer.wave, self.outer.last)
 end
 
@@ -102,7 +106,11 @@ function Debugger:condition(code)
     local exec = wave:get "exec"
     for lane = 0, wave.lanes - 1 do
       scope.lane = lane
-      local value = evaluate(scope)
+      local evaluated, value = pcall(evaluate, scope)
+      if not evaluated then
+        value.note = value.note or "this is a condition of a point; break lists them, and delete removes one"
+        error(value)
+      end
       local holds = value and value ~= 0
       if not scope.by_lane then return holds end
       if holds and exec >> lane & 1 == 1 then
@@ -155,6 +163,22 @@ function Debugger:lines(address, before, after)
   return lines, all[index + after + 1] and all[index + after + 1].address
 end
 
+---The line of C or the like that the code at an address was compiled from, if its file is at hand.
+---@private
+---@param address integer
+---@return string?
+function Debugger:source_line(address)
+  local line = self.module:line(address)
+  local path = line and line.file
+  if not path or require("shell.input").kind_of(path) == "assembly" then return nil end
+  if wavesh.system.kind(path) ~= "file" then return nil end
+  if not self.sources[path] then
+    local read, content = pcall(wavesh.file.read, path, MOST_SOURCE_BYTES)
+    self.sources[path] = read and wavesh.text.lines(content) or {}
+  end
+  return self.sources[path][line.number]
+end
+
 ---What has changed in the focus since the last stop; or, if that was another wave's, in its last instruction.
 ---@private
 ---@param result shell.StopResult
@@ -197,6 +221,7 @@ end
 ---@field is_kernel boolean
 ---@field hit? shell.Point
 ---@field lane? integer where a condition held
+---@field source? string the line of the compiler's source that the code is from
 ---@field code shell.ListedLine[]
 ---@field registers wavesh.RegisterReading[]
 ---@field also_changed string[]
@@ -213,6 +238,7 @@ function Debugger:report(stop)
   result.error, result.fault = result.fault, nil
   result.place, result.is_kernel = wavesh.code.place(self.module, result.pc), #self.module.kernels > 0
   result.code = result.state == "ended" and {} or self:lines(result.pc, LINES_BEFORE, LINES_AFTER)
+  result.source = result.state ~= "ended" and self:source_line(result.pc) or nil
   result.displays, self.listed = {}, nil
   self:add_registers(result)
   for index, text in ipairs(self.displays) do

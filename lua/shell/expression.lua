@@ -1,22 +1,11 @@
 -- Lua as the prompt reads it. Besides the globals, a name may be a register (v1, v1.h, s0, exec), `lane`, a
--- type (f16x2), or one of `isa`, `wave` and `inst`: the shell's target, wave and last instruction.
+-- type (f16x2) or its reverse (as_f16x2), or one of `isa`, `wave` and `inst`: the shell's target, wave and last
+-- instruction.
 local wavesh = require "wavesh"
 
 local expression = {}
 
 local CHUNK_NAME = "=expression"
-
--- What someone who thinks in C will type.
-local C_HABITS = {
-  { "%s//%s", "in Lua, // divides; start a comment with ;" },
-  { "%s#%s", "start a comment with ;" },
-  { "!=", "Lua writes != as ~=" },
-  { "&&", "Lua writes && as and" },
-  { "||", "Lua writes || as or" },
-  { "!", "Lua writes ! as not" },
-  { "%?.*:", "Lua writes c ? a : b as c and a or b" },
-  { "%f[%w_.][%d.]+[fFhH]%f[^%w_]", "a float takes its type from a call: f32(1.5), f16(1.5)" },
-}
 
 ---@class shell.Scope
 ---@field wave? wavesh.Wave the shell's, unless given
@@ -32,9 +21,15 @@ local function environment(shell, scope)
     scope.by_lane = true
     return scope.lane or shell.lane
   end
-  local function register(name)
+  local function register(name, chosen_lane)
     local wave = scope.wave or shell.wave
-    return wave:get(name, assert(wave.target:register(name)).vector and lane() or nil)
+    return wave:get(name, chosen_lane or assert(wave.target:register(name)).vector and lane() or nil)
+  end
+  local function reader(name)
+    local type_name = name:match "^as_(.+)"
+    return type_name and wavesh.value.type(type_name, shell.target) and function(bits)
+      return table.unpack(wavesh.value.unpack(type_name, bits, shell.target))
+    end
   end
   local names = {
     lane = lane,
@@ -56,46 +51,77 @@ local function environment(shell, scope)
       if shell.target:register(name) then return register(name) end
       if _G[name] ~= nil then return _G[name] end
       if names[name] then return names[name]() end
-      return wavesh.value.constants[name] or wavesh.value.constructor(name, shell.target)
+      return wavesh.value.constants[name] or wavesh.value.constructor(name, shell.target) or reader(name)
     end,
   })
 end
 
----Applies `change` to the parts of the code that are not in quotes.
+---The next of Lua's strings, quoted or in long brackets. One that is not closed runs to the end.
+---@param code string
+---@param start integer
+---@return integer? first, integer? last
+local function find_string(code, start)
+  local first, _, mark = code:find("([\"'[])", start)
+  while mark == "[" and not code:find("^%[=*%[", first) do first, _, mark = code:find("([\"'[])", first + 1) end
+  if mark == "[" then
+    local _, last = code:find("]" .. code:match("^%[(=*)", first) .. "]", first, true)
+    return first, last or #code
+  end
+  local last = first and first + 1
+  while last and last <= #code and code:sub(last, last) ~= mark do
+    last = last + (code:sub(last, last) == "\\" and 2 or 1)
+  end
+  return first, last
+end
+
+---Applies `change` to the parts of the code that are not strings.
 ---@param code string
 ---@param change fun(part: string): string
 ---@return string
 local function outside_strings(code, change)
   local pieces, start = {}, 1
   while true do
-    local open, _, quote = code:find("([\"'])", start)
-    pieces[#pieces + 1] = change(code:sub(start, open and open - 1))
-    if not open then return table.concat(pieces) end
-    local close = open + 1
-    while close <= #code and code:sub(close, close) ~= quote do
-      close = close + (code:sub(close, close) == "\\" and 2 or 1)
-    end
-    pieces[#pieces + 1], start = code:sub(open, close), close + 1
+    local first, last = find_string(code, start)
+    pieces[#pieces + 1] = change(code:sub(start, first and first - 1))
+    if not first then return table.concat(pieces) end
+    pieces[#pieces + 1], start = code:sub(first, last), last + 1
   end
 end
 
----Spellings from assembly that Lua lacks (s[2:3], v1.h, 0b101), and the numerals that it would misread.
+---Lua has no binary numerals, and would misread some long ones.
+---@param numeral string
+---@return string? replacement
+local function respell(numeral)
+  local number = wavesh.value.parse(numeral)
+  local is_misread = math.type(number) == "integer" and math.type(tonumber(numeral)) ~= "integer"
+  return is_misread and ("0x%x"):format(number) or nil
+end
+
+local PARTS_OF_REGISTERS = { "%l+%[%d+:%d+%]", "v%d+%.[lh]%f[^%w_]" }
+
+---Turns what assembly writes and Lua lacks into calls: s[2:3], v1.h, and one lane, as in v1[lane ~ 1].
 ---@param part string
+---@param target wavesh.Target
 ---@return string
-local function translate(part)
-  return (part
-    :gsub("%f[%w_.]%l+%[%d+:%d+%]", 'reg("%0")')
-    :gsub("%f[%w_.]v%d+%.[lh]%f[^%w_]", 'reg("%0")')
-    :gsub("%f[%w_.]%d[%w_]*%f[^%w_.]", function(numeral)
-      local number = wavesh.value.parse(numeral)
-      local is_same = math.type(number) ~= "integer" or math.type(tonumber(numeral)) == "integer"
-      return not is_same and ("0x%x"):format(number)
-    end))
+local function translate_registers(part, target)
+  for _, spelling in ipairs(PARTS_OF_REGISTERS) do part = part:gsub("%f[%w_.]" .. spelling, 'reg("%0")') end
+  local function in_lane(name, brackets)
+    local register = target:register(name)
+    return register and register.vector and ('reg("%s", %s)'):format(name, brackets:sub(2, -2))
+  end
+  -- Each pass takes the outermost brackets, so one for each level of v1[v2[0]].
+  repeat
+    local before = part
+    part = part:gsub('reg%("([^"]*)"%)(%b[])', in_lane):gsub("%f[%w_.]([va]%d+)(%b[])", in_lane)
+  until part == before
+  return part
 end
 
 ---@param code string
----@return string
-function expression.to_lua(code) return outside_strings(code, translate) end
+---@return string lua with the prompt's numerals in Lua's own spelling
+function expression.with_plain_numerals(code)
+  return outside_strings(code, function(part) return (part:gsub("%f[%w_.]%d[%w_]*%f[^%w_.]", respell)) end)
+end
 
 ---The code up to a comment that starts with a semicolon.
 ---@param code string
@@ -118,9 +144,7 @@ local function explain(message, code)
     why.message = ("'%s' is not defined"):format(unknown)
     why.note = "an expression can use registers, lane, and types such as f32, bf16, fp8, i16 and f16x2"
   end
-  for index = #C_HABITS, 1, -1 do
-    if code:find(C_HABITS[index][1]) then why.note = C_HABITS[index][2] end
-  end
+  why.note = require("shell.advice").on_expression(code) or why.note
   local column = word and code:find(word, 1, true)
   if column then why.column, why.length = column, #word end
   if message:find "near <eof>$" then why.column, why.length = #code + 1, 1 end
@@ -133,7 +157,10 @@ end
 ---@return fun(scope?: shell.Scope): ...
 local function compile(shell, prefix, code)
   local scope = {}
-  local chunk, message = load(prefix .. expression.to_lua(code), CHUNK_NAME, "t", environment(shell, scope))
+  local source = outside_strings(expression.with_plain_numerals(code), function(part)
+    return translate_registers(part, shell.target)
+  end)
+  local chunk, message = load(prefix .. source, CHUNK_NAME, "t", environment(shell, scope))
   if not chunk then error(explain(message, code)) end
   local function catch(raised)
     local own = type(raised) == "string" and raised:find "^expression:"

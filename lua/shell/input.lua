@@ -98,6 +98,11 @@ function input.run_file(shell, path, script_arguments)
   if kind == "lua" then return run_lua(shell, path, script_arguments) end
   local lines = read_script(path)
   if kind == "lines" then return input.run_lines(shell, lines, path) end
+  for _, text in ipairs(lines) do
+    if text:find "^%s*%.amdhsa_kernel%s" then
+      wavesh.fail(("%s has kernels"):format(path), "wavesh run, or debug at the prompt, launches one")
+    end
+  end
   local outer = shell.place
   shell.place = { file = path, line = 1 }
   shell:execute(("program\n%s\nend"):format(table.concat(lines, "\n")))

@@ -46,18 +46,30 @@ local READINGS = {
   mixed = "read as dwords where there are eight digits, else as bytes in memory order",
 }
 
+---As `decode_all`, but only code that a compiler might have written: nearly any bytes decode as something.
+---@param bytes string
+---@param target wavesh.Target
+---@return wavesh.Inst[]?
+local function decode_plausible(bytes, target)
+  local insts = decode_all(bytes, target)
+  for _, inst in ipairs(insts or {}) do
+    if #inst.warnings > 0 or inst.mnemonic == "v_illegal" then return nil end
+  end
+  return insts
+end
+
 ---@param code table as wavesh.hex gives it
 ---@param target wavesh.Target
 ---@return string? note on what else the code could be
 local function other_readings(code, target)
-  local swapped = code.other and decode_all(code.other, target)
+  local swapped = code.other and decode_plausible(code.other, target)
   if swapped then
     local words = wavesh.list.pluck(swapped, "hex")
     local order = code.order == "dwords" and READINGS.bytes or READINGS.dwords
     return ("%s, it is %s; for that, enter %s"):format(order, swapped[1].text, table.concat(words, " "))
   end
   for _, generation in ipairs(wavesh.generations()) do
-    local insts = decode_all(code.bytes, generation)
+    local insts = decode_plausible(code.bytes, generation)
     if insts then return ("on %s it is %s; the target command switches"):format(generation.name, insts[1].text) end
   end
 end
@@ -208,6 +220,7 @@ instruction.line = {
     local result = #insts == 1 and instruction.run(shell, insts[1]) or require("shell.block").run_insts(shell, insts)
     result.reading = reading
     table.insert(result.warnings, warning)
+    if not reading then wavesh.list.extend(result.warnings, require "shell.slips"(args.text, insts[1])) end
     return result
   end,
   show = function(result) require(result.inst and "views.instruction" or "views.block")(result) end,

@@ -96,15 +96,24 @@ local function add_argument(prepared, shell, kernel, word)
   local parameter = kernel.parameters and kernel.parameters[position]
   if not buffers.is_description(text) then
     local known = buffers.of(shell)[text]
+    if name and not (parameter and parameter.name) then
+      table.insert(prepared.warnings, wavesh.diagnostic.new(
+        ("the file has no names of parameters, so %s is taken as argument %d"):format(word, position),
+        "give the arguments in the kernel's order; clang keeps OpenCL's names with -cl-kernel-arg-info"))
+    end
     given[position] = known and known.buffer or scalar(text, kernel.target)
     return
   end
   local expected = wavesh.launch.element_type(parameter)
   local held = buffers.make(prepared.module, name or parameter and parameter.name or "arg" .. position, text, expected)
   local is_suspect = expected and expected ~= held.type and (expected:find "^f" or held.type == "i64")
-  if is_suspect and not text:find "^%w+[%[:]" then
+  -- An unsigned type that was asked for is a way to give raw bits.
+  local has_own_type = text:find "^%w+[%[:]"
+  if is_suspect and not (has_own_type and held.type:find "^[ub]%d") then
     local message = ("%s holds %s, but the kernel takes %s"):format(text, held.type, parameter.type)
-    table.insert(prepared.warnings, wavesh.diagnostic.new(message, ("%s:%s converts it"):format(expected, text)))
+    local note = has_own_type and ("write %s, or b%d for raw bits"):format(expected, wavesh.value.type(expected).width)
+      or ("%s:%s converts it"):format(expected, text)
+    table.insert(prepared.warnings, wavesh.diagnostic.new(message, note))
   end
   held.position, given[position] = position, held.buffer
   table.insert(prepared.buffers, held)

@@ -10,6 +10,9 @@ local PASTED_PREFIXES = {
   "^gfx%d[%w:+/-]*>%s*", -- our prompt
   "^gfx%d[%w:+/-]* [^>]*> %s*", -- with a label
   "^%.%.%.>%s*", -- inside a program
+  "^[+-]%s+([%w]+_)", -- a line of a diff
+  "^`+([^`]+)`+$", -- Markdown's code
+  "^%u[%u%d]*%-[%u%d-]+:%s+([%w]+_)", -- FileCheck's prefix, where it cannot be a label
   "^=> +%f[%d]", -- gdb's mark
   "^0x%x+ <[^>]*>:%s*", -- gdb's address
   "^0x%x+:%s+%f[%a]%f[%w_]([%w]+_)", -- an address before a mnemonic
@@ -30,6 +33,11 @@ function line.clean(text)
   return text
 end
 
+---The instruction in a line of an LLVM test, such as "; GFX11-NEXT: v_nop". In a script that is a comment.
+---@param text string
+---@return string?
+function line.checked_instruction(text) return text:match "^%s*[;#/]+%s*%u[%u%d_-]*:%s+(%a+_.*)" end
+
 ---@param text string
 ---@return boolean
 local function is_comment(text) return text == "" or text:find "^[#;]" ~= nil or text:find "^//" ~= nil end
@@ -44,6 +52,12 @@ local function find_command(text)
   return name and (command.find(name) or command.find(name:lower())), after
 end
 
+---A register alone is short for printing it.
+---@param shell shell.Shell
+---@param text string
+---@return boolean
+local function is_register(shell, text) return not text:find "%s" and assignment.location(shell, text) ~= nil end
+
 ---@alias shell.LineKind "comment"|"assignment"|"command"|"instruction"|"program"
 
 ---A line of kind "program" has no meaning alone: a label, a directive, or a branch to a label.
@@ -54,7 +68,7 @@ function line.kind(shell, text)
   if is_comment(text) then return "comment" end
   local location = assignment.split(text)
   if location and assignment.location(shell, location) then return "assignment" end
-  if find_command(text) then return "command" end
+  if find_command(text) or is_register(shell, text) then return "command" end
   local is_label = text:find "^[%a_.$][%w_.$]*:" and not text:find "^%x+:%s*%x%x" or text:find "^%d:"
   local lower = text:lower()
   local target = lower:match "^s_c?branch[%w_]*%s+([^%s;/,]+)" or lower:match "^s_call_%w+%s+[^,]+,%s*([^%s;/]+)"
@@ -83,7 +97,7 @@ local function check_first_word(shell, text)
   if not word or shell.target:opcode(word:lower()) or require("shell.instruction").is_hex(text) then return end
   if text == "end" then wavesh.fail("no program is open", "program starts one, and quit leaves the shell") end
   local note = assignment.location(shell, word)
-    and ("print %s shows it, and %s = VALUE sets it"):format(word, word)
+    and ("%s = VALUE sets it, and = %s starts an expression"):format(word, word)
     or text:find "^[%w.]+[(:]" and ("for Lua, write = %s"):format(wavesh.text.cut(wavesh.text.safe(text), 40))
     or wavesh.text.suggest(word, command.names(), false)
   if not note and word:find "^exp" then return end -- the assembler knows which targets have exp and export
@@ -93,6 +107,26 @@ local function check_first_word(shell, text)
     text = text,
     column = 1,
     length = #word,
+  }
+end
+
+---A semicolon straight after a word, and then something that could run, was meant to join two lines. After an
+---instruction it is a comment all the same, as it is to LLVM.
+---@param shell shell.Shell
+---@param text string
+---@return wavesh.Diagnostic?
+local function lost_to_comment(shell, text)
+  local rest = text:find "%S;" and text:match("^;%s*(.+)", #require("shell.expression").without_comment(text) + 1)
+  local kind = rest and line.kind(shell, rest)
+  if kind ~= "assignment" and kind ~= "command" and not (rest and shell.target:opcode(rest:match "^[%w_]*")) then
+    return nil
+  end
+  return wavesh.diagnostic.new {
+    message = "; starts a comment, so this would not run",
+    note = "give it its own line or -c; equiv and answer join instructions with then",
+    text = text,
+    column = #text - #rest + 1,
+    length = #rest,
   }
 end
 
@@ -108,9 +142,13 @@ function line.parse(shell, text)
   text = line.clean(text)
   if is_comment(text) then return nil, {}, text end
 
+  if is_register(shell, text) then text = "print " .. text end
   local location, code = assignment.split(text)
+  local record, after = find_command(location and "" or text)
+  local lost = not text:find "^lua%s" and lost_to_comment(shell, text)
+  if lost and (location or record) then error(lost) end
+  if lost then shell:warn(lost) end
   if location then return assignment.line, { location = location, code = code }, text end
-  local record, after = find_command(text)
   if record then
     local arguments = require "shell.arguments"
     return record, arguments.parse(record, arguments.split(text, after), shell, text), text

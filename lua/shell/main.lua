@@ -22,6 +22,7 @@ end
 ---@param words string[]
 ---@return shell.Command record, shell.Word[] words
 local function choose(words)
+  if words[1] == "help" then words = wavesh.list.join(wavesh.list.slice(words, 2, 2), { "--help" }) end
   local name = "subcommands." .. (words[1] or "")
   local record = require(package.preload[name] and name or "shell.program")
   local own = {}

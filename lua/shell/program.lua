@@ -1,10 +1,16 @@
 -- The program without a subcommand: lines from -c, then a script, or else the prompt.
 local wavesh = require "wavesh"
 
----A bare word that names no file was meant for a subcommand.
+---What names no file was meant for an instruction, or if it is a bare word, for a subcommand.
 ---@param path string
-local function check_not_subcommand(path)
-  if path:find "[^%a]" or wavesh.system.kind(path) then return end
+---@param rest string[] the words after it
+local function check_is_file(path, rest)
+  if wavesh.system.kind(path) then return end
+  if path:find "^%a+_[%w_]+%f[%s\0]" then
+    local note = ("to run a line, write wavesh -c '%s'"):format(table.concat({ path, table.unpack(rest) }, " "))
+    wavesh.fail { status = "usage", message = ("there is no file '%s'"):format(path), note = note }
+  end
+  if path:find "[^%a]" then return end
   local names = {}
   for index, name in ipairs(wavesh.embedded "subcommands") do names[index] = name:match "%w+$" end
   local note = package.preload["subcommands." .. path] and "a subcommand comes before the options"
@@ -21,7 +27,8 @@ return {
   summary = "A shell for AMD GPU instructions",
   usage = "[OPTION...] [FILE.wsh | FILE.lua [ARG...]]",
   help = "Without -c or a file, wavesh reads lines from the terminal or a pipe. Type help there to see what a line "
-    .. "can be. The exit status is 1 when a line or a check failed, and 2 for a wrong command line.",
+    .. "can be. The exit status is 1 when a line failed, as expect and equiv can, and 2 for a wrong command line. "
+    .. "A warning is no failure.",
   example = "wavesh -t gfx942 -c 'v1 = f32(lane)' -c 'v_add_f32 v0, 1.0, v1'",
   args = {
     { name = "file", type = "file", optional = true, verbatim = true },
@@ -36,7 +43,7 @@ return {
     if args.version then return print("wavesh " .. wavesh.version) end
     local input = require "shell.input"
     if args.file then
-      check_not_subcommand(args.file)
+      check_is_file(args.file, args.arguments)
       input.check_arguments(args.file, args.arguments)
     end
     if #args.command > 0 then input.run_lines(shell, wavesh.text.lines(table.concat(args.command, "\n"))) end

@@ -40,7 +40,7 @@ function Prompt:enter(text)
   local reader, was_open = self.reader, self.reader.gathered
   self:remember(text)
   if text:find "%S" then
-    reader:feed(text)
+    reader:feed(line.checked_instruction(text) or text, true)
   elseif was_open then
     reader:flush()
   elseif self.shell.repeated_line then
@@ -55,6 +55,7 @@ end
 ---@param text string
 function Prompt:paste(text)
   local shell, reader, lines = self.shell, self.reader, wavesh.text.lines(text)
+  if #lines == 1 and text:find "[\r\n]$" and line.checked_instruction(text) then return self:enter(lines[1]) end
   for _, pasted in ipairs(lines) do
     local cleaned = line.clean(pasted)
     reader.eager = reader.eager or cleaned:find "^s_c?branch" ~= nil or line.kind(shell, cleaned) == "program"

@@ -22,12 +22,25 @@ function Reader:flush()
   shell.place = place
 end
 
+---A slip in a mnemonic is told at once, so that the lines before it are not lost. Other faults must wait for the
+---whole program, whose labels and macros give the line its meaning.
 ---@param text string
-function Reader:feed(text)
+---@return boolean refused
+function Reader:refuses_mnemonic(text)
+  local inst, why = self.shell.target:encode(text, { permissive = true })
+  if inst or why.column ~= 1 or text:find "=" or table.concat(self.gathered):find "%.%a" then return false end
+  self.shell:report_failure(why, text, self.shell.json)
+  return true
+end
+
+---@param text string
+---@param typed? boolean a person has just typed it, and can type it again
+function Reader:feed(text, typed)
   local shell, cleaned = self.shell, line.clean(text)
   local kind = #cleaned <= line.MAX_BYTES and line.kind(shell, cleaned)
   if self.gathered then
     if cleaned == "end" then return self:flush() end
+    if typed and kind == "instruction" and self:refuses_mnemonic(cleaned) then return end
     if kind and kind ~= "command" and kind ~= "assignment" then return table.insert(self.gathered, cleaned) end
     self:flush()
     if shell.interrupted then return end

@@ -54,6 +54,10 @@ local function run(shell, args)
   local result = wavesh.launch.finish(module:dispatch(prepared.name, settings), settings)
   result.kernel, result.target = prepared.name, module.target.name
   result.buffers = {}
+  if prepared.name then
+    local shape = wavesh.launch.shape(module:kernel(prepared.name), settings)
+    result.groups, result.group_size = shape.groups, shape.group_size
+  end
   wavesh.list.extend(result.warnings, prepared.warnings)
   require("views.findings").add(result, result.findings or {}, module)
   result.failed = result.findings and #result.findings > 0 or nil
@@ -85,7 +89,12 @@ return {
   run = run,
   show = function(result, _, args)
     local extent = (result.error and "stopped after " or "") .. wavesh.text.count(result.steps, "instruction")
-    print(("%s on %s: %s"):format(result.kernel or "the snippet", result.target, extent))
+    local function sizes(list) return (table.concat(list, "x"):gsub("x1x1$", ""):gsub("x1$", "")) end
+    local groups = result.groups and sizes(result.groups)
+    local grid = groups and (", %s of %s"):format(groups == "1" and "1 group" or groups .. " groups",
+      sizes(result.group_size))
+    local name = wavesh.text.safe(result.kernel or "the snippet")
+    print(("%s on %s%s: %s"):format(name, result.target, grid or "", extent))
     if result.registers then require "views.registers"(result.registers) end
     for _, reading in ipairs(result.buffers) do require("views.buffers").show(reading) end
     if result.statistics then require "views.statistics"(result.statistics, args.module) end

@@ -14,9 +14,9 @@ return function(result)
   end
   local columns = { { key = 1, paint = style.dim }, { key = 2, paint = style.dim }, { key = 3 } }
   wavesh.tabular.write(columns, rows, { header = false })
-  local changes = #result.registers == 0 and "; no register changed" or ""
-  local size, steps = text.count(#result.instructions, "instruction"), text.count(result.steps, "step")
-  print(("%s ran in %s%s"):format(size, steps, changes))
+  local changes = #result.registers == 0 and not result.memory and ", and changed no register" or ""
+  print(("The program %s %s%s."):format(result.error and "stopped after" or "took", text.count(result.steps, "step"),
+    changes))
   show_registers(result.registers, true)
   if result.memory then require("views.buffers").changes(result.memory) end
 end

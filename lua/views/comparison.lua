@@ -13,28 +13,30 @@ local comparison = {}
 local function result_text(list, target) return text.trim(table.concat({ results.cells(list, target) }, "  ")) end
 
 ---@param rows wavesh.AcrossRow[]
----@param with_code boolean
-local function show_generations(rows, with_code)
+---@param size? integer of the bytes that all the rows read, which are then not shown
+local function show_generations(rows, size)
   for _, row in ipairs(rows) do
     local where, inst = style.accent(generations(row.targets)), row.inst
     print_wrapped(inst and where or where .. ": " .. style.dim(row.problem))
     if inst then
       print_wrapped("  " .. inst.text)
       local opcode = row.opcode and (" op 0x%x"):format(row.opcode) or ""
-      local code = style.dim(inst.format .. opcode .. (with_code and "  " .. inst.hex or ""))
+      local bytes = not size and "  " .. inst.hex or #inst.bytes < size and (", from the first %d"):format(#inst.bytes)
+      local code = style.dim(inst.format .. opcode .. (bytes or ""))
       local result = result_text(row.results or {}, inst.target)
       print_wrapped("  " .. code .. (result ~= "" and "  -> " .. result or ""))
-      if row.problem then print_wrapped("  " .. style.warning((row.legal and "" or "illegal: ") .. row.problem)) end
+      local remark = row.problem and (row.legal and "" or "illegal: ") .. row.problem or row.warning
+      if remark then print_wrapped("  " .. style.warning(remark)) end
     end
   end
 end
 
 ---@param across wavesh.Across
 function comparison.across(across)
-  print(style.strong "The same operation")
-  show_generations(across.same_operation, true)
+  print(style.strong "The same operation" .. (across.lane > 0 and ", in lane " .. across.lane or ""))
+  show_generations(across.same_operation)
   print("\n" .. style.strong "The same bytes")
-  show_generations(across.same_bytes, false)
+  show_generations(across.same_bytes, #across.inst.bytes)
 end
 
 ---@param field? wavesh.Field
@@ -78,11 +80,16 @@ local function names(uses) return text.series(wavesh.list.pluck(uses, "name"), "
 ---@param verdict wavesh.Equivalence
 ---@return string
 local function method(verdict)
+  if verdict.reads_other_state then
+    local tried = #verdict.inputs == 0 and "tried once"
+      or ("on %d edge and random values of %s"):format(verdict.tried, names(verdict.inputs))
+    return tried .. ", with memory and the other state that it reads left as they are"
+  end
   if #verdict.inputs == 0 then return "there are no inputs" end
   if verdict.exhaustive then
     return ("exhaustive, over all 2^%d values of %s"):format(verdict.input_bits, names(verdict.inputs))
   end
-  local sentence = "on %d edge and random values of %s, whose %d bits are too many to try all"
+  local sentence = "on %d edge and random values of %s, out of 2^%d"
   return sentence:format(verdict.tried, names(verdict.inputs), verdict.input_bits)
 end
 

@@ -7,16 +7,25 @@ local help = {}
 
 local GROUP_ORDER = { "Lesson", "State", "Explore", "Look up", "Matrices", "Memory", "Debug", "Scripts" }
 local WIDEST = 100
+local FRAME_LINES = 10 -- of the overview, above and below its commands
 
 ---@return integer
 local function room() return math.min(style.columns() or 80, WIDEST) end
 
----Fills paragraphs to the terminal's width. A line that starts with a space stays as it is.
+---Fills paragraphs to the terminal's width. A line that starts with a space is code, and one that starts
+---with a dash is an item of a list.
 ---@param prose string
 function help.prose(prose)
-  local joined = ("\n" .. prose):gsub("\n( [^\n]*)", "\0%1\1"):gsub("([^\n\1])\n%f[^\n\0]", "%1 ")
-  for line in (joined:gsub("\1", ""):gsub("%z", "\n"):sub(2) .. "\n"):gmatch "([^\n]*)\n" do
-    print(line:find "^ " and style.accent(line) or table.concat(text.wrap(line, room()), "\n"))
+  local paragraphs = {}
+  for _, line in ipairs(text.lines(prose)) do
+    local continues = (paragraphs[#paragraphs] or ""):find "^%S" and line:find "^%S" and not line:find "^%- "
+    paragraphs[#paragraphs + (continues and 0 or 1)] = continues and paragraphs[#paragraphs] .. " " .. line or line
+  end
+  for _, paragraph in ipairs(paragraphs) do
+    local is_code = paragraph:find "^ "
+    local indent = is_code and "      " or paragraph:find "^%- " and "  " or ""
+    local filled = table.concat(text.wrap(paragraph, room(), indent), "\n")
+    print(is_code and style.accent(filled) or filled)
   end
 end
 
@@ -58,7 +67,8 @@ function help.command(described, more)
 end
 
 ---@param result { commands: shell.CommandHelp[], topics: string[] }
-function help.overview(result)
+---@param whole boolean give each command's summary even if that overflows the terminal
+function help.overview(result, whole)
   io.write(style.strong "A line is one of these:")
   definitions("", {
     { "v_add_f32 v0, 1.0, v1", "an instruction in LLVM's syntax" },
@@ -74,7 +84,14 @@ function help.overview(result)
   end
   local groups = wavesh.list.join(GROUP_ORDER)
   for _, group in ipairs(text.sorted_keys(by_group)) do wavesh.list.add_once(groups, group) end
-  for _, group in ipairs(groups) do definitions(group, by_group[group] or {}, width) end
+  local _, height = wavesh.system.terminal_size(io.stdout)
+  local is_brief, brief_rows = not whole and height and height < #result.commands + 2 * #groups + FRAME_LINES, {}
+  for _, group in ipairs(groups) do
+    local rows = by_group[group] or {}
+    brief_rows[#brief_rows + 1] = rows[1] and { group, table.concat(wavesh.list.pluck(rows, 1), " ") }
+    if not is_brief then definitions(group, rows, width) end
+  end
+  if is_brief then definitions("Commands; help commands says what each does", brief_rows) end
   help.prose(("\nhelp COMMAND says more. Other topics: %s. For a course, run wavesh learn."):format(
     table.concat(result.topics, ", ")))
 end

@@ -29,7 +29,7 @@ return function(info)
   local rows = {}
   local function add(label, text) rows[#rows + 1] = text ~= "" and { label, text } or nil end
   if not info.matrix then add("operands", operands_text(info.operands)) end
-  add("encodings", info.encodings)
+  add("encodings", table.concat(info.encodings, " "))
   add("modifiers", table.concat(info.modifiers, " "))
   for index, row in ipairs(info.generations) do
     local name = row.mnemonic ~= info.mnemonic and " as " .. row.mnemonic or ""

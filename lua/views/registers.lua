@@ -4,6 +4,7 @@ local wavesh = require "wavesh"
 local style, text = wavesh.style, wavesh.text
 
 local MOST_VALUE_LINES = 6
+local FEWEST_FOLDED = 5 -- equal registers
 local MOST_FULL_REGISTERS = 2 -- whose lanes differ, in a brief view
 
 ---@param reading wavesh.RegisterReading
@@ -57,24 +58,63 @@ local function show_grid(reading)
   print(text.in_columns(cells, style.columns() or 80))
 end
 
+---@param reading wavesh.RegisterReading
+---@return wavesh.RegisterReading
+local function first_lane_of(reading)
+  local first = reading.values[1]
+  local only = { hex = first.hex, text = first.text, lanes = { first.lanes[1] }, inactive = first.inactive }
+  return { name = reading.name, lanes = reading.lanes, values = { only } }
+end
+
+---@param reading wavesh.RegisterReading
+---@return string? content when all its lanes are alike
+local function uniform_content(reading)
+  local value = reading.values[1]
+  return #reading.values == 1 and value.hex .. (value.text or "") .. table.concat(value.lanes or {}, " ") or nil
+end
+
+---Many neighbouring registers that hold one value, as a fresh accumulator does, become one reading: "v0..v15".
+---@param readings wavesh.RegisterReading[]
+---@return wavesh.RegisterReading[]
+local function fold_neighbours(readings)
+  local folded, first = {}, 1
+  while readings[first] do
+    local start, last = readings[first], first
+    local prefix, number = start.name:match "^(%a+)(%d+)$"
+    local content = prefix and uniform_content(start)
+    local function continues(reading)
+      return reading and reading.name == prefix .. number + last + 1 - first and uniform_content(reading) == content
+    end
+    while content and continues(readings[last + 1]) do last = last + 1 end
+    if last + 1 - first < FEWEST_FOLDED then last = first end
+    local name = last > first and start.name .. ".." .. readings[last].name or start.name
+    folded[#folded + 1], first = setmetatable({ name = name }, { __index = start }), last + 1
+  end
+  return folded
+end
+
 ---@param readings wavesh.RegisterReading[]
 ---@param brief? boolean when many registers differ by lane, show only the first value of each
 return function(readings, brief)
-  local name_width, varied = 0, {}
+  readings = brief and fold_neighbours(readings) or readings
+  local varied = {}
   for _, reading in ipairs(readings) do
-    name_width = math.max(name_width, #reading.name)
     if #reading.values > MOST_VALUE_LINES then varied[#varied + 1] = reading.name end
   end
   brief = brief and #varied > MOST_FULL_REGISTERS
-  for _, reading in ipairs(readings) do
-    if #reading.values <= MOST_VALUE_LINES then
-      show_values(reading, name_width)
-    elseif brief then
-      local first = reading.values[1]
-      local only = { hex = first.hex, text = first.text, lanes = { first.lanes[1] } }
-      show_values({ name = reading.name, lanes = reading.lanes, values = { only } }, name_width)
-    else
+  local function is_grid(reading) return reading and not brief and #reading.values > MOST_VALUE_LINES end
+
+  local name_width -- shared by the lines between two grids
+  for index, reading in ipairs(readings) do
+    if is_grid(reading) then
+      name_width = nil
       show_grid(reading)
+    else
+      for later = index, name_width and 0 or #readings do
+        if is_grid(readings[later]) then break end
+        name_width = math.max(name_width or 0, #readings[later].name)
+      end
+      show_values(#reading.values > MOST_VALUE_LINES and first_lane_of(reading) or reading, name_width)
     end
   end
   if brief then print(style.dim(("Other lanes differ: print %s shows them."):format(varied[1]))) end

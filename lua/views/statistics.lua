@@ -29,8 +29,8 @@ local function show_classes(statistics)
   for _, name in ipairs(CLASSES) do
     local counts = statistics.classes[name]
     if counts.instructions > 0 then
-      local row = class_row(name, counts, statistics.instructions)
-      row.bar = (style.unicode and "█" or "#"):rep(math.ceil(BAR_WIDTH * counts.instructions / statistics.instructions))
+      local row, share = class_row(name, counts, statistics.instructions), counts.instructions / statistics.instructions
+      row.bar = (style.unicode and "█" or "#"):rep(math.floor(BAR_WIDTH * share + 0.5))
       rows[#rows + 1] = row
     end
   end

@@ -7,6 +7,7 @@ local value = wavesh.value
 local CHUNK = 512
 local MOST_GROUPS = 65536
 local MEMBERS_SHOWN = 8
+local LONGEST_NOTE = 20 -- characters, within a table that must fit the terminal
 
 ---@class views.SweepOptions
 ---@field format "table"|"csv"|"markdown"|"jsonl"
@@ -52,7 +53,10 @@ local function cells_of(sweep, row)
     if axis.use then cells[axis.name], cells[axis.name .. "_value"] = input_cells(axis, row, target) end
   end
   cells.result, cells.value = results.cells(row.results or {}, target)
-  cells.note = row.problem and (row.inst and not row.legal and "illegal: " or "") .. row.problem
+  cells.note = row.problem and (row.inst and not row.legal and "illegal: " or "") .. row.problem or row.warning
+  for _, result in ipairs(row.results and #row.results > 1 and row.results or {}) do
+    cells["result_" .. result.name], cells["value_" .. result.name] = results.cells({ result }, target)
+  end
   return cells
 end
 
@@ -78,6 +82,21 @@ local function json_line(sweep, row)
   } .. "\n"
 end
 
+---A file gives each register that is written its own columns, unless the registers vary from row to row.
+---@param sweep wavesh.Sweep
+---@return string[]
+local function result_keys(sweep)
+  local written, keys = sweep:rows(1, 1)().results or {}, {}
+  for _, axis in ipairs(sweep.axes) do
+    local may_move_them = axis.kind == "target" or axis.kind == "mnemonic" or axis.name:find "dst$" or axis.name == "op"
+    if may_move_them then written = {} end
+  end
+  for _, result in ipairs(written) do
+    wavesh.list.extend(keys, { "result_" .. result.name, "value_" .. result.name })
+  end
+  return #written > 1 and keys or { "result", "value" }
+end
+
 ---@param sweep wavesh.Sweep
 ---@param format string
 ---@return wavesh.Column[]
@@ -91,9 +110,11 @@ local function columns_of(sweep, format)
       columns[#columns + 1] = { key = axis.name .. "_value", title = aligned and "" or nil }
     end
   end
-  for _, key in ipairs { text_varies and "text", text_varies and not aligned and "hex", "result", "value", "note" } do
-    if key then columns[#columns + 1] = { key = key, paint = key == "note" and wavesh.style.warning or nil } end
+  local code_keys = not text_varies and {} or aligned and { "text" } or { "text", "hex" }
+  for _, key in ipairs(wavesh.list.join(code_keys, aligned and { "result", "value" } or result_keys(sweep))) do
+    columns[#columns + 1] = { key = key }
   end
+  columns[#columns + 1] = { key = "note", paint = wavesh.style.warning }
   return columns
 end
 
@@ -111,7 +132,7 @@ local function shorten_texts(rows)
     return (text:sub(#operands + 1):gsub(" %S+", function(word) return (counts[word] == #texts) ~= shared and "" end))
   end
   if #texts < 2 then return end
-  for _, row in ipairs(rows) do row.text = row.text and only(row.text, false):sub(2) end
+  for _, row in ipairs(rows) do row.text = row.text and (only(row.text, false):match " (.+)" or "(none)") end
   require "views.wrapped"(wavesh.style.dim(operands .. only(texts[1], true) .. ", with:"))
 end
 
@@ -127,18 +148,38 @@ local function in_use(columns, rows)
   return kept
 end
 
----A short table is laid out as a whole: it can drop empty columns and fit the terminal.
+---A long remark would squeeze the table, so each is given a mark there, and is said once below it.
+---@param rows table[]
+---@return string[] footnotes
+local function move_notes(rows)
+  local notes, footnotes = {}, {}
+  for _, row in ipairs(rows) do
+    if row.note and #row.note > LONGEST_NOTE then
+      wavesh.list.add_once(notes, row.note)
+      local number = wavesh.list.find(notes, row.note)
+      footnotes[number] = ("[%d] %s"):format(number, row.note)
+      row.note = ("%s[%d]"):format(row.note:match "^illegal" and "illegal " or "", number)
+    end
+  end
+  return footnotes
+end
+
+---A short table is laid out as a whole: it can drop empty columns, fit the terminal, and afford to look for warnings.
 ---@param sweep wavesh.Sweep
 ---@param options views.SweepOptions
 local function write_short_table(sweep, options)
   local rows = {}
+  sweep.warnings = true
   for row in noting_rows(sweep, options.first, options.last, options.notes) do
     rows[#rows + 1] = cells_of(sweep, row)
   end
   local columns = in_use(columns_of(sweep, "table"), rows)
   local shows_text = #sweep.axes > 0 and sweep.axes[1].kind == "field"
-  if shows_text and options.output == io.stdout and wavesh.style.columns() then shorten_texts(rows) end
+  local has_width = options.output == io.stdout and wavesh.style.columns()
+  if shows_text and has_width then shorten_texts(rows) end
+  local footnotes = has_width and move_notes(rows) or {}
   wavesh.tabular.write(columns, rows, { output = options.output, header = options.first == 1 })
+  for _, footnote in ipairs(footnotes) do require "views.wrapped"(footnote) end
 end
 
 ---Chunks of an aligned table share the widths that a sample of rows needs.
@@ -205,6 +246,15 @@ local function write_rows(sweep, options)
   end)
 end
 
+---"WORD_1", for a field whose settings have names.
+---@param axis wavesh.Axis
+---@param row wavesh.SweepRow
+---@return string?
+local function setting_name(axis, row)
+  local field = axis.kind == "field" and row.inst and require("wavesh.explore.fields").find(row.inst, axis.name)
+  return field and (field.meaning or ""):match "^%u[%u%d_]*$" or nil
+end
+
 ---One line for each row: its result and its settings, apart by tabs.
 ---@param sweep wavesh.Sweep
 ---@param rows fun(): wavesh.SweepRow?
@@ -213,7 +263,7 @@ local function keyed_lines(sweep, rows)
   local lines = {}
   for row in rows do
     local cells, settings = cells_of(sweep, row), {}
-    for index, axis in ipairs(sweep.axes) do settings[index] = cells[axis.name] end
+    for index, axis in ipairs(sweep.axes) do settings[index] = setting_name(axis, row) or cells[axis.name] end
     local outcome = table.concat({ cells.result, cells.value, cells.note or "" }, "\t")
     lines[#lines + 1] = outcome .. "\t" .. table.concat(settings, ",") .. "\n"
   end
@@ -234,6 +284,7 @@ local function write_groups(sweep, options)
         end
         group = { count = 0 }
         group.result, group.value, group.note = key:match "^(.*)\t(.*)\t(.*)$"
+        group.note = group.note ~= "" and group.note or nil
         groups[#groups + 1], by_key[key] = group, group
       end
       group.count = group.count + 1

@@ -42,6 +42,8 @@ local LAUNCH_OPTIONS = {
   "checks", "statistics", "history", "hook", "setup",
 }
 
+local NEEDS_COMPILING = { c = true, cl = true, cpp = true, hip = true, ll = true }
+
 -- The scalar types of OpenCL C, as metadata names them.
 local SOURCE_TYPES = {
   char = "i8", uchar = "u8", short = "i16", ushort = "u16", int = "i32", uint = "u32", long = "i64", ulong = "u64",
@@ -60,12 +62,17 @@ end
 
 ---@param content string
 ---@param options wavesh.LoadOptions
+---@param path? string
 ---@return "code object"|"assembly"|"machine code"
-local function kind_of(content, options)
+local function kind_of(content, options, path)
   if options.machine_code then return "machine code" end
   if wavesh.is_code_object(content) then return "code object" end
   if content == "" then wavesh.fail "the file is empty" end
   if content:find "^BC\xc0\xde" then wavesh.fail("this is LLVM bitcode", "compile it to a code object first") end
+  if NEEDS_COMPILING[wavesh.file.extension(path)] then
+    wavesh.fail("this is source code, which wavesh does not compile", ("compile it first: clang -target "
+      .. "amdgcn-amd-amdhsa -mcpu=gfx1100 -nogpulib -O2 -g -c %s"):format(path))
+  end
   wavesh.text.refuse_utf16(content, "the text")
   if content:sub(1, 4096):find "[\0\x7f]" then
     wavesh.fail("this is not a code object, an offload bundle or assembly", "it is binary, and not an ELF file")
@@ -85,7 +92,7 @@ local function load(content, options, path)
   end
   local settings =
     { target = target, wave = options.wave, memory = options.memory, permissive = options.permissive, file = path }
-  local module, findings, why = wavesh.load_bytes(content, kind_of(content, options), settings)
+  local module, findings, why = wavesh.load_bytes(content, kind_of(content, options, path), settings)
   for _, finding in ipairs(findings) do
     if finding.is_error then error(finding) end
   end
@@ -125,6 +132,7 @@ local function type_for(number, parameter)
     end
     return declared
   end
+  if declared and not math.tointeger(number) then wavesh.fail(("%s is no %s"):format(number, parameter.type)) end
   if parameter.size > 8 then wavesh.fail(("it has %d bytes"):format(parameter.size), "pass them as a string") end
   return (is_float and not declared and parameter.kind == "value" and "f" or "b") .. 8 * parameter.size
 end
@@ -195,6 +203,20 @@ local function arguments_for(kernel, given)
   return values
 end
 
+---The sizes of a launch, with the defaults filled in.
+---@param kernel wavesh.Kernel
+---@param options wavesh.LaunchOptions
+---@return { groups: integer|integer[], group_size: integer|integer[], lds_size?: integer, stack_size?: integer }
+function launch.shape(kernel, options)
+  return {
+    groups = options.groups or { 1 },
+    group_size = options.group_size or kernel.required_group_size
+      or { math.min(kernel.target.wave_size, kernel.max_group_size) },
+    lds_size = options.lds_size,
+    stack_size = options.stack_size,
+  }
+end
+
 ---@param module wavesh.Module
 ---@param name? string
 ---@param options wavesh.LaunchOptions
@@ -203,14 +225,7 @@ function launch.dispatch(module, name, options)
   check_options(options, LAUNCH_OPTIONS)
   if not name and (options.wave or #module.kernels == 0) then return module:snippet(options.wave) end
   local kernel = module:kernel(name)
-  local shape = {
-    groups = options.groups or 1,
-    group_size = options.group_size or kernel.required_group_size
-      or math.min(kernel.target.wave_size, kernel.max_group_size),
-    lds_size = options.lds_size,
-    stack_size = options.stack_size,
-  }
-  return module:prepare(name, shape, arguments_for(kernel, options.args or {}))
+  return module:prepare(name, launch.shape(kernel, options), arguments_for(kernel, options.args or {}))
 end
 
 ---Runs a dispatch to its end. A failure is returned, as the result's `error`.

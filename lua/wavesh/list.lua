@@ -49,7 +49,7 @@ end
 
 ---One field of each record.
 ---@param records table[]
----@param key string
+---@param key string|integer
 ---@return any[]
 function list.pluck(records, key)
   local values = {}

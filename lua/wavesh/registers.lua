@@ -91,7 +91,7 @@ end
 ---@param type_name? string
 ---@param target wavesh.Target
 ---@return wavesh.Register[] parts each of at most 64 bits
-local function split(register, type_name, target)
+function registers.split(register, type_name, target)
   if register.dwords <= 2 then return { register } end
   local of, prefix, first = type_name and value.type(type_name, target), register.name:match "^(%a+)%[(%d+)"
   local step, parts = of and of.width == 64 and register.dwords % 2 == 0 and 2 or 1, {}
@@ -109,7 +109,8 @@ local function read_part(wave, register, options)
   local target, first = wave.target, options.lane or 0
   local all = register.vector and not options.lane and wave:get(register.name) or { wave:get(register.name, first) }
   local typed = register.file ~= "scc" and register.file ~= "mode"
-  local type_name = options.type or (register.name:find "^exec" or register.name:find "^vcc") and "mask" or nil
+  local type_name = options.type or register.name:find "^vcc" and "mask" or nil
+  if register.name:find "^exec" and (type_name or "b32"):find "^b%d+$" then type_name = "mask" end
   type_name = typed and fitted_type(type_name, all, register.bits, target) or nil
   local view = registers.views[type_name]
 
@@ -145,7 +146,7 @@ end
 ---@return wavesh.RegisterReading[]
 function registers.read(wave, name, options, readings)
   options, readings = options or {}, readings or {}
-  for _, part in ipairs(split(assert(wave.target:register(name)), options.type, wave.target)) do
+  for _, part in ipairs(registers.split(assert(wave.target:register(name)), options.type, wave.target)) do
     readings[#readings + 1] = read_part(wave, part, options)
   end
   return readings

@@ -1,7 +1,9 @@
 // wavesh.Wave: registers as raw bits, and running instructions on them.
 #include "base/bits.h"
 #include "lua/binding.h"
+#include "lua/source.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum {
@@ -245,10 +247,18 @@ static int exec(lua_State *L) {
     return 0;
 }
 
+// Real code is all but never printable throughout, with a mnemonic in it.
+static bool is_assembly(const char *code, size_t size) {
+    for (size_t index = 0; index < size; index++)
+        if (!isprint((unsigned char)code[index]) && !isspace((unsigned char)code[index])) return false;
+    return size > 4 && (strstr(code, "s_") || strstr(code, "v_"));
+}
+
 static int run(lua_State *L) {
     wsh_wave *wave = wsh_lua_check_wave(L, 1);
     size_t size;
-    const char *code = luaL_checklstring(L, 2, &size);
+    const char *code = wsh_lua_check_code(L, 2, &size);
+    if (is_assembly(code, size)) wsh_lua_fail(L, "run takes machine code: pass isa:assemble(text)");
     wsh_lua_check_options(L, 3, (const char *const[]){"steps", NULL});
     lua_Integer steps = wsh_lua_option_integer(L, 3, "steps", (lua_Integer)WSH_DEFAULT_STEP_LIMIT);
     if (steps < 1) wsh_lua_fail(L, "the step limit must be at least 1");

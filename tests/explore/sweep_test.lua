@@ -150,3 +150,19 @@ for line, message in pairs {
     test.contains(run.err, message)
   end)
 end
+
+for line, shown in pairs {
+  ["sweep v1=f16x2(1,2),f16x2(3,4) of v_pk_add_f16 v0, v1, v1"] = "(6.0, 8.0)",
+  ["sweep v1=3 of v_add_f16 v0.l, v1.h, v1.l"] = "6.0",
+  ["sweep target=gfx942,gfx950 v1=0x4c of v_cvt_f32_fp8 v0, v1"] = "6.0",
+  ["sweep v1=-1 v2=2 --format csv of v_add_co_u32 v0, s0, v1, v2"] = "result_v0,value_v0,result_s0",
+  ["sweep omod of v_mul_f32 v0, v1, 1.0"] = "mul:2 is ignored",
+  ["sweep v3=1 of v_add_f32 v0, v1, v2"] = "does not read v3",
+  ["target gfx942\nsweep dst_sel=BYTE_1,WORD_1 v1=1 --group of v_mov_b32 v0, v1"] = "WORD_1,0x00000001",
+  ["target gfx1200\nsweep byte_sel of v_cvt_f32_fp8 v0, v1"] = "kept in the field op_sel",
+} do
+  test(line:gsub("\n", "; "), function()
+    local run = test.wavesh({}, line)
+    test.contains(run.out .. run.err, shown)
+  end)
+end

@@ -23,6 +23,9 @@ local function add_findings(shell, result)
   local checks = shell.checks
   local findings = checks.monitor:findings()
   if checks.on and #findings > checks.shown then require("views.findings").add(result, findings, nil, checks.shown) end
+  if checks.on and checks.shown == 0 and #findings > 0 and shell.interactive then
+    table.insert(result.notes, "if you are asking only about values, checks off stops such warnings")
+  end
   checks.shown = #findings
 end
 

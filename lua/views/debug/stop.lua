@@ -66,6 +66,10 @@ function stop.show(result, shell)
     print_wrapped(("%s %s from %s to %s"):format(style.strong(name), verb, wavesh.value.hex(change.old),
       wavesh.value.hex(change.new)))
   end
+  if result.source then
+    local source = text.safe(text.trim(result.source):gsub("\t", " "))
+    print("    " .. style.accent(text.cut(source, (style.columns() or math.maxinteger) - 4)))
+  end
   show_listing(result.code)
   show_registers(result.registers, true)
   if #result.also_changed > 0 then

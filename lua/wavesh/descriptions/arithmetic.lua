@@ -227,7 +227,7 @@ return {
   lshl_or = "Shift left, then or: a << b | c",
   alignbit = "Funnel shift: the low word of a:b shifted right by c bits",
   alignbyte = "Funnel shift: the low word of a:b shifted right by c bytes",
-  perm = "Permute bytes: each byte of c picks a byte of a:b, a sign, 0x00 or 0xff",
+  perm = "Permute bytes: each byte of c picks a byte of b (0-3) or a (4-7), a sign (8-11), 0x00 (12) or 0xff",
   perm_pk16 = "Look up the sixteen 4-bit indices of c in the table that a and b hold",
   ashr_pk = "Shift a and b right by c, saturate each to a byte, and pack them",
   sat_pk = "Saturate both halves of a to bytes, and pack them",

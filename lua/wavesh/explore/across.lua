@@ -11,9 +11,12 @@ local wavesh = require "wavesh"
 ---@field legal boolean
 ---@field results? wavesh.Result[]
 ---@field problem? string
+---@field warning? string the first thing that misleads
 ---@field note? string on a result that is approximate or assumed
 
 ---@class wavesh.Across
+---@field inst wavesh.Inst
+---@field lane integer whose results the rows hold
 ---@field same_operation wavesh.AcrossRow[]
 ---@field same_bytes wavesh.AcrossRow[]
 
@@ -30,21 +33,28 @@ local function generations(own)
   return list
 end
 
+---A row names its targets, and can be folded with another only if its messages do not.
+---@param message string
+---@param target wavesh.Target
+---@return string
+local function without_name(message, target) return (message:gsub(" on " .. target.name:gsub("%p", "%%%0"), "")) end
+
 ---@param wave wavesh.Wave
 ---@param lane integer
----@param inst? wavesh.Inst
----@param why? wavesh.Diagnostic
+---@param inst wavesh.Inst
 ---@return wavesh.AcrossRow
-local function row_for(wave, lane, inst, why)
-  if not inst then return { legal = false, problem = why.message } end
+local function row_for(wave, lane, inst)
   local copy <close> = transplant.for_instruction(wave, inst)
   local written, problem = common.attempt(copy.outcome, copy, inst, lane % copy.lanes)
+  problem = common.broken_rule(inst) or problem
+  local warning = inst.legal and wavesh.list.join(inst.warnings, copy:warnings(inst))[1]
   return {
     inst = inst,
     opcode = inst.fields.op,
     legal = inst.legal,
     results = written,
-    problem = common.broken_rule(inst) or problem,
+    problem = problem and without_name(problem, inst.target),
+    warning = warning and without_name(warning.message, inst.target) or nil,
     note = written and copy:caveat(inst),
   }
 end
@@ -55,9 +65,10 @@ end
 ---@return wavesh.AcrossRow[]
 local function tabulate(wave, lane, find)
   return common.fold_targets(generations(wave.target), function(target)
-    local row = row_for(wave, lane, find(target))
+    local inst, why = find(target)
+    local row = inst and row_for(wave, lane, inst) or { legal = false, problem = without_name(why.message, target) }
     local code = row.inst and row.inst.text .. row.inst.bytes or ""
-    local remarks = (row.problem or "") .. (row.note or "")
+    local remarks = (row.problem or "") .. (row.warning or "") .. (row.note or "")
     return row, table.concat({ code, remarks, results.cells(row.results or {}, target) }, "\0")
   end)
 end
@@ -73,6 +84,8 @@ return function(wave, inst, lane)
     return decoded, not decoded and wavesh.diagnostic.new "not an instruction" or nil
   end
   return {
+    inst = inst,
+    lane = lane,
     same_operation = tabulate(wave, lane, function(target) return inst:retarget(target) end),
     same_bytes = tabulate(wave, lane, decode),
   }

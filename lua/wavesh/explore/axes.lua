@@ -1,4 +1,5 @@
 -- What a sweep can vary, read from words such as "op_sel", "v1=edges" or "target=gfx900,gfx1100".
+local common = require "wavesh.explore.common"
 local fields = require "wavesh.explore.fields"
 local values = require "wavesh.explore.values"
 local wavesh = require "wavesh"
@@ -14,6 +15,7 @@ local wavesh = require "wavesh"
 ---@field inst wavesh.Inst
 ---@field all_bits? boolean
 ---@field seed? integer
+---@field notes string[] receives remarks on the axes
 
 ---@alias wavesh.AxisReader fun(context: wavesh.AxisContext, name: string, text: string?): wavesh.Axis?
 
@@ -52,6 +54,44 @@ local function mode_axis(context, name, text)
   return { name = name, kind = "mode", values = values.of(settings) }
 end
 
+---@param register wavesh.Register
+---@param uses wavesh.Use[]
+---@return boolean
+local function overlaps_any(register, uses)
+  for _, use in ipairs(uses) do
+    local apart = use.index >= register.index + register.dwords or register.index >= use.index + use.dwords
+    if use.file == register.file and not apart then return true end
+  end
+  return false
+end
+
+---Which halves of a register the instruction picks out.
+---@param context wavesh.AxisContext
+---@param name string
+---@return boolean low, boolean high
+local function halves_read(context, name)
+  local subjects = {}
+  for _, step in ipairs(common.attempt(context.wave.trace, context.wave, context.inst) or {}) do
+    if step.stage == "read" then subjects[step.subject] = true end
+  end
+  return subjects[name .. ".lo"] ~= nil, subjects[name .. ".hi"] ~= nil
+end
+
+---@param register wavesh.Register
+---@param reads wavesh.Use[]
+---@param target wavesh.Target
+---@return string
+local function type_read(register, reads, target)
+  local found = "b" .. register.bits
+  for _, read in ipairs(reads) do
+    local of = wavesh.value.type(read.type, target)
+    if of and read.file == register.file and read.index == register.index and read.dwords == register.dwords then
+      found = of.width == 16 and register.bits == 16 and of.element or read.type
+    end
+  end
+  return found
+end
+
 ---@type wavesh.AxisReader
 local function register_axis(context, name, text)
   local target = context.inst.target
@@ -59,11 +99,17 @@ local function register_axis(context, name, text)
   if not use then return nil end
   if use.file == "mode" then wavesh.fail("sweep MODE by its fields", "as in: sweep round32 denorm32") end
   if use.dwords > 2 then wavesh.fail(("%s is wider than 64 bits"):format(name), "sweep its registers one by one") end
-  use.type = "b" .. use.bits
-  for _, read in ipairs(context.wave:footprint(context.inst).reads) do
-    local of = wavesh.value.type(read.type, target)
-    local same_place = read.file == use.file and read.index == use.index and read.dwords == use.dwords
-    if same_place and of then use.type = use.bits == 16 and of.width == 16 and of.element or read.type end
+  local footprint = context.wave:footprint(context.inst)
+  use.type = type_read(use, footprint.reads, target)
+  -- A 16-bit number belongs in the halves that are read. Raw bits and pairs are meant for the whole register.
+  if use.bits == 32 and use.type:find "16$" and not (text or ""):find "[x(]" then
+    local low, high = halves_read(context, use.name)
+    local upper = high and not low and target:register(use.name .. ".h")
+    if upper then upper.type, use = use.type, upper end
+    if high and not upper then use.type = use.type .. "x2" end
+  end
+  if not overlaps_any(use, wavesh.list.join(footprint.reads, footprint.writes)) and use.name ~= "exec" then
+    context.notes[#context.notes + 1] = ("%s does not read %s"):format(context.inst.mnemonic, name)
   end
   local slot = { name = use.name, width = use.bits, type = use.type, target = target, seed = context.seed }
   return { name = use.name, kind = "register", use = use, values = values.parse(slot, text or "edges") }
@@ -71,12 +117,14 @@ end
 
 ---@type wavesh.AxisReader
 local function field_axis(context, name, text)
-  local field = fields.find(fields.having(context.inst, { name }), name)
+  local form = fields.having(context.inst, { name })
+  local field = fields.find(form, name)
   local mask = context.all_bits and (1 << field.width) - 1 or field.used
   if mask == 0 and not text then
     wavesh.fail(("%s uses no bit of %s"):format(context.inst.mnemonic, name), "--all-bits sweeps it all the same")
   end
   local slot = { name = name, width = field.width, seed = context.seed }
+  function slot.named(word) return fields.value_named(form, name, word) end
   local settings = text and values.parse(slot, text) or fields.within(field.value, mask)
   return { name = field.name, kind = "field", values = settings }
 end

@@ -21,7 +21,7 @@ local wavesh = require "wavesh"
 ---@field problem? string why results could not be compared
 ---@field notes string[] on results that are approximate or assumed
 
----A field that one format lacks counts only if the other sets it.
+---A field that one format lacks counts only if the other sets it, and one of two widths only if its meaning differs.
 ---@param a wavesh.Inst
 ---@param b wavesh.Inst
 ---@return wavesh.FieldDifference[]
@@ -37,7 +37,9 @@ local function field_differences(a, b)
     end
   end
   for _, pair in ipairs(in_order) do
-    if (pair.a and pair.a.value or 0) ~= (pair.b and pair.b.value or 0) then different[#different + 1] = pair end
+    local x, y = pair.a or {}, pair.b or {}
+    local means_the_same = x.width ~= y.width and x.meaning ~= nil and x.meaning == y.meaning
+    if (x.value or 0) ~= (y.value or 0) and not means_the_same then different[#different + 1] = pair end
   end
   return different
 end

@@ -28,30 +28,85 @@ local function passes(opcode, options)
     and (not options.type or has_word(types, options.type) or has_word(types, options.type .. "x2"))
 end
 
----@param targets wavesh.Target|wavesh.Target[]
----@param pattern wavesh.Pattern|string PCRE2; as text, it ignores case
----@param options? wavesh.FindOptions
----@return wavesh.Found[] in the order of their ids
-return function(targets, pattern, options)
-  targets = type(targets) == "table" and targets or { targets }
-  pattern = type(pattern) == "string" and wavesh.pattern(pattern, { ignore_case = true }) or pattern
-  local all, matches = {}, {}
+---How well a pattern fits: a whole word counts for more than part of one.
+---@param pattern wavesh.Pattern
+---@param text string
+---@param weight integer 2 for a name, 1 for a description
+---@return integer score 0 for no match
+local function score(pattern, text, weight)
+  local first, last = pattern:find(text)
+  if not first then return 0 end
+  local is_word = not (text:sub(first - 1, first - 1) .. text:sub(last + 1, last + 1)):find "%a"
+  return is_word and weight + 1 or weight
+end
+
+-- Words that people search for, and the part of an id that stands for each.
+local KEYWORDS = {
+  integer = "_[iu]%d+", signed = "_i%d+", unsigned = "_u%d+", float = "_b?f%d+", vector = "^v_", scalar = "^s_",
+  ballot = "^v_cmp_", divide = "_div_", popcount = "_bcnt", shuffle = "perm[lu]",
+}
+
+---@param id string
+---@return string[]
+local function keywords_of(id)
+  local words = {}
+  for keyword, part in pairs(KEYWORDS) do words[#words + 1] = id:find(part) and keyword or nil end
+  return words
+end
+
+---@param patterns wavesh.Pattern[]
+---@param spellings string[]
+---@param found wavesh.Found
+---@return integer score that of the pattern that fits worst
+local function relevance(patterns, spellings, found)
+  local worst = math.maxinteger
+  for _, pattern in ipairs(patterns) do
+    local best = score(pattern, found.description, 1)
+    for _, keyword in ipairs(keywords_of(found.id)) do
+      if score(pattern, keyword, 1) == 2 then best = math.max(best, 2) end
+    end
+    for _, spelling in ipairs(spellings) do best = math.max(best, score(pattern, spelling, 2)) end
+    worst = math.min(worst, best)
+  end
+  return worst
+end
+
+---@param targets wavesh.Target[]
+---@param options wavesh.FindOptions
+---@return table<string, wavesh.Found> opcodes, table<string, string[]> spellings aliases too; both by id
+local function catalogue(targets, options)
+  local all, spellings = {}, {}
   for index = #targets, 1, -1 do
     local target = targets[index]
     for _, mnemonic in ipairs(target:mnemonics()) do
       local opcode = target:opcode(mnemonic)
-      if passes(opcode, options or {}) then
-        local found = all[opcode.id] or { id = opcode.id, names = {}, targets = {}, description = describe(opcode.id) }
-        if not all[opcode.id] and pattern:find(found.description) or pattern:find(mnemonic) then
-          matches[opcode.id] = found
-        end
-        all[opcode.id] = found
-        wavesh.list.add_once(found.names, opcode.mnemonic)
-        if found.targets[1] ~= target.name then table.insert(found.targets, 1, target.name) end
+      if passes(opcode, options) then
+        local id = opcode.id
+        all[id] = all[id] or { id = id, names = {}, targets = {}, description = describe(id) }
+        spellings[id] = spellings[id] or {}
+        wavesh.list.add_once(spellings[id], mnemonic)
+        wavesh.list.add_once(all[id].names, opcode.mnemonic)
+        if all[id].targets[1] ~= target.name then table.insert(all[id].targets, 1, target.name) end
       end
     end
   end
-  local list = {}
-  for index, id in ipairs(wavesh.text.sorted_keys(matches)) do list[index] = matches[id] end
-  return list
+  return all, spellings
+end
+
+---@param targets wavesh.Target|wavesh.Target[]
+---@param patterns wavesh.Pattern|string|(wavesh.Pattern|string)[] PCRE2, all of which must match; text ignores case
+---@param options? wavesh.FindOptions
+---@return wavesh.Found[] matches the best first, and equals in the order of their ids
+return function(targets, patterns, options)
+  local compiled, matches, scores = {}, {}, {}
+  for index, pattern in ipairs(type(patterns) == "table" and patterns or { patterns }) do
+    compiled[index] = type(pattern) == "string" and wavesh.pattern(pattern, { ignore_case = true }) or pattern
+  end
+  local all, spellings = catalogue(type(targets) == "table" and targets or { targets }, options or {})
+  for id, found in pairs(all) do
+    scores[found] = relevance(compiled, spellings[id], found)
+    if scores[found] > 0 then matches[#matches + 1] = found end
+  end
+  table.sort(matches, function(a, b) return scores[a] > scores[b] or scores[a] == scores[b] and a.id < b.id end)
+  return matches
 end

@@ -13,6 +13,7 @@ local wavesh = require "wavesh"
 ---@field target string
 ---@field description string
 ---@field operands wavesh.Operand[] of the example
+---@field encodings string[]
 ---@field modifiers string[]
 ---@field other_names string[] here or on other generations
 ---@field generations wavesh.OpcodeHistory[]
@@ -44,6 +45,18 @@ local function other_names(target, info)
   return wavesh.text.sorted_keys(names)
 end
 
+---The example of a dual-issue opcode has a partner, whose operands are not the opcode's.
+---@param example wavesh.Inst
+---@param mnemonic string
+---@return wavesh.Operand[]
+local function own_operands(example, mnemonic)
+  local is_second, operands = example.text:find("::", 1, true) ~= nil and example.text:match "^%S+" ~= mnemonic, {}
+  for _, operand in ipairs(example.operands) do
+    if (operand.in_second_half == true) == is_second then operands[#operands + 1] = operand end
+  end
+  return operands
+end
+
 ---@param target wavesh.Target
 ---@param mnemonic string
 ---@return wavesh.Info
@@ -53,7 +66,11 @@ return function(target, mnemonic)
   local example = assert(target:encode(info.example))
   local wave <close> = target:wave()
   info.target, info.description = target.name, describe(info.id)
-  info.operands, info.modifiers = example.operands, target:modifiers(info.mnemonic)
+  info.operands, info.encodings = own_operands(example, info.mnemonic), wavesh.text.words(info.encodings)
+  info.modifiers = wavesh.text.words(info.source_modifiers or "")
+  for _, modifier in ipairs(target:modifiers(info.mnemonic)) do
+    table.insert(info.modifiers, (modifier:gsub(":$", "")))
+  end
   info.generations = history(info.id)
   info.other_names = other_names(target, info)
   info.basis, info.basis_note = wave:basis(example)

@@ -6,7 +6,7 @@ local wavesh = require "wavesh"
 local MODIFIERS = {
   "op_sel", "op_sel_hi", "neg", "neg_hi", "abs", "omod", "clamp", "bitop3",
   "dst_sel", "dst_unused", "src0_sel", "src1_sel", "src0_neg", "src0_abs", "src0_sext", "src1_neg", "src1_abs",
-  "src1_sext", "dpp_ctrl", "bound_ctrl", "cbsz", "abid", "blgp", "scale_op_sel", "scale_op_sel_hi",
+  "src1_sext", "dpp_ctrl", "bound_ctrl", "cbsz", "abid", "blgp",
 }
 local MOST_SETTINGS = 1 << 22 -- of one encoding
 

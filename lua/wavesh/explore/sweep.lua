@@ -13,6 +13,7 @@ local BATCH = 1024 -- points for one call into the emulator
 ---@field lane? integer whose result a row holds
 ---@field all_bits? boolean vary also the bits of a field that the opcode does not use
 ---@field seed? integer for random values
+---@field warnings? boolean look for what misleads in each variant, which costs a trace of it
 
 ---@class wavesh.SweepRow
 ---@field values table<string, integer|string> by axis
@@ -20,6 +21,7 @@ local BATCH = 1024 -- points for one call into the emulator
 ---@field legal boolean
 ---@field results? wavesh.Result[] absent where it does not run
 ---@field problem? string why it is illegal, or does not run
+---@field warning? string the first thing that misleads; only with the option `warnings`
 ---@field note? string on a result that is approximate or assumed
 
 ---@class wavesh.Sweep
@@ -27,6 +29,8 @@ local BATCH = 1024 -- points for one call into the emulator
 ---@field count integer of rows
 ---@field inst wavesh.Inst
 ---@field lane integer
+---@field notes string[] on its axes
+---@field warnings? boolean as the option
 ---@field private wave wavesh.Wave
 ---@field private variant_axes wavesh.Axis[] those that change the instruction or the mode
 ---@field private input_axes wavesh.Axis[]
@@ -72,7 +76,7 @@ end
 ---@private
 ---@param inst wavesh.Inst
 ---@param points table<string, any>[]
----@return { writes: wavesh.Use[], packed: string, note?: string }
+---@return { writes: wavesh.Use[], packed: string, note?: string, warning?: string }
 function Sweep:run(inst, points)
   local wave <close> = transplant.for_instruction(self.wave, inst)
   for _, axis in ipairs(self.variant_axes) do
@@ -90,7 +94,8 @@ function Sweep:run(inst, points)
     outputs = wavesh.list.pluck(writes, "name"),
     lane = self.lane % wave.lanes,
   })
-  return { writes = writes, packed = packed, note = wave:caveat(inst) }
+  local warning = self.warnings and wave:warnings(inst)[1]
+  return { writes = writes, packed = packed, note = wave:caveat(inst), warning = warning and warning.message or nil }
 end
 
 ---Rows from `first`, counted from 0, which all belong to one variant.
@@ -115,8 +120,11 @@ function Sweep:batch(first, count)
 
   local rows, position = {}, 1
   for index, point in ipairs(points) do
-    rows[index] = { values = point, inst = inst, legal = legal, problem = problem, note = ran and ran.note }
-    if ran then rows[index].results, position = results.unpack(ran.writes, ran.packed, position) end
+    rows[index] = { values = point, inst = inst, legal = legal, problem = problem }
+    if ran then
+      rows[index].note, rows[index].warning = ran.note, ran.warning
+      rows[index].results, position = results.unpack(ran.writes, ran.packed, position)
+    end
   end
   return rows
 end
@@ -157,10 +165,11 @@ return function(wave, inst, words, options)
   options = options or {}
   inst = common.instruction(wave, inst)
   local lane = wave:check_lane(options.lane or 0)
-  local sweep = { wave = wave:clone(), inst = inst, lane = lane, count = 1, points = 1 }
-  sweep.variant_axes, sweep.input_axes = {}, {}
+  local sweep = { wave = wave:clone(), inst = inst, lane = lane, count = 1, points = 1, notes = {} }
+  sweep.variant_axes, sweep.input_axes, sweep.warnings = {}, {}, options.warnings
 
   local context, seen = { wave = wave, inst = inst, all_bits = options.all_bits, seed = options.seed }, {}
+  context.notes = sweep.notes
   for _, word in ipairs(words) do
     local axis = read_axis(context, word)
     if seen[axis.name] then wavesh.fail(("%s is named twice"):format(axis.name)) end

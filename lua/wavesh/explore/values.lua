@@ -12,12 +12,13 @@ local wavesh = require "wavesh"
 ---@field type? string numbers are raw bits without one
 ---@field target? wavesh.Target
 ---@field seed? integer
+---@field named? fun(word: string): integer reads a value that is no number
 
 local values = {}
 
 local DEFAULT_RANDOM_COUNT = 16
 local MOST_EXHAUSTIVE_BITS = 32
-local SPELLINGS = "write a list (1,2.5,0x7f), a range (0..15, -1..1:0.25), edges, random:COUNT or all"
+local SPELLINGS = "write a list (1,2.5,0x7f,f16x2(1,2)), a range (0..15, -1..1:0.25), edges, random:COUNT or all"
 
 ---@param list any[]
 ---@return wavesh.Values
@@ -100,6 +101,32 @@ local function edges(slot)
   return values.of(fitting)
 end
 
+---Splits at the commas that are in no brackets.
+---@param text string
+---@return string[]
+local function items_of(text)
+  local masked, items = text:gsub("%b()", function(part) return ("."):rep(#part) end), {}
+  masked = masked:gsub("%b[]", function(part) return ("."):rep(#part) end)
+  for first, after in (masked .. ","):gmatch "()[^,]*()," do
+    items[#items + 1] = wavesh.text.trim(text:sub(first, after - 1))
+  end
+  return items
+end
+
+---@param slot wavesh.Slot
+---@param item string a number, a typed value such as f16x2(1,2), or a field's setting such as WORD_1
+---@return integer
+local function item_bits(slot, item)
+  if slot.named and not wavesh.value.parse(item) then return slot.named(item) end
+  local type_name, inside = item:match "^([%w_]+)%((.*)%)$"
+  if not type_name then return bits_of(slot, read_number(item)) end
+  local numbers = {}
+  for index, word in ipairs(items_of(inside)) do numbers[index] = read_number(word) end
+  local bits = wavesh.value.pack(type_name, numbers, slot.target)
+  if type(bits) == "table" then wavesh.fail(("%s is wider than %s"):format(type_name, slot.name)) end
+  return bits_of(slot, bits, true)
+end
+
 ---@param slot wavesh.Slot
 ---@param text string
 ---@return wavesh.Values
@@ -109,7 +136,7 @@ function values.parse(slot, text)
   if text:find "^random" then return random(slot, text:match "^random:?(.*)") end
   if text:find("..", 1, true) then return range(slot, text) end
   local list = {}
-  for word in (text .. ","):gmatch "([^,]*)," do list[#list + 1] = bits_of(slot, read_number(word)) end
+  for index, item in ipairs(items_of(text)) do list[index] = item_bits(slot, item) end
   return values.of(list)
 end
 

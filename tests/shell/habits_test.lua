@@ -1,0 +1,84 @@
+-- What people type out of habit, or paste: it works, or it is told what would.
+local test = require "test"
+
+for lines, shown in pairs {
+  ["v1 = lane\nv1[3]"] = "0x00000003",
+  ["v1 = lane\nv2 = v1[lane ~ 1]\nv2[4]"] = "0x00000005",
+  ["v1 = 31 - lane\n= v1[v1[1]]"] = "\n1\n",
+  ["v[2:3] = f64(lane)\nv4 = f16x2(0, lane)\n= as_f64(v[2:3][5]), as_f16(v4.h[6])"] = "5.0, 6.0",
+  ["v1 = f32(1.5)\nv2 = f32(as_f32(v1) * 2)"] = "0x40400000",
+  ["lua print [==[v[0:1] 0b11 ]] v0.h]==]"] = "v[0:1] 0b11 ]] v0.h",
+  ["s_mov_b32 exec_lo, 0xff"] = "lanes 0-7",
+  ["+  v_mov_b32 v0, 7"] = "0x00000007",
+  ["`v_mov_b32 v0, 7`"] = "0x00000007",
+  ["GFX11-NEXT:  v_mov_b32 v0, 7"] = "0x00000007",
+  ["v0 = 7 ; print it later"] = "0x00000007",
+  ["v[0:7] = f32x8(1)"] = "v0..v7 = 0x3f800000",
+  ["help op_sel"] = "halves",
+  ["help v_perm_b32"] = "VOP3",
+  ["find integer multiply"] = "v_mul_lo_u32",
+} do
+  test(lines:gsub("\n", "; "), function()
+    local run = test.wavesh({}, lines)
+    test.equal({ run.status, run.err }, { 0, "" })
+    test.contains(run.out, shown)
+  end)
+end
+
+for line, advice in pairs {
+  ["v1 = 1; v2 = 2"] = "would not run",
+  ["expect v1 = 0; expect v1 = 1"] = "would not run",
+  ["equiv v_mov_b32 v0, 1 vs v_mov_b32 v0, 1; v_not_b32 v0, v0"] = "then",
+  ["p/x v1"] = "print v1 hex",
+  ["x/8d out"] = "x out 8",
+  ["set $v1 = 3"] = "write v1 = 3",
+  ["info registers"] = "print shows",
+  ["1+2"] = "= 1+2",
+  ["gfx942"] = "target gfx942",
+  ["wave 64"] = "target wave64",
+  ["v1 = 2**3"] = "** as ^",
+  ["v1 = 1.5f"] = "f32(1.5)",
+  ["sweep v_add_f32 v0, v1, v2 v1=1,2"] = "of INSTRUCTION",
+  ["lua wave:run 'v_mov_b32 v0, 1'"] = "isa:assemble",
+} do
+  test(line .. " is refused, with advice", function()
+    local run = test.wavesh({}, line)
+    test.equal({ run.status, run.out }, { 1, "" })
+    test.contains(run.err, advice)
+  end)
+end
+
+for lines, note in pairs {
+  ["v1 = f16(0x3c00)"] = "leave the type out",
+  ["v_mul_f32 v0, 1/2, v1"] = "0.5",
+  ["s_cbranch_execnz .LBB0_2\nv_mov_b32 v0, 1\nexpect v0 = 0"] = "taken for the end",
+  ["exec = lane > 3\nsweep neg of v_add_f32 v0, v1, v1"] = "lane 4's",
+  ["v1 = lane ^ 1"] = "~ is xor",
+  ["v1 = f32(1.5)\nv2 = f32(v1 * 2)"] = "as_f32(v1)",
+  ["v_mov_b32 v0, 1; v_mov_b32 v1, 2"] = "would not run",
+} do
+  test(lines:gsub("\n", "; ") .. " runs, with a note", function()
+    local run = test.wavesh({}, lines)
+    test.equal(run.status, 0)
+    test.contains(run.err, note)
+  end)
+end
+
+test("a command line for another tool is told this one's", function()
+  test.contains(test.wavesh { "v_add_f32 v0, v1, v2" }.err, "wavesh -c 'v_add_f32 v0, v1, v2'")
+  test.contains(test.wavesh { "asm", "-mcpu=gfx942" }.err, "-t gfx942")
+  test.contains(test.wavesh { "help", "run" }.out, "usage: wavesh run")
+end)
+
+test("Tab completes suffixes, Lua's fields and both sides of equiv", function()
+  local shell, complete = require("shell.core").new(), require "shell.complete"
+  for text, insertion in pairs {
+    ["v_add_f32_dp"] = "p ",
+    ["s_waitcnt vmc"] = "nt(",
+    ["= wave:footp"] = "rint(",
+    ["= wavesh.value.unp"] = "ack(",
+    ["equiv v_nop vs v_bfre"] = "v_b32 ",
+  } do
+    test.equal(complete.press(shell, text), insertion, text)
+  end
+end)
