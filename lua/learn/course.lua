@@ -1,57 +1,16 @@
 -- The lessons, and which of their exercises the user has passed.
+local form = require "learn.form"
 local wavesh = require "wavesh"
-
----@class learn.Exercise
----@field name string also the name of a student's file, without .s
----@field task string
----@field solution string
----@field hints? string[]
----@field inputs? table<string, learn.Input> by register
----@field outputs? table<string, string> the type of each register that is compared
----@field most_instructions? integer
----@field most_bytes? integer
----@field in_hex? boolean the answer must be machine code
----@field run? fun(source: string, random: learn.Random): learn.Outcome[], wavesh.Finding[]? replaces the one wave
----@field target wavesh.Target the lesson's
-
----@class learn.Lesson
----@field title string
----@field target string
----@field text string paragraphs; an indented line is one to try
----@field exercises learn.Exercise[]
----@field name string from its file
----@field number? integer in the built-in course
 
 local course = {}
 
 local PROGRESS_HEADER = "wavesh progress, version 1"
 
----@param lesson any
----@param name string
----@return learn.Lesson
-local function checked(lesson, name)
-  local function need(holds, what)
-    if not holds then wavesh.fail(("lesson %s needs %s"):format(name, what), "docs/lessons.md has the form") end
-  end
-  need(type(lesson) == "table", "to return a table")
-  for _, key in ipairs { "title", "target", "text" } do need(type(lesson[key]) == "string", "a " .. key) end
-  need(type(lesson.exercises) == "table" and lesson.exercises[1], "a list of exercises")
-  for number, exercise in ipairs(lesson.exercises) do
-    for _, key in ipairs { "name", "task", "solution" } do
-      need(type(exercise[key]) == "string", ("a %s in exercise %d"):format(key, number))
-    end
-    need(exercise.run or next(exercise.outputs or {}), "outputs in exercise " .. number)
-    exercise.target = wavesh.target(lesson.target)
-  end
-  lesson.name = name
-  return lesson
-end
-
 ---@return learn.Lesson[]
 function course.lessons()
   local lessons = {}
   for number, path in ipairs(wavesh.embedded "lessons") do
-    lessons[number] = checked(require(path), path:match "%d+%-(.*)")
+    lessons[number] = form.complete(require(path), path:match "%d+%-(.*)")
     lessons[number].number = number
   end
   return lessons
@@ -62,7 +21,7 @@ end
 function course.find(word)
   if word:find "%.lua$" then
     local chunk, why = loadfile(word, "t")
-    return checked((chunk or wavesh.fail(why))(), word:match "([^/]*)%.lua$")
+    return form.check((chunk or wavesh.fail(why))(), word:match "([^/]*)%.lua$")
   end
   local names = {}
   for number, lesson in ipairs(course.lessons()) do

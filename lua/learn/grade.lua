@@ -12,37 +12,71 @@ local MAX_ANSWER_BYTES = 1 << 20
 ---@field reason? string
 
 ---@param exercise learn.Exercise
----@param path string
+---@param path? string
 ---@return string result, string? reason
 local function mark(exercise, path)
-  if wavesh.system.kind(path) ~= "file" then return "missing" end
+  if not path then return "missing" end
   local read, source = pcall(wavesh.file.read, path, MAX_ANSWER_BYTES)
   if not read then return "wrong", source.message end
   local verdict = judge.answer(exercise, source)
-  return verdict.passed and "right" or "wrong", verdict.reason
+  local reason = verdict.reason and (verdict.line and ("line %d: "):format(verdict.line) or "") .. verdict.reason
+  return verdict.passed and "right" or "wrong", reason
+end
+
+---@param folder string
+---@return string[] names less the hidden ones
+local function entries(folder)
+  local names, why = wavesh.system.list(folder)
+  if not names then wavesh.fail { status = "io", message = "cannot read " .. why } end
+  local shown = {}
+  for _, name in ipairs(names) do shown[#shown + 1] = not name:find "^%." and name or nil end
+  return shown
+end
+
+---A student's files, by their names in lower case. Of two that differ only in case, the one in lower case is taken.
+---@param folder string
+---@return table<string, string> paths
+local function answers_in(folder)
+  local paths = {}
+  for _, name in ipairs(entries(folder)) do
+    local path, key = folder .. "/" .. name, name:lower()
+    if wavesh.system.kind(path) == "file" and (name == key or not paths[key]) then paths[key] = path end
+  end
+  return paths
+end
+
+---@param lessons learn.Lesson[]
+---@return table<string, true> names of the files that answer an exercise of these, or of the course
+local function known_files(lessons)
+  local names = {}
+  for _, lesson in ipairs(wavesh.list.join(lessons, require("learn.course").lessons())) do
+    for _, exercise in ipairs(lesson.exercises) do names[exercise.name:lower() .. ".s"] = true end
+  end
+  return names
 end
 
 ---@param folder string
 ---@param lessons learn.Lesson[]
----@return learn.Mark[]
+---@return { marks: learn.Mark[], warnings: string[] }
 return function(folder, lessons)
-  local names, why = wavesh.system.list(folder)
-  if not names then wavesh.fail { status = "io", message = "cannot read " .. why } end
-  local marks = {}
-  local bar <close> = wavesh.progress("grading", #names)
-  for done, student in ipairs(names) do
-    local own = folder .. "/" .. student
-    for _, lesson in ipairs(wavesh.system.kind(own) == "folder" and not student:find "^%." and lessons or {}) do
+  local students, known, marks, warnings = entries(folder), known_files(lessons), {}, {}
+  local bar <close> = wavesh.progress("grading", #students)
+  for done, student in ipairs(students) do
+    local paths = wavesh.system.kind(folder .. "/" .. student) == "folder" and answers_in(folder .. "/" .. student)
+    for _, lesson in ipairs(paths and lessons or {}) do
       for _, exercise in ipairs(lesson.exercises) do
-        local result, reason = mark(exercise, ("%s/%s.s"):format(own, exercise.name))
+        local result, reason = mark(exercise, paths[exercise.name:lower() .. ".s"])
         marks[#marks + 1] =
           { student = student, lesson = lesson.name, exercise = exercise.name, result = result, reason = reason }
       end
+    end
+    for _, name in ipairs(wavesh.text.sorted_keys(paths or {})) do
+      if not known[name] then warnings[#warnings + 1] = paths[name] .. " is named for no exercise" end
     end
     bar:update(done)
   end
   if #marks == 0 then
     wavesh.fail(("%s has no student's folder"):format(folder), "an answer is FOLDER/STUDENT/EXERCISE.s")
   end
-  return marks
+  return { marks = marks, warnings = warnings }
 end

@@ -3,6 +3,7 @@ local command = require "shell.command"
 local course = require "learn.course"
 local judge = require "learn.judge"
 local prose = require("views.help").prose
+local trial = require "learn.trial"
 local wavesh = require "wavesh"
 local style = wavesh.style
 
@@ -17,17 +18,21 @@ Tutor.__index = Tutor
 
 ---@return learn.Exercise
 function Tutor:exercise()
-  return self.lesson.exercises[self.number] or wavesh.fail("this lesson is over", "task 1 goes back to its start")
+  local exercises = self.lesson.exercises
+  return exercises[self.number]
+    or wavesh.fail("this lesson is over", ("task %d goes back to the last exercise"):format(#exercises))
 end
 
 ---Puts a trial's inputs in a fresh wave, for the learner to try things on.
----@param trial integer
-function Tutor:load_inputs(trial)
+---@param number integer
+function Tutor:load_inputs(number)
   local shell, exercise = self.shell, self:exercise()
   shell:reset(exercise.target)
-  judge.set_up(shell.wave, exercise, trial)
+  for _, buffer in pairs(trial.set_up(shell.wave, exercise, number)) do
+    require("shell.buffers").remember(shell, { name = "x", type = "u32", shape = { #buffer // 4 }, buffer = buffer })
+  end
   for name, input in pairs(exercise.inputs or {}) do shell.types[name] = type(input) == "string" and input or nil end
-  shell.label = self.lesson.name
+  shell.label, shell.step_limit = self.lesson.name, trial.STEP_LIMIT
 end
 
 ---@param number integer
@@ -36,7 +41,8 @@ function Tutor:begin(number)
   local lesson = self.lesson
   self.number, self.hints_given, self.latest = number, 0, nil
   if not lesson.exercises[number] then
-    return { over = true, next_lesson = lesson.number and course.lessons()[lesson.number + 1] and lesson.number + 1 }
+    local following = lesson.number and course.lessons()[lesson.number + 1]
+    return { over = true, next_lesson = following and following.number, ends_course = lesson.number and not following }
   end
   self:load_inputs(1)
   return { number = number, count = #lesson.exercises, name = self:exercise().name, task = self:exercise().task }
@@ -46,7 +52,7 @@ end
 local function show_task(task)
   if task.over then
     return print(task.next_lesson and ("That ends this lesson. Type lesson %d for the next."):format(task.next_lesson)
-      or "That ends this lesson.")
+      or task.ends_course and "That ends the course. help shows what else there is." or "That ends this lesson.")
   end
   print(style.strong(("Exercise %d of %d: %s"):format(task.number, task.count, task.name)))
   prose(task.task)
@@ -78,7 +84,7 @@ end
 function Tutor:answer(text)
   local exercise = self:exercise()
   local source = self.latest
-  if text then source = text:find "^%S+%.s$" and wavesh.file.read(text) or text:gsub("%s+then%s+", "\n") end
+  if text then source = text:find "^%S+%.[sS]$" and wavesh.file.read(text) or text end
   if not source then wavesh.fail("there is nothing to judge yet", "type an instruction, or answer INSTRUCTION") end
   local verdict = judge.answer(exercise, source)
   verdict.failed = not verdict.passed
@@ -90,14 +96,21 @@ function Tutor:answer(text)
   return verdict
 end
 
+---Says what was judged, where that is not what was just typed.
 ---@param verdict table
-local function show_verdict(verdict)
+---@param args table
+local function show_verdict(verdict, _, args)
+  local is_unseen = not args.instructions or require("shell.instruction").is_hex(args.instructions)
+  if is_unseen and verdict.judged then prose(style.dim("Judging: " .. table.concat(verdict.judged, " then "))) end
   if verdict.passed then
     print(style.good "Right." .. "\n")
     return show_task(verdict.task)
   end
   prose(style.warning "Not yet:" .. " " .. wavesh.text.safe(verdict.reason))
   if verdict.note then prose(style.note "note:" .. " " .. wavesh.text.safe(verdict.note)) end
+  if not args.instructions and verdict.judged and #verdict.judged == 1 then
+    prose(style.dim "To have several instructions judged together: answer A then B then C.")
+  end
   if verdict.trial then print(style.dim "The wave now holds the inputs of that run.") end
 end
 
@@ -119,7 +132,7 @@ function Tutor:define_commands()
     summary = "Give the next hint",
     run = function()
       self.hints_given = self.hints_given + 1
-      return { hint = (self:exercise().hints or {})[self.hints_given] or "That was all. solution shows an answer." }
+      return { hint = (self:exercise().hints or {})[self.hints_given] or "No hint is left. solution shows an answer." }
     end,
     show = function(result) prose(result.hint) end,
   }
@@ -133,12 +146,16 @@ function Tutor:define_commands()
     name = "task",
     summary = "Show the exercise again, or another, with fresh inputs",
     args = { { name = "number", type = "positive", optional = true } },
-    run = function(_, args) return self:begin(args.number or self.number) end,
+    run = function(_, args)
+      local count = #self.lesson.exercises
+      if (args.number or 1) > count then wavesh.fail("this lesson has " .. wavesh.text.count(count, "exercise")) end
+      return self:begin(args.number or self.number)
+    end,
     show = show_task,
   }
   define {
     name = "skip",
-    summary = "Go on to the next exercise",
+    summary = "Go on to the next exercise without an answer",
     run = function() return self:begin(self.number + 1) end,
     show = show_task,
   }

@@ -22,6 +22,9 @@ a vector register, for which lane would it take? v_readlane_b32 names one.
       inputs = { s0 = "u32", s1 = "u32", v1 = "u32" },
       outputs = { v0 = "u32" },
       most_instructions = 2,
+      objection = function(insts)
+        return not insts[1].mnemonic:find "^s_" and "do the sum first, with a scalar instruction" or nil
+      end,
       solution = [[
 s_add_u32 s2, s0, s1
 v_mul_lo_u32 v0, v1, s2]],

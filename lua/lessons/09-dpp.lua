@@ -17,15 +17,15 @@ written; with bound_ctrl:1 it reads 0 instead.
   exercises = {
     {
       name = "difference",
-      task = "With one instruction, set v0 to v1 minus the v1 of the lane before, in integers. In the first lane "
+      task = "With one instruction, set v0 to v1 minus the v1 of the lane before, in f32. In the first lane "
         .. "of each row, subtract 0.",
-      inputs = { v1 = "u32" },
-      outputs = { v0 = "u32" },
+      inputs = { v1 = "f32" },
+      outputs = { v0 = "f32" },
       most_instructions = 1,
-      solution = "v_subrev_nc_u32 v0, v1, v1 row_shr:1 bound_ctrl:1",
+      solution = "v_add_f32 v0, -v1, v1 row_shr:1 bound_ctrl:1",
       hints = {
         "DPP acts on the first source, which is the one to subtract.",
-        "v_subrev_nc_u32 d, a, b gives b - a.",
+        "A minus before a source negates it, under DPP too.",
       },
     },
     {

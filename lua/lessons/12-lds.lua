@@ -29,7 +29,7 @@ answer_kernel:
 ---@param random learn.Random
 ---@return learn.Outcome[] outcomes, wavesh.Finding[] findings
 local function run_two_waves(source, random)
-  local kernel = KERNEL:format(table.concat(wavesh.text.lines(source), "\n"))
+  local kernel = KERNEL:format(source)
   local module = wavesh.load_string(kernel, { target = "gfx1100" })
   local words, outcomes = {}, {}
   for thread = 1, THREADS do words[thread] = string.pack("<I4", random(1, 999)) end

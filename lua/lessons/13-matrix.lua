@@ -24,11 +24,12 @@ the last matrix instruction.]],
     },
     {
       name = "one-element",
-      task = "v[0:7] holds the D of that instruction. Put D[9][3], in row 9 and column 3, in s0.",
+      task = "v[0:7] holds the D of a v_wmma_f32_16x16x16_f16. Put D[9][3], in row 9 and column 3, in s0. To ask "
+        .. "about an instruction that you have not just run, end a layout question with of MNEMONIC.",
       inputs = { ["v[0:7]"] = "f32" },
       outputs = { s0 = "f32" },
       solution = "v_readlane_b32 s0, v1, 19",
-      hints = { "Type the instruction with v[0:7] as D, then layout D[9][3].", "v_readlane_b32 fetches one lane." },
+      hints = { "layout D[9][3] of v_wmma_f32_16x16x16_f16", "v_readlane_b32 fetches one lane." },
     },
   },
 }

@@ -15,9 +15,11 @@ return {
 fp4 has only the sizes 0, 0.5, 1, 1.5, 2, 3, 4 and 6. To give it range, each block of 32 elements shares a scale. A
 scale is one byte in the format E8M0, all exponent: the byte e stands for 2 to the power e - 127.
 
+  v[4:11] = fp4x64(1)
   v20 = e8m0x4(1, 2, 4, 8)
   v21 = e8m0x4(1)
   v_mfma_scale_f32_16x16x128_f8f6f4 v[0:3], v[4:7], v[8:11], 0, v20, v21 op_sel_hi:[0,0,0] cbsz:4 blgp:4
+  field op_sel=1
 
 The last two operands hold the scales of A and of B, four to a register. Old fields have new jobs here. cbsz and blgp
 are the formats of A and B, and 4 is fp4. For source n, the scale's byte is op_sel[n] + 2 * op_sel_hi[n].]],

@@ -7,10 +7,8 @@ local wavesh = require "wavesh"
 local function overview(lessons)
   local rows = {}
   for index, lesson in ipairs(lessons) do
-    local passed, names = 0, {}
-    for number, done in ipairs(course.progress(lesson)) do
-      passed, names[number] = passed + (done and 1 or 0), lesson.exercises[number].name
-    end
+    local passed, names = 0, wavesh.list.pluck(lesson.exercises, "name")
+    for _, done in ipairs(course.progress(lesson)) do passed = passed + (done and 1 or 0) end
     rows[index] =
       { number = lesson.number, name = lesson.name, title = lesson.title, passed = passed, exercises = names }
   end
@@ -29,6 +27,19 @@ local function show_overview(lessons)
   print(unfinished and "\nTo go on: wavesh learn " .. unfinished or "\nYou have passed every exercise.")
 end
 
+---@param marks learn.Mark[]
+local function show_totals(marks)
+  local totals = {}
+  for _, mark in ipairs(marks) do
+    if (totals[#totals] or {}).student ~= mark.student then
+      totals[#totals + 1] = { student = mark.student, right = 0, wrong = 0, missing = 0 }
+    end
+    totals[#totals][mark.result] = totals[#totals][mark.result] + 1
+  end
+  print()
+  wavesh.tabular.write({ "student", "right", "wrong", "missing" }, totals)
+end
+
 ---@type shell.Command
 return {
   name = "learn",
@@ -42,9 +53,10 @@ return {
     { name = "format", choices = wavesh.tabular.formats, summary = "The format of the marks" },
   },
   run = function(shell, args)
+    if args.target or args.wave then wavesh.fail { status = "usage", message = "a lesson chooses its own target" } end
     local lesson = args.lesson and course.find(args.lesson)
     local lessons = lesson and { lesson } or course.lessons()
-    if args.grade then return { marks = require "learn.grade"(args.grade, lessons) } end
+    if args.grade then return require "learn.grade"(args.grade, lessons) end
     if not lesson then return { lessons = overview(lessons) } end
     require "learn.tutor"(shell, lesson)
   end,
@@ -52,5 +64,6 @@ return {
     if result.lessons then return show_overview(result.lessons) end
     local columns = { "student", "lesson", "exercise", "result", "reason" }
     wavesh.tabular.write(columns, result.marks, { format = args.format })
+    if (args.format or "table") == "table" then show_totals(result.marks) end
   end,
 }

@@ -21,7 +21,11 @@ local ANSWERS = {
     "v_mov_b32 v0, 7",
     "v0[4] is u32(7)",
   },
-  scale = { "s_add_i32 s9, s1, s0 then v_mul_lo_u32 v0, s9, v1", "v_mul_lo_u32 v0, v1, s0", "should be" },
+  scale = {
+    "s_add_i32 s9, s1, s0 then v_mul_lo_u32 v0, s9, v1",
+    "v_add_nc_u32 v2, s0, s1 then v_mul_lo_u32 v0, v1, v2",
+    "with a scalar instruction",
+  },
   broadcast = { "v_readlane_b32 s3, v1, 5 then v_or_b32 v0, s3, 0", "v_mov_b32 v0, v1", "v0[0] is" },
   ["by-hand"] = { "0x10060302", "v_mul_f32 v3, v1, v2", "must be machine code" },
   ["four-bytes"] = { "0a000200", "v_sub_f32 v0, v1, s0", "takes 8 bytes" },
@@ -44,8 +48,8 @@ local ANSWERS = {
     "fp8x4(",
   },
   difference = {
-    "v_subrev_co_u32 v0, vcc_lo, v1, v1 row_shr:1 bound_ctrl:1",
-    "v_subrev_nc_u32 v0, v1, v1 row_shr:1",
+    "v_sub_f32 v0, -v1, -v1 row_shr:1 bound_ctrl:1",
+    "v_add_f32 v0, -v1, v1 row_shr:1",
     "v0[0] is",
   },
   ["quad-sum"] = {
@@ -67,13 +71,13 @@ local ANSWERS = {
   },
   ["reverse-wave"] = {
     STORE .. "v_xor_b32 v5, 124, v5" .. FETCH,
-    STORE .. "v_xor_b32 v5, 60, v5" .. FETCH,
-    "should be",
+    STORE .. "v_xor_b32 v5, 124, v5 then ds_load_b32 v0, v5",
+    "not on a GPU",
   },
   ["reverse-group"] = {
     STORE .. "s_barrier then v_xor_b32 v5, 252, v5" .. FETCH,
     STORE .. "v_xor_b32 v5, 252, v5" .. FETCH,
-    "v0 of thread 0 is",
+    "s_barrier",
   },
   accumulate = {
     "v_mov_b32 v16, v8 then v_mov_b32 v17, v9 then v_mov_b32 v18, v10 then v_mov_b32 v19, v11 then "
@@ -165,6 +169,7 @@ test("a teacher's lesson grades a folder", function()
     d = "spin: s_branch spin",
     e = '.include "other.s"',
     ["=f"] = false,
+    g = ".text\nv_mov_b32 v2, v1 then v_sub_f32 v0, 0, v2 ; and then stop\ns_endpgm\n",
   }
   for student, answer in pairs(answers) do
     process.output { "mkdir", "-p", folder / ("class/" .. student) }
@@ -172,7 +177,44 @@ test("a teacher's lesson grades a folder", function()
   end
   local out = learn(folder, { lesson, "--grade", folder / "class", "--format", "csv" }).out
   for _, row in ipairs { "a,mine,negate,right", "b,mine,negate,wrong", "c,mine,negate,wrong", "d,mine,negate,wrong",
-    "an answer has no directives", "'=f,mine,negate,missing" } do
+    "line 1: this source may not read files", "g,mine,negate,right", "'=f,mine,negate,missing" } do
     test.contains(out, row)
   end
+end)
+
+for keys, complaint in pairs {
+  ["max_instructions = 1"] = "unknown key 'max_instructions'",
+  ["hints = 'mask'"] = "hints must be a table",
+  ["inputs = {}"] = "reads v1, which is not among the inputs",
+  ["inputs = { v1 = 'float' }"] = "unknown type 'float'",
+  ["outputs = { v5 = 'f32' }"] = "does nothing passes",
+  ["solution = 'v_mull_f32 v0, v1, v1'"] = "exercise square: unknown instruction",
+  ["most_bytes = 2"] = "the solution fails",
+  ["name = '../square'"] = "cannot name an exercise",
+} do
+  test("a lesson with " .. keys .. " is refused when it is loaded", function()
+    local folder <close> = process.folder()
+    local lesson = process.write(folder / "mine.lua", ([[
+      return { title = "", target = "gfx942", text = "", exercises = {
+        { name = "square", task = "", inputs = { v1 = "f32" }, outputs = { v0 = "f32" },
+          solution = "v_mul_f32 v0, v1, v1", %s } } }]]):format(keys))
+    test.contains(learn(folder, { lesson }).err, complaint)
+  end)
+end
+
+test("a 64-bit input is random in its high dword too", function()
+  local exercise = { target = require("wavesh").target "gfx942", inputs = { ["v[2:3]"] = "u64" } }
+  exercise.outputs, exercise.solution = { v0 = "u32" }, "v_mov_b32 v0, v3"
+  test.equal(require("learn.judge").answer(exercise, "v_ashrrev_i32 v0, 31, v3").passed, false)
+end)
+
+test("a file in other letters is found, and one that is named for nothing is reported", function()
+  local folder <close> = process.folder()
+  process.output { "mkdir", "-p", folder / "class/a" }
+  process.write(folder / "class/a/Halve.S", "v_mul_f32 v0, 0.5, v1")
+  process.write(folder / "class/a/tripel.s", "v_nop")
+  local result = learn(folder, { "constants", "--grade", folder / "class" })
+  test.contains(result.flat, "halve right")
+  test.contains(result.flat, "student right wrong missing a 1 0 1")
+  test.contains(result.err, "tripel.s is named for no exercise")
 end)
