@@ -1,4 +1,4 @@
 // Arrays from .csv files.
-#include "array_codec.h"
+#include "lua_parser.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) { return fuzz_array_codec("csv", data, size); }
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) { return fuzz_lua_parser("csv", data, size); }

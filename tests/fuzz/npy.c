@@ -1,4 +1,4 @@
 // Arrays from .npy files.
-#include "array_codec.h"
+#include "lua_parser.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) { return fuzz_array_codec("npy", data, size); }
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) { return fuzz_lua_parser("npy", data, size); }

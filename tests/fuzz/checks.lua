@@ -1,0 +1,66 @@
+-- What must hold for any input to the parsers that are written in Lua: it is understood or it gets a diagnostic,
+-- and never a Lua error.
+local core = require "shell.core"
+local line = require "shell.line"
+local wavesh = require "wavesh"
+
+local checks = {}
+
+local function try(...)
+  local outcome = table.pack(pcall(...))
+  local why = not outcome[1] and outcome[2]
+  if not why then return table.unpack(outcome, 2, outcome.n) end
+  assert(wavesh.diagnostic.is(why) and not why.message:find "^wavesh:[%w_/]+%.lua:%d+:", why)
+  wavesh.diagnostic.render(why, "error")
+end
+
+-- An array must also survive being written and read again.
+for _, name in ipairs { "csv", "npy" } do
+  local codec = wavesh[name]
+  checks[name] = function(content)
+    try(function()
+      local written = codec.encode(codec.decode(content))
+      local read, again = pcall(codec.decode, written)
+      if not read and again.status == "interrupted" then return end
+      assert(read and codec.encode(again) == written, "it changed on the way")
+    end)
+  end
+end
+
+-- A line can be Lua, which can do anything. One that names any of these is parsed and completed, but not run.
+local POWERFUL = {
+  "_G", "_ENV", "os", "io", "debug", "load", "loadfile", "dofile", "require", "package", "string", "table", "coroutine",
+  "collectgarbage", "setmetatable", "getmetatable", "rawset", "rep", "wavesh", "shell", "command", "isa", "inst",
+  "wave:", "lua", "function", "source", "equiv",
+}
+
+local function is_harmless(text)
+  for _, word in ipairs(POWERFUL) do
+    if text:lower():find("%f[%w_]" .. word:lower() .. (word:find "%w$" and "%f[^%w_]" or "")) then return false end
+  end
+  return true
+end
+
+local function no_file() wavesh.fail "a fuzzed line has no files" end
+
+local function check_line(shell, text)
+  local record, args = try(line.parse, shell, text)
+  try(line.kind, shell, line.clean(text))
+  if not is_harmless(text) then return end
+  try(require("shell.complete").press, shell, text)
+  if not record then return end
+  args.jobs = 1
+  local result = try(shell.perform, shell, record, args, text)
+  if result then try(wavesh.json.encode, result) end
+  if result and record.show then try(record.show, result, shell, args) end
+end
+
+-- Lines as the prompt reads, completes, runs and shows them.
+function checks.line(content)
+  wavesh.file.read, wavesh.file.write = no_file, no_file
+  local shell = core.new()
+  for _, text in ipairs(wavesh.list.slice(wavesh.text.lines(content), 1, 4)) do check_line(shell, text) end
+  shell:reset()
+end
+
+return checks
