@@ -12,6 +12,10 @@ typedef struct variant {
     struct variant *other;
 } variant;
 
+// Room for every VGPR index of gfx9 in each float mode that real code uses. A runaway loop that writes MODE
+// would else take all memory.
+enum { MOST_VARIANTS = 1 << 12 };
+
 struct wsh_code {
     const uint8_t *bytes;
     size_t size;
@@ -63,9 +67,13 @@ wsh_op *wsh_code_fetch(wsh_code *code, wsh_wave *wave) {
                      offset % 4 ? "not a multiple of 4" : "outside the code");
         return NULL;
     }
-    for (variant *at = code->variants[offset / 4]; at; at = at->other)
+    unsigned count = 0;
+    for (variant *at = code->variants[offset / 4]; at; at = at->other, count++)
         if (wsh_same_context(&at->op->context, &wave->context)) return at->op;
-    return prepare_variant(code, wave, offset);
+    if (count < MOST_VARIANTS) return prepare_variant(code, wave, offset);
+    wsh_diag_set(&wave->fault, WSH_LIMIT, WSH_NO_SPAN,
+                 "it has run under %d values of MODE, which is the limit", MOST_VARIANTS);
+    return NULL;
 }
 
 void wsh_code_locate(const wsh_code *code, const wsh_wave *wave, const char *place, wsh_diag *diag) {

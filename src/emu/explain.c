@@ -1,6 +1,9 @@
 // Explaining an instruction: its family runs it on a copy of the wave and says what it does.
 #include "emu/trace.h"
 
+#include "base/text.h"
+
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,22 +22,63 @@ void wsh_trace(const wsh_tracer *tracer, wsh_step step, const char *reason_forma
     va_start(args, reason_format);
     vsnprintf(step.reason, sizeof step.reason, reason_format, args);
     va_end(args);
-    tracer->sink.add(tracer->sink.context, &step);
+    wsh_trace_step(tracer, step);
+}
+
+wsh_step wsh_value_step(wsh_stage stage, unsigned part, const char *subject, const char *type,
+                        uint64_t bits) {
+    wsh_step step = wsh_step_new(stage, part, "%s", subject);
+    step.type = type;
+    step.bits = bits;
+    return step;
+}
+
+wsh_step wsh_register_step(const wsh_wave *wave, wsh_stage stage, wsh_use use, unsigned lane) {
+    uint32_t words[2] = {0};
+    char name[WSH_MAX_REG_NAME];
+    wsh_wave_get(wave, use.reg, lane, words);
+    wsh_reg_name(wave->target, use.reg, name);
+    return wsh_value_step(stage, 0, name, use.type, words[0] | (uint64_t)words[1] << 32);
+}
+
+// One that the text does not list goes by its value.
+static void name_constant(const wsh_op *op, wsh_role role, wsh_text *name) {
+    wsh_operand_info info;
+    for (size_t i = 0; wsh_inst_operand_at(&op->inst, i, &info); i++) {
+        if (strcmp(info.role, wsh_role_name(role)) != 0) continue;
+        wsh_text_add(name, info.text);
+        return;
+    }
+    wsh_text_printf(name, "%" PRIu64, op->operands[role].value);
+}
+
+void wsh_name_bits(const wsh_op *op, wsh_role role, unsigned low, unsigned width,
+                   char name[WSH_MAX_SUBJECT]) {
+    wsh_text text = wsh_text_in(name, WSH_MAX_SUBJECT);
+    wsh_reg reg = wsh_operand_reg(op->operands[role]);
+    if (!reg.dwords) {
+        name_constant(op, role, &text);
+        return;
+    }
+    if (reg.dwords == 2 && width == 32) reg = (wsh_reg){reg.file, WSH_REG_WHOLE, reg.index + low / 32, 1};
+    char whole[WSH_MAX_REG_NAME];
+    wsh_reg_name(op->inst.target, reg, whole);
+    wsh_text_add(&text, whole);
+    if (width == 16)
+        wsh_text_add(&text, low ? ".hi" : ".lo");
+    else if (width == 8)
+        wsh_text_printf(&text, ".b%u", low / 8);
 }
 
 // A step holds 64 bits, so a wider register is told a dword at a time.
 static void trace_use(const wsh_wave *wave, const wsh_tracer *tracer, wsh_stage stage, wsh_use use) {
-    bool split = use.reg.dwords > 2;
-    for (unsigned i = 0; i < (split ? use.reg.dwords : 1U); i++) {
-        wsh_reg reg = split ? (wsh_reg){use.reg.file, WSH_REG_WHOLE, use.reg.index + i, 1} : use.reg;
-        uint32_t words[2] = {0};
-        char name[WSH_MAX_REG_NAME];
-        wsh_wave_get(wave, reg, tracer->lane, words);
-        wsh_reg_name(wave->target, reg, name);
-        wsh_step step = wsh_step_new(stage, 0, "%s", name);
-        step.type = split ? wsh_type_name(WSH_B32) : use.type;
-        step.bits = words[0] | (uint64_t)words[1] << 32;
-        wsh_trace(tracer, step, "%s", "");
+    if (use.reg.dwords <= 2) {
+        wsh_trace_step(tracer, wsh_register_step(wave, stage, use, tracer->lane));
+        return;
+    }
+    for (unsigned i = 0; i < use.reg.dwords; i++) {
+        wsh_use dword = {{use.reg.file, WSH_REG_WHOLE, use.reg.index + i, 1}, wsh_type_name(WSH_B32)};
+        wsh_trace_step(tracer, wsh_register_step(wave, stage, dword, tracer->lane));
     }
 }
 

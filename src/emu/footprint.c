@@ -16,13 +16,28 @@ static void add_write(wsh_footprint *footprint, wsh_use use) {
 }
 
 static wsh_use use_of(wsh_operand operand) {
-    if (operand.kind == WSH_SPECIAL && operand.index == WSH_SCC)
-        return (wsh_use){{.file = WSH_REG_SCC, .dwords = 1}, wsh_type_name(WSH_B32)};
     return (wsh_use){wsh_operand_reg(operand), wsh_type_name(operand.type)};
 }
 
-void wsh_footprint_read(wsh_footprint *footprint, wsh_operand operand) {
-    add_read(footprint, use_of(operand));
+static wsh_use state_use(const wsh_wave *wave, wsh_reg_file file, uint16_t index, wsh_type type) {
+    uint16_t dwords = type == WSH_MASK ? wave->lanes / 32 : type == WSH_B64 ? 2 : 1;
+    return (wsh_use){{file, WSH_REG_WHOLE, index, dwords}, wsh_type_name(type)};
+}
+
+// src_vccz and src_execz read a mask as one number, not a bit for each lane.
+static wsh_use source_use(const wsh_wave *wave, wsh_operand operand) {
+    if (operand.kind != WSH_SPECIAL) return use_of(operand);
+    wsh_type mask = wave->lanes == 64 ? WSH_B64 : WSH_B32;
+    switch (operand.index) {
+    case WSH_SCC: return state_use(wave, WSH_REG_SCC, 0, WSH_B32);
+    case WSH_VCCZ: return state_use(wave, WSH_REG_SCALAR, WSH_SLOT_VCC, mask);
+    case WSH_EXECZ: return state_use(wave, WSH_REG_SCALAR, WSH_SLOT_EXEC, mask);
+    default: return use_of(operand);
+    }
+}
+
+void wsh_footprint_read(const wsh_wave *wave, wsh_footprint *footprint, wsh_operand operand) {
+    add_read(footprint, source_use(wave, operand));
 }
 
 void wsh_footprint_write(wsh_footprint *footprint, wsh_operand operand) {
@@ -43,24 +58,27 @@ static void add_implicit(const wsh_wave *wave, const wsh_op *op, wsh_footprint *
         {0, WSH_WRITES_MODE, WSH_REG_MODE, 0, WSH_B32},
     };
     for (size_t i = 0; i < WSH_COUNT(registers); i++) {
-        uint16_t dwords = registers[i].type == WSH_MASK ? wave->lanes / 32 : 1;
-        wsh_use use = {{registers[i].file, WSH_REG_WHOLE, registers[i].index, dwords},
-                       wsh_type_name(registers[i].type)};
+        wsh_use use = state_use(wave, registers[i].file, registers[i].index, registers[i].type);
         if (op->implicit & registers[i].read) add_read(footprint, use);
         if (op->implicit & registers[i].write) add_write(footprint, use);
     }
-    if (op->implicit & WSH_READS_DST) wsh_footprint_read(footprint, op->operands[WSH_DST]);
+    if (op->implicit & WSH_READS_DST) wsh_footprint_read(wave, footprint, op->operands[WSH_DST]);
 }
 
-void wsh_op_footprint(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint) {
+void wsh_plain_footprint(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint) {
     footprint->read_count = footprint->write_count = 0;
     if (op->basis == WSH_BASIS_NONE) return;
     wsh_footprint_write(footprint, op->operands[WSH_DST]);
     wsh_footprint_write(footprint, op->operands[WSH_DST2]);
     for (wsh_role role = WSH_SRC0; role < WSH_ROLE_COUNT; role++)
-        wsh_footprint_read(footprint, op->operands[role]);
+        wsh_footprint_read(wave, footprint, op->operands[role]);
     add_implicit(wave, op, footprint);
-    if (op->family->adjust_footprint) op->family->adjust_footprint(wave, op, footprint);
+}
+
+void wsh_op_footprint(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint) {
+    wsh_plain_footprint(wave, op, footprint);
+    if (op->basis != WSH_BASIS_NONE && op->family->adjust_footprint)
+        op->family->adjust_footprint(wave, op, footprint);
 }
 
 wsh_status wsh_wave_footprint(const wsh_wave *wave, const wsh_inst *inst, wsh_footprint *footprint,

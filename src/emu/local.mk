@@ -1,11 +1,14 @@
 pkginclude_HEADERS += include/wavesh/explain.h include/wavesh/wave.h
 core_sources += \
   src/emu/code.c src/emu/code.h \
+  src/emu/element.c src/emu/element.h \
   src/emu/engine.c src/emu/engine.h \
   src/emu/explain.c src/emu/trace.h \
   src/emu/families.h \
   src/emu/footprint.c \
-  src/emu/mode.c \
+  src/emu/indexing.h \
+  src/emu/integer.h \
+  src/emu/mode.c src/emu/mode.h \
   src/emu/observer.h \
   src/emu/op.c src/emu/op.h \
   src/emu/registers.c \

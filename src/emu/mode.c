@@ -1,5 +1,5 @@
 // The MODE register: its fields, and the context that follows from it.
-#include "emu/state.h"
+#include "emu/mode.h"
 
 typedef struct mode_row {
     wsh_mode_field field;

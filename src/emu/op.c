@@ -5,18 +5,24 @@
 
 static const wsh_family unclaimed = {.op_size = sizeof(wsh_op)};
 
+static const wsh_family *family_of_group(wsh_opcode_group group) {
+    switch (group) {
+    case WSH_GROUP_salu: return &wsh_salu_family;
+    case WSH_GROUP_matrix: return &wsh_matrix_family;
+    case WSH_GROUP_dual: return &wsh_dual_family;
+    default: return &wsh_valu_family;
+    }
+}
+
 static const wsh_family *family_of(const wsh_opcode *opcode) {
     // Barriers are scalar instructions, but they are the memory family's.
     if (wsh_memory_family.claims(opcode->id)) return &wsh_memory_family;
-    const wsh_family *family = opcode->group == WSH_GROUP_salu     ? &wsh_salu_family
-                               : opcode->group == WSH_GROUP_matrix ? &wsh_matrix_family
-                               : opcode->group == WSH_GROUP_dual   ? &wsh_dual_family
-                                                                   : &wsh_valu_family;
+    const wsh_family *family = family_of_group(opcode->group);
     return family->claims(opcode->id) ? family : &unclaimed;
 }
 
 static wsh_flow refuse(wsh_wave *wave, const wsh_op *op) {
-    wsh_diag_set(&wave->fault, WSH_NOT_EMULATED, WSH_NO_SPAN, "%s is not emulated: %s",
+    wsh_diag_set(&wave->fault, WSH_NOT_EMULATED, WSH_NO_SPAN, "this %s is not emulated: %s",
                  wsh_inst_mnemonic(&op->inst), op->note);
     return WSH_FLOW_FAULT;
 }
@@ -25,6 +31,17 @@ void wsh_not_emulated(wsh_op *op, const char *reason) {
     op->run = refuse;
     op->basis = WSH_BASIS_NONE;
     op->note = reason;
+}
+
+void wsh_assume(wsh_op *op, const char *note) {
+    if (op->basis == WSH_BASIS_NONE) return;
+    op->basis = WSH_BASIS_ASSUMED;
+    op->note = note;
+}
+
+wsh_flow wsh_do_nothing(wsh_wave *wave, const wsh_op *op) {
+    (void)wave, (void)op;
+    return WSH_FLOW_NEXT;
 }
 
 // CDNA5 3.3.2.3, Vega 6.6.2. The older indexing mode applies to the vector ALU alone.
@@ -100,11 +117,6 @@ bool wsh_op_init(wsh_op *op, const wsh_inst *inst, wsh_context context, wsh_engi
     return true;
 }
 
-static wsh_flow do_nothing(wsh_wave *wave, const wsh_op *op) {
-    (void)wave, (void)op;
-    return WSH_FLOW_NEXT;
-}
-
 // Vega 3.5: while MODE.VSKIP is set, only scalar instructions are issued.
 static bool is_skipped(const wsh_op *op) {
     wsh_opcode_group group = op->inst.opcode->group;
@@ -113,7 +125,7 @@ static bool is_skipped(const wsh_op *op) {
 }
 
 static void skip(wsh_op *op) {
-    op->run = do_nothing;
+    op->run = wsh_do_nothing;
     op->family = &unclaimed;
     memset(op->operands, 0, sizeof op->operands);
 }
@@ -123,9 +135,8 @@ static void note_trap_registers(wsh_op *op) {
     for (const wsh_operand *written = op->operands; written <= &op->operands[WSH_DST2]; written++) {
         bool is_ttmp =
             written->kind == WSH_SCALAR && written->index >= WSH_SLOT_TTMP && written->index < WSH_SLOT_M0;
-        if (!is_ttmp || op->basis == WSH_BASIS_NONE) continue;
-        op->basis = WSH_BASIS_ASSUMED;
-        op->note = "it runs as in a trap handler; elsewhere a GPU drops what is written to a TTMP";
+        if (is_ttmp)
+            wsh_assume(op, "it runs as in a trap handler; elsewhere a GPU drops what is written to a TTMP");
     }
 }
 

@@ -78,6 +78,12 @@ bool wsh_op_init(wsh_op *op, const wsh_inst *inst, wsh_context context, wsh_engi
 // Makes the op one that faults, giving `reason`: "graphics only".
 void wsh_not_emulated(wsh_op *op, const char *reason);
 
+// Lowers the op's basis to WSH_BASIS_ASSUMED, unless it is not emulated at all.
+void wsh_assume(wsh_op *op, const char *note);
+
+// A `run` for an op that has no effect.
+wsh_flow wsh_do_nothing(wsh_wave *wave, const wsh_op *op);
+
 #define wsh_fault(wave, ...)                                                                                 \
     (wsh_diag_set(&(wave)->fault, WSH_FAULT, WSH_NO_SPAN, __VA_ARGS__), WSH_FLOW_FAULT)
 
@@ -85,8 +91,11 @@ WSH_INLINE uint64_t wsh_op_end(const wsh_op *op) { return op->address + op->inst
 
 void wsh_op_footprint(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint);
 
+// What the operands and `implicit` tell of it, before the family corrects that.
+void wsh_plain_footprint(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint);
+
 // Each does nothing for an operand that is not a register.
-void wsh_footprint_read(wsh_footprint *footprint, wsh_operand operand);
+void wsh_footprint_read(const wsh_wave *wave, wsh_footprint *footprint, wsh_operand operand);
 void wsh_footprint_write(wsh_footprint *footprint, wsh_operand operand);
 
 // Runs one op with the wave's observers told, and moves the program counter and the step count on.

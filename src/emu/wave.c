@@ -136,9 +136,7 @@ uint64_t wsh_wave_steps(const wsh_wave *wave) { return wave->steps; }
 
 wsh_status wsh_flow_status(const wsh_wave *wave, wsh_flow flow, wsh_diag *diag) {
     switch (flow) {
-    case WSH_FLOW_FAULT:
-        if (diag) *diag = wave->fault;
-        return wave->fault.status;
+    case WSH_FLOW_FAULT: return wsh_pass_on(diag, &wave->fault);
     case WSH_FLOW_WAIT: return wsh_fail_as(diag, WSH_FAULT, "the wave waits for another, but it is alone");
     case WSH_FLOW_PAUSE: return wsh_fail_as(diag, WSH_INTERRUPTED, "interrupted");
     default: return WSH_OK;

@@ -39,7 +39,7 @@ static term align(term wide) {
 }
 
 static wsh_fp_value add_terms(term a, term b, wsh_fp_direction direction) {
-    wsh_fp_value cancelled = wsh_fp_scaled(direction == WSH_FP_DOWNWARD, 0, 0);
+    wsh_fp_value cancelled = wsh_fp_zero(direction == WSH_FP_DOWNWARD);
     if (a.magnitude == 0 && b.magnitude == 0 && a.negative != b.negative) return cancelled;
     if (a.magnitude == 0) return narrow(b);
     if (b.magnitude == 0) return narrow(a);
@@ -70,7 +70,7 @@ wsh_fp_value wsh_fp_mul(wsh_fp_value a, wsh_fp_value b) {
     if (wsh_fp_is_nan(a)) return a;
     if (wsh_fp_is_nan(b)) return b;
     if (a.kind == WSH_FP_ZERO || b.kind == WSH_FP_ZERO) return WSH_FP_DEFAULT_NAN;
-    return (wsh_fp_value){WSH_FP_INFINITE, a.negative != b.negative, 0, 0};
+    return wsh_fp_infinity(a.negative != b.negative);
 }
 
 wsh_fp_value wsh_fp_fma(wsh_fp_value a, wsh_fp_value b, wsh_fp_value c, wsh_fp_direction direction) {

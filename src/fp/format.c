@@ -34,7 +34,7 @@ uint64_t wsh_fp_largest(const wsh_fp_format *format) {
 static wsh_fp_value unpack_special(const wsh_fp_format *format, bool negative, uint64_t fraction) {
     if (format->specials != WSH_FP_IEEE)
         return (wsh_fp_value){WSH_FP_QUIET_NAN, negative, 0, WSH_FP_QUIET_BIT};
-    if (fraction == 0) return (wsh_fp_value){WSH_FP_INFINITE, negative, 0, 0};
+    if (fraction == 0) return wsh_fp_infinity(negative);
     uint64_t payload = fraction << (64 - format->fraction_bits);
     return (wsh_fp_value){payload & WSH_FP_QUIET_BIT ? WSH_FP_QUIET_NAN : WSH_FP_SIGNALLING_NAN, negative, 0,
                           payload};

@@ -63,6 +63,21 @@ WSH_INLINE uint64_t wsh_fp_sign_bit(const wsh_fp_format *format) {
     return (uint64_t)!format->is_unsigned << (wsh_fp_width(format) - 1);
 }
 
+// Of an IEEE format.
+WSH_INLINE uint64_t wsh_fp_quiet_bit(const wsh_fp_format *format) {
+    return UINT64_C(1) << (format->fraction_bits + format->padding - 1);
+}
+
+// The code of 1.0.
+WSH_INLINE uint64_t wsh_fp_one(const wsh_fp_format *format) {
+    return (uint64_t)format->bias << (format->fraction_bits + format->padding);
+}
+
+// The exponent field of a code: 0 for a zero or a denormal.
+WSH_INLINE int wsh_fp_stored_exponent(const wsh_fp_format *format, uint64_t bits) {
+    return (int)wsh_extract(bits, format->fraction_bits + format->padding, format->exponent_bits);
+}
+
 // The code of the largest finite value.
 uint64_t wsh_fp_largest(const wsh_fp_format *format);
 
@@ -83,6 +98,32 @@ WSH_INLINE wsh_fp_value wsh_fp_flush(wsh_fp_value value) {
 // magnitude * 2^exponent
 WSH_INLINE wsh_fp_value wsh_fp_scaled(bool negative, uint64_t magnitude, int exponent) {
     return (wsh_fp_value){magnitude ? WSH_FP_NORMAL : WSH_FP_ZERO, negative, exponent, magnitude};
+}
+
+WSH_INLINE wsh_fp_value wsh_fp_zero(bool negative) { return wsh_fp_scaled(negative, 0, 0); }
+
+WSH_INLINE wsh_fp_value wsh_fp_infinity(bool negative) {
+    return (wsh_fp_value){WSH_FP_INFINITE, negative, 0, 0};
+}
+
+// Finite values that overflow and underflow every format, to whatever the rounding makes of that.
+WSH_INLINE wsh_fp_value wsh_fp_huge(bool negative) { return wsh_fp_scaled(negative, 1, INT16_MAX); }
+WSH_INLINE wsh_fp_value wsh_fp_tiny(bool negative) { return wsh_fp_scaled(negative, 1, INT16_MIN); }
+
+// These two leave a NaN as it is.
+WSH_INLINE wsh_fp_value wsh_fp_negate(wsh_fp_value value) {
+    value.negative ^= !wsh_fp_is_nan(value);
+    return value;
+}
+
+WSH_INLINE wsh_fp_value wsh_fp_ldexp(wsh_fp_value value, int power) {
+    value.exponent += power;
+    return value;
+}
+
+// The exponent of the highest set bit of a finite value that is not zero.
+WSH_INLINE int wsh_fp_leading_exponent(wsh_fp_value value) {
+    return value.exponent + 63 - __builtin_clzll(value.significand);
 }
 
 WSH_INLINE wsh_fp_value wsh_fp_from_integer(int64_t integer) {

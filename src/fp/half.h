@@ -8,6 +8,7 @@
 enum {
     WSH_F32_INFINITY = 0x7f800000,
     WSH_F16_INFINITY = 0x7c00,
+    WSH_F16_QUIET_BIT = 0x200,
     WSH_F16_EXTRA_BITS = 13,                 // that an f32 fraction has over an f16 one
     WSH_F16_REBIAS = (127 - 15) << 23,       // the difference of the biases, in an f32's exponent field
     WSH_F16_LEAST_NORMAL = (127 - 14) << 23, // 2^-14 as an f32
@@ -31,7 +32,7 @@ WSH_INLINE float wsh_f16_to_f32(uint32_t bits) {
 // Picks among the candidates for an f16 result. A NaN keeps the top of its payload and is quieted.
 WSH_INLINE uint32_t wsh_f16_assemble(uint32_t f32, uint32_t denormal, uint32_t normal) {
     int32_t magnitude = (int32_t)(f32 & INT32_MAX);
-    uint32_t nan = 0x7e00 | (f32 >> WSH_F16_EXTRA_BITS & 0x3ff);
+    uint32_t nan = WSH_F16_INFINITY | WSH_F16_QUIET_BIT | (f32 >> WSH_F16_EXTRA_BITS & 0x3ff);
     uint32_t number = wsh_select(magnitude < WSH_F16_LEAST_NORMAL, denormal, normal);
     return wsh_select(magnitude > WSH_F32_INFINITY, nan, number) | (f32 >> 16 & 0x8000);
 }

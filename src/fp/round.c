@@ -56,7 +56,7 @@ static uint64_t pack_overflow(const wsh_fp_format *format, bool negative, wsh_fp
 
 static uint64_t pack_finite(const wsh_fp_format *format, wsh_fp_value value, wsh_fp_rounding rounding) {
     int lowest = format->lacks_zero ? 0 : 1;
-    int stored = value.exponent + 63 - __builtin_clzll(value.significand) + format->bias;
+    int stored = wsh_fp_leading_exponent(value) + format->bias;
     if (stored >= 1 << format->exponent_bits) return pack_overflow(format, value.negative, rounding);
     if (stored < lowest && format->lacks_zero) return 0;
     // Flushing looks at the value as it would round if exponents had no lower limit.

@@ -40,9 +40,13 @@ WSH_INLINE uint64_t wsh_fp_convert(const wsh_fp_format *to, const wsh_fp_format 
     return wsh_fp_round(to, wsh_fp_unpack(from, bits), rounding);
 }
 
+WSH_INLINE double wsh_fp_nearest_double(wsh_fp_value value) {
+    return wsh_as_f64(wsh_fp_round(&wsh_fp_f64, value, WSH_FP_NEAREST));
+}
+
 // Exact, but for quieting a NaN.
 WSH_INLINE double wsh_fp_to_double(const wsh_fp_format *format, uint64_t bits) {
-    return wsh_as_f64(wsh_fp_convert(&wsh_fp_f64, format, bits, WSH_FP_NEAREST));
+    return wsh_fp_nearest_double(wsh_fp_unpack(format, bits));
 }
 
 #endif

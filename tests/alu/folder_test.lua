@@ -463,7 +463,7 @@ local function fold_all()
       local sample = { ir.random_bits(), ir.random_bits(), ir.random_bits(), ir.random_bits(),
         flag = math.random(0, 1) }
       if i == 1 then sample[3] = sample[2] end
-      -- Generations differ on equal sources of s_max_*, which cases_test.lua covers.
+      -- Generations differ on equal sources of s_max_*, which scalar_test.lua covers.
       if case.template:match "^s_max" and (sample[2] ~ sample[3]) << 32 == 0 then sample[3] = ~sample[3] end
       case.samples[i], samples[#samples + 1] = sample, sample
       expressions[#samples] = function()

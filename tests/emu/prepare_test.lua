@@ -22,13 +22,6 @@ test("a register past the end of its file is not run", function()
   test.fails("past the end", wave.exec, wave, isa:encode "v_add_f64 v[0:1], 0, 0":with { vdst = 255 })
 end)
 
-test("MODE.VSKIP skips vector instructions but not scalar ones", function()
-  local isa = wavesh.target "gfx900"
-  local wave = isa:wave()
-  wave:run(isa:assemble "s_setvskip 1, 0\nv_mov_b32 v0, 1\ns_mov_b32 s0, 1\ns_setvskip 0, 0\nv_mov_b32 v1, 1")
-  test.equal({ wave:get("v0", 0), wave:get "s0", wave:get("v1", 0) }, { 0, 1, 1 })
-end)
-
 test("an instruction that is executed again follows a change of mode", function()
   local wave = wavesh.target "gfx1100":wave()
   local add = wave.target:encode "v_add_f32 v0, 1.0, v1"
@@ -38,4 +31,19 @@ test("an instruction that is executed again follows a change of mode", function(
   wave:set_mode("round32", "up")
   wave:exec(add)
   test.equal({ wave:get("v0", 0), wave.pc }, { 0x3f800001, 8 })
+end)
+
+test("a loop that runs through every MODE is stopped", function()
+  local isa = wavesh.target "gfx900"
+  local wave = isa:wave()
+  local code = isa:assemble "again: s_add_u32 s0, s0, 1\ns_setreg_b32 hwreg(HW_REG_MODE), s0\ns_branch again"
+  test.fails("values of MODE", wave.run, wave, code)
+end)
+
+test("src_vccz and src_execz read their masks", function()
+  for target, wanted in pairs { gfx900 = "vcc b64 exec b64", gfx1030 = "vcc b32 exec b32" } do
+    local isa = wavesh.target(target)
+    local a, b = table.unpack(isa:wave():footprint(isa:encode "s_and_b32 s0, src_vccz, src_execz").reads)
+    test.equal(table.concat({ a.name, a.type, b.name, b.type }, " "), wanted)
+  end
 end)

@@ -52,6 +52,10 @@ tells("gfx1100", "v_mov_b32 v0, v1 row_shr:3", { v0 = 9 }, 1,
 tells("gfx1100", "v_mov_b32 v0, v1", { exec = 1 }, 1, "lane 1 is not written: it is off in EXEC")
 tells("gfx1100", "v_dual_mov_b32 v0, v1 :: v_dual_mov_b32 v1, v0", { v0 = 1, v1 = 2 }, 0, "0 write v0 2", "1 read v0 1",
   "1 write v1 1")
+tells("gfx1250", "v_bitop3_b32 v0, v1, v2, v3 bitop3:0x96", {}, 0, "the table is 0x96")
+tells("gfx900", "v_cmp_class_f32 vcc, v1, v2", { v1 = 0x80000001 }, 0, "its class is -denormal, which is bit 4")
+tells("gfx1250", "v_cvt_scalef32_pk8_fp8_f32 v[0:1], v[2:9], 1.0", { v9 = 0x3f800000 }, 0, "read v9 3f800000",
+  "write v[0:1] 3800000000000000")
 
 local function warns(target, text, given, wanted)
   test(("%s %s %s"):format(target, text, wanted and "draws a warning" or "draws none"), function()
@@ -70,7 +74,9 @@ warns("gfx1100", "v_pk_add_f16 v0, v1, 4.0 op_sel_hi:[1,0]", {})
 warns("gfx1100", "v_pk_add_f16 v0, v1, 0", {})
 warns("gfx1100", "v_pk_fmac_f16 v0, 0x40004000, v1", {})
 warns("gfx1030", "v_pk_fmac_f16 v0, 2.0, v1", {}, "high half of the constant 2.0 is zero")
-warns("gfx1100", "v_pk_add_u16 v0, v1, v2 neg_lo:[0,1]", {}, "neg_lo[1] is ignored: this source is not a float")
+warns("gfx1100", "v_pk_add_u16 v0, v1, v2 neg_lo:[0,1]", {}, "neg flips the top bit of src1")
+warns("gfx1100", "v_dot4_u32_u8 v0, v1, v2, v3 neg_lo:[0,1,0]", {}, "neg_lo[1] is ignored: this source is not a float")
+warns("gfx1100", "v_pk_add_u16 v0, v1, 2.0", {}, "op_sel[1]=1 would give it 0x4000")
 warns("gfx1100", "v_fma_mix_f32 v0, v1, v2, v3 op_sel:[1,0,0]", {},
   "op_sel[0] is ignored: op_sel_hi makes this source an f32")
 warns("gfx1100", "v_dot4_i32_iu8 v0, v1, v2, v3", {}, "both sources are read as unsigned")

@@ -1,35 +1,14 @@
--- The pipeline's rules, one case a line, on every engine. Expected values are worked out from the manuals.
+-- The pipeline's rules, one case a line. Expected values are worked out from the manuals.
+local cases = require "cases"
 local test = require "test"
 local wavesh = require "wavesh"
 
 local IEEE, DX10, OVFL, KEEP, UP, DOWN, ZERO = 0x200, 0x100, 1 << 23, 0xf0, 0x5, 0xa, 0xf
 local ONE, TWO, HALF, INF, SIGN = 0x3f800000, 0x40000000, 0x3f000000, 0x7f800000, 0x80000000
 local QNAN, SNAN, DEFAULT_NAN, MAX = 0x7fc00001, 0x7f800002, 0xffc00000, 0x7f7fffff
-local LANE = {} -- each lane's own number
+local function LANE(lane) return lane end
 
--- `want` names a lane as in "v0[3]"; without one it means lane 0.
-local function case(target, text, given, want)
-  test(("%s %s%s"):format(target, text, given.mode and (" in mode %x"):format(given.mode) or ""), function()
-    for _, engine in ipairs(wavesh.engines()) do
-      local wave = wavesh.target(target):wave()
-      wave:set_engine(engine)
-      for register, value in pairs(given) do
-        if value == LANE then
-          for lane = 0, wave.lanes - 1 do wave:set(register, lane, lane) end
-        else
-          wave:set(register, value)
-        end
-      end
-      wave:exec(wave.target:encode(text, { permissive = true }) or error(select(2, wave.target:encode(text))))
-      for place, value in pairs(want) do
-        local register, lane = place:match "^(v%d+)%[(%d+)%]$"
-        local in_lanes = register or place:match "^[va][%d[]"
-        local got = wave:get(register or place, in_lanes and (tonumber(lane) or 0) or nil)
-        test.equal(got, value, engine .. " " .. place)
-      end
-    end
-  end)
-end
+local function case(target, ...) cases.on(target)(...) end
 
 -- The legacy multiply-add: rounded twice as mac, once as fmac, and zero times infinity is zero.
 local close = { v0 = 0xbf801000, v1 = 0x3f800800, v2 = 0x3f800800 }
@@ -57,6 +36,13 @@ case("gfx900", "v_mad_f32 v0, v1, 0.5, v2", { v1 = 0x00800000, v2 = 0x00800000 }
 case("gfx900", "v_madmk_f32 v0, v1, 0x40400000, v2", { v1 = TWO, v2 = ONE }, { v0 = 0x40e00000 })
 case("gfx1100", "v_mullit_f32 v0, v1, v1, 0", { v1 = ONE }, { v0 = SIGN | MAX })
 
+-- v_mad_mix flushes in every mode, as Mesa's ACO expects, and rounds its sum to f32 before f16.
+case("gfx900", "v_mad_mix_f32 v0, v1, 1.0, 0 op_sel_hi:[1,0,0]", { v1 = 1 }, { v0 = 0 })
+case("gfx906", "v_fma_mix_f32 v0, v1, 1.0, 0 op_sel_hi:[1,0,0]", { v1 = 1 }, { v0 = 0x33800000 })
+local over_a_tie = { v1 = 0x3f801000, v2 = 0x30800000 }
+case("gfx900", "v_mad_mixlo_f16 v0, 1.0, v1, v2", over_a_tie, { v0 = 0x3c00 })
+case("gfx906", "v_fma_mixlo_f16 v0, 1.0, v1, v2", over_a_tie, { v0 = 0x3c01 })
+
 -- bf16 takes modifiers as f16 does, with its own constants.
 case("gfx1100", "v_dot2_bf16_bf16 v0, -|v1|, v2, 1.0", { v1 = 0xc0003f80, v2 = 0x40804040 }, { v0 = 0xc120 })
 case("gfx950", "v_cvt_f32_bf16 v0, -|v1|", { v1 = 0x4020 }, { v0 = 0xc0200000 })
@@ -68,12 +54,15 @@ local halves = { v0 = 0xaaaabbbb, v1 = 0x40003c00, v2 = 0x44004200 }
 case("gfx1100", "v_pk_add_f16 v0, v1, v2 op_sel:[1,0] op_sel_hi:[0,1]", halves, { v0 = 0x45004500 })
 case("gfx1100", "v_pk_add_f16 v0, v1, v2 neg_lo:[1,0] neg_hi:[0,1]", halves, { v0 = 0xc0004000 })
 case("gfx1100", "v_pk_add_f16 v0, v1, 0x44004200 op_sel:[0,1] op_sel_hi:[1,0]", halves, { v0 = 0x45004500 })
+-- LLVM folds the fneg of a half into the integer opcode that takes its bits.
+case("gfx900", "v_pk_add_u16 v0, v1, v2 neg_lo:[0,1] neg_hi:[0,1]", { v1 = 0x10001, v2 = 0x80020003 },
+  { v0 = 0x00038004 })
 case("gfx1100", "v_pk_mul_f16 v0, v1, v2 clamp", halves, { v0 = 0x3c003c00 })
 case("gfx1100", "v_add_f16 v0.h, -v1.h, v2.l", halves, { v0 = 0x3c00bbbb })
 case("gfx1100", "v_add_f16 v0.l, s1, v2.l op_sel:[1,0,0]", { s1 = 0x40003c00, v2 = 0x4200 }, { v0 = 0x4500 })
 case("gfx1100", "v_swap_b16 v1.h, v2.l", halves, { v1 = 0x42003c00, v2 = 0x44004000 })
 case("gfx1100", "v_cndmask_b32 v0, -v1, |v2|, s0", { v1 = 1, v2 = SIGN | SNAN, s0 = 2 },
-  { v0 = SIGN | 1, ["v0[1]"] = SNAN })
+  { ["v0[0]"] = SIGN | 1, ["v0[1]"] = SNAN })
 case("gfx1100", "v_fma_mix_f32 v0, -|v1|, 2.0, 1.0 op_sel:[1,0,0] op_sel_hi:[1,0,1]", halves, { v0 = 0xc0400000 })
 case("gfx900", "v_mad_mixhi_f16 v0, v1, v2, v1 op_sel_hi:[1,1,1]", halves, { v0 = 0x4400bbbb })
 local dwords = { v2 = ONE, v3 = TWO, v4 = HALF, v5 = 0x40800000, s0 = ONE, s1 = TWO }
@@ -90,6 +79,13 @@ case("gfx900", "v_fma_f16 v0, v1, v2, v1", halves, { v0 = 0xaaaa4400 })
 case("gfx900", "v_fma_f16 v0, v1, v2, v1 op_sel:[0,0,0,1]", halves, { v0 = 0x4400bbbb })
 case("gfx1010", "v_add_f16 v0, v1, v2", halves, { v0 = 0xaaaa4400 })
 case("gfx1200", "v_s_rcp_f16 s0, s1", { s0 = 0xffffffff, s1 = 0x4000, exec = 0 }, { s0 = 0x3800 })
+test("gfx9's legacy multiply-adds obey the destination's op_sel", function()
+  local wave = wavesh.target "gfx900":wave()
+  wave:set("v0", 0xaaaabbbb)
+  wave:set("v1", 0x3c00)
+  wave:exec(wave.target:encode "v_mad_legacy_f16 v0, v1, v1, v1":with { op_sel = 8 })
+  test.equal(wave:get("v0", 0), 0x4000bbbb)
+end)
 
 -- SDWA.
 local bytes = { v0 = 0xaabbccdd, v1 = 0x1280f034, v2 = 1 }
@@ -104,24 +100,24 @@ case("gfx900", "v_cmp_lt_i32_sdwa s[0:1], sext(v1), v2 src0_sel:WORD_0", bytes, 
 
 -- DPP.
 local lanes = { v0 = 99, v1 = LANE }
-case("gfx900", "v_mov_b32 v0, v1 wave_shr:1", lanes, { v0 = 99, ["v0[16]"] = 15, ["v0[63]"] = 62 })
-case("gfx900", "v_mov_b32 v0, v1 wave_rol:1", lanes, { v0 = 1, ["v0[63]"] = 0 })
+case("gfx900", "v_mov_b32 v0, v1 wave_shr:1", lanes, { ["v0[0]"] = 99, ["v0[16]"] = 15, ["v0[63]"] = 62 })
+case("gfx900", "v_mov_b32 v0, v1 wave_rol:1", lanes, { ["v0[0]"] = 1, ["v0[63]"] = 0 })
 case("gfx900", "v_mov_b32 v0, v1 row_bcast:15 row_mask:0xa", lanes,
   { ["v0[20]"] = 15, ["v0[40]"] = 99, ["v0[50]"] = 47 })
 case("gfx900", "v_mov_b32 v0, v1 row_bcast:31 row_mask:0xc", lanes,
   { ["v0[20]"] = 99, ["v0[40]"] = 31, ["v0[50]"] = 31 })
-case("gfx900", "v_mov_b32 v1, v1 row_ror:3 bank_mask:0x9", lanes, { v1 = 13, ["v1[4]"] = 4, ["v1[31]"] = 28 })
-case("gfx90a", "v_mov_b32 v0, v1 row_newbcast:2", lanes, { v0 = 2, ["v0[63]"] = 50 })
+case("gfx900", "v_mov_b32 v1, v1 row_ror:3 bank_mask:0x9", lanes, { ["v1[0]"] = 13, ["v1[4]"] = 4, ["v1[31]"] = 28 })
+case("gfx90a", "v_mov_b32 v0, v1 row_newbcast:2", lanes, { ["v0[0]"] = 2, ["v0[63]"] = 50 })
 case("gfx942", "v_mov_b64 v[2:3], v[0:1] row_newbcast:2", lanes, { ["v2[20]"] = 99, ["v3[20]"] = 18 })
-case("gfx1030", "v_mov_b32 v0, v1 row_xmask:5", lanes, { v0 = 5, ["v0[20]"] = 17 })
+case("gfx1030", "v_mov_b32 v0, v1 row_xmask:5", lanes, { ["v0[0]"] = 5, ["v0[20]"] = 17 })
 local gapped = { v0 = 99, v1 = LANE, exec = 0xfffffffd }
 case("gfx1030", "v_mov_b32 v0, v1 row_shr:1", gapped, { ["v0[1]"] = 99, ["v0[2]"] = 99, ["v0[3]"] = 2 })
-case("gfx1030", "v_mov_b32 v0, v1 row_shr:1 bound_ctrl:1", gapped, { v0 = 0, ["v0[1]"] = 99, ["v0[2]"] = 0 })
-case("gfx1030", "v_mov_b32 v0, v1 row_shr:1 fi:1", gapped, { v0 = 99, ["v0[2]"] = 1 })
-case("gfx1030", "v_mov_b32 v0, v1 dpp8:[1,0,7,0,0,0,0,0]", gapped, { v0 = 0, ["v0[8]"] = 9, ["v0[10]"] = 15 })
-case("gfx1030", "v_mov_b32 v0, v1 dpp8:[1,0,7,0,0,0,0,0] fi:1", gapped, { v0 = 1 })
+case("gfx1030", "v_mov_b32 v0, v1 row_shr:1 bound_ctrl:1", gapped, { ["v0[0]"] = 0, ["v0[1]"] = 99, ["v0[2]"] = 0 })
+case("gfx1030", "v_mov_b32 v0, v1 row_shr:1 fi:1", gapped, { ["v0[0]"] = 99, ["v0[2]"] = 1 })
+case("gfx1030", "v_mov_b32 v0, v1 dpp8:[1,0,7,0,0,0,0,0]", gapped, { ["v0[0]"] = 0, ["v0[8]"] = 9, ["v0[10]"] = 15 })
+case("gfx1030", "v_mov_b32 v0, v1 dpp8:[1,0,7,0,0,0,0,0] fi:1", gapped, { ["v0[0]"] = 1 })
 case("gfx1100", "v_cmp_ne_u32 vcc_lo, v1, v0 row_shr:1 row_mask:1", lanes, { vcc = 0xfffe })
-case("gfx1100", "v_interp_p10_f32 v0, v1, v2, v1", { v1 = LANE, v2 = TWO }, { v0 = 2, ["v0[7]"] = 14 })
+case("gfx1100", "v_interp_p10_f32 v0, v1, v2, v1", { v1 = LANE, v2 = TWO }, { ["v0[0]"] = 2, ["v0[7]"] = 14 })
 
 -- Masks.
 case("gfx900", "v_cmpx_gt_u32 s[0:1], 4, v1", { v1 = LANE, exec = 0xfe }, { ["s[0:1]"] = 0xe, exec = 0xe, vcc = 0 })

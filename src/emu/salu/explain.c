@@ -1,56 +1,37 @@
 // Explaining a scalar instruction: its sources, its row's expression, and each register that it changes.
 #include "emu/salu/salu.h"
-#include "emu/valu/family.h"
 
 #include <inttypes.h>
 
-static void trace_source(const wsh_wave *wave, const wsh_op *op, const wsh_operand *operand, unsigned source,
-                         const wsh_tracer *tracer) {
-    char name[WSH_MAX_OPERAND_NAME];
-    wsh_valu_op named = {.base = *op, .rules.target = wave->target};
-    named.base.operands[WSH_SRC0 + source] = *operand;
-    wsh_valu_name_bits(&named, WSH_SRC0 + source, 0, 64, name);
-    wsh_step step = wsh_step_new(WSH_STAGE_READ, 0, "%s", name);
+static void trace_source(const wsh_wave *wave, const wsh_op *op, unsigned source, const wsh_tracer *tracer) {
+    const wsh_operand *operand = &op->operands[WSH_SRC0 + source];
+    if (operand->kind == WSH_ABSENT) return;
+    char name[WSH_MAX_SUBJECT];
+    wsh_name_bits(op, WSH_SRC0 + source, 0, 64, name);
+    const uint64_t bits = wsh_read_operand(wave, operand, 0) & wsh_ones(operand->dwords == 2 ? 64 : 32);
+    wsh_step step = wsh_value_step(WSH_STAGE_READ, 0, name, wsh_type_name(operand->type), bits);
     step.source = (int)source;
-    step.type = wsh_type_name(operand->type);
-    step.bits = wsh_read_operand(wave, operand, 0) & wsh_ones(operand->dwords == 2 ? 64 : 32);
-    wsh_trace(tracer, step, "%s", "");
-}
-
-static wsh_step register_step(const wsh_wave *wave, wsh_stage stage, wsh_use use) {
-    uint32_t words[2] = {0};
-    char name[WSH_MAX_REG_NAME];
-    wsh_wave_get(wave, use.reg, 0, words);
-    wsh_reg_name(wave->target, use.reg, name);
-    wsh_step step = wsh_step_new(stage, 0, "%s", name);
-    step.type = use.type;
-    step.bits = words[0] | (uint64_t)words[1] << 32;
-    return step;
+    wsh_trace_step(tracer, step);
 }
 
 // The registers that the op reads without naming them as sources.
-static void trace_implicit_reads(const wsh_wave *wave, const wsh_op *op, const wsh_tracer *tracer) {
-    wsh_op sourceless = *op;
+static void trace_implicit_reads(const wsh_wave *wave, wsh_op op, const wsh_tracer *tracer) {
     wsh_footprint footprint;
-    sourceless.family = &(wsh_family){0};
-    for (unsigned i = 0; i < WSH_SALU_SOURCES; i++) sourceless.operands[WSH_SRC0 + i].kind = WSH_ABSENT;
-    wsh_op_footprint(wave, &sourceless, &footprint);
+    for (unsigned i = 0; i < WSH_SALU_SOURCES; i++) op.operands[WSH_SRC0 + i].kind = WSH_ABSENT;
+    wsh_plain_footprint(wave, &op, &footprint);
     for (unsigned i = 0; i < footprint.read_count; i++)
-        wsh_trace(tracer, register_step(wave, WSH_STAGE_READ, footprint.reads[i]), "%s", "");
+        wsh_trace_step(tracer, wsh_register_step(wave, WSH_STAGE_READ, footprint.reads[i], 0));
 }
 
 static void trace_reads(const wsh_wave *wave, const wsh_op *op, const wsh_tracer *tracer) {
-    wsh_operand destination, source;
-    if (!wsh_salu_relative_operands(wave, op, &destination, &source)) {
-        for (unsigned i = 0; i < WSH_SALU_SOURCES; i++)
-            if (op->operands[WSH_SRC0 + i].kind != WSH_ABSENT)
-                trace_source(wave, op, &op->operands[WSH_SRC0 + i], i, tracer);
-    } else if (source.kind != WSH_ABSENT && destination.kind != WSH_ABSENT) {
-        trace_source(wave, op, &source, 0, tracer);
-    } else {
-        wsh_trace(tracer, wsh_step_new(WSH_STAGE_WARN, 0, "m0"), "the index leads out of the SGPRs");
-    }
-    trace_implicit_reads(wave, op, tracer);
+    const wsh_op moved = wsh_salu_displaced(wave, op);
+    if (moved.operands[WSH_SRC0].kind != op->operands[WSH_SRC0].kind ||
+        moved.operands[WSH_DST].kind != op->operands[WSH_DST].kind)
+        wsh_trace_warning(tracer, "m0", "the index leads out of the SGPRs");
+    else
+        for (unsigned source = 0; source < WSH_SALU_SOURCES; source++)
+            trace_source(wave, &moved, source, tracer);
+    trace_implicit_reads(wave, moved, tracer);
 }
 
 // The result of saveexec is in EXEC, which the footprint lists after the destination.
@@ -71,24 +52,24 @@ wsh_flow wsh_salu_explain(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tr
     put_result_first(&footprint);
     trace_reads(wave, op, tracer);
     if (wsh_salu(op)->is_in_doubt && wsh_salu(op)->is_in_doubt(wave, op))
-        wsh_trace(tracer, wsh_step_new(WSH_STAGE_WARN, 0, "manual"), "%s", op->note);
+        wsh_trace_warning(tracer, "manual", "%s", op->note);
     wsh_flow flow = op->run(wave, op);
     if (flow == WSH_FLOW_FAULT) return flow;
 
     wsh_step result = wsh_step_new(WSH_STAGE_COMPUTE, 0, "%s", row->says);
     if (footprint.write_count) {
         result.type = footprint.writes[0].type;
-        result.bits = register_step(wave, WSH_STAGE_WRITE, footprint.writes[0]).bits;
+        result.bits = wsh_register_step(wave, WSH_STAGE_WRITE, footprint.writes[0], 0).bits;
     }
     bool jumps = flow == WSH_FLOW_JUMP && wave->pc != wsh_op_end(op);
     if (jumps)
         wsh_trace(tracer, result, "goes on at 0x%" PRIx64, wave->pc);
     else
-        wsh_trace(tracer, result, "%s", "");
+        wsh_trace_step(tracer, result);
 
     for (unsigned i = 0; i < footprint.write_count; i++) {
         bool is_scc = footprint.writes[i].reg.file == WSH_REG_SCC && row->scc_means;
-        wsh_trace(tracer, register_step(wave, WSH_STAGE_WRITE, footprint.writes[i]), "%s",
+        wsh_trace(tracer, wsh_register_step(wave, WSH_STAGE_WRITE, footprint.writes[i], 0), "%s",
                   is_scc ? row->scc_means : "");
     }
     return flow;

@@ -60,13 +60,15 @@ static void prepare(wsh_op *base) {
 }
 
 static void adjust_footprint(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint) {
-    wsh_operand destination, source;
-    if (!wsh_salu_relative_operands(wave, op, &destination, &source)) return;
-    footprint->read_count = footprint->write_count = 0;
-    wsh_footprint_read(footprint, source);
-    wsh_footprint_read(footprint,
-                       (wsh_operand){.kind = WSH_SCALAR, .type = WSH_B32, .index = WSH_SLOT_M0, .dwords = 1});
-    wsh_footprint_write(footprint, destination);
+    if (wsh_salu(op)->row->indexing == WSH_INDEXES_NOTHING) return;
+    const wsh_op displaced = wsh_salu_displaced(wave, op);
+    wsh_plain_footprint(wave, &displaced, footprint);
 }
 
-const wsh_family wsh_salu_family = {sizeof(wsh_salu_op), claims, prepare, adjust_footprint, wsh_salu_explain};
+const wsh_family wsh_salu_family = {
+    .op_size = sizeof(wsh_salu_op),
+    .claims = claims,
+    .prepare = prepare,
+    .adjust_footprint = adjust_footprint,
+    .explain = wsh_salu_explain,
+};

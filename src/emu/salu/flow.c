@@ -99,11 +99,6 @@ static wsh_flow end_subvectors(wsh_wave *wave, const wsh_op *op) {
     return branch(wave, op);
 }
 
-static wsh_flow nothing(wsh_wave *wave, const wsh_op *op) {
-    (void)wave, (void)op;
-    return WSH_FLOW_NEXT;
-}
-
 static wsh_flow end(wsh_wave *wave, const wsh_op *op) {
     (void)wave, (void)op;
     return WSH_FLOW_END;
@@ -140,11 +135,12 @@ static wsh_flow reach_padding(wsh_wave *wave, const wsh_op *op) {
 }
 
 static void note_add_pc(wsh_salu_op *op) {
-    wsh_salu_assume(
-        op, "the manual has no entry for it; the offset counts from the next instruction, as LLVM uses it");
+    wsh_assume(
+        &op->base,
+        "the manual has no entry for it; the offset counts from the next instruction, as LLVM uses it");
 }
 
-#define NO_EFFECT(id, why) {WSH_OP_##id, nothing, .says = "nothing: " why}
+#define NO_EFFECT(id, why) {WSH_OP_##id, wsh_do_nothing, .says = "nothing: " why}
 #define WAIT(id) NO_EFFECT(id, "results are ready at once in wavesh")
 #define TIMING(id) NO_EFFECT(id, "it only bears on timing")
 #define OUTSIDE(id) NO_EFFECT(id, "it only tells other hardware")

@@ -1,5 +1,4 @@
 core_sources += \
-  src/emu/integer.h \
   src/emu/salu/explain.c \
   src/emu/salu/family.c \
   src/emu/salu/float.c \

@@ -2,6 +2,7 @@
 #ifndef WSH_EMU_SALU_SALU_H
 #define WSH_EMU_SALU_SALU_H
 
+#include "emu/indexing.h"
 #include "emu/trace.h"
 #include "emu/valu/plan.h"
 
@@ -16,6 +17,7 @@ typedef struct wsh_salu_row {
     void (*prepare)(wsh_salu_op *op); // optional
     const char *scc_means;            // for `explain`
     const char *refused;              // why it is not emulated
+    wsh_indexing indexing;            // of a relative move
     wsh_opcode_id twin;               // of a float operation: the vector one with the same result
 } wsh_salu_row;
 
@@ -71,15 +73,8 @@ static inline wsh_flow wsh_salu_set_mode(wsh_wave *wave, const wsh_op *op, uint3
     return WSH_FLOW_JUMP;
 }
 
-static inline void wsh_salu_assume(wsh_salu_op *op, const char *note) {
-    op->base.basis = WSH_BASIS_ASSUMED;
-    op->base.note = note;
-}
-
-// The operands of a relative move once M0 has been added; one that is out of range is WSH_ABSENT. Returns
-// false for any other instruction.
-bool wsh_salu_relative_operands(const wsh_wave *wave, const wsh_op *op, wsh_operand *destination,
-                                wsh_operand *source);
+// The op with M0 added to the operands that it indexes; one that is then out of range is WSH_ABSENT.
+wsh_op wsh_salu_displaced(const wsh_wave *wave, const wsh_op *op);
 
 wsh_flow wsh_salu_explain(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tracer);
 

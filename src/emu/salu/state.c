@@ -11,6 +11,7 @@ enum {
     HW_CYCLES_HIGH = 30
 };
 enum {
+    STATUS_SCC = 0,
     STATUS_EXECZ = 9,
     STATUS_VCCZ = 10,
     STATUS_IN_GROUP = 11,
@@ -31,11 +32,14 @@ static register_field field_of(const wsh_op *op) {
 }
 
 static uint32_t status(const wsh_wave *wave) {
-    uint32_t common = (uint32_t)!wsh_exec(wave) << STATUS_EXECZ |
-                      (uint32_t)!wsh_get_mask(wave, WSH_SLOT_VCC) << STATUS_VCCZ |
-                      (uint32_t)(wave->group->wave_count > 1) << STATUS_IN_GROUP | 1U << STATUS_VALID;
-    return common | (wsh_has(wave->target, hwreg_state_priv) ? (uint32_t)(wave->lanes == 64) << STATUS_WAVE64
-                                                             : wave->scc);
+    const bool has_state_priv = wsh_has(wave->target, hwreg_state_priv);
+    uint32_t bits = 1U << STATUS_VALID;
+    if (wave->scc && !has_state_priv) bits |= 1U << STATUS_SCC;
+    if (!wsh_exec(wave)) bits |= 1U << STATUS_EXECZ;
+    if (!wsh_get_mask(wave, WSH_SLOT_VCC)) bits |= 1U << STATUS_VCCZ;
+    if (wave->group->wave_count > 1) bits |= 1U << STATUS_IN_GROUP;
+    if (wave->lanes == 64 && has_state_priv) bits |= 1U << STATUS_WAVE64;
+    return bits;
 }
 
 static uint32_t hardware_register(const wsh_wave *wave, unsigned id) {
@@ -54,7 +58,6 @@ static uint32_t hardware_register(const wsh_wave *wave, unsigned id) {
 
 static wsh_flow get_register(wsh_wave *wave, const wsh_op *op) {
     register_field field = field_of(op);
-
     return wsh_salu_write(wave, op, wsh_extract(hardware_register(wave, field.id), field.low, field.width));
 }
 
@@ -77,7 +80,7 @@ static wsh_flow set_register(wsh_wave *wave, const wsh_op *op) {
 
 static void note_clock(wsh_salu_op *op) {
     op->base.implicit |= WSH_READS_STEPS;
-    wsh_salu_assume(op, "the clock counts this wave's instructions");
+    wsh_assume(&op->base, "the clock counts this wave's instructions");
 }
 
 static void note_register(wsh_salu_op *op) {
@@ -85,9 +88,9 @@ static void note_register(wsh_salu_op *op) {
     if (id == HW_CYCLES || id == HW_CYCLES_HIGH)
         note_clock(op);
     else if (id != HW_MODE)
-        wsh_salu_assume(op,
-                        "beyond MODE, the flags in STATUS, the apertures and the clock, a hardware register "
-                        "holds zero or what was last written to it");
+        wsh_assume(&op->base,
+                   "beyond MODE, the flags in STATUS, the apertures and the clock, a hardware register "
+                   "holds zero or what was last written to it");
 }
 
 static void prepare_set_register(wsh_salu_op *op) {
@@ -112,7 +115,7 @@ static wsh_flow allocate_vgprs(wsh_wave *wave, const wsh_op *op) {
 }
 
 static void note_allocation(wsh_salu_op *op) {
-    wsh_salu_assume(op, "a wave has every VGPR, so the request always succeeds");
+    wsh_assume(&op->base, "a wave has every VGPR, so the request always succeeds");
 }
 
 static wsh_flow set_rounding(wsh_wave *wave, const wsh_op *op) {
@@ -174,22 +177,17 @@ static wsh_operand displaced(wsh_operand operand, uint32_t offset) {
     return operand;
 }
 
-static void resolve(const wsh_wave *wave, const wsh_op *op, wsh_operand *destination, wsh_operand *source) {
-    uint32_t m0 = wave->scalars[WSH_SLOT_M0], source_offset = 0, destination_offset = 0;
-    switch (op->inst.opcode->id) {
-    case WSH_OP_s_movrels_b32:
-    case WSH_OP_s_movrels_b64: source_offset = m0; break;
-    case WSH_OP_s_movreld_b32:
-    case WSH_OP_s_movreld_b64: destination_offset = m0; break;
-    default: source_offset = wsh_extract(m0, 0, 10), destination_offset = wsh_extract(m0, 16, 10);
-    }
-    *destination = displaced(op->operands[WSH_DST], destination_offset);
-    *source = displaced(op->operands[WSH_SRC0], source_offset);
+wsh_op wsh_salu_displaced(const wsh_wave *wave, const wsh_op *op) {
+    const wsh_indexes indexes = wsh_indexes_in_m0(wave, wsh_salu(op)->row->indexing);
+    wsh_op moved = *op;
+    moved.operands[WSH_DST] = displaced(op->operands[WSH_DST], indexes.destination);
+    moved.operands[WSH_SRC0] = displaced(op->operands[WSH_SRC0], indexes.source);
+    return moved;
 }
 
 static wsh_flow move_relative(wsh_wave *wave, const wsh_op *op) {
-    wsh_operand destination, source;
-    resolve(wave, op, &destination, &source);
+    const wsh_op moved = wsh_salu_displaced(wave, op);
+    const wsh_operand destination = moved.operands[WSH_DST], source = moved.operands[WSH_SRC0];
     uint64_t value = wsh_read_operand(wave, &source, 0);
     if (source.kind == WSH_ABSENT && !wsh_has(wave->target, stray_sgpr_reads_zero))
         value = wsh_get_pair(wave, 0);
@@ -197,12 +195,6 @@ static wsh_flow move_relative(wsh_wave *wave, const wsh_op *op) {
     wave->scalars[destination.index] = (uint32_t)value;
     if (destination.dwords == 2) wsh_set_pair(wave, destination.index, value);
     return WSH_FLOW_NEXT;
-}
-
-bool wsh_salu_relative_operands(const wsh_wave *wave, const wsh_op *op, wsh_operand *destination,
-                                wsh_operand *source) {
-    resolve(wave, op, destination, source);
-    return wsh_salu(op)->run == move_relative;
 }
 
 static bool has_odd_index(const wsh_wave *wave, const wsh_op *op) {
@@ -216,6 +208,7 @@ static void note_odd_index(wsh_salu_op *op) {
 }
 
 #define CHANGES_M0 (WSH_READS_M0 | WSH_WRITES_M0)
+#define RELATIVE(how) move_relative, "a", .implicit = WSH_READS_M0, .indexing = (how)
 
 const wsh_salu_row wsh_salu_state_rows[] = {
     {WSH_OP_s_getreg_b32, get_register, "the field that a names", .prepare = note_register},
@@ -239,10 +232,10 @@ const wsh_salu_row wsh_salu_state_rows[] = {
     {WSH_OP_s_set_gpr_idx_idx, change_index, "m0[7:0] = a", .implicit = CHANGES_M0},
     {WSH_OP_s_set_gpr_idx_mode, change_indexed_operands, "m0[15:12] = a", .implicit = CHANGES_M0},
 
-    {WSH_OP_s_movrels_b32, move_relative, "a", .implicit = WSH_READS_M0},
-    {WSH_OP_s_movrels_b64, move_relative, "a", .implicit = WSH_READS_M0, .prepare = note_odd_index},
-    {WSH_OP_s_movreld_b32, move_relative, "a", .implicit = WSH_READS_M0},
-    {WSH_OP_s_movreld_b64, move_relative, "a", .implicit = WSH_READS_M0, .prepare = note_odd_index},
-    {WSH_OP_s_movrelsd_2_b32, move_relative, "a", .implicit = WSH_READS_M0},
+    {WSH_OP_s_movrels_b32, RELATIVE(WSH_INDEXES_SOURCE)},
+    {WSH_OP_s_movrels_b64, RELATIVE(WSH_INDEXES_SOURCE), .prepare = note_odd_index},
+    {WSH_OP_s_movreld_b32, RELATIVE(WSH_INDEXES_DESTINATION)},
+    {WSH_OP_s_movreld_b64, RELATIVE(WSH_INDEXES_DESTINATION), .prepare = note_odd_index},
+    {WSH_OP_s_movrelsd_2_b32, RELATIVE(WSH_INDEXES_EACH)},
     {0},
 };

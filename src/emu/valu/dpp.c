@@ -1,7 +1,7 @@
 // The lane patterns of DPP16 and DPP8 (Vega 13.3.9, RDNA4 7.9).
 #include "emu/valu/dpp.h"
 
-enum { ROW = 16, NO_SUCH_PATTERN = -1 };
+enum { NO_SUCH_PATTERN = -1 };
 
 // The values of dpp_ctrl. A pattern that takes a count has it in the low four bits.
 enum {
@@ -27,47 +27,46 @@ static int source_across_rows(unsigned control, unsigned lane) {
     case WAVE_ROL: return (lane + 1) % WSH_MAX_LANES;
     case WAVE_SHR: return lane > 0 ? (int)lane - 1 : WSH_NO_LANE;
     case WAVE_ROR: return (lane - 1) % WSH_MAX_LANES;
-    case ROW_BCAST_15: return lane >= ROW ? (int)(lane / ROW * ROW) - 1 : WSH_NO_LANE;
-    case ROW_BCAST_31: return lane >= 2 * ROW ? 2 * ROW - 1 : WSH_NO_LANE;
+    case ROW_BCAST_15: return lane >= WSH_ROW ? (int)(lane / WSH_ROW * WSH_ROW) - 1 : WSH_NO_LANE;
+    case ROW_BCAST_31: return lane >= 2 * WSH_ROW ? 2 * WSH_ROW - 1 : WSH_NO_LANE;
     default: return NO_SUCH_PATTERN;
     }
 }
 
 static int dpp16_source(const wsh_target *target, unsigned control, unsigned lane) {
-    const unsigned position = lane % ROW, row_start = lane - position;
-    const unsigned count = control % ROW, pattern = control - count;
+    const unsigned position = lane % WSH_ROW, row_start = lane - position;
+    const unsigned count = control % WSH_ROW, pattern = control - count;
     if (control <= QUAD_PERM_LAST) return lane / 4 * 4 + wsh_extract(control, 2 * (lane % 4), 2);
-    if (pattern == ROW_SHL && count) return position + count < ROW ? (int)(lane + count) : WSH_NO_LANE;
+    if (pattern == ROW_SHL && count) return position + count < WSH_ROW ? (int)(lane + count) : WSH_NO_LANE;
     if (pattern == ROW_SHR && count) return position >= count ? (int)(lane - count) : WSH_NO_LANE;
-    if (pattern == ROW_ROR && count) return row_start + (position - count) % ROW;
-    if (control == ROW_MIRROR) return lane ^ (ROW - 1);
-    if (control == ROW_HALF_MIRROR) return lane ^ (ROW / 2 - 1);
+    if (pattern == ROW_ROR && count) return row_start + (position - count) % WSH_ROW;
+    if (control == ROW_MIRROR) return lane ^ (WSH_ROW - 1);
+    if (control == ROW_HALF_MIRROR) return lane ^ (WSH_ROW / 2 - 1);
     if (pattern == ROW_SHARE && wsh_has(target, dpp_shares_in_rows)) return row_start + count;
     if (pattern == ROW_XMASK && !wsh_has(target, dpp_crosses_rows)) return lane ^ count;
     return wsh_has(target, dpp_crosses_rows) ? source_across_rows(control, lane) : NO_SUCH_PATTERN;
 }
 
 static void plan_dpp16(wsh_valu_op *op) {
-    const wsh_inst *inst = &op->base.inst;
-    const unsigned control = wsh_inst_field(inst, WSH_FIELD_dpp_ctrl);
-    const unsigned rows = wsh_inst_field(inst, WSH_FIELD_row_mask);
-    const unsigned banks = wsh_inst_field(inst, WSH_FIELD_bank_mask);
+    const unsigned control = wsh_valu_field(op, dpp_ctrl);
+    const unsigned rows = wsh_valu_field(op, row_mask);
+    const unsigned banks = wsh_valu_field(op, bank_mask);
     wsh_gather *gather = &op->gather;
-    gather->invalid_reads_zero = wsh_inst_field(inst, WSH_FIELD_bound_ctrl);
+    gather->invalid_reads_zero = wsh_valu_field(op, bound_ctrl);
     for (unsigned lane = 0; lane < op->rules.lanes; lane++) {
-        int from = dpp16_source(inst->target, control, lane);
+        int from = dpp16_source(op->rules.target, control, lane);
         if (from == NO_SUCH_PATTERN) {
             wsh_not_emulated(&op->base, "its dpp_ctrl names no pattern on this target");
             return;
         }
         gather->from[0][lane] = from;
         gather->sourceless |= (uint64_t)(from == WSH_NO_LANE) << lane;
-        gather->enabled |= (uint64_t)(rows >> lane / ROW & banks >> lane / 4 % 4 & 1) << lane;
+        gather->enabled |= (uint64_t)(rows >> lane / WSH_ROW & banks >> lane / 4 % 4 & 1) << lane;
     }
 }
 
 static void plan_dpp8(wsh_valu_op *op) {
-    const uint32_t selects = wsh_inst_field(&op->base.inst, WSH_FIELD_lane_sel);
+    const uint32_t selects = wsh_valu_field(op, lane_sel);
     op->gather.invalid_reads_zero = true;
     op->gather.enabled = UINT64_MAX;
     for (unsigned lane = 0; lane < op->rules.lanes; lane++)
@@ -75,15 +74,14 @@ static void plan_dpp8(wsh_valu_op *op) {
 }
 
 void wsh_plan_dpp(wsh_valu_op *op) {
-    const wsh_inst *inst = &op->base.inst;
-    if (wsh_inst_has_field(inst, WSH_FIELD_dpp_ctrl))
+    if (wsh_valu_has_field(op, dpp_ctrl))
         plan_dpp16(op);
-    else if (wsh_inst_has_field(inst, WSH_FIELD_lane_sel))
+    else if (wsh_valu_has_field(op, lane_sel))
         plan_dpp8(op);
     else
         return;
     op->gather.sources = 1;
-    op->gather.fetches_inactive = wsh_inst_field(inst, WSH_FIELD_fi);
+    op->gather.fetches_inactive = wsh_valu_field(op, fi);
 }
 
 void wsh_valu_gather_in_quads(wsh_valu_op *op, unsigned source, unsigned position) {

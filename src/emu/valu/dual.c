@@ -28,7 +28,7 @@ static wsh_flow run_in_turn(wsh_wave *wave, const wsh_op *base) {
 // Holds X's result back until Y has run, for halves that each read what the other writes.
 static wsh_flow run_apart(wsh_wave *wave, const dual_op *op, half_runner *run, const wsh_tracer *tracer) {
     const wsh_operand *destination = &op->halves[0].base.operands[WSH_DST];
-    uint32_t *words = wave->vectors + wsh_vector_offset(wave->target, *destination);
+    uint32_t *words = wsh_vector_words(wave, *destination);
     const size_t size = sizeof *words * destination->dwords * wave->lanes;
     uint32_t before[2 * WSH_MAX_LANES], after[2 * WSH_MAX_LANES];
     memcpy(before, words, size);
@@ -98,11 +98,10 @@ static void prepare(wsh_op *base) {
 
 static void add_halves(const wsh_wave *wave, const wsh_op *base, wsh_footprint *footprint) {
     const dual_op *op = (const dual_op *)base;
-    (void)wave;
     for (unsigned half = 0; half < 2; half++) {
         wsh_footprint_write(footprint, op->halves[half].base.operands[WSH_DST]);
         for (unsigned source = 0; source < WSH_VALU_SOURCES; source++)
-            wsh_footprint_read(footprint, *wsh_valu_source(&op->halves[half], source));
+            wsh_footprint_read(wave, footprint, *wsh_valu_source(&op->halves[half], source));
     }
 }
 

@@ -1,10 +1,9 @@
 // Explaining one lane: the reference pipeline runs it, and each stage that changed its value becomes a step.
+#include "base/text.h"
 #include "emu/valu/dpp.h"
 #include "emu/valu/family.h"
 #include "emu/valu/reference.h"
 #include "fp/exact.h"
-
-#include <stdio.h>
 
 typedef struct story {
     const wsh_valu_op *op;
@@ -13,50 +12,8 @@ typedef struct story {
     wsh_lane_record record;
 } story;
 
-static void name_constant(const wsh_valu_op *op, wsh_role role, char name[WSH_MAX_OPERAND_NAME]) {
-    wsh_operand_info info;
-    snprintf(name, WSH_MAX_OPERAND_NAME, "%llu", (unsigned long long)op->base.operands[role].value);
-    for (size_t i = 0; wsh_inst_operand_at(&op->base.inst, i, &info); i++)
-        if (strcmp(info.role, wsh_role_name(role)) == 0)
-            snprintf(name, WSH_MAX_OPERAND_NAME, "%.*s", WSH_MAX_REG_NAME, info.text);
-}
-
-void wsh_valu_name_bits(const wsh_valu_op *op, wsh_role role, unsigned low, unsigned width,
-                        char name[WSH_MAX_OPERAND_NAME]) {
-    wsh_operand operand = op->base.operands[role];
-    operand.high = false;
-    wsh_reg reg = wsh_operand_reg(operand);
-
-    if (!reg.dwords) {
-        name_constant(op, role, name);
-        return;
-    }
-    if (operand.kind == WSH_SCALAR && operand.index >= WSH_SLOT_NULL) {
-        snprintf(name, WSH_MAX_OPERAND_NAME, "null");
-        return;
-    }
-    reg.part = WSH_REG_WHOLE;
-    if (reg.dwords == 2 && width == 32) reg = (wsh_reg){reg.file, WSH_REG_WHOLE, reg.index + low / 32, 1};
-    wsh_reg_name(op->rules.target, reg, name);
-    wsh_text text = {name, strlen(name), WSH_MAX_OPERAND_NAME};
-    if (width == 16)
-        wsh_text_add(&text, low ? ".hi" : ".lo");
-    else if (width == 8)
-        wsh_text_printf(&text, ".b%u", low / 8);
-    else if (width > 1 && width < 32)
-        wsh_text_printf(&text, "[%u:%u]", low + width - 1, low);
-}
-
 static const char *type_name(wsh_type type, const char *own_name) {
     return own_name ? own_name : wsh_type_name(type);
-}
-
-static wsh_step step_with(wsh_stage stage, unsigned part, const char *subject, const char *type,
-                          uint64_t bits) {
-    wsh_step step = wsh_step_new(stage, part, "%s", subject);
-    step.type = type;
-    step.bits = bits;
-    return step;
 }
 
 // Sources
@@ -65,14 +22,17 @@ static void add_clause(wsh_text *reason) {
     if (reason->length) wsh_text_add(reason, "; ");
 }
 
-// "op_sel[0]=1", "src0_sel:WORD_1", or the bare name of an opcode's own field.
+// "op_sel[0]=1", "src0_sel:WORD_1", or the bare name of an opcode's own field. The destination's `bit` comes
+// after the sources', but the text lists only the sources that the opcode has.
 static void name_selector(const wsh_valu_op *op, const char *selector, unsigned bit, unsigned low,
                           unsigned width, wsh_text *reason) {
     const bool one_bit = strcmp(selector, "op_sel") == 0 || strcmp(selector, "op_sel_hi") == 0;
     add_clause(reason);
     wsh_text_add(reason, selector);
-    if (wsh_inst_has_field(&op->base.inst, WSH_FIELD_src0_sel))
+    if (wsh_valu_has_field(op, src0_sel))
         wsh_text_printf(reason, width == 32 ? ":DWORD" : width == 8 ? ":BYTE_%u" : ":WORD_%u", low / width);
+    else if (one_bit && width >= 16 && bit == WSH_VALU_SOURCES)
+        wsh_text_printf(reason, "'s last entry, %u,", low != 0);
     else if (one_bit && width >= 16)
         wsh_text_printf(reason, "[%u]=%u", bit, low != 0);
 }
@@ -105,10 +65,10 @@ static void explain_read(const story *told, unsigned source, unsigned half, unsi
     const wsh_valu_op *op = told->op;
     const wsh_input *input = &op->inputs[source][half];
     const wsh_operand *operand = wsh_valu_source(op, source);
-    char name[WSH_MAX_OPERAND_NAME], buffer[sizeof(wsh_step){0}.reason];
-    wsh_valu_name_bits(op, WSH_SRC0 + source, input->low, input->width, name);
-    wsh_step step = step_with(WSH_STAGE_READ, part, name, type_name(input->type, input->type_name),
-                              told->record.inputs[source][half].picked);
+    char name[WSH_MAX_SUBJECT], buffer[WSH_MAX_REASON];
+    wsh_name_bits(&op->base, WSH_SRC0 + source, input->low, input->width, name);
+    wsh_step step = wsh_value_step(WSH_STAGE_READ, part, name, type_name(input->type, input->type_name),
+                                   told->record.inputs[source][half].picked);
     step.source = (int)source;
 
     wsh_text reason = wsh_text_in(buffer, sizeof buffer);
@@ -125,47 +85,43 @@ static void explain_read(const story *told, unsigned source, unsigned half, unsi
         add_clause(&reason);
         wsh_text_printf(&reason, "op_sel_hi[%u]=%u makes it %s", source, input->widen, step.type);
     }
-    if (operand->tied)
-        wsh_text_printf(&reason, "%sthe destination is also a source", reason.length ? "; " : "");
+    if (operand->tied) {
+        add_clause(&reason);
+        wsh_text_add(&reason, "the destination is also a source");
+    }
     if (input->type == WSH_MASK) wsh_text_printf(&reason, "bit %u", told->tracer->lane);
     wsh_trace(told->tracer, step, "%s", buffer);
 }
 
-static const char *flush_reason(const wsh_valu_op *op) {
-    return op->traits & WSH_FLUSHES ? "this opcode always flushes denormals" : "MODE flushes denormals";
+static wsh_step modification(unsigned source, unsigned part, const char *subject, wsh_type type,
+                             uint64_t bits) {
+    wsh_step step = wsh_value_step(WSH_STAGE_MODIFY, part, subject, wsh_type_name(type), bits);
+    step.source = (int)source;
+    return step;
+}
+
+// VOP3P sets abs and neg by lists of bits, whose names do not tell what they do.
+static void explain_sign(const story *told, wsh_step step, const char *list) {
+    if (wsh_valu_has_field(told->op, op_sel_hi))
+        wsh_trace(told->tracer, step, "%s[%d]=1", list, step.source);
+    else
+        wsh_trace_step(told->tracer, step);
 }
 
 static void explain_source(const story *told, unsigned source, unsigned half, unsigned part) {
-    const wsh_valu_op *op = told->op;
-    const wsh_input *input = &op->inputs[source][half];
+    const wsh_input *input = &told->op->inputs[source][half];
     const wsh_input_record *values = &told->record.inputs[source][half];
-    const char *type = wsh_type_name(input->type);
-    const bool by_packed_fields = wsh_inst_has_field(&op->base.inst, WSH_FIELD_op_sel_hi);
-    const struct {
-        bool happened;
-        const char *subject, *type;
-        uint64_t bits;
-        const char *bit_of, *reason;
-    } stages[] = {
-        {input->sext, "sext", type, values->extended, NULL, ""},
-        {input->abs, "abs", type, values->absolute, by_packed_fields ? "neg_hi" : NULL, ""},
-        {input->neg, "neg", type, values->negated,
-         !by_packed_fields ? NULL
-         : half            ? "neg_hi"
-                           : "neg_lo",
-         ""},
-        {values->flushed != values->negated, "flush", type, values->flushed, NULL, flush_reason(op)},
-    };
+    const wsh_type type = input->type, signed_type = wsh_element_width(type) == 16 ? WSH_I16 : WSH_I32;
     explain_read(told, source, half, part);
-    for (size_t i = 0; i < WSH_COUNT(stages); i++) {
-        if (!stages[i].happened) continue;
-        wsh_step step = step_with(WSH_STAGE_MODIFY, part, stages[i].subject, stages[i].type, stages[i].bits);
-        step.source = (int)source;
-        if (stages[i].bit_of)
-            wsh_trace(told->tracer, step, "%s[%u]=1", stages[i].bit_of, source);
-        else
-            wsh_trace(told->tracer, step, "%s", stages[i].reason);
-    }
+    if (input->sext)
+        wsh_trace_step(told->tracer, modification(source, part, "sext", signed_type, values->extended));
+    if (input->abs) explain_sign(told, modification(source, part, "abs", type, values->absolute), "neg_hi");
+    if (input->neg)
+        explain_sign(told, modification(source, part, "neg", type, values->negated),
+                     half ? "neg_hi" : "neg_lo");
+    if (values->flushed != values->negated)
+        wsh_trace(told->tracer, modification(source, part, "flush", type, values->flushed),
+                  "%s flushes denormals", told->op->traits & WSH_FLUSHES ? "this opcode always" : "MODE");
 }
 
 // An opcode such as a dot product takes a pair whole. Its halves are told apart only if they were touched.
@@ -179,13 +135,32 @@ static void explain_pair(const story *told, unsigned source) {
             inputs[half].low != half * inputs[half].width || values[half].flushed != values[half].picked;
     for (unsigned half = 0; half < 2 && touched; half++) explain_source(told, source, half, 0);
 
-    char name[WSH_MAX_OPERAND_NAME];
-    wsh_valu_name_bits(op, WSH_SRC0 + source, 0, 64, name);
+    char name[WSH_MAX_SUBJECT];
+    wsh_name_bits(&op->base, WSH_SRC0 + source, 0, 64, name);
     wsh_step step =
-        step_with(WSH_STAGE_READ, 0, name, wsh_type_name(wsh_valu_source(op, source)->type),
-                  wsh_deposit(values[0].flushed, inputs[0].width, inputs[1].width, values[1].flushed));
+        wsh_value_step(WSH_STAGE_READ, 0, name, wsh_type_name(wsh_valu_source(op, source)->type),
+                       wsh_deposit(values[0].flushed, inputs[0].width, inputs[1].width, values[1].flushed));
     step.source = (int)source;
     wsh_trace(told->tracer, step, "%s", touched ? "those halves together" : "");
+}
+
+// A step holds 64 bits, so a wider source is read a register at a time, and then named without a value.
+static void explain_wide_source(const story *told, unsigned source) {
+    const wsh_valu_op *op = told->op;
+    const wsh_reg reg = wsh_operand_reg(*wsh_valu_source(op, source));
+    const char *type = type_name(WSH_B32, op->inputs[source][0].type_name);
+    for (unsigned i = 0; i < reg.dwords; i++) {
+        const wsh_use one = {{reg.file, WSH_REG_WHOLE, reg.index + i, 1}, type};
+        wsh_step step =
+            wsh_register_step(told->record.parts[0].wave, WSH_STAGE_READ, one, told->tracer->lane);
+        step.source = (int)source;
+        wsh_trace_step(told->tracer, step);
+    }
+    char name[WSH_MAX_SUBJECT];
+    wsh_reg_name(op->rules.target, reg, name);
+    wsh_step whole = wsh_step_new(WSH_STAGE_READ, 0, "%s", name);
+    whole.source = (int)source;
+    wsh_trace(told->tracer, whole, "all of those");
 }
 
 // Results
@@ -196,9 +171,8 @@ static const char *describe_rounding(const wsh_lane *lane, uint64_t result, cons
     const wsh_lane_rules *rules = lane->rules;
     if (!lane->rounded || !wsh_fp_is_finite(lane->unrounded)) return NULL;
     const wsh_fp_value rounded = wsh_fp_unpack(rules->result_format, result);
-    wsh_fp_value negated = rounded;
-    negated.negative = !rounded.negative;
-    if (wsh_fp_add(lane->unrounded, negated, WSH_FP_NEAREST_EVEN).kind == WSH_FP_ZERO) return NULL;
+    if (wsh_fp_add(lane->unrounded, wsh_fp_negate(rounded), WSH_FP_NEAREST_EVEN).kind == WSH_FP_ZERO)
+        return NULL;
 
     wsh_fp_rounding plain = {.direction = rules->rounding.direction};
     const bool differs = wsh_fp_round(rules->result_format, lane->unrounded, plain) != result;
@@ -231,7 +205,7 @@ static void explain_arithmetic(const story *told, unsigned part) {
         type_name(whole_pair ? op->base.operands[WSH_DST].type : op->output.type, op->output.type_name);
     uint64_t result = outputs[part].computed;
     if (whole_pair) result |= outputs[1].computed << wsh_element_width(op->output.type);
-    wsh_step step = step_with(WSH_STAGE_COMPUTE, part, formula, op->opcode->wide ? NULL : type, result);
+    wsh_step step = wsh_value_step(WSH_STAGE_COMPUTE, part, formula, op->opcode->wide ? NULL : type, result);
 
     const char *subject = NULL;
     const char *rounding = whole_pair || op->opcode->wide ? NULL : describe_rounding(lane, result, &subject);
@@ -240,11 +214,16 @@ static void explain_arithmetic(const story *told, unsigned part) {
         step.type = wsh_type_name(WSH_F64);
         step.bits = closest;
     }
-    wsh_trace(told->tracer, step, "%s", describe_nan(lane));
+    char buffer[WSH_MAX_REASON];
+    wsh_text reason = wsh_text_in(buffer, sizeof buffer);
+    wsh_text_add(&reason, describe_nan(lane));
+    if (op->opcode->remark) op->opcode->remark(lane, &reason);
+    wsh_trace(told->tracer, step, "%s", buffer);
     if (rounding)
-        wsh_trace(told->tracer, step_with(WSH_STAGE_FINISH, part, subject, type, result), "%s", rounding);
+        wsh_trace(told->tracer, wsh_value_step(WSH_STAGE_FINISH, part, subject, type, result), "%s",
+                  rounding);
     if (lane->saturated)
-        wsh_trace(told->tracer, step_with(WSH_STAGE_FINISH, part, "clamp", type, result),
+        wsh_trace(told->tracer, wsh_value_step(WSH_STAGE_FINISH, part, "clamp", type, result),
                   "the result saturates instead of wrapping");
 }
 
@@ -253,8 +232,8 @@ static void explain_modifiers(const story *told, unsigned half, unsigned part) {
     const wsh_output_record *values = &told->record.outputs[half];
     const char *type = wsh_type_name(output->type);
     if (output->omod) {
-        const char *name = output->omod < 0 ? "div:2" : output->omod == 1 ? "mul:2" : "mul:4";
-        wsh_trace(told->tracer, step_with(WSH_STAGE_FINISH, part, name, type, values->scaled), "%s",
+        wsh_trace(told->tracer,
+                  wsh_value_step(WSH_STAGE_FINISH, part, output->omod_name, type, values->scaled), "%s",
                   values->computed && !values->scaled ? "omod turns -0 and denormals into +0"
                                                       : "omod acts on the rounded result");
     }
@@ -262,7 +241,7 @@ static void explain_modifiers(const story *told, unsigned half, unsigned part) {
         const char *reason = "to [0, 1]";
         if (wsh_fp_is_nan(wsh_fp_unpack(told->op->rules.result_format, values->scaled)))
             reason = output->clamps_nan ? "a NaN becomes 0" : "with MODE.DX10_CLAMP off a NaN passes";
-        wsh_trace(told->tracer, step_with(WSH_STAGE_FINISH, part, "clamp", type, values->clamped), "%s",
+        wsh_trace(told->tracer, wsh_value_step(WSH_STAGE_FINISH, part, "clamp", type, values->clamped), "%s",
                   reason);
     }
 }
@@ -271,24 +250,24 @@ static void explain_mask(const story *told, wsh_role role, bool bit) {
     const wsh_valu_op *op = told->op;
     const wsh_operand *operand = &op->base.operands[role];
     const char *type = wsh_type_name(WSH_MASK);
-    char name[WSH_MAX_OPERAND_NAME];
+    char name[WSH_MAX_SUBJECT];
     if (operand->kind == WSH_SCALAR) {
-        wsh_valu_name_bits(op, role, 0, 1, name);
-        wsh_trace(told->tracer, step_with(WSH_STAGE_WRITE, 0, name, type, bit), "bit %u", told->tracer->lane);
+        wsh_name_bits(&op->base, role, 0, 1, name);
+        wsh_trace(told->tracer, wsh_value_step(WSH_STAGE_WRITE, 0, name, type, bit), "bit %u",
+                  told->tracer->lane);
     }
     if (role == WSH_DST && op->base.implicit & WSH_WRITES_EXEC)
-        wsh_trace(told->tracer, step_with(WSH_STAGE_WRITE, 0, "exec", type, bit), "bit %u",
+        wsh_trace(told->tracer, wsh_value_step(WSH_STAGE_WRITE, 0, "exec", type, bit), "bit %u",
                   told->tracer->lane);
 }
 
 static void explain_words(const story *told) {
     wsh_reg reg = wsh_operand_reg(told->op->base.operands[WSH_DST]);
+    const char *type = type_name(WSH_B32, told->op->output.type_name);
     char name[WSH_MAX_REG_NAME];
     for (unsigned i = 0; i < reg.dwords; i++) {
         wsh_reg_name(told->op->rules.target, (wsh_reg){reg.file, WSH_REG_WHOLE, reg.index + i, 1}, name);
-        wsh_trace(told->tracer,
-                  step_with(WSH_STAGE_WRITE, 0, name, wsh_type_name(WSH_B32), told->record.words[i]), "%s",
-                  "");
+        wsh_trace_step(told->tracer, wsh_value_step(WSH_STAGE_WRITE, 0, name, type, told->record.words[i]));
     }
 }
 
@@ -297,8 +276,8 @@ static void explain_write(const story *told, unsigned half, unsigned part) {
     const wsh_valu_op *op = told->op;
     const wsh_output *output = &op->output;
     const unsigned width = output->width / (output->pair ? 2 : 1), low = output->low + half * width;
-    char name[WSH_MAX_OPERAND_NAME], buffer[sizeof(wsh_step){0}.reason];
-    wsh_valu_name_bits(op, WSH_DST, low, width, name);
+    char name[WSH_MAX_SUBJECT], buffer[WSH_MAX_REASON];
+    wsh_name_bits(&op->base, WSH_DST, low, width, name);
 
     wsh_text reason = wsh_text_in(buffer, sizeof buffer);
     if (output->picked_by && output->width < 32) {
@@ -312,8 +291,8 @@ static void explain_write(const story *told, unsigned half, unsigned part) {
     }
     const uint64_t bits = told->record.outputs[half].clamped & wsh_ones(width);
     wsh_trace(told->tracer,
-              step_with(WSH_STAGE_WRITE, part, name, type_name(output->type, output->type_name), bits), "%s",
-              buffer);
+              wsh_value_step(WSH_STAGE_WRITE, part, name, type_name(output->type, output->type_name), bits),
+              "%s", buffer);
 }
 
 // The whole
@@ -324,6 +303,8 @@ static void explain_part(const story *told, unsigned part) {
     for (unsigned source = 0; source < WSH_VALU_SOURCES; source++) {
         if (!packed && wsh_valu_is_pair(op, source))
             explain_pair(told, source);
+        else if (wsh_operand_reg(*wsh_valu_source(op, source)).dwords > 2)
+            explain_wide_source(told, source);
         else if (op->inputs[source][part].width)
             explain_source(told, source, part, part);
     }
@@ -353,13 +334,14 @@ static void explain_idle(const wsh_wave *wave, const story *told) {
 
     const bool mask = op->output.type == WSH_MASK;
     const wsh_operand *destination = &op->base.operands[WSH_DST];
-    char name[WSH_MAX_OPERAND_NAME] = "exec";
-    if (destination->kind != WSH_ABSENT) wsh_valu_name_bits(op, WSH_DST, 0, 64, name);
+    char name[WSH_MAX_SUBJECT] = "exec";
+    if (destination->kind != WSH_ABSENT) wsh_name_bits(&op->base, WSH_DST, 0, 64, name);
     const uint64_t bits = mask ? 0 : wsh_read_operand(wave, destination, lane);
     const wsh_type type = mask ? WSH_MASK : op->output.width < 32 ? WSH_B32 : destination->type;
-    wsh_trace(told->tracer,
-              step_with(WSH_STAGE_WRITE, 0, name, destination->dwords > 2 ? NULL : wsh_type_name(type), bits),
-              "lane %u %s: %s", lane, mask ? "gets 0" : "is not written", why);
+    wsh_trace(
+        told->tracer,
+        wsh_value_step(WSH_STAGE_WRITE, 0, name, destination->dwords > 2 ? NULL : wsh_type_name(type), bits),
+        "lane %u %s: %s", lane, mask ? "gets 0" : "is not written", why);
     explain_mask(told, WSH_DST2, false);
 }
 

@@ -15,10 +15,4 @@ wsh_flow wsh_valu_explain(wsh_wave *wave, const wsh_op *base, const wsh_tracer *
 // Reports what may mislead about an op that has not run yet.
 void wsh_valu_warn(const wsh_wave *wave, const wsh_valu_op *op, const wsh_tracer *tracer);
 
-enum { WSH_MAX_OPERAND_NAME = 48 };
-
-// Names `width` bits of an operand from bit `low` up: "v1.hi". A constant is named by its text.
-void wsh_valu_name_bits(const wsh_valu_op *op, wsh_role role, unsigned low, unsigned width,
-                        char name[WSH_MAX_OPERAND_NAME]);
-
 #endif

@@ -78,7 +78,7 @@ static void fetch_uniform(const wsh_valu_op *op, unsigned source, uint64_t opera
 
 static void gather(const uint32_t *in, const uint8_t *from, uint64_t invalid, uint32_t *out, size_t lanes) {
     WSH_EACH_LANE(lanes) out[at] = in[from[at] & (lanes - 1)];
-    for (; invalid; invalid &= invalid - 1) out[__builtin_ctzll(invalid)] = 0;
+    WSH_EACH_BIT (lane, invalid) out[lane] = 0;
 }
 
 WSH_INLINE void pick_pairs(wsh_picking picking, const uint32_t *in, uint32_t *out, size_t lanes) {

@@ -9,7 +9,7 @@ uint64_t wsh_lane_round(wsh_lane *lane, wsh_fp_value value) {
     if (value.kind != WSH_FP_SIGNALLING_NAN || rules->quiets) return bits;
 
     // A payload that narrowing has emptied needs the quiet bit to stay a NaN.
-    uint64_t quiet_bit = UINT64_C(1) << (rules->result_format->fraction_bits - 1);
+    uint64_t quiet_bit = wsh_fp_quiet_bit(rules->result_format);
     return bits & (quiet_bit - 1) ? bits & ~quiet_bit : bits;
 }
 
@@ -22,8 +22,7 @@ uint32_t wsh_lane_word(const wsh_lane *lane, unsigned source, unsigned lane_id, 
     const wsh_wave *wave = lane->wave;
     const wsh_operand *operand = &lane->op->operands[WSH_SRC0 + source];
     if (dword >= WSH_MAX(operand->dwords, 1)) return 0;
-    if (wsh_is_vector(operand))
-        return wave->vectors[wsh_vector_offset(wave->target, *operand) + dword * wave->lanes + lane_id];
+    if (wsh_is_vector(operand)) return wsh_vector_words(wave, *operand)[dword * wave->lanes + lane_id];
     if (operand->kind == WSH_SCALAR) return wave->scalars[operand->index + dword];
     return dword < 2 ? (uint32_t)(wsh_read_operand(wave, operand, lane_id) >> 32 * dword) : 0;
 }

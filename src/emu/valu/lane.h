@@ -4,8 +4,10 @@
 #ifndef WSH_EMU_VALU_LANE_H
 #define WSH_EMU_VALU_LANE_H
 
+#include "base/text.h"
+#include "emu/element.h"
+#include "emu/mode.h"
 #include "emu/op.h"
-#include "fp/round.h"
 
 typedef struct wsh_valu_op wsh_valu_op;
 
@@ -42,9 +44,6 @@ typedef struct wsh_lane {
 // Rounds to the result's format by the rules. A signalling NaN stays one unless they say that it is quieted.
 uint64_t wsh_lane_round(wsh_lane *lane, wsh_fp_value value);
 
-// A finite value that overflows every format, to whatever the rounding makes of that.
-WSH_INLINE wsh_fp_value wsh_fp_huge(bool negative) { return wsh_fp_scaled(negative, 1, INT16_MAX); }
-
 // Source 0, 1 or 2 as a float.
 wsh_fp_value wsh_lane_float(const wsh_lane *lane, unsigned source);
 
@@ -61,36 +60,40 @@ uint64_t wsh_lane_saturate(wsh_lane *lane, __int128 exact, unsigned width, bool 
 typedef uint64_t wsh_lane_loop(uint32_t *out, const uint32_t *a, const uint32_t *b, const uint32_t *c,
                                const wsh_lane_rules *rules);
 
-// How an opcode departs from what its operand types imply.
+// An opcode's traits: how it departs from what its operand types imply.
 enum {
-    WSH_PACKED = 1 << 0,          // the arithmetic runs once for each half; other opcodes get a pair whole
-    WSH_MIXED = 1 << 1,           // op_sel_hi makes a source a 16-bit float, which is widened to f32
-    WSH_READS_CLAMP = 1 << 2,     // the clamp bit is the opcode's business: see `rules->clamp`
-    WSH_NO_CLAMP = 1 << 3,        // a float result that ignores clamp
-    WSH_NO_OMOD = 1 << 4,         // a float result that ignores omod
-    WSH_TAKES_SIGNS = 1 << 5,     // abs and neg act on the top bit of a source that is not a float
-    WSH_NEG_IS_SIGNED = 1 << 6,   // bits 0 and 1 of neg make a source signed; they come in `rules->control`
-    WSH_SETS_EXEC = 1 << 7,       // the result, a mask, also goes to EXEC
-    WSH_READS_LANE_ID = 1 << 8,   // the result depends on the lane's number, or on other lanes
-    WSH_GFX9_KEEPS_HIGH = 1 << 9, // a 16-bit result leaves the other half alone on gfx9 too
+    WSH_PACKED = 1 << 0,        // the arithmetic runs once for each half; other opcodes get a pair whole
+    WSH_MIXED = 1 << 1,         // op_sel_hi makes a source a 16-bit float, which is widened to f32
+    WSH_READS_CLAMP = 1 << 2,   // the clamp bit is the opcode's business: see `rules->clamp`
+    WSH_READS_OP_SEL = 1 << 3,  // so is op_sel
+    WSH_NO_CLAMP = 1 << 4,      // a float result that ignores clamp
+    WSH_NO_OMOD = 1 << 5,       // a float result that ignores omod
+    WSH_TAKES_SIGNS = 1 << 6,   // abs and neg act on the top bit of a source that is not a float
+    WSH_NEG_IS_SIGNED = 1 << 7, // bits 0 and 1 of neg make a source signed; they come in `rules->control`
+    WSH_SETS_EXEC = 1 << 8,     // the result, a mask, also goes to EXEC
+    WSH_READS_LANE_ID = 1 << 9, // the result depends on the lane's number, or on other lanes
+
+    // A 16-bit result on gfx9:
+    WSH_GFX9_KEEPS_HIGH = 1 << 10,   // leaves the other half alone, as on later generations
+    WSH_GFX9_SELECTS_HIGH = 1 << 11, // goes where op_sel says, although the syntax has no op_sel
 
     // Whatever MODE says:
-    WSH_FLUSHES = 1 << 10,              // denormal sources and results are flushed
-    WSH_KEEPS_DENORMAL_INPUT = 1 << 11, // no source is flushed
-    WSH_KEEPS_DENORMAL_RESULT = 1 << 12,
+    WSH_FLUSHES = 1 << 12,              // denormal sources and results are flushed
+    WSH_KEEPS_DENORMAL_INPUT = 1 << 13, // no source is flushed
+    WSH_KEEPS_DENORMAL_RESULT = 1 << 14,
     WSH_KEEPS_DENORMALS = WSH_KEEPS_DENORMAL_INPUT | WSH_KEEPS_DENORMAL_RESULT,
-    WSH_ROUNDS_TO_NEAREST = 1 << 13,
-    WSH_ROUNDS_TOWARD_ZERO = 1 << 14,
+    WSH_ROUNDS_TO_NEAREST = 1 << 15,
+    WSH_ROUNDS_TOWARD_ZERO = 1 << 16,
 
     // The loop rounds to nearest even, and neither flushes nor saturates its result. The pipeline flushes for
     // it, and uses the lane function in other modes.
-    WSH_HOST_ROUNDING = 1 << 15,
+    WSH_HOST_ROUNDING = 1 << 17,
     // The loop flags only NaN results, and the right one is the first NaN source, or else the default NaN.
-    WSH_HOST_NANS = 1 << 16,
+    WSH_HOST_NANS = 1 << 18,
     // The lane function reads the lane's bit of VCC; the loop is right only where that is clear.
-    WSH_READS_VCC_BIT = 1 << 17,
+    WSH_READS_VCC_BIT = 1 << 19,
     // Given one of its sources as `out`, the loop writes no block of which it flags a lane.
-    WSH_SPARES_SOURCES = 1 << 18,
+    WSH_SPARES_SOURCES = 1 << 20,
 };
 
 // The GPUs on which an opcode's results have been measured and published.
@@ -101,12 +104,16 @@ typedef struct wsh_valu_opcode {
     wsh_lane_loop *loop;              // optional
     // Instead of both, for an opcode that is not a function of each lane's sources. `tracer` may be null.
     wsh_flow (*wave)(wsh_wave *wave, const wsh_valu_op *op, const wsh_tracer *tracer);
-    bool saturates, wide, loops_in_place; // set by the shapes of table.h
+    bool saturates;      // clamp makes an integer result saturate, which the loop does not
+    bool wide;           // the result is in `words`
+    bool loops_in_place; // the loop flags no lane for the lane function, so `out` may be a source
 
     unsigned traits;
     uint32_t control; // for `rules->control`
     const char *code; // the row's expression
     const char *says; // for `explain`, where that would not do: "popcount(a) + b"
+    // Optional: tells `explain` what the formula and the sources do not show.
+    void (*remark)(const wsh_lane *lane, wsh_text *text);
     // Optional: runs once the op has its usual plan, to change that, its basis or its note. See plan.h.
     void (*prepare)(wsh_valu_op *op);
     // Optional: corrects a footprint that the operands do not tell in full.

@@ -4,78 +4,25 @@
 
 #include "emu/valu/dpp.h"
 
-typedef struct type_facts {
-    wsh_type element;
-    unsigned width; // of the element
-    const wsh_fp_format *format;
-} type_facts;
-
-static const type_facts types[WSH_TYPE_COUNT] = {
-    [WSH_B16] = {WSH_B16, 16, NULL},
-    [WSH_U16] = {WSH_U16, 16, NULL},
-    [WSH_I16] = {WSH_I16, 16, NULL},
-    [WSH_F16] = {WSH_F16, 16, &wsh_fp_f16},
-    [WSH_BF16] = {WSH_BF16, 16, &wsh_fp_bf16},
-    [WSH_B32] = {WSH_B32, 32, NULL},
-    [WSH_U32] = {WSH_U32, 32, NULL},
-    [WSH_I32] = {WSH_I32, 32, NULL},
-    [WSH_F32] = {WSH_F32, 32, &wsh_fp_f32},
-    [WSH_B64] = {WSH_B64, 64, NULL},
-    [WSH_U64] = {WSH_U64, 64, NULL},
-    [WSH_I64] = {WSH_I64, 64, NULL},
-    [WSH_F64] = {WSH_F64, 64, &wsh_fp_f64},
-    [WSH_U16X2] = {WSH_U16, 16, NULL},
-    [WSH_I16X2] = {WSH_I16, 16, NULL},
-    [WSH_F16X2] = {WSH_F16, 16, &wsh_fp_f16},
-    [WSH_BF16X2] = {WSH_BF16, 16, &wsh_fp_bf16},
-    [WSH_B32X2] = {WSH_B32, 32, NULL},
-    [WSH_F32X2] = {WSH_F32, 32, &wsh_fp_f32},
-    [WSH_MASK] = {WSH_MASK, 1, NULL},
-    [WSH_TUPLE] = {WSH_TUPLE, 64, NULL},
-};
-
-unsigned wsh_element_width(wsh_type type) { return types[type].width; }
-const wsh_fp_format *wsh_element_format(wsh_type type) { return types[type].format; }
-
-static bool is_pair(wsh_type type) { return types[type].element != type; }
-
-static uint32_t field(const wsh_valu_op *op, wsh_field_id id) { return wsh_inst_field(&op->base.inst, id); }
-static bool has_field(const wsh_valu_op *op, wsh_field_id id) {
-    return wsh_inst_has_field(&op->base.inst, id);
-}
-
-void wsh_valu_assume(wsh_valu_op *op, const char *note) {
-    if (op->base.basis == WSH_BASIS_NONE) return;
-    op->base.basis = WSH_BASIS_ASSUMED;
-    op->base.note = note;
-}
-
 // MODE
 
-enum { KEEPS_SOURCES = 1, KEEPS_RESULTS = 2 };
-
-// MODE has no fields for bf16, which keeps denormals and rounds to nearest even (CDNA5 7.7).
-static unsigned denormal_mode(const wsh_valu_op *op, const wsh_fp_format *format) {
-    if (format == &wsh_fp_bf16) return KEEPS_SOURCES | KEEPS_RESULTS;
-    unsigned low = format == &wsh_fp_f32 ? WSH_MODE_DENORM_32 : WSH_MODE_DENORM_16_64;
-    return wsh_extract(op->base.context.mode, low, 2);
-}
-
+// It has no fields for bf16, which keeps denormals and rounds to nearest even (CDNA5 7.7).
 static wsh_fp_direction direction(const wsh_valu_op *op, const wsh_fp_format *format) {
     if (op->traits & WSH_ROUNDS_TOWARD_ZERO) return WSH_FP_TOWARD_ZERO;
     if (op->traits & WSH_ROUNDS_TO_NEAREST || format == &wsh_fp_bf16) return WSH_FP_NEAREST_EVEN;
-    unsigned low = format == &wsh_fp_f32 ? WSH_MODE_ROUND_32 : WSH_MODE_ROUND_16_64;
-    return wsh_extract(op->base.context.mode, low, 2);
+    return wsh_mode_direction(op->base.context.mode, format);
 }
 
 static bool flushes_source(const wsh_valu_op *op, const wsh_fp_format *format) {
     if (!format || op->traits & WSH_KEEPS_DENORMAL_INPUT) return false;
-    return op->traits & WSH_FLUSHES || !(denormal_mode(op, format) & KEEPS_SOURCES);
+    if (op->traits & WSH_FLUSHES) return true;
+    return format != &wsh_fp_bf16 && wsh_mode_flushes_sources(op->base.context.mode, format);
 }
 
 static bool flushes_result(const wsh_valu_op *op, const wsh_fp_format *format) {
     if (op->traits & WSH_KEEPS_DENORMAL_RESULT) return false;
-    return op->traits & WSH_FLUSHES || !(denormal_mode(op, format) & KEEPS_RESULTS);
+    if (op->traits & WSH_FLUSHES) return true;
+    return format != &wsh_fp_bf16 && wsh_mode_flushes_results(op->base.context.mode, format);
 }
 
 // gfx12 dropped MODE.IEEE and MODE.DX10_CLAMP, and treats NaNs as if both were set.
@@ -83,24 +30,24 @@ static bool nan_switch(const wsh_valu_op *op, unsigned bit) {
     return !wsh_has(op->rules.target, mode_ieee) || op->base.context.mode >> bit & 1;
 }
 
-static bool saturates_overflow(const wsh_valu_op *op, const wsh_fp_format *format) {
+bool wsh_valu_saturates_overflow(const wsh_valu_op *op, const wsh_fp_format *format) {
     const wsh_target *target = op->rules.target;
-    if (!wsh_has(target, mode_fp16_ovfl) || !(op->base.context.mode >> WSH_MODE_FP16_OVFL & 1)) return false;
+    if (!wsh_mode_saturates(target, op->base.context.mode)) return false;
     return format == &wsh_fp_f16 || (format == &wsh_fp_bf16 && wsh_has(target, bf16_obeys_fp16_ovfl));
 }
 
 // Sources
 
 static void set_source_type(wsh_valu_op *op, unsigned source, wsh_input *input, wsh_type type) {
-    input->type = types[type].element;
-    input->flush = flushes_source(op, types[type].format);
-    op->rules.source_formats[source] = types[type].format;
+    input->type = wsh_element_of(type);
+    input->flush = flushes_source(op, wsh_element_format(type));
+    op->rules.source_formats[source] = wsh_element_format(type);
 }
 
 void wsh_valu_read_as(wsh_valu_op *op, unsigned source, wsh_type type) {
     wsh_input *input = &op->inputs[source][0];
     set_source_type(op, source, input, type);
-    input->width = WSH_MIN(input->width, types[type].width);
+    input->width = WSH_MIN(input->width, wsh_element_width(type));
 }
 
 void wsh_valu_pick_source(wsh_valu_op *op, unsigned source, unsigned low, unsigned width,
@@ -114,25 +61,27 @@ void wsh_valu_pick_source(wsh_valu_op *op, unsigned source, unsigned low, unsign
     op->inputs[source][1] = (wsh_input){0};
 }
 
-static void set_signs(const wsh_valu_op *op, wsh_input *input, bool abs, bool neg) {
-    bool applies = types[input->type].format || op->traits & WSH_TAKES_SIGNS;
-    input->abs = abs && applies;
-    input->neg = neg && applies;
+// The manuals define these for floats alone, but LLVM folds a float's negation into a packed integer opcode.
+static void set_signs(wsh_valu_op *op, wsh_input *input, bool abs, bool neg) {
+    const bool is_defined = wsh_element_format(input->type) || op->traits & WSH_TAKES_SIGNS;
+    input->abs = abs && is_defined;
+    input->neg = neg && (is_defined || op->traits & WSH_PACKED);
+    if (input->neg && !is_defined)
+        wsh_assume(&op->base,
+                   "neg flips an integer's top bit, as LLVM expects; the manuals define it for floats");
 }
 
-// SDWA's BYTE_0 to BYTE_3, WORD_0, WORD_1 and DWORD.
-enum { SDWA_WORD_0 = 4, SDWA_DWORD = 6 };
-
 static wsh_bit_range sdwa_bits(wsh_valu_op *op, unsigned select) {
-    if (select > SDWA_DWORD) wsh_not_emulated(&op->base, "an SDWA select has a reserved value");
-    if (select < SDWA_WORD_0) return (wsh_bit_range){8 * select, 8};
-    return select < SDWA_DWORD ? (wsh_bit_range){16 * (select - SDWA_WORD_0), 16} : (wsh_bit_range){0, 32};
+    if (select > WSH_SDWA_DWORD) wsh_not_emulated(&op->base, "an SDWA select has a reserved value");
+    if (select < WSH_SDWA_WORD_0) return (wsh_bit_range){8 * select, 8};
+    return select < WSH_SDWA_DWORD ? (wsh_bit_range){16 * (select - WSH_SDWA_WORD_0), 16}
+                                   : (wsh_bit_range){0, 32};
 }
 
 static void plan_sdwa_source(wsh_valu_op *op, unsigned source, wsh_input *input) {
-    wsh_field_id select = source == 0 ? WSH_FIELD_src0_sel : WSH_FIELD_src1_sel;
-    if (source > 1 || !has_field(op, select)) return;
-    wsh_bit_range bits = sdwa_bits(op, field(op, select));
+    const wsh_field_id select = source == 0 ? WSH_FIELD_src0_sel : WSH_FIELD_src1_sel;
+    if (source > 1 || !wsh_inst_has_field(&op->base.inst, select)) return;
+    const wsh_bit_range bits = sdwa_bits(op, wsh_inst_field(&op->base.inst, select));
     input->low = bits.low;
     input->sext = wsh_valu_source(op, source)->sext && bits.width < input->width;
     input->width = WSH_MIN(bits.width, input->width);
@@ -143,20 +92,22 @@ static void plan_single_source(wsh_valu_op *op, unsigned source) {
     const wsh_operand *operand = wsh_valu_source(op, source);
     wsh_input *input = &op->inputs[source][0];
     set_source_type(op, source, input, operand->type);
-    input->width = types[operand->type].width;
+    input->width = wsh_element_width(operand->type);
     if (operand->high) {
         input->low = 16;
-        if (field(op, WSH_FIELD_op_sel) >> source & 1) input->picked_by = "op_sel";
+        if (wsh_valu_field(op, op_sel) >> source & 1) input->picked_by = "op_sel";
     }
     plan_sdwa_source(op, source, input);
-    bool packed_neg = has_field(op, WSH_FIELD_op_sel_hi) && field(op, WSH_FIELD_neg) >> source & 1;
+    bool packed_neg = wsh_valu_has_field(op, op_sel_hi) && wsh_valu_field(op, neg) >> source & 1;
     set_signs(op, input, operand->abs, operand->neg || packed_neg);
 }
 
 static void plan_pair_source(wsh_valu_op *op, unsigned source) {
     const wsh_operand *operand = wsh_valu_source(op, source);
-    const unsigned width = types[operand->type].width;
-    const bool selects = has_field(op, WSH_FIELD_op_sel_hi);
+    const unsigned width = wsh_element_width(operand->type);
+    const bool selects = wsh_valu_has_field(op, op_sel_hi);
+    const unsigned highs[] = {wsh_valu_field(op, op_sel), wsh_valu_field(op, op_sel_hi)};
+    const unsigned negations[] = {wsh_valu_field(op, neg), wsh_valu_field(op, neg_hi)};
     const bool replicated =
         width == 32 && !wsh_is_vector(operand) && wsh_has(op->rules.target, packed_f32_replicates_scalars);
     for (unsigned half = 0; half < 2; half++) {
@@ -165,10 +116,10 @@ static void plan_pair_source(wsh_valu_op *op, unsigned source) {
         input->width = width;
         input->low = replicated ? 0 : half * width;
         if (selects && !replicated) {
-            input->low = (field(op, half ? WSH_FIELD_op_sel_hi : WSH_FIELD_op_sel) >> source & 1) * width;
+            input->low = (highs[half] >> source & 1) * width;
             input->picked_by = half ? "op_sel_hi" : "op_sel";
         }
-        bool packed_neg = selects && field(op, half ? WSH_FIELD_neg_hi : WSH_FIELD_neg) >> source & 1;
+        bool packed_neg = selects && negations[half] >> source & 1;
         set_signs(op, input, operand->abs, operand->neg || packed_neg);
     }
 }
@@ -177,9 +128,9 @@ static void plan_pair_source(wsh_valu_op *op, unsigned source) {
 static void plan_mixed_source(wsh_valu_op *op, unsigned source) {
     wsh_operand *operand = &op->base.operands[WSH_SRC0 + source];
     wsh_input *input = &op->inputs[source][0];
-    input->widen = field(op, WSH_FIELD_op_sel_hi) >> source & 1;
+    input->widen = wsh_valu_field(op, op_sel_hi) >> source & 1;
     if (input->widen) {
-        input->low = 16 * (field(op, WSH_FIELD_op_sel) >> source & 1);
+        input->low = 16 * (wsh_valu_field(op, op_sel) >> source & 1);
         input->picked_by = "op_sel";
         operand->high = input->low && wsh_is_vector(operand);
     } else {
@@ -189,8 +140,8 @@ static void plan_mixed_source(wsh_valu_op *op, unsigned source) {
     }
     set_source_type(op, source, input, operand->type);
     op->rules.source_formats[source] = &wsh_fp_f32;
-    input->width = types[operand->type].width;
-    set_signs(op, input, field(op, WSH_FIELD_neg_hi) >> source & 1, field(op, WSH_FIELD_neg) >> source & 1);
+    input->width = wsh_element_width(operand->type);
+    set_signs(op, input, wsh_valu_field(op, neg_hi) >> source & 1, wsh_valu_field(op, neg) >> source & 1);
 }
 
 static void plan_source(wsh_valu_op *op, unsigned source) {
@@ -200,7 +151,7 @@ static void plan_source(wsh_valu_op *op, unsigned source) {
         wsh_not_emulated(&op->base, "a mask has to be a scalar");
     else if (op->traits & WSH_MIXED)
         plan_mixed_source(op, source);
-    else if (is_pair(operand->type))
+    else if (wsh_is_pair(operand->type))
         plan_pair_source(op, source);
     else
         plan_single_source(op, source);
@@ -230,8 +181,8 @@ static bool keeps_other_half(const wsh_valu_op *op) {
 
 static void plan_sdwa_result(wsh_valu_op *op) {
     static const wsh_rest by_dst_unused[] = {WSH_REST_CLEARED, WSH_REST_SIGN_EXTENDED, WSH_REST_KEPT};
-    unsigned unused = field(op, WSH_FIELD_dst_unused);
-    wsh_bit_range bits = sdwa_bits(op, field(op, WSH_FIELD_dst_sel));
+    unsigned unused = wsh_valu_field(op, dst_unused);
+    wsh_bit_range bits = sdwa_bits(op, wsh_valu_field(op, dst_sel));
     op->output.low = bits.low;
     op->output.width = bits.width;
     op->output.picked_by = "dst_sel";
@@ -242,19 +193,20 @@ static void plan_sdwa_result(wsh_valu_op *op) {
 }
 
 static void plan_placement(wsh_valu_op *op) {
-    const wsh_operand *destination = &op->base.operands[WSH_DST];
+    wsh_operand *destination = &op->base.operands[WSH_DST];
+    if (op->traits & WSH_GFX9_SELECTS_HIGH) destination->high = wsh_valu_selects_high_result(op);
     wsh_type type = destination->kind == WSH_ABSENT ? WSH_MASK : destination->type;
     wsh_output *output = &op->output;
-    output->type = types[type].element;
-    output->pair = is_pair(type);
-    output->width = types[type].width * (output->pair ? 2 : 1);
-    op->rules.result_format = types[type].format;
-    if (type != WSH_MASK && output->width <= 32 && has_field(op, WSH_FIELD_dst_sel)) {
+    output->type = wsh_element_of(type);
+    output->pair = wsh_is_pair(type);
+    output->width = wsh_element_width(type) * (output->pair ? 2 : 1);
+    op->rules.result_format = wsh_element_format(type);
+    if (type != WSH_MASK && output->width <= 32 && wsh_valu_has_field(op, dst_sel)) {
         plan_sdwa_result(op);
     } else if (output->width == 16) {
         output->low = destination->high ? 16 : 0;
         output->rest = keeps_other_half(op) ? WSH_REST_KEPT : WSH_REST_CLEARED;
-        if (destination->high && has_field(op, WSH_FIELD_op_sel)) output->picked_by = "op_sel";
+        if (destination->high && wsh_valu_has_field(op, op_sel)) output->picked_by = "op_sel";
     }
 }
 
@@ -270,18 +222,25 @@ static const char *omod_obstacle(const wsh_valu_op *op) {
     return keeps ? "denormal results are kept" : NULL;
 }
 
-static void plan_rounding(wsh_valu_op *op) {
-    static const int8_t powers[] = {0, 1, 2, -1};
-    wsh_output *output = &op->output;
-    unsigned omod = field(op, WSH_FIELD_omod);
-    if (omod) output->omod_ignored = omod_obstacle(op);
-    if (!output->omod_ignored) output->omod = powers[omod];
+static void plan_omod(wsh_valu_op *op) {
+    static const struct {
+        const char *name;
+        int8_t power;
+    } omods[] = {[1] = {"mul:2", 1}, [2] = {"mul:4", 2}, [3] = {"div:2", -1}};
+    const unsigned omod = wsh_valu_field(op, omod);
+    if (!omod) return;
+    op->output.omod_name = omods[omod].name;
+    op->output.omod_ignored = omod_obstacle(op);
+    if (!op->output.omod_ignored) op->output.omod = omods[omod].power;
+}
 
+static void plan_rounding(wsh_valu_op *op) {
+    wsh_output *output = &op->output;
     const wsh_fp_format *format = op->rules.result_format;
     op->rules.rounding.direction = direction(op, format ? format : op->rules.source_formats[0]);
     if (!format) return;
     op->rules.rounding.flush = output->omod || flushes_result(op, format);
-    if (saturates_overflow(op, format)) op->rules.rounding.overflow = WSH_FP_SATURATE_FINITE;
+    if (wsh_valu_saturates_overflow(op, format)) op->rules.rounding.overflow = WSH_FP_SATURATE_FINITE;
     output->clamps = op->rules.clamp && !(op->traits & (WSH_NO_CLAMP | WSH_READS_CLAMP));
     output->clamps_nan = nan_switch(op, WSH_MODE_DX10_CLAMP);
 }
@@ -299,8 +258,26 @@ static void plan_basis(wsh_valu_op *op) {
     } else if (opcode->measured & measured) {
         op->base.basis = WSH_BASIS_MEASURED;
     } else if (opcode->assumed) {
-        wsh_valu_assume(op, opcode->assumed);
+        wsh_assume(&op->base, opcode->assumed);
     }
+}
+
+// RDNA2 6.2.5 lists the 16-bit opcodes that may have op_sel, and says nothing of what it does in the others.
+static void note_unused_selects(wsh_valu_op *op) {
+    const unsigned selects = wsh_valu_field(op, op_sel);
+    if (!selects || op->traits & WSH_READS_OP_SEL) return;
+    bool ignores_one = wsh_valu_selects_high_result(op) && op->output.width == 16 && !op->output.picked_by;
+    for (unsigned source = 0; source < WSH_VALU_SOURCES; source++) {
+        const wsh_input *input = &op->inputs[source][0];
+        ignores_one |= selects >> source & 1 && input->width == 16 && !input->picked_by;
+    }
+    if (ignores_one) wsh_assume(&op->base, "op_sel is ignored; the manual does not allow it for this opcode");
+}
+
+void wsh_valu_plan_swap(wsh_valu_op *op) {
+    op->base.implicit |= WSH_READS_DST;
+    op->base.operands[WSH_SRC0] = op->base.operands[WSH_DST2];
+    if (op->base.operands[WSH_DST2].kind != WSH_VGPR) wsh_not_emulated(&op->base, "it can swap only VGPRs");
 }
 
 static void plan_implicit_registers(wsh_valu_op *op) {
@@ -331,16 +308,18 @@ void wsh_valu_plan(wsh_valu_op *op, const wsh_valu_opcode *opcode) {
     op->loop = opcode->loop;
     op->rules = (wsh_lane_rules){.target = target, .lanes = target->wave_size, .control = opcode->control};
     op->rules.quiets = nan_switch(op, WSH_MODE_IEEE);
-    op->rules.clamp = field(op, WSH_FIELD_clamp) && (!opcode->saturates || wsh_has(target, integer_clamp));
-    if (op->traits & WSH_NEG_IS_SIGNED) op->rules.control = field(op, WSH_FIELD_neg) & 3;
+    op->rules.clamp = wsh_valu_field(op, clamp) && (!opcode->saturates || wsh_has(target, integer_clamp));
+    if (op->traits & WSH_NEG_IS_SIGNED) op->rules.control = wsh_valu_field(op, neg) & 3;
 
     plan_basis(op);
     for (unsigned source = 0; source < WSH_VALU_SOURCES; source++) plan_source(op, source);
     plan_placement(op);
+    plan_omod(op);
     plan_rounding(op);
     wsh_plan_dpp(op);
     plan_implicit_registers(op);
     if (opcode->prepare) opcode->prepare(op);
+    note_unused_selects(op);
     if (is_lanewise(op)) op->base.implicit |= WSH_LANEWISE;
     if (!loop_suits_mode(op)) op->loop = NULL;
 }

@@ -18,6 +18,9 @@ typedef struct wsh_input {
     const char *type_name; // where `type` has no name for them: "fp8"
 } wsh_input;
 
+// The values of SDWA's selects. Those before these are the four bytes.
+enum { WSH_SDWA_WORD_0 = 4, WSH_SDWA_WORD_1, WSH_SDWA_DWORD };
+
 typedef enum wsh_rest { WSH_REST_KEPT, WSH_REST_CLEARED, WSH_REST_SIGN_EXTENDED } wsh_rest;
 
 // How the result reaches the destination, in the order of the members.
@@ -31,10 +34,10 @@ typedef struct wsh_output {
 
     // For `explain`; any may be null.
     const char *picked_by, *type_name;
-    const char *omod_ignored; // why
+    const char *omod_name, *omod_ignored; // "mul:2", and why it does not apply
 } wsh_output;
 
-enum { WSH_NO_LANE = 0xff };
+enum { WSH_ROW = 16, WSH_NO_LANE = 0xff }; // lanes are moved about in rows
 
 // Sources that come from other lanes, as with DPP.
 typedef struct wsh_gather {
@@ -120,12 +123,20 @@ void wsh_valu_read_as(wsh_valu_op *op, unsigned source, wsh_type type);
 // Makes every lane take a source from lane `position` of its group of four.
 void wsh_valu_gather_in_quads(wsh_valu_op *op, unsigned source, unsigned position);
 
-// Lowers the op's basis to WSH_BASIS_ASSUMED.
-void wsh_valu_assume(wsh_valu_op *op, const char *note);
+// For a swap, which reads both of its destinations. Refuses the op unless they are VGPRs.
+void wsh_valu_plan_swap(wsh_valu_op *op);
 
-// Of one element of a type; the format is null for an integer.
-unsigned wsh_element_width(wsh_type type);
-const wsh_fp_format *wsh_element_format(wsh_type type);
+// Whether MODE.FP16_OVFL is set, and covers this format on the op's target.
+bool wsh_valu_saturates_overflow(const wsh_valu_op *op, const wsh_fp_format *format);
+
+// A field of the instruction, by its name: 0 where the encoding has none.
+#define wsh_valu_field(op, name) wsh_inst_field(&(op)->base.inst, WSH_FIELD_##name)
+#define wsh_valu_has_field(op, name) wsh_inst_has_field(&(op)->base.inst, WSH_FIELD_##name)
+
+// In VOP3 the destination's bit of op_sel comes after those of the sources.
+WSH_INLINE bool wsh_valu_selects_high_result(const wsh_valu_op *op) {
+    return !wsh_valu_has_field(op, op_sel_hi) && wsh_valu_field(op, op_sel) >> WSH_VALU_SOURCES;
+}
 
 WSH_INLINE const wsh_operand *wsh_valu_source(const wsh_valu_op *op, unsigned source) {
     return &op->base.operands[WSH_SRC0 + source];

@@ -1,18 +1,17 @@
+// The stages of the pipeline for one lane: deliver the sources, compute, finish the result, and place it.
 #include "emu/valu/reference.h"
 
 #include "emu/valu/dpp.h"
 
 static uint64_t flush(const wsh_fp_format *format, uint64_t bits) {
-    bool tiny = wsh_extract(bits, format->fraction_bits, format->exponent_bits) == 0;
-    return tiny ? bits & wsh_fp_sign_bit(format) : bits;
+    return wsh_fp_stored_exponent(format, bits) ? bits : bits & wsh_fp_sign_bit(format);
 }
 
 // Exact, and a signalling NaN stays one.
 static uint64_t widen(const wsh_fp_format *format, uint64_t bits) {
-    const uint64_t quiet_bit = UINT64_C(1) << (wsh_fp_f32.fraction_bits - 1);
     wsh_fp_value value = wsh_fp_unpack(format, bits);
     uint64_t wide = wsh_fp_round(&wsh_fp_f32, value, WSH_FP_NEAREST);
-    return value.kind == WSH_FP_SIGNALLING_NAN ? wide & ~quiet_bit : wide;
+    return value.kind == WSH_FP_SIGNALLING_NAN ? wide & ~wsh_fp_quiet_bit(&wsh_fp_f32) : wide;
 }
 
 static uint64_t deliver_element(const wsh_input *input, uint64_t operand, wsh_input_record *record) {
@@ -58,16 +57,14 @@ static uint64_t apply_omod(const wsh_valu_op *op, uint64_t bits) {
     if (value.kind != WSH_FP_NORMAL) return 0;
     wsh_fp_rounding rounding = op->rules.rounding;
     rounding.flush = true;
-    value.exponent += op->output.omod;
-    return wsh_fp_round(op->rules.result_format, value, rounding);
+    return wsh_fp_round(op->rules.result_format, wsh_fp_ldexp(value, op->output.omod), rounding);
 }
 
 static uint64_t apply_clamp(const wsh_valu_op *op, uint64_t bits) {
     const wsh_fp_format *format = op->rules.result_format;
-    const uint64_t one = (uint64_t)format->bias << format->fraction_bits;
     wsh_fp_value value = wsh_fp_unpack(format, bits);
     if (wsh_fp_is_nan(value)) return op->output.clamps_nan ? 0 : bits;
-    return value.negative ? 0 : WSH_MIN(bits, one);
+    return value.negative ? 0 : WSH_MIN(bits, wsh_fp_one(format));
 }
 
 static uint64_t finish(const wsh_valu_op *op, uint64_t result, wsh_output_record records[2]) {
@@ -134,18 +131,15 @@ wsh_flow wsh_valu_run_reference(wsh_wave *wave, const wsh_op *base) {
     // Every lane reads before any writes.
     uint32_t results[WSH_MAX_LANES][WSH_VALU_MAX_DWORDS];
     uint64_t mask = 0;
-    for (uint64_t left = active; left; left &= left - 1) {
-        unsigned lane = __builtin_ctzll(left);
+    WSH_EACH_BIT (lane, active) {
         wsh_lane_record record;
         wsh_valu_run_lane(wave, op, lane, invalid, &record);
         memcpy(results[lane], record.words, sizeof record.words);
         mask |= (uint64_t)(op->output.type == WSH_MASK ? record.words[0] : record.parts[0].carry) << lane;
     }
-    for (uint64_t left = active; left; left &= left - 1) {
-        unsigned lane = __builtin_ctzll(left);
+    WSH_EACH_BIT (lane, active) {
         for (unsigned i = 0; i < dwords; i++) {
-            uint32_t *word =
-                &wave->vectors[wsh_vector_offset(wave->target, *destination) + i * wave->lanes + lane];
+            uint32_t *word = wsh_vector_words(wave, *destination) + i * wave->lanes + lane;
             *word = place(&op->output, *word, results[lane][i]);
         }
     }

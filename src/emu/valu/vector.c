@@ -59,8 +59,7 @@ static uint64_t compute_by_lane(const wsh_wave *wave, const wsh_valu_op *op, con
                                 uint64_t wanted, uint32_t *out) {
     const size_t lanes = wave->lanes;
     uint64_t mask = 0;
-    for (; wanted; wanted &= wanted - 1) {
-        const unsigned lane = __builtin_ctzll(wanted);
+    WSH_EACH_BIT (lane, wanted) {
         uint64_t sources[WSH_VALU_SOURCES] = {0};
         for (unsigned i = 0; i < WSH_VALU_SOURCES; i++)
             if (op->inputs[i][0].width)

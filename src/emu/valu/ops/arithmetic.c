@@ -12,14 +12,12 @@ static wsh_fp_value dx9_product(wsh_fp_value a, wsh_fp_value b) {
     return has_zero(a, b) ? wsh_fp_zero(false) : wsh_fp_mul(a, b);
 }
 
-// The unfused multiply-add rounds and flushes its product as a multiply would.
-static wsh_fp_value rounded(const wsh_lane *lane, wsh_fp_value product) {
+// A step of the unfused multiply-add, rounded and flushed in the format of the sources.
+static wsh_fp_value rounded(const wsh_lane *lane, wsh_fp_value value) {
     const wsh_fp_format *format = lane->rules->source_formats[0];
-    const unsigned field = format == &wsh_fp_f32 ? WSH_MODE_ROUND_32 : WSH_MODE_ROUND_16_64;
-    const wsh_fp_rounding rounding = {.direction = wsh_extract(lane->op->context.mode, field, 2),
+    const wsh_fp_rounding rounding = {.direction = wsh_mode_direction(lane->op->context.mode, format),
                                       .flush = true};
-    return wsh_fp_is_finite(product) ? wsh_fp_unpack(format, wsh_fp_round(format, product, rounding))
-                                     : product;
+    return wsh_fp_is_finite(value) ? wsh_fp_unpack(format, wsh_fp_round(format, value, rounding)) : value;
 }
 
 // v_mullit_f32 gives -FLT_MAX where a light's exponent or its cosine rules it out.
@@ -38,6 +36,8 @@ ROUNDED(fused, wsh_fused(a, b, c, direction))
 ROUNDED(fused_dx9,
         has_zero(a, b) ? wsh_fp_add(wsh_fp_zero(false), c, direction) : wsh_fused(a, b, c, direction))
 ROUNDED(mad, wsh_fp_add(rounded(lane, wsh_fp_mul(a, b)), c, direction))
+ROUNDED(mad_narrowed, rounded(lane, wsh_fp_add(rounded(lane, wsh_fp_mul(a, b)), c,
+                                               wsh_mode_direction(lane->op->context.mode, &wsh_fp_f32))))
 ROUNDED(mad_dx9, wsh_fp_add(rounded(lane, dx9_product(a, b)), c, direction))
 
 // Accumulating is what kernels do most, so these may overwrite a source: see WSH_SPARES_SOURCES. Any NaN will
@@ -72,7 +72,7 @@ HOST_LOOP(fused_f64, F64, fma(a, b, c))
 
 // These leave their NaNs, and products near the least normal value, to the lane function.
 WSH_INLINE bool is_tiny(float product) { return (fabsf(product) <= FLT_MIN) & (product != 0); }
-LOOP(mul_dx9_f32, F32, wsh_as_f32(wsh_select((a == 0) | (b == 0), 0, wsh_f32_bits(a *b))), isnan(d))
+LOOP(mul_dx9_f32, F32, wsh_as_f32(wsh_select((a == 0) | (b == 0), 0, wsh_f32_bits((a * b)))), isnan(d))
 LOOP(mad_f32, F32, (a * b) + c, (isnan(d) != 0) | is_tiny(a * b))
 
 // An f32 has more than twice the digits of an f16, so a sum or a product can be rounded twice without harm. A
@@ -108,6 +108,7 @@ enum { BF16_EXTRA_BITS = 16, BF16_ONE = 0x3f80, BF16_MINUS_ZERO = 0x8000 };
 BF16_LOOP(add_bf16, bf16_fma(a, BF16_ONE, b), isnan(bf16_fma(a, BF16_ONE, b)))
 BF16_LOOP(mul_bf16, bf16_fma(a, b, BF16_MINUS_ZERO),
           !isnormal(bf16_fma(a, b, BF16_MINUS_ZERO)) & ((d & INT16_MAX) != 0))
+BF16_LOOP(fused_bf16, bf16_fma(a, b, c), may_round_twice(bf16_fma(a, b, c), BF16_EXTRA_BITS, FLT_MIN))
 LOOP(mixed_to_f16, (u16, f32, f32, f32), wsh_f32_to_f16(fmaf(a, b, c)),
      may_round_twice(fmaf(a, b, c), WSH_F16_EXTRA_BITS, 0x1p-14F))
 LOOP(mixed_to_bf16, (u16, f32, f32, f32), wsh_f32_to_bf16(fmaf(a, b, c)),
@@ -118,18 +119,6 @@ static void write_high_half(wsh_valu_op *op) {
     wsh_valu_pick_result(op, 16, 16, NULL, NULL);
 }
 
-// LLVM uses v_mad_mix only where f32 denormals are to be flushed, whatever the mode for f16.
-static void flush_as_f32(wsh_valu_op *op) {
-    for (unsigned source = 0; source < WSH_VALU_SOURCES; source++)
-        if (!op->inputs[source][0].widen) op->inputs[source][0].flush = true;
-    if (op->rules.result_format == &wsh_fp_f32) op->rules.rounding.flush = true;
-}
-
-static void flush_as_f32_to_high_half(wsh_valu_op *op) {
-    flush_as_f32(op);
-    write_high_half(op);
-}
-
 // VINTERP: each pixel of a quad holds one of the parameters P0, P10 and P20 (RDNA4 12.3).
 static void interpolate_first(wsh_valu_op *op) {
     wsh_valu_gather_in_quads(op, 0, 1);
@@ -138,13 +127,15 @@ static void interpolate_first(wsh_valu_op *op) {
 
 static void interpolate_second(wsh_valu_op *op) { wsh_valu_gather_in_quads(op, 0, 2); }
 
-static const char mad_mix_note[] = "the product is rounded to f32, and f32 denormals are flushed";
+static const char mad_mix_note[] =
+    "each step is rounded to f32, and all denormals are flushed, as Mesa found";
 static const char bf16_mix_note[] = "it rounds once, to nearest even, and keeps bf16 denormals";
 static const char once_note[] = "it rounds once, as v_fma_mixlo_f16 does";
 static const char high_half_note[] =
     "gfx9 keeps the high half, as LLVM and Mesa expect; the CDNA manuals clear it";
 
 #define MIXED_TO_HALF (WSH_MIXED | WSH_HOST_ROUNDING | WSH_GFX9_KEEPS_HIGH)
+#define MAD_TO_HALF (WSH_MIXED | WSH_FLUSHES | WSH_GFX9_KEEPS_HIGH)
 
 #define ADD .lane = add, .says = "a + b"
 #define SUB .lane = sub, .says = "a - b"
@@ -152,6 +143,7 @@ static const char high_half_note[] =
 #define MUL .lane = mul, .says = "a * b"
 #define FMA .lane = fused, .says = "a * b + c"
 #define MAD .lane = mad, .says = "round(a * b) + c"
+#define MAD_NARROWED .lane = mad_narrowed, .says = "round(round(a * b) + c)"
 #define MUL_DX9 .lane = mul_dx9, .says = "a * b, with 0 * x = 0"
 #define FMA_DX9 .lane = fused_dx9, .says = "a * b + c, with 0 * x = 0"
 #define MAD_DX9 .lane = mad_dx9, .says = "round(a * b) + c, with 0 * x = 0"

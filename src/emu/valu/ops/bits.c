@@ -33,16 +33,20 @@ WSH_INLINE uint32_t look_up(uint32_t table, uint32_t a, uint32_t b, uint32_t c) 
 
 // v_dual_bitop2_b32 has no third source, and uses the entries where that is 0.
 static void read_table(wsh_valu_op *op) {
-    uint32_t table = wsh_inst_field(&op->base.inst, WSH_FIELD_bitop3);
+    uint32_t table = wsh_valu_field(op, bitop3);
     op->rules.control = wsh_valu_source(op, 2)->kind == WSH_ABSENT ? (table & 0x55) * 3 : table;
+}
+
+static void tell_table(const wsh_lane *lane, wsh_text *text) {
+    wsh_text_printf(text, "bit by bit; the table is 0x%02x", lane->rules->control);
 }
 
 // From gfx11 on the count is a 16-bit operand. RDNA2 6.2.5 allows op_sel already, without saying what it
 // does.
 static void pick_count(wsh_valu_op *op) {
-    const uint32_t op_sel = wsh_inst_field(&op->base.inst, WSH_FIELD_op_sel);
+    const uint32_t op_sel = wsh_valu_field(op, op_sel);
     if (!op_sel || wsh_has(op->rules.target, true16)) return;
-    wsh_valu_assume(op, "as from gfx11 on, op_sel picks the half of the count and nothing else");
+    wsh_assume(&op->base, "as from gfx11 on, op_sel picks the half of the count and nothing else");
     if (op_sel >> 2 & 1) wsh_valu_pick_source(op, 2, 16, 16, NULL, "op_sel");
 }
 

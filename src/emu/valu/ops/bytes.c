@@ -86,7 +86,7 @@ static void store_entries(wsh_lane *lane, uint128 table, unsigned width) {
 // RDNA4 7.2.3.1.
 static void note_clamp(wsh_valu_op *op) {
     if (op->rules.clamp && wsh_has(op->rules.target, dot4_clamp_disputed))
-        wsh_valu_assume(op, "clamp saturates, as on gfx11; the manual lists it as ignored");
+        wsh_assume(&op->base, "clamp saturates, as on gfx11; the manual lists it as ignored");
 }
 
 #define WSH_ROWS "emu/valu/ops/bytes.def"

@@ -43,10 +43,20 @@ LOOP(compare_f64_loop, (mask, f64, f64, u32), COMPARE_HOST_FLOATS(a, b), d)
 // from bit 6 the same four with a positive sign, in reverse.
 enum { NEGATIVE_ZERO_BIT = 5, POSITIVE_ZERO_BIT = 6 };
 
-static uint64_t test_class(wsh_lane *lane) {
+static unsigned class_bit(const wsh_lane *lane) {
     const wsh_fp_value value = wsh_lane_float(lane, 0);
-    if (wsh_fp_is_nan(value)) return lane->b >> (value.kind == WSH_FP_QUIET_NAN) & 1;
-    return lane->b >> (value.negative ? NEGATIVE_ZERO_BIT - value.kind : POSITIVE_ZERO_BIT + value.kind) & 1;
+    if (wsh_fp_is_nan(value)) return value.kind == WSH_FP_QUIET_NAN;
+    return value.negative ? NEGATIVE_ZERO_BIT - value.kind : POSITIVE_ZERO_BIT + value.kind;
+}
+
+static uint64_t test_class(wsh_lane *lane) { return lane->b >> class_bit(lane) & 1; }
+
+static void tell_class(const wsh_lane *lane, wsh_text *text) {
+    static const char *const names[] = {"signalling NaN", "quiet NaN", "-infinity", "-normal",
+                                        "-denormal",      "-0",        "+0",        "+denormal",
+                                        "+normal",        "+infinity"};
+    const unsigned bit = class_bit(lane);
+    wsh_text_printf(text, "its class is %s, which is bit %u", names[bit], bit);
 }
 
 // For a float at the top of a word, with any bits that did not fit folded into the lowest.
@@ -97,7 +107,7 @@ LOOP(class_f64_loop, (mask, u64, u32, u32), in_class((uint32_t)(a >> 32) | ((uin
 
 #define CLASS(id, type, more_traits, ...)                                                                    \
     OPCODE(id, .lane = test_class, .loop = class_##type##_loop, .says = "class(a) in b",                     \
-           .traits = WSH_KEEPS_DENORMAL_INPUT | (more_traits), __VA_ARGS__)
+           .remark = tell_class, .traits = WSH_KEEPS_DENORMAL_INPUT | (more_traits), __VA_ARGS__)
 
 #define WSH_ROWS "emu/valu/ops/compare.def"
 #define WSH_TABLE WSH_PER_HOST(wsh_valu_compare)

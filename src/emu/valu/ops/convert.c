@@ -27,10 +27,6 @@ LOOP(i16_to_f16, (u16, i16, u32, u32), wsh_f32_to_f16((float)a), false)
 LOOP(u32_to_f32, (f32, u32, u32, u32), a, false)
 LOOP(i32_to_f32, (f32, i32, u32, u32), a, false)
 
-static wsh_fp_direction f32_direction(const wsh_op *op) {
-    return (wsh_fp_direction)wsh_extract(op->context.mode, WSH_MODE_ROUND_32, 2);
-}
-
 // Narrowing quiets a NaN whatever MODE.IEEE is.
 static void always_quiet(wsh_valu_op *op) { op->rules.quiets = true; }
 
@@ -42,14 +38,20 @@ static void prepare_from_f16(wsh_valu_op *op) {
 static void prepare_to_f16(wsh_valu_op *op) {
     always_quiet(op);
     if (wsh_has(op->rules.target, f16_follows_mode)) return;
-    op->rules.rounding = (wsh_fp_rounding){.direction = f32_direction(&op->base)};
+    op->rules.rounding =
+        (wsh_fp_rounding){.direction = wsh_mode_direction(op->base.context.mode, &wsh_fp_f32)};
     if (op->rules.rounding.direction != WSH_FP_NEAREST_EVEN) op->loop = NULL;
+}
+
+static void note_bf16(wsh_valu_op *op) {
+    op->base.note =
+        "it quiets a NaN and obeys MODE's flushing of f32, as other conversions do; the manual only widens";
 }
 
 // CDNA5 7.2.3.1 calls omod unsupported here, without saying what it then does.
 static void note_omod(wsh_valu_op *op) {
     if (op->output.omod && wsh_has(op->rules.target, plain_conversions))
-        wsh_valu_assume(op, "omod applies, as on gfx12; the manual lists it as not supported");
+        wsh_assume(&op->base, "omod applies, as on gfx12; the manual lists it as not supported");
 }
 
 static void prepare_pair(wsh_valu_op *op) {
@@ -89,8 +91,8 @@ WSH_INLINE int32_t floored(float value, double offset) {
 }
 
 static uint64_t insert_byte(const wsh_lane *lane) {
-    wsh_fp_value integral = wsh_fp_round_to_integral(wsh_lane_float(lane, 0), f32_direction(lane->op));
-    double value = wsh_as_f64(wsh_fp_round(&wsh_fp_f64, integral, WSH_FP_NEAREST));
+    const wsh_fp_direction direction = lane->rules->rounding.direction;
+    const double value = wsh_fp_nearest_double(wsh_fp_round_to_integral(wsh_lane_float(lane, 0), direction));
     return wsh_deposit(lane->c, 8 * (lane->b & 3), 8, (uint64_t)within(value, 0, UINT8_MAX));
 }
 

@@ -37,7 +37,8 @@ WSH_INLINE int steps_for(limits limit, int divisor, int dividend, bool is_diviso
 static wsh_fp_value scaled_operand(wsh_lane *lane, wsh_fp_value a, wsh_fp_value b, wsh_fp_value c) {
     const wsh_fp_format *format = lane->rules->result_format;
     const limits limit = limits_of(format);
-    const int divisor = wsh_stored_exponent(format, lane->b), dividend = wsh_stored_exponent(format, lane->c);
+    const int divisor = wsh_fp_stored_exponent(format, lane->b),
+              dividend = wsh_fp_stored_exponent(format, lane->c);
     lane->carry = scales_quotient(limit, divisor, dividend);
     if (b.kind == WSH_FP_ZERO || c.kind == WSH_FP_ZERO) return WSH_FP_DEFAULT_NAN;
     return wsh_fp_ldexp(a, limit.step * steps_for(limit, divisor, dividend, lane->a == lane->b));
@@ -62,16 +63,16 @@ LOOP(div_scale_f32, U32, scaled_f32(a, b, c, rules->quiets),
 // LLVM works the flag out by other means there.
 static void note_flag_fault(wsh_valu_op *op) {
     if (wsh_has(op->rules.target, faulty_float_parts))
-        wsh_valu_assume(op,
-                        "as on later generations; on gfx6 the mask that it writes is known to be unusable");
+        wsh_assume(&op->base,
+                   "as on later generations; on gfx6 the mask that it writes is known to be unusable");
 }
 
 // c is the scaled quotient so far. Its size tells which way it was scaled.
 static int unscaling_power(const wsh_lane *lane) {
     const wsh_fp_format *format = lane->rules->result_format;
     if (!(wsh_get_mask(lane->wave, WSH_SLOT_VCC) >> lane->index & 1)) return 0;
-    return wsh_stored_exponent(format, lane->c) > format->bias ? limits_of(format).step
-                                                               : -limits_of(format).step;
+    return wsh_fp_stored_exponent(format, lane->c) > format->bias ? limits_of(format).step
+                                                                  : -limits_of(format).step;
 }
 
 ROUNDED(div_fmas, wsh_fp_ldexp(wsh_fused(a, b, c, direction), unscaling_power(lane)))
@@ -83,7 +84,7 @@ static uint64_t div_fixup(wsh_lane *lane) {
     const wsh_fp_format *format = lane->rules->result_format;
     const wsh_fp_value b = wsh_lane_float(lane, 1), c = wsh_lane_float(lane, 2);
     const bool negative = b.negative != c.negative;
-    const int gap = wsh_stored_exponent(format, lane->b) - wsh_stored_exponent(format, lane->c);
+    const int gap = wsh_fp_stored_exponent(format, lane->b) - wsh_fp_stored_exponent(format, lane->c);
     if (wsh_fp_is_nan(b) || wsh_fp_is_nan(c)) return wsh_lane_round(lane, wsh_fp_is_nan(c) ? c : b);
     if (b.kind == c.kind && (b.kind == WSH_FP_ZERO || b.kind == WSH_FP_INFINITE))
         return wsh_lane_round(lane, WSH_FP_DEFAULT_NAN);
@@ -92,7 +93,7 @@ static uint64_t div_fixup(wsh_lane *lane) {
     if (c.kind == WSH_FP_ZERO || b.kind == WSH_FP_INFINITE)
         return wsh_lane_round(lane, wsh_fp_zero(negative));
     if (format != &wsh_fp_f16 && gap > format->bias + (int)format->fraction_bits)
-        return wsh_lane_round(lane, wsh_fp_scaled(negative, 1, INT16_MIN));
+        return wsh_lane_round(lane, wsh_fp_tiny(negative));
     if (!wsh_fp_is_finite(wsh_lane_float(lane, 0))) return wsh_lane_round(lane, wsh_fp_huge(negative));
     return (lane->a & ~wsh_fp_sign_bit(format)) | (negative ? wsh_fp_sign_bit(format) : 0);
 }
@@ -112,9 +113,9 @@ static void prepare_fixup(wsh_valu_op *op) {
     op->rules.quiets = true;
 }
 
-static const char as_rdna[] =
-    "it scales as RDNA3 and RDNA4 were measured to; the manual is wrong about those";
-
+#define AS_MEASURED                                                                                          \
+    .measured = WSH_ON_RDNA3_4,                                                                              \
+    .assumed = "it scales as RDNA3 and RDNA4 were measured to; the manual is wrong about those"
 #define SCALE .lane = div_scale, .says = "a, scaled for dividing c by b", .prepare = note_flag_fault
 #define FMAS .lane = div_fmas, .says = "a * b + c, scaled back if vcc"
 #define FIXUP .lane = div_fixup, .says = "a, corrected as the quotient c / b", .prepare = prepare_fixup

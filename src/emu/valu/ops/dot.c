@@ -30,9 +30,13 @@ static uint64_t dot2(wsh_lane *lane) {
                                    : wsh_adder_dot2(kind, format, lane->a, lane->b, lane->c);
 }
 
+static void flush_factors(wsh_valu_op *op, bool flush) {
+    for (unsigned i = 0; i < 2; i++) op->inputs[i][0].flush = op->inputs[i][1].flush = flush;
+}
+
 static void set_flushing(wsh_valu_op *op, bool flush) {
-    for (unsigned i = 0; i < WSH_VALU_SOURCES; i++) op->inputs[i][0].flush = op->inputs[i][1].flush = flush;
-    op->rules.rounding.flush = flush;
+    flush_factors(op, flush);
+    op->inputs[2][0].flush = op->rules.rounding.flush = flush;
 }
 
 static void prepare_dot2(wsh_valu_op *op) {
@@ -46,8 +50,9 @@ static void prepare_dot2(wsh_valu_op *op) {
         return;
     }
     op->rules.control = WSH_ADDER_EXACT;
-    wsh_valu_assume(op, sum_note);
+    wsh_assume(&op->base, sum_note);
     if (wsh_has(target, dot2_flushes)) set_flushing(op, true);
+    if (op->rules.source_formats[0] == &wsh_fp_f16) flush_factors(op, wsh_has(target, dot2_flushes_f16));
 }
 
 // By their entries in CDNA4, the bf16 forms cannot negate the addend there.
@@ -67,9 +72,7 @@ static void prepare_accumulating_bf16(wsh_valu_op *op) {
 }
 
 // RDNA4 7.7: neg_hi stands for the addend's abs.
-static void prepare_dot4(wsh_valu_op *op) {
-    op->inputs[2][0].abs = wsh_inst_field(&op->base.inst, WSH_FIELD_neg_hi) >> 2 & 1;
-}
+static void prepare_dot4(wsh_valu_op *op) { op->inputs[2][0].abs = wsh_valu_field(op, neg_hi) >> 2 & 1; }
 
 #define DOT4(id, a_format, b_format)                                                                         \
     EXACT(id, rounded_once(lane, &a_format, &b_format), .says = "dot(a, b) over bytes + c",                  \

@@ -14,6 +14,18 @@
 #define HOST (WSH_HOST_ROUNDING | WSH_HOST_NANS)
 #define HOST_LOOP(name, types, result) LOOP(name, types, result, isnan(d))
 
+// A double cut to the digits of a float, with the last set if any was lost. Narrowing that further gives what
+// narrowing the double would.
+WSH_INLINE float wsh_to_odd_float(double value) {
+    const uint64_t bits = wsh_f64_bits(value), lost = wsh_ones(DBL_MANT_DIG - FLT_MANT_DIG);
+    return (float)wsh_as_f64((bits | ((bits & lost) + lost)) & ~lost);
+}
+
+// A loop for a function of one f16, from that function of doubles. It rounds as WSH_HOST_ROUNDING says.
+#define F16_UNARY_LOOP(name, function)                                                                       \
+    LOOP(name, (u16, u16, u32, u32), wsh_f32_to_f16(wsh_to_odd_float(function(wsh_f16_to_f32(a)))),          \
+         (d & INT16_MAX) > WSH_F16_INFINITY)
+
 // Defines a lane function from an expression whose value is then rounded. It sees the float sources as
 // wsh_fp_value, and `direction`.
 #define ROUNDED(name, value)                                                                                 \
@@ -24,36 +36,15 @@
         return wsh_lane_round(lane, value);                                                                  \
     }
 
-WSH_INLINE wsh_fp_value wsh_fp_zero(bool negative) { return wsh_fp_scaled(negative, 0, 0); }
-WSH_INLINE wsh_fp_value wsh_fp_infinity(bool negative) {
-    return (wsh_fp_value){WSH_FP_INFINITE, negative, 0, 0};
-}
-
 // Zero for a source that is absent or an integer.
 WSH_INLINE wsh_fp_value wsh_float_source(const wsh_lane *lane, unsigned source) {
     return lane->rules->source_formats[source] ? wsh_lane_float(lane, source) : wsh_fp_zero(false);
-}
-
-// These two leave a NaN as it is.
-WSH_INLINE wsh_fp_value wsh_fp_negate(wsh_fp_value value) {
-    value.negative ^= !wsh_fp_is_nan(value);
-    return value;
-}
-
-WSH_INLINE wsh_fp_value wsh_fp_ldexp(wsh_fp_value value, int power) {
-    value.exponent += power;
-    return value;
 }
 
 // The hardware judges the product first: 0 * infinity + NaN is the default NaN, not the addend.
 WSH_INLINE wsh_fp_value wsh_fused(wsh_fp_value a, wsh_fp_value b, wsh_fp_value c,
                                   wsh_fp_direction direction) {
     return wsh_fp_is_nan(c) ? wsh_fp_add(wsh_fp_mul(a, b), c, direction) : wsh_fp_fma(a, b, c, direction);
-}
-
-// The exponent field: 0 for a zero or a denormal.
-WSH_INLINE int wsh_stored_exponent(const wsh_fp_format *format, uint64_t bits) {
-    return (int)wsh_extract(bits, format->fraction_bits, format->exponent_bits);
 }
 
 #endif

@@ -12,7 +12,7 @@ WSH_INLINE bool sum_is_negative(int64_t a, int64_t b) { return (a >> 1) + (b >> 
 // CDNA5 7.2.3.1. Its entries for the 16-bit products say that they do saturate.
 static void note_clamp(wsh_valu_op *op) {
     if (op->rules.clamp && wsh_has(op->rules.target, product_clamp_disputed))
-        wsh_valu_assume(op, "clamp saturates, as on gfx12; the manual lists it as ignored");
+        wsh_assume(&op->base, "clamp saturates, as on gfx12; the manual lists it as ignored");
 }
 
 #define WSH_ROWS "emu/valu/ops/integer.def"

@@ -1,13 +1,11 @@
 // Moving values between lanes. A permute is a rule that gives each lane the lane to read.
 #include "emu/valu/family.h"
 
-enum { ROW = 16 };
-
 // In `rules.control`, as op_sel has them for v_permlane16_b32.
 enum { FETCH_INACTIVE = 1, BOUND_CTRL = 2 };
 
 static uint32_t *register_of(wsh_wave *wave, const wsh_valu_op *op, wsh_role role) {
-    return wave->vectors + wsh_vector_offset(wave->target, op->base.operands[role]);
+    return wsh_vector_words(wave, op->base.operands[role]);
 }
 
 static uint32_t value_of(const wsh_wave *wave, const wsh_valu_op *op, wsh_role role, unsigned lane) {
@@ -32,27 +30,20 @@ typedef struct transfer {
 } transfer;
 
 static wsh_step register_step(const wsh_valu_op *op, wsh_stage stage, wsh_role role, uint32_t bits) {
-    char name[WSH_MAX_OPERAND_NAME];
-    wsh_valu_name_bits(op, role, 0, 32, name);
-    wsh_step step = wsh_step_new(stage, 0, "%s", name);
-    step.type = wsh_type_name(WSH_B32);
-    step.bits = bits;
-    return step;
+    char name[WSH_MAX_SUBJECT];
+    wsh_name_bits(&op->base, role, 0, 32, name);
+    return wsh_value_step(stage, 0, name, wsh_type_name(WSH_B32), bits);
 }
 
 static void trace_transfer(const wsh_tracer *tracer, const wsh_wave *wave, const wsh_valu_op *op,
                            transfer move) {
-    wsh_step read = register_step(op, WSH_STAGE_READ, move.from, move.value),
-             compute = wsh_step_new(WSH_STAGE_COMPUTE, 0, "a");
-    wsh_step write = register_step(op, WSH_STAGE_WRITE, move.to,
-                                   move.kept ? value_of(wave, op, move.to, tracer->lane) : move.value);
+    const uint32_t written = move.kept ? value_of(wave, op, move.to, tracer->lane) : move.value;
+    wsh_step read = register_step(op, WSH_STAGE_READ, move.from, move.value);
     read.source = 0;
     read.lane = (int)move.from_lane;
-    compute.type = read.type;
-    compute.bits = read.bits;
     wsh_trace(tracer, read, "%s", move.why);
-    wsh_trace(tracer, compute, "%s", "");
-    wsh_trace(tracer, write, "%s", move.kept ? move.kept : "");
+    wsh_trace_step(tracer, wsh_value_step(WSH_STAGE_COMPUTE, 0, "a", read.type, read.bits));
+    wsh_trace(tracer, register_step(op, WSH_STAGE_WRITE, move.to, written), "%s", move.kept ? move.kept : "");
 }
 
 static const char *if_off(uint64_t exec, unsigned lane) {
@@ -97,25 +88,35 @@ static wsh_flow write_lane(wsh_wave *wave, const wsh_valu_op *op, const wsh_trac
     return WSH_FLOW_NEXT;
 }
 
+static bool can_read(const wsh_valu_op *op, uint64_t exec, unsigned lane) {
+    return op->rules.control & FETCH_INACTIVE || exec >> lane & 1;
+}
+
+static void trace_gather(const wsh_tracer *tracer, const wsh_wave *wave, const wsh_valu_op *op, unsigned from,
+                         const char *why) {
+    const uint64_t exec = wsh_exec(wave);
+    transfer move = {
+        WSH_DST, WSH_SRC0, from, value_of(wave, op, WSH_SRC0, from), why, if_off(exec, tracer->lane)};
+    if (!can_read(op, exec, from) && op->rules.control & BOUND_CTRL) {
+        move.value = 0;
+        move.why = "that lane is off, and op_sel[1] makes it read as 0";
+    } else if (!can_read(op, exec, from) && !move.kept) {
+        move.kept = "kept: the source lane is off, and op_sel is 0";
+    }
+    trace_transfer(tracer, wave, op, move);
+}
+
 static wsh_flow gather(wsh_wave *wave, const wsh_valu_op *op, const wsh_tracer *tracer,
                        const uint8_t from[WSH_MAX_LANES], const char *why) {
+    if (tracer) trace_gather(tracer, wave, op, from[tracer->lane], why);
     uint32_t values[WSH_MAX_LANES], *destination = register_of(wave, op, WSH_DST);
-    uint64_t exec = wsh_exec(wave), readable = op->rules.control & FETCH_INACTIVE ? UINT64_MAX : exec;
-    bool zero_fill = op->rules.control & BOUND_CTRL;
+    const uint64_t exec = wsh_exec(wave);
     copy_lanes(wave, op, WSH_SRC0, values);
-    if (tracer) {
-        unsigned source = from[tracer->lane];
-        transfer move = {WSH_DST, WSH_SRC0, source, values[source], why, if_off(exec, tracer->lane)};
-        if (!(readable >> source & 1) && zero_fill)
-            move.value = 0, move.why = "that lane is off, and op_sel[1] makes it read as 0";
-        if (!(readable >> source & 1) && !zero_fill && !move.kept)
-            move.kept = "kept: the source lane is off, and op_sel is 0";
-        trace_transfer(tracer, wave, op, move);
-    }
-    for (unsigned lane = 0; lane < wave->lanes; lane++) {
-        bool can_read = readable >> from[lane] & 1;
-        if (exec >> lane & 1 && (can_read || zero_fill))
-            destination[lane] = can_read ? values[from[lane]] : 0;
+    WSH_EACH_BIT (lane, exec) {
+        if (can_read(op, exec, from[lane]))
+            destination[lane] = values[from[lane]];
+        else if (op->rules.control & BOUND_CTRL)
+            destination[lane] = 0;
     }
     return WSH_FLOW_NEXT;
 }
@@ -138,7 +139,7 @@ static wsh_flow gather(wsh_wave *wave, const wsh_valu_op *op, const wsh_tracer *
 #define IN_ROWS(name, rule, why) PERMUTE(name, true, rule, why)
 #define IN_GROUPS(name, rule, why) PERMUTE(name, c && !(c & (c - 1)) && c <= wave->lanes, rule, why)
 
-static unsigned in_row(unsigned lane, uint32_t select) { return lane / ROW * ROW + select % ROW; }
+static unsigned in_row(unsigned lane, uint32_t select) { return lane / WSH_ROW * WSH_ROW + select % WSH_ROW; }
 
 static uint32_t nibble_for(unsigned lane, uint32_t low, uint32_t high) {
     return (lane & 8 ? high : low) >> 4 * (lane & 7);
@@ -151,10 +152,10 @@ static unsigned butterfly(unsigned lane, uint32_t mask, uint32_t width) {
 
 IN_ROWS(permute_row, in_row(lane, nibble_for(lane, b, c)),
         "this lane's nibble of {src2, src1} picks it in the row")
-IN_ROWS(permute_other_row, in_row(lane ^ ROW, nibble_for(lane, b, c)),
+IN_ROWS(permute_other_row, in_row(lane ^ WSH_ROW, nibble_for(lane, b, c)),
         "this lane's nibble of {src2, src1} picks it in the other row")
 IN_ROWS(look_up_row, in_row(lane, b), "src1 picks it in the row")
-IN_ROWS(look_up_other_row, in_row(lane ^ ROW, b), "src1 picks it in the other row")
+IN_ROWS(look_up_other_row, in_row(lane ^ WSH_ROW, b), "src1 picks it in the other row")
 IN_GROUPS(broadcast_in_group, (lane & ~(c - 1)) + (b & (c - 1)), "src1 picks it in the group of src2 lanes")
 IN_GROUPS(shift_up_in_group, (lane & (c - 1)) >= b ? lane - b : lane,
           "src1 lanes below, if the group of src2 lanes has it")
@@ -165,9 +166,7 @@ IN_GROUPS(butterfly_in_group, butterfly(lane, b, c),
 
 static wsh_flow swap_halves(wsh_wave *wave, const wsh_valu_op *op, const wsh_tracer *tracer) {
     if (wave->lanes == 32) {
-        if (tracer)
-            wsh_trace(tracer, wsh_step_new(WSH_STAGE_WARN, 0, "wave32"),
-                      "v_permlane64_b32 does nothing in wave32");
+        if (tracer) wsh_trace_warning(tracer, "wave32", "v_permlane64_b32 does nothing in wave32");
         return WSH_FLOW_NEXT;
     }
     uint8_t from[WSH_MAX_LANES];
@@ -183,8 +182,8 @@ static wsh_flow swap_blocks(wsh_wave *wave, const wsh_valu_op *op, const wsh_tra
     for (unsigned i = 0; i < 2; i++) copy_lanes(wave, op, roles[i], values[i]);
     for (unsigned lane = 0; lane < wave->lanes; lane++) {
         unsigned odd = (lane & block) != 0;
-        transfer move = {roles[odd], roles[!odd],       lane ^ block, values[!odd][lane ^ block],
-                         "",         if_off(exec, lane)};
+        const unsigned other = lane ^ block;
+        transfer move = {roles[odd], roles[!odd], other, values[!odd][other], "", if_off(exec, lane)};
         if (tracer && tracer->lane == lane) trace_transfer(tracer, wave, op, move);
         if (!move.kept) register_of(wave, op, move.to)[lane] = move.value;
     }
@@ -192,25 +191,20 @@ static wsh_flow swap_blocks(wsh_wave *wave, const wsh_valu_op *op, const wsh_tra
 }
 
 static wsh_flow swap_rows(wsh_wave *wave, const wsh_valu_op *op, const wsh_tracer *tracer) {
-    return swap_blocks(wave, op, tracer, ROW);
+    return swap_blocks(wave, op, tracer, WSH_ROW);
 }
 
 static wsh_flow swap_pairs_of_rows(wsh_wave *wave, const wsh_valu_op *op, const wsh_tracer *tracer) {
-    return swap_blocks(wave, op, tracer, 2 * ROW);
+    return swap_blocks(wave, op, tracer, 2 * WSH_ROW);
 }
 
 static void ignores_exec(wsh_valu_op *op) { op->base.implicit &= ~WSH_READS_EXEC; }
 
-static void prepare_row_permute(wsh_valu_op *op) {
-    op->rules.control = wsh_inst_field(&op->base.inst, WSH_FIELD_op_sel);
-}
+static void prepare_row_permute(wsh_valu_op *op) { op->rules.control = wsh_valu_field(op, op_sel); }
 
 static void prepare_swap(wsh_valu_op *op) {
-    op->base.implicit |= WSH_READS_DST;
-    op->base.operands[WSH_SRC0] = op->base.operands[WSH_DST2];
-    if (op->base.operands[WSH_DST2].kind != WSH_VGPR)
-        wsh_not_emulated(&op->base, "it can swap only VGPRs");
-    else if (!wsh_has(op->rules.target, swap_fetches_inactive))
+    wsh_valu_plan_swap(op);
+    if (op->base.basis == WSH_BASIS_MANUAL && !wsh_has(op->rules.target, swap_fetches_inactive))
         op->base.note = "the manual does not say how EXEC applies; as on gfx1250, it masks the writes alone";
 }
 

@@ -4,7 +4,6 @@
 #include "emu/valu/ops/byte_floats.h"
 #include "emu/valu/ops/tables.h"
 #include "emu/valu/plan.h"
-
 #include "fp/number.h"
 
 typedef enum scaling { UNSCALED, TIMES_F32, OVER_F32, TIMES_BLOCK_SCALE } scaling;
@@ -14,8 +13,9 @@ typedef struct conversion {
     wsh_valu_opcode opcode;
     wsh_opcode_id id;
     const wsh_fp_format *to, *from;
-    const char *result_name, *source_name;
-    unsigned count, value_sources; // two sources are interleaved
+    const char *result_name, *source_name; // of all the values together: "fp8x2"
+    unsigned count;                        // of values
+    unsigned value_sources;                // two sources are interleaved
     bool stochastic;
     scaling scaling;
 } conversion;
@@ -28,15 +28,22 @@ static unsigned scale_source(const conversion *how) { return how->value_sources 
 
 static bool is_small(const wsh_fp_format *format) { return wsh_fp_width(format) <= 8; }
 
+// CDNA5 7.6.3: in three opcodes the clamp bit makes the 8-bit float a scale.
+static bool may_be_e5m3(const wsh_target *target, const conversion *how) {
+    return wsh_has(target, clamp_selects_e5m3) &&
+           (how->id == WSH_OP_v_cvt_f32_fp8 || how->id == WSH_OP_v_cvt_pk_fp8_f32 ||
+            how->id == WSH_OP_v_cvt_sr_fp8_f32);
+}
+
+static bool is_e5m3(const wsh_lane_rules *rules, const conversion *how) {
+    return rules->clamp && may_be_e5m3(rules->target, how);
+}
+
 static const wsh_fp_format *on_target(const wsh_lane_rules *rules, const conversion *how,
                                       const wsh_fp_format *format) {
-    const wsh_target *target = rules->target;
-    if (format == &wsh_fp_bf8) return wsh_target_bf8(target);
+    if (format == &wsh_fp_bf8) return wsh_target_bf8(rules->target);
     if (format != &wsh_fp_fp8) return format;
-    bool may_be_scale = how->id == WSH_OP_v_cvt_f32_fp8 || how->id == WSH_OP_v_cvt_pk_fp8_f32 ||
-                        how->id == WSH_OP_v_cvt_sr_fp8_f32;
-    return may_be_scale && rules->clamp && wsh_has(target, clamp_selects_e5m3) ? &wsh_fp_e5m3
-                                                                               : wsh_target_fp8(target);
+    return is_e5m3(rules, how) ? &wsh_fp_e5m3 : wsh_target_fp8(rules->target);
 }
 
 static uint32_t source_word(const wsh_lane *lane, unsigned source, unsigned dword) {
@@ -52,7 +59,7 @@ static wsh_fp_value source_value(const wsh_lane *lane, const wsh_fp_format *form
     uint64_t bits = source_word(lane, source, dword);
     if (low + width > 32) bits |= (uint64_t)source_word(lane, source, dword + 1) << 32;
     wsh_fp_value value = wsh_fp_unpack(format, bits >> low);
-    bool flushes = format == &wsh_fp_f32 && !(lane->op->context.mode >> WSH_MODE_DENORM_32 & 1);
+    bool flushes = format == &wsh_fp_f32 && wsh_mode_flushes_sources(lane->op->context.mode, format);
     return flushes ? wsh_fp_flush(value) : value;
 }
 
@@ -109,7 +116,7 @@ static uint64_t convert(wsh_lane *lane) {
     uint32_t words[WSH_VALU_MAX_DWORDS + 1] = {0};
     for (unsigned i = 0, at = 0; i < how->count; i++, at += wsh_fp_width(to)) {
         wsh_fp_value value = source_value(lane, from, i % how->value_sources, i / how->value_sources);
-        value.exponent += factor.exponent;
+        value = wsh_fp_ldexp(value, factor.exponent);
         if (wsh_fp_is_nan(factor) || (value.kind == WSH_FP_INFINITE && infinity_is_nan(lane->rules, how)))
             value.kind = WSH_FP_QUIET_NAN;
         if (wsh_fp_is_nan(value) && (is_small(from) || is_small(to))) value = WSH_FP_DEFAULT_NAN;
@@ -125,36 +132,49 @@ static uint64_t convert(wsh_lane *lane) {
 // CDNA4 allows only SDWA's byte selects for one value, and its word selects for two. Its entries for these
 // opcodes say what the others do.
 static unsigned sdwa_low_bit(uint32_t select, unsigned source_bits) {
-    enum { BYTE_3 = 3, WORD_1 = 5 };
-    if (source_bits == 8) return select <= BYTE_3 ? 8 * select : 0;
-    return select % 4 == WORD_1 % 4 ? 16 : 0;
+    if (source_bits == 8) return select < WSH_SDWA_WORD_0 ? 8 * select : 0;
+    return select % 4 == WSH_SDWA_WORD_1 % 4 ? 16 : 0;
 }
 
-// op_sel picks the byte or the half of a register that small values come from, or go to.
-static void pick_parts(wsh_valu_op *op, const conversion *how) {
-    uint32_t op_sel = wsh_inst_field(&op->base.inst, WSH_FIELD_op_sel);
-    unsigned source_bits = how->count * wsh_fp_width(how->from),
-             result_bits = how->count * wsh_fp_width(how->to);
-    unsigned byte = how->scaling == UNSCALED ? (op_sel & 1) << 1 | (op_sel >> 1 & 1) : op_sel & 3;
-    if (is_small(how->from) && source_bits <= 16) {
-        // Without op_sel, SDWA or the name of a half may have chosen already.
-        unsigned low = source_bits == 8 ? 8 * byte : 16 * (op_sel & 1);
-        wsh_input *chosen = &op->inputs[0][0];
-        if (wsh_inst_has_field(&op->base.inst, WSH_FIELD_src0_sel))
-            chosen->low = sdwa_low_bit(wsh_inst_field(&op->base.inst, WSH_FIELD_src0_sel), source_bits);
-        wsh_valu_pick_source(op, 0, low ? low : chosen->low, source_bits, how->source_name,
-                             low ? "op_sel" : chosen->picked_by);
-    }
-    if (result_bits == 8) wsh_valu_pick_result(op, 8 * (op_sel >> 2), 8, how->result_name, "op_sel");
-    if (result_bits == 16)
-        wsh_valu_pick_result(op, op_sel >> 3 || op->base.operands[WSH_DST].high ? 16 : 0, 16,
-                             how->result_name, "op_sel");
+static const char *name_for_explain(const wsh_valu_op *op, const conversion *how, const char *usual) {
+    if (!is_e5m3(&op->rules, how)) return usual;
+    return how->count == 1 ? "e5m3" : "e5m3x2";
 }
 
+// The low bits of op_sel pick the byte or the half that small values come from. Without a scale, a byte's two
+// are the other way round.
+static void pick_source(wsh_valu_op *op, const conversion *how) {
+    const unsigned bits = how->count * wsh_fp_width(how->from), op_sel = wsh_valu_field(op, op_sel);
+    if (!is_small(how->from) || bits > 16) return;
+    const char *name = name_for_explain(op, how, how->source_name);
+    const unsigned byte = how->scaling == UNSCALED ? (op_sel & 1) << 1 | (op_sel >> 1 & 1) : op_sel & 3;
+    const unsigned selected = bits == 8 ? 8 * byte : 16 * (op_sel & 1);
+    const wsh_input *planned = &op->inputs[0][0]; // the name of a half may have chosen already
+    if (selected)
+        wsh_valu_pick_source(op, 0, selected, bits, name, "op_sel");
+    else if (wsh_valu_has_field(op, src0_sel))
+        wsh_valu_pick_source(op, 0, sdwa_low_bit(wsh_valu_field(op, src0_sel), bits), bits, name,
+                             planned->picked_by);
+    else
+        wsh_valu_pick_source(op, 0, planned->low, bits, name, planned->picked_by);
+}
+
+// Its high bits pick the byte or the half that the result goes to.
+static void pick_result(wsh_valu_op *op, const conversion *how) {
+    const unsigned bits = how->count * wsh_fp_width(how->to);
+    const char *name = is_small(how->to) ? name_for_explain(op, how, how->result_name) : how->result_name;
+    const bool high = wsh_valu_selects_high_result(op) || op->base.operands[WSH_DST].high;
+    if (bits == 8) wsh_valu_pick_result(op, 8 * (wsh_valu_field(op, op_sel) >> 2), bits, name, "op_sel");
+    if (bits == 16) wsh_valu_pick_result(op, 16 * high, bits, name, "op_sel");
+}
+
+// CDNA4 7.3: MODE.FP16_OVFL covers the 8-bit formats too. The smaller ones have nothing but finite values.
 static wsh_fp_overflow overflow_rule(const wsh_valu_op *op, const conversion *how) {
-    if (!(op->base.context.mode >> WSH_MODE_FP16_OVFL & 1) || how->to == &wsh_fp_f32) return WSH_FP_OVERFLOW;
-    return is_small(how->to) && wsh_has(op->rules.target, fp8_saturates_infinity) ? WSH_FP_SATURATE_ALL
-                                                                                  : WSH_FP_SATURATE_FINITE;
+    const wsh_target *target = op->rules.target;
+    if (wsh_fp_width(how->to) != 8)
+        return wsh_valu_saturates_overflow(op, how->to) ? WSH_FP_SATURATE_FINITE : WSH_FP_OVERFLOW;
+    if (!wsh_mode_saturates(target, op->base.context.mode)) return WSH_FP_OVERFLOW;
+    return wsh_has(target, fp8_saturates_infinity) ? WSH_FP_SATURATE_ALL : WSH_FP_SATURATE_FINITE;
 }
 
 // AMD has published how gfx1201 treats NaNs and random bits. Other targets are taken to do the same.
@@ -162,9 +182,9 @@ static void state_basis(wsh_valu_op *op, const conversion *how) {
     if (wsh_has(op->rules.target, measured_as_rdna4))
         op->base.basis = WSH_BASIS_MEASURED;
     else if (how->stochastic)
-        wsh_valu_assume(
-            op, "the top random bits are added below the result's last place and the sum is truncated, "
-                "as on gfx1201; the manuals' pseudocode differs");
+        wsh_assume(&op->base,
+                   "the top random bits are added below the result's last place and the sum is truncated, "
+                   "as on gfx1201; the manuals' pseudocode differs");
     else if (how->to->specials == WSH_FP_ALL_FINITE)
         op->base.note = "the manuals do not say what a NaN becomes; here, the most negative value";
     else
@@ -182,21 +202,58 @@ static void choose_loop(wsh_valu_op *op, const conversion *how) {
     WSH_FOR_ENGINE(op->base.engine, wsh_set_byte_loop)(op, small, kind);
 }
 
+// The type of one register full of values. Those of 6 bits straddle registers, and have none.
+static const char *register_type(const wsh_fp_format *format) {
+    static const struct {
+        const wsh_fp_format *format;
+        const char *name;
+    } types[] = {{&wsh_fp_f32, "f32"},   {&wsh_fp_f16, "f16x2"}, {&wsh_fp_bf16, "bf16x2"},
+                 {&wsh_fp_fp8, "fp8x4"}, {&wsh_fp_bf8, "bf8x4"}, {&wsh_fp_fp4, "fp4x8"}};
+    for (size_t i = 0; i < WSH_COUNT(types); i++)
+        if (types[i].format == format) return types[i].name;
+    return NULL;
+}
+
+// `explain` shows an operand of more than 64 bits a register at a time.
+static void name_many_values(wsh_valu_op *op, const conversion *how) {
+    for (unsigned source = 0; source < how->value_sources; source++)
+        op->inputs[source][0].type_name =
+            wsh_valu_source(op, source)->dwords > 2 ? register_type(how->from) : how->source_name;
+    op->output.type_name = how->opcode.wide ? register_type(how->to) : how->result_name;
+}
+
 static void prepare(wsh_valu_op *op) {
     const conversion *how = conversion_of(&op->base);
     wsh_lane_rules *rules = &op->rules;
     rules->rounding =
         (wsh_fp_rounding){.direction = how->stochastic ? WSH_FP_STOCHASTIC : WSH_FP_NEAREST_EVEN,
                           .overflow = overflow_rule(op, how)};
+    if (may_be_e5m3(rules->target, how)) op->traits |= WSH_READS_CLAMP;
     state_basis(op, how);
+    if (how->count > 2) name_many_values(op, how);
     if (how->scaling != TIMES_BLOCK_SCALE) {
-        pick_parts(op, how);
+        pick_source(op, how);
+        pick_result(op, how);
         choose_loop(op, how);
         return;
     }
-    rules->control = wsh_inst_field(&op->base.inst, WSH_FIELD_op_sel);
+    rules->control = wsh_valu_field(op, op_sel);
     if (wsh_fp_width(how->from) == 8 && rules->control & BYTE_BLOCKS_OF_16)
         wsh_not_emulated(&op->base, "the manual's table of scales for 8-bit blocks of 16 is illegible");
+}
+
+// The type of the whole destination, where its operand's does not tell.
+static const char *destination_type(const wsh_valu_op *op, const conversion *how) {
+    if (!register_type(how->to)) return NULL;
+    if (how->count > 2) return how->result_name;
+    if (!is_small(how->to)) return NULL;
+    return is_e5m3(&op->rules, how) ? "e5m3x4" : register_type(how->to);
+}
+
+static void name_destination(const wsh_wave *wave, const wsh_valu_op *op, wsh_footprint *footprint) {
+    (void)wave;
+    const char *type = destination_type(op, conversion_of(&op->base));
+    if (type && footprint->write_count) footprint->writes[0].type = type;
 }
 
 enum {
@@ -212,28 +269,25 @@ enum {
 
 #define VALUES_1 "a"
 #define VALUES_2 "a, b"
-#define NAME_1(format) format
-#define NAME_2(format) format "x2"
-#define NAME_8(format) NULL
-#define NAME_16(format) NULL
-#define NAME_32(format) NULL
+#define NAME(format, values) ((values) == 1 ? #format : #format "x" #values)
+#define TRAITS (WSH_KEEPS_DENORMALS | WSH_READS_OP_SEL | WSH_NO_CLAMP | WSH_NO_OMOD)
 
 #define ROW(name, result, source, values, sources, is_stochastic, scaled, tail)                              \
-    {{.lane = convert,                                                                                       \
-      .wide = BITS_##result * (values) > 64,                                                                 \
-      .says = #result "(" VALUES_##sources tail,                                                             \
-      .traits = WSH_KEEPS_DENORMALS | WSH_READS_CLAMP | WSH_NO_CLAMP | WSH_NO_OMOD |                         \
-                (scaled == TIMES_BLOCK_SCALE ? WSH_READS_LANE_ID : 0),                                       \
-      .prepare = prepare},                                                                                   \
-     WSH_OP_##name,                                                                                          \
-     &wsh_fp_##result,                                                                                       \
-     &wsh_fp_##source,                                                                                       \
-     NAME_##values(#result),                                                                                 \
-     NAME_##values(#source),                                                                                 \
-     values,                                                                                                 \
-     sources,                                                                                                \
-     is_stochastic,                                                                                          \
-     scaled},
+    {.opcode = {.lane = convert,                                                                             \
+                .wide = BITS_##result * (values) > 64,                                                       \
+                .says = #result "(" VALUES_##sources tail,                                                   \
+                .traits = TRAITS | (scaled == TIMES_BLOCK_SCALE ? WSH_READS_LANE_ID : 0),                    \
+                .prepare = prepare,                                                                          \
+                .footprint = name_destination},                                                              \
+     .id = WSH_OP_##name,                                                                                    \
+     .to = &wsh_fp_##result,                                                                                 \
+     .from = &wsh_fp_##source,                                                                               \
+     .result_name = NAME(result, values),                                                                    \
+     .source_name = NAME(source, values),                                                                    \
+     .count = values,                                                                                        \
+     .value_sources = sources,                                                                               \
+     .stochastic = is_stochastic,                                                                            \
+     .scaling = scaled},
 #define PLAIN(...) ROW(__VA_ARGS__, false, UNSCALED, ")")
 #define STOCHASTIC(...) ROW(__VA_ARGS__, true, UNSCALED, "), stochastically")
 #define SCALED_UP(...) ROW(__VA_ARGS__, false, TIMES_F32, " * scale)")

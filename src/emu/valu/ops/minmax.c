@@ -13,7 +13,7 @@ static bool is_nan(const wsh_lane_rules *rules, uint64_t bits) {
 }
 
 static uint64_t quieted(const wsh_lane_rules *rules, uint64_t nan) {
-    return nan | UINT64_C(1) << (rules->result_format->fraction_bits - 1);
+    return nan | wsh_fp_quiet_bit(rules->result_format);
 }
 
 static uint64_t of_numbers(const wsh_lane_rules *rules, extreme wanted, uint64_t a, uint64_t b) {

@@ -6,24 +6,23 @@
 
 // CDNA4 12.10: the low result comes from src0 and the high one from src1, each by its own bit of op_sel.
 static void pick_dwords(wsh_valu_op *op) {
-    const unsigned selects = wsh_inst_field(&op->base.inst, WSH_FIELD_op_sel);
+    const unsigned selects = wsh_valu_field(op, op_sel);
     for (unsigned source = 0; source < 2; source++)
         wsh_valu_pick_source(op, source, 32 * (selects >> source & 1), 32, NULL, "op_sel");
 }
 
 // As measured on gfx1201; the manuals have a plain copy.
 WSH_INLINE uint32_t quieted_f16(uint32_t bits, const wsh_lane_rules *rules) {
-    const uint32_t quiet_bit = rules->quiets * 0x200;
+    const uint32_t quiet_bit = rules->quiets * WSH_F16_QUIET_BIT;
     return (int32_t)(bits & INT16_MAX) > WSH_F16_INFINITY ? bits | quiet_bit : bits;
 }
 
 static void exchange(wsh_wave *wave, const wsh_valu_op *op) {
     const wsh_operand *one = &op->base.operands[WSH_DST], *other = &op->base.operands[WSH_DST2];
-    uint32_t *ones = wave->vectors + wsh_vector_offset(wave->target, *one);
-    uint32_t *others = wave->vectors + wsh_vector_offset(wave->target, *other);
+    uint32_t *ones = wsh_vector_words(wave, *one);
+    uint32_t *others = wsh_vector_words(wave, *other);
     const unsigned width = op->output.width, one_low = 16 * one->high, other_low = 16 * other->high;
-    for (uint64_t left = wsh_exec(wave); left; left &= left - 1) {
-        const unsigned lane = __builtin_ctzll(left);
+    WSH_EACH_BIT (lane, wsh_exec(wave)) {
         const uint32_t from_one = ones[lane] >> one_low, from_other = others[lane] >> other_low;
         ones[lane] = (uint32_t)wsh_deposit(ones[lane], one_low, width, from_other);
         others[lane] = (uint32_t)wsh_deposit(others[lane], other_low, width, from_one);
@@ -37,9 +36,8 @@ static wsh_flow swap(wsh_wave *wave, const wsh_valu_op *op, const wsh_tracer *tr
 }
 
 static void prepare_swap(wsh_valu_op *op) {
-    op->base.implicit |= WSH_READS_DST | WSH_LANEWISE;
-    op->base.operands[WSH_SRC0] = op->base.operands[WSH_DST2];
-    if (!wsh_is_vector(&op->base.operands[WSH_DST2])) wsh_not_emulated(&op->base, "it can swap only VGPRs");
+    wsh_valu_plan_swap(op);
+    op->base.implicit |= WSH_LANEWISE;
 }
 
 static wsh_flow do_nothing(wsh_wave *wave, const wsh_valu_op *op, const wsh_tracer *tracer) {

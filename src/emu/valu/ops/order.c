@@ -4,7 +4,7 @@
 #include "emu/valu/plan.h"
 
 // Where an opcode has it, the clamp bit turns a negative result into zero.
-#define relu(value) max(value, rules->clamp ? 0 : INT32_MIN)
+#define relu_if_clamp(value) max(value, rules->clamp ? 0 : INT32_MIN)
 
 WSH_INLINE uint32_t saturated_u16(uint32_t value) { return min(value, UINT16_MAX); }
 WSH_INLINE int32_t saturated_i16(int32_t value) { return limit(value, INT16_MIN, INT16_MAX); }

@@ -7,6 +7,7 @@ ROUNDED(to_zero, wsh_fp_round_to_integral(a, WSH_FP_TOWARD_ZERO))
 ROUNDED(to_nearest, wsh_fp_round_to_integral(a, WSH_FP_NEAREST_EVEN))
 
 #define INTEGRAL_LOOPS(name, of_float, of_double)                                                            \
+    F16_UNARY_LOOP(name##_f16, of_float)                                                                     \
     HOST_LOOP(name##_f32, F32, of_float(a))                                                                  \
     HOST_LOOP(name##_f64, F64, of_double(a))
 INTEGRAL_LOOPS(floor, floorf, floor)
@@ -16,9 +17,8 @@ INTEGRAL_LOOPS(rndne, rintf, rint)
 
 // That of an integer is +0 in every mode. That of a tiny negative number would round to 1, and is held below.
 static uint64_t fraction(wsh_lane *lane) {
-    const wsh_fp_format *format = lane->rules->result_format;
     const wsh_fp_value a = wsh_lane_float(lane, 0), whole = wsh_fp_round_to_integral(a, WSH_FP_DOWNWARD);
-    const uint64_t one = (uint64_t)format->bias << format->fraction_bits;
+    const uint64_t one = wsh_fp_one(lane->rules->result_format);
     const uint64_t bits = wsh_lane_round(lane, wsh_fp_add(a, wsh_fp_negate(whole), WSH_FP_NEAREST_EVEN));
     if (bits != one) return bits;
     lane->rounded = false;
@@ -30,14 +30,12 @@ LOOP(fraction_f32, F32, a - floorf(a), !(d < 1))
 // LLVM avoids the instruction there.
 static void note_fraction_fault(wsh_valu_op *op) {
     if (wsh_has(op->rules.target, faulty_float_parts))
-        wsh_valu_assume(op,
-                        "as on later generations; on gfx6 the result is known to be wrong for some inputs");
+        wsh_assume(&op->base,
+                   "as on later generations; on gfx6 the result is known to be wrong for some inputs");
 }
 
 // The exponent that leaves a significand in [0.5, 1).
-static int exponent_of(wsh_fp_value a) {
-    return a.kind == WSH_FP_ZERO ? 0 : a.exponent + 64 - __builtin_clzll(a.significand);
-}
+static int exponent_of(wsh_fp_value a) { return a.kind == WSH_FP_ZERO ? 0 : wsh_fp_leading_exponent(a) + 1; }
 
 // gfx6 has its own answers for infinities and NaNs (CLRX, VOP1).
 static uint64_t frexp_exponent(wsh_lane *lane) {
@@ -65,8 +63,12 @@ WSH_INLINE int32_t limited(int32_t power, int32_t limit) { return WSH_MAX(WSH_MI
 ROUNDED(scale_by_i16, wsh_fp_ldexp(a, (int16_t)lane->b))
 ROUNDED(scale_by_i32, wsh_fp_ldexp(a, limited((int32_t)lane->b, INT16_MAX)))
 
-// The product is exact in a double.
-HOST_LOOP(ldexp_f32, (f32, f32, i32, u32), a *wsh_as_f64((uint64_t)(uint32_t)(limited(b, 512) + 1023) << 52))
+// Its product with any f32 is exact.
+WSH_INLINE double power_of_two(int32_t power) {
+    return wsh_as_f64((uint64_t)(uint32_t)(limited(power, 512) + DBL_MAX_EXP - 1) << (DBL_MANT_DIG - 1));
+}
+
+HOST_LOOP(ldexp_f32, (f32, f32, i32, u32), (a * power_of_two(b)))
 
 // The operand is an f16 only in how it reads an inline constant.
 static void read_power_as_integer(wsh_valu_op *op) { wsh_valu_read_as(op, 1, WSH_I16); }

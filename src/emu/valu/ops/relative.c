@@ -1,13 +1,10 @@
 // Moves whose registers M0 indexes. Each runs as the plain move or swap of the registers that M0 leads to, so
 // it takes the same modifiers.
+#include "emu/indexing.h"
 #include "emu/valu/evaluate.h"
 #include "emu/valu/family.h"
 
-enum { INDEXES_SOURCE = 1, INDEXES_DESTINATION = 2, TWO_INDEXES = 4 };
-
-static wsh_role source_role(const wsh_valu_op *op) {
-    return op->base.operands[WSH_SRC0].kind == WSH_ABSENT ? WSH_DST2 : WSH_SRC0;
-}
+static bool is_swap(const wsh_valu_op *op) { return op->base.operands[WSH_DST2].kind != WSH_ABSENT; }
 
 // Returns false, leaving v0, when the index leads out of the VGPRs.
 static bool displace(const wsh_wave *wave, wsh_operand *operand, uint32_t offset) {
@@ -20,23 +17,20 @@ static bool displace(const wsh_wave *wave, wsh_operand *operand, uint32_t offset
 // RDNA3 3.3.2.2: a source that is out of range is v0, and an instruction whose destination is does nothing,
 // which is when this returns false.
 static bool resolve(const wsh_wave *wave, const wsh_valu_op *op, wsh_op *plain) {
-    uint32_t m0 = wave->scalars[WSH_SLOT_M0], indexes = op->rules.control;
-    uint32_t source = indexes & TWO_INDEXES ? wsh_extract(m0, 0, 10) : indexes & INDEXES_SOURCE ? m0 : 0;
-    uint32_t destination = indexes & TWO_INDEXES           ? wsh_extract(m0, 16, 10)
-                           : indexes & INDEXES_DESTINATION ? m0
-                                                           : 0;
+    const wsh_indexes indexes = wsh_indexes_in_m0(wave, op->rules.control);
     *plain = op->base;
-    bool has_source = displace(wave, &plain->operands[source_role(op)], source);
-    return displace(wave, &plain->operands[WSH_DST], destination) &&
-           (has_source || source_role(op) == WSH_SRC0);
+    const bool has_destination = displace(wave, &plain->operands[WSH_DST], indexes.destination);
+    const bool has_source = displace(wave, &plain->operands[WSH_SRC0], indexes.source);
+    if (!is_swap(op)) return has_destination;
+    plain->operands[WSH_DST2] = plain->operands[WSH_SRC0];
+    return has_destination && has_source;
 }
 
 static wsh_flow run_as(wsh_wave *wave, const wsh_valu_op *op, const wsh_tracer *tracer, wsh_opcode_id id) {
     wsh_op plain;
     if (!resolve(wave, op, &plain)) {
         if (tracer)
-            wsh_trace(tracer, wsh_step_new(WSH_STAGE_WARN, 0, "m0"),
-                      "the index leads out of the VGPRs, so nothing is written");
+            wsh_trace_warning(tracer, "m0", "the index leads out of the VGPRs, so nothing is written");
         return WSH_FLOW_NEXT;
     }
     wsh_valu_op twin;
@@ -57,23 +51,17 @@ static wsh_flow swap(wsh_wave *wave, const wsh_valu_op *op, const wsh_tracer *tr
 
 static void prepare(wsh_valu_op *op) {
     op->base.implicit |= WSH_READS_M0;
-    if (source_role(op) == WSH_DST2 && op->base.operands[WSH_DST2].kind != WSH_VGPR)
-        wsh_not_emulated(&op->base, "it can swap only VGPRs");
+    if (is_swap(op)) wsh_valu_plan_swap(op);
 }
 
 static void footprint(const wsh_wave *wave, const wsh_valu_op *op, wsh_footprint *uses) {
     wsh_op plain;
-    bool writes = resolve(wave, op, &plain);
-    plain.family = &(wsh_family){0};
-    wsh_op_footprint(wave, &plain, uses);
-    if (source_role(op) == WSH_DST2) {
-        wsh_footprint_read(uses, plain.operands[WSH_DST]);
-        wsh_footprint_read(uses, plain.operands[WSH_DST2]);
-    }
+    const bool writes = resolve(wave, op, &plain);
+    wsh_plain_footprint(wave, &plain, uses);
     if (!writes) uses->write_count = 0;
 }
 
-#define INDEXED .prepare = prepare, .footprint = footprint
+#define INDEXED(how) .control = (how), .prepare = prepare, .footprint = footprint
 
 #define WSH_ROWS "emu/valu/ops/relative.def"
 #define WSH_TABLE wsh_valu_relative

@@ -10,6 +10,7 @@ static double sine(double turns) {
 }
 
 static double cosine(double turns) { return sin(2 * M_PI * (0.25 - fabs(turns - rint(turns)))); }
+
 // CDNA5, V_TANH_F32: only the middle of the range is approximated.
 static double hyperbolic_tangent(double x) {
     return fabs(x) < 0x1p-10 ? x : fabs(x) >= 8 ? copysign(1, x) : tanh(x);
@@ -46,6 +47,14 @@ static uint64_t tanh_of(wsh_lane *lane) { return evaluate(lane, hyperbolic_tange
 static uint64_t sin_of(wsh_lane *lane) { return evaluate(lane, sine); }
 static uint64_t cos_of(wsh_lane *lane) { return evaluate(lane, cosine); }
 
+F16_UNARY_LOOP(rcp_f16, reciprocal)
+F16_UNARY_LOOP(rsq_f16, reciprocal_root)
+F16_UNARY_LOOP(sqrt_f16, sqrt)
+F16_UNARY_LOOP(exp_f16, exp2)
+F16_UNARY_LOOP(log_f16, log2)
+F16_UNARY_LOOP(sin_f16, sine)
+F16_UNARY_LOOP(cos_f16, cosine)
+F16_UNARY_LOOP(tanh_f16, hyperbolic_tangent)
 HOST_LOOP(rcp_f32, F32, 1 / a)
 HOST_LOOP(rsq_f32, F32, reciprocal_root(a))
 HOST_LOOP(sqrt_f32, F32, sqrtf(a))
@@ -76,7 +85,7 @@ enum { SEGMENT_BITS = 53, FIRST_SKIPPING_EXPONENT = 1078, FIRST_SCALED_EXPONENT 
 // RDNA4 16.12, V_TRIG_PREOP_F64. Bits that would only add whole turns to a * 2/pi are skipped, and a segment
 // for a huge `a` is scaled up to keep it clear of the denormals.
 static wsh_fp_value segment_of_two_over_pi(const wsh_lane *lane) {
-    const int exponent = wsh_stored_exponent(&wsh_fp_f64, lane->a);
+    const int exponent = wsh_fp_stored_exponent(&wsh_fp_f64, lane->a);
     const int first = (int)(lane->b % 32) * SEGMENT_BITS + WSH_MAX(exponent + 1 - FIRST_SKIPPING_EXPONENT, 0);
     uint64_t segment = 0;
     for (size_t bit = first; bit < (size_t)first + SEGMENT_BITS; bit++)
@@ -90,7 +99,7 @@ ROUNDED(trig_segment, segment_of_two_over_pi(lane))
 
 static const char one_ulp[] = "rounded correctly; the GPU is within 1 ulp";
 static const char some_ulps[] = "rounded correctly; RDNA3 and RDNA4 were measured up to 7 ulp away";
-static const char f32_ulp[] = "the full double; the GPU is within 2^29 ulp";
+static const char f32_precision[] = "the full double; the GPU is within 2^29 ulp";
 static const char no_bound[] = "rounded correctly; AMD publishes no bound for the GPU";
 
 #define RCP .lane = rcp_of, .says = "1 / a"
@@ -102,7 +111,7 @@ static const char no_bound[] = "rounded correctly; AMD publishes no bound for th
 #define SIN .lane = sin_of, .says = "sin(2 pi * a)"
 #define COS .lane = cos_of, .says = "cos(2 pi * a)"
 
-// None follows MODE's rounding.
+// None follows MODE's rounding, so these say what it does with denormals.
 #define BY_MODE WSH_ROUNDS_TO_NEAREST
 #define FLUSHING (WSH_ROUNDS_TO_NEAREST | WSH_FLUSHES)
 #define BFLOAT (WSH_ROUNDS_TO_NEAREST | WSH_NO_CLAMP | WSH_NO_OMOD)

@@ -102,6 +102,7 @@ rdna2("v_dot2c_f32_f16 v0, v1, v2 | v_dot2c_f32_f16 v0, v1, v2", F16, { v0 = 0x4
 rdna3("v_dot2acc_f32_f16 v0, v1, v2 | v_dot2acc_f32_f16 v0, v1, v2", F16, { v0 = 0x41980000 })
 cdna4("v_dot2_f32_bf16 v0, v1, v2, 1.0 | v_dot2c_f32_bf16 v0, v1, v2", BF16, { v0 = 0x41a00000 })
 cdna2("v_dot2_f32_f16 v0, v1, v2, 0", { v1 = 1, v2 = 0x3c00 }, { v0 = 0 })
+cdna4("v_dot2_f32_f16 v0, v1, v2, 0", { v1 = 0x8001, v2 = 0x0400, mode = 0 }, { v0 = 0xac800000 }) -- LLVM PR 205101
 rdna3("v_dot2_f16_f16 v0.l, v1, v2, 1.0", F16, { v0 = 0x4940 })
 rdna3("v_dot2_f16_f16 v0.l, v1, v2, 0", { v1 = 1, v2 = 0x3c00 }, { v0 = 1 })
 rdna3("v_dot2_bf16_bf16 v0.h, -|v1|, v2, 1.0", BF16, { v0 = 0xc1080000 })

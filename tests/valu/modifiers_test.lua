@@ -37,6 +37,14 @@ cdna4("v_cvt_pk_f16_f32 v0, 2.0, 4.0 clamp", {}, { v0 = 0x3c003c00 })
 cdna5("v_cvt_pk_f16_f32 v0, 2.0, 4.0 clamp", {}, { v0 = 0x44004000 })
 cdna5("v_cvt_pk_bf16_f32 v0, 2.0, 4.0 clamp", {}, { v0 = 0x40804000 })
 
+test("a conversion's footprint names the small floats that it writes", function()
+  local wave = wavesh.target "gfx950":wave()
+  for text, wanted in pairs {
+    ["v_cvt_pk_bf8_f32 v0, v1, v2"] = "bf8x4",
+    ["v_cvt_scalef32_pk_fp4_f32 v0, v1, v2, v3"] = "fp4x8",
+  } do test.equal(wave:footprint(wave.target:encode(text)).writes[1].type, wanted) end
+end)
+
 for _, case in ipairs {
   { "gfx1200", "v_dot4_u32_u8 v0, v1, v2, v3", "clamp" },
   { "gfx1250", "v_dot4_i32_iu8 v0, v1, v2, v3", "clamp" },
