@@ -45,7 +45,9 @@ WSH_API wsh_buffer *wsh_buffer_at(const wsh_memory *memory, uint64_t address);
 // The buffers in address order: the first for a null `previous`, and null after the last.
 WSH_API wsh_buffer *wsh_buffer_next(const wsh_memory *memory, const wsh_buffer *previous);
 
-typedef enum wsh_space { WSH_SPACE_GLOBAL, WSH_SPACE_LDS, WSH_SPACE_SCRATCH } wsh_space;
+typedef enum wsh_space { WSH_SPACE_GLOBAL, WSH_SPACE_LDS, WSH_SPACE_SCRATCH, WSH_SPACE_COUNT } wsh_space;
+
+WSH_API const char *wsh_space_name(wsh_space space); // "global", "lds" or "scratch"
 
 // The `size` bytes at `address` as a wave sees them, to read or to write, or null if they are not all there.
 // Only scratch depends on `lane`. A global address may also be a flat one that reaches LDS or scratch.

@@ -71,6 +71,7 @@ case("gfx900", "ds_read_b32 v1, v0 gds", {}, "not emulated: there is no GDS")
 
 -- Between memory and LDS.
 case("gfx942", "global_load_lds_dword v0, s[0:1] offset:8", { m0 = 2048 }, { ["lds+2056"] = dwords(at(8), at(12)) })
+case("gfx942", "global_load_lds_dword v0, s[0:1]", { m0 = 2051 }, { ["lds+2048"] = dwords(at(0), at(4)) })
 case("gfx942", "global_load_lds_sbyte v0, s[0:1]", { m0 = 2048, v0 = 129 }, { ["lds+2052"] = dwords(0xffffff81) })
 case("gfx950", "global_load_lds_dwordx3 v0, s[0:1]", { m0 = 70000 }, { ["lds+70008"] = dwords(at(8), 0, at(4)) })
 case("gfx900", "buffer_load_dword v0, s[4:7], 0 offen lds", { m0 = 0, v0 = lane_plus(1020, 4) },

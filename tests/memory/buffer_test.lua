@@ -50,6 +50,11 @@ case("gfx803", SWIZZLED, given(8 | 1 << 15, 0, XYZW | ADD_TID | 1 << 19), { v1 =
 case("gfx900", SWIZZLED, given(8 | 1 << 15, 0, XYZW | ADD_TID), { v1 = swizzled })
 case("gfx1100", SWIZZLED, given(8 | 1 << 14, 32, GFX11 | ADD_TID), { v1 = swizzled })
 
+-- With elements of 16 bytes, an access that starts in the last dword of one does not go on in the next.
+case("gfx1200", "buffer_load_b64 v[8:9], off, s[4:7], s2", given(32 | 3 << 14, 32, GFX11 | ADD_TID, { s2 = 12 }),
+  { ["v8[1]"] = at(28), ["v9[1]"] = at(32) })
+case("gfx1100 gfx1200", RAW, given(0, 1024, GFX11 | 3 << 28 | 2 << 30), "the descriptor's type is 2")
+
 -- Formats.
 local function typed(kind, components, format)
   local registers = ({ x = "v8", xy = "v[8:9]", xyz = "v[8:10]", xyzw = "v[8:11]" })[components]
@@ -76,6 +81,8 @@ case("gfx1100", typed("load", "x", "BUF_FMT_8_SNORM"), { ["x+0"] = "\x80" }, { v
 case("gfx1100", typed("load", "x", "BUF_FMT_8_SSCALED"), { ["x+0"] = "\xfe" }, { v8 = f32(-2) })
 case("gfx1100", typed("store", "xy", "BUF_FMT_8_8_UNORM"), { v8 = f32(7), v9 = f32(-1) }, { ["x+0"] = "\xff\0\2" })
 case("gfx1100", typed("load", "x", "BUF_FMT_INVALID"), {}, "the instruction's format is invalid")
+case("gfx1030", typed("load", "x", "BUF_FMT_16_16_UINT"), { s3 = 2 }, "must be aligned to 4 bytes")
+case("gfx1200", typed("store", "xy", "BUF_FMT_8_8_8_8_UINT"), { v8 = 7, v9 = 9 }, { ["x+0"] = "\7\9\7\7\4" })
 
 -- The descriptor's selects: blue, one, zero, red of 8_8_8_8_UINT.
 local SELECTS = 6 | 1 << 3 | 0 << 6 | 4 << 9 | 46 << 12 | 3 << 28

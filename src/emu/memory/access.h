@@ -108,6 +108,27 @@ WSH_INLINE bool wsh_is_lds_access(const wsh_memory_row *row) {
     return row->addressing >= WSH_VIA_LDS && row->addressing <= WSH_VIA_LDS_CONSTANT;
 }
 
+WSH_INLINE bool wsh_is_lds_pair(const wsh_memory_row *row) {
+    return row->addressing == WSH_VIA_LDS_PAIR || row->addressing == WSH_VIA_LDS_PAIR_64;
+}
+
+WSH_INLINE bool wsh_has_descriptor(const wsh_memory_row *row) {
+    return row->addressing == WSH_VIA_SCALAR_BUFFER || row->addressing == WSH_VIA_BUFFER ||
+           row->addressing == WSH_VIA_TYPED_BUFFER;
+}
+
+WSH_INLINE bool wsh_is_formatted(const wsh_memory_row *row) {
+    return row->action == WSH_DO_LOAD_FORMAT || row->action == WSH_DO_STORE_FORMAT;
+}
+
+// M0 has a bit for each register that it moves.
+WSH_INLINE bool wsh_is_block(const wsh_memory_row *row) {
+    return row->action == WSH_DO_LOAD_BLOCK || row->action == WSH_DO_STORE_BLOCK;
+}
+
+// What LDS aligns an access to on a target without unaligned access: RDNA4 3.3.5.1.
+WSH_INLINE unsigned wsh_lds_alignment(const wsh_memory_row *row) { return row->size == 12 ? 16 : row->size; }
+
 WSH_INLINE wsh_atomic_unit wsh_atomic_unit_of(const wsh_memory_row *row, wsh_space space) {
     if (space != WSH_SPACE_LDS) return WSH_UNIT_CACHE;
     return wsh_is_lds_access(row) ? WSH_UNIT_LDS : WSH_UNIT_LDS_BY_FLAT;
@@ -134,7 +155,7 @@ typedef enum wsh_view {
     WSH_VIEW_BUFFER, // global memory and the scratch window
 } wsh_view;
 
-enum { WSH_SPACE_COUNT = WSH_SPACE_SCRATCH + 1, WSH_MAX_ACCESS_DWORDS = 32 };
+enum { WSH_MAX_ACCESS_DWORDS = 32 }; // of a block instruction
 
 typedef struct wsh_piece {
     uint64_t lanes;       // those that reach memory: a buffer's range check drops the others
@@ -165,6 +186,9 @@ WSH_INLINE wsh_piece *wsh_add_piece(wsh_plan *plan, unsigned first_dword, unsign
     piece->size = size;
     return piece;
 }
+
+// Faults unless each lane's address is a multiple of `unit`. `what` names the kind of access.
+bool wsh_check_alignment(wsh_wave *wave, const wsh_piece *piece, unsigned unit, const char *what);
 
 // Each returns false, with wave->fault saying why, when there is no sensible access.
 bool wsh_plan_access(wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan);

@@ -2,6 +2,8 @@
 #include "emu/memory/access.h"
 #include "emu/memory/buffer.h"
 
+#include <inttypes.h>
+
 static uint64_t read_role(const wsh_wave *wave, const wsh_memory_op *op, wsh_role role, unsigned lane) {
     return wsh_read_operand(wave, &op->op.operands[role], lane);
 }
@@ -26,10 +28,10 @@ static void plan_scalar(const wsh_wave *wave, const wsh_memory_op *op, wsh_plan 
     if (!room) piece->lanes = 0;
 }
 
-// Without unaligned access the low bits are ignored (RDNA4 3.3.5.1).
+// Without unaligned access the low bits are ignored.
 static uint32_t lds_alignment_mask(const wsh_wave *wave, const wsh_memory_op *op) {
     if (wsh_has(wave->target, lds_unaligned) || op->action == WSH_DO_ATOMIC) return UINT32_MAX;
-    return op->row->size > 8 ? ~15U : ~(op->row->size - 1U);
+    return ~(wsh_lds_alignment(op->row) - 1);
 }
 
 static void add_lds_piece(const wsh_wave *wave, const wsh_memory_op *op, uint32_t offset, wsh_plan *plan) {
@@ -97,7 +99,7 @@ static void add_flat_piece(const wsh_wave *wave, const wsh_memory_op *op, unsign
 static void plan_flat(const wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan) {
     if (op->row->addressing == WSH_VIA_GLOBAL_LANE) {
         add_lane_piece(plan, read_role(wave, op, WSH_BASE, 0) + op->offset, 4, 4);
-    } else if (op->action == WSH_DO_LOAD_BLOCK || op->action == WSH_DO_STORE_BLOCK) {
+    } else if (wsh_is_block(op->row)) {
         WSH_EACH_BIT (dword, wave->scalars[WSH_SLOT_M0]) add_flat_piece(wave, op, dword, plan);
     } else {
         add_flat_piece(wave, op, 0, plan);
@@ -123,9 +125,20 @@ static bool choose_transposing_lanes(wsh_wave *wave, const wsh_memory_op *op, ws
 static wsh_view view_of(const wsh_memory_row *row) {
     wsh_addressing addressing = row->addressing;
     if (wsh_is_lds_access(row)) return WSH_VIEW_LDS;
-    if (addressing >= WSH_VIA_BUFFER) return WSH_VIEW_BUFFER;
+    if (wsh_has_descriptor(row) && !wsh_is_scalar_access(row)) return WSH_VIEW_BUFFER;
     if (addressing == WSH_VIA_SCRATCH) return WSH_VIEW_SCRATCH;
     return addressing == WSH_VIA_FLAT ? WSH_VIEW_FLAT : WSH_VIEW_GLOBAL;
+}
+
+bool wsh_check_alignment(wsh_wave *wave, const wsh_piece *piece, unsigned unit, const char *what) {
+    WSH_EACH_BIT (lane, piece->lanes) {
+        if (piece->addresses[lane] % unit == 0) continue;
+        (void)wsh_fault(wave,
+                        "lane %" PRIu64 " has the address 0x%" PRIx64 ", but %s must be aligned to %u bytes",
+                        lane, piece->addresses[lane], what, unit);
+        return false;
+    }
+    return true;
 }
 
 bool wsh_plan_access(wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan) {
@@ -140,7 +153,10 @@ bool wsh_plan_access(wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan) {
         plan_lds(wave, op, plan);
     else
         plan_flat(wave, op, plan);
-    return true;
+    if (op->action != WSH_DO_LOAD_TRANSPOSED || !wsh_has(wave->target, lds_transpose_aligned)) return true;
+    // CDNA4 11.4 asks for the size of the data. Of 12 bytes, only a dword is certain.
+    return wsh_check_alignment(wave, plan->pieces, op->row->size == 12 ? 4 : op->row->size,
+                               "a transposed load");
 }
 
 // CDNA5 10.8.1 gives each lane an address. Before it (CDNA4 9.1.9, 10.3) lanes have consecutive places of one
@@ -151,7 +167,9 @@ void wsh_plan_lds_side(const wsh_wave *wave, const wsh_memory_op *op, wsh_plan *
     plan->count = 0;
     if (op->op.operands[WSH_DATA1].kind == WSH_ABSENT) {
         unsigned size = WSH_MAX(op->row->size, 4U);
-        add_lane_piece(plan, lds_base_in_m0(wave) + op->offset, size, size > 4 ? 16 : 4);
+        uint32_t base = lds_base_in_m0(wave);
+        if (!wsh_has_descriptor(op->row)) base &= ~3U; // global and scratch loads take it in dwords
+        add_lane_piece(plan, base + op->offset, size, size > 4 ? 16 : 4);
         return;
     }
     wsh_piece *piece = wsh_add_piece(plan, 0, op->row->size);

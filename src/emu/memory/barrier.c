@@ -4,8 +4,6 @@
 
 #include "emu/memory/access.h"
 
-enum { GROUP_BARRIER = -1 };
-
 static uint32_t bit_of(const wsh_wave *wave) { return 1U << wave->index_in_group; }
 
 void wsh_barriers_start(wsh_group *group, unsigned named_count) {
@@ -21,7 +19,7 @@ void wsh_barriers_start(wsh_group *group, unsigned named_count) {
 static wsh_barrier *find(wsh_group *group, int id) {
     wsh_barriers *barriers = &group->barriers;
     if (group->wave_count == 1) return NULL;
-    if (id == GROUP_BARRIER) return &barriers->group;
+    if (id == WSH_GROUP_BARRIER) return &barriers->group;
     return id > 0 && id <= (int)barriers->named_count ? &barriers->named[id - 1] : NULL;
 }
 
@@ -31,7 +29,7 @@ static void complete_if_due(wsh_group *group, int id) {
     if (!barrier || !barrier->signals || barrier->signals != barrier->members) return;
     barrier->signals = 0;
     barriers->waiting = 0;
-    if (id == GROUP_BARRIER) {
+    if (id == WSH_GROUP_BARRIER) {
         barriers->group_complete = UINT32_MAX;
         group->barriers_completed++;
         return;
@@ -43,7 +41,7 @@ static void complete_if_due(wsh_group *group, int id) {
 void wsh_barriers_end_wave(wsh_wave *wave) {
     wave->group->barriers.ended |= bit_of(wave);
     wave->group->barriers.group.members--;
-    complete_if_due(wave->group, GROUP_BARRIER);
+    complete_if_due(wave->group, WSH_GROUP_BARRIER);
 }
 
 static void send_signal(wsh_group *group, int id) {
@@ -67,8 +65,8 @@ static wsh_flow wait_for(wsh_wave *wave, int id) {
 
 static wsh_flow meet(wsh_wave *wave) {
     wsh_barriers *barriers = &wave->group->barriers;
-    if (!(barriers->arrived & bit_of(wave))) send_signal(wave->group, GROUP_BARRIER);
-    wsh_flow flow = wait_for(wave, GROUP_BARRIER);
+    if (!(barriers->arrived & bit_of(wave))) send_signal(wave->group, WSH_GROUP_BARRIER);
+    wsh_flow flow = wait_for(wave, WSH_GROUP_BARRIER);
     barriers->arrived = wsh_deposit(barriers->arrived, wave->index_in_group, 1, flow == WSH_FLOW_WAIT);
     return flow;
 }
@@ -83,21 +81,30 @@ static void leave(wsh_wave *wave) {
 }
 
 static uint32_t state_of(const wsh_barriers *barriers, const wsh_barrier *barrier) {
+    enum { VALID = 1, MEMBERS = 4, SIGNALS = 16, NAMED_BLOCKS = 24 };
     if (!barrier) return 0;
-    return 1U | (uint32_t)barrier->members << 4 | (uint32_t)barrier->signals << 16 |
-           barriers->named_count / 4 << 24;
+    return VALID | (uint32_t)barrier->members << MEMBERS | (uint32_t)barrier->signals << SIGNALS |
+           barriers->named_count / 4 << NAMED_BLOCKS;
+}
+
+// M0 can name only a named barrier.
+int wsh_barrier_id(const wsh_wave *wave, const wsh_op *op) {
+    uint32_t value = wsh_read_operand(wave, &op->operands[WSH_SRC0], 0);
+    return op->operands[WSH_SRC0].kind == WSH_SCALAR ? (int)wsh_extract(value, 0, 5) : (int16_t)value;
+}
+
+// The number of members that M0 gives it too, or 0.
+static unsigned members_given(const wsh_wave *wave, const wsh_op *op) {
+    const wsh_operand *operand = &op->operands[WSH_SRC0];
+    return operand->kind == WSH_SCALAR ? wsh_extract(wsh_read_operand(wave, operand, 0), 16, 7) : 0;
 }
 
 wsh_flow wsh_run_barrier(wsh_wave *wave, const wsh_op *op) {
     wsh_action action = wsh_as_memory_op(op)->action;
     if (action == WSH_DO_BARRIER) return meet(wave);
 
-    // M0 can name only a named barrier, and may give it a number of members too.
-    const wsh_operand *operand = &op->operands[WSH_SRC0];
-    uint32_t value = wsh_read_operand(wave, operand, 0);
-    bool from_m0 = operand->kind == WSH_SCALAR;
-    int id = from_m0 ? (int)(value & 31) : (int16_t)value;
-    unsigned members = from_m0 ? wsh_extract(value, 16, 7) : 0;
+    int id = wsh_barrier_id(wave, op);
+    unsigned members = members_given(wave, op);
     wsh_group *group = wave->group;
     wsh_barrier *barrier = find(group, id);
     switch (action) {

@@ -13,21 +13,21 @@ enum {
     ADD_TID = 23,
     RESOURCE_LEVEL = 24,
     OOB_SELECT = 28,
+    TYPE = 30,
 };
 
 enum { OOB_STRUCTURED, OOB_INDEX, OOB_NONE, OOB_RAW };
 
 static unsigned stride_scale(unsigned field) { return (const unsigned[]){1, 4, 8, 32}[field]; }
 
-static bool uses_format(const wsh_memory_op *op) {
-    return op->row->action == WSH_DO_LOAD_FORMAT || op->row->action == WSH_DO_STORE_FORMAT;
-}
-
+// CDNA5 9.6, by its two halves.
 static wsh_descriptor read_wide(uint64_t low, uint64_t high) {
     wsh_descriptor descriptor = {
         .base = wsh_extract(low, 0, 57),
         .records = low >> 57 | wsh_extract(high, 0, 38) << 7,
         .stride = wsh_extract(high, 44, 14) * stride_scale(wsh_extract(high, 58, 2)),
+        .offset_mask = wsh_ones(45),
+        .type = high >> 62,
         .swizzled = high >> 60 & 1,
         .element_size = 16,
         .index_stride = 32,
@@ -69,6 +69,26 @@ static void read_swizzle(const wsh_target *target, const uint32_t *words, wsh_de
     }
 }
 
+static void read_format_and_checks(const wsh_target *target, const wsh_memory_op *op, uint32_t word,
+                                   wsh_descriptor *descriptor) {
+    unsigned data_format, format;
+    if (wsh_has(target, buffer_oob_select)) {
+        data_format = format =
+            wsh_extract(word, UNIFIED_FORMAT, wsh_has(target, buffer_six_bit_format) ? 6 : 7);
+        descriptor->checks = selected_checks(descriptor, wsh_extract(word, OOB_SELECT, 2));
+    } else {
+        data_format = wsh_extract(word, DATA_FORMAT, 4);
+        format = wsh_extract(word, NUMBER_FORMAT, 3) << 4 | data_format;
+        if (descriptor->adds_lane && wsh_has(target, buffer_long_stride) && !wsh_is_formatted(op->row))
+            descriptor->stride |= data_format << 14;
+        descriptor->checks = implied_checks(target, descriptor, op);
+    }
+    if (wsh_is_formatted(op->row)) descriptor->format = wsh_format_numbered(target, format);
+    for (unsigned i = 0; i < 4; i++) descriptor->format.selects[i] = wsh_extract(word, 3 * i, 3);
+    descriptor->unbound = !data_format && !descriptor->adds_lane;
+    if (descriptor->unbound) descriptor->checks = WSH_CHECK_ALWAYS_FAILS;
+}
+
 wsh_descriptor wsh_read_descriptor(const wsh_wave *wave, const wsh_memory_op *op) {
     const wsh_target *target = wave->target;
     unsigned slot = op->op.operands[WSH_BASE].index;
@@ -79,30 +99,16 @@ wsh_descriptor wsh_read_descriptor(const wsh_wave *wave, const wsh_memory_op *op
     wsh_descriptor descriptor = {
         .base = wsh_extract(wsh_get_pair(wave, slot), 0, 48),
         .records = words[2],
+        .offset_mask = UINT32_MAX,
         .stride = wsh_extract(words[1], 16, 14),
+        .type = words[3] >> TYPE,
         .adds_lane = words[3] >> ADD_TID & 1,
     };
     if (wsh_is_scalar_access(op->row)) return descriptor;
     read_swizzle(target, words, &descriptor);
     if (wsh_has(target, buffer_stride_scale))
         descriptor.stride *= stride_scale(wsh_extract(words[3], STRIDE_SCALE, 2));
-    unsigned format;
-    if (wsh_has(target, buffer_oob_select)) {
-        format = wsh_extract(words[3], UNIFIED_FORMAT, wsh_has(target, buffer_six_bit_format) ? 6 : 7);
-        if (uses_format(op)) descriptor.format = wsh_format_numbered(target, format);
-        descriptor.checks = selected_checks(&descriptor, wsh_extract(words[3], OOB_SELECT, 2));
-    } else {
-        format = wsh_extract(words[3], DATA_FORMAT, 4);
-        if (uses_format(op))
-            descriptor.format =
-                wsh_format_numbered(target, wsh_extract(words[3], NUMBER_FORMAT, 3) << 4 | format);
-        else if (descriptor.adds_lane && wsh_has(target, buffer_long_stride))
-            descriptor.stride |= format << 14;
-        descriptor.checks = implied_checks(target, &descriptor, op);
-    }
-    for (unsigned i = 0; i < 4; i++) descriptor.format.selects[i] = wsh_extract(words[3], 3 * i, 3);
-    descriptor.unbound = !format && !descriptor.adds_lane;
-    if (descriptor.unbound) descriptor.checks = WSH_CHECK_ALWAYS_FAILS;
+    read_format_and_checks(target, op, words[3], &descriptor);
     return descriptor;
 }
 
@@ -140,6 +146,7 @@ void wsh_scratch_descriptor(const wsh_target *target, uint32_t words[4]) {
 // What one lane asks of a buffer.
 typedef struct request {
     uint64_t index, offset, scalar_offset;
+    unsigned skipped; // bytes of the instruction's data before these, which `offset` includes
     unsigned size;
 } request;
 
@@ -157,34 +164,37 @@ static bool in_range(const wsh_target *target, const wsh_descriptor *descriptor,
     return !(checks & WSH_CHECK_ALWAYS_FAILS);
 }
 
-static uint64_t address_of(const wsh_target *target, const wsh_descriptor *descriptor, request asked) {
-    uint64_t mask = wsh_ones(wsh_has(target, buffer_wide_descriptor) ? 45 : 32);
-    if (!descriptor->swizzled)
-        return descriptor->base + asked.scalar_offset +
-               ((asked.index * descriptor->stride + asked.offset) & mask);
-    if (wsh_has(target, buffer_stride_scale)) { // these targets swizzle the scalar offset too
-        asked.offset = (asked.offset + asked.scalar_offset) & mask;
-        asked.scalar_offset = 0;
-    }
+static uint64_t swizzle(const wsh_descriptor *descriptor, uint64_t index, uint64_t offset) {
     uint64_t element = descriptor->element_size, indices = descriptor->index_stride;
-    uint64_t row = asked.index / indices * descriptor->stride + asked.offset / element * element;
-    uint64_t offset = row * indices + asked.index % indices * element + asked.offset % element;
-    return descriptor->base + asked.scalar_offset + (offset & mask);
+    uint64_t row = index / indices * descriptor->stride + offset / element * element;
+    return (row * indices + index % indices * element + offset % element) & descriptor->offset_mask;
+}
+
+static uint64_t address_of(const wsh_target *target, const wsh_descriptor *descriptor, request asked) {
+    uint64_t start = descriptor->base + asked.scalar_offset;
+    if (!descriptor->swizzled)
+        return start + ((asked.index * descriptor->stride + asked.offset) & descriptor->offset_mask);
+    if (!wsh_has(target, buffer_swizzles_whole_offset))
+        return start + swizzle(descriptor, asked.index, asked.offset);
+    // RDNA4 9.4.2: with elements of 16 bytes, later dwords follow the first even past its element's end.
+    unsigned linear = descriptor->element_size == 16 ? asked.skipped : 0;
+    uint64_t offset = (asked.offset - linear + asked.scalar_offset) & descriptor->offset_mask;
+    return descriptor->base + swizzle(descriptor, asked.index, offset) + linear;
 }
 
 static void add_buffer_piece(const wsh_wave *wave, const wsh_memory_op *op, const wsh_descriptor *descriptor,
                              wsh_piece *piece) {
     const wsh_target *target = wave->target;
     uint32_t scalar_offset = wsh_read_operand(wave, &op->op.operands[WSH_SOFFSET], 0);
-    uint64_t offset_mask = wsh_ones(wsh_has(target, buffer_wide_descriptor) ? 45 : 32);
     uint64_t ignored_bits = wsh_has(target, buffer_unaligned) ? 0 : WSH_MIN(piece->size, 4U) - 1;
     WSH_EACH_BIT (lane, piece->lanes) {
         uint64_t vector = wsh_read_operand(wave, &op->op.operands[WSH_ADDR], lane);
         uint64_t vector_offset = op->has_offset ? (uint32_t)(op->has_index ? vector >> 32 : vector) : 0;
         request asked = {
             .index = (op->has_index ? (uint32_t)vector : 0) + (descriptor->adds_lane ? lane : 0),
-            .offset = (vector_offset + op->offset + 4 * piece->first_dword) & offset_mask,
+            .offset = (vector_offset + op->offset + 4 * piece->first_dword) & descriptor->offset_mask,
             .scalar_offset = scalar_offset,
+            .skipped = 4 * piece->first_dword,
             .size = piece->size,
         };
         uint64_t address = address_of(target, descriptor, asked) + (op->has_address ? vector : 0);
@@ -205,12 +215,19 @@ static bool plan_format(wsh_wave *wave, const wsh_memory_op *op, const wsh_descr
     }
     unsigned size = WSH_MAX(wsh_format_size(&plan->format), 1U);
     add_buffer_piece(wave, op, descriptor, wsh_add_piece(plan, 0, size));
-    return true;
+    return !wsh_has(wave->target, buffer_formats_aligned) ||
+           wsh_check_alignment(wave, plan->pieces, WSH_MIN(size, 4U), "this format");
 }
 
 bool wsh_plan_buffer_access(wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan) {
     wsh_descriptor descriptor = wsh_read_descriptor(wave, op);
-    if (uses_format(op)) return plan_format(wave, op, &descriptor, plan);
+    if (descriptor.type && wsh_has(wave->target, buffer_type_checked) && plan->active) {
+        (void)wsh_fault(wave, "the descriptor's type is %u, so the hardware would ignore the instruction",
+                        descriptor.type);
+        wsh_note(&wave->fault, "a buffer's descriptor has 0 in its top two bits");
+        return false;
+    }
+    if (wsh_is_formatted(op->row)) return plan_format(wave, op, &descriptor, plan);
     unsigned size = op->row->size, step = op->action == WSH_DO_ATOMIC ? size : WSH_MIN(size, 4U);
     for (unsigned done = 0; done < size; done += step)
         add_buffer_piece(wave, op, &descriptor, wsh_add_piece(plan, done / 4, step));

@@ -15,7 +15,9 @@ enum {
 
 typedef struct wsh_descriptor {
     uint64_t base, records;
+    uint64_t offset_mask; // offsets wrap around within these bits
     uint32_t stride;
+    unsigned type;  // 0, unless it describes an image
     bool adds_lane; // to the index
     bool swizzled;
     unsigned element_size, index_stride; // of the swizzle

@@ -100,10 +100,9 @@ static void add_terms(teller *to, const wsh_piece *piece, bool is_first, wsh_tex
     const wsh_memory_op *op = to->op;
     const wsh_operand *operands = op->op.operands;
     wsh_addressing addressing = op->row->addressing;
-    bool is_pair = addressing == WSH_VIA_LDS_PAIR || addressing == WSH_VIA_LDS_PAIR_64;
-    int64_t constant =
-        is_pair ? (is_first ? op->offset : op->second_offset) : op->offset + 4 * piece->first_dword;
-    if (addressing >= WSH_VIA_BUFFER || addressing == WSH_VIA_SCALAR_BUFFER) {
+    int64_t constant = op->offset + 4 * piece->first_dword;
+    if (wsh_is_lds_pair(op->row)) constant = is_first ? op->offset : op->second_offset;
+    if (wsh_has_descriptor(op->row)) {
         add_buffer_terms(to, sum, constant);
         return;
     }
@@ -146,14 +145,13 @@ typedef struct cell_name {
 
 // The place of a piece's dword, once the plan is resolved: "lds[0x10]".
 static cell_name name_cell(const teller *to, const wsh_piece *piece, unsigned lane, unsigned dword) {
-    static const char *const spaces[] = {"global", "lds", "scratch"};
     wsh_space space = WSH_SPACE_GLOBAL;
     while (space < WSH_SPACE_SCRATCH && !(piece->lanes_in[space] >> lane & 1)) space++;
     uint64_t address = piece->addresses[lane] + 4 * dword;
     if (space == WSH_SPACE_SCRATCH) address %= to->wave->scratch_size;
     cell_name name;
     wsh_text text = wsh_text_in(name.text, sizeof name.text);
-    wsh_text_printf(&text, "%s[0x%" PRIx64 "]", spaces[space], address);
+    wsh_text_printf(&text, "%s[0x%" PRIx64 "]", wsh_space_name(space), address);
     return name;
 }
 
@@ -164,8 +162,7 @@ static uint64_t bytes_of(const wsh_piece *piece, unsigned lane, unsigned offset,
 }
 
 static const char *width_note(const teller *to, const wsh_piece *piece) {
-    if (to->op->row->action == WSH_DO_LOAD_FORMAT || to->op->action == WSH_DO_STORE_FORMAT)
-        return "in the buffer's format";
+    if (wsh_is_formatted(to->op->row)) return "in the buffer's format";
     if (piece->size >= 4) return "";
     if (to->op->row->is_signed)
         return piece->size == 1 ? "one byte, sign-extended" : "two bytes, sign-extended";

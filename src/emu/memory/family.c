@@ -34,7 +34,7 @@ static void read_offsets(wsh_memory_op *op) {
     op->scale = row->addressing == WSH_VIA_SCALAR_SCRATCH ? 64 : 1;
     if (wsh_inst_field(inst, WSH_FIELD_scale_offset) && row->addressing != WSH_VIA_SCALAR_BUFFER)
         op->scale = row->size;
-    if (row->addressing != WSH_VIA_LDS_PAIR && row->addressing != WSH_VIA_LDS_PAIR_64) {
+    if (!wsh_is_lds_pair(row)) {
         op->offset = wsh_inst_offset(inst);
         return;
     }
@@ -44,10 +44,8 @@ static void read_offsets(wsh_memory_op *op) {
 }
 
 static bool reads_m0(const wsh_memory_op *op) {
-    wsh_addressing addressing = op->row->addressing;
     if (wsh_copies_with_lds(op)) return op->op.operands[WSH_DATA1].kind == WSH_ABSENT;
-    if (op->action == WSH_DO_LOAD_BLOCK || op->action == WSH_DO_STORE_BLOCK) return true;
-    return addressing == WSH_VIA_LDS_LANE ||
+    return wsh_is_block(op->row) || op->row->addressing == WSH_VIA_LDS_LANE ||
            (wsh_is_lds_access(op->row) && wsh_has(op->op.inst.target, lds_limit_in_m0));
 }
 
@@ -55,7 +53,10 @@ static bool reads_m0(const wsh_memory_op *op) {
 static const char *assumption(const wsh_memory_op *op) {
     const wsh_memory_row *row = op->row;
     const wsh_target *target = op->op.inst.target;
-    if (op->action == WSH_DO_STORE_FORMAT) return "a value outside the format's range is clamped";
+    if (op->action == WSH_DO_STORE_FORMAT)
+        return wsh_has(target, buffer_store_repeats_x) || row->size == 4
+                   ? "a value outside the format's range is clamped"
+                   : "a value outside the format's range is clamped, and a component without a value gets 0";
     bool adds_in_cache = op->action == WSH_DO_ATOMIC && row->atomic == WSH_ATOMIC_ADD &&
                          row->type == WSH_F32 && !wsh_is_lds_access(row);
     if (adds_in_cache && wsh_has(target, cache_add_keeps_denormals) && !wsh_has(target, atomics_ieee_2019))
@@ -96,8 +97,7 @@ static void prepare_access(wsh_memory_op *op) {
 
 // A descriptor or base that is `null` or a constant, which the bits allow, has no registers to read.
 static bool lacks_descriptor(const wsh_memory_op *op) {
-    bool needs_one = op->row->addressing >= WSH_VIA_BUFFER || op->row->addressing == WSH_VIA_SCALAR_BUFFER;
-    return needs_one && op->op.operands[WSH_BASE].kind != WSH_SCALAR;
+    return wsh_has_descriptor(op->row) && op->op.operands[WSH_BASE].kind != WSH_SCALAR;
 }
 
 static void prepare(wsh_op *plain) {
@@ -143,8 +143,7 @@ static void trim_block(wsh_use *uses, unsigned count, uint32_t mask) {
 }
 
 static void adjust_footprint(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint) {
-    wsh_action action = wsh_as_memory_op(op)->action;
-    if (action != WSH_DO_LOAD_BLOCK && action != WSH_DO_STORE_BLOCK) return;
+    if (!wsh_is_block(wsh_as_memory_op(op)->row)) return;
     trim_block(footprint->reads, footprint->read_count, wave->scalars[WSH_SLOT_M0]);
     trim_block(footprint->writes, footprint->write_count, wave->scalars[WSH_SLOT_M0]);
 }

@@ -14,5 +14,5 @@ core_sources += \
   src/emu/memory/permute.c \
   src/emu/memory/space.c \
   src/emu/memory/transpose.c
-lane_sources += src/emu/memory/quick.c src/emu/memory/quick.h
+lane_sources += src/emu/memory/locate.h src/emu/memory/quick.c src/emu/memory/quick.h
 check_PROGRAMS += tests/memory/engines_test

@@ -19,8 +19,7 @@ wsh_access_kind wsh_action_kind(wsh_action action) {
 static uint32_t *words_of(wsh_wave *wave, wsh_operand operand, unsigned lane, unsigned *stride) {
     bool scalar = operand.kind == WSH_SCALAR;
     *stride = scalar ? 1 : wave->lanes;
-    return scalar ? wave->scalars + operand.index
-                  : wave->vectors + wsh_vector_offset(wave->target, operand) + lane;
+    return scalar ? wave->scalars + operand.index : wsh_vector_words(wave, operand) + lane;
 }
 
 static unsigned dwords_of(wsh_operand operand) { return operand.kind == WSH_ABSENT ? 0 : operand.dwords; }
@@ -59,7 +58,9 @@ static void write_result(wsh_wave *wave, const wsh_memory_op *op, uint64_t lanes
 static uint32_t dwords_for(unsigned size) { return wsh_ones((size + 3) / 4); }
 
 void wsh_gather(const wsh_plan *plan, wsh_block *block) {
-    WSH_EACH_BIT (lane, plan->active) memset(block->dwords[lane], 0, sizeof block->dwords[lane] / 2);
+    // Only a block is longer than a scalar load, and none of a block is out of range.
+    WSH_EACH_BIT (lane, plan->active)
+        memset(block->dwords[lane], 0, WSH_MAX_SCALAR_DWORDS * sizeof(uint32_t));
     for (const wsh_piece *piece = plan->pieces; piece < plan->pieces + plan->count; piece++)
         WSH_EACH_BIT (lane, piece->lanes)
             memcpy(&block->dwords[lane][piece->first_dword], piece->bytes[lane], piece->size);
@@ -99,7 +100,10 @@ void wsh_convert_stored(const wsh_memory_op *op, const wsh_plan *plan, wsh_block
         uint32_t *dwords = block->dwords[lane];
         for (unsigned i = 4; is_narrow(op) && i-- > 0;)
             dwords[i] = (packs_halves(op) ? dwords[i / 2] >> i % 2 * 16 : dwords[i]) & 0xffff;
-        wsh_format_pack(&plan->format, is_narrow(op), op->row->size, dwords);
+        unsigned count = op->row->size;
+        while (count < 4 && wsh_has(op->op.inst.target, buffer_store_repeats_x))
+            dwords[count++] = dwords[0]; // RDNA4 9.3
+        wsh_format_pack(&plan->format, is_narrow(op), count, dwords);
     }
 }
 
@@ -165,34 +169,38 @@ wsh_reg wsh_piece_registers(const wsh_memory_op *op, wsh_access_kind kind, unsig
         first_dword = 0;
     }
     wsh_reg reg = wsh_operand_reg(operand);
-    bool whole = op->action == WSH_DO_LOAD_FORMAT || op->action == WSH_DO_STORE_FORMAT ||
-                 op->action == WSH_DO_LOAD_TRANSPOSED || op->action == WSH_DO_ATOMIC;
+    bool whole =
+        wsh_is_formatted(op->row) || op->action == WSH_DO_LOAD_TRANSPOSED || op->action == WSH_DO_ATOMIC;
     if (!reg.dwords || whole) return reg;
     return (wsh_reg){reg.file, op->row->part, reg.index + first_dword, (size + 3) / 4};
 }
 
-static void announce(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind kind, const wsh_plan *plan) {
-    for (const wsh_piece *piece = plan->pieces; wave->observers && piece < plan->pieces + plan->count;
-         piece++) {
-        bool only_read = op->action == WSH_DO_ATOMIC_FROM_LDS && piece > plan->pieces;
-        for (wsh_space space = 0; space <= WSH_SPACE_SCRATCH; space++) {
-            if (!piece->lanes_in[space]) continue;
-            wsh_access access = {
-                .kind = only_read ? WSH_LOAD : kind,
-                .space = space,
-                .scalar = wsh_is_scalar_access(op->row),
-                .size = piece->size,
-                .lanes = piece->lanes_in[space],
-                .addresses = piece->addresses,
-                .data = wsh_piece_registers(op, kind, piece->first_dword, piece->size),
-            };
-            access.start = UINT64_MAX;
-            WSH_EACH_BIT (lane, access.lanes) {
-                access.start = WSH_MIN(access.start, piece->addresses[lane]);
-                access.end = WSH_MAX(access.end, piece->addresses[lane] + piece->size);
-            }
-            wsh_observe_access(wave, &op->op, &access);
+static void announce_piece(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind kind,
+                           const wsh_piece *piece) {
+    for (wsh_space space = 0; space < WSH_SPACE_COUNT; space++) {
+        if (!piece->lanes_in[space]) continue;
+        wsh_access access = {
+            .kind = kind,
+            .space = space,
+            .scalar = wsh_is_scalar_access(op->row),
+            .size = piece->size,
+            .lanes = piece->lanes_in[space],
+            .addresses = piece->addresses,
+            .data = wsh_piece_registers(op, kind, piece->first_dword, piece->size),
+            .start = UINT64_MAX,
+        };
+        WSH_EACH_BIT (lane, access.lanes) {
+            access.start = WSH_MIN(access.start, piece->addresses[lane]);
+            access.end = WSH_MAX(access.end, piece->addresses[lane] + piece->size);
         }
+        wsh_observe_access(wave, &op->op, &access);
+    }
+}
+
+static void announce(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind kind, const wsh_plan *plan) {
+    for (unsigned i = 0; wave->observers && i < plan->count; i++) {
+        bool is_only_read = op->action == WSH_DO_ATOMIC_FROM_LDS && i > 0;
+        announce_piece(wave, op, is_only_read ? WSH_LOAD : kind, &plan->pieces[i]);
     }
 }
 

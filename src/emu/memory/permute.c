@@ -29,7 +29,7 @@ static void name_lanes(const wsh_wave *wave, const wsh_memory_op *op, uint32_t n
             named[lane] = (lane & 32) | swizzle_source(wave->target, offset, lane & 31);
         return;
     }
-    const uint32_t *addresses = wave->vectors + wsh_vector_offset(wave->target, op->op.operands[WSH_ADDR]);
+    const uint32_t *addresses = wsh_vector_words(wave, op->op.operands[WSH_ADDR]);
     for (unsigned lane = 0; lane < lanes; lane++)
         named[lane] = (lane & -span) | ((addresses[lane] + offset) / 4 & (span - 1));
 }
@@ -46,8 +46,8 @@ int wsh_permute_source(const wsh_wave *wave, const wsh_memory_op *op, unsigned l
 
 wsh_flow wsh_run_permute(wsh_wave *wave, const wsh_op *plain) {
     const wsh_memory_op *op = wsh_as_memory_op(plain);
-    const uint32_t *data = wave->vectors + wsh_vector_offset(wave->target, plain->operands[WSH_DATA0]);
-    uint32_t *destination = wave->vectors + wsh_vector_offset(wave->target, plain->operands[WSH_DST]);
+    const uint32_t *data = wsh_vector_words(wave, plain->operands[WSH_DATA0]);
+    uint32_t *destination = wsh_vector_words(wave, plain->operands[WSH_DST]);
     uint64_t exec = wsh_exec(wave), readable = op->action == WSH_DO_PERMUTE_BACK_ALL ? UINT64_MAX : exec;
     uint32_t named[WSH_MAX_LANES] = {0}, results[WSH_MAX_LANES] = {0};
     name_lanes(wave, op, named);

@@ -50,6 +50,11 @@ static uint8_t *bytes_at(wsh_wave *wave, place at, uint64_t size) {
     }
 }
 
+const char *wsh_space_name(wsh_space space) {
+    static const char *const names[WSH_SPACE_COUNT] = {"global", "lds", "scratch"};
+    return names[space];
+}
+
 static const char *space_words(wsh_space space) {
     return space == WSH_SPACE_LDS ? "LDS address " : space == WSH_SPACE_SCRATCH ? "scratch address " : "";
 }
@@ -75,7 +80,8 @@ static void report(const wsh_wave *wave, const char *what, place at, uint64_t si
     if (at.space == WSH_SPACE_GLOBAL)
         note_nearest_buffer(wave->memory, at.address, diag);
     else if (at.space == WSH_SPACE_LDS)
-        wsh_note(diag, "the work-group has %" PRIu32 " bytes of LDS", wave->group->lds_size);
+        wsh_note(diag, "the work-group has %" PRIu32 " bytes of LDS%s", wave->group->lds_size,
+                 wave->group->lds_size < wave->target->lds_size ? "; a launch can ask for more" : "");
     else
         wsh_note(diag, "each lane has %" PRIu32 " bytes of scratch; a launch can ask for more stack",
                  wave->scratch_size);
@@ -83,10 +89,7 @@ static void report(const wsh_wave *wave, const char *what, place at, uint64_t si
 
 uint8_t *wsh_wave_bytes(wsh_wave *wave, wsh_space space, unsigned lane, uint64_t address, uint64_t size,
                         wsh_diag *diag) {
-    if (lane >= wave->lanes) {
-        (void)wsh_fail(diag, WSH_NO_SPAN, "there is no lane %u", lane);
-        return NULL;
-    }
+    if (wsh_wave_check_lane(wave, lane, diag) != WSH_OK) return NULL;
     place at = place_of(wave, space == WSH_SPACE_GLOBAL ? WSH_VIEW_FLAT : (wsh_view)space, address, lane);
     uint8_t *bytes = bytes_at(wave, at, size);
     if (!bytes) report(wave, "there are no", at, size, "which is out of bounds", diag);
