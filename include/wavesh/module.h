@@ -83,9 +83,10 @@ typedef enum wsh_parameter_kind {
 } wsh_parameter_kind;
 
 typedef struct wsh_parameter {
-    const char *name, *type; // as in the source ("float*"); empty where the metadata does not say
+    const char *name, *type; // as in the source ("float*"); empty where the file does not say
     wsh_parameter_kind kind;
     uint32_t offset, size; // in the kernarg segment
+    uint32_t alignment;    // of what a WSH_PARAMETER_LDS points to
 } wsh_parameter;
 
 typedef struct wsh_kernel {
@@ -103,8 +104,8 @@ typedef struct wsh_kernel {
 // A bare snippet has no kernels.
 WSH_API const wsh_kernel *wsh_module_kernel_at(const wsh_module *module, size_t index);
 
-// A null `name` stands for the module's only kernel. A C++ kernel that has no overloads and is in no
-// namespace is also found by its plain name.
+// A null `name` stands for the module's only kernel. A C++ kernel is also found by its plain name, without
+// namespaces or template arguments, if no other has the same.
 WSH_API const wsh_kernel *wsh_module_kernel(const wsh_module *module, const char *name, wsh_diag *diag);
 
 #endif

@@ -32,6 +32,9 @@ void wsh_abi_release(wsh_abi *abi);
 // Makes the kernarg segment, and adds what the arguments set aside to `lds_size`.
 wsh_status wsh_abi_pass_arguments(wsh_abi *abi, const wsh_launch *launch, wsh_diag *diag);
 
+// Works out the registers that all waves start with, once the segments are there.
+wsh_status wsh_abi_prepare_registers(wsh_abi *abi, wsh_diag *diag);
+
 // Sets up the waves of a group, the first of which owns its LDS, to run from the kernel's entry.
 void wsh_abi_start_group(const wsh_abi *abi, wsh_wave *const *waves, uint64_t group_index);
 

@@ -6,11 +6,8 @@
 enum {
     MAX_KERNARG_SIZE = 1 << 20,
     KERNARG_PADDING = 64, // scalar loads are widened up to this
-    LDS_ALIGNMENT = 128,  // of the widest OpenCL type
     MAX_NATURAL_ALIGNMENT = 16,
 };
-
-static uint64_t round_up(uint64_t value, uint64_t unit) { return (value + unit - 1) / unit * unit; }
 
 // Those that lead to a service of the runtime, such as printf's buffer, are null.
 static uint64_t hidden_value(const wsh_abi *abi, const char *kind) {
@@ -39,8 +36,9 @@ static uint64_t hidden_value(const wsh_abi *abi, const char *kind) {
 static wsh_parameter parameter_for(const wsh_kernel *kernel, size_t index, size_t size, uint64_t end) {
     if (kernel->has_metadata) return kernel->parameters[index];
     uint64_t alignment = WSH_MIN(size & -size, (size_t)MAX_NATURAL_ALIGNMENT);
-    return (wsh_parameter){"", "", WSH_PARAMETER_VALUE, round_up(end, WSH_MAX(alignment, 1)),
-                           WSH_MIN(size, (size_t)MAX_KERNARG_SIZE + 1)};
+    return (wsh_parameter){.kind = WSH_PARAMETER_VALUE,
+                           .offset = wsh_round_up(end, alignment),
+                           .size = WSH_MIN(size, (size_t)MAX_KERNARG_SIZE + 1)};
 }
 
 static wsh_status measure(const wsh_loaded_kernel *loaded, const wsh_launch *launch, uint64_t *size,
@@ -60,7 +58,7 @@ static wsh_status measure(const wsh_loaded_kernel *loaded, const wsh_launch *lau
     }
     for (size_t i = 0; i < loaded->hidden_count; i++)
         end = WSH_MAX(end, (uint64_t)loaded->hidden[i].offset + loaded->hidden[i].size);
-    *size = round_up(WSH_MAX(end, kernel->kernarg_size), KERNARG_PADDING);
+    *size = wsh_round_up(WSH_MAX(end, kernel->kernarg_size), KERNARG_PADDING);
     if (*size > MAX_KERNARG_SIZE) return wsh_fail_as(diag, WSH_LIMIT, "the arguments take more than 1 MiB");
     return WSH_OK;
 }
@@ -70,10 +68,10 @@ static void store_number(uint8_t *bytes, size_t size, uint64_t number) {
 }
 
 // Returns where the bytes start.
-static uint64_t set_lds_aside(wsh_abi *abi, const wsh_argument *argument) {
+static uint64_t set_lds_aside(wsh_abi *abi, const wsh_argument *argument, uint32_t alignment) {
     uint32_t size = 0;
     memcpy(&size, argument->bytes, WSH_MIN(argument->size, sizeof size));
-    uint64_t start = round_up(abi->lds_size, LDS_ALIGNMENT);
+    uint64_t start = wsh_round_up(abi->lds_size, alignment);
     abi->lds_size = WSH_MIN(start + size, UINT32_MAX);
     return start;
 }
@@ -89,7 +87,7 @@ wsh_status wsh_abi_pass_arguments(wsh_abi *abi, const wsh_launch *launch, wsh_di
         wsh_parameter parameter = parameter_for(&loaded->kernel, i, argument->size, end);
         uint8_t *bytes = abi->kernarg->bytes + parameter.offset;
         if (parameter.kind == WSH_PARAMETER_LDS)
-            store_number(bytes, parameter.size, set_lds_aside(abi, argument));
+            store_number(bytes, parameter.size, set_lds_aside(abi, argument, parameter.alignment));
         else
             memcpy(bytes, argument->bytes, parameter.size);
         end = parameter.offset + parameter.size;

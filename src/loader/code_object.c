@@ -69,8 +69,11 @@ static bool is_loaded(const wsh_elf_section *section) {
     return section->header.sh_flags & SHF_ALLOC && section->header.sh_type != SHT_NOTE;
 }
 
+enum { CODE_RANK, CONSTANT_RANK, VARIABLE_RANK, RANK_COUNT };
+
 static unsigned layout_rank(const wsh_elf_section *section) {
-    return section->header.sh_flags & SHF_EXECINSTR ? 0 : section->header.sh_flags & SHF_WRITE ? 2 : 1;
+    if (section->header.sh_flags & SHF_EXECINSTR) return CODE_RANK;
+    return section->header.sh_flags & SHF_WRITE ? VARIABLE_RANK : CONSTANT_RANK;
 }
 
 // The table with the most symbols, or an empty section.
@@ -87,23 +90,19 @@ static size_t symbol_count(const wsh_elf_file *file) {
     return symbol_table(file)->header.sh_size / sizeof(Elf64_Sym);
 }
 
-static uint64_t round_up(uint64_t value, uint64_t unit) {
-    return unit ? (value + unit - 1) / unit * unit : value;
-}
-
 static wsh_status lay_out(wsh_elf_file *file, wsh_diag *diag) {
     const uint64_t too_large = WSH_MAX_IMAGE_SIZE + 1;
     uint64_t end = 0;
-    for (unsigned rank = 0; rank < 3; rank++) {
+    for (unsigned rank = 0; rank < RANK_COUNT; rank++) {
         for (wsh_elf_section *at = file->sections; at < file->sections + file->section_count; at++) {
             if (!is_loaded(at) || layout_rank(at) != rank) continue;
             uint64_t offset = file->linked ? WSH_MIN(at->header.sh_addr, too_large)
-                                           : round_up(end, WSH_MIN(at->header.sh_addralign, too_large));
+                                           : wsh_round_up(end, WSH_MIN(at->header.sh_addralign, too_large));
             at->address = file->module->image->address + offset;
             end = WSH_MAX(end, offset + WSH_MIN(at->header.sh_size, too_large));
         }
     }
-    file->table_offset = round_up(end, sizeof(uint64_t));
+    file->table_offset = wsh_round_up(end, sizeof(uint64_t));
     size_t table_size = file->linked ? 0 : symbol_count(file) * sizeof(uint64_t);
     return wsh_module_size_image(file->module, file->table_offset + table_size, diag);
 }

@@ -15,12 +15,10 @@ enum { WSH_TIME_SLICE = 1 << 16 };
 
 // Runs at most `steps` instructions of one group. Returns:
 // - WSH_FLOW_PAUSE when they are used up or an observer asked; the current wave is then the one that runs
-// next.
-//   Also when a group that is not the last has ended: it stays resident until the next call.
+//   next. Also when a group that is not the last has ended: it stays resident until the next call.
 // - WSH_FLOW_END after the last group.
 // - WSH_FLOW_FAULT, with `diag` naming the group, wave and instruction: a fault, a barrier that cannot
-// complete,
-//   or the limits, which may be null. Nothing has changed, so another call tries the instruction again.
+//   complete, or the limits, which may be null. Nothing has changed, so another call tries the same again.
 wsh_flow wsh_dispatch_advance(wsh_dispatch *dispatch, uint64_t steps, const wsh_run_limits *limits,
                               wsh_diag *diag);
 
@@ -39,7 +37,8 @@ void wsh_dispatch_observe(wsh_dispatch *dispatch, wsh_observer *observers, wsh_g
 typedef struct wsh_initial_registers {
     bool is_kernel;
     bool scalars[WSH_SLOT_COUNT];
-    unsigned vgpr_count; // from v0
+    unsigned vgpr_count;                       // from v0
+    unsigned allocated_vgprs, allocated_agprs; // all that the descriptor lets a wave use
 } wsh_initial_registers;
 
 const wsh_initial_registers *wsh_dispatch_initial_registers(const wsh_dispatch *dispatch);

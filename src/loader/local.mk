@@ -6,9 +6,11 @@ core_sources += \
   src/loader/code_object.c src/loader/code_object.h \
   src/loader/dispatch.c src/loader/dispatch.h \
   src/loader/lines.c \
+  src/loader/mangling.c src/loader/mangling.h \
   src/loader/metadata.c \
   src/loader/module.c src/loader/module.h \
   src/loader/program.c \
+  src/loader/registers.c \
   src/loader/relocate.c \
   src/loader/schedule.c src/loader/schedule.h \
   src/loader/snapshot.c

@@ -1,10 +1,13 @@
 // The kernels' arguments and limits: LLVM's AMDGPUUsage, "Code Object V3 Metadata" and its successors. A code
 // object has them in MessagePack. Assembly has the same in YAML, which is turned into MessagePack's objects.
+#include "loader/mangling.h"
 #include "loader/module.h"
 
 #include <msgpack.h>
 #include <stdlib.h>
 #include <yaml.h>
+
+enum { WIDEST_TYPE = 128 }; // of OpenCL, in bytes
 
 static bool is_string(msgpack_object object, const char *text) {
     return object.type == MSGPACK_OBJECT_STR && object.via.str.size == strlen(text) &&
@@ -63,8 +66,32 @@ static wsh_status read_argument(wsh_module *module, wsh_loaded_kernel *loaded, m
         return WSH_OK;
     }
     if (strcmp(kind, "global_buffer") == 0) parameter.kind = WSH_PARAMETER_BUFFER;
-    if (strcmp(kind, "dynamic_shared_pointer") == 0) parameter.kind = WSH_PARAMETER_LDS;
+    if (strcmp(kind, "dynamic_shared_pointer") == 0) {
+        parameter.kind = WSH_PARAMETER_LDS;
+        parameter.alignment = WIDEST_TYPE;
+        read_number(member(argument, ".pointee_align"), &parameter.alignment);
+    }
     parameters[loaded->kernel.parameter_count++] = parameter;
+    return WSH_OK;
+}
+
+// Leaves the sizes that the list lacks alone.
+static void read_dimensions(msgpack_object object, uint32_t sizes[3]) {
+    msgpack_object_array list = items(object);
+    for (uint32_t axis = 0; axis < list.size && axis < 3; axis++) read_number(list.ptr[axis], &sizes[axis]);
+}
+
+// The metadata of a C++ kernel has no types, but its name does.
+static wsh_status take_types_from_name(wsh_module *module, const wsh_kernel *kernel,
+                                       wsh_parameter *parameters, wsh_diag *diag) {
+    wsh_demangled function;
+    if (!wsh_demangle(kernel->name, &function) || function.parameter_count != kernel->parameter_count)
+        return WSH_OK;
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        const char *type = function.parameters[i].text;
+        if (!parameters[i].type[0]) parameters[i].type = wsh_module_keep_name(module, type, strlen(type));
+        if (!parameters[i].type) return wsh_no_memory(diag);
+    }
     return WSH_OK;
 }
 
@@ -79,9 +106,10 @@ static wsh_status read_kernel(wsh_module *module, msgpack_object entry, wsh_diag
     read_number(member(entry, ".kernarg_segment_size"), &kernarg_size);
     kernel->kernarg_size = WSH_MAX(kernel->kernarg_size, kernarg_size);
     read_number(member(entry, ".max_flat_workgroup_size"), &kernel->max_group_size);
-    msgpack_object_array required = items(member(entry, ".reqd_workgroup_size"));
-    for (uint32_t i = 0; i < required.size && i < 3; i++)
-        read_number(required.ptr[i], &kernel->required_group_size[i]);
+    read_dimensions(member(entry, ".reqd_workgroup_size"), kernel->required_group_size);
+    uint32_t cluster[3] = {0};
+    read_dimensions(member(entry, ".cluster_dims"), cluster);
+    loaded->needs_clusters = cluster[0] > 1 || cluster[1] > 1 || cluster[2] > 1;
 
     // Hand-written metadata often leaves the arguments out.
     msgpack_object_array arguments = items(member(entry, ".args"));
@@ -93,7 +121,7 @@ static wsh_status read_kernel(wsh_module *module, msgpack_object entry, wsh_diag
     kernel->parameters = parameters;
     for (uint32_t i = 0; i < arguments.size; i++)
         WSH_TRY(read_argument(module, loaded, arguments.ptr[i], parameters, diag));
-    return WSH_OK;
+    return take_types_from_name(module, kernel, parameters, diag);
 }
 
 static wsh_status read_kernels(wsh_module *module, msgpack_object root, wsh_diag *diag) {

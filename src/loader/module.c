@@ -1,6 +1,8 @@
 // What every module has, whatever it was read from: storage, symbols, lines and kernels.
 #include "loader/module.h"
 
+#include "loader/mangling.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <wavesh/dispatch.h>
@@ -242,36 +244,43 @@ wsh_loaded_kernel *wsh_module_kernel_of(const wsh_module *module, const char *sy
                       found->address);
 }
 
-// The one kernel that is the C++ function `name`, in the Itanium ABI's mangling; or null.
-static const wsh_kernel *find_mangled(const wsh_module *module, const char *name) {
-    char start[256];
-    wsh_text prefix = wsh_text_in(start, sizeof start);
-    wsh_text_printf(&prefix, "_Z%zu%s", strlen(name), name);
-    const wsh_kernel *found = NULL;
+static bool has_plain_name(const wsh_kernel *kernel, const char *name) {
+    wsh_demangled function;
+    return wsh_demangle(kernel->name, &function) && strcmp(function.name.text, name) == 0;
+}
+
+// The kernels with that plain name, or all for null. Returns how many there are, and leaves the last in
+// `found`.
+static size_t list_kernels(const wsh_module *module, const char *name, const wsh_kernel **found,
+                           wsh_text *list) {
+    size_t count = 0;
     for (size_t i = 0; i < module->kernel_count; i++) {
-        if (strncmp(module->kernels[i].kernel.name, start, prefix.length) != 0) continue;
-        if (found) return NULL;
-        found = &module->kernels[i].kernel;
+        if (name && !has_plain_name(&module->kernels[i].kernel, name)) continue;
+        *found = &module->kernels[i].kernel;
+        wsh_text_printf(list, "%s%s", count++ ? ", " : "", (*found)->name);
     }
-    return found;
+    return count;
 }
 
 const wsh_kernel *wsh_module_kernel(const wsh_module *module, const char *name, wsh_diag *diag) {
+    for (size_t i = 0; name && i < module->kernel_count; i++)
+        if (strcmp(module->kernels[i].kernel.name, name) == 0) return &module->kernels[i].kernel;
     char names[sizeof diag->note];
     wsh_text list = wsh_text_in(names, sizeof names);
-    for (size_t i = 0; i < module->kernel_count; i++) {
-        const wsh_kernel *kernel = &module->kernels[i].kernel;
-        if (name ? strcmp(kernel->name, name) == 0 : module->kernel_count == 1) return kernel;
-        wsh_text_add(&list, i ? ", " : "");
-        wsh_text_add(&list, kernel->name);
-    }
-    const wsh_kernel *mangled = name ? find_mangled(module, name) : NULL;
-    if (mangled) return mangled;
-    if (name)
+    const wsh_kernel *found = NULL;
+    size_t count = list_kernels(module, name, &found, &list);
+    if (count == 1) return found;
+
+    if (!name) {
+        (void)wsh_fail(diag, WSH_NO_SPAN, "there are %zu kernels: name one", count);
+    } else if (count) {
+        (void)wsh_fail(diag, WSH_NO_SPAN, "%zu kernels are named '%.200s': give one's full name", count,
+                       name);
+    } else {
         (void)wsh_fail(diag, WSH_NO_SPAN, "there is no kernel named '%.200s'", name);
-    else
-        (void)wsh_fail(diag, WSH_NO_SPAN, "there are %zu kernels: name one", module->kernel_count);
-    if (module->kernel_count)
+        count = list_kernels(module, NULL, &found, &list);
+    }
+    if (count)
         wsh_note(diag, "the kernels are %s", names);
     else
         wsh_note(diag, "the file has no kernel descriptor, so it can only run as a snippet");

@@ -34,8 +34,18 @@ enum {
     WSH_WANTS_DYNAMIC_STACK,
 };
 
+// Some dwords of the kernel's arguments, which it finds in user SGPRs.
 WSH_INLINE unsigned wsh_preloaded_dwords(const wsh_kernel_descriptor *descriptor) {
     return wsh_extract(descriptor->preload, 0, 7);
+}
+
+WSH_INLINE unsigned wsh_first_preloaded_dword(const wsh_kernel_descriptor *descriptor) {
+    return wsh_extract(descriptor->preload, 7, 9);
+}
+
+// A `unit` of 0 counts as 1, as in ELF.
+WSH_INLINE uint64_t wsh_round_up(uint64_t value, uint64_t unit) {
+    return unit ? (value + unit - 1) / unit * unit : value;
 }
 
 // An argument that the launch supplies by itself.
@@ -48,6 +58,7 @@ typedef struct wsh_loaded_kernel {
     wsh_kernel kernel;
     wsh_kernel_descriptor descriptor;
     uint64_t descriptor_address;
+    bool needs_clusters; // of more than one work-group
     size_t hidden_count;
     wsh_hidden_parameter *hidden;
 } wsh_loaded_kernel;

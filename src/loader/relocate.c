@@ -26,7 +26,6 @@ static const relocation_kind kinds[] = {
     [11] = {SYMBOL, true, 32, 4},               // REL32_HI
     [13] = {IMAGE, false, 0, 8},                // RELATIVE64
     [RELOCATION_BRANCH] = {SYMBOL, true, 2, 2}, // REL16
-    [15] = {TABLE_ENTRY, true, 0, 8},           // GOTPCREL64
 };
 
 // What a relocation section applies to.
@@ -69,11 +68,11 @@ static wsh_status apply(const wsh_elf_file *file, const wsh_elf_section *list, i
     if (target.size < kind.size || record.r_offset > target.size - kind.size)
         return wsh_damaged(diag, "a relocation lies outside its section");
 
-    uint64_t value, stored = 0;
+    uint64_t value, addend = (uint64_t)record.r_addend;
     WSH_TRY(origin_address(file, &file->sections[list->header.sh_link], kind.origin,
                            GELF_R_SYM(record.r_info), &value, diag));
-    memcpy(&stored, target.bytes + record.r_offset, kind.size);
-    value += (uint64_t)(has_addend ? record.r_addend : wsh_sign_extend(stored, 8 * kind.size));
+    if (!has_addend) memcpy(&addend, target.bytes + record.r_offset, kind.size);
+    value += addend;
     if (kind.relative) value -= target.address + record.r_offset;
     if (type == RELOCATION_BRANCH) value -= 4; // a branch counts from the next instruction
     value >>= kind.shift;

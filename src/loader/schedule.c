@@ -48,14 +48,20 @@ static void describe_address(const wsh_module *module, uint64_t address, wsh_tex
     else
         wsh_text_printf(text, "0x%" PRIx64, offset);
     const wsh_line *line = wsh_module_line(module, address);
-    if (line) wsh_text_printf(text, " (line %u)", line->number);
+    if (!line) return;
+    const char *slash = strrchr(line->file, '/'), *file = slash ? slash + 1 : line->file;
+    bool has_name = file[0] && file[0] != '<';
+    if (has_name)
+        wsh_text_printf(text, " (%.30s:%u)", file, line->number);
+    else
+        wsh_text_printf(text, " (line %u)", line->number);
 }
 
 // Reports the current wave's fault.
 static wsh_flow stop(const wsh_core *core, const wsh_abi *abi, wsh_diag *diag) {
     const wsh_wave *wave = core->waves[core->progress.current];
     const uint32_t *id = wave->group->id;
-    char place[128];
+    char place[160];
     wsh_text text = wsh_text_in(place, sizeof place);
     if (abi->kernel)
         wsh_text_printf(&text, "group %u,%u,%u wave %u ", id[0], id[1], id[2], wave->index_in_group);

@@ -1,7 +1,7 @@
--- Random C kernels from clang give what their host builds give, bit for bit, and the checks find nothing in them
--- until a wait is deleted.
--- WAVESH_KERNELS is how many each target gets (1 unless set), from the seed WAVESH_SEED on. With WAVESH_KEEP, a
--- folder, the files of a kernel that fails are left there.
+-- C kernels from clang, random ones and those of programs.inc, give what their host builds give, bit for bit, and the
+-- checks find nothing in them until a wait is deleted.
+-- WAVESH_KERNELS is how many random ones each target gets (1 unless set), from the seed WAVESH_SEED on. With
+-- WAVESH_KEEP, a folder, the files of a kernel that fails are left there.
 local process = require "process"
 local test = require "test"
 local wavesh = require "wavesh"
@@ -15,6 +15,10 @@ local FLAGS = "-w -fwrapv -fno-strict-aliasing -fno-math-errno -ffp-contract=off
 local function clang(folder, wave, flags, output)
   process.output(("clang-22 %s -DWAVE=%d %s %s -o %s"):format(FLAGS, wave, folder / "kernel.c", flags, folder / output))
   return folder / output
+end
+
+local function run_on_host(folder, wave, input)
+  return process.output({ clang(folder, wave, "-O0 -fexcess-precision=16 -lm", "host") }, input)
 end
 
 -- At -O0 the kernel is assembly, a relocatable object or a linked one, in turn. At -O2 it is assembly.
@@ -63,7 +67,7 @@ local function check(case)
   local folder <close> = process.folder()
   local kernel = random_kernel(case.seed)
   process.write(folder / "kernel.c", kernel.source)
-  local want = process.output({ clang(folder, case.wave, "-O0 -fexcess-precision=16 -lm", "host") }, kernel.input)
+  local want = run_on_host(folder, case.wave, kernel.input)
   for _, level in ipairs { "-O0", "-O2" } do
     local passed, why = pcall(function()
       local path = build(folder, case, level)
@@ -87,5 +91,33 @@ for seed = first, first + math.floor(#TARGETS * (tonumber(os.getenv "WAVESH_KERN
   test(("seed %d on %s wave%d"):format(seed, target, wave), function()
     test.needs("clang-22", "ld.lld-22")
     check { seed = seed, target = target, wave = wave }
+  end)
+end
+
+local PROGRAMS = process.read(test.source .. "/tests/kernel/programs.inc")
+local PROGRAM_INPUT = random_kernel(0).input
+local PROGRAM_OUTPUT_SIZE = 4 * 256 * 8
+local programs_want
+
+for _, case in ipairs {
+  { target = "gfx803", level = "-O2" }, { target = "gfx90a", level = "-O0" }, { target = "gfx950", level = "-O2" },
+  { target = "gfx1100", level = "-O1" }, { target = "gfx1250", level = "-O2" },
+} do
+  test(("the programs on %s at %s"):format(case.target, case.level), function()
+    test.needs "clang-22"
+    local folder <close> = process.folder()
+    process.write(folder / "kernel.c", PROGRAMS)
+    case.seed, case.wave = 0, wavesh.target(case.target).wave_size
+    programs_want = programs_want or run_on_host(folder, case.wave, PROGRAM_INPUT)
+    local module, offset = wavesh.load(build(folder, case, case.level)), 0
+    for name in PROGRAMS:gmatch "\nPROGRAM%(([%l_]+)%)" do
+      local output = module:buffer(PROGRAM_OUTPUT_SIZE)
+      local args = { module:buffer(PROGRAM_INPUT), output }
+      local result = module:launch(name, { groups = { 1, 2 }, group_size = { 16, 8 }, args = args, checks = true })
+      assert(output:bytes() == programs_want:sub(offset + 1, offset + #output), name .. " differs from the host")
+      test.equal(result.findings, {}, name)
+      offset = offset + #output
+    end
+    test.equal(offset, #programs_want)
   end)
 end

@@ -1,5 +1,6 @@
 -- What a kernel finds when it starts, how its waves meet, and how a run stops.
 local kernels = require "kernels"
+local process = require "process"
 local test = require "test"
 local wavesh = require "wavesh"
 
@@ -30,6 +31,35 @@ for _, case in ipairs {
   end)
 end
 
+test("a kernel that asks for its group's y alone gets no z with it", function()
+  local source = "kernel void k(global uint *out) { __sync_fetch_and_add(out, __builtin_amdgcn_workgroup_id_y()); }"
+  for _, target in ipairs { "gfx1100", "gfx1200", "gfx1250" } do
+    local module = wavesh.load_string(kernels.compile(target, source))
+    local out = module:buffer(4)
+    module:launch("k", { groups = { 1, 3, 2 }, group_size = 1, args = { out } })
+    test.equal(kernels.words(out), { 2 * (0 + 1 + 2) }, target)
+  end
+end)
+
+-- From each manual's table of the SGPRs that a compute shader is given, for waves 0 and 1 of 2.
+for target, wanted in pairs {
+  gfx1010 = { 1 << 31 | 2, 2 }, gfx1030 = { 1 << 31 | 2, 1 << 20 | 2 }, gfx1200 = { 2, 2 },
+} do
+  test("the work-group's information on " .. target, function()
+    local module = kernels.assemble(target, "",
+      ".amdhsa_system_sgpr_workgroup_id_x 0\n.amdhsa_system_sgpr_workgroup_info 1")
+    local dispatch = module:dispatch("k", { group_size = 64 })
+    test.equal({ dispatch:wave(0):get "s2", dispatch:wave(1):get "s2" }, wanted)
+  end)
+end
+
+test("a kernel that needs clusters is refused", function()
+  test.needs "llc-22"
+  local source = 'define amdgpu_kernel void @k() "amdgpu-cluster-dims"="2,1,1" { ret void }'
+  local module = wavesh.load_string(process.output("llc-22 -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1250", source))
+  test.fails("k runs in clusters", module.launch, module, "k")
+end)
+
 local ARGUMENTS = [[
 kernel void k(global double *out, char a, float b, ulong c, double d, int2 e, local int *f, local int *g) {
     f[3] = 7;
@@ -50,7 +80,7 @@ test("arguments take their parameters' types, by position or by name", function(
   test.fails("may be meant as bits", launch, { out, 0, wavesh.value.f32(2), 0, 0, pair, 16, 16 })
   test.fails("argument 6 of k has 8 bytes, not 1", launch, { out, 0, 0, 0, 0, "x", 16, 16 })
   test.fails("bytes of LDS, but gfx1100 has 65536", launch, { out, 0, 0, 0, 0, pair, 16, 1 << 16 })
-  test.fails("at LDS address 0x8c, out of bounds", launch, { out, 0, 0, 0, 0, pair, 16, 12 })
+  test.fails("at LDS address 0x1c, out of bounds", launch, { out, 0, 0, 0, 0, pair, 16, 12 })
   test.fails("at most 256 work-items", module.launch, module, "k",
     { group_size = 512, args = { out, 0, 0, 0, 0, pair, 1, 1 } })
   test.fails("did you mean groups", module.launch, module, "k", { group = 2 })

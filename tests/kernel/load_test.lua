@@ -59,12 +59,35 @@ test("each linked object keeps its kernels' parameters", function()
   test.fails("the kernels are k, other", module.kernel, module, "saxpy")
 end)
 
-test("a HIP kernel is found by its plain name", function()
-  local source = "__attribute__((global)) void k(int *out, int index) { *out = 33 + index; }"
+local function load_hip(source)
   test.needs("clang-22", "ld.lld-22", "clang-offload-bundler-22")
-  local object = process.output({ "clang-22", "-x", "hip", "--offload-arch=gfx942", "-O0",
-    "--cuda-device-only", "-nogpulib", "-nogpuinc", "-c", "-", "-o", "-" }, source)
-  test.equal(first_word(wavesh.load_string(object)), 35)
+  local command = "clang-22 -x hip --offload-arch=gfx942 -O0 --cuda-device-only -nogpulib -nogpuinc -c - -o -"
+  return (wavesh.load_string(process.output(command, "#define KERNEL __attribute__((global))\n" .. source)))
+end
+
+test("a HIP kernel is found by its plain name, and has the types that its full one tells", function()
+  local module = load_hip [[
+    KERNEL void k(int *out, float index) { *out = 33 + index; }
+    struct pair { int a, b; };
+    namespace blas {
+      template <class T, int N> KERNEL void scale(const T *x, T *y, T by, pair p, pair *q, const T *z, bool b) {}
+      using half = _Float16;
+      template KERNEL void scale<half, -3>(const half *, half *, half, pair, pair *, const half *, bool);
+    }
+    KERNEL void twice(double *, double *, unsigned long) {}
+    KERNEL void twice(void (*)(int), float) {}
+  ]]
+  local function types(name) return wavesh.list.pluck(module:kernel(name).parameters, "type") end
+  test.equal(first_word(module), 35)
+  test.equal(types "scale", { "half*", "half*", "half", "pair", "pair*", "half*", "bool" })
+  test.equal(types "_Z5twicePdS_m", { "double*", "double*", "ulong" })
+  test.equal(types "_Z5twicePFviEf", {})
+  test.fails("2 kernels are named 'twice'", module.kernel, module, "twice")
+end)
+
+test("a listing shows the literals that run", function()
+  local module = wavesh.load_string(kernels.compile("gfx1100", SOURCE))
+  test.fails("no instruction matches", wavesh.code.locate, module, module.target, [[/^s_add_u32.*lit\(0x0\)/]])
 end)
 
 test("lines come from DWARF", function()
@@ -72,6 +95,7 @@ test("lines come from DWARF", function()
   for _, bytes in ipairs { object, kernels.link(object) } do
     local module = wavesh.load_string(bytes)
     test.equal(module:line(module:symbol("look_up").address).number, 4)
+    test.equal(module:lines()[1].file:sub(1, 1), "/")
     test.equal(module:symbol(module:kernel().entry + 4).name, "k")
   end
 end)

@@ -1,0 +1,194 @@
+// The first values of a kernel's registers: LLVM's AMDGPUUsage, "Kernel Descriptor" and "Initial Kernel
+// Execution State", and the manuals' tables of what a compute shader is given (CDNA3 3.13, RDNA2 3.12,
+// RDNA4 3.5).
+#include "loader/abi.h"
+
+#include "emu/memory/barrier.h"
+#include "emu/memory/buffer.h"
+#include "isa/allocation.h"
+
+// The lowest bit of each field of COMPUTE_PGM_RSRC1, 2 and 3.
+enum {
+    RSRC1_VGPR_BLOCKS = 0,
+    RSRC1_FLOAT_MODE = 12,
+    RSRC1_DX10_CLAMP = 21,
+    RSRC1_IEEE = 23,
+    RSRC1_FP16_OVFL = 26,
+
+    RSRC2_SCRATCH = 0,
+    RSRC2_USER_SGPRS = 1,
+    RSRC2_DYNAMIC_VGPRS = 6,
+    RSRC2_GROUP_ID = 7,
+    RSRC2_GROUP_INFO = 10,
+    RSRC2_ITEM_IDS = 11,
+
+    RSRC3_ACCUM_OFFSET = 0,
+    RSRC3_SHARED_VGPRS = 0,
+    RSRC3_NAMED_BARRIERS = 14,
+    RSRC3_DYNAMIC_VGPRS = 17,
+};
+
+static wsh_status fill_user_sgprs(wsh_abi *abi, wsh_diag *diag) {
+    const wsh_kernel_descriptor *descriptor = &abi->kernel->descriptor;
+    const wsh_target *target = abi->kernel->kernel.target;
+    uint32_t scratch[4];
+    wsh_scratch_descriptor(target, scratch);
+    uint64_t flat_scratch =
+        wsh_has(target, flat_scratch_is_pointer) ? WSH_SCRATCH_WINDOW : (uint64_t)abi->scratch_size << 32;
+    const struct {
+        const void *value;
+        unsigned dwords;
+    } offers[] = {
+        [WSH_WANTS_SCRATCH_DESCRIPTOR] = {scratch, 4},
+        [WSH_WANTS_PACKET] = {&abi->packet->address, 2},
+        [WSH_WANTS_QUEUE] = {&(uint64_t){abi->packet->address + WSH_QUEUE_OFFSET}, 2},
+        [WSH_WANTS_KERNARG] = {&abi->kernarg->address, 2},
+        [WSH_WANTS_DISPATCH_ID] = {&(uint64_t){0}, 2},
+        [WSH_WANTS_FLAT_SCRATCH] = {&flat_scratch, 2},
+        [WSH_WANTS_SCRATCH_SIZE] = {&abi->scratch_size, 1},
+    };
+    unsigned count = 0;
+    for (unsigned i = 0; i < WSH_COUNT(offers); i++) {
+        if (!(descriptor->properties >> i & 1)) continue;
+        memcpy(abi->user_sgprs + count, offers[i].value, offers[i].dwords * sizeof(uint32_t));
+        count += offers[i].dwords;
+    }
+    unsigned preloaded = wsh_preloaded_dwords(descriptor);
+    abi->user_sgpr_count =
+        wsh_extract(descriptor->rsrc2, RSRC2_USER_SGPRS, wsh_has(target, many_user_sgprs) ? 6 : 5);
+    if (count + preloaded > abi->user_sgpr_count)
+        return wsh_fail(diag, WSH_NO_SPAN,
+                        "the kernel's descriptor enables %u user SGPRs, but counts only %u",
+                        count + preloaded, abi->user_sgpr_count);
+    for (unsigned i = 0, offset = 4 * wsh_first_preloaded_dword(descriptor); i < preloaded; i++, offset += 4)
+        if (offset < abi->kernarg->size) memcpy(abi->user_sgprs + count + i, abi->kernarg->bytes + offset, 4);
+    memset(abi->initial.scalars, true, count + preloaded);
+    return WSH_OK;
+}
+
+static void number_items(wsh_abi *abi) {
+    enum { PACKED_BITS = 10 };
+    unsigned axes = WSH_MIN(wsh_extract(abi->kernel->descriptor.rsrc2, RSRC2_ITEM_IDS, 2) + 1, 3U);
+    bool packed = wsh_has(abi->kernel->kernel.target, packed_item_ids);
+    for (unsigned item = 0; item < abi->item_count; item++) {
+        for (unsigned axis = 0, rest = item; axis < axes; rest /= abi->group_size[axis++]) {
+            uint32_t id = rest % abi->group_size[axis];
+            if (packed)
+                abi->item_ids[0][item] |= id << PACKED_BITS * axis;
+            else
+                abi->item_ids[axis][item] = id;
+        }
+    }
+    abi->initial.vgpr_count = packed ? 1 : axes;
+}
+
+// Then the kernel allocates its VGPRs as it runs.
+static bool has_dynamic_vgprs(const wsh_target *target, const wsh_kernel_descriptor *descriptor) {
+    if (wsh_has(target, dynamic_vgprs_in_rsrc2)) return descriptor->rsrc2 >> RSRC2_DYNAMIC_VGPRS & 1;
+    return wsh_has(target, dynamic_vgprs_in_rsrc3) && descriptor->rsrc3 >> RSRC3_DYNAMIC_VGPRS & 1;
+}
+
+static void count_allocated_registers(wsh_abi *abi) {
+    const wsh_kernel_descriptor *descriptor = &abi->kernel->descriptor;
+    const wsh_target *target = abi->kernel->kernel.target;
+    unsigned blocks = wsh_extract(descriptor->rsrc1, RSRC1_VGPR_BLOCKS, 6) + 1;
+    unsigned vgprs = blocks * wsh_vgpr_block(target, target->wave_size), agprs = vgprs;
+    if (wsh_has(target, accum_offset)) {
+        vgprs = WSH_MIN(vgprs, 4 * (wsh_extract(descriptor->rsrc3, RSRC3_ACCUM_OFFSET, 6) + 1));
+        agprs -= vgprs;
+    }
+    if (wsh_has(target, shared_vgprs)) vgprs += 8 * wsh_extract(descriptor->rsrc3, RSRC3_SHARED_VGPRS, 4);
+    if (has_dynamic_vgprs(target, descriptor)) vgprs = target->vgpr_count;
+    abi->initial.allocated_vgprs = WSH_MIN(vgprs, target->vgpr_count);
+    abi->initial.allocated_agprs = WSH_MIN(agprs, target->agpr_count);
+}
+
+static uint32_t first_mode(const wsh_target *target, uint32_t rsrc1) {
+    uint32_t mode = wsh_extract(rsrc1, RSRC1_FLOAT_MODE, 8);
+    if (wsh_has(target, mode_ieee)) {
+        mode |= (rsrc1 >> RSRC1_DX10_CLAMP & 1) << WSH_MODE_DX10_CLAMP;
+        mode |= (rsrc1 >> RSRC1_IEEE & 1) << WSH_MODE_IEEE;
+    }
+    if (wsh_has(target, mode_fp16_ovfl)) mode |= (rsrc1 >> RSRC1_FP16_OVFL & 1) << WSH_MODE_FP16_OVFL;
+    return mode;
+}
+
+typedef struct system_sgpr {
+    unsigned slot;
+    uint32_t value;
+} system_sgpr;
+
+enum { MAX_SYSTEM_SGPRS = 8 };
+
+static uint32_t group_info(const wsh_abi *abi, unsigned wave) {
+    enum { WAVE_NUMBER = 20, IS_FIRST_WAVE = 31 };
+    const wsh_target *target = abi->kernel->kernel.target;
+    uint32_t info = abi->wave_count;
+    if (wsh_has(target, group_info_has_wave_number)) info |= wave << WAVE_NUMBER;
+    if (wsh_has(target, group_info_has_first_wave) && wave == 0) info |= 1U << IS_FIRST_WAVE;
+    return info;
+}
+
+// Those that differ between groups or waves. Returns how many there are.
+static unsigned system_sgprs(const wsh_abi *abi, const uint32_t id[3], unsigned wave, system_sgpr *list) {
+    enum { WANTS_Y = 2, WANTS_Z = 4, TTMP7_Z = 16, TTMP8_WAVE = 25, TTMP8_HAS_Y_AND_Z = 30 };
+    const wsh_target *target = abi->kernel->kernel.target;
+    uint32_t rsrc2 = abi->kernel->descriptor.rsrc2, axes = wsh_extract(rsrc2, RSRC2_GROUP_ID, 3);
+    unsigned count = 0, slot = abi->user_sgpr_count;
+    if (wsh_has(target, group_ids_in_ttmps)) {
+        // A kernel that asks for y alone takes all of TTMP7 for it.
+        uint32_t has_y_and_z = (axes & (WANTS_Y | WANTS_Z)) != 0, z = axes & WANTS_Z ? id[2] : 0;
+        if (has_y_and_z) list[count++] = (system_sgpr){WSH_SLOT_TTMP + 7, id[1] | z << TTMP7_Z};
+        list[count++] =
+            (system_sgpr){WSH_SLOT_TTMP + 8, wave << TTMP8_WAVE | has_y_and_z << TTMP8_HAS_Y_AND_Z};
+        list[count++] = (system_sgpr){WSH_SLOT_TTMP + 9, id[0]};
+    } else {
+        WSH_EACH_BIT (axis, axes) list[count++] = (system_sgpr){slot++, id[axis]};
+    }
+    if (rsrc2 >> RSRC2_GROUP_INFO & 1) list[count++] = (system_sgpr){slot++, group_info(abi, wave)};
+    // The wave's offset into scratch: each wave finds its own at the start of the window.
+    if (rsrc2 >> RSRC2_SCRATCH & 1 && !wsh_has(target, hardware_scratch_base))
+        list[count++] = (system_sgpr){slot, 0};
+    return count;
+}
+
+wsh_status wsh_abi_prepare_registers(wsh_abi *abi, wsh_diag *diag) {
+    WSH_TRY(fill_user_sgprs(abi, diag));
+    number_items(abi);
+    count_allocated_registers(abi);
+    abi->mode = first_mode(abi->kernel->kernel.target, abi->kernel->descriptor.rsrc1);
+    abi->initial.is_kernel = true;
+    system_sgpr list[MAX_SYSTEM_SGPRS];
+    for (unsigned i = system_sgprs(abi, (uint32_t[3]){0}, 0, list); i-- > 0;)
+        abi->initial.scalars[list[i].slot] = true;
+    return WSH_OK;
+}
+
+static void start_wave(const wsh_abi *abi, wsh_wave *wave) {
+    // Clearing only what the kernel allocates keeps short kernels quick.
+    wsh_wave_reset(wave, abi->initial.allocated_vgprs, abi->initial.allocated_agprs);
+    if (wave->scratch) memset(wave->scratch, 0, wsh_scratch_bytes(wave));
+
+    memcpy(wave->scalars, abi->user_sgprs, abi->user_sgpr_count * sizeof(uint32_t));
+    system_sgpr list[MAX_SYSTEM_SGPRS];
+    for (unsigned i = system_sgprs(abi, wave->group->id, wave->index_in_group, list); i-- > 0;)
+        wave->scalars[list[i].slot] = list[i].value;
+    unsigned first_item = wave->index_in_group * wave->lanes;
+    for (unsigned i = 0; i < abi->initial.vgpr_count; i++)
+        memcpy(wave->vectors + i * wave->lanes, abi->item_ids[i] + first_item,
+               wave->lanes * sizeof(uint32_t));
+    wsh_set_mask(wave, WSH_SLOT_EXEC, wsh_ones(WSH_MIN(abi->item_count - first_item, wave->lanes)));
+    wsh_set_mode(wave, abi->mode);
+    wave->pc = abi->kernel->kernel.entry;
+}
+
+void wsh_abi_start_group(const wsh_abi *abi, wsh_wave *const *waves, uint64_t group_index) {
+    wsh_group *group = waves[0]->group;
+    for (unsigned axis = 0; axis < 3; group_index /= abi->groups[axis++])
+        group->id[axis] = group_index % abi->groups[axis];
+    if (group->lds) memset(group->lds, 0, group->lds_size);
+    bool has_named = wsh_has(waves[0]->target, named_barrier_count);
+    wsh_barriers_start(
+        group, has_named ? 4 * wsh_extract(abi->kernel->descriptor.rsrc3, RSRC3_NAMED_BARRIERS, 3) : 0);
+    for (unsigned i = 0; i < abi->wave_count; i++) start_wave(abi, waves[i]);
+}
