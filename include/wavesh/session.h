@@ -15,8 +15,8 @@ typedef struct wsh_session_options {
     // copy of the global memory that the run writes.
     size_t history_size;
     wsh_run_limits limits;
-    const wsh_monitor
-        *setup; // may be null; it saw a snippet's wave being set up, so it knows what is written
+    // May be null. It saw a snippet's wave being set up, so it knows what is written.
+    const wsh_monitor *setup;
 } wsh_session_options;
 
 // The dispatch must stand at its start, and must outlive the session.
@@ -44,6 +44,12 @@ typedef struct wsh_place {
 
 // Where a wave of the resident work-group stands. Returns false past the last.
 WSH_API bool wsh_session_place(const wsh_session *session, unsigned wave, wsh_place *place);
+
+enum { WSH_MAX_CALL_DEPTH = 1 << 16 }; // deeper calls are not counted
+
+// The address of one of the wave's calls that have not returned, the innermost at index 0. Returns false past
+// the last.
+WSH_API bool wsh_session_call_at(const wsh_session *session, unsigned wave, size_t index, uint64_t *address);
 
 // Breakpoints and watchpoints.
 

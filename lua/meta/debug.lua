@@ -20,7 +20,7 @@
 ---@field wave integer
 
 ---@class wavesh.Finding
----@field kind "wait"|"wait_states"|"race"|"unwritten"
+---@field kind "wait"|"wait_states"|"race"|"unwritten"|"allocation"
 ---@field message string
 ---@field fix string
 ---@field first wavesh.Culprit
@@ -133,6 +133,10 @@ function Session:wave(number) end
 ---@param number? integer the focus, unless given
 ---@return wavesh.Place
 function Session:place(number) end
+
+---@param number? integer the focus, unless given
+---@return integer[] addresses of the wave's calls that have not returned, the innermost first
+function Session:calls(number) end
 
 ---@param number integer
 function Session:focus(number) end

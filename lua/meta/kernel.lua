@@ -65,6 +65,9 @@ function Module:kernel(name) end
 ---@return wavesh.Section[]
 function Module:sections() end
 
+---@return string bytes of the code and data as they are in memory, relocated, from `base` on
+function Module:image() end
+
 ---@return wavesh.Symbol[] symbols in address order
 function Module:symbols() end
 

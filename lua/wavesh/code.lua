@@ -18,7 +18,7 @@ local WORD = 4
 local LONGEST_INSTRUCTION = 20
 
 ---@class wavesh.Routine: wavesh.Extent a stretch of code that decoding can start from
----@field section wavesh.Section
+---@field bytes string as they run: relocated
 ---@field lines? wavesh.CodeLine[] once they have been decoded
 
 ---@type table<wavesh.Module, { routines: wavesh.Routine[], labels: table<integer, string[]> }>
@@ -28,7 +28,7 @@ local indexes = setmetatable({}, { __mode = "k" })
 ---@return { routines: wavesh.Routine[], labels: table<integer, string[]> }
 local function index_of(module)
   if indexes[module] then return indexes[module] end
-  local symbols, routines, labels = module:symbols(), {}, {}
+  local image, symbols, routines, labels = module:image(), module:symbols(), {}, {}
   for _, symbol in ipairs(symbols) do
     labels[symbol.address] = labels[symbol.address] or {}
     table.insert(labels[symbol.address], symbol.name)
@@ -37,7 +37,8 @@ local function index_of(module)
     local start, finish = section.address, section.address + section.size
     local function cut_at(address)
       if address <= start or address > finish then return end
-      routines[#routines + 1], start = { section = section, address = start, size = address - start }, address
+      local bytes = image:sub(start - module.base + 1, address - module.base)
+      routines[#routines + 1], start = { address = start, size = #bytes, bytes = bytes }, address
     end
     if section.is_code then
       for _, symbol in ipairs(symbols) do
@@ -72,8 +73,8 @@ end
 function code.place(module, address)
   local line = module:line(address)
   if not line then return code.symbolic(module, address) end
-  return line.file and ("%s:%d"):format(wavesh.text.safe(line.file:match "[^/]*$"), line.number) or "line "
-    .. line.number
+  if not line.file then return "line " .. line.number end
+  return ("%s:%d"):format(wavesh.text.safe(line.file:match "[^/]*$"), line.number)
 end
 
 ---An instruction's text, with a branch's offset replaced by where it leads.
@@ -93,9 +94,9 @@ end
 ---@return wavesh.CodeLine[]
 local function lines_of(module, routine, target)
   if routine.lines then return routine.lines end
-  local lines, address, bytes = {}, routine.address, routine.section.bytes
+  local lines, address, bytes = {}, routine.address, routine.bytes
   while address + WORD <= routine.address + routine.size do
-    local first = address - routine.section.address + 1
+    local first = address - routine.address + 1
     local inst, source = target:decode(bytes:sub(first, first + LONGEST_INSTRUCTION - 1)), module:line(address)
     lines[#lines + 1] = {
       address = address,

@@ -1,3 +1,4 @@
+// Taking, thinning out and finding checkpoints: see history.h.
 #include "debug/history.h"
 
 #include <stdlib.h>

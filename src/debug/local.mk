@@ -1,5 +1,6 @@
 pkginclude_HEADERS += include/wavesh/monitor.h include/wavesh/session.h
 core_sources += \
+  src/debug/checks/allocation.c \
   src/debug/checks/counters.c src/debug/checks/counters.h \
   src/debug/checks/dependence.c \
   src/debug/checks/races.c src/debug/checks/races.h \

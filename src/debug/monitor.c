@@ -10,8 +10,7 @@ void *wsh_monitor_reach(wsh_monitor *monitor, wsh_shadow_id shadow, size_t size)
 }
 
 wsh_status wsh_monitor_status(const wsh_monitor *monitor, wsh_diag *diag) {
-    if (diag && monitor->failure.status != WSH_OK) *diag = monitor->failure;
-    return monitor->failure.status;
+    return monitor->failure.status == WSH_OK ? WSH_OK : wsh_pass_on(diag, &monitor->failure);
 }
 
 static const wsh_site *site_of(wsh_monitor *monitor, const wsh_wave *wave, const wsh_op *op) {
@@ -19,6 +18,7 @@ static const wsh_site *site_of(wsh_monitor *monitor, const wsh_wave *wave, const
     if (site) return site;
     if (wsh_sites_add(&monitor->sites, wave, op, &site, &monitor->failure) != WSH_OK) return NULL;
     wsh_wait_states_prepare(&monitor->rules, site);
+    wsh_allocation_prepare(monitor, site);
     return site;
 }
 
@@ -36,9 +36,12 @@ static bool before(wsh_observer *observer, wsh_wave *wave, const wsh_op *op) {
     if (!monitor->site || !monitor->options.checks) return true;
     monitor->checks = wsh_checks_of(monitor, wave->index_in_group);
     if (retry || op->basis == WSH_BASIS_NONE) return true;
+    const wsh_site *site = monitor->site;
+    if (wsh_is_barrier(site->action)) wsh_races_before(monitor, op);
+    if (!site->touch_count) return true;
+    if (site->exceeds_allocation) wsh_allocation_report(monitor);
     if (monitor->checks->counters.loading) wsh_counters_before(monitor);
-    if (monitor->site->closes & monitor->checks->pipeline.open) wsh_wait_states_before(monitor);
-    if (monitor->site->instruction_class == WSH_CLASS_CONTROL) wsh_races_before(monitor, op);
+    if (site->closes & monitor->checks->pipeline.open) wsh_wait_states_before(monitor);
     wsh_unwritten_before(monitor, op);
     return true;
 }
@@ -66,11 +69,12 @@ static bool after(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, wsh_
     if (site->traits & (WSH_IS_MEMORY | WSH_IS_MESSAGE)) {
         wsh_counters_issue(monitor);
         wsh_unwritten_after_load(monitor);
-    } else if (site->instruction_class == WSH_CLASS_CONTROL) {
-        wsh_counters_wait(monitor, op);
+    } else if (site->traits & WSH_IS_WAIT) {
+        wsh_counters_wait(monitor);
+    } else if (wsh_is_barrier(site->action)) {
         wsh_races_after(monitor, op);
     }
-    if (monitor->rules.count) wsh_wait_states_after(monitor, op);
+    if (site->wait_states || monitor->checks->pipeline.count) wsh_wait_states_after(monitor, op);
     return true;
 }
 
@@ -95,6 +99,10 @@ void wsh_monitor_start_group(wsh_monitor *monitor, const wsh_dispatch *dispatch)
     if (!monitor->options.checks) return;
     clear_group(monitor);
     const wsh_initial_registers *initial = wsh_dispatch_initial_registers(dispatch);
+    if (initial->is_kernel) {
+        monitor->allocated_vgprs = initial->allocated_vgprs;
+        monitor->allocated_agprs = initial->allocated_agprs;
+    }
     for (unsigned index = 0; index < monitor->wave_count; index++) {
         wsh_unwritten *unwritten = &wsh_checks_of(monitor, index)->unwritten;
         if (initial->is_kernel)
@@ -119,6 +127,8 @@ wsh_monitor *wsh_monitor_for_group(const wsh_target *target, unsigned wave_count
     monitor->options = *options;
     monitor->target = target;
     monitor->wave_count = wave_count;
+    monitor->allocated_vgprs = target->vgpr_count;
+    monitor->allocated_agprs = target->agpr_count;
     wsh_rules_for(target, &monitor->rules);
     for (wsh_queue_id id = 0; id < WSH_QUEUE_COUNT; id++)
         monitor->queue_depths[id] = wsh_queue_depth(target, id);

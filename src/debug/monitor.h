@@ -20,6 +20,7 @@ typedef enum wsh_shadow_id {
     WSH_SHADOW_WAITING,  // a uint64_t with a bit for each wave whose instruction has begun and must wait
     WSH_SHADOW_FINDINGS, // of wsh_check_finding
     WSH_SHADOW_COUNTS,   // of wsh_counts, by site id
+    WSH_SHADOW_CALLS,    // of site ids, by depth and then by wave: a session's calls that have not returned
     // The rest are about the resident work-group, and are forgotten with it.
     WSH_SHADOW_WAVES, // of wsh_wave_checks
     WSH_SHADOW_LDS_WRITES,
@@ -36,6 +37,7 @@ struct wsh_monitor {
     const wsh_target *target;
     wsh_wave *lone_wave; // null in a session
     unsigned wave_count;
+    unsigned allocated_vgprs, allocated_agprs;
     wsh_sites sites;
     wsh_rules rules;
     unsigned queue_depths[WSH_QUEUE_COUNT];
@@ -88,6 +90,10 @@ typedef struct wsh_name {
 } wsh_name;
 
 wsh_name wsh_range_name(const wsh_monitor *monitor, wsh_range range);
+
+// Registers past those that a kernel allocates.
+void wsh_allocation_prepare(const wsh_monitor *monitor, wsh_site *site);
+void wsh_allocation_report(wsh_monitor *monitor);
 
 void wsh_statistics_access(wsh_monitor *monitor, const wsh_access *access);
 void wsh_statistics_after(wsh_monitor *monitor);

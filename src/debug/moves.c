@@ -241,8 +241,11 @@ wsh_status wsh_session_previous(wsh_session *session, wsh_event *event, wsh_wave
     const wsh_wave_notes notes = session->notes[session->focus];
     wsh_status status = WSH_OK;
     if (notes.last) {
-        wsh_event last = {&notes.last->inst, notes.last->address, notes.last_time,
-                          session->group,    session->focus,      false};
+        wsh_event last = {.inst = &notes.last->inst,
+                          .address = notes.last->address,
+                          .time = notes.last_time,
+                          .group = session->group,
+                          .wave = session->focus};
         if (go_to_event(session, last)) {
             *event = last;
             *before = wsh_wave_clone(wsh_focus_of(session), diag);

@@ -1,3 +1,4 @@
+// Copying pages before they are first written, and again for each version: see pages.h.
 #include "debug/pages.h"
 
 #include "emu/memory/memory.h"

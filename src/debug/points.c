@@ -1,10 +1,9 @@
+// Arming points, and comparing what watchpoints watch around each instruction.
 #include "debug/points.h"
 
 #include <stdlib.h>
 
 enum { MAX_WATCHED_DWORDS = 32 };
-
-static bool has_lanes(wsh_reg reg) { return reg.file == WSH_REG_VGPR || reg.file == WSH_REG_AGPR; }
 
 static uint8_t *watched_bytes(const wsh_point *point, wsh_wave *wave, wsh_diag *diag) {
     return wsh_wave_bytes(wave, point->space, __builtin_ctzll(point->lanes), point->address, point->size,
@@ -13,7 +12,7 @@ static uint8_t *watched_bytes(const wsh_point *point, wsh_wave *wave, wsh_diag *
 
 static wsh_status check_watch(wsh_point *point, wsh_wave *wave, wsh_diag *diag) {
     bool is_memory = point->kind == WSH_WATCH_MEMORY;
-    bool by_lane = is_memory ? point->space == WSH_SPACE_SCRATCH : has_lanes(point->reg);
+    bool by_lane = is_memory ? point->space == WSH_SPACE_SCRATCH : wsh_reg_has_lanes(point->reg);
     point->lanes = by_lane ? point->lanes & wsh_ones(wave->lanes) : 1;
     if (!point->lanes) return wsh_fail(diag, WSH_NO_SPAN, "the wave has lanes 0 to %u", wave->lanes - 1);
     if (!is_memory) {
@@ -47,16 +46,11 @@ bool wsh_point_is_private(const wsh_point *point) {
 // Registers are compared around every instruction, which also catches those that its footprint cannot
 // foresee.
 
-static const uint32_t *vector_words(const wsh_wave *wave, wsh_reg reg) {
-    wsh_operand operand = {.kind = reg.file == WSH_REG_AGPR ? WSH_AGPR : WSH_VGPR, .index = reg.index};
-    return wave->vectors + wsh_vector_offset(wave->target, operand);
-}
-
 // Dword by dword, each with all its lanes.
 static const uint32_t *register_words(const wsh_wave *wave, wsh_reg reg, uint32_t *scalar_words,
                                       size_t *count) {
-    *count = reg.dwords * (has_lanes(reg) ? wave->lanes : 1);
-    if (has_lanes(reg)) return vector_words(wave, reg);
+    *count = reg.dwords * (wsh_reg_has_lanes(reg) ? wave->lanes : 1);
+    if (wsh_reg_has_lanes(reg)) return wsh_reg_words(wave, reg);
     wsh_wave_get(wave, reg, 0, scalar_words);
     return scalar_words;
 }
@@ -76,8 +70,8 @@ static bool register_changed(const wsh_armed_point *armed, const wsh_wave *wave,
     size_t count;
     const uint32_t *words = register_words(wave, reg, scalar_words, &count), *old = (uint32_t *)armed->old;
     if (memcmp(old, words, 4 * count) == 0) return false;
-    unsigned lanes = has_lanes(reg) ? wave->lanes : 1;
-    unsigned low = reg.part == WSH_REG_HIGH && has_lanes(reg) ? 16 : 0,
+    unsigned lanes = wsh_reg_has_lanes(reg) ? wave->lanes : 1;
+    unsigned low = reg.part == WSH_REG_HIGH && wsh_reg_has_lanes(reg) ? 16 : 0,
              width = reg.part == WSH_REG_WHOLE ? 32 : 16;
     for (size_t i = 0; i < count; i++) {
         *change = (wsh_change){4 * (i / lanes), i % lanes, wsh_extract(old[i], low, width),
@@ -131,7 +125,7 @@ bool wsh_watch_written(const wsh_armed_point *armed, const wsh_monitor *monitor,
     if (point->kind == WSH_WATCH_MEMORY) return armed->touched;
     wsh_change change;
     if (register_changed(armed, monitor->wave, &change)) return true;
-    if (has_lanes(point->reg) && !(written_lanes(monitor, op) & point->lanes)) return false;
+    if (wsh_reg_has_lanes(point->reg) && !(written_lanes(monitor, op) & point->lanes)) return false;
     for (unsigned i = site->read_count; i < site->read_count + site->write_count; i++) {
         const wsh_touch *touch = &site->touches[i];
         if (wsh_overlap(touch->range, wsh_range_of(point->reg)).count &&

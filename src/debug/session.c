@@ -1,11 +1,7 @@
 // Making a session, and running it toward a goal.
 #include "debug/session.h"
 
-#include "emu/memory/memory.h"
-
 #include <stdlib.h>
-
-enum { CALL_SIZE = 4 };
 
 // The observer.
 
@@ -19,12 +15,11 @@ static wsh_stop *note_hit(wsh_session *session, const wsh_wave *wave, wsh_stop_r
     const wsh_site *site = session->monitor->site;
     session->hit.found = true;
     session->hit.stop = (wsh_stop){.reason = reason};
-    session->hit.event = (wsh_event){site ? &site->inst : NULL,
-                                     site ? site->address : 0,
-                                     session->time,
-                                     session->group,
-                                     wave->index_in_group,
-                                     false};
+    session->hit.event = (wsh_event){.inst = site ? &site->inst : NULL,
+                                     .address = site ? site->address : 0,
+                                     .time = session->time,
+                                     .group = session->group,
+                                     .wave = wave->index_in_group};
     return &session->hit.stop;
 }
 
@@ -102,14 +97,26 @@ static void accessed(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, c
         wsh_watch_access(&session->goal.points[i], wave, access);
 }
 
-// s_setpc also makes long branches and tail calls. It is a return when it lands just after a call.
-static bool is_return(const wsh_session *session, const wsh_wave *wave, const wsh_op *op) {
-    if (op->inst.opcode->id != WSH_OP_s_set_pc_i64) return false;
-    const uint8_t *bytes = wsh_memory_bytes(wsh_module_memory(wsh_dispatch_module(session->dispatch)),
-                                            wave->pc - CALL_SIZE, CALL_SIZE);
-    wsh_inst call;
-    return bytes && wsh_inst_decode(&call, wave->target, bytes, CALL_SIZE, NULL) == WSH_OK &&
-           (call.opcode->id == WSH_OP_s_swap_pc_i64 || call.opcode->id == WSH_OP_s_call_i64);
+// `depth` counts from 0 for the wave's outermost call.
+static const wsh_site *call_at(const wsh_monitor *monitor, unsigned wave, unsigned depth) {
+    const uint32_t *calls = monitor->shadows[WSH_SHADOW_CALLS].data;
+    return wsh_site_with_id(&monitor->sites, calls[depth * monitor->wave_count + wave]);
+}
+
+// s_setpc also makes long branches and tail calls. It is a return when it lands just after the innermost
+// call.
+static void follow_calls(wsh_monitor *monitor, const wsh_wave *wave, unsigned *depth) {
+    const wsh_site *site = monitor->site;
+    if (site->traits & WSH_IS_CALL && *depth < WSH_MAX_CALL_DEPTH) {
+        size_t place = *depth * monitor->wave_count + wave->index_in_group;
+        uint32_t *calls = wsh_monitor_reach(monitor, WSH_SHADOW_CALLS, (place + 1) * sizeof *calls);
+        if (!calls) return;
+        calls[place] = site->id;
+        ++*depth;
+    } else if (*depth && wsh_site_opcode(site) == WSH_OP_s_set_pc_i64) {
+        const wsh_site *call = call_at(monitor, wave->index_in_group, *depth - 1);
+        if (wave->pc == call->address + call->inst.size) --*depth;
+    }
 }
 
 static bool after(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, wsh_flow flow) {
@@ -120,8 +127,7 @@ static bool after(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, wsh_
     wsh_wave_notes *notes = &session->notes[wave->index_in_group];
     notes->last = site;
     notes->last_time = session->time;
-    if (site->traits & WSH_IS_CALL) notes->depth++;
-    if (notes->depth && is_return(session, wave, op)) notes->depth--;
+    if (site->instruction_class == WSH_CLASS_BRANCH) follow_calls(session->monitor, wave, &notes->depth);
 
     const wsh_goal *goal = &session->goal;
     if (goal->point_count) check_points_after(session, wave, op);
@@ -163,8 +169,13 @@ void wsh_session_restore(wsh_session *session, const wsh_checkpoint *checkpoint)
     read_clock(session);
 }
 
+static bool is_unrepeatable(const wsh_session *session) {
+    return session->unrepeatable || wsh_pages_are_stale(&session->history.pages);
+}
+
 // In a search for the last write to a register, an edit is one too.
 static void attend_history(wsh_session *session) {
+    if (is_unrepeatable(session)) return; // a hook may even have freed a buffer that a checkpoint would copy
     wsh_armed_point *sought = session->goal.any_write ? session->goal.points : NULL;
     wsh_wave *focus = wsh_focus_of(session);
     if (sought) wsh_watch_before(sought, focus);
@@ -212,13 +223,13 @@ static void note_places(wsh_session *session) {
     session->edited = session->unrepeatable = false;
 }
 
-static bool is_unrepeatable(const wsh_session *session) {
-    return session->unrepeatable || wsh_pages_are_stale(&session->history.pages);
+static wsh_status check_idle(const wsh_session *session, wsh_diag *diag) {
+    if (!session->running) return WSH_OK;
+    return wsh_fail(diag, WSH_NO_SPAN, "a hook or a condition cannot move or change its own session");
 }
 
 wsh_status wsh_session_enter(wsh_session *session, wsh_diag *diag) {
-    if (session->running)
-        return wsh_fail(diag, WSH_NO_SPAN, "a hook or a condition cannot move its own session");
+    WSH_TRY(check_idle(session, diag));
     for (unsigned index = 0; index < session->monitor->wave_count; index++) {
         wsh_wave *wave = wsh_dispatch_wave_at(session->dispatch, index);
         wave->pc = session->places[index].pc;
@@ -294,12 +305,6 @@ void wsh_session_free(wsh_session *session) {
     free(session);
 }
 
-static wsh_status check_idle(const wsh_session *session, wsh_diag *diag) {
-    return session->running
-               ? wsh_fail(diag, WSH_NO_SPAN, "a hook or a condition cannot change its own session")
-               : WSH_OK;
-}
-
 wsh_status wsh_session_add_point(wsh_session *session, const wsh_point *point, wsh_diag *diag) {
     WSH_TRY(check_idle(session, diag));
     wsh_armed_point armed;
@@ -351,6 +356,12 @@ bool wsh_session_place(const wsh_session *session, unsigned index, wsh_place *pl
                          .steps = session->running ? wave->steps : session->places[index].steps,
                          .depth = session->notes[index].depth,
                          .state = wsh_dispatch_wave_state(session->dispatch, index)};
+    return true;
+}
+
+bool wsh_session_call_at(const wsh_session *session, unsigned wave, size_t index, uint64_t *address) {
+    if (wave >= session->monitor->wave_count || index >= session->notes[wave].depth) return false;
+    *address = call_at(session->monitor, wave, session->notes[wave].depth - 1 - index)->address;
     return true;
 }
 

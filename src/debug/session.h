@@ -1,6 +1,5 @@
 // A session runs its dispatch toward a goal, with an observer that notes each hit on the way: a point that is
-// set off, or the goal itself. Going forward it halts at the first; looking back it replays and keeps the
-// last.
+// set off, or the goal itself. Going forward it halts at the first; looking back it keeps the last.
 #ifndef WSH_DEBUG_SESSION_H
 #define WSH_DEBUG_SESSION_H
 

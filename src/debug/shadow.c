@@ -1,3 +1,4 @@
+// Growing a shadow.
 #include "debug/shadow.h"
 
 #include <stdlib.h>

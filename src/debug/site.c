@@ -2,6 +2,7 @@
 #include "debug/site.h"
 
 #include "base/random.h"
+#include "debug/checks/counters.h"
 #include "debug/checks/unwritten.h"
 
 #include <stdlib.h>
@@ -121,6 +122,7 @@ static void describe(wsh_site *site, const wsh_wave *wave, const wsh_op *op) {
     for (unsigned i = 0; i < footprint.write_count; i++) add_use(site, op, footprint.writes[i].reg, true);
     site->write_count = site->touch_count - site->read_count;
     add_hidden_uses(site, op);
+    wsh_counters_prepare(site, op);
     wsh_unwritten_prepare(site, op);
 }
 
@@ -191,22 +193,12 @@ wsh_status wsh_sites_add(wsh_sites *sites, const wsh_wave *wave, const wsh_op *o
     return WSH_OK;
 }
 
-WSH_INLINE bool stands_for(const wsh_site *site, const wsh_wave *wave, const wsh_op *op) {
-    return site->address == op->address &&
-           memcmp(site->inst.words, op->inst.words, sizeof op->inst.words) == 0 &&
-           memcmp(site->vgpr_bias, op->context.vgpr_bias, sizeof site->vgpr_bias) == 0 &&
-           (!(site->traits & WSH_IS_RELATIVE) || site->m0 == wave->scalars[WSH_SLOT_M0]);
-}
-
-wsh_site *wsh_sites_find(wsh_sites *sites, const wsh_wave *wave, const wsh_op *op) {
+wsh_site *wsh_sites_search(wsh_sites *sites, const wsh_wave *wave, const wsh_op *op) {
     if (!sites->last) return NULL;
-    wsh_site *site = sites->last->next;
-    if (!site || !stands_for(site, wave, op)) {
-        site = *bucket_of(sites, op->address, &op->inst);
-        while (site && !stands_for(site, wave, op)) site = site->neighbour;
-        if (!site) return NULL;
-        sites->last->next = site;
-    }
+    wsh_site *site = *bucket_of(sites, op->address, &op->inst);
+    while (site && !wsh_site_stands_for(site, wave, op)) site = site->neighbour;
+    if (!site) return NULL;
+    sites->last->next = site;
     return sites->last = site;
 }
 

@@ -4,7 +4,7 @@
 #define WSH_DEBUG_SITE_H
 
 #include "debug/shadow.h"
-#include "emu/op.h"
+#include "emu/memory/access.h"
 
 #include <wavesh/monitor.h>
 
@@ -78,7 +78,7 @@ enum {
     WSH_IS_VMEM = 1 << 3,
     WSH_IS_DS = 1 << 4,
     WSH_IS_FLAT = 1 << 5,   // its address may reach LDS
-    WSH_IS_TO_LDS = 1 << 6, // a load whose data go to LDS
+    WSH_IS_TO_LDS = 1 << 6, // a copy between memory and LDS that counts as a load
     WSH_IS_ASYNC = 1 << 7,
     WSH_IS_WIDE_STORE = 1 << 8, // it sends more than 64 bits, and reads them late
 
@@ -105,39 +105,55 @@ enum {
     WSH_IS_RELATIVE = 1 << 27, // M0 picks its registers
     WSH_IS_CALL = 1 << 28,
     WSH_IS_MESSAGE = 1 << 29, // its result comes back as a scalar load's does
+    WSH_IS_WAIT = 1 << 30,    // for a counter
 
     WSH_IS_MATRIX = WSH_IS_XDL | WSH_IS_SGEMM | WSH_IS_DGEMM,
     WSH_IS_MEMORY = WSH_IS_SMEM | WSH_IS_VMEM | WSH_IS_DS,
     WSH_IS_VECTOR = WSH_IS_VALU | WSH_IS_MATRIX | WSH_IS_VMEM | WSH_IS_DS,
 };
 
+// Instructions finish in order within a queue, the scalar one excepted, and in any order between queues.
+typedef enum wsh_queue_id {
+    WSH_QUEUE_SCALAR, // scalar loads and messages
+    WSH_QUEUE_LDS,
+    WSH_QUEUE_VMEM,  // vector loads, and stores too where they have no counter of their own
+    WSH_QUEUE_ASYNC, // gfx1250's loads into LDS
+    WSH_QUEUE_COUNT
+} wsh_queue_id;
+
 enum { WSH_MAX_TOUCHES = 16, WSH_SITE_ID_BITS = 20 };
 
 typedef struct wsh_site wsh_site;
 
+// The members that every instruction needs lie together, in the middle.
 struct wsh_site {
-    // Which op it stands for.
-    uint64_t address;
-    wsh_inst inst;
-    uint16_t vgpr_bias[WSH_BIAS_COUNT];
-    uint32_t m0;         // for WSH_IS_RELATIVE
-    wsh_site *next;      // the site that ran after it last time, which spares most look-ups
     wsh_site *neighbour; // in its bucket
-
-    uint32_t id; // from 1
-    uint32_t traits;
-    wsh_class instruction_class;
-    unsigned passes;                               // of a matrix instruction
-    unsigned read_count, write_count, touch_count; // the reads come first, and then the writes
-    wsh_touch touches[WSH_MAX_TOUCHES];
-    wsh_range operands[WSH_ROLE_COUNT];
     wsh_site *halves[2]; // of a dual-issue pair
 
+    // Which op it stands for.
+    wsh_inst inst;
+    uint64_t address;
+    uint16_t vgpr_bias[WSH_BIAS_COUNT];
+    uint32_t m0; // for WSH_IS_RELATIVE
+
+    uint32_t traits;
+    wsh_site *next;            // the site that ran after it last time, which spares most look-ups
+    uint32_t id;               // from 1
+    uint8_t instruction_class; // a wsh_class
+    uint8_t action;            // a wsh_action, of a memory instruction or a barrier
+    uint8_t passes;            // of a matrix instruction
+
     // Each check's own notes.
-    uint64_t opens, closes; // the wait-state rules in which it comes first, and second
-    uint8_t wait_states;    // the most that any rule which it opens asks for
-    uint8_t dependence;     // a wsh_dependence
+    bool exceeds_allocation;
+    uint8_t waits[WSH_QUEUE_COUNT]; // for WSH_IS_WAIT: how many requests may be left
+    uint8_t dependence;             // a wsh_dependence
     uint8_t truth_table;
+    uint8_t wait_states;    // the most that any rule which it opens asks for
+    uint64_t opens, closes; // the wait-state rules in which it comes first, and second
+
+    uint8_t read_count, write_count, touch_count; // the reads come first, and then the writes
+    wsh_touch touches[WSH_MAX_TOUCHES];
+    wsh_range operands[WSH_ROLE_COUNT];
 };
 
 WSH_INLINE wsh_opcode_id wsh_site_opcode(const wsh_site *site) { return site->inst.opcode->id; }
@@ -146,7 +162,7 @@ bool wsh_site_is_one_of(const wsh_site *site, const wsh_opcode_id *ids, size_t c
 
 #define WSH_SITE_IS_ONE_OF(site, ids) wsh_site_is_one_of(site, ids, WSH_COUNT(ids))
 
-// Sets a site's traits, class and passes.
+// Sets a site's traits, class, action and passes.
 void wsh_site_classify(wsh_site *site, const wsh_op *op);
 
 typedef struct wsh_sites {
@@ -157,8 +173,22 @@ typedef struct wsh_sites {
     wsh_site *last;
 } wsh_sites;
 
+WSH_INLINE bool wsh_site_stands_for(const wsh_site *site, const wsh_wave *wave, const wsh_op *op) {
+    return site->address == op->address &&
+           memcmp(site->inst.words, op->inst.words, sizeof op->inst.words) == 0 &&
+           memcmp(site->vgpr_bias, op->context.vgpr_bias, sizeof site->vgpr_bias) == 0 &&
+           (!(site->traits & WSH_IS_RELATIVE) || site->m0 == wave->scalars[WSH_SLOT_M0]);
+}
+
+wsh_site *wsh_sites_search(wsh_sites *sites, const wsh_wave *wave, const wsh_op *op);
+
 // The site of an op that the wave is about to run, or null if it has none yet.
-wsh_site *wsh_sites_find(wsh_sites *sites, const wsh_wave *wave, const wsh_op *op);
+WSH_INLINE wsh_site *wsh_sites_find(wsh_sites *sites, const wsh_wave *wave, const wsh_op *op) {
+    wsh_site *likely = sites->last ? sites->last->next : NULL;
+    if (!likely || !wsh_site_stands_for(likely, wave, op)) return wsh_sites_search(sites, wave, op);
+    return sites->last = likely;
+}
+
 wsh_status wsh_sites_add(wsh_sites *sites, const wsh_wave *wave, const wsh_op *op, wsh_site **added,
                          wsh_diag *diag);
 void wsh_sites_free(wsh_sites *sites);

@@ -1,6 +1,8 @@
 // Sorting instructions into the kinds that the manuals' rules and the statistics speak of.
 #include "debug/site.h"
 
+#include "emu/families.h"
+
 #include <wavesh/matrix.h>
 
 // clang-format off
@@ -11,10 +13,9 @@ static const wsh_opcode_id branches[] = {
 
 static const wsh_opcode_id calls[] = {WSH_OP_s_swap_pc_i64, WSH_OP_s_call_i64};
 
-// With all of SOPP that is no branch.
+// With the barriers, and all of SOPP that is no branch.
 static const wsh_opcode_id controls[] = {
-    WSH_OP_s_waitcnt_vmcnt, WSH_OP_s_waitcnt_vscnt, WSH_OP_s_waitcnt_lgkmcnt, WSH_OP_s_waitcnt_expcnt,
-    WSH_OP_s_barrier_init, WSH_OP_s_barrier_join, WSH_OP_s_barrier_signal, WSH_OP_s_barrier_signal_isfirst};
+    WSH_OP_s_waitcnt_vmcnt, WSH_OP_s_waitcnt_vscnt, WSH_OP_s_waitcnt_lgkmcnt, WSH_OP_s_waitcnt_expcnt};
 
 static const wsh_opcode_id messages[] = {
     WSH_OP_s_sendmsg_rtn_b32, WSH_OP_s_sendmsg_rtn_b64, WSH_OP_s_get_barrier_state};
@@ -22,28 +23,20 @@ static const wsh_opcode_id messages[] = {
 static const wsh_opcode_id setregs[] = {WSH_OP_s_setreg_b32, WSH_OP_s_setreg_imm32_b32};
 static const wsh_opcode_id getregs[] = {WSH_OP_s_getreg_b32};
 
+// With the block loads and stores.
 static const wsh_opcode_id relative_moves[] = {
     WSH_OP_s_movrels_b32, WSH_OP_s_movrels_b64, WSH_OP_s_movreld_b32, WSH_OP_s_movreld_b64, WSH_OP_s_movrelsd_2_b32,
     WSH_OP_v_movrels_b32, WSH_OP_v_movreld_b32, WSH_OP_v_movrelsd_b32, WSH_OP_v_movrelsd_2_b32,
     WSH_OP_v_swaprel_b32};
 
-// With the loads into LDS.
+// With the copies between memory and LDS.
 static const wsh_opcode_id early_m0_readers[] = {
     WSH_OP_s_sendmsg, WSH_OP_s_sendmsghalt, WSH_OP_s_ttracedata, WSH_OP_ds_load_addtid_b32,
     WSH_OP_ds_store_addtid_b32, WSH_OP_s_movrels_b32, WSH_OP_s_movrels_b64, WSH_OP_s_movreld_b32,
     WSH_OP_s_movreld_b64};
 
-// With the loads whose `lds` bit is set.
-static const wsh_opcode_id loads_to_lds[] = {
-    WSH_OP_global_load_lds_ubyte, WSH_OP_global_load_lds_sbyte, WSH_OP_global_load_lds_ushort,
-    WSH_OP_global_load_lds_sshort, WSH_OP_global_load_lds_dword, WSH_OP_global_load_lds_dwordx3,
-    WSH_OP_global_load_lds_dwordx4, WSH_OP_scratch_load_lds_ubyte, WSH_OP_scratch_load_lds_sbyte,
-    WSH_OP_scratch_load_lds_ushort, WSH_OP_scratch_load_lds_sshort, WSH_OP_scratch_load_lds_dword};
-
-static const wsh_opcode_id async_loads[] = {
-    WSH_OP_global_load_async_to_lds_b8, WSH_OP_global_load_async_to_lds_b32, WSH_OP_global_load_async_to_lds_b64,
-    WSH_OP_global_load_async_to_lds_b128, WSH_OP_cluster_load_async_to_lds_b8, WSH_OP_cluster_load_async_to_lds_b32,
-    WSH_OP_cluster_load_async_to_lds_b64, WSH_OP_cluster_load_async_to_lds_b128};
+// With the asynchronous loads, behind which it keeps its place: CDNA5 10.8.
+static const wsh_opcode_id async_arrivals[] = {WSH_OP_ds_atomic_async_barrier_arrive_b64};
 
 static const wsh_opcode_id dots[] = {
     WSH_OP_v_dot2_f32_f16, WSH_OP_v_dot2_f32_bf16, WSH_OP_v_dot2_i32_i16, WSH_OP_v_dot2_u32_u16,
@@ -66,14 +59,11 @@ static const wsh_opcode_id lane_reads[] = {WSH_OP_v_readlane_b32, WSH_OP_v_readf
 static const wsh_opcode_id lane_selects[] = {WSH_OP_v_readlane_b32, WSH_OP_v_writelane_b32};
 static const wsh_opcode_id lane_swaps[] = {WSH_OP_v_permlane16_swap_b32, WSH_OP_v_permlane32_swap_b32};
 
-// With DPP, the matrix instructions and the three lists above.
+// With DPP, the matrix instructions, the permutes through LDS, the transposed loads and the three lists above.
 static const wsh_opcode_id lane_crossers[] = {
     WSH_OP_v_permlane16_b32, WSH_OP_v_permlanex16_b32, WSH_OP_v_permlane16_var_b32, WSH_OP_v_permlanex16_var_b32,
     WSH_OP_v_permlane64_b32, WSH_OP_v_permlane_bcast_b32, WSH_OP_v_permlane_up_b32, WSH_OP_v_permlane_down_b32,
-    WSH_OP_v_permlane_xor_b32, WSH_OP_ds_swizzle_b32, WSH_OP_ds_permute_b32, WSH_OP_ds_bpermute_b32,
-    WSH_OP_ds_bpermute_fi_b32, WSH_OP_ds_read_b64_tr_b4, WSH_OP_ds_read_b96_tr_b6, WSH_OP_ds_read_b64_tr_b8,
-    WSH_OP_ds_read_b64_tr_b16, WSH_OP_ds_load_tr4_b64, WSH_OP_ds_load_tr6_b96, WSH_OP_ds_load_tr8_b64,
-    WSH_OP_ds_load_tr16_b128};
+    WSH_OP_v_permlane_xor_b32};
 
 static const wsh_opcode_id div_fmas[] = {WSH_OP_v_div_fmas_f32, WSH_OP_v_div_fmas_f64};
 static const wsh_opcode_id acc_reads[] = {WSH_OP_v_accvgpr_read_b32};
@@ -92,8 +82,7 @@ static const struct {
     {LIST(getregs),          WSH_IS_GETREG},
     {LIST(relative_moves),   WSH_IS_RELATIVE},
     {LIST(early_m0_readers), WSH_IS_EARLY_M0},
-    {LIST(loads_to_lds),     WSH_IS_TO_LDS | WSH_IS_EARLY_M0},
-    {LIST(async_loads),      WSH_IS_ASYNC},
+    {LIST(async_arrivals),   WSH_IS_ASYNC},
     {LIST(dots),             WSH_IS_DOT},
     {LIST(transcendentals),  WSH_IS_TRANS},
     {LIST(lane_reads),       WSH_IS_CROSS_LANE | WSH_IS_LANE_READ},
@@ -117,6 +106,7 @@ static wsh_class class_of(const wsh_site *site) {
     case WSH_GROUP_salu:
         if (WSH_SITE_IS_ONE_OF(site, branches)) return WSH_CLASS_BRANCH;
         if (WSH_SITE_IS_ONE_OF(site, controls)) return WSH_CLASS_CONTROL;
+        if (wsh_is_barrier(site->action) && site->action != WSH_DO_BARRIER_STATE) return WSH_CLASS_CONTROL;
         return strcmp(wsh_inst_format(&site->inst), "SOPP") == 0 ? WSH_CLASS_CONTROL : WSH_CLASS_SALU;
     case WSH_GROUP_valu:
     case WSH_GROUP_dual: return WSH_CLASS_VALU;
@@ -127,21 +117,41 @@ static wsh_class class_of(const wsh_site *site) {
     }
 }
 
-static uint32_t valu_traits(const wsh_op *op) {
+// CDNA3 4.5: SDWA or op_sel changes where in its register the result goes. In VOP3, bit 3 of op_sel is the
+// destination's, and so is bit 2 where there is no half of a third source for it to pick.
+static bool shifts_result(const wsh_op *op) {
     enum { SDWA_DWORD = 6 };
     const wsh_inst *inst = &op->inst;
-    uint32_t traits = WSH_IS_VALU;
-    if (wsh_inst_has_field(inst, WSH_FIELD_dpp_ctrl) || wsh_inst_has_field(inst, WSH_FIELD_lane_sel))
+    if (wsh_inst_has_field(inst, WSH_FIELD_dst_sel))
+        return wsh_inst_field(inst, WSH_FIELD_dst_sel) != SDWA_DWORD;
+    if (wsh_inst_has_field(inst, WSH_FIELD_op_sel_hi)) return false;
+    return wsh_inst_field(inst, WSH_FIELD_op_sel) >>
+           (wsh_type_bits(op->operands[WSH_SRC2].type) == 16 ? 3 : 2);
+}
+
+static uint32_t valu_traits(const wsh_op *op) {
+    uint32_t traits = WSH_IS_VALU | (shifts_result(op) ? WSH_IS_SHIFTED : 0);
+    if (wsh_inst_has_field(&op->inst, WSH_FIELD_dpp_ctrl) ||
+        wsh_inst_has_field(&op->inst, WSH_FIELD_lane_sel))
         traits |= WSH_IS_DPP | WSH_IS_CROSS_LANE;
-    bool selects =
-        wsh_inst_has_field(inst, WSH_FIELD_dst_sel) && wsh_inst_field(inst, WSH_FIELD_dst_sel) != SDWA_DWORD;
-    return traits | (selects || op->operands[WSH_DST].high ? WSH_IS_SHIFTED : 0);
+    return traits;
+}
+
+static uint32_t action_traits(const wsh_site *site, const wsh_op *op) {
+    bool is_async = op->operands[WSH_DATA1].kind != WSH_ABSENT; // of a copy: then that holds its LDS address
+    switch (site->action) {
+    case WSH_DO_LOAD_TO_LDS: return is_async ? WSH_IS_ASYNC : WSH_IS_TO_LDS | WSH_IS_EARLY_M0;
+    case WSH_DO_STORE_FROM_LDS: return is_async ? 0 : WSH_IS_TO_LDS | WSH_IS_EARLY_M0;
+    case WSH_DO_LOAD_BLOCK:
+    case WSH_DO_STORE_BLOCK: return WSH_IS_RELATIVE;
+    case WSH_DO_LOAD_TRANSPOSED: return WSH_IS_CROSS_LANE;
+    default: return wsh_is_permute(site->action) ? WSH_IS_CROSS_LANE : 0;
+    }
 }
 
 static uint32_t vmem_traits(const wsh_op *op) {
     uint32_t traits = WSH_IS_VMEM;
     if (op->inst.opcode->group == WSH_GROUP_flat) traits |= WSH_IS_FLAT;
-    if (wsh_inst_field(&op->inst, WSH_FIELD_lds)) traits |= WSH_IS_TO_LDS | WSH_IS_EARLY_M0;
     // Fetching an offset from a register gives the data time to be read.
     if (op->operands[WSH_DATA0].dwords > 2 && op->operands[WSH_SOFFSET].kind != WSH_SCALAR)
         traits |= WSH_IS_WIDE_STORE;
@@ -156,9 +166,9 @@ static unsigned assumed_passes(const wsh_site *site, const wsh_matrix_info *info
                                                   WSH_OP_v_wmma_scale_f32_16x16x128_f8f6f4,
                                                   WSH_OP_v_wmma_scale16_f32_16x16x128_f8f6f4};
     bool has_bytes = info->operands[WSH_MATRIX_A].bits == 8 || info->operands[WSH_MATRIX_B].bits == 8;
-    return WSH_SITE_IS_ONE_OF(site, on_integers) || (WSH_SITE_IS_ONE_OF(site, on_any_format) && has_bytes)
-               ? 16
-               : 8;
+    bool is_slow =
+        WSH_SITE_IS_ONE_OF(site, on_integers) || (WSH_SITE_IS_ONE_OF(site, on_any_format) && has_bytes);
+    return is_slow ? 16 : 8;
 }
 
 static void classify_matrix(wsh_site *site) {
@@ -176,6 +186,8 @@ static void classify_matrix(wsh_site *site) {
 void wsh_site_classify(wsh_site *site, const wsh_op *op) {
     for (size_t i = 0; i < WSH_COUNT(listed); i++)
         if (wsh_site_is_one_of(site, listed[i].ids, listed[i].count)) site->traits |= listed[i].traits;
+    if (op->family == &wsh_memory_family) site->action = wsh_as_memory_op(op)->action;
+    site->traits |= action_traits(site, op);
     site->instruction_class = class_of(site);
     switch (site->instruction_class) {
     case WSH_CLASS_VALU: site->traits |= valu_traits(op); break;

@@ -3,6 +3,7 @@
 
 #include "asm/inst.h"
 #include "emu/state.h"
+#include "lua/kernel.h"
 
 #define MONITOR_STATE "wavesh.MonitorState"
 #define CALLBACKS "wavesh.callbacks" // finds a callback's userdata by its address, without keeping it alive
@@ -102,7 +103,8 @@ int wsh_lua_push_findings(lua_State *L, const wsh_monitor *monitor) {
     static const char *const kinds[] = {[WSH_FINDING_WAIT] = "wait",
                                         [WSH_FINDING_WAIT_STATES] = "wait_states",
                                         [WSH_FINDING_RACE] = "race",
-                                        [WSH_FINDING_UNWRITTEN] = "unwritten"};
+                                        [WSH_FINDING_UNWRITTEN] = "unwritten",
+                                        [WSH_FINDING_ALLOCATION] = "allocation"};
     wsh_diag diag;
     if (wsh_monitor_status(monitor, &diag) != WSH_OK) wsh_lua_raise(L, &diag, NULL);
     lua_newtable(L);
@@ -114,11 +116,7 @@ int wsh_lua_push_findings(lua_State *L, const wsh_monitor *monitor) {
         wsh_lua_set_string(L, "fix", finding->fix);
         set_culprit(L, "first", &finding->first);
         set_culprit(L, "second", &finding->second);
-        lua_createtable(L, 3, 0);
-        for (int axis = 0; axis < 3; axis++) {
-            lua_pushinteger(L, finding->group[axis]);
-            lua_rawseti(L, -2, axis + 1);
-        }
+        wsh_lua_push_dimensions(L, finding->group);
         lua_setfield(L, -2, "group");
         wsh_lua_append(L, -2);
     }

@@ -113,12 +113,16 @@ static int snippet(lua_State *L) {
     return finish_handle(L, handle, &diag);
 }
 
+wsh_run_limits wsh_lua_option_limits(lua_State *L, int index) {
+    lua_Integer steps = wsh_lua_option_integer(L, index, "steps", (lua_Integer)WSH_DEFAULT_STEP_LIMIT);
+    if (steps < 1) wsh_lua_fail(L, "the step limit must be at least 1");
+    return (wsh_run_limits){.steps = (uint64_t)steps, .interrupt = wsh_lua_interrupt_flag(L)};
+}
+
 static int run(lua_State *L) {
     wsh_dispatch *dispatch = wsh_lua_check_dispatch(L, 1);
     wsh_lua_check_options(L, 2, (const char *const[]){"steps", "threads", NULL});
-    lua_Integer steps = wsh_lua_option_integer(L, 2, "steps", (lua_Integer)WSH_DEFAULT_STEP_LIMIT);
-    if (steps < 1) wsh_lua_fail(L, "the step limit must be at least 1");
-    wsh_run_limits limits = {.steps = (uint64_t)steps, .interrupt = wsh_lua_interrupt_flag(L)};
+    wsh_run_limits limits = wsh_lua_option_limits(L, 2);
     wsh_diag diag;
     if (wsh_dispatch_run(dispatch, option_count(L, 2, "threads"), &limits, &diag) != WSH_OK)
         wsh_lua_raise(L, &diag, NULL);

@@ -62,6 +62,12 @@ static int base(lua_State *L) {
     return 1;
 }
 
+static int image(lua_State *L) {
+    const wsh_buffer *buffer = wsh_module_image(wsh_lua_check_module(L, 1));
+    lua_pushlstring(L, (const char *)buffer->bytes, buffer->size);
+    return 1;
+}
+
 static void push_extent(lua_State *L, const char *name, uint64_t address, uint64_t size) {
     lua_createtable(L, 0, 5);
     lua_pushstring(L, name);
@@ -192,7 +198,7 @@ void wsh_lua_open_kernel(lua_State *L) {
     };
     static const luaL_Reg methods[] = {
         {"sections", sections}, {"symbols", symbols}, {"symbol", symbol}, {"lines", lines},
-        {"line", line},         {"kernel", kernel},   {NULL, NULL},
+        {"line", line},         {"image", image},     {"kernel", kernel}, {NULL, NULL},
     };
     static const luaL_Reg properties[] = {
         {"target", target}, {"base", base}, {"kernels", kernels}, {NULL, NULL}};

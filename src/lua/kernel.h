@@ -24,6 +24,12 @@ wsh_dispatch *wsh_lua_check_dispatch(lua_State *L, int index);
 // The memory of a module or a wave.
 wsh_memory *wsh_lua_check_memory(lua_State *L, int index);
 
+// The field `space` of a table of options, which may be absent.
+wsh_space wsh_lua_option_space(lua_State *L, int index);
+
+// Its field `steps`, with the flag that Ctrl-C sets.
+wsh_run_limits wsh_lua_option_limits(lua_State *L, int index);
+
 // For wsh_lua_open_kernel, once the module's type is defined.
 void wsh_lua_open_memory(lua_State *L);
 void wsh_lua_open_dispatch(lua_State *L);

@@ -160,20 +160,21 @@ static int list_buffers(lua_State *L) {
     return 1;
 }
 
+wsh_space wsh_lua_option_space(lua_State *L, int index) {
+    const char *name = wsh_lua_option_string(L, index, "space", wsh_space_name(WSH_SPACE_GLOBAL));
+    for (wsh_space space = 0; space < WSH_SPACE_COUNT; space++)
+        if (strcmp(wsh_space_name(space), name) == 0) return space;
+    wsh_lua_fail(L, "the spaces are global, lds and scratch, not '%s'", name);
+}
+
 // For (wave, address, anything, options).
 static uint8_t *check_place(lua_State *L, uint64_t size) {
-    static const char *const spaces[] = {"global", "lds", "scratch"};
     wsh_wave *wave = wsh_lua_check_wave(L, 1);
     uint64_t address = (uint64_t)luaL_checkinteger(L, 2);
     wsh_lua_check_options(L, 4, (const char *const[]){"space", "lane", NULL});
-    const char *name = wsh_lua_option_string(L, 4, "space", spaces[0]);
-    lua_Integer lane = wsh_lua_option_integer(L, 4, "lane", 0);
-    size_t space = 0;
-    while (space < WSH_COUNT(spaces) && strcmp(spaces[space], name) != 0) space++;
-    if (space == WSH_COUNT(spaces)) wsh_lua_fail(L, "the spaces are global, lds and scratch, not '%s'", name);
-    if (lane < 0 || lane >= WSH_MAX_LANES) wsh_lua_fail(L, "there is no lane %lld", lane);
+    unsigned lane = wsh_lua_check_lane(L, wsh_lua_option_integer(L, 4, "lane", 0), wave);
     wsh_diag diag;
-    uint8_t *bytes = wsh_wave_bytes(wave, (wsh_space)space, (unsigned)lane, address, size, &diag);
+    uint8_t *bytes = wsh_wave_bytes(wave, wsh_lua_option_space(L, 4), lane, address, size, &diag);
     if (!bytes) wsh_lua_raise(L, &diag, NULL);
     return bytes;
 }

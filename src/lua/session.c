@@ -58,16 +58,14 @@ static int set_hook(lua_State *L) {
 static wsh_session_options check_options(lua_State *L, int index) {
     wsh_lua_check_options(
         L, index, (const char *const[]){"checks", "statistics", "history", "hook", "steps", "setup", NULL});
-    wsh_session_options options = {.monitor.checks = wsh_lua_option_boolean(L, index, "checks", false),
-                                   .monitor.statistics =
-                                       wsh_lua_option_boolean(L, index, "statistics", false),
-                                   .limits.interrupt = wsh_lua_interrupt_flag(L)};
     lua_Integer history = wsh_lua_option_integer(L, index, "history", WSH_DEFAULT_HISTORY_SIZE);
-    lua_Integer steps = wsh_lua_option_integer(L, index, "steps", (lua_Integer)WSH_DEFAULT_STEP_LIMIT);
     if (history < 0) wsh_lua_fail(L, "history is a size in bytes, or 0 for none");
-    if (steps < 1) wsh_lua_fail(L, "the step limit must be at least 1");
-    options.history_size = (size_t)history;
-    options.limits.steps = (uint64_t)steps;
+    wsh_session_options options = {
+        .monitor.checks = wsh_lua_option_boolean(L, index, "checks", false),
+        .monitor.statistics = wsh_lua_option_boolean(L, index, "statistics", false),
+        .history_size = (size_t)history,
+        .limits = wsh_lua_option_limits(L, index),
+    };
     if (lua_getfield(L, index, "setup") != LUA_TNIL)
         options.setup = wsh_lua_check_handle(L, -1, WSH_LUA_MONITOR);
     lua_pop(L, 1);
@@ -154,6 +152,18 @@ static int place(lua_State *L) {
     return 1;
 }
 
+static int calls(lua_State *L) {
+    wsh_place unused;
+    unsigned number = check_wave_number(L, 2, &unused);
+    lua_newtable(L);
+    uint64_t address;
+    for (size_t index = 0; wsh_session_call_at(check_session(L), number, index, &address); index++) {
+        lua_pushinteger(L, (lua_Integer)address);
+        wsh_lua_append(L, -2);
+    }
+    return 1;
+}
+
 static int wave_count(lua_State *L) {
     push_attachment(L, "waves");
     lua_pushinteger(L, (lua_Integer)lua_rawlen(L, -1) + 1);
@@ -184,16 +194,18 @@ static int history(lua_State *L) {
 
 // Points.
 
+// All lanes unless one is given, and none for one that no wave has.
+static uint64_t option_lanes(lua_State *L, int index) {
+    lua_Integer lane = wsh_lua_option_integer(L, index, "lane", LUA_MININTEGER);
+    if (lane == LUA_MININTEGER) return UINT64_MAX;
+    return lane >= 0 && lane < WSH_MAX_LANES ? UINT64_C(1) << lane : 0;
+}
+
 static wsh_point check_watched(lua_State *L, int index) {
-    static const char *const spaces[] = {
-        [WSH_SPACE_GLOBAL] = "global", [WSH_SPACE_LDS] = "lds", [WSH_SPACE_SCRATCH] = "scratch", NULL};
     luaL_checktype(L, index, LUA_TTABLE);
     wsh_lua_check_options(L, index,
                           (const char *const[]){"register", "lane", "space", "address", "size", NULL});
-    lua_Integer lane = wsh_lua_option_integer(L, index, "lane", LUA_MININTEGER);
-    wsh_point point = {.lanes = lane == LUA_MININTEGER              ? UINT64_MAX
-                                : lane < 0 || lane >= WSH_MAX_LANES ? 0
-                                                                    : UINT64_C(1) << lane};
+    wsh_point point = {.lanes = option_lanes(L, index)};
     if (lua_getfield(L, index, "register") != LUA_TNIL) {
         push_attachment(L, "waves");
         lua_rawgeti(L, -1, 0);
@@ -202,12 +214,11 @@ static wsh_point check_watched(lua_State *L, int index) {
         lua_pop(L, 3);
         return point;
     }
-    lua_getfield(L, index, "space");
+    lua_pop(L, 1);
     point.kind = WSH_WATCH_MEMORY;
-    point.space = luaL_checkoption(L, lua_gettop(L), "global", spaces);
+    point.space = wsh_lua_option_space(L, index);
     point.address = (uint64_t)wsh_lua_option_integer(L, index, "address", 0);
     point.size = (uint64_t)wsh_lua_option_integer(L, index, "size", 4);
-    lua_pop(L, 2);
     return point;
 }
 
@@ -361,6 +372,7 @@ void wsh_lua_open_session(lua_State *L) {
         {"wave", wave},
         {"focus", focus},
         {"place", place},
+        {"calls", calls},
         {"hook", set_hook},
         {"findings", findings},
         {"statistics", statistics},

@@ -1,4 +1,5 @@
 -- The checks on short programs. Each expectation is worked out from the manuals' rules.
+local kernels = require "kernels"
 local test = require "test"
 local wavesh = require "wavesh"
 
@@ -52,6 +53,7 @@ case("a store counts on gfx9", "gfx942", LOAD1 .. STORE .. "s_waitcnt vmcnt(1) |
 case("a store does not from gfx10", "gfx1030", LOAD1 .. STORE .. "s_waitcnt vmcnt(1) |" .. USE1, "vmcnt(0)")
 case("vscnt is no wait for a load", "gfx1030", LOAD1 .. "s_waitcnt_vscnt null, 0 |" .. USE1, "vmcnt(0)")
 case("s_waitcnt_vmcnt is", "gfx1030", LOAD1 .. "s_waitcnt_vmcnt null, 0 |" .. USE1)
+case("and adds its register", "gfx1030", LOAD1 .. "s_mov_b32 s4, 1 | s_waitcnt_vmcnt s4, 0 |" .. USE1, "vmcnt(0)")
 case("a load may follow a load", "gfx900", LOAD1 .. LOAD1)
 case("but not on gfx12", "gfx1200", ("global_load_b32 v1, v0, s[0:1] |"):rep(2), "v1 is overwritten")
 case("nor one from LDS", "gfx900", READ1 .. LOAD1, "lgkmcnt(0)")
@@ -130,6 +132,11 @@ unwritten("scratch starts unwritten", SPILL:format(8) .. stored "v1", "in scratc
 unwritten("so does LDS", "ds_load_b32 v1, v0 | s_waitcnt lgkmcnt(0)" .. stored "v1", "in LDS " .. TO_MEMORY)
 unwritten("an atomic does not clear it", "ds_add_u32 v0, v0 | ds_load_b32 v1, v0 | s_waitcnt lgkmcnt(0)"
   .. stored "v1", "in LDS")
+local BLOCK = "s_mov_b32 m0, 0x80000001 | v_mov_b32 v40, 0 | scratch_store_block off, v[40:71], off |"
+  .. "scratch_load_block v[72:103], off, off | s_wait_loadcnt 0"
+case("a block keeps what is written", "gfx1200", BLOCK .. stored "v72")
+case("and what is not, to its last register", "gfx1200", BLOCK .. stored "v103", "in v71 " .. TO_MEMORY)
+case("and leaves the others alone", "gfx1200", BLOCK .. stored "v73", "in v73 " .. TO_MEMORY)
 case("an accumulator that was not zeroed", "gfx942",
   "v_mfma_f32_4x4x1_16b_f32 v[4:7], v0, v0, v[4:7] | s_nop 7 | global_store_dword v0, v4, s[0:1]", "in v4 "
     .. TO_MEMORY)
@@ -160,6 +167,20 @@ test("an unwritten address is reported before it faults", function()
   local wave, monitor = checked_wave "gfx1100"
   assert(not pcall(wave.exec, wave, "global_load_b32 v1, v[6:7], off"))
   test.contains(monitor:findings()[1].message, "in v6 that nothing wrote reaches an address")
+end)
+
+test("a register that the descriptor does not allocate is reported, once", function()
+  local function messages(target, code, directives)
+    local findings = kernels.assemble(target, code, directives):launch("k", { checks = true }).findings
+    return wavesh.list.pluck(findings, "message")
+  end
+  local SPLIT = ".amdhsa_accum_offset 12"
+  test.equal(messages("gfx1100", "v_mov_b32 v15, 0"), {})
+  test.equal(messages("gfx900", "v_lshlrev_b64 v[15:16], 1, 0|v_mov_b32 v17, 0"),
+    { "v[15:16] is used, but the kernel's descriptor allocates only 16 VGPRs" })
+  test.equal(messages("gfx90a", "v_mov_b32 v11, 0|v_accvgpr_write_b32 a3, 0", SPLIT), {})
+  test.contains(messages("gfx90a", "v_mov_b32 v12, 0", SPLIT)[1], "only 12 VGPRs")
+  test.contains(messages("gfx90a", "v_accvgpr_write_b32 a4, 0", SPLIT)[1], "only 4 AGPRs")
 end)
 
 -- Races, between the two waves of a work-group. v0 is the work-item's number, v1 its own dword of LDS, and v2 a

@@ -123,6 +123,18 @@ test("next goes over a call, step goes in, and finish comes out", function()
   test.equal({ session:finish().pc, session:place().depth }, { at "keep", 0 })
 end)
 
+test("the calls that have not returned are listed, after going back too", function()
+  local snippet = wavesh.load_string("s_call_b64 s[0:1], outer\ns_endpgm\nouter: s_call_b64 s[2:3], inner\n"
+    .. "s_setpc_b64 s[0:1]\ninner: s_setpc_b64 s[2:3]", { target = "gfx1100" })
+  local session, base = snippet:debug(), snippet.base
+  for _, calls in ipairs { { base }, { base + 8, base }, { base }, {} } do
+    session:step()
+    test.equal(session:calls(), calls)
+  end
+  session:back(2)
+  test.equal(session:calls(), { base + 8, base })
+end)
+
 test("a wave that has ended can be inspected, and the next step moves on", function()
   local session = start(1)
   session:focus(1)

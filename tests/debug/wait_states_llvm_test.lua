@@ -62,6 +62,9 @@ local CDNA2 = {
   mfma("F64_16X16X4F64_vgprcd", "v[0:7]", "v[32:33]", "v[0:7]"),
 }
 local CDNA3 = {
+  "v0 = V_FMA_MIXHI_F16 0, v40, 0, v40, 0, v40, 0, v0, 0, 0" .. FLOAT,
+  "v0 = V_CVT_PK_FP8_F32_e64 8, v40, 0, v40, v0, 0" .. FLOAT,
+  "v0 = V_CVT_SR_FP8_F32_e64 0, v40, 0, v40, 4, v0, 0" .. FLOAT,
   "v[0:3] = V_SMFMAC_F32_16X16X32_F16_e64 v[32:33], v[36:39], v40, 0, 0, v[0:3]" .. FLOAT,
   "v[24:27] = V_SMFMAC_F32_16X16X32_F16_e64 v[32:33], v[36:39], v0, 0, 0, v[24:27]" .. FLOAT,
 }
@@ -111,7 +114,8 @@ local CAUTIOUS = {
   { "^s_setreg", "^s_setreg" }, -- before gfx9
   { "^v_cmpx", "^buffer_" }, -- it takes EXEC for a scalar operand
   { "_dpp", "_dpp" }, -- and a destination, whose other lanes are kept, for a source
-  { "_sdwa v0", "^v_\\w+ v\\[?0\\b" },
+  { "^v_(rcp|mfma_f64)", "^v_(fma_mixhi|cvt_\\w+_fp8)" }, -- or whose other bits are
+  { "(_sdwa|_fp8_f32) v0", "^v_\\w+ v\\[?0\\b" },
   { "^v_accvgpr_write", "^v_accvgpr_write" },
 }
 

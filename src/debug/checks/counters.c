@@ -13,7 +13,7 @@ static void count_pending(wsh_counters *counters, wsh_range fills, int change) {
     if (fills.count) counters->loading += change;
 }
 
-static void drain(wsh_counters *counters, wsh_queue_id id, unsigned left) {
+WSH_INLINE void drain(wsh_counters *counters, wsh_queue_id id, unsigned left) {
     wsh_queue *queue = &counters->queues[id];
     for (; queue->count > left; queue->count--, queue->oldest++)
         count_pending(counters, request_at(queue, 0)->fills, -1);
@@ -82,56 +82,55 @@ void wsh_counters_issue(wsh_monitor *monitor) {
 
 // Waiting.
 
-// Scalar loads come back in any order, so only a count of 0 says anything of them.
-static void wait_for(wsh_counters *counters, wsh_queue_id id, unsigned count) {
-    if (id != WSH_QUEUE_SCALAR || count == 0) drain(counters, id, count);
+enum { COUNT_BITS = 6, NO_WAIT = UINT8_MAX };
+
+// The immediate of an instruction that names its counter.
+static unsigned count_in(const wsh_op *op, unsigned low) {
+    return wsh_extract(wsh_inst_field(&op->inst, WSH_FIELD_simm16), low, COUNT_BITS);
 }
 
-static void wait_for_lgkm(wsh_counters *counters, unsigned count) {
-    wait_for(counters, WSH_QUEUE_LDS, count);
-    wait_for(counters, WSH_QUEUE_SCALAR, count);
+static void read_waitcnt(const wsh_inst *inst, uint8_t waits[WSH_QUEUE_COUNT]) {
+    uint32_t immediate = wsh_inst_field(inst, WSH_FIELD_simm16);
+    if (wsh_has(inst->target, split_wait_counters)) {
+        memset(waits, 0, WSH_QUEUE_COUNT);
+        return;
+    }
+    waits[WSH_QUEUE_VMEM] = wsh_waitcnt_get(inst->target, WSH_VMCNT, immediate);
+    waits[WSH_QUEUE_LDS] = waits[WSH_QUEUE_SCALAR] = wsh_waitcnt_get(inst->target, WSH_LGKMCNT, immediate);
 }
 
-static void wait_for_all(wsh_counters *counters) {
-    for (wsh_queue_id id = 0; id < WSH_QUEUE_COUNT; id++) drain(counters, id, 0);
-}
-
-// gfx10's s_waitcnt_vmcnt and its kin add a register to the immediate.
-static unsigned summed_count(const wsh_wave *wave, const wsh_op *op) {
-    unsigned count = 0;
-    for (wsh_role role = WSH_SRC0; role <= WSH_SRC1; role++)
-        count += wsh_extract(wsh_read_operand(wave, &op->operands[role], 0), 0, 6);
-    return count;
-}
-
-void wsh_counters_wait(wsh_monitor *monitor, const wsh_op *op) {
-    const wsh_target *target = monitor->target;
-    wsh_counters *counters = &monitor->checks->counters;
-    uint32_t immediate = op->operands[WSH_SRC0].value;
-    unsigned low = wsh_extract(immediate, 0, 6), high = wsh_extract(immediate, 8, 6);
-    switch (op->inst.opcode->id) {
-    case WSH_OP_s_waitcnt:
-        if (wsh_has(target, split_wait_counters)) {
-            wait_for_all(counters);
-        } else {
-            wait_for(counters, WSH_QUEUE_VMEM, wsh_waitcnt_get(target, WSH_VMCNT, immediate));
-            wait_for_lgkm(counters, wsh_waitcnt_get(target, WSH_LGKMCNT, immediate));
-        }
-        break;
-    case WSH_OP_s_waitcnt_vmcnt: wait_for(counters, WSH_QUEUE_VMEM, summed_count(monitor->wave, op)); break;
-    case WSH_OP_s_waitcnt_lgkmcnt: wait_for_lgkm(counters, summed_count(monitor->wave, op)); break;
-    case WSH_OP_s_wait_loadcnt: wait_for(counters, WSH_QUEUE_VMEM, low); break;
-    case WSH_OP_s_wait_kmcnt: wait_for(counters, WSH_QUEUE_SCALAR, low); break;
-    case WSH_OP_s_wait_asynccnt: wait_for(counters, WSH_QUEUE_ASYNC, low); break;
+void wsh_counters_prepare(wsh_site *site, const wsh_op *op) {
+    uint8_t *waits = memset(site->waits, NO_WAIT, sizeof site->waits);
+    switch (wsh_site_opcode(site)) {
+    case WSH_OP_s_waitcnt: read_waitcnt(&op->inst, waits); break;
+    case WSH_OP_s_waitcnt_lgkmcnt: waits[WSH_QUEUE_LDS] = waits[WSH_QUEUE_SCALAR] = count_in(op, 0); break;
+    case WSH_OP_s_waitcnt_vmcnt:
+    case WSH_OP_s_wait_loadcnt: waits[WSH_QUEUE_VMEM] = count_in(op, 0); break;
+    case WSH_OP_s_wait_kmcnt: waits[WSH_QUEUE_SCALAR] = count_in(op, 0); break;
+    case WSH_OP_s_wait_asynccnt: waits[WSH_QUEUE_ASYNC] = count_in(op, 0); break;
     case WSH_OP_s_wait_dscnt:
-    case WSH_OP_s_wait_storecnt_dscnt: wait_for(counters, WSH_QUEUE_LDS, low); break;
+    case WSH_OP_s_wait_storecnt_dscnt: waits[WSH_QUEUE_LDS] = count_in(op, 0); break;
     case WSH_OP_s_wait_loadcnt_dscnt:
-        wait_for(counters, WSH_QUEUE_VMEM, high);
-        wait_for(counters, WSH_QUEUE_LDS, low);
+        waits[WSH_QUEUE_VMEM] = count_in(op, 8);
+        waits[WSH_QUEUE_LDS] = count_in(op, 0);
         break;
     case WSH_OP_s_endpgm:
-    case WSH_OP_s_wait_idle: wait_for_all(counters); break;
-    default: break;
+    case WSH_OP_s_wait_idle: memset(waits, 0, sizeof site->waits); break;
+    default: return;
+    }
+    site->traits |= WSH_IS_WAIT;
+}
+
+void wsh_counters_wait(wsh_monitor *monitor) {
+    const wsh_site *site = monitor->site;
+    // gfx10's s_waitcnt_vmcnt and its kin add a register to the immediate.
+    unsigned added = site->read_count
+                         ? wsh_extract(monitor->wave->scalars[site->touches[0].range.first], 0, COUNT_BITS)
+                         : 0;
+    for (wsh_queue_id id = 0; id < WSH_QUEUE_COUNT; id++) {
+        unsigned left = site->waits[id] + added;
+        // Scalar loads come back in any order, so only a count of 0 says anything of them.
+        if (id != WSH_QUEUE_SCALAR || left == 0) drain(&monitor->checks->counters, id, left);
     }
 }
 

@@ -5,15 +5,6 @@
 
 #include "debug/site.h"
 
-// Instructions finish in order within a queue, the scalar one excepted, and in any order between queues.
-typedef enum wsh_queue_id {
-    WSH_QUEUE_SCALAR, // scalar loads and messages
-    WSH_QUEUE_LDS,
-    WSH_QUEUE_VMEM,  // vector loads, and stores too where they have no counter of their own
-    WSH_QUEUE_ASYNC, // gfx1250's loads into LDS
-    WSH_QUEUE_COUNT
-} wsh_queue_id;
-
 enum { WSH_QUEUE_SIZE = 64 };
 
 typedef struct wsh_request {
@@ -38,9 +29,10 @@ typedef struct wsh_counters {
 
 unsigned wsh_queue_depth(const wsh_target *target, wsh_queue_id queue);
 
+void wsh_counters_prepare(wsh_site *site, const wsh_op *op);
 void wsh_counters_before(wsh_monitor *monitor);
 void wsh_counters_issue(wsh_monitor *monitor);
-void wsh_counters_wait(wsh_monitor *monitor, const wsh_op *op);
+void wsh_counters_wait(wsh_monitor *monitor);
 
 // The queue on which a site's access to LDS finishes.
 wsh_queue_id wsh_lds_queue(const wsh_site *site);

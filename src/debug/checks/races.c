@@ -1,4 +1,6 @@
+// Following barriers, and checking each access to LDS against those before it: see races.h.
 #include "debug/monitor.h"
+#include "emu/memory/barrier.h"
 
 #include <stdio.h>
 
@@ -30,13 +32,6 @@ static size_t log_length(const wsh_monitor *monitor) {
 }
 
 // Barriers.
-
-enum { GROUP_BARRIER = -1, BARRIER_ID_BITS = 5 };
-
-static bool names_group_barrier(const wsh_monitor *monitor, const wsh_op *op) {
-    uint64_t id = wsh_read_operand(monitor->wave, &op->operands[WSH_SRC0], 0);
-    return wsh_sign_extend(id, BARRIER_ID_BITS) == GROUP_BARRIER;
-}
 
 static wsh_horizon horizon_of(const wsh_counters *counters) {
     wsh_horizon horizon = {.issued = counters->issued};
@@ -77,16 +72,20 @@ static void pass(wsh_monitor *monitor, bool of_group) {
     prune_log(monitor);
 }
 
+static bool is_of_group(const wsh_monitor *monitor, const wsh_op *op) {
+    return monitor->site->action == WSH_DO_BARRIER || wsh_barrier_id(monitor->wave, op) == WSH_GROUP_BARRIER;
+}
+
 void wsh_races_before(wsh_monitor *monitor, const wsh_op *op) {
-    wsh_opcode_id id = op->inst.opcode->id;
-    bool signals = id == WSH_OP_s_barrier_signal || id == WSH_OP_s_barrier_signal_isfirst;
-    if (id == WSH_OP_s_barrier || (signals && names_group_barrier(monitor, op))) arrive(monitor->checks);
+    wsh_action action = monitor->site->action;
+    bool signals =
+        action == WSH_DO_BARRIER || action == WSH_DO_BARRIER_SIGNAL || action == WSH_DO_BARRIER_SIGNAL_FIRST;
+    if (signals && is_of_group(monitor, op)) arrive(monitor->checks);
 }
 
 void wsh_races_after(wsh_monitor *monitor, const wsh_op *op) {
-    wsh_opcode_id id = op->inst.opcode->id;
-    if (id == WSH_OP_s_barrier) pass(monitor, true);
-    if (id == WSH_OP_s_barrier_wait) pass(monitor, names_group_barrier(monitor, op));
+    wsh_action action = monitor->site->action;
+    if (action == WSH_DO_BARRIER || action == WSH_DO_BARRIER_WAIT) pass(monitor, is_of_group(monitor, op));
 }
 
 // Accesses.

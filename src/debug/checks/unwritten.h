@@ -11,7 +11,7 @@
 // means that it has not been read yet; in memory, that nothing has been stored there.
 typedef uint32_t wsh_origin;
 
-enum { WSH_ORIGIN_LDS = WSH_FLAT_COUNT, WSH_ORIGIN_SCRATCH, WSH_MAX_LOAD_DWORDS = 16 };
+enum { WSH_ORIGIN_LDS = WSH_FLAT_COUNT, WSH_ORIGIN_SCRATCH };
 
 #define WSH_ORIGIN_NONE UINT32_MAX // in memory: the value is a written one
 
@@ -28,7 +28,7 @@ typedef struct wsh_doubt {
 typedef struct wsh_unwritten {
     uint64_t written[WSH_FLAT_COUNT]; // a scalar register's upper 32 bits are set with its first write
     wsh_origin origins[WSH_FLAT_COUNT];
-    wsh_doubt loaded[WSH_MAX_LOAD_DWORDS]; // by the running instruction
+    wsh_doubt loaded[WSH_MAX_ACCESS_DWORDS]; // by the running instruction
 } wsh_unwritten;
 
 void wsh_unwritten_start_kernel(wsh_unwritten *state, const wsh_initial_registers *initial);

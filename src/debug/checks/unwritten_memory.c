@@ -113,18 +113,10 @@ static void follow_update(wsh_monitor *monitor, const wsh_access *access, const 
     }
 }
 
-static bool is_exchange(wsh_opcode_id id) {
-    switch (id) {
-    case WSH_OP_ds_storexchg_rtn_b32:
-    case WSH_OP_ds_storexchg_rtn_b64:
-    case WSH_OP_ds_storexchg_2addr_rtn_b32:
-    case WSH_OP_ds_storexchg_2addr_rtn_b64:
-    case WSH_OP_ds_storexchg_2addr_stride64_rtn_b32:
-    case WSH_OP_ds_storexchg_2addr_stride64_rtn_b64:
-    case WSH_OP_flat_atomic_swap_b32:
-    case WSH_OP_flat_atomic_swap_b64: return true;
-    default: return false;
-    }
+static bool is_exchange(const wsh_site *site) {
+    return site->action == WSH_DO_EXCHANGE_PAIR ||
+           (site->action == WSH_DO_ATOMIC &&
+            wsh_memory_row_of(wsh_site_opcode(site))->atomic == WSH_ATOMIC_SWAP);
 }
 
 // Whether every cell from the first lane's to the last lane's is: each then equals the next.
@@ -145,7 +137,7 @@ void wsh_unwritten_access(wsh_monitor *monitor, const wsh_access *access) {
         return;
     if (access->kind == WSH_LOAD)
         follow_load(monitor, access, &memory);
-    else if (access->kind == WSH_STORE || is_exchange(wsh_site_opcode(monitor->site)))
+    else if (access->kind == WSH_STORE || is_exchange(monitor->site))
         follow_store(monitor, access, &memory);
     else
         follow_update(monitor, access, &memory);
@@ -155,7 +147,9 @@ void wsh_unwritten_after_load(wsh_monitor *monitor) {
     if (monitor->site->dependence != WSH_FROM_MEMORY) return;
     wsh_range destination = monitor->site->operands[WSH_DST];
     wsh_doubt *loaded = monitor->checks->unwritten.loaded;
-    for (unsigned dword = 0; dword < destination.count; dword++) {
+    uint64_t dwords = wsh_ones(destination.count);
+    if (monitor->site->action == WSH_DO_LOAD_BLOCK) dwords &= monitor->site->m0;
+    WSH_EACH_BIT (dword, dwords) {
         if (monitor->loaded_halves != WSH_BOTH_HALVES)
             loaded[dword].mask &= wsh_doubt_of(monitor, destination.first).mask;
         wsh_set_doubt(monitor, destination.first + dword, monitor->exec, loaded[dword]);

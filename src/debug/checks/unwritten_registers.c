@@ -61,8 +61,10 @@ void wsh_report_unwritten(wsh_monitor *monitor, wsh_origin origin, const char *s
     wsh_text message = wsh_text_in(finding->message, sizeof finding->message);
     wsh_text_printf(&message, "a value in %s that nothing wrote reaches %s", name.text, sink);
     if (lanes && lanes != monitor->exec) wsh_text_printf(&message, " in lane %d", __builtin_ctzll(lanes));
-    snprintf(finding->fix, sizeof finding->fix, "write %s before %s reads it", name.text,
-             wsh_inst_mnemonic(&first->inst));
+    bool is_shared = place == WSH_ORIGIN_LDS && monitor->wave_count > 1;
+    snprintf(finding->fix, sizeof finding->fix, "write %s before %s reads it%s", name.text,
+             wsh_inst_mnemonic(&first->inst),
+             is_shared ? "; if another wave does, put a barrier between" : "");
 }
 
 // Combining doubts.
