@@ -1,24 +1,14 @@
 #include "explore/edges.h"
 
+#include "emu/element.h"
 #include "fp/round.h"
 #include "isa/isa.h"
-#include "isa/operand.h"
-
-static const wsh_packing packings[WSH_TYPE_COUNT] = {
-    [WSH_B16] = {16, 1, NULL},          [WSH_U16] = {16, 1, NULL},
-    [WSH_I16] = {16, 1, NULL},          [WSH_U16X2] = {16, 2, NULL},
-    [WSH_I16X2] = {16, 2, NULL},        [WSH_B64] = {64, 1, NULL},
-    [WSH_U64] = {64, 1, NULL},          [WSH_I64] = {64, 1, NULL},
-    [WSH_B32X2] = {32, 2, NULL},        [WSH_MASK] = {1, 1, NULL},
-    [WSH_F16] = {16, 1, &wsh_fp_f16},   [WSH_F16X2] = {16, 2, &wsh_fp_f16},
-    [WSH_BF16] = {16, 1, &wsh_fp_bf16}, [WSH_BF16X2] = {16, 2, &wsh_fp_bf16},
-    [WSH_F32] = {32, 1, &wsh_fp_f32},   [WSH_F32X2] = {32, 2, &wsh_fp_f32},
-    [WSH_F64] = {64, 1, &wsh_fp_f64},
-};
 
 wsh_packing wsh_packing_of(const char *type) {
-    for (wsh_type known = 0; known < WSH_TYPE_COUNT; known++)
-        if (packings[known].elements && strcmp(type, wsh_type_name(known)) == 0) return packings[known];
+    for (wsh_type known = WSH_B16; known <= WSH_MASK; known++)
+        if (strcmp(type, wsh_type_name(known)) == 0)
+            return (wsh_packing){wsh_element_width(known), wsh_is_pair(known) ? 2 : 1,
+                                 wsh_element_format(known)};
     return (wsh_packing){32, 1, NULL};
 }
 

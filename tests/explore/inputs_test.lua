@@ -21,6 +21,7 @@ differ("and those that EXEC keeps", "gfx1100",
 differ("both halves of a swap are inputs", "gfx1100",
   { "v_swap_b16 v2.l, v2.h", "v_cmp_eq_u16 vcc_lo, 0x12, v2.h" }, NEVER)
 differ("EXEC is an input of the scalar unit", "gfx1100", "s_and_saveexec_b32 s0, 0", "s_mov_b32 s0, -1")
+differ("vccz makes VCC an input", "gfx1030", "s_mov_b32 s0, vccz", "s_mov_b32 s0, 1")
 differ("the old value of what only one side writes is an input", "gfx1100",
   "s_add_u32 s0, 1, 2", "s_mov_b32 s0, 3", { outputs = { "scc" } })
 

@@ -36,11 +36,6 @@ static void multiply(const wsh_adder *adder, const wsh_fp_value *a, const wsh_fp
 
 static int lowest_normal_exponent(const wsh_fp_format *format) { return 1 - format->bias; }
 
-// The exponent of the highest set bit of a finite value that is not zero.
-static int leading_exponent(wsh_fp_value value) {
-    return value.exponent + 63 - __builtin_clzll(value.significand);
-}
-
 // floor(integer * 2^places)
 static int64_t floor_shift(int64_t integer, int places) {
     if (integer == 0) return 0;
@@ -163,7 +158,7 @@ static wsh_fp_value cdna_accumulate(const wsh_adder *adder, grid_sum sum, term c
         value_of(regrid(sum, top - WSH_SUM_GUARD_BITS) + floor_shift(c_units, WSH_SUM_GUARD_BITS),
                  top - WSH_GRID_BITS - WSH_SUM_GUARD_BITS);
     if (total.kind == WSH_FP_ZERO) return total;
-    int unit = WSH_MAX(leading_exponent(total), lowest_normal_exponent(adder->d)) - WSH_KEPT_BITS;
+    int unit = WSH_MAX(wsh_fp_leading_exponent(total), lowest_normal_exponent(adder->d)) - WSH_KEPT_BITS;
     return value_of(floor_to(total, unit), unit);
 }
 
@@ -179,7 +174,7 @@ static uint64_t add_aligned(const wsh_adder *adder, const wsh_fp_value *a, const
     // overflow.
     for (unsigned k = 0; k < adder->step && adder->kind == WSH_ADDER_ALIGNED; k++) {
         wsh_fp_value *product = &products[k].value;
-        if (product->kind == WSH_FP_NORMAL && leading_exponent(*product) > adder->d->bias)
+        if (product->kind == WSH_FP_NORMAL && wsh_fp_leading_exponent(*product) > adder->d->bias)
             product->kind = WSH_FP_INFINITE;
     }
     wsh_fp_value addend = wsh_fp_unpack(adder->c, c), special = special_of(products, adder->step);

@@ -213,9 +213,6 @@ static void tell_result(const story *tale, uint64_t result) {
                   tale->plan->adder.d == &wsh_fp_f64 ? DBL_DECIMAL_DIG : FLT_DECIMAL_DIG, verdict.exact);
 }
 
-#define WARN(tale, subject, ...)                                                                             \
-    wsh_trace((tale)->tracer, wsh_step_new(WSH_STAGE_WARN, 0, subject), __VA_ARGS__)
-
 // Whether `holds` for any element of an operand.
 static bool any_element(const story *tale, wsh_matrix_role role,
                         bool (*holds)(const wsh_wave *, const wsh_matrix *, wsh_matrix_spot)) {
@@ -258,22 +255,27 @@ static void warn_of_factor(const story *tale, wsh_matrix_role role) {
     const char *name = wsh_matrix_role_name(role);
     if (!any_element(tale, role, is_set)) return; // it has not been filled yet
     if (any_element(tale, role, is_unsigned_with_top_bit))
-        WARN(tale, "unsigned",
-             "%s has values with the top bit set, and is unsigned; neg_lo[%u]=1 makes it signed", name, role);
+        wsh_trace_warning(tale->tracer, "unsigned",
+                          "%s has values with the top bit set, and is unsigned; neg_lo[%u]=1 makes it signed",
+                          name, role);
     if (any_element(tale, role, copies_differ))
-        WARN(tale, "copies",
-             "each 16 lanes must hold the same %s, but they differ; each is assumed to use its own", name);
+        wsh_trace_warning(
+            tale->tracer, "copies",
+            "each 16 lanes must hold the same %s, but they differ; each is assumed to use its own", name);
     if (tale->plan->form->scale_block && any_element(tale, WSH_MATRIX_SCALE_A + role, is_lowest_scale))
-        WARN(tale, "scale", "a scale of %s is 0x00, which means 2^-127; 0x7f means 1", name);
+        wsh_trace_warning(tale->tracer, "scale", "a scale of %s is 0x00, which means 2^-127; 0x7f means 1",
+                          name);
     if (tale->plan->form->scale_block && any_element(tale, WSH_MATRIX_SCALE_A + role, is_signed_scale))
-        WARN(tale, "scale",
-             "the manual gives an E4M3 scale 7 bits; the eighth, set in one of %s's, is assumed to be a sign",
-             name);
+        wsh_trace_warning(
+            tale->tracer, "scale",
+            "the manual gives an E4M3 scale 7 bits; the eighth, set in one of %s's, is assumed to be a sign",
+            name);
     if (role == WSH_MATRIX_A && tale->plan->form->sparse &&
         any_element(tale, WSH_MATRIX_INDEX, is_out_of_order))
-        WARN(tale, "index",
-             "a group's first index must be below its second; each value is assumed to take the column that "
-             "it names");
+        wsh_trace_warning(
+            tale->tracer, "index",
+            "a group's first index must be below its second; each value is assumed to take the column that "
+            "it names");
 }
 
 static void warn(const story *tale) {
@@ -282,12 +284,13 @@ static void warn(const story *tale) {
     warn_of_factor(tale, WSH_MATRIX_B);
     if (plan->adder.kind == WSH_ADDER_HALVES && wsh_fp_width(plan->adder.a) == 8 &&
         (field(tale, WSH_FIELD_neg) || field(tale, WSH_FIELD_neg_hi)))
-        WARN(tale, "neg", "with 8-bit floats the hardware ignores neg_lo and neg_hi, on C too");
+        wsh_trace_warning(tale->tracer, "neg",
+                          "with 8-bit floats the hardware ignores neg_lo and neg_hi, on C too");
     if (wsh_exec(tale->wave) != wsh_ones(tale->wave->lanes))
-        WARN(tale, "exec", "%s",
-             plan->form->style == WSH_STYLE_WIDE_WMMA
-                 ? "the manual requires every lane to be on; all are assumed to take part"
-                 : "matrix instructions ignore EXEC: every lane is read and written");
+        wsh_trace_warning(tale->tracer, "exec", "%s",
+                          plan->form->style == WSH_STYLE_WIDE_WMMA
+                              ? "the manual requires every lane to be on; all are assumed to take part"
+                              : "matrix instructions ignore EXEC: every lane is read and written");
 }
 
 void wsh_matrix_explain(const wsh_wave *wave, const wsh_op *op, const wsh_matrix_plan *plan,

@@ -1,7 +1,6 @@
 // The matrix unit of each generation: which adder it uses, how well that is known, and how long it takes.
 #include "emu/matrix/plan.h"
-
-static bool mode_bit(const wsh_op *op, unsigned bit) { return op->context.mode >> bit & 1; }
+#include "emu/mode.h"
 
 // Only a saturating sum depends on its steps. RDNA3's and RDNA4's were measured.
 static void choose_integer(const wsh_op *op, wsh_matrix_plan *plan) {
@@ -25,11 +24,11 @@ static void choose_fused(const wsh_op *op, wsh_matrix_plan *plan) {
     adder->kind = WSH_ADDER_FUSED;
     adder->step = 1;
     if (adder->a == &wsh_fp_f64) return;
-    adder->flush_factors = !mode_bit(op, WSH_MODE_DENORM_32);
+    adder->flush_factors = wsh_mode_flushes_sources(op->context.mode, &wsh_fp_f32);
     wsh_matrix_assume(plan, adder->saturate, "FP16_OVFL acts as it was measured to with 16-bit inputs");
     if (wsh_has(op->inst.target, mfma_aligns)) return;
     adder->flush_c = adder->flush_factors;
-    adder->flush_result = !mode_bit(op, WSH_MODE_DENORM_32 + 1);
+    adder->flush_result = wsh_mode_flushes_results(op->context.mode, &wsh_fp_f32);
     wsh_matrix_assume(plan, adder->flush_c || adder->flush_result, "denormals are flushed as by v_fma_f32");
 }
 
@@ -59,7 +58,7 @@ static void choose_wmma(const wsh_op *op, wsh_matrix_plan *plan) {
     if (wsh_has(target, dot_complements)) {
         adder->kind = WSH_ADDER_COMPLEMENT;
         adder->step = 2;
-        adder->saturate = adder->d == &wsh_fp_f16 && mode_bit(op, WSH_MODE_FP16_OVFL);
+        adder->saturate = adder->d == &wsh_fp_f16 && wsh_mode_saturates(target, op->context.mode);
         wsh_matrix_assume(plan, adder->saturate, "FP16_OVFL acts after each step, as in v_dot2_f16_f16");
     } else if (wsh_has(target, dot_floors)) {
         adder->kind = WSH_ADDER_HALVES;
@@ -82,7 +81,7 @@ void wsh_matrix_choose_adder(const wsh_op *op, wsh_matrix_plan *plan) {
         .c = matrices[WSH_MATRIX_C].type.format,
         .d = matrices[WSH_MATRIX_D].type.format,
         .saturate = wsh_has(target, matrix_saturates) && form->d != WSH_ELEMENT_f64 &&
-                    mode_bit(op, WSH_MODE_FP16_OVFL),
+                    wsh_mode_saturates(target, op->context.mode),
     };
     wsh_matrix_assume_layout(
         plan,
