@@ -20,15 +20,45 @@ local function describe(held)
   return { name = held.name, type = held.type, shape = held.shape, address = held.buffer.address, size = #held.buffer }
 end
 
+---A buffer of that name and size is filled again where it is, so that pointers to it hold.
 ---@param shell shell.Shell
 ---@param name string
 ---@param description string
 ---@return table
 local function make(shell, name, description)
   buffers.check_name(shell, name)
-  local held = buffers.make(shell.wave, name, description)
+  local old, held, notes = buffers.of(shell)[name], buffers.make(shell.wave, name, description), nil
+  if old and #old.buffer == #held.buffer then
+    old.buffer:write(held.buffer:bytes())
+    held.buffer:free()
+    held.buffer = old.buffer
+  elseif old then
+    notes = { ("%s has another size, and so a new address; pointers still lead to the old one"):format(name) }
+  end
   buffers.remember(shell, held)
-  return { buffers = { describe(held) } }
+  return { buffers = { describe(held) }, notes = notes }
+end
+
+---@param held shell.Buffer
+---@param index integer
+local function check_index(held, index)
+  local count = wavesh.array.count(held.shape)
+  if index >= count then wavesh.fail(("%s has only %s"):format(held.name, wavesh.text.count(count, "element"))) end
+end
+
+---@param shell shell.Shell
+---@param held shell.Buffer
+---@param index integer
+---@param code string
+---@return shell.BufferReading
+local function set_element(shell, held, index, code)
+  check_index(held, index)
+  local width = wavesh.array.element_type(held.type, shell.target).width
+  if width % 8 ~= 0 then wavesh.fail(("an element of %s is part of a byte"):format(held.type), "fill it whole") end
+  local value = wavesh.value.parse(code) or buffers.compile(code)(index)
+  if not math.type(value) then wavesh.fail(("'%s' is not a number"):format(code)) end
+  held.buffer:write(wavesh.array.from_values(held.type, { value }, { 1 }, shell.target).bytes, index * width // 8)
+  return buffers.read(held, held.buffer:bytes(), shell.target, index, 1)
 end
 
 ---@param line string "NAME", or "NAME = DESCRIPTION"
@@ -42,10 +72,10 @@ command {
   name = "buffer",
   group = "Memory",
   summary = "Make, show or save a buffer in global memory",
-  usage = "buffer [NAME [= DESCRIPTION]] [--from N] [--count N] [--save FILE]",
+  usage = "buffer [NAME [= DESCRIPTION] | NAME[INDEX] = VALUE] [--from N] [--count N] [--save FILE]",
   help = buffers.HELP:gsub("\n", " ") .. "\n\nIn an expression, a buffer's name is its address, and "
     .. "descriptor(NAME) is the four dwords that buffer instructions take. Alone, the command lists the buffers.",
-  example = { "buffer x = f32[64]: i / 2", "s[0:1] = x", "buffer x", "buffer x --save x.npy" },
+  example = { "buffer x = f32[64]: i / 2", "s[0:1] = x", "buffer x[3] = 7", "buffer x", "buffer x --save x.npy" },
   args = { { name = "line", type = "rest", optional = true } },
   options = {
     { name = "from", type = "natural", default = 0, value = "N", summary = "The first element to show" },
@@ -63,16 +93,17 @@ command {
       return { buffers = list }
     end
     local name, description = split(args.line)
+    local indexed, index = name:match "^(.-)%[(%d+)%]$"
+    if indexed and description then
+      return set_element(shell, find(shell, indexed), math.tointeger(tonumber(index)) or math.maxinteger, description)
+    end
     if description then return make(shell, name, description) end
     local held = find(shell, name)
     if args.save then
       wavesh.array.write(args.save, buffers.content(held, shell.target))
       return { file = args.save }
     end
-    local count = wavesh.array.count(held.shape)
-    if args.from > 0 and args.from >= count then
-      wavesh.fail(("%s has only %s"):format(name, wavesh.text.count(count, "element")))
-    end
+    if args.from > 0 then check_index(held, args.from) end
     return buffers.read(held, held.buffer:bytes(), shell.target, args.from, args.count)
   end,
   show = function(result)

@@ -31,6 +31,7 @@ command {
   run = function(shell) shell:need_debugger():leave() end,
 }
 
+local NOT_REACHED = "the wave did not come to that place again before it ended; back returns"
 local COUNT = { { name = "count", type = "positive", default = 1 } }
 
 ---@param method string the session's
@@ -78,8 +79,10 @@ move("run_to", {
   run = function(shell, args)
     local active = shell:need_debugger()
     local _, following = active:lines(active.session:place().pc, 0, 0)
-    return active:move("run_to", args.place or following or wavesh.fail "no instruction comes after this one",
-      args.json)
+    local place = args.place or following or wavesh.fail "no instruction comes after this one"
+    local result = active:move("run_to", place, args.json)
+    if result.state == "ended" then result.notes = wavesh.list.join(result.notes or {}, { NOT_REACHED }) end
+    return result
   end,
 })
 

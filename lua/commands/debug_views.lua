@@ -35,6 +35,35 @@ command {
   show = function(result) require "views.debug.listing"(result.code) end,
 }
 
+---@param module wavesh.Module
+---@param address integer
+---@return { address: integer, symbol: string, place?: string }
+local function frame_at(module, address)
+  local place = module:line(address) and wavesh.code.place(module, address)
+  return { address = address - module.base, symbol = wavesh.code.in_function(module, address), place = place }
+end
+
+command {
+  name = "backtrace",
+  aliases = { "bt", "where" },
+  group = "Debug",
+  summary = "List the calls that led the wave to where it stands",
+  help = "The first line is the wave's place, and each of the others a call that has not returned. A function that "
+    .. "was inlined, or reached by a tail call, has no line of its own.",
+  run = function(shell)
+    local active = shell:need_debugger()
+    local frames = { frame_at(active.module, active.session:place().pc) }
+    for index, address in ipairs(active.session:calls()) do frames[index + 1] = frame_at(active.module, address) end
+    return { frames = frames }
+  end,
+  show = function(result)
+    for index, frame in ipairs(result.frames) do
+      local place = frame.place and " at " .. frame.place or ""
+      print(("%s %s%s"):format(wavesh.style.dim(("#%-2d"):format(index - 1)), frame.symbol, place))
+    end
+  end,
+}
+
 ---Takes a count and a type, in either order.
 ---@param shell shell.Shell
 ---@param words string[]
@@ -148,7 +177,8 @@ command {
   summary = "List what the checks have found, or turn them on or off",
   help = "The checks find what hardware gets wrong without a word: a register used before its load was waited for, "
     .. "too few wait states, LDS shared between waves with no barrier, and a value that nothing wrote reaching an "
-    .. "address, a branch or global memory. A register that you assign counts as written.",
+    .. "address, a branch or global memory. A register that you assign counts as written. In a kernel they also find "
+    .. "a register past those that its descriptor allocates.",
   args = { { name = "state", choices = { "on", "off" }, optional = true } },
   example = { "checks", "checks off" },
   replayed = true,

@@ -28,6 +28,7 @@ local MOST_SOURCE_BYTES = 16 << 20
 ---@field private seen? { wave: integer, group: integer, copy: wavesh.Wave } the focus at the last stop
 ---@field private sources table<string, string[]> the lines of source files, by path
 ---@field private findings_shown integer
+---@field private noted table<string, true> the notes that have been shown
 ---@field private lane_of_hit? integer
 local Debugger = {}
 Debugger.__index = Debugger
@@ -63,6 +64,7 @@ function debugger.start(shell, args)
     displays = {},
     sources = {},
     findings_shown = 0,
+    noted = {},
   }, Debugger)
   local result = shell.debugger:report()
   result.warnings = prepared.warnings
@@ -93,6 +95,23 @@ function Debugger:add_findings(result)
   local findings = self.session:findings()
   if self.shell.checks.on then require("views.findings").add(result, findings, self.module, self.findings_shown) end
   self.findings_shown = math.max(self.findings_shown, #findings)
+end
+
+---Adds a note, unless the session has shown it before.
+---@private
+---@param result shell.Result
+---@param note string
+function Debugger:note_once(result, note)
+  result.notes = result.notes or {}
+  if not self.noted[note] then table.insert(result.notes, note) end
+  self.noted[note] = true
+end
+
+---For an instruction that was typed, or run again with other fields.
+---@param result shell.Result
+function Debugger:executed(result)
+  self:add_findings(result)
+  self:note_once(result, "this ran on the wave being debugged, and changes the rest of its run; undo takes it back")
 end
 
 ---A condition that reads a vector register holds if it does in any active lane. As in C, 0 is false.
@@ -211,7 +230,11 @@ end
 ---@param text string
 ---@return shell.Display
 function Debugger:display(text)
-  local shown, result = pcall(self.shell.run, self.shell, "print " .. text)
+  local words = text:gsub("%S+", function(word)
+    local location = self.lane and require("shell.assignment").location(self.shell, word)
+    return location and location.vector and not location.lane and ("%s[%d]"):format(word, self.lane)
+  end)
+  local shown, result = pcall(self.shell.run, self.shell, "print " .. words)
   if shown then return { text = text, registers = result.registers } end
   return { text = text, value = self.shell:compile(text)() }
 end
@@ -246,6 +269,7 @@ function Debugger:report(stop)
     result.displays[index] = shown and display or { text = text, value = tostring(display) }
   end
   self:add_findings(result)
+  for _, note in ipairs(wavesh.launch.notes(session.dispatch)) do self:note_once(result, note) end
   return result
 end
 

@@ -41,24 +41,53 @@ launch.OPTIONS = {
 launch.HELP = [[
 FILE is a code object, an offload bundle or assembly. KERNEL may be left out when there is only one. Each ARGUMENT is
 [NAME=]VALUE, in the kernel's order unless its metadata has the names. A value is a number, a typed one such as
-f32(2.5) or u64(7), or a buffer. ]] .. buffers.HELP .. [[
+f32(2.5) or u64(7), a structure such as {i32(2),f32(1.5)}, or a buffer. ]] .. buffers.HELP .. [[
 
 A file without kernels runs as one wave. Its arguments are buffers, which need names, and assignments such as
 v1=lane*4 or s[0:1]=x.]]
 launch.HELP = launch.HELP:gsub("([^.])\n", "%1 "):gsub("\n", "\n\n")
 
----A number, or the bytes of a typed value.
+local WORDS = { ["true"] = 1, ["false"] = 0, null = 0 }
+
+---@param text string such as "f32(2.5)"
+---@param target wavesh.Target
+---@return string? bytes nothing unless it is a typed value
+local function typed_bytes(text, target)
+  local name, inside = text:match "^([%w_]+)(%b())$"
+  local of = name and wavesh.value.type(name, target)
+  if not of then return nil end
+  local bits = wavesh.value.pack(name, buffers.compile("{" .. inside:sub(2, -2) .. "}")(), target)
+  local bytes = type(bits) == "table" and ("<I4"):rep(#bits):pack(table.unpack(bits)) or ("<i8"):pack(bits)
+  return bytes:sub(1, (of.width * of.count + 7) // 8)
+end
+
+---Lays the members out as C does: each aligned to its size, and the whole to the largest.
+---@param members string such as "i32(2),f64(1.5)"
+---@param target wavesh.Target
+---@return string
+local function structure_bytes(members, target)
+  local bytes, alignment = "", 1
+  local function pad_to(unit) return bytes .. ("\0"):rep(-#bytes % unit) end
+  local rest = members:gsub("%s*([%w_]+%b())%s*,?", function(member)
+    local own = typed_bytes(member, target)
+    if not own then return nil end
+    bytes, alignment = pad_to(#own) .. own, math.max(alignment, #own)
+    return ""
+  end)
+  if rest:find "%S" or bytes == "" then
+    wavesh.fail("each member of a structure needs a type", "write it as {i32(2),f32(1.5)}")
+  end
+  return pad_to(alignment)
+end
+
+---A number, or the bytes of a typed value or of a structure.
 ---@param text string
 ---@param target wavesh.Target
 ---@return number|string
 local function scalar(text, target)
-  local name, inside = text:match "^([%w_]+)(%b())$"
-  local of = name and wavesh.value.type(name, target)
-  if of then
-    local bits = wavesh.value.pack(name, buffers.compile("{" .. inside:sub(2, -2) .. "}")(), target)
-    local bytes = type(bits) == "table" and ("<I4"):rep(#bits):pack(table.unpack(bits)) or ("<i8"):pack(bits)
-    return bytes:sub(1, (of.width * of.count + 7) // 8)
-  end
+  local members = text:match "^{(.*)}$"
+  local value = members and structure_bytes(members, target) or typed_bytes(text, target) or WORDS[text]
+  if value then return value end
   local number = wavesh.value.parse(text) or buffers.compile(text)()
   return math.type(number) and number or wavesh.fail(("'%s' is not a number"):format(text))
 end
@@ -85,38 +114,57 @@ local function position_for(kernel, name, taken)
   return position or free
 end
 
+---A number in decimal that its parameter's type reads as another. One in hex is taken to be meant as bits.
+---@param text string
+---@param parameter? wavesh.Parameter
+---@return wavesh.Diagnostic?
+local function sign_warning(text, parameter)
+  local number, declared = text:find "^%d+$" and math.tointeger(tonumber(text)), wavesh.launch.element_type(parameter)
+  local width = number and declared and parameter.kind == "value" and tonumber(declared:match "^i(%d+)$")
+  if not width or number >> width - 1 ~= 1 then return nil end
+  return wavesh.diagnostic.new(("as type %s, %s is %d"):format(parameter.type, text, number - (1 << width)))
+end
+
+---A buffer whose type is not the one that its parameter points to.
+---@param text string its description
+---@param held shell.Buffer
+---@param parameter? wavesh.Parameter
+---@return wavesh.Diagnostic?
+local function type_warning(text, held, parameter)
+  local expected, has_own_type = wavesh.launch.element_type(parameter), text:find "^%w+[%[:]"
+  local is_suspect = expected and expected ~= held.type and (expected:find "^b?f" or held.type == "i64")
+  -- An unsigned type that was asked for is a way to give raw bits.
+  if not is_suspect or has_own_type and held.type:find "^[ub]%d" then return nil end
+  local note = has_own_type and ("write %s, or b%d for raw bits"):format(expected, wavesh.value.type(expected).width)
+    or ("%s:%s converts it"):format(expected, text)
+  return wavesh.diagnostic.new(("%s holds %s, but the kernel takes %s"):format(text, held.type, parameter.type), note)
+end
+
 ---@param prepared shell.Launch
 ---@param shell shell.Shell
 ---@param kernel wavesh.Kernel
 ---@param word string
 local function add_argument(prepared, shell, kernel, word)
   local name, text = split_name(word)
-  local given = prepared.options.args
+  local given, warnings = prepared.options.args, prepared.warnings
   local position = position_for(kernel, name, given)
   local parameter = kernel.parameters and kernel.parameters[position]
-  if not buffers.is_description(text) then
-    local known = buffers.of(shell)[text]
-    if name and not (parameter and parameter.name) then
-      table.insert(prepared.warnings, wavesh.diagnostic.new(
-        ("the file has no names of parameters, so %s is taken as argument %d"):format(word, position),
-        "give the arguments in the kernel's order; clang keeps OpenCL's names with -cl-kernel-arg-info"))
-    end
-    given[position] = known and known.buffer or scalar(text, kernel.target)
+  if buffers.is_description(text) then
+    name = name or parameter and parameter.name or "arg" .. position
+    local held = buffers.make(prepared.module, name, text, wavesh.launch.element_type(parameter))
+    held.position, given[position] = position, held.buffer
+    warnings[#warnings + 1] = type_warning(text, held, parameter)
+    table.insert(prepared.buffers, held)
     return
   end
-  local expected = wavesh.launch.element_type(parameter)
-  local held = buffers.make(prepared.module, name or parameter and parameter.name or "arg" .. position, text, expected)
-  local is_suspect = expected and expected ~= held.type and (expected:find "^f" or held.type == "i64")
-  -- An unsigned type that was asked for is a way to give raw bits.
-  local has_own_type = text:find "^%w+[%[:]"
-  if is_suspect and not (has_own_type and held.type:find "^[ub]%d") then
-    local message = ("%s holds %s, but the kernel takes %s"):format(text, held.type, parameter.type)
-    local note = has_own_type and ("write %s, or b%d for raw bits"):format(expected, wavesh.value.type(expected).width)
-      or ("%s:%s converts it"):format(expected, text)
-    table.insert(prepared.warnings, wavesh.diagnostic.new(message, note))
+  if name and not (parameter and parameter.name) then
+    warnings[#warnings + 1] = wavesh.diagnostic.new(
+      ("the file has no names of parameters, so %s is taken as argument %d"):format(word, position),
+      "give the arguments in the kernel's order; clang keeps OpenCL's names with -cl-kernel-arg-info")
   end
-  held.position, given[position] = position, held.buffer
-  table.insert(prepared.buffers, held)
+  local known = buffers.of(shell)[text]
+  given[position] = known and known.buffer or scalar(text, kernel.target)
+  warnings[#warnings + 1] = sign_warning(text, parameter)
 end
 
 ---@param prepared shell.Launch
@@ -144,7 +192,8 @@ end
 local function take_kernel(module, shell, words)
   local first = words[1] or ""
   if pcall(module.kernel, module, first) then return module:kernel(table.remove(words, 1)) end
-  local is_name = first:find "^[%a_][%w_$]*$" and not wavesh.value.parse(first) and not buffers.of(shell)[first]
+  local is_name = first:find "^[%a_][%w_$]*$" and not (wavesh.value.parse(first) or WORDS[first])
+    and not buffers.of(shell)[first]
   return module:kernel(is_name and first or nil)
 end
 
@@ -181,6 +230,9 @@ function launch.prepare(shell, args)
     options.setup = shell.checks.monitor
   else
     local kernel = take_kernel(module, shell, words)
+    if args.wave and args.wave ~= kernel.target.wave_size then
+      wavesh.fail(("%s was built for wave%d, not wave%d"):format(kernel.name, kernel.target.wave_size, args.wave))
+    end
     prepared.name, options.args = kernel.name, {}
     for _, word in ipairs(words) do add_argument(prepared, shell, kernel, word) end
   end

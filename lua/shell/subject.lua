@@ -66,7 +66,8 @@ function subject.name_change(wave, watched, change)
   if not watched.register then return subject.name_address(wave, watched.space, watched.address + change.offset) end
   local register = assert(wave.target:register(watched.register))
   local prefix, first = register.name:match "^(%a+)%[(%d+)"
-  local name = prefix and prefix .. first + change.offset // 4 or register.name .. (change.offset > 0 and "_hi" or "")
+  local half = register.dwords == 1 and "" or change.offset > 0 and "_hi" or "_lo"
+  local name = prefix and prefix .. first + change.offset // 4 or register.name .. half
   return register.vector and ("%s[%d]"):format(name, change.lane) or name
 end
 

@@ -72,7 +72,7 @@ local function run(shell, args)
       table.insert(result.buffers, buffers.read(held, bytes, module.target, 0, count))
     end
   end
-  args.module = module
+  args.module, args.has_buffers = module, #prepared.buffers > 0
   return result
 end
 
@@ -97,6 +97,9 @@ return {
     print(("%s on %s%s: %s"):format(name, result.target, grid or "", extent))
     if result.registers then require "views.registers"(result.registers) end
     for _, reading in ipairs(result.buffers) do require("views.buffers").show(reading) end
+    if args.has_buffers and not result.error and #result.buffers == 0 and #args.out == 0 then
+      print "No buffer changed."
+    end
     if result.statistics then require "views.statistics"(result.statistics, args.module) end
   end,
 }

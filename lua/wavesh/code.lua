@@ -54,6 +54,14 @@ local function index_of(module)
   return indexes[module]
 end
 
+---@param symbol wavesh.Symbol
+---@param address integer
+---@return string
+local function relative_to(symbol, address)
+  local offset = address - symbol.address
+  return wavesh.text.safe(symbol.name) .. (offset > 0 and ("+0x%x"):format(offset) or "")
+end
+
 ---"saxpy+0x1c", or the address in the file where no symbol comes before it.
 ---@param module wavesh.Module
 ---@param address integer
@@ -61,9 +69,18 @@ end
 function code.symbolic(module, address)
   if address < module.base then return ("0x%x"):format(address) end
   local symbol = module:symbol(address)
-  if not symbol then return ("0x%x"):format(address - module.base) end
-  local offset = address - symbol.address
-  return wavesh.text.safe(symbol.name) .. (offset > 0 and ("+0x%x"):format(offset) or "")
+  return symbol and relative_to(symbol, address) or ("0x%x"):format(address - module.base)
+end
+
+---As `symbolic`, but from the start of the function around the address, past any label in it.
+---@param module wavesh.Module
+---@param address integer
+---@return string
+function code.in_function(module, address)
+  local symbol = module:symbol(address)
+  while symbol and symbol.kind == "label" do symbol = module:symbol(symbol.address - 1) end
+  local is_inside = symbol and symbol.kind == "function" and address < symbol.address + symbol.size
+  return is_inside and relative_to(symbol, address) or code.symbolic(module, address)
 end
 
 ---"sum.s:12" where the source is known, else as `symbolic`.

@@ -39,6 +39,15 @@ function diagnostic.is(value) return getmetatable(value) == Diagnostic end
 ---@return wavesh.Diagnostic
 function diagnostic.from(value) return diagnostic.is(value) and value or diagnostic.new(tostring(value)) end
 
+---The note on an instruction whose result cannot be fully trusted.
+---@param mnemonic string
+---@param basis "approximate"|"assumed"
+---@param detail? string
+---@return string
+function diagnostic.caveat(mnemonic, basis, detail)
+  return ("the result of %s is %s%s"):format(mnemonic, basis, detail and ": " .. detail or "")
+end
+
 ---The line at fault and a caret under it. Of a long line, only the part around the caret is kept.
 ---@param self wavesh.Diagnostic
 ---@param room integer columns

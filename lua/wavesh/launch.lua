@@ -29,6 +29,7 @@ local wavesh = require "wavesh"
 ---@class wavesh.LaunchResult
 ---@field steps integer instructions executed, by all waves
 ---@field warnings wavesh.Diagnostic[]
+---@field notes string[] one for each opcode that ran whose result is approximate or assumed
 ---@field findings? table[] with `checks`
 ---@field statistics? table with `statistics`
 ---@field error? wavesh.Diagnostic only from `launch.finish`
@@ -47,7 +48,7 @@ local NEEDS_COMPILING = { c = true, cl = true, cpp = true, hip = true, ll = true
 -- The scalar types of OpenCL C, as metadata names them.
 local SOURCE_TYPES = {
   char = "i8", uchar = "u8", short = "i16", ushort = "u16", int = "i32", uint = "u32", long = "i64", ulong = "u64",
-  half = "f16", _Float16 = "f16", float = "f32", double = "f64",
+  half = "f16", _Float16 = "f16", bf16 = "bf16", float = "f32", double = "f64",
 }
 
 ---@param options table
@@ -126,7 +127,7 @@ local function type_for(number, parameter)
   local is_float = math.type(number) == "float"
   if not parameter then return is_float and "f32" or number >= -1 << 31 and number < 1 << 32 and "b32" or "b64" end
   local declared = parameter.kind == "value" and launch.element_type(parameter)
-  if declared and declared:find "^f" then
+  if declared and declared:find "^b?f" then
     if not is_float and math.abs(number) > 1 << 24 then
       wavesh.fail(("the integer %d may be meant as bits"):format(number), "pass a float, or bits as a string")
     end
@@ -228,6 +229,17 @@ function launch.dispatch(module, name, options)
   return module:prepare(name, launch.shape(kernel, options), arguments_for(kernel, options.args or {}))
 end
 
+---@param dispatch wavesh.Dispatch
+---@return string[] notes on the opcodes reached so far, in an order that does not depend on the threads
+function launch.notes(dispatch)
+  local notes = {}
+  for index, caveat in ipairs(dispatch.caveats) do
+    notes[index] = wavesh.diagnostic.caveat(caveat.mnemonic, caveat.basis, caveat.detail)
+  end
+  table.sort(notes)
+  return notes
+end
+
 ---Runs a dispatch to its end. A failure is returned, as the result's `error`.
 ---@param dispatch wavesh.Dispatch
 ---@param options wavesh.LaunchOptions
@@ -240,7 +252,7 @@ function launch.finish(dispatch, options)
     local ran, why = pcall(dispatch.run, dispatch, { steps = options.steps, threads = options.threads })
     result = { error = not ran and wavesh.diagnostic.from(why) or nil }
   end
-  result.steps, result.warnings = dispatch.steps, dispatch.warnings
+  result.steps, result.warnings, result.notes = dispatch.steps, dispatch.warnings, launch.notes(dispatch)
   return result
 end
 

@@ -20,12 +20,13 @@ struct wsh_code {
     const uint8_t *bytes;
     size_t size;
     uint64_t address;
+    wsh_op_listener listener;
     variant *variants[]; // by dword
 };
 
 wsh_code *wsh_code_new(const uint8_t *bytes, size_t size, uint64_t address) {
     wsh_code *code = calloc(1, sizeof *code + (size / 4 + 1) * sizeof(variant *));
-    if (code) *code = (wsh_code){bytes, size, address};
+    if (code) *code = (wsh_code){.bytes = bytes, .size = size, .address = address};
     return code;
 }
 
@@ -40,6 +41,8 @@ void wsh_code_free(wsh_code *code) {
     free(code);
 }
 
+void wsh_code_listen(wsh_code *code, wsh_op_listener listener) { code->listener = listener; }
+
 static wsh_op *prepare_variant(wsh_code *code, wsh_wave *wave, size_t offset) {
     wsh_inst inst;
     wsh_diag why;
@@ -49,7 +52,8 @@ static wsh_op *prepare_variant(wsh_code *code, wsh_wave *wave, size_t offset) {
     }
     variant *added = malloc(sizeof *added);
     wsh_op *op = added ? wsh_op_new(wave, &inst, wave->pc) : NULL;
-    if (!op) {
+    if (!op || (code->listener.prepared && !code->listener.prepared(code->listener.context, op))) {
+        free(op);
         free(added);
         (void)wsh_no_memory(&wave->fault);
         return NULL;

@@ -2,6 +2,7 @@
 #include "loader/abi.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum { DEFAULT_STACK_SIZE = 1 << 14, MAX_SCRATCH_SIZE = 1 << 20 };
 
@@ -111,4 +112,5 @@ void wsh_abi_release(wsh_abi *abi) {
     wsh_buffer_free(abi->module->memory, abi->kernarg);
     wsh_buffer_free(abi->module->memory, abi->packet);
     wsh_module_free(abi->module);
+    free(abi->caveats.items);
 }

@@ -2,6 +2,7 @@
 #ifndef WSH_LOADER_ABI_H
 #define WSH_LOADER_ABI_H
 
+#include "loader/caveats.h"
 #include "loader/dispatch.h"
 #include "loader/module.h"
 
@@ -15,7 +16,10 @@ typedef struct wsh_abi {
     unsigned item_count, wave_count; // in a group
     uint32_t lds_size, scratch_size;
     wsh_buffer *kernarg, *packet;
+
+    // What the run has met.
     atomic_bool has_lent_apertures;
+    wsh_caveats caveats;
 
     wsh_initial_registers initial;
     uint32_t mode;

@@ -194,6 +194,10 @@ void wsh_dispatch_warnings(const wsh_dispatch *dispatch, const wsh_reporter *rep
     wsh_report(reporter, &warning);
 }
 
+const wsh_caveat *wsh_dispatch_caveat_at(const wsh_dispatch *dispatch, size_t index) {
+    return index < dispatch->abi.caveats.count ? &dispatch->abi.caveats.items[index] : NULL;
+}
+
 void wsh_dispatch_grid(const wsh_dispatch *dispatch, uint32_t groups[3]) {
     for (unsigned axis = 0; axis < 3; axis++) groups[axis] = WSH_MAX(dispatch->abi.groups[axis], 1U);
 }

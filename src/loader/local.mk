@@ -3,6 +3,7 @@ core_sources += \
   src/loader/abi.c src/loader/abi.h \
   src/loader/arguments.c \
   src/loader/bundle.c \
+  src/loader/caveats.c src/loader/caveats.h \
   src/loader/code_object.c src/loader/code_object.h \
   src/loader/dispatch.c src/loader/dispatch.h \
   src/loader/lines.c \

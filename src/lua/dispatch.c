@@ -164,6 +164,20 @@ static int warnings(lua_State *L) {
     return 1;
 }
 
+static int caveats(lua_State *L) {
+    const wsh_dispatch *dispatch = wsh_lua_check_dispatch(L, 1);
+    lua_newtable(L);
+    const wsh_caveat *caveat;
+    for (size_t index = 0; (caveat = wsh_dispatch_caveat_at(dispatch, index)); index++) {
+        lua_createtable(L, 0, 3);
+        wsh_lua_set_string(L, "mnemonic", caveat->mnemonic);
+        wsh_lua_set_string(L, "basis", caveat->basis == WSH_BASIS_ASSUMED ? "assumed" : "approximate");
+        wsh_lua_set_string(L, "detail", caveat->note);
+        wsh_lua_append(L, -2);
+    }
+    return 1;
+}
+
 static int module(lua_State *L) {
     wsh_lua_check_dispatch(L, 1);
     wsh_lua_push_attachments(L, 1);
@@ -174,7 +188,8 @@ static int module(lua_State *L) {
 void wsh_lua_open_dispatch(lua_State *L) {
     static const luaL_Reg methods[] = {{"run", run}, {"wave", wave}, {NULL, NULL}};
     static const luaL_Reg properties[] = {{"steps", steps},   {"group", group},       {"groups", groups},
-                                          {"module", module}, {"warnings", warnings}, {NULL, NULL}};
+                                          {"module", module}, {"warnings", warnings}, {"caveats", caveats},
+                                          {NULL, NULL}};
     wsh_lua_define_type(L, WSH_LUA_DISPATCH, methods, properties, NULL);
     // Its waves are lent out, so only the collector may free it.
     luaL_getmetatable(L, WSH_LUA_DISPATCH);

@@ -52,6 +52,21 @@ test("watch, x, display and trace show values", function()
   end
 end)
 
+test("backtrace names the calls, and a step says what is not exact", function()
+  local folder <close> = process.folder()
+  local path = process.write(folder / "a.s",
+    "main: s_nop 0\ns_call_b64 s[0:1], f\ns_endpgm\nf: v_sin_f32 v0, 1.0\ns_nop 0")
+  local out, notes = typed { "debug " .. path, "step 3", "bt", "step" }
+  test.contains(out, "#0  f+0x4 at a.s:5\n#1  main+0x4 at a.s:2\n")
+  test.equal(select(2, notes:gsub("v_sin_f32 is approximate", "")), 1)
+end)
+
+test("a display follows the lane, and a typed instruction says that it changes the run", function()
+  local out, notes = typed { KERNEL, "lane 7", "display v0", "v_mov_b32 v1, 0" }
+  test.contains(out, "v0 = 0x00000007  u32(7)  lane 7")
+  test.contains(notes, "changes the rest of its run")
+end)
+
 test("a stop is data with --json", function()
   local out = typed { KERNEL, "step 2 --json" }
   local stop = require("dkjson").decode(out:match "[^\n]+\n$")

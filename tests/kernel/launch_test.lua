@@ -114,6 +114,16 @@ test("dropped buffers make room for more", function()
   test.equal(#module:buffers() < 16000, true)
 end)
 
+test("a launch names each opcode that ran and is not exact, once, on any number of threads", function()
+  local module = kernels.assemble("gfx1100", "s_cmp_eq_u32 s2, 77|s_cbranch_scc0 on|v_sin_f32 v1, 1.0|v_sin_f32 v1, 2.0"
+    .. "|on:|s_endpgm|v_cos_f32 v1, 1.0")
+  for _, options in ipairs { { threads = 1 }, { threads = 4 }, { checks = true } } do
+    options.groups = 99
+    test.equal(module:launch("k", options).notes, { module.target:wave():caveat "v_sin_f32 v1, 1.0" })
+  end
+  test.equal(module:launch("k", { groups = 77 }).notes, {})
+end)
+
 test("atomics from many threads lose nothing", function()
   local module = kernels.assemble("gfx1100", "s_load_b64 s[0:1], s[0:1], 0|v_mov_b32 v1, 0|v_mov_b32 v2, 1|s_waitcnt 0"
     .. "|global_atomic_add_u32 v1, v2, s[0:1]")

@@ -1,5 +1,6 @@
 -- wavesh run, and buffers at the prompt.
 local json = require "dkjson"
+local kernels = require "kernels"
 local process = require "process"
 local test = require "test"
 local wavesh = require "wavesh"
@@ -55,6 +56,20 @@ test("a snippet runs as one wave, with registers and buffers", function()
   fails(1, "target", { "run", path })
 end)
 
+test("structures, words and signs among the arguments", function()
+  local folder <close> = process.folder()
+  local path = process.write(folder / "k.o", kernels.compile("gfx1100", [[
+    typedef struct { char a; double b; short c; } triple;
+    kernel void k(global double *out, triple t, global int *none, int n) { *out = t.a + t.b + t.c + !none + n; }
+  ]]))
+  test.contains(succeeds { "run", path, "[1]", "{i8(-1), f64(0.5), i16(20)}", "null", "true" }, "21.5")
+  local ONE = "{i8(0),f64(1),i16(0)}"
+  test.contains(test.wavesh { "run", path, "[1]", ONE, "null", "3000000000" }.err, "is -1294967296")
+  test.contains(succeeds { "run", path, "[1]:2", ONE, "null", "0" }, "No buffer changed")
+  fails(1, "needs a type", { "run", path, "[1]", "{1,2,3}", "null", "0" })
+  fails(1, "built for wave32, not wave64", { "run", "--wave", "64", path })
+end)
+
 test("the checks are on unless turned off", function()
   local folder <close> = process.folder()
   local path = process.write(folder / "hasty.s", (process.read(REDUCTION):gsub("s_waitcnt vmcnt%(0%)", "")))
@@ -90,6 +105,18 @@ test("instructions at the prompt use buffers, and undo takes a store back", func
     expect x == nil
   ]])
   test.contains(out, "x = u32[32], changed in 1-31")
+end)
+
+test("a buffer is changed where it is, and undo takes that back", function()
+  succeeds({ "-t", "gfx1100" }, SET_UP .. [[
+    buffer x[2] = 7
+    expect wave:read(wave:get "s[0:1]" + 7, 2) == "\0\7"
+    buffer x = u8[128]: 3
+    expect wave:read(wave:get "s[0:1]" + 7, 2) == "\3\3"
+    undo
+    expect wave:read(x + 7, 2) == "\0\7"
+  ]])
+  fails(1, "x has only 4 elements", { "-c", "buffer x = f32[4]", "-c", "buffer x[4] = 1" })
 end)
 
 test("explain shows the address, and an atomic's operands as they were", function()

@@ -19,7 +19,7 @@ end
 ---@param shell shell.Shell
 ---@param result shell.Result
 local function add_findings(shell, result)
-  if shell.debugger then return shell.debugger:add_findings(result) end
+  if shell.debugger then return shell.debugger:executed(result) end
   local checks = shell.checks
   local findings = checks.monitor:findings()
   if checks.on and #findings > checks.shown then require("views.findings").add(result, findings, nil, checks.shown) end

@@ -1,5 +1,6 @@
 -- wave:caveat(inst): what a person should know of how far its result can be trusted.
 local common = require "wavesh.explore.common"
+local wavesh = require "wavesh"
 
 ---@param wave wavesh.Wave
 ---@param inst wavesh.Inst|string
@@ -8,5 +9,5 @@ return function(wave, inst)
   inst = common.instruction(wave, inst)
   local basis, detail = wave:basis(inst)
   if basis ~= "approximate" and basis ~= "assumed" then return nil end
-  return ("the result of %s is %s%s"):format(inst.mnemonic, basis, detail and ": " .. detail or "")
+  return wavesh.diagnostic.caveat(inst.mnemonic, basis, detail)
 end

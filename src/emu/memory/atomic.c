@@ -2,6 +2,7 @@
 // (CDNA4 9.2, RDNA3 13, RDNA4 13).
 #include "emu/memory/atomic.h"
 
+#include "emu/mode.h"
 #include "fp/exact.h"
 
 #include <math.h>
@@ -34,10 +35,9 @@ wsh_atomic_rule wsh_atomic_rule_for(const wsh_op *op, wsh_atomic atomic, wsh_typ
     const wsh_target *target = op->inst.target;
     wsh_atomic_rule rule = {atomic, type, .is_shared = unit == WSH_UNIT_CACHE,
                             .ieee_2019 = wsh_has(target, atomics_ieee_2019)};
-    if (follows_mode(target, atomic, type, unit)) {
-        uint32_t keep = op->context.mode >> (type == WSH_F32 ? WSH_MODE_DENORM_32 : WSH_MODE_DENORM_16_64);
-        rule.flush_inputs = !(keep & 1);
-        rule.flush_results = !(keep & 2);
+    if (float_format(type) && follows_mode(target, atomic, type, unit)) {
+        rule.flush_inputs = wsh_mode_flushes_sources(op->context.mode, float_format(type));
+        rule.flush_results = wsh_mode_flushes_results(op->context.mode, float_format(type));
     } else if (atomic == WSH_ATOMIC_ADD && type == WSH_F32) {
         rule.flush_inputs = rule.flush_results = !wsh_has(target, cache_add_keeps_denormals);
     }

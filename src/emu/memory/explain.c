@@ -18,9 +18,7 @@ typedef struct teller {
 
 static void tell(const teller *to, wsh_stage stage, const char *subject, wsh_type type, uint64_t bits,
                  const char *reason) {
-    wsh_step step = wsh_step_new(stage, to->part, "%s", subject);
-    step.type = type == WSH_TYPE_NONE ? NULL : wsh_type_name(type);
-    step.bits = bits;
+    wsh_step step = wsh_value_step(stage, to->part, subject, wsh_type_name(type), bits);
     step.source = stage == WSH_STAGE_READ ? to->sources : -1;
     wsh_trace(to->tracer, step, "%s", reason);
 }
@@ -271,7 +269,7 @@ static wsh_flow tell_copy(teller *to, const wsh_plan *memory) {
 }
 
 static wsh_flow tell_inactive(const teller *to) {
-    tell(to, WSH_STAGE_WARN, "exec", WSH_TYPE_NONE, 0, "the lane is off, so it takes no part");
+    wsh_trace_warning(to->tracer, "exec", "the lane is off, so it takes no part");
     return WSH_FLOW_NEXT;
 }
 
@@ -322,11 +320,10 @@ static wsh_flow tell_permute(teller *to) {
     if (source >= 0 && !is_read) wsh_text_add(&text, ", which is off");
     if (is_read) {
         wsh_reg_name(to->wave->target, wsh_operand_reg(op->op.operands[WSH_DATA0]), name);
-        wsh_step step = wsh_step_new(WSH_STAGE_READ, 0, "%s", name);
+        uint64_t bits = wsh_read_operand(to->wave, &op->op.operands[WSH_DATA0], source);
+        wsh_step step = wsh_value_step(WSH_STAGE_READ, 0, name, wsh_type_name(WSH_B32), bits);
         step.source = 0;
         step.lane = source;
-        step.type = wsh_type_name(WSH_B32);
-        step.bits = wsh_read_operand(to->wave, &op->op.operands[WSH_DATA0], source);
         wsh_trace(to->tracer, step, "%s", reason);
     }
     wsh_run_permute(to->wave, &op->op);

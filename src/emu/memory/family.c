@@ -13,10 +13,6 @@ static wsh_flow run_fence(wsh_wave *wave, const wsh_op *op) {
     return WSH_FLOW_NEXT;
 }
 
-static wsh_flow run_hint(wsh_wave *wave, const wsh_op *op) {
-    (void)wave, (void)op;
-    return WSH_FLOW_NEXT;
-}
 
 static wsh_flow run_read_clock(wsh_wave *wave, const wsh_op *op) {
     wsh_set_pair(wave, op->operands[WSH_DST].index, wave->steps);
@@ -104,8 +100,8 @@ static void prepare(wsh_op *plain) {
     wsh_memory_op *op = (wsh_memory_op *)plain;
     op->row = wsh_memory_row_of(plain->inst.opcode->id);
     op->action = op->row->action;
-    plain->note = assumption(op);
-    if (plain->note) plain->basis = WSH_BASIS_ASSUMED;
+    const char *assumed = assumption(op);
+    if (assumed) wsh_assume(plain, assumed);
     if (op->action == WSH_DO_REFUSE) {
         wsh_not_emulated(plain, op->row->note);
     } else if (wsh_inst_field(&plain->inst, WSH_FIELD_gds)) {
@@ -129,7 +125,7 @@ static void prepare(wsh_op *plain) {
     } else if (op->action == WSH_DO_READ_WAVE_ID) {
         plain->run = run_read_wave_id;
     } else {
-        plain->run = op->action == WSH_DO_FENCE ? run_fence : run_hint;
+        plain->run = op->action == WSH_DO_FENCE ? run_fence : wsh_do_nothing;
     }
 }
 
