@@ -41,8 +41,8 @@ command {
   name = "save",
   group = "Scripts",
   summary = "Write a script that replays the work so far",
-  help = "It has the lines that changed the wave, less those that failed or were undone. source runs it, and so does "
-    .. "wavesh FILE.",
+  help = "It has the lines that changed the wave, less those that did not run or were undone. source runs it, and so "
+    .. "does wavesh FILE.",
   args = { { name = "file", type = "file" } },
   options = { { name = "force", short = "f", summary = "Replace a file that save did not write" } },
   example = "save work.wsh",

@@ -178,6 +178,18 @@ function Shell:undo()
   return snapshot.line
 end
 
+---What `save` writes for a line. A run that stopped half way has changed the wave, and will stop there again, unless
+---Ctrl-C stopped it.
+---@param line string
+---@param result? shell.Result
+---@return string?
+local function replay_of(line, result)
+  if type(result) ~= "table" or not result.error then return line end
+  if (result.steps or 0) == 0 then return nil end
+  if result.error.status ~= "interrupted" then return line end
+  return "# Ctrl-C stopped this half way, so what follows may differ: " .. line:gsub("\n", "\n# ")
+end
+
 ---Runs a command's function, keeping what `undo` and `save` need. A command that raises an error is taken
 ---back; one that stops half way and wants its state seen returns a result with an `error`.
 ---@param record shell.Command
@@ -195,10 +207,9 @@ function Shell:perform(record, args, line)
   end
   if snapshot then table.insert(self.snapshots, snapshot) end
   if #self.snapshots > UNDO_DEPTH then table.remove(self.snapshots, 1) end
-  local failed = type(result) == "table" and result.error
   -- The line stands for any that it ran in its turn.
   if snapshot then self:forget_after(snapshot.lines) end
-  if (changes or record.replayed) and not failed then table.insert(self.transcript, line) end
+  if changes or record.replayed then table.insert(self.transcript, replay_of(line, result)) end
   return result
 end
 

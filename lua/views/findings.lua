@@ -23,7 +23,8 @@ function findings.warnings(list, module, skipped)
     local finding = list[index]
     local first, second = finding.first, finding.second
     local two_waves = first.wave ~= second.wave
-    local is_one = not two_waves and finding.kind == "unwritten" and first.address == second.address
+    local has_one_culprit = finding.kind == "unwritten" or finding.kind == "allocation"
+    local is_one = not two_waves and has_one_culprit and first.address == second.address
     warnings[#warnings + 1] = wavesh.diagnostic.new {
       status = "ok",
       kind = finding.kind,

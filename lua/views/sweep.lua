@@ -38,7 +38,7 @@ end
 ---@param target wavesh.Target
 ---@return string hex, string typed
 local function input_cells(axis, row, target)
-  return results.cells({ { type = axis.use.type, width = axis.use.bits, bits = row.values[axis.name] } }, target)
+  return results.cells_of_one({ type = axis.use.type, width = axis.use.bits, bits = row.values[axis.name] }, target)
 end
 
 ---The cells of a row, by column key.
@@ -55,7 +55,7 @@ local function cells_of(sweep, row)
   cells.result, cells.value = results.cells(row.results or {}, target)
   cells.note = row.problem and (row.inst and not row.legal and "illegal: " or "") .. row.problem or row.warning
   for _, result in ipairs(row.results and #row.results > 1 and row.results or {}) do
-    cells["result_" .. result.name], cells["value_" .. result.name] = results.cells({ result }, target)
+    cells["result_" .. result.name], cells["value_" .. result.name] = results.cells_of_one(result, target)
   end
   return cells
 end

@@ -34,7 +34,7 @@ local CONTROLS = { "[\0-\31\127]", "\xc2[\x80-\x9f]", "\xe2\x80[\xaa-\xae]", "\x
 ---@return string
 function text.safe(value)
   value = tostring(value)
-  if not value:find "[^ -~]" then return value end
+  if value:find "^[ -~]*$" then return value end
   value = text.valid(value)
   for _, control in ipairs(CONTROLS) do value = value:gsub(control, escape_bytes) end
   return value

@@ -38,14 +38,15 @@ local function parse_type(name, target)
   return { name = name, element = element, kind = kind, width = width, count = count, format = format }
 end
 
-local known_types = {} -- by target, then by name
+-- By target, then by name.
+local known_types = setmetatable({}, { __index = function(self, target) return rawset(self, target, {})[target] end })
 
 ---@param name string
 ---@param target? wavesh.Target decides whether fp8 and bf8 are OCP or FNUZ
 ---@return wavesh.Type? type nothing for a name that is no type of number, such as "mask" or "b128"
 function value.type(name, target)
-  local known = known_types[target or false] or {}
-  known_types[target or false], known[name] = known, known[name] or parse_type(name, target)
+  local known = known_types[target or false]
+  if known[name] == nil then known[name] = parse_type(name, target) end
   return known[name]
 end
 
@@ -160,6 +161,9 @@ function value.parse(word)
   return number and (sign == "-" and -number or number) or tonumber(word)
 end
 
+local WITH_DIGITS = {}
+for digits = 1, 17 do WITH_DIGITS[digits] = "%." .. digits .. "g" end
+
 ---The fewest digits that read back as the same float.
 ---@param number number
 ---@param single? boolean it need only read back as the same f32
@@ -169,11 +173,12 @@ function value.float_text(number, single)
   if math.abs(number) == math.huge then return number > 0 and "inf" or "-inf" end
   if number == math.floor(number) and math.abs(number) < 1e15 then return ("%.1f"):format(number) end
   local layout = single and "f" or "d"
+  local bits = layout:pack(number)
   -- %g drops trailing zeros, so a normal number that needs fewer digits than these still gets them.
   local is_normal = math.abs(number) >= (single and 0x1p-126 or 0x1p-1022)
   for digits = is_normal and (single and 6 or 15) or 1, 17 do
-    local text = ("%." .. digits .. "g"):format(number)
-    if layout:pack(tonumber(text)) == layout:pack(number) then return text:find "[.e]" and text or text .. ".0" end
+    local text = WITH_DIGITS[digits]:format(number)
+    if layout:pack(tonumber(text)) == bits then return text:find "[.e]" and text or text .. ".0" end
   end
   return ("%a"):format(number)
 end
@@ -207,7 +212,9 @@ end
 ---@param target? wavesh.Target
 ---@return string
 function value.numbers_text(name, bits, target)
-  local of, texts = check_type(name, target), {}
+  local of = check_type(name, target)
+  if of.count == 1 then return element_text(of, value.extract(bits, 0, of.width)) end
+  local texts = {}
   for index = 1, of.count do texts[index] = element_text(of, value.extract(bits, (index - 1) * of.width, of.width)) end
   return table.concat(texts, ", ")
 end

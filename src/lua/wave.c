@@ -1,6 +1,7 @@
 // wavesh.Wave: registers as raw bits, and running instructions on them.
 #include "base/bits.h"
 #include "lua/binding.h"
+#include "lua/kernel.h"
 #include "lua/source.h"
 
 #include <ctype.h>
@@ -260,9 +261,7 @@ static int run(lua_State *L) {
     const char *code = wsh_lua_check_code(L, 2, &size);
     if (is_assembly(code, size)) wsh_lua_fail(L, "run takes machine code: pass isa:assemble(text)");
     wsh_lua_check_options(L, 3, (const char *const[]){"steps", NULL});
-    lua_Integer steps = wsh_lua_option_integer(L, 3, "steps", (lua_Integer)WSH_DEFAULT_STEP_LIMIT);
-    if (steps < 1) wsh_lua_fail(L, "the step limit must be at least 1");
-    wsh_run_limits limits = {.steps = (uint64_t)steps, .interrupt = wsh_lua_interrupt_flag(L)};
+    wsh_run_limits limits = wsh_lua_option_limits(L, 3);
     wsh_diag diag;
     if (wsh_wave_run(wave, code, size, &limits, &diag) != WSH_OK) wsh_lua_raise(L, &diag, NULL);
     return 0;

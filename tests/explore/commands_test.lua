@@ -44,6 +44,7 @@ end)
 test("explain lists both halves of a pair that is read or written", function()
   test.contains(shell(PACKED .. "v_dot2_f32_f16 v0, v1, v2, 0\nexplain"), "dot(v1 (1.0, 2.0), v2 (3.0, 4.0))")
   test.contains(shell "v_cvt_pk_rtz_f16_f32 v0, 3.0, 2.0\nexplain", "\nv0 = f16x2(3.0, 2.0)")
+  test.contains(shell("v_cvt_pk_f32_fp8 v[0:1], v2\nexplain", "gfx942"), "\nv[0:1] = f32(v2.lo")
 end)
 
 for text, source in pairs {

@@ -27,11 +27,12 @@ for _, name in ipairs { "csv", "npy" } do
   end
 end
 
--- A line can be Lua, which can do anything. One that names any of these is parsed and completed, but not run.
+-- A line can be Lua, which can do anything. One that names any of these is parsed but not run, as is one that
+-- starts a long search.
 local POWERFUL = {
   "_G", "_ENV", "os", "io", "debug", "load", "loadfile", "dofile", "require", "package", "string", "table", "coroutine",
   "collectgarbage", "setmetatable", "getmetatable", "rawset", "rep", "wavesh", "shell", "command", "isa", "inst",
-  "wave:", "lua", "function", "source", "equiv",
+  "wave:", "lua", "function", "source", "equiv", "find",
 }
 
 local function is_harmless(text)
@@ -47,7 +48,7 @@ local function check_line(shell, text)
   local record, args = try(line.parse, shell, text)
   try(line.kind, shell, line.clean(text))
   if not is_harmless(text) then return end
-  try(require("shell.complete").press, shell, text)
+  if text:find "\t$" then try(require("shell.complete").press, shell, text:sub(1, -2)) end
   if not record then return end
   args.jobs = 1
   local result = try(shell.perform, shell, record, args, text)
@@ -55,7 +56,7 @@ local function check_line(shell, text)
   if result and record.show then try(record.show, result, shell, args) end
 end
 
--- Lines as the prompt reads, completes, runs and shows them.
+-- Lines as the prompt reads, runs and shows them. One that ends in a tab is completed too.
 function checks.line(content)
   wavesh.file.read, wavesh.file.write = no_file, no_file
   local shell = core.new()

@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { STEP_COUNTERS = 1 << 15, MOST_LINES = 1 << 20 };
+enum { STEP_COUNTERS = 1 << 15, MOST_LINES = 1 << 17 };
 
 __attribute__((used, section("__libfuzzer_extra_counters"))) static uint8_t step_counters[STEP_COUNTERS];
 static uint64_t previous_place;

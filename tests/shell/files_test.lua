@@ -111,3 +111,8 @@ test("a mistyped subcommand is a usage error", function()
   test.equal(result.status, 2)
   test.contains(result.err, "did you mean learn?")
 end)
+
+test("save replays a program that faulted half way", function()
+  test.wavesh({}, "program\ns_mov_b32 s4, 7\ns_load_b32 s5, s[0:1], 0\nend\nsave " .. folder / "work.wsh")
+  test.contains(test.wavesh({}, "source " .. folder / "work.wsh" .. "\n= 'it is ' .. s4").out, "it is 7")
+end)

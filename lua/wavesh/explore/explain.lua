@@ -70,13 +70,16 @@ local function source_texts(steps)
   return texts
 end
 
----The first thing written, or the whole register where the result fills both of its halves.
+---The first thing written, or the whole where the result fills both halves of a register, or several registers.
 ---@param first wavesh.Step
 ---@param last wavesh.Step
 ---@return string
 local function destination(first, last)
   local register = first.subject:match "^(.*)%.lo$"
-  return register and last.subject == register .. ".hi" and register or first.subject
+  if register and last.subject == register .. ".hi" then return register end
+  local file, low = first.subject:match "^([vas])(%d+)$"
+  local high = file and last.subject:match("^" .. file .. "(%d+)$")
+  return high and tonumber(high) > tonumber(low) and ("%s[%s:%s]"):format(file, low, high) or first.subject
 end
 
 ---@param steps wavesh.Step[]
@@ -85,6 +88,10 @@ local function summarise(steps)
   local first, last = {}, {}
   for _, step in ipairs(steps) do first[step.stage], last[step.stage] = first[step.stage] or step, step end
   local computed, written = last.compute, first.write
+  local is_transfer = not computed and written and first.read and first.read == last.read and written == last.write
+  if is_transfer then
+    return ("%s = %s"):format(written.subject, term_text { name = first.read.subject, value = first.read.value })
+  end
   if not (computed and computed == first.compute and written and written.value) then return nil end
   local sources = source_texts(steps)
   local formula = computed.subject:gsub("%f[%w_'][abc]%f[^%w_']", sources)

@@ -67,24 +67,34 @@ end
 ---@param result wavesh.Result
 ---@return wavesh.Result one, string times
 local function folded(result)
+  if type(result.bits) ~= "table" then return result, "" end
   local of = value.type(result.type)
-  if type(result.bits) ~= "table" or of and 32 % of.width ~= 0 then return result, "" end
+  if of and 32 % of.width ~= 0 then return result, "" end
   for _, word in ipairs(result.bits) do
     if word ~= result.bits[1] then return result, "" end
   end
   return { type = result.type, width = 32, bits = result.bits[1] }, (" x%d"):format(#result.bits)
 end
 
----Two cells for a table: the bits, and the typed values. Registers are named when there are several.
+---Two cells for a table: the bits, and the typed values.
+---@param result wavesh.Result
+---@param target? wavesh.Target
+---@return string bits, string values
+function results.cells_of_one(result, target)
+  local shown, times = folded(result)
+  return value.hex(shown.bits, shown.width) .. times, results.typed(shown, target) or ""
+end
+
+---The same for all that an instruction wrote. Registers are named when there are several.
 ---@param list wavesh.Result[]
 ---@param target? wavesh.Target
 ---@return string bits, string values
 function results.cells(list, target)
+  if #list == 1 then return results.cells_of_one(list[1], target) end
   local bits, values = {}, {}
   for index, result in ipairs(list) do
-    local shown, times = folded(result)
-    bits[index] = (#list > 1 and result.name .. "=" or "") .. value.hex(shown.bits, shown.width) .. times
-    values[#values + 1] = results.typed(shown, target)
+    local hex, typed = results.cells_of_one(result, target)
+    bits[index], values[#values + 1] = result.name .. "=" .. hex, typed ~= "" and typed or nil
   end
   return table.concat(bits, " "), table.concat(values, " ")
 end
