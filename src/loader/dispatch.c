@@ -175,10 +175,10 @@ void wsh_dispatch_observe(wsh_dispatch *dispatch, wsh_observer *observers, wsh_g
 }
 
 uint64_t wsh_dispatch_steps(const wsh_dispatch *dispatch) { return dispatch->core.progress.steps; }
+
 uint64_t wsh_dispatch_group_index(const wsh_dispatch *dispatch) {
     return dispatch->core.progress.group_index;
 }
-wsh_module *wsh_dispatch_module(const wsh_dispatch *dispatch) { return dispatch->abi.module; }
 
 const wsh_initial_registers *wsh_dispatch_initial_registers(const wsh_dispatch *dispatch) {
     return &dispatch->abi.initial;
@@ -218,8 +218,4 @@ wsh_wave_state wsh_dispatch_wave_state(const wsh_dispatch *dispatch, size_t inde
     const wsh_barriers *barriers = &dispatch->core.waves[0]->group->barriers;
     if (index >= dispatch->core.wave_count || barriers->ended >> index & 1) return WSH_WAVE_ENDED;
     return barriers->waiting >> index & 1 ? WSH_WAVE_WAITING : WSH_WAVE_READY;
-}
-
-const wsh_op *wsh_dispatch_fetch(wsh_dispatch *dispatch, wsh_wave *wave) {
-    return wsh_code_fetch(dispatch->core.code, wave);
 }

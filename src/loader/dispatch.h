@@ -46,11 +46,6 @@ const wsh_initial_registers *wsh_dispatch_initial_registers(const wsh_dispatch *
 // How many groups came before the resident one.
 uint64_t wsh_dispatch_group_index(const wsh_dispatch *dispatch);
 
-wsh_module *wsh_dispatch_module(const wsh_dispatch *dispatch);
-
-// The op at a wave's program counter, which the dispatch owns; or null, with wave->fault saying why.
-const wsh_op *wsh_dispatch_fetch(wsh_dispatch *dispatch, wsh_wave *wave);
-
 // Everything but global memory: the clock, the scheduler, and the resident group with its LDS, barriers,
 // registers and scratch. It is one block, released with free(), and is null when memory is short.
 typedef struct wsh_snapshot wsh_snapshot;

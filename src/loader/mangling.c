@@ -131,10 +131,10 @@ static bool read_type(reader *from, wsh_identifier *type) {
 
 static bool read_parameters(reader *from, wsh_demangled *function) {
     if (from->arguments.count && !take(from, "v")) return false; // a template's result
-    while (*from->at)
-        if (function->parameter_count == WSH_COUNT(function->parameters) ||
-            !read_type(from, &function->parameters[function->parameter_count++]))
-            return false;
+    for (; *from->at; function->parameter_count++) {
+        if (function->parameter_count == WSH_COUNT(function->parameters)) return false;
+        if (!read_type(from, &function->parameters[function->parameter_count])) return false;
+    }
     return true;
 }
 

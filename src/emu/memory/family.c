@@ -13,7 +13,6 @@ static wsh_flow run_fence(wsh_wave *wave, const wsh_op *op) {
     return WSH_FLOW_NEXT;
 }
 
-
 static wsh_flow run_read_clock(wsh_wave *wave, const wsh_op *op) {
     wsh_set_pair(wave, op->operands[WSH_DST].index, wave->steps);
     return WSH_FLOW_NEXT;
