@@ -68,7 +68,7 @@ test("lanes that meet are never called exhaustive", function()
 end)
 
 test("NaN payloads count unless they are to be ignored", function()
-  local a, b = "v_sub_f16 v0, 1.0, v1", "v_add_f16_e64 v0, 1.0, -v1"
+  local a, b = "v_mul_f16 v0, -1.0, v1", "v_mul_f16_e64 v0, 1.0, -v1"
   assert(equiv(a, b).counterexample.a.bits & 0x7fff > 0x7c00)
   assert(equiv(a, b, { ignore_nan = true }).equal)
   assert(not equiv("v_sqrt_f16 v0, v1", "v_sqrt_f16_e64 v0, |v1|", { ignore_nan = true }).equal)

@@ -77,6 +77,10 @@ warns("gfx1030", "v_pk_fmac_f16 v0, 2.0, v1", {}, "high half of the constant 2.0
 warns("gfx1100", "v_pk_add_u16 v0, v1, v2 neg_lo:[0,1]", {}, "neg flips the top bit of src1")
 warns("gfx1100", "v_dot4_u32_u8 v0, v1, v2, v3 neg_lo:[0,1,0]", {}, "neg_lo[1] is ignored: this source is not a float")
 warns("gfx1100", "v_pk_add_u16 v0, v1, 2.0", {}, "op_sel[1]=1 would give it 0x4000")
+warns("gfx1100", "v_add_nc_u32_e64 v0, |v1|, v2", {}, "abs clears the top bit of src0")
+warns("gfx1100", "v_mov_b32_e64 v0, -v1", {})
+warns("gfx1100", "v_subrev_nc_u32 v0, v1, v2 row_shr:1", {}, "DPP moves src1")
+warns("gfx1100", "v_dot2_f32_f16 v0, 2.0, v1, 0", {}, "is zero, and that is its second element")
 warns("gfx1100", "v_fma_mix_f32 v0, v1, v2, v3 op_sel:[1,0,0]", {},
   "op_sel[0] is ignored: op_sel_hi makes this source an f32")
 warns("gfx1100", "v_dot4_i32_iu8 v0, v1, v2, v3", {}, "both sources are read as unsigned")

@@ -65,6 +65,25 @@ case("gfx1100", "v_cndmask_b32 v0, -v1, |v2|, s0", { v1 = 1, v2 = SIGN | SNAN, s
   { ["v0[0]"] = SIGN | 1, ["v0[1]"] = SNAN })
 case("gfx1100", "v_fma_mix_f32 v0, -|v1|, 2.0, 1.0 op_sel:[1,0,0] op_sel_hi:[1,0,1]", halves, { v0 = 0xc0400000 })
 case("gfx900", "v_mad_mixhi_f16 v0, v1, v2, v1 op_sel_hi:[1,1,1]", halves, { v0 = 0x4400bbbb })
+-- Modifiers that LLVM's syntax lacks. The manuals' own examples negate with v_mov; the rest was measured on gfx1036.
+for _, row in ipairs {
+  { "gfx900", "v_mov_b32_e64 v0, -v1", SIGN | 0x183 },
+  { "gfx900", "v_mov_b32_dpp v0, -v1 quad_perm:[0,1,2,3]", SIGN | 0x183 },
+  { "gfx1200", "v_movrels_b32_e64 v0, -|v2|", SIGN | 1 },
+  { "gfx1100", "v_mov_b16_e64 v0.l, -v1.l", 0x8183 },
+  { "gfx1030", "v_or_b32_sdwa v0, -v1, |v2| src0_sel:BYTE_0", SIGN | 0x83 },
+  { "gfx1030", "v_alignbit_b32 v0, |v2|, -v1, 0", SIGN | 0x183 },
+  { "gfx1030", "v_dot4_i32_i8 v0, v1, v2, 0 op_sel:[0,1,0] op_sel_hi:[1,0,1]", -128 & 0xffffffff },
+} do
+  local target, text, wanted = table.unpack(row)
+  test(("%s: %s"):format(target, text), function()
+    local wave = wavesh.target(target):wave()
+    wave:set("v1", 0x183)
+    wave:set("v2", SIGN | 1)
+    wave:exec(assert(wave.target:encode(text, { permissive = true })))
+    test.equal(wave:get("v0", 0), wanted)
+  end)
+end
 local dwords = { v2 = ONE, v3 = TWO, v4 = HALF, v5 = 0x40800000, s0 = ONE, s1 = TWO }
 case("gfx942", "v_pk_mul_f32 v[0:1], v[2:3], v[4:5] op_sel:[1,0] neg_hi:[1,0]", dwords, { v0 = ONE, v1 = 0xc1000000 })
 case("gfx942", "v_pk_mov_b32 v[0:1], v[2:3], v[4:5] op_sel:[1,0]", dwords, { v0 = TWO, v1 = HALF })
@@ -119,6 +138,17 @@ case("gfx1030", "v_mov_b32 v0, v1 dpp8:[1,0,7,0,0,0,0,0] fi:1", gapped, { ["v0[0
 case("gfx1100", "v_cmp_ne_u32 vcc_lo, v1, v0 row_shr:1 row_mask:1", lanes, { vcc = 0xfffe })
 case("gfx1100", "v_interp_p10_f32 v0, v1, v2, v1", { v1 = LANE, v2 = TWO }, { ["v0[0]"] = 2, ["v0[7]"] = 14 })
 
+-- DPP moves src1 of the reversed integer opcodes (LLVM's pull request 216835), but not of the shifts from gfx11 on.
+local pair = { v0 = 99, v1 = LANE, v2 = function(lane) return 100 * lane end }
+for target, subrev in pairs { gfx900 = "v_subrev_u32", gfx1030 = "v_subrev_nc_u32", gfx1200 = "v_subrev_nc_u32" } do
+  case(target, subrev .. " v0, v1, v2 row_shr:1", pair, { ["v0[0]"] = 99, ["v0[5]"] = 400 - 5 })
+  case(target, "v_subrev_f32 v0, v1, v2 row_shr:1", pair, { ["v0[5]"] = 500 - 4 })
+end
+case("gfx1030", "v_subrev_nc_u32 v0, v1, v2 row_ror:1 bound_ctrl:1", { v1 = 1, v2 = 5, exec = 0xfffffffd },
+  { ["v0[2]"] = 0xffffffff, ["v0[3]"] = 4 })
+case("gfx1030", "v_lshlrev_b32 v0, v1, v2 dpp8:[0,0,1,0,0,0,0,0]", pair, { ["v0[2]"] = 100 << 2 })
+case("gfx1100", "v_lshlrev_b32 v0, v1, v2 dpp8:[0,0,1,0,0,0,0,0]", pair, { ["v0[2]"] = 200 << 1 })
+
 -- Masks.
 case("gfx900", "v_cmpx_gt_u32 s[0:1], 4, v1", { v1 = LANE, exec = 0xfe }, { ["s[0:1]"] = 0xe, exec = 0xe, vcc = 0 })
 case("gfx900", "v_cmpx_gt_u32 vcc, 4, v1", { v1 = LANE }, { vcc = 0xf, exec = 0xf })
@@ -145,16 +175,20 @@ case("gfx1100", "v_mul_f32 v0, v1, 1.0 clamp", { v1 = SIGN }, { v0 = 0 })
 case("gfx1100", "v_mul_f32 v0, v1, 1.0 clamp", { v1 = QNAN, mode = DX10 }, { v0 = 0 })
 case("gfx1100", "v_mul_f32 v0, v1, 1.0 clamp", { v1 = QNAN, mode = 0 }, { v0 = QNAN })
 case("gfx1100", "v_add_f64 v[0:1], v[2:3], 4.0 clamp", {}, { v0 = 0, v1 = 0x3ff00000 })
+case("gfx1030", "v_cvt_pkrtz_f16_f32 v0, 2.0, 4.0 clamp", {}, { v0 = 0x44004000 })
 
 -- NaNs and overflow.
 case("gfx900", "v_add_f32 v0, v1, v2", { v1 = QNAN, v2 = SNAN }, { v0 = QNAN })
 case("gfx900", "v_sub_f32 v0, v1, v1", { v1 = INF }, { v0 = DEFAULT_NAN })
+case("gfx1150", "v_sub_f32 v0, 1.0, v1", { v1 = QNAN }, { v0 = SIGN | QNAN })
+case("gfx1150", "v_sub_f32 v1, v1, v2", { v1 = QNAN, v2 = SNAN }, { v1 = QNAN })
+case("gfx1030", "v_fma_mixlo_f16 v0, v1, 1.0, 0", { v1 = 0x7fa00000, mode = 0x1c0 }, { v0 = 0x7f00 })
 case("gfx1100", "v_fma_f32 v0, 0, v1, v2", { v1 = INF, v2 = QNAN }, { v0 = DEFAULT_NAN })
 case("gfx900", "v_max_f32 v0, v1, v2", { v1 = ONE, v2 = SNAN, mode = IEEE }, { v0 = 0x7fc00002 })
 case("gfx900", "v_max_f32 v0, v1, v2", { v1 = ONE, v2 = SNAN, mode = 0 }, { v0 = ONE })
 case("gfx1200", "v_max_num_f32 v0, v1, v2", { v1 = ONE, v2 = SNAN }, { v0 = ONE })
-case("gfx1030", "v_min_f32 v0, v1, v2", { v1 = QNAN, v2 = DEFAULT_NAN }, { v0 = DEFAULT_NAN })
-case("gfx1100", "v_min_f32 v0, v1, v2", { v1 = QNAN, v2 = DEFAULT_NAN }, { v0 = QNAN })
+case("gfx900", "v_min_f32 v0, v1, v2", { v1 = QNAN, v2 = DEFAULT_NAN }, { v0 = DEFAULT_NAN })
+case("gfx1030", "v_min_f32 v0, v1, v2", { v1 = QNAN, v2 = DEFAULT_NAN }, { v0 = QNAN })
 case("gfx803", "v_max_f32 v0, 0, v1", { v1 = 1, mode = 0 }, { v0 = 1 })
 case("gfx900", "v_max_f32 v0, 0, v1", { v1 = 1, mode = 0 }, { v0 = 0 })
 case("gfx600", "v_min_legacy_f32 v0, v1, v2", { v1 = ONE, v2 = QNAN }, { v0 = QNAN })

@@ -124,8 +124,7 @@ static wsh_flow trap(wsh_wave *wave, const wsh_op *op) {
     enum { ABORT = 2, DEBUG_TRAP = 3 };
     unsigned id = wsh_salu(op)->immediate & 0xff;
     if (id == DEBUG_TRAP) return WSH_FLOW_NEXT;
-    return wsh_fault(wave, "s_trap %u: %s", id,
-                     id == ABORT ? "the program aborted" : "there is no trap handler");
+    return wsh_fault(wave, id == ABORT ? "the program aborted" : "there is no trap handler");
 }
 
 static wsh_flow reach_padding(wsh_wave *wave, const wsh_op *op) {

@@ -59,7 +59,7 @@ static void plan_dpp16(wsh_valu_op *op) {
             wsh_not_emulated(&op->base, "its dpp_ctrl names no pattern on this target");
             return;
         }
-        gather->from[0][lane] = from;
+        gather->from[gather->dpp_source][lane] = from;
         gather->sourceless |= (uint64_t)(from == WSH_NO_LANE) << lane;
         gather->enabled |= (uint64_t)(rows >> lane / WSH_ROW & banks >> lane / 4 % 4 & 1) << lane;
     }
@@ -70,18 +70,28 @@ static void plan_dpp8(wsh_valu_op *op) {
     op->gather.invalid_reads_zero = true;
     op->gather.enabled = UINT64_MAX;
     for (unsigned lane = 0; lane < op->rules.lanes; lane++)
-        op->gather.from[0][lane] = lane / 8 * 8 + wsh_extract(selects, 3 * (lane % 8), 3);
+        op->gather.from[op->gather.dpp_source][lane] = lane / 8 * 8 + wsh_extract(selects, 3 * (lane % 8), 3);
+}
+
+// No manual says this. LLVM, Mesa and measurements on RDNA2 agree on it: see docs/modifiers.md.
+static bool moves_second_source(const wsh_valu_op *op) {
+    if (op->traits & WSH_REVERSED_SHIFT) return wsh_has(op->rules.target, dpp_follows_reversed_shifts);
+    return op->traits & WSH_REVERSED_DIFFERENCE;
 }
 
 void wsh_plan_dpp(wsh_valu_op *op) {
-    if (wsh_valu_has_field(op, dpp_ctrl))
-        plan_dpp16(op);
-    else if (wsh_valu_has_field(op, lane_sel))
-        plan_dpp8(op);
-    else
-        return;
-    op->gather.sources = 1;
+    const bool is_dpp16 = wsh_valu_has_field(op, dpp_ctrl);
+    if (!is_dpp16 && !wsh_valu_has_field(op, lane_sel)) return;
+    if (moves_second_source(op)) {
+        op->gather.dpp_source = 1;
+        wsh_assume(&op->base, "DPP moves src1, as LLVM and Mesa found on GPUs; the manuals say src0");
+    }
+    op->gather.sources = 1 << op->gather.dpp_source;
     op->gather.fetches_inactive = wsh_valu_field(op, fi);
+    if (is_dpp16)
+        plan_dpp16(op);
+    else
+        plan_dpp8(op);
 }
 
 void wsh_valu_gather_in_quads(wsh_valu_op *op, unsigned source, unsigned position) {
@@ -97,6 +107,6 @@ uint64_t wsh_dpp_invalid_lanes(const wsh_valu_op *op, uint64_t exec) {
     uint64_t invalid = gather->sourceless;
     if (!gather->sources || gather->fetches_inactive || exec == wsh_ones(op->rules.lanes)) return invalid;
     for (unsigned lane = 0; lane < op->rules.lanes; lane++)
-        invalid |= (~exec >> gather->from[0][lane] % WSH_MAX_LANES & 1) << lane;
+        invalid |= (~exec >> gather->from[gather->dpp_source][lane] % WSH_MAX_LANES & 1) << lane;
     return invalid;
 }

@@ -51,7 +51,7 @@ static void explain_constant(const wsh_valu_op *op, unsigned source, const wsh_i
 
 static void explain_gather(const story *told, unsigned source, wsh_step *step, wsh_text *reason) {
     const unsigned lane = told->tracer->lane, from = told->op->gather.from[source][lane];
-    const bool invalid = source == 0 && told->invalid >> lane & 1;
+    const bool invalid = source == told->op->gather.dpp_source && told->invalid >> lane & 1;
     if (!invalid) step->lane = (int)from;
     if (from == WSH_NO_LANE)
         wsh_text_add(reason, "the DPP pattern gives this lane no source, so it reads 0");

@@ -14,6 +14,7 @@ void wsh_plan_finish(wsh_valu_op *op) {
         .infinity = (int32_t)infinity,
         .default_nan = SIGN | infinity | quiet_bit,
         .quieting = op->rules.quiets ? quiet_bit : 0,
+        .flips = {op->traits & WSH_SUBTRACTS_A ? SIGN : 0, op->traits & WSH_SUBTRACTS_B ? SIGN : 0},
         .has_addend = op->rules.source_formats[2] ? UINT32_MAX : 0,
         .omod_step = (uint32_t)(op->output.omod * least_normal),
         .clamped_nan = op->output.clamps_nan ? 0 : UINT32_MAX,
@@ -55,8 +56,8 @@ WSH_INLINE uint32_t choose_nan(const wsh_finish *known, element given) {
     const int32_t a = magnitude(given.a), b = magnitude(given.b), c = magnitude(given.c & known->has_addend);
     const bool invalid_product = (WSH_MIN(a, b) == 0) & (WSH_MAX(a, b) == known->infinity);
     uint32_t nan = ((c > known->infinity) & !invalid_product) ? given.c : known->default_nan;
-    nan = b > known->infinity ? given.b : nan;
-    nan = a > known->infinity ? given.a : nan;
+    nan = b > known->infinity ? given.b ^ known->flips[1] : nan;
+    nan = a > known->infinity ? given.a ^ known->flips[0] : nan;
     return magnitude(given.result) > known->infinity ? nan | known->quieting : given.result;
 }
 

@@ -90,10 +90,16 @@ enum {
     WSH_HOST_ROUNDING = 1 << 17,
     // The loop flags only NaN results, and the right one is the first NaN source, or else the default NaN.
     WSH_HOST_NANS = 1 << 18,
+    WSH_SUBTRACTS_A = 1 << 19, // so a NaN from that source changes its sign
+    WSH_SUBTRACTS_B = 1 << 20,
     // The lane function reads the lane's bit of VCC; the loop is right only where that is clear.
-    WSH_READS_VCC_BIT = 1 << 19,
+    WSH_READS_VCC_BIT = 1 << 21,
     // Given one of its sources as `out`, the loop writes no block of which it flags a lane.
-    WSH_SPARES_SOURCES = 1 << 20,
+    WSH_SPARES_SOURCES = 1 << 22,
+
+    // Integer opcodes whose sources the hardware exchanges before DPP moves one:
+    WSH_REVERSED_DIFFERENCE = 1 << 23,
+    WSH_REVERSED_SHIFT = 1 << 24,
 };
 
 // The GPUs on which an opcode's results have been measured and published.

@@ -61,14 +61,29 @@ void wsh_valu_pick_source(wsh_valu_op *op, unsigned source, unsigned low, unsign
     op->inputs[source][1] = (wsh_input){0};
 }
 
-// The manuals define these for floats alone, but LLVM folds a float's negation into a packed integer opcode.
+// The manuals define these for floats alone. RDNA2 was seen to apply them to the top bit of an integer, and
+// LLVM folds a float's negation into a packed integer opcode. Dot products have other uses for the bits.
 static void set_signs(wsh_valu_op *op, wsh_input *input, bool abs, bool neg) {
     const bool is_defined = wsh_element_format(input->type) || op->traits & WSH_TAKES_SIGNS;
-    input->abs = abs && is_defined;
-    input->neg = neg && (is_defined || op->traits & WSH_PACKED);
-    if (input->neg && !is_defined)
-        wsh_assume(&op->base,
-                   "neg flips an integer's top bit, as LLVM expects; the manuals define it for floats");
+    const bool is_dot = wsh_valu_has_field(op, op_sel_hi) && !(op->traits & WSH_PACKED);
+    if (!is_defined && (is_dot || op->opcode->wave)) return;
+    input->abs = abs;
+    input->neg = neg;
+    if (!is_defined && (abs || neg))
+        wsh_assume(&op->base, "abs and neg act on an integer's top bit; the manuals define them for floats");
+}
+
+// An operand shows only the modifiers that its syntax has, so these read the fields too.
+static bool has_abs(const wsh_valu_op *op, unsigned source) {
+    const unsigned bits =
+        wsh_valu_field(op, abs) | wsh_valu_field(op, src0_abs) | wsh_valu_field(op, src1_abs) << 1;
+    return wsh_valu_source(op, source)->abs || bits >> source & 1;
+}
+
+static bool has_neg(const wsh_valu_op *op, unsigned source) {
+    const unsigned bits =
+        wsh_valu_field(op, neg) | wsh_valu_field(op, src0_neg) | wsh_valu_field(op, src1_neg) << 1;
+    return wsh_valu_source(op, source)->neg || bits >> source & 1;
 }
 
 static wsh_bit_range sdwa_bits(wsh_valu_op *op, unsigned select) {
@@ -98,8 +113,7 @@ static void plan_single_source(wsh_valu_op *op, unsigned source) {
         if (wsh_valu_field(op, op_sel) >> source & 1) input->picked_by = "op_sel";
     }
     plan_sdwa_source(op, source, input);
-    bool packed_neg = wsh_valu_has_field(op, op_sel_hi) && wsh_valu_field(op, neg) >> source & 1;
-    set_signs(op, input, operand->abs, operand->neg || packed_neg);
+    if (operand->type != WSH_MASK) set_signs(op, input, has_abs(op, source), has_neg(op, source));
 }
 
 static void plan_pair_source(wsh_valu_op *op, unsigned source) {
@@ -122,6 +136,11 @@ static void plan_pair_source(wsh_valu_op *op, unsigned source) {
         bool packed_neg = selects && negations[half] >> source & 1;
         set_signs(op, input, operand->abs, operand->neg || packed_neg);
     }
+}
+
+void wsh_valu_read_halves(wsh_valu_op *op, unsigned source) {
+    op->base.operands[WSH_SRC0 + source].type = WSH_U16X2;
+    plan_pair_source(op, source);
 }
 
 // RDNA4 7.7: op_sel_hi chooses between 16 and 32 bits, op_sel the half, and neg_hi stands for abs.

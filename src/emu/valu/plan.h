@@ -43,10 +43,11 @@ enum { WSH_ROW = 16, WSH_NO_LANE = 0xff }; // lanes are moved about in rows
 typedef struct wsh_gather {
     uint8_t sources; // a bit for each that does
     uint8_t from[WSH_VALU_SOURCES][WSH_MAX_LANES];
-    // A lane's src0 is invalid if it comes from WSH_NO_LANE, or from an inactive lane that is not fetched.
+    uint8_t dpp_source; // the one that DPP moves
+    // That is invalid in a lane if it comes from WSH_NO_LANE, or from an inactive lane that is not fetched.
     bool fetches_inactive;
     bool invalid_reads_zero; // rather than switching the lane off
-    uint64_t sourceless;     // the lanes whose src0 comes from WSH_NO_LANE
+    uint64_t sourceless;     // the lanes where it comes from WSH_NO_LANE
     uint64_t enabled;        // by row_mask and bank_mask
 } wsh_gather;
 
@@ -80,6 +81,7 @@ typedef struct wsh_finish {
     int32_t least_normal, one, infinity;
     uint32_t default_nan;
     uint32_t quieting;                // the quiet bit, or zero where signalling NaNs pass
+    uint32_t flips[2];                // the sign bit, for a source that is subtracted
     uint32_t has_addend;              // all ones or zero
     uint32_t omod_step, overflows[2]; // the latter by sign
     uint32_t clamped_nan;             // the bits of a NaN that clamp leaves
@@ -119,6 +121,9 @@ void wsh_valu_pick_result(wsh_valu_op *op, unsigned low, unsigned width, const c
 
 // Takes a source's bits for another type than its operand has.
 void wsh_valu_read_as(wsh_valu_op *op, unsigned source, wsh_type type);
+
+// Lets op_sel and op_sel_hi put a 32-bit integer source together from its halves.
+void wsh_valu_read_halves(wsh_valu_op *op, unsigned source);
 
 // Makes every lane take a source from lane `position` of its group of four.
 void wsh_valu_gather_in_quads(wsh_valu_op *op, unsigned source, unsigned position);

@@ -38,8 +38,10 @@ static void warn_of_empty_half(const wsh_valu_op *op, unsigned source, unsigned 
     wsh_text reason = wsh_text_in(buffer, sizeof buffer);
     wsh_text_printf(&reason, "the %s half of the constant %s is zero, and ", input->low ? "high" : "low",
                     name);
-    if (wsh_valu_is_pair(op, source))
+    if (op->traits & WSH_PACKED)
         wsh_text_printf(&reason, "the %s result reads it", half ? "high" : "low");
+    else if (wsh_valu_is_pair(op, source))
+        wsh_text_printf(&reason, "that is its %s element", half ? "second" : "first");
     else
         wsh_text_add(&reason, "that is the half it reads");
     if (input->picked_by && wsh_valu_has_field(op, op_sel_hi))
@@ -65,8 +67,12 @@ static void warn_of_signs(const wsh_valu_op *op, unsigned source, const wsh_trac
     if (packed && wsh_valu_field(op, neg_hi) >> source & 1 && !high->neg && !low->abs)
         wsh_trace_warning(tracer, "neg", "neg_hi[%u] is ignored: %s", source, why);
     if (operand->abs && !low->abs) wsh_trace_warning(tracer, "abs", "abs[%u] is ignored: %s", source, why);
-    if (op->traits & WSH_PACKED && !wsh_element_format(low->type) && (low->neg || high->neg))
+    if (wsh_element_format(low->type) || op->traits & WSH_TAKES_SIGNS) return;
+    if (low->neg || high->neg)
         wsh_trace_warning(tracer, "neg", "neg flips the top bit of src%u, which does not negate an integer",
+                          source);
+    if (low->abs)
+        wsh_trace_warning(tracer, "abs", "abs clears the top bit of src%u, although that is an integer",
                           source);
 }
 
@@ -112,6 +118,8 @@ void wsh_valu_warn(const wsh_wave *wave, const wsh_valu_op *op, const wsh_tracer
     if (op->traits & WSH_NEG_IS_SIGNED && !op->rules.control)
         wsh_trace_warning(tracer, "sign",
                           "both sources are read as unsigned; neg_lo:[1,1,0] makes them signed");
+    if (op->gather.dpp_source)
+        wsh_trace_warning(tracer, "dpp", "DPP moves src1 of this reversed opcode, not src0");
     warn_of_selects(op, tracer);
     warn_of_output_modifiers(op, tracer);
     warn_of_cleared_half(wave, op, tracer);

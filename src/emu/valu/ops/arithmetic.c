@@ -26,9 +26,15 @@ static wsh_fp_value lit_product(wsh_fp_value a, wsh_fp_value b, const wsh_lane *
     return lit ? dx9_product(a, b) : wsh_fp_from_double(-FLT_MAX);
 }
 
+// A difference is a sum with one sign flipped, even that of a NaN.
+static wsh_fp_value flipped(wsh_fp_value value) {
+    value.negative = !value.negative;
+    return value;
+}
+
 ROUNDED(add, wsh_fp_add(a, b, direction))
-ROUNDED(sub, wsh_fp_add(a, wsh_fp_negate(b), direction))
-ROUNDED(subrev, wsh_fp_add(wsh_fp_negate(a), b, direction))
+ROUNDED(sub, wsh_fp_add(a, flipped(b), direction))
+ROUNDED(subrev, wsh_fp_add(flipped(a), b, direction))
 ROUNDED(mul, wsh_fp_mul(a, b))
 ROUNDED(mul_dx9, dx9_product(a, b))
 ROUNDED(mullit, lit_product(a, b, lane))
@@ -114,7 +120,11 @@ LOOP(mixed_to_f16, (u16, f32, f32, f32), wsh_f32_to_f16(fmaf(a, b, c)),
 LOOP(mixed_to_bf16, (u16, f32, f32, f32), wsh_f32_to_bf16(fmaf(a, b, c)),
      may_round_twice(fmaf(a, b, c), BF16_EXTRA_BITS, FLT_MIN))
 
+// Narrowing quiets a NaN whatever MODE.IEEE is.
+static void write_low_half(wsh_valu_op *op) { op->rules.quiets = true; }
+
 static void write_high_half(wsh_valu_op *op) {
+    op->rules.quiets = true;
     op->base.operands[WSH_DST].high = true;
     wsh_valu_pick_result(op, 16, 16, NULL, NULL);
 }

@@ -83,8 +83,17 @@ static void store_entries(wsh_lane *lane, uint128 table, unsigned width) {
 #define DOT8(...) (FOUR_PRODUCTS(0, 4, __VA_ARGS__) + FOUR_PRODUCTS(4, 4, __VA_ARGS__))
 #define IS_SIGNED(source) (rules->control >> (source) & 1)
 
+// Measured for v_dot4_i32_i8 on gfx1036.
+static void select_halves(wsh_valu_op *op) {
+    const bool is_plain = (wsh_valu_field(op, op_sel) & 3) == 0 && (wsh_valu_field(op, op_sel_hi) & 3) == 3;
+    if (is_plain || !wsh_has(op->rules.target, dot_selects_halves)) return;
+    for (unsigned source = 0; source < 2; source++) wsh_valu_read_halves(op, source);
+    op->loop = NULL;
+}
+
 // RDNA4 7.2.3.1.
-static void note_clamp(wsh_valu_op *op) {
+static void prepare_dot4(wsh_valu_op *op) {
+    select_halves(op);
     if (op->rules.clamp && wsh_has(op->rules.target, dot4_clamp_disputed))
         wsh_assume(&op->base, "clamp saturates, as on gfx11; the manual lists it as ignored");
 }

@@ -61,6 +61,15 @@ static void prepare_pair(wsh_valu_op *op) {
     if (op->rules.rounding.flush || op->rules.rounding.overflow != WSH_FP_OVERFLOW) op->loop = NULL;
 }
 
+// LLVM's issue 60591.
+static void prepare_rtz_pair(wsh_valu_op *op) {
+    prepare_pair(op);
+    if (!op->output.clamps) return;
+    op->output.clamps = !wsh_has(op->rules.target, rtz_pair_ignores_clamp);
+    wsh_assume(&op->base, op->output.clamps ? "clamp applies, although gfx10.3 is reported to ignore it"
+                                            : "clamp is ignored, by one report from a GPU");
+}
+
 // `value` brought into a range, with 0 for a NaN.
 WSH_INLINE double within(double value, double least, double most) {
     return isnan(value) ? 0 : limit(value, least, most);
@@ -99,8 +108,6 @@ static uint64_t insert_byte(const wsh_lane *lane) {
 #define BYTE_INSERT                                                                                          \
     .says = "c with u8(a), rounded, as byte b",                                                              \
     .assumed = "the manuals name no rounding; it follows MODE, as on GCN and gfx1201"
-
-static const char norm_note[] = "the manuals name no rounding; it is to nearest even";
 
 // The product is exact in a double.
 WSH_INLINE uint32_t unorm16(float value) {

@@ -39,6 +39,22 @@ static void set_flushing(wsh_valu_op *op, bool flush) {
     op->inputs[2][0].flush = op->rules.rounding.flush = flush;
 }
 
+// RDNA3 7.5.1 and RDNA4 7.7 have "use FP32 inline" in a table, which may be about the addend alone.
+static void note_inline_factors(wsh_valu_op *op) {
+    if (op->rules.source_formats[0] != &wsh_fp_f16 || !wsh_valu_has_field(op, op_sel_hi)) return;
+    for (unsigned source = 0; source < 2; source++) {
+        const wsh_operand *factor = wsh_valu_source(op, source);
+        if (factor->kind == WSH_INLINE_CONSTANT &&
+            wsh_inline_constant(factor->index, WSH_F32) != factor->value)
+            wsh_assume(&op->base, "an inline factor is an f16, as LLVM expects; the manual may mean an f32");
+    }
+}
+
+static void tell_adder(const wsh_lane *lane, wsh_text *text) {
+    if (lane->rules->control != WSH_ADDER_EXACT)
+        wsh_text_add(text, "the adder drops low bits, so this need not be the exact sum");
+}
+
 static void prepare_dot2(wsh_valu_op *op) {
     const wsh_target *target = op->rules.target;
     if (wsh_has(target, dot2_ignores_clamp)) op->output.clamps = false; // RDNA3 7.2.3.1
@@ -47,6 +63,7 @@ static void prepare_dot2(wsh_valu_op *op) {
         op->base.note = "it adds as the matrix unit does; MODE is taken to have no effect";
         op->base.basis = op->base.operands[WSH_SRC2].tied ? WSH_BASIS_ASSUMED : WSH_BASIS_MEASURED;
         set_flushing(op, false);
+        note_inline_factors(op);
         return;
     }
     op->rules.control = WSH_ADDER_EXACT;

@@ -98,6 +98,7 @@ static wsh_fp_value segment_of_two_over_pi(const wsh_lane *lane) {
 ROUNDED(trig_segment, segment_of_two_over_pi(lane))
 
 static const char one_ulp[] = "rounded correctly; the GPU is within 1 ulp";
+static const char f16_angle[] = "rounded correctly; gfx1031 was measured 1 ulp away on a few inputs";
 static const char some_ulps[] = "rounded correctly; RDNA3 and RDNA4 were measured up to 7 ulp away";
 static const char f32_precision[] = "the full double; the GPU is within 2^29 ulp";
 static const char no_bound[] = "rounded correctly; AMD publishes no bound for the GPU";
