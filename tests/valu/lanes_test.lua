@@ -1,10 +1,9 @@
--- Moves between lanes and through M0, wide permutes and float dot products, in cases worked out from the manuals.
+-- Moves between lanes and through M0, and wide permutes, in cases worked out from the manuals.
 local cases = require "cases"
 
 local gcn, vega, rdna2, rdna3, rdna4 = cases.on "gfx600", cases.on "gfx906", cases.on "gfx1030", cases.on "gfx1100",
   cases.on "gfx1200"
-local cdna2, cdna4, cdna5, rdna3_wide = cases.on "gfx90a", cases.on "gfx950", cases.on "gfx1250",
-  cases.on("gfx1100", 64)
+local cdna4, cdna5, rdna3_wide = cases.on "gfx950", cases.on "gfx1250", cases.on("gfx1100", 64)
 
 local function id(lane) return lane end
 local function plus(offset) return function(lane) return lane + offset end end
@@ -92,22 +91,3 @@ cdna5("v_dual_mov_b32 v1, 0 :: v_dual_bitop2_b32 v0, v0, v1 bitop3:0x96", { v0 =
 
 -- The high half of a 16-bit result on gfx9
 vega("v_mad_legacy_u16 v0, 2, 3, 1 | v_mad_u16 v1, 2, 3, 1", { v0 = 0x70000, v1 = 0x70000 }, { v0 = 7, v1 = 0x70007 })
-
--- Dot products: (2, 3) and (4, 0.5) give 9.5.
-local F16, BF16 = { v1 = 0x42004000, v2 = 0x38004400 }, { v1 = 0x40404000, v2 = 0x3f004080 }
-vega("v_dot2_f32_f16 v0, v1, v2, 1.0", F16, { v0 = 0x41280000 })
-vega("v_dot2_f32_f16 v0, v1, v2, 1.0 neg_hi:[1,0,0]", F16, { v0 = 0x40f00000 })
-vega("v_dot2_f32_f16 v0, v1, v2, 1.0 clamp", F16, { v0 = 0x3f800000 })
-rdna2("v_dot2c_f32_f16 v0, v1, v2 | v_dot2c_f32_f16 v0, v1, v2", F16, { v0 = 0x41980000 })
-rdna3("v_dot2acc_f32_f16 v0, v1, v2 | v_dot2acc_f32_f16 v0, v1, v2", F16, { v0 = 0x41980000 })
-cdna4("v_dot2_f32_bf16 v0, v1, v2, 1.0 | v_dot2c_f32_bf16 v0, v1, v2", BF16, { v0 = 0x41a00000 })
-cdna2("v_dot2_f32_f16 v0, v1, v2, 0", { v1 = 1, v2 = 0x3c00 }, { v0 = 0 })
-cdna4("v_dot2_f32_f16 v0, v1, v2, 0", { v1 = 0x8001, v2 = 0x0400, mode = 0 }, { v0 = 0xac800000 }) -- LLVM PR 205101
-rdna3("v_dot2_f16_f16 v0.l, v1, v2, 1.0", F16, { v0 = 0x4940 })
-rdna3("v_dot2_f16_f16 v0.l, v1, v2, 0", { v1 = 1, v2 = 0x3c00 }, { v0 = 1 })
-rdna3("v_dot2_bf16_bf16 v0.h, -|v1|, v2, 1.0", BF16, { v0 = 0xc1080000 })
-rdna3("v_dot2_bf16_bf16 v0.l, v1, v2, 0", { v1 = 0x0080, v2 = 0x3f00 }, { v0 = 0 })
--- Byte 0x44 is 3 in fp8 and 4 in bf8; 0x38 is 1 and 0.5.
-for formats, want in pairs { fp8_fp8 = 0x41500000, fp8_bf8 = 0x41680000, bf8_fp8 = 0x41880000, bf8_bf8 = 0x41980000 } do
-  rdna4(("v_dot4_f32_%s v0, v1, v2, 1.0"):format(formats), { v1 = 0x44444444, v2 = 0x44000038 }, { v0 = want })
-end

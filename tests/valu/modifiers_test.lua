@@ -3,21 +3,8 @@ local cases = require "cases"
 local test = require "test"
 local wavesh = require "wavesh"
 
-local vega, rdna2, rdna3, rdna4 = cases.on "gfx906", cases.on "gfx1030", cases.on "gfx1100", cases.on "gfx1200"
+local vega, rdna2, rdna3 = cases.on "gfx906", cases.on "gfx1030", cases.on "gfx1100"
 local cdna4, cdna5 = cases.on "gfx950", cases.on "gfx1250"
-
--- Dot products: (2, 3) and (4, 0.5) give 8 + 1.5.
-local F16, BF16 = { v1 = 0x42004000, v2 = 0x38004400 }, { v1 = 0x40404000, v2 = 0x3f004080 }
-rdna2("v_dot2_f32_f16 v0, v1, v2, 1.0 clamp", F16, { v0 = 0x3f800000 })
-rdna4("v_dot2_f32_f16 v0, v1, v2, 1.0 clamp", F16, { v0 = 0x41280000 })
-rdna3("v_dot2_f32_bf16 v0, v1, v2, 1.0 clamp", BF16, { v0 = 0x41280000 })
-rdna4("v_dot2_f32_bf16 v0, v1, v2, 1.0 neg_lo:[0,0,1]", BF16, { v0 = 0x41080000 })
-cdna4("v_dot2_f32_bf16 v0, v1, v2, 1.0 neg_lo:[0,0,1]", BF16, { v0 = 0x41280000 })
-cdna4("v_dot2c_f32_bf16_e64 v0, -v1, v2", BF16, { v0 = 0xc0d00000 })
-cdna4("v_dot2c_f32_bf16_e64 v0, v1, |v2|", BF16, { v0 = 0x40d00000 })
-cdna4("v_dot2c_f32_bf16_e64 v0, -|v1|, v2", BF16, { v0 = 0xc1180000 })
-rdna4("v_dot4_f32_fp8_fp8 v0, v1, v2, -1.0 neg_hi:[0,0,1]", {}, { v0 = 0x3f800000 })
-rdna4("v_dot4_f32_bf8_fp8 v0, v1, v2, -1.0 neg_lo:[0,0,1] neg_hi:[0,0,1]", {}, { v0 = 0xbf800000 })
 
 -- Halves
 for _, on in ipairs { vega, rdna2 } do

@@ -23,7 +23,7 @@ WSH_INLINE float wsh_to_odd_float(double value) {
 
 // A loop for a function of one f16, from that function of doubles. It rounds as WSH_HOST_ROUNDING says.
 #define F16_UNARY_LOOP(name, function)                                                                       \
-    LOOP(name, (u16, u16, u32, u32), wsh_f32_to_f16(wsh_to_odd_float(function(wsh_f16_to_f32(a)))),          \
+    LOOP(name, (u16, u16, u32, u32), wsh_f32_to_f16(wsh_to_odd_float(function((double)wsh_f16_to_f32(a)))),  \
          (d & INT16_MAX) > WSH_F16_INFINITY)
 
 // Defines a lane function from an expression whose value is then rounded. It sees the float sources as
