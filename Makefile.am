@@ -21,7 +21,7 @@ AM_CFLAGS = -std=c11 -Wall -Wextra $(WERROR) -ffp-contract=off -fvisibility=hidd
 noinst_LTLIBRARIES = libcore.la libbaseline.la
 libcore_la_SOURCES = $(core_sources)
 nodist_libcore_la_SOURCES = $(generated_sources)
-libcore_la_LIBADD = libbaseline.la $(ELF_LIBS) $(MSGPACK_LIBS) $(YAML_LIBS) -lm
+libcore_la_LIBADD = libbaseline.la $(ELF_LIBS) $(MSGPACK_LIBS) $(YAML_LIBS) -liberty -lm
 
 lane_cflags = $(AM_CFLAGS) -fno-math-errno -fno-trapping-math -ftree-vectorize
 libbaseline_la_SOURCES = $(lane_sources)
@@ -39,10 +39,13 @@ libavx512_la_SOURCES = $(lane_sources)
 libavx512_la_CFLAGS = $(lane_cflags) -DWSH_HOST=avx512 -march=x86-64-v4
 endif
 
+# It is a static library, whose symbols a shared one would otherwise export.
+hide_libiberty = -Wl,--exclude-libs,libiberty.a
+
 lib_LTLIBRARIES = libwavesh.la
 libwavesh_la_SOURCES =
 libwavesh_la_LIBADD = libcore.la
-libwavesh_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+libwavesh_la_LDFLAGS = -version-info 0:0:0 -no-undefined $(hide_libiberty)
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = wavesh.pc

@@ -26,6 +26,7 @@ PKG_CHECK_MODULES([PCRE2], [libpcre2-8])
 PKG_CHECK_MODULES([ELF], [libelf libdw libzstd zlib])
 PKG_CHECK_MODULES([MSGPACK], [msgpack-c], [], [PKG_CHECK_MODULES([MSGPACK], [msgpack])])
 PKG_CHECK_MODULES([YAML], [yaml-0.1])
+AC_CHECK_HEADER([libiberty/demangle.h], [], [AC_MSG_ERROR([libiberty is needed, for the names of C++ kernels])])
 PKG_CHECK_MODULES([MPFR], [mpfr], [AC_DEFINE([HAVE_MPFR], [1], [MPFR is there for the tests.])], [:])
 
 AC_CANONICAL_HOST

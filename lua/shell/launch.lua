@@ -192,7 +192,8 @@ end
 local function take_kernel(module, shell, words)
   local first = words[1] or ""
   if pcall(module.kernel, module, first) then return module:kernel(table.remove(words, 1)) end
-  local is_name = first:find "^[%a_][%w_$]*$" and not (wavesh.value.parse(first) or WORDS[first])
+  local is_name = (first:find "^[%a_][%w_$]*$" or first:find "^[%a_][%w_:]*<.*>$")
+    and not (wavesh.value.parse(first) or WORDS[first])
     and not buffers.of(shell)[first]
   return module:kernel(is_name and first or nil)
 end

@@ -45,10 +45,13 @@ local LAUNCH_OPTIONS = {
 
 local NEEDS_COMPILING = { c = true, cl = true, cpp = true, hip = true, ll = true }
 
--- The scalar types of OpenCL C, as metadata names them.
+-- The scalar types of OpenCL C, as metadata names them, and of C++, as the demangler does.
 local SOURCE_TYPES = {
   char = "i8", uchar = "u8", short = "i16", ushort = "u16", int = "i32", uint = "u32", long = "i64", ulong = "u64",
-  half = "f16", _Float16 = "f16", bf16 = "bf16", float = "f32", double = "f64",
+  half = "f16", float = "f32", double = "f64",
+  ["signed char"] = "i8", ["unsigned char"] = "u8", ["unsigned short"] = "u16", ["unsigned int"] = "u32",
+  ["unsigned long"] = "u64", ["long long"] = "i64", ["unsigned long long"] = "u64",
+  _Float16 = "f16", __half = "f16", ["std::bfloat16_t"] = "bf16", __hip_bfloat16 = "bf16",
 }
 
 ---@param options table
@@ -116,8 +119,10 @@ end
 ---@param parameter? wavesh.Parameter
 ---@return string? name such as "f32"
 function launch.element_type(parameter)
-  local name = parameter and parameter.type or ""
-  return SOURCE_TYPES[name:match "^(.-)%d*%*$" or name] or name:find "^[iuf]%d+$" and name or nil
+  local name = (parameter and parameter.type or ""):gsub(" const", ""):gsub(" volatile", ""):gsub(" restrict", "")
+  local pointee = name:match "^(.-)%*$" or name
+  local lane_of_vector = name:match "^(%a+)%d+%*$"
+  return SOURCE_TYPES[pointee] or SOURCE_TYPES[lane_of_vector] or name:find "^[iuf]%d+$" and name or nil
 end
 
 ---@param number number

@@ -1,26 +1,24 @@
-// The names and parameter types of C++ kernels, from the Itanium C++ ABI's mangling. Only as much of that is
-// read as plain kernels use: namespaces, templates, pointers and named types.
+// The names and parameter types of C++ kernels, from libiberty's demangler.
 #ifndef WSH_LOADER_MANGLING_H
 #define WSH_LOADER_MANGLING_H
+
+#include "asm/source/scan.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { WSH_MAX_MANGLED_TYPES = 64 };
+enum { WSH_MAX_DEMANGLED_TEXT = 4096, WSH_MAX_DEMANGLED_PARAMETERS = 64 };
 
-typedef struct wsh_identifier {
-    char text[128];
-} wsh_identifier;
-
-// Names are without namespaces or template arguments. Types are spelled as in OpenCL's metadata, without
-// qualifiers: "uint*".
+// The words point into `text`.
 typedef struct wsh_demangled {
-    wsh_identifier name;
-    size_t parameter_count; // 0 also where one of them cannot be read
-    wsh_identifier parameters[WSH_MAX_MANGLED_TYPES];
+    char text[WSH_MAX_DEMANGLED_TEXT]; // "blas::scale<float>(float const*, int)"
+    wsh_word name;                     // "blas::scale<float>"
+    wsh_word plain_name;               // "scale"
+    size_t parameter_count;
+    wsh_word parameters[WSH_MAX_DEMANGLED_PARAMETERS];
 } wsh_demangled;
 
-// Returns false unless the symbol begins with a mangled name.
+// Returns false unless the symbol is the mangled name of a function, and fits.
 bool wsh_demangle(const char *symbol, wsh_demangled *function);
 
 #endif

@@ -88,8 +88,8 @@ static wsh_status take_types_from_name(wsh_module *module, const wsh_kernel *ker
     if (!wsh_demangle(kernel->name, &function) || function.parameter_count != kernel->parameter_count)
         return WSH_OK;
     for (size_t i = 0; i < kernel->parameter_count; i++) {
-        const char *type = function.parameters[i].text;
-        if (!parameters[i].type[0]) parameters[i].type = wsh_module_keep_name(module, type, strlen(type));
+        wsh_word type = function.parameters[i];
+        if (!parameters[i].type[0]) parameters[i].type = wsh_module_keep_name(module, type.text, type.length);
         if (!parameters[i].type) return wsh_no_memory(diag);
     }
     return WSH_OK;

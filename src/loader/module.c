@@ -244,20 +244,26 @@ wsh_loaded_kernel *wsh_module_kernel_of(const wsh_module *module, const char *sy
                       found->address);
 }
 
-static bool has_plain_name(const wsh_kernel *kernel, const char *name) {
-    wsh_demangled function;
-    return wsh_demangle(kernel->name, &function) && strcmp(function.name.text, name) == 0;
+// A C++ kernel goes by its plain name, by that with its scope and template arguments, and by its signature.
+static bool goes_by(const wsh_demangled *function, const char *name) {
+    return wsh_word_is(function->plain_name, name) || wsh_word_is(function->name, name) ||
+           strcmp(function->text, name) == 0;
 }
 
-// The kernels with that plain name, or all for null. Returns how many there are, and leaves the last in
-// `found`.
+// The C++ kernels that go by that name, or all kernels for null. Returns how many there are, and leaves the
+// last in `found`.
 static size_t list_kernels(const wsh_module *module, const char *name, const wsh_kernel **found,
                            wsh_text *list) {
     size_t count = 0;
     for (size_t i = 0; i < module->kernel_count; i++) {
-        if (name && !has_plain_name(&module->kernels[i].kernel, name)) continue;
-        *found = &module->kernels[i].kernel;
-        wsh_text_printf(list, "%s%s", count++ ? ", " : "", (*found)->name);
+        const wsh_kernel *kernel = &module->kernels[i].kernel;
+        wsh_demangled function;
+        bool is_mangled = wsh_demangle(kernel->name, &function);
+        if (name && !(is_mangled && goes_by(&function, name))) continue;
+        *found = kernel;
+        wsh_word shown = wsh_word_of(is_mangled ? function.text : kernel->name);
+        if (is_mangled && !name) shown = function.name; // there may be many
+        wsh_text_printf(list, "%s%.*s", count++ ? ", " : "", WSH_WORD(shown));
     }
     return count;
 }

@@ -79,10 +79,12 @@ test("a HIP kernel is found by its plain name, and has the types that its full o
   ]]
   local function types(name) return wavesh.list.pluck(module:kernel(name).parameters, "type") end
   test.equal(first_word(module), 35)
-  test.equal(types "scale", { "half*", "half*", "half", "pair", "pair*", "half*", "bool" })
-  test.equal(types "_Z5twicePdS_m", { "double*", "double*", "ulong" })
-  test.equal(types "_Z5twicePFviEf", {})
+  test.equal(types "scale", { "_Float16 const*", "_Float16*", "_Float16", "pair", "pair*", "_Float16 const*", "bool" })
+  test.equal(wavesh.launch.element_type(module:kernel("blas::scale<_Float16, -3>").parameters[1]), "f16")
+  test.equal(types "_Z5twicePdS_m", { "double*", "double*", "unsigned long" })
+  test.equal(types "twice(void (*)(int), float)", { "void (*)(int)", "float" })
   test.fails("2 kernels are named 'twice'", module.kernel, module, "twice")
+  test.fails("blas::scale<_Float16, -3>", module.kernel, module, "scael")
 end)
 
 test("a listing shows the literals that run", function()
