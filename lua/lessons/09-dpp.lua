@@ -4,7 +4,8 @@ return {
   target = "gfx1100",
   text = [[
 A lane sees only its own part of a register, unless the instruction has a DPP modifier. Then its first source comes
-from another lane. quad_perm rearranges each group of four: its list says which of the four each lane reads.
+from another lane (in a few opcodes with rev in their names, the second). quad_perm rearranges each group of four: its
+list says which of the four each lane reads.
 
   v1 = lane
   v_mov_b32 v0, v1 quad_perm:[3,2,1,0]

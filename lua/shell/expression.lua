@@ -21,9 +21,14 @@ local function environment(shell, scope)
     scope.by_lane = true
     return scope.lane or shell.lane
   end
-  local function register(name, chosen_lane)
+  local function register(name)
     local wave = scope.wave or shell.wave
-    return wave:get(name, chosen_lane or assert(wave.target:register(name)).vector and lane() or nil)
+    return wave:get(name, assert(wave.target:register(name)).vector and lane() or nil)
+  end
+  local function register_lane(name, chosen)
+    local whole = math.type(chosen) and math.tointeger(chosen)
+    if not whole then wavesh.fail(("a lane of %s is a whole number, not %s"):format(name, chosen)) end
+    return (scope.wave or shell.wave):get(name, whole)
   end
   local function reader(name)
     local type_name = name:match "^as_(.+)"
@@ -37,7 +42,8 @@ local function environment(shell, scope)
     wave = function() return scope.wave or shell.wave end,
     inst = function() return shell.last and shell.last.inst end,
   }
-  local fixed = { reg = register, shell = shell, wavesh = wavesh, command = require "shell.command" }
+  local fixed = { reg = register, reg_lane = register_lane, shell = shell, wavesh = wavesh }
+  fixed.command = require "shell.command"
   return setmetatable(fixed, {
     __newindex = function(_, name, value)
       if shell.target:register(name) then
@@ -107,7 +113,7 @@ local function translate_registers(part, target)
   for _, spelling in ipairs(PARTS_OF_REGISTERS) do part = part:gsub("%f[%w_.]" .. spelling, 'reg("%0")') end
   local function in_lane(name, brackets)
     local register = target:register(name)
-    return register and register.vector and ('reg("%s", %s)'):format(name, brackets:sub(2, -2))
+    return register and register.vector and ('reg_lane("%s", %s)'):format(name, brackets:sub(2, -2))
   end
   -- Each pass takes the outermost brackets, so one for each level of v1[v2[0]].
   repeat

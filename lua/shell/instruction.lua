@@ -99,7 +99,7 @@ local function read_text(text, target)
 
   local listed = decode_all(code.bytes, target)
   listed = listed and #listed == 1 and listed[1]
-  local mnemonic = text:match "^[%w_]+":lower()
+  local mnemonic = text:match "^[%w_]*":lower()
   if listed and (inst and inst.text == listed.text or not inst and listed.text:match "^[%w_]+" == mnemonic) then
     return { listed }, "the code in the comment, " .. READINGS[code.order]
   end

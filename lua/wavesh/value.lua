@@ -127,6 +127,9 @@ end
 ---@return number[]
 function value.unpack(name, bits, target)
   local of, numbers = check_type(name, target), {}
+  if math.type(bits) ~= "integer" and type(bits) ~= "table" then
+    wavesh.fail(("%s is read from an integer's bits, not from %s"):format(name, bits))
+  end
   for index = 1, of.count do
     numbers[index] = element_number(of, value.extract(bits, (index - 1) * of.width, of.width))
   end
