@@ -30,17 +30,28 @@ static bool has_one_comma(const wsh_scanner *scanner) {
     return commas == 1;
 }
 
-// In the 32-bit encodings LLVM lets a line leave out every mention of VCC.
+// In the 32-bit encodings LLVM lets a line leave out every mention of VCC. `rest` is past the register that
+// comes next, if one does.
+static bool is_left_out(const wsh_parser *parser, const wsh_item *item, bool vcc_is_next,
+                        const wsh_scanner *rest) {
+    if (!wsh_allows(item, omitted)) return false;
+    bool is_carry_in = item->role == WSH_SRC2 && wsh_operand_item(parser->inst.format, WSH_DST2);
+    if (is_carry_in) return parser->spans[WSH_DST2].length == 0; // it goes with the carry out
+    // With only one operand after it, this VCC is src0 and no destination.
+    return !vcc_is_next || (item->role != WSH_SRC2 && has_one_comma(rest));
+}
+
+static bool has_both_wave_sizes(const wsh_target *target) {
+    return wsh_target_find(target->name, target->wave_size == 32 ? 64 : 32, NULL);
+}
+
 static wsh_status parse_vcc(wsh_parser *parser, const wsh_item *item) {
     const wsh_inst *inst = &parser->inst;
     wsh_scanner ahead = parser->scanner;
     wsh_operand reg, vcc = read_vcc(inst, item);
     WSH_TRY(wsh_scan_register(inst->target, &ahead, &reg, parser->diag));
     bool is_vcc = reg.kind == WSH_SCALAR && reg.index == WSH_SLOT_VCC;
-    bool after_one = item->role == WSH_SRC2 && wsh_operand_item(inst->format, WSH_DST2);
-    bool may_omit = wsh_allows(item, omitted) && (!after_one || parser->spans[WSH_DST2].length == 0);
-    bool is_src0 = may_omit && is_vcc && item->role != WSH_SRC2 && has_one_comma(&ahead);
-    if (may_omit && (!is_vcc || is_src0 || after_one)) return WSH_OK;
+    if (is_left_out(parser, item, is_vcc, &ahead)) return WSH_OK;
 
     const char *start = parser->scanner.at, *name = vcc.dwords == 1 ? "vcc_lo" : "vcc";
     parser->scanner = ahead;
@@ -49,8 +60,9 @@ static wsh_status parse_vcc(wsh_parser *parser, const wsh_item *item) {
         return wsh_refuse(parser, span, "%s of %s must be %s in %s", WSH_OPERAND_OF(parser, item), name,
                           wsh_inst_format(inst));
     if (reg.dwords == vcc.dwords) return WSH_OK;
-    return wsh_break_rule(parser, span, "a lane mask has %u bits in wave%u\nuse %s, or the other wave size",
-                          32 * vcc.dwords, 32 * vcc.dwords, name);
+    return wsh_break_rule(parser, span, "a lane mask has %u bits in wave%u\nuse %s%s", 32 * vcc.dwords,
+                          32 * vcc.dwords, name,
+                          has_both_wave_sizes(inst->target) ? ", or the other wave size" : "");
 }
 
 const wsh_kind wsh_kind_vcc = {.parse = parse_vcc, .print = wsh_print_operand, .read = read_vcc};
