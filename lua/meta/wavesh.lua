@@ -118,7 +118,7 @@ function Target:mode_fields() end
 ---@field text string without its modifiers
 ---@field in_second_half? boolean of a dual-issue pair
 ---@field dwords integer
----@field value integer of a constant, as this operand's type reads it
+---@field value? integer of a constant, as this operand's type reads it
 
 ---An instruction never changes. Two are equal when their targets and bits are.
 ---@class wavesh.Inst

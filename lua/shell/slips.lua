@@ -27,6 +27,20 @@ local function integer_for_float(text, operand)
   }
 end
 
+---@param text string
+---@param inst wavesh.Inst
+---@return { message: string, note: string }?
+local function short_list(text, inst)
+  local typed, whole = text:match "op_sel_hi:(%b[])", inst.text:match "op_sel_hi:(%b[])"
+  if not (typed and whole) or #typed:gsub("[^,]", "") >= #whole:gsub("[^,]", "") then return nil end
+  local by_default = inst.target:encode((inst.text:gsub("op_sel_hi:%b[]", "")), { permissive = true })
+  if not by_default or by_default.fields.op_sel_hi == 0 then return nil end
+  return {
+    message = ("op_sel_hi:%s means %s: an entry that is left out is 0"):format(typed, whole),
+    note = "give one for each source; without op_sel_hi they are all 1",
+  }
+end
+
 ---@param text string as it was typed
 ---@param inst wavesh.Inst what it encodes to
 ---@return wavesh.Diagnostic[] warnings
@@ -36,6 +50,7 @@ return function(text, inst)
   for _, operand in ipairs(inst.operands) do
     if is_float_constant(operand) then warn(integer_for_float(text, operand)) end
   end
+  warn(short_list(text, inst))
   if text:find "bound_ctrl:0" and inst.text:find "bound_ctrl:1" then
     warn { message = "before gfx11, bound_ctrl:0 sets the bit too", note = "leave it out to keep the bit clear" }
   end

@@ -118,6 +118,11 @@ uint64_t wsh_inst_literal(const wsh_inst *inst) {
     return bytes == 0 ? 0 : bytes == 4 ? literal[0] : literal[0] | (uint64_t)literal[1] << 32;
 }
 
+void wsh_inst_set_literal(wsh_inst *inst, uint64_t value, unsigned bytes) {
+    for (unsigned i = 0; i < bytes / 4; i++) inst->words[inst->format->size / 4 + i] = value >> 32 * i;
+    inst->size = inst->format->size + bytes;
+}
+
 const wsh_item *wsh_operand_item(const wsh_format *format, wsh_role role) {
     for (unsigned i = 0; i < format->operands_end; i++)
         if (wsh_format_item(format, i)->role == role) return wsh_format_item(format, i);

@@ -3,7 +3,7 @@
 #include "asm/parse.h"
 #include "asm/register.h"
 
-enum { EXAMPLE_LITERAL = 0x4200, MODIFIER_VALUES_TRIED = 16 };
+enum { MODIFIER_VALUES_TRIED = 16 };
 
 // The first register of each file that the example has not used yet.
 typedef unsigned free_registers[WSH_AGPR + 1];
@@ -46,13 +46,22 @@ static void choose_registers(wsh_inst *inst, free_registers next) {
         choose_register(inst, wsh_format_item(inst->format, i), next);
 }
 
-// Decoding the words again takes in a literal if an operand calls for one.
-static wsh_inst with_literal(wsh_inst inst) {
-    if (inst.size < WSH_MAX_INST_BYTES) inst.words[inst.size / 4] = EXAMPLE_LITERAL;
-    wsh_inst decoded = inst;
-    wsh_inst_decode_again(&decoded, NULL);
-    inst.size = decoded.size;
-    return inst;
+// 3 is the least whole number that is no inline float.
+static uint64_t three_as(wsh_type type) {
+    switch (type) {
+    case WSH_F16: return 0x4200;
+    case WSH_F32: return wsh_f32_bits(3);
+    case WSH_F64: return wsh_f64_bits(3);
+    default: return 3;
+    }
+}
+
+static void choose_literal(wsh_inst *inst) {
+    for (unsigned i = 0; i < inst->format->operands_end; i++) {
+        const wsh_item *item = wsh_format_item(inst->format, i);
+        if (item->kind != WSH_KIND_literal) continue;
+        wsh_inst_set_literal(inst, three_as(item->type), 4 * wsh_item_dwords(item, inst->target));
+    }
 }
 
 static const wsh_format *first_half_format(const wsh_variant *variant, unsigned size) {
@@ -72,18 +81,22 @@ static wsh_inst example_pair(const wsh_target *target, const wsh_variant *varian
     wsh_inst first = wsh_inst_blank(target, x, first_half_format(x, size)), second;
     free_registers next = {0};
     choose_registers(&first, next);
+    choose_literal(&first);
     wsh_set(&first, WSH_FIELD_opy, y->number);
     wsh_inst_second_half(&first, &second);
     // Each source of the second half is then in the bank after the first's.
     next[WSH_VGPR] = (next[WSH_VGPR] | 3) + 2 * wsh_inst_operand(&first, WSH_DST).dwords;
     choose_registers(&second, next);
+    choose_literal(&second);
     memcpy(first.words, second.words, sizeof first.words);
-    return with_literal(first);
+    first.size = second.size;
+    return first;
 }
 
 static wsh_inst with_operands(wsh_inst inst) {
     choose_registers(&inst, (free_registers){0});
-    return with_literal(inst);
+    choose_literal(&inst);
+    return inst;
 }
 
 static void count_fault(void *context, const wsh_diag *finding) {

@@ -101,9 +101,9 @@ static void describe_operand(const wsh_inst *inst, const wsh_item *item, wsh_ope
                                .dwords = operand.dwords,
                                .value = operand.value};
     wsh_text text = wsh_text_in(info->text, sizeof info->text);
-    bool is_constant =
+    info->is_constant =
         operand.kind == WSH_INLINE_CONSTANT || operand.kind == WSH_LITERAL || operand.kind == WSH_IMMEDIATE;
-    if (is_constant && wsh_kind_of(item)->print) {
+    if (info->is_constant && wsh_kind_of(item)->print) {
         wsh_inst bare = *inst;
         for (wsh_operand_bit bit = WSH_BIT_NEG; bit <= WSH_BIT_SEXT; bit++)
             wsh_set_bit(&bare, item, bit, false);

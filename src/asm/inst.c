@@ -81,7 +81,7 @@ static wsh_status change_field(wsh_inst *inst, wsh_field_value change, wsh_diag 
         unsigned words = inst->size == inst->format->size + 8 ? 2 : 1;
         if (change.value > wsh_ones(32 * words))
             return wsh_fail(diag, WSH_NO_SPAN, "the literal has %u bits", 32 * words);
-        for (unsigned i = 0; i < words; i++) inst->words[inst->format->size / 4 + i] = change.value >> 32 * i;
+        wsh_inst_set_literal(inst, change.value, 4 * words);
         return WSH_OK;
     }
     for (unsigned i = 0; i < inst->format->field_count; i++) {

@@ -37,9 +37,6 @@ uint64_t wsh_inline_constant(unsigned code, wsh_type type);
 // Whether its simm16 is a distance in words, which the text may give as a label.
 bool wsh_inst_is_branch(const wsh_inst *inst);
 
-// Appends the text, as wsh_inst_text gives it.
-void wsh_inst_print(const wsh_inst *inst, wsh_text *text);
-
 // A quick test, for a disassembler to run before wsh_inst_check: false only if the text tells every bit.
 bool wsh_inst_may_hide_bits(const wsh_inst *inst);
 

@@ -93,9 +93,7 @@ wsh_status wsh_use_literal(wsh_parser *parser, uint64_t value, unsigned bytes, w
                           (unsigned long long)parser->literal);
     parser->literal = value;
     parser->literal_bytes = bytes;
-    wsh_inst *inst = &parser->inst;
-    for (unsigned i = 0; i < bytes / 4; i++) inst->words[inst->format->size / 4 + i] = value >> 32 * i;
-    inst->size = inst->format->size + bytes;
+    wsh_inst_set_literal(&parser->inst, value, bytes);
     return WSH_OK;
 }
 

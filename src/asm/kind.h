@@ -93,6 +93,7 @@ wsh_span wsh_modifier_span(const wsh_parser *parser, wsh_field_id field);
 // An instruction has one literal, which operands may share.
 wsh_status wsh_use_literal(wsh_parser *parser, uint64_t value, unsigned bytes, wsh_span span);
 uint64_t wsh_inst_literal(const wsh_inst *inst);
+void wsh_inst_set_literal(wsh_inst *inst, uint64_t value, unsigned bytes);
 
 // How a message names an operand: "src0", "matrix A".
 const char *wsh_operand_name(const wsh_inst *inst, wsh_role role);

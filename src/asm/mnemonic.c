@@ -21,9 +21,7 @@ static wsh_suffix take_suffix(wsh_word *name) {
         size_t length = suffixes[suffix].length;
         if (name->length <= length) continue;
         const char *end = name->text + name->length - length;
-        if (end[0] != '_' || end[1] != suffixes[suffix].text[1] ||
-            memcmp(end, suffixes[suffix].text, length) != 0)
-            continue;
+        if (*end != '_' || memcmp(end, suffixes[suffix].text, length) != 0) continue;
         name->length -= length;
         return suffix;
     }
@@ -42,7 +40,7 @@ wsh_status wsh_scan_mnemonic(const wsh_target *target, wsh_scanner *scanner, wsh
                              wsh_diag *diag) {
     wsh_word word = wsh_scan_word(scanner);
     if (word.length == 0) return wsh_scan_expected(scanner, "an instruction", diag);
-    char lower[LONGEST_MNEMONIC];
+    char lower[LONGEST_MNEMONIC] = {0};
     wsh_word name = {lower, WSH_MIN(word.length, sizeof lower)};
     for (size_t i = 0; i < name.length; i++) lower[i] = wsh_lower(word.text[i]);
 

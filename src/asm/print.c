@@ -22,16 +22,13 @@ static void print_half(const wsh_inst *inst, wsh_text *text) {
     }
 }
 
-void wsh_inst_print(const wsh_inst *inst, wsh_text *text) {
-    print_half(inst, text);
-    wsh_inst second;
-    if (inst->format->op_field != WSH_FIELD_opx || !wsh_inst_second_half(inst, &second)) return;
-    wsh_text_add(text, " :: ");
-    print_half(&second, text);
-}
-
 size_t wsh_inst_text(const wsh_inst *inst, char text[WSH_MAX_INST_TEXT]) {
-    wsh_text buffer = wsh_text_in(text, WSH_MAX_INST_TEXT);
-    wsh_inst_print(inst, &buffer);
-    return buffer.length;
+    wsh_text line = wsh_text_in(text, WSH_MAX_INST_TEXT);
+    print_half(inst, &line);
+    wsh_inst second;
+    if (inst->format->op_field == WSH_FIELD_opx && wsh_inst_second_half(inst, &second)) {
+        wsh_text_add(&line, " :: ");
+        print_half(&second, &line);
+    }
+    return line.length;
 }

@@ -103,11 +103,6 @@ int wsh_code_slot(const wsh_target *target, unsigned code) {
     return WSH_NO_CODE;
 }
 
-bool wsh_has_special(const wsh_target *target, unsigned code) {
-    const struct named_register *named = name_of(WSH_SPECIAL, code, 1);
-    return named && wsh_meets(target, named->feature);
-}
-
 bool wsh_slots_are_tuple(const wsh_target *target, unsigned slot, unsigned dwords) {
     if (slot < WSH_SLOT_VCC) return slot + dwords <= target->sgpr_count;
     if (is_ttmp(slot)) return slot + dwords <= WSH_SLOT_TTMP + ttmp_count(target);

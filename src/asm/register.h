@@ -22,9 +22,6 @@ wsh_status wsh_scan_register(const wsh_target *target, wsh_scanner *scanner, wsh
 int wsh_slot_code(const wsh_target *target, unsigned slot);
 int wsh_code_slot(const wsh_target *target, unsigned code);
 
-// Whether the target has this wsh_special.
-bool wsh_has_special(const wsh_target *target, unsigned code);
-
 // Whether that many scalar registers from a slot on are all of one sort, so that they have a name.
 bool wsh_slots_are_tuple(const wsh_target *target, unsigned slot, unsigned dwords);
 

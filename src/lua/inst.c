@@ -211,7 +211,7 @@ static int operands(lua_State *L) {
         wsh_lua_set_string(L, "kind", operand.kind);
         wsh_lua_set_string(L, "text", operand.text);
         wsh_lua_set_integer(L, "dwords", operand.dwords);
-        wsh_lua_set_integer(L, "value", (lua_Integer)operand.value);
+        if (operand.is_constant) wsh_lua_set_integer(L, "value", (lua_Integer)operand.value);
         if (operand.in_second_half) wsh_lua_set_boolean(L, "in_second_half", true);
         wsh_lua_append(L, -2);
     }

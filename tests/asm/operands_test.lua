@@ -26,6 +26,14 @@ test("the operands of a pair say which half they are in", function()
   test.equal(halves, { false, false, true, true })
 end)
 
+test("only a constant has a value, and an example's literal is 3 in its type", function()
+  local isa = wavesh.target "gfx1250"
+  for mnemonic, three in pairs { v_fmaak_f16 = 0x4200, v_fmaak_f32 = 0x40400000, v_fmaak_f64 = 0x4008 << 48 } do
+    local operands = isa:encode(isa:opcode(mnemonic).example).operands
+    test.equal({ operands[4].value, operands[1].value }, { three })
+  end
+end)
+
 test("an opcode lists the modifiers of its sources", function()
   local isa = wavesh.target "gfx900"
   test.equal(isa:opcode("v_add_f32").source_modifiers, "neg abs")
@@ -59,6 +67,9 @@ test("slips that the prompt warns of", function()
   test.equal(slip("gfx900", "v_fma_f32 v0, 3, v1, v2"), "for the number, write 3.0")
   test.equal(slip("gfx900", "v_mov_b32 v0, v1 row_shr:1 bound_ctrl:0"), "leave it out to keep the bit clear")
   test.equal(slip("gfx1100", "v_mov_b32 v0, v1 row_shr:1 bound_ctrl:0"), nil)
+  test.contains(slip("gfx900", "v_pk_fma_f16 v0, v1, v1, v1 op_sel_hi:[1,0]"), "one for each source")
+  test.equal(slip("gfx900", "v_pk_add_f16 v0, v1, v1 op_sel_hi:[1,0]"), nil)
+  test.equal(slip("gfx906", "v_fma_mix_f32 v0, v1, v1, v1 op_sel_hi:[1]"), nil)
   test.equal(slip("gfx900", "v_fma_f32 v0, 0, 2.0, v2"), nil)
   test.equal(slip("gfx900", "v_ldexp_f32 v0, v1, 3"), nil)
 end)

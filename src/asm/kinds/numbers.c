@@ -3,7 +3,8 @@
 
 enum { LARGEST_IN_DECIMAL = 64 };
 
-wsh_status wsh_parse_immediate(wsh_parser *parser, const wsh_item *item) {
+// A number, signed or not, that fits its field.
+static wsh_status parse_immediate(wsh_parser *parser, const wsh_item *item) {
     unsigned width = wsh_width(&parser->inst, item->field);
     int64_t number, least = wsh_allows(item, no_sign) ? 0 : -(int64_t)wsh_ones(width - 1) - 1;
     WSH_TRY(wsh_scan_integer_in(&parser->scanner, least, wsh_ones(width), "the immediate", &number,
@@ -38,7 +39,7 @@ static wsh_status parse_truncated(wsh_parser *parser, const wsh_item *item) {
     WSH_TRY(wsh_scan_constant(&ahead, false, &value, parser->diag));
     unsigned width = wsh_width(&parser->inst, item->field);
     if (value.late || (!value.is_float && wsh_fits(value.number, width)))
-        return wsh_parse_immediate(parser, item);
+        return parse_immediate(parser, item);
     parser->scanner = ahead;
     wsh_set(&parser->inst, item->field, value.number);
     wsh_warn(parser, wsh_scan_since(&ahead, start),
@@ -50,10 +51,10 @@ static wsh_status parse_truncated(wsh_parser *parser, const wsh_item *item) {
 const wsh_kind wsh_kind_immediate = {
     .parse = parse_truncated, .print = print_immediate, .read = wsh_read_immediate};
 const wsh_kind wsh_kind_hex_immediate = {
-    .parse = wsh_parse_immediate, .print = print_hex_immediate, .read = wsh_read_immediate};
+    .parse = parse_immediate, .print = print_hex_immediate, .read = wsh_read_immediate};
 
 static wsh_status parse_optional(wsh_parser *parser, const wsh_item *item) {
-    return wsh_scan_done(&parser->scanner) ? WSH_OK : wsh_parse_immediate(parser, item);
+    return wsh_scan_done(&parser->scanner) ? WSH_OK : parse_immediate(parser, item);
 }
 
 static void print_decimal(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {

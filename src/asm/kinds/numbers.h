@@ -4,8 +4,7 @@
 
 #include "asm/kind.h"
 
-// The kinds `immediate` and `hex_immediate`: an operand that is a number, signed or not, that fits its field.
-wsh_status wsh_parse_immediate(wsh_parser *parser, const wsh_item *item);
+// An operand that is a number in a field of its own.
 wsh_operand wsh_read_immediate(const wsh_inst *inst, const wsh_item *item);
 
 // The kinds `flag` and `number`.

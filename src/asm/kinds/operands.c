@@ -350,7 +350,7 @@ static unsigned literal_bytes(const wsh_inst *inst, const wsh_item *item, unsign
     return code == WSH_CODE_LITERAL64 && wsh_has(inst->target, literal64) ? 8 : 0;
 }
 
-unsigned wsh_source_trailing_bytes(const wsh_inst *inst, const wsh_item *item) {
+static unsigned source_trailing_bytes(const wsh_inst *inst, const wsh_item *item) {
     return wsh_allows(item, literal) ? literal_bytes(inst, item, source_code(inst, item)) : 0;
 }
 
@@ -397,4 +397,4 @@ const wsh_kind wsh_kind_vgpr = {.parse = wsh_parse_vgpr, .print = wsh_print_oper
 const wsh_kind wsh_kind_source = {.parse = wsh_parse_source,
                                   .print = wsh_print_operand,
                                   .read = wsh_read_source,
-                                  .trailing_bytes = wsh_source_trailing_bytes};
+                                  .trailing_bytes = source_trailing_bytes};

@@ -15,7 +15,6 @@ wsh_operand wsh_read_vgpr(const wsh_inst *inst, const wsh_item *item);
 // special, inline, literal, vgpr. A field of fewer than 7 bits holds the code without its low bits.
 wsh_status wsh_parse_source(wsh_parser *parser, const wsh_item *item);
 wsh_operand wsh_read_source(const wsh_inst *inst, const wsh_item *item);
-unsigned wsh_source_trailing_bytes(const wsh_inst *inst, const wsh_item *item);
 
 // Prints what the item's kind reads, with its neg, abs and sext.
 void wsh_print_operand(const wsh_inst *inst, const wsh_item *item, wsh_text *text);

@@ -25,17 +25,25 @@ static bool accept_minus(const wsh_target *target, wsh_scanner *scanner) {
     return negates;
 }
 
+// For an operand that starts with a name that means nothing.
+static void advise(wsh_scanner operand, wsh_diag *diag) {
+    wsh_scan_accept(&operand, '-');
+    wsh_word name = wsh_scan_word(&operand);
+    if (wsh_word_is_any_case(name, "inf") || wsh_word_is_any_case(name, "nan"))
+        wsh_note(diag, "write its bits: as an f32, infinity is 0x7f800000 and a NaN is 0x7fc00000");
+    else if (name.length)
+        wsh_note(diag, "an operand is a number, or a register in lower case, such as v0, s[2:3] or vcc");
+}
+
 static wsh_status scan_bare(wsh_parser *parser, bool between_bars, wsh_written *written) {
     wsh_scanner *scanner = &parser->scanner;
     WSH_TRY(wsh_scan_register(parser->inst.target, scanner, &written->reg, parser->diag));
     if (written->reg.kind != WSH_ABSENT) return WSH_OK;
     written->forced_bytes = accept_call(scanner, "lit") ? 4 : accept_call(scanner, "lit64") ? 8 : 0;
-    bool at_name = wsh_char_is(wsh_scan_peek(scanner), WSH_CHAR_LETTER);
+    wsh_scanner operand = *scanner;
     wsh_status status =
         wsh_scan_constant(scanner, between_bars && !written->forced_bytes, &written->value, parser->diag);
-    if (status != WSH_OK && at_name && parser->diag && !parser->diag->note[0])
-        wsh_note(parser->diag,
-                 "an operand is a number, or a register in lower case, such as v0, s[2:3] or vcc");
+    if (status != WSH_OK && parser->diag && !parser->diag->note[0]) advise(operand, parser->diag);
     WSH_TRY(status);
     return written->forced_bytes ? wsh_scan_expect(scanner, ')', parser->diag) : WSH_OK;
 }

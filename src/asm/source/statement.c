@@ -25,7 +25,7 @@ static wsh_status blame_undefined_name(const wsh_assembler *assembler, wsh_diag 
             continue;
         wsh_diag_set(diag, WSH_BAD_INPUT, diag->span, "'%s' is not defined above this line",
                      binding->symbol->name);
-        wsh_note(diag, "it is no register, and only a literal or a branch can wait for a later definition");
+        wsh_note(diag, "registers are in lower case; only a literal or a branch can use a later symbol");
         break;
     }
     return diag->status;
