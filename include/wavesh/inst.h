@@ -70,7 +70,7 @@ typedef struct wsh_operand_info {
     char text[64];    // without its modifiers: "v[2:3]", "0.5"
     unsigned dwords;
     bool is_constant;
-    uint64_t value; // of a constant, as this operand's type reads it
+    uint64_t value;      // of a constant, as this operand's type reads it
     bool in_second_half; // of a dual-issue pair
 } wsh_operand_info;
 

@@ -171,7 +171,7 @@ static wsh_status use_wide_literal(wsh_parser *parser, const wsh_item *item, con
     // A late value gets all the room that it could need.
     bool is_needed = written->value.late || needs_literal64(type, bits);
     bool is_allowed = wsh_allows(item, literal64) && !written->forced_bytes;
-    if (forced || wsh_allows(item, only_literal) || (is_needed && is_allowed)) {
+    if (forced || wsh_allows(item, only_literal64) || (is_needed && is_allowed)) {
         if (!wsh_allows(item, literal64))
             wsh_warn(parser, written->span, "only 32-bit encodings may have a 64-bit literal");
         *code = WSH_CODE_LITERAL64;
@@ -258,7 +258,7 @@ static void print_literal(const wsh_inst *inst, const wsh_item *item, unsigned c
                      (fixed || !inline_code(inst->target, item, type, literal));
         if (plain && needs_literal64(type, literal))
             wsh_text_hex(text, literal);
-        else if (plain && fixed)
+        else if (plain && wsh_allows(item, only_literal64))
             wsh_text_hex(text, literal >> 32);
         else
             print_forced("lit64(", literal, text);
@@ -267,17 +267,21 @@ static void print_literal(const wsh_inst *inst, const wsh_item *item, unsigned c
     literal &= wsh_ones(constant_bits(type) == 16 ? 16 : 32);
     bool is_inline = inline_code(inst->target, item, type, literal) ||
                      (type == WSH_F64 && inline_code(inst->target, item, type, literal << 32));
-    if (is_inline && !fixed)
+    if (is_inline && !fixed && wsh_allows(item, inline))
         print_forced("lit(", literal, text);
     else
         wsh_text_hex(text, literal);
 }
 
+// For some operands that cannot be inline, LLVM prints a literal from -16 to 64 as if it were.
+static unsigned printed_code(const wsh_inst *inst, const wsh_item *item, unsigned code) {
+    if (code != WSH_CODE_LITERAL || !wsh_allows(item, small_in_decimal)) return code;
+    unsigned look_alike = inline_code(inst->target, item, item->element, wsh_inst_literal(inst));
+    return look_alike != NOT_INLINE && look_alike < WSH_CODE_FLOATS ? look_alike : code;
+}
+
 void wsh_print_constant(const wsh_inst *inst, const wsh_item *item, unsigned code, wsh_text *text) {
-    if (code == WSH_CODE_LITERAL && !wsh_allows(item, inline) && !wsh_allows(item, only_literal)) {
-        unsigned look_alike = inline_code(inst->target, item, item->element, wsh_inst_literal(inst));
-        if (look_alike != NOT_INLINE) code = look_alike;
-    }
+    code = printed_code(inst, item, code);
     if (code >= WSH_CODE_LITERAL64)
         print_literal(inst, item, code, text);
     else if (code < WSH_CODE_FLOATS)
