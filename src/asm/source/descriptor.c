@@ -3,6 +3,7 @@
 #include "asm/source/descriptor.h"
 
 #include "asm/source/register_count.h"
+#include "isa/allocation.h"
 #include "isa/spelling.h"
 
 #include <stdlib.h>
@@ -209,14 +210,9 @@ static uint64_t blocks_for(uint64_t registers, unsigned block_size) {
     return (WSH_MAX(registers, 1) - 1) / block_size;
 }
 
-static unsigned vgpr_block_size(const packing *packing) {
-    if (packing->target->vgpr_count > 256) return 16;
-    return wsh_has(packing->target, accum_offset) || packing->values[WAVEFRONT_SIZE32] ? 8 : 4;
-}
-
 static wsh_status pack_vgprs(packing *packing, wsh_diag *diag) {
     const wsh_target *target = packing->target;
-    unsigned block_size = vgpr_block_size(packing);
+    unsigned block_size = wsh_vgpr_block(target, packing->values[WAVEFRONT_SIZE32] ? 32 : 64);
     uint64_t count = packing->values[NEXT_FREE_VGPR], offset = packing->values[ACCUM_OFFSET];
     WSH_TRY(require_range(packing, NEXT_FREE_VGPR, 0, 64 * block_size, diag));
     wsh_put_bits(packing->bytes, RSRC1, 6, blocks_for(count, block_size));
