@@ -16,8 +16,7 @@ static bool is_free(const wsh_inst *inst, wsh_operand operand, const free_regist
            (operand.kind != WSH_SCALAR || operand.index < inst->target->sgpr_count);
 }
 
-// Searches the field for a free register, a vector one if it can hold one, and otherwise for an inline
-// constant.
+// Searches the field for a free register, a vector one if it can hold one.
 static void choose_register(wsh_inst *inst, const wsh_item *item, free_registers next) {
     enum { WIDEST_REGISTER_FIELD = 9 };
     if (item->field == WSH_FIELD_unused || wsh_width(inst, item->field) > WIDEST_REGISTER_FIELD) return;
@@ -26,19 +25,17 @@ static void choose_register(wsh_inst *inst, const wsh_item *item, free_registers
                 wsh_slot_code(inst->target, wsh_allows(item, only_m0) ? WSH_SLOT_M0 : WSH_SLOT_NULL));
         return;
     }
+    bool takes_vector = !item->allowed || wsh_allows(item, vgpr) || wsh_allows(item, agpr);
+    unsigned count = 1U << wsh_width(inst, item->field), first = takes_vector ? WSH_CODE_VGPR : 0;
     wsh_inst trial = *inst;
-    wsh_operand best = {0};
-    for (unsigned value = 0; value >> wsh_width(inst, item->field) == 0; value++) {
-        wsh_set(&trial, item->field, value);
+    for (unsigned i = 0; i < count; i++) {
+        wsh_set(&trial, item->field, (first + i) % count);
         wsh_operand operand = wsh_inst_operand(&trial, item->role);
-        bool usable = is_free(inst, operand, next) && (operand.kind == WSH_SCALAR || !item->allowed ||
-                                                       wsh_allows(item, vgpr) || wsh_allows(item, agpr));
-        if (usable && operand.kind > best.kind) {
-            best = operand;
-            *inst = trial;
-        }
+        if (!is_free(inst, operand, next) || (operand.kind != WSH_SCALAR && !takes_vector)) continue;
+        next[operand.kind] = operand.index + operand.dwords;
+        *inst = trial;
+        return;
     }
-    next[best.kind] = best.index + best.dwords;
 }
 
 static void choose_registers(wsh_inst *inst, free_registers next) {
