@@ -17,7 +17,7 @@ core_sources += \
   src/asm/kinds/buses.c \
   src/asm/kinds/dpp.c \
   src/asm/kinds/implied.c \
-  src/asm/kinds/matrix.c \
+  src/asm/kinds/matrix.c src/asm/kinds/matrix.h \
   src/asm/kinds/meanings.c \
   src/asm/kinds/numbers.c src/asm/kinds/numbers.h \
   src/asm/kinds/operands.c src/asm/kinds/operands.h \

@@ -1,12 +1,12 @@
 // What only matrix instructions have: operands sized by their format, sparse index keys, and a rule of
 // overlap.
+#include "asm/kinds/matrix.h"
+
 #include "asm/kinds/numbers.h"
 #include "asm/kinds/operands.h"
 
-static const struct element_format {
-    char name[4];
-    uint8_t bits;
-} element_formats[] = {{"fp8", 8}, {"bf8", 8}, {"fp6", 6}, {"bf6", 6}, {"fp4", 4}};
+const wsh_fp_format *const wsh_f8f6f4_formats[WSH_F8F6F4_COUNT] = {&wsh_fp_fp8, &wsh_fp_bf8, &wsh_fp_fp6,
+                                                                   &wsh_fp_bf6, &wsh_fp_fp4};
 
 // The modifier that gives the format of matrix A or B.
 static const wsh_item *format_modifier(const wsh_inst *inst, wsh_role role) {
@@ -24,14 +24,14 @@ static wsh_operand read_f8f6f4(const wsh_inst *inst, const wsh_item *item) {
     wsh_operand operand = wsh_read_source(inst, item);
     unsigned format = wsh_modifier_get(inst, format_modifier(inst, item->role));
     operand.dwords = ELEMENTS / inst->target->wave_size *
-                     element_formats[format < WSH_COUNT(element_formats) ? format : 0].bits / 32;
+                     wsh_fp_width(wsh_f8f6f4_formats[format < WSH_F8F6F4_COUNT ? format : 0]) / 32;
     return operand;
 }
 
 static wsh_status check_f8f6f4(wsh_parser *parser, const wsh_item *item) {
     const wsh_item *modifier = format_modifier(&parser->inst, item->role);
     unsigned format = wsh_modifier_get(&parser->inst, modifier);
-    bool reserved = format >= WSH_COUNT(element_formats);
+    bool reserved = format >= WSH_F8F6F4_COUNT;
     if (reserved)
         wsh_warn(parser, wsh_modifier_span(parser, modifier->field),
                  "%s%u is not a format\n0 to 4 are fp8, bf8, fp6, bf6 and fp4", wsh_string(modifier->name),
@@ -39,7 +39,7 @@ static wsh_status check_f8f6f4(wsh_parser *parser, const wsh_item *item) {
     if (parser->dwords[item->role] == read_f8f6f4(&parser->inst, item).dwords) return WSH_OK;
     char reason[64];
     wsh_text text = wsh_text_in(reason, sizeof reason);
-    wsh_text_printf(&text, "for %s (%s", reserved ? "this format" : element_formats[format].name,
+    wsh_text_printf(&text, "for %s (%s", reserved ? "this format" : wsh_f8f6f4_formats[format]->name,
                     wsh_string(modifier->name));
     wsh_print_choice(wsh_string(modifier->words), format, &text);
     wsh_text_add(&text, ")");

@@ -2,6 +2,7 @@
 #include "emu/matrix/plan.h"
 
 #include "asm/constant.h"
+#include "asm/kinds/matrix.h"
 #include "fp/number.h"
 #include "fp/round.h"
 
@@ -9,9 +10,7 @@
 
 enum { NEG_A = 1, NEG_B = 2, NEG_C = 4, OP_SEL_C = 4 };
 
-// By the codes in cbsz and blgp (CDNA4 7.1.5), and in matrix_a_fmt and its kin (CDNA5 7.12.6).
-static const wsh_fp_format *const small_formats[] = {&wsh_fp_fp8, &wsh_fp_bf8, &wsh_fp_fp6, &wsh_fp_bf6,
-                                                     &wsh_fp_fp4};
+// By the codes in matrix_a_scale_fmt and matrix_b_scale_fmt (CDNA5 7.12.6).
 static const wsh_fp_format *const scale_formats[] = {&wsh_fp_e8m0, &wsh_fp_e5m3, &wsh_fp_fp8};
 
 static wsh_element_type float_type(const wsh_fp_format *format) {
@@ -29,7 +28,7 @@ static wsh_element_type type_of(const wsh_target *target, wsh_element_kind kind,
     case WSH_ELEMENT_fp8: return float_type(wsh_target_fp8(target));
     case WSH_ELEMENT_bf8: return float_type(wsh_target_bf8(target));
     case WSH_ELEMENT_fp4: return float_type(&wsh_fp_fp4);
-    case WSH_ELEMENT_any: return float_type(small_formats[choice]);
+    case WSH_ELEMENT_any: return float_type(wsh_f8f6f4_formats[choice]);
     case WSH_ELEMENT_i8: return (wsh_element_type){NULL, 8, true};
     case WSH_ELEMENT_iu8: return (wsh_element_type){NULL, 8, choice};
     case WSH_ELEMENT_iu4: return (wsh_element_type){NULL, 4, choice};
@@ -62,7 +61,7 @@ static const char *plan_operands(const wsh_op *op, wsh_matrix_plan *plan) {
     wsh_matrix *a = &plan->matrices[WSH_MATRIX_A], *b = &plan->matrices[WSH_MATRIX_B];
     wsh_matrix *c = &plan->matrices[WSH_MATRIX_C], *d = &plan->matrices[WSH_MATRIX_D];
     unsigned a_choice = type_choice(op, form, 0), b_choice = type_choice(op, form, 1);
-    if (WSH_MAX(a_choice, b_choice) >= WSH_COUNT(small_formats))
+    if (WSH_MAX(a_choice, b_choice) >= WSH_COUNT(wsh_f8f6f4_formats))
         return "the format of A or B is none of 0 (fp8), 1 (bf8), 2 (fp6), 3 (bf6) and 4 (fp4)";
 
     *a = (wsh_matrix){.operand = op->operands[WSH_SRC0], .type = type_of(target, form->a, a_choice)};
