@@ -1,7 +1,6 @@
 # Each part adds its files to these lists in its own local.mk.
 core_sources =      # libwavesh
 lane_sources =      # libwavesh, compiled once per host ISA: see src/emu/engine.h
-binding_sources =   # the Lua module
 generated_sources = # libwavesh, written at build time
 pkginclude_HEADERS = include/wavesh/wavesh.h
 check_PROGRAMS =

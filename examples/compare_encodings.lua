@@ -28,13 +28,13 @@ end
 
 local columns = { "id", "change", { key = "old", title = old.name }, { key = "new", title = new.name } }
 local report = wavesh.tabular.writer(columns)
-for _, id in ipairs(wavesh.text.sorted_keys(changes)) do
+for _, id in ipairs(wavesh.list.sorted_keys(changes)) do
   local change = changes[id].change or "same"
   counts[change] = (counts[change] or 0) + 1
   if change ~= "same" then report:row(changes[id]) end
 end
 report:close()
-for _, change in ipairs(wavesh.text.sorted_keys(counts)) do print(counts[change], change) end
+for _, change in ipairs(wavesh.list.sorted_keys(counts)) do print(counts[change], change) end
 
 if not arg[1] then
   -- From the opcode tables of the RDNA2 and RDNA3 manuals.

@@ -9,7 +9,7 @@ local SHOWN = 256
 ---@param name string
 ---@return shell.Buffer
 local function find(shell, name)
-  local known = wavesh.text.sorted_keys(buffers.of(shell))
+  local known = wavesh.list.sorted_keys(buffers.of(shell))
   return buffers.of(shell)[name] or wavesh.fail(("there is no buffer named '%s'"):format(name),
     #known > 0 and wavesh.text.suggest(name, known) or ("make one: buffer %s = f32[64]"):format(name))
 end
@@ -83,11 +83,11 @@ command {
     { name = "save", type = "file", value = "FILE", summary = "Write it as .npy, .csv or raw bytes" },
   },
   changes = function(args) return select(2, split(args.line or "")) ~= nil end,
-  complete = function(shell) return wavesh.text.sorted_keys(buffers.of(shell)) end,
+  complete = function(shell) return wavesh.list.sorted_keys(buffers.of(shell)) end,
   run = function(shell, args)
     if not args.line then
       local list = {}
-      for index, name in ipairs(wavesh.text.sorted_keys(buffers.of(shell))) do
+      for index, name in ipairs(wavesh.list.sorted_keys(buffers.of(shell))) do
         list[index] = describe(find(shell, name))
       end
       return { buffers = list }

@@ -1,6 +1,6 @@
 -- Help, from the commands' own records.
-local arguments = require "shell.arguments"
 local command = require "shell.command"
+local usage = require "shell.usage"
 local wavesh = require "wavesh"
 
 local TOPICS = {
@@ -66,15 +66,15 @@ The other keys are Emacs's. ~/.editrc can change them: see editrc(5).]],
 }
 
 ---@return string[]
-local function subjects() return wavesh.list.join(command.names(), wavesh.text.sorted_keys(TOPICS)) end
+local function subjects() return wavesh.list.join(command.names(), wavesh.list.sorted_keys(TOPICS)) end
 
 local OTHER_NAMES = { op_sel_hi = "op_sel", opsel = "op_sel", neg_lo = "op_sel", neg_hi = "op_sel", hex = "code" }
 
 ---@return table
 local function overview()
   local commands = {}
-  for index, name in ipairs(command.names()) do commands[index] = arguments.describe(command.find(name)) end
-  return { commands = commands, topics = wavesh.text.sorted_keys(TOPICS) }
+  for index, name in ipairs(command.names()) do commands[index] = usage.describe(command.find(name)) end
+  return { commands = commands, topics = wavesh.list.sorted_keys(TOPICS) }
 end
 
 command {
@@ -88,7 +88,7 @@ command {
     subject = OTHER_NAMES[subject] or subject
     if subject == "commands" then return overview() end
     if TOPICS[subject] then return { topic = subject, help = TOPICS[subject] } end
-    if command.find(subject) then return arguments.describe(command.find(subject)) end
+    if command.find(subject) then return usage.describe(command.find(subject)) end
     if subject:find "^%a+_[%w_]+$" then return command.find("info").run(shell, { mnemonic = subject }) end
     local note = wavesh.text.suggest(subject, subjects(), "help lists the commands, and find searches instructions")
     wavesh.fail(("there is no help on '%s'"):format(args.subject), note)

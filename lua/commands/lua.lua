@@ -1,6 +1,7 @@
 -- Lua at the prompt, and checks written in it.
 local assignment = require "shell.assignment"
 local command = require "shell.command"
+local dialect = require "shell.dialect"
 local expression = require "shell.expression"
 local wavesh = require "wavesh"
 
@@ -21,7 +22,7 @@ command {
   args = { { name = "expression", type = "rest", complete = complete } },
   example = { "= f16x2(1, 2)", "= inst.fields" },
   run = function(shell, args)
-    local values = table.pack(shell:compile(expression.without_comment(args.expression))())
+    local values = table.pack(shell:compile(dialect.without_comment(args.expression))())
     for index = 1, values.n do
       if values[index] == nil then values[index] = wavesh.json.null end
     end
@@ -140,7 +141,7 @@ command {
     elseif location then
       expect_value(shell, assert(assignment.location(shell, location)), code)
     else
-      expect_true(shell, expression.without_comment(args.check))
+      expect_true(shell, dialect.without_comment(args.check))
     end
     return { passed = true }
   end,

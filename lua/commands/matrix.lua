@@ -45,7 +45,7 @@ end
 ---@param words string
 ---@return wavesh.MatrixSource
 local function source_of(shell, operand, words)
-  words = require("shell.expression").without_comment(words)
+  words = require("shell.dialect").without_comment(words)
   if is_path(words) then return arguments.types.file(words) end
   local evaluate, place = shell:compile(words), {}
   local random = wavesh.random(wavesh.list.find(matrix.operands, operand))

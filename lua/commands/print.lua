@@ -5,7 +5,7 @@ local wavesh = require "wavesh"
 
 ---@return string[]
 local function view_names()
-  local views = wavesh.text.sorted_keys(wavesh.registers.views)
+  local views = wavesh.list.sorted_keys(wavesh.registers.views)
   return wavesh.list.join(views, { "packed" }, require("shell.complete").types())
 end
 

@@ -37,7 +37,7 @@ local EXERCISE_KEYS = {
 ---@param keys table<string, string>
 local function check_keys(record, keys)
   if type(record) ~= "table" then wavesh.fail(("it is a %s, not a table"):format(type(record))) end
-  local known = wavesh.text.sorted_keys(keys)
+  local known = wavesh.list.sorted_keys(keys)
   for key in pairs(record) do
     if not keys[key] then wavesh.fail(("unknown key '%s'"):format(key), wavesh.text.suggest(tostring(key), known)) end
   end

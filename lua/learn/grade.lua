@@ -70,7 +70,7 @@ return function(folder, lessons)
           { student = student, lesson = lesson.name, exercise = exercise.name, result = result, reason = reason }
       end
     end
-    for _, name in ipairs(wavesh.text.sorted_keys(paths or {})) do
+    for _, name in ipairs(wavesh.list.sorted_keys(paths or {})) do
       if not known[name] then warnings[#warnings + 1] = paths[name] .. " is named for no exercise" end
     end
     bar:update(done)

@@ -48,7 +48,7 @@ end
 local function describe_inputs(exercise, number, lane)
   local wave, parts = exercise.target:wave(), {}
   trial.set_up(wave, exercise, number)
-  for _, name in ipairs(wavesh.text.sorted_keys(exercise.inputs or {})) do
+  for _, name in ipairs(wavesh.list.sorted_keys(exercise.inputs or {})) do
     local register, input = assert(wave.target:register(name)), exercise.inputs[name]
     if register.dwords <= 2 and input ~= "buffer" and (lane or not register.vector) then
       local label = register.vector and ("%s[%d]"):format(name, lane) or name

@@ -79,7 +79,7 @@ function trial.set_up(wave, exercise, number)
   local random, buffers, inputs = wavesh.random(number), {}, {}
   for name, type_name in pairs(exercise.outputs or {}) do inputs[name] = type_name ~= "mask" and type_name or nil end
   for name, input in pairs(exercise.inputs or {}) do inputs[name] = input end
-  for _, name in ipairs(wavesh.text.sorted_keys(inputs)) do
+  for _, name in ipairs(wavesh.list.sorted_keys(inputs)) do
     if inputs[name] == "buffer" then
       buffers[name] = random_buffer(wave, random)
       wave:set(name, buffers[name].address)
@@ -140,7 +140,7 @@ end
 ---@return learn.Outcome[] outcomes, wavesh.Finding[]? findings
 function trial.run(exercise, answer, number)
   if exercise.run then return exercise.run(table.concat(answer.lines, "\n"), wavesh.random(number)) end
-  local wave, outcomes, names = exercise.target:wave(), {}, wavesh.text.sorted_keys(exercise.outputs)
+  local wave, outcomes, names = exercise.target:wave(), {}, wavesh.list.sorted_keys(exercise.outputs)
   local monitor = wave:monitor { checks = true }
   local buffers = trial.set_up(wave, exercise, number)
   wave:run(answer.code, { steps = trial.STEP_LIMIT })

@@ -1,5 +1,6 @@
 -- Reads arguments and options as a command's record describes them, from a line at the prompt or from the
 -- program's own command line.
+local usage = require "shell.usage"
 local wavesh = require "wavesh"
 
 ---@class shell.Parameter
@@ -65,10 +66,6 @@ function arguments.takes_rest(parameter)
   return parameter ~= nil and (parameter.type == "rest" or parameter.type == "instruction")
 end
 
----@param option shell.Parameter
----@return boolean
-function arguments.is_flag(option) return not option.type and not option.choices end
-
 ---Splits at spaces, but not inside quotes or brackets.
 ---@param line string
 ---@param start? integer
@@ -116,93 +113,10 @@ function arguments.find_option(record, text)
     if name == option.name or text == "--" .. option.name or option.short and text == "-" .. option.short then
       return option, value
     end
-    if letter and letter == option.short and not arguments.is_flag(option) then
+    if letter and letter == option.short and not usage.is_flag(option) then
       return option, digits
     end
   end
-end
-
----@param parameter shell.Parameter
----@return string
-local function value_name(parameter)
-  return parameter.choices and #parameter.choices <= 3 and table.concat(parameter.choices, "|")
-    or parameter.name:upper()
-end
-
----"[COUNT]", "FILE..." and the like.
----@param parameter shell.Parameter
----@return string
-local function argument_usage(parameter)
-  local name = value_name(parameter) .. (parameter.many and "..." or "")
-  return (parameter.optional or parameter.default ~= nil) and "[" .. name .. "]" or name
-end
-
----@param record shell.Command
----@return string
-function arguments.usage(record)
-  local parts = { record.name, record.options and "[OPTION...]" }
-  for _, parameter in ipairs(record.args or {}) do parts[#parts + 1] = argument_usage(parameter) end
-  return record.usage or table.concat(parts, " ")
-end
-
----@class shell.ParameterHelp
----@field usage string
----@field summary? string
-
----@param parameter shell.Parameter
----@param usage string
----@return shell.ParameterHelp
-local function describe_parameter(parameter, usage)
-  local details, default = {}, parameter.default
-  if parameter.choices and #parameter.choices > 3 then details[1] = wavesh.text.series(parameter.choices) end
-  if default and type(default) ~= "table" then details[#details + 1] = ("%s unless given"):format(default) end
-  local detail = details[1] and ("(%s)"):format(table.concat(details, "; "))
-  local summary = parameter.summary and detail and parameter.summary .. " " .. detail or parameter.summary or detail
-  return { usage = usage, summary = summary }
-end
-
----@param option shell.Parameter
----@return string
-local function option_usage(option)
-  local names = (option.short and "-" .. option.short .. ", " or "    ") .. "--" .. option.name
-  if arguments.is_flag(option) then return names end
-  return names .. " " .. (option.value or value_name(option))
-end
-
----@class shell.CommandHelp
----@field name string
----@field group string
----@field usage string
----@field summary string
----@field aliases? string[]
----@field help? string
----@field examples string[]
----@field arguments shell.ParameterHelp[] those that have a summary
----@field options shell.ParameterHelp[]
-
----@param record shell.Command
----@return shell.CommandHelp
-function arguments.describe(record)
-  local described = {
-    name = record.name,
-    group = record.group or "Yours",
-    usage = arguments.usage(record),
-    summary = record.summary or "",
-    aliases = record.aliases,
-    help = record.help,
-    examples = type(record.example) == "table" and record.example or { record.example },
-    arguments = {},
-    options = {},
-  }
-  for _, parameter in ipairs(record.args or {}) do
-    if parameter.summary then
-      table.insert(described.arguments, describe_parameter(parameter, value_name(parameter)))
-    end
-  end
-  for index, option in ipairs(record.options or {}) do
-    described.options[index] = describe_parameter(option, option_usage(option))
-  end
-  return described
 end
 
 ---@class shell.ArgumentReader
@@ -221,7 +135,7 @@ function Reader:refuse(message, word, note)
   wavesh.fail {
     status = "usage",
     message = message,
-    note = note or "usage: " .. (self.line and "" or "wavesh ") .. arguments.usage(self.record),
+    note = note or "usage: " .. (self.line and "" or "wavesh ") .. usage.line(self.record),
     text = word and self.line,
     column = word and word.first,
     length = word and word.first and word.last - word.first + 1,
@@ -275,7 +189,7 @@ function Reader:take_option(in_rest)
     self:refuse(("unknown option %s"):format(word.text), word, note)
   end
   table.remove(self.words)
-  if arguments.is_flag(option) then
+  if usage.is_flag(option) then
     if value then self:refuse(("--%s takes no value"):format(option.name), word) end
     self:store(option, true)
     return true
@@ -324,7 +238,7 @@ function Reader:fill_in(parameters, required)
     local key = key_of(parameter)
     if self.args[key] == nil then self.args[key] = parameter.default end
     if self.args[key] == nil and required and not parameter.optional then
-      self:refuse(("%s needs %s"):format(self.record.name, argument_usage(parameter)))
+      self:refuse(("%s needs %s"):format(self.record.name, usage.argument(parameter)))
     end
     if parameter.many then self.args[key] = self.args[key] or {} end
   end

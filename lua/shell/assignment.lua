@@ -1,5 +1,5 @@
 -- REGISTER = EXPRESSION. The expression is Lua, and is evaluated once for each lane.
-local expression = require "shell.expression"
+local dialect = require "shell.dialect"
 local wavesh = require "wavesh"
 
 local assignment = {}
@@ -148,7 +148,7 @@ end
 ---@param code string
 ---@return string? type that the value was given in, string[] notes
 function assignment.apply(shell, wave, location, code)
-  code = expression.without_comment(code)
+  code = dialect.without_comment(code)
   if code == "" then wavesh.fail("a value must follow the =", ("for example, %s = 1"):format(location.name)) end
   local constructor = code:match "^([%w_]+)%s*%b()$"
   local evaluation = setmetatable({ location = location, code = code, notes = {} }, Evaluation)

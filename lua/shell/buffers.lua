@@ -4,7 +4,7 @@
 --   f32[16,16]:row+col  an expression for each element, in i, row and col
 --   u8:{1,2,3}          a list
 --   x.npy  f16:x.csv  u32[4,4]:x.bin
-local expression = require "shell.expression"
+local dialect = require "shell.dialect"
 local wavesh = require "wavesh"
 local array = wavesh.array
 
@@ -75,7 +75,7 @@ function buffers.compile(code)
         or wavesh.fail(("'%s' is not defined"):format(name), "there are i, row, col and math's names")
     end,
   })
-  local source = "local i, row, col = ...; return " .. expression.with_plain_numerals(code)
+  local source = "local i, row, col = ...; return " .. dialect.with_plain_numerals(code)
   local chunk, message = load(source, "=", "t", names)
   return chunk or wavesh.fail(("'%s' is no expression: %s"):format(code, message:match ":%d+: (.*)" or message))
 end

@@ -54,7 +54,7 @@ local function check(record)
   for _, parameters in ipairs { record.args or {}, record.options or {} } do
     for _, parameter in ipairs(parameters) do
       if type(parameter.type) == "string" and not types[parameter.type] then
-        local note = wavesh.text.suggest(parameter.type, wavesh.text.sorted_keys(types))
+        local note = wavesh.text.suggest(parameter.type, wavesh.list.sorted_keys(types))
         wavesh.fail(("command %s has an argument of unknown type '%s'"):format(record.name, parameter.type), note)
       end
     end

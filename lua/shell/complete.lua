@@ -147,7 +147,7 @@ local function next_parameter(record, before)
     if pending then
       pending = nil
     elseif option then
-      pending = not value and not arguments.is_flag(option) and option or nil
+      pending = not value and not require("shell.usage").is_flag(option) and option or nil
     elseif arguments.takes_rest(parameter) then
       return parameter, before:sub(word.first)
     elseif parameter and not parameter.many and word.last < #before then
@@ -199,7 +199,7 @@ function complete.matches(shell, text)
   for _, candidate in ipairs(candidates) do
     if candidate:sub(1, #word) == word then found[candidate] = true end
   end
-  return wavesh.text.sorted_keys(found), word
+  return wavesh.list.sorted_keys(found), word
 end
 
 ---Too many names are cut to the next underscore, so that the families show: v_add_..., v_and_...
@@ -214,7 +214,7 @@ local function listing(matches, shared)
       local stop = match:find("_", shared + 1, true)
       families[stop and match:sub(1, stop) .. "..." or match] = true
     end
-    names = wavesh.text.sorted_keys(families)
+    names = wavesh.list.sorted_keys(families)
   end
   local shown = wavesh.list.slice(names, 1, MOST_LISTED)
   local more = #names > #shown and ("and %d more\n"):format(#names - #shown) or ""

@@ -176,6 +176,16 @@ local function written_type(shell, use, reads)
   return use.type
 end
 
+---Bits that the text hides are often ones that no manual defines for the opcode, so it matters whether they were used.
+---@param wave wavesh.Wave as it is before the instruction
+---@param inst wavesh.Inst
+---@return string? note
+local function note_on_hidden_bits(wave, inst)
+  local shown = #inst.warnings > 0 and inst.target:encode(inst.text, { permissive = true })
+  if not shown or shown == inst or #wave:diff(inst, shown).results == 0 then return nil end
+  return "the bits that the text does not show were applied, and changed this result"
+end
+
 ---@param shell shell.Shell
 ---@param inst wavesh.Inst
 ---@param result shell.InstructionResult
@@ -183,6 +193,7 @@ local function execute(shell, inst, result)
   local wave, before = shell.wave, shell.last.before
   local footprint = wave:footprint(inst)
   wavesh.list.extend(result.warnings, wave:warnings(inst))
+  table.insert(result.notes, note_on_hidden_bits(wave, inst))
   wave:exec(inst)
   for _, use in ipairs(footprint.writes) do
     local options = { type = written_type(shell, use, footprint.reads), active = written_lanes(wave, before, use) }

@@ -116,7 +116,7 @@ end
 ---@param text string
 ---@return wavesh.Diagnostic?
 local function lost_to_comment(shell, text)
-  local rest = text:find "%S;" and text:match("^;%s*(.+)", #require("shell.expression").without_comment(text) + 1)
+  local rest = text:find "%S;" and text:match("^;%s*(.+)", #require("shell.dialect").without_comment(text) + 1)
   local kind = rest and line.kind(shell, rest)
   if kind ~= "assignment" and kind ~= "command" and not (rest and shell.target:opcode(rest:match "^[%w_]*")) then
     return nil

@@ -1,5 +1,5 @@
 -- Help for a command, for all of them, and for the program.
-local arguments = require "shell.arguments"
+local usage = require "shell.usage"
 local wavesh = require "wavesh"
 local style, text = wavesh.style, wavesh.text
 
@@ -83,7 +83,7 @@ function help.overview(result, whole)
     table.insert(by_group[described.group], { described.name, described.summary })
   end
   local groups = wavesh.list.join(GROUP_ORDER)
-  for _, group in ipairs(text.sorted_keys(by_group)) do wavesh.list.add_once(groups, group) end
+  for _, group in ipairs(wavesh.list.sorted_keys(by_group)) do wavesh.list.add_once(groups, group) end
   local _, height = wavesh.system.terminal_size(io.stdout)
   local is_brief, brief_rows = not whole and height and height < #result.commands + 2 * #groups + FRAME_LINES, {}
   for _, group in ipairs(groups) do
@@ -99,7 +99,7 @@ end
 ---What --help prints.
 ---@param record shell.Command
 function help.program(record)
-  local described = arguments.describe(record)
+  local described = usage.describe(record)
   local is_main = record.name == "wavesh"
   if not described.usage:find "^wavesh " then described.usage = "wavesh " .. described.usage end
   table.insert(described.options, { usage = "    --json", summary = "Print results as JSON, one object a line" })

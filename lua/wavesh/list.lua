@@ -57,4 +57,13 @@ function list.pluck(records, key)
   return values
 end
 
+---@param map table
+---@return any[] keys in order
+function list.sorted_keys(map)
+  local keys = {}
+  for key in pairs(map) do keys[#keys + 1] = key end
+  table.sort(keys)
+  return keys
+end
+
 return list

@@ -37,7 +37,7 @@ function matrix.operand(inst, name)
   local facts = facts_of(inst)
   local operand = facts.operands[name]
   if not operand then
-    local present = wavesh.text.series(wavesh.text.sorted_keys(facts.operands), "and")
+    local present = wavesh.text.series(wavesh.list.sorted_keys(facts.operands), "and")
     wavesh.fail(("%s has no operand %s"):format(inst.mnemonic, name), "its operands are " .. present)
   end
   local shape = { operand.rows, operand.columns }

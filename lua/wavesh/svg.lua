@@ -23,7 +23,7 @@ end
 ---@return string
 function svg.element(name, attributes, content)
   local parts = { name }
-  for _, key in ipairs(wavesh.text.sorted_keys(attributes)) do
+  for _, key in ipairs(wavesh.list.sorted_keys(attributes)) do
     parts[#parts + 1] = ('%s="%s"'):format(key:gsub("_", "-"), svg.escape(attributes[key]))
   end
   local tag = table.concat(parts, " ")

@@ -232,13 +232,4 @@ function text.suggest(word, candidates, otherwise)
   return otherwise == nil and "use " .. text.series(candidates) or otherwise or nil
 end
 
----@param map table
----@return any[] keys in order
-function text.sorted_keys(map)
-  local keys = {}
-  for key in pairs(map) do keys[#keys + 1] = key end
-  table.sort(keys)
-  return keys
-end
-
 return text

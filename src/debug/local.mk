@@ -18,5 +18,4 @@ core_sources += \
   src/debug/site.c src/debug/site.h \
   src/debug/statistics.c \
   src/debug/traits.c
-binding_sources += src/lua/debug.h src/lua/session.c
 check_PROGRAMS += tests/debug/api_test

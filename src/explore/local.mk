@@ -8,4 +8,3 @@ core_sources += \
   src/explore/trial.c src/explore/trial.h \
   src/explore/usage.c src/explore/usage.h
 lane_sources += src/explore/count_up.c
-binding_sources += src/lua/workers.c src/lua/workers.h

@@ -1,6 +1,6 @@
 pkginclude_HEADERS += include/wavesh/target.h
 core_sources += \
-  src/isa/allocation.h \
+  src/isa/descriptor.h \
   src/isa/format.h \
   src/isa/isa.h \
   src/isa/lookup.c \

@@ -15,4 +15,3 @@ core_sources += \
   src/loader/relocate.c \
   src/loader/schedule.c src/loader/schedule.h \
   src/loader/snapshot.c
-binding_sources += src/lua/dispatch.c src/lua/kernel.h src/lua/memory.c

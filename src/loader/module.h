@@ -4,35 +4,11 @@
 #define WSH_LOADER_MODULE_H
 
 #include "emu/memory/memory.h"
+#include "isa/descriptor.h"
 #include "isa/isa.h"
 
 #include <libelf.h>
 #include <wavesh/module.h>
-
-// The 64 bytes that tell the hardware how to start a kernel: LLVM's AMDGPUUsage, "Kernel Descriptor".
-typedef struct wsh_kernel_descriptor {
-    uint32_t lds_size, scratch_size, kernarg_size, reserved;
-    int64_t entry_offset;
-    uint32_t reserved_too[5];
-    uint32_t rsrc3, rsrc1, rsrc2;
-    uint16_t properties, preload;
-    uint32_t reserved_last;
-} wsh_kernel_descriptor;
-
-_Static_assert(sizeof(wsh_kernel_descriptor) == 64, "the layout is fixed");
-
-// Bits of `properties`. The first seven ask for user SGPRs, in this order.
-enum {
-    WSH_WANTS_SCRATCH_DESCRIPTOR,
-    WSH_WANTS_PACKET,
-    WSH_WANTS_QUEUE,
-    WSH_WANTS_KERNARG,
-    WSH_WANTS_DISPATCH_ID,
-    WSH_WANTS_FLAT_SCRATCH,
-    WSH_WANTS_SCRATCH_SIZE,
-    WSH_WANTS_WAVE32 = 10,
-    WSH_WANTS_DYNAMIC_STACK,
-};
 
 // Some dwords of the kernel's arguments, which it finds in user SGPRs.
 WSH_INLINE unsigned wsh_preloaded_dwords(const wsh_kernel_descriptor *descriptor) {

@@ -5,28 +5,6 @@
 
 #include "emu/memory/barrier.h"
 #include "emu/memory/buffer.h"
-#include "isa/allocation.h"
-
-// The lowest bit of each field of COMPUTE_PGM_RSRC1, 2 and 3.
-enum {
-    RSRC1_VGPR_BLOCKS = 0,
-    RSRC1_FLOAT_MODE = 12,
-    RSRC1_DX10_CLAMP = 21,
-    RSRC1_IEEE = 23,
-    RSRC1_FP16_OVFL = 26,
-
-    RSRC2_SCRATCH = 0,
-    RSRC2_USER_SGPRS = 1,
-    RSRC2_DYNAMIC_VGPRS = 6,
-    RSRC2_GROUP_ID = 7,
-    RSRC2_GROUP_INFO = 10,
-    RSRC2_ITEM_IDS = 11,
-
-    RSRC3_ACCUM_OFFSET = 0,
-    RSRC3_SHARED_VGPRS = 0,
-    RSRC3_NAMED_BARRIERS = 14,
-    RSRC3_DYNAMIC_VGPRS = 17,
-};
 
 static wsh_status fill_user_sgprs(wsh_abi *abi, wsh_diag *diag) {
     const wsh_kernel_descriptor *descriptor = &abi->kernel->descriptor;
@@ -55,7 +33,7 @@ static wsh_status fill_user_sgprs(wsh_abi *abi, wsh_diag *diag) {
     }
     unsigned preloaded = wsh_preloaded_dwords(descriptor);
     abi->user_sgpr_count =
-        wsh_extract(descriptor->rsrc2, RSRC2_USER_SGPRS, wsh_has(target, many_user_sgprs) ? 6 : 5);
+        wsh_extract(descriptor->rsrc2, WSH_RSRC2_USER_SGPRS, wsh_has(target, many_user_sgprs) ? 6 : 5);
     if (count + preloaded > abi->user_sgpr_count)
         return wsh_fail(diag, WSH_NO_SPAN,
                         "the kernel's descriptor enables %u user SGPRs, but counts only %u",
@@ -68,7 +46,7 @@ static wsh_status fill_user_sgprs(wsh_abi *abi, wsh_diag *diag) {
 
 static void number_items(wsh_abi *abi) {
     enum { PACKED_BITS = 10 };
-    unsigned axes = WSH_MIN(wsh_extract(abi->kernel->descriptor.rsrc2, RSRC2_ITEM_IDS, 2) + 1, 3U);
+    unsigned axes = WSH_MIN(wsh_extract(abi->kernel->descriptor.rsrc2, WSH_RSRC2_ITEM_IDS, 2) + 1, 3U);
     bool packed = wsh_has(abi->kernel->kernel.target, packed_item_ids);
     for (unsigned item = 0; item < abi->item_count; item++) {
         for (unsigned axis = 0, rest = item; axis < axes; rest /= abi->group_size[axis++]) {
@@ -84,32 +62,32 @@ static void number_items(wsh_abi *abi) {
 
 // Then the kernel allocates its VGPRs as it runs.
 static bool has_dynamic_vgprs(const wsh_target *target, const wsh_kernel_descriptor *descriptor) {
-    if (wsh_has(target, dynamic_vgprs_in_rsrc2)) return descriptor->rsrc2 >> RSRC2_DYNAMIC_VGPRS & 1;
-    return wsh_has(target, dynamic_vgprs_in_rsrc3) && descriptor->rsrc3 >> RSRC3_DYNAMIC_VGPRS & 1;
+    if (wsh_has(target, dynamic_vgprs_in_rsrc2)) return descriptor->rsrc2 >> WSH_RSRC2_DYNAMIC_VGPRS & 1;
+    return wsh_has(target, dynamic_vgprs_in_rsrc3) && descriptor->rsrc3 >> WSH_RSRC3_DYNAMIC_VGPRS & 1;
 }
 
 static void count_allocated_registers(wsh_abi *abi) {
     const wsh_kernel_descriptor *descriptor = &abi->kernel->descriptor;
     const wsh_target *target = abi->kernel->kernel.target;
-    unsigned blocks = wsh_extract(descriptor->rsrc1, RSRC1_VGPR_BLOCKS, 6) + 1;
+    unsigned blocks = wsh_extract(descriptor->rsrc1, WSH_RSRC1_VGPR_BLOCKS, 6) + 1;
     unsigned vgprs = blocks * wsh_vgpr_block(target, target->wave_size), agprs = vgprs;
     if (wsh_has(target, accum_offset)) {
-        vgprs = WSH_MIN(vgprs, 4 * (wsh_extract(descriptor->rsrc3, RSRC3_ACCUM_OFFSET, 6) + 1));
+        vgprs = WSH_MIN(vgprs, 4 * (wsh_extract(descriptor->rsrc3, WSH_RSRC3_ACCUM_OFFSET, 6) + 1));
         agprs -= vgprs;
     }
-    if (wsh_has(target, shared_vgprs)) vgprs += 8 * wsh_extract(descriptor->rsrc3, RSRC3_SHARED_VGPRS, 4);
+    if (wsh_has(target, shared_vgprs)) vgprs += 8 * wsh_extract(descriptor->rsrc3, WSH_RSRC3_SHARED_VGPRS, 4);
     if (has_dynamic_vgprs(target, descriptor)) vgprs = target->vgpr_count;
     abi->initial.allocated_vgprs = WSH_MIN(vgprs, target->vgpr_count);
     abi->initial.allocated_agprs = WSH_MIN(agprs, target->agpr_count);
 }
 
 static uint32_t first_mode(const wsh_target *target, uint32_t rsrc1) {
-    uint32_t mode = wsh_extract(rsrc1, RSRC1_FLOAT_MODE, 8);
+    uint32_t mode = wsh_extract(rsrc1, WSH_RSRC1_FLOAT_MODE, 8);
     if (wsh_has(target, mode_ieee)) {
-        mode |= (rsrc1 >> RSRC1_DX10_CLAMP & 1) << WSH_MODE_DX10_CLAMP;
-        mode |= (rsrc1 >> RSRC1_IEEE & 1) << WSH_MODE_IEEE;
+        mode |= (rsrc1 >> WSH_RSRC1_DX10_CLAMP & 1) << WSH_MODE_DX10_CLAMP;
+        mode |= (rsrc1 >> WSH_RSRC1_IEEE & 1) << WSH_MODE_IEEE;
     }
-    if (wsh_has(target, mode_fp16_ovfl)) mode |= (rsrc1 >> RSRC1_FP16_OVFL & 1) << WSH_MODE_FP16_OVFL;
+    if (wsh_has(target, mode_fp16_ovfl)) mode |= (rsrc1 >> WSH_RSRC1_FP16_OVFL & 1) << WSH_MODE_FP16_OVFL;
     return mode;
 }
 
@@ -133,7 +111,7 @@ static uint32_t group_info(const wsh_abi *abi, unsigned wave) {
 static unsigned system_sgprs(const wsh_abi *abi, const uint32_t id[3], unsigned wave, system_sgpr *list) {
     enum { WANTS_Y = 2, WANTS_Z = 4, TTMP7_Z = 16, TTMP8_WAVE = 25, TTMP8_HAS_Y_AND_Z = 30 };
     const wsh_target *target = abi->kernel->kernel.target;
-    uint32_t rsrc2 = abi->kernel->descriptor.rsrc2, axes = wsh_extract(rsrc2, RSRC2_GROUP_ID, 3);
+    uint32_t rsrc2 = abi->kernel->descriptor.rsrc2, axes = wsh_extract(rsrc2, WSH_RSRC2_GROUP_ID, 3);
     unsigned count = 0, slot = abi->user_sgpr_count;
     if (wsh_has(target, group_ids_in_ttmps)) {
         // A kernel that asks for y alone takes all of TTMP7 for it.
@@ -145,9 +123,9 @@ static unsigned system_sgprs(const wsh_abi *abi, const uint32_t id[3], unsigned 
     } else {
         WSH_EACH_BIT (axis, axes) list[count++] = (system_sgpr){slot++, id[axis]};
     }
-    if (rsrc2 >> RSRC2_GROUP_INFO & 1) list[count++] = (system_sgpr){slot++, group_info(abi, wave)};
+    if (rsrc2 >> WSH_RSRC2_GROUP_INFO & 1) list[count++] = (system_sgpr){slot++, group_info(abi, wave)};
     // The wave's offset into scratch: each wave finds its own at the start of the window.
-    if (rsrc2 >> RSRC2_SCRATCH & 1 && !wsh_has(target, hardware_scratch_base))
+    if (rsrc2 >> WSH_RSRC2_SCRATCH & 1 && !wsh_has(target, hardware_scratch_base))
         list[count++] = (system_sgpr){slot, 0};
     return count;
 }
@@ -189,6 +167,6 @@ void wsh_abi_start_group(const wsh_abi *abi, wsh_wave *const *waves, uint64_t gr
     if (group->lds) memset(group->lds, 0, group->lds_size);
     bool has_named = wsh_has(waves[0]->target, named_barrier_count);
     wsh_barriers_start(
-        group, has_named ? 4 * wsh_extract(abi->kernel->descriptor.rsrc3, RSRC3_NAMED_BARRIERS, 3) : 0);
+        group, has_named ? 4 * wsh_extract(abi->kernel->descriptor.rsrc3, WSH_RSRC3_NAMED_BARRIERS, 3) : 0);
     for (unsigned i = 0; i < abi->wave_count; i++) start_wave(abi, waves[i]);
 }

@@ -1,20 +1,24 @@
-binding_sources += \
+binding_sources = \
   src/lua/binding.c src/lua/binding.h \
-  src/lua/debug.c \
+  src/lua/debug.c src/lua/debug.h \
   src/lua/diag.c \
+  src/lua/dispatch.c \
   src/lua/embedded.h \
   src/lua/explore.c \
   src/lua/inst.c \
   src/lua/interrupt.c \
-  src/lua/kernel.c \
+  src/lua/kernel.c src/lua/kernel.h \
   src/lua/matrix.c \
+  src/lua/memory.c \
   src/lua/module.c \
   src/lua/number.c \
   src/lua/pattern.c \
-  src/lua/source.c \
+  src/lua/session.c \
+  src/lua/source.c src/lua/source.h \
   src/lua/system.c \
   src/lua/target.c \
-  src/lua/wave.c
+  src/lua/wave.c \
+  src/lua/workers.c src/lua/workers.h
 
 noinst_LTLIBRARIES += libbinding.la
 libbinding_la_SOURCES = $(binding_sources)

@@ -134,6 +134,7 @@ for _, ending in ipairs { "s_endpgm", "s_endpgm_saved", "s_endpgm_ordered_ps_don
   rdna3(ending .. " | s_mov_b32 s0, 1", {}, SKIPPED)
 end
 rdna3("s_trap 2", {}, "aborted")
+rdna4("s_trap 0x12", {}, "aborted")
 rdna3("s_sethalt 1", {}, "halts the wave")
 rdna3("s_sendmsghalt 1", {}, "halts the wave")
 rdna3("s_code_end", {}, "s_endpgm missing")

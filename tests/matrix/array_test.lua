@@ -46,7 +46,7 @@ local SPELLINGS = {
   Markdown = "|   | x | y | z |\n|---|---|---|---|\n| 0 | 1.5 | -2 | 3 |\n| 1 | 4 | 0.5 | 6 |\n",
   ["labelled rows"] = "name,x,y,z\nfirst,1.5,-2,3\nsecond,4,0.5,6\n",
 }
-for _, name in ipairs(wavesh.text.sorted_keys(SPELLINGS)) do
+for _, name in ipairs(wavesh.list.sorted_keys(SPELLINGS)) do
   test("CSV: " .. name, function()
     test.equal(csv.decode(SPELLINGS[name]):rows(), { { 1.5, -2, 3 }, { 4, 0.5, 6 } })
   end)

@@ -128,7 +128,7 @@ test("the commands give data as JSON", function()
     return wavesh.json.decode(printed:match "([^\n]+)\n$")
   end
   test.equal(result "fill B 0.1", { operand = "B", type = "f32", shape = { 2, 1, 32 }, registers = "v1", rounded = 64 })
-  test.equal(wavesh.text.sorted_keys(result "matrix A"), { "notes", "operand", "shape", "type", "values" })
+  test.equal(wavesh.list.sorted_keys(result "matrix A"), { "notes", "operand", "shape", "type", "values" })
   test.equal(result "exact distance", result "exact")
   test.equal(result("layout A").matrix.blocks, 2)
 end)

@@ -56,6 +56,7 @@ for lines, note in pairs {
   ["v_mul_f32 v0, 1/2, v1"] = "0.5",
   ["s_cbranch_execnz .LBB0_2\nv_mov_b32 v0, 1\nexpect v0 = 0"] = "taken for the end",
   ["exec = lane > 3\nsweep neg of v_add_f32 v0, v1, v1"] = "lane 4's",
+  ["v1 = f32(3)\nv_mov_b32_e64 v0, -v1"] = "were applied, and changed this result",
   ["v1 = lane ^ 1"] = "~ is xor",
   ["v1 = f32(1.5)\nv2 = f32(v1 * 2)"] = "as_f32(v1)",
   ["v_mov_b32 v0, 1; v_mov_b32 v1, 2"] = "would not run",

@@ -118,6 +118,26 @@ at_prompt("a paste of several lines runs them, tabs and all", function(terminal,
   terminal:shows "s0 = 0x0000000f"
 end)
 
+at_prompt("a slip in a mnemonic is told at once, and the program stays open", function(terminal)
+  terminal:enter("program", "This starts a program")
+  terminal:type "s_mov_b32 s0, 5\r"
+  terminal:enter("s_add_u33 s0, s0, 1", "did you mean")
+  terminal:type "s_add_u32 s0, s0, 1\r"
+  terminal:enter("end", "s0 = 0x00000006")
+end)
+
+at_prompt("a line of an LLVM test runs", function(terminal)
+  terminal:enter("; GFX11-NEXT:    s_mov_b32 s0, 9", "s0 = 0x00000009")
+end)
+
+at_prompt("help and find fit the screen", function(terminal)
+  terminal:enter("help", "help commands says")
+  test.contains(terminal:screen(), "A line is one of these")
+  terminal:press "C-l"
+  terminal:enter("find add", "more: add a word")
+  test.contains(terminal:screen(), "> find add")
+end)
+
 at_prompt("two shells keep each other's history, and Ctrl-R searches it", function(first, folder)
   local second <close> = open(folder)
   first:enter("s1 = 111", "0x0000006f")

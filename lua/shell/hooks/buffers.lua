@@ -49,7 +49,7 @@ end
 ---@param before table<shell.Buffer, string>
 local function report_changes(shell, result, before)
   local changes, has_own_memory = {}, false
-  for _, name in ipairs(wavesh.text.sorted_keys(shell.buffers or {})) do
+  for _, name in ipairs(wavesh.list.sorted_keys(shell.buffers or {})) do
     local held = shell.buffers[name]
     local change = before[held] and difference(held, before[held], held.buffer:bytes(), shell.target)
     changes[#changes + 1] = change

@@ -142,7 +142,7 @@ end
 function Canvas:draw_legend()
   local x, room = MARGIN, self.width
   self.y = self.y + GAP
-  for _, place in ipairs(wavesh.text.sorted_keys(self.legend)) do
+  for _, place in ipairs(wavesh.list.sorted_keys(self.legend)) do
     local entry = self.legend[place]
     local width = math.ceil(#entry.text * CHARACTER) + 2 * PADDING
     if x + width > room and x > MARGIN then x, self.y = MARGIN, self.y + ROW end

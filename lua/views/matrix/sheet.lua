@@ -97,7 +97,7 @@ end
 function sheet.range(elements, key)
   local seen = {}
   for _, element in ipairs(elements) do seen[element[key] or 0] = true end
-  return text.ranges(text.sorted_keys(seen))
+  return text.ranges(wavesh.list.sorted_keys(seen))
 end
 
 ---@param name string
@@ -218,7 +218,7 @@ local function by_register(elements, facts)
       lanes[lane][across] = { text = words, lane = first.lane, offset = first.offset }
     end
   end
-  local numbers = text.sorted_keys(lanes)
+  local numbers = wavesh.list.sorted_keys(lanes)
   for down, lane in ipairs(numbers) do
     cells[down] = {}
     for across = 1, #fields do cells[down][across] = lanes[lane][across] or { text = "-" } end

@@ -6,7 +6,7 @@ local wavesh = require "wavesh"
 ---@param changes table<string, integer|string> raw bits, or a setting as assembly writes it
 ---@return wavesh.Inst
 return function(inst, changes)
-  local wide, bits = fields.having(inst, wavesh.text.sorted_keys(changes)), {}
+  local wide, bits = fields.having(inst, wavesh.list.sorted_keys(changes)), {}
   for name, value in pairs(changes) do
     bits[fields.find(wide, name).name] = type(value) == "string" and fields.value_named(wide, name, value) or value
   end

@@ -70,7 +70,7 @@ function fields.having(inst, names)
   for _, form in ipairs(fields.forms(inst)) do
     if not first_missing(form, names) then return form end
   end
-  local missing, own = first_missing(inst, names), wavesh.text.sorted_keys(inst.fields)
+  local missing, own = first_missing(inst, names), wavesh.list.sorted_keys(inst.fields)
   local holder = field_behind(inst, missing)
   local note = holder and "that is kept in the field " .. holder
     or wavesh.text.suggest(missing, own, "it has " .. wavesh.text.series(own, "and"))

@@ -42,7 +42,7 @@ local function other_names(target, info)
     if target:opcode(mnemonic).id == info.id then names[mnemonic] = true end
   end
   names[info.mnemonic] = nil
-  return wavesh.text.sorted_keys(names)
+  return wavesh.list.sorted_keys(names)
 end
 
 ---The example of a dual-issue opcode has a partner, whose operands are not the opcode's.

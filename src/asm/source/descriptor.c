@@ -3,18 +3,17 @@
 #include "asm/source/descriptor.h"
 
 #include "asm/source/register_count.h"
-#include "isa/allocation.h"
 #include "isa/spelling.h"
 
 #include <stdlib.h>
 
 enum {
-    RSRC1 = 8 * WSH_KD_RSRC1,
-    RSRC2 = 8 * WSH_KD_RSRC2,
-    RSRC3 = 8 * WSH_KD_RSRC3,
-    PROPERTIES = 8 * WSH_KD_PROPERTIES,
-    PRELOAD = 8 * WSH_KD_PRELOAD,
-    NOWHERE = 8 * WSH_KD_SIZE, // a setting from which fields are computed
+    RSRC1 = 8 * WSH_KD(rsrc1),
+    RSRC2 = 8 * WSH_KD(rsrc2),
+    RSRC3 = 8 * WSH_KD(rsrc3),
+    PROPERTIES = 8 * WSH_KD(properties),
+    PRELOAD = 8 * WSH_KD(preload),
+    NOWHERE = 8 * sizeof(wsh_kernel_descriptor), // a setting from which fields are computed
 };
 
 // Those that the code below needs by name.
@@ -39,57 +38,57 @@ static const struct setting {
     uint8_t user_sgprs; // for each unit of its value
 } settings[] = {
     // clang-format off
-    [NEXT_FREE_VGPR]       = {"next_free_vgpr",        NOWHERE,         32, WSH_ON_ALL, 0, 0},
-    [NEXT_FREE_SGPR]       = {"next_free_sgpr",        NOWHERE,         32, WSH_ON_ALL, 0, 0},
-    [ACCUM_OFFSET]         = {"accum_offset",          NOWHERE,         32, WSH_HAS_accum_offset, 0, 0},
-    [RESERVE_VCC]          = {"reserve_vcc",           NOWHERE,          1, WSH_ON_ALL, 1, 0},
-    [RESERVE_FLAT_SCRATCH] = {"reserve_flat_scratch",  NOWHERE,          1, WSH_HAS_reserves_flat_scratch, 1, 0},
-    [RESERVE_XNACK_MASK]   = {"reserve_xnack_mask",    NOWHERE,          1, WSH_HAS_reserves_xnack_mask, 0, 0},
-    [USER_SGPR_COUNT]      = {"user_sgpr_count",       NOWHERE,          6, WSH_ON_ALL, 0, 0},
-    [WAVEFRONT_SIZE32]     = {"wavefront_size32",      PROPERTIES + 10,  1, WSH_HAS_descriptor_wave32, 0, 0},
-    {"group_segment_fixed_size",    8 * WSH_KD_LDS_SIZE,                32, WSH_ON_ALL, 0, 0},
-    {"private_segment_fixed_size",  8 * WSH_KD_SCRATCH_SIZE,            32, WSH_ON_ALL, 0, 0},
-    {"kernarg_size",                8 * WSH_KD_KERNARG_SIZE,            32, WSH_ON_ALL, 0, 0},
-    {"user_sgpr_private_segment_buffer",               PROPERTIES + 0,   1, WSH_HAS_scratch_base_in_sgprs, 0, 4},
-    {"user_sgpr_dispatch_ptr",                         PROPERTIES + 1,   1, WSH_ON_ALL, 0, 2},
-    {"user_sgpr_queue_ptr",                            PROPERTIES + 2,   1, WSH_ON_ALL, 0, 2},
-    {"user_sgpr_kernarg_segment_ptr",                  PROPERTIES + 3,   1, WSH_ON_ALL, 0, 2},
-    {"user_sgpr_dispatch_id",                          PROPERTIES + 4,   1, WSH_ON_ALL, 0, 2},
-    {"user_sgpr_flat_scratch_init",                    PROPERTIES + 5,   1, WSH_HAS_scratch_base_in_sgprs, 0, 2},
-    {"user_sgpr_private_segment_size",                 PROPERTIES + 6,   1, WSH_ON_ALL, 0, 1},
-    {"uses_dynamic_stack",                             PROPERTIES + 11,  1, WSH_ON_ALL, 0, 0},
-    {"user_sgpr_kernarg_preload_length",               PRELOAD + 0,      7, WSH_HAS_kernarg_preload, 0, 1},
-    {"user_sgpr_kernarg_preload_offset",               PRELOAD + 7,      9, WSH_HAS_kernarg_preload, 0, 0},
-    {"float_round_mode_32",                            RSRC1 + 12,       2, WSH_ON_ALL, 0, 0},
-    {"float_round_mode_16_64",                         RSRC1 + 14,       2, WSH_ON_ALL, 0, 0},
-    {"float_denorm_mode_32",                           RSRC1 + 16,       2, WSH_ON_ALL, 0, 0},
-    {"float_denorm_mode_16_64",                        RSRC1 + 18,       2, WSH_ON_ALL, 3, 0},
-    {"dx10_clamp",                                     RSRC1 + 21,       1, WSH_HAS_descriptor_ieee_mode, 1, 0},
-    {"round_robin_scheduling",                         RSRC1 + 21,       1, WSH_HAS_round_robin_scheduling, 0, 0},
-    {"ieee_mode",                                      RSRC1 + 23,       1, WSH_HAS_descriptor_ieee_mode, 1, 0},
-    {"fp16_overflow",                                  RSRC1 + 26,       1, WSH_HAS_descriptor_fp16_overflow, 0, 0},
-    {"workgroup_processor_mode",                       RSRC1 + 29,       1, WSH_HAS_descriptor_wgp_mode, 1, 0},
-    {"memory_ordered",                                 RSRC1 + 30,       1, WSH_HAS_descriptor_wave32, 1, 0},
-    {"forward_progress",                               RSRC1 + 31,       1, WSH_HAS_descriptor_wave32, 1, 0},
-    {"system_sgpr_private_segment_wavefront_offset",   RSRC2 + 0,        1, WSH_HAS_scratch_base_in_sgprs, 0, 0},
-    {"enable_private_segment",                         RSRC2 + 0,        1, WSH_HAS_hardware_scratch_base, 0, 0},
-    {"system_sgpr_workgroup_id_x",                     RSRC2 + 7,        1, WSH_ON_ALL, 1, 0},
-    {"system_sgpr_workgroup_id_y",                     RSRC2 + 8,        1, WSH_ON_ALL, 0, 0},
-    {"system_sgpr_workgroup_id_z",                     RSRC2 + 9,        1, WSH_ON_ALL, 0, 0},
-    {"system_sgpr_workgroup_info",                     RSRC2 + 10,       1, WSH_ON_ALL, 0, 0},
-    {"system_vgpr_workitem_id",                        RSRC2 + 11,       2, WSH_ON_ALL, 0, 0},
-    {"exception_fp_ieee_invalid_op",                   RSRC2 + 24,       1, WSH_ON_ALL, 0, 0},
-    {"exception_fp_denorm_src",                        RSRC2 + 25,       1, WSH_ON_ALL, 0, 0},
-    {"exception_fp_ieee_div_zero",                     RSRC2 + 26,       1, WSH_ON_ALL, 0, 0},
-    {"exception_fp_ieee_overflow",                     RSRC2 + 27,       1, WSH_ON_ALL, 0, 0},
-    {"exception_fp_ieee_underflow",                    RSRC2 + 28,       1, WSH_ON_ALL, 0, 0},
-    {"exception_fp_ieee_inexact",                      RSRC2 + 29,       1, WSH_ON_ALL, 0, 0},
-    {"exception_int_div_zero",                         RSRC2 + 30,       1, WSH_ON_ALL, 0, 0},
-    {"shared_vgpr_count",                              RSRC3 + 0,        4, WSH_HAS_shared_vgprs, 0, 0},
-    {"inst_pref_size",                                 RSRC3 + 4,        6, WSH_HAS_short_prefetch_size, 0, 0},
-    {"inst_pref_size",                                 RSRC3 + 4,        8, WSH_HAS_long_prefetch_size, 0, 0},
-    {"named_barrier_count",                            RSRC3 + 14,       3, WSH_HAS_named_barrier_count, 0, 0},
-    {"tg_split",                                       RSRC3 + 16,       1, WSH_HAS_accum_offset, 0, 0},
+    [NEXT_FREE_VGPR] = {"next_free_vgpr",                NOWHERE,                                   32, WSH_ON_ALL, 0, 0},
+    [NEXT_FREE_SGPR] = {"next_free_sgpr",                NOWHERE,                                   32, WSH_ON_ALL, 0, 0},
+    [ACCUM_OFFSET] = {"accum_offset",                    NOWHERE,                                   32, WSH_HAS_accum_offset, 0, 0},
+    [RESERVE_VCC] = {"reserve_vcc",                      NOWHERE,                                    1, WSH_ON_ALL, 1, 0},
+    [RESERVE_FLAT_SCRATCH] = {"reserve_flat_scratch",    NOWHERE,                                    1, WSH_HAS_reserves_flat_scratch, 1, 0},
+    [RESERVE_XNACK_MASK] = {"reserve_xnack_mask",        NOWHERE,                                    1, WSH_HAS_reserves_xnack_mask, 0, 0},
+    [USER_SGPR_COUNT] = {"user_sgpr_count",              NOWHERE,                                    6, WSH_ON_ALL, 0, 0},
+    [WAVEFRONT_SIZE32] = {"wavefront_size32",            PROPERTIES + WSH_WANTS_WAVE32,              1, WSH_HAS_descriptor_wave32, 0, 0},
+    {"group_segment_fixed_size",                         8 * WSH_KD(lds_size),                      32, WSH_ON_ALL, 0, 0},
+    {"private_segment_fixed_size",                       8 * WSH_KD(scratch_size),                  32, WSH_ON_ALL, 0, 0},
+    {"kernarg_size",                                     8 * WSH_KD(kernarg_size),                  32, WSH_ON_ALL, 0, 0},
+    {"user_sgpr_private_segment_buffer",                 PROPERTIES + WSH_WANTS_SCRATCH_DESCRIPTOR,  1, WSH_HAS_scratch_base_in_sgprs, 0, 4},
+    {"user_sgpr_dispatch_ptr",                           PROPERTIES + WSH_WANTS_PACKET,              1, WSH_ON_ALL, 0, 2},
+    {"user_sgpr_queue_ptr",                              PROPERTIES + WSH_WANTS_QUEUE,               1, WSH_ON_ALL, 0, 2},
+    {"user_sgpr_kernarg_segment_ptr",                    PROPERTIES + WSH_WANTS_KERNARG,             1, WSH_ON_ALL, 0, 2},
+    {"user_sgpr_dispatch_id",                            PROPERTIES + WSH_WANTS_DISPATCH_ID,         1, WSH_ON_ALL, 0, 2},
+    {"user_sgpr_flat_scratch_init",                      PROPERTIES + WSH_WANTS_FLAT_SCRATCH,        1, WSH_HAS_scratch_base_in_sgprs, 0, 2},
+    {"user_sgpr_private_segment_size",                   PROPERTIES + WSH_WANTS_SCRATCH_SIZE,        1, WSH_ON_ALL, 0, 1},
+    {"uses_dynamic_stack",                               PROPERTIES + WSH_WANTS_DYNAMIC_STACK,       1, WSH_ON_ALL, 0, 0},
+    {"user_sgpr_kernarg_preload_length",                 PRELOAD + 0,                                7, WSH_HAS_kernarg_preload, 0, 1},
+    {"user_sgpr_kernarg_preload_offset",                 PRELOAD + 7,                                9, WSH_HAS_kernarg_preload, 0, 0},
+    {"float_round_mode_32",                              RSRC1 + WSH_RSRC1_FLOAT_MODE,               2, WSH_ON_ALL, 0, 0},
+    {"float_round_mode_16_64",                           RSRC1 + WSH_RSRC1_FLOAT_MODE + 2,           2, WSH_ON_ALL, 0, 0},
+    {"float_denorm_mode_32",                             RSRC1 + WSH_RSRC1_FLOAT_MODE + 4,           2, WSH_ON_ALL, 0, 0},
+    {"float_denorm_mode_16_64",                          RSRC1 + WSH_RSRC1_FLOAT_MODE + 6,           2, WSH_ON_ALL, 3, 0},
+    {"dx10_clamp",                                       RSRC1 + WSH_RSRC1_DX10_CLAMP,               1, WSH_HAS_descriptor_ieee_mode, 1, 0},
+    {"round_robin_scheduling",                           RSRC1 + 21,                                 1, WSH_HAS_round_robin_scheduling, 0, 0},
+    {"ieee_mode",                                        RSRC1 + WSH_RSRC1_IEEE,                     1, WSH_HAS_descriptor_ieee_mode, 1, 0},
+    {"fp16_overflow",                                    RSRC1 + WSH_RSRC1_FP16_OVFL,                1, WSH_HAS_descriptor_fp16_overflow, 0, 0},
+    {"workgroup_processor_mode",                         RSRC1 + 29,                                 1, WSH_HAS_descriptor_wgp_mode, 1, 0},
+    {"memory_ordered",                                   RSRC1 + 30,                                 1, WSH_HAS_descriptor_wave32, 1, 0},
+    {"forward_progress",                                 RSRC1 + 31,                                 1, WSH_HAS_descriptor_wave32, 1, 0},
+    {"system_sgpr_private_segment_wavefront_offset",     RSRC2 + WSH_RSRC2_SCRATCH,                  1, WSH_HAS_scratch_base_in_sgprs, 0, 0},
+    {"enable_private_segment",                           RSRC2 + WSH_RSRC2_SCRATCH,                  1, WSH_HAS_hardware_scratch_base, 0, 0},
+    {"system_sgpr_workgroup_id_x",                       RSRC2 + WSH_RSRC2_GROUP_ID,                 1, WSH_ON_ALL, 1, 0},
+    {"system_sgpr_workgroup_id_y",                       RSRC2 + WSH_RSRC2_GROUP_ID + 1,             1, WSH_ON_ALL, 0, 0},
+    {"system_sgpr_workgroup_id_z",                       RSRC2 + WSH_RSRC2_GROUP_ID + 2,             1, WSH_ON_ALL, 0, 0},
+    {"system_sgpr_workgroup_info",                       RSRC2 + WSH_RSRC2_GROUP_INFO,               1, WSH_ON_ALL, 0, 0},
+    {"system_vgpr_workitem_id",                          RSRC2 + WSH_RSRC2_ITEM_IDS,                 2, WSH_ON_ALL, 0, 0},
+    {"exception_fp_ieee_invalid_op",                     RSRC2 + 24,                                 1, WSH_ON_ALL, 0, 0},
+    {"exception_fp_denorm_src",                          RSRC2 + 25,                                 1, WSH_ON_ALL, 0, 0},
+    {"exception_fp_ieee_div_zero",                       RSRC2 + 26,                                 1, WSH_ON_ALL, 0, 0},
+    {"exception_fp_ieee_overflow",                       RSRC2 + 27,                                 1, WSH_ON_ALL, 0, 0},
+    {"exception_fp_ieee_underflow",                      RSRC2 + 28,                                 1, WSH_ON_ALL, 0, 0},
+    {"exception_fp_ieee_inexact",                        RSRC2 + 29,                                 1, WSH_ON_ALL, 0, 0},
+    {"exception_int_div_zero",                           RSRC2 + 30,                                 1, WSH_ON_ALL, 0, 0},
+    {"shared_vgpr_count",                                RSRC3 + WSH_RSRC3_SHARED_VGPRS,             4, WSH_HAS_shared_vgprs, 0, 0},
+    {"inst_pref_size",                                   RSRC3 + 4,                                  6, WSH_HAS_short_prefetch_size, 0, 0},
+    {"inst_pref_size",                                   RSRC3 + 4,                                  8, WSH_HAS_long_prefetch_size, 0, 0},
+    {"named_barrier_count",                              RSRC3 + WSH_RSRC3_NAMED_BARRIERS,           3, WSH_HAS_named_barrier_count, 0, 0},
+    {"tg_split",                                         RSRC3 + 16,                                 1, WSH_HAS_accum_offset, 0, 0},
     // clang-format on
 };
 
@@ -151,7 +150,7 @@ wsh_status wsh_define_descriptor(wsh_assembler *assembler, const char *section, 
     bool is_named = wsh_chars_add(&name, kernel) && wsh_chars_add(&name, wsh_word_of(".kd"));
     wsh_status status = !is_named ? wsh_no_memory(diag)
                                   : wsh_define_object(assembler, section, (wsh_word){name.items, name.count},
-                                                      WSH_KD_SIZE, position, diag);
+                                                      sizeof(wsh_kernel_descriptor), position, diag);
     free(name.items);
     return status;
 }
@@ -215,11 +214,11 @@ static wsh_status pack_vgprs(packing *packing, wsh_diag *diag) {
     unsigned block_size = wsh_vgpr_block(target, packing->values[WAVEFRONT_SIZE32] ? 32 : 64);
     uint64_t count = packing->values[NEXT_FREE_VGPR], offset = packing->values[ACCUM_OFFSET];
     WSH_TRY(require_range(packing, NEXT_FREE_VGPR, 0, 64 * block_size, diag));
-    wsh_put_bits(packing->bytes, RSRC1, 6, blocks_for(count, block_size));
+    wsh_put_bits(packing->bytes, RSRC1 + WSH_RSRC1_VGPR_BLOCKS, 6, blocks_for(count, block_size));
     if (!wsh_has(target, accum_offset)) return WSH_OK;
     WSH_TRY(require_range(packing, ACCUM_OFFSET, 4, WSH_MIN(4 * blocks_for(count, 4) + 4, target->vgpr_count),
                           diag));
-    wsh_put_bits(packing->bytes, RSRC3, 6, blocks_for(offset, 4));
+    wsh_put_bits(packing->bytes, RSRC3 + WSH_RSRC3_ACCUM_OFFSET, 6, blocks_for(offset, 4));
     if (offset % 4 == 0) return WSH_OK;
     packing->blamed = packing->given[ACCUM_OFFSET].line;
     return wsh_fail(diag, WSH_NO_SPAN, "%s%s must be a multiple of 4", prefix, settings[ACCUM_OFFSET].name);
@@ -236,7 +235,7 @@ static wsh_status pack_sgprs(packing *packing, wsh_diag *diag) {
     bool extras_lie_above = wsh_has(target, xnack_sgpr_slot) && !is_fixed;
     unsigned most = (is_fixed ? FIXED_COUNT : target->sgpr_count) - (extras_lie_above ? 0 : extra);
     WSH_TRY(require_range(packing, NEXT_FREE_SGPR, 0, most, diag));
-    wsh_put_bits(packing->bytes, RSRC1 + 6, 4,
+    wsh_put_bits(packing->bytes, RSRC1 + WSH_RSRC1_SGPR_BLOCKS, 4,
                  blocks_for(is_fixed ? FIXED_COUNT : values[NEXT_FREE_SGPR] + extra, 8));
     return WSH_OK;
 }
@@ -247,7 +246,7 @@ static wsh_status pack_user_sgprs(packing *packing, wsh_diag *diag) {
     for (size_t i = 0; i < SETTING_COUNT; i++) needed += settings[i].user_sgprs * packing->values[i];
     if (!packing->given[USER_SGPR_COUNT].value) packing->values[USER_SGPR_COUNT] = needed;
     WSH_TRY(require_range(packing, USER_SGPR_COUNT, WSH_MIN(needed, wsh_ones(width)), wsh_ones(width), diag));
-    wsh_put_bits(packing->bytes, RSRC2 + 1, width, packing->values[USER_SGPR_COUNT]);
+    wsh_put_bits(packing->bytes, RSRC2 + WSH_RSRC2_USER_SGPRS, width, packing->values[USER_SGPR_COUNT]);
     return WSH_OK;
 }
 
@@ -280,7 +279,7 @@ static wsh_status pack(const wsh_assembler *assembler, const struct wsh_kernel_b
     if (kernel->entry->kind == WSH_UNDEFINED)
         return wsh_fail(diag, WSH_NO_SPAN, "no label '%s:' says where this kernel starts",
                         kernel->entry->name);
-    wsh_store_integer(packing->bytes + WSH_KD_ENTRY, sizeof(uint64_t),
+    wsh_store_integer(packing->bytes + WSH_KD(entry_offset), sizeof(uint64_t),
                       wsh_final_value(program, kernel->entry) - wsh_address_of(program, kernel->position));
     return kernel->given ? pack_settings(assembler, packing, diag) : WSH_OK;
 }

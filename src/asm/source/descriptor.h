@@ -3,20 +3,7 @@
 #define WSH_ASM_SOURCE_DESCRIPTOR_H
 
 #include "asm/source/assembler.h"
-
-// Offsets in a descriptor.
-enum {
-    WSH_KD_LDS_SIZE = 0,
-    WSH_KD_SCRATCH_SIZE = 4,
-    WSH_KD_KERNARG_SIZE = 8,
-    WSH_KD_ENTRY = 16,
-    WSH_KD_RSRC3 = 44,
-    WSH_KD_RSRC1 = 48,
-    WSH_KD_RSRC2 = 52,
-    WSH_KD_PROPERTIES = 56,
-    WSH_KD_PRELOAD = 58,
-    WSH_KD_SIZE = 64,
-};
+#include "isa/descriptor.h"
 
 // .amdhsa_kernel, and code object v2's .amd_kernel_code_t.
 wsh_status wsh_read_kernel(wsh_assembler *assembler, wsh_scanner *scanner, int variant, wsh_diag *diag);

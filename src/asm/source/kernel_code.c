@@ -161,10 +161,10 @@ static wsh_status restate(wsh_assembler *assembler, const uint8_t *header, wsh_p
     WSH_TRY(
         wsh_define_descriptor(assembler, ".rodata.descriptors", wsh_word_of(label->name), &position, diag));
     uint8_t *descriptor = wsh_bytes_at(program, position);
-    memcpy(descriptor + WSH_KD_LDS_SIZE, header + LDS_SIZE, 4);
-    memcpy(descriptor + WSH_KD_SCRATCH_SIZE, header + SCRATCH_SIZE, 4);
-    memcpy(descriptor + WSH_KD_KERNARG_SIZE, header + KERNARG_SIZE, 4);
-    memcpy(descriptor + WSH_KD_RSRC1, header + RSRC1, WSH_KD_PRELOAD - WSH_KD_RSRC1);
+    memcpy(descriptor + WSH_KD(lds_size), header + LDS_SIZE, 4);
+    memcpy(descriptor + WSH_KD(scratch_size), header + SCRATCH_SIZE, 4);
+    memcpy(descriptor + WSH_KD(kernarg_size), header + KERNARG_SIZE, 4);
+    memcpy(descriptor + WSH_KD(rsrc1), header + RSRC1, WSH_KD(preload) - WSH_KD(rsrc1));
     start.offset += wsh_load_word(header + ENTRY);
     return wsh_set_entry(assembler, position, start, diag);
 }

@@ -1,5 +1,4 @@
 pkginclude_HEADERS += include/wavesh/hex.h include/wavesh/program.h
-binding_sources += src/lua/source.h
 
 # Source files, hex text and listings.
 core_sources += \

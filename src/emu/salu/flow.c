@@ -122,7 +122,7 @@ static wsh_flow halt_if_set(wsh_wave *wave, const wsh_op *op) {
 // llvm.debugtrap.
 static wsh_flow trap(wsh_wave *wave, const wsh_op *op) {
     enum { ABORT = 2, DEBUG_TRAP = 3 };
-    unsigned id = wsh_salu(op)->immediate & 0xff;
+    unsigned id = wsh_salu(op)->immediate & (wsh_has(wave->target, short_trap_id) ? 0xf : 0xff);
     if (id == DEBUG_TRAP) return WSH_FLOW_NEXT;
     return wsh_fault(wave, id == ABORT ? "the program aborted" : "there is no trap handler");
 }
