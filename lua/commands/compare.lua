@@ -54,6 +54,23 @@ local SIDES = {
   end,
 }
 
+---@param rows wavesh.AcrossRow[]
+---@return string[] notes each different one of the rows, with the targets that it is about
+local function notes_of(rows)
+  local notes, targets = {}, {}
+  for _, row in ipairs(rows) do
+    for _, name in ipairs(row.note and row.targets or {}) do
+      wavesh.list.add_once(notes, row.note)
+      targets[row.note] = targets[row.note] or {}
+      wavesh.list.add_once(targets[row.note], name)
+    end
+  end
+  for index, note in ipairs(notes) do
+    notes[index] = ("on %s, %s"):format(require "views.generations"(targets[note]), note)
+  end
+  return notes
+end
+
 command {
   name = "across",
   group = GROUP,
@@ -63,11 +80,8 @@ command {
   example = { "across", "across v_cvt_f32_fp8 v0, v1" },
   run = function(shell, args)
     local last = shell:need_last(args.instruction)
-    local across, notes = last.before:across(last.inst, shell:shown_lane(last.before, args.lane)), {}
-    for _, row in ipairs(wavesh.list.join(across.same_operation, across.same_bytes)) do
-      wavesh.list.add_once(notes, row.note)
-    end
-    across.notes = notes
+    local across = last.before:across(last.inst, shell:shown_lane(last.before, args.lane))
+    across.notes = notes_of(wavesh.list.join(across.same_operation, across.same_bytes))
     return across
   end,
   show = view "across",

@@ -4,35 +4,57 @@ local wavesh = require "wavesh"
 
 local GROUP = "Look up"
 
-local MOST_SHOWN = 16 -- at a terminal
+local FRAME_LINES = 3 -- the line that was typed, the count of the rest, and the prompt
 
 ---A person at the prompt gets a screenful: the best matches that the present target has, for the ALUs first.
 ---@param matches wavesh.Found[]
 ---@param shell shell.Shell
+---@param most integer
 ---@return wavesh.Found[]
-local function screenful(matches, shell)
+local function screenful(matches, shell, most)
   local vector, scalar, others = {}, {}, {}
   for _, match in ipairs(matches) do
     local unit = shell.target:opcode(match.id) and match.id:match "^([sv])_"
     table.insert(unit == "v" and vector or unit == "s" and scalar or others, match)
   end
-  local shown = wavesh.list.slice(vector, 1, math.max(MOST_SHOWN - #scalar, MOST_SHOWN * 3 // 4))
-  return wavesh.list.slice(wavesh.list.join(shown, scalar, others), 1, MOST_SHOWN)
+  local shown = wavesh.list.slice(vector, 1, math.max(most - #scalar, most * 3 // 4))
+  return wavesh.list.slice(wavesh.list.join(shown, scalar, others), 1, most)
+end
+
+---One line for each, with the present target's name for it.
+---@param matches wavesh.Found[]
+---@param shell shell.Shell
+local function show_briefly(matches, shell)
+  local names, width = {}, 0
+  for index, match in ipairs(matches) do
+    local own = shell.target:opcode(match.id)
+    names[index] = own and own.mnemonic or match.names[1]
+    width = math.max(width, #names[index])
+  end
+  for index, match in ipairs(matches) do
+    local where = shell.target:opcode(match.id) and "" or ("(%s) "):format(match.targets[#match.targets])
+    local description = wavesh.text.cut(where .. match.description, wavesh.style.columns() - width - 2)
+    print(wavesh.text.pad(wavesh.style.accent(names[index]), width + 2) .. description)
+  end
 end
 
 ---@param found { matches: wavesh.Found[] }
 ---@param shell shell.Shell
 ---@param args table
 local function show_found(found, shell, args)
-  local is_cut = shell.interactive and not args.all and #found.matches > MOST_SHOWN
-  local rows = {}
-  for index, match in ipairs(is_cut and screenful(found.matches, shell) or found.matches) do
+  local matches, rows = found.matches, {}
+  if #matches == 0 then return print "Nothing matches." end
+  local _, height = wavesh.system.terminal_size(io.stdout)
+  if height and not args.all and 3 * #matches > height then -- a whole entry takes up to three lines
+    local shown = screenful(matches, shell, math.max(height - FRAME_LINES, 1))
+    show_briefly(shown, shell)
+    return print(wavesh.style.dim(("%d of %d, in brief: add a word, or --all"):format(#shown, #matches)))
+  end
+  for index, match in ipairs(matches) do
     local where = require "views.generations"(match.targets)
     rows[index] = { table.concat(match.names, " "), ("%s (%s)"):format(match.description, where) }
   end
   wavesh.tabular.write({ { key = 1, paint = wavesh.style.accent }, { key = 2 } }, rows, { header = false })
-  if #rows == 0 then print "Nothing matches." end
-  if is_cut then print(wavesh.style.dim(("and %d more: add a word, or --all"):format(#found.matches - #rows))) end
 end
 
 command {

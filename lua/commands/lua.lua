@@ -13,6 +13,8 @@ local function complete(shell, word, before)
   return require("shell.complete").expression(shell, word, before .. word)
 end
 
+local CHANGING_METHODS = { set = true, set_mode = true, exec = true, run = true, write = true, restore = true }
+
 command {
   name = "eval",
   group = "Scripts",
@@ -21,21 +23,24 @@ command {
     .. "f16x2), isa, wave, inst, shell and wavesh. A vector register is read in the current lane.",
   args = { { name = "expression", type = "rest", complete = complete } },
   example = { "= f16x2(1, 2)", "= inst.fields" },
+  changes = function(args) return CHANGING_METHODS[args.expression:match "wave:([%w_]+)"] end,
   run = function(shell, args)
-    local values = table.pack(shell:compile(dialect.without_comment(args.expression))())
+    local scope = {}
+    local values = table.pack(shell:compile(dialect.without_comment(args.expression))(scope))
     for index = 1, values.n do
       if values[index] == nil then values[index] = wavesh.json.null end
     end
-    return { values = { table.unpack(values, 1, values.n) } }
+    return { values = { table.unpack(values, 1, values.n) }, lane = scope.by_lane and shell.lane or nil }
   end,
-  show = function(result)
+  show = function(result, shell)
     local texts = {}
     for index, value in ipairs(result.values) do
       texts[index] = value == wavesh.json.null and "nil" or require "views.lua"(value)
       local in_hex = math.type(value) == "integer" and math.ult(9, value)
       if in_hex then texts[index] = ("%d  0x%x"):format(value, value) end
     end
-    if #texts > 0 then print(table.concat(texts, ", ")) end
+    local where = result.lane and shell.interactive and wavesh.style.dim("  in lane " .. result.lane) or ""
+    if #texts > 0 then print(table.concat(texts, ", ") .. where) end
   end,
 }
 
@@ -108,6 +113,7 @@ local function expect_true(shell, code)
         values[#values + 1] = register
           and name .. " is " .. describe(shell.wave, name, { type = shell.types[name], lane = lane })[1]
       end
+      values[#values + 1] = code:find "%d%.%d" and assignment.note_on_raw_float(shell, code) or nil
       local where = scope.by_lane and " in lane " .. lane or ""
       fail_check(("%s does not hold%s"):format(code, where), values[1] and table.concat(values, "; "))
     end

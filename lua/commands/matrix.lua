@@ -48,11 +48,11 @@ local function source_of(shell, operand, words)
   words = require("shell.dialect").without_comment(words)
   if is_path(words) then return arguments.types.file(words) end
   local evaluate, place = shell:compile(words), {}
-  local random = wavesh.random(wavesh.list.find(matrix.operands, operand))
+  local random = wavesh.random(operand)
   local variables = setmetatable({}, {
     __index = function(_, name)
       if place[name] or _G[name] ~= nil then return place[name] end
-      return name == "random" and random or math[name] or rounding_to(name, shell.target)
+      return name == "random" and random or rounding_to(name, shell.target)
     end,
   })
   local function at(row, column, block)

@@ -58,8 +58,9 @@ command {
     local first = shell.first_target
     local start = ("%s%d\ntarget %s wave%d\n"):format(input.SCRIPT_HEADER, input.SCRIPT_VERSION, first.name,
       first.wave_size)
-    wavesh.file.write(args.file, start .. table.concat(shell.transcript, "\n") .. (shell.transcript[1] and "\n" or ""))
-    return { file = args.file, lines = #shell.transcript }
+    local script = start .. table.concat(shell.transcript, "\n") .. (shell.transcript[1] and "\n" or "")
+    wavesh.file.write(args.file, script)
+    return { file = args.file, lines = #wavesh.text.lines(script) }
   end,
   show = function(result) require "views.written"(result.file, wavesh.text.count(result.lines, "line")) end,
 }

@@ -24,7 +24,9 @@ local function run(shell, args)
   local options = { fields = fields, progress = function(done, total) bar:update(done / total) end }
   local found = last.before:solve(last.inst, { [location.name] = model:get(location.name) }, options)
   if #found.solutions == 0 and wavesh.list.find(found.fields, "omod") then
-    found.warnings = last.before:warnings(last.inst:edit { omod = 1 }) -- the mode may have it ignored
+    for _, warning in ipairs(last.before:warnings(last.inst:edit { omod = 1 })) do
+      if warning.message:find "^mul:2" then table.insert(notes, "omod cannot help, since " .. warning.message) end
+    end
   end
   found.failed, found.notes = #found.solutions == 0, wavesh.list.join(notes, found.notes)
   return found
@@ -34,7 +36,9 @@ end
 ---@param args table
 local function show(found, _, args)
   local shown = math.min(#found.solutions, args.all and math.huge or 8)
-  for index = 1, shown do print(found.solutions[index].inst.text) end
+  for _, solution in ipairs(wavesh.list.slice(found.solutions, 1, shown)) do
+    print(solution.inst.text .. (solution.warning and wavesh.style.dim " ; draws a warning" or ""))
+  end
   local varied = #found.fields > 0 and " of " .. wavesh.text.series(found.fields, "and") or ""
   local summary = ("%d of %s%s %s it"):format(#found.solutions, wavesh.text.count(found.tried, "setting"), varied,
     #found.solutions == 1 and "gives" or "give")

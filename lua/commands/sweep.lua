@@ -2,6 +2,8 @@
 local command = require "shell.command"
 local wavesh = require "wavesh"
 
+local FORMAT_BY_EXTENSION = { csv = "csv", jsonl = "jsonl", md = "markdown" }
+
 ---@param word string "2/8"
 ---@return { index: integer, count: integer }
 local function shard(word)
@@ -16,8 +18,11 @@ end
 ---@param args table
 ---@return string
 local function format_of(args)
-  local by_extension = { csv = "csv", jsonl = "jsonl", json = "jsonl", md = "markdown" }
-  return args.format or by_extension[wavesh.file.extension(args.output)] or args.json and "jsonl" or "table"
+  local extension = wavesh.file.extension(args.output)
+  if not args.format and (extension == "npy" or extension == "json") then
+    wavesh.fail(("a sweep is not written as .%s"):format(extension), "use .csv, .jsonl, .md or .txt")
+  end
+  return args.format or FORMAT_BY_EXTENSION[extension] or args.json and "jsonl" or "table"
 end
 
 ---Takes "of INSTRUCTION" from the end of the axes. Text that the present target cannot read is read for the first

@@ -92,7 +92,7 @@ function Evaluation:mask(results)
   for index = 1, #results do
     if type(results[index]) ~= "boolean" then
       self:refuse(("%s has no lanes, but this depends on the lane"):format(self.location.name),
-        'wave:get("v0", 3) reads one lane, and a condition such as lane < 4 gives a mask')
+        "v0[3] reads one lane, and a condition such as lane < 4 gives a mask")
     end
     if results[index] then mask = mask | 1 << index - 1 end
   end
@@ -104,7 +104,8 @@ end
 ---@return wavesh.Bits|wavesh.Bits[] bits as wave:set takes them
 function Evaluation:run(shell, wave)
   local location, lanes = self.location, wave.lanes
-  local evaluate, scope = shell:compile(self.code), { wave = wave, lane = location.lane or 0 }
+  local variables = { random = wavesh.random(location.name) } -- seeded, so that a saved script replays it
+  local evaluate, scope = shell:compile(self.code), { wave = wave, lane = location.lane or 0, variables = variables }
   local first, extra = evaluate(scope)
   if extra ~= nil then
     self:refuse("there is more than one value", "two halves are written f16x2(1, 2) or u16x2(1, 2)")
@@ -117,7 +118,9 @@ function Evaluation:run(shell, wave)
       "a short list can repeat: ({1, 2, 3})[lane % 3 + 1]")
   end
   local results = listed and wavesh.list.join(first) or { first }
-  for lane = listed and lanes or 1, lanes - 1 do results[lane + 1] = evaluate { wave = wave, lane = lane } end
+  for lane = listed and lanes or 1, lanes - 1 do
+    results[lane + 1] = evaluate { wave = wave, lane = lane, variables = variables }
+  end
   if not location.vector then
     self.type = "mask"
     return self:mask(results)
@@ -126,11 +129,11 @@ function Evaluation:run(shell, wave)
   return results
 end
 
----f16(0x3c00) and f32(v1 * 2) convert an integer, which is rarely meant when it is the bits of a float.
+---f16(0x3c00), f32(v1 * 2) and v1 == 1.5 use an integer, which is rarely meant when it is the bits of a float.
 ---@param shell shell.Shell
 ---@param code string
 ---@return string? note
-local function note_on_raw_float(shell, code)
+function assignment.note_on_raw_float(shell, code)
   local hex = code:match "^[%w_]+%(%s*(0[xX]%x%x%x%x+)%s*%)$"
   if hex then return ("%s was taken as a number; for those bits, leave the type out"):format(hex) end
   for name in (code:find "as_" and "" or code):gmatch "%f[%w_]%l+%d+%f[^%w_]" do
@@ -158,7 +161,7 @@ function assignment.apply(shell, wave, location, code)
     local sizes = ("%d bits, and %s only %d"):format(of.width * of.count, location.name, location.bits)
     evaluation:refuse(of.name .. " has " .. sizes, "a wide value takes several registers, such as v[0:1] or s[2:3]")
   end
-  if of and of.kind == "float" then evaluation.notes[1] = note_on_raw_float(shell, code) end
+  if of and of.kind == "float" then evaluation.notes[1] = assignment.note_on_raw_float(shell, code) end
   local bits = evaluation:run(shell, wave)
   local set, why = pcall(wave.set, wave, location.name, bits, location.lane)
   if not set then evaluation:refuse(wavesh.diagnostic.from(why).message) end

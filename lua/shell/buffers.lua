@@ -67,12 +67,13 @@ end
 
 ---Compiles an expression in i, row and col.
 ---@param code string
+---@param name? string of what it fills, which seeds `random`
 ---@return fun(i?: integer, row?: integer, col?: integer): any
-function buffers.compile(code)
-  local names = setmetatable({ random = wavesh.random(0), math = math }, {
-    __index = function(_, name)
-      return math[name] or wavesh.value.constants[name]
-        or wavesh.fail(("'%s' is not defined"):format(name), "there are i, row, col and math's names")
+function buffers.compile(code, name)
+  local names = setmetatable({ random = wavesh.random(name or ""), math = math }, {
+    __index = function(_, word)
+      return math[word] or wavesh.value.constants[word]
+        or wavesh.fail(("'%s' is not defined"):format(word), "there are i, row, col and math's names")
     end,
   })
   local source = "local i, row, col = ...; return " .. dialect.with_plain_numerals(code)
@@ -80,11 +81,12 @@ function buffers.compile(code)
   return chunk or wavesh.fail(("'%s' is no expression: %s"):format(code, message:match ":%d+: (.*)" or message))
 end
 
+---@param name string
 ---@param code string
 ---@param shape? integer[]
 ---@return number[] values, integer[] shape
-local function compute(code, shape)
-  local element = buffers.compile(code)
+local function compute(name, code, shape)
+  local element = buffers.compile(code, name)
   if code:find "^{" then
     local values, own = array.flatten(element())
     return values, shape or own
@@ -121,7 +123,7 @@ function buffers.make(owner, name, description, expected)
   if from_file then
     content = array.read(source, { type = type, shape = shape, target = target })
   elseif source then
-    local values, own_shape = compute(source, shape)
+    local values, own_shape = compute(name, source, shape)
     content = array.from_values(type, values, own_shape, target)
   else
     local size = (array.count(shape) * array.element_type(type, target).width + 7) // 8

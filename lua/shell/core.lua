@@ -227,7 +227,7 @@ end
 ---@param line string
 ---@return boolean succeeded
 function Shell:execute(line)
-  local json, cleaned = self.json, line
+  local json, cleaned = self.json or select(2, require("shell.line").without_json(line)), line
   local ran, outcome = xpcall(function()
     local record, args
     record, args, cleaned = require("shell.line").parse(self, line)

@@ -1,6 +1,6 @@
 -- Lua as the prompt reads it. Besides the globals, a name may be a register (v1, v1.h, s0, exec), `lane`, a
--- type (f16x2) or its reverse (as_f16x2), or one of `isa`, `wave` and `inst`: the shell's target, wave and last
--- instruction.
+-- type (f16x2) or its reverse (as_f16x2), a name of the math library, or one of `isa`, `wave` and `inst`: the shell's
+-- target, wave and last instruction.
 local dialect = require "shell.dialect"
 local wavesh = require "wavesh"
 
@@ -27,15 +27,11 @@ local function environment(shell, scope)
     return wave:get(name, assert(wave.target:register(name)).vector and lane() or nil)
   end
   local function register_lane(name, chosen)
-    local whole = math.type(chosen) and math.tointeger(chosen)
-    if not whole then wavesh.fail(("a lane of %s is a whole number, not %s"):format(name, chosen)) end
-    return (scope.wave or shell.wave):get(name, whole)
-  end
-  local function reader(name)
-    local type_name = name:match "^as_(.+)"
-    return type_name and wavesh.value.type(type_name, shell.target) and function(bits)
-      return table.unpack(wavesh.value.unpack(type_name, bits, shell.target))
+    if math.type(chosen) ~= "integer" then
+      wavesh.fail(("a lane of %s is an integer, not %s"):format(name, chosen),
+        math.type(chosen) and "in Lua ^ and / give floats; ~ is xor, and // divides integers")
     end
+    return (scope.wave or shell.wave):get(name, chosen)
   end
   local names = {
     lane = lane,
@@ -58,7 +54,7 @@ local function environment(shell, scope)
       if shell.target:register(name) then return register(name) end
       if _G[name] ~= nil then return _G[name] end
       if names[name] then return names[name]() end
-      return wavesh.value.constants[name] or wavesh.value.constructor(name, shell.target) or reader(name)
+      return wavesh.value.constants[name] or math[name] or wavesh.value.converter(name, shell.target)
     end,
   })
 end

@@ -130,6 +130,13 @@ local function lost_to_comment(shell, text)
   }
 end
 
+---@param text string
+---@return string text, true? json whether it ended in that option
+function line.without_json(text)
+  if not text:find "%s%-%-json$" then return text end
+  return wavesh.text.trim(text:sub(1, -#"--json" - 1)), true
+end
+
 ---@param shell shell.Shell
 ---@param text string a line, or a program from its `program` to its `end`
 ---@return shell.Command? record nothing for a comment
@@ -148,14 +155,17 @@ function line.parse(shell, text)
   local lost = not text:find "^lua%s" and lost_to_comment(shell, text)
   if lost and (location or record) then error(lost) end
   if lost then shell:warn(lost) end
-  if location then return assignment.line, { location = location, code = code }, text end
+  if location then
+    local value, json = line.without_json(code)
+    return assignment.line, { location = location, code = value, json = json }, text
+  end
   if record then
     local arguments = require "shell.arguments"
     return record, arguments.parse(record, arguments.split(text, after), shell, text), text
   end
   check_first_word(shell, text)
-  local without_option = text:match "^(.*%S)%s+%-%-json$"
-  return require("shell.instruction").line, { text = without_option or text, json = without_option and true }, text
+  local assembly, json = line.without_json(text)
+  return require("shell.instruction").line, { text = assembly, json = json }, text
 end
 
 return line

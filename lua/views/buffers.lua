@@ -26,8 +26,8 @@ function view.show(reading, is_change)
   local index_width = #tostring(first + #texts)
   local length = row_length(reading, ((style.columns() or 80) - index_width - 3) // (width + 1))
   local total = wavesh.array.count(reading.shape)
-  local part = is_change and ", changed in" or ", elements"
-  local range = #texts < total and ("%s %d-%d"):format(part, first, first + #texts - 1)
+  local part = is_change and ", changed in " or #texts == 1 and ", element " or ", elements "
+  local range = #texts < total and part .. first .. (#texts > 1 and "-" .. first + #texts - 1 or "")
   print(("%s = %s%s"):format(style.strong(text.safe(reading.name)), view.declaration(reading), range or ""))
   for start = 1, #texts, length do
     local cells = { style.dim(text.pad(tostring(first + start - 1), index_width + 2, "right") .. ":") }

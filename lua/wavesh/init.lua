@@ -36,10 +36,21 @@ function wavesh.fail(message, note) error(diagnostic.new(message, note)) end
 ---@return table
 function wavesh.on_close(action) return setmetatable({}, { __close = action }) end
 
+---A seed of its own for each name, so that two things that are filled at random differ.
+---@param name string
+---@param seed? integer
+---@return integer
+function wavesh.seed_for(name, seed)
+  seed = seed or 0
+  for _, byte in ipairs { name:byte(1, -1) } do seed = wavesh.random_bits(seed, byte) end
+  return seed
+end
+
 ---A generator that gives the same numbers everywhere. It is called as math.random is.
----@param seed integer
+---@param seed integer|string
 ---@return fun(least?: integer, most?: integer): number
 function wavesh.random(seed)
+  seed = type(seed) == "string" and wavesh.seed_for(seed) or seed
   local draws = 0
   return function(least, most)
     draws = draws + 1

@@ -1,7 +1,7 @@
 -- Typed values to and from raw bits. A type is an element (a float format, or i, u or b with a width) and
 -- perhaps a count: f32, i16, bf16x2, fp8x4. The first element is in the lowest bits.
 --
--- Each type is also a function that gives the bits: wavesh.value.f16x2(1, 2).
+-- Each type is also a function that gives the bits: wavesh.value.f16x2(1, 2). as_f16x2 is its reverse.
 local wavesh = require "wavesh"
 
 ---@alias wavesh.Bits integer|integer[] more than 64 bits are a list of dwords, lowest first
@@ -81,7 +81,7 @@ local function element_bits(of, number)
   if of.format then return of.format:to_bits(number) end
   local whole = math.tointeger(number)
   if not whole then
-    wavesh.fail(("%s takes whole numbers, not %s"):format(of.name, number), "// divides and rounds down")
+    wavesh.fail(("%s takes whole numbers, not %s"):format(of.name, number))
   end
   local least = of.kind == "unsigned" and 0 or -(1 << of.width - 1)
   local most = of.kind == "signed" and ones(of.width - 1) or ones(of.width)
@@ -120,16 +120,25 @@ local function element_number(of, bits)
   return negative and bits | ~ones(of.width) or bits
 end
 
+---@param name string
+---@param bits any
+---@param target? wavesh.Target
+---@return wavesh.Type
+local function type_to_read(name, bits, target)
+  local of = check_type(name, target)
+  local dwords = (of.width * of.count + 31) // 32
+  if math.type(bits) == "integer" or type(bits) == "table" and #bits <= dwords then return of end
+  wavesh.fail(("%s is read from an integer's bits, not from a %s"):format(name, math.type(bits) or type(bits)),
+    type(bits) == "table" and "wave:get gives a list of all lanes, unless you name one" or nil)
+end
+
 ---The numbers that bits hold. A signalling NaN comes out quiet.
 ---@param name string
 ---@param bits wavesh.Bits
 ---@param target? wavesh.Target
 ---@return number[]
 function value.unpack(name, bits, target)
-  local of, numbers = check_type(name, target), {}
-  if math.type(bits) ~= "integer" and type(bits) ~= "table" then
-    wavesh.fail(("%s is read from an integer's bits, not from %s"):format(name, bits))
-  end
+  local of, numbers = type_to_read(name, bits, target), {}
   for index = 1, of.count do
     numbers[index] = element_number(of, value.extract(bits, (index - 1) * of.width, of.width))
   end
@@ -215,7 +224,7 @@ end
 ---@param target? wavesh.Target
 ---@return string
 function value.numbers_text(name, bits, target)
-  local of = check_type(name, target)
+  local of = type_to_read(name, bits, target)
   if of.count == 1 then return element_text(of, value.extract(bits, 0, of.width)) end
   local texts = {}
   for index = 1, of.count do texts[index] = element_text(of, value.extract(bits, (index - 1) * of.width, of.width)) end
@@ -252,12 +261,15 @@ function value.binary(bits, width)
   return table.concat(digits)
 end
 
----The function that gives a type's bits on a target.
+---The function that gives a type's bits on a target, such as f16x2; or its reverse, such as as_f16x2.
 ---@param name string
 ---@param target? wavesh.Target
----@return (fun(...: number): wavesh.Bits)?
-function value.constructor(name, target)
-  return value.type(name, target) and function(...) return value.pack(name, { ... }, target) end
+---@return (fun(...: number): ...)?
+function value.converter(name, target)
+  local read = name:match "^as_(.+)"
+  if not value.type(read or name, target) then return nil end
+  if read then return function(bits) return table.unpack(value.unpack(read, bits, target)) end end
+  return function(...) return value.pack(name, { ... }, target) end
 end
 
-return setmetatable(value, { __index = function(_, name) return value.constructor(tostring(name)) end })
+return setmetatable(value, { __index = function(_, name) return value.converter(tostring(name)) end })

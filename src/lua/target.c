@@ -62,8 +62,19 @@ static int wave_size(lua_State *L) {
     return 1;
 }
 
+static bool any_target_has(const char *feature) {
+    for (size_t index = 0; wsh_target_at(index); index++)
+        if (wsh_target_has(wsh_target_at(index), feature)) return true;
+    return false;
+}
+
 static int has(lua_State *L) {
-    lua_pushboolean(L, wsh_target_has(wsh_lua_check_target(L, 1), luaL_checkstring(L, 2)));
+    const char *feature = luaL_checkstring(L, 2);
+    bool found = wsh_target_has(wsh_lua_check_target(L, 1), feature);
+    if (!found && !any_target_has(feature))
+        wsh_lua_fail(L, "no processor has a feature '%s'; for an instruction, ask isa:opcode(mnemonic)",
+                     feature);
+    lua_pushboolean(L, found);
     return 1;
 }
 

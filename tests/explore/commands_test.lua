@@ -122,6 +122,7 @@ test("across respells masks and halves, and marks what is illegal", function()
   test.equal(row_of(rows, "gfx900").results[1].bits, 5)
   rows = wave_of("gfx1100", { v1 = f16x2(1, 2) }):across("v_fma_f16 v0.l, v1.h, v1.h, v1.l").same_operation
   test.equal(row_of(rows, "gfx900").results[1].bits, f16x2(5, 0))
+  test.equal(row_of(wave_of("gfx1100"):across("v_add_f16 v0.h, v1.h, v2.l").same_operation, "gfx900").inst, nil)
   rows = wave_of("gfx1100"):across("v_fma_f32 v0, s1, s2, v3").same_operation
   test.equal({ row_of(rows, "gfx900").legal, row_of(rows, "gfx1010").legal }, { false, true })
 end)

@@ -134,7 +134,7 @@ at_prompt("help and find fit the screen", function(terminal)
   terminal:enter("help", "help commands says")
   test.contains(terminal:screen(), "A line is one of these")
   terminal:press "C-l"
-  terminal:enter("find add", "more: add a word")
+  terminal:enter("find add", "in brief: add a word")
   test.contains(terminal:screen(), "> find add")
 end)
 

@@ -37,7 +37,10 @@ end
 ---@param message string
 ---@param target wavesh.Target
 ---@return string
-local function without_name(message, target) return (message:gsub(" on " .. target.name:gsub("%p", "%%%0"), "")) end
+local function without_name(message, target)
+  local name = target.name:gsub("%p", "%%%0")
+  return (message:gsub(" on " .. name, ""):gsub(name, "the target"))
+end
 
 ---@param wave wavesh.Wave
 ---@param lane integer

@@ -21,7 +21,8 @@ local wavesh = require "wavesh"
 ---@field problem? string why results could not be compared
 ---@field notes string[] on results that are approximate or assumed
 
----A field that one format lacks counts only if the other sets it, and one of two widths only if its meaning differs.
+---A field that one format lacks counts only if the other sets it. An operand in two widths counts if its meaning
+---differs.
 ---@param a wavesh.Inst
 ---@param b wavesh.Inst
 ---@return wavesh.FieldDifference[]
@@ -38,7 +39,7 @@ local function field_differences(a, b)
   end
   for _, pair in ipairs(in_order) do
     local x, y = pair.a or {}, pair.b or {}
-    local means_the_same = x.width ~= y.width and x.meaning ~= nil and x.meaning == y.meaning
+    local means_the_same = pair.name ~= "op" and x.width ~= y.width and x.meaning ~= nil and x.meaning == y.meaning
     if (x.value or 0) ~= (y.value or 0) and not means_the_same then different[#different + 1] = pair end
   end
   return different

@@ -50,5 +50,9 @@ return function(inst, target)
       if not moved then moved, why = target:encode(spelling, { permissive = permissive }) end
     end
   end
+  -- Bits that are legal there although the text is not have lost a modifier, so they are another operation.
+  for _, warning in ipairs(moved and moved.legal and moved.warnings or {}) do
+    if warning.status == "illegal" then return nil, warning end
+  end
   return moved, why
 end

@@ -13,9 +13,10 @@ local MOST_SETTINGS = 1 << 22 -- of one encoding
 ---@class wavesh.Solution
 ---@field inst wavesh.Inst
 ---@field changed integer how many bits of its modifiers differ from the given instruction's
+---@field warning? string what misleads in it, such as a modifier that is ignored
 
 ---@class wavesh.Solutions
----@field solutions wavesh.Solution[] shortest encoding first, then fewest changes
+---@field solutions wavesh.Solution[] those without a warning first, then by fewest changes
 ---@field tried integer legal encodings
 ---@field fields string[] those that were varied
 ---@field notes string[] on a result that is approximate or assumed
@@ -125,6 +126,7 @@ return function(wave, inst, wanted, options)
         local _, problem = common.attempt(trial.exec, trial, solution.inst)
         tried = tried + 1
         if not problem and reaches(trial, goal) and not seen[solution.inst.text] then
+          solution.warning = (wave:warnings(solution.inst)[1] or {}).message
           found[#found + 1], seen[solution.inst.text] = solution, true
         end
       end
@@ -133,6 +135,7 @@ return function(wave, inst, wanted, options)
     done = done + space.count
   end
   table.sort(found, function(a, b)
+    if (a.warning == nil) ~= (b.warning == nil) then return a.warning == nil end
     if a.changed ~= b.changed then return a.changed < b.changed end
     return a.inst.text < b.inst.text
   end)

@@ -75,8 +75,7 @@ end
 local function random(slot, count)
   local number = count == "" and DEFAULT_RANDOM_COUNT or math.tointeger(tonumber(count))
   if not number or number < 1 then wavesh.fail(("'%s' is not a count of random values"):format(count), SPELLINGS) end
-  local seed = slot.seed or 0
-  for _, byte in ipairs { slot.name:byte(1, -1) } do seed = wavesh.random_bits(seed, byte) end
+  local seed = wavesh.seed_for(slot.name, slot.seed)
   return { count = number, at = function(index) return wavesh.random_bits(seed, index) >> 64 - slot.width end }
 end
 

@@ -290,10 +290,10 @@ enum {
      .scaling = scaled},
 #define PLAIN(...) ROW(__VA_ARGS__, false, UNSCALED, ")")
 #define STOCHASTIC(...) ROW(__VA_ARGS__, true, UNSCALED, "), stochastically")
-#define SCALED_UP(...) ROW(__VA_ARGS__, false, TIMES_F32, " * scale)")
-#define BLOCK_SCALED(...) ROW(__VA_ARGS__, false, TIMES_BLOCK_SCALE, " * the block's scale)")
-#define SCALED_DOWN(...) ROW(__VA_ARGS__, false, OVER_F32, " / scale)")
-#define SCALED_STOCHASTIC(...) ROW(__VA_ARGS__, true, OVER_F32, " / scale), stochastically")
+#define SCALED_UP(...) ROW(__VA_ARGS__, false, TIMES_F32, ", times the scale)")
+#define BLOCK_SCALED(...) ROW(__VA_ARGS__, false, TIMES_BLOCK_SCALE, ", times the block's scale)")
+#define SCALED_DOWN(...) ROW(__VA_ARGS__, false, OVER_F32, ", over the scale)")
+#define SCALED_STOCHASTIC(...) ROW(__VA_ARGS__, true, OVER_F32, ", over the scale), stochastically")
 
 static const conversion conversions[] = {
 #include "emu/valu/ops/minifloat.def"
