@@ -64,6 +64,14 @@ command {
   end,
 }
 
+---@param name string
+---@param target wavesh.Target
+---@return boolean whether it is a type of one element, in whole bytes
+local function is_showable(name, target)
+  local of = wavesh.value.type(name, target)
+  return of ~= nil and of.count == 1 and of.width % 8 == 0
+end
+
 ---Takes a count and a type, in either order.
 ---@param shell shell.Shell
 ---@param words string[]
@@ -71,8 +79,7 @@ command {
 local function count_and_type(shell, words)
   local count, type_name
   for _, word in ipairs(words) do
-    local of = wavesh.value.type(word, shell.target)
-    if of and of.count == 1 and of.width % 8 == 0 then
+    if is_showable(word, shell.target) then
       type_name = word
     elseif word:find "^%d" then
       count = require("shell.arguments").types.positive(word, shell)
@@ -106,13 +113,15 @@ command {
   summary = "Show global memory, LDS or scratch",
   usage = "x [lds|scratch] ADDRESS [COUNT] [TYPE]",
   help = "An address is Lua without spaces, and can use registers and the names of buffers. Scratch is the current "
-    .. "lane's. Without a type, dwords are shown in hex.",
+    .. "lane's. Without a type, a buffer is shown in its own, and other memory in hex.",
   args = { { name = "words", many = true } },
   example = { "x s[4:5] 8 f32", "x lds 0x40 32 f16" },
   run = function(shell, args)
     local subject = require "shell.subject"
+    local held = shell.buffers and shell.buffers[args.words[1]]
     local where = subject.take_memory(shell, args.words)
     local count, type_name = count_and_type(shell, args.words)
+    type_name = type_name or held and is_showable(held.type, shell.target) and held.type or nil
     local of = wavesh.value.type(type_name or "b32", shell.target)
     local size, values = of.width // 8, {}
     local bytes = read_values(shell.wave, where, size, count)

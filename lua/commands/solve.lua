@@ -23,11 +23,6 @@ local function run(shell, args)
   local bar <close> = wavesh.progress("solve", 1)
   local options = { fields = fields, progress = function(done, total) bar:update(done / total) end }
   local found = last.before:solve(last.inst, { [location.name] = model:get(location.name) }, options)
-  if #found.solutions == 0 and wavesh.list.find(found.fields, "omod") then
-    for _, warning in ipairs(last.before:warnings(last.inst:edit { omod = 1 })) do
-      if warning.message:find "^mul:2" then table.insert(notes, "omod cannot help, since " .. warning.message) end
-    end
-  end
   found.failed, found.notes = #found.solutions == 0, wavesh.list.join(notes, found.notes)
   return found
 end

@@ -54,11 +54,13 @@ local function check_registers(exercise)
   local target = exercise.target
   for _, registers in ipairs { exercise.inputs or {}, exercise.outputs or {} } do
     for name, kind in pairs(registers) do
-      assert(target:register(tostring(name)))
-      local is_known = kind == "mask" or kind == "buffer" or type(kind) == "function" and registers == exercise.inputs
-        or wavesh.value.type(tostring(kind), target)
-      if not is_known then
+      local register, of = assert(target:register(tostring(name))), wavesh.value.type(tostring(kind), target)
+      local is_generator = type(kind) == "function" and registers == exercise.inputs
+      if not (of or is_generator or kind == "mask" or kind == "buffer") then
         wavesh.fail(("%s has the unknown type '%s'"):format(name, kind), 'use such as "f32", "mask" or "buffer"')
+      end
+      if of and of.width * of.count > math.min(register.bits, 64) then
+        wavesh.fail(("%s is too wide for %s"):format(kind, name), register.bits == 1 and "use u1" or nil)
       end
     end
   end
@@ -92,6 +94,7 @@ end
 ---@param exercise learn.Exercise
 local function try_solution(exercise)
   local judge = require "learn.judge"
+  if exercise.in_hex and not wavesh.hex(exercise.solution) then wavesh.fail "with in_hex, the solution must be hex" end
   local solution = require("learn.answer").read(exercise, exercise.solution)
   if not exercise.run then check_reads_only_inputs(exercise, solution) end
   local verdict = judge.answer(exercise, exercise.solution)
@@ -133,10 +136,11 @@ function form.check(lesson, name)
     local names = {}
     for number, exercise in ipairs(lesson.exercises) do
       about("exercise " .. number, check_keys, exercise, EXERCISE_KEYS)
-      if not exercise.name:find "^[%w_-]+$" or wavesh.list.find(names, exercise.name:lower()) then
-        wavesh.fail(("'%s' cannot name an exercise"):format(exercise.name), "give each its own, of letters and digits")
+      if not exercise.name:find "^[%w_-]+$" then
+        wavesh.fail(("'%s' cannot name an exercise"):format(exercise.name), "use letters, digits and hyphens")
       end
-      names[number] = exercise.name:lower()
+      if names[exercise.name:lower()] then wavesh.fail(("two exercises are named '%s'"):format(exercise.name)) end
+      names[exercise.name:lower()] = true
     end
     for _, exercise in ipairs(form.complete(lesson, name).exercises) do
       about("exercise " .. exercise.name, check_registers, exercise)

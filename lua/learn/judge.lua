@@ -7,8 +7,6 @@ local value = wavesh.value
 
 local judge = {}
 
-local TRIALS = 24
-
 ---@class learn.Verdict
 ---@field passed boolean
 ---@field judged? string[] the instructions that the answer was read as
@@ -65,16 +63,16 @@ end
 local function compare(exercise, given, wanted, number)
   local outcomes, findings = trial.run(exercise, given, number)
   local finding, target = findings and findings[1], exercise.target
-  for _, later in ipairs(findings or {}) do
-    if finding.kind == "unwritten" then finding = later end -- which is often the cause of it
-  end
+  local cause -- a missing wait or barrier explains a wrong value; a read of what nothing wrote seldom does
+  for _, each in ipairs(findings or {}) do cause = cause or each.kind ~= "unwritten" and each or nil end
   for index, want in ipairs(wanted) do
     local got = outcomes[index]
     if not agree(got, want, target) then
       local got_text, want_text = describe(got.bits, want.type, target), describe(want.bits, want.type, target)
       if got_text == want_text then got_text, want_text = value.hex(got.bits), value.hex(want.bits) end
       local notes = { describe_inputs(exercise, number, want.lane) }
-      notes[#notes + 1] = finding and finding.message .. "; " .. finding.fix
+      notes[#notes + 1] = number == trial.COUNT and not exercise.run and "the other registers started with junk" or nil
+      notes[#notes + 1] = cause and cause.message .. "; " .. cause.fix
       wavesh.fail(("%s is %s, and should be %s"):format(want.name, got_text, want_text),
         notes[1] and table.concat(notes, "; and "))
     end
@@ -102,7 +100,7 @@ function judge.answer(exercise, source)
   if not read then return rejection(given, {}) end
   local fits, misfit = pcall(answer.check_form, exercise, given)
   if not fits then return rejection(misfit, { judged = given.lines }) end
-  for number = 1, TRIALS do
+  for number = 1, trial.COUNT do
     local agreed, why = pcall(compare, exercise, given, trial.run(exercise, solution, number), number)
     if not agreed then return rejection(why, { judged = given.lines, trial = number }) end
   end

@@ -2,10 +2,11 @@
 local wavesh = require "wavesh"
 local value = wavesh.value
 
-local trial = { STEP_LIMIT = 100000, BUFFER_DWORDS = 64 }
+local trial = { COUNT = 24, STEP_LIMIT = 100000, BUFFER_DWORDS = 64 }
 
 -- The first trials have integers that a person can add up.
 local PLAIN_TRIALS, LARGEST_PLAIN = 3, 20
+local JUNK_REGISTERS = 64 -- of each kind
 local INTEGER_EDGES = { 0, 1, -1, 2 }
 
 ---@alias learn.Random fun(least: integer, most: integer): integer
@@ -70,13 +71,25 @@ local function random_buffer(wave, random)
   return wave:buffer(table.concat(words), "x")
 end
 
----Gives a wave the inputs of a trial. The outputs start with junk, so that an answer cannot rely on zeros.
+---@param wave wavesh.Wave
+---@param random learn.Random
+local function fill_with_junk(wave, random)
+  for index = 0, JUNK_REGISTERS - 1 do
+    wave:set("v" .. index, any_bits(random, 32))
+    wave:set("s" .. index, any_bits(random, 32))
+  end
+  wave:set("vcc", any_bits(random, wave.lanes))
+end
+
+---Gives a wave the inputs of a trial. The outputs start with junk, so that an answer cannot rely on zeros. In the last
+---trial the other registers do too; in all of them, that would bury the inputs at the prompt.
 ---@param wave wavesh.Wave
 ---@param exercise learn.Exercise
 ---@param number integer
 ---@return table<string, wavesh.Buffer> buffers by the registers that point at them
 function trial.set_up(wave, exercise, number)
   local random, buffers, inputs = wavesh.random(number), {}, {}
+  if number == trial.COUNT then fill_with_junk(wave, random) end
   for name, type_name in pairs(exercise.outputs or {}) do inputs[name] = type_name ~= "mask" and type_name or nil end
   for name, input in pairs(exercise.inputs or {}) do inputs[name] = input end
   for _, name in ipairs(wavesh.list.sorted_keys(inputs)) do

@@ -28,9 +28,18 @@ end
 function Tutor:load_inputs(number)
   local shell, exercise = self.shell, self:exercise()
   shell:reset(exercise.target)
-  for _, buffer in pairs(trial.set_up(shell.wave, exercise, number)) do
-    require("shell.buffers").remember(shell, { name = "x", type = "u32", shape = { #buffer // 4 }, buffer = buffer })
+  local fresh <close> = shell.wave:clone()
+  local buffers, lines = trial.set_up(shell.wave, exercise, number), {}
+  for index, name in ipairs(wavesh.registers.differing(shell.wave, fresh)) do
+    lines[index] = wavesh.registers.assignment(shell.wave, name)
   end
+  for pointer, buffer in pairs(buffers) do
+    local held = { name = "x", type = "u32", shape = { #buffer // 4 }, buffer = buffer }
+    require("shell.buffers").remember(shell, held)
+    local elements = wavesh.list.slice({ ("<I4"):rep(held.shape[1]):unpack(buffer:bytes()) }, 1, held.shape[1])
+    wavesh.list.extend(lines, { ("buffer x = u32:{%s}"):format(table.concat(elements, ",")), pointer .. " = x" })
+  end
+  shell:start_over(lines)
   for name, input in pairs(exercise.inputs or {}) do shell.types[name] = type(input) == "string" and input or nil end
   shell.label, shell.step_limit = self.lesson.name, trial.STEP_LIMIT
 end

@@ -118,6 +118,10 @@ function Shell:reset(target)
   self:emit("wave", self.wave)
 end
 
+---Forgets the way here: `undo` stops at the present state, and `save` starts with these lines, which lead to it.
+---@param lines string[]
+function Shell:start_over(lines) self.first_target, self.transcript, self.snapshots = self.target, lines, {} end
+
 ---The instruction that a command is about: the one that it was given, from the present state, or else the last.
 ---@param given? wavesh.Inst|string
 ---@return shell.Last

@@ -54,7 +54,7 @@ function debugger.start(shell, args)
     if pcall(buffers.check_name, shell, held.name) then buffers.remember(shell, held) end
   end
   local outer = { wave = shell.wave, last = shell.last, label = shell.label }
-  shell.label, shell.types = prepared.name or args.file:match "[^/]*$", options.wave and shell.types or {}
+  shell.label, shell.types = prepared.title or args.file:match "[^/]*$", options.wave and shell.types or {}
   shell.debugger = setmetatable({
     shell = shell,
     session = session,

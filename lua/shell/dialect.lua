@@ -78,11 +78,11 @@ function dialect.to_lua(code, target)
   return outside_strings(dialect.with_plain_numerals(code), function(part) return translate_registers(part, target) end)
 end
 
----The code up to a comment that starts with a semicolon.
+---The code up to a comment that starts with a semicolon, or with two dashes as in Lua.
 ---@param code string
 ---@return string
 function dialect.without_comment(code)
-  local masked = outside_strings(code, function(part) return (part:gsub(";", "\0")) end)
+  local masked = outside_strings(code, function(part) return (part:gsub(";", "\0"):gsub("%-%-", "\0\0")) end)
   return wavesh.text.trim(code:sub(1, (masked:find("\0", 1, true) or 0) - 1))
 end
 

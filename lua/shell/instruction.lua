@@ -167,7 +167,7 @@ end
 ---@param reads wavesh.Register[]
 ---@return string?
 local function written_type(shell, use, reads)
-  if not (use.type or ""):find "^b%d+$" then return use.type end
+  if not (use.type or ""):find "^b%d+$" or use.name:find "^exec" then return use.type end
   local bits = use.dwords <= 2 and shell.wave:get(use.name, shell.wave.lanes - 1)
   for _, read in ipairs(bits and bits ~= 0 and reads or {}) do
     local is_copy = read.bits == use.bits and shell.last.before:get(read.name, shell.wave.lanes - 1) == bits

@@ -7,6 +7,7 @@ local launch = {}
 ---@class shell.Launch
 ---@field module wavesh.Module
 ---@field name? string the kernel's; nothing for a snippet
+---@field title? string the kernel's name as it was typed, which for C++ is the shorter
 ---@field options wavesh.LaunchOptions
 ---@field buffers shell.Buffer[] in the order given; each also has its `position` among the arguments
 ---@field warnings wavesh.Diagnostic[]
@@ -231,6 +232,7 @@ function launch.prepare(shell, args)
     options.setup = shell.checks.monitor
   else
     local kernel = take_kernel(module, shell, words)
+    prepared.title = #words < #args.arguments and args.arguments[1] or kernel.name
     if args.wave and args.wave ~= kernel.target.wave_size then
       wavesh.fail(("%s was built for wave%d, not wave%d"):format(kernel.name, kernel.target.wave_size, args.wave))
     end

@@ -149,7 +149,7 @@ function line.parse(shell, text)
   text = line.clean(text)
   if is_comment(text) then return nil, {}, text end
 
-  if is_register(shell, text) then text = "print " .. text end
+  if is_register(shell, (line.without_json(text))) then text = "print " .. text end
   local location, code = assignment.split(text)
   local record, after = find_command(location and "" or text)
   local lost = not text:find "^lua%s" and lost_to_comment(shell, text)

@@ -53,7 +53,7 @@ local function run(shell, args)
   settings.statistics, settings.threads = args.statistics, args.threads
   local result = wavesh.launch.finish(module:dispatch(prepared.name, settings), settings)
   result.kernel, result.target = prepared.name, module.target.name
-  result.buffers = {}
+  result.buffers, result.files = {}, {}
   if prepared.name then
     local shape = wavesh.launch.shape(module:kernel(prepared.name), settings)
     result.groups, result.group_size = shape.groups, shape.group_size
@@ -66,13 +66,14 @@ local function run(shell, args)
   end
   for _, held in ipairs(result.error and {} or prepared.buffers) do
     if paths[held] then wavesh.array.write(paths[held], buffers.content(held, module.target)) end
+    table.insert(result.files, paths[held])
     local bytes = (printed[held] or not paths[held]) and held.buffer:bytes()
     if printed[held] or bytes ~= before[held] then
       local count = (printed[held] or args.json) and math.maxinteger or SHOWN
       table.insert(result.buffers, buffers.read(held, bytes, module.target, 0, count))
     end
   end
-  args.module, args.has_buffers = module, #prepared.buffers > 0
+  args.module, args.title, args.has_buffers = module, prepared.title, #prepared.buffers > 0
   return result
 end
 
@@ -93,12 +94,15 @@ return {
     local groups = result.groups and sizes(result.groups)
     local grid = groups and (", %s of %s"):format(groups == "1" and "1 group" or groups .. " groups",
       sizes(result.group_size))
-    local name = wavesh.text.safe(result.kernel or "the snippet")
+    local name = wavesh.text.safe(args.title or "the snippet")
     print(("%s on %s%s: %s"):format(name, result.target, grid or "", extent))
     if result.registers then require "views.registers"(result.registers) end
     for _, reading in ipairs(result.buffers) do require("views.buffers").show(reading) end
     if args.has_buffers and not result.error and #result.buffers == 0 and #args.out == 0 then
       print "No buffer changed."
+    end
+    for _, path in ipairs(result.files) do
+      if path ~= "-" then require "views.written"(path) end
     end
     if result.statistics then require "views.statistics"(result.statistics, args.module) end
   end,

@@ -21,7 +21,8 @@ local function show_generations(rows, size)
     if inst then
       print_wrapped("  " .. inst.text)
       local opcode = row.opcode and (" op 0x%x"):format(row.opcode) or ""
-      local bytes = not size and "  " .. inst.hex or #inst.bytes < size and (", from the first %d bytes"):format(#inst.bytes)
+      local bytes = not size and "  " .. inst.hex
+        or #inst.bytes < size and (", from the first %d bytes"):format(#inst.bytes)
       local code = style.dim(inst.format .. opcode .. (bytes or ""))
       local result = result_text(row.results or {}, inst.target)
       print_wrapped("  " .. code .. (result ~= "" and "  -> " .. result or ""))

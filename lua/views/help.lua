@@ -12,8 +12,8 @@ local FRAME_LINES = 10 -- of the overview, above and below its commands
 ---@return integer
 local function room() return math.min(style.columns() or 80, WIDEST) end
 
----Fills paragraphs to the terminal's width. A line that starts with a space is code, and one that starts
----with a dash is an item of a list.
+---Fills paragraphs to the terminal's width. A line that starts with a space is code, which stays whole so that it can
+---be copied. One that starts with a dash is an item of a list.
 ---@param prose string
 function help.prose(prose)
   local paragraphs = {}
@@ -22,10 +22,8 @@ function help.prose(prose)
     paragraphs[#paragraphs + (continues and 0 or 1)] = continues and paragraphs[#paragraphs] .. " " .. line or line
   end
   for _, paragraph in ipairs(paragraphs) do
-    local is_code = paragraph:find "^ "
-    local indent = is_code and "      " or paragraph:find "^%- " and "  " or ""
-    local filled = table.concat(text.wrap(paragraph, room(), indent), "\n")
-    print(is_code and style.accent(filled) or filled)
+    local filled = table.concat(text.wrap(paragraph, room(), paragraph:find "^%- " and "  " or ""), "\n")
+    print(paragraph:find "^ " and style.accent(paragraph) or filled)
   end
 end
 

@@ -4,6 +4,7 @@ local wavesh = require "wavesh"
 local style, text = wavesh.style, wavesh.text
 
 local MOST_VALUE_LINES = 6
+local GRID_LINES = 16 -- about
 local FEWEST_FOLDED = 5 -- equal registers
 local MOST_FULL_REGISTERS = 2 -- whose lanes differ, in a brief view
 
@@ -62,6 +63,7 @@ end
 ---@return wavesh.RegisterReading
 local function first_lane_of(reading)
   local first = reading.values[1]
+  for _, value in ipairs(reading.values) do first = first.inactive and not value.inactive and value or first end
   local only = { hex = first.hex, text = first.text, lanes = { first.lanes[1] }, inactive = first.inactive }
   return { name = reading.name, lanes = reading.lanes, values = { only } }
 end
@@ -95,13 +97,16 @@ end
 
 ---@param readings wavesh.RegisterReading[]
 ---@param brief? boolean when many registers differ by lane, show only the first value of each
-return function(readings, brief)
+---@param lines_above? integer that should stay on the screen
+return function(readings, brief, lines_above)
   readings = brief and fold_neighbours(readings) or readings
   local varied = {}
   for _, reading in ipairs(readings) do
     if #reading.values > MOST_VALUE_LINES then varied[#varied + 1] = reading.name end
   end
-  brief = brief and #varied > MOST_FULL_REGISTERS
+  local _, height = wavesh.system.terminal_size(io.stdout)
+  local overflows = lines_above and height and #varied > 0 and lines_above + #readings + #varied * GRID_LINES > height
+  brief = brief and (#varied > MOST_FULL_REGISTERS or overflows)
   local function is_grid(reading) return reading and not brief and #reading.values > MOST_VALUE_LINES end
 
   local name_width -- shared by the lines between two grids

@@ -108,16 +108,19 @@ end
 local function read_part(wave, register, options)
   local target, first = wave.target, options.lane or 0
   local all = register.vector and not options.lane and wave:get(register.name) or { wave:get(register.name, first) }
+  local function is_inactive(lane) return register.vector and (options.active or -1) >> lane & 1 == 0 end
   local typed = register.file ~= "scc" and register.file ~= "mode"
   local type_name = options.type or register.name:find "^vcc" and "mask" or nil
   if register.name:find "^exec" and (type_name or "b32"):find "^b%d+$" then type_name = "mask" end
-  type_name = typed and fitted_type(type_name, all, register.bits, target) or nil
+  local active = {}
+  for index, bits in ipairs(all) do active[#active + 1] = not is_inactive(first + index - 1) and bits or nil end
+  type_name = typed and fitted_type(type_name, active[1] and active or all, register.bits, target) or nil
   local view = registers.views[type_name]
 
   local values, found = {}, { [true] = {}, [false] = {} }
   for index, bits in ipairs(all) do
     local lane = first + index - 1
-    local inactive = register.vector and (options.active or -1) >> lane & 1 == 0
+    local inactive = is_inactive(lane)
     if not found[inactive][bits] then
       values[#values + 1] = {
         hex = register.bits == 1 and tostring(bits) or value.hex(bits, register.bits),
@@ -150,6 +153,21 @@ function registers.read(wave, name, options, readings)
     readings[#readings + 1] = read_part(wave, part, options)
   end
   return readings
+end
+
+---The line that gives a register its present value at the prompt.
+---@param wave wavesh.Wave
+---@param name string
+---@return string line, boolean is_zero
+function registers.assignment(wave, name)
+  local register = assert(wave.target:register(name))
+  local texts, uniform = {}, true
+  for lane = 0, register.vector and wave.lanes - 1 or 0 do
+    texts[lane + 1] = value.hex(wave:get(name, lane), register.bits)
+    uniform = uniform and texts[lane + 1] == texts[1]
+  end
+  local line = ("%s = %s"):format(name, uniform and texts[1] or "{" .. table.concat(texts, ", ") .. "}")
+  return line, uniform and tonumber(texts[1]) == 0
 end
 
 ---@param a integer|integer[]

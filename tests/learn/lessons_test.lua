@@ -218,3 +218,16 @@ test("a file in other letters is found, and one that is named for nothing is rep
   test.contains(result.flat, "student right wrong missing a 1 0 1")
   test.contains(result.err, "tripel.s is named for no exercise")
 end)
+
+test("save in a lesson keeps its target and its inputs", function()
+  local folder <close> = process.folder()
+  local load = { "v_lshlrev_b32 v2, 2, v1", "global_load_b32 v0, v2, s[0:1]", "s_waitcnt 0", "= 'got ' .. v0[5]" }
+  local lines = { "lesson scales", "v_nop", "lesson memory", table.concat(load, "\n"), "save " .. folder / "a.wsh" }
+  local got = learn(folder, { "1" }, lines).out:match "got [1-9]%d*"
+  test.contains(test.wavesh({}, "source " .. folder / "a.wsh" .. "\n= 'got ' .. v0[5]").out, got)
+end)
+
+test("an answer that takes a spare register for zero fails", function()
+  local folder <close> = process.folder()
+  test.contains(learn(folder, { "1" }, { "answer v_add3_u32 v0, v1, v2, v5" }).flat, "started with junk")
+end)

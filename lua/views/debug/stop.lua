@@ -6,6 +6,8 @@ local style, text = wavesh.style, wavesh.text
 
 local stop = {}
 
+local HEADING_LINES = 4 -- the command, the place, the source and a label
+
 local REASONS = {
   start = "Start of history",
   wave_start = "Start of the wave",
@@ -71,7 +73,7 @@ function stop.show(result, shell)
     print("    " .. style.accent(text.cut(source, (style.columns() or math.maxinteger) - 4)))
   end
   show_listing(result.code)
-  show_registers(result.registers, true)
+  show_registers(result.registers, true, #result.code + HEADING_LINES)
   if #result.also_changed > 0 then
     print(style.dim(text.cut("also changed: " .. table.concat(result.also_changed, " "), style.columns() or 80)))
   end

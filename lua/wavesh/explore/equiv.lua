@@ -14,20 +14,6 @@ local wavesh = require "wavesh"
 ---@field counterexample? wavesh.Counterexample
 ---@field notes string[] on results that are approximate or assumed
 
----@param wave wavesh.Wave
----@param name string
----@return string line, boolean zero
-local function assignment(wave, name)
-  local register = wave.target:register(name)
-  local texts, uniform = {}, true
-  for lane = 0, register.vector and wave.lanes - 1 or 0 do
-    texts[lane + 1] = wavesh.value.hex(wave:get(name, lane), register.bits)
-    uniform = uniform and texts[lane + 1] == texts[1]
-  end
-  local line = ("%s = %s"):format(name, uniform and texts[1] or "{" .. table.concat(texts, ", ") .. "}")
-  return line, uniform and tonumber(texts[1]) == 0
-end
-
 ---The inputs, whole, and the destinations whose old contents matter.
 ---@param verdict wavesh.Verdict
 ---@return string[]
@@ -36,7 +22,7 @@ local function assignments(verdict)
   for _, uses in ipairs { verdict.inputs, verdict.outputs, verdict.uncompared } do
     for _, use in ipairs(uses) do
       local name = use.name:gsub("%.[lh]$", "")
-      local line, zero = assignment(verdict.wave, name)
+      local line, zero = wavesh.registers.assignment(verdict.wave, name)
       local needed = uses == verdict.inputs or not zero and name ~= "exec" and name ~= "mode"
       if needed and not seen[name] then lines[#lines + 1], seen[name] = line, true end
     end

@@ -274,8 +274,8 @@ static void warn_of_factor(const story *tale, wsh_matrix_role role) {
         any_element(tale, WSH_MATRIX_INDEX, is_out_of_order))
         wsh_trace_warning(
             tale->tracer, "index",
-            "a group's first index must be below its second; each value is assumed to take the column that "
-            "it names");
+            "in K, the sparse index, a group's first index must be below its second; each value is assumed "
+            "to take the column that it names");
 }
 
 static void warn(const story *tale) {

@@ -114,8 +114,7 @@ static void prepare_fixup(wsh_valu_op *op) {
 }
 
 #define AS_MEASURED                                                                                          \
-    .measured = WSH_ON_RDNA3_4,                                                                              \
-    .assumed = "it scales as RDNA3 and RDNA4 were measured to; the manual is wrong about those"
+    .measured = WSH_ON_RDNA3_4, .assumed = "this step of a division was measured only on RDNA3 and RDNA4"
 #define SCALE .lane = div_scale, .says = "a, scaled for dividing c by b", .prepare = note_flag_fault
 #define FMAS .lane = div_fmas, .says = "a * b + c, scaled back if vcc"
 #define FIXUP .lane = div_fixup, .says = "a, corrected as the quotient c / b", .prepare = prepare_fixup
