@@ -75,13 +75,14 @@ command {
   name = "across",
   group = GROUP,
   summary = "Show the last instruction on every generation, and what each takes its bytes for",
-  args = { { name = "instruction", type = "instruction", optional = true } },
+  args = { { name = "instruction", type = "rest", optional = true, complete = SIDES.complete } },
   options = { { name = "lane", type = "lane", value = "N", summary = "Show this lane's result" } },
   example = { "across", "across v_cvt_f32_fp8 v0, v1" },
   run = function(shell, args)
-    local last = shell:need_last(args.instruction)
+    local last = shell:need_last_on_any(args.instruction, wavesh.generations())
     local across = last.before:across(last.inst, shell:shown_lane(last.before, args.lane))
     across.notes = notes_of(wavesh.list.join(across.same_operation, across.same_bytes))
+    wavesh.list.extend(across.notes, require("shell.last").notes(shell, last))
     return across
   end,
   show = view "across",
@@ -101,6 +102,7 @@ command {
     local a, b = two_sides(args.sides, DIFF_USAGE)
     local difference = shell.wave:diff(shell:read_instruction(a), shell:read_instruction(b))
     difference.warnings = warnings_of(shell, { difference.a, difference.b })
+    wavesh.list.extend(difference.notes, require("shell.last").notes(shell, shell:need_last(difference.a)))
     return difference
   end,
   show = view "diff",

@@ -14,20 +14,23 @@ command {
   example = { "explain", "explain 5" },
   run = function(shell, args)
     local last = shell:need_last()
-    return last.before:explain(last.inst, shell:shown_lane(last.before, args.lane))
+    local explanation = last.before:explain(last.inst, shell:shown_lane(last.before, args.lane))
+    wavesh.list.extend(explanation.notes, require("shell.last").notes(shell, last))
+    return explanation
   end,
   show = function(explanation) require "views.explanation"(explanation) end,
 }
 
----Runs a changed instruction in place of the last one, from the state that it started in.
+---Runs a changed instruction in place of the last one.
 ---@param shell shell.Shell
 ---@param change fun(inst: wavesh.Inst): wavesh.Inst
 ---@return shell.InstructionResult
 local function run_instead(shell, change)
-  local last = shell:need_last()
-  local changed = change(last.inst)
-  shell.wave:restore(last.before)
-  return shell:run_instruction(changed)
+  local changed = change(shell:need_last().inst)
+  local note = require("shell.last").take_back(shell)
+  local result = shell:run_instruction(changed)
+  table.insert(result.notes, note)
+  return result
 end
 
 ---@param result shell.InstructionResult
@@ -38,16 +41,17 @@ local function show_changed(result) require "views.instruction"(result) end
 local function field_setting(word)
   local name, text = word:match "^([%w_]+)[=:](.+)$"
   local number = text and wavesh.value.parse(text)
-  if not name or number and (math.type(number) ~= "integer" or text:find "^%-") then
+  if not name then
     wavesh.fail(("'%s' is not FIELD=VALUE"):format(word), "as in op_sel=2, neg=0b101 or dst_sel=WORD_1")
   end
-  return { name = name, value = number or text }
+  local is_bits = number and math.type(number) == "integer" and not text:find "^%-"
+  return { name = name, value = is_bits and number or text }
 end
 
 command {
   name = "field",
   group = GROUP,
-  summary = "Set fields of the last instruction, and run it again from the same inputs",
+  summary = "Set fields of the last instruction, and run that in its place",
   help = "A value is raw bits, or a setting as the diagram shows it. Where the encoding lacks a field, a longer one "
     .. "that has it is used.",
   usage = "field FIELD=VALUE...",
@@ -70,7 +74,7 @@ command {
 command {
   name = "flip",
   group = GROUP,
-  summary = "Invert bits of the last instruction, and run it again from the same inputs",
+  summary = "Invert bits of the last instruction, and run that in its place",
   args = { { name = "bit", type = "natural", many = true } },
   example = { "flip 11", "flip 59 60" },
   changes = true,

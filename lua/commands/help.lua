@@ -28,6 +28,14 @@ negate likewise. Mixed-precision, 8-bit and scaled matrix instructions give the 
   v_pk_add_f16 v0, v1, v2 op_sel:[1,0] op_sel_hi:[0,1]
   explain
   sweep op_sel op_sel_hi]],
+  modifiers = [[
+On a float source, |v1| clears the sign and then a minus flips it. On the result, omod (mul:2, mul:4 or div:2) scales,
+and then clamp limits a float to the range from 0 to 1, or saturates an integer. Most targets ignore omod in IEEE mode
+and while denormals are kept, as a fresh wave has it.
+
+  mode ieee=off denorm32=flush
+  v_add_f32 v0, -|v1|, v2 clamp mul:2
+  explain]],
   dpp = [[
 DPP (from gfx8 on) makes the first source come from another lane. quad_perm:[a,b,c,d] rearranges each four lanes;
 row_shl, row_shr, row_ror and row_mirror work within rows of 16; dpp8:[...] (from gfx10 on) rearranges each eight.
@@ -68,7 +76,11 @@ The other keys are Emacs's. ~/.editrc can change them: see editrc(5).]],
 ---@return string[]
 local function subjects() return wavesh.list.join(command.names(), wavesh.list.sorted_keys(TOPICS)) end
 
-local OTHER_NAMES = { op_sel_hi = "op_sel", opsel = "op_sel", neg_lo = "op_sel", neg_hi = "op_sel", hex = "code" }
+local OTHER_NAMES = {
+  op_sel_hi = "op_sel", opsel = "op_sel", neg_lo = "op_sel", neg_hi = "op_sel", hex = "code", as_f32 = "values",
+  neg = "modifiers", abs = "modifiers", omod = "modifiers", clamp = "modifiers", dst_sel = "sdwa", src0_sel = "sdwa",
+  row_shr = "dpp", row_shl = "dpp", quad_perm = "dpp", bound_ctrl = "dpp",
+}
 
 ---@return table
 local function overview()

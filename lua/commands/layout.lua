@@ -4,7 +4,7 @@ local command = require "shell.command"
 local wavesh = require "wavesh"
 local matrix = wavesh.matrix
 
-local FORMAT_BY_EXTENSION = { csv = "csv", md = "markdown", json = "json", svg = "svg" }
+local FORMAT_BY_EXTENSION = { csv = "csv", md = "markdown", json = "json", svg = "svg", txt = "table", [""] = "table" }
 
 local QUESTIONS = "ask for an operand (A), an element (A[3][17]), a register (v5), a lane (lane 20) or both of those"
 
@@ -138,7 +138,9 @@ sparse A's index), SA and SB (the scales).
     { name = "output", short = "o", type = "file", value = "FILE", summary = "Write a file; its name sets the format" },
   },
   run = function(shell, args)
-    args.format = args.format or FORMAT_BY_EXTENSION[wavesh.file.extension(args.output)] or "table"
+    args.format = args.format or FORMAT_BY_EXTENSION[wavesh.file.extension(args.output)]
+      or wavesh.fail(("the name %s does not tell the format"):format(args.output),
+        "end it in .svg, .csv, .md, .json or .txt, or give --format")
     local result = answer(shell, args)
     if args.format == "svg" and not result.operand then
       wavesh.fail("only a whole operand can be drawn", "name one: layout A --format svg")

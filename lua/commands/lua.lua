@@ -52,6 +52,11 @@ command {
   args = { { name = "statement", type = "rest", complete = complete } },
   example = "lua for n = 0, 3 do wave:set('v' .. n, f32(n)) end",
   changes = true,
+  left_alone = function(shell, args, before)
+    local is_same = before.target == shell.target and before.steps == shell.wave.steps
+      and #wavesh.registers.differing(shell.wave, before) == 0
+    return is_same and not args.statement:find "write" and not args.statement:find "shell"
+  end,
   run = function(shell, args) expression.compile_statement(shell, args.statement)() end,
 }
 
@@ -101,7 +106,7 @@ end
 local function expect_true(shell, code)
   local evaluate = shell:compile(code)
   for lane = 0, shell.wave.lanes - 1 do
-    local scope = { lane = lane }
+    local scope = { lane = lane, strict = true }
     local holds, more = evaluate(scope)
     if math.type(holds) and more == nil then -- string.find gives two
       wavesh.fail(("this is the number %s, not a condition"):format(holds), "compare it: expect scc == 1")
@@ -113,7 +118,8 @@ local function expect_true(shell, code)
         values[#values + 1] = register
           and name .. " is " .. describe(shell.wave, name, { type = shell.types[name], lane = lane })[1]
       end
-      values[#values + 1] = code:find "%d%.%d" and assignment.note_on_raw_float(shell, code) or nil
+      values[#values + 1] = code:find "%d%.%d" and assignment.note_on_raw_float(shell, code)
+        or code:find "[=<>]%s*%-%d" and "a register reads as unsigned, unless through as_i32" or nil
       local where = scope.by_lane and " in lane " .. lane or ""
       fail_check(("%s does not hold%s"):format(code, where), values[1] and table.concat(values, "; "))
     end

@@ -149,6 +149,9 @@ command {
     local inst, name = need_matrix(shell).inst, args.operand
     local operand, shape = matrix.operand(inst, name)
     local notes = name == "D" and notes_on_d(shell) or {}
+    if args.file and (wavesh.value.type(args.file) or wavesh.registers.views[args.file] ~= nil) then
+      wavesh.fail("a matrix is shown in its operand's type", ("for a file of that name, write ./%s"):format(args.file))
+    end
     if args.file then
       array.write(args.file, matrix.array(shell.wave, inst, name))
       return { file = args.file, notes = notes }

@@ -24,6 +24,7 @@ local function run(shell, args)
   local options = { fields = fields, progress = function(done, total) bar:update(done / total) end }
   local found = last.before:solve(last.inst, { [location.name] = model:get(location.name) }, options)
   found.failed, found.notes = #found.solutions == 0, wavesh.list.join(notes, found.notes)
+  wavesh.list.extend(found.notes, require("shell.last").notes(shell, last))
   return found
 end
 

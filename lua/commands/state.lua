@@ -29,7 +29,7 @@ command {
   },
   options = {
     { name = "wave", type = wave_size, value = "32|64", summary = "The wave size" },
-    { name = "keep", summary = "Carry the registers over, but for EXEC and MODE" },
+    { name = "keep", summary = "Carry the registers over, but not EXEC, MODE or the buffers" },
   },
   example = { "target gfx942", "target rdna4 wave64 --keep" },
   changes = function(args) return args.name ~= nil or args.wave ~= nil end,

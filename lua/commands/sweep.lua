@@ -35,19 +35,24 @@ local function subject(shell, args)
   if at then
     args.of, args.axis = table.concat(args.axis, " ", at + 1), wavesh.list.slice(args.axis, 1, at - 1)
   end
-  local read, last = pcall(shell.need_last, shell, args.of)
-  if read then return last end
-  for _, axis in ipairs(args.of and args.axis or {}) do
-    local names = axis == "target" and wavesh.list.pluck(wavesh.generations(), "name")
-      or wavesh.text.words((axis:match "^target=(.*)" or ""):gsub(",", " "))
-    for _, name in ipairs(names) do
-      local known, inst = pcall(shell.read_instruction, shell, args.of, wavesh.target(name))
-      if known then
-        return { inst = inst, before = require("wavesh.explore.transplant").for_instruction(shell.wave, inst) }
-      end
-    end
+  local targets = wavesh.list.find(args.axis, "target") and wavesh.generations() or {}
+  for _, axis in ipairs(args.axis) do
+    for name in (axis:match "^target=(.*)" or ""):gmatch "[^,]+" do targets[#targets + 1] = wavesh.target(name) end
   end
-  error(last)
+  return shell:need_last_on_any(args.of, targets)
+end
+
+---@param sweep wavesh.Sweep
+---@param wave wavesh.Wave
+---@return boolean whether a register that is read, and not swept, has different values in its lanes
+local function lanes_differ(sweep, wave)
+  local known, footprint = pcall(wave.footprint, wave, sweep.inst)
+  local swept = wavesh.list.pluck(sweep.axes, "name")
+  for _, use in ipairs(known and footprint.reads or {}) do
+    local is_fixed = use.vector and not wavesh.list.find(swept, use.name)
+    if is_fixed and #wavesh.registers.read(wave, use.name)[1].values > 1 then return true end
+  end
+  return false
 end
 
 ---@param shell shell.Shell
@@ -66,7 +71,10 @@ local function run(shell, args)
     done = require "views.sweep"(sweep, options)
   end
   if args.output then wavesh.file.write(args.output, write) else write(io.stdout) end
-  if sweep.lane ~= 0 and not args.lane then table.insert(options.notes, ("these are lane %d's"):format(sweep.lane)) end
+  if not args.lane and (sweep.lane ~= 0 or lanes_differ(sweep, last.before)) then
+    table.insert(options.notes, ("these are lane %d's results; --lane picks another"):format(sweep.lane))
+  end
+  wavesh.list.extend(options.notes, require("shell.last").notes(shell, last))
   for _, note in ipairs(options.notes) do require("shell.report").diagnostic("note", note) end
 
   local wanted = options.last - options.first + 1

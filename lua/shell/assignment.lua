@@ -35,6 +35,10 @@ function assignment.location(shell, text)
   return nil, wavesh.diagnostic.new { message = message, text = text, column = #name + 1, length = #lane + 2 }
 end
 
+---@param location shell.Location
+---@return boolean
+local function is_mask(location) return location.name:find "^exec" ~= nil or location.name:find "^vcc" ~= nil end
+
 ---@class shell.Evaluation
 ---@field location shell.Location
 ---@field code string
@@ -68,7 +72,7 @@ end
 ---@return wavesh.Bits
 function Evaluation:bits(result)
   local location = self.location
-  if type(result) == "boolean" then return result and 1 or 0 end
+  if type(result) == "boolean" then return result and (is_mask(location) and -1 or 1) or 0 end
   if location.dwords > 2 then
     if result == 0 then return wavesh.value.pack("b32x" .. location.dwords, { 0 }) end
     if type(result) == "table" and #result == location.dwords then return result end
@@ -81,7 +85,9 @@ function Evaluation:bits(result)
     self:refuse(what or ("%s takes a number, not a %s value"):format(location.name, type(result)),
       "give raw bits, or a typed value such as f32(1.5) or f16x2(1, 2)")
   end
-  return result
+  -- Lua computes ~v1 and -v1 in 64 bits, which leaves only ones above the register's.
+  local is_complement = result >> location.bits == -1 >> location.bits and not wavesh.value.parse(self.code)
+  return is_complement and wavesh.value.extract(result, 0, location.bits) or result
 end
 
 ---A mask can be given as a condition on the lane: exec = lane < 4.
@@ -134,8 +140,10 @@ end
 ---@param code string
 ---@return string? note
 function assignment.note_on_raw_float(shell, code)
-  local hex = code:match "^[%w_]+%(%s*(0[xX]%x%x%x%x+)%s*%)$"
-  if hex then return ("%s was taken as a number; for those bits, leave the type out"):format(hex) end
+  local bits = code:match "[(,]%s*(0[xX]%x%x%x%x+)%s*[,)]" or code:match "[(,]%s*(b?f%d+%b())%s*[,)]"
+  if bits and not code:find "as_" then
+    return ("the bits %s were taken for an integer; a type wants numbers, and bits need no type"):format(bits)
+  end
   for name in (code:find "as_" and "" or code):gmatch "%f[%w_]%l+%d+%f[^%w_]" do
     local held = shell.types[name] and wavesh.value.type(shell.types[name], shell.target)
     if held and held.kind == "float" then
@@ -161,10 +169,15 @@ function assignment.apply(shell, wave, location, code)
     local sizes = ("%d bits, and %s only %d"):format(of.width * of.count, location.name, location.bits)
     evaluation:refuse(of.name .. " has " .. sizes, "a wide value takes several registers, such as v[0:1] or s[2:3]")
   end
-  if of and of.kind == "float" then evaluation.notes[1] = assignment.note_on_raw_float(shell, code) end
   local bits = evaluation:run(shell, wave)
+  local makes_float = of and of.kind == "float" or evaluation.notes[1]
+  if makes_float then table.insert(evaluation.notes, assignment.note_on_raw_float(shell, code) or nil) end
   local set, why = pcall(wave.set, wave, location.name, bits, location.lane)
-  if not set then evaluation:refuse(wavesh.diagnostic.from(why).message) end
+  if not set then
+    local is_computed = location.bits < 64 and not wavesh.value.parse(code)
+    local note = is_computed and ("& 0x%x keeps the low bits"):format((1 << location.bits) - 1) or nil
+    evaluation:refuse(wavesh.diagnostic.from(why).message, note)
+  end
   return evaluation.type, evaluation.notes
 end
 

@@ -19,6 +19,8 @@ local wavesh = require "wavesh"
 ---@field args? shell.Parameter[]
 ---@field options? shell.Parameter[]
 ---@field changes? boolean|fun(args: table): boolean it changes the wave: `undo` takes it back and `save` replays it
+---@field left_alone? fun(shell: shell.Shell, args: table, before: wavesh.Wave): boolean it has run, and turns out to
+---have changed nothing that `undo` could take back
 ---@field replayed? boolean `save` replays it, though `undo` cannot take it back
 ---@field repeats? boolean on a terminal, an empty line runs it again
 ---@field complete? fun(shell: shell.Shell, word: string, line: string): string[]? replaces completion by `args`

@@ -4,14 +4,12 @@ local wavesh = require "wavesh"
 
 local DEFAULT_TARGET = "gfx1100"
 local UNDO_DEPTH = 100
-
----@class shell.Last
----@field inst wavesh.Inst
----@field before wavesh.Wave a copy of the wave from before it ran; clone it, and never change it
+local EVENTS = { "wave", "executed", "snapshot" }
 
 ---@class shell.Snapshot
 ---@field line string
 ---@field lines integer the length of the transcript
+---@field copy wavesh.Wave
 ---@field restorers fun()[]
 
 ---@class shell.Shell
@@ -23,6 +21,7 @@ local UNDO_DEPTH = 100
 ---@field transcript string[] the lines that `save` writes
 ---@field json boolean
 ---@field interactive boolean whether a person is typing at a terminal
+---@field changes integer how many lines have changed the state
 ---@field failures integer how many lines have failed
 ---@field interrupted boolean the last line was stopped, and so should be the script that it is in
 ---@field first_target wavesh.Target where the transcript starts
@@ -31,6 +30,7 @@ local UNDO_DEPTH = 100
 ---@field step_limit? integer of a program at the prompt; the module's, unless set
 ---@field label? string shown in the prompt after the target
 ---@field place? shell.Place the line of a script that is running
+---@field private lasting table<string, true> the lines of the transcript that `undo` cannot take back
 ---@field private snapshots shell.Snapshot[]
 ---@field private listeners? table<string, function[]>
 local Shell = {}
@@ -55,11 +55,13 @@ function core.new(options)
     target = target,
     first_target = target,
     failures = 0,
+    changes = 0,
     json = options.json or false,
     lane = 0,
     types = {},
     transcript = {},
     snapshots = {},
+    lasting = {},
   }, { __index = index })
 end
 
@@ -89,6 +91,9 @@ end
 ---@param listener fun(shell: shell.Shell, subject: any): any
 ---@param options? { first?: boolean } put it before the listeners that are there
 function Shell:on(event, listener, options)
+  if not wavesh.list.find(EVENTS, event) then
+    wavesh.fail(("there is no event '%s'"):format(event), wavesh.text.suggest(event, EVENTS))
+  end
   local listeners = self:listeners_of(event)
   table.insert(listeners, options and options.first and 1 or #listeners + 1, listener)
 end
@@ -139,6 +144,22 @@ function Shell:shown_lane(wave, asked)
   return asked or self.lane ~= 0 and self.lane or wavesh.registers.lanes_of(wave:get "exec")[1] or 0
 end
 
+---As `need_last`, but text that the present target cannot read is read for the first of the others that can.
+---@param text? string
+---@param others wavesh.Target[]
+---@return shell.Last
+function Shell:need_last_on_any(text, others)
+  local read, last = pcall(self.need_last, self, text)
+  if read then return last end
+  for _, target in ipairs(text and others or {}) do
+    local known, inst = pcall(self.read_instruction, self, text, target)
+    if known and inst.legal then
+      return { inst = inst, before = require("wavesh.explore.transplant").for_instruction(self.wave, inst) }
+    end
+  end
+  error(last)
+end
+
 ---@return shell.Debugger
 function Shell:need_debugger()
   return self.debugger or wavesh.fail("no program is being debugged", "debug FILE starts one")
@@ -152,8 +173,11 @@ end
 
 ---@private
 ---@param lines integer
-function Shell:forget_after(lines)
-  for number = #self.transcript, lines + 1, -1 do self.transcript[number] = nil end
+---@param kept? table<string, true>
+function Shell:forget_after(lines, kept)
+  for number = #self.transcript, lines + 1, -1 do
+    if not (kept and kept[self.transcript[number]]) then table.remove(self.transcript, number) end
+  end
 end
 
 ---@private
@@ -161,16 +185,24 @@ end
 ---@return shell.Snapshot
 function Shell:snapshot(line)
   local wave, last, lane, label, lines = self.wave, self.last, self.lane, self.label, #self.transcript
-  local copy, types = wave:clone(), {}
+  local copy, types, changes = wave:clone(), {}, self.changes
   for name, type in pairs(self.types) do types[name] = type end
   local restorers = self:emit "snapshot"
   table.insert(restorers, function()
     wave:restore(copy)
     self:set_wave(wave, last)
-    self.types, self.lane, self.label = types, lane, label
-    self:forget_after(lines)
+    self.types, self.lane, self.label, self.changes = types, lane, label, changes
+    self:forget_after(lines, self.lasting)
   end)
-  return { line = line, lines = lines, restorers = restorers }
+  return { line = line, lines = lines, copy = copy, restorers = restorers }
+end
+
+---@private
+---@param snapshot shell.Snapshot
+function Shell:keep(snapshot)
+  self.changes = self.changes + 1
+  table.insert(self.snapshots, snapshot)
+  if #self.snapshots > UNDO_DEPTH then table.remove(self.snapshots, 1) end
 end
 
 ---Takes back the last line that changed the wave.
@@ -209,10 +241,11 @@ function Shell:perform(record, args, line)
     for _, restore in ipairs(snapshot and snapshot.restorers or {}) do restore() end
     error(result)
   end
-  if snapshot then table.insert(self.snapshots, snapshot) end
-  if #self.snapshots > UNDO_DEPTH then table.remove(self.snapshots, 1) end
-  -- The line stands for any that it ran in its turn.
-  if snapshot then self:forget_after(snapshot.lines) end
+  if snapshot then
+    self:forget_after(snapshot.lines) -- the line stands for any that it ran in its turn
+    self.lasting[line] = record.left_alone and record.left_alone(self, args, snapshot.copy) or nil
+    if not self.lasting[line] then self:keep(snapshot) end
+  end
   if changes or record.replayed then table.insert(self.transcript, replay_of(line, result)) end
   return result
 end

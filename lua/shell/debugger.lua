@@ -121,7 +121,7 @@ function Debugger:condition(code)
   if not code then return nil end
   local evaluate = self.shell:compile(code)
   return function(wave, inst, number, group)
-    local scope = { wave = wave, variables = { wave = number, group = group, inst = inst } }
+    local scope = { wave = wave, strict = true, variables = { wave = number, group = group, inst = inst } }
     local exec = wave:get "exec"
     for lane = 0, wave.lanes - 1 do
       scope.lane = lane
@@ -236,7 +236,7 @@ function Debugger:display(text)
   end)
   local shown, result = pcall(self.shell.run, self.shell, "print " .. words)
   if shown then return { text = text, registers = result.registers } end
-  return { text = text, value = self.shell:compile(text)() }
+  return { text = text, value = self.shell:compile(text) { strict = true } }
 end
 
 ---@class shell.StopResult: shell.Result, wavesh.Stop

@@ -68,7 +68,10 @@ end
 ---@param code string
 ---@return string lua with the prompt's numerals in Lua's own spelling
 function dialect.with_plain_numerals(code)
-  return outside_strings(code, function(part) return (part:gsub("%f[%w_.]%d[%w_]*%f[^%w_.]", respell)) end)
+  return outside_strings(code, function(part)
+    -- Lua's integers have one zero, so f32(-0) would lose its sign.
+    return (part:gsub("%f[%w_.]%d[%w_]*%f[^%w_.]", respell):gsub("([(,]%s*%-0)%f[,)]", "%1.0"))
+  end)
 end
 
 ---@param code string

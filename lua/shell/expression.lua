@@ -12,6 +12,7 @@ local CHUNK_NAME = "=expression"
 ---@field wave? wavesh.Wave the shell's, unless given
 ---@field lane? integer
 ---@field variables? table<string, any> names that come before all others
+---@field strict? boolean a name that is not defined is an error, and not nil
 ---@field by_lane? boolean set when the code has read `lane` or a vector register
 
 ---@param shell shell.Shell
@@ -47,6 +48,7 @@ local function environment(shell, scope)
         wavesh.fail(("%s is a register, which Lua cannot assign"):format(name),
           ("use wave:set(%q, VALUE)"):format(name))
       end
+      if names[name] then wavesh.fail(("%s is the shell's, and cannot be assigned"):format(name)) end
       _G[name] = value
     end,
     __index = function(_, name)
@@ -54,7 +56,8 @@ local function environment(shell, scope)
       if shell.target:register(name) then return register(name) end
       if _G[name] ~= nil then return _G[name] end
       if names[name] then return names[name]() end
-      return wavesh.value.constants[name] or math[name] or wavesh.value.converter(name, shell.target)
+      local found = wavesh.value.constants[name] or math[name] or wavesh.value.converter(name, shell.target)
+      return found or scope.strict and wavesh.fail(("'%s' is not defined"):format(name)) or nil
     end,
   })
 end
@@ -71,6 +74,11 @@ local function explain(message, code)
   if unknown then
     why.message = ("'%s' is not defined"):format(unknown)
     why.note = "an expression can use registers, lane, and types such as f32, bf16, fp8, i16 and f16x2"
+  end
+  local indexed = message:match "index a number value %(global '([%w_]+)'%)"
+  if indexed then
+    why.message, word = ("%s is a number here, so it has no elements"):format(indexed), indexed
+    why.note = "a buffer's name is its address, so add bytes to it; take a mask's bit with >> lane & 1"
   end
   why.note = require("shell.advice").on_expression(code) or why.note
   local column = word and code:find(word, 1, true)
@@ -95,6 +103,7 @@ local function compile(shell, prefix, code)
   return function(given)
     given = given or {}
     scope.wave, scope.lane, scope.variables, scope.by_lane = given.wave, given.lane, given.variables, false
+    scope.strict = given.strict
     local results = table.pack(xpcall(chunk, catch))
     given.by_lane, scope.wave = scope.by_lane, nil
     if not results[1] then error(results[2]) end

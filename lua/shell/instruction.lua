@@ -171,7 +171,8 @@ local function written_type(shell, use, reads)
   local bits = use.dwords <= 2 and shell.wave:get(use.name, shell.wave.lanes - 1)
   for _, read in ipairs(bits and bits ~= 0 and reads or {}) do
     local is_copy = read.bits == use.bits and shell.last.before:get(read.name, shell.wave.lanes - 1) == bits
-    if is_copy and shell.types[read.name] then return shell.types[read.name] end
+    local is_mask = read.type == "mask" or read.name == "exec" or use.vector and shell.types[read.name] == "mask"
+    if is_copy and shell.types[read.name] and not is_mask then return shell.types[read.name] end
   end
   return use.type
 end
@@ -195,7 +196,7 @@ local function execute(shell, inst, result)
   wavesh.list.extend(result.warnings, wave:warnings(inst))
   table.insert(result.notes, note_on_hidden_bits(wave, inst))
   wave:exec(inst)
-  for _, use in ipairs(footprint.writes) do
+  for _, use in ipairs(require("wavesh.explore.results").by_name(wave.target, footprint.writes)) do
     local options = { type = written_type(shell, use, footprint.reads), active = written_lanes(wave, before, use) }
     wavesh.registers.read(wave, use.name, options, result.registers)
   end
@@ -214,7 +215,11 @@ function instruction.run(shell, inst)
   local result, note = describe(inst), shell.wave:caveat(inst)
   result.basis = shell.wave:basis(inst)
   shell.last = { inst = inst, before = shell.wave:clone() }
+  local restorers = not shell.debugger and shell:emit "snapshot"
   local ran, why = pcall(execute, shell, inst, result)
+  if restorers then
+    shell.last.after, shell.last.changes, shell.last.restorers = shell.wave:clone(), shell.changes, restorers
+  end
   if ran then table.insert(result.notes, note) end
   result.error = not ran and wavesh.diagnostic.from(why) or nil
   shell:emit("executed", result)

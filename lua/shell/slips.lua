@@ -19,8 +19,11 @@ local function integer_for_float(text, operand)
       note = ("write the float itself: %s"):format(dividend / divisor),
     }
   end
-  local integer = operand.kind == "inline" and math.tointeger(tonumber(operand.text:match "^%-?%d+$" or ""))
-  if not integer or integer == 0 then return nil end
+  local integer = math.tointeger(tonumber(operand.text))
+  -- A literal is printed in hex, so what was typed tells whether it was meant as bits.
+  local is_decimal = integer and not operand.text:find "%."
+    and (operand.kind == "inline" or integer < 1 << 16 and text:find("[%s,]" .. integer .. "%f[^%w.]"))
+  if not is_decimal or integer == 0 then return nil end
   return {
     message = ("%s is the integer %d, whose bits are read as %s"):format(operand.role, integer, operand.type),
     note = ("for the number, write %d.0"):format(integer),

@@ -155,6 +155,17 @@ function registers.read(wave, name, options, readings)
   return readings
 end
 
+---@param register wavesh.Register
+---@param uses wavesh.Use[]
+---@return boolean
+function registers.overlaps_any(register, uses)
+  for _, use in ipairs(uses) do
+    local apart = use.index >= register.index + register.dwords or register.index >= use.index + use.dwords
+    if use.file == register.file and not apart then return true end
+  end
+  return false
+end
+
 ---The line that gives a register its present value at the prompt.
 ---@param wave wavesh.Wave
 ---@param name string

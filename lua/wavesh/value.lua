@@ -261,15 +261,22 @@ function value.binary(bits, width)
   return table.concat(digits)
 end
 
+---@param ... number|number[]
+---@return number[]
+local function numbers_in(...) return select("#", ...) == 1 and type(...) == "table" and ... or { ... } end
+
 ---The function that gives a type's bits on a target, such as f16x2; or its reverse, such as as_f16x2.
 ---@param name string
 ---@param target? wavesh.Target
----@return (fun(...: number): ...)?
+---@return function? convert takes numbers or a list of them; the reverse gives a number, or for a packed type a list
 function value.converter(name, target)
   local read = name:match "^as_(.+)"
   if not value.type(read or name, target) then return nil end
-  if read then return function(bits) return table.unpack(value.unpack(read, bits, target)) end end
-  return function(...) return value.pack(name, { ... }, target) end
+  if not read then return function(...) return value.pack(name, numbers_in(...), target) end end
+  return function(bits)
+    local numbers = value.unpack(read, bits, target)
+    return #numbers > 1 and numbers or numbers[1]
+  end
 end
 
 return setmetatable(value, { __index = function(_, name) return value.converter(tostring(name)) end })

@@ -78,7 +78,7 @@ for _, case in ipairs {
   { { KERNEL, "reset", "list" }, "no program is being debugged" },
   { { KERNEL, "break rond" }, "did you mean round?" },
   { { KERNEL, "break /(/" }, "bad pattern" },
-  { { KERNEL, "break done if nothing > 1", "continue" }, "nil" },
+  { { KERNEL, "break done if nothing > 1", "continue" }, "'nothing' is not defined" },
   { { KERNEL, "watch v3[32]" }, "no lane 32" },
   { { KERNEL, "wave 2" }, "no wave 2" },
   { { KERNEL, "wave --group 1" }, "no group 1" },

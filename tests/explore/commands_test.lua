@@ -205,3 +205,47 @@ test("a lane that the wave lacks is refused, not wrapped", function()
     test.contains(refusal(PACKED .. line), "no lane 32")
   end
 end)
+
+local STORE = "buffer x = u32[4]: i + 5\ns[0:1] = x\nv1 = 9\n"
+
+test("field keeps what was set since, and takes the old instruction's results back", function()
+  local since = "v0 = f32(1)\nv_add_f32 v0, v0, v0\nmode ieee=off denorm32=flush\nv7 = 3\n"
+  shell(since .. "field omod=1\nexpect v0 = f32(4)\nexpect v7 = 3")
+  test.contains(shell(STORE .. "global_store_b32 v0, v1, s[0:1]\nfield offset=4\nfield offset=8\nbuffer x"), "5 6 9 8")
+  local run = test.wavesh({ "-t", "gfx942" }, "v_mov_b32_dpp v0, v0 row_shr:1\nfield bound_ctrl=1")
+  test.equal(run.err, "")
+end)
+
+test("field gives DPP a longer encoding, and takes a constant", function()
+  test.contains(shell "v_add_f32 v0, v1, v2 row_shr:1\nfield clamp=1", "v_add_f32_e64_dpp v0, v1, v2 clamp row_shr:1")
+  shell "v_mov_b32 v0, v1\nfield src0=1.0\nexpect v0 = f32(1)"
+end)
+
+test("a question about old inputs says so", function()
+  test.contains(test.wavesh({}, "v_add_f32 v0, v1, v1\nv1 = 5\nsweep neg").err, "v1 changed after")
+end)
+
+test("explain and across see the memory that a load saw", function()
+  local load = STORE .. "global_load_b32 v1, v0, s[0:1]\nbuffer x[0] = 77\n"
+  test.contains(shell(load .. "explain"), "v1 = global[0x200000000] (0x00000005)")
+  local function result_on(target, lines)
+    local across = wavesh.json.decode(shell(lines .. "across --json"):match "([^\n]*)\n$")
+    return row_of(across.same_operation, target).results[1].hex
+  end
+  test.equal(result_on("gfx900", load), "0x00000005")
+  test.equal(result_on("gfx1200", "v2 = 100\nds_store_b32 v1, v2\nds_load_b32 v3, v1\n"), "0x00000064")
+end)
+
+for _, line in ipairs {
+  "s_mov_b64 exec, 5", "s_mov_b64 vcc, -1", "v_cmp_lt_f32 vcc_hi, v1, v2", "s_mov_b32 m0, 5",
+  "v_cmp_lt_f32_e64 ttmp2, v1, v2",
+} do
+  test("across, sweep and diff take " .. line, function()
+    shell(("across %s\nsweep target of %s\ndiff %s vs s_nop 0"):format(line, line, line))
+  end)
+end
+
+test("solve refuses a question that any setting answers", function()
+  test.contains(refusal "v_add_f32 v0, v1, v1\nsolve v5 = 0", "does not write v5")
+  test.contains(refusal "exec = 0\nv_add_f32 v0, v1, v1\nsolve v0 = 1", "no lane is on")
+end)

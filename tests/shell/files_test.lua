@@ -116,3 +116,8 @@ test("save replays a program that faulted half way", function()
   test.wavesh({}, "program\ns_mov_b32 s4, 7\ns_load_b32 s5, s[0:1], 0\nend\nsave " .. folder / "work.wsh")
   test.contains(test.wavesh({}, "source " .. folder / "work.wsh" .. "\n= 'it is ' .. s4").out, "it is 7")
 end)
+
+test("save keeps a Lua variable's line that undo passed over", function()
+  test.wavesh({}, "v9 = 1\nlua n = 2\nundo\nv6 = n\nsave " .. folder / "work.wsh")
+  test.equal(test.wavesh({}, "source " .. folder / "work.wsh" .. "\nexpect v6 = 2\nexpect v9 = 0").status, 0)
+end)

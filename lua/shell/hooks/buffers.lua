@@ -45,24 +45,40 @@ local function lds_difference(shell)
 end
 
 ---@param shell shell.Shell
+---@param tracked table<shell.Buffer, string>
+---@return boolean whether there are buffers, and all are small enough to copy
+local function all_tracked(shell, tracked)
+  for _, held in pairs(shell.buffers or {}) do
+    if not tracked[held] then return false end
+  end
+  return next(tracked) ~= nil
+end
+
+---@param shell shell.Shell
 ---@param result shell.InstructionResult|shell.BlockResult
 ---@param before table<shell.Buffer, string>
 local function report_changes(shell, result, before)
-  local changes, has_own_memory = {}, false
+  local changes = {}
+  -- `explain` starts from the copy of the wave, which should see memory as the instruction did.
+  local has_own_memory = false
+  local function detach_memory()
+    if not has_own_memory then shell.last.before:copy_memory() end
+    has_own_memory = true
+  end
+  if result.inst and result.text:find "_load" and all_tracked(shell, before) then detach_memory() end
   for _, name in ipairs(wavesh.list.sorted_keys(shell.buffers or {})) do
     local held = shell.buffers[name]
     local change = before[held] and difference(held, before[held], held.buffer:bytes(), shell.target)
     changes[#changes + 1] = change
-    -- `explain` starts from the copy of the wave, which should see memory as the instruction did.
     if change and shell.last then
-      if not has_own_memory then shell.last.before:copy_memory() end
-      has_own_memory = true
+      detach_memory()
       shell.last.before:write(held.buffer.address, before[held])
     end
   end
   local may_write_lds = result.inst and (result.text:find "^ds_" or result.text:find "%f[%w]lds%f[%W]")
   if may_write_lds then changes[#changes + 1] = lds_difference(shell) end
   result.memory = changes[1] and changes
+  if shell.last then shell.last.stored = changes[1] ~= nil end
 end
 
 ---@param shell shell.Shell

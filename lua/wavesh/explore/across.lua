@@ -47,10 +47,13 @@ end
 ---@param inst wavesh.Inst
 ---@return wavesh.AcrossRow
 local function row_for(wave, lane, inst)
-  local copy <close> = transplant.for_instruction(wave, inst)
-  local written, problem = common.attempt(copy.outcome, copy, inst, lane % copy.lanes)
+  local written, warning, note
+  local _, problem = common.attempt(function()
+    local copy <close> = transplant.for_instruction(wave, inst)
+    warning = inst.legal and wavesh.list.join(inst.warnings, copy:warnings(inst))[1]
+    written, note = copy:outcome(inst, lane % copy.lanes), copy:caveat(inst)
+  end)
   problem = common.broken_rule(inst) or problem
-  local warning = inst.legal and wavesh.list.join(inst.warnings, copy:warnings(inst))[1]
   return {
     inst = inst,
     opcode = inst.fields.op,
@@ -58,7 +61,7 @@ local function row_for(wave, lane, inst)
     results = written,
     problem = problem and without_name(problem, inst.target),
     warning = warning and without_name(warning.message, inst.target) or nil,
-    note = written and copy:caveat(inst),
+    note = note,
   }
 end
 

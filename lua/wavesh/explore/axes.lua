@@ -54,27 +54,35 @@ local function mode_axis(context, name, text)
   return { name = name, kind = "mode", values = values.of(settings) }
 end
 
----@param register wavesh.Register
----@param uses wavesh.Use[]
----@return boolean
-local function overlaps_any(register, uses)
-  for _, use in ipairs(uses) do
-    local apart = use.index >= register.index + register.dwords or register.index >= use.index + use.dwords
-    if use.file == register.file and not apart then return true end
-  end
-  return false
-end
-
----Which halves of a register the instruction picks out.
+---The parts of a register that the instruction picks out, such as "lo" and "b2", with their types.
 ---@param context wavesh.AxisContext
 ---@param name string
----@return boolean low, boolean high
-local function halves_read(context, name)
-  local subjects = {}
+---@return table<string, string>
+local function parts_read(context, name)
+  local parts = {}
   for _, step in ipairs(common.attempt(context.wave.trace, context.wave, context.inst) or {}) do
-    if step.stage == "read" then subjects[step.subject] = true end
+    local register, part = step.subject:match "^([^.]*)%.?(.*)$"
+    if step.stage == "read" and register == name then parts[part] = step.type end
   end
-  return subjects[name .. ".lo"] ~= nil, subjects[name .. ".hi"] ~= nil
+  return parts
+end
+
+---A number belongs in the halves or bytes that are read: a high half is set alone, and otherwise all are filled.
+---@param context wavesh.AxisContext
+---@param use wavesh.Use a register of 32 bits
+---@return wavesh.Use
+local function fitted_to_parts(context, use)
+  local target, parts = context.inst.target, parts_read(context, use.name)
+  local part, type_name = next(parts)
+  local small = use.type == "b32" and type_name and wavesh.value.type(type_name, target)
+  if small and small.format and small.width <= 8 and 32 % small.width == 0 then
+    local is_lowest = part == "" or part == "b0" or part == "lo"
+    use.type = is_lowest and type_name or small.element .. "x" .. 32 // small.width
+  elseif use.type:find "16$" and parts.hi then
+    local upper = not parts.lo and target:register(use.name .. ".h")
+    if upper then upper.type, use = use.type, upper else use.type = use.type .. "x2" end
+  end
+  return use
 end
 
 ---@param register wavesh.Register
@@ -101,14 +109,9 @@ local function register_axis(context, name, text)
   if use.dwords > 2 then wavesh.fail(("%s is wider than 64 bits"):format(name), "sweep its registers one by one") end
   local footprint = context.wave:footprint(context.inst)
   use.type = type_read(use, footprint.reads, target)
-  -- A 16-bit number belongs in the halves that are read. Raw bits and pairs are meant for the whole register.
-  if use.bits == 32 and use.type:find "16$" and not (text or ""):find "[x(]" then
-    local low, high = halves_read(context, use.name)
-    local upper = high and not low and target:register(use.name .. ".h")
-    if upper then upper.type, use = use.type, upper end
-    if high and not upper then use.type = use.type .. "x2" end
-  end
-  if not overlaps_any(use, wavesh.list.join(footprint.reads, footprint.writes)) and use.name ~= "exec" then
+  -- Raw bits and typed values are meant for the whole register.
+  if use.bits == 32 and not (text or ""):find "[x(]" then use = fitted_to_parts(context, use) end
+  if not wavesh.registers.overlaps_any(use, wavesh.list.join(footprint.reads, footprint.writes)) then
     context.notes[#context.notes + 1] = ("%s does not read %s"):format(context.inst.mnemonic, name)
   end
   local slot = { name = use.name, width = use.bits, type = use.type, target = target, seed = context.seed }

@@ -51,7 +51,8 @@ end
 ---@return wavesh.ResultDifference[]
 local function result_differences(wave, a, b)
   local different, by_content, seen = {}, {}, {}
-  for _, use in ipairs(wavesh.list.join(wave:footprint(a).writes, wave:footprint(b).writes)) do
+  local writes = wavesh.list.join(wave:footprint(a).writes, wave:footprint(b).writes)
+  for _, use in ipairs(results.by_name(wave.target, writes)) do
     local lanes = seen[use.name] and 0 or use.vector and wave.lanes or 1
     for lane = 0, lanes - 1 do
       local from_a, from_b = results.of(wave, a, { use }, lane)[1], results.of(wave, b, { use }, lane)[1]

@@ -95,7 +95,10 @@ local function summarise(steps)
   if not (computed and computed == first.compute and written and written.value) then return nil end
   local sources = source_texts(steps)
   local formula = computed.subject:gsub("%f[%w_'][abc]%f[^%w_']", sources)
-  local parts = { destination(written, last.write), formula, computed.value or written.value }
+  local target = destination(written, last.write)
+  local low, high = target:match "%[(%d+):(%d+)%]$"
+  local is_whole = written == last.write or not low or high - low < 2 -- a step has room for 64 bits
+  local parts = { target, formula, is_whole and (computed.value or written.value) or nil }
   local summary = table.concat(parts, " = ")
   for _, step in ipairs(steps) do
     local changes = step.stage == "finish" and step.value and step.value ~= computed.value

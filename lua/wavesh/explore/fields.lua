@@ -13,6 +13,7 @@ local LONGER_FORMS = {
   { "_sdwa", "" },
   { "_dpp", " quad_perm:[0,1,2,3]" },
   { "_dpp", " dpp8:[0,1,2,3,4,5,6,7]" },
+  { "_e64_dpp", "" },
   { "_e64_dpp", " quad_perm:[0,1,2,3]" },
 }
 

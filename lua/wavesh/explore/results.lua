@@ -12,6 +12,26 @@ local results = {}
 ---@field hex? string this and the next are left out of a sweep's rows, for speed
 ---@field value? string the bits in their type
 
+---Registers are read by name, and some names are narrower than their use: exec is one dword in wave32, even where
+---s_mov_b64 writes two. Such a use is given as its dwords.
+---@param target wavesh.Target
+---@param uses wavesh.Use[]
+---@return wavesh.Use[]
+function results.by_name(target, uses)
+  local named = {}
+  for _, use in ipairs(uses) do
+    local register = assert(target:register(use.name))
+    if register.dwords == use.dwords then
+      named[#named + 1] = use
+    else
+      for _, part in ipairs { register, target:register(use.name .. "_hi") or nil } do
+        part.type, named[#named + 1] = "b" .. part.bits, part
+      end
+    end
+  end
+  return named
+end
+
 ---Reads one point of what wave:evaluate returns.
 ---@param uses wavesh.Use[]
 ---@param packed string
@@ -54,6 +74,7 @@ end
 ---@param lane? integer
 ---@return wavesh.Result[]
 function results.of(wave, code, uses, lane)
+  uses = results.by_name(wave.target, uses)
   local packed = wave:evaluate(code, "", { outputs = wavesh.list.pluck(uses, "name"), lane = lane })
   local list = results.unpack(uses, packed, 1)
   for _, result in ipairs(list) do

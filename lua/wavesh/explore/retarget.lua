@@ -44,6 +44,7 @@ return function(inst, target)
   local suffix, operands = text:match("^" .. inst.mnemonic .. "(%S*)(.*)")
   -- A target that has only one encoding may take no suffix, and one that has several picks its own.
   local spellings = { opcode.mnemonic .. suffix .. operands, opcode.mnemonic .. operands }
+  if operands:find "lit64" then spellings[3] = opcode.mnemonic .. operands:gsub("lit64%((.-)%)", "%1") end
   local moved, why
   for _, permissive in ipairs { false, true } do
     for _, spelling in ipairs(spellings) do

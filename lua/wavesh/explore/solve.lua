@@ -83,14 +83,21 @@ end
 
 ---@param wave wavesh.Wave
 ---@param wanted table<string, wavesh.Bits|wavesh.Bits[]>
+---@param writes wavesh.Use[]
 ---@return table<string, wavesh.Bits[]>
-local function goal_of(wave, wanted)
+local function goal_of(wave, wanted, writes)
+  if type(wanted) ~= "table" then wavesh.fail("say what is wanted by register", "such as { v0 = 5 }") end
   local model <close> = wave:clone()
   local goal, exec = {}, wave:get "exec"
   for name, bits in pairs(wanted) do
     model:set(name, bits)
     goal[name] = {}
-    local vector = wave.target:register(name).vector
+    local register = wave.target:register(name)
+    local vector = register.vector
+    if not wavesh.registers.overlaps_any(register, writes) then
+      wavesh.fail("the instruction does not write " .. name)
+    end
+    if vector and exec == 0 then wavesh.fail "no lane is on in EXEC, so any setting would do" end
     for lane = 0, vector and wave.lanes - 1 or 0 do
       if not vector or exec >> lane & 1 == 1 then goal[name][lane + 1] = model:get(name, lane) end
     end
@@ -107,7 +114,7 @@ return function(wave, inst, wanted, options)
   options = options or {}
   inst = common.instruction(wave, inst)
   wave:outcome(inst) -- refuses what cannot be run again and again
-  local goal, spaces, total = goal_of(wave, wanted), {}, 0
+  local goal, spaces, total = goal_of(wave, wanted, wave:footprint(inst).writes), {}, 0
   for _, form in ipairs(options.fields and { fields.having(inst, options.fields) } or fields.forms(inst)) do
     spaces[#spaces + 1] = space_of(form, options.fields or MODIFIERS)
     total = total + spaces[#spaces].count

@@ -88,7 +88,7 @@ function Sweep:run(inst, points)
       words[#words + 1] = string.pack(axis.use.dwords == 1 and "I4" or "i8", point[axis.name])
     end
   end
-  local writes = wave:footprint(inst).writes
+  local writes = results.by_name(wave.target, wave:footprint(inst).writes)
   local packed = wave:evaluate(inst, table.concat(words), {
     inputs = wavesh.list.pluck(self.input_axes, "name"),
     outputs = wavesh.list.pluck(writes, "name"),
@@ -163,6 +163,9 @@ end
 ---@return wavesh.Sweep
 return function(wave, inst, words, options)
   options = options or {}
+  if type(words) ~= "table" or next(words) ~= nil and type(words[1]) ~= "string" then
+    wavesh.fail("the axes of a sweep are a list of strings", 'such as { "neg", "v1=1,2" }')
+  end
   inst = common.instruction(wave, inst)
   local lane = wave:check_lane(options.lane or 0)
   local sweep = { wave = wave:clone(), inst = inst, lane = lane, count = 1, points = 1, notes = {} }

@@ -3,6 +3,8 @@ local wavesh = require "wavesh"
 
 local transplant = {}
 
+local LDS_SIZES = { 1 << 16, 1 << 15 } -- every target has one of these
+
 ---@param from wavesh.Wave
 ---@param to wavesh.Wave
 local function copy_mode(from, to)
@@ -42,10 +44,23 @@ function transplant.registers(from, to)
   for _, register in ipairs(wavesh.registers.changes(from, fresh)) do
     register.type = register.name == "vcc" and "mask" or nil
     if register.name ~= "exec" then copy_register(from, to, register) end
+    -- The low half of an address may be zero, and the checks should know that it was given.
+    local is_high_half = register.name:find "^s%d+$" and register.index % 2 == 1
+    if is_high_half then copy_register(from, to, from.target:register("s" .. register.index - 1)) end
   end
 end
 
----The state that an instruction starts from: the float mode, and the registers that it names.
+---@param from wavesh.Wave
+---@param to wavesh.Wave
+local function copy_lds(from, to)
+  local place = { space = "lds" }
+  local function copy(size) to:write(0, from:read(0, size, place), place) end
+  for _, size in ipairs(LDS_SIZES) do
+    if pcall(copy, size) then return end
+  end
+end
+
+---The state that an instruction starts from: the float mode, memory, and the registers that it names.
 ---@param wave wavesh.Wave
 ---@param inst wavesh.Inst for any target
 ---@return wavesh.Wave copy
@@ -53,6 +68,8 @@ function transplant.for_instruction(wave, inst)
   if inst.target == wave.target then return wave:clone() end
   local copy = inst.target:wave()
   copy_mode(wave, copy)
+  copy:share_memory(wave)
+  if not inst.format:find "^[SV]OP" then copy_lds(wave, copy) end
   for _, uses in pairs(copy:footprint(inst)) do
     for _, use in ipairs(uses) do copy_register(wave, copy, use) end
   end

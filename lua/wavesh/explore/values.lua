@@ -47,7 +47,8 @@ end
 ---@param word string
 ---@return number number, boolean raw
 local function read_number(word)
-  local number = wavesh.value.parse(word) or wavesh.fail(("'%s' is not a number"):format(word), SPELLINGS)
+  local number = word == "-0" and -0.0 or wavesh.value.parse(word)
+    or wavesh.fail(("'%s' is not a number"):format(word), SPELLINGS)
   return number, word:find "^0[xXbB]" ~= nil and math.type(number) == "integer"
 end
 
