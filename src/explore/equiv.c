@@ -8,7 +8,12 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { MOST_EXHAUSTIVE_BITS = 32, MOST_EDGE_POINTS = 1 << 20, CHUNK = WSH_COUNTED_VALUES };
+enum {
+    MOST_EXHAUSTIVE_BITS = 32,
+    FEWEST_EDGE_POINTS = 256,
+    MOST_EDGE_POINTS = 1 << 20,
+    CHUNK = WSH_COUNTED_VALUES
+};
 
 typedef enum phase { EDGES, EXHAUSTIVE, RANDOM } phase;
 
@@ -223,6 +228,8 @@ static wsh_status decide(search *self, wsh_verdict *verdict, wsh_diag *diag) {
     unsigned cost = is_cheap ? 1 : self->wave->lanes;
     uint64_t lane_edges = WSH_MIN(product(self, edge_count, true), MOST_EDGE_POINTS);
     uint64_t edges = WSH_MIN(lane_edges * product(self, edge_count, false), MOST_EDGE_POINTS / cost);
+    if (self->options->samples && !verdict->exhaustive) // it asks for a quick answer
+        edges = WSH_MIN(edges, WSH_MAX(self->options->samples, (uint64_t)FEWEST_EDGE_POINTS));
     WSH_TRY(run_phase(self, EDGES, edges, verdict, diag));
     if (!verdict->equal) return WSH_OK;
 

@@ -227,6 +227,23 @@ static wsh_status analyse(analysis *found, const wsh_inst_list sides[2], wsh_reg
     return WSH_OK;
 }
 
+static void add_edge(wsh_variable *variable, uint64_t value) {
+    value &= wsh_ones(variable->bits);
+    for (size_t i = 0; i < variable->edge_count; i++)
+        if (variable->edges[i] == value) return;
+    if (variable->edge_count < WSH_COUNT(variable->edges)) variable->edges[variable->edge_count++] = value;
+}
+
+// Code that compares with a constant behaves otherwise just there, and no random value would find it.
+static void add_constants_as_edges(wsh_problem *problem, wsh_inst_list code) {
+    wsh_operand_info operand;
+    for (size_t inst = 0; inst < code.count; inst++)
+        for (size_t index = 0; wsh_inst_operand_at(code.insts[inst], index, &operand); index++)
+            for (size_t i = 0; operand.is_constant && i < problem->variable_count; i++)
+                for (int offset = -1; offset <= 1; offset++)
+                    add_edge(&problem->variables[i], operand.value + offset);
+}
+
 wsh_problem *wsh_problem_new(const wsh_wave *wave, const wsh_inst_list sides[2],
                              const wsh_equiv_options *options, wsh_diag *diag) {
     analysis found = {.problem = calloc(1, sizeof(wsh_problem)), .wave = wave};
@@ -235,6 +252,7 @@ wsh_problem *wsh_problem_new(const wsh_wave *wave, const wsh_inst_list sides[2],
         wsh_problem_free(found.problem);
         return NULL;
     }
+    for (unsigned side = 0; side < 2; side++) add_constants_as_edges(found.problem, sides[side]);
     found.problem->ignore_nan_payloads = options->ignore_nan_payloads;
     return found.problem;
 }

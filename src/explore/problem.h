@@ -5,6 +5,8 @@
 #include "explore/edges.h"
 #include "explore/sequence.h"
 
+enum { WSH_MAX_CODE_EDGES = 24 }; // from the constants in the code
+
 // An input of at most 64 bits. No two overlap.
 typedef struct wsh_variable {
     wsh_use use;
@@ -12,7 +14,7 @@ typedef struct wsh_variable {
     unsigned bits;
     bool per_lane; // a vector register, or a mask with a bit for each lane
     size_t edge_count;
-    uint64_t edges[WSH_MAX_EDGES];
+    uint64_t edges[WSH_MAX_EDGES + WSH_MAX_CODE_EDGES];
 } wsh_variable;
 
 typedef struct wsh_problem {

@@ -28,7 +28,9 @@ test("16 input bits are tried exhaustively", function()
 end)
 
 test("one differing input among 2^32 is found, with any number of threads and any engine", function()
-  local a, b = { "v_cmp_eq_u32 vcc_lo, 0x12a4b7, v1", "v_cndmask_b32 v0, 0, 1, vcc_lo" }, "v_mov_b32 v0, 0"
+  -- The input is no constant of the code, which would be tried first.
+  local a = { "v_not_b32 v2, v1", "v_cmp_eq_u32 vcc_lo, ~0x12a4b7, v2", "v_cndmask_b32 v0, 0, 1, vcc_lo" }
+  local b = "v_mov_b32 v0, 0"
   for index, engine in ipairs(wavesh.engines()) do
     local wave = wavesh.target("gfx1100"):wave()
     wave:set_engine(engine)
@@ -107,4 +109,9 @@ test("the command fails as a check does, and says how it searched", function()
   run = test.wavesh { "-c", "equiv v_not_b16 v2.l, v1.l then v_not_b16 v0.l, v2.l vs v_mov_b16 v0.l, v1.l" }
   test.equal(run.status, 0, run.err)
   test.contains(run.out, "exhaustive")
+end)
+
+test("a constant in the code is tried as an input", function()
+  local select = { "v_cmp_eq_u32 vcc_lo, 12345678, v1", "v_cndmask_b32_e64 v0, v2, 0, vcc_lo" }
+  test.equal(equiv(select, "v_mov_b32 v0, v2").counterexample.wave:get("v1", 0), 12345678)
 end)
