@@ -148,3 +148,7 @@ test("each kind of file gives back what was written", function()
   test.fails("looks like numbers as text", array.read, process.write(folder / "c.dat", "1 2\n"), { type = "f32" })
   test.fails("not kept in .xlsx files", array.write, folder / "a.xlsx", original)
 end)
+
+test("a short last row does not turn the commas above it into decimal ones", function()
+  test.fails("1 number, but line 1 has 2", wavesh.csv.decode, "1,2\n3,4\n5\n")
+end)

@@ -25,19 +25,21 @@ local function is_comment(line)
   return line:find "^%s*#" ~= nil and not records.is_error(line) and not line:find "^#[,;]"
 end
 
----Judges by the last line, which is the one least likely to be a title.
+---Judges by the last line, which is the one least likely to be a title. If that is a single cell, commas in other
+---lines still part cells: they are as likely to be that, above a short row, as decimal commas.
 ---@param content string
 ---@return string
 local function guess_delimiter(content)
-  local last = ""
+  local last, has_commas = "", false
   for line in content:gmatch "[^\n]+" do
     if line:find "%w" and not is_comment(line) then last = line end
+    has_commas = has_commas or line:find "^[-+%d.]+,[-+%d.]+%s*$" ~= nil
   end
   local bare = text.trim((last:gsub('"[^"]*"', "0"):gsub("([,;])%s+", "%1")))
   for _, delimiter in ipairs(DELIMITERS) do
     if bare:find(delimiter, 1, true) then return delimiter end
   end
-  return SPACES
+  return has_commas and not bare:find "%s" and "," or SPACES
 end
 
 ---A cell in quotes may hold delimiters, line breaks and doubled quotes.
