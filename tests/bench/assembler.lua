@@ -38,8 +38,8 @@ local function moved(example)
   end))
 end
 
--- Half the draws are common lines, and half any opcode of the target. `dis` remembers what it has printed, so no
--- instruction comes twice: real code, which repeats itself, is faster.
+-- Half the draws are common lines, and half any opcode of the target. No instruction comes twice, so nothing is
+-- gained by remembering one.
 local function mixed_source()
   math.randomseed(1)
   local examples, lines, seen = {}, {}, {}
