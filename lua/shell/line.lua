@@ -110,6 +110,20 @@ local function check_first_word(shell, text)
   }
 end
 
+---Prose may start with the name of a command, and many of the debugger's take any words.
+---@param shell shell.Shell
+---@param text string
+---@return boolean
+local function could_run(shell, text)
+  local record, after = find_command(text)
+  if line.kind(shell, text) == "assignment" or shell.target:opcode(text:match "^[%w_]*") then return true end
+  if not record then return false end
+  local arguments = require "shell.arguments"
+  local words = arguments.split(text, after)
+  local takes_prose = record.group == "Debug" or record.group == "Look up"
+  return not (takes_prose and #words > 1) and pcall(arguments.parse, record, words, shell, text)
+end
+
 ---A semicolon straight after a word, and then something that could run, was meant to join two lines. After an
 ---instruction it is a comment all the same, as it is to LLVM.
 ---@param shell shell.Shell
@@ -117,10 +131,7 @@ end
 ---@return wavesh.Diagnostic?
 local function lost_to_comment(shell, text)
   local rest = text:find "%S;" and text:match("^;%s*(.+)", #require("shell.dialect").without_comment(text) + 1)
-  local kind = rest and line.kind(shell, rest)
-  if kind ~= "assignment" and kind ~= "command" and not (rest and shell.target:opcode(rest:match "^[%w_]*")) then
-    return nil
-  end
+  if not rest or not could_run(shell, rest) then return nil end
   return wavesh.diagnostic.new {
     message = "; starts a comment, so this would not run",
     note = "give it its own line or -c; equiv and answer join instructions with then",

@@ -12,7 +12,9 @@ for lines, shown in pairs {
   ["+  v_mov_b32 v0, 7"] = "0x00000007",
   ["`v_mov_b32 v0, 7`"] = "0x00000007",
   ["GFX11-NEXT:  v_mov_b32 v0, 7"] = "0x00000007",
-  ["v0 = 7 ; print it later"] = "0x00000007",
+  ["v0 = 7; print it later"] = "0x00000007",
+  ["v0 = 7; x is seven"] = "0x00000007",
+  ["v0 = 7 ; v1 = 8"] = "0x00000007",
   ["v[0:7] = f32x8(1)"] = "v0..v7 = 0x3f800000",
   ["s0 = f32(sqrt(4)) --json"] = '"text":"f32(2.0)"',
   ["v1 = random(1000)\nv2 = random(1000)\nexpect v1[0] ~= v1[1] and v1[0] ~= v2[0]\n= 'all differ'"] = "all differ",
@@ -38,6 +40,7 @@ end
 
 for line, advice in pairs {
   ["v1 = 1; v2 = 2"] = "would not run",
+  ["v1 = 1; print v1"] = "would not run",
   ["expect v1 = 0; expect v1 = 1"] = "would not run",
   ["equiv v_mov_b32 v0, 1 vs v_mov_b32 v0, 1; v_not_b32 v0, v0"] = "then",
   ["v2 = v1[nothing]"] = "a lane of v1 is an integer",

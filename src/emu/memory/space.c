@@ -81,9 +81,9 @@ static void report(const wsh_wave *wave, const char *what, place at, uint64_t si
         note_nearest_buffer(wave->memory, at.address, diag);
     else if (at.space == WSH_SPACE_LDS)
         wsh_note(diag, "the work-group has %" PRIu32 " bytes of LDS%s", wave->group->lds_size,
-                 wave->group->lds_size < wave->target->lds_size ? "; a launch can ask for more" : "");
+                 wave->group->lds_size < wave->target->lds_size ? "; a launch can ask for more (--lds)" : "");
     else
-        wsh_note(diag, "each lane has %" PRIu32 " bytes of scratch; a launch can ask for more stack",
+        wsh_note(diag, "each lane has %" PRIu32 " bytes of scratch; a launch can ask for more (--stack)",
                  wave->scratch_size);
 }
 
