@@ -81,7 +81,7 @@ function complete.expression(shell, word, text)
   local members = members_of(shell, text or "", word)
   if members then return members end
   local names = { "lane", "wave", "isa", "inst", "shell", "wavesh", "math", "inf", "nan" }
-  for _, name in ipairs(complete.types()) do names[#names + 1] = name .. "(" end
+  for _, name in ipairs(complete.types()) do wavesh.list.extend(names, { name .. "(", "as_" .. name .. "(" }) end
   return join(names, complete.registers(shell, word))
 end
 

@@ -44,6 +44,8 @@ end
 
 local function no_file() wavesh.fail "a fuzzed line has no files" end
 
+local function render_unseen(severity, why) wavesh.diagnostic.render(wavesh.diagnostic.from(why), severity) end
+
 local function check_line(shell, text)
   local record, args = try(line.parse, shell, text)
   try(line.kind, shell, line.clean(text))
@@ -59,6 +61,7 @@ end
 -- Lines as the prompt reads, runs and shows them. One that ends in a tab is completed too.
 function checks.line(content)
   wavesh.file.read, wavesh.file.write = no_file, no_file
+  require("shell.report").diagnostic = render_unseen
   local shell = core.new()
   for _, text in ipairs(wavesh.list.slice(wavesh.text.lines(content), 1, 4)) do check_line(shell, text) end
   shell:reset()
