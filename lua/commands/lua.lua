@@ -105,8 +105,9 @@ end
 ---@param code string
 local function expect_true(shell, code)
   local evaluate = shell:compile(code)
+  local asks_about_nil = code:find "%f[%w_]nil%f[^%w_]" -- so a name may rightly be undefined
   for lane = 0, shell.wave.lanes - 1 do
-    local scope = { lane = lane, strict = true }
+    local scope = { lane = lane, strict = not asks_about_nil }
     local holds, more = evaluate(scope)
     if math.type(holds) and more == nil then -- string.find gives two
       wavesh.fail(("this is the number %s, not a condition"):format(holds), "compare it: expect scc == 1")
