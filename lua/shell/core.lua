@@ -141,7 +141,7 @@ end
 ---@param asked? integer
 ---@return integer
 function Shell:shown_lane(wave, asked)
-  return asked or self.lane ~= 0 and self.lane or wavesh.registers.lanes_of(wave:get "exec")[1] or 0
+  return asked or self.lane ~= 0 and self.lane or wavesh.registers.first_active_lane(wave)
 end
 
 ---As `need_last`, but text that the present target cannot read is read for the first of the others that can.

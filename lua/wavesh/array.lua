@@ -200,7 +200,7 @@ function array.nest(values, shape)
   for axis = #shape, 2, -1 do
     local lists, size = {}, shape[axis]
     for first = 1, #values, math.max(size, 1) do
-      lists[#lists + 1] = table.move(values, first, first + size - 1, 1, {})
+      lists[#lists + 1] = wavesh.list.slice(values, first, first + size - 1)
     end
     values = lists
   end

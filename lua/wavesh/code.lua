@@ -190,9 +190,9 @@ local function address_of(module, text)
   if symbol then return symbol.address + (offset or 0) end
   local names = {}
   for index, known in ipairs(module:symbols()) do names[index] = known.name end
-  local nearest = wavesh.text.nearest(offset and name or text, names)
-  wavesh.fail(("there is no label '%s'"):format(offset and name or text),
-    nearest and ("did you mean %s?"):format(nearest) or "give a label, a line, an address such as 0x1c, or /PATTERN/")
+  local label = offset and name or text
+  wavesh.fail(("there is no label '%s'"):format(label),
+    wavesh.text.suggest(label, names, "give a label, a line, an address such as 0x1c, or /PATTERN/"))
 end
 
 ---@param module wavesh.Module

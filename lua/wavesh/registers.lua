@@ -28,6 +28,10 @@ function registers.lanes_of(mask)
   return lanes
 end
 
+---@param wave wavesh.Wave
+---@return integer lane the first that is on in EXEC, or 0 if none is
+function registers.first_active_lane(wave) return registers.lanes_of(wave:get "exec")[1] or 0 end
+
 ---"all 32 lanes", "odd lanes", "lanes 0-3, 8" and the like.
 ---@param lanes integer[] ascending
 ---@param total integer

@@ -139,7 +139,7 @@ end
 ---@param options? { lanes?: boolean } false leaves out `source_lanes`, which costs a trace of every lane
 ---@return wavesh.Explanation
 return function(wave, inst, lane, options)
-  inst, lane = common.instruction(wave, inst), lane or wavesh.registers.lanes_of(wave:get "exec")[1] or 0
+  inst, lane = common.instruction(wave, inst), lane or wavesh.registers.first_active_lane(wave)
   local parts, by_number, warnings = {}, {}, {}
   for _, step in ipairs(wave:trace(inst, lane)) do
     if step.stage == "warn" then
