@@ -6,7 +6,7 @@
 #include "debug/checks/races.h"
 #include "debug/checks/unwritten.h"
 #include "debug/checks/wait_states.h"
-#include "loader/dispatch.h"
+#include "runtime/dispatch.h"
 
 // What the checks know of one wave.
 typedef struct wsh_wave_checks {

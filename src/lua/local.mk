@@ -10,8 +10,8 @@ binding_sources = \
   src/lua/kernel.c src/lua/kernel.h \
   src/lua/matrix.c \
   src/lua/memory.c \
-  src/lua/module.c \
   src/lua/number.c \
+  src/lua/open.c \
   src/lua/pattern.c \
   src/lua/session.c \
   src/lua/source.c src/lua/source.h \

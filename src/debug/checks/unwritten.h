@@ -5,7 +5,7 @@
 #define WSH_DEBUG_CHECKS_UNWRITTEN_H
 
 #include "debug/site.h"
-#include "loader/dispatch.h"
+#include "runtime/dispatch.h"
 
 // Where an unwritten value entered the program: the site that first read it, and from where. In a register, 0
 // means that it has not been read yet; in memory, that nothing has been stored there.

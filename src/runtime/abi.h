@@ -1,10 +1,10 @@
 // What a kernel finds in memory and in its registers when it starts.
-#ifndef WSH_LOADER_ABI_H
-#define WSH_LOADER_ABI_H
+#ifndef WSH_RUNTIME_ABI_H
+#define WSH_RUNTIME_ABI_H
 
-#include "loader/caveats.h"
-#include "loader/dispatch.h"
 #include "loader/module.h"
+#include "runtime/caveats.h"
+#include "runtime/dispatch.h"
 
 // All that the groups of one launch have in common.
 typedef struct wsh_abi {

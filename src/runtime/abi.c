@@ -1,5 +1,5 @@
 // Checking a launch, and making the memory that describes it to the kernel.
-#include "loader/abi.h"
+#include "runtime/abi.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

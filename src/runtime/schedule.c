@@ -1,5 +1,5 @@
 // Running the waves of one work-group in turn, and saying where they stopped when they cannot go on.
-#include "loader/schedule.h"
+#include "runtime/schedule.h"
 
 #include "emu/memory/barrier.h"
 

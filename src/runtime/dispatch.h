@@ -4,8 +4,8 @@
 // x fastest. A wave runs until it ends, waits at a barrier, or its step count reaches a multiple of
 // WSH_TIME_SLICE; then the next ready wave does. So wsh_dispatch_steps is a clock: restoring a snapshot and
 // global memory, and advancing by the difference, reaches any later moment exactly.
-#ifndef WSH_LOADER_DISPATCH_H
-#define WSH_LOADER_DISPATCH_H
+#ifndef WSH_RUNTIME_DISPATCH_H
+#define WSH_RUNTIME_DISPATCH_H
 
 #include "emu/observer.h"
 

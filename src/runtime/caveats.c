@@ -1,5 +1,5 @@
 // Listing each opcode and note once.
-#include "loader/caveats.h"
+#include "runtime/caveats.h"
 
 #include <stdlib.h>
 

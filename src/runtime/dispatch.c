@@ -1,5 +1,5 @@
 // A dispatch: making one, stepping it on one thread, and running it on many.
-#include "loader/schedule.h"
+#include "runtime/schedule.h"
 
 #include "base/parallel.h"
 #include "emu/memory/barrier.h"

@@ -1,9 +1,9 @@
 // The inside of a dispatch.
-#ifndef WSH_LOADER_SCHEDULE_H
-#define WSH_LOADER_SCHEDULE_H
+#ifndef WSH_RUNTIME_SCHEDULE_H
+#define WSH_RUNTIME_SCHEDULE_H
 
 #include "emu/code.h"
-#include "loader/abi.h"
+#include "runtime/abi.h"
 
 // Where the scheduler of one thread stands.
 typedef struct wsh_progress {

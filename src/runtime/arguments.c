@@ -1,5 +1,5 @@
 // The kernarg segment: the caller's arguments, and the hidden ones that describe the launch.
-#include "loader/abi.h"
+#include "runtime/abi.h"
 
 #include <inttypes.h>
 

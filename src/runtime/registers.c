@@ -1,7 +1,7 @@
 // The first values of a kernel's registers: LLVM's AMDGPUUsage, "Kernel Descriptor" and "Initial Kernel
 // Execution State", and the manuals' tables of what a compute shader is given (CDNA3 3.13, RDNA2 3.12,
 // RDNA4 3.5).
-#include "loader/abi.h"
+#include "runtime/abi.h"
 
 #include "emu/memory/barrier.h"
 #include "emu/memory/buffer.h"

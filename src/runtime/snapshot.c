@@ -1,6 +1,6 @@
 // Saving a core's state in one block, and putting it back. One walk over the state serves to measure, to save
 // and to restore, so the three cannot disagree.
-#include "loader/schedule.h"
+#include "runtime/schedule.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // The opcodes that a dispatch has reached whose results are approximate or assumed. All its threads add to
 // one list.
-#ifndef WSH_LOADER_CAVEATS_H
-#define WSH_LOADER_CAVEATS_H
+#ifndef WSH_RUNTIME_CAVEATS_H
+#define WSH_RUNTIME_CAVEATS_H
 
 #include "emu/op.h"
 
