@@ -1,5 +1,5 @@
 ---@meta
--- Modules, dispatches and memory: what src/lua/kernel.c, dispatch.c and memory.c provide.
+-- Modules, dispatches and memory: what src/lua/module.c, dispatch.c and memory.c provide.
 
 ---@class wavesh
 local wavesh = {}

@@ -7,9 +7,10 @@ binding_sources = \
   src/lua/explore.c \
   src/lua/inst.c \
   src/lua/interrupt.c \
-  src/lua/kernel.c src/lua/kernel.h \
+  src/lua/kernel.h \
   src/lua/matrix.c \
   src/lua/memory.c \
+  src/lua/module.c \
   src/lua/number.c \
   src/lua/open.c \
   src/lua/pattern.c \
