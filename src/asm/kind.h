@@ -6,8 +6,8 @@
 #ifndef WSH_ASM_KIND_H
 #define WSH_ASM_KIND_H
 
+#include "asm/expr.h"
 #include "asm/inst.h"
-#include "asm/source/expr.h"
 #include "isa/format.h"
 
 // An operand as it was written.

@@ -6,6 +6,7 @@ core_sources += \
   src/asm/decode.c \
   src/asm/encode.c \
   src/asm/example.c \
+  src/asm/expr.c src/asm/expr.h \
   src/asm/inspect.c \
   src/asm/inst.c src/asm/inst.h \
   src/asm/kind.c src/asm/kind.h \
@@ -13,10 +14,13 @@ core_sources += \
   src/asm/parse.c src/asm/parse.h \
   src/asm/print.c \
   src/asm/register.c src/asm/register.h \
+  src/asm/scan.c src/asm/scan.h \
   src/asm/suggest.c src/asm/suggest.h \
   src/asm/kinds/buses.c \
   src/asm/kinds/dpp.c \
+  src/asm/kinds/export.c \
   src/asm/kinds/implied.c \
+  src/asm/kinds/interpolation.c \
   src/asm/kinds/matrix.c src/asm/kinds/matrix.h \
   src/asm/kinds/meanings.c \
   src/asm/kinds/numbers.c src/asm/kinds/numbers.h \
@@ -24,16 +28,14 @@ core_sources += \
   src/asm/kinds/selects.c \
   src/asm/kinds/written.c
 
-# The operand kinds of the memory and graphics formats.
+# The operand kinds of the memory formats.
 core_sources += \
   src/asm/memory/buffer.c \
   src/asm/memory/cache.c \
   src/asm/memory/ds.c \
-  src/asm/memory/export.c \
   src/asm/memory/flat.c \
   src/asm/memory/image.c \
   src/asm/memory/image_address.c \
-  src/asm/memory/interpolation.c \
   src/asm/memory/memory.c src/asm/memory/memory.h \
   src/asm/memory/offset.h \
   src/asm/memory/scalar.c

@@ -1,6 +1,6 @@
 #include "asm/register.h"
 
-#include "asm/source/expr.h"
+#include "asm/expr.h"
 
 enum { LONGEST_TUPLE = 32, TRAP_BASE_CODE = 108 };
 

@@ -3,7 +3,7 @@
 #define WSH_ASM_REGISTER_H
 
 #include "asm/inst.h"
-#include "asm/source/scan.h"
+#include "asm/scan.h"
 
 enum { WSH_NO_CODE = -1 };
 

@@ -2,7 +2,7 @@
 #ifndef WSH_LOADER_MANGLING_H
 #define WSH_LOADER_MANGLING_H
 
-#include "asm/source/scan.h"
+#include "base/word.h"
 
 #include <stdbool.h>
 #include <stddef.h>

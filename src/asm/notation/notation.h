@@ -3,7 +3,7 @@
 #ifndef WSH_ASM_NOTATION_NOTATION_H
 #define WSH_ASM_NOTATION_NOTATION_H
 
-#include "asm/source/expr.h"
+#include "asm/expr.h"
 #include "isa/isa.h"
 
 #include <wavesh/inst.h>

@@ -6,10 +6,10 @@
 #ifndef WSH_ASM_SOURCE_ASSEMBLER_H
 #define WSH_ASM_SOURCE_ASSEMBLER_H
 
+#include "asm/expr.h"
 #include "asm/parse.h"
-#include "asm/source/expr.h"
-#include "asm/source/store.h"
 #include "base/bytes.h"
+#include "base/containers.h"
 
 #include <wavesh/program.h>
 

@@ -1,6 +1,6 @@
 // Reading machine code from text. Each line is plain hex, a dump's line that starts with an address, a
 // listing's line with the code in its comment, or something that a listing has between its instructions.
-#include "asm/source/scan.h"
+#include "asm/scan.h"
 
 #include <wavesh/hex.h>
 

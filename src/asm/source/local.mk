@@ -8,7 +8,6 @@ core_sources += \
   src/asm/source/data.c \
   src/asm/source/descriptor.c src/asm/source/descriptor.h \
   src/asm/source/disassemble.c \
-  src/asm/source/expr.c src/asm/source/expr.h \
   src/asm/source/formula.c \
   src/asm/source/hex.c \
   src/asm/source/input.c \
@@ -18,8 +17,6 @@ core_sources += \
   src/asm/source/output.h \
   src/asm/source/program.c \
   src/asm/source/register_count.c src/asm/source/register_count.h \
-  src/asm/source/scan.c src/asm/source/scan.h \
   src/asm/source/section.c \
   src/asm/source/statement.c \
-  src/asm/source/store.c src/asm/source/store.h \
   src/asm/source/symbol.c

@@ -3,7 +3,7 @@
 #define WSH_ASM_SOURCE_OUTPUT_H
 
 #include "asm/inst.h"
-#include "asm/source/scan.h"
+#include "asm/scan.h"
 
 #include <wavesh/program.h>
 

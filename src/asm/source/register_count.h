@@ -3,7 +3,7 @@
 #ifndef WSH_ASM_SOURCE_REGISTER_COUNT_H
 #define WSH_ASM_SOURCE_REGISTER_COUNT_H
 
-#include "asm/source/scan.h"
+#include "asm/scan.h"
 
 #include <wavesh/target.h>
 

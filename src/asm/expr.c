@@ -1,5 +1,5 @@
 // Expressions by precedence climbing. Arithmetic wraps at 64 bits.
-#include "asm/source/expr.h"
+#include "asm/expr.h"
 
 #include "asm/source/register_count.h"
 

@@ -1,4 +1,4 @@
-#include "asm/source/store.h"
+#include "base/containers.h"
 
 #include <stdalign.h>
 #include <stdlib.h>

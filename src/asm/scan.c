@@ -1,5 +1,5 @@
 // Blanks, comments and the spellings of numbers, as llvm-mc reads them.
-#include "asm/source/scan.h"
+#include "asm/scan.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,42 +18,6 @@ const uint8_t wsh_digit_values[256] = {
     ['a'] = 26, 27, 28, 29, 30, 31,
 };
 // clang-format on
-
-bool wsh_word_is_any_case(wsh_word word, const char *text) {
-    for (size_t i = 0; i < word.length; i++)
-        if (!text[i] || wsh_lower(word.text[i]) != wsh_lower(text[i])) return false;
-    return !text[word.length];
-}
-
-wsh_word wsh_word_trim(wsh_word word) {
-    while (word.length && wsh_char_is(word.text[word.length - 1], WSH_CHAR_BLANK)) word.length--;
-    while (word.length && wsh_char_is(word.text[0], WSH_CHAR_BLANK))
-        word = wsh_word_from(word, word.text + 1);
-    return word;
-}
-
-const char *wsh_word_find(wsh_word word, const char *part) {
-    size_t length = strlen(part);
-    while (word.length >= length) {
-        const char *found = memchr(word.text, part[0], word.length - length + 1);
-        if (!found || memcmp(found, part, length) == 0) return found;
-        word = wsh_word_from(word, found + 1);
-    }
-    return NULL;
-}
-
-wsh_word wsh_without_bom(wsh_word text) {
-    wsh_word_take(&text, "\xef\xbb\xbf");
-    return text;
-}
-
-wsh_word wsh_take_line(wsh_word *text, char newline) {
-    const char *end = memchr(text->text, newline, text->length);
-    wsh_word line = {text->text, end ? (size_t)(end - text->text) : text->length};
-    *text = wsh_word_from(*text, line.text + line.length + (end != NULL));
-    if (line.length && line.text[line.length - 1] == '\r') line.length--;
-    return line;
-}
 
 static bool at_pair(const wsh_scanner *scanner, char first, char second) {
     return wsh_scan_peek(scanner) == first && wsh_scan_peek_at(scanner, 1) == second;

@@ -3,10 +3,10 @@
 // In a source file a value may be late: it rests on a label, or on a symbol that is defined further down.
 // The instruction is then encoded twice, first with 0 for the value and again once the file is laid out.
 // Its size must not change, so a late value always takes a literal and never an inline constant.
-#ifndef WSH_ASM_SOURCE_EXPR_H
-#define WSH_ASM_SOURCE_EXPR_H
+#ifndef WSH_ASM_EXPR_H
+#define WSH_ASM_EXPR_H
 
-#include "asm/source/scan.h"
+#include "asm/scan.h"
 
 #include <wavesh/target.h>
 

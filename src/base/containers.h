@@ -1,8 +1,8 @@
-// The containers that an assembly needs: growing lists, memory that is freed all at once, and names.
-#ifndef WSH_ASM_SOURCE_STORE_H
-#define WSH_ASM_SOURCE_STORE_H
+// Growing lists, memory that is freed all at once, and maps from names.
+#ifndef WSH_BASE_CONTAINERS_H
+#define WSH_BASE_CONTAINERS_H
 
-#include "asm/source/scan.h"
+#include "base/word.h"
 
 #define WSH_LIST(type)                                                                                       \
     struct {                                                                                                 \

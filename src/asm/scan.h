@@ -1,12 +1,10 @@
 // A cursor over one line of assembly. It allocates nothing and is a plain value: to try an alternative, copy
 // it and assign it back. It never rests on a blank or a comment, so the next character starts a token.
-#ifndef WSH_ASM_SOURCE_SCAN_H
-#define WSH_ASM_SOURCE_SCAN_H
+#ifndef WSH_ASM_SCAN_H
+#define WSH_ASM_SCAN_H
 
-#include "base/bits.h"
 #include "base/diag.h"
-
-#include <string.h>
+#include "base/word.h"
 
 typedef struct wsh_symbols wsh_symbols;
 
@@ -17,14 +15,6 @@ typedef struct wsh_scanner {
     const wsh_symbols *symbols; // null where no name has a value
     uint16_t next_free[4];      // by wsh_operand_kind: one more than the highest register that has been taken
 } wsh_scanner;
-
-// Part of a line, not terminated. Print it with "%.*s" and WSH_WORD.
-typedef struct wsh_word {
-    const char *text;
-    size_t length;
-} wsh_word;
-
-#define WSH_WORD(word) (int)WSH_MIN((word).length, 80), (word).text
 
 enum {
     WSH_CHAR_DIGIT = 1,
@@ -37,32 +27,9 @@ extern const uint8_t wsh_char_classes[256];
 extern const uint8_t wsh_digit_values[256]; // 16 more than the value, and 0 for no digit
 
 WSH_INLINE bool wsh_char_is(char c, unsigned classes) { return wsh_char_classes[(uint8_t)c] & classes; }
-WSH_INLINE char wsh_lower(char c) { return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c; }
 
 // The value of a digit in any base up to 16; 16 for another character.
 WSH_INLINE unsigned wsh_digit_value(char c) { return wsh_digit_values[(uint8_t)c] ^ 16; }
-
-WSH_INLINE wsh_word wsh_word_of(const char *text) { return (wsh_word){text, strlen(text)}; }
-
-WSH_INLINE bool wsh_words_equal(wsh_word a, wsh_word b) {
-    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
-}
-
-WSH_INLINE bool wsh_word_is(wsh_word word, const char *text) {
-    return wsh_words_equal(word, wsh_word_of(text));
-}
-
-WSH_INLINE bool wsh_word_starts_with(wsh_word word, const char *start) {
-    return word.length >= strlen(start) && memcmp(word.text, start, strlen(start)) == 0;
-}
-
-bool wsh_word_is_any_case(wsh_word word, const char *text);
-wsh_word wsh_word_trim(wsh_word word);
-const char *wsh_word_find(wsh_word word, const char *part); // null if it is not there
-
-WSH_INLINE wsh_word wsh_word_from(wsh_word word, const char *start) {
-    return (wsh_word){start, word.text + word.length - start};
-}
 
 // The letters and digits at the start. Unlike a name, they may begin with a digit.
 WSH_INLINE wsh_word wsh_leading_token(wsh_word text) {
@@ -70,18 +37,6 @@ WSH_INLINE wsh_word wsh_leading_token(wsh_word text) {
     while (length < text.length && wsh_char_is(text.text[length], WSH_CHAR_LETTER | WSH_CHAR_DIGIT)) length++;
     return (wsh_word){text.text, length};
 }
-
-// Takes `prefix` off the word if it is there, and says whether it was.
-WSH_INLINE bool wsh_word_take(wsh_word *word, const char *prefix) {
-    if (!wsh_word_starts_with(*word, prefix)) return false;
-    *word = wsh_word_from(*word, word->text + strlen(prefix));
-    return true;
-}
-
-// For a file's text. Its lines end with \n, perhaps after \r, or else all with \r.
-wsh_word wsh_without_bom(wsh_word text);
-WSH_INLINE char wsh_newline_of(wsh_word text) { return wsh_word_find(text, "\n") ? '\n' : '\r'; }
-wsh_word wsh_take_line(wsh_word *text, char newline); // gives it without its end
 
 void wsh_scan_skip_blanks(wsh_scanner *scanner);
 

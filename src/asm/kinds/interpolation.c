@@ -1,5 +1,5 @@
 // Attributes and parameters of interpolation, and the modifiers that only these formats have.
-#include "asm/memory/memory.h"
+#include "asm/kinds/numbers.h"
 
 enum { LAST_ATTRIBUTE = 32 };
 
