@@ -2,7 +2,8 @@
 --
 --   command { name = "step", summary = "...", args = { ... }, run = function(shell, args) ... end, show = ... }
 --
--- The files of lua/commands are loaded when a line first needs one.
+-- A feature defines its commands in files whose names end in commands.lua, which are loaded when a line first needs
+-- one. Its subcommand.lua, if it has one, returns the record of `wavesh FEATURE`.
 local wavesh = require "wavesh"
 
 ---@class shell.Command
@@ -43,7 +44,7 @@ local loaded = false
 local function load_all()
   if loaded then return end
   loaded = true
-  for _, name in ipairs(wavesh.embedded "commands") do require(name) end
+  for _, name in ipairs(wavesh.embedded "^features%..*commands$") do require(name) end
 end
 
 ---@param record shell.Command
@@ -90,6 +91,16 @@ function command.names()
   end
   table.sort(names)
   return names
+end
+
+---@return string[] names of the program's subcommands, in order
+function command.subcommand_names() return wavesh.embedded "^features%.(.*)%.subcommand$" end
+
+---@param name string
+---@return shell.Command?
+function command.subcommand(name)
+  local path = ("features.%s.subcommand"):format(name)
+  return package.preload[path] and (require(path))
 end
 
 return setmetatable(command, { __call = function(_, record) return command.define(record) end })

@@ -1,6 +1,6 @@
 -- Tab completion. Commands complete from their records, and instructions from the target's tables.
 local arguments = require "shell.arguments"
-local assignment = require "shell.assignment"
+local assignment = require "shell.lines.assignment"
 local command = require "shell.command"
 local wavesh = require "wavesh"
 local join = wavesh.list.join

@@ -70,14 +70,14 @@ end
 ---@return wavesh.Target
 function core.target(name, wave_size) return wavesh.target(name or DEFAULT_TARGET, { wave = wave_size }) end
 
----The files of lua/shell/hooks each return a function, which subscribes to a new shell's events.
+---A feature's hooks.lua returns a function, which subscribes to a new shell's events.
 ---@private
 ---@param event string
 ---@return function[]
 function Shell:listeners_of(event)
   if not self.listeners then
     self.listeners = {}
-    for _, name in ipairs(wavesh.embedded "shell.hooks") do require(name)(self) end
+    for _, name in ipairs(wavesh.embedded "^features%..*%.hooks$") do require(name)(self) end
   end
   self.listeners[event] = self.listeners[event] or {}
   return self.listeners[event]
@@ -308,12 +308,14 @@ function Shell:compile(code) return require("shell.expression").compile(self, co
 ---@param text string
 ---@param target? wavesh.Target
 ---@return wavesh.Inst
-function Shell:read_instruction(text, target) return require("shell.instruction").read(text, target or self.target) end
+function Shell:read_instruction(text, target)
+  return require("shell.lines.instruction").read(text, target or self.target)
+end
 
----Executes an instruction and makes it the last. views.instruction shows the result.
+---Executes an instruction and makes it the last. shell.views.instruction shows the result.
 ---@param inst wavesh.Inst
 ---@return shell.InstructionResult
-function Shell:run_instruction(inst) return require("shell.instruction").run(self, inst) end
+function Shell:run_instruction(inst) return require("shell.lines.instruction").run(self, inst) end
 
 ---Reads and runs lines from standard input until it ends.
 function Shell:interact() require("shell.input").interact(self) end

@@ -1,5 +1,5 @@
 -- Decides what a line is: a comment, an assignment, a command, an instruction, or part of a program.
-local assignment = require "shell.assignment"
+local assignment = require "shell.lines.assignment"
 local command = require "shell.command"
 local wavesh = require "wavesh"
 
@@ -94,7 +94,7 @@ end
 ---@param text string
 local function check_first_word(shell, text)
   local word = text:match "^%a[%w.%[%]:-]*%f[^%w_.%[%]:-]"
-  if not word or shell.target:opcode(word:lower()) or require("shell.instruction").is_hex(text) then return end
+  if not word or shell.target:opcode(word:lower()) or require("shell.lines.instruction").is_hex(text) then return end
   if text == "end" then wavesh.fail("no program is open", "program starts one, and quit leaves the shell") end
   local note = assignment.location(shell, word)
     and ("%s = VALUE sets it, and = %s starts an expression"):format(word, word)
@@ -176,7 +176,7 @@ function line.parse(shell, text)
   end
   check_first_word(shell, text)
   local assembly, json = line.without_json(text)
-  return require("shell.instruction").line, { text = assembly, json = json }, text
+  return require("shell.lines.instruction").line, { text = assembly, json = json }, text
 end
 
 return line

@@ -1,5 +1,6 @@
--- The program's command line. A subcommand is a file of lua/subcommands that returns a shell.Command.
+-- The program's command line.
 local arguments = require "shell.arguments"
+local command = require "shell.command"
 local core = require "shell.core"
 local report = require "shell.report"
 local wavesh = require "wavesh"
@@ -23,10 +24,10 @@ end
 ---@return shell.Command record, shell.Word[] words
 local function choose(words)
   if words[1] == "help" then words = wavesh.list.join(wavesh.list.slice(words, 2, 2), { "--help" }) end
-  local name = "subcommands." .. (words[1] or "")
-  local record = require(package.preload[name] and name or "shell.program")
+  local subcommand = command.subcommand(words[1] or "")
+  local record = subcommand or require "shell.command_line"
   local own = {}
-  for index = package.preload[name] and 2 or 1, #words do own[#own + 1] = { text = words[index] } end
+  for index = subcommand and 2 or 1, #words do own[#own + 1] = { text = words[index] } end
   record.options = wavesh.list.join(record.options or {}, COMMON_OPTIONS)
   return record, own
 end
@@ -53,7 +54,7 @@ local function run(words)
   local record, own = choose(words)
   local args, target = parse(record, own)
   if args.help then
-    require("views.help").program(record)
+    require("features.help.view").program(record)
     return true
   end
   local shell = core.new { target = target, json = args.json }

@@ -55,7 +55,7 @@ function report.result(record, result, shell, args)
   elseif record.show then
     record.show(result, shell, args)
   else
-    print(require "views.lua"(result))
+    print(require "shell.views.value"(result))
   end
   if type(result) ~= "table" then return true end
   for _, warning in ipairs(result.warnings or {}) do report.diagnostic("warning", warning, shell.place) end

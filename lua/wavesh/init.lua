@@ -1,24 +1,48 @@
--- Completes the module that src/lua has begun. `wavesh.NAME` loads lua/wavesh/NAME.lua when it is first
--- used; the files of lua/wavesh/methods, which add methods to the module's types, are loaded now.
+-- Completes the module that src/lua has begun.
 ---@class wavesh
 local wavesh = require "wavesh"
 
+---The public parts that are written in Lua. `wavesh.NAME` loads one when it is first used.
+local PARTS = {
+  array = "wavesh.array",
+  code = "wavesh.debug.locations",
+  csv = "wavesh.array.csv",
+  describe = "wavesh.describe",
+  diagnostic = "wavesh.diagnostic",
+  diagram = "wavesh.diagram",
+  file = "wavesh.util.file",
+  json = "wavesh.util.json",
+  launch = "wavesh.kernel.launch",
+  list = "wavesh.util.list",
+  matrix = "wavesh.matrix",
+  npy = "wavesh.array.npy",
+  progress = "wavesh.util.progress",
+  raw = "wavesh.array.raw",
+  registers = "wavesh.registers",
+  session = "wavesh.debug.session",
+  style = "wavesh.util.style",
+  svg = "wavesh.util.svg",
+  tabular = "wavesh.util.tabular",
+  text = "wavesh.util.text",
+  value = "wavesh.value",
+}
+
 setmetatable(wavesh, {
   __index = function(_, name)
-    local path = "wavesh." .. tostring(name)
-    if not package.preload[path] then return nil end
-    wavesh[name] = require(path)
+    if not PARTS[name] then return nil end
+    wavesh[name] = require(PARTS[name])
     return wavesh[name]
   end,
 })
 
----The embedded files under a folder of lua/, in order, by the names that `require` takes.
----@param folder string such as "wavesh.methods"
----@return string[]
-function wavesh.embedded(folder)
-  local names, prefix = {}, folder .. "."
+---The embedded files whose names, as `require` takes them, match a pattern.
+---@param pattern string such as "^lessons%."
+---@return string[] names in order; of each, the pattern's capture if it has one
+function wavesh.embedded(pattern)
+  local names = {}
   for name in pairs(package.preload) do
-    if name:sub(1, #prefix) == prefix then names[#names + 1] = name end
+    local found, _, capture = name:find(pattern)
+    if found then names[#names + 1] = capture or name end
   end
   table.sort(names)
   return names
@@ -62,4 +86,9 @@ function wavesh.random(seed)
   end
 end
 
-for _, name in ipairs(wavesh.embedded "wavesh.methods") do require(name) end
+-- These add methods to the module's types.
+require "wavesh.debug.methods"
+require "wavesh.explore.methods"
+require "wavesh.kernel.methods"
+require "wavesh.mode"
+require "wavesh.source"

@@ -22,7 +22,7 @@ print '#include "lua/embedded.h"'
 print(("const wsh_lua_file %s[] = {"):format(array))
 for index = 3, #arg do
   local bytecode = compile(arg[index])
-  local name = arg[index]:gsub("%.lua$", ""):gsub("/", ".")
+  local name = arg[index]:gsub("%.lua$", ""):gsub("(/.+)/init$", "%1"):gsub("/", ".")
   print(('{"%s", "%s", %d},'):format(name, bytecode:gsub("[^%w _]", escapes), #bytecode))
 end
 print "{0}};"

@@ -1,4 +1,4 @@
-// wavesh.Module: a loaded program. lua/wavesh/launch.lua reads its file and converts a launch's arguments.
+// wavesh.Module: a loaded program. lua/wavesh/kernel/launch.lua reads its file and converts a launch's arguments.
 #include "lua/kernel.h"
 
 #include "lua/source.h"

@@ -1,4 +1,4 @@
-// wavesh.Session: a dispatch under the debugger. lua/wavesh/methods/debug.lua adds what is easier in Lua.
+// wavesh.Session: a dispatch under the debugger. lua/wavesh/debug/methods.lua adds what is easier in Lua.
 #include "lua/debug.h"
 #include "lua/kernel.h"
 

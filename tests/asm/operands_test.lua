@@ -60,7 +60,7 @@ end)
 
 test("slips that the prompt warns of", function()
   local function slip(target, text)
-    local warning = require "shell.slips"(text, assert(wavesh.target(target):encode(text)))[1]
+    local warning = require "shell.lines.lint"(text, assert(wavesh.target(target):encode(text)))[1]
     return warning and warning.note
   end
   test.equal(slip("gfx900", "v_mul_f32 v0, 1/2, v1"), "write the float itself: 0.5")

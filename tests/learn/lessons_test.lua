@@ -1,5 +1,5 @@
 -- Plays every lesson at the prompt, with right answers that differ from its solutions, and with wrong ones.
-local course = require "learn.course"
+local course = require "features.learn.course"
 local process = require "process"
 local test = require "test"
 
@@ -205,7 +205,7 @@ end
 test("a 64-bit input is random in its high dword too", function()
   local exercise = { target = require("wavesh").target "gfx942", inputs = { ["v[2:3]"] = "u64" } }
   exercise.outputs, exercise.solution = { v0 = "u32" }, "v_mov_b32 v0, v3"
-  test.equal(require("learn.judge").answer(exercise, "v_ashrrev_i32 v0, 31, v3").passed, false)
+  test.equal(require("features.learn.judge").answer(exercise, "v_ashrrev_i32 v0, 31, v3").passed, false)
 end)
 
 test("a file in other letters is found, and one that is named for nothing is reported", function()

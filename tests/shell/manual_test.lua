@@ -1,12 +1,11 @@
 -- The man page and bash's completion agree with the program.
 local process = require "process"
 local test = require "test"
-local wavesh = require "wavesh"
 
 test("the man page has every option", function()
   local page = process.read(test.source .. "/docs/wavesh.1"):gsub("\\%-", "-")
   local forms, count = { { "--help" } }, 0
-  for _, name in ipairs(wavesh.embedded "subcommands") do forms[#forms + 1] = { name:match "%w+$", "--help" } end
+  for _, name in ipairs(require("shell.command").subcommand_names()) do forms[#forms + 1] = { name, "--help" } end
   for _, form in ipairs(forms) do
     for option in test.wavesh(form).out:match "\nOptions\n.*":gmatch "[ ,] (%-%-[%l-]+)" do
       test.contains(page, option)

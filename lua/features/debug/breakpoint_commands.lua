@@ -1,0 +1,165 @@
+-- Where a debug session stops, and what it shows on the way.
+local command = require "shell.command"
+local wavesh = require "wavesh"
+
+local CONDITION_HELP = "A condition is Lua. It can use registers, and the numbers wave and group. One that reads a "
+  .. "vector register or lane holds if it does in any active lane."
+
+---@param text string
+---@return string subject, string? condition
+local function split_condition(text)
+  local after_pattern = text:match "^/.-/%f[%s\0]()" or 1
+  local first, last = (" " .. text):find("%sif%f[^%w_]", after_pattern)
+  if not first then return text end
+  local condition = wavesh.text.trim(text:sub(last))
+  if condition == "" then wavesh.fail("'if' needs a condition after it", "such as: if s0 == 3 and wave == 1") end
+  return wavesh.text.trim(text:sub(1, first - 1)), condition
+end
+
+---@param active shell.Debugger
+---@param point table a shell.Point, less its count of hits
+---@return table
+local function added(active, point)
+  point.hits = 0
+  table.insert(active.points, point)
+  local place = point.addresses and wavesh.code.place(active.module, point.addresses[1])
+  return { point = point, place = place }
+end
+
+---@param result { points?: shell.Point[], point?: shell.Point, place?: string }
+local function show_points(result)
+  local point = result.point
+  if point then
+    local others = point.addresses and #point.addresses - 1 or 0
+    local where = result.place and "at " .. result.place or "on " .. wavesh.text.safe(point.what)
+    if others > 0 then where = where .. " and " .. wavesh.text.count(others, "other place") end
+    return print(("%s %d %s"):format(point.kind:gsub("^%l", string.upper), point.id, where))
+  end
+  if #result.points == 0 then return print "There are no breakpoints or watchpoints." end
+  local columns = { { key = "id", align = "right" }, "kind", { key = "hits", align = "right" }, "what", "condition" }
+  wavesh.tabular.write(columns, result.points)
+end
+
+command {
+  name = "break",
+  aliases = { "b" },
+  group = "Debug",
+  summary = "Stop before a place in the code",
+  usage = "break [PLACE] [if CONDITION]",
+  help = "A place is a label (loop, loop+8), a line (12, sum.s:12), an address as list shows it (0x1c), or /PATTERN/ "
+    .. "for each instruction whose text matches. Alone, break lists the breakpoints and watchpoints.\n\n"
+      .. CONDITION_HELP,
+  args = { { name = "place", type = "rest", optional = true } },
+  options = { { name = "finding", summary = "Stop after each instruction that the checks report" } },
+  example = { "break loop if s0 == 3", "break /^ds_.*b128/", "break 12 if wave == 1 and v3 > 100" },
+  replayed = true,
+  complete = function(shell) return shell.debugger and wavesh.list.pluck(shell.debugger.module:symbols(), "name") end,
+  run = function(shell, args)
+    local active = shell:need_debugger()
+    if not args.place and not args.finding then return { points = active.points } end
+    local place, condition = split_condition(args.place or "")
+    local point, test = { kind = "breakpoint", what = place, condition = condition }, active:condition(condition)
+    if args.finding then
+      if place ~= "" then wavesh.fail "--finding takes no place" end
+      point.id, point.what = active.session:break_on_finding(test), "any finding"
+    else
+      if place == "" then
+        wavesh.fail("the condition needs a place before it", "break /./ if ... tries every instruction")
+      end
+      point.addresses = active.session:locate(place)
+      point.id = active.session:break_at_addresses(point.addresses, test)
+    end
+    return added(active, point)
+  end,
+  show = show_points,
+}
+
+command {
+  name = "watch",
+  group = "Debug",
+  summary = "Stop after a register, a lane or memory changes",
+  usage = "watch REGISTER | [lds|scratch] ADDRESS [BYTES] [if CONDITION]",
+  help = "A register is watched in every wave. An address is Lua, and can use registers and the names of buffers. "
+    .. "Scratch is the current lane's.\n\n" .. CONDITION_HELP,
+  args = { { name = "what", type = "rest" } },
+  example = { "watch v3[5] if wave == 0", "watch lds 0x40 16", "watch s[4:5]+8" },
+  replayed = true,
+  run = function(shell, args)
+    local active = shell:need_debugger()
+    local what, condition = split_condition(args.what)
+    local watched = require("features.debug.watch_target").read(shell, what)
+    local id = active.session:watch(watched, active:condition(condition))
+    return added(active, { id = id, kind = "watchpoint", what = what, condition = condition, watched = watched })
+  end,
+  show = show_points,
+}
+
+command {
+  name = "delete",
+  aliases = { "d" },
+  group = "Debug",
+  summary = "Remove breakpoints and watchpoints: those numbered, or all",
+  args = { { name = "numbers", type = "positive", many = true, optional = true } },
+  example = "delete 2",
+  replayed = true,
+  run = function(shell, args)
+    local active, doomed = shell:need_debugger(), {}
+    for _, id in ipairs(args.numbers) do
+      doomed[id] = active:point(id) or wavesh.fail(("there is no point %d"):format(id), "break lists them")
+    end
+    local deleted = {}
+    for index = #active.points, 1, -1 do
+      if #args.numbers == 0 or doomed[active.points[index].id] then
+        table.insert(deleted, 1, table.remove(active.points, index).id)
+        active.session:delete(deleted[1])
+      end
+    end
+    return { deleted = deleted }
+  end,
+  show = function(result) print(("Deleted %s."):format(wavesh.text.count(#result.deleted, "point"))) end,
+}
+
+command {
+  name = "display",
+  group = "Debug",
+  summary = "Show registers or an expression at every stop",
+  usage = "display [REGISTER [VIEW] | EXPRESSION | off]",
+  help = "It takes what print takes, or else Lua. Alone, it shows all the displays now; display off removes them.",
+  args = { { name = "what", type = "rest", optional = true } },
+  example = { "display v3[5] f32", "display s0 * 4" },
+  replayed = true,
+  run = function(shell, args)
+    local active, displays = shell:need_debugger(), {}
+    if args.what == "off" then
+      active.displays = {}
+      return
+    end
+    for index, text in ipairs(args.what and { args.what } or active.displays) do
+      displays[index] = active:display(text)
+    end
+    table.insert(active.displays, args.what)
+    return { displays = displays }
+  end,
+  show = function(result) require("features.debug.stop_view").displays(result.displays) end,
+}
+
+command {
+  name = "trace",
+  group = "Debug",
+  summary = "Print each instruction as it runs, with its result in the current lane",
+  usage = "trace [on | off | /PATTERN/]",
+  help = "With a pattern, only the instructions whose text matches are printed. A line starts with the group and the "
+    .. "wave, as 0.1.",
+  args = { { name = "which", type = "rest", default = "on" } },
+  example = { "trace", "trace /^global_store/", "trace off" },
+  replayed = true,
+  run = function(shell, args)
+    local active, source = shell:need_debugger(), args.which:match "^/(.*)/$"
+    if not source and args.which ~= "on" and args.which ~= "off" then
+      wavesh.fail(("'%s' is not on, off or a pattern"):format(args.which),
+        ("for a pattern, write /%s/"):format(args.which))
+    end
+    local pattern = source and wavesh.pattern(source, { ignore_case = true })
+    active.trace = args.which ~= "off" and require "features.debug.trace"(active, pattern) or nil
+  end,
+}

@@ -1,0 +1,54 @@
+-- The checks at the prompt, and keeping them and a debug session in step with `undo`, `reset` and `target`.
+
+---@class shell.Checks
+---@field on boolean whether findings are shown
+---@field shown integer how many have been
+---@field monitor? wavesh.Monitor of the shell's own wave
+
+---@class shell.Shell
+---@field checks shell.Checks
+---@field debugger? shell.Debugger
+
+---@param shell shell.Shell
+---@param wave wavesh.Wave
+local function watch_wave(shell, wave)
+  shell.checks.monitor, shell.checks.shown = wave:monitor { checks = true, statistics = true }, 0
+  if shell.debugger then shell.debugger, shell.label = nil, nil end
+end
+
+---@param shell shell.Shell
+---@param result shell.Result
+local function add_findings(shell, result)
+  if shell.debugger then return shell.debugger:executed(result) end
+  local checks = shell.checks
+  local findings = checks.monitor:findings()
+  if checks.on and #findings > checks.shown then
+    require("features.debug.findings_view").add(result, findings, nil, checks.shown)
+  end
+  if checks.on and checks.shown == 0 and #findings > 0 and shell.interactive then
+    table.insert(result.notes, "if you are asking only about values, checks off stops such warnings")
+  end
+  checks.shown = #findings
+end
+
+---@param shell shell.Shell
+---@return fun()
+local function snapshot(shell)
+  local checks, debugger = shell.checks, shell.debugger
+  local monitor, shown = checks.monitor, checks.shown
+  local state, rewind = monitor:save(), debugger and debugger:snapshot()
+  return function()
+    monitor:restore(state)
+    checks.monitor, checks.shown, shell.debugger = monitor, shown, debugger
+    if rewind then rewind() end
+  end
+end
+
+---@param shell shell.Shell
+return function(shell)
+  shell.checks = { on = true, shown = 0 }
+  shell:on("wave", watch_wave)
+  shell:on("executed", add_findings)
+  -- A session rewinds memory itself, and must do so first: a write from anyone else would end its history.
+  shell:on("snapshot", snapshot, { first = true })
+end

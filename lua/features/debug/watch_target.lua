@@ -1,0 +1,74 @@
+-- What `watch`, `who` and `x` are about: a register, a lane of one, or a place in memory.
+local wavesh = require "wavesh"
+
+local subject = {}
+
+local SPACES = { global = true, lds = true, scratch = true }
+
+---@param shell shell.Shell
+---@param code string
+---@return integer
+local function address_of(shell, code)
+  local value = shell:compile((code:gsub("^%*", "")))()
+  local address = type(value) == "userdata" and value.address or type(value) == "number" and math.tointeger(value)
+  return address or wavesh.fail(("%s is no address"):format(code), "give a number, a register or a buffer: s[0:1]+16")
+end
+
+---Takes "[SPACE] ADDRESS" from the front of the words.
+---@param shell shell.Shell
+---@param words string[]
+---@return wavesh.Watched
+function subject.take_memory(shell, words)
+  local space = SPACES[words[1]] and table.remove(words, 1) or "global"
+  if #words == 0 then wavesh.fail(("%s needs an address after it"):format(space), "such as lds 0x40") end
+  return { space = space, address = address_of(shell, table.remove(words, 1)), lane = space == "scratch"
+    and shell.lane or nil }
+end
+
+---@param shell shell.Shell
+---@param text string "v3", "v3[5]" or "[SPACE] ADDRESS [BYTES]"
+---@return wavesh.Watched
+function subject.read(shell, text)
+  local location, why = require("shell.lines.assignment").location(shell, text)
+  if location then return { register = location.name, lane = location.lane } end
+  if text:find "^[vsa]%d+%[?%d*%]?$" then error(why) end
+  local words = wavesh.list.pluck(require("shell.arguments").split(text), "text")
+  local watched = subject.take_memory(shell, words)
+  if #words > 1 then
+    wavesh.fail(("'%s' is one argument too many"):format(words[2]), "write an address without spaces")
+  end
+  watched.size = words[1] and require("shell.arguments").types.positive(words[1], shell) or 4
+  return watched
+end
+
+---"out+0x10", "lds 0x40", or just the address.
+---@param wave wavesh.Wave
+---@param space string
+---@param address integer
+---@return string
+function subject.name_address(wave, space, address)
+  if space ~= "global" then return ("%s 0x%x"):format(space, address) end
+  for _, buffer in ipairs(wave:buffers()) do
+    local offset = address - buffer.address
+    if buffer.name and offset >= 0 and offset < buffer.size then
+      return ("%s+0x%x"):format(wavesh.text.safe(buffer.name), offset)
+    end
+  end
+  return ("0x%x"):format(address)
+end
+
+---The dword of what is watched that a change is about: "v3[5]" or "out+0x10".
+---@param wave wavesh.Wave
+---@param watched wavesh.Watched
+---@param change { offset: integer, lane: integer }
+---@return string
+function subject.name_change(wave, watched, change)
+  if not watched.register then return subject.name_address(wave, watched.space, watched.address + change.offset) end
+  local register = assert(wave.target:register(watched.register))
+  local prefix, first = register.name:match "^(%a+)%[(%d+)"
+  local half = register.dwords == 1 and "" or change.offset > 0 and "_hi" or "_lo"
+  local name = prefix and prefix .. first + change.offset // 4 or register.name .. half
+  return register.vector and ("%s[%d]"):format(name, change.lane) or name
+end
+
+return subject

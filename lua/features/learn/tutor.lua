@@ -1,0 +1,195 @@
+-- A lesson at the prompt: the ordinary shell, with a few more commands.
+local command = require "shell.command"
+local course = require "features.learn.course"
+local judge = require "features.learn.judge"
+local prose = require("features.help.view").prose
+local trial = require "features.learn.trial"
+local wavesh = require "wavesh"
+local style = wavesh.style
+
+---@class learn.Tutor
+---@field shell shell.Shell
+---@field lesson learn.Lesson
+---@field number integer of the present exercise
+---@field hints_given integer
+---@field latest? string the last instruction or program that ran
+local Tutor = {}
+Tutor.__index = Tutor
+
+---@return learn.Exercise
+function Tutor:exercise()
+  local exercises = self.lesson.exercises
+  return exercises[self.number]
+    or wavesh.fail("this lesson is over", ("task %d goes back to the last exercise"):format(#exercises))
+end
+
+---Puts a trial's inputs in a fresh wave, for the learner to try things on.
+---@param number integer
+function Tutor:load_inputs(number)
+  local shell, exercise = self.shell, self:exercise()
+  shell:reset(exercise.target)
+  local fresh <close> = shell.wave:clone()
+  local buffers, lines = trial.set_up(shell.wave, exercise, number), {}
+  for index, name in ipairs(wavesh.registers.differing(shell.wave, fresh)) do
+    lines[index] = wavesh.registers.assignment(shell.wave, name)
+  end
+  for pointer, buffer in pairs(buffers) do
+    local held = { name = "x", type = "u32", shape = { #buffer // 4 }, buffer = buffer }
+    require("features.buffers.buffers").remember(shell, held)
+    local elements = wavesh.list.slice({ ("<I4"):rep(held.shape[1]):unpack(buffer:bytes()) }, 1, held.shape[1])
+    wavesh.list.extend(lines, { ("buffer x = u32:{%s}"):format(table.concat(elements, ",")), pointer .. " = x" })
+  end
+  shell:start_over(lines)
+  for name, input in pairs(exercise.inputs or {}) do shell.types[name] = type(input) == "string" and input or nil end
+  shell.label, shell.step_limit = self.lesson.name, trial.STEP_LIMIT
+end
+
+---@param number integer
+---@return table task
+function Tutor:begin(number)
+  local lesson = self.lesson
+  self.number, self.hints_given, self.latest = number, 0, nil
+  if not lesson.exercises[number] then
+    local following = lesson.number and course.lessons()[lesson.number + 1]
+    return { over = true, next_lesson = following and following.number, ends_course = lesson.number and not following }
+  end
+  self:load_inputs(1)
+  return { number = number, count = #lesson.exercises, name = self:exercise().name, task = self:exercise().task }
+end
+
+---@param task table
+local function show_task(task)
+  if task.over then
+    return print(task.next_lesson and ("That ends this lesson. Type lesson %d for the next."):format(task.next_lesson)
+      or task.ends_course and "That ends the course. help shows what else there is." or "That ends this lesson.")
+  end
+  print(style.strong(("Exercise %d of %d: %s"):format(task.number, task.count, task.name)))
+  prose(task.task)
+end
+
+---Starts at the first exercise that has not been passed.
+---@param lesson learn.Lesson
+---@return table opening
+function Tutor:open(lesson)
+  local passed, first = course.progress(lesson), 1
+  while passed[first] do first = first + 1 end
+  self.lesson = lesson
+  return { title = lesson.title, text = lesson.text, task = self:begin(first <= #passed and first or 1) }
+end
+
+---@param opening table
+local function show_opening(opening)
+  print(style.note(opening.title) .. "\n")
+  prose(opening.text)
+  print()
+  show_task(opening.task)
+  print()
+  prose(style.dim("Sample inputs are loaded: try what you like. Type answer to have your last instruction or "
+    .. "program judged. There are also hint, task, skip and solution."))
+end
+
+---@param text? string instructions joined by "then", or the path of a .s file
+---@return table verdict
+function Tutor:answer(text)
+  local exercise = self:exercise()
+  local source = self.latest
+  if text then source = text:find "^%S+%.[sS]$" and wavesh.file.read(text) or text end
+  if not source then wavesh.fail("there is nothing to judge yet", "type an instruction, or answer INSTRUCTION") end
+  local verdict = judge.answer(exercise, source)
+  verdict.failed = not verdict.passed
+  if verdict.trial then self:load_inputs(verdict.trial) end
+  if verdict.passed then
+    verdict.warnings = not course.record(self.lesson, exercise) and { "your progress could not be kept" } or nil
+    verdict.task = self:begin(self.number + 1)
+  end
+  return verdict
+end
+
+---Says what was judged, where that is not what was just typed.
+---@param verdict table
+---@param args table
+local function show_verdict(verdict, _, args)
+  local is_unseen = not args.instructions or require("shell.lines.instruction").is_hex(args.instructions)
+  if is_unseen and verdict.judged then prose(style.dim("Judging: " .. table.concat(verdict.judged, " then "))) end
+  if verdict.passed then
+    print(style.good "Right." .. "\n")
+    return show_task(verdict.task)
+  end
+  prose(style.warning "Not yet:" .. " " .. wavesh.text.safe(verdict.reason))
+  if verdict.note then prose(style.note "note:" .. " " .. wavesh.text.safe(verdict.note)) end
+  if not args.instructions and verdict.judged and #verdict.judged == 1 then
+    prose(style.dim "To have several instructions judged together: answer A then B then C.")
+  end
+  if verdict.trial then print(style.dim "The wave now holds the inputs of that run.") end
+end
+
+function Tutor:define_commands()
+  local function define(record)
+    record.group = "Lesson"
+    command(record)
+  end
+  define {
+    name = "answer",
+    summary = "Judge the last instruction or program, or what follows",
+    args = { { name = "instructions", type = "rest", optional = true } },
+    example = { "answer", "answer s_add_u32 s2, s0, s1 then v_mov_b32 v0, s2", "answer mine.s" },
+    run = function(_, args) return self:answer(args.instructions) end,
+    show = show_verdict,
+  }
+  define {
+    name = "hint",
+    summary = "Give the next hint",
+    run = function()
+      self.hints_given = self.hints_given + 1
+      return { hint = (self:exercise().hints or {})[self.hints_given] or "No hint is left. solution shows an answer." }
+    end,
+    show = function(result) prose(result.hint) end,
+  }
+  define {
+    name = "solution",
+    summary = "Show one right answer",
+    run = function() return { solution = self:exercise().solution } end,
+    show = function(result) print(result.solution) end,
+  }
+  define {
+    name = "task",
+    summary = "Show the exercise again, or another, with fresh inputs",
+    args = { { name = "number", type = "positive", optional = true } },
+    run = function(_, args)
+      local count = #self.lesson.exercises
+      if (args.number or 1) > count then wavesh.fail("this lesson has " .. wavesh.text.count(count, "exercise")) end
+      return self:begin(args.number or self.number)
+    end,
+    show = show_task,
+  }
+  define {
+    name = "skip",
+    summary = "Go on to the next exercise without an answer",
+    run = function() return self:begin(self.number + 1) end,
+    show = show_task,
+  }
+  define {
+    name = "lesson",
+    summary = "Read the lesson again, or start another",
+    args = { { name = "lesson", optional = true } },
+    run = function(_, args) return self:open(args.lesson and course.find(args.lesson) or self.lesson) end,
+    show = show_opening,
+  }
+end
+
+---@param result shell.InstructionResult|shell.BlockResult
+function Tutor:note_run(result)
+  local lines = {}
+  for index, inst in ipairs(result.instructions or { result }) do lines[index] = inst.text end
+  self.latest = table.concat(lines, "\n")
+end
+
+---@param shell shell.Shell
+---@param lesson learn.Lesson
+return function(shell, lesson)
+  local self = setmetatable({ shell = shell, lesson = lesson }, Tutor)
+  self:define_commands()
+  shell:on("executed", function(_, result) self:note_run(result) end)
+  shell:execute "lesson"
+  shell:interact()
+end

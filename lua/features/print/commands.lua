@@ -1,0 +1,137 @@
+-- Looking at registers, and at an instruction's bits.
+local assignment = require "shell.lines.assignment"
+local command = require "shell.command"
+local wavesh = require "wavesh"
+
+---@return string[]
+local function view_names()
+  local views = wavesh.list.sorted_keys(wavesh.registers.views)
+  return wavesh.list.join(views, { "packed" }, require("shell.complete").types())
+end
+
+---@param word string
+---@param shell shell.Shell
+---@return { location: shell.Location }|{ view: string }|{}
+local function register_or_view(word, shell)
+  word = word:gsub(",$", "")
+  if word:find "," then wavesh.fail("put a space between registers", "write " .. word:gsub(",", " ")) end
+  if word == "as" then return {} end
+  if word == "packed" or wavesh.registers.views[word] ~= nil or wavesh.value.type(word, shell.target) then
+    return { view = word }
+  end
+  local location, why = assignment.location(shell, word)
+  if location then return { location = location } end
+  if word:find "^[vsa][%d%[]" then error(why) end
+  local elsewhere = shell.buffers and shell.buffers[word] and ("buffer %s shows it"):format(word)
+    or word == "pc" and "= wave.pc gives it, and list shows the code there"
+  if elsewhere then wavesh.fail(("'%s' is no register"):format(word), elsewhere) end
+  wavesh.fail(("'%s' is no register or view"):format(word), wavesh.text.suggest(word, view_names(),
+    "the views are hex, bits, signed, unsigned, mask, packed, and types such as f32, bf16, fp8 and i16x2"))
+end
+
+---"packed" is the register's own type, if that is narrow, as many times as it fits; or else halves of f16.
+---@param shell shell.Shell
+---@param location shell.Location
+---@param view? string
+---@return string?
+local function resolve_view(shell, location, view)
+  local own = shell.types[location.name]
+  if view == "packed" then
+    local of = own and wavesh.value.type(own, shell.target)
+    of = of and of.width < math.min(location.bits, 64) and of or wavesh.value.type "f16"
+    return of.element .. "x" .. math.max(math.min(location.bits, 64) // of.width, 1)
+  end
+  local of = view and wavesh.value.type(view, shell.target)
+  if of and of.width > location.bits then
+    wavesh.fail(("%s has %d bits, and %s only %d"):format(view, of.width, location.name, location.bits),
+      "name a pair, such as v[0:1] or s[2:3]")
+  end
+  return view or own
+end
+
+command {
+  name = "print",
+  aliases = { "p" },
+  group = "State",
+  summary = "Show registers in hex and in any type",
+  usage = "print [REGISTER...] [VIEW...]",
+  help = "A view is hex, bits, signed, unsigned, mask, packed, or a type: f64, f32, f16, bf16, fp8, bf8, i16, u8x4 and "
+    .. "so on. Without a view, a register is shown in the type that it was last written in. v0[3] is lane 3 of v0. "
+    .. "Without a register, all those that differ from a fresh wave's are shown.",
+  args = {
+    {
+      name = "words",
+      type = register_or_view,
+      many = true,
+      optional = true,
+      complete = function(shell, word)
+        return wavesh.list.join(require("shell.complete").registers(shell, word), view_names())
+      end,
+    },
+  },
+  example = { "print v0", "print v0[3] s[2:3] bits", "print v1 bf16 f16" },
+  run = function(shell, args)
+    local locations, views, readings = {}, {}, {}
+    for _, word in ipairs(args.words) do locations[#locations + 1], views[#views + 1] = word.location, word.view end
+    if #locations == 0 then
+      local fresh <close> = shell.target:wave()
+      for index, name in ipairs(wavesh.registers.differing(shell.wave, fresh)) do
+        locations[index] = shell.target:register(name)
+      end
+    end
+    for _, location in ipairs(locations) do
+      for index = 1, math.max(#views, 1) do
+        local options = { type = resolve_view(shell, location, views[index]), lane = location.lane }
+        wavesh.registers.read(shell.wave, location.name, options, readings)
+      end
+    end
+    return { registers = readings }
+  end,
+  show = function(result, _, args)
+    if #result.registers == 0 then print "Every register is as in a fresh wave." end
+    require "shell.views.registers"(result.registers, #args.words == 0)
+  end,
+}
+
+local EXPORTS = { svg = "svg", md = "markdown", markdown = "markdown", txt = "text" }
+
+command {
+  name = "diagram",
+  group = "Explore",
+  summary = "Describe an instruction's fields, or export them as SVG or Markdown",
+  help = "The instruction is not run. Without one, it is the last. A file's format follows from its name: .svg, .md "
+    .. "or .txt.",
+  args = { { name = "instruction", type = "instruction", optional = true } },
+  options = {
+    { name = "output", short = "o", type = "file", value = "FILE", summary = "Write the diagram to a file" },
+    { name = "format", choices = { "text", "markdown", "svg" }, summary = "The format" },
+  },
+  example = { "diagram", "diagram -o add.svg v_add_f32 v0, 1.0, v1" },
+  run = function(shell, args)
+    local inst, format = shell:need_last(args.instruction).inst, args.format
+    if args.output then
+      format = format or EXPORTS[wavesh.file.extension(args.output)]
+        or wavesh.fail(("the name %s does not tell the format"):format(args.output),
+          "end it in .svg, .md or .txt, or give --format")
+    end
+    local content = format and wavesh.diagram[format](inst):gsub("\n?$", "\n", 1)
+    if args.output then wavesh.file.write(args.output, content) end
+    local fields = wavesh.diagram.fields(inst)
+    return { inst = inst, fields = fields, file = args.output, content = not args.output and content or nil }
+  end,
+  show = function(result)
+    if result.file then return require "shell.views.written"(result.file) end
+    if result.content then return io.write(result.content) end
+    require "shell.views.wrapped"(result.inst.text)
+    print(("%s  %s"):format(wavesh.style.accent(result.inst.format), result.inst.hex))
+    print(wavesh.diagram.text(result.inst, wavesh.style))
+    local columns = {
+      { key = "bits", align = "right" },
+      { key = "name", title = "field" },
+      { key = "value", align = "right" },
+      "meaning",
+      { key = "description", title = "purpose" },
+    }
+    wavesh.tabular.write(columns, result.fields)
+  end,
+}

@@ -1,0 +1,109 @@
+-- wavesh run: a kernel or a snippet from a file, to its end.
+local buffers = require "features.buffers.buffers"
+local launch = require "features.run.launch"
+local wavesh = require "wavesh"
+
+local SHOWN = 64 -- elements of a buffer that has changed
+
+local options = {
+  { name = "out", short = "o", type = "word", many = true, value = "NAME=FILE", summary = "Save a buffer" },
+  { name = "print", short = "p", type = "word", many = true, value = "NAME", summary = "Print all of a buffer" },
+  { name = "statistics", summary = "Count instructions, lanes and LDS bank conflicts" },
+  { name = "threads", type = "positive", value = "N", summary = "With --no-checks; all cores by default" },
+}
+
+---@param prepared shell.Launch
+---@param name string a buffer's, or its position among the arguments
+---@return shell.Buffer
+local function find_buffer(prepared, name)
+  local names = {}
+  for index, held in ipairs(prepared.buffers) do
+    if held.name == name or held.position and held.position == tonumber(name) then return held end
+    names[index] = held.name
+  end
+  local note = #names > 0 and wavesh.text.suggest(name, names) or nil
+  wavesh.fail { status = "usage", message = ("no argument is a buffer named '%s'"):format(name), note = note }
+end
+
+---Where to save buffers afterwards, and which to print in full.
+---@param prepared shell.Launch
+---@param args table
+---@return table<shell.Buffer, string> paths, table<shell.Buffer, boolean> printed
+local function read_wishes(prepared, args)
+  local paths, printed = {}, {}
+  for _, word in ipairs(args.out) do
+    local name, path = word:match "^([^=]+)=(.+)"
+    if not name then wavesh.fail { status = "usage", message = ("--out takes NAME=FILE, not '%s'"):format(word) } end
+    paths[find_buffer(prepared, name)] = path
+  end
+  for _, name in ipairs(args.print) do printed[find_buffer(prepared, name)] = true end
+  return paths, printed
+end
+
+---@param shell shell.Shell
+---@param args table
+---@return table
+local function run(shell, args)
+  local prepared = launch.prepare(shell, args)
+  local module, settings = prepared.module, prepared.options
+  local paths, printed = read_wishes(prepared, args)
+  local before, first_wave = {}, settings.wave and settings.wave:clone()
+  for _, held in ipairs(prepared.buffers) do before[held] = not paths[held] and held.buffer:bytes() end
+
+  settings.statistics, settings.threads = args.statistics, args.threads
+  local result = wavesh.launch.finish(module:dispatch(prepared.name, settings), settings)
+  result.kernel, result.target = prepared.name, module.target.name
+  result.buffers, result.files = {}, {}
+  if prepared.name then
+    local shape = wavesh.launch.shape(module:kernel(prepared.name), settings)
+    result.groups, result.group_size = shape.groups, shape.group_size
+  end
+  wavesh.list.extend(result.warnings, prepared.warnings)
+  require("features.debug.findings_view").add(result, result.findings or {}, module)
+  result.failed = result.findings and #result.findings > 0 or nil
+  if first_wave then
+    result.registers = wavesh.registers.read_each(settings.wave, wavesh.registers.changes(settings.wave, first_wave))
+  end
+  for _, held in ipairs(result.error and {} or prepared.buffers) do
+    if paths[held] then wavesh.array.write(paths[held], buffers.content(held, module.target)) end
+    table.insert(result.files, paths[held])
+    local bytes = (printed[held] or not paths[held]) and held.buffer:bytes()
+    if printed[held] or bytes ~= before[held] then
+      local count = (printed[held] or args.json) and math.maxinteger or SHOWN
+      table.insert(result.buffers, buffers.read(held, bytes, module.target, 0, count))
+    end
+  end
+  args.module, args.title, args.has_buffers = module, prepared.title, #prepared.buffers > 0
+  return result
+end
+
+---@type shell.Command
+return {
+  name = "run",
+  summary = "Run a kernel, or a snippet of assembly",
+  usage = "run [OPTION...] FILE [KERNEL] [ARGUMENT...]",
+  help = launch.HELP .. "\n\nAfterwards it prints the start of each buffer that changed, or a snippet's registers. The "
+    .. "exit status is 1 if the run stopped early or a check found something.",
+  example = "wavesh run saxpy.hsaco 'f32[256]:i' 'y=f32[256]' 2.5 256 -g 2 -s 128 -o y=y.npy",
+  args = launch.ARGS,
+  options = wavesh.list.join(launch.OPTIONS, options),
+  run = run,
+  show = function(result, _, args)
+    local extent = (result.error and "stopped after " or "") .. wavesh.text.count(result.steps, "instruction")
+    local function sizes(list) return (table.concat(list, "x"):gsub("x1x1$", ""):gsub("x1$", "")) end
+    local groups = result.groups and sizes(result.groups)
+    local grid = groups and (", %s of %s"):format(groups == "1" and "1 group" or groups .. " groups",
+      sizes(result.group_size))
+    local name = wavesh.text.safe(args.title or "the snippet")
+    print(("%s on %s%s: %s"):format(name, result.target, grid or "", extent))
+    if result.registers then require "shell.views.registers"(result.registers) end
+    for _, reading in ipairs(result.buffers) do require("shell.views.elements").show(reading) end
+    if args.has_buffers and not result.error and #result.buffers == 0 and #args.out == 0 then
+      print "No buffer changed."
+    end
+    for _, path in ipairs(result.files) do
+      if path ~= "-" then require "shell.views.written"(path) end
+    end
+    if result.statistics then require "features.debug.statistics_view"(result.statistics, args.module) end
+  end,
+}
