@@ -44,7 +44,8 @@ wsh_flow wsh_do_nothing(wsh_wave *wave, const wsh_op *op) {
     return WSH_FLOW_NEXT;
 }
 
-// CDNA5 3.3.2.3, Vega 6.6.2. The older indexing mode applies to the vector ALU alone.
+// CDNA5 3.3.2.3, Vega 6.6.2. The older indexing mode applies to the vector ALU alone, and there to AGPRs
+// too, as AMD's fp4 GEMMs for gfx950 rely on.
 static unsigned vgpr_bias(const wsh_op *op, wsh_role role) {
     const uint16_t *bias = op->context.vgpr_bias;
     if (op->family == &wsh_memory_family && !wsh_has(op->inst.target, mode_vgpr_msb)) return 0;
@@ -103,7 +104,7 @@ bool wsh_op_init(wsh_op *op, const wsh_inst *inst, wsh_context context, wsh_engi
     for (wsh_role role = 0; role < WSH_ROLE_COUNT; role++) op->operands[role] = wsh_inst_operand(inst, role);
     for (wsh_role role = 0; role < WSH_ROLE_COUNT; role++) {
         wsh_operand *operand = &op->operands[role];
-        if (operand->kind == WSH_VGPR) operand->index += vgpr_bias(op, role);
+        if (operand->kind == WSH_VGPR || operand->kind == WSH_AGPR) operand->index += vgpr_bias(op, role);
         if (operand->kind == WSH_SCALAR && operand->index == WSH_SLOT_NULL && role <= WSH_DST2)
             operand->index = WSH_SLOT_DISCARD;
         bool is_unwritable = role <= WSH_DST2 && operand->kind > WSH_AGPR;

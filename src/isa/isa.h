@@ -14,6 +14,7 @@ struct wsh_target {
     uint16_t vgpr_count; // 256, or 1024 with gfx1250's high bits
     uint16_t agpr_count;
     uint32_t lds_size;    // the most that one work-group can have, in bytes
+    uint32_t lds_block;   // it is allocated in multiples of this
     const bool *features; // by wsh_feature
     uint8_t generation;   // its row of generations.txt, counting from 0
     uint8_t elf_machine;

@@ -18,10 +18,29 @@ local function until_lane(count, offset_of)
 end
 local function fours(count, first) return until_lane(count, function(lane) return first + 4 * lane end) end
 
--- Raw buffers. gfx9 leaves the scalar offset out of the check.
+-- Raw buffers. The scalar offset counts in the check, and from gfx9 on a dword must end within the buffer.
 local RAW = "buffer_load_dword v1, v0, s[4:7], s2 offen offset:4"
 case("gfx600 gfx803", RAW, given(0, 40, GFX9, { s2 = 8 }), { v1 = fours(7, 12) })
-case("gfx900 gfx942", RAW, given(0, 40, GFX9, { s2 = 8 }), { v1 = fours(9, 12) })
+case("gfx803", RAW, given(0, 42, GFX9, { s2 = 8 }), { v1 = fours(8, 12) })
+case("gfx900 gfx908 gfx90a gfx942 gfx950", RAW, given(0, 42, GFX9, { s2 = 8 }), { v1 = fours(7, 12) })
+case("gfx942", RAW, given(0, 40, GFX9, { s2 = -4, v1 = 7 }), { v1 = 0 })
+case("gfx942", "buffer_store_dwordx2 v[8:9], off, s[4:7], s2", given(0, 15, GFX9, { s2 = 8 }),
+  { ["x+8"] = "\0\0\0\0\12\13\14\15" })
+case("gfx942", "buffer_atomic_swap_x2 v[8:9], off, s[4:7], s2 sc0", given(0, 15, GFX9, { s2 = 8, v8 = 7 }),
+  { v8 = 0, ["x+8"] = "\8" })
+case("gfx950", "buffer_load_ushort v1, v0, s[4:7], s2 offen", given(0, 7, GFX9, { s2 = 2 }),
+  { ["v1[0]"] = 0x302, ["v1[1]"] = 0 })
+case("gfx950", "buffer_load_dword v0, s[4:7], s2 offen lds", given(0, 14, GFX9, { s2 = 8, m0 = 0 }),
+  { ["lds+0"] = "\8\9\10\11\0\0\0\0" })
+
+-- The lane's offset and the instruction's wrap around together, but the later dwords of an access do not.
+case("gfx942 gfx1100", RAW, { v0 = -4 }, { v1 = at(0) })
+case("gfx942 gfx1100", "buffer_load_dwordx2 v[8:9], v0, s[4:7], 0 offen", { v0 = -4, v9 = 7 }, { v9 = 0 })
+
+-- From gfx12 on, the same holds for a scalar load's last dword.
+local SCALAR = "s_buffer_load_dwordx2 s[8:9], s[4:7], 0x0"
+case("gfx1100", SCALAR, given(0, 6, 0), { s9 = at(4) })
+case("gfx1200", SCALAR, given(0, 6, 0), { s8 = at(0), s9 = 0 })
 case("gfx1030", RAW, given(0, 42, GFX10 | 3 << 28, { s2 = 8 }), { v1 = fours(7, 12) })
 case("gfx1100 gfx1200", RAW, given(0, 40, GFX11 | 3 << 28, { s2 = 8 }), { v1 = fours(7, 12) })
 case("gfx1100", RAW, given(0, 1, GFX11 | 2 << 28), { v1 = fours(32, 4) })
@@ -40,6 +59,9 @@ case("gfx700 gfx900", INDEXED, given(12, 5, GFX9, { v8 = lanes, v9 = 8 }), { v1 
 case("gfx803", INDEXED, given(12, 60, GFX9, { v8 = lanes, v9 = 8 }), { v1 = records(5) })
 case("gfx1100", INDEXED, given(12, 5, GFX11, { v8 = lanes, v9 = 8 }), { v1 = records(5) })
 case("gfx1100", INDEXED, given(12, 5, GFX11, { v8 = lanes, v9 = 12 }), { v1 = 0 })
+case("gfx1010 gfx1030", INDEXED, given(10, 5, GFX10, { v9 = 8 }), { v1 = at(8) })
+case("gfx1010 gfx1030", INDEXED, given(10, 5, GFX10, { v9 = 10, v1 = 7 }), { v1 = 0 })
+case("gfx1100 gfx1200", INDEXED, given(10, 5, GFX11, { v9 = 8, v1 = 7 }), { v1 = 0 })
 case("gfx1200", INDEXED, given(3, 5, GFX11 | 1 << 18, { v8 = lanes, v9 = 8 }), { v1 = records(5) })
 case("gfx1250", INDEXED, given(60 << 9, 0, 12 << 12, { v8 = lanes, v9 = 8 }), { v1 = records(5) })
 
@@ -51,9 +73,23 @@ case("gfx900", SWIZZLED, given(8 | 1 << 15, 0, XYZW | ADD_TID), { v1 = swizzled 
 case("gfx1100", SWIZZLED, given(8 | 1 << 14, 32, GFX11 | ADD_TID), { v1 = swizzled })
 
 -- With elements of 16 bytes, an access that starts in the last dword of one does not go on in the next.
-case("gfx1200", "buffer_load_b64 v[8:9], off, s[4:7], s2", given(32 | 3 << 14, 32, GFX11 | ADD_TID, { s2 = 12 }),
+case("gfx1200", "buffer_load_b64 v[8:9], off, s[4:7], s2 offset:12", given(32 | 3 << 14, 32, GFX11 | ADD_TID),
   { ["v8[1]"] = at(28), ["v9[1]"] = at(32) })
 case("gfx1100 gfx1200", RAW, given(0, 1024, GFX11 | 3 << 28 | 2 << 30), "the descriptor's type is 2")
+
+-- Where RDNA is reported to depart from its manuals, and the neighbouring targets that keep to theirs.
+local UNCHECKED, SWIZZLE_4 = 2 << 28, 1 << 14
+local AT_FOUR = "buffer_load_dword v1, off, s[4:7], s2 offset:4"
+case("gfx1010 gfx1030 gfx1100 gfx1200", AT_FOUR, given(4, 1, UNCHECKED | ADD_TID, { v1 = 7 }), { v1 = 0 })
+case("gfx1100", "buffer_store_b32 v1, off, s[4:7], 0", given(4, 1, UNCHECKED | ADD_TID), { ["x+4"] = "\4" })
+case("gfx942", AT_FOUR, given(4, 1, ADD_TID), { ["v1[1]"] = at(8) })
+case("gfx1100 gfx1200", INDEXED, given(12, 1, GFX11 | UNCHECKED | ADD_TID, { v8 = 2 }), { v1 = at(24) })
+case("gfx1030", INDEXED, given(12, 1, GFX10 | UNCHECKED | ADD_TID, { v8 = 2 }), { ["v1[1]"] = at(36) })
+case("gfx1100 gfx1200", AT_FOUR, given(8 | SWIZZLE_4, 1, GFX11 | UNCHECKED), { v1 = at(4) })
+case("gfx1030", AT_FOUR, given(8 | 1 << 15, 1, GFX10 | UNCHECKED), { v1 = at(32) })
+case("gfx1100 gfx1200", AT_FOUR, given(8 | SWIZZLE_4, 1, GFX11 | UNCHECKED | ADD_TID, { s2 = 8 }),
+  { ["v1[1]"] = at(44) })
+case("gfx1250", AT_FOUR, given(0, 0, 1 << 28, { s2 = 16, ["x+516"] = "\7\0\0\0" }), { v1 = 7 })
 
 -- Formats.
 local function typed(kind, components, format)

@@ -22,6 +22,7 @@ static void plan_scalar(const wsh_wave *wave, const wsh_memory_op *op, wsh_plan 
     // RDNA4 8.4.1: the dwords that are in range take part.
     wsh_descriptor descriptor = wsh_read_descriptor(wave, op);
     uint64_t limit = wsh_scalar_buffer_size(wave->target, &descriptor);
+    if (wsh_has(wave->target, scalar_buffer_size_aligned)) limit &= aligned; // RDNA4 8.1.2
     uint64_t room = offset < limit ? (limit - offset + ~aligned) & aligned : 0;
     piece->addresses[0] = (descriptor.base & aligned) + offset;
     if (room < size && op->action != WSH_DO_ATOMIC) piece->size = room;

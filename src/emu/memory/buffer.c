@@ -29,6 +29,8 @@ static wsh_descriptor read_wide(uint64_t low, uint64_t high) {
         .offset_mask = wsh_ones(45),
         .type = high >> 62,
         .swizzled = high >> 60 & 1,
+        .swizzles_scalar_offset = true,
+        .checks_last_byte = true,
         .element_size = 16,
         .index_stride = 32,
     };
@@ -69,13 +71,34 @@ static void read_swizzle(const wsh_target *target, const uint32_t *words, wsh_de
     }
 }
 
+// Whether `rule` is among the departures that are followed, which the descriptor then records.
+static bool departs(wsh_descriptor *descriptor, unsigned departures, unsigned rule) {
+    descriptor->departures |= departures & rule;
+    return departures & rule;
+}
+
+static void settle_indexing(const wsh_target *target, const wsh_memory_op *op, unsigned departures,
+                            wsh_descriptor *descriptor) {
+    bool has_index = op->has_index || descriptor->adds_lane;
+    if (op->has_index && descriptor->adds_lane && departs(descriptor, departures, WSH_INDEX_REPLACES_LANE))
+        descriptor->adds_lane = false;
+    if (descriptor->swizzled && !has_index && departs(descriptor, departures, WSH_SWIZZLE_NEEDS_INDEX))
+        descriptor->swizzled = false;
+    descriptor->swizzles_scalar_offset = descriptor->swizzled &&
+                                         wsh_has(target, buffer_swizzles_whole_offset) &&
+                                         !departs(descriptor, departures, WSH_SCALAR_OFFSET_LINEAR);
+}
+
 static void read_format_and_checks(const wsh_target *target, const wsh_memory_op *op, uint32_t word,
-                                   wsh_descriptor *descriptor) {
+                                   unsigned departures, wsh_descriptor *descriptor) {
     unsigned data_format, format;
     if (wsh_has(target, buffer_oob_select)) {
         data_format = format =
             wsh_extract(word, UNIFIED_FORMAT, wsh_has(target, buffer_six_bit_format) ? 6 : 7);
-        descriptor->checks = selected_checks(descriptor, wsh_extract(word, OOB_SELECT, 2));
+        unsigned select = wsh_extract(word, OOB_SELECT, 2);
+        descriptor->checks = selected_checks(descriptor, select);
+        if (select == OOB_STRUCTURED)
+            descriptor->checks_last_byte = wsh_has(target, buffer_structured_last_byte);
     } else {
         data_format = wsh_extract(word, DATA_FORMAT, 4);
         format = wsh_extract(word, NUMBER_FORMAT, 3) << 4 | data_format;
@@ -85,11 +108,21 @@ static void read_format_and_checks(const wsh_target *target, const wsh_memory_op
     }
     if (wsh_is_formatted(op->row)) descriptor->format = wsh_format_numbered(target, format);
     for (unsigned i = 0; i < 4; i++) descriptor->format.selects[i] = wsh_extract(word, 3 * i, 3);
-    descriptor->unbound = !data_format && !descriptor->adds_lane;
+    bool is_typed = op->row->addressing == WSH_VIA_TYPED_BUFFER;
+    bool lane_binds = word >> ADD_TID & 1 && !(is_typed && wsh_has(target, buffer_oob_select));
+    descriptor->unbound =
+        !data_format && (!lane_binds || departs(descriptor, departures, WSH_UNBOUND_DESPITE_LANE));
     if (descriptor->unbound) descriptor->checks = WSH_CHECK_ALWAYS_FAILS;
 }
 
-wsh_descriptor wsh_read_descriptor(const wsh_wave *wave, const wsh_memory_op *op) {
+static unsigned departures_of(const wsh_target *target) {
+    return (wsh_has(target, buffer_unbound_despite_lane) ? WSH_UNBOUND_DESPITE_LANE : 0) |
+           (wsh_has(target, buffer_index_replaces_lane) ? WSH_INDEX_REPLACES_LANE : 0) |
+           (wsh_has(target, buffer_swizzle_needs_index) ? WSH_SWIZZLE_NEEDS_INDEX : 0) |
+           (wsh_has(target, buffer_scalar_offset_linear) ? WSH_SCALAR_OFFSET_LINEAR : 0);
+}
+
+static wsh_descriptor read_descriptor(const wsh_wave *wave, const wsh_memory_op *op, unsigned departures) {
     const wsh_target *target = wave->target;
     unsigned slot = op->op.operands[WSH_BASE].index;
     if (wsh_has(target, buffer_wide_descriptor))
@@ -103,13 +136,19 @@ wsh_descriptor wsh_read_descriptor(const wsh_wave *wave, const wsh_memory_op *op
         .stride = wsh_extract(words[1], 16, 14),
         .type = words[3] >> TYPE,
         .adds_lane = words[3] >> ADD_TID & 1,
+        .checks_last_byte = wsh_has(target, buffer_checks_last_byte),
     };
     if (wsh_is_scalar_access(op->row)) return descriptor;
     read_swizzle(target, words, &descriptor);
+    settle_indexing(target, op, departures, &descriptor);
     if (wsh_has(target, buffer_stride_scale))
         descriptor.stride *= stride_scale(wsh_extract(words[3], STRIDE_SCALE, 2));
-    read_format_and_checks(target, op, words[3], &descriptor);
+    read_format_and_checks(target, op, words[3], departures, &descriptor);
     return descriptor;
+}
+
+wsh_descriptor wsh_read_descriptor(const wsh_wave *wave, const wsh_memory_op *op) {
+    return read_descriptor(wave, op, departures_of(wave->target));
 }
 
 uint64_t wsh_scalar_buffer_size(const wsh_target *target, const wsh_descriptor *descriptor) {
@@ -145,21 +184,24 @@ void wsh_scratch_descriptor(const wsh_target *target, uint32_t words[4]) {
 
 // What one lane asks of a buffer.
 typedef struct request {
-    uint64_t index, offset, scalar_offset;
+    uint64_t index, scalar_offset;
+    uint64_t offset;  // that of the first dword wraps around, and the later ones follow it without wrapping
     unsigned skipped; // bytes of the instruction's data before these, which `offset` includes
     unsigned size;
 } request;
 
+// The scalar offset counts on every target. The manuals of Vega and CDNA leave it out and test the first
+// byte, but gfx950 was found to do neither (ROCm/rocm-systems 10928), and AMD's attention kernels rely on
+// that.
 static bool in_range(const wsh_target *target, const wsh_descriptor *descriptor, request asked) {
     unsigned checks = descriptor->checks;
-    // RDNA checks the last byte, and earlier targets the first.
-    uint64_t last = asked.offset + (wsh_has(target, buffer_oob_select) ? asked.size - 1 : 0);
-    uint64_t counted = wsh_has(target, buffer_checks_scalar_offset) ? asked.scalar_offset : 0;
-    uint64_t in_record = last + (wsh_has(target, buffer_wide_descriptor) ? counted : 0);
+    uint64_t tested = asked.offset + (descriptor->checks_last_byte ? asked.size - 1 : 0);
+    uint64_t in_buffer = tested + asked.scalar_offset;
+    uint64_t in_record = wsh_has(target, buffer_wide_descriptor) ? in_buffer : tested;
     if (checks & WSH_CHECK_INDEX && asked.index >= descriptor->records) return false;
     if (checks & WSH_CHECK_RECORD && in_record >= descriptor->stride) return false;
-    if (checks & WSH_CHECK_OFFSET && last + counted >= descriptor->records) return false;
-    if (checks & WSH_CHECK_TOTAL && asked.index * descriptor->stride + last + counted >= descriptor->records)
+    if (checks & WSH_CHECK_OFFSET && in_buffer >= descriptor->records) return false;
+    if (checks & WSH_CHECK_TOTAL && asked.index * descriptor->stride + in_buffer >= descriptor->records)
         return false;
     return !(checks & WSH_CHECK_ALWAYS_FAILS);
 }
@@ -174,12 +216,12 @@ static uint64_t address_of(const wsh_target *target, const wsh_descriptor *descr
     uint64_t start = descriptor->base + asked.scalar_offset;
     if (!descriptor->swizzled)
         return start + ((asked.index * descriptor->stride + asked.offset) & descriptor->offset_mask);
-    if (!wsh_has(target, buffer_swizzles_whole_offset))
-        return start + swizzle(descriptor, asked.index, asked.offset);
-    // RDNA4 9.4.2: with elements of 16 bytes, later dwords follow the first even past its element's end.
-    unsigned linear = descriptor->element_size == 16 ? asked.skipped : 0;
-    uint64_t offset = (asked.offset - linear + asked.scalar_offset) & descriptor->offset_mask;
-    return descriptor->base + swizzle(descriptor, asked.index, offset) + linear;
+    // RDNA4 9.4.2.
+    bool runs_on = wsh_has(target, buffer_swizzle_runs_on) && descriptor->element_size == 16;
+    uint64_t linear = runs_on ? asked.skipped : 0;
+    uint64_t swizzled = descriptor->swizzles_scalar_offset ? asked.scalar_offset : 0;
+    uint64_t offset = (asked.offset - linear + swizzled) & descriptor->offset_mask;
+    return start - swizzled + swizzle(descriptor, asked.index, offset) + linear;
 }
 
 static void add_buffer_piece(const wsh_wave *wave, const wsh_memory_op *op, const wsh_descriptor *descriptor,
@@ -192,7 +234,7 @@ static void add_buffer_piece(const wsh_wave *wave, const wsh_memory_op *op, cons
         uint64_t vector_offset = op->has_offset ? (uint32_t)(op->has_index ? vector >> 32 : vector) : 0;
         request asked = {
             .index = (op->has_index ? (uint32_t)vector : 0) + (descriptor->adds_lane ? lane : 0),
-            .offset = (vector_offset + op->offset + 4 * piece->first_dword) & descriptor->offset_mask,
+            .offset = ((vector_offset + op->offset) & descriptor->offset_mask) + 4 * piece->first_dword,
             .scalar_offset = scalar_offset,
             .skipped = 4 * piece->first_dword,
             .size = piece->size,

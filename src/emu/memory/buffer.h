@@ -13,16 +13,27 @@ enum {
     WSH_CHECK_ALWAYS_FAILS = 1 << 4,
 };
 
+// Rules in which RDNA departs from its manuals. Their one source is rocjitsu, AMD's emulator, which reports
+// them from gfx1030, gfx1100 and gfx1201.
+enum {
+    WSH_UNBOUND_DESPITE_LANE = 1 << 0, // format 0 unbinds a descriptor even with ADD_TID
+    WSH_INDEX_REPLACES_LANE = 1 << 1,  // idxen turns ADD_TID off
+    WSH_SWIZZLE_NEEDS_INDEX = 1 << 2,  // from idxen or ADD_TID
+    WSH_SCALAR_OFFSET_LINEAR = 1 << 3, // it is added after the swizzle
+};
+
 typedef struct wsh_descriptor {
     uint64_t base, records;
     uint64_t offset_mask; // offsets wrap around within these bits
     uint32_t stride;
     unsigned type;  // 0, unless it describes an image
     bool adds_lane; // to the index
-    bool swizzled;
+    bool swizzled, swizzles_scalar_offset;
     unsigned element_size, index_stride; // of the swizzle
     bool unbound;                        // it has no format: loads give zero and stores are dropped
     unsigned checks;
+    bool checks_last_byte; // of each dword, atomic or formatted element; otherwise, the first
+    unsigned departures;   // those that have changed how it is read
     wsh_buffer_format format;
 } wsh_descriptor;
 

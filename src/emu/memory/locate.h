@@ -136,7 +136,7 @@ WSH_INLINE bool locate_pointers(unsigned lanes, const wsh_wave *wave, const wsh_
 static bool is_scratch_descriptor(const wsh_wave *wave, const wsh_descriptor *descriptor) {
     return descriptor->base == WSH_SCRATCH_WINDOW && descriptor->swizzled && descriptor->adds_lane &&
            !descriptor->checks && !descriptor->stride && descriptor->element_size == 4 &&
-           descriptor->index_stride == wave->lanes && !wsh_has(wave->target, buffer_swizzles_whole_offset);
+           descriptor->index_stride == wave->lanes && !descriptor->swizzles_scalar_offset;
 }
 
 // For a kernel's scratch descriptor, and for one of plain bytes when every lane is in its range.

@@ -24,6 +24,7 @@ return function(targets)
         ".vgpr_count = " .. properties.vgprs,
         ".agpr_count = " .. properties.agprs,
         ".lds_size = " .. properties.lds,
+        ".lds_block = " .. properties.lds_block,
         ".features = wsh_feature_rows + " .. features:share(row),
         ".generation = " .. generation.index,
         ".elf_machine = " .. processor.elf,

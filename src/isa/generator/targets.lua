@@ -40,7 +40,7 @@ local function add_generation(targets, line)
     facts = reader.copy(parent and parent.facts or {}, { [name] = true }),
   }
   for index = 3, #line.words do
-    local key, value = line.words[index]:match "(%w+)=(.+)"
+    local key, value = line.words[index]:match "^([%w_]+)=(.+)"
     local owner = check(key, line, "expected NAME=VALUE") == "model" and generation or generation.properties
     owner[key] = value
   end
