@@ -247,7 +247,7 @@ static uint64_t add_halves(const wsh_adder *adder, const wsh_fp_value *a, const 
     uint64_t special;
     if (rdna_special(adder, a, b, products, addend, &special)) return special;
 
-    unsigned half = WSH_MAX(adder->step / 2, 2U); // the two products of a v_dot2 share one half
+    unsigned half = 32 / wsh_fp_width(adder->a); // one register's worth, which is all that a v_dot has
     grid_sum first = add_cut(products, half, 1, WSH_GRID_BITS, floor_to);
     grid_sum second = add_cut(products + half, adder->step - half, 1, WSH_GRID_BITS, floor_to);
     int c_exponent = addend.exponent + (int)adder->c->fraction_bits;
@@ -270,11 +270,12 @@ uint64_t wsh_adder_step(const wsh_adder *adder, const wsh_fp_value *a, const wsh
     }
 }
 
-uint32_t wsh_adder_dot2(wsh_adder_kind kind, const wsh_fp_format *format, uint32_t a, uint32_t b,
-                        uint32_t c) {
-    const wsh_adder adder = {
-        .kind = kind, .step = 2, .a = format, .b = format, .c = &wsh_fp_f32, .d = &wsh_fp_f32};
-    const wsh_fp_value x[] = {wsh_fp_unpack(format, a), wsh_fp_unpack(format, a >> 16)};
-    const wsh_fp_value y[] = {wsh_fp_unpack(format, b), wsh_fp_unpack(format, b >> 16)};
-    return (uint32_t)wsh_adder_step(&adder, x, y, c);
+uint64_t wsh_adder_dot(const wsh_adder *adder, uint32_t a, uint32_t b, uint64_t c) {
+    const unsigned width = wsh_fp_width(adder->a);
+    wsh_fp_value x[sizeof a] = {0}, y[sizeof b] = {0};
+    for (unsigned k = 0; k < adder->step; k++) {
+        x[k] = wsh_fp_unpack(adder->a, a >> width * k);
+        y[k] = wsh_fp_unpack(adder->b, b >> width * k);
+    }
+    return wsh_adder_step(adder, x, y, c);
 }

@@ -44,9 +44,8 @@ typedef struct wsh_adder {
 // block scale applied; `c` and the result are codes.
 uint64_t wsh_adder_step(const wsh_adder *adder, const wsh_fp_value *a, const wsh_fp_value *b, uint64_t c);
 
-// v_dot2_f32_f16 and v_dot2_f32_bf16 on the same adders: COMPLEMENT on RDNA3, HALVES on RDNA4. `a` and `b`
-// each hold two values of `format`.
-uint32_t wsh_adder_dot2(wsh_adder_kind kind, const wsh_fp_format *format, uint32_t a, uint32_t b, uint32_t c);
+// The same for a dot product instruction, where `a` and `b` are registers that each hold `adder->step` codes.
+uint64_t wsh_adder_dot(const wsh_adder *adder, uint32_t a, uint32_t b, uint64_t c);
 
 // a * b without loss, for significands whose product fits 64 bits. The exponents simply add, so a block scale
 // moves a factor's exponent and leaves a denormal as unnormalised as it was.

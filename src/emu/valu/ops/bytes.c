@@ -83,11 +83,17 @@ static void store_entries(wsh_lane *lane, uint128 table, unsigned width) {
 #define DOT8(...) (FOUR_PRODUCTS(0, 4, __VA_ARGS__) + FOUR_PRODUCTS(4, 4, __VA_ARGS__))
 #define IS_SIGNED(source) (rules->control >> (source) & 1)
 
-// Measured for v_dot4_i32_i8 on gfx1036.
+// Measured on gfx1036, gfx1100 and gfx1201. The exception for constants is in RDNA3 7.5.1.
 static void select_halves(wsh_valu_op *op) {
-    const bool is_plain = (wsh_valu_field(op, op_sel) & 3) == 0 && (wsh_valu_field(op, op_sel_hi) & 3) == 3;
-    if (is_plain || !wsh_has(op->rules.target, dot_selects_halves)) return;
-    for (unsigned source = 0; source < 2; source++) wsh_valu_read_halves(op, source);
+    const wsh_target *target = op->rules.target;
+    if ((wsh_valu_field(op, op_sel) & 3) == 0 && (wsh_valu_field(op, op_sel_hi) & 3) == 3) return;
+    if (!wsh_has(target, dot_selects_halves)) {
+        wsh_assume(&op->base, "op_sel and op_sel_hi are ignored; from gfx10.3 on they choose halves");
+        return;
+    }
+    for (unsigned source = 0; source < 2; source++)
+        if (wsh_valu_source(op, source)->kind != WSH_INLINE_CONSTANT || !wsh_has(target, dot_constants_whole))
+            wsh_valu_read_halves(op, source);
     op->loop = NULL;
 }
 
