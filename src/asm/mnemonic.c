@@ -51,6 +51,7 @@ wsh_status wsh_scan_mnemonic(const wsh_target *target, wsh_scanner *scanner, wsh
         if (diag) describe_unknown(target, name, mnemonic->span, diag);
         return WSH_BAD_INPUT;
     }
+    if (meaning->is_e64 && mnemonic->suffix == WSH_SUFFIX_NONE) mnemonic->suffix = WSH_SUFFIX_E64;
     mnemonic->variant = wsh_variant_of(target, meaning->opcode);
     mnemonic->foreign = meaning->foreign;
     return WSH_OK;

@@ -45,6 +45,7 @@ typedef struct wsh_meaning {
     uint8_t length;       // of the name
     uint16_t opcode;
     bool foreign; // it is the opcode's name only on later generations or on another branch
+    bool is_e64;  // without a suffix, it stands for the VOP3 encoding
 } wsh_meaning;
 
 enum { WSH_NAME_SLOTS = 1 << 13 };

@@ -119,7 +119,7 @@ function emit.names(tables)
   local generations_of = {}
   for _, generation in ipairs(tables.targets.generations) do
     for name, meaning in pairs(opcodes.names(tables.opcodes, generation)) do
-      local key = ("WSH_OP_%s,%s"):format(meaning.opcode.id, meaning.distance == opcodes.FOREIGN)
+      local key = ("WSH_OP_%s,%s,%s"):format(meaning.opcode.id, meaning.distance == opcodes.FOREIGN, meaning.is_e64)
       generations_of[name] = generations_of[name] or {}
       generations_of[name][key] = (generations_of[name][key] or 0) | 1 << generation.index
     end

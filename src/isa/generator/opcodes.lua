@@ -24,6 +24,7 @@ local check = reader.check
 ---@class Meaning  what a name stands for on one generation
 ---@field opcode Opcode
 ---@field distance integer  how many generations back it was the opcode's name; FOREIGN if it never was
+---@field is_e64 boolean  without a suffix, the name stands for the VOP3 encoding
 
 local opcodes = { FOREIGN = math.maxinteger }
 
@@ -137,10 +138,13 @@ end
 function opcodes.names(list, generation)
   local names = {}
   local function claim(variant, distance)
-    for _, name in ipairs(variant.names) do
+    for _, spelling in ipairs(variant.names) do
+      local name = spelling:gsub("_e64$", "")
       local rival = names[name]
       check(not rival or rival.distance + distance ~= 0, variant.line, "two opcodes are called %s", name)
-      if not rival or distance < rival.distance then names[name] = { opcode = variant.opcode, distance = distance } end
+      if not rival or distance < rival.distance then
+        names[name] = { opcode = variant.opcode, distance = distance, is_e64 = name ~= spelling and distance == 0 }
+      end
     end
   end
 
