@@ -1,4 +1,5 @@
 // What a target's assembler takes: its mnemonics, their modifiers, and an example of each.
+#include "asm/modifier.h"
 #include "asm/parse.h"
 #include "isa/tables.h"
 
@@ -7,24 +8,9 @@ void wsh_list_mnemonics(const wsh_target *target, wsh_name_sink sink) {
         if (wsh_meaning_is_mnemonic(meaning, target)) sink.add(sink.context, wsh_string(meaning->name));
 }
 
-static void add_new_word(wsh_text *list, wsh_word word) {
-    if (wsh_words_find(list->data, word) < 0)
-        wsh_text_printf(list, "%s%.*s", list->length ? " " : "", WSH_WORD(word));
-}
-
 static bool find_mnemonic(const wsh_target *target, const char *name, wsh_mnemonic *mnemonic) {
     wsh_scanner scanner = wsh_scan(name, strlen(name), NULL);
     return wsh_scan_mnemonic(target, &scanner, mnemonic, NULL) == WSH_OK;
-}
-
-static void add_keywords(const wsh_format *format, wsh_text *list) {
-    for (unsigned i = format->operands_end; i < format->modifiers_end; i++) {
-        const wsh_item *item = wsh_format_item(format, i);
-        wsh_word keyword;
-        for (unsigned place = 0;
-             !item->stray && (keyword = wsh_words_at(wsh_string(item->name), place)).length; place++)
-            add_new_word(list, keyword);
-    }
 }
 
 void wsh_list_modifiers(const wsh_target *target, const char *name, wsh_name_sink sink) {
@@ -32,11 +18,7 @@ void wsh_list_modifiers(const wsh_target *target, const char *name, wsh_name_sin
     if (!find_mnemonic(target, name, &mnemonic)) return;
     char keywords[2 * WSH_MAX_INST_TEXT];
     wsh_text list = wsh_text_in(keywords, sizeof keywords);
-    for (unsigned i = 0; i < wsh_variant_format_count(mnemonic.variant); i++) {
-        const wsh_format *format = wsh_variant_format(mnemonic.variant, i);
-        if (mnemonic.suffix == WSH_SUFFIX_NONE || mnemonic.suffix == format->suffix)
-            add_keywords(format, &list);
-    }
+    wsh_add_keywords(mnemonic.variant, mnemonic.suffix, true, &list);
     wsh_list_words(keywords, sink);
 }
 
@@ -61,9 +43,9 @@ void wsh_list_values(const wsh_target *target, const char *name, const char *mod
 static void add_source_modifiers(const wsh_format *format, wsh_text *list) {
     for (unsigned i = 0; i < format->operands_end; i++) {
         const wsh_item *item = wsh_format_item(format, i);
-        if (wsh_allows(item, neg) && item->bits[WSH_BIT_NEG]) add_new_word(list, wsh_word_of("neg"));
-        if (wsh_allows(item, abs) && item->bits[WSH_BIT_ABS]) add_new_word(list, wsh_word_of("abs"));
-        if (wsh_allows(item, sext) && item->bits[WSH_BIT_SEXT]) add_new_word(list, wsh_word_of("sext"));
+        if (wsh_allows(item, neg) && item->bits[WSH_BIT_NEG]) wsh_words_add(list, wsh_word_of("neg"));
+        if (wsh_allows(item, abs) && item->bits[WSH_BIT_ABS]) wsh_words_add(list, wsh_word_of("abs"));
+        if (wsh_allows(item, sext) && item->bits[WSH_BIT_SEXT]) wsh_words_add(list, wsh_word_of("sext"));
     }
 }
 
@@ -83,7 +65,7 @@ wsh_status wsh_opcode_describe(const wsh_target *target, const char *name, wsh_o
     wsh_text source_modifiers = wsh_text_in(info->source_modifiers, sizeof info->source_modifiers);
     for (unsigned i = 0; i < wsh_variant_format_count(variant); i++) {
         const wsh_format *format = wsh_variant_format(variant, i);
-        add_new_word(&encodings, wsh_words_at(wsh_string(format->name), 0));
+        wsh_words_add(&encodings, wsh_words_at(wsh_string(format->name), 0));
         add_source_modifiers(format, &source_modifiers);
     }
     wsh_text signature = wsh_text_in(info->signature, sizeof info->signature);

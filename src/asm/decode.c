@@ -96,6 +96,10 @@ wsh_status wsh_inst_decode_again(wsh_inst *inst, wsh_diag *diag) {
     return decode_words(inst, WSH_MAX_INST_BYTES, diag);
 }
 
+const wsh_target *wsh_inst_target(const wsh_inst *inst) { return inst->target; }
+const char *wsh_inst_mnemonic(const wsh_inst *inst) { return wsh_variant_mnemonic(inst->variant); }
+const char *wsh_inst_format(const wsh_inst *inst) { return wsh_string(inst->format->name); }
+
 size_t wsh_inst_bytes(const wsh_inst *inst, uint8_t bytes[WSH_MAX_INST_BYTES]) {
     for (size_t i = 0; i < inst->size / 4; i++) wsh_store_integer(bytes + 4 * i, 4, inst->words[i]);
     return inst->size;

@@ -1,4 +1,5 @@
 // Chooses a line's format: the first in which it is legal, or else the one in which it comes closest.
+#include "asm/modifier.h"
 #include "asm/suggest.h"
 
 static bool is_candidate(const wsh_mnemonic *mnemonic, const wsh_format *format) {

@@ -1,7 +1,7 @@
 // Expressions by precedence climbing. Arithmetic wraps at 64 bits.
 #include "asm/expr.h"
 
-#include "asm/source/register_count.h"
+#include "asm/register_count.h"
 
 enum { MAX_NESTING = 64 };
 

@@ -60,10 +60,6 @@ wsh_inst *wsh_decode(const wsh_target *target, const void *bytes, size_t size, w
     return wsh_inst_decode(&inst, target, bytes, size, diag) ? NULL : copy_of(&inst, diag);
 }
 
-const wsh_target *wsh_inst_target(const wsh_inst *inst) { return inst->target; }
-const char *wsh_inst_mnemonic(const wsh_inst *inst) { return wsh_variant_mnemonic(inst->variant); }
-const char *wsh_inst_format(const wsh_inst *inst) { return wsh_string(inst->format->name); }
-
 static wsh_status refuse_field(const wsh_inst *inst, const char *name, wsh_diag *diag) {
     char names[sizeof diag->note];
     wsh_text list = wsh_text_in(names, sizeof names);

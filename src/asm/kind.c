@@ -126,6 +126,11 @@ wsh_word wsh_words_at(const char *words, unsigned index) {
     return word;
 }
 
+void wsh_words_add(wsh_text *list, wsh_word word) {
+    if (wsh_words_find(list->data, word) < 0)
+        wsh_text_printf(list, "%s%.*s", list->length ? " " : "", WSH_WORD(word));
+}
+
 void wsh_list_words(const char *words, wsh_name_sink sink) {
     for (wsh_word word = first_word(words); word.length; word = next_word(word)) {
         char name[32];

@@ -152,6 +152,7 @@ void wsh_print_keyword(const wsh_item *item, wsh_text *text);
 // place, which is empty past the last.
 int wsh_words_find(const char *words, wsh_word word);
 wsh_word wsh_words_at(const char *words, unsigned index);
+void wsh_words_add(wsh_text *list, wsh_word word); // unless it is there
 void wsh_list_words(const char *words, wsh_name_sink sink);
 
 #endif

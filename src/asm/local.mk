@@ -11,9 +11,11 @@ core_sources += \
   src/asm/inst.c src/asm/inst.h \
   src/asm/kind.c src/asm/kind.h \
   src/asm/mnemonic.c \
+  src/asm/modifier.c src/asm/modifier.h \
   src/asm/parse.c src/asm/parse.h \
   src/asm/print.c \
   src/asm/register.c src/asm/register.h \
+  src/asm/register_count.c src/asm/register_count.h \
   src/asm/scan.c src/asm/scan.h \
   src/asm/suggest.c src/asm/suggest.h \
   src/asm/kinds/buses.c \

@@ -1,5 +1,6 @@
 // Reads a line's operands and modifiers in one format.
 #include "asm/parse.h"
+#include "asm/modifier.h"
 #include "asm/register.h"
 #include "asm/suggest.h"
 #include "isa/spelling.h"
@@ -31,44 +32,6 @@ static wsh_status parse_operands(wsh_parser *parser) {
     return WSH_OK;
 }
 
-// Where the keyword ends in a modifier's list of them, or null.
-static const char *find_keyword(const char *keywords, wsh_word word) {
-    for (const char *at = keywords; at; at = strchr(at, ' ')) {
-        at += *at == ' ';
-        size_t same = 0;
-        while (same < word.length && at[same] == word.text[same]) same++;
-        at += same;
-        if (same == word.length && (*at <= ' ' || *at == ':')) return at;
-    }
-    return NULL;
-}
-
-static const char *match_modifier(const wsh_item *item, wsh_word word) {
-    const char *keywords = wsh_string(item->name), *end = find_keyword(keywords, word);
-    bool is_negated = !end && wsh_word_take(&word, "no") && word.length && wsh_kind_of(item)->negatable;
-    return is_negated ? find_keyword(keywords, word) : end;
-}
-
-const wsh_item *wsh_find_modifier(const wsh_format *format, wsh_word keyword) {
-    for (unsigned i = format->operands_end; i < format->modifiers_end; i++)
-        if (match_modifier(wsh_format_item(format, i), keyword)) return wsh_format_item(format, i);
-    return NULL;
-}
-
-// Takes all up to the next name, and that. It is empty at the end of the line.
-static wsh_word scan_next_word(wsh_scanner *scanner) {
-    while (!wsh_scan_done(scanner) && !wsh_char_is(*scanner->at, WSH_CHAR_LETTER))
-        wsh_scan_advance(scanner, 1);
-    return wsh_scan_word(scanner);
-}
-
-unsigned wsh_count_modifiers(const wsh_format *format, wsh_scanner scanner) {
-    unsigned count = 0;
-    for (wsh_word word; (word = scan_next_word(&scanner)).length;)
-        count += wsh_find_modifier(format, word) != NULL;
-    return count;
-}
-
 // Lists the line's modifiers in the order that they must have.
 static wsh_status break_order(wsh_parser *parser, wsh_span span) {
     const wsh_format *format = parser->inst.format;
@@ -78,16 +41,11 @@ static wsh_status break_order(wsh_parser *parser, wsh_span span) {
          i++) {
         wsh_scanner scanner = parser->scanner;
         scanner.at = scanner.line + parser->modifiers[0].span.offset;
-        for (wsh_word word; (word = scan_next_word(&scanner)).length;)
-            if (match_modifier(wsh_format_item(format, i), word))
+        for (wsh_word word; (word = wsh_scan_next_word(&scanner)).length;)
+            if (wsh_match_modifier(wsh_format_item(format, i), word))
                 wsh_text_printf(&list, "%s%.*s", list.length ? ", " : "", WSH_WORD(word));
     }
     return wsh_break_rule(parser, span, "modifiers have a fixed order\nhere that is %s", order);
-}
-
-static void list_modifier(void *context, const char *keyword) {
-    wsh_text *list = context;
-    wsh_text_printf(list, "%s%.*s", list->length ? " " : "", (int)strcspn(keyword, ":"), keyword);
 }
 
 static wsh_status refuse_modifier(wsh_parser *parser, wsh_word word) {
@@ -95,7 +53,7 @@ static wsh_status refuse_modifier(wsh_parser *parser, wsh_word word) {
     const char *mnemonic = wsh_inst_mnemonic(inst);
     char known[WSH_MAX_INST_TEXT];
     wsh_text list = wsh_text_in(known, sizeof known);
-    wsh_list_modifiers(inst->target, mnemonic, (wsh_name_sink){list_modifier, &list});
+    wsh_add_keywords(inst->variant, WSH_SUFFIX_NONE, false, &list);
     wsh_span span = wsh_scan_span_of(&parser->scanner, word);
     if (wsh_words_find(known, word) >= 0)
         return wsh_refuse(parser, span,
@@ -164,7 +122,7 @@ static wsh_status parse_modifiers(wsh_parser *parser) {
         const char *keyword_end = NULL;
         unsigned index = parser->modifier_count && last + 1 < count ? last + 1 : last;
         for (unsigned tried = 0; word.length && tried < count; tried++) {
-            keyword_end = match_modifier(wsh_format_item(format, first + index), word);
+            keyword_end = wsh_match_modifier(wsh_format_item(format, first + index), word);
             if (keyword_end) break;
             index = index + 1 == count ? 0 : index + 1;
         }

@@ -35,11 +35,6 @@ wsh_inst wsh_inst_example(const wsh_target *target, const wsh_variant *variant);
 // permissive and inst.target.
 wsh_status wsh_parse_in_format(wsh_parser *parser, const wsh_mnemonic *mnemonic, const wsh_format *format);
 
-const wsh_item *wsh_find_modifier(const wsh_format *format, wsh_word keyword); // null if there is none
-
-// How many of the words that are left on a line are modifiers of the format.
-unsigned wsh_count_modifiers(const wsh_format *format, wsh_scanner scanner);
-
 // The second half of a dual-issue pair, with its v_dual opcode. False if there is none.
 bool wsh_inst_second_half(const wsh_inst *inst, wsh_inst *half);
 

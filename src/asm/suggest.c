@@ -1,5 +1,6 @@
 #include "asm/suggest.h"
 
+#include "asm/modifier.h"
 #include "isa/spelling.h"
 #include "isa/tables.h"
 

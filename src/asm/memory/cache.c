@@ -1,17 +1,7 @@
 // Cache policies: the flags up to gfx11, and the temporal hint and scope that replace them.
 #include "asm/memory/memory.h"
 
-enum { RETURN_BIT = 1, BYPASS = 3, SCOPE_SYS = 3 };
-
-bool wsh_atomic_returns(const wsh_inst *inst) {
-    return (wsh_get(inst, WSH_FIELD_glc) | wsh_get(inst, WSH_FIELD_sc0) | wsh_get(inst, WSH_FIELD_th)) &
-           RETURN_BIT;
-}
-
-const char *wsh_return_modifier(const wsh_inst *inst) {
-    if (wsh_inst_has_field(inst, WSH_FIELD_th)) return "th:TH_ATOMIC_RETURN";
-    return wsh_inst_has_field(inst, WSH_FIELD_sc0) ? "sc0" : "glc";
-}
+enum { BYPASS = 3, SCOPE_SYS = 3 };
 
 static void print_keyword(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
     if (inst->opcode->id == WSH_OP_tensor_stop) wsh_print_second_space(inst, text);
@@ -72,7 +62,7 @@ static int find_hint(const wsh_item *item, wsh_word name) {
     if (wsh_words_find("TH_DEFAULT TH_LOAD_RT TH_STORE_RT TH_ATOMIC_RT", name) >= 0) return 0;
     wsh_word suffix = hint_suffix(name, wsh_string(item->words));
     if (wsh_word_is(suffix, is_atomic(item) ? "RT_RETURN" : "BYPASS"))
-        return is_atomic(item) ? RETURN_BIT : BYPASS;
+        return is_atomic(item) ? WSH_RETURN_BIT : BYPASS;
     return wsh_words_find(hint_names(item), suffix);
 }
 

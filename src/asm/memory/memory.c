@@ -74,6 +74,16 @@ wsh_status wsh_check_lds_result(wsh_parser *parser) {
                           "a load into LDS writes no register\nremove this operand");
 }
 
+bool wsh_atomic_returns(const wsh_inst *inst) {
+    return (wsh_get(inst, WSH_FIELD_glc) | wsh_get(inst, WSH_FIELD_sc0) | wsh_get(inst, WSH_FIELD_th)) &
+           WSH_RETURN_BIT;
+}
+
+const char *wsh_return_modifier(const wsh_inst *inst) {
+    if (wsh_inst_has_field(inst, WSH_FIELD_th)) return "th:TH_ATOMIC_RETURN";
+    return wsh_inst_has_field(inst, WSH_FIELD_sc0) ? "sc0" : "glc";
+}
+
 static wsh_status refuse_no_result(wsh_parser *parser, const wsh_item *item) {
     (void)item;
     const wsh_inst *inst = &parser->inst;

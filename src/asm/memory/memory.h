@@ -10,7 +10,8 @@
 // first.
 void wsh_print_second_space(const wsh_inst *inst, wsh_text *text);
 
-// Whether an atomic returns the old value.
+// Whether an atomic returns the old value, which this bit of its cache policy says.
+enum { WSH_RETURN_BIT = 1 };
 bool wsh_atomic_returns(const wsh_inst *inst);
 
 // The modifier that makes it do so on this target.

@@ -128,7 +128,8 @@ struct wsh_assembler {
     wsh_diag first_error;
     bool must_stop, was_cut_short; // the latter unless by .end
 
-    // Reading.
+    // Reading. Macros and includes hold lines, so they come back to wsh_assemble_line through this pointer.
+    wsh_status (*assemble_line)(wsh_assembler *assembler, wsh_diag *diag);
     wsh_input *input;
     wsh_source_line line;
     const wsh_source_line *kept_line; // a lasting copy of `line`, once one is needed
@@ -183,12 +184,7 @@ extern const wsh_directive wsh_condition_directives[], wsh_macro_directives[], w
 extern const wsh_directive wsh_symbol_directives[], wsh_section_directives[], wsh_data_directives[],
     wsh_amdgpu_directives[];
 
-// statement.c
-
-// Assembles all of `input`, reporting each error.
-void wsh_assemble_input(wsh_assembler *assembler, wsh_input input);
-wsh_status wsh_assemble_nested(wsh_assembler *assembler, wsh_input input, wsh_diag *diag);
-wsh_status wsh_skip_directive(wsh_assembler *assembler, wsh_scanner *scanner, int variant, wsh_diag *diag);
+// Each of the files below calls only those before it.
 
 // input.c
 
@@ -223,50 +219,10 @@ wsh_status wsh_scan_string(wsh_scanner *scanner, wsh_chars *chars, wsh_diag *dia
 wsh_status wsh_scan_kept_string(wsh_assembler *assembler, wsh_scanner *scanner, const char **string,
                                 wsh_diag *diag);
 
-// condition.c
-
-bool wsh_is_skipping(const wsh_assembler *assembler);
-void wsh_close_conditions(wsh_assembler *assembler);
-
-// macro.c
-
-typedef struct wsh_macro wsh_macro;
-
-wsh_status wsh_call_macro(wsh_assembler *assembler, wsh_macro *macro, wsh_scanner *scanner, wsh_diag *diag);
+wsh_status wsh_skip_directive(wsh_assembler *assembler, wsh_scanner *scanner, int variant, wsh_diag *diag);
 
 // How often the current line is to be read. This lets a runaway be refused before the work is done.
 uint64_t wsh_rounds_of_line(const wsh_assembler *assembler);
-
-// symbol.c
-
-wsh_definition *wsh_symbol_named(wsh_assembler *assembler, wsh_word name); // null when memory is short
-wsh_definition *wsh_anonymous_label(wsh_assembler *assembler, wsh_position position);
-wsh_status wsh_define_label(wsh_assembler *assembler, wsh_word name, wsh_diag *diag);
-
-// A label with `size` zero bytes after it, at the end of a section.
-wsh_status wsh_define_object(wsh_assembler *assembler, const char *section, wsh_word name, size_t size,
-                             wsh_position *position, wsh_diag *diag);
-
-wsh_status wsh_assign(wsh_assembler *assembler, wsh_word name, wsh_scanner *scanner, wsh_diag *diag);
-wsh_status wsh_set_number(wsh_assembler *assembler, const char *name, int64_t number, wsh_diag *diag);
-wsh_status wsh_scan_symbol_name(wsh_scanner *scanner, wsh_word *name, wsh_diag *diag);
-
-// formula.c
-
-wsh_status wsh_find_symbol(void *assembler, wsh_word name, unsigned reference, wsh_value *value,
-                           wsh_diag *diag);
-void wsh_formula_begin(wsh_assembler *assembler);
-wsh_status wsh_add_fixup(wsh_assembler *assembler, const char *start, wsh_fixup fixup, wsh_diag *diag);
-
-// Reads an expression into a new definition, whose value may have to wait.
-wsh_status wsh_scan_definition(wsh_assembler *assembler, wsh_scanner *scanner, wsh_definition *definition,
-                               wsh_diag *diag);
-wsh_status wsh_keep_definition(wsh_assembler *assembler, wsh_scanner *scanner, wsh_definition **definition,
-                               wsh_diag *diag);
-
-// The value of a definition once the sections are placed and wsh_resolve_formulas has run.
-int64_t wsh_final_value(const wsh_program *program, const wsh_definition *definition);
-void wsh_resolve_formulas(wsh_assembler *assembler);
 
 // section.c
 
@@ -304,13 +260,23 @@ static inline uint8_t *wsh_bytes_at(const wsh_program *program, wsh_position pos
     return (uint8_t *)wsh_section_numbered(program, position.section)->bytes.items + position.offset;
 }
 
-// data.c
+// symbol.c
 
-wsh_status wsh_scan_alignment(wsh_scanner *scanner, uint64_t *alignment, wsh_diag *diag);
-wsh_status wsh_move_to(wsh_assembler *assembler, wsh_scanner *scanner, int variant, wsh_diag *diag);
-wsh_status wsh_store_datum(uint8_t *bytes, size_t size, int64_t value, wsh_span span, wsh_diag *diag);
+wsh_definition *wsh_symbol_named(wsh_assembler *assembler, wsh_word name); // null when memory is short
+wsh_definition *wsh_anonymous_label(wsh_assembler *assembler, wsh_position position);
+wsh_status wsh_define_label(wsh_assembler *assembler, wsh_word name, wsh_diag *diag);
 
-// amdgpu.c
+// A label with `size` zero bytes after it, at the end of a section.
+wsh_status wsh_define_object(wsh_assembler *assembler, const char *section, wsh_word name, size_t size,
+                             wsh_position *position, wsh_diag *diag);
+
+wsh_status wsh_refuse_redefinition(const wsh_definition *symbol, wsh_diag *diag);
+wsh_status wsh_set_symbol(wsh_assembler *assembler, wsh_word name, const wsh_definition *definition,
+                          wsh_diag *diag);
+wsh_status wsh_set_number(wsh_assembler *assembler, const char *name, int64_t number, wsh_diag *diag);
+wsh_status wsh_scan_symbol_name(wsh_scanner *scanner, wsh_word *name, wsh_diag *diag);
+
+// target.c
 
 wsh_status wsh_set_target(wsh_assembler *assembler, const wsh_target *target, wsh_diag *diag);
 wsh_status wsh_require_target(wsh_assembler *assembler, wsh_diag *diag);
@@ -319,6 +285,54 @@ unsigned wsh_declared_wave_size(wsh_word source);
 
 // Brings .amdgcn.next_free_vgpr and its kin up to date, if `name` is one of them.
 void wsh_count_registers(wsh_assembler *assembler, wsh_word name);
+
+// formula.c
+
+wsh_status wsh_find_symbol(void *assembler, wsh_word name, unsigned reference, wsh_value *value,
+                           wsh_diag *diag);
+void wsh_formula_begin(wsh_assembler *assembler);
+wsh_status wsh_add_fixup(wsh_assembler *assembler, const char *start, wsh_fixup fixup, wsh_diag *diag);
+wsh_status wsh_store_datum(uint8_t *bytes, size_t size, int64_t value, wsh_span span, wsh_diag *diag);
+
+// Reads an expression into a new definition, whose value may have to wait.
+wsh_status wsh_scan_definition(wsh_assembler *assembler, wsh_scanner *scanner, wsh_definition *definition,
+                               wsh_diag *diag);
+wsh_status wsh_keep_definition(wsh_assembler *assembler, wsh_scanner *scanner, wsh_definition **definition,
+                               wsh_diag *diag);
+
+// The value of a definition once the sections are placed and wsh_resolve_formulas has run.
+int64_t wsh_final_value(const wsh_program *program, const wsh_definition *definition);
+void wsh_resolve_formulas(wsh_assembler *assembler);
+
+// data.c
+
+wsh_status wsh_scan_alignment(wsh_scanner *scanner, uint64_t *alignment, wsh_diag *diag);
+wsh_status wsh_move_to(wsh_assembler *assembler, wsh_scanner *scanner, int variant, wsh_diag *diag);
+
+// declaration.c
+
+wsh_status wsh_assign(wsh_assembler *assembler, wsh_word name, wsh_scanner *scanner, wsh_diag *diag);
+
+// condition.c
+
+bool wsh_is_skipping(const wsh_assembler *assembler);
+void wsh_close_conditions(wsh_assembler *assembler);
+
+// include.c
+
+// Assembles all of `input`, reporting each error.
+void wsh_assemble_input(wsh_assembler *assembler, wsh_input input);
+wsh_status wsh_assemble_nested(wsh_assembler *assembler, wsh_input input, wsh_diag *diag);
+
+// macro.c
+
+typedef struct wsh_macro wsh_macro;
+
+wsh_status wsh_call_macro(wsh_assembler *assembler, wsh_macro *macro, wsh_scanner *scanner, wsh_diag *diag);
+
+// statement.c
+
+wsh_status wsh_assemble_line(wsh_assembler *assembler, wsh_diag *diag);
 
 // listing.c
 

@@ -6,13 +6,6 @@
 
 enum { MAX_ALIGNMENT_BITS = 20 };
 
-wsh_status wsh_store_datum(uint8_t *bytes, size_t size, int64_t value, wsh_span span, wsh_diag *diag) {
-    if (!wsh_fits(value, 8 * size))
-        return wsh_fail(diag, span, "%lld does not fit in %zu bits", (long long)value, 8 * size);
-    wsh_store_integer(bytes, size, value);
-    return WSH_OK;
-}
-
 typedef wsh_status item_reader(wsh_assembler *assembler, wsh_scanner *scanner, int variant, wsh_diag *diag);
 
 static wsh_status each_item(item_reader *read, wsh_assembler *assembler, wsh_scanner *scanner, int variant,

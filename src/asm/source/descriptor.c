@@ -2,7 +2,7 @@
 // Descriptor"). Its settings may rest on symbols further down, so it is packed last.
 #include "asm/source/descriptor.h"
 
-#include "asm/source/register_count.h"
+#include "asm/register_count.h"
 #include "isa/spelling.h"
 
 #include <stdlib.h>

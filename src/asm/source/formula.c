@@ -185,6 +185,13 @@ wsh_status wsh_find_symbol(void *context, wsh_word name, unsigned reference, wsh
     return WSH_PUSH(assembler->bindings, binding) ? WSH_OK : wsh_no_memory(diag);
 }
 
+wsh_status wsh_store_datum(uint8_t *bytes, size_t size, int64_t value, wsh_span span, wsh_diag *diag) {
+    if (!wsh_fits(value, 8 * size))
+        return wsh_fail(diag, span, "%lld does not fit in %zu bits", (long long)value, 8 * size);
+    wsh_store_integer(bytes, size, value);
+    return WSH_OK;
+}
+
 static wsh_status fill_datum(wsh_assembler *assembler, const wsh_fixup *fixup, wsh_scanner *scanner,
                              wsh_diag *diag) {
     const char *start = scanner->at;

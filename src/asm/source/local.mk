@@ -6,17 +6,19 @@ core_sources += \
   src/asm/source/assembler.h \
   src/asm/source/condition.c \
   src/asm/source/data.c \
+  src/asm/source/declaration.c \
   src/asm/source/descriptor.c src/asm/source/descriptor.h \
   src/asm/source/disassemble.c \
   src/asm/source/formula.c \
   src/asm/source/hex.c \
+  src/asm/source/include.c \
   src/asm/source/input.c \
   src/asm/source/kernel_code.c \
   src/asm/source/listing.c \
   src/asm/source/macro.c \
   src/asm/source/output.h \
   src/asm/source/program.c \
-  src/asm/source/register_count.c src/asm/source/register_count.h \
   src/asm/source/section.c \
   src/asm/source/statement.c \
-  src/asm/source/symbol.c
+  src/asm/source/symbol.c \
+  src/asm/source/target.c

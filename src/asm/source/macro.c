@@ -114,10 +114,6 @@ static size_t count_lines(wsh_input body) {
 }
 
 // A line under an .if may be read in any number of the rounds around that .if, so those do not count.
-uint64_t wsh_rounds_of_line(const wsh_assembler *assembler) {
-    return assembler->conditions.count > assembler->repetition.conditions ? 1 : assembler->repetition.rounds;
-}
-
 static wsh_status refuse_expansion(wsh_diag *diag) {
     return wsh_fail_as(diag, WSH_LIMIT, "macros and repetitions can expand to at most %d lines and %d MiB",
                        WSH_MAX_EXPANDED_LINES, WSH_MAX_EXPANDED_SIZE >> 20);

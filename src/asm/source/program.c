@@ -55,6 +55,7 @@ wsh_program *wsh_assemble(const char *source, size_t size, const wsh_assembly_op
     wsh_assembler assembler = {.options = options,
                                .program = calloc(1, sizeof(wsh_program)),
                                .target_id = "",
+                               .assemble_line = wsh_assemble_line,
                                .repetition.rounds = 1};
     assembler.resolver = (wsh_symbols){.find = wsh_find_symbol, .context = &assembler};
     wsh_diag failure;

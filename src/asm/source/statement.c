@@ -78,12 +78,6 @@ static wsh_status run_and_echo(wsh_assembler *assembler, const wsh_directive *di
                 diag);
 }
 
-wsh_status wsh_skip_directive(wsh_assembler *assembler, wsh_scanner *scanner, int variant, wsh_diag *diag) {
-    (void)assembler, (void)variant, (void)diag;
-    wsh_scan_rest(scanner);
-    return WSH_OK;
-}
-
 static wsh_status assemble_directive(wsh_assembler *assembler, wsh_word name, wsh_scanner *scanner,
                                      wsh_diag *diag) {
     static const wsh_directive *const listed[] = {wsh_data_directives, wsh_symbol_directives,
@@ -134,7 +128,7 @@ static wsh_status assemble_after_labels(wsh_assembler *assembler, wsh_scanner *s
     return assemble_instruction(assembler, start, diag);
 }
 
-static wsh_status assemble_line(wsh_assembler *assembler, wsh_diag *diag) {
+wsh_status wsh_assemble_line(wsh_assembler *assembler, wsh_diag *diag) {
     wsh_scanner scanner = wsh_scan_line(assembler, &assembler->line);
     while (!wsh_scan_done(&scanner) && wsh_scan_peek(&scanner) != '#') {
         wsh_scanner start = scanner;
@@ -147,36 +141,5 @@ static wsh_status assemble_line(wsh_assembler *assembler, wsh_diag *diag) {
         WSH_TRY(at_name(wsh_define_label(assembler, name, diag), &scanner, name, diag));
         WSH_TRY(echo(assembler, wsh_scan_text_since(&scanner, start.at), WSH_ECHO_LABEL, diag));
     }
-    return WSH_OK;
-}
-
-void wsh_assemble_input(wsh_assembler *assembler, wsh_input input) {
-    wsh_input *outer_input = assembler->input;
-    wsh_source_line outer_line = assembler->line;
-    size_t outer_conditions = assembler->outer_conditions;
-    assembler->input = &input;
-    assembler->outer_conditions = assembler->conditions.count;
-    while (!assembler->is_leaving_macro && wsh_next_line(assembler, &assembler->line)) {
-        wsh_diag diag;
-        if (assemble_line(assembler, &diag) != WSH_OK) wsh_report_error(assembler, &assembler->line, &diag);
-    }
-    wsh_close_conditions(assembler);
-    assembler->input = outer_input;
-    assembler->line = outer_line;
-    assembler->kept_line = NULL;
-    assembler->outer_conditions = outer_conditions;
-}
-
-wsh_status wsh_assemble_nested(wsh_assembler *assembler, wsh_input input, wsh_diag *diag) {
-    if (assembler->depth == WSH_MAX_SOURCE_DEPTH) {
-        wsh_diag_set(diag, WSH_LIMIT, WSH_NO_SPAN,
-                     "macros, repetitions and includes can nest at most %d deep", WSH_MAX_SOURCE_DEPTH);
-        wsh_note(diag,
-                 "a macro that calls itself, or a file that includes itself, needs an .if that ends it");
-        return WSH_LIMIT;
-    }
-    assembler->depth++;
-    wsh_assemble_input(assembler, input);
-    assembler->depth--;
     return WSH_OK;
 }

@@ -1,7 +1,7 @@
 // How many registers a kernel is given for those that it uses. A kernel descriptor needs these rules, and
 // clang writes them as functions in expressions where a count depends on a function further down.
-#ifndef WSH_ASM_SOURCE_REGISTER_COUNT_H
-#define WSH_ASM_SOURCE_REGISTER_COUNT_H
+#ifndef WSH_ASM_REGISTER_COUNT_H
+#define WSH_ASM_REGISTER_COUNT_H
 
 #include "asm/scan.h"
 

@@ -1,4 +1,4 @@
-#include "asm/source/register_count.h"
+#include "asm/register_count.h"
 
 #include "isa/isa.h"
 
