@@ -37,6 +37,8 @@ typedef enum wsh_finding_kind {
     WSH_FINDING_RACE,        // two waves share LDS with no barrier between them
     WSH_FINDING_UNWRITTEN,   // a value that nothing wrote reaches an address, a branch or global memory
     WSH_FINDING_ALLOCATION,  // a register lies past those that the kernel's descriptor allocates
+    WSH_FINDING_LDS_RANGE, // an access lies past the LDS that the work-group asked for, or past the limit in
+                           // M0
 } wsh_finding_kind;
 
 // An instruction, which belongs to the monitor, and the wave of the work-group that executed it.

@@ -20,7 +20,7 @@
 ---@field wave integer
 
 ---@class wavesh.Finding
----@field kind "wait"|"wait_states"|"race"|"unwritten"|"allocation"
+---@field kind "wait"|"wait_states"|"race"|"unwritten"|"allocation"|"lds_range"
 ---@field message string
 ---@field fix string
 ---@field first wavesh.Culprit

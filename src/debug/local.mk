@@ -3,6 +3,7 @@ core_sources += \
   src/debug/checks/allocation.c \
   src/debug/checks/counters.c src/debug/checks/counters.h \
   src/debug/checks/dependence.c \
+  src/debug/checks/lds_range.c \
   src/debug/checks/races.c src/debug/checks/races.h \
   src/debug/checks/unwritten.h src/debug/checks/unwritten_memory.c src/debug/checks/unwritten_registers.c \
   src/debug/checks/wait_state_rules.c \

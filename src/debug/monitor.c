@@ -58,6 +58,12 @@ static void accessed(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, c
     wsh_unwritten_access(monitor, access);
 }
 
+static void overran_lds(wsh_observer *observer, const wsh_lds_overrun *overrun) {
+    wsh_monitor *monitor = (wsh_monitor *)observer;
+    monitor->spaces |= 1U << WSH_SPACE_LDS;
+    if (monitor->site && monitor->options.checks) wsh_lds_range_report(monitor, overrun);
+}
+
 static bool after(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, wsh_flow flow) {
     wsh_monitor *monitor = (wsh_monitor *)observer;
     uint64_t *waiting = monitor->shadows[WSH_SHADOW_WAITING].data;
@@ -122,8 +128,12 @@ wsh_monitor *wsh_monitor_for_group(const wsh_target *target, unsigned wave_count
         (void)wsh_no_memory(diag);
         return NULL;
     }
-    monitor->observer = (wsh_observer){
-        .before = before, .after = after, .access = accessed, .assigned = assigned, .freed = freed};
+    monitor->observer = (wsh_observer){.before = before,
+                                       .after = after,
+                                       .access = accessed,
+                                       .lds_overrun = overran_lds,
+                                       .assigned = assigned,
+                                       .freed = freed};
     monitor->options = *options;
     monitor->target = target;
     monitor->wave_count = wave_count;

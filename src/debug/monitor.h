@@ -95,6 +95,8 @@ wsh_name wsh_range_name(const wsh_monitor *monitor, wsh_range range);
 void wsh_allocation_prepare(const wsh_monitor *monitor, wsh_site *site);
 void wsh_allocation_report(wsh_monitor *monitor);
 
+void wsh_lds_range_report(wsh_monitor *monitor, const wsh_lds_overrun *overrun);
+
 void wsh_statistics_access(wsh_monitor *monitor, const wsh_access *access);
 void wsh_statistics_after(wsh_monitor *monitor);
 

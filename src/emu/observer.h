@@ -9,6 +9,10 @@
 
 typedef enum wsh_access_kind { WSH_LOAD, WSH_STORE, WSH_ATOMIC } wsh_access_kind;
 
+WSH_INLINE const char *wsh_access_verb(wsh_access_kind kind) {
+    return (const char *[]){[WSH_LOAD] = "loads", [WSH_STORE] = "stores", [WSH_ATOMIC] = "updates"}[kind];
+}
+
 // One memory access by some lanes, told after it has been found in bounds and before it happens. An
 // instruction may make several: ds_load_2addr, or a flat access whose lanes reach different spaces.
 typedef struct wsh_access {
@@ -22,12 +26,25 @@ typedef struct wsh_access {
     uint64_t start, end;       // all its bytes lie between these
 } wsh_access;
 
+// The limits of LDS. Past the first, an access still works. Past the others, loads give 0 and stores are
+// dropped.
+typedef enum wsh_lds_bound { WSH_LDS_REQUEST, WSH_LDS_ALLOCATION, WSH_LDS_M0 } wsh_lds_bound;
+
+// The first lane of an instruction whose access passes one of them.
+typedef struct wsh_lds_overrun {
+    wsh_access_kind kind;
+    wsh_lds_bound bound;
+    unsigned lane, size;
+    uint64_t address;
+} wsh_lds_overrun;
+
 // Any callback may be null. Embed this as the first member of the observer's own state.
 struct wsh_observer {
     // Returning false pauses the wave: before the op has run, or after it.
     bool (*before)(wsh_observer *observer, wsh_wave *wave, const wsh_op *op);
     bool (*after)(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, wsh_flow flow);
     void (*access)(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, const wsh_access *access);
+    void (*lds_overrun)(wsh_observer *observer, const wsh_lds_overrun *overrun);
     // wsh_wave_set has given a register a value in these lanes. After wsh_wave_restore, `reg` is all zeros.
     void (*assigned)(wsh_observer *observer, wsh_wave *wave, wsh_reg reg, uint64_t lanes);
     void (*freed)(wsh_observer *observer, wsh_wave *wave); // the wave is about to go
@@ -37,6 +54,11 @@ struct wsh_observer {
 static inline void wsh_observe_access(wsh_wave *wave, const wsh_op *op, const wsh_access *access) {
     for (wsh_observer *observer = wave->observers; observer; observer = observer->next)
         if (observer->access) observer->access(observer, wave, op, access);
+}
+
+static inline void wsh_observe_lds_overrun(const wsh_wave *wave, const wsh_lds_overrun *overrun) {
+    for (wsh_observer *observer = wave->observers; observer; observer = observer->next)
+        if (observer->lds_overrun) observer->lds_overrun(observer, overrun);
 }
 
 static inline void wsh_observe_assignment(wsh_wave *wave, wsh_reg reg, uint64_t lanes) {

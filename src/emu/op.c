@@ -1,4 +1,5 @@
 // Preparing an instruction to run: resolving its operands and handing it to its family.
+#include "asm/kind.h"
 #include "emu/families.h"
 
 #include <stdlib.h>
@@ -44,22 +45,32 @@ wsh_flow wsh_do_nothing(wsh_wave *wave, const wsh_op *op) {
     return WSH_FLOW_NEXT;
 }
 
-// CDNA5 3.3.2.3, Vega 6.6.2. The older indexing mode applies to the vector ALU alone, and there to AGPRs
-// too, as AMD's fp4 GEMMs for gfx950 rely on.
+// CDNA5 3.3.2.3: in a memory instruction the field decides, whatever the opcode keeps in it. The older
+// indexing mode does not apply.
+static unsigned memory_bias(const wsh_op *op, wsh_role role) {
+    const uint16_t *bias = op->context.vgpr_bias;
+    if (!wsh_has(op->inst.target, mode_vgpr_msb)) return 0;
+    switch (wsh_operand_item(op->inst.format, role)->field) {
+    case WSH_FIELD_vdst:
+    case WSH_FIELD_vdata: return bias[WSH_BIAS_DST];
+    case WSH_FIELD_data:
+    case WSH_FIELD_data0: return bias[WSH_BIAS_SRC1];
+    case WSH_FIELD_data1: return bias[WSH_BIAS_SRC2];
+    default: return bias[WSH_BIAS_SRC0];
+    }
+}
+
+// CDNA5 3.3.2.3, Vega 6.6.2. The indexing mode applies to AGPRs too, as AMD's fp4 GEMMs for gfx950 rely on.
 static unsigned vgpr_bias(const wsh_op *op, wsh_role role) {
     const uint16_t *bias = op->context.vgpr_bias;
-    if (op->family == &wsh_memory_family && !wsh_has(op->inst.target, mode_vgpr_msb)) return 0;
+    if (op->family == &wsh_memory_family) return memory_bias(op, role);
     if (op->operands[role].tied) return bias[WSH_BIAS_DST];
-    bool has_descriptor = op->operands[WSH_BASE].dwords > 2;
     switch (role) {
     case WSH_DST: return bias[WSH_BIAS_DST];
     case WSH_DST2:
-    case WSH_ADDR:
     case WSH_SRC0: return bias[WSH_BIAS_SRC0];
-    case WSH_DATA0: return bias[has_descriptor ? WSH_BIAS_DST : WSH_BIAS_SRC1];
     case WSH_SRC1: return bias[WSH_BIAS_SRC1];
     case WSH_INDEX:
-    case WSH_DATA1:
     case WSH_SRC2: return bias[WSH_BIAS_SRC2];
     default: return 0;
     }

@@ -66,8 +66,8 @@ typedef struct wsh_barriers {
 } wsh_barriers;
 
 typedef struct wsh_group {
-    uint8_t *lds; // null until it is first used
-    uint32_t lds_size;
+    uint8_t *lds;                   // null until it is first used
+    uint32_t lds_size, lds_request; // the hardware rounds the request up to whole blocks
     uint32_t id[3];
     unsigned wave_count;
     uint64_t barriers_completed; // how often all its waves have met
@@ -110,8 +110,6 @@ struct wsh_wave {
     unsigned index_in_group;
     uint8_t *scratch;      // each lane's private bytes, one lane after another; null until first used
     uint32_t scratch_size; // for one lane
-
-    atomic_bool *has_lent_apertures; // its dispatch's, if it runs a kernel: see lend_aperture in move.c
 
     struct wsh_op *last_op; // of wsh_wave_exec, which scripts call with one instruction again and again
 

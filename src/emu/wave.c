@@ -52,7 +52,7 @@ wsh_wave *wsh_wave_new(const wsh_target *target, wsh_diag *diag) {
     if (!wave) return NULL;
     wave->engine = wsh_best_engine();
     wave->sram_ecc = wsh_has(target, sram_ecc);
-    wave->group->lds_size = target->lds_size;
+    wave->group->lds_size = wave->group->lds_request = target->lds_size;
     wave->scratch_size = WSH_LONE_SCRATCH_SIZE;
     wsh_wave_reset(wave, target->vgpr_count, target->agpr_count);
     return wave;
@@ -93,6 +93,7 @@ wsh_wave *wsh_wave_clone(const wsh_wave *wave, wsh_diag *diag) {
     copy->sram_ecc = wave->sram_ecc;
     copy->index_in_group = wave->index_in_group;
     copy->group->lds_size = wave->group->lds_size;
+    copy->group->lds_request = wave->group->lds_request;
     memcpy(copy->group->id, wave->group->id, sizeof copy->group->id);
     copy->scratch_size = wave->scratch_size;
     if (wsh_wave_restore(copy, wave, diag) == WSH_OK) return copy;

@@ -104,7 +104,8 @@ int wsh_lua_push_findings(lua_State *L, const wsh_monitor *monitor) {
                                         [WSH_FINDING_WAIT_STATES] = "wait_states",
                                         [WSH_FINDING_RACE] = "race",
                                         [WSH_FINDING_UNWRITTEN] = "unwritten",
-                                        [WSH_FINDING_ALLOCATION] = "allocation"};
+                                        [WSH_FINDING_ALLOCATION] = "allocation",
+                                        [WSH_FINDING_LDS_RANGE] = "lds_range"};
     wsh_diag diag;
     if (wsh_monitor_status(monitor, &diag) != WSH_OK) wsh_lua_raise(L, &diag, NULL);
     lua_newtable(L);

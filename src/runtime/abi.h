@@ -18,7 +18,6 @@ typedef struct wsh_abi {
     wsh_buffer *kernarg, *packet;
 
     // What the run has met.
-    atomic_bool has_lent_apertures;
     wsh_caveats caveats;
 
     wsh_initial_registers initial;

@@ -185,13 +185,7 @@ const wsh_initial_registers *wsh_dispatch_initial_registers(const wsh_dispatch *
 }
 
 void wsh_dispatch_warnings(const wsh_dispatch *dispatch, const wsh_reporter *reporter) {
-    if (!atomic_load(&dispatch->abi.has_lent_apertures)) return;
-    wsh_diag warning;
-    wsh_diag_set(&warning, WSH_OK, WSH_NO_SPAN,
-                 "a function loads an aperture from address 0xc0 or 0xc4, where hardware would fault; it was "
-                 "given the value that LLVM meant");
-    wsh_note(&warning, "LLVM 22 does this for gfx7 and gfx8, but not with -mcode-object-version=4");
-    wsh_report(reporter, &warning);
+    (void)dispatch, (void)reporter;
 }
 
 const wsh_caveat *wsh_dispatch_caveat_at(const wsh_dispatch *dispatch, size_t index) {

@@ -21,9 +21,9 @@ wsh_status wsh_core_prepare(wsh_core *core, wsh_abi *abi, wsh_diag *diag) {
         if (!abi->kernel) continue;
         wave->group = core->waves[0]->group;
         wave->group->wave_count = abi->wave_count;
-        wave->group->lds_size = abi->lds_size;
+        wave->group->lds_request = abi->lds_size;
+        wave->group->lds_size = wsh_round_up(abi->lds_size, wave->target->lds_block);
         wave->scratch_size = abi->scratch_size;
-        wave->has_lent_apertures = &abi->has_lent_apertures;
     }
     return WSH_OK;
 }

@@ -12,6 +12,9 @@ local HAS_BOTH_WAVE_SIZES = { gfx1030 = true, gfx1100 = true, gfx1200 = true }
 local FLAGS = "-w -fwrapv -fno-strict-aliasing -fno-math-errno -ffp-contract=off -fdenormal-fp-math=ieee -I"
   .. process.quote(test.source .. "/tests/kernel/random")
 
+-- Without these, LLVM 22's functions for gfx7 and gfx8 fault as they load an aperture: see docs/kernels.md.
+local APERTURE_REMEDY = "-mcode-object-version=4 -mllvm -amdgpu-attributor-enable=0"
+
 local function clang(folder, wave, flags, output)
   process.output(("clang-22 %s -DWAVE=%d %s %s -o %s"):format(FLAGS, wave, folder / "kernel.c", flags, folder / output))
   return folder / output
@@ -23,8 +26,10 @@ end
 
 -- At -O0 the kernel is assembly, a relocatable object or a linked one, in turn. At -O2 it is assembly.
 local function build(folder, case, level)
-  local flags = ("--target=amdgcn-amd-amdhsa -mcpu=%s -nogpulib -mcode-object-version=%d %s %s"):format(case.target,
-    6 - case.seed // #TARGETS % 3, case.wave == 64 and "-mwavefrontsize64" or "", level)
+  local abi = "-mcode-object-version=" .. 6 - case.seed // #TARGETS % 3
+  if case.target == "gfx803" then abi = APERTURE_REMEDY end
+  local flags = ("--target=amdgcn-amd-amdhsa -mcpu=%s -nogpulib %s %s %s"):format(case.target, abi,
+    case.wave == 64 and "-mwavefrontsize64" or "", level)
   local form = level == "-O0" and case.seed // 2 % 3 or 0
   if form == 0 then return clang(folder, case.wave, flags .. " -S", "kernel" .. level .. ".s") end
   local object = clang(folder, case.wave, flags .. " -c", "kernel" .. level .. ".o")

@@ -16,7 +16,7 @@ kernel void k(global uint *out) {
 ]]
 
 for _, case in ipairs {
-  { "gfx600" }, { "gfx700", "-O0" }, { "gfx803", "-O0 -mcode-object-version=4" }, { "gfx908" }, { "gfx90a", "-O0" },
+  { "gfx600" }, { "gfx700", "-O0 -mcode-object-version=4" }, { "gfx803" }, { "gfx908" }, { "gfx90a", "-O0" },
   { "gfx1010", "-O0" }, { "gfx1100", "-mwavefrontsize64" }, { "gfx1200" }, { "gfx1250", "-O0" },
   { "gfx942", "-mllvm -amdgpu-kernarg-preload-count=4" }, { "gfx1250", "-mllvm -amdgpu-kernarg-preload-count=4" },
 } do
@@ -25,11 +25,16 @@ for _, case in ipairs {
     local module = wavesh.load_string(kernels.compile(case[1], IDS, flags))
     local out, wanted = module:buffer(8 * 24 * 105), {}
     local result = module:launch("k", { groups = { 2, 3, 4 }, group_size = { 5, 3, 7 }, args = { out } })
-    test.equal(#result.warnings, case[1] == "gfx700" and 1 or 0, "warnings of an aperture loaded from 0xc0")
+    test.equal(result.warnings, {})
     for item = 0, 24 * 105 - 1 do wanted[2 * item + 1], wanted[2 * item + 2] = item, 28735 end
     test.equal(kernels.words(out), wanted)
   end)
 end
+
+test("the load from 0xc0 that LLVM 22 makes for gfx7 and gfx8 faults, with its remedy", function()
+  local module = wavesh.load_string(kernels.compile("gfx803", IDS, "-O0"))
+  test.fails("-mcode-object-version=4", module.launch, module, "k", { args = { module:buffer(8 * 24 * 105) } })
+end)
 
 test("a kernel that asks for its group's y alone gets no z with it", function()
   local source = "kernel void k(global uint *out) { __sync_fetch_and_add(out, __builtin_amdgcn_workgroup_id_y()); }"
@@ -80,7 +85,8 @@ test("arguments take their parameters' types, by position or by name", function(
   test.fails("may be meant as bits", launch, { out, 0, wavesh.value.f32(2), 0, 0, pair, 16, 16 })
   test.fails("argument 6 of k has 8 bytes, not 1", launch, { out, 0, 0, 0, 0, "x", 16, 16 })
   test.fails("bytes of LDS, but gfx1100 has 65536", launch, { out, 0, 0, 0, 0, pair, 16, 1 << 16 })
-  test.fails("at LDS address 0x1c, out of bounds", launch, { out, 0, 0, 0, 0, pair, 16, 12 })
+  local findings = module:launch("k", { args = { out, 0, 0, 0, 0, pair, 16, 12 }, checks = true }).findings
+  test.contains(findings[1].message, "at LDS address 0x1c, past the work-group's 28 bytes")
   test.fails("at most 256 work-items", module.launch, module, "k",
     { group_size = 512, args = { out, 0, 0, 0, 0, pair, 1, 1 } })
   test.fails("did you mean groups", module.launch, module, "k", { group = 2 })

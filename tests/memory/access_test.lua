@@ -18,6 +18,12 @@ case("gfx900", "s_scratch_load_dword s8, s[0:1], s2", { s2 = 2 }, { s8 = at(128)
 case("gfx900 gfx1100 gfx1250", "s_buffer_load_dwordx4 s[8:11], s[4:7], 0x3f8", { s10 = 9 }, { s9 = at(1020), s10 = 0 })
 case("gfx803 gfx900", "s_store_dwordx2 s[8:9], s[0:1], 0x8", { s8 = 1, s9 = 2 }, { ["x+8"] = dwords(1, 2) })
 case("gfx900", "s_load_dword s8, s[0:1], 0x400", {}, "the wave loads 4 bytes at 0x200000400, out of bounds")
+case("gfx900 gfx950 gfx1030 gfx1200", "s_load_dword s8, s[0:1], s2 offset:-0x8", { s2 = 4 }, "sum to less than 0")
+local PAST_16 = { ["s[0:1]"] = function(_, x) return x + 16 end }
+case("gfx942 gfx1100", "s_load_dword s8, s[0:1], -0x4", PAST_16, "may not sum to less than 0")
+case("gfx900", "s_store_dword s8, s[0:1], -0x4", PAST_16, "may not sum to less than 0")
+case("gfx1250", "s_load_b32 s8, s[0:1], -0x4", PAST_16, { s8 = at(12) })
+case("gfx700 gfx803", "s_load_dword s8, s[0:1], 0x0", { ["s[0:1]"] = 0xc4 }, "compile with -mcode-object-version=4")
 
 -- Global and flat.
 case("gfx900 gfx942 gfx1030 gfx1100/64 gfx1250", "global_load_dword v1, v0, s[0:1] offset:5", {}, { v1 = from(5) })
@@ -54,6 +60,29 @@ case("gfx900 gfx1030 gfx1250", "scratch_store_dwordx2 v1, v[4:5], off|scratch_lo
   { v1 = 6, v4 = 0x11223344, v5 = lane_plus(0), s2 = 8 }, { v6 = lane_plus(0x1122, 0x10000) })
 case("gfx1100", "scratch_load_b32 v1, v0, s2", { s2 = 8100 }, "lane 23 loads 4 bytes at scratch address 0x2000")
 
+-- The registers of a scratch address are signed from gfx12 on.
+local BELOW = { v1 = 7, v4 = -8, s2 = -8 }
+for _, address in ipairs { "v4, v1, off", "off, v1, s2" } do
+  local code = "scratch_store_dword " .. address .. " offset:24|scratch_load_dword v5, v6, off offset:16"
+  case("gfx900 gfx942 gfx1030 gfx1100", code, BELOW, "the registers of a scratch address are unsigned")
+  case("gfx1200 gfx1250", code, BELOW, { v5 = 7 })
+end
+
+-- Before gfx1250, the registers alone pick the aperture.
+local function in_aperture(name, distance, code)
+  return ("s_mov_b64 s[8:9], src_%s_base|s_add_u32 s8, s8, %d|s_addc_u32 s9, s9, %d|v_mov_b32 v4, s8|v_mov_b32 v5, s9|%s")
+    :format(name, distance, distance < 0 and -1 or 0, code)
+end
+for _, code in ipairs { "flat_load_dword v1, v[4:5] offset:24", "flat_atomic_add v[4:5], v1 offset:24" } do
+  for _, name in ipairs { "shared", "private" } do
+    case("gfx900 gfx942 gfx1030 gfx1100 gfx1200", in_aperture(name, -16, code), {}, "pick the aperture before")
+  end
+end
+case("gfx1250", in_aperture("shared", -16, "flat_load_b32 v1, v[4:5] offset:24"), {}, { v1 = at(8) })
+case("gfx1200", in_aperture("shared", 0x1fff0, "flat_load_b32 v1, v[4:5] offset:24"), {}, { v1 = at(8) })
+case("gfx1100", in_aperture("shared", 0x1fff0, "flat_load_b32 v1, v[4:5] offset:24"), { v1 = 7 }, { v1 = 0 })
+case("gfx1100 gfx1200", in_aperture("private", 0, "flat_atomic_add_u64 v[4:5], v[6:7]"), {}, "only 4 bytes")
+
 -- LDS.
 case("gfx600 gfx900 gfx1030/64", "ds_read_b32 v1, v0 offset:260", {}, { v1 = from(260) })
 case("gfx803 gfx1030", "ds_read2_b32 v[0:1], v0 offset0:3 offset1:1", {}, { v0 = from(12), v1 = from(4) })
@@ -64,9 +93,9 @@ case("gfx803", "ds_read_b64 v[4:5], v0 offset:1", {}, { ["v4[1]"] = at(0), ["v5[
 case("gfx900", "ds_read_b32 v1, v0 offset:12", { v0 = -4 }, { v1 = at(8) })
 case("gfx1100", "ds_load_u8_d16_hi v1, v0 offset:1", { v1 = -1 }, { ["v1[1]"] = 0x0005ffff })
 case("gfx1100", "ds_store_addtid_b32 v1 offset:4", { m0 = 8, v1 = lane_plus(5) }, { ["lds+12"] = dwords(5, 6) })
-case("gfx803", "ds_read_b32 v1, v0", { m0 = 8 }, "lane 2 loads 4 bytes at LDS address 0x8, past the limit in M0")
 case("gfx900", "ds_read_b32 v1, v0", { m0 = 0 }, { v1 = from(0) })
-case("gfx1100", "ds_store_b32 v0, v1 offset:65532", {}, "lane 1 stores 4 bytes at LDS address 0x10000")
+case("gfx700 gfx950 gfx1200", "ds_condxchg32_rtn_b64 v[8:9], v4, v[6:7] offset:2", { v4 = 0x1000b, v6 = 1 << 31 | 5 },
+  { ["lds+8"] = dwords(5, at(12)), ["v8[0]"] = at(8) })
 case("gfx900", "ds_read_b32 v1, v0 gds", {}, "not emulated: there is no GDS")
 
 -- Between memory and LDS.

@@ -44,6 +44,10 @@ static void count_access(wsh_observer *observer, wsh_wave *wave, const wsh_op *o
                 wsh_random_at(access->addresses[lane] + byte, lane << 4 | access->space << 2 | access->kind);
 }
 
+static void count_overrun(wsh_observer *observer, const wsh_lds_overrun *overrun) {
+    ((tally *)observer)->sum += wsh_random_at(overrun->address, overrun->bound);
+}
+
 static void fill(uint8_t *bytes, size_t size, wsh_random *random) {
     for (size_t i = 0; i < size; i += 8) memcpy(bytes + i, &(uint64_t){wsh_random_next(random)}, 8);
 }
@@ -102,7 +106,8 @@ static wsh_wave *plain_wave, *other_wave;
 
 static void execute(outcome *result, wsh_wave *wave, const wsh_wave *start, const char *engine,
                     const wsh_inst *inst, bool observed) {
-    *result = (outcome){.wave = wave, .tally.observer.access = count_access};
+    *result =
+        (outcome){.wave = wave, .tally.observer = {.access = count_access, .lds_overrun = count_overrun}};
     wsh_wave_restore(wave, start, NULL);
     memcpy(wsh_buffer_next(wave->memory, NULL)->bytes, wsh_buffer_next(start->memory, NULL)->bytes, SIZE);
     wsh_wave_set_engine(wave, engine, NULL);
@@ -180,6 +185,7 @@ static void engines_agree(void) {
         wsh_wave *wave = wsh_wave_new(target, NULL);
         wsh_buffer *buffer = wsh_buffer_new(wave->memory, SIZE, NULL, NULL);
         wave->group->lds_size = SIZE;
+        wave->group->lds_request = SIZE - 100;
         wave->scratch_size = SIZE / 4 + 64;
         fill(buffer->bytes, SIZE, &random);
         fill(wsh_lds(wave), SIZE, &random);

@@ -23,7 +23,7 @@ function findings.warnings(list, module, skipped)
     local finding = list[index]
     local first, second = finding.first, finding.second
     local two_waves = first.wave ~= second.wave
-    local has_one_culprit = finding.kind == "unwritten" or finding.kind == "allocation"
+    local has_one_culprit = finding.kind == "unwritten" or finding.kind == "allocation" or finding.kind == "lds_range"
     local is_one = not two_waves and has_one_culprit and first.address == second.address
     warnings[#warnings + 1] = wavesh.diagnostic.new {
       status = "ok",

@@ -138,6 +138,11 @@ WSH_INLINE bool wsh_copies_with_lds(const wsh_memory_op *op) {
     return op->action == WSH_DO_LOAD_TO_LDS || op->action == WSH_DO_STORE_FROM_LDS;
 }
 
+// Whether M0 and the lane's number give the LDS side of such a copy, as opposed to a VGPR.
+WSH_INLINE bool wsh_copies_at_m0(const wsh_memory_op *op) {
+    return wsh_copies_with_lds(op) && op->op.operands[WSH_DATA1].kind == WSH_ABSENT;
+}
+
 WSH_INLINE bool wsh_is_permute(wsh_action action) {
     return action >= WSH_DO_SWIZZLE && action <= WSH_DO_PERMUTE_BACK_ALL;
 }
@@ -162,24 +167,26 @@ typedef struct wsh_piece {
     unsigned size;        // in bytes
     unsigned first_dword; // of the block
     uint64_t addresses[WSH_MAX_LANES];
-    // Resolving fills these in, and makes each address one of its own space.
+    // Resolving fills these in, makes each address one of its own space, and drops lanes outside LDS.
     uint64_t lanes_in[WSH_SPACE_COUNT];
     uint8_t *bytes[WSH_MAX_LANES];
+    uint8_t sizes[WSH_MAX_LANES]; // `size`, or less where the end of LDS cuts the access short
 } wsh_piece;
 
-typedef struct wsh_plan {
+typedef struct wsh_access_plan {
     wsh_view view;
     uint64_t active; // the lanes that execute
     wsh_buffer_format format;
+    wsh_lds_overrun overrun; // the first that resolving finds; its size is 0 if there is none
     unsigned count;
     wsh_piece pieces[WSH_MAX_ACCESS_DWORDS];
-} wsh_plan;
+} wsh_access_plan;
 
 typedef struct wsh_block {
     uint32_t dwords[WSH_MAX_LANES][WSH_MAX_ACCESS_DWORDS];
 } wsh_block;
 
-WSH_INLINE wsh_piece *wsh_add_piece(wsh_plan *plan, unsigned first_dword, unsigned size) {
+WSH_INLINE wsh_piece *wsh_add_piece(wsh_access_plan *plan, unsigned first_dword, unsigned size) {
     wsh_piece *piece = &plan->pieces[plan->count++];
     piece->lanes = plan->active;
     piece->first_dword = first_dword;
@@ -188,15 +195,32 @@ WSH_INLINE wsh_piece *wsh_add_piece(wsh_plan *plan, unsigned first_dword, unsign
 }
 
 // Faults unless each lane's address is a multiple of `unit`. `what` names the kind of access.
-bool wsh_check_alignment(wsh_wave *wave, const wsh_piece *piece, unsigned unit, const char *what);
+bool wsh_check_alignment(const wsh_piece *piece, unsigned unit, const char *what, wsh_diag *fault);
 
-// Each returns false, with wave->fault saying why, when there is no sensible access.
-bool wsh_plan_access(wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan);
-bool wsh_plan_buffer_access(wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan);
-bool wsh_resolve(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind kind, wsh_plan *plan);
+// Returns false, with `fault` saying why, when there is no sensible access.
+bool wsh_plan_access(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan, wsh_diag *fault);
 
 // The LDS side of a copy between memory and LDS.
-void wsh_plan_lds_side(const wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan);
+void wsh_plan_lds_side(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan);
+
+// An address in one space. In scratch it counts from the start of the bytes of `lane`.
+typedef struct wsh_location {
+    wsh_space space;
+    uint64_t address;
+    unsigned lane;
+} wsh_location;
+
+// Where a lane's address in a plan leads.
+wsh_location wsh_location_of(const wsh_wave *wave, const wsh_memory_op *op, wsh_view view, uint64_t address,
+                             unsigned lane);
+
+// Where the LDS that the op can reach ends.
+uint32_t wsh_lds_limit(const wsh_wave *wave, const wsh_memory_op *op);
+
+// Each returns false, with wave->fault saying why, when an access cannot happen. The second plans the LDS
+// side of a copy, and resolves both sides.
+bool wsh_resolve(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind kind, wsh_access_plan *plan);
+bool wsh_resolve_copy(wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *memory, wsh_access_plan *lds);
 
 // The registers that a piece of `size` bytes fills, for a load, or else sends.
 wsh_reg wsh_piece_registers(const wsh_memory_op *op, wsh_access_kind kind, unsigned first_dword,
@@ -220,6 +244,8 @@ typedef struct wsh_element_source {
 // Where an element of a lane's result comes from, among what the lanes loaded.
 wsh_element_source wsh_transposed_source(const wsh_memory_op *op, unsigned lane, unsigned element);
 void wsh_transpose(const wsh_memory_op *op, const wsh_block *loaded, wsh_block *result);
+
+void wsh_add_memory_caveats(wsh_memory_op *op);
 
 wsh_flow wsh_explain_memory(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tracer);
 

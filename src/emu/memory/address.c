@@ -8,16 +8,32 @@ static uint64_t read_role(const wsh_wave *wave, const wsh_memory_op *op, wsh_rol
     return wsh_read_operand(wave, &op->op.operands[role], lane);
 }
 
+// RDNA4 8.1.1 and 8.1.2. CDNA5 lifts the second rule.
+static const char *scalar_offset_obstacle(const wsh_memory_op *op, int64_t offset) {
+    if (op->row->addressing == WSH_VIA_SCALAR_BUFFER && op->offset < 0)
+        return "a scalar buffer access may not have a negative immediate offset";
+    if (offset < 0 && !wsh_has(op->op.inst.target, negative_scalar_offsets))
+        return "the offsets of a scalar access may not sum to less than 0 on this target";
+    return NULL;
+}
+
 // RDNA4 8.1.1: each term is aligned on its own, to the data or to a dword.
-static void plan_scalar(const wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan) {
+static bool plan_scalar(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan,
+                        wsh_diag *fault) {
     unsigned size = op->row->size;
     uint64_t aligned = ~(uint64_t)(WSH_MIN(size, 4U) - 1);
     uint64_t register_offset = (uint32_t)read_role(wave, op, WSH_SOFFSET, 0) * (uint64_t)op->scale;
     uint64_t offset = ((uint64_t)op->offset & aligned) + (register_offset & aligned);
+    const char *obstacle = scalar_offset_obstacle(op, (int64_t)offset);
+    if (obstacle) {
+        wsh_diag_set(fault, WSH_FAULT, WSH_NO_SPAN, "%s", obstacle);
+        wsh_note(fault, "the result is undefined; subtract from the base address instead");
+        return false;
+    }
     wsh_piece *piece = wsh_add_piece(plan, 0, size);
     if (op->row->addressing != WSH_VIA_SCALAR_BUFFER) {
         piece->addresses[0] = (read_role(wave, op, WSH_BASE, 0) & aligned) + offset;
-        return;
+        return true;
     }
     // RDNA4 8.4.1: the dwords that are in range take part.
     wsh_descriptor descriptor = wsh_read_descriptor(wave, op);
@@ -27,23 +43,26 @@ static void plan_scalar(const wsh_wave *wave, const wsh_memory_op *op, wsh_plan 
     piece->addresses[0] = (descriptor.base & aligned) + offset;
     if (room < size && op->action != WSH_DO_ATOMIC) piece->size = room;
     if (!room) piece->lanes = 0;
+    return true;
 }
 
-// Without unaligned access the low bits are ignored.
-static uint32_t lds_alignment_mask(const wsh_wave *wave, const wsh_memory_op *op) {
+// The bits of an address that count. Without unaligned access, the low ones do not.
+static uint32_t lds_address_mask(const wsh_wave *wave, const wsh_memory_op *op) {
+    if (op->row->atomic == WSH_ATOMIC_SWAP_MARKED) return 0xfff8; // RDNA4 16.15, DS_CONDXCHG32_RTN_B64
     if (wsh_has(wave->target, lds_unaligned) || op->action == WSH_DO_ATOMIC) return UINT32_MAX;
     return ~(wsh_lds_alignment(op->row) - 1);
 }
 
-static void add_lds_piece(const wsh_wave *wave, const wsh_memory_op *op, uint32_t offset, wsh_plan *plan) {
+static void add_lds_piece(const wsh_wave *wave, const wsh_memory_op *op, uint32_t offset,
+                          wsh_access_plan *plan) {
     wsh_piece *piece = wsh_add_piece(plan, plan->count * op->row->size / 4, op->row->size);
-    uint32_t mask = lds_alignment_mask(wave, op);
+    uint32_t mask = lds_address_mask(wave, op);
     WSH_EACH_BIT (lane, plan->active)
         piece->addresses[lane] = ((uint32_t)read_role(wave, op, WSH_ADDR, lane) + offset) & mask;
 }
 
 // The distance to the second address, in dwords, is in the offset or else in the top of the address register.
-static void plan_lds_source(const wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan) {
+static void plan_lds_source(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan) {
     wsh_piece *target = wsh_add_piece(plan, 0, op->row->size);
     wsh_piece *source = wsh_add_piece(plan, op->row->size / 4, op->row->size);
     bool in_register = op->offset >> 15;
@@ -55,7 +74,7 @@ static void plan_lds_source(const wsh_wave *wave, const wsh_memory_op *op, wsh_p
     }
 }
 
-static void add_lane_piece(wsh_plan *plan, uint64_t first, unsigned size, unsigned stride) {
+static void add_lane_piece(wsh_access_plan *plan, uint64_t first, unsigned size, unsigned stride) {
     wsh_piece *piece = wsh_add_piece(plan, 0, size);
     WSH_EACH_BIT (lane, plan->active) piece->addresses[lane] = first + lane * stride;
 }
@@ -66,7 +85,7 @@ static uint32_t lds_base_in_m0(const wsh_wave *wave) {
     return wave->scalars[WSH_SLOT_M0] & wsh_ones(bits);
 }
 
-static void plan_lds(const wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan) {
+static void plan_lds(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan) {
     switch (op->row->addressing) {
     case WSH_VIA_LDS_SOURCE: plan_lds_source(wave, op, plan); break;
     case WSH_VIA_LDS_LANE: add_lane_piece(plan, lds_base_in_m0(wave) + op->offset, 4, 4); break;
@@ -86,18 +105,22 @@ static void plan_lds(const wsh_wave *wave, const wsh_memory_op *op, wsh_plan *pl
 // RDNA3 11.2, CDNA5 10.2.
 static uint64_t flat_address(const wsh_wave *wave, const wsh_memory_op *op, unsigned lane) {
     uint64_t vector = read_role(wave, op, WSH_ADDR, lane), scalar = read_role(wave, op, WSH_BASE, 0);
-    if (op->row->addressing == WSH_VIA_SCRATCH) return (uint32_t)(scalar + vector * op->scale + op->offset);
+    if (op->row->addressing == WSH_VIA_SCRATCH) {
+        uint64_t sum = scalar + vector * op->scale + op->offset;
+        return wsh_has(wave->target, signed_scratch_offsets) ? (uint32_t)sum : sum;
+    }
     if (op->op.operands[WSH_ADDR].dwords == 2) return vector + op->offset;
     if (wsh_has(wave->target, signed_vector_offset)) vector = wsh_sign_extend(vector, 32);
     return scalar + vector * op->scale + op->offset;
 }
 
-static void add_flat_piece(const wsh_wave *wave, const wsh_memory_op *op, unsigned dword, wsh_plan *plan) {
+static void add_flat_piece(const wsh_wave *wave, const wsh_memory_op *op, unsigned dword,
+                           wsh_access_plan *plan) {
     wsh_piece *piece = wsh_add_piece(plan, dword, op->row->size);
     WSH_EACH_BIT (lane, plan->active) piece->addresses[lane] = flat_address(wave, op, lane) + 4 * dword;
 }
 
-static void plan_flat(const wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan) {
+static void plan_flat(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan) {
     if (op->row->addressing == WSH_VIA_GLOBAL_LANE) {
         add_lane_piece(plan, read_role(wave, op, WSH_BASE, 0) + op->offset, 4, 4);
     } else if (wsh_is_block(op->row)) {
@@ -109,13 +132,15 @@ static void plan_flat(const wsh_wave *wave, const wsh_memory_op *op, wsh_plan *p
 
 // A transposed load needs every lane's data. CDNA5 11.2.4 ignores EXEC for those from LDS; elsewhere the
 // result of a partial EXEC is undefined.
-static bool choose_transposing_lanes(wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan) {
+static bool choose_transposing_lanes(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan,
+                                     wsh_diag *fault) {
     uint64_t all = wsh_ones(wave->lanes);
     if (op->row->addressing == WSH_VIA_LDS && wsh_has(wave->target, lds_transpose_ignores_exec))
         plan->active = all;
     if (plan->active && plan->active != all) {
-        (void)wsh_fault(wave, "the result of a transposed load is undefined unless every lane is active");
-        wsh_note(&wave->fault, "set EXEC to all ones first");
+        wsh_diag_set(fault, WSH_FAULT, WSH_NO_SPAN,
+                     "the result of a transposed load is undefined unless every lane is active");
+        wsh_note(fault, "set EXEC to all ones first");
         return false;
     }
     // RDNA4 11.6.2: in wave64 only the first 32 lanes give addresses.
@@ -131,42 +156,42 @@ static wsh_view view_of(const wsh_memory_row *row) {
     return addressing == WSH_VIA_FLAT ? WSH_VIEW_FLAT : WSH_VIEW_GLOBAL;
 }
 
-bool wsh_check_alignment(wsh_wave *wave, const wsh_piece *piece, unsigned unit, const char *what) {
+bool wsh_check_alignment(const wsh_piece *piece, unsigned unit, const char *what, wsh_diag *fault) {
     WSH_EACH_BIT (lane, piece->lanes) {
         if (piece->addresses[lane] % unit == 0) continue;
-        (void)wsh_fault(wave,
-                        "lane %" PRIu64 " has the address 0x%" PRIx64 ", but %s must be aligned to %u bytes",
-                        lane, piece->addresses[lane], what, unit);
+        wsh_diag_set(fault, WSH_FAULT, WSH_NO_SPAN,
+                     "lane %" PRIu64 " has the address 0x%" PRIx64 ", but %s must be aligned to %u bytes",
+                     lane, piece->addresses[lane], what, unit);
         return false;
     }
     return true;
 }
 
-bool wsh_plan_access(wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan) {
+bool wsh_plan_access(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan, wsh_diag *fault) {
     plan->view = view_of(op->row);
     plan->active = wsh_is_scalar_access(op->row) ? 1 : wsh_exec(wave);
     plan->count = 0;
-    if (op->action == WSH_DO_LOAD_TRANSPOSED && !choose_transposing_lanes(wave, op, plan)) return false;
-    if (plan->view == WSH_VIEW_BUFFER) return wsh_plan_buffer_access(wave, op, plan);
-    if (wsh_is_scalar_access(op->row))
-        plan_scalar(wave, op, plan);
-    else if (plan->view == WSH_VIEW_LDS)
+    if (op->action == WSH_DO_LOAD_TRANSPOSED && !choose_transposing_lanes(wave, op, plan, fault))
+        return false;
+    if (plan->view == WSH_VIEW_BUFFER) return wsh_plan_buffer_access(wave, op, plan, fault);
+    if (wsh_is_scalar_access(op->row)) return plan_scalar(wave, op, plan, fault);
+    if (plan->view == WSH_VIEW_LDS)
         plan_lds(wave, op, plan);
     else
         plan_flat(wave, op, plan);
     if (op->action != WSH_DO_LOAD_TRANSPOSED || !wsh_has(wave->target, lds_transpose_aligned)) return true;
     // CDNA4 11.4 asks for the size of the data. Of 12 bytes, only a dword is certain.
-    return wsh_check_alignment(wave, plan->pieces, op->row->size == 12 ? 4 : op->row->size,
-                               "a transposed load");
+    return wsh_check_alignment(plan->pieces, op->row->size == 12 ? 4 : op->row->size, "a transposed load",
+                               fault);
 }
 
 // CDNA5 10.8.1 gives each lane an address. Before it (CDNA4 9.1.9, 10.3) lanes have consecutive places of one
 // or four dwords. Both add the instruction's offset to this side too.
-void wsh_plan_lds_side(const wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan) {
+void wsh_plan_lds_side(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan) {
     plan->view = WSH_VIEW_LDS;
     plan->active = wsh_exec(wave);
     plan->count = 0;
-    if (op->op.operands[WSH_DATA1].kind == WSH_ABSENT) {
+    if (wsh_copies_at_m0(op)) {
         unsigned size = WSH_MAX(op->row->size, 4U);
         uint32_t base = lds_base_in_m0(wave);
         if (!wsh_has_descriptor(op->row)) base &= ~3U; // global and scratch loads take it in dwords

@@ -115,7 +115,7 @@ static void read_format_and_checks(const wsh_target *target, const wsh_memory_op
     if (descriptor->unbound) descriptor->checks = WSH_CHECK_ALWAYS_FAILS;
 }
 
-static unsigned departures_of(const wsh_target *target) {
+unsigned wsh_buffer_departures(const wsh_target *target) {
     return (wsh_has(target, buffer_unbound_despite_lane) ? WSH_UNBOUND_DESPITE_LANE : 0) |
            (wsh_has(target, buffer_index_replaces_lane) ? WSH_INDEX_REPLACES_LANE : 0) |
            (wsh_has(target, buffer_swizzle_needs_index) ? WSH_SWIZZLE_NEEDS_INDEX : 0) |
@@ -148,7 +148,7 @@ static wsh_descriptor read_descriptor(const wsh_wave *wave, const wsh_memory_op 
 }
 
 wsh_descriptor wsh_read_descriptor(const wsh_wave *wave, const wsh_memory_op *op) {
-    return read_descriptor(wave, op, departures_of(wave->target));
+    return read_descriptor(wave, op, wsh_buffer_departures(wave->target));
 }
 
 uint64_t wsh_scalar_buffer_size(const wsh_target *target, const wsh_descriptor *descriptor) {
@@ -246,32 +246,60 @@ static void add_buffer_piece(const wsh_wave *wave, const wsh_memory_op *op, cons
 }
 
 // A formatted access is in range or out of it as a whole.
-static bool plan_format(wsh_wave *wave, const wsh_memory_op *op, const wsh_descriptor *descriptor,
-                        wsh_plan *plan) {
+static bool plan_format(const wsh_wave *wave, const wsh_memory_op *op, const wsh_descriptor *descriptor,
+                        wsh_access_plan *plan, wsh_diag *fault) {
     bool typed = op->row->addressing == WSH_VIA_TYPED_BUFFER;
     plan->format = typed ? op->format : descriptor->format;
     const char *obstacle = wsh_format_obstacle(&plan->format, op->action == WSH_DO_STORE_FORMAT);
     if (obstacle && !descriptor->unbound && plan->active) {
-        (void)wsh_fault(wave, "the %s's format %s", typed ? "instruction" : "descriptor", obstacle);
+        wsh_diag_set(fault, WSH_FAULT, WSH_NO_SPAN, "the %s's format %s",
+                     typed ? "instruction" : "descriptor", obstacle);
         return false;
     }
     unsigned size = WSH_MAX(wsh_format_size(&plan->format), 1U);
     add_buffer_piece(wave, op, descriptor, wsh_add_piece(plan, 0, size));
     return !wsh_has(wave->target, buffer_formats_aligned) ||
-           wsh_check_alignment(wave, plan->pieces, WSH_MIN(size, 4U), "this format");
+           wsh_check_alignment(plan->pieces, WSH_MIN(size, 4U), "this format", fault);
 }
 
-bool wsh_plan_buffer_access(wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan) {
-    wsh_descriptor descriptor = wsh_read_descriptor(wave, op);
-    if (descriptor.type && wsh_has(wave->target, buffer_type_checked) && plan->active) {
-        (void)wsh_fault(wave, "the descriptor's type is %u, so the hardware would ignore the instruction",
-                        descriptor.type);
-        wsh_note(&wave->fault, "a buffer's descriptor has 0 in its top two bits");
+static bool plan_through(const wsh_wave *wave, const wsh_memory_op *op, const wsh_descriptor *descriptor,
+                         wsh_access_plan *plan, wsh_diag *fault) {
+    if (descriptor->type && wsh_has(wave->target, buffer_type_checked) && plan->active) {
+        wsh_diag_set(fault, WSH_FAULT, WSH_NO_SPAN,
+                     "the descriptor's type is %u, so the hardware would ignore the instruction",
+                     descriptor->type);
+        wsh_note(fault, "a buffer's descriptor has 0 in its top two bits");
         return false;
     }
-    if (wsh_is_formatted(op->row)) return plan_format(wave, op, &descriptor, plan);
+    if (wsh_is_formatted(op->row)) return plan_format(wave, op, descriptor, plan, fault);
     unsigned size = op->row->size, step = op->action == WSH_DO_ATOMIC ? size : WSH_MIN(size, 4U);
     for (unsigned done = 0; done < size; done += step)
-        add_buffer_piece(wave, op, &descriptor, wsh_add_piece(plan, done / 4, step));
+        add_buffer_piece(wave, op, descriptor, wsh_add_piece(plan, done / 4, step));
     return true;
+}
+
+bool wsh_plan_buffer_access(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan,
+                            wsh_diag *fault) {
+    wsh_descriptor descriptor = wsh_read_descriptor(wave, op);
+    return plan_through(wave, op, &descriptor, plan, fault);
+}
+
+static bool is_same_piece(const wsh_piece *a, const wsh_piece *b) {
+    if (a->lanes != b->lanes) return false;
+    WSH_EACH_BIT (lane, a->lanes)
+        if (a->addresses[lane] != b->addresses[lane]) return false;
+    return true;
+}
+
+bool wsh_departure_decides(const wsh_wave *wave, const wsh_memory_op *op, unsigned departure) {
+    if (!(wsh_read_descriptor(wave, op).departures & departure)) return false;
+    wsh_descriptor by_manual = read_descriptor(wave, op, wsh_buffer_departures(wave->target) & ~departure);
+    wsh_access_plan with, without;
+    if (!wsh_plan_access(wave, op, &with, NULL)) return false;
+    without.active = with.active;
+    without.count = 0;
+    if (!plan_through(wave, op, &by_manual, &without, NULL)) return true;
+    for (unsigned i = 0; i < with.count; i++)
+        if (!is_same_piece(&with.pieces[i], &without.pieces[i])) return true;
+    return false;
 }

@@ -40,6 +40,15 @@ typedef struct wsh_descriptor {
 // The descriptor in the op's scalar operand, with the checks that hold for that op.
 wsh_descriptor wsh_read_descriptor(const wsh_wave *wave, const wsh_memory_op *op);
 
+// As wsh_plan_access, which calls it once it has chosen the active lanes.
+bool wsh_plan_buffer_access(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan,
+                            wsh_diag *fault);
+
+// The departures that a target has; and whether the op would reach other bytes if it kept to the manual in
+// one.
+unsigned wsh_buffer_departures(const wsh_target *target);
+bool wsh_departure_decides(const wsh_wave *wave, const wsh_memory_op *op, unsigned departure);
+
 uint64_t wsh_scalar_buffer_size(const wsh_target *target, const wsh_descriptor *descriptor);
 
 // The descriptor through which a kernel reaches its scratch.

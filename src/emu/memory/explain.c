@@ -119,16 +119,27 @@ static void add_terms(teller *to, const wsh_piece *piece, bool is_first, wsh_tex
 
 static bool takes_part(const teller *to, const wsh_piece *piece) { return piece->lanes >> to->lane & 1; }
 
-static void tell_address(teller *to, const wsh_plan *plan, const wsh_piece *piece) {
+// The bytes that the lane moves, once the plan is resolved.
+static unsigned size_moved(const teller *to, const wsh_piece *piece) {
+    return takes_part(to, piece) ? piece->sizes[to->lane] : 0;
+}
+
+static void tell_address(teller *to, const wsh_access_plan *plan, const wsh_piece *piece) {
     char formula[64], where[160];
     wsh_text sum = wsh_text_in(formula, sizeof formula), text = wsh_text_in(where, sizeof where);
     uint64_t address = piece->addresses[to->lane];
     const wsh_buffer *buffer = wsh_buffer_at(to->wave->memory, address);
+    wsh_location at = wsh_location_of(to->wave, to->op, plan->view, address, to->lane);
+    uint32_t lds_limit = wsh_lds_limit(to->wave, to->op);
     if (plan->view == WSH_VIEW_BUFFER && wsh_read_descriptor(to->wave, to->op).unbound)
         wsh_text_add(&text,
                      "the descriptor has no format, which unbinds it: loads give 0 and stores are dropped");
     else if (!takes_part(to, piece) && plan->view != WSH_VIEW_LDS)
         wsh_text_add(&text, "out of the descriptor's range: loads give 0 and stores are dropped");
+    else if (at.space == WSH_SPACE_LDS && (at.address >= lds_limit || at.address + piece->size > lds_limit))
+        wsh_text_printf(&text,
+                        "LDS ends at 0x%" PRIx32 "; out of its range, loads give 0 and stores are dropped",
+                        lds_limit);
     else if (buffer && buffer->name[0])
         wsh_text_printf(&text, "offset %" PRIu64 " of %s", address - buffer->address, buffer->name);
     wsh_type type = plan->view == WSH_VIEW_LDS || plan->view == WSH_VIEW_SCRATCH ? WSH_U32 : WSH_B64;
@@ -155,7 +166,7 @@ static cell_name name_cell(const teller *to, const wsh_piece *piece, unsigned la
 
 static uint64_t bytes_of(const wsh_piece *piece, unsigned lane, unsigned offset, unsigned most) {
     uint64_t value = 0;
-    memcpy(&value, piece->bytes[lane] + offset, WSH_MIN(piece->size - offset, most));
+    memcpy(&value, piece->bytes[lane] + offset, WSH_MIN(piece->sizes[lane] - offset, most));
     return value;
 }
 
@@ -179,7 +190,7 @@ static void tell_written(teller *to, wsh_reg reg, const char *reason) {
 // After the op has run.
 static void tell_load(teller *to, const wsh_piece *piece) {
     wsh_reg loaded = wsh_piece_registers(to->op, WSH_LOAD, piece->first_dword, piece->size);
-    unsigned cells = takes_part(to, piece) ? (piece->size + 3) / 4 : 0;
+    unsigned cells = (size_moved(to, piece) + 3) / 4;
     for (unsigned i = 0; i < loaded.dwords; i++) {
         if (i < cells)
             tell_source(to, name_cell(to, piece, to->lane, i).text, WSH_B32,
@@ -204,23 +215,24 @@ static void tell_transposed(teller *to) {
 
 static void tell_store(teller *to, const wsh_piece *piece, const wsh_block *block) {
     wsh_reg sent = wsh_piece_registers(to->op, WSH_STORE, piece->first_dword, piece->size);
-    for (unsigned i = 0; takes_part(to, piece) && 4 * i < piece->size; i++) {
+    for (unsigned i = 0; 4 * i < size_moved(to, piece); i++) {
         if (i < sent.dwords) tell_register(to, dword_of(sent, i), "");
-        uint32_t value =
-            block->dwords[to->lane][piece->first_dword + i] & wsh_ones(8 * (piece->size - 4 * i));
+        uint32_t value = block->dwords[to->lane][piece->first_dword + i] &
+                         wsh_ones(8 * WSH_MIN(size_moved(to, piece) - 4 * i, 4));
         tell_result(to, name_cell(to, piece, to->lane, i).text, WSH_B32, value, width_note(to, piece));
     }
 }
 
-static uint64_t updated(const teller *to, const wsh_plan *plan, const wsh_block *block, unsigned lane,
+static uint64_t updated(const teller *to, const wsh_access_plan *plan, const wsh_block *block, unsigned lane,
                         uint64_t old) {
     wsh_atomic_operands operands = wsh_atomic_operands_of(to->op, plan, block, lane);
     return wsh_atomic_result(&operands.rule, old, operands.data, operands.second);
 }
 
-static void tell_atomic(teller *to, const wsh_plan *plan, const wsh_block *block) {
+static void tell_atomic(teller *to, const wsh_access_plan *plan, const wsh_block *block) {
     const wsh_piece *piece = &plan->pieces[0];
     const wsh_memory_row *row = to->op->row;
+    if (!piece->lanes) return;
     unsigned lane = to->op->action == WSH_DO_COUNT_LANES ? (unsigned)__builtin_ctzll(piece->lanes) : to->lane;
     if (!(piece->lanes >> lane & 1)) return;
     uint64_t first = bytes_of(piece, lane, 0, 8), old = first;
@@ -245,20 +257,19 @@ static void tell_atomic(teller *to, const wsh_plan *plan, const wsh_block *block
     tell_result(to, name, row->type, old, "what memory held before");
 }
 
-static wsh_flow tell_copy(teller *to, const wsh_plan *memory) {
-    wsh_plan lds;
+static wsh_flow tell_copy(teller *to, wsh_access_plan *memory) {
+    wsh_access_plan lds;
     wsh_block block;
     bool to_lds = to->op->action == WSH_DO_LOAD_TO_LDS;
-    wsh_plan_lds_side(to->wave, to->op, &lds);
-    if (!wsh_resolve(to->wave, to->op, to_lds ? WSH_STORE : WSH_LOAD, &lds)) return WSH_FLOW_FAULT;
-    const wsh_plan *from = to_lds ? memory : &lds;
+    if (!wsh_resolve_copy(to->wave, to->op, memory, &lds)) return WSH_FLOW_FAULT;
+    const wsh_access_plan *from = to_lds ? memory : &lds;
     const wsh_piece *target = to_lds ? lds.pieces : memory->pieces;
     wsh_gather(from, &block);
     wsh_convert_loaded(to->op, from, &block);
     for (const wsh_piece *piece = from->pieces; piece < from->pieces + from->count; piece++) {
         for (unsigned i = 0; 4 * i < piece->size && takes_part(to, target); i++) {
             unsigned dword = piece->first_dword + i;
-            if (takes_part(to, piece))
+            if (4 * i < size_moved(to, piece))
                 tell_source(to, name_cell(to, piece, to->lane, i).text, WSH_B32,
                             bytes_of(piece, to->lane, 4 * i, 4), width_note(to, piece));
             tell_result(to, name_cell(to, target, to->lane, dword).text, WSH_B32,
@@ -276,15 +287,15 @@ static wsh_flow tell_inactive(const teller *to) {
 static wsh_flow tell_access(teller *to) {
     const wsh_memory_op *op = to->op;
     wsh_access_kind kind = wsh_action_kind(op->action);
-    wsh_plan plan;
+    wsh_access_plan plan;
     wsh_block block;
-    if (!wsh_plan_access(to->wave, op, &plan)) return WSH_FLOW_FAULT;
+    if (!wsh_plan_access(to->wave, op, &plan, &to->wave->fault)) return WSH_FLOW_FAULT;
     bool is_active = plan.active >> to->lane & 1,
          is_transposed = op->action == WSH_DO_LOAD_TRANSPOSED && plan.active;
     if (!is_active && !is_transposed) return tell_inactive(to);
     for (unsigned i = 0; is_active && i < plan.count; i++) tell_address(to, &plan, &plan.pieces[i]);
-    if (!wsh_resolve(to->wave, op, kind, &plan)) return WSH_FLOW_FAULT;
     if (wsh_copies_with_lds(op)) return tell_copy(to, &plan);
+    if (!wsh_resolve(to->wave, op, kind, &plan)) return WSH_FLOW_FAULT;
     if (kind == WSH_LOAD) {
         wsh_run_access(to->wave, &op->op);
         if (is_transposed) tell_transposed(to);

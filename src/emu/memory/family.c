@@ -39,7 +39,7 @@ static void read_offsets(wsh_memory_op *op) {
 }
 
 static bool reads_m0(const wsh_memory_op *op) {
-    if (wsh_copies_with_lds(op)) return op->op.operands[WSH_DATA1].kind == WSH_ABSENT;
+    if (wsh_copies_with_lds(op)) return wsh_copies_at_m0(op);
     return wsh_is_block(op->row) || op->row->addressing == WSH_VIA_LDS_LANE ||
            (wsh_is_lds_access(op->row) && wsh_has(op->op.inst.target, lds_limit_in_m0));
 }
@@ -59,15 +59,6 @@ static const char *assumption(const wsh_memory_op *op) {
     return row->note;
 }
 
-// CDNA5 3.3.2.3: the LDS address of an asynchronous copy is in the field of a load's or a store's data, and
-// takes the high bits of that.
-static void rebias_lds_address(wsh_memory_op *op) {
-    const uint16_t *bias = op->op.context.vgpr_bias;
-    if (op->op.operands[WSH_DATA1].kind != WSH_VGPR) return;
-    op->op.operands[WSH_DATA1].index +=
-        bias[op->action == WSH_DO_LOAD_TO_LDS ? WSH_BIAS_DST : WSH_BIAS_SRC1] - bias[WSH_BIAS_SRC2];
-}
-
 static void prepare_access(wsh_memory_op *op) {
     const wsh_inst *inst = &op->op.inst;
     if (wsh_inst_field(inst, WSH_FIELD_lds) && op->action != WSH_DO_STORE_FROM_LDS) {
@@ -80,7 +71,6 @@ static void prepare_access(wsh_memory_op *op) {
     }
     if (op->row->addressing == WSH_VIA_TYPED_BUFFER)
         op->format = wsh_format_numbered(inst->target, wsh_inst_field(inst, WSH_FIELD_format));
-    if (wsh_copies_with_lds(op)) rebias_lds_address(op);
     op->has_index = wsh_inst_field(inst, WSH_FIELD_idxen);
     op->has_offset = wsh_inst_field(inst, WSH_FIELD_offen);
     op->has_address = wsh_inst_field(inst, WSH_FIELD_addr64);

@@ -102,29 +102,47 @@ void wsh_format_unpack(const wsh_buffer_format *format, bool narrow, uint32_t dw
 }
 
 // A NaN becomes 0.
-static uint32_t clamp_and_round(double number, double least, double most) {
+static uint32_t clamp_and_round(double number, double least, double most, unsigned *guesses) {
+    if (!(number >= least && number <= most)) *guesses |= WSH_PACK_CLAMPS;
     return isnan(number) ? 0 : (uint32_t)(int64_t)nearbyint(fmin(fmax(number, least), most));
 }
 
-static uint32_t pack_component(wsh_number_format number, unsigned width, uint32_t bits, bool narrow) {
+static uint32_t pack_float(const wsh_fp_format *to, const wsh_fp_format *from, uint32_t bits,
+                           unsigned *guesses) {
+    uint32_t packed = convert_float(to, from, bits);
+    double number = wsh_fp_to_double(from, bits), infinity_at = ldexp(1, to->bias + 1);
+    if ((to->is_unsigned && number < 0) || (isfinite(number) && fabs(number) >= infinity_at))
+        *guesses |= WSH_PACK_CLAMPS;
+    return packed;
+}
+
+static uint32_t pack_component(wsh_number_format number, unsigned width, uint32_t bits, bool narrow,
+                               unsigned *guesses) {
     double as_float = wsh_fp_to_double(register_float(narrow), bits);
     double most = (double)wsh_ones(width), most_signed = (double)wsh_ones(width - 1);
     switch (number) {
-    case WSH_UNORM: return clamp_and_round(as_float * most, 0, most);
-    case WSH_SNORM: return clamp_and_round(as_float * most_signed, -most_signed, most_signed);
-    case WSH_UINT: return clamp_and_round(bits, 0, most);
+    case WSH_UNORM: return clamp_and_round(as_float * most, 0, most, guesses);
+    case WSH_SNORM: return clamp_and_round(as_float * most_signed, -most_signed, most_signed, guesses);
+    case WSH_UINT: return clamp_and_round(bits, 0, most, guesses);
     case WSH_SINT:
-        return clamp_and_round((double)wsh_sign_extend(bits, narrow ? 16 : 32), -most_signed - 1,
-                               most_signed);
-    default: return convert_float(component_float(width), register_float(narrow), bits);
+        return clamp_and_round((double)wsh_sign_extend(bits, narrow ? 16 : 32), -most_signed - 1, most_signed,
+                               guesses);
+    default: return pack_float(component_float(width), register_float(narrow), bits, guesses);
     }
 }
 
-void wsh_format_pack(const wsh_buffer_format *format, bool narrow, unsigned count, uint32_t dwords[4]) {
+unsigned wsh_format_pack(const wsh_buffer_format *format, bool narrow, unsigned count, uint32_t dwords[4]) {
     uint32_t choices[8] = {0};
-    for (unsigned i = count; i-- > 0;) choices[format->selects[i]] = dwords[i];
+    unsigned given = 0, guesses = 0;
+    for (unsigned i = count; i-- > 0;) {
+        choices[format->selects[i]] = dwords[i];
+        given |= 1U << format->selects[i];
+    }
     for (unsigned i = 0, low = 0; i < 4 && format->widths[i]; low += format->widths[i++]) {
-        uint32_t bits = pack_component(format->number, format->widths[i], choices[SELECT_X + i], narrow);
+        if (!(given >> (SELECT_X + i) & 1)) guesses |= WSH_PACK_FILLS;
+        uint32_t bits =
+            pack_component(format->number, format->widths[i], choices[SELECT_X + i], narrow, &guesses);
         dwords[low / 32] = wsh_deposit(dwords[low / 32], low % 32, format->widths[i], bits);
     }
+    return guesses;
 }

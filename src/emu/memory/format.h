@@ -30,9 +30,15 @@ unsigned wsh_format_size(const wsh_buffer_format *format);
 // Why the format cannot be loaded or stored ("is invalid"), or null.
 const char *wsh_format_obstacle(const wsh_buffer_format *format, bool storing);
 
+// Where the manuals are silent about a store.
+enum {
+    WSH_PACK_CLAMPS = 1 << 0, // a value is outside the format's range
+    WSH_PACK_FILLS = 1 << 1,  // a component has no value, and gets 0
+};
+
 // Each converts in place, between an element's bytes and a value for each component: 32 bits, or 16 if
-// `narrow`. A store gives zero to the components for which there is none among the first `count` values.
+// `narrow`. Packing takes the first `count` values, and returns the guesses that it has used.
 void wsh_format_unpack(const wsh_buffer_format *format, bool narrow, uint32_t dwords[4]);
-void wsh_format_pack(const wsh_buffer_format *format, bool narrow, unsigned count, uint32_t dwords[4]);
+unsigned wsh_format_pack(const wsh_buffer_format *format, bool narrow, unsigned count, uint32_t dwords[4]);
 
 #endif

@@ -78,7 +78,7 @@ WSH_INLINE bool fit(unsigned lanes, window in, const uint32_t *values, unsigned 
 }
 
 WSH_INLINE window lds_window(const wsh_wave *wave, int64_t start) {
-    uint32_t size = wave->group->lds_size;
+    uint32_t size = wave->group->lds_request;
     if (wsh_has(wave->target, lds_limit_in_m0)) size = WSH_MIN(size, wave->scalars[WSH_SLOT_M0]);
     return (window){WSH_SPACE_LDS, wave->group->lds, 0, start, size};
 }
@@ -143,7 +143,7 @@ static bool is_scratch_descriptor(const wsh_wave *wave, const wsh_descriptor *de
 static bool locate_in_buffer(const wsh_wave *wave, const wsh_memory_op *op, located *at) {
     wsh_descriptor descriptor = wsh_read_descriptor(wave, op);
     uint32_t scalar_offset = wsh_read_operand(wave, &op->op.operands[WSH_SOFFSET], 0);
-    if (descriptor.type) return false;
+    if (descriptor.type || descriptor.departures) return false;
     if (is_scratch_descriptor(wave, &descriptor))
         return scalar_offset % (4 * wave->lanes) == 0 &&
                fit_scratch(wave, op, scalar_offset / wave->lanes, 1, at);
@@ -161,7 +161,7 @@ WSH_INLINE bool locate_outside_lds(unsigned lanes, const wsh_wave *wave, const w
     const wsh_operand *base = &op->op.operands[WSH_BASE];
     if (op->row->addressing == WSH_VIA_BUFFER) return locate_in_buffer(wave, op, at);
     if (op->row->addressing == WSH_VIA_SCRATCH)
-        return fit_scratch(wave, op, (int32_t)wsh_read_operand(wave, base, 0), op->scale, at);
+        return fit_scratch(wave, op, (uint32_t)wsh_read_operand(wave, base, 0), op->scale, at);
     if (op->op.operands[WSH_ADDR].dwords == 2) return locate_pointers(lanes, wave, op, at);
     window in = global_window(wave, op, wsh_read_operand(wave, base, 0));
     return fit(lanes, in, address_register(wave, op), op->scale, op->row->size, at);

@@ -24,14 +24,15 @@ static uint32_t *words_of(wsh_wave *wave, wsh_operand operand, unsigned lane, un
 
 static unsigned dwords_of(wsh_operand operand) { return operand.kind == WSH_ABSENT ? 0 : operand.dwords; }
 
-void wsh_read_data(wsh_wave *wave, const wsh_memory_op *op, uint64_t lanes, wsh_block *block) {
+void wsh_read_data(const wsh_wave *wave, const wsh_memory_op *op, uint64_t lanes, wsh_block *block) {
     WSH_EACH_BIT (lane, lanes) {
         uint32_t *to = block->dwords[lane];
         memset(to, 0, 4 * sizeof *to);
         for (wsh_role role = WSH_DATA0; role <= WSH_DATA1; role++) {
-            unsigned stride, count = dwords_of(op->op.operands[role]);
-            const uint32_t *from = count ? words_of(wave, op->op.operands[role], lane, &stride) : NULL;
-            for (unsigned i = 0; i < count; i++) *to++ = from[i * stride];
+            wsh_operand sent = op->op.operands[role];
+            for (unsigned i = 0; i < dwords_of(sent); i++)
+                *to++ = sent.kind == WSH_SCALAR ? wave->scalars[sent.index + i]
+                                                : wsh_vector_words(wave, sent)[i * wave->lanes + lane];
         }
         if (op->row->part == WSH_REG_HIGH) block->dwords[lane][0] >>= 16;
     }
@@ -57,19 +58,19 @@ static void write_result(wsh_wave *wave, const wsh_memory_op *op, uint64_t lanes
 
 static uint32_t dwords_for(unsigned size) { return wsh_ones((size + 3) / 4); }
 
-void wsh_gather(const wsh_plan *plan, wsh_block *block) {
+void wsh_gather(const wsh_access_plan *plan, wsh_block *block) {
     // Only a block is longer than a scalar load, and none of a block is out of range.
     WSH_EACH_BIT (lane, plan->active)
         memset(block->dwords[lane], 0, WSH_MAX_SCALAR_DWORDS * sizeof(uint32_t));
     for (const wsh_piece *piece = plan->pieces; piece < plan->pieces + plan->count; piece++)
         WSH_EACH_BIT (lane, piece->lanes)
-            memcpy(&block->dwords[lane][piece->first_dword], piece->bytes[lane], piece->size);
+            memcpy(&block->dwords[lane][piece->first_dword], piece->bytes[lane], piece->sizes[lane]);
 }
 
-static void scatter(const wsh_plan *plan, const wsh_block *block) {
+static void scatter(const wsh_access_plan *plan, const wsh_block *block) {
     for (const wsh_piece *piece = plan->pieces; piece < plan->pieces + plan->count; piece++)
         WSH_EACH_BIT (lane, piece->lanes)
-            memcpy(piece->bytes[lane], &block->dwords[lane][piece->first_dword], piece->size);
+            memcpy(piece->bytes[lane], &block->dwords[lane][piece->first_dword], piece->sizes[lane]);
 }
 
 static bool is_narrow(const wsh_memory_op *op) { return op->row->part != WSH_REG_WHOLE; }
@@ -78,7 +79,7 @@ static bool packs_halves(const wsh_memory_op *op) {
     return is_narrow(op) && !wsh_has(op->op.inst.target, unpacked_d16);
 }
 
-void wsh_convert_loaded(const wsh_memory_op *op, const wsh_plan *plan, wsh_block *block) {
+void wsh_convert_loaded(const wsh_memory_op *op, const wsh_access_plan *plan, wsh_block *block) {
     const wsh_memory_row *row = op->row;
     WSH_EACH_BIT (lane, row->is_signed || row->action == WSH_DO_LOAD_FORMAT ? plan->active : 0) {
         uint32_t *dwords = block->dwords[lane];
@@ -95,19 +96,21 @@ void wsh_convert_loaded(const wsh_memory_op *op, const wsh_plan *plan, wsh_block
     }
 }
 
-void wsh_convert_stored(const wsh_memory_op *op, const wsh_plan *plan, wsh_block *block) {
-    WSH_EACH_BIT (lane, op->action == WSH_DO_STORE_FORMAT ? plan->active : 0) {
+unsigned wsh_convert_stored(const wsh_memory_op *op, const wsh_access_plan *plan, wsh_block *block) {
+    unsigned guesses = 0;
+    WSH_EACH_BIT (lane, op->action == WSH_DO_STORE_FORMAT ? plan->pieces[0].lanes : 0) {
         uint32_t *dwords = block->dwords[lane];
         for (unsigned i = 4; is_narrow(op) && i-- > 0;)
             dwords[i] = (packs_halves(op) ? dwords[i / 2] >> i % 2 * 16 : dwords[i]) & 0xffff;
         unsigned count = op->row->size;
         while (count < 4 && wsh_has(op->op.inst.target, buffer_store_repeats_x))
             dwords[count++] = dwords[0]; // RDNA4 9.3
-        wsh_format_pack(&plan->format, is_narrow(op), count, dwords);
+        guesses |= wsh_format_pack(&plan->format, is_narrow(op), count, dwords);
     }
+    return guesses;
 }
 
-static void finish_load(wsh_wave *wave, const wsh_memory_op *op, const wsh_plan *plan,
+static void finish_load(wsh_wave *wave, const wsh_memory_op *op, const wsh_access_plan *plan,
                         const wsh_block *block) {
     const wsh_memory_row *row = op->row;
     uint32_t dwords = UINT32_MAX;
@@ -129,7 +132,7 @@ static uint64_t element(const uint32_t *dwords, unsigned size, unsigned index) {
     return value;
 }
 
-wsh_atomic_operands wsh_atomic_operands_of(const wsh_memory_op *op, const wsh_plan *plan,
+wsh_atomic_operands wsh_atomic_operands_of(const wsh_memory_op *op, const wsh_access_plan *plan,
                                            const wsh_block *block, unsigned lane) {
     const wsh_memory_row *row = op->row;
     uint64_t first = element(block->dwords[lane], row->size, 0),
@@ -139,13 +142,14 @@ wsh_atomic_operands wsh_atomic_operands_of(const wsh_memory_op *op, const wsh_pl
     wsh_atomic_operands operands = {wsh_atomic_rule_for(&op->op, row->atomic, row->type, unit), first,
                                     second};
     if (op->action == WSH_DO_COUNT_LANES) operands.data = __builtin_popcountll(plan->active);
-    if (op->action == WSH_DO_ATOMIC_FROM_LDS) memcpy(&operands.data, plan->pieces[1].bytes[lane], row->size);
+    if (op->action == WSH_DO_ATOMIC_FROM_LDS && plan->pieces[1].lanes >> lane & 1)
+        memcpy(&operands.data, plan->pieces[1].bytes[lane], row->size);
     if (row->atomic == WSH_ATOMIC_ARRIVE && op->op.operands[WSH_DATA0].kind == WSH_ABSENT) operands.data = 1;
     return operands;
 }
 
 // Lanes that share an address take their turns from lane 0 up.
-static void update(wsh_wave *wave, const wsh_memory_op *op, const wsh_plan *plan, wsh_block *block) {
+static void update(wsh_wave *wave, const wsh_memory_op *op, const wsh_access_plan *plan, wsh_block *block) {
     const wsh_piece *piece = &plan->pieces[0];
     uint64_t old = 0;
     WSH_EACH_BIT (lane, plan->active) {
@@ -175,42 +179,47 @@ wsh_reg wsh_piece_registers(const wsh_memory_op *op, wsh_access_kind kind, unsig
     return (wsh_reg){reg.file, op->row->part, reg.index + first_dword, (size + 3) / 4};
 }
 
+static void announce_lanes(wsh_wave *wave, const wsh_memory_op *op, const wsh_piece *piece,
+                           wsh_access access) {
+    access.scalar = wsh_is_scalar_access(op->row);
+    access.addresses = piece->addresses;
+    access.data = wsh_piece_registers(op, access.kind, piece->first_dword, access.size);
+    access.start = UINT64_MAX;
+    WSH_EACH_BIT (lane, access.lanes) {
+        access.start = WSH_MIN(access.start, piece->addresses[lane]);
+        access.end = WSH_MAX(access.end, piece->addresses[lane] + access.size);
+    }
+    wsh_observe_access(wave, &op->op, &access);
+}
+
+// The lanes that have the same space and size make one access.
 static void announce_piece(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind kind,
                            const wsh_piece *piece) {
     for (wsh_space space = 0; space < WSH_SPACE_COUNT; space++) {
-        if (!piece->lanes_in[space]) continue;
-        wsh_access access = {
-            .kind = kind,
-            .space = space,
-            .scalar = wsh_is_scalar_access(op->row),
-            .size = piece->size,
-            .lanes = piece->lanes_in[space],
-            .addresses = piece->addresses,
-            .data = wsh_piece_registers(op, kind, piece->first_dword, piece->size),
-            .start = UINT64_MAX,
-        };
-        WSH_EACH_BIT (lane, access.lanes) {
-            access.start = WSH_MIN(access.start, piece->addresses[lane]);
-            access.end = WSH_MAX(access.end, piece->addresses[lane] + piece->size);
+        for (uint64_t left = piece->lanes_in[space]; left;) {
+            wsh_access access = {.kind = kind, .space = space, .size = piece->sizes[__builtin_ctzll(left)]};
+            WSH_EACH_BIT (lane, left) access.lanes |= (uint64_t)(piece->sizes[lane] == access.size) << lane;
+            announce_lanes(wave, op, piece, access);
+            left &= ~access.lanes;
         }
-        wsh_observe_access(wave, &op->op, &access);
     }
 }
 
-static void announce(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind kind, const wsh_plan *plan) {
+static void announce(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind kind,
+                     const wsh_access_plan *plan) {
+    if (plan->overrun.size) wsh_observe_lds_overrun(wave, &plan->overrun);
     for (unsigned i = 0; wave->observers && i < plan->count; i++) {
         bool is_only_read = op->action == WSH_DO_ATOMIC_FROM_LDS && i > 0;
         announce_piece(wave, op, is_only_read ? WSH_LOAD : kind, &plan->pieces[i]);
     }
 }
 
-static wsh_flow copy_with_lds(wsh_wave *wave, const wsh_memory_op *op, wsh_plan *memory) {
-    wsh_plan lds;
+static wsh_flow copy_with_lds(wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *memory) {
+    wsh_access_plan lds;
     wsh_block block;
     bool to_lds = op->action == WSH_DO_LOAD_TO_LDS;
-    wsh_plan_lds_side(wave, op, &lds);
-    if (!wsh_resolve(wave, op, to_lds ? WSH_STORE : WSH_LOAD, &lds)) return WSH_FLOW_FAULT;
-    const wsh_plan *from = to_lds ? memory : &lds, *to = to_lds ? &lds : memory;
+    if (!wsh_resolve_copy(wave, op, memory, &lds)) return WSH_FLOW_FAULT;
+    const wsh_access_plan *from = to_lds ? memory : &lds, *to = to_lds ? &lds : memory;
     announce(wave, op, WSH_LOAD, from);
     announce(wave, op, WSH_STORE, to);
     wsh_gather(from, &block);
@@ -219,7 +228,7 @@ static wsh_flow copy_with_lds(wsh_wave *wave, const wsh_memory_op *op, wsh_plan 
     return WSH_FLOW_NEXT;
 }
 
-static void load_transposed(wsh_wave *wave, const wsh_memory_op *op, const wsh_plan *plan) {
+static void load_transposed(wsh_wave *wave, const wsh_memory_op *op, const wsh_access_plan *plan) {
     wsh_block loaded, traded;
     if (!plan->active) return;
     wsh_gather(plan, &loaded);
@@ -227,7 +236,8 @@ static void load_transposed(wsh_wave *wave, const wsh_memory_op *op, const wsh_p
     write_result(wave, op, wsh_ones(wave->lanes), &traded, UINT32_MAX, WSH_REG_WHOLE);
 }
 
-static void exchange_pair(wsh_wave *wave, const wsh_memory_op *op, wsh_plan *plan, const wsh_block *sent) {
+static void exchange_pair(wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan,
+                          const wsh_block *sent) {
     wsh_block old;
     wsh_gather(plan, &old);
     if (op->offset == op->second_offset) plan->count = 1;
@@ -235,30 +245,14 @@ static void exchange_pair(wsh_wave *wave, const wsh_memory_op *op, wsh_plan *pla
     write_result(wave, op, plan->active, &old, UINT32_MAX, WSH_REG_WHOLE);
 }
 
-// For gfx7 and gfx8, from code object v5 on, LLVM 22 compiles a function that makes a flat pointer to load
-// the aperture from its offset among the hidden arguments, without adding their address. The hardware would
-// fault. A kernel gets the value that was meant, and its dispatch a warning.
-static bool lend_aperture(wsh_wave *wave, const wsh_memory_op *op) {
-    enum { PRIVATE_BASE_OFFSET = 192, SHARED_BASE_OFFSET = 196 };
-    if (!wave->has_lent_apertures || wsh_has(wave->target, aperture_sources) ||
-        op->op.inst.opcode->id != WSH_OP_s_load_b32)
-        return false;
-    uint64_t address = wsh_read_operand(wave, &op->op.operands[WSH_BASE], 0);
-    if (op->offset || (address != PRIVATE_BASE_OFFSET && address != SHARED_BASE_OFFSET)) return false;
-    uint64_t aperture = address == PRIVATE_BASE_OFFSET ? WSH_PRIVATE_APERTURE : WSH_SHARED_APERTURE;
-    wave->scalars[op->op.operands[WSH_DST].index] = aperture >> 32;
-    atomic_store_explicit(wave->has_lent_apertures, true, memory_order_relaxed);
-    return true;
-}
-
 wsh_flow wsh_run_access(wsh_wave *wave, const wsh_op *plain) {
     const wsh_memory_op *op = wsh_as_memory_op(plain);
     wsh_access_kind kind = wsh_action_kind(op->action);
-    wsh_plan plan;
+    wsh_access_plan plan;
     wsh_block block;
-    if (!wsh_plan_access(wave, op, &plan)) return WSH_FLOW_FAULT;
-    if (!wsh_resolve(wave, op, kind, &plan)) return lend_aperture(wave, op) ? WSH_FLOW_NEXT : WSH_FLOW_FAULT;
+    if (!wsh_plan_access(wave, op, &plan, &wave->fault)) return WSH_FLOW_FAULT;
     if (wsh_copies_with_lds(op)) return copy_with_lds(wave, op, &plan);
+    if (!wsh_resolve(wave, op, kind, &plan)) return WSH_FLOW_FAULT;
     announce(wave, op, kind, &plan);
     if (kind != WSH_LOAD) wsh_read_data(wave, op, plan.active, &block);
     if (op->action == WSH_DO_LOAD_TRANSPOSED) {

@@ -266,7 +266,8 @@ static bool has_quick_addressing(const wsh_memory_op *op) {
 static bool is_plain_scalar_load(const wsh_memory_op *op) {
     const wsh_operand *operands = op->op.operands;
     return op->action == WSH_DO_LOAD && op->row->addressing == WSH_VIA_SCALAR && op->row->size >= 4 &&
-           operands[WSH_BASE].kind == WSH_SCALAR && operands[WSH_SOFFSET].kind == WSH_ABSENT;
+           op->offset >= 0 && operands[WSH_BASE].kind == WSH_SCALAR &&
+           operands[WSH_SOFFSET].kind == WSH_ABSENT;
 }
 
 void WSH_PER_HOST(wsh_prepare_quick_access)(wsh_memory_op *op) {
@@ -289,7 +290,7 @@ void WSH_PER_HOST(wsh_prepare_quick_access)(wsh_memory_op *op) {
         op->op.run =
             runs[target->wave_size / 64][size == 12 ? 0 : size / 4][wsh_is_lds_access(op->row)][stores];
     } else if (op->action == WSH_DO_ATOMIC && operands[WSH_DATA0].kind != WSH_ABSENT &&
-               !wsh_atomic_has_second(op->row->atomic)) {
+               !wsh_atomic_has_second(op->row->atomic) && op->row->atomic != WSH_ATOMIC_SWAP_MARKED) {
         op->data_at[0] = sent;
         op->data_at[1] = received;
         op->op.run = run_atomic;

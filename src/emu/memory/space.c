@@ -4,40 +4,47 @@
 
 #include <inttypes.h>
 
-// An address in one space. In scratch it counts from the start of the bytes of `lane`.
-typedef struct place {
-    wsh_space space;
-    uint64_t address;
-    unsigned lane;
-} place;
-
 // CDNA5 10.2: a flat scratch address names its lane.
-static place flat_place(const wsh_wave *wave, uint64_t address, unsigned lane) {
-    if (address >> 32 == WSH_SHARED_APERTURE >> 32) return (place){WSH_SPACE_LDS, (uint32_t)address, lane};
+static wsh_location flat_place(const wsh_wave *wave, uint64_t address, unsigned lane) {
+    if (address >> 32 == WSH_SHARED_APERTURE >> 32)
+        return (wsh_location){WSH_SPACE_LDS, (uint32_t)address, lane};
     if (wsh_has(wave->target, scratch_address_has_lane) && address >> 57 == WSH_PRIVATE_APERTURE >> 57)
-        return (place){WSH_SPACE_SCRATCH, wsh_extract(address, 0, 52), wsh_extract(address, 52, 5)};
+        return (wsh_location){WSH_SPACE_SCRATCH, wsh_extract(address, 0, 52), wsh_extract(address, 52, 5)};
     if (address >> 32 == WSH_PRIVATE_APERTURE >> 32)
-        return (place){WSH_SPACE_SCRATCH, (uint32_t)address, lane};
-    return (place){WSH_SPACE_GLOBAL, address, lane};
+        return (wsh_location){WSH_SPACE_SCRATCH, (uint32_t)address, lane};
+    return (wsh_location){WSH_SPACE_GLOBAL, address, lane};
 }
 
-static place place_of(const wsh_wave *wave, wsh_view view, uint64_t address, unsigned lane) {
-    if (view == WSH_VIEW_FLAT) return flat_place(wave, address, lane);
-    if (view == WSH_VIEW_LDS) return (place){WSH_SPACE_LDS, address, lane};
-    if (view == WSH_VIEW_SCRATCH) return (place){WSH_SPACE_SCRATCH, address, lane};
-    uint64_t offset = address - WSH_SCRATCH_WINDOW;
-    if (view == WSH_VIEW_GLOBAL || offset >> WSH_BUFFER_SLOT_BITS)
-        return (place){WSH_SPACE_GLOBAL, address, lane};
-    // The window interleaves the lanes a dword at a time.
-    uint64_t dword = offset / 4;
-    return (place){WSH_SPACE_SCRATCH, dword / wave->lanes * 4 + offset % 4, dword % wave->lanes};
+// RDNA3 11.1.1 and RDNA4 11.2: the registers pick the aperture, and the offset is added within it.
+static wsh_location place_before_offset(const wsh_wave *wave, uint64_t address, int64_t offset,
+                                        unsigned lane) {
+    wsh_location at = flat_place(wave, address - offset, lane);
+    at.address += offset;
+    if (at.space != WSH_SPACE_GLOBAL && wsh_has(wave->target, flat_addresses_wrap))
+        at.address &= wsh_ones(at.space == WSH_SPACE_LDS ? 17 : 32);
+    return at;
+}
+
+// The scratch window interleaves the lanes a dword at a time.
+static wsh_location buffer_place(const wsh_wave *wave, uint64_t address, unsigned lane) {
+    uint64_t offset = address - WSH_SCRATCH_WINDOW, dword = offset / 4;
+    if (offset >> WSH_BUFFER_SLOT_BITS) return (wsh_location){WSH_SPACE_GLOBAL, address, lane};
+    return (wsh_location){WSH_SPACE_SCRATCH, dword / wave->lanes * 4 + offset % 4, dword % wave->lanes};
+}
+
+wsh_location wsh_location_of(const wsh_wave *wave, const wsh_memory_op *op, wsh_view view, uint64_t address,
+                             unsigned lane) {
+    if (view == WSH_VIEW_BUFFER) return buffer_place(wave, address, lane);
+    if (view != WSH_VIEW_FLAT) return (wsh_location){(wsh_space)view, address, lane};
+    return place_before_offset(wave, address, wsh_has(wave->target, aperture_follows_offset) ? 0 : op->offset,
+                               lane);
 }
 
 static bool fits(uint64_t address, uint64_t size, uint64_t limit) {
     return size <= limit && address <= limit - size;
 }
 
-static uint8_t *bytes_at(wsh_wave *wave, place at, uint64_t size) {
+static uint8_t *bytes_at(wsh_wave *wave, wsh_location at, uint64_t size) {
     switch (at.space) {
     case WSH_SPACE_LDS:
         return fits(at.address, size, wave->group->lds_size) && wsh_lds(wave) ? wave->group->lds + at.address
@@ -73,8 +80,8 @@ static void note_nearest_buffer(const wsh_memory *memory, uint64_t address, wsh_
 }
 
 // `what` is the start of the message: "lane 3 loads".
-static void report(const wsh_wave *wave, const char *what, place at, uint64_t size, const char *problem,
-                   wsh_diag *diag) {
+static void report(const wsh_wave *wave, const char *what, wsh_location at, uint64_t size,
+                   const char *problem, wsh_diag *diag) {
     wsh_diag_set(diag, WSH_FAULT, WSH_NO_SPAN, "%s %" PRIu64 " byte%s at %s0x%" PRIx64 ", %s", what, size,
                  size == 1 ? "" : "s", space_words(at.space), at.address, problem);
     if (at.space == WSH_SPACE_GLOBAL)
@@ -90,18 +97,20 @@ static void report(const wsh_wave *wave, const char *what, place at, uint64_t si
 uint8_t *wsh_wave_bytes(wsh_wave *wave, wsh_space space, unsigned lane, uint64_t address, uint64_t size,
                         wsh_diag *diag) {
     if (wsh_wave_check_lane(wave, lane, diag) != WSH_OK) return NULL;
-    place at = place_of(wave, space == WSH_SPACE_GLOBAL ? WSH_VIEW_FLAT : (wsh_view)space, address, lane);
+    wsh_location at =
+        space == WSH_SPACE_GLOBAL ? flat_place(wave, address, lane) : (wsh_location){space, address, lane};
     uint8_t *bytes = bytes_at(wave, at, size);
     if (!bytes) report(wave, "there are no", at, size, "which is out of bounds", diag);
     return bytes;
 }
 
-// Why an access that is in bounds may not happen, or null.
-static const char *objection(const wsh_wave *wave, wsh_access_kind kind, place at, unsigned size) {
+// Why an access that is not out of bounds may not happen, or null.
+static const char *objection(const wsh_wave *wave, wsh_view view, wsh_access_kind kind, wsh_location at,
+                             unsigned size) {
     if (kind == WSH_ATOMIC && at.address % size) return "but an atomic must be aligned to its size";
-    if (at.space == WSH_SPACE_LDS && wsh_has(wave->target, lds_limit_in_m0) &&
-        !fits(at.address, size, wave->scalars[WSH_SLOT_M0]))
-        return "past the limit in M0; s_mov_b32 m0, -1 lifts it";
+    if (kind == WSH_ATOMIC && size > 4 && view == WSH_VIEW_FLAT && at.space == WSH_SPACE_SCRATCH &&
+        wsh_has(wave->target, flat_scratch_atomics_narrow))
+        return "but a flat atomic in scratch can have only 4 bytes";
     if (at.space == WSH_SPACE_GLOBAL && kind != WSH_LOAD) {
         const wsh_buffer *buffer = wsh_buffer_near(wave->memory, at.address);
         if (at.address - buffer->address < buffer->constant_size) return "which is read-only";
@@ -109,17 +118,40 @@ static const char *objection(const wsh_wave *wave, wsh_access_kind kind, place a
     return NULL;
 }
 
+// LLVM's code for a function that makes a flat pointer reads the aperture from its offset among the hidden
+// arguments, without adding their address.
+static bool is_lost_aperture(const wsh_memory_op *op, wsh_location at) {
+    enum { PRIVATE_BASE_OFFSET = 0xc0, SHARED_BASE_OFFSET = 0xc4 };
+    return wsh_is_scalar_access(op->row) && !wsh_has(op->op.inst.target, aperture_sources) &&
+           (at.address == PRIVATE_BASE_OFFSET || at.address == SHARED_BASE_OFFSET);
+}
+
+// For a fault whose address does not show its cause; otherwise null.
+static const char *hidden_cause(const wsh_wave *wave, const wsh_memory_op *op, wsh_location at) {
+    if (is_lost_aperture(op, at))
+        return "LLVM 22 miscompiles functions that use flat pointers on gfx7 and gfx8, so that they load the "
+               "aperture from this address; compile with -mcode-object-version=4 -mllvm "
+               "-amdgpu-attributor-enable=0";
+    bool is_global = at.space == WSH_SPACE_GLOBAL;
+    if (op->row->addressing == WSH_VIA_FLAT && is_global && flat_place(wave, at.address, 0).space != at.space)
+        return "the address registers pick the aperture before the offset is added, and they are outside it";
+    if (op->row->addressing == WSH_VIA_SCRATCH && at.address >> 32 && (int64_t)at.address > 0)
+        return "before gfx12 the registers of a scratch address are unsigned, so an offset cannot make up "
+               "for a negative one";
+    return NULL;
+}
+
 static bool refuse_lane(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind kind, unsigned lane,
-                        place at, unsigned size, const char *problem) {
-    static const char *const verbs[] = {
-        [WSH_LOAD] = "loads", [WSH_STORE] = "stores", [WSH_ATOMIC] = "updates"};
+                        wsh_location at, unsigned size, const char *problem) {
     char what[32];
     wsh_text text = wsh_text_in(what, sizeof what);
     if (wsh_is_scalar_access(op->row))
-        wsh_text_printf(&text, "the wave %s", verbs[kind]);
+        wsh_text_printf(&text, "the wave %s", wsh_access_verb(kind));
     else
-        wsh_text_printf(&text, "lane %u %s", lane, verbs[kind]);
+        wsh_text_printf(&text, "lane %u %s", lane, wsh_access_verb(kind));
     report(wave, what, at, size, problem, &wave->fault);
+    const char *cause = hidden_cause(wave, op, at);
+    if (cause) wsh_note(&wave->fault, "%s", cause);
     return false;
 }
 
@@ -134,24 +166,71 @@ static void trim_scalar_load(const wsh_memory *memory, wsh_piece *piece) {
         piece->size = room;
 }
 
-static bool resolve_piece(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind kind, wsh_view view,
-                          wsh_piece *piece) {
+// M0 is no limit where it is the address.
+uint32_t wsh_lds_limit(const wsh_wave *wave, const wsh_memory_op *op) {
+    bool is_limited = wsh_has(wave->target, lds_limit_in_m0) && !wsh_copies_with_lds(op);
+    return WSH_MIN(wave->group->lds_size, is_limited ? wave->scalars[WSH_SLOT_M0] : UINT32_MAX);
+}
+
+// How many bytes of an access at an LDS address take place: CDNA4 3.6.1 and 3.11, RDNA3 3.3.4.1,
+// RDNA4 3.3.5.1. Where a manual is silent about one that is partly in range, RDNA4's rule holds.
+static unsigned size_in_lds(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind kind,
+                            uint64_t address, unsigned size) {
+    uint32_t limit = wsh_lds_limit(wave, op);
+    if (fits(address, size, limit)) return size;
+    if (address >= limit || kind == WSH_ATOMIC || wsh_copies_at_m0(op)) return 0;
+    if (kind == WSH_STORE) return limit - address;
+    return wsh_has(wave->target, lds_loads_all_or_nothing) ? 0 : (limit - address) & ~3U;
+}
+
+static wsh_lds_bound bound_passed(const wsh_wave *wave, const wsh_memory_op *op, uint64_t address,
+                                  unsigned size) {
+    if (!fits(address, size, wave->group->lds_size)) return WSH_LDS_ALLOCATION;
+    return fits(address, size, wsh_lds_limit(wave, op)) ? WSH_LDS_REQUEST : WSH_LDS_M0;
+}
+
+static bool resolve_piece(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind kind,
+                          wsh_access_plan *plan, wsh_piece *piece) {
     memset(piece->lanes_in, 0, sizeof piece->lanes_in);
     if (wsh_is_scalar_access(op->row) && kind == WSH_LOAD) trim_scalar_load(wave->memory, piece);
     WSH_EACH_BIT (lane, piece->lanes) {
-        place at = place_of(wave, view, piece->addresses[lane], lane);
-        piece->bytes[lane] = bytes_at(wave, at, piece->size);
-        const char *problem = piece->bytes[lane] ? objection(wave, kind, at, piece->size) : "out of bounds";
+        wsh_location at = wsh_location_of(wave, op, plan->view, piece->addresses[lane], lane);
+        bool in_lds = at.space == WSH_SPACE_LDS;
+        unsigned size = piece->sizes[lane] =
+            in_lds ? size_in_lds(wave, op, kind, at.address, piece->size) : piece->size;
+        piece->bytes[lane] = size ? bytes_at(wave, at, size) : NULL;
+        const char *problem = size && !piece->bytes[lane]
+                                  ? "out of bounds"
+                                  : objection(wave, plan->view, kind, at, piece->size);
         if (problem) return refuse_lane(wave, op, kind, lane, at, piece->size, problem);
-        piece->lanes_in[at.space] |= UINT64_C(1) << lane;
+        if (in_lds && !plan->overrun.size &&
+            (size < piece->size || !fits(at.address, size, wave->group->lds_request)))
+            plan->overrun = (wsh_lds_overrun){kind, bound_passed(wave, op, at.address, piece->size), lane,
+                                              piece->size, at.address};
+        if (size)
+            piece->lanes_in[at.space] |= UINT64_C(1) << lane;
+        else
+            piece->lanes &= ~(UINT64_C(1) << lane);
         piece->addresses[lane] = at.address;
         if (at.space == WSH_SPACE_SCRATCH) piece->addresses[lane] += (uint64_t)at.lane * wave->scratch_size;
     }
     return true;
 }
 
-bool wsh_resolve(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind kind, wsh_plan *plan) {
+bool wsh_resolve(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind kind, wsh_access_plan *plan) {
+    plan->overrun.size = 0;
     for (unsigned i = 0; i < plan->count; i++)
-        if (!resolve_piece(wave, op, kind, plan->view, &plan->pieces[i])) return false;
+        if (!resolve_piece(wave, op, kind, plan, &plan->pieces[i])) return false;
     return true;
+}
+
+// CDNA4 3.11: a lane whose place at M0 is out of range is turned off, so it cannot fault in memory either.
+bool wsh_resolve_copy(wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *memory,
+                      wsh_access_plan *lds) {
+    bool to_lds = op->action == WSH_DO_LOAD_TO_LDS;
+    wsh_plan_lds_side(wave, op, lds);
+    if (!wsh_resolve(wave, op, to_lds ? WSH_STORE : WSH_LOAD, lds)) return false;
+    for (unsigned i = 0; to_lds && wsh_copies_at_m0(op) && i < memory->count; i++)
+        memory->pieces[i].lanes &= lds->pieces[0].lanes;
+    return wsh_resolve(wave, op, to_lds ? WSH_LOAD : WSH_STORE, memory);
 }

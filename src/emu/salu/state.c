@@ -61,18 +61,34 @@ static wsh_flow get_register(wsh_wave *wave, const wsh_op *op) {
     return wsh_salu_write(wave, op, wsh_extract(hardware_register(wave, field.id), field.low, field.width));
 }
 
-static wsh_flow set_mode_field(wsh_wave *wave, const wsh_op *op, unsigned low, unsigned width,
-                               uint32_t value) {
-    uint32_t mode = (uint32_t)wsh_deposit(wave->context.mode, low, width, value);
+static wsh_flow set_mode(wsh_wave *wave, const wsh_op *op, uint32_t mode) {
     if (!wsh_has(wave->target, mode_ieee)) mode &= ~(1U << WSH_MODE_DX10_CLAMP | 1U << WSH_MODE_IEEE);
     if (!wsh_has(wave->target, mode_fp16_ovfl)) mode &= ~(1U << WSH_MODE_FP16_OVFL);
     return wsh_salu_set_mode(wave, op, mode);
 }
 
+static wsh_flow set_mode_field(wsh_wave *wave, const wsh_op *op, unsigned low, unsigned width,
+                               uint32_t value) {
+    return set_mode(wave, op, (uint32_t)wsh_deposit(wave->context.mode, low, width, value));
+}
+
+static uint32_t mode_by_manual(const wsh_wave *wave, const wsh_op *op) {
+    register_field field = field_of(op);
+    return (uint32_t)wsh_deposit(wave->context.mode, field.low, field.width, wsh_salu_word(wave, op, 1));
+}
+
+// The erratum takes the MSBs from their own place in the value, whatever the field's offset and size. LLVM's
+// kernels set their first MSBs in that way (its feature setreg-vgpr-msb-fixup).
+static uint32_t mode_written(const wsh_wave *wave, const wsh_op *op) {
+    uint32_t mode = mode_by_manual(wave, op), value = wsh_salu_word(wave, op, 1);
+    if (!wsh_has(wave->target, setreg_writes_vgpr_msb)) return mode;
+    return (uint32_t)wsh_deposit(mode, WSH_MODE_VGPR_MSB, 8, value >> WSH_MODE_VGPR_MSB);
+}
+
 static wsh_flow set_register(wsh_wave *wave, const wsh_op *op) {
     register_field field = field_of(op);
+    if (field.id == HW_MODE) return set_mode(wave, op, mode_written(wave, op));
     uint32_t value = wsh_salu_word(wave, op, 1);
-    if (field.id == HW_MODE) return set_mode_field(wave, op, field.low, field.width, value);
     uint32_t *stored = &wave->hardware_registers[field.id];
     *stored = (uint32_t)wsh_deposit(*stored, field.low, field.width, value);
     return WSH_FLOW_NEXT;
