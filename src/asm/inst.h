@@ -2,8 +2,7 @@
 #ifndef WSH_ASM_INST_H
 #define WSH_ASM_INST_H
 
-#include "isa/isa.h"
-#include "isa/operand.h"
+#include "isa/traits.h"
 
 #include <wavesh/inst.h>
 

@@ -143,8 +143,6 @@ WSH_INLINE bool wsh_fits(int64_t number, unsigned width) {
     return wsh_sign_extend(number, width) == number || (uint64_t)number <= wsh_ones(width);
 }
 
-#define wsh_trait(inst, trait) wsh_variant_has((inst)->variant, WSH_TRAIT_##trait)
-
 // Prints a modifier's first keyword, with its colon if it has one.
 void wsh_print_keyword(const wsh_item *item, wsh_text *text);
 

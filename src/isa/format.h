@@ -7,7 +7,7 @@
 #include "base/bits.h"
 #include "isa/isa.h"
 #include "isa/operand.h"
-#include "isa_syntax_ids.h" // WSH_TRAIT_clamp, WSH_KIND_flag, WSH_ALLOW_literal
+#include "isa_syntax_ids.h" // WSH_KIND_flag, WSH_ALLOW_literal
 
 #include <wavesh/inst.h>
 
@@ -76,16 +76,15 @@ struct wsh_format {
     bool prints_suffix;
 };
 
-// What opcodes with one signature and one set of traits share.
+// What opcodes with one signature and one syntax share.
 typedef struct wsh_shape {
-    uint64_t traits[2]; // a bit for each wsh_trait
     wsh_string_id signature;
     uint16_t first_format, format_count; // in the order that the assembler tries them
 } wsh_shape;
 
 struct wsh_variant {
     wsh_string_id mnemonic;
-    uint16_t opcode, number, shape;
+    uint16_t opcode, number, shape, traits;
 };
 
 extern const char wsh_strings[];
@@ -108,10 +107,6 @@ WSH_INLINE unsigned wsh_variant_format_count(const wsh_variant *variant) {
 
 WSH_INLINE const wsh_format *wsh_variant_format(const wsh_variant *variant, unsigned index) {
     return &wsh_formats[wsh_format_lists[wsh_shapes[variant->shape].first_format + index]];
-}
-
-WSH_INLINE bool wsh_variant_has(const wsh_variant *variant, wsh_trait trait) {
-    return wsh_shapes[variant->shape].traits[trait / 64] >> trait % 64 & 1;
 }
 
 WSH_INLINE const wsh_item *wsh_format_item(const wsh_format *format, unsigned index) {

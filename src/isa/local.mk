@@ -7,15 +7,16 @@ core_sources += \
   src/isa/operand.c src/isa/operand.h \
   src/isa/spelling.c src/isa/spelling.h \
   src/isa/tables.h \
-  src/isa/target.c
+  src/isa/target.c \
+  src/isa/traits.h
 
 isa_folder = $(srcdir)/src/isa
-isa_tables = $(wildcard $(isa_folder)/features/*.txt $(isa_folder)/formats/*.txt $(isa_folder)/opcodes/*.txt)
-isa_outputs = generated/isa_ids.h generated/isa_syntax_ids.h generated/isa_tables.c
+isa_tables = $(wildcard $(isa_folder)/*/*.txt)
+isa_outputs = generated/isa_ids.h generated/isa_syntax_ids.h generated/isa_traits.h generated/isa_tables.c
 generated_sources += $(isa_outputs)
 BUILT_SOURCES += $(isa_outputs) generated/isa.stamp
-EXTRA_DIST += src/isa/README.md src/isa/generations.txt src/isa/processors.txt \
-  src/isa/features src/isa/formats src/isa/generator src/isa/opcodes
+EXTRA_DIST += src/isa/README.md src/isa/generations.txt src/isa/measured.txt src/isa/processors.txt \
+  src/isa/features src/isa/formats src/isa/generator src/isa/opcodes src/isa/traits
 
 # The generator leaves an output alone when its text is the same, so the stamp records that it ran.
 generated/isa.stamp: $(isa_tables) $(wildcard $(isa_folder)/*.txt $(isa_folder)/generator/*.lua)

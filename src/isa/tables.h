@@ -2,7 +2,7 @@
 #ifndef WSH_ISA_TABLES_H
 #define WSH_ISA_TABLES_H
 
-#include "isa/format.h"
+#include "isa/traits.h"
 
 extern const wsh_target wsh_targets[];
 extern const size_t wsh_target_count;

@@ -46,7 +46,7 @@ return function(ids, add_string)
   local items, item_lists = output.array "wsh_item wsh_items", output.array "uint16_t wsh_item_lists"
   local formats, format_lists = output.array "wsh_format wsh_formats", output.array "uint16_t wsh_format_lists"
   local shapes, patterns = output.array "wsh_shape wsh_shapes", output.array "uint32_t wsh_patterns"
-  local field_number, trait_number = numbering(ids.fields), numbering(ids.traits)
+  local field_number = numbering(ids.fields)
 
   ---@param resolved Resolved
   local function emit_map(resolved)
@@ -103,14 +103,9 @@ return function(ids, add_string)
   end)
 
   local shape = once(function(shape)
-    local list, traits = {}, { 0, 0 }
+    local list = {}
     for index, resolved in ipairs(shape.formats) do list[index] = format(resolved) end
-    for _, trait in ipairs(shape.traits) do
-      local word, bit = trait_number[trait] // 64 + 1, trait_number[trait] % 64
-      traits[word] = reader.check(traits[word], { place = "src/isa" }, "too many traits for wsh_shape") | 1 << bit
-    end
-    local trait_words = ("{0x%x,0x%x}"):format(table.unpack(traits))
-    return shapes:share { braces(trait_words, add_string(shape.signature), format_lists:share(list), #list) }
+    return shapes:share { braces(add_string(shape.signature), format_lists:share(list), #list) }
   end)
 
   local arrays = { fields, field_maps, items, item_lists, patterns, formats, format_lists, shapes }

@@ -2,6 +2,7 @@
 local opcodes = require "opcodes"
 local output = require "output"
 local reader = require "reader"
+local traits = require "traits"
 local braces = output.braces
 
 local NAME_SLOTS = 1 << 13 -- WSH_NAME_SLOTS
@@ -9,6 +10,7 @@ local NAME_SLOTS = 1 << 13 -- WSH_NAME_SLOTS
 ---@class Tables
 ---@field targets Targets
 ---@field opcodes Opcode[]
+---@field traits table<string, Trait>
 ---@field shape_of fun(variant: Variant, generation: Generation): Shape
 ---@field formats FormatEmitter
 ---@field add_string fun(text: string?): integer
@@ -26,20 +28,24 @@ function emit.variants(tables)
   end
 
   local by_id, indexes = output.array "uint16_t wsh_variants_by_id", {}
+  local trait_rows = output.array "wsh_traits wsh_trait_rows"
   variants:append "{0}"
   for _, generation in ipairs(tables.targets.generations) do
     indexes[generation] = {}
     for id, opcode in ipairs(tables.opcodes) do
       local variant = opcode.on[generation]
       if variant then
-        local shape = tables.formats.shape(tables.shape_of(variant, generation))
-        local row = braces(tables.add_string(variant.mnemonic), id - 1, variant.number, shape)
+        local shape = tables.shape_of(variant, generation)
+        local values = reader.copy(shape.defaults, variant.traits)
+        values.measured = opcode.measured_on[generation]
+        local row = braces(tables.add_string(variant.mnemonic), id - 1, variant.number, tables.formats.shape(shape),
+          trait_rows:share { traits.row(tables.traits, values, variant.line) })
         indexes[generation][opcode] = variants:share { row }
       end
       by_id:append(indexes[generation][opcode] or 0)
     end
   end
-  return { all, variants, by_id }, indexes
+  return { all, variants, by_id, trait_rows }, indexes
 end
 
 ---@class Decoder

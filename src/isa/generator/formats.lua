@@ -1,6 +1,7 @@
 -- Reads the format files into statements, with parts expanded. src/isa/README.md describes the language.
 local condition = require "condition"
 local reader = require "reader"
+local traits = require "traits"
 local check = reader.check
 
 ---@class Statement
@@ -22,7 +23,7 @@ local check = reader.check
 
 ---@class Formats
 ---@field list Format[]
----@field traits table<string, Line>
+---@field traits table<string, Trait>
 ---@field defaults Statement[]
 ---@field fields table<string, boolean>
 ---@field kinds table<string, boolean>
@@ -98,8 +99,7 @@ return function(files)
         block = {}
         parts[name] = block
       elseif statement.verb == "trait" then
-        check(not formats.traits[name], line, "there is already a trait %s", name)
-        formats.traits[name] = line
+        formats.traits[name] = traits.declare(line, formats.traits)
       else
         check(statement.verb == "default", line, "expected format, part, trait or default")
         table.insert(formats.defaults, statement)

@@ -7,20 +7,22 @@ collectgarbage("incremental", 400) -- nearly all that is made is kept
 local emit = require "emit_opcodes"
 local output = require "output"
 local reader = require "reader"
+local traits = require "traits"
 
 local files = { features = {}, formats = {}, opcodes = {} }
+files.traits = files.formats -- they are in one language
 for index = 3, #arg do table.insert(files[arg[index]:match "([^/]+)/[^/]+$"], arg[index]) end
 for _, list in pairs(files) do table.sort(list) end
 
 local targets = require "targets"(folder, files.features)
 local opcodes = require("opcodes").read(files.opcodes, targets)
 local formats = require "formats"(files.formats)
+traits.read_measured(folder .. "/measured.txt", targets, opcodes)
 
 local groups, opcode_ids = {}, {}
 for index, opcode in ipairs(opcodes) do opcode_ids[index], groups[opcode.group] = opcode.id, true end
 local ids = {
   fields = reader.sorted_keys(reader.copy(formats.fields, { encoding = true, unused = true })),
-  traits = reader.sorted_keys(formats.traits),
   kinds = reader.sorted_keys(formats.kinds),
 }
 
@@ -28,6 +30,7 @@ local add_string, strings = output.string_pool "wsh_strings"
 local tables = {
   targets = targets,
   opcodes = opcodes,
+  traits = formats.traits,
   shape_of = require "shapes"(formats, targets, opcodes),
   formats = require "emit_formats"(ids, add_string),
   add_string = add_string,
@@ -43,6 +46,7 @@ for _, name in ipairs(ids.kinds) do
   kinds:append("&wsh_kind_" .. name)
 end
 local name_arrays = emit.names(tables)
+table.insert(opcode_arrays, traits.infos(formats.traits, add_string))
 for _, arrays in ipairs { { field_names, kinds }, opcode_arrays, decoder_arrays, name_arrays, tables.formats.arrays } do
   for _, array in ipairs(arrays) do table.insert(data, array:text()) end
 end
@@ -58,8 +62,8 @@ output.write(output_folder .. "/isa_ids.h", {
 })
 output.write(output_folder .. "/isa_syntax_ids.h", {
   "#pragma once\n",
-  output.enumeration("wsh_trait", "WSH_TRAIT_", ids.traits, "WSH_TRAIT_COUNT"),
   output.enumeration("wsh_kind_id", "WSH_KIND_", ids.kinds, "WSH_KIND_COUNT"),
   output.enumeration("wsh_permission", "WSH_ALLOW_", reader.sorted_keys(formats.permissions), "WSH_PERMISSION_COUNT"),
 })
+output.write(output_folder .. "/isa_traits.h", traits.header(formats.traits))
 output.write(output_folder .. "/isa_tables.c", data)

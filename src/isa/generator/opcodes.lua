@@ -9,7 +9,7 @@ local check = reader.check
 ---@field names string[]  the mnemonic and its aliases
 ---@field space string
 ---@field number integer
----@field traits table<string, boolean>  those that the row gives or takes away
+---@field traits TraitValues  those that the row gives or takes away
 ---@field signature string
 ---@field operands Operand[]
 ---@field line Line
@@ -19,6 +19,7 @@ local check = reader.check
 ---@field group string
 ---@field plain string?  the opcode that it executes as
 ---@field on table<Generation, Variant>
+---@field measured_on table<Generation, boolean>
 ---@field renamed Variant[]  those that bring a name in
 
 ---@class Meaning  what a name stands for on one generation
@@ -28,12 +29,14 @@ local check = reader.check
 
 local opcodes = { FOREIGN = math.maxinteger }
 
----@param traits table<string, boolean>
----@param changes string  such as +clamp-sdwa
----@return table<string, boolean>
+---@param traits TraitValues
+---@param changes string  such as +clamp-sdwa+unit:trans
+---@return TraitValues
 local function change_traits(traits, changes)
   traits = reader.copy(traits)
-  for sign, trait in changes:gmatch "([+-])([%w_]+)" do traits[trait] = sign == "+" end
+  for sign, trait, value in changes:gmatch "([+-])([%w_]+):?([%w_]*)" do
+    traits[trait] = value ~= "" and value or sign == "+"
+  end
   return traits
 end
 
@@ -121,7 +124,7 @@ function opcodes.read(files, targets)
         group, traits = line.words[2], table.concat(line.words, "", 3)
       else
         check(group, line, "a `group` line must come first")
-        by_id[id] = by_id[id] or { id = id, group = group, on = {}, renamed = {} }
+        by_id[id] = by_id[id] or { id = id, group = group, on = {}, measured_on = {}, renamed = {} }
         add_row(by_id[id], line, traits, targets)
       end
     end

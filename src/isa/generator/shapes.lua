@@ -1,4 +1,4 @@
--- A shape is all that opcodes with one signature and one set of traits share: the formats that can hold them.
+-- A shape is all that opcodes with one signature and one syntax share: the formats that can hold them.
 local condition = require "condition"
 local reader = require "reader"
 local resolve = require "resolve"
@@ -6,7 +6,7 @@ local check = reader.check
 
 ---@class Shape
 ---@field signature string
----@field traits string[]
+---@field defaults TraitValues  the traits that `default` lines give it
 ---@field formats Resolved[]  in the order that the assembler tries them
 
 local TYPE_FACTS = { "float", "integer", "half", "wide", "long", "vector", "tuple", "immediate" }
@@ -82,12 +82,28 @@ local function rank(resolved)
   return resolved.last and math.maxinteger or resolved.bits + (fixes == 0 and 0 or 1)
 end
 
+---@param formats Formats
+---@return table<string, boolean>  the facts that can change a shape
+local function facts_that_matter(formats)
+  local facts = {}
+  local function add(fact) facts[fact] = true end
+  for _, default in ipairs(formats.defaults) do
+    condition.each_fact(default.condition, add)
+    for _, word in ipairs(default.arguments) do add(word:match "[%w_]+") end
+  end
+  for _, format in ipairs(formats.list) do
+    for _, fact in ipairs(format.asks) do add(fact) end
+  end
+  return facts
+end
+
 ---@param variant Variant
+---@param matters table<string, boolean>
 ---@return string
-local function class_of(variant)
+local function class_of(variant, matters)
   local words = { variant.space, variant.signature }
   for _, trait in ipairs(reader.sorted_keys(variant.traits)) do
-    words[#words + 1] = (variant.traits[trait] and "+" or "-") .. trait
+    if matters[trait] then words[#words + 1] = (variant.traits[trait] and "+" or "-") .. trait end
   end
   return table.concat(words, " ")
 end
@@ -98,7 +114,7 @@ end
 ---@return fun(variant: Variant, generation: Generation): Shape
 return function(formats, targets, list)
   check_vocabulary(formats, targets, list)
-  local traits = reader.sorted_keys(formats.traits)
+  local matters = facts_that_matter(formats)
 
   -- Most generations give a format the same answers, so each distinct set of answers is resolved once.
   local resolutions = {}
@@ -113,9 +129,9 @@ return function(formats, targets, list)
   end
 
   local function make_shape(variant, facts, generation)
-    local shape = { signature = variant.signature, traits = {}, formats = {} }
-    for _, trait in ipairs(traits) do
-      if facts[trait] then table.insert(shape.traits, trait) end
+    local shape = { signature = variant.signature, defaults = {}, formats = {} }
+    for fact, value in pairs(facts) do
+      if value and formats.traits[fact] and variant.traits[fact] == nil then shape.defaults[fact] = value end
     end
     for index, format in ipairs(formats.list) do
       if format.spaces[variant.space] and condition.holds(format.condition, facts) then
@@ -134,7 +150,7 @@ return function(formats, targets, list)
   return function(variant, generation)
     local class = class_by_variant[variant]
     if not class then
-      local name = class_of(variant)
+      local name = class_of(variant, matters)
       class = class_named[name] or { facts = facts_of(variant) }
       class_named[name], class_by_variant[variant] = class, class
     end
