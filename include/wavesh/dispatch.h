@@ -45,15 +45,8 @@ WSH_API wsh_status wsh_dispatch_run(wsh_dispatch *dispatch, unsigned threads, co
 // Reports what the run has gone on from, though the hardware would not have.
 WSH_API void wsh_dispatch_warnings(const wsh_dispatch *dispatch, const wsh_reporter *reporter);
 
-// An opcode that the run has reached whose result is approximate or assumed.
-typedef struct wsh_caveat {
-    const char *mnemonic;
-    wsh_basis basis;
-    const char *note; // as wsh_wave_basis gives it
-} wsh_caveat;
-
-// One for each opcode and note, in no set order. It is null past the last, and valid until the dispatch next
-// runs.
+// The approximate and assumed results that the run has used: one for each opcode and note, in no set order.
+// It is null past the last, and valid until the dispatch next runs.
 WSH_API const wsh_caveat *wsh_dispatch_caveat_at(const wsh_dispatch *dispatch, size_t index);
 
 // How many work-groups there are along each axis.

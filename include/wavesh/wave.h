@@ -104,12 +104,31 @@ WSH_API wsh_status wsh_wave_footprint(const wsh_wave *wave, const wsh_inst *inst
 typedef enum wsh_basis {
     WSH_BASIS_MEASURED,    // follows published measurements
     WSH_BASIS_MANUAL,      // follows the manual
+    WSH_BASIS_MODEL,       // follows a published model, which no capture has checked
     WSH_BASIS_APPROXIMATE, // the hardware's result is within a bound of ours
     WSH_BASIS_ASSUMED,     // nothing published says
     WSH_BASIS_NONE,        // not emulated
 } wsh_basis;
 
-// `*note` is a constant string, or null: the bound, what is assumed, or why it is not emulated.
+// A reason to trust a result less. One whose basis is WSH_BASIS_MANUAL is only a remark.
+typedef struct wsh_caveat {
+    const char *mnemonic;
+    wsh_basis basis;
+    const char *note; // a constant string: the bound, what is assumed, or why it is not emulated
+    bool depends_on_inputs;
+    bool applies; // to the values that the wave has
+} wsh_caveat;
+
+enum { WSH_MAX_CAVEATS = 8 };
+
+// All that the instruction has under the wave's MODE. Returns their number.
+WSH_API size_t wsh_wave_caveats(const wsh_wave *wave, const wsh_inst *inst,
+                                wsh_caveat caveats[WSH_MAX_CAVEATS]);
+
+// The approximate and assumed results that the last wsh_wave_run used. It is null past the last.
+WSH_API const wsh_caveat *wsh_wave_run_caveat_at(const wsh_wave *wave, size_t index);
+
+// The weakest basis among the caveats that apply if the wave executes `inst` now, with its note or null.
 WSH_API wsh_basis wsh_wave_basis(const wsh_wave *wave, const wsh_inst *inst, const char **note);
 
 // Every engine gives the same bits. "reference" is the plain lane-by-lane code; the others are vector

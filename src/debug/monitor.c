@@ -35,7 +35,7 @@ static bool before(wsh_observer *observer, wsh_wave *wave, const wsh_op *op) {
     monitor->loaded_halves = WSH_BOTH_HALVES;
     if (!monitor->site || !monitor->options.checks) return true;
     monitor->checks = wsh_checks_of(monitor, wave->index_in_group);
-    if (retry || op->basis == WSH_BASIS_NONE) return true;
+    if (retry || op->refusal) return true;
     const wsh_site *site = monitor->site;
     if (wsh_is_barrier(site->action)) wsh_races_before(monitor, op);
     if (!site->touch_count) return true;

@@ -20,7 +20,7 @@ struct wsh_code {
     const uint8_t *bytes;
     size_t size;
     uint64_t address;
-    wsh_op_listener listener;
+    wsh_caveat_log *log; // may be null
     variant *variants[]; // by dword
 };
 
@@ -41,7 +41,7 @@ void wsh_code_free(wsh_code *code) {
     free(code);
 }
 
-void wsh_code_listen(wsh_code *code, wsh_op_listener listener) { code->listener = listener; }
+void wsh_code_log_caveats(wsh_code *code, wsh_caveat_log *log) { code->log = log; }
 
 static wsh_op *prepare_variant(wsh_code *code, wsh_wave *wave, size_t offset) {
     wsh_inst inst;
@@ -52,12 +52,12 @@ static wsh_op *prepare_variant(wsh_code *code, wsh_wave *wave, size_t offset) {
     }
     variant *added = malloc(sizeof *added);
     wsh_op *op = added ? wsh_op_new(wave, &inst, wave->pc) : NULL;
-    if (!op || (code->listener.prepared && !code->listener.prepared(code->listener.context, op))) {
-        free(op);
+    if (!op) {
         free(added);
         (void)wsh_no_memory(&wave->fault);
         return NULL;
     }
+    if (code->log) wsh_log_caveats(op, code->log);
     *added = (variant){op, code->variants[offset / 4]};
     code->variants[offset / 4] = added;
     return op;

@@ -11,13 +11,7 @@ typedef struct wsh_code wsh_code;
 wsh_code *wsh_code_new(const uint8_t *bytes, size_t size, uint64_t address);
 void wsh_code_free(wsh_code *code);
 
-// Hears of each op when it is first reached. Returning false means that memory is short.
-typedef struct wsh_op_listener {
-    bool (*prepared)(void *context, const wsh_op *op);
-    void *context;
-} wsh_op_listener;
-
-void wsh_code_listen(wsh_code *code, wsh_op_listener listener);
+void wsh_code_log_caveats(wsh_code *code, wsh_caveat_log *log);
 
 // The op at wave->pc, or null with wave->fault saying why.
 wsh_op *wsh_code_fetch(wsh_code *code, wsh_wave *wave);

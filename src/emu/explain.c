@@ -96,7 +96,7 @@ wsh_flow wsh_trace_footprint(wsh_wave *wave, const wsh_op *op, const wsh_tracer 
 static wsh_status explain_on(wsh_wave *copy, const wsh_inst *inst, const wsh_tracer *tracer, wsh_diag *diag) {
     wsh_op *op;
     WSH_TRY(wsh_op_for(copy, inst, &op, diag));
-    bool by_family = op->family->explain && op->basis != WSH_BASIS_NONE;
+    bool by_family = op->family->explain && !op->refusal;
     wsh_flow flow = (by_family ? op->family->explain : wsh_trace_footprint)(copy, op, tracer);
     free(op);
     return flow == WSH_FLOW_FAULT ? wsh_flow_status(copy, flow, diag) : WSH_OK;

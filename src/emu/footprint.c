@@ -67,7 +67,7 @@ static void add_implicit(const wsh_wave *wave, const wsh_op *op, wsh_footprint *
 
 void wsh_plain_footprint(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint) {
     footprint->read_count = footprint->write_count = 0;
-    if (op->basis == WSH_BASIS_NONE) return;
+    if (op->refusal) return;
     wsh_footprint_write(footprint, op->operands[WSH_DST]);
     wsh_footprint_write(footprint, op->operands[WSH_DST2]);
     for (wsh_role role = WSH_SRC0; role < WSH_ROLE_COUNT; role++)
@@ -77,8 +77,7 @@ void wsh_plain_footprint(const wsh_wave *wave, const wsh_op *op, wsh_footprint *
 
 void wsh_op_footprint(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint) {
     wsh_plain_footprint(wave, op, footprint);
-    if (op->basis != WSH_BASIS_NONE && op->family->adjust_footprint)
-        op->family->adjust_footprint(wave, op, footprint);
+    if (!op->refusal && op->family->adjust_footprint) op->family->adjust_footprint(wave, op, footprint);
 }
 
 wsh_status wsh_wave_footprint(const wsh_wave *wave, const wsh_inst *inst, wsh_footprint *footprint,

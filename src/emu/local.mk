@@ -1,5 +1,6 @@
 pkginclude_HEADERS += include/wavesh/explain.h include/wavesh/wave.h
 core_sources += \
+  src/emu/caveat.c src/emu/caveat.h \
   src/emu/code.c src/emu/code.h \
   src/emu/element.c src/emu/element.h \
   src/emu/engine.c src/emu/engine.h \

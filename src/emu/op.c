@@ -24,20 +24,13 @@ static const wsh_family *family_of(const wsh_opcode *opcode) {
 
 static wsh_flow refuse(wsh_wave *wave, const wsh_op *op) {
     wsh_diag_set(&wave->fault, WSH_NOT_EMULATED, WSH_NO_SPAN, "this %s is not emulated: %s",
-                 wsh_inst_mnemonic(&op->inst), op->note);
+                 wsh_inst_mnemonic(&op->inst), op->refusal);
     return WSH_FLOW_FAULT;
 }
 
 void wsh_not_emulated(wsh_op *op, const char *reason) {
     op->run = refuse;
-    op->basis = WSH_BASIS_NONE;
-    op->note = reason;
-}
-
-void wsh_assume(wsh_op *op, const char *note) {
-    if (op->basis == WSH_BASIS_NONE) return;
-    op->basis = WSH_BASIS_ASSUMED;
-    op->note = note;
+    op->refusal = reason;
 }
 
 wsh_flow wsh_do_nothing(wsh_wave *wave, const wsh_op *op) {
@@ -111,7 +104,7 @@ bool wsh_op_init(wsh_op *op, const wsh_inst *inst, wsh_context context, wsh_engi
     op->inst = *inst;
     op->context = context;
     op->engine = engine;
-    op->basis = WSH_BASIS_MANUAL;
+
     for (wsh_role role = 0; role < WSH_ROLE_COUNT; role++) op->operands[role] = wsh_inst_operand(inst, role);
     for (wsh_role role = 0; role < WSH_ROLE_COUNT; role++) {
         wsh_operand *operand = &op->operands[role];
@@ -175,14 +168,4 @@ wsh_status wsh_op_for(const wsh_wave *wave, const wsh_inst *inst, wsh_op **op, w
                         inst->target->name, inst->target->wave_size, wave->target->name, wave->lanes);
     *op = wsh_op_new(wave, inst, wave->pc);
     return *op ? WSH_OK : wsh_no_memory(diag);
-}
-
-wsh_basis wsh_wave_basis(const wsh_wave *wave, const wsh_inst *inst, const char **note) {
-    wsh_op *op;
-    *note = NULL;
-    if (wsh_op_for(wave, inst, &op, NULL) != WSH_OK) return WSH_BASIS_NONE;
-    wsh_basis basis = op->basis;
-    *note = op->note;
-    free(op);
-    return basis;
 }

@@ -7,7 +7,6 @@
 #include "asm/inst.h"
 #include "emu/state.h"
 
-typedef struct wsh_op wsh_op;
 typedef struct wsh_tracer wsh_tracer;
 
 typedef enum wsh_flow {
@@ -37,8 +36,7 @@ enum {
 typedef struct wsh_family {
     size_t op_size;
     bool (*claims)(wsh_opcode_id id);
-    // Sets `run`, and `basis`, `note` and `implicit` where the defaults are wrong. It may instead refuse
-    // through wsh_not_emulated.
+    // Sets `run` and `implicit`, and adds caveats. It may instead refuse through wsh_not_emulated.
     void (*prepare)(wsh_op *op);
     // Optional: corrects a footprint that the operands and `implicit` do not tell in full.
     void (*adjust_footprint)(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint);
@@ -60,8 +58,15 @@ struct wsh_op {
     // register is inside its file.
     wsh_operand operands[WSH_ROLE_COUNT];
     unsigned implicit;
-    wsh_basis basis;  // WSH_BASIS_MANUAL unless the family says otherwise
-    const char *note; // a constant string: see wsh_wave_basis
+
+    const char *refusal; // why it is not emulated, or null
+    unsigned caveat_count;
+    wsh_op_caveat caveats[WSH_MAX_CAVEATS];
+    struct {
+        wsh_caveat_log *log;
+        unsigned awaited; // a bit for each caveat that is not in the log yet
+        wsh_flow (*run)(wsh_wave *wave, const wsh_op *op);
+    } logging;
 };
 
 // Returns a new op, to be released with free(), or null when memory is short. An instruction that is not
@@ -77,9 +82,6 @@ bool wsh_op_init(wsh_op *op, const wsh_inst *inst, wsh_context context, wsh_engi
 
 // Makes the op one that faults, giving `reason`: "graphics only".
 void wsh_not_emulated(wsh_op *op, const char *reason);
-
-// Lowers the op's basis to WSH_BASIS_ASSUMED, unless it is not emulated at all.
-void wsh_assume(wsh_op *op, const char *note);
 
 // A `run` for an op that has no effect.
 wsh_flow wsh_do_nothing(wsh_wave *wave, const wsh_op *op);

@@ -3,6 +3,7 @@
 #define WSH_EMU_STATE_H
 
 #include "base/bits.h"
+#include "emu/caveat.h"
 #include "emu/engine.h"
 #include "isa/isa.h"
 #include "isa/operand.h"
@@ -112,6 +113,8 @@ struct wsh_wave {
     uint32_t scratch_size; // for one lane
 
     struct wsh_op *last_op; // of wsh_wave_exec, which scripts call with one instruction again and again
+
+    wsh_caveat_log run_caveats; // of wsh_wave_run
 
     wsh_observer *observers;
     bool pause_asked; // by an observer, at the last instruction of a wsh_code_run

@@ -111,6 +111,7 @@ void wsh_wave_free(wsh_wave *wave) {
     free(wave->last_op);
     free(wave->own_group.lds);
     free(wave->scratch);
+    free(wave->run_caveats.items);
     free(wave->vectors);
     free(wave);
 }
@@ -185,9 +186,14 @@ wsh_status wsh_wave_run(wsh_wave *wave, const void *bytes, size_t size, const ws
     if (!chosen.steps) chosen.steps = WSH_DEFAULT_STEP_LIMIT;
     wsh_code *code = wsh_code_new(bytes, size, 0);
     if (!code) return wsh_no_memory(diag);
-    wave->pc = 0;
+    wave->pc = wave->run_caveats.count = 0;
+    wsh_code_log_caveats(code, &wave->run_caveats);
     wsh_status status = run_within(wave, code, chosen, diag);
     if (status != WSH_OK) wsh_code_locate(code, wave, NULL, diag);
     wsh_code_free(code);
     return status;
+}
+
+const wsh_caveat *wsh_wave_run_caveat_at(const wsh_wave *wave, size_t index) {
+    return index < wave->run_caveats.count ? &wave->run_caveats.items[index] : NULL;
 }

@@ -47,7 +47,7 @@ static reach memory_reach(wsh_action action) {
 }
 
 static reach reach_of(const wsh_op *op) {
-    if (op->basis == WSH_BASIS_NONE) return REGISTERS_ONLY;
+    if (op->refusal) return REGISTERS_ONLY;
     if (op->family == &wsh_memory_family) return memory_reach(wsh_as_memory_op(op)->action);
     bool is_indexed = op->implicit & WSH_READS_M0 || wsh_indexes_vgprs(op->inst.target, op->context.mode);
     if (is_indexed) return CHANGES_STATE;
@@ -75,7 +75,7 @@ static wsh_status append(wsh_sequence *sequence, wsh_wave *scout, const wsh_inst
                         "%s writes memory, so it cannot be run again and again from one state",
                         wsh_inst_mnemonic(inst));
     wsh_op_footprint(scout, op, &sequence->footprints[index]);
-    bool must_run = op->family == &wsh_salu_family || op->basis == WSH_BASIS_NONE;
+    bool must_run = op->family == &wsh_salu_family || op->refusal;
     if (must_run && op->run(scout, op) == WSH_FLOW_FAULT) return wsh_flow_status(scout, WSH_FLOW_FAULT, diag);
     scout->pc = wsh_op_end(op);
     return WSH_OK;

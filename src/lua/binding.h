@@ -76,6 +76,7 @@ unsigned wsh_lua_check_lane(lua_State *L, lua_Integer lane, const wsh_wave *wave
 wsh_reg wsh_lua_check_reg(lua_State *L, int index, const wsh_target *target);
 void wsh_lua_push_reg_name(lua_State *L, const wsh_target *target, wsh_reg reg);
 void wsh_lua_push_use(lua_State *L, const wsh_target *target, wsh_use use);
+void wsh_lua_append_caveat(lua_State *L, const wsh_caveat *caveat); // to the list on top of the stack
 
 // Diagnostics become wavesh.Diagnostic tables. `text` is the line that the span points into, or null.
 

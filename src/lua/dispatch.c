@@ -167,14 +167,8 @@ static int warnings(lua_State *L) {
 static int caveats(lua_State *L) {
     const wsh_dispatch *dispatch = wsh_lua_check_dispatch(L, 1);
     lua_newtable(L);
-    const wsh_caveat *caveat;
-    for (size_t index = 0; (caveat = wsh_dispatch_caveat_at(dispatch, index)); index++) {
-        lua_createtable(L, 0, 3);
-        wsh_lua_set_string(L, "mnemonic", caveat->mnemonic);
-        wsh_lua_set_string(L, "basis", caveat->basis == WSH_BASIS_ASSUMED ? "assumed" : "approximate");
-        wsh_lua_set_string(L, "detail", caveat->note);
-        wsh_lua_append(L, -2);
-    }
+    for (size_t index = 0; wsh_dispatch_caveat_at(dispatch, index); index++)
+        wsh_lua_append_caveat(L, wsh_dispatch_caveat_at(dispatch, index));
     return 1;
 }
 

@@ -290,17 +290,54 @@ static int footprint(lua_State *L) {
     return 1;
 }
 
+static const char *basis_name(wsh_basis basis) {
+    static const char *const names[] = {
+        [WSH_BASIS_MEASURED] = "measured",       [WSH_BASIS_MANUAL] = "manual",   [WSH_BASIS_MODEL] = "model",
+        [WSH_BASIS_APPROXIMATE] = "approximate", [WSH_BASIS_ASSUMED] = "assumed", [WSH_BASIS_NONE] = "none",
+    };
+    return names[basis];
+}
+
+void wsh_lua_append_caveat(lua_State *L, const wsh_caveat *caveat) {
+    lua_createtable(L, 0, 5);
+    wsh_lua_set_string(L, "mnemonic", caveat->mnemonic);
+    wsh_lua_set_string(L, "basis", basis_name(caveat->basis));
+    wsh_lua_set_string(L, "detail", caveat->note);
+    wsh_lua_set_boolean(L, "depends_on_inputs", caveat->depends_on_inputs);
+    wsh_lua_set_boolean(L, "applies", caveat->applies);
+    wsh_lua_append(L, -2);
+}
+
+static int caveats(lua_State *L) {
+    const wsh_wave *wave = wsh_lua_check_wave(L, 1);
+    wsh_caveat all[WSH_MAX_CAVEATS];
+    const size_t count = wsh_wave_caveats(wave, wsh_lua_check_inst_or_text(L, 2, wsh_wave_target(wave)), all);
+    lua_newtable(L);
+    for (size_t index = 0; index < count; index++) wsh_lua_append_caveat(L, &all[index]);
+    return 1;
+}
+
+static int run_caveats(lua_State *L) {
+    const wsh_wave *wave = wsh_lua_check_wave(L, 1);
+    lua_newtable(L);
+    for (size_t index = 0; wsh_wave_run_caveat_at(wave, index); index++)
+        wsh_lua_append_caveat(L, wsh_wave_run_caveat_at(wave, index));
+    return 1;
+}
+
+// The note has those of all caveats that apply.
 static int basis(lua_State *L) {
-    static const char *const names[] = {[WSH_BASIS_MEASURED] = "measured",
-                                        [WSH_BASIS_MANUAL] = "manual",
-                                        [WSH_BASIS_APPROXIMATE] = "approximate",
-                                        [WSH_BASIS_ASSUMED] = "assumed",
-                                        [WSH_BASIS_NONE] = "none"};
     const wsh_wave *wave = wsh_lua_check_wave(L, 1);
     const wsh_inst *inst = wsh_lua_check_inst_or_text(L, 2, wsh_wave_target(wave));
-    const char *note = NULL;
-    lua_pushstring(L, names[wsh_wave_basis(wave, inst, &note)]);
+    const char *note;
+    lua_pushstring(L, basis_name(wsh_wave_basis(wave, inst, &note)));
     lua_pushstring(L, note);
+    wsh_caveat all[WSH_MAX_CAVEATS];
+    for (size_t index = 0, count = wsh_wave_caveats(wave, inst, all); index < count; index++) {
+        if (!all[index].applies || all[index].note == note) continue;
+        lua_pushfstring(L, "; and %s", all[index].note);
+        lua_concat(L, 2);
+    }
     return 2;
 }
 
@@ -349,20 +386,13 @@ void wsh_lua_open_wave(lua_State *L) {
         {NULL, NULL},
     };
     static const luaL_Reg methods[] = {
-        {"get", get},
-        {"set", set},
-        {"check_lane", check_lane},
-        {"exec", exec},
-        {"run", run},
-        {"clone", clone},
-        {"restore", restore},
-        {"footprint", footprint},
-        {"basis", basis},
-        {"set_engine", set_engine},
-        {NULL, NULL},
+        {"get", get},     {"set", set},         {"check_lane", check_lane}, {"exec", exec},
+        {"run", run},     {"clone", clone},     {"restore", restore},       {"footprint", footprint},
+        {"basis", basis}, {"caveats", caveats}, {"set_engine", set_engine}, {NULL, NULL},
     };
     static const luaL_Reg properties[] = {
-        {"target", target}, {"lanes", lanes}, {"pc", pc}, {"steps", steps}, {NULL, NULL},
+        {"target", target},           {"lanes", lanes}, {"pc", pc}, {"steps", steps},
+        {"run_caveats", run_caveats}, {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);
     wsh_lua_add_methods(L, WSH_LUA_TARGET, target_methods);

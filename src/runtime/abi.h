@@ -2,8 +2,8 @@
 #ifndef WSH_RUNTIME_ABI_H
 #define WSH_RUNTIME_ABI_H
 
+#include "emu/op.h"
 #include "loader/module.h"
-#include "runtime/caveats.h"
 #include "runtime/dispatch.h"
 
 // All that the groups of one launch have in common.
@@ -18,7 +18,7 @@ typedef struct wsh_abi {
     wsh_buffer *kernarg, *packet;
 
     // What the run has met.
-    wsh_caveats caveats;
+    wsh_caveat_log caveats;
 
     wsh_initial_registers initial;
     uint32_t mode;

@@ -2,7 +2,6 @@ pkginclude_HEADERS += include/wavesh/dispatch.h
 core_sources += \
   src/runtime/abi.c src/runtime/abi.h \
   src/runtime/arguments.c \
-  src/runtime/caveats.c src/runtime/caveats.h \
   src/runtime/dispatch.c src/runtime/dispatch.h \
   src/runtime/registers.c \
   src/runtime/schedule.c src/runtime/schedule.h \

@@ -10,7 +10,7 @@ wsh_status wsh_core_prepare(wsh_core *core, wsh_abi *abi, wsh_diag *diag) {
     const uint8_t *bytes = module->image->bytes + (module->code_start - module->image->address);
     core->code = wsh_code_new(bytes, module->code_end - module->code_start, module->code_start);
     if (!core->code) return wsh_no_memory(diag);
-    wsh_code_listen(core->code, (wsh_op_listener){wsh_caveats_hear, &abi->caveats});
+    wsh_code_log_caveats(core->code, &abi->caveats);
     while (core->wave_count < abi->wave_count) {
         wsh_wave *wave = wsh_wave_new(abi->kernel ? abi->kernel->kernel.target : module->target, diag);
         if (!wave) return WSH_NO_MEMORY;

@@ -39,7 +39,9 @@ static void prepare(wsh_op *base) {
         return;
     }
     base->operands[WSH_DST].type = register_type(op->plan.form->d);
-    base->basis = wsh_matrix_basis(&op->plan, &base->note);
+    const char *note;
+    const wsh_basis basis = wsh_matrix_basis(&op->plan, &note);
+    if (note) wsh_add_caveat(base, basis, note, NULL);
     if (base->engine == WSH_ENGINE_REFERENCE) {
         base->run = run_reference;
         return;

@@ -274,6 +274,6 @@ wsh_status wsh_matrix_plan_inst(const wsh_wave *wave, const wsh_inst *inst, wsh_
     } else {
         wsh_op_init(&op, inst, (wsh_context){.mode = wsh_default_mode(inst->target)}, WSH_ENGINE_REFERENCE);
     }
-    const char *obstacle = op.basis == WSH_BASIS_NONE ? op.note : wsh_matrix_plan_op(&op, plan);
+    const char *obstacle = op.refusal ? op.refusal : wsh_matrix_plan_op(&op, plan);
     return obstacle ? wsh_illegal(diag, WSH_NO_SPAN, "%s: %s", wsh_inst_mnemonic(inst), obstacle) : WSH_OK;
 }

@@ -109,7 +109,7 @@ wsh_basis wsh_matrix_basis(const wsh_matrix_plan *plan, const char **note) {
     case WSH_ADDER_EXACT:
     case WSH_ADDER_PAIRWISE:
         *note = "a published model, which leaves the bits of a NaN and the sign of a zero open";
-        return WSH_BASIS_MEASURED;
+        return WSH_BASIS_MODEL;
     default: return WSH_BASIS_MEASURED;
     }
 }

@@ -51,8 +51,6 @@ wsh_flow wsh_salu_explain(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tr
     wsh_op_footprint(wave, op, &footprint);
     put_result_first(&footprint);
     trace_reads(wave, op, tracer);
-    if (wsh_salu(op)->is_in_doubt && wsh_salu(op)->is_in_doubt(wave, op))
-        wsh_trace_warning(tracer, "manual", "%s", op->note);
     wsh_flow flow = op->run(wave, op);
     if (flow == WSH_FLOW_FAULT) return flow;
 

@@ -56,7 +56,7 @@ static void prepare(wsh_op *base) {
 
     if (op->row->refused) wsh_not_emulated(base, op->row->refused);
     if (op->row->prepare) op->row->prepare(op);
-    if (base->basis != WSH_BASIS_NONE) base->run = entry_point(op);
+    if (!base->refusal) base->run = entry_point(op);
 }
 
 static void adjust_footprint(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint) {

@@ -39,13 +39,12 @@ WSH_INLINE void write_slot(wsh_wave *wave, unsigned slot, unsigned width, uint64
     if (width == 64) wsh_set_pair(wave, slot, value);
 }
 
-WSH_INLINE bool new_scc(const wsh_wave *wave, side_effect effect, unsigned width, uint64_t result, uint64_t a,
-                        uint64_t b) {
+WSH_INLINE bool new_scc(side_effect effect, unsigned width, uint64_t result, uint64_t b) {
     switch (effect) {
     case CARRY: return result != (uint32_t)result;
     case OVERFLOW: return (int64_t)result != (int32_t)result;
-    case A_IS_LESS: return result != b;
-    case A_IS_GREATER: return result != b || (a == b && wsh_has(wave->target, scalar_max_tie_sets_scc));
+    case A_IS_LESS:
+    case A_IS_GREATER: return result != b;
     default: return (width == 32 ? (uint32_t)result : result) != 0;
     }
 }
@@ -84,9 +83,8 @@ static bool is_tie(const wsh_wave *wave, const wsh_op *op) {
 }
 
 static void note_tie(wsh_salu_op *op) {
-    op->is_in_doubt = is_tie;
-    op->base.note = "manuals up to RDNA3 and CDNA2 clear SCC when the sources are equal, later ones set it; "
-                    "wavesh sets it from gfx11 and gfx942 on";
+    if (!wsh_trait(&op->base.inst, measured))
+        wsh_assume_when(&op->base, "equal sources clear SCC, as on gfx1201; the manuals disagree", is_tie);
 }
 
 #define BOTH(narrow, wide, result, effect)                                                                   \
@@ -111,7 +109,7 @@ static void note_tie(wsh_salu_op *op) {
         const uint64_t result = (uint64_t)(expression);                                                      \
         if (effect >= WRITE_EXEC) write_slot(wave, WSH_SLOT_EXEC, WIDTH_##D, result);                        \
         write_slot(wave, op->destination, WIDTH_##D, effect == SAVE_EXEC ? exec : result);                   \
-        if (effect != NOTHING) wave->scc = new_scc(wave, effect, WIDTH_##D, result, a, b);                   \
+        if (effect != NOTHING) wave->scc = new_scc(effect, WIDTH_##D, result, b);                            \
         return WSH_FLOW_NEXT;                                                                                \
     }
 #include "emu/salu/integer.def"

@@ -41,8 +41,6 @@ struct wsh_salu_op {
     uint32_t immediate;     // simm16, where the format has it
     uint64_t branch_target; // what that would mean to a branch
     const wsh_salu_row *row;
-    // For `explain`: whether the doubt in `base.note` bears on the result in this state. May be null.
-    bool (*is_in_doubt)(const wsh_wave *wave, const wsh_op *op);
     wsh_salu_run *run; // the row's, unless its `prepare` chose another; `base.run` may do more around it
     wsh_valu_op twin;
 };

@@ -219,8 +219,9 @@ static bool has_odd_index(const wsh_wave *wave, const wsh_op *op) {
 }
 
 static void note_odd_index(wsh_salu_op *op) {
-    op->is_in_doubt = has_odd_index;
-    op->base.note = "the index in M0 must be even; its lowest bit is ignored, as RDNA3's manual says";
+    wsh_assume_when(&op->base,
+                    "the index in M0 must be even; its lowest bit is ignored, as RDNA3's manual says",
+                    has_odd_index);
 }
 
 #define CHANGES_M0 (WSH_READS_M0 | WSH_WRITES_M0)

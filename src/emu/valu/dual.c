@@ -66,16 +66,29 @@ static wsh_flow explain(wsh_wave *wave, const wsh_op *base, const wsh_tracer *tr
     return run_apart(wave, (const dual_op *)base, explain_half, tracer);
 }
 
-// The pair is as trustworthy as its weaker half.
+static bool applies_to_half(const wsh_wave *wave, const wsh_op *half) {
+    for (unsigned i = 0; i < half->caveat_count; i++)
+        if (half->caveats[i].applies && half->caveats[i].applies(wave, half)) return true;
+    return false;
+}
+
+static bool applies_to_x(const wsh_wave *wave, const wsh_op *op) {
+    return applies_to_half(wave, &((const dual_op *)op)->halves[0].base);
+}
+
+static bool applies_to_y(const wsh_wave *wave, const wsh_op *op) {
+    return applies_to_half(wave, &((const dual_op *)op)->halves[1].base);
+}
+
+// The pair has the caveats of both halves.
 static void prepare_half(dual_op *op, unsigned index, const wsh_inst *inst) {
     wsh_op *half = &op->halves[index].base;
     half->family = &wsh_valu_family;
     half->address = op->base.address;
     if (wsh_op_init(half, inst, op->base.context, op->base.engine)) wsh_valu_family.prepare(half);
-    if (index == 0 || half->basis > op->base.basis) {
-        op->base.basis = half->basis;
-        op->base.note = half->note;
-    }
+    wsh_caveat_test *const test = index ? applies_to_y : applies_to_x;
+    for (const wsh_op_caveat *caveat = half->caveats; caveat < half->caveats + half->caveat_count; caveat++)
+        wsh_add_caveat(&op->base, caveat->basis, caveat->note, caveat->applies ? test : NULL);
 }
 
 static void prepare(wsh_op *base) {
@@ -90,8 +103,8 @@ static void prepare(wsh_op *base) {
     op->first = overwrites_source(x, y);
     base->run = op->first && overwrites_source(y, x) ? run_entangled : run_in_turn;
 
-    if (base->basis == WSH_BASIS_NONE)
-        wsh_not_emulated(base, base->note);
+    if (x->base.refusal || y->base.refusal)
+        wsh_not_emulated(base, x->base.refusal ? x->base.refusal : y->base.refusal);
     else if (wsh_operands_overlap(&x->base.operands[WSH_DST], &y->base.operands[WSH_DST]))
         wsh_not_emulated(base, "both halves write the same register");
 }

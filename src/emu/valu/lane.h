@@ -102,9 +102,6 @@ enum {
     WSH_REVERSED_SHIFT = 1 << 24,
 };
 
-// The GPUs on which an opcode's results have been measured and published.
-enum { WSH_ON_RDNA3 = 1 << 0, WSH_ON_RDNA4 = 1 << 1, WSH_ON_RDNA3_4 = WSH_ON_RDNA3 | WSH_ON_RDNA4 };
-
 typedef struct wsh_valu_opcode {
     uint64_t (*lane)(wsh_lane *lane); // the reference, and the slow path
     wsh_lane_loop *loop;              // optional
@@ -125,11 +122,9 @@ typedef struct wsh_valu_opcode {
     // Optional: corrects a footprint that the operands do not tell in full.
     void (*footprint)(const wsh_wave *wave, const wsh_valu_op *op, wsh_footprint *footprint);
 
-    // The basis, by the first of these that applies; without any it is WSH_BASIS_MANUAL.
     const char *refused;     // why it is not emulated
     const char *approximate; // the bound
-    unsigned measured;       // WSH_ON_RDNA3 and the like
-    const char *assumed;     // what is assumed
+    const char *assumed;     // what is assumed, where it has not been measured
 } wsh_valu_opcode;
 
 // One file's opcodes. Returns null for any other.

@@ -268,17 +268,8 @@ static void plan_rounding(wsh_valu_op *op) {
 
 static void plan_basis(wsh_valu_op *op) {
     const wsh_valu_opcode *opcode = op->opcode;
-    const wsh_target *target = op->rules.target;
-    unsigned measured = (wsh_has(target, measured_as_rdna3) ? WSH_ON_RDNA3 : 0) |
-                        (wsh_has(target, measured_as_rdna4) ? WSH_ON_RDNA4 : 0);
-    if (opcode->approximate) {
-        op->base.basis = WSH_BASIS_APPROXIMATE;
-        op->base.note = opcode->approximate;
-    } else if (opcode->measured & measured) {
-        op->base.basis = WSH_BASIS_MEASURED;
-    } else if (opcode->assumed) {
-        wsh_assume(&op->base, opcode->assumed);
-    }
+    if (opcode->approximate) wsh_add_caveat(&op->base, WSH_BASIS_APPROXIMATE, opcode->approximate, NULL);
+    if (opcode->assumed && !wsh_trait(&op->base.inst, measured)) wsh_assume(&op->base, opcode->assumed);
 }
 
 // RDNA2 6.2.5 lists the 16-bit opcodes that may have op_sel, and says nothing of what it does in the others.

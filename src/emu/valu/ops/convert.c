@@ -43,10 +43,7 @@ static void prepare_to_f16(wsh_valu_op *op) {
     if (op->rules.rounding.direction != WSH_FP_NEAREST_EVEN) op->loop = NULL;
 }
 
-static void note_bf16(wsh_valu_op *op) {
-    op->base.note =
-        "it quiets a NaN and obeys MODE's flushing of f32, as other conversions do; the manual only widens";
-}
+static void note_bf16(wsh_valu_op *op) { op->rules.quiets = op->rules.rounding.flush = false; }
 
 // CDNA5 7.2.3.1 calls omod unsupported here, without saying what it then does.
 static void note_omod(wsh_valu_op *op) {

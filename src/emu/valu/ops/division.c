@@ -113,8 +113,7 @@ static void prepare_fixup(wsh_valu_op *op) {
     op->rules.quiets = true;
 }
 
-#define AS_MEASURED                                                                                          \
-    .measured = WSH_ON_RDNA3_4, .assumed = "this step of a division was measured only on RDNA3 and RDNA4"
+#define AS_MEASURED .assumed = "this step of a division was measured only on RDNA3 and RDNA4"
 #define SCALE .lane = div_scale, .says = "a, scaled for dividing c by b", .prepare = note_flag_fault
 #define FMAS .lane = div_fmas, .says = "a * b + c, scaled back if vcc"
 #define FIXUP .lane = div_fixup, .says = "a, corrected as the quotient c / b", .prepare = prepare_fixup

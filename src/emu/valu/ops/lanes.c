@@ -202,10 +202,17 @@ static void ignores_exec(wsh_valu_op *op) { op->base.implicit &= ~WSH_READS_EXEC
 
 static void prepare_row_permute(wsh_valu_op *op) { op->rules.control = wsh_valu_field(op, op_sel); }
 
+static bool has_idle_lanes(const wsh_wave *wave, const wsh_op *op) {
+    (void)op;
+    return wsh_exec(wave) != wsh_ones(wave->lanes);
+}
+
 static void prepare_swap(wsh_valu_op *op) {
     wsh_valu_plan_swap(op);
-    if (op->base.basis == WSH_BASIS_MANUAL && !wsh_has(op->rules.target, swap_fetches_inactive))
-        op->base.note = "the manual does not say how EXEC applies; as on gfx1250, it masks the writes alone";
+    if (!wsh_has(op->rules.target, swap_fetches_inactive))
+        wsh_assume_when(&op->base,
+                        "the manual does not say how EXEC applies; as on gfx1250, it masks the writes alone",
+                        has_idle_lanes);
 }
 
 #define WSH_ROWS "emu/valu/ops/lanes.def"

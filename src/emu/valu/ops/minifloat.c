@@ -179,17 +179,11 @@ static wsh_fp_overflow overflow_rule(const wsh_valu_op *op, const conversion *ho
 
 // AMD has published how gfx1201 treats NaNs and random bits. Other targets are taken to do the same.
 static void state_basis(wsh_valu_op *op, const conversion *how) {
-    if (wsh_has(op->rules.target, measured_as_rdna4))
-        op->base.basis = WSH_BASIS_MEASURED;
-    else if (how->stochastic)
+    if (wsh_has(op->rules.target, measured_as_rdna4)) return;
+    if (how->stochastic)
         wsh_assume(&op->base,
                    "the top random bits are added below the result's last place and the sum is truncated, "
                    "as on gfx1201; the manuals' pseudocode differs");
-    else if (how->to->specials == WSH_FP_ALL_FINITE)
-        op->base.note = "the manuals do not say what a NaN becomes; here, the most negative value";
-    else
-        op->base.note =
-            "the manuals do not give the bits of a NaN result; here it is negative, as on gfx1201";
 }
 
 static void choose_loop(wsh_valu_op *op, const conversion *how) {

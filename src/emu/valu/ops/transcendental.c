@@ -68,8 +68,8 @@ HOST_LOOP(rsq_f64, F64, reciprocal_root(a))
 // LLVM reduces the angle first on these targets.
 static void note_range(wsh_valu_op *op) {
     if (wsh_has(op->rules.target, narrow_trig_range))
-        op->base.note =
-            "rounded correctly; this GPU needs a reduced angle, and gives other results for a large one";
+        wsh_add_caveat(&op->base, WSH_BASIS_APPROXIMATE,
+                       "this GPU needs a reduced angle, and gives other results for a large one", NULL);
 }
 
 // The first 1201 bits of 2/pi, as many as the hardware has.
