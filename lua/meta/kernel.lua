@@ -107,7 +107,7 @@ function Module:prepare(name, shape, arguments) end
 ---@field module wavesh.Module
 ---@field steps integer instructions executed so far, by all waves
 ---@field warnings wavesh.Diagnostic[] what the run has gone on from, though the hardware would not have
----@field caveats { mnemonic: string, basis: "approximate"|"assumed", detail?: string }[] of the opcodes reached so far
+---@field caveats wavesh.Caveat[] the approximate and assumed results used so far
 ---@field groups integer[] how many work-groups there are along x, y and z
 ---@field group integer[] the resident work-group's x, y and z
 local Dispatch = {}

@@ -145,6 +145,7 @@ function Inst:with(changes) end
 ---@field lanes integer
 ---@field pc integer
 ---@field steps integer instructions executed so far
+---@field run_caveats wavesh.Caveat[] the approximate and assumed results that the last `run` used
 local Wave = {}
 
 ---@param name string
@@ -186,9 +187,21 @@ function Wave:restore(from) end
 ---@return { reads: wavesh.Use[], writes: wavesh.Use[] }
 function Wave:footprint(inst) end
 
----@alias wavesh.Basis "measured"|"manual"|"approximate"|"assumed"|"none"
+---@alias wavesh.Basis "measured"|"manual"|"model"|"approximate"|"assumed"|"none"
 
----How far the instruction's result can be trusted.
+---@class wavesh.Caveat
+---@field mnemonic string
+---@field basis wavesh.Basis "manual" for a mere remark
+---@field detail string
+---@field depends_on_inputs boolean
+---@field applies boolean to the values that the wave has
+
+---Every reason to trust the instruction's result less, under the wave's MODE.
+---@param inst wavesh.Inst|string
+---@return wavesh.Caveat[]
+function Wave:caveats(inst) end
+
+---How far the instruction's result can be trusted if the wave executes it now.
 ---@param inst wavesh.Inst|string
 ---@return wavesh.Basis basis
 ---@return string? note the bound, what is assumed, or why it is not emulated

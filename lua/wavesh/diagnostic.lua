@@ -39,13 +39,21 @@ function diagnostic.is(value) return getmetatable(value) == Diagnostic end
 ---@return wavesh.Diagnostic
 function diagnostic.from(value) return diagnostic.is(value) and value or diagnostic.new(tostring(value)) end
 
----The note on an instruction whose result cannot be fully trusted.
----@param mnemonic string
----@param basis "approximate"|"assumed"
----@param detail? string
----@return string
-function diagnostic.caveat(mnemonic, basis, detail)
-  return ("the result of %s is %s%s"):format(mnemonic, basis, detail and ": " .. detail or "")
+---A note on each opcode whose result cannot be fully trusted.
+---@param caveats wavesh.Caveat[]
+---@return string[]
+function diagnostic.caveats(caveats)
+  local notes, places = {}, {}
+  for _, caveat in ipairs(caveats) do
+    local clause, place = ("%s: %s"):format(caveat.basis, caveat.detail), places[caveat.mnemonic]
+    if place then
+      notes[place] = ("%s. It is also %s"):format(notes[place], clause)
+    else
+      notes[#notes + 1] = ("the result of %s is %s"):format(caveat.mnemonic, clause)
+      places[caveat.mnemonic] = #notes
+    end
+  end
+  return notes
 end
 
 ---The line at fault and a caret under it. Of a long line, only the part around the caret is kept.

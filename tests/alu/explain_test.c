@@ -46,9 +46,9 @@ static void scalar_steps(void) {
     check("gfx1100", "s_movreld_b32 s2, s1", "read s1 = 5; read m0 = 5; compute a = 5; write s7 = 5");
     check("gfx1100", "s_movrels_b32 s0, s105", "warn m0; read m0 = 5; compute a = 0; write s0 = 0");
     check("gfx1100", "s_movreld_b64 s[2:3], 1",
-          "read 1 = 1; read m0 = 5; warn manual; compute a = 1; write s[6:7] = 1");
+          "read 1 = 1; read m0 = 5; compute a = 1; write s[6:7] = 1");
     check("gfx1100", "s_max_u32 s0, s1, 5",
-          "read s1 = 5; read 5 = 5; warn manual; compute max(a, b) = 5; write s0 = 5; write scc = 1");
+          "read s1 = 5; read 5 = 5; compute max(a, b) = 5; write s0 = 5; write scc = 0");
     check("gfx1100", "s_max_u32 s0, s1, 6",
           "read s1 = 5; read 6 = 6; compute max(a, b) = 6; write s0 = 6; write scc = 0");
     check("gfx1200", "s_mul_f16 s0, 2.0, 4.0",

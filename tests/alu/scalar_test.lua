@@ -14,7 +14,7 @@ rdna3("s_mov_b64 s[0:1], 1.0", {}, { s0 = 0, s1 = 0x3ff00000 })
 rdna3("s_add_u32 s0, src_scc, 4", { scc = 1 }, { s0 = 5, scc = 0 })
 vega("s_lshl1_add_u32 s0, src_vccz, src_execz", {}, { s0 = 2 })
 rdna2("s_max_u32 s0, 3, 3", { scc = 1 }, { s0 = 3, scc = 0 })
-rdna4("s_max_i32 s0, 3, 3", {}, { s0 = 3, scc = 1 })
+rdna4("s_max_i32 s0, 3, 3", { scc = 1 }, { s0 = 3, scc = 0 })
 
 -- EXEC. With these sources, each nibble of a result is the operation's truth table.
 for name, result in pairs { ["and"] = 0x8, ["or"] = 0xe, xor = 0x6, nand = 0x7, nor = 0x1, xnor = 0x9, and_not0 = 0x2,

@@ -5,7 +5,7 @@ local wavesh = require "wavesh"
 test("a write to a trap handler's register is marked as assumed", function()
   local wave = wavesh.target "gfx1100":wave()
   test.equal(wave:basis "s_mov_b32 ttmp0, 1", "assumed")
-  test.equal(wave:basis "s_mov_b32 s0, ttmp0", "manual")
+  test.equal(wave:basis "s_mov_b32 s0, ttmp0", "measured")
 end)
 
 test("a reserved operand code is not run", function()

@@ -2,7 +2,7 @@
 -- usage: wavesh -c 'lua io.write(dofile "tests/support/coverage.lua")' > docs/coverage.md
 local wavesh = require "wavesh"
 
-local BASES = { "measured", "manual", "approximate", "assumed", "none" }
+local BASES = { "measured", "manual", "model", "approximate", "assumed", "none" }
 local NAMES_SHOWN = 4
 
 local MATRIX = { mfma = true, smfmac = true, wmma = true, swmmac = true }
@@ -19,11 +19,13 @@ local function survey(isa, notes)
   for _, mnemonic in ipairs(isa:mnemonics()) do
     local opcode = isa:opcode(mnemonic)
     if is_alu(opcode) and not seen[opcode.id] then
-      local basis, note = wave:basis(assert(isa:encode(opcode.example, { permissive = true })))
+      local example = assert(isa:encode(opcode.example, { permissive = true }))
+      local basis = wave:basis(example)
       seen[opcode.id], counts.all, counts[basis] = true, counts.all + 1, (counts[basis] or 0) + 1
-      if note then
-        notes[basis][note] = notes[basis][note] or {}
-        notes[basis][note][opcode.id] = true
+      for _, caveat in ipairs(wave:caveats(example)) do
+        local by_note = notes[caveat.basis]
+        by_note[caveat.detail] = by_note[caveat.detail] or {}
+        by_note[caveat.detail][opcode.id] = true
       end
     end
   end
@@ -63,8 +65,8 @@ return ([[
 The scalar and vector ALU opcodes of each generation, counted by the basis of their results. An opcode counts once,
 whatever its encodings. Memory and matrix instructions are left out. `info` gives the basis of any one instruction.
 
-| Target | Opcodes | Measured | Manual | Approximate | Assumed | Not emulated |
-| --- | ---: | ---: | ---: | ---: | ---: | ---: |
+| Target | Opcodes | Measured | Manual | Model | Approximate | Assumed | Not emulated |
+| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |
 %s
 
 The tables below name opcodes as the newest generation that has them does.
@@ -81,7 +83,7 @@ Each of these stops with its reason and changes nothing.
 
 ## Assumed
 
-Each of these holds on at least one target.
+Each of these holds on at least one target, some only for the inputs that they name.
 
 %s
 

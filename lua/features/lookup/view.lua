@@ -6,6 +6,7 @@ local style = wavesh.style
 local BASES = {
   measured = "follows published measurements",
   manual = "follows the manual",
+  model = "follows a published model",
   approximate = "approximate",
   assumed = "assumed",
   none = "not emulated",

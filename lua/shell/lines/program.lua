@@ -31,7 +31,7 @@ local function run_code(shell, code, warnings)
   while offset < #code do
     local inst = shell.target:decode(code, offset)
     if inst then
-      wavesh.list.add_once(result.notes, wave:caveat(inst))
+
       insts[#insts + 1], result.instructions[#insts + 1] = inst, { offset = offset, text = inst.text, hex = inst.hex }
     end
     offset = offset + (inst and #inst.bytes or 4)
@@ -41,6 +41,7 @@ local function run_code(shell, code, warnings)
   local ran, why = pcall(wave.run, wave, code, { steps = shell.step_limit })
   shell.last, result.error = nil, not ran and wavesh.diagnostic.from(why) or nil
   result.steps = wave.steps - before.steps
+  wavesh.list.extend(result.notes, wavesh.diagnostic.caveats(wave.run_caveats))
   result.registers = wavesh.registers.read_each(wave, wavesh.registers.changes(wave, before, writes_of(before, insts)))
   shell:remember_types(result.registers)
   shell:emit("executed", result)

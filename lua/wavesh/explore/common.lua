@@ -22,10 +22,10 @@ end
 
 ---@param wave wavesh.Wave
 ---@param insts (wavesh.Inst|string)[]
----@return string[] notes on those whose results are approximate or assumed
+---@return string[] notes on those whose results are approximate or assumed for some input
 function common.caveats(wave, insts)
   local notes = {}
-  for _, inst in ipairs(insts) do wavesh.list.add_once(notes, wave:caveat(inst)) end
+  for _, inst in ipairs(insts) do wavesh.list.add_once(notes, wave:caveat(inst, { any_input = true })) end
   return notes
 end
 

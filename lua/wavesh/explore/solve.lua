@@ -146,5 +146,6 @@ return function(wave, inst, wanted, options)
     if a.changed ~= b.changed then return a.changed < b.changed end
     return a.inst.text < b.inst.text
   end)
-  return { solutions = found, tried = tried, fields = wavesh.list.sorted_keys(varied), notes = { wave:caveat(inst) } }
+  local notes = common.caveats(wave, { inst })
+  return { solutions = found, tried = tried, fields = wavesh.list.sorted_keys(varied), notes = notes }
 end

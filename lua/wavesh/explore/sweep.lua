@@ -72,11 +72,29 @@ function Sweep:variant_inst(chosen)
   return next(changes) and inst:edit(changes) or inst
 end
 
+---@private
+---@param wave wavesh.Wave its inputs are overwritten
+---@param inst wavesh.Inst
+---@param points table<string, any>[]
+---@return table<integer, string> notes on the points whose results are approximate or assumed
+function Sweep:caveats(wave, inst, points)
+  local notes, note = {}, wave:caveat(inst)
+  local varies = wavesh.list.find(wavesh.list.pluck(wave:caveats(inst), "depends_on_inputs"), true)
+  for index, point in ipairs(points) do
+    if varies then
+      for _, axis in ipairs(self.input_axes) do wave:set(axis.name, point[axis.name]) end
+      note = wave:caveat(inst)
+    end
+    notes[index] = note
+  end
+  return notes
+end
+
 ---Runs a variant on some points.
 ---@private
 ---@param inst wavesh.Inst
 ---@param points table<string, any>[]
----@return { writes: wavesh.Use[], packed: string, note?: string, warning?: string }
+---@return { writes: wavesh.Use[], packed: string, notes: table<integer, string>, warning?: string }
 function Sweep:run(inst, points)
   local wave <close> = transplant.for_instruction(self.wave, inst)
   for _, axis in ipairs(self.variant_axes) do
@@ -95,7 +113,8 @@ function Sweep:run(inst, points)
     lane = self.lane % wave.lanes,
   })
   local warning = self.warnings and wave:warnings(inst)[1]
-  return { writes = writes, packed = packed, note = wave:caveat(inst), warning = warning and warning.message or nil }
+  local notes = self:caveats(wave, inst, points)
+  return { writes = writes, packed = packed, notes = notes, warning = warning and warning.message or nil }
 end
 
 ---Rows from `first`, counted from 0, which all belong to one variant.
@@ -122,7 +141,7 @@ function Sweep:batch(first, count)
   for index, point in ipairs(points) do
     rows[index] = { values = point, inst = inst, legal = legal, problem = problem }
     if ran then
-      rows[index].note, rows[index].warning = ran.note, ran.warning
+      rows[index].note, rows[index].warning = ran.notes[index], ran.warning
       rows[index].results, position = results.unpack(ran.writes, ran.packed, position)
     end
   end

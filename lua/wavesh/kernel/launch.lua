@@ -237,12 +237,9 @@ end
 ---@param dispatch wavesh.Dispatch
 ---@return string[] notes on the opcodes reached so far, in an order that does not depend on the threads
 function launch.notes(dispatch)
-  local notes = {}
-  for index, caveat in ipairs(dispatch.caveats) do
-    notes[index] = wavesh.diagnostic.caveat(caveat.mnemonic, caveat.basis, caveat.detail)
-  end
-  table.sort(notes)
-  return notes
+  local caveats = dispatch.caveats -- in the order in which threads met them
+  table.sort(caveats, function(a, b) return a.mnemonic .. " " .. a.detail < b.mnemonic .. " " .. b.detail end)
+  return wavesh.diagnostic.caveats(caveats)
 end
 
 ---Runs a dispatch to its end. A failure is returned, as the result's `error`.
