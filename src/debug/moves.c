@@ -104,13 +104,15 @@ static void go_to_group(wsh_session *session, uint64_t group) {
 static void search_back(wsh_session *session, wsh_goal goal, bool own_group) {
     const wsh_history *history = &session->history;
     goal.keeps_going = true;
-    for (uint64_t end = session->time; end > history->checkpoints[0]->time && !session->hit.found;) {
-        wsh_session_restore(session, history->checkpoints[wsh_history_find(history, end - 1)]);
+    goal.waiting = wsh_waiting_waves(session->monitor);
+    for (uint64_t end = session->time, latest = end; !session->hit.found; latest = end - 1) {
+        wsh_session_restore(session, history->checkpoints[wsh_history_find(history, latest)]);
         uint64_t start = session->time;
         bool is_last = own_group && session->group < session->focus_group;
         run_quietly(session, goal, end);
-        if (is_last) return;
+        if (is_last || start == history->checkpoints[0]->time) return;
         end = start;
+        goal.waiting = 0;
     }
 }
 

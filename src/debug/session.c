@@ -122,7 +122,8 @@ static void follow_calls(wsh_monitor *monitor, const wsh_wave *wave, unsigned *d
 static bool after(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, wsh_flow flow) {
     wsh_session *session = (wsh_session *)observer;
     const wsh_site *site = session->monitor->site;
-    if (!session->running || flow == WSH_FLOW_WAIT || flow == WSH_FLOW_FAULT) return true;
+    if (!session->running || flow == WSH_FLOW_FAULT) return true;
+    if (flow == WSH_FLOW_WAIT) return !session->goal.waiting;
     if (!site) return false; // the monitor has given up
     wsh_wave_notes *notes = &session->notes[wave->index_in_group];
     notes->last = site;
@@ -194,12 +195,17 @@ static bool stop_short(wsh_session *session, wsh_stop_reason reason, const wsh_d
     return false;
 }
 
+static bool is_short_of(const wsh_session *session, uint64_t time) {
+    if (session->time != time) return session->time < time;
+    return session->goal.waiting & ~wsh_waiting_waves(session->monitor);
+}
+
 bool wsh_session_run(wsh_session *session, uint64_t time) {
     const wsh_run_limits limits = {.steps = session->limits.steps};
-    while (session->time < time) {
+    while (is_short_of(session, time)) {
         if (is_interrupted(session)) return stop_short(session, WSH_STOP_INTERRUPTED, NULL);
         uint64_t duty = wsh_history_next_duty(&session->history, session->time);
-        uint64_t steps = WSH_MIN(duty, time) - session->time;
+        uint64_t steps = WSH_MAX(WSH_MIN(duty, time) - session->time, 1);
         wsh_diag fault;
         wsh_flow flow = wsh_dispatch_advance(session->dispatch, steps, &limits, &fault);
         if (session->time == duty) attend_history(session);

@@ -14,6 +14,8 @@ typedef struct wsh_goal {
     bool keeps_going; // hits are only noted
     bool is_heard;    // by the hook
     bool is_urgent;   // it cannot be interrupted
+    uint64_t
+        waiting; // coming to a barrier takes no time, so a run also goes on until these waves wait at one
 
     // Each may be null. They are asked before any wave's instruction, and after one of the focus.
     bool (*reached_before)(const wsh_session *session, const wsh_wave *wave);
