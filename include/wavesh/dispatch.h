@@ -15,7 +15,17 @@ typedef struct wsh_argument {
     size_t size;
 } wsh_argument;
 
-// A zero in `groups` or `group_size` counts as 1.
+// How the waves of a work-group take turns. Each order gives the same result on every run.
+typedef enum wsh_order {
+    WSH_ORDER_LOCKSTEP, // an instruction each, which hides the races that a GPU usually hides
+    WSH_ORDER_SERIAL,   // one wave at a time, up to its next barrier
+    WSH_ORDER_RANDOM,   // turns of random lengths
+    WSH_ORDER_COUNT
+} wsh_order;
+
+WSH_API const char *wsh_order_name(wsh_order order); // "lockstep", "serial" or "random"
+
+// A zero in `groups` or `group_size` counts as 1. The grid's dimensions end at the last axis with a size.
 typedef struct wsh_launch {
     uint32_t groups[3], group_size[3];
     uint32_t lds_size;   // dynamic LDS, after the kernel's own
@@ -23,6 +33,8 @@ typedef struct wsh_launch {
     // Without metadata, the arguments are laid out in order, each aligned to its size.
     const wsh_argument *arguments;
     size_t argument_count;
+    wsh_order order;
+    uint64_t seed; // of WSH_ORDER_RANDOM
 } wsh_launch;
 
 // Each returns a dispatch that stands before its first instruction. It keeps the module alive.

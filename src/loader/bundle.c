@@ -1,10 +1,9 @@
 // Telling code objects and offload bundles apart, and taking a code object out of a bundle. The layouts are
 // those of "Clang Offload Bundler" in clang's documentation.
 #include "loader/module.h"
+#include "loader/unpack.h"
 
 #include <stdlib.h>
-#include <zlib.h>
-#include <zstd.h>
 
 static const char bundle_magic[] = "__CLANG_OFFLOAD_BUNDLE__", compressed_magic[] = "CCOB";
 
@@ -87,13 +86,6 @@ static wsh_status read_bundle(wsh_module *module, cursor file, const wsh_target 
     return wsh_read_elf(module, code.bytes, code.size, target, diag);
 }
 
-static bool decompress(unsigned method, cursor packed, uint8_t *bytes, size_t size) {
-    enum { ZLIB, ZSTD };
-    if (method == ZSTD) return ZSTD_decompress(bytes, size, packed.bytes, packed.size) == size;
-    uLongf length = size;
-    return method == ZLIB && uncompress(bytes, &length, packed.bytes, packed.size) == Z_OK && length == size;
-}
-
 static wsh_status read_compressed(wsh_module *module, cursor file, const wsh_target *target, wsh_diag *diag) {
     cursor packed = file;
     take(&packed, strlen(compressed_magic));
@@ -112,9 +104,10 @@ static wsh_status read_compressed(wsh_module *module, cursor file, const wsh_tar
     uint8_t *bytes = malloc(size + 1);
     if (!bytes) return wsh_no_memory(diag);
     cursor bundle = {bytes, size, false};
-    wsh_status status = decompress(method, packed, bytes, size) && starts_with(bundle, bundle_magic)
-                            ? read_bundle(module, bundle, target, diag)
-                            : wsh_fail(diag, WSH_NO_SPAN, "the compressed offload bundle is damaged");
+    wsh_status status =
+        wsh_unpack(method, packed.bytes, packed.size, bytes, size) && starts_with(bundle, bundle_magic)
+            ? read_bundle(module, bundle, target, diag)
+            : wsh_fail(diag, WSH_NO_SPAN, "the compressed offload bundle is damaged");
     free(bytes);
     return status;
 }

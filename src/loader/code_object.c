@@ -2,6 +2,8 @@
 // sections of a relocatable one are laid out here, code first.
 #include "loader/code_object.h"
 
+#include "loader/unpack.h"
+
 #include <stdlib.h>
 
 enum {
@@ -48,6 +50,29 @@ static wsh_status choose_target(wsh_module *module, const GElf_Ehdr *header, con
     return WSH_OK;
 }
 
+// Relocations apply to the unpacked bytes, so libdw must find the section unpacked. elf_compress would do
+// this, but Debian 12's knows no zstd.
+static wsh_status unpack_section(wsh_elf_file *file, Elf_Scn *handle, wsh_elf_section *section,
+                                 wsh_diag *diag) {
+    GElf_Chdr header;
+    Elf_Data *data = section->data,
+             *raw = elf_rawdata(handle, NULL); // versions of libdw read one or the other
+    if (!raw || !gelf_getchdr(handle, &header)) return wsh_damaged(diag, elf_errmsg(-1));
+    if (header.ch_size > WSH_MAX_IMAGE_SIZE - file->unpacked_size)
+        return wsh_fail_as(diag, WSH_LIMIT, "the code object's sections unpack to more than 1 GiB");
+    file->unpacked_size += header.ch_size;
+    section->unpacked = malloc(header.ch_size + 1);
+    if (!section->unpacked) return wsh_no_memory(diag);
+    if (!wsh_unpack(header.ch_type - ELFCOMPRESS_ZLIB, (const char *)data->d_buf + sizeof header,
+                    data->d_size - sizeof header, section->unpacked, header.ch_size))
+        return wsh_damaged(diag, "a compressed section cannot be unpacked");
+    data->d_buf = raw->d_buf = section->unpacked;
+    data->d_type = ELF_T_BYTE;
+    data->d_size = raw->d_size = section->header.sh_size = header.ch_size;
+    section->header.sh_flags &= ~(GElf_Xword)SHF_COMPRESSED;
+    return gelf_update_shdr(handle, &section->header) ? WSH_OK : wsh_damaged(diag, elf_errmsg(-1));
+}
+
 static wsh_status read_section_headers(wsh_elf_file *file, wsh_diag *diag) {
     if (elf_getshdrnum(file->elf, &file->section_count) != 0 || !file->section_count)
         return wsh_damaged(diag, "its section headers are missing");
@@ -61,6 +86,7 @@ static wsh_status read_section_headers(wsh_elf_file *file, wsh_diag *diag) {
         section->data = elf_getdata(handle, NULL);
         if (!section->data || !section->data->d_buf || section->data->d_size != section->header.sh_size)
             return wsh_damaged(diag, "a section lies outside the file");
+        if (section->header.sh_flags & SHF_COMPRESSED) WSH_TRY(unpack_section(file, handle, section, diag));
     }
     return WSH_OK;
 }
@@ -107,7 +133,7 @@ static wsh_status lay_out(wsh_elf_file *file, wsh_diag *diag) {
     return wsh_module_size_image(file->module, file->table_offset + table_size, diag);
 }
 
-static const char *keep_string(const wsh_elf_file *file, size_t table, size_t offset) {
+const char *wsh_elf_keep_string(const wsh_elf_file *file, size_t table, size_t offset) {
     const char *name = elf_strptr(file->elf, table, offset);
     return wsh_module_keep_name(file->module, name, name ? strlen(name) : 0);
 }
@@ -117,7 +143,7 @@ static wsh_status load_section(const wsh_elf_file *file, const wsh_elf_section *
     uint64_t offset = section->address - module->image->address, size = section->header.sh_size;
     size_t names;
     if (elf_getshdrstrndx(file->elf, &names) != 0) return wsh_damaged(diag, elf_errmsg(-1));
-    const char *name = keep_string(file, names, section->header.sh_name);
+    const char *name = wsh_elf_keep_string(file, names, section->header.sh_name);
     bool is_code = section->header.sh_flags & SHF_EXECINSTR;
     uint8_t *code = is_code ? wsh_module_keep(module, size, 1) : NULL;
     if (!name || (is_code && !code)) return wsh_no_memory(diag);
@@ -155,10 +181,10 @@ static wsh_status read_symbols(const wsh_elf_file *file, wsh_diag *diag) {
     for (size_t i = 1; i < count; i++) {
         GElf_Sym symbol;
         if (!gelf_getsym(table->data, (int)i, &symbol)) return wsh_damaged(diag, elf_errmsg(-1));
-        const char *name = keep_string(file, table->header.sh_link, symbol.st_name);
+        const char *name = wsh_elf_keep_string(file, table->header.sh_link, symbol.st_name);
         if (!name) return wsh_no_memory(diag);
         uint64_t address;
-        if (!wsh_elf_symbol_address(file, &symbol, &address)) module->undefined = name;
+        wsh_elf_symbol_address(file, &symbol, &address);
         unsigned type = GELF_ST_TYPE(symbol.st_info);
         bool in_image = symbol.st_shndx < file->section_count && is_loaded(&file->sections[symbol.st_shndx]);
         if (!in_image || !name[0] || type == STT_SECTION) continue;
@@ -213,8 +239,9 @@ wsh_status wsh_read_elf(wsh_module *module, const void *bytes, size_t size, cons
     elf_version(EV_CURRENT);
     wsh_elf_file file = {.module = module, .elf = elf_memory(memcpy(copy, bytes, size), size)};
     wsh_status status = read_file(&file, target, diag);
-    free(file.sections);
     elf_end(file.elf);
+    for (size_t i = 0; file.sections && i < file.section_count; i++) free(file.sections[i].unpacked);
+    free(file.sections);
     free(copy);
     return status;
 }

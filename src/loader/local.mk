@@ -7,4 +7,5 @@ core_sources += \
   src/loader/metadata.c \
   src/loader/module.c src/loader/module.h \
   src/loader/program.c \
-  src/loader/relocate.c
+  src/loader/relocate.c \
+  src/loader/unpack.h

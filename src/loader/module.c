@@ -237,6 +237,13 @@ const wsh_line *wsh_module_line(const wsh_module *module, uint64_t address) {
     return LAST_UP_TO(const wsh_line, module->lines, module->line_count, address, address);
 }
 
+bool wsh_module_name_undefined(const wsh_module *module, wsh_text *text) {
+    for (size_t i = 0; i < module->undefined_count && i < WSH_MAX_NAMED_SYMBOLS; i++)
+        wsh_text_printf(text, "%s%.44s", i ? ", " : "the file does not define ", module->undefined[i]);
+    if (module->undefined_count > WSH_MAX_NAMED_SYMBOLS) wsh_text_add(text, " and others");
+    return module->undefined_count;
+}
+
 wsh_loaded_kernel *wsh_module_kernel_of(const wsh_module *module, const char *symbol) {
     const wsh_symbol *found = wsh_module_symbol(module, symbol);
     if (!found || !kernel_name_length(found)) return NULL;

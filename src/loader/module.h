@@ -41,6 +41,8 @@ typedef struct wsh_loaded_kernel {
 
 typedef struct wsh_kept wsh_kept;
 
+enum { WSH_MAX_NAMED_SYMBOLS = 4 };
+
 struct wsh_module {
     atomic_uint users; // its owner, and its dispatches
     const wsh_target *target;
@@ -48,7 +50,10 @@ struct wsh_module {
     wsh_memory *memory;
     wsh_buffer *image;
     uint64_t code_start, code_end;
-    const char *undefined; // a symbol that the file leaves to another, if there is one
+
+    // The symbols that the file uses but leaves to another: one more than a message names, if there are more.
+    size_t undefined_count;
+    const char *undefined[WSH_MAX_NAMED_SYMBOLS + 1];
 
     size_t section_count, symbol_count, line_count, kernel_count;
     wsh_section *sections;
@@ -81,6 +86,9 @@ wsh_status wsh_module_add_line(wsh_module *module, uint64_t address, const char 
                                wsh_diag *diag);
 
 wsh_status wsh_module_finish(wsh_module *module, wsh_diag *diag);
+
+// Writes "the file does not define f, g", if it uses such symbols.
+bool wsh_module_name_undefined(const wsh_module *module, wsh_text *text);
 
 // The kernel whose descriptor has this symbol, or null.
 wsh_loaded_kernel *wsh_module_kernel_of(const wsh_module *module, const char *symbol);

@@ -34,6 +34,20 @@ typedef struct area {
     uint64_t address, size;
 } area;
 
+// A weak symbol is meant to be null when nothing defines it.
+static wsh_status note_undefined(const wsh_elf_file *file, const wsh_elf_section *symbols,
+                                 const GElf_Sym *symbol, wsh_diag *diag) {
+    wsh_module *module = file->module;
+    if (!symbol->st_name || GELF_ST_BIND(symbol->st_info) == STB_WEAK) return WSH_OK;
+    if (module->undefined_count == WSH_COUNT(module->undefined)) return WSH_OK;
+    const char *name = wsh_elf_keep_string(file, symbols->header.sh_link, symbol->st_name);
+    if (!name) return wsh_no_memory(diag);
+    for (size_t i = 0; i < module->undefined_count; i++)
+        if (strcmp(module->undefined[i], name) == 0) return WSH_OK;
+    module->undefined[module->undefined_count++] = name;
+    return WSH_OK;
+}
+
 static wsh_status origin_address(const wsh_elf_file *file, const wsh_elf_section *symbols, origin from,
                                  size_t index, uint64_t *address, wsh_diag *diag) {
     const wsh_buffer *image = file->module->image;
@@ -42,7 +56,8 @@ static wsh_status origin_address(const wsh_elf_file *file, const wsh_elf_section
     if (from == IMAGE) return WSH_OK;
     if (!gelf_getsym(symbols->data, (int)index, &symbol))
         return wsh_damaged(diag, "a relocation has no symbol");
-    wsh_elf_symbol_address(file, &symbol, address);
+    if (!wsh_elf_symbol_address(file, &symbol, address))
+        WSH_TRY(note_undefined(file, symbols, &symbol, diag));
     if (from == SYMBOL) return WSH_OK;
     uint64_t entry = file->table_offset + index * sizeof *address;
     if (entry >= image->size) return wsh_damaged(diag, "a relocation needs a GOT that it does not have");
@@ -89,8 +104,7 @@ static area area_of(const wsh_elf_file *file, const wsh_elf_section *list) {
     if (section->address)
         return (area){image->bytes + (section->address - image->address), section->address,
                       section->header.sh_size};
-    bool is_plain = section->data && !(section->header.sh_flags & SHF_COMPRESSED);
-    return is_plain ? (area){section->data->d_buf, 0, section->data->d_size} : (area){0};
+    return section->data ? (area){section->data->d_buf, 0, section->data->d_size} : (area){0};
 }
 
 wsh_status wsh_relocate(const wsh_elf_file *file, wsh_diag *diag) {

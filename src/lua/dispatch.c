@@ -2,6 +2,8 @@
 #include "base/bits.h"
 #include "lua/kernel.h"
 
+#include <string.h>
+
 static void destroy_dispatch(void *dispatch) { wsh_dispatch_free(dispatch); }
 
 wsh_dispatch *wsh_lua_check_dispatch(lua_State *L, int index) {
@@ -44,6 +46,13 @@ static void read_dimensions(lua_State *L, int index, const char *key, uint32_t s
         sizes[axis] = pop_count(L, key, 1);
     }
     lua_pop(L, 1);
+}
+
+static wsh_order option_order(lua_State *L, int index) {
+    const char *name = wsh_lua_option_string(L, index, "order", wsh_order_name(WSH_ORDER_LOCKSTEP));
+    for (wsh_order order = 0; order < WSH_ORDER_COUNT; order++)
+        if (strcmp(wsh_order_name(order), name) == 0) return order;
+    wsh_lua_fail(L, "the orders are lockstep, serial and random, not '%s'", name);
 }
 
 // From a list of strings and buffers. What the result points to is left on the stack.
@@ -93,6 +102,8 @@ static int prepare(lua_State *L) {
         .lds_size = option_count(L, 3, "lds_size"),
         .stack_size = option_count(L, 3, "stack_size"),
         .argument_count = lua_rawlen(L, 4),
+        .order = option_order(L, 3),
+        .seed = (uint64_t)wsh_lua_option_integer(L, 3, "seed", 0),
     };
     read_dimensions(L, 3, "groups", launch.groups);
     read_dimensions(L, 3, "group_size", launch.group_size);

@@ -50,8 +50,6 @@ static wsh_status shape_grid(wsh_abi *abi, const wsh_launch *launch, wsh_diag *d
     return check_group_size(abi, diag);
 }
 
-// LDS grows to whole dwords, as compilers widen the last access, and scratch keeps each lane aligned for
-// atomics.
 static wsh_status size_segments(wsh_abi *abi, const wsh_launch *launch, wsh_diag *diag) {
     const wsh_kernel *kernel = &abi->kernel->kernel;
     if (abi->lds_size > kernel->target->lds_size)
@@ -63,8 +61,7 @@ static wsh_status size_segments(wsh_abi *abi, const wsh_launch *launch, wsh_diag
     if (scratch > MAX_SCRATCH_SIZE)
         return wsh_fail_as(diag, WSH_LIMIT, "a lane has at most 1 MiB of scratch, not %" PRIu64 " bytes",
                            scratch);
-    abi->lds_size = wsh_round_up(abi->lds_size, sizeof(uint32_t));
-    abi->scratch_size = wsh_round_up(scratch, sizeof(uint64_t));
+    abi->scratch_size = scratch;
     return WSH_OK;
 }
 
@@ -97,6 +94,10 @@ wsh_status wsh_abi_prepare(wsh_abi *abi, wsh_module *module, const wsh_kernel *k
     if (abi->kernel->needs_clusters)
         return wsh_fail_as(diag, WSH_NOT_EMULATED,
                            "%.80s runs in clusters of work-groups, which are not emulated", kernel->name);
+    if ((unsigned)launch->order >= WSH_ORDER_COUNT)
+        return wsh_fail(diag, WSH_NO_SPAN, "the launch's order, %d, is no wsh_order", (int)launch->order);
+    abi->order = launch->order;
+    abi->seed = launch->seed;
     WSH_TRY(shape_grid(abi, launch, diag));
     abi->packet =
         wsh_buffer_new(module->memory, WSH_QUEUE_OFFSET + WSH_QUEUE_SIZE, "the dispatch packet", diag);

@@ -16,6 +16,8 @@ typedef struct wsh_abi {
     unsigned item_count, wave_count; // in a group
     uint32_t lds_size, scratch_size;
     wsh_buffer *kernarg, *packet;
+    wsh_order order;
+    uint64_t seed;
 
     // What the run has met.
     wsh_caveat_log caveats;

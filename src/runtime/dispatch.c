@@ -45,6 +45,7 @@ static wsh_status prepare_snippet(wsh_dispatch *dispatch, wsh_module *module, ws
     wave->pc = module->code_start;
     wave->steps = wave->index_in_group = 0;
     wsh_barriers_start(wave->group, 0);
+    wsh_turns_start(&core->progress.turns, WSH_ORDER_SERIAL, 0, &core->stretches, core->waves);
     return WSH_OK;
 }
 
@@ -96,7 +97,7 @@ static void run_group(shared_run *run, worker *self) {
     uint64_t group = self->core.progress.group_index;
     wsh_flow flow = WSH_FLOW_PAUSE;
     while (flow == WSH_FLOW_PAUSE && group < atomic_load(&run->end_group))
-        flow = wsh_core_advance(&self->core, run->abi, WSH_TIME_SLICE, run->limits, &self->diag);
+        flow = wsh_core_advance(&self->core, run->abi, WSH_STEPS_PER_POLL, run->limits, &self->diag);
     self->failed = flow == WSH_FLOW_FAULT;
     uint_fast64_t end = atomic_load(&run->end_group);
     while (self->failed && group < end && !atomic_compare_exchange_weak(&run->end_group, &end, group)) {
@@ -185,7 +186,12 @@ const wsh_initial_registers *wsh_dispatch_initial_registers(const wsh_dispatch *
 }
 
 void wsh_dispatch_warnings(const wsh_dispatch *dispatch, const wsh_reporter *reporter) {
-    (void)dispatch, (void)reporter;
+    const wsh_module *module = dispatch->abi.module;
+    wsh_diag warning = {.note = "link it with the code that does"};
+    wsh_text text = wsh_text_in(warning.message, sizeof warning.message);
+    if (!wsh_module_name_undefined(module, &text)) return;
+    wsh_text_add(&text, module->undefined_count > 1 ? ", so their addresses are 0" : ", so its address is 0");
+    wsh_report(reporter, &warning);
 }
 
 const wsh_caveat *wsh_dispatch_caveat_at(const wsh_dispatch *dispatch, size_t index) {
@@ -205,7 +211,7 @@ wsh_wave *wsh_dispatch_wave_at(const wsh_dispatch *dispatch, size_t index) {
 }
 
 wsh_wave *wsh_dispatch_current(const wsh_dispatch *dispatch) {
-    return dispatch->core.waves[dispatch->core.progress.current];
+    return dispatch->core.waves[dispatch->core.progress.turns.current];
 }
 
 wsh_wave_state wsh_dispatch_wave_state(const wsh_dispatch *dispatch, size_t index) {

@@ -1,17 +1,14 @@
 // Driving a dispatch on one thread, a little at a time, for the debugger.
 //
-// The schedule depends on the program alone, never on where it was paused. Work-groups run one after another,
-// x fastest. A wave runs until it ends, waits at a barrier, or its step count reaches a multiple of
-// WSH_TIME_SLICE; then the next ready wave does. So wsh_dispatch_steps is a clock: restoring a snapshot and
-// global memory, and advancing by the difference, reaches any later moment exactly.
+// The schedule depends on the program and the launch alone, never on where it was paused. Work-groups run one
+// after another, x fastest, and their waves take turns as turns.h says. So wsh_dispatch_steps is a clock:
+// restoring a snapshot and global memory, and advancing by the difference, reaches any later moment exactly.
 #ifndef WSH_RUNTIME_DISPATCH_H
 #define WSH_RUNTIME_DISPATCH_H
 
 #include "emu/observer.h"
 
 #include <wavesh/dispatch.h>
-
-enum { WSH_TIME_SLICE = 1 << 16 };
 
 // Runs at most `steps` instructions of one group. Returns:
 // - WSH_FLOW_PAUSE when they are used up or an observer asked; the current wave is then the one that runs

@@ -5,4 +5,6 @@ core_sources += \
   src/runtime/dispatch.c src/runtime/dispatch.h \
   src/runtime/registers.c \
   src/runtime/schedule.c src/runtime/schedule.h \
-  src/runtime/snapshot.c
+  src/runtime/snapshot.c \
+  src/runtime/stretch.c src/runtime/stretch.h \
+  src/runtime/turns.c src/runtime/turns.h

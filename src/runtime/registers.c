@@ -9,10 +9,10 @@
 static wsh_status fill_user_sgprs(wsh_abi *abi, wsh_diag *diag) {
     const wsh_kernel_descriptor *descriptor = &abi->kernel->descriptor;
     const wsh_target *target = abi->kernel->kernel.target;
-    uint32_t scratch[4];
+    uint32_t scratch[4], scratch_size = wsh_round_up(abi->scratch_size, sizeof(uint32_t));
     wsh_scratch_descriptor(target, scratch);
     uint64_t flat_scratch =
-        wsh_has(target, flat_scratch_is_pointer) ? WSH_SCRATCH_WINDOW : (uint64_t)abi->scratch_size << 32;
+        wsh_has(target, flat_scratch_is_pointer) ? WSH_SCRATCH_WINDOW : (uint64_t)scratch_size << 32;
     const struct {
         const void *value;
         unsigned dwords;
@@ -23,7 +23,7 @@ static wsh_status fill_user_sgprs(wsh_abi *abi, wsh_diag *diag) {
         [WSH_WANTS_KERNARG] = {&abi->kernarg->address, 2},
         [WSH_WANTS_DISPATCH_ID] = {&(uint64_t){0}, 2},
         [WSH_WANTS_FLAT_SCRATCH] = {&flat_scratch, 2},
-        [WSH_WANTS_SCRATCH_SIZE] = {&abi->scratch_size, 1},
+        [WSH_WANTS_SCRATCH_SIZE] = {&scratch_size, 1},
     };
     unsigned count = 0;
     for (unsigned i = 0; i < WSH_COUNT(offers); i++) {
@@ -81,13 +81,16 @@ static void count_allocated_registers(wsh_abi *abi) {
     abi->initial.allocated_agprs = WSH_MIN(agprs, target->agpr_count);
 }
 
-static uint32_t first_mode(const wsh_target *target, uint32_t rsrc1) {
+static uint32_t first_mode(const wsh_target *target, const wsh_kernel_descriptor *descriptor) {
+    uint32_t rsrc1 = descriptor->rsrc1;
     uint32_t mode = wsh_extract(rsrc1, WSH_RSRC1_FLOAT_MODE, 8);
     if (wsh_has(target, mode_ieee)) {
         mode |= (rsrc1 >> WSH_RSRC1_DX10_CLAMP & 1) << WSH_MODE_DX10_CLAMP;
         mode |= (rsrc1 >> WSH_RSRC1_IEEE & 1) << WSH_MODE_IEEE;
     }
     if (wsh_has(target, mode_fp16_ovfl)) mode |= (rsrc1 >> WSH_RSRC1_FP16_OVFL & 1) << WSH_MODE_FP16_OVFL;
+    if (wsh_has(target, mode_excp_en))
+        mode |= wsh_extract(descriptor->rsrc2, WSH_RSRC2_EXCEPTIONS, 7) << WSH_MODE_EXCP_EN;
     return mode;
 }
 
@@ -96,7 +99,7 @@ typedef struct system_sgpr {
     uint32_t value;
 } system_sgpr;
 
-enum { MAX_SYSTEM_SGPRS = 8 };
+enum { MAX_SYSTEM_SGPRS = 16 };
 
 static uint32_t group_info(const wsh_abi *abi, unsigned wave) {
     enum { WAVE_NUMBER = 20, IS_FIRST_WAVE = 31 };
@@ -123,6 +126,12 @@ static unsigned system_sgprs(const wsh_abi *abi, const uint32_t id[3], unsigned 
     } else {
         WSH_EACH_BIT (axis, axes) list[count++] = (system_sgpr){slot++, id[axis]};
     }
+    if (wsh_has(target, dispatch_in_ttmps)) {
+        uint64_t packet = abi->packet->address;
+        const uint32_t from_ttmp6[] = {packet, packet >> 32, id[0], id[1], id[2], wave};
+        for (unsigned i = 0; i < WSH_COUNT(from_ttmp6); i++)
+            list[count++] = (system_sgpr){WSH_SLOT_TTMP + 6 + i, from_ttmp6[i]};
+    }
     if (rsrc2 >> WSH_RSRC2_GROUP_INFO & 1) list[count++] = (system_sgpr){slot++, group_info(abi, wave)};
     // The wave's offset into scratch: each wave finds its own at the start of the window.
     if (rsrc2 >> WSH_RSRC2_SCRATCH & 1 && !wsh_has(target, hardware_scratch_base))
@@ -134,7 +143,7 @@ wsh_status wsh_abi_prepare_registers(wsh_abi *abi, wsh_diag *diag) {
     WSH_TRY(fill_user_sgprs(abi, diag));
     number_items(abi);
     count_allocated_registers(abi);
-    abi->mode = first_mode(abi->kernel->kernel.target, abi->kernel->descriptor.rsrc1);
+    abi->mode = first_mode(abi->kernel->kernel.target, &abi->kernel->descriptor);
     abi->initial.is_kernel = true;
     system_sgpr list[MAX_SYSTEM_SGPRS];
     for (unsigned i = system_sgprs(abi, (uint32_t[3]){0}, 0, list); i-- > 0;)

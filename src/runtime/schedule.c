@@ -4,15 +4,17 @@
 #include "emu/memory/barrier.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 wsh_status wsh_core_prepare(wsh_core *core, wsh_abi *abi, wsh_diag *diag) {
     const wsh_module *module = abi->module;
-    const uint8_t *bytes = module->image->bytes + (module->code_start - module->image->address);
-    core->code = wsh_code_new(bytes, module->code_end - module->code_start, module->code_start);
+    const wsh_target *target = abi->kernel ? abi->kernel->kernel.target : module->target;
+    WSH_TRY(wsh_stretches_prepare(&core->stretches, module, target, diag));
+    core->code = wsh_code_new(core->stretches.bytes, core->stretches.size, core->stretches.address);
     if (!core->code) return wsh_no_memory(diag);
     wsh_code_log_caveats(core->code, &abi->caveats);
     while (core->wave_count < abi->wave_count) {
-        wsh_wave *wave = wsh_wave_new(abi->kernel ? abi->kernel->kernel.target : module->target, diag);
+        wsh_wave *wave = wsh_wave_new(target, diag);
         if (!wave) return WSH_NO_MEMORY;
         wave->index_in_group = core->wave_count;
         core->waves[core->wave_count++] = wave;
@@ -21,9 +23,10 @@ wsh_status wsh_core_prepare(wsh_core *core, wsh_abi *abi, wsh_diag *diag) {
         if (!abi->kernel) continue;
         wave->group = core->waves[0]->group;
         wave->group->wave_count = abi->wave_count;
-        wave->group->lds_request = abi->lds_size;
-        wave->group->lds_size = wsh_round_up(abi->lds_size, wave->target->lds_block);
-        wave->scratch_size = abi->scratch_size;
+        // Compilers widen the last access to LDS to a dword, and atomics need each lane's scratch aligned.
+        wave->group->lds_request = wsh_round_up(abi->lds_size, sizeof(uint32_t));
+        wave->group->lds_size = wsh_round_up(abi->lds_size, target->lds_block);
+        wave->scratch_size = wsh_round_up(abi->scratch_size, sizeof(uint64_t));
     }
     return WSH_OK;
 }
@@ -31,12 +34,14 @@ wsh_status wsh_core_prepare(wsh_core *core, wsh_abi *abi, wsh_diag *diag) {
 void wsh_core_release(wsh_core *core) {
     for (unsigned i = 0; i < core->wave_count; i++) wsh_wave_free(core->waves[i]);
     wsh_code_free(core->code);
+    free(core->stretches.by_dword);
 }
 
 void wsh_core_start_group(wsh_core *core, const wsh_abi *abi, uint64_t group_index) {
     wsh_abi_start_group(abi, core->waves, group_index);
     core->progress.group_index = group_index;
-    core->progress.current = 0;
+    wsh_turns_start(&core->progress.turns, abi->order, wsh_random_at(abi->seed, group_index),
+                    &core->stretches, core->waves);
 }
 
 static void describe_address(const wsh_module *module, uint64_t address, wsh_text *text) {
@@ -60,7 +65,7 @@ static void describe_address(const wsh_module *module, uint64_t address, wsh_tex
 
 // Reports the current wave's fault.
 static wsh_flow stop(const wsh_core *core, const wsh_abi *abi, wsh_diag *diag) {
-    const wsh_wave *wave = core->waves[core->progress.current];
+    const wsh_wave *wave = core->waves[core->progress.turns.current];
     const uint32_t *id = wave->group->id;
     char place[160];
     wsh_text text = wsh_text_in(place, sizeof place);
@@ -70,9 +75,10 @@ static wsh_flow stop(const wsh_core *core, const wsh_abi *abi, wsh_diag *diag) {
     describe_address(abi->module, wave->pc, &text);
     if (diag) *diag = wave->fault;
     wsh_code_locate(core->code, wave, place, diag);
-    if (wave->pc == 0 && abi->module->undefined)
-        wsh_note(diag, "the file does not define %s; link it with the code that does",
-                 abi->module->undefined);
+    char undefined[sizeof diag->note];
+    text = wsh_text_in(undefined, sizeof undefined);
+    if (wave->pc == 0 && wsh_module_name_undefined(abi->module, &text))
+        wsh_note(diag, "%s; link it with the code that does", undefined);
     return WSH_FLOW_FAULT;
 }
 
@@ -82,17 +88,10 @@ bool wsh_core_is_done(const wsh_core *core) {
     return core->waves[0]->group->barriers.ended == all_waves(core);
 }
 
-// Moves `current` to the first wave from `first` on, going round, that is not in `skipped`; if there is one.
-static bool choose_wave(wsh_core *core, unsigned first, uint32_t skipped) {
-    uint32_t ready = all_waves(core) & ~skipped, later = ready & ~(uint32_t)wsh_ones(first);
-    if (ready) core->progress.current = __builtin_ctz(later ? later : ready);
-    return ready;
-}
-
 static wsh_flow stop_at_barrier(wsh_core *core, const wsh_abi *abi, wsh_diag *diag) {
     const wsh_barriers *barriers = &core->waves[0]->group->barriers;
-    choose_wave(core, 0, barriers->ended);
-    wsh_wave *wave = core->waves[core->progress.current];
+    core->progress.turns.current = __builtin_ctz(~barriers->ended);
+    wsh_wave *wave = core->waves[core->progress.turns.current];
     (void)wsh_fault(wave, "the barrier cannot complete: every wave that has not ended is waiting");
     wsh_note(&wave->fault,
              "%d of %u waves wait, and the group's barrier has %u of the %u signals that it needs",
@@ -113,26 +112,26 @@ static bool is_past_limits(wsh_wave *wave, uint64_t step_limit, const wsh_run_li
 
 wsh_flow wsh_core_advance(wsh_core *core, const wsh_abi *abi, uint64_t steps, const wsh_run_limits *limits,
                           wsh_diag *diag) {
-    wsh_progress *progress = &core->progress;
+    wsh_turns *turns = &core->progress.turns;
     const wsh_barriers *barriers = &core->waves[0]->group->barriers;
     uint64_t step_limit = limits && limits->steps ? limits->steps : WSH_DEFAULT_STEP_LIMIT;
     while (!wsh_core_is_done(core)) {
         if (!steps) return WSH_FLOW_PAUSE;
         if ((barriers->ended | barriers->waiting) == all_waves(core)) return stop_at_barrier(core, abi, diag);
-        wsh_wave *wave = core->waves[progress->current];
+        wsh_wave *wave = core->waves[turns->current];
         if (is_past_limits(wave, step_limit, limits)) return stop(core, abi, diag);
 
-        uint64_t before = wave->steps, slice_end = (before / WSH_TIME_SLICE + 1) * WSH_TIME_SLICE;
+        uint64_t before = wave->steps;
         uint64_t allowed =
-            WSH_MIN(WSH_MIN(steps, WSH_STEPS_PER_POLL), WSH_MIN(slice_end, step_limit) - before);
+            WSH_MIN(WSH_MIN(steps, WSH_STEPS_PER_POLL), WSH_MIN(turns->left, step_limit - before));
         wsh_flow flow = wsh_code_run(core->code, wave, allowed);
         uint64_t done = wave->steps - before;
-        progress->steps += done;
+        core->progress.steps += done;
+        turns->left -= done;
         steps -= done;
         if (flow == WSH_FLOW_FAULT) return stop(core, abi, diag);
         if (flow == WSH_FLOW_END) wsh_barriers_end_wave(wave);
-        if (flow != WSH_FLOW_PAUSE || wave->steps == slice_end)
-            choose_wave(core, progress->current + 1, barriers->ended | barriers->waiting);
+        if (flow != WSH_FLOW_PAUSE || !turns->left) wsh_turns_next(turns, &core->stretches, core->waves);
         if (wave->pause_asked) steps = 0;
     }
     return WSH_FLOW_END;

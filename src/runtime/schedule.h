@@ -4,17 +4,19 @@
 
 #include "emu/code.h"
 #include "runtime/abi.h"
+#include "runtime/turns.h"
 
 // Where the scheduler of one thread stands.
 typedef struct wsh_progress {
     uint64_t group_index;
     uint64_t steps;
-    unsigned current; // the wave that runs next
+    wsh_turns turns;
 } wsh_progress;
 
 // What one thread runs work-groups on, one after another.
 typedef struct wsh_core {
     wsh_code *code;
+    wsh_stretches stretches;
     unsigned wave_count;
     wsh_wave *waves[WSH_MAX_GROUP_WAVES];
     wsh_progress progress;

@@ -206,7 +206,7 @@ race("but not another's", "gfx1100", PUT .. GET,
 race("a barrier orders them", "gfx1100", PUT .. WAIT .. "s_barrier |" .. GET)
 race("but not a store in flight", "gfx1100", PUT .. "s_barrier |" .. GET, "`s_waitcnt lgkmcnt(0)` before the barrier")
 race("a second barrier is missing", "gfx1100", PUT .. WAIT .. "s_barrier |" .. GET .. WAIT .. PUT, "no barrier")
-race("two waves write one dword", "gfx1100", PUT .. "ds_store_b32 v2, v0", "wave 1 writes LDS 0x80, which wave 0 wrote")
+race("two waves write one dword", "gfx1100", PUT .. "ds_store_b32 v2, v0", "wave 0 writes LDS 0x80, which wave 1 wrote")
 race("reads do not race", "gfx1100", GET .. "ds_load_b32 v4, v1")
 race("nor do atomics", "gfx1100", "ds_add_u32 v1, v0 | ds_add_u32 v2, v0")
 race("nor an atomic and a load", "gfx1100", GET .. "ds_add_u32 v1, v0")

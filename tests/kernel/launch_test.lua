@@ -58,6 +58,45 @@ for target, wanted in pairs {
   end)
 end
 
+-- CDNA3 and CDNA4 3.13.
+for _, target in ipairs { "gfx942", "gfx950" } do
+  test("the trap registers describe the dispatch on " .. target, function()
+    local module = kernels.assemble(target, "", ".amdhsa_accum_offset 4\n.amdhsa_user_sgpr_dispatch_ptr 1")
+    local dispatch = module:dispatch("k", { groups = { 2, 3, 4 }, group_size = 192 })
+    dispatch:run { threads = 1 }
+    local wave = dispatch:wave(2)
+    test.equal({ wave:get "ttmp[4:5]", wave:get "ttmp[6:7]" }, { 0, wave:get "s[0:1]" })
+    test.equal({ wave:get "ttmp8", wave:get "ttmp9", wave:get "ttmp10", wave:get "ttmp11" }, { 1, 2, 3, 2 })
+  end)
+end
+
+-- AMDGPUUsage's "Code Object V5 Metadata", and HSA's dispatch packet.
+test("a launch has the dimensions that it is given, or that the kernel's required size needs", function()
+  local source = [[__attribute__((reqd_work_group_size(%s))) kernel void k(global uint *out) {
+    out[0] = ((constant ushort *)__builtin_amdgcn_implicitarg_ptr())[32];
+    out[1] = ((constant ushort *)__builtin_amdgcn_dispatch_ptr())[1];
+  }]]
+  for _, case in ipairs {
+    { "64,1,1", 1, groups = 4 }, { "64,1,1", 2, groups = { 4, 1 } }, { "8,8,1", 2 }, { "8,1,2", 3, groups = 2 },
+  } do
+    local module = wavesh.load_string(kernels.compile("gfx1100", source:format(case[1])))
+    local out = module:buffer(8)
+    module:launch("k", { groups = case.groups, args = { out } })
+    test.equal(kernels.words(out), { case[2], case[2] }, case[1])
+  end
+end)
+
+test("the packet has the exact sizes of the segments, and an SGPR the scratch's in whole dwords", function()
+  local module = kernels.assemble("gfx900", "s_load_dwordx2 s[8:9], s[0:1], 24", [[
+    .amdhsa_user_sgpr_dispatch_ptr 1
+    .amdhsa_user_sgpr_private_segment_size 1
+    .amdhsa_private_segment_fixed_size 9
+    .amdhsa_group_segment_fixed_size 4]])
+  local dispatch = module:dispatch("k", { lds_size = 3 })
+  dispatch:run()
+  test.equal({ dispatch:wave():get "s8", dispatch:wave():get "s9", dispatch:wave():get "s4" }, { 9, 7, 12 })
+end)
+
 test("a kernel that needs clusters is refused", function()
   test.needs "llc-22"
   local source = 'define amdgpu_kernel void @k() "amdgpu-cluster-dims"="2,1,1" { ret void }'
@@ -94,8 +133,8 @@ end)
 
 test("the descriptor sets the float mode", function()
   local module = kernels.assemble("gfx900", "",
-    ".amdhsa_float_round_mode_32 3\n.amdhsa_ieee_mode 0\n.amdhsa_fp16_overflow 1")
-  test.equal(module:dispatch():wave():get "mode", 3 | 3 << 6 | 1 << 8 | 1 << 23)
+    ".amdhsa_float_round_mode_32 3\n.amdhsa_ieee_mode 0\n.amdhsa_fp16_overflow 1\n.amdhsa_exception_int_div_zero 1")
+  test.equal(module:dispatch():wave():get "mode", 3 | 3 << 6 | 1 << 8 | 1 << 18 | 1 << 23)
 end)
 
 test("buffers can be shared between modules, and a freed one faults", function()
@@ -152,8 +191,9 @@ end)
 local LDS = ".amdhsa_group_segment_fixed_size 1024\n"
 local LAST_WAVE_ONLY = "v_readfirstlane_b32 s3, v0|s_cmp_lt_u32 s3, 64|s_cbranch_scc1 others|%s|others:|"
 
-local function after(module, register)
-  local dispatch = module:dispatch("k", { group_size = 96 })
+-- One wave at a time, since then nothing but a barrier makes wave 0 wait for the last.
+local function after(module, register, order)
+  local dispatch = module:dispatch("k", { group_size = 96, order = order or "serial" })
   dispatch:run { steps = 1 << 20 }
   return dispatch:wave(0):get(register, 0)
 end
@@ -186,7 +226,9 @@ end)
 
 test("a wave that spins lets the others run, and one that never stops meets the limit", function()
   local spin = "again:|" .. LOAD .. "v_cmp_eq_u32 vcc_lo, 0, v3|s_cbranch_vccnz again"
-  test.equal(after(kernels.assemble("gfx1100", LAST_WAVE_ONLY:format(STORE) .. spin, LDS), "v3"), 7)
+  for _, order in ipairs { "lockstep", "serial", "random" } do
+    test.equal(after(kernels.assemble("gfx1100", LAST_WAVE_ONLY:format(STORE) .. spin, LDS), "v3", order), 7)
+  end
   local module = kernels.assemble("gfx1100", spin, LDS)
   test.fails("wave 0 at k+0x4 (line 4), ds_load_b32 v3, v1: stopped after the limit of 101 steps",
     module.launch, module, "k", { steps = 101 })

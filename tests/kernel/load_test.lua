@@ -153,3 +153,33 @@ test("assembly gives the same with CRLF, a byte-order mark and no last newline",
   test.equal(saved:kernel().parameters[3].name, "count")
   test.fails("line 60: the metadata is not valid YAML", wavesh.load_string, (source:gsub("%.name: total,", "]")))
 end)
+
+test("compressed debug sections give the same lines", function()
+  local statements = {}
+  for index = 1, 200 do statements[index] = ("out[%d] = %d;"):format(index, index) end
+  local source = "kernel void k(volatile global int *out) {\n" .. table.concat(statements, "\n") .. "}"
+  for _, finish in ipairs { tostring, kernels.link } do
+    local wanted = wavesh.load_string(finish(kernels.compile("gfx1100", source, "-g"))):lines()
+    test.equal(#wanted > 200, true)
+    for _, flags in ipairs { "-g -gz=zlib", "-g -gz=zstd", "-gdwarf-4 -gz=zstd" } do
+      local lines = wavesh.load_string(finish(kernels.compile("gfx1100", source, flags))):lines()
+      test.equal({ #lines, lines[100].number }, { #wanted, wanted[100].number }, flags)
+    end
+  end
+  local object = kernels.compile("gfx1100", source, "-g -gz=zstd")
+  test.fails("a compressed section cannot be unpacked", wavesh.load_string, (object:gsub("%(\xb5\x2f\xfd", "none")))
+end)
+
+test("a launch names the symbols that the file uses and does not define, unless they are weak", function()
+  local function warning(names, finish)
+    local source = "extern global int " .. names:gsub("%a", ", %0"):sub(3) .. "; extern global int maybe "
+      .. "__attribute__((weak)); kernel void k(global int *global *out) { out[0] = &maybe; "
+      .. names:gsub("%a", "*++out = &%0; ") .. "}"
+    local module = wavesh.load_string(finish(kernels.compile("gfx1030", source, "-fvisibility=default")))
+    return module:launch("k", { args = { module:buffer(64) } }).warnings[1].message
+  end
+  test.equal(warning("a", tostring), "the file does not define a, so its address is 0")
+  test.equal(warning("a", kernels.link), "the file does not define a, so its address is 0")
+  test.equal((warning("abcdef", tostring):gsub("%f[%a]%a%f[%A]", "x")),
+    "the file does not define x, x, x, x and others, so their addresses are 0")
+end)

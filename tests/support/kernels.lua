@@ -21,16 +21,18 @@ function kernels.link(...)
   return process.read(folder / "linked")
 end
 
--- A module whose kernel `k` has its arguments' address in s[0:1]. `code` has bars between its instructions.
-function kernels.assemble(target, code, directives)
-  local isa = wavesh.target(target)
-  local source = table.concat({
+-- The source of a kernel `k` that has its arguments' address in s[0:1]. `code` has bars between its instructions.
+function kernels.source(target, code, directives)
+  return table.concat({
     "k:", (code:gsub("|", "\n")), "s_endpgm", ".rodata", ".p2align 6", ".amdhsa_kernel k",
     ".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_next_free_vgpr 16", ".amdhsa_next_free_sgpr 32",
-    isa.wave_size == 32 and target ~= "gfx1250" and ".amdhsa_wavefront_size32 1" or "",
+    wavesh.target(target).wave_size == 32 and target ~= "gfx1250" and ".amdhsa_wavefront_size32 1" or "",
     directives or "", ".end_amdhsa_kernel",
   }, "\n")
-  return (wavesh.load_string(source, { target = isa }))
+end
+
+function kernels.assemble(target, code, directives)
+  return (wavesh.load_string(kernels.source(target, code, directives), { target = target }))
 end
 
 function kernels.words(buffer) return wavesh.array.from_bytes("u32", buffer:bytes()):values() end

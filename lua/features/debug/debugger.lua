@@ -68,7 +68,7 @@ function debugger.start(shell, args)
     noted = {},
   }, Debugger)
   local result = shell.debugger:report()
-  result.warnings = prepared.warnings
+  result.warnings = wavesh.list.join(prepared.warnings, session.dispatch.warnings)
   return result
 end
 

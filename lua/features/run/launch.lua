@@ -35,6 +35,8 @@ launch.OPTIONS = {
   { name = "group-size", short = "s", type = dimensions, value = "X[,Y,Z]", summary = "Work-items in each" },
   { name = "lds", type = "natural", value = "BYTES", summary = "Dynamic LDS" },
   { name = "stack", type = "natural", value = "BYTES", summary = "More scratch for each lane" },
+  { name = "order", choices = { "lockstep", "serial", "random" }, summary = "How a group's waves take turns" },
+  { name = "seed", type = "integer", value = "N", summary = "For the random order, which it implies" },
   { name = "steps", type = "positive", value = "N", summary = "Stop a wave after this many instructions" },
   { name = "no-checks", summary = "Do not look for missing waits and other hidden faults" },
 }
@@ -218,11 +220,16 @@ end
 ---@return shell.Launch
 function launch.prepare(shell, args)
   local module, warnings = load(args, shell)
-  local options = { groups = args.groups, group_size = args.group_size, lds_size = args.lds, stack_size = args.stack }
+  local options = {
+    groups = args.groups, group_size = args.group_size, lds_size = args.lds, stack_size = args.stack,
+    order = args.order, seed = args.seed,
+  }
   local prepared = { module = module, options = options, buffers = {}, warnings = warnings }
   local words = { table.unpack(args.arguments) }
   if #module.kernels == 0 then
-    if next(options) then wavesh.fail("the file has no kernel, so it runs as one wave", "leave the grid out") end
+    if next(options) then
+      wavesh.fail("the file has no kernel, so it runs as one wave", "leave out the options of a launch")
+    end
     if args.program or module.target ~= shell.target then
       shell:reset(module.target)
       shell.wave:share_memory(module)

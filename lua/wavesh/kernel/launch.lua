@@ -17,6 +17,8 @@ local wavesh = require "wavesh"
 ---@field args? table<integer|string, wavesh.Argument> by position or by name
 ---@field lds_size? integer dynamic LDS, in bytes
 ---@field stack_size? integer more scratch for each lane, in bytes
+---@field order? "lockstep"|"serial"|"random" how a group's waves take turns; lockstep unless there is a seed
+---@field seed? integer of the random order
 ---@field wave? wavesh.Wave for a snippet: the wave to run it on
 ---@field steps? integer the step limit of each wave
 ---@field threads? integer all cores unless given
@@ -39,7 +41,7 @@ local launch = {}
 
 local LOAD_OPTIONS = { "target", "wave", "memory", "permissive", "machine_code" }
 local LAUNCH_OPTIONS = {
-  "groups", "group_size", "args", "lds_size", "stack_size", "wave", "steps", "threads",
+  "groups", "group_size", "args", "lds_size", "stack_size", "order", "seed", "wave", "steps", "threads",
   "checks", "statistics", "history", "hook", "setup",
 }
 
@@ -209,17 +211,32 @@ local function arguments_for(kernel, given)
   return values
 end
 
----The sizes of a launch, with the defaults filled in.
+---The size that the kernel requires, or else one wave. It has no more axes than it needs, since a kernel can ask how
+---many the launch has.
+---@param kernel wavesh.Kernel
+---@return integer[]
+local function default_group_size(kernel)
+  local sizes = kernel.required_group_size or { math.min(kernel.target.wave_size, kernel.max_group_size) }
+  local axes = #sizes
+  while axes > 1 and sizes[axes] == 1 do axes = axes - 1 end
+  return { table.unpack(sizes, 1, axes) }
+end
+
+---The sizes and the order of a launch, with the defaults filled in.
 ---@param kernel wavesh.Kernel
 ---@param options wavesh.LaunchOptions
----@return { groups: integer|integer[], group_size: integer|integer[], lds_size?: integer, stack_size?: integer }
+---@return wavesh.LaunchOptions
 function launch.shape(kernel, options)
+  local order = options.order
+  if options.seed then order = order or "random" end
+  if options.seed and order ~= "random" then wavesh.fail(("the order '%s' takes no seed"):format(order)) end
   return {
     groups = options.groups or { 1 },
-    group_size = options.group_size or kernel.required_group_size
-      or { math.min(kernel.target.wave_size, kernel.max_group_size) },
+    group_size = options.group_size or default_group_size(kernel),
     lds_size = options.lds_size,
     stack_size = options.stack_size,
+    order = order,
+    seed = options.seed,
   }
 end
 
