@@ -50,6 +50,10 @@ typedef struct wsh_assembly_options {
     void (*report)(void *context, const wsh_finding *finding); // may be null
     void *context;
     wsh_writer listing; // if set, gets what llvm-mc -show-encoding prints, for each line that has no error
+
+    // Symbols to define before the first line, each as "NAME=VALUE", like llvm-mc's --defsym. The value is an
+    // integer expression, and the source cannot change it. The list ends with a null, and may be null.
+    const char *const *defsyms;
 } wsh_assembly_options;
 
 // Returns null if there is any error; `diag` then holds the first, as "FILE:LINE:COLUMN: message".

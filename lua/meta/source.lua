@@ -9,7 +9,11 @@ local wavesh = {}
 ---@field call_file? string where the outermost macro was called
 ---@field call_line? integer
 
+---Symbols to define before the first line: `{ tile = 8 }`, or as on a command line, `{ "tile=8" }`.
+---@alias wavesh.Defsym table<string, integer>|string[]
+
 ---@class wavesh.AssembleOptions
+---@field defsym? wavesh.Defsym
 ---@field permissive? boolean encode whatever fits the bits, with warnings
 ---@field file? string the source's path, for diagnostics and for .include
 ---@field include? string[] more folders for .include

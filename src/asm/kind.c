@@ -10,6 +10,7 @@ static void describe(wsh_diag *diag, wsh_status status, wsh_span span, const cha
     vsnprintf(text, sizeof text, format, arguments);
     size_t length = strcspn(text, "\n");
     wsh_diag_set(diag, status, span, "%.*s", (int)length, text);
+    diag->rule = format;
     if (text[length]) wsh_note(diag, "%s", text + length + 1);
 }
 

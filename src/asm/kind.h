@@ -66,6 +66,7 @@ struct wsh_kind {
     bool repeats;        // a modifier that may be written several times in a row, with different keywords
     bool any_order;      // a modifier that may come before or after others that have this too
     bool negatable;      // a modifier that may also be written with `no` before it
+    bool has_synonyms;   // a modifier whose keywords after the first mean the same, and are not offered
     bool no_comma_after; // an operand
 };
 

@@ -24,6 +24,7 @@ static void add_keywords_of(const wsh_item *item, bool with_colons, wsh_text *li
     for (unsigned place = 0; (keyword = wsh_words_at(wsh_string(item->name), place)).length; place++) {
         keyword.length -= !with_colons && keyword.text[keyword.length - 1] == ':';
         wsh_words_add(list, keyword);
+        if (wsh_kind_of(item)->has_synonyms) return;
     }
 }
 

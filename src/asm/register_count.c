@@ -14,9 +14,12 @@ static int64_t extra_sgprs(const wsh_target *target, const int64_t *arguments) {
     return wsh_extra_sgprs(target, arguments[0], arguments[1], arguments[2]);
 }
 
-static int64_t total_vgprs(const wsh_target *target, const int64_t *arguments) {
-    uint64_t agprs = arguments[0], vgprs = arguments[1];
+uint64_t wsh_total_vgprs(const wsh_target *target, uint64_t agprs, uint64_t vgprs) {
     return agprs && wsh_has(target, accum_offset) ? (vgprs + 3) / 4 * 4 + agprs : WSH_MAX(agprs, vgprs);
+}
+
+static int64_t total_vgprs(const wsh_target *target, const int64_t *arguments) {
+    return wsh_total_vgprs(target, arguments[0], arguments[1]);
 }
 
 const wsh_register_function *wsh_register_function_named(wsh_word name) {

@@ -9,6 +9,7 @@
 
 // The SGPRs above the numbered ones that hold VCC, FLAT_SCRATCH and XNACK_MASK.
 unsigned wsh_extra_sgprs(const wsh_target *target, bool vcc, bool flat_scratch, bool xnack);
+uint64_t wsh_total_vgprs(const wsh_target *target, uint64_t agprs, uint64_t vgprs);
 
 enum { WSH_MAX_FUNCTION_ARGUMENTS = 3 };
 

@@ -1,4 +1,5 @@
-// wavesh.Module: a loaded program. lua/wavesh/kernel/launch.lua reads its file and converts a launch's arguments.
+// wavesh.Module: a loaded program. lua/wavesh/kernel/launch.lua reads its file and converts a launch's
+// arguments.
 #include "lua/kernel.h"
 
 #include "lua/source.h"
@@ -21,16 +22,13 @@ static int load_bytes(lua_State *L) {
     wsh_memory *memory = lua_getfield(L, 3, "memory") == LUA_TNIL ? NULL : wsh_lua_check_memory(L, -1);
     if (kind == MACHINE_CODE && !target) wsh_lua_fail(L, "machine code needs a target");
 
+    wsh_assembly_options options = wsh_lua_source_options(L, 3);
+    options.target = target;
+    options.wave_size_from_source = !wsh_lua_option_integer(L, 3, "wave", 0);
+    options.file = wsh_lua_option_string(L, 3, "file", "<input>");
     wsh_lua_handle *handle = wsh_lua_new_handle(L, WSH_LUA_MODULE, destroy_module);
     wsh_lua_list findings = wsh_lua_new_list(L);
-    wsh_assembly_options options = {
-        .target = target,
-        .wave_size_from_source = !wsh_lua_option_integer(L, 3, "wave", 0),
-        .strictness = wsh_lua_option_boolean(L, 3, "permissive", false) ? WSH_PERMISSIVE : WSH_STRICT,
-        .file = wsh_lua_option_string(L, 3, "file", "<input>"),
-        .report = wsh_lua_append_finding,
-        .context = &findings,
-    };
+    options.context = &findings;
     wsh_diag diag;
     handle->object = kind == CODE_OBJECT ? wsh_module_load(bytes, size, target, memory, &diag)
                      : kind == ASSEMBLY  ? wsh_module_assemble(bytes, size, &options, memory, &diag)

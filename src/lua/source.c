@@ -6,7 +6,7 @@
 
 #define PROGRAM "wavesh.Program"
 
-void wsh_lua_append_finding(void *context, const wsh_finding *finding) {
+static void append_finding(void *context, const wsh_finding *finding) {
     const wsh_lua_list *list = context;
     lua_State *L = list->L;
     wsh_lua_push_diag(L, &finding->diag, NULL);
@@ -44,18 +44,44 @@ static size_t option_list(lua_State *L, int options, const char *key) {
     return lua_rawlen(L, -1);
 }
 
-// The strings stay alive in the options.
-static const char *const *option_folders(lua_State *L, int options) {
-    size_t count = option_list(L, options, "include");
-    const char **folders = (const char **)lua_newuserdatauv(L, (count + 1) * sizeof *folders, 0);
+// The strings of the list on top of the stack, which must stay there, with a null after them.
+static const char *const *string_list(lua_State *L, const char *key) {
+    size_t count = lua_rawlen(L, -1);
+    const char **strings = (const char **)lua_newuserdatauv(L, (count + 1) * sizeof *strings, 0);
     for (size_t i = 0; i < count; i++) {
         if (lua_rawgeti(L, -2, (lua_Integer)i + 1) != LUA_TSTRING)
-            wsh_lua_fail(L, "the option include lists folders");
-        folders[i] = lua_tostring(L, -1);
+            wsh_lua_fail(L, "the option %s is a list of strings", key);
+        strings[i] = lua_tostring(L, -1);
         lua_pop(L, 1);
     }
-    folders[count] = NULL;
-    return folders;
+    strings[count] = NULL;
+    return strings;
+}
+
+// From a table of NAME = integer, or a list of "NAME=VALUE". The strings stay alive on the stack.
+static const char *const *option_defsyms(lua_State *L, int options) {
+    option_list(L, options, "defsym");
+    int given = lua_gettop(L);
+    wsh_lua_list texts = wsh_lua_new_list(L);
+    for (lua_pushnil(L); lua_next(L, given); lua_settop(L, texts.index + 1)) {
+        int is_whole;
+        lua_Integer value = lua_tointegerx(L, -1, &is_whole);
+        if (lua_type(L, -2) == LUA_TSTRING && lua_type(L, -1) == LUA_TNUMBER && is_whole)
+            lua_pushfstring(L, "%s=%I", lua_tostring(L, -2), value);
+        else if (!lua_isinteger(L, -2) || lua_type(L, -1) != LUA_TSTRING)
+            wsh_lua_fail(
+                L, "the option defsym gives names their integers, as in { tile = 8 } or { \"tile=8\" }");
+        wsh_lua_append(L, texts.index);
+    }
+    return string_list(L, "defsym");
+}
+
+wsh_assembly_options wsh_lua_source_options(lua_State *L, int index) {
+    option_list(L, index, "include");
+    wsh_assembly_options options = {.include_folders = string_list(L, "include"), .report = append_finding};
+    options.defsyms = option_defsyms(L, index);
+    options.strictness = wsh_lua_option_boolean(L, index, "permissive", false) ? WSH_PERMISSIVE : WSH_STRICT;
+    return options;
 }
 
 static void destroy_program(void *program) { wsh_program_free(program); }
@@ -67,18 +93,14 @@ static int assemble(lua_State *L) {
     luaL_checktype(L, OPTIONS, LUA_TTABLE);
     wsh_lua_check_options(L, OPTIONS,
                           (const char *const[]){"target", "wave_from_source", "permissive", "file", "include",
-                                                "forbid_files", "listing", NULL});
+                                                "defsym", "forbid_files", "listing", NULL});
     FILE *listing = option_file(L, OPTIONS, "listing");
-    wsh_assembly_options options = {
-        .target = lua_getfield(L, OPTIONS, "target") == LUA_TNIL ? NULL : wsh_lua_check_target(L, -1),
-        .wave_size_from_source = wsh_lua_option_boolean(L, OPTIONS, "wave_from_source", false),
-        .strictness = wsh_lua_option_boolean(L, OPTIONS, "permissive", false) ? WSH_PERMISSIVE : WSH_STRICT,
-        .file = wsh_lua_option_string(L, OPTIONS, "file", NULL),
-        .include_folders = option_folders(L, OPTIONS),
-        .forbid_files = wsh_lua_option_boolean(L, OPTIONS, "forbid_files", false),
-        .report = wsh_lua_append_finding,
-        .listing = {listing ? write_to_file : NULL, listing},
-    };
+    wsh_assembly_options options = wsh_lua_source_options(L, OPTIONS);
+    options.target = lua_getfield(L, OPTIONS, "target") == LUA_TNIL ? NULL : wsh_lua_check_target(L, -1);
+    options.wave_size_from_source = wsh_lua_option_boolean(L, OPTIONS, "wave_from_source", false);
+    options.file = wsh_lua_option_string(L, OPTIONS, "file", NULL);
+    options.forbid_files = wsh_lua_option_boolean(L, OPTIONS, "forbid_files", false);
+    options.listing = (wsh_writer){listing ? write_to_file : NULL, listing};
     wsh_lua_handle *handle = wsh_lua_new_handle(L, PROGRAM, destroy_program);
     lua_toclose(L, -1);
     wsh_lua_list findings = wsh_lua_new_list(L);

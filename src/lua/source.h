@@ -5,8 +5,9 @@
 
 #include <wavesh/program.h>
 
-// The `report` of wsh_assembly_options, for a `context` that is a wsh_lua_list.
-void wsh_lua_append_finding(void *list, const wsh_finding *finding);
+// Reads the options `permissive`, `include` and `defsym`, and pushes a few values that keep them alive. The
+// caller sets the `context` to the wsh_lua_list that is to get the findings.
+wsh_assembly_options wsh_lua_source_options(lua_State *L, int index);
 
 // Machine code is a string. Lua would turn a number into its digits, which would then be decoded.
 const char *wsh_lua_check_code(lua_State *L, int index, size_t *size);

@@ -16,6 +16,14 @@ test("asm prints as llvm-mc -show-encoding does", function()
   })
 end)
 
+test("asm, run and debug take --defsym", function()
+  local folder <close> = process.folder()
+  local path = process.write(folder / "tile.s", "s_movk_i32 s3, tile * 4\n")
+  test.contains(test.wavesh({ "asm", "-t", "gfx906", "--defsym", "tile=28", path }).out, "s_movk_i32 s3, 0x70")
+  test.contains(test.wavesh({ "run", "-t", "gfx906", "--defsym", "tile=28", path }).out, "0x00000070")
+  test.contains(test.wavesh({ "-t", "gfx906", "-c", "debug --defsym tile=28 " .. path }).out, "s_movk_i32 s3, 0x70")
+end)
+
 test("asm's output is llvm-mc's, character for character", function()
   test.needs "llvm-mc-22"
   local source = "s_nop 0\nv_pk_add_f16 v0, v1, v2 op_sel:[1,0] op_sel_hi:[0,1]\nglobal_load_b32 v0, v1, s[2:3]\n"

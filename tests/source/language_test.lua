@@ -41,7 +41,11 @@ local cases = {
     "001c80be 00ff0080 fcffffff 01ff0182 ffffffff" },
   { "s_add_u32 s0, s0, next | s_nop 0 | next:", "00ff0080 08000000" .. NOP },
 
+  { ".set r, 4 | s_mov_b32 s[r], 0 | .set r, UNDEF | .set unused, r + 1 | .set r, 5 | .byte r", "800084be 05" },
+
   -- Conditions.
+  { "r = 1 | r = UNDEF | .ifndef r | .byte 1 | .endif", "01" },
+  { "a = b | .ifdef a | .byte 2 | .endif | b: | .ifdef a | .byte 3 | .endif", "03" },
   { ".if 0 | .byte 1 | .elseif 2 > 1 | .byte 2 | .else | .byte 3 | .endif", "02" },
   { ".if 0 | .if nonsense | garbage | .else | .byte 1 | .endif | .else | .byte 2 | .endif", "02" },
   { "x = 0 | .ifdef x | .byte 1 | .endif | .ifndef y | .byte 2 | .endif | .iflt x | .byte 3 | .endif", "01 02" },
@@ -116,6 +120,35 @@ test(".include and .incbin look beside the file, then in the given folders", fun
   process.write(library / "far.inc", '.incbin "data.bin", 1, 2\n')
   process.write(library / "data.bin", "\0\2\3\4")
   test.equal(isa:assemble('.include "near.inc"', { file = folder / "main.s", include = { library.path } }), "\1\2\3")
+end)
+
+test("defsym defines symbols before the first line", function()
+  local source = ".ifndef tile\ntile = 1\n.endif\n.byte tile"
+  test.equal(isa:assemble(source), "\1")
+  test.equal(isa:assemble(source, { defsym = { tile = -2 } }), "\xfe")
+  test.equal(isa:assemble(source, { defsym = { "other=1", "tile=010" } }), "\8")
+  test.equal(wavesh.load_string("s_nop 0\n" .. source, { target = isa, defsym = { tile = 7 } }):image():byte(5), 7)
+  for defsym, words in pairs { tile = "NAME=VALUE", ["tile=1.5"] = "an integer", ["tile=x"] = "unknown name" } do
+    test.fails(words, isa.assemble, isa, source, { defsym = { defsym } })
+  end
+  test.fails("already defined", isa.assemble, isa, source, { defsym = { "tile=1", "tile=2" } })
+  test.fails("already defined", isa.assemble, isa, "tile = 1", { defsym = { tile = 2 } })
+  test.fails("their integers", isa.assemble, isa, source, { defsym = { tile = 1.5 } })
+end)
+
+test("code object v2 counts each kernel's registers, with AGPRs after the VGPRs", function()
+  local counts = "\n.byte .kernel.vgpr_count, .kernel.agpr_count\n"
+  local source = "v_mov_b32 v40, 0\n.amdgpu_hsa_kernel k\nv_accvgpr_write a2, v4" .. counts
+  test.equal(wavesh.target("gfx90a"):assemble(source):sub(-2), "\11\3")
+  test.equal(wavesh.target("gfx908"):assemble(source):sub(-2), "\5\3")
+end)
+
+test("no branch spans 0x3f words on RDNA1, even when padding another makes it so", function()
+  local source = "s_branch a\ns_cbranch_scc0 b\n.fill 61, 4, 0\na:\n.fill 2, 4, 0\nb:"
+  test.equal(llvm.to_hex(wavesh.target("gfx1030"):assemble(source):sub(1, 12)), "3e0082bf3f0084bf00000000")
+  test.equal(llvm.to_hex(wavesh.target("gfx1010"):assemble(source):sub(1, 16)), "400082bf" .. NOP .. "400084bf" .. NOP)
+  local _, warnings = wavesh.target("gfx1010"):assemble(".warning\n" .. source)
+  test.equal(#warnings, 1)
 end)
 
 test("data follows the code only if the code refers to it", function()

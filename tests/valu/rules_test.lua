@@ -88,7 +88,13 @@ local dwords = { v2 = ONE, v3 = TWO, v4 = HALF, v5 = 0x40800000, s0 = ONE, s1 = 
 case("gfx942", "v_pk_mul_f32 v[0:1], v[2:3], v[4:5] op_sel:[1,0] neg_hi:[1,0]", dwords, { v0 = ONE, v1 = 0xc1000000 })
 case("gfx942", "v_pk_mov_b32 v[0:1], v[2:3], v[4:5] op_sel:[1,0]", dwords, { v0 = TWO, v1 = HALF })
 case("gfx942", "v_pk_add_f32 v[0:1], s[0:1], v[2:3]", dwords, { v0 = TWO, v1 = 0x40800000 })
-case("gfx1250", "v_pk_add_f32 v[0:1], s[0:1], v[2:3]", dwords, { v0 = TWO, v1 = 0x40400000 })
+test("gfx1250: a packed f32 instruction reads one SGPR twice, although op_sel_hi illegally names the next", function()
+  local isa = wavesh.target "gfx1250"
+  local wave = isa:wave()
+  for name, value in pairs(dwords) do wave:set(name, value) end
+  wave:run(isa:encode("v_pk_add_f32 v[0:1], s[0:1], v[2:3]", { permissive = true }).bytes)
+  test.equal({ wave:get("v0", 0), wave:get("v1", 0) }, { TWO, 0x40400000 })
+end)
 
 -- The other half of a 16-bit result.
 case("gfx803", "v_fma_f16 v0, v1, v2, v1", halves, { v0 = 0x4400 })

@@ -1,5 +1,6 @@
 -- wavesh asm: a source file to a listing, or to bytes.
 local report = require "shell.report"
+local source_options = require "features.asm.options"
 local wavesh = require "wavesh"
 
 ---@param findings wavesh.Finding[]
@@ -63,7 +64,8 @@ return {
   options = {
     { name = "output", short = "o", type = "file", value = "FILE", summary = "Write the bytes to a file" },
     { name = "permissive", summary = "Encode whatever fits the bits, with warnings" },
-    { name = "include", short = "I", type = "file", value = "FOLDER", many = true, summary = "Look here for .include" },
+    source_options.INCLUDE,
+    source_options.DEFSYM,
   },
   run = function(_, args)
     local source = wavesh.file.read(args.file)
@@ -74,6 +76,7 @@ return {
       permissive = args.permissive,
       file = args.file == "-" and "<stdin>" or args.file,
       include = args.include,
+      defsym = args.defsym,
       listing = not args.output and not args.json and io.stdout or nil,
     })
     if code and args.output then write_code(args.output, code) end

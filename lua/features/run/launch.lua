@@ -1,5 +1,6 @@
 -- A launch as it is written on a command line, for `wavesh run` and for the prompt's `debug`.
 local buffers = require "features.buffers.buffers"
+local source_options = require "features.asm.options"
 local wavesh = require "wavesh"
 
 local launch = {}
@@ -39,6 +40,8 @@ launch.OPTIONS = {
   { name = "seed", type = "integer", value = "N", summary = "For the random order, which it implies" },
   { name = "steps", type = "positive", value = "N", summary = "Stop a wave after this many instructions" },
   { name = "no-checks", summary = "Do not look for missing waits and other hidden faults" },
+  source_options.INCLUDE,
+  source_options.DEFSYM,
 }
 
 launch.HELP = [[
@@ -207,6 +210,7 @@ end
 local function load(args, shell)
   local content = wavesh.file.read(args.file)
   local options = { target = args.target, wave = args.wave, memory = not args.program and shell.wave or nil }
+  options.include, options.defsym = args.include, args.defsym
   -- At the prompt, assembly that names no target is for the shell's.
   if not args.program and not wavesh.is_code_object(content) and not content:find "%.amdgcn_target" then
     options.target = args.target or shell.target

@@ -6,6 +6,8 @@ local wavesh = require "wavesh"
 ---@field wave? integer the wave size of assembly, in place of what its kernel descriptors say
 ---@field memory? wavesh.Module|wavesh.Wave load into the same memory, so that buffers can be shared
 ---@field permissive? boolean assemble what is encodable but illegal
+---@field include? string[] more folders for .include
+---@field defsym? wavesh.Defsym
 ---@field machine_code? boolean the content is bare machine code
 
 ---A number takes its parameter's size and type. A string or an array is the argument's own bytes.
@@ -39,7 +41,7 @@ local wavesh = require "wavesh"
 ---@class wavesh.launch
 local launch = {}
 
-local LOAD_OPTIONS = { "target", "wave", "memory", "permissive", "machine_code" }
+local LOAD_OPTIONS = { "target", "wave", "memory", "permissive", "include", "defsym", "machine_code" }
 local LAUNCH_OPTIONS = {
   "groups", "group_size", "args", "lds_size", "stack_size", "order", "seed", "wave", "steps", "threads",
   "checks", "statistics", "history", "hook", "setup",
@@ -96,9 +98,14 @@ local function load(content, options, path)
   if type(target) == "string" or target and options.wave then
     target = wavesh.target(type(target) == "string" and target or target.name, { wave = options.wave })
   end
-  local settings =
-    { target = target, wave = options.wave, memory = options.memory, permissive = options.permissive, file = path }
-  local module, findings, why = wavesh.load_bytes(content, kind_of(content, options, path), settings)
+  local kind = kind_of(content, options, path)
+  if kind ~= "assembly" and next(options.defsym or {}) then
+    wavesh.fail(("defsym is for assembly, and this is %s"):format(kind == "code object" and "a code object" or kind))
+  end
+  local settings = { file = path }
+  for key, value in pairs(options) do settings[key] = value end
+  settings.target = target
+  local module, findings, why = wavesh.load_bytes(content, kind, settings)
   for _, finding in ipairs(findings) do
     if finding.is_error then error(finding) end
   end

@@ -74,6 +74,25 @@ static wsh_status check_constant_bus(wsh_parser *parser, const wsh_item *item) {
 
 const wsh_kind wsh_kind_constant_bus = {.finish = check_constant_bus};
 
+// Packed f32 math reads one SGPR of a pair, and gives it to both halves (CDNA5 section 7.7.1).
+static wsh_status check_low_scalar_halves(wsh_parser *parser, const wsh_item *item) {
+    (void)item;
+    const wsh_inst *inst = &parser->inst;
+    uint32_t high = wsh_get(inst, WSH_FIELD_op_sel) | wsh_get(inst, WSH_FIELD_op_sel_hi);
+    for (wsh_role role = WSH_SRC0; role <= WSH_SRC2; role++) {
+        wsh_operand source = wsh_inst_operand(inst, role);
+        if (source.kind != WSH_SCALAR || source.index == WSH_SLOT_NULL || !(high >> (role - WSH_SRC0) & 1))
+            continue;
+        return wsh_break_rule(parser, parser->spans[role],
+                              "%s reads only the first register of a scalar pair on %s\n"
+                              "give %s a 0 in both op_sel and op_sel_hi, or move it to VGPRs",
+                              wsh_inst_mnemonic(inst), inst->target->name, wsh_role_name(role));
+    }
+    return WSH_OK;
+}
+
+const wsh_kind wsh_kind_low_scalar_halves = {.finish = check_low_scalar_halves};
+
 // VOPD stores all but the low bit of Y's destination.
 static wsh_status parse_opposite_vgpr(wsh_parser *parser, const wsh_item *item) {
     const char *start = parser->scanner.at;

@@ -176,13 +176,12 @@ void wsh_print_list(uint32_t packed, unsigned count, unsigned width, wsh_text *t
     wsh_text_append(text, list, at - list);
 }
 
-wsh_status wsh_scan_choice(wsh_parser *parser, const char *names, bool takes_number, uint32_t *value) {
-    int64_t index = wsh_words_find(names, wsh_scan_peek_word(&parser->scanner));
-    if (index < 0 && takes_number && wsh_scan_integer(&parser->scanner, &index, NULL) == WSH_OK) {
-        if (index > UINT8_MAX || wsh_words_at(names, index).length == 0) index = -1;
-    } else {
+wsh_status wsh_scan_choice(wsh_parser *parser, const char *names, uint32_t *value) {
+    int64_t index = wsh_words_find(names, wsh_scan_peek_word(&parser->scanner)), number;
+    if (index >= 0 || wsh_scan_integer(&parser->scanner, &number, NULL) != WSH_OK)
         wsh_scan_word(&parser->scanner);
-    }
+    else if ((uint64_t)number <= UINT8_MAX && wsh_words_at(names, number).length)
+        index = number;
     *value = index;
     if (index >= 0) return WSH_OK;
     return wsh_refuse(parser, wsh_modifier_so_far(parser), "%.*s has no such value\nit takes %s",
@@ -197,18 +196,11 @@ void wsh_print_choice(const char *names, uint32_t value, wsh_text *text) {
         wsh_text_decimal(text, value);
 }
 
-static wsh_status parse_named(wsh_parser *parser, const wsh_item *item, bool takes_number) {
+static wsh_status parse_choice(wsh_parser *parser, const wsh_item *item) {
     uint32_t value;
-    WSH_TRY(wsh_scan_choice(parser, wsh_string(item->words), takes_number, &value));
+    WSH_TRY(wsh_scan_choice(parser, wsh_string(item->words), &value));
     wsh_modifier_set(&parser->inst, item, value);
     return WSH_OK;
-}
-
-static wsh_status parse_choice(wsh_parser *parser, const wsh_item *item) {
-    return parse_named(parser, item, true);
-}
-static wsh_status parse_selector(wsh_parser *parser, const wsh_item *item) {
-    return parse_named(parser, item, false);
 }
 
 static void print_choice(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
@@ -226,8 +218,7 @@ static void list_choices(const wsh_target *target, const wsh_item *item, wsh_nam
     wsh_list_words(wsh_string(item->words), sink);
 }
 
-// A choice is written by name or number and left out at its initial value. A selector is always named and
-// shown.
+// A choice is left out at its initial value, and a selector is always shown.
 const wsh_kind wsh_kind_choice = {.parse = parse_choice, .print = print_choice, .list_values = list_choices};
 const wsh_kind wsh_kind_selector = {
-    .parse = parse_selector, .print = print_selector, .list_values = list_choices};
+    .parse = parse_choice, .print = print_selector, .list_values = list_choices};

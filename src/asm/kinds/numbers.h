@@ -20,7 +20,7 @@ wsh_status wsh_scan_list(wsh_parser *parser, unsigned least, unsigned most, unsi
 void wsh_print_list(uint32_t packed, unsigned count, unsigned width, wsh_text *text);
 
 // The value of a modifier whose values have names, as its number or one of `names`.
-wsh_status wsh_scan_choice(wsh_parser *parser, const char *names, bool takes_number, uint32_t *value);
+wsh_status wsh_scan_choice(wsh_parser *parser, const char *names, uint32_t *value);
 void wsh_print_choice(const char *names, uint32_t value, wsh_text *text);
 
 #endif

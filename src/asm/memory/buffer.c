@@ -110,9 +110,14 @@ static wsh_status parse_typed_offset(wsh_parser *parser, const wsh_item *item) {
         uint8_t low, width;
     } parts[] = {{"dfmt", false, 0, 4}, {"nfmt", false, 4, 3}, {"dfmt", false, 0, 4}, {"format", true, 0, 7}};
     wsh_inst *inst = &parser->inst;
+    uint32_t given = 0; // a bit at the `low` of each part
     for (size_t i = 0; i < WSH_COUNT(parts); i++) {
         if (parts[i].is_unified != wsh_has(inst->target, unified_buffer_format)) continue;
+        wsh_span span = wsh_scan_here(&parser->scanner);
         if (!wsh_scan_keyword_then(&parser->scanner, parts[i].keyword, ':')) continue;
+        if (given >> parts[i].low & 1)
+            return wsh_refuse(parser, span, "%s sets a field that is already set", parts[i].keyword);
+        given |= 1U << parts[i].low;
         uint32_t part;
         WSH_TRY(wsh_scan_unsigned(&parser->scanner, wsh_ones(parts[i].width), parts[i].keyword, &part,
                                   parser->diag));

@@ -19,7 +19,7 @@ static const char scopes[] = "SCOPE_CU SCOPE_SE SCOPE_DEV SCOPE_SYS";
 
 static wsh_status parse_scope(wsh_parser *parser, const wsh_item *item) {
     uint32_t scope;
-    WSH_TRY(wsh_scan_choice(parser, scopes, true, &scope));
+    WSH_TRY(wsh_scan_choice(parser, scopes, &scope));
     wsh_set(&parser->inst, item->field, scope);
     return WSH_OK;
 }

@@ -195,9 +195,11 @@ void wsh_print_offset(const wsh_inst *inst, const wsh_item *item, wsh_text *text
     wsh_text_decimal(text, offset);
 }
 
-const wsh_kind wsh_kind_signed_offset = {.parse = parse_signed_offset, .print = wsh_print_offset};
-const wsh_kind wsh_kind_positive_offset = {.parse = parse_positive_offset, .print = wsh_print_offset};
-const wsh_kind wsh_kind_no_offset = {.parse = parse_no_offset};
+const wsh_kind wsh_kind_signed_offset = {
+    .parse = parse_signed_offset, .print = wsh_print_offset, .has_synonyms = true};
+const wsh_kind wsh_kind_positive_offset = {
+    .parse = parse_positive_offset, .print = wsh_print_offset, .has_synonyms = true};
+const wsh_kind wsh_kind_no_offset = {.parse = parse_no_offset, .has_synonyms = true};
 
 static bool has_signed_offset(const wsh_inst *inst) {
     switch (inst->opcode->group) {

@@ -93,6 +93,7 @@ static wsh_status scan_arguments(const wsh_target *target, wsh_scanner *scanner,
 static wsh_status scan_members(const wsh_target *target, wsh_scanner *scanner, selection *bits,
                                wsh_diag *diag) {
     bool has_id = false, has_offset = false, has_size = false;
+    if (wsh_scan_accept(scanner, '}')) return WSH_OK;
     do {
         if (!has_id && wsh_scan_keyword_then(scanner, "id", ':')) {
             has_id = true;

@@ -55,6 +55,7 @@ const wsh_directive wsh_amdgpu_directives[] = {
     {".amd_amdgpu_isa", declare_target, 0},
     {".amdhsa_kernel", wsh_read_kernel, 0},
     {".amd_kernel_code_t", wsh_read_kernel_code, 0},
+    {".amdgpu_hsa_kernel", wsh_restart_counts, 0},
     {".amdgpu_metadata", keep_metadata, 0},
     // For a loader or a linker alone.
     {".amdgpu_pal_metadata", skip_metadata, PAL_METADATA},
@@ -62,7 +63,6 @@ const wsh_directive wsh_amdgpu_directives[] = {
     {".amd_amdgpu_pal_metadata", wsh_skip_directive, 0},
     {".amdhsa_code_object_version", wsh_skip_directive, 0},
     {".amdgpu_lds", wsh_skip_directive, 0},
-    {".amdgpu_hsa_kernel", wsh_skip_directive, 0},
     {".hsa_code_object_version", wsh_skip_directive, 0},
     {".hsa_code_object_isa", wsh_skip_directive, 0},
     {0},

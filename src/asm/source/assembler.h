@@ -54,10 +54,12 @@ struct wsh_definition {
     const char *name;
     enum { WSH_UNDEFINED, WSH_LABEL, WSH_VARIABLE } kind;
     wsh_value value;
-    const wsh_formula *formula; // while the value is unknown
-    uint32_t unknown_at;        // the assembler's `progress` when the formula was last tried
+    const wsh_formula *formula;  // while the value is unknown
+    const wsh_definition *lacks; // an undefined name that the formula rested on when it was last tried
+    wsh_origin origin;           // of a variable's assignment
+    uint32_t unknown_at;         // the assembler's `progress` when the formula was last tried
     bool is_held, is_being_evaluated, was_missed;
-    bool is_declared, is_function, is_object;
+    bool is_declared, is_function, is_object, is_from_options;
     wsh_definition *size, *got_slot;
 };
 
@@ -160,6 +162,13 @@ struct wsh_assembler {
     WSH_LIST(wsh_definition *) got_symbols;
     uint16_t
         next_free[WSH_AGPR + 1]; // as in a scanner, since .amdgcn.next_free_vgpr and its kin were updated
+
+    uint16_t next_free_in_kernel[WSH_AGPR + 1]; // since .amdgpu_hsa_kernel
+
+    // Where a branch cannot span 0x3f words, it gets an s_nop after it and the source is read again. The list
+    // has a flag for each fixup, and outlives a reading.
+    wsh_chars *padded_fixups;
+    bool must_read_again, has_warned;
 
     // Sections.
     wsh_name_map section_names;
@@ -286,6 +295,9 @@ unsigned wsh_declared_wave_size(wsh_word source);
 // Brings .amdgcn.next_free_vgpr and its kin up to date, if `name` is one of them.
 void wsh_count_registers(wsh_assembler *assembler, wsh_word name);
 
+// .amdgpu_hsa_kernel, after which code object v2's symbols count from 0 again.
+wsh_status wsh_restart_counts(wsh_assembler *assembler, wsh_scanner *scanner, int variant, wsh_diag *diag);
+
 // formula.c
 
 wsh_status wsh_find_symbol(void *assembler, wsh_word name, unsigned reference, wsh_value *value,
@@ -300,6 +312,10 @@ wsh_status wsh_scan_definition(wsh_assembler *assembler, wsh_scanner *scanner, w
 wsh_status wsh_keep_definition(wsh_assembler *assembler, wsh_scanner *scanner, wsh_definition **definition,
                                wsh_diag *diag);
 
+// The undefined name that keeps a symbol from having a value, which may be the symbol itself; or null.
+const wsh_definition *wsh_missing_name(wsh_assembler *assembler, wsh_definition *symbol);
+wsh_status wsh_refuse_valueless(const wsh_definition *variable, wsh_span span, wsh_diag *diag);
+
 // The value of a definition once the sections are placed and wsh_resolve_formulas has run.
 int64_t wsh_final_value(const wsh_program *program, const wsh_definition *definition);
 void wsh_resolve_formulas(wsh_assembler *assembler);
@@ -311,6 +327,8 @@ wsh_status wsh_move_to(wsh_assembler *assembler, wsh_scanner *scanner, int varia
 
 // declaration.c
 
+// After an error in the options' `defsyms` the source is not read, as its errors would follow from that.
+void wsh_define_from_options(wsh_assembler *assembler);
 wsh_status wsh_assign(wsh_assembler *assembler, wsh_word name, wsh_scanner *scanner, wsh_diag *diag);
 
 // condition.c

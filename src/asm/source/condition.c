@@ -14,8 +14,8 @@ static wsh_status test_defined(wsh_assembler *assembler, wsh_scanner *scanner, i
                                wsh_diag *diag) {
     wsh_word name;
     WSH_TRY(wsh_scan_symbol_name(scanner, &name, diag));
-    const wsh_definition *symbol = wsh_name_map_get(&assembler->symbols, name);
-    *result = symbol && symbol->kind != WSH_UNDEFINED;
+    wsh_definition *symbol = wsh_name_map_get(&assembler->symbols, name);
+    *result = symbol && !wsh_missing_name(assembler, symbol);
     return WSH_OK;
 }
 

@@ -9,6 +9,32 @@ wsh_status wsh_assign(wsh_assembler *assembler, wsh_word name, wsh_scanner *scan
     return wsh_set_symbol(assembler, name, &definition, diag);
 }
 
+static wsh_status define_from_option(wsh_assembler *assembler, wsh_diag *diag) {
+    wsh_scanner scanner = wsh_scan(assembler->line.text.text, assembler->line.text.length, NULL);
+    wsh_word name = wsh_scan_name(&scanner);
+    if (!name.length || !wsh_scan_accept(&scanner, '='))
+        return wsh_scan_expected(&scanner, "NAME=VALUE", diag);
+    wsh_definition definition = {.is_from_options = true};
+    WSH_TRY(wsh_scan_integer(&scanner, &definition.value.number, diag));
+    WSH_TRY(wsh_scan_expect_end(&scanner, diag));
+    if (wsh_name_map_get(&assembler->symbols, name))
+        return wsh_fail(diag, wsh_scan_span_of(&scanner, name), "'%.*s' is already defined", WSH_WORD(name));
+    return wsh_set_symbol(assembler, name, &definition, diag);
+}
+
+void wsh_define_from_options(wsh_assembler *assembler) {
+    const char *const *defsyms = assembler->options->defsyms;
+    wsh_source_line outer_line = assembler->line;
+    for (unsigned i = 0; defsyms && defsyms[i]; i++) {
+        assembler->line = (wsh_source_line){.text = wsh_word_of(defsyms[i]), .origin = {"--defsym", i + 1}};
+        wsh_diag diag;
+        if (define_from_option(assembler, &diag) != WSH_OK)
+            wsh_report_error(assembler, &assembler->line, &diag);
+    }
+    assembler->line = outer_line;
+    assembler->was_cut_short = assembler->must_stop = assembler->error_count;
+}
+
 static wsh_status scan_symbol(wsh_assembler *assembler, wsh_scanner *scanner, wsh_definition **symbol,
                               wsh_diag *diag) {
     wsh_word name;

@@ -6,7 +6,8 @@ enum { MAX_CHAIN = 128 }; // symbols that each wait for the next
 // The reading of a formula, during which names resolve through its bindings.
 struct wsh_replay {
     const wsh_formula *formula;
-    const wsh_fixup *fixup; // null for a definition's formula
+    const wsh_fixup *fixup; // one of these two is null
+    wsh_definition *definition;
     uint32_t next_binding;
     unsigned depth;
     struct wsh_replay *outer;
@@ -39,6 +40,10 @@ wsh_status wsh_add_fixup(wsh_assembler *assembler, const char *start, wsh_fixup 
     return fixup.formula && WSH_PUSH(assembler->fixups, fixup) ? WSH_OK : wsh_no_memory(diag);
 }
 
+static const wsh_definition *lacked_by(const wsh_definition *symbol) {
+    return symbol->kind == WSH_UNDEFINED ? symbol : symbol->lacks;
+}
+
 wsh_status wsh_scan_definition(wsh_assembler *assembler, wsh_scanner *scanner, wsh_definition *definition,
                                wsh_diag *diag) {
     const char *start = scanner->at;
@@ -47,6 +52,8 @@ wsh_status wsh_scan_definition(wsh_assembler *assembler, wsh_scanner *scanner, w
     WSH_TRY(wsh_scan_expression(scanner, &definition->value, diag));
     definition->value.is_float = false;
     if (!definition->value.unknown) return WSH_OK;
+    for (size_t i = 0; i < assembler->bindings.count && !definition->lacks; i++)
+        definition->lacks = lacked_by(assembler->bindings.items[i].symbol);
     definition->formula = keep_formula(assembler, start);
     return definition->formula ? WSH_OK : wsh_no_memory(diag);
 }
@@ -72,7 +79,8 @@ static wsh_scanner begin_replay(wsh_assembler *assembler, struct wsh_replay *rep
 static void update(wsh_assembler *assembler, wsh_definition *definition) {
     const wsh_formula *formula = definition->formula;
     if (!formula || definition->unknown_at == assembler->progress) return;
-    struct wsh_replay replay = {.formula = formula};
+    struct wsh_replay replay = {.formula = formula, .definition = definition};
+    definition->lacks = NULL;
     wsh_scanner scanner = begin_replay(assembler, &replay);
     wsh_value value;
     wsh_diag diag;
@@ -86,27 +94,58 @@ static void update(wsh_assembler *assembler, wsh_definition *definition) {
     if (!definition->value.unknown) definition->formula = NULL;
 }
 
+const wsh_definition *wsh_missing_name(wsh_assembler *assembler, wsh_definition *symbol) {
+    update(assembler, symbol);
+    return lacked_by(symbol);
+}
+
+wsh_status wsh_refuse_valueless(const wsh_definition *variable, wsh_span span, wsh_diag *diag) {
+    wsh_diag_set(diag, WSH_BAD_INPUT, span,
+                 "'%s' has no value here: it depends on '%s', which is not defined", variable->name,
+                 variable->lacks->name);
+    wsh_note(diag, "it was last set at %s:%u", variable->origin.file, variable->origin.line);
+    return WSH_BAD_INPUT;
+}
+
 int64_t wsh_final_value(const wsh_program *program, const wsh_definition *definition) {
     wsh_value value = definition->value;
     return (uint64_t)value.number +
            (value.section ? wsh_section_numbered(program, value.section)->address : 0);
 }
 
-// A linker would find it in another file. Without a declaration or a relocation it is more likely a slip.
-static wsh_status resolve_undefined(wsh_assembler *assembler, wsh_definition *symbol, unsigned reference,
-                                    wsh_span span, wsh_diag *diag) {
-    const wsh_fixup *fixup = assembler->replay->fixup;
+// A linker would find it in another file. Without a declaration or a relocation it is more likely a typo.
+static bool may_be_external(const wsh_definition *symbol, unsigned reference, const wsh_fixup *fixup) {
     bool is_pointer = fixup && !fixup->is_instruction && fixup->size == 8;
-    bool is_numeric = wsh_char_is(symbol->name[0], WSH_CHAR_DIGIT);
-    if (is_numeric || !(symbol->is_declared || reference || is_pointer))
-        return wsh_fail(diag, span, "'%s' is not defined", symbol->name);
-    if (symbol->was_missed) return WSH_OK;
+    return !wsh_char_is(symbol->name[0], WSH_CHAR_DIGIT) && (symbol->is_declared || reference || is_pointer);
+}
+
+static void warn_of_external(wsh_assembler *assembler, wsh_definition *symbol, wsh_span span) {
+    if (symbol->was_missed) return;
     symbol->was_missed = true;
     wsh_diag warning;
     wsh_diag_set(&warning, WSH_OK, span, "'%s' is not defined in this file, so its address is 0",
                  symbol->name);
     wsh_report_warning(assembler, assembler->replay->formula->line, &warning);
-    return WSH_OK;
+}
+
+// A variable may rest on an undefined name for as long as nothing uses it. That is how Tensile retires the
+// name of a register: `.set sgprTmp, UNDEF`.
+static wsh_status check_defined(wsh_assembler *assembler, wsh_definition *symbol, unsigned reference,
+                                wsh_span span, wsh_diag *diag) {
+    const wsh_definition *missing = lacked_by(symbol);
+    if (!missing) return WSH_OK;
+    wsh_definition *user = assembler->replay->definition;
+    if (assembler->is_laid_out && missing == symbol &&
+        may_be_external(symbol, reference, assembler->replay->fixup)) {
+        warn_of_external(assembler, symbol, span);
+        return WSH_OK;
+    }
+    if (user && (user->name || !assembler->is_laid_out)) {
+        if (!user->lacks) user->lacks = missing;
+        return WSH_OK;
+    }
+    if (missing != symbol) return wsh_refuse_valueless(symbol, span, diag);
+    return wsh_fail(diag, span, "'%s' is not defined", symbol->name);
 }
 
 static wsh_status evaluate(wsh_assembler *assembler, wsh_definition *symbol, wsh_value *value,
@@ -148,9 +187,9 @@ static wsh_status find_again(wsh_assembler *assembler, wsh_word name, unsigned r
     const wsh_binding *binding = find_binding(replay, span.offset);
     if (!binding) return wsh_fail(diag, span, "'%.*s' is not defined", WSH_WORD(name));
     wsh_definition *symbol = binding->symbol;
-    if (symbol->kind == WSH_UNDEFINED && assembler->is_laid_out)
-        WSH_TRY(resolve_undefined(assembler, symbol, reference, span, diag));
     WSH_TRY(evaluate(assembler, reference & WSH_REF_GOT ? symbol->got_slot : symbol, value, diag));
+    WSH_TRY(check_defined(assembler, symbol, reference, span, diag));
+    if (replay->definition && replay->definition->lacks) value->unknown = true;
     if (replay->fixup) value->late = binding->was_late; // an instruction keeps the size that it was given
     return WSH_OK;
 }
@@ -207,6 +246,22 @@ static void warn_again(void *context, const wsh_diag *diag) {
     wsh_report_warning(assembler, assembler->replay->formula->line, diag);
 }
 
+// Such a branch leads forward, so a word after it lengthens it. Calls and subvector loops are spared.
+static wsh_status pad_if_faulty(wsh_assembler *assembler, const wsh_fixup *fixup, const wsh_inst *inst,
+                                wsh_diag *diag) {
+    enum { FAULTY_DISTANCE = 0x3f };
+    if (wsh_get(inst, WSH_FIELD_simm16) != FAULTY_DISTANCE || !wsh_inst_is_branch(inst) ||
+        wsh_inst_has_field(inst, WSH_FIELD_sdst))
+        return WSH_OK;
+    wsh_chars *padded = assembler->padded_fixups;
+    size_t index = fixup - assembler->fixups.items;
+    while (padded->count <= index)
+        if (!WSH_PUSH(*padded, false)) return wsh_no_memory(diag);
+    assembler->must_read_again |= !padded->items[index];
+    padded->items[index] = true;
+    return WSH_OK;
+}
+
 static wsh_status fill_instruction(wsh_assembler *assembler, const wsh_fixup *fixup, wsh_scanner *scanner,
                                    wsh_diag *diag) {
     const wsh_target *target = assembler->program->target;
@@ -223,7 +278,7 @@ static wsh_status fill_instruction(wsh_assembler *assembler, const wsh_fixup *fi
         return WSH_BAD_INPUT;
     }
     memcpy(place, bytes, fixup->size);
-    return WSH_OK;
+    return wsh_has(target, branch_3f_bug) ? pad_if_faulty(assembler, fixup, &inst, diag) : WSH_OK;
 }
 
 static void fill(wsh_assembler *assembler, const wsh_fixup *fixup) {

@@ -42,6 +42,7 @@ void wsh_report_error(wsh_assembler *assembler, const wsh_source_line *line, con
 }
 
 void wsh_report_warning(wsh_assembler *assembler, const wsh_source_line *line, const wsh_diag *diag) {
+    if (assembler->has_warned) return;
     wsh_finding finding = locate(line, diag);
     if (assembler->options->report) assembler->options->report(assembler->options->context, &finding);
 }

@@ -16,6 +16,7 @@ static wsh_status read_source(wsh_assembler *assembler, wsh_word source, wsh_dia
     if (!options->target || options->wave_size_from_source)
         assembler->wave_size = wsh_declared_wave_size(source);
     if (options->target) WSH_TRY(wsh_set_target(assembler, options->target, diag));
+    wsh_define_from_options(assembler);
     wsh_assemble_input(assembler, input);
     return WSH_OK;
 }
@@ -26,6 +27,7 @@ static wsh_status assemble(wsh_assembler *assembler, wsh_word source, wsh_diag *
         WSH_TRY(wsh_lay_out(assembler, diag));
         wsh_resolve_formulas(assembler);
         wsh_pack_kernels(assembler);
+        if (assembler->must_read_again && !assembler->error_count) return WSH_OK;
         if (assembler->options->listing.write)
             wsh_write_listing(assembler->program, assembler->options->listing);
     }
@@ -50,22 +52,39 @@ static void release(wsh_assembler *assembler) {
     WSH_RELEASE(assembler->kernels);
 }
 
-wsh_program *wsh_assemble(const char *source, size_t size, const wsh_assembly_options *options,
-                          wsh_diag *diag) {
+// Gives null with a `diag` of WSH_OK if the source must be read again.
+static wsh_program *read_once(wsh_word source, const wsh_assembly_options *options, wsh_chars *padded_fixups,
+                              wsh_diag *diag) {
     wsh_assembler assembler = {.options = options,
                                .program = calloc(1, sizeof(wsh_program)),
                                .target_id = "",
                                .assemble_line = wsh_assemble_line,
-                               .repetition.rounds = 1};
+                               .repetition.rounds = 1,
+                               .padded_fixups = padded_fixups,
+                               .has_warned = padded_fixups->count};
     assembler.resolver = (wsh_symbols){.find = wsh_find_symbol, .context = &assembler};
-    wsh_diag failure;
-    wsh_status status = assembler.program ? assemble(&assembler, (wsh_word){source, size}, &failure)
-                                          : wsh_no_memory(&failure);
+    diag->status = assembler.program ? assemble(&assembler, source, diag) : wsh_no_memory(diag);
     release(&assembler);
-    if (status == WSH_OK) return assembler.program;
-    if (diag) *diag = failure;
+    if (diag->status == WSH_OK && !assembler.must_read_again) return assembler.program;
     wsh_program_free(assembler.program);
     return NULL;
+}
+
+wsh_program *wsh_assemble(const char *source, size_t size, const wsh_assembly_options *options,
+                          wsh_diag *diag) {
+    enum { MAX_READINGS = 32 };
+    wsh_chars padded_fixups = {0};
+    wsh_program *program = NULL;
+    wsh_diag failure = {0};
+    for (unsigned i = 0; i < MAX_READINGS && !program && failure.status == WSH_OK; i++)
+        program = read_once((wsh_word){source, size}, options, &padded_fixups, &failure);
+    WSH_RELEASE(padded_fixups);
+    if (!program && failure.status == WSH_OK)
+        wsh_diag_set(&failure, WSH_LIMIT, WSH_NO_SPAN,
+                     "at most %d branches in a row can each push another to a distance of 0x3f words",
+                     MAX_READINGS - 1);
+    if (!program && diag) *diag = failure;
+    return program;
 }
 
 void wsh_program_free(wsh_program *program) {

@@ -15,20 +15,34 @@ static void warn(void *context, const wsh_diag *diag) {
     if (!assembler->read_late_value) wsh_report_warning(assembler, &assembler->line, diag);
 }
 
-// A name that is no register is read as a symbol from further down. Where that cannot be, it is most likely a
-// slip.
-static wsh_status blame_undefined_name(const wsh_assembler *assembler, wsh_diag *diag) {
+// The first name without a value in the part of the line that an error points at, or null.
+static const wsh_definition *valueless_name_in(wsh_assembler *assembler, const wsh_diag *diag) {
     for (size_t i = 0; i < assembler->bindings.count && diag->status != WSH_LIMIT; i++) {
         const wsh_binding *binding = &assembler->bindings.items[i];
-        if (binding->symbol->kind != WSH_UNDEFINED ||
-            binding->offset - diag->span.offset >= diag->span.length)
-            continue;
-        wsh_diag_set(diag, WSH_BAD_INPUT, diag->span, "'%s' is not defined above this line",
-                     binding->symbol->name);
-        wsh_note(diag, "registers are in lower case; only a literal or a branch can use a later symbol");
-        break;
+        if (binding->offset - diag->span.offset < diag->span.length &&
+            wsh_missing_name(assembler, binding->symbol))
+            return binding->symbol;
     }
-    return diag->status;
+    return NULL;
+}
+
+// A name that is no register is read as a symbol from further down. Where that cannot be, it is most likely a
+// typo.
+static wsh_status blame_undefined_name(wsh_assembler *assembler, wsh_diag *diag) {
+    const wsh_definition *symbol = valueless_name_in(assembler, diag);
+    if (!symbol || symbol->kind != WSH_UNDEFINED) return diag->status;
+    wsh_diag_set(diag, WSH_BAD_INPUT, diag->span, "'%s' is not defined above this line", symbol->name);
+    wsh_note(diag, "registers are in lower case; only a literal or a branch can use a later symbol");
+    return WSH_BAD_INPUT;
+}
+
+WSH_INLINE wsh_status emit_instruction(wsh_assembler *assembler, const wsh_inst *inst, wsh_diag *diag) {
+    wsh_origin origin = assembler->line.call.file ? assembler->line.call : assembler->line.origin;
+    wsh_placed_inst placed = {origin.file, origin.line, inst->size, wsh_end_of(assembler->section)};
+    uint8_t bytes[WSH_MAX_INST_BYTES];
+    WSH_TRY(wsh_emit(assembler, bytes, wsh_inst_bytes(inst, bytes), diag));
+    assembler->section->is_code = assembler->section->is_loaded = true;
+    return WSH_PUSH(assembler->program->insts, placed) ? WSH_OK : wsh_no_memory(diag);
 }
 
 static wsh_status assemble_instruction(wsh_assembler *assembler, wsh_scanner *scanner, wsh_diag *diag) {
@@ -36,24 +50,23 @@ static wsh_status assemble_instruction(wsh_assembler *assembler, wsh_scanner *sc
     const char *start = scanner->at;
     wsh_reporter warnings = {warn, assembler};
     wsh_inst inst;
-    wsh_formula_begin(assembler);
     if (wsh_inst_encode(&inst, assembler->program->target, scanner, assembler->options->strictness, &warnings,
                         diag) != WSH_OK)
         return blame_undefined_name(assembler, diag);
 
     for (size_t kind = 0; kind < WSH_COUNT(assembler->next_free); kind++)
         assembler->next_free[kind] = WSH_MAX(assembler->next_free[kind], scanner->next_free[kind]);
+    if (!assembler->read_late_value) return emit_instruction(assembler, &inst, diag);
+
+    size_t fixup = assembler->fixups.count;
+    WSH_TRY(echo(assembler, wsh_scan_text_since(scanner, start), WSH_ECHO_INST, diag));
     wsh_position position = wsh_end_of(assembler->section);
-    uint8_t bytes[WSH_MAX_INST_BYTES];
-    WSH_TRY(wsh_emit(assembler, bytes, wsh_inst_bytes(&inst, bytes), diag));
-    assembler->section->is_code = assembler->section->is_loaded = true;
-    if (assembler->read_late_value) {
-        WSH_TRY(wsh_add_fixup(assembler, start, (wsh_fixup){NULL, position, inst.size, true}, diag));
-        WSH_TRY(echo(assembler, wsh_scan_text_since(scanner, start), WSH_ECHO_INST, diag));
-    }
-    wsh_origin origin = assembler->line.call.file ? assembler->line.call : assembler->line.origin;
-    wsh_placed_inst placed = {origin.file, origin.line, inst.size, position};
-    return WSH_PUSH(assembler->program->insts, placed) ? WSH_OK : wsh_no_memory(diag);
+    WSH_TRY(emit_instruction(assembler, &inst, diag));
+    WSH_TRY(wsh_add_fixup(assembler, start, (wsh_fixup){NULL, position, inst.size, true}, diag));
+    if (fixup >= assembler->padded_fixups->count || !assembler->padded_fixups->items[fixup]) return WSH_OK;
+    const wsh_variant *nop = wsh_variant_of(inst.target, WSH_OP_s_nop);
+    inst = wsh_inst_blank(inst.target, nop, wsh_variant_format(nop, 0));
+    return emit_instruction(assembler, &inst, diag);
 }
 
 static const wsh_directive *find_directive(const wsh_directive *table, wsh_word name) {
@@ -128,7 +141,7 @@ static wsh_status assemble_after_labels(wsh_assembler *assembler, wsh_scanner *s
     return assemble_instruction(assembler, start, diag);
 }
 
-wsh_status wsh_assemble_line(wsh_assembler *assembler, wsh_diag *diag) {
+static wsh_status assemble_statements(wsh_assembler *assembler, wsh_diag *diag) {
     wsh_scanner scanner = wsh_scan_line(assembler, &assembler->line);
     while (!wsh_scan_done(&scanner) && wsh_scan_peek(&scanner) != '#') {
         wsh_scanner start = scanner;
@@ -142,4 +155,11 @@ wsh_status wsh_assemble_line(wsh_assembler *assembler, wsh_diag *diag) {
         WSH_TRY(echo(assembler, wsh_scan_text_since(&scanner, start.at), WSH_ECHO_LABEL, diag));
     }
     return WSH_OK;
+}
+
+wsh_status wsh_assemble_line(wsh_assembler *assembler, wsh_diag *diag) {
+    wsh_formula_begin(assembler);
+    wsh_status status = assemble_statements(assembler, diag);
+    const wsh_definition *symbol = status == WSH_OK ? NULL : valueless_name_in(assembler, diag);
+    return symbol && symbol->lacks ? wsh_refuse_valueless(symbol, diag->span, diag) : status;
 }

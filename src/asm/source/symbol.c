@@ -56,6 +56,8 @@ wsh_status wsh_refuse_redefinition(const wsh_definition *symbol, wsh_diag *diag)
     if (symbol->kind == WSH_LABEL)
         wsh_note(diag,
                  "a label that must repeat can be a number, as in `1:` and 1b, or end in \\@ inside a macro");
+    if (symbol->is_from_options)
+        wsh_note(diag, "--defsym defines it; a default goes under `.ifndef %s`", symbol->name);
     return WSH_BAD_INPUT;
 }
 
@@ -75,7 +77,8 @@ wsh_status wsh_define_label(wsh_assembler *assembler, wsh_word name, wsh_diag *d
 wsh_status wsh_set_symbol(wsh_assembler *assembler, wsh_word name, const wsh_definition *definition,
                           wsh_diag *diag) {
     wsh_definition *symbol = wsh_symbol_named(assembler, name);
-    if (symbol && symbol->kind == WSH_LABEL) return wsh_refuse_redefinition(symbol, diag);
+    if (symbol && (symbol->kind == WSH_LABEL || symbol->is_from_options))
+        return wsh_refuse_redefinition(symbol, diag);
     if (symbol && symbol->kind == WSH_VARIABLE && (symbol->is_held || symbol->formula)) {
         wsh_name_entry *entry = enter(assembler, name);
         symbol = entry ? define_anew(assembler, entry) : NULL;
@@ -84,6 +87,9 @@ wsh_status wsh_set_symbol(wsh_assembler *assembler, wsh_word name, const wsh_def
     symbol->kind = WSH_VARIABLE;
     symbol->value = definition->value;
     symbol->formula = definition->formula;
+    symbol->lacks = definition->lacks;
+    symbol->origin = assembler->line.origin;
+    symbol->is_from_options = definition->is_from_options;
     symbol->unknown_at = assembler->progress;
     assembler->progress += symbol->is_held;
     return !symbol->formula || WSH_PUSH(assembler->pending, symbol) ? WSH_OK : wsh_no_memory(diag);

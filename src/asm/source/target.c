@@ -1,14 +1,16 @@
 // The target of a source, and the symbols that it predefines (LLVM's AMDGPUUsage, "Predefined Symbols").
+#include "asm/register_count.h"
 #include "asm/source/assembler.h"
 
 // The symbols that count registers: their present names, then those of code object v2.
 static const struct {
     const char *name;
     wsh_operand_kind kind;
+    bool is_per_kernel;
 } register_counts[] = {
-    {".amdgcn.next_free_vgpr", WSH_VGPR}, {".amdgcn.next_free_sgpr", WSH_SCALAR},
-    {".kernel.vgpr_count", WSH_VGPR},     {".kernel.sgpr_count", WSH_SCALAR},
-    {".kernel.agpr_count", WSH_AGPR},
+    {".amdgcn.next_free_vgpr", WSH_VGPR, false}, {".amdgcn.next_free_sgpr", WSH_SCALAR, false},
+    {".kernel.vgpr_count", WSH_VGPR, true},      {".kernel.sgpr_count", WSH_SCALAR, true},
+    {".kernel.agpr_count", WSH_AGPR, true},
 };
 
 // A name spells its version: gfx90a is 9.0.10, and gfx10-3-generic is 10.3.0.
@@ -69,15 +71,33 @@ unsigned wsh_declared_wave_size(wsh_word source) {
     return 0;
 }
 
-// Few sources use these symbols, so they are updated only when one is read or set.
-void wsh_count_registers(wsh_assembler *assembler, wsh_word name) {
-    if (!wsh_word_starts_with(name, ".amdgcn.next_free_") && !wsh_word_starts_with(name, ".kernel.")) return;
+static void update_counts(wsh_assembler *assembler) {
+    uint16_t *in_kernel = assembler->next_free_in_kernel;
+    for (size_t kind = 0; kind < WSH_COUNT(assembler->next_free); kind++)
+        in_kernel[kind] = WSH_MAX(in_kernel[kind], assembler->next_free[kind]);
     for (size_t i = 0; i < WSH_COUNT(register_counts); i++) {
         const wsh_definition *symbol =
             wsh_name_map_get(&assembler->symbols, wsh_word_of(register_counts[i].name));
-        unsigned count = assembler->next_free[register_counts[i].kind];
+        int64_t count = assembler->next_free[register_counts[i].kind];
+        if (register_counts[i].is_per_kernel && register_counts[i].kind == WSH_VGPR && in_kernel[WSH_AGPR])
+            count = wsh_total_vgprs(assembler->program->target, in_kernel[WSH_AGPR], in_kernel[WSH_VGPR]);
         if (symbol && count > symbol->value.number)
             wsh_set_number(assembler, register_counts[i].name, count, NULL);
     }
     memset(assembler->next_free, 0, sizeof assembler->next_free);
+}
+
+// Few sources use these symbols, so they are updated only when one is read or set.
+void wsh_count_registers(wsh_assembler *assembler, wsh_word name) {
+    if (wsh_word_starts_with(name, ".amdgcn.next_free_") || wsh_word_starts_with(name, ".kernel."))
+        update_counts(assembler);
+}
+
+wsh_status wsh_restart_counts(wsh_assembler *assembler, wsh_scanner *scanner, int variant, wsh_diag *diag) {
+    update_counts(assembler);
+    memset(assembler->next_free_in_kernel, 0, sizeof assembler->next_free_in_kernel);
+    for (size_t i = 0; i < WSH_COUNT(register_counts); i++)
+        if (register_counts[i].is_per_kernel)
+            WSH_TRY(wsh_set_number(assembler, register_counts[i].name, 0, diag));
+    return wsh_skip_directive(assembler, scanner, variant, diag);
 }
