@@ -32,6 +32,12 @@ WSH_API wsh_status wsh_wave_copy_memory(wsh_wave *wave, wsh_diag *diag);
 WSH_API wsh_buffer *wsh_buffer_new(wsh_memory *memory, uint64_t size, const char *name, wsh_diag *diag);
 WSH_API void wsh_buffer_free(wsh_memory *memory, wsh_buffer *buffer);
 
+// Takes a buffer out of the address space. It can still be read, and is still to be freed.
+WSH_API void wsh_buffer_unmap(wsh_memory *memory, wsh_buffer *buffer);
+
+// In place of wsh_buffer_free, for a buffer that is still in use: it is freed once it is unmapped.
+WSH_API void wsh_buffer_abandon(wsh_memory *memory, wsh_buffer *buffer);
+
 // The four dwords of a descriptor with which buffer instructions reach `size` plain bytes at `address`.
 WSH_API void wsh_buffer_descriptor(const wsh_target *target, uint64_t address, uint32_t size,
                                    uint32_t words[4]);
@@ -48,6 +54,8 @@ WSH_API wsh_buffer *wsh_buffer_next(const wsh_memory *memory, const wsh_buffer *
 typedef enum wsh_space { WSH_SPACE_GLOBAL, WSH_SPACE_LDS, WSH_SPACE_SCRATCH, WSH_SPACE_COUNT } wsh_space;
 
 WSH_API const char *wsh_space_name(wsh_space space); // "global", "lds" or "scratch"
+
+WSH_API uint32_t wsh_wave_lds_size(const wsh_wave *wave); // of its work-group, in bytes
 
 // The `size` bytes at `address` as a wave sees them, to read or to write, or null if they are not all there.
 // Only scratch depends on `lane`. A global address may also be a flat one that reaches LDS or scratch.

@@ -145,6 +145,14 @@ WSH_API wsh_status wsh_session_who(wsh_session *session, const wsh_point *what, 
 WSH_API wsh_status wsh_session_previous(wsh_session *session, wsh_event *event, wsh_wave **before,
                                         wsh_diag *diag);
 
+// A session as it once was: its waves, its focus, its findings and its history. That leaves out its points,
+// and global memory, which must have been brought back first: see wavesh/moment.h.
+typedef struct wsh_session_state wsh_session_state;
+
+WSH_API wsh_session_state *wsh_session_save(wsh_session *session, wsh_diag *diag);
+WSH_API wsh_status wsh_session_load(wsh_session *session, const wsh_session_state *state, wsh_diag *diag);
+WSH_API void wsh_session_state_free(wsh_session_state *state);
+
 typedef struct wsh_history_info {
     uint64_t start; // the earliest time that can be reached
     size_t checkpoints;

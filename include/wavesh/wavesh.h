@@ -15,6 +15,7 @@
 #include <wavesh/matrix.h>
 #include <wavesh/memory.h>
 #include <wavesh/module.h>
+#include <wavesh/moment.h>
 #include <wavesh/monitor.h>
 #include <wavesh/number.h>
 #include <wavesh/program.h>

@@ -218,3 +218,13 @@ function Session:who(what) end
 ---The focus's last instruction, with a copy of the wave from just before it.
 ---@return { inst: wavesh.Inst, before: wavesh.Wave, text: string, address: integer, time: integer }?
 function Session:previous() end
+
+---@class wavesh.SessionState
+
+---Its waves, focus, findings and history, but not its breakpoints or global memory.
+---@return wavesh.SessionState
+function Session:save() end
+
+---Restore global memory first, from a wavesh.Moment that was taken together with the state.
+---@param state wavesh.SessionState
+function Session:restore(state) end

@@ -144,6 +144,7 @@ function Buffer:free() end
 ---@field lane? integer whose scratch
 
 ---@class wavesh.Wave
+---@field lds_size integer of its work-group, in bytes
 local Wave = {}
 
 ---@param content string|wavesh.Array|integer bytes, or a size to fill with zeros
@@ -171,6 +172,43 @@ function Wave:share_memory(owner) end
 
 ---Gives the wave a copy of its global memory, which a clone otherwise shares with its original.
 function Wave:copy_memory() end
+
+---Takes the buffer that starts at an address, if one does, out of the address space.
+---@param address integer
+function Wave:unmap(address) end
+
+---The wave and its global memory as they are now. A page of memory is copied only when it is written.
+---@return wavesh.Moment
+function Wave:moment() end
+
+---@class wavesh.Moment
+local Moment = {}
+
+---Brings back the registers, LDS, scratch, and the buffers with their contents.
+---@param wave wavesh.Wave
+function Moment:restore(wave) end
+
+---@return wavesh.Wave wave a new one, with the moment's registers, LDS and scratch, and the present global memory
+function Moment:wave() end
+
+---@return integer bytes at most this much of its global memory differs from the present
+function Moment:size() end
+
+---@param later wavesh.Moment
+---@return boolean
+function Moment:equals(later) end
+
+---Whole dwords of one page, from the first that differs to the last.
+---@class wavesh.MemoryChange
+---@field space "global"|"lds"|"scratch"
+---@field lane integer whose scratch
+---@field address integer
+---@field earlier string
+---@field later string
+
+---@param later wavesh.Moment of the same wave
+---@return wavesh.MemoryChange[] changes in no order
+function Moment:changes(later) end
 
 ---@class wavesh.Target
 local Target = {}

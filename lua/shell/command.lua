@@ -6,6 +6,10 @@
 -- one. Its subcommand.lua, if it has one, returns the record of `wavesh FEATURE`.
 local wavesh = require "wavesh"
 
+---Whether a command changes the wave, so that `undo` takes it back and `save` replays it. With "perhaps", the shell
+---looks afterwards.
+---@alias shell.Changes boolean|"perhaps"
+
 ---@class shell.Command
 ---@field name string letters and hyphens
 ---@field summary string one line, for the list of commands
@@ -19,9 +23,9 @@ local wavesh = require "wavesh"
 ---@field example? string|string[]
 ---@field args? shell.Parameter[]
 ---@field options? shell.Parameter[]
----@field changes? boolean|fun(args: table): boolean it changes the wave: `undo` takes it back and `save` replays it
----@field left_alone? fun(shell: shell.Shell, args: table, before: wavesh.Wave): boolean it has run, and turns out to
----have changed nothing that `undo` could take back
+---@field changes? shell.Changes|fun(args: table): shell.Changes?
+---@field stopped_half_way? fun(result: any): boolean it has failed, but what it did until then is to stay
+---@field after_failure? fun(shell: shell.Shell, result: any) runs once a result that failed has been taken back
 ---@field replayed? boolean `save` replays it, though `undo` cannot take it back
 ---@field repeats? boolean on a terminal, an empty line runs it again
 ---@field complete? fun(shell: shell.Shell, word: string, line: string): string[]? replaces completion by `args`

@@ -47,7 +47,7 @@ return {
     end
     if #args.command > 0 then input.run_lines(shell, wavesh.text.lines(table.concat(args.command, "\n"))) end
     if args.file and not shell.finished then
-      _G.arg = wavesh.list.extend({ [-1] = args.program, [0] = args.file }, args.arguments)
+      shell.globals.arg = wavesh.list.extend({ [-1] = args.program, [0] = args.file }, args.arguments)
       input.run_file(shell, args.file, args.arguments)
     end
     if args.interactive or not args.file and #args.command == 0 then shell:interact() end

@@ -1,16 +1,10 @@
 -- The shell's state: a target, a wave, the last instruction, and the way back. Commands get it as `shell`.
 local report = require "shell.report"
+local undo = require "shell.undo"
 local wavesh = require "wavesh"
 
 local DEFAULT_TARGET = "gfx1100"
-local UNDO_DEPTH = 100
 local EVENTS = { "wave", "executed", "snapshot" }
-
----@class shell.Snapshot
----@field line string
----@field lines integer the length of the transcript
----@field copy wavesh.Wave
----@field restorers fun()[]
 
 ---@class shell.Shell
 ---@field target wavesh.Target
@@ -18,10 +12,12 @@ local EVENTS = { "wave", "executed", "snapshot" }
 ---@field last? shell.Last
 ---@field lane integer the lane that an expression reads, where it has no other
 ---@field types table<string, string> the type that each register was last given a value in
----@field transcript string[] the lines that `save` writes
+---@field buffers table<string, shell.Buffer> by name; in an expression that stands for the address
+---@field globals table<string, any> of its Lua code; made on first use
+---@field transcript? shell.Entry
+---@field steps? shell.Step
 ---@field json boolean
 ---@field interactive boolean whether a person is typing at a terminal
----@field changes integer how many lines have changed the state
 ---@field failures integer how many lines have failed
 ---@field interrupted boolean the last line was stopped, and so should be the script that it is in
 ---@field first_target wavesh.Target where the transcript starts
@@ -30,8 +26,6 @@ local EVENTS = { "wave", "executed", "snapshot" }
 ---@field step_limit? integer of a program at the prompt; the module's, unless set
 ---@field label? string shown in the prompt after the target
 ---@field place? shell.Place the line of a script that is running
----@field private lasting table<string, true> the lines of the transcript that `undo` cannot take back
----@field private snapshots shell.Snapshot[]
 ---@field private listeners? table<string, function[]>
 local Shell = {}
 
@@ -41,9 +35,14 @@ local core = {}
 ---@param key string
 ---@return any
 local function index(self, key)
-  if key ~= "wave" then return Shell[key] end
-  self:reset()
-  return rawget(self, "wave")
+  if key == "wave" then
+    self:reset()
+  elseif key == "globals" then
+    self.globals = require "shell.globals"(self)
+  else
+    return Shell[key]
+  end
+  return rawget(self, key)
 end
 
 ---@param options? { target?: wavesh.Target, json?: boolean }
@@ -55,13 +54,10 @@ function core.new(options)
     target = target,
     first_target = target,
     failures = 0,
-    changes = 0,
     json = options.json or false,
     lane = 0,
     types = {},
-    transcript = {},
-    snapshots = {},
-    lasting = {},
+    buffers = {},
   }, { __index = index })
 end
 
@@ -85,25 +81,24 @@ end
 
 ---Subscribes to an event. Each listener is called with the shell, and then:
 --- - "wave": the fresh wave, at the start and after `reset` or `target`;
---- - "executed": the result of an instruction or a program, to whose warnings and notes it may add;
---- - "snapshot": nothing. It returns a function that brings back its present state, for `undo`.
+--- - "executed": the result of an instruction or a program, to whose warnings and notes it may add; and the
+---   list of its changes to memory;
+--- - "snapshot": nothing. It returns a function that brings back its present state, after the wave and its memory.
 ---@param event "wave"|"executed"|"snapshot"
----@param listener fun(shell: shell.Shell, subject: any): any
----@param options? { first?: boolean } put it before the listeners that are there
-function Shell:on(event, listener, options)
+---@param listener fun(shell: shell.Shell, ...: any): any
+function Shell:on(event, listener)
   if not wavesh.list.find(EVENTS, event) then
     wavesh.fail(("there is no event '%s'"):format(event), wavesh.text.suggest(event, EVENTS))
   end
-  local listeners = self:listeners_of(event)
-  table.insert(listeners, options and options.first and 1 or #listeners + 1, listener)
+  table.insert(self:listeners_of(event), listener)
 end
 
 ---@param event string
----@param subject? any
+---@param ... any
 ---@return any[] answers
-function Shell:emit(event, subject)
+function Shell:emit(event, ...)
   local answers = {}
-  for _, listener in ipairs(self:listeners_of(event)) do answers[#answers + 1] = listener(self, subject) end
+  for _, listener in ipairs(self:listeners_of(event)) do answers[#answers + 1] = listener(self, ...) end
   return answers
 end
 
@@ -119,13 +114,16 @@ end
 ---@param target? wavesh.Target
 function Shell:reset(target)
   self:set_wave((target or self.target):wave())
-  self.types, self.lane = {}, 0
+  self.types, self.buffers, self.lane = {}, {}, 0
   self:emit("wave", self.wave)
 end
 
 ---Forgets the way here: `undo` stops at the present state, and `save` starts with these lines, which lead to it.
 ---@param lines string[]
-function Shell:start_over(lines) self.first_target, self.transcript, self.snapshots = self.target, lines, {} end
+function Shell:start_over(lines)
+  self.first_target, self.transcript, self.steps = self.target, nil, nil
+  for _, line in ipairs(lines) do undo.record(self, line) end
+end
 
 ---The instruction that a command is about: the one that it was given, from the present state, or else the last.
 ---@param given? wavesh.Inst|string
@@ -171,63 +169,24 @@ function Shell:remember_types(readings)
   for _, reading in ipairs(readings) do self.types[reading.name] = reading.type end
 end
 
----@private
----@param lines integer
----@param kept? table<string, true>
-function Shell:forget_after(lines, kept)
-  for number = #self.transcript, lines + 1, -1 do
-    if not (kept and kept[self.transcript[number]]) then table.remove(self.transcript, number) end
-  end
-end
-
----@private
----@param line string
----@return shell.Snapshot
-function Shell:snapshot(line)
-  local wave, last, lane, label, lines = self.wave, self.last, self.lane, self.label, #self.transcript
-  local copy, types, changes = wave:clone(), {}, self.changes
-  for name, type in pairs(self.types) do types[name] = type end
-  local restorers = self:emit "snapshot"
-  table.insert(restorers, function()
-    wave:restore(copy)
-    self:set_wave(wave, last)
-    self.types, self.lane, self.label, self.changes = types, lane, label, changes
-    self:forget_after(lines, self.lasting)
-  end)
-  return { line = line, lines = lines, copy = copy, restorers = restorers }
-end
-
----@private
----@param snapshot shell.Snapshot
-function Shell:keep(snapshot)
-  self.changes = self.changes + 1
-  table.insert(self.snapshots, snapshot)
-  if #self.snapshots > UNDO_DEPTH then table.remove(self.snapshots, 1) end
-end
-
----Takes back the last line that changed the wave.
----@return string? line nothing when there is none
-function Shell:undo()
-  local snapshot = table.remove(self.snapshots)
-  if not snapshot then return nil end
-  for _, restore in ipairs(snapshot.restorers) do restore() end
-  return snapshot.line
-end
-
----What `save` writes for a line. A run that stopped half way has changed the wave, and will stop there again, unless
----Ctrl-C stopped it.
+---What `save` writes for a line. A run that stopped half way will stop there again, unless Ctrl-C stopped it.
 ---@param line string
 ---@param result? shell.Result
----@return string?
+---@return string
 local function replay_of(line, result)
-  if type(result) ~= "table" or not result.error then return line end
-  if (result.steps or 0) == 0 then return nil end
-  if result.error.status ~= "interrupted" then return line end
+  if type(result) ~= "table" or not result.error or result.error.status ~= "interrupted" then return line end
   return "# Ctrl-C stopped this half way, so what follows may differ: " .. line:gsub("\n", "\n# ")
 end
 
----Runs a command's function, keeping what `undo` and `save` need. A command that raises an error is taken
----back; one that stops half way and wants its state seen returns a result with an `error`.
+---@param record shell.Command
+---@param result? shell.Result
+---@return boolean
+local function is_taken_back(record, result)
+  if type(result) ~= "table" or not (result.error or result.failed) then return false end
+  return not (record.stopped_half_way and record.stopped_half_way(result))
+end
+
+---Runs a command's function, and keeps what `undo` and `save` need. One that fails is taken back.
 ---@param record shell.Command
 ---@param args table
 ---@param line string
@@ -235,18 +194,18 @@ end
 function Shell:perform(record, args, line)
   local changes = record.changes
   if type(changes) == "function" then changes = changes(args) end
-  local snapshot = changes and self:snapshot(line)
+  local before = changes and undo.snapshot(self)
   local ran, result = xpcall(record.run, report.catch, self, args)
-  if not ran then
-    for _, restore in ipairs(snapshot and snapshot.restorers or {}) do restore() end
-    error(result)
+  if not ran or is_taken_back(record, result) then
+    if before then undo.roll_back(self, before) end
+    if not ran then error(result) end
+    if record.after_failure then record.after_failure(self, result) end
+  elseif before and (changes ~= "perhaps" or undo.has_changed(self, before)) then
+    undo.commit(self, before, line, replay_of(line, result))
+  elseif record.replayed or before and undo.has_lasting_effect(self, before) then
+    if before then self.transcript = before.transcript end
+    undo.record(self, line, true)
   end
-  if snapshot then
-    self:forget_after(snapshot.lines) -- the line stands for any that it ran in its turn
-    self.lasting[line] = record.left_alone and record.left_alone(self, args, snapshot.copy) or nil
-    if not self.lasting[line] then self:keep(snapshot) end
-  end
-  if changes or record.replayed then table.insert(self.transcript, replay_of(line, result)) end
   return result
 end
 

@@ -41,7 +41,6 @@ local function environment(shell, scope)
     inst = function() return shell.last and shell.last.inst end,
   }
   local fixed = { reg = register, reg_lane = register_lane, shell = shell, wavesh = wavesh }
-  fixed.command = require "shell.command"
   return setmetatable(fixed, {
     __newindex = function(_, name, value)
       if shell.target:register(name) then
@@ -49,12 +48,12 @@ local function environment(shell, scope)
           ("use wave:set(%q, VALUE)"):format(name))
       end
       if names[name] then wavesh.fail(("%s is the shell's, and cannot be assigned"):format(name)) end
-      _G[name] = value
+      shell.globals[name] = value
     end,
     __index = function(_, name)
       if scope.variables and scope.variables[name] ~= nil then return scope.variables[name] end
       if shell.target:register(name) then return register(name) end
-      if _G[name] ~= nil then return _G[name] end
+      if shell.globals[name] ~= nil then return shell.globals[name] end
       if names[name] then return names[name]() end
       local found = wavesh.value.constants[name] or math[name] or wavesh.value.converter(name, shell.target)
       return found or scope.strict and wavesh.fail(("'%s' is not defined"):format(name)) or nil

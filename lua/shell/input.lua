@@ -58,13 +58,12 @@ end
 ---@param path string
 ---@param script_arguments string[]
 local function run_lua(shell, path, script_arguments)
-  local chunk, why = loadfile(path, "t")
+  local chunk, why = loadfile(path, "t", shell.globals)
   if not chunk then wavesh.fail(why) end
   local folder = (wavesh.system.real_path(path) or path):match "^([^;?]*)/[^/]*$"
   if folder and not package.path:find(";" .. folder .. "/?.lua", 1, true) then
     package.path = package.path .. ";" .. folder .. "/?.lua"
   end
-  _G.shell, _G.command = shell, require "shell.command"
   chunk(table.unpack(script_arguments))
 end
 

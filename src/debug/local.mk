@@ -12,11 +12,11 @@ core_sources += \
   src/debug/history.c src/debug/history.h \
   src/debug/monitor.c src/debug/monitor.h \
   src/debug/moves.c \
-  src/debug/pages.c src/debug/pages.h \
   src/debug/points.c src/debug/points.h \
   src/debug/session.c src/debug/session.h \
   src/debug/shadow.c src/debug/shadow.h \
   src/debug/site.c src/debug/site.h \
+  src/debug/state.c \
   src/debug/statistics.c \
   src/debug/traits.c
 check_PROGRAMS += tests/debug/api_test

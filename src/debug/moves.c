@@ -151,7 +151,7 @@ static wsh_status go_back(wsh_session *session, wsh_move move, uint64_t amount, 
     go_to_hit(session, present);
     if (move == WSH_BACK && amount > steps && session->hit.stop.reason == WSH_STOP_ARRIVED)
         session->hit.stop.reason = WSH_STOP_WAVE_START;
-    wsh_checkpoint_free(&session->history, present);
+    wsh_checkpoint_free(present);
     return WSH_OK;
 }
 
@@ -188,9 +188,9 @@ wsh_status wsh_session_move(wsh_session *session, wsh_move move, uint64_t amount
     if (status == WSH_OK) {
         *stop = session->hit.stop;
         if (stop->reason != WSH_STOP_END) session->focus = session->hit.event.wave;
-        session->stop_wave = session->focus;
-        session->stop_time = session->time;
-        session->stop_group = session->group;
+        session->rest.stop_wave = session->focus;
+        session->rest.stop_time = session->time;
+        session->rest.stop_group = session->group;
     }
     WSH_TRY(wsh_session_leave(session, diag));
     return status;
@@ -209,7 +209,7 @@ static wsh_status leave_present(wsh_session *session, wsh_checkpoint **present, 
 
 static wsh_status return_to_present(wsh_session *session, wsh_checkpoint *present, wsh_diag *diag) {
     wsh_session_restore(session, present);
-    wsh_checkpoint_free(&session->history, present);
+    wsh_checkpoint_free(present);
     WSH_TRY(wsh_session_leave(session, diag));
     bool interrupted = session->hit.found && session->hit.stop.reason == WSH_STOP_INTERRUPTED;
     return interrupted ? wsh_fail_as(diag, WSH_INTERRUPTED, "interrupted") : WSH_OK;

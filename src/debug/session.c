@@ -37,8 +37,8 @@ static bool holds(const wsh_point *point, wsh_wave *wave, const wsh_op *op) {
 
 static void check_points_before(wsh_session *session, wsh_wave *wave, const wsh_op *op) {
     bool is_news = !wsh_is_retry(session->monitor, wave) &&
-                   (session->time != session->stop_time || session->group != session->stop_group ||
-                    wave->index_in_group != session->stop_wave);
+                   (session->time != session->rest.stop_time || session->group != session->rest.stop_group ||
+                    wave->index_in_group != session->rest.stop_wave);
     session->findings_before = wsh_finding_count(session->monitor);
     for (size_t i = 0; i < session->goal.point_count; i++) {
         wsh_armed_point *armed = &session->goal.points[i];
@@ -74,7 +74,7 @@ static void check_points_after(wsh_session *session, wsh_wave *wave, const wsh_o
 
 static bool before(wsh_observer *observer, wsh_wave *wave, const wsh_op *op) {
     wsh_session *session = (wsh_session *)observer;
-    if (!session->running) return session->edited = true;
+    if (!session->running) return session->rest.edited = true;
     const wsh_goal *goal = &session->goal;
     if (is_halted(session) || is_interrupted(session)) return false;
     if (goal->reached_before && goal->reached_before(session, wave))
@@ -91,8 +91,9 @@ static void accessed(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, c
     (void)op;
     wsh_session *session = (wsh_session *)observer;
     if (access->kind == WSH_LOAD) return;
-    if (access->space == WSH_SPACE_GLOBAL && session->history.count)
-        session->unrepeatable |= !wsh_pages_will_write(&session->history.pages, access);
+    // After the host's edit, a page is no original for the checkpoints that a saved session still has.
+    if (access->space == WSH_SPACE_GLOBAL && (session->running || !wsh_history_is_stale(&session->history)))
+        session->rest.unrepeatable |= !wsh_history_will_store(&session->history, access);
     for (size_t i = 0; session->running && i < session->goal.point_count; i++)
         wsh_watch_access(&session->goal.points[i], wave, access);
 }
@@ -146,9 +147,9 @@ static void assigned(wsh_observer *observer, wsh_wave *wave, wsh_reg reg, uint64
     (void)wave, (void)reg, (void)lanes;
     wsh_session *session = (wsh_session *)observer;
     if (session->running)
-        session->unrepeatable = true;
+        session->rest.unrepeatable = true;
     else
-        session->edited = true;
+        session->rest.edited = true;
 }
 
 static void group_started(void *context, wsh_dispatch *dispatch) {
@@ -171,7 +172,7 @@ void wsh_session_restore(wsh_session *session, const wsh_checkpoint *checkpoint)
 }
 
 static bool is_unrepeatable(const wsh_session *session) {
-    return session->unrepeatable || wsh_pages_are_stale(&session->history.pages);
+    return session->rest.unrepeatable || wsh_history_is_stale(&session->history);
 }
 
 // In a search for the last write to a register, an edit is one too.
@@ -222,28 +223,28 @@ bool wsh_session_run(wsh_session *session, uint64_t time) {
 static void note_places(wsh_session *session) {
     for (unsigned index = 0; index < session->monitor->wave_count; index++) {
         const wsh_wave *wave = wsh_dispatch_wave_at(session->dispatch, index);
-        session->places[index].pc = wave->pc;
-        session->places[index].steps = wave->steps;
+        session->rest.places[index].pc = wave->pc;
+        session->rest.places[index].steps = wave->steps;
     }
-    wsh_pages_note_edits(&session->history.pages);
-    session->edited = session->unrepeatable = false;
+    wsh_history_note_edits(&session->history);
+    session->rest.edited = session->rest.unrepeatable = false;
 }
 
-static wsh_status check_idle(const wsh_session *session, wsh_diag *diag) {
+wsh_status wsh_session_check_idle(const wsh_session *session, wsh_diag *diag) {
     if (!session->running) return WSH_OK;
     return wsh_fail(diag, WSH_NO_SPAN, "a hook or a condition cannot move or change its own session");
 }
 
 wsh_status wsh_session_enter(wsh_session *session, wsh_diag *diag) {
-    WSH_TRY(check_idle(session, diag));
+    WSH_TRY(wsh_session_check_idle(session, diag));
     for (unsigned index = 0; index < session->monitor->wave_count; index++) {
         wsh_wave *wave = wsh_dispatch_wave_at(session->dispatch, index);
-        wave->pc = session->places[index].pc;
-        wave->steps = session->places[index].steps;
+        wave->pc = session->rest.places[index].pc;
+        wave->steps = session->rest.places[index].steps;
     }
     if (is_unrepeatable(session) || (session->history.limit && !session->history.count))
         WSH_TRY(wsh_history_restart(&session->history, diag));
-    else if (session->edited)
+    else if (session->rest.edited)
         WSH_TRY(wsh_history_edit(&session->history, diag));
     note_places(session);
     session->running = true;
@@ -290,7 +291,7 @@ wsh_session *wsh_session_new(wsh_dispatch *dispatch, const wsh_session_options *
     session->history = (wsh_history){.dispatch = dispatch,
                                      .monitor = session->monitor,
                                      .notes = session->notes,
-                                     .pages.memory = first->memory,
+                                     .memory = first->memory,
                                      .limit = options->history_size};
     wsh_dispatch_observe(dispatch, &session->observer, (wsh_group_hook){group_started, session});
     group_started(session, dispatch);
@@ -312,7 +313,7 @@ void wsh_session_free(wsh_session *session) {
 }
 
 wsh_status wsh_session_add_point(wsh_session *session, const wsh_point *point, wsh_diag *diag) {
-    WSH_TRY(check_idle(session, diag));
+    WSH_TRY(wsh_session_check_idle(session, diag));
     wsh_armed_point armed;
     WSH_TRY(wsh_point_arm(&armed, point, wsh_focus_of(session), diag));
     size_t count = wsh_goal_of_points(session).point_count;
@@ -326,7 +327,7 @@ wsh_status wsh_session_add_point(wsh_session *session, const wsh_point *point, w
 }
 
 wsh_status wsh_session_remove_points(wsh_session *session, unsigned id, wsh_diag *diag) {
-    WSH_TRY(check_idle(session, diag));
+    WSH_TRY(wsh_session_check_idle(session, diag));
     wsh_goal all = wsh_goal_of_points(session);
     size_t kept = 0;
     for (size_t i = 0; i < all.point_count; i++) {
@@ -340,7 +341,7 @@ wsh_status wsh_session_remove_points(wsh_session *session, unsigned id, wsh_diag
 }
 
 wsh_status wsh_session_set_focus(wsh_session *session, unsigned wave, wsh_diag *diag) {
-    WSH_TRY(check_idle(session, diag));
+    WSH_TRY(wsh_session_check_idle(session, diag));
     unsigned count = session->monitor->wave_count;
     if (wave >= count)
         return wsh_fail(diag, WSH_NO_SPAN, "there is no wave %u: the work-group has %u, counted from 0", wave,
@@ -358,8 +359,8 @@ bool wsh_session_place(const wsh_session *session, unsigned index, wsh_place *pl
     if (!wave) return false;
     *place = (wsh_place){.time = session->time,
                          .group = session->group,
-                         .pc = session->running ? wave->pc : session->places[index].pc,
-                         .steps = session->running ? wave->steps : session->places[index].steps,
+                         .pc = session->running ? wave->pc : session->rest.places[index].pc,
+                         .steps = session->running ? wave->steps : session->rest.places[index].steps,
                          .depth = session->notes[index].depth,
                          .state = wsh_dispatch_wave_state(session->dispatch, index)};
     return true;
@@ -373,8 +374,9 @@ bool wsh_session_call_at(const wsh_session *session, unsigned wave, size_t index
 
 void wsh_session_history(const wsh_session *session, wsh_history_info *info) {
     const wsh_history *history = &session->history;
+    const wsh_pages *pages = history->written ? &history->written->pages : &(wsh_pages){0};
     *info = (wsh_history_info){.start = history->count ? history->checkpoints[0]->time : session->time,
                                .checkpoints = history->count,
-                               .size = history->size + history->pages.size,
-                               .original_size = history->pages.original_size};
+                               .size = history->size + pages->size,
+                               .original_size = pages->original_size};
 }

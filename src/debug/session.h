@@ -30,6 +30,18 @@ typedef struct wsh_hit {
     wsh_event event;
 } wsh_hit;
 
+// How the last move left a session. Instructions that the user runs by hand move the waves on, which is
+// undone.
+typedef struct wsh_session_rest {
+    struct {
+        uint64_t pc, steps;
+    } places[WSH_MAX_GROUP_WAVES];
+    uint64_t stop_time, stop_group;
+    unsigned stop_wave; // whose breakpoint, if it stands at one, is not news
+    bool edited;        // registers have changed since
+    bool unrepeatable;  // something has changed that a replay would not change again
+} wsh_session_rest;
+
 struct wsh_session {
     wsh_observer observer;
     wsh_dispatch *dispatch;
@@ -49,14 +61,7 @@ struct wsh_session {
     wsh_hit hit;
     size_t findings_before;
 
-    // As the last move left it. Instructions that the user runs by hand move the waves on, which is undone.
-    struct {
-        uint64_t pc, steps;
-    } places[WSH_MAX_GROUP_WAVES];
-    uint64_t stop_time, stop_group;
-    unsigned stop_wave; // whose breakpoint, if it stands at one, is not news
-    bool edited;        // registers have changed since
-    bool unrepeatable;  // something has changed that a replay would not change again
+    wsh_session_rest rest;
 };
 
 // Runs toward session->goal, but not past `time`. Returns false if it stopped short, with session->hit saying
@@ -64,6 +69,9 @@ struct wsh_session {
 bool wsh_session_run(wsh_session *session, uint64_t time);
 
 void wsh_session_restore(wsh_session *session, const wsh_checkpoint *checkpoint);
+
+// Fails while a hook or a condition of the session's runs.
+wsh_status wsh_session_check_idle(const wsh_session *session, wsh_diag *diag);
 
 // Every move and every question begins and ends with these.
 wsh_status wsh_session_enter(wsh_session *session, wsh_diag *diag);

@@ -3,6 +3,7 @@
 #ifndef WSH_EMU_OBSERVER_H
 #define WSH_EMU_OBSERVER_H
 
+#include "emu/memory/memory.h"
 #include "emu/op.h"
 
 #include <wavesh/memory.h>
@@ -51,7 +52,14 @@ struct wsh_observer {
     wsh_observer *next;
 };
 
+// Whether anything must hear of an access. The moments of a memory need the stores of all its waves.
+WSH_INLINE bool wsh_access_is_observed(const wsh_wave *wave, bool may_write_global) {
+    return wave->observers || (may_write_global && wave->memory->moments);
+}
+
 static inline void wsh_observe_access(wsh_wave *wave, const wsh_op *op, const wsh_access *access) {
+    if (access->kind != WSH_LOAD && access->space == WSH_SPACE_GLOBAL && wave->memory->moments)
+        wsh_tell_of_store(wave->memory, access, wsh_moments_listener(wave->memory));
     for (wsh_observer *observer = wave->observers; observer; observer = observer->next)
         if (observer->access) observer->access(observer, wave, op, access);
 }

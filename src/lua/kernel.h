@@ -32,6 +32,9 @@ wsh_run_limits wsh_lua_option_limits(lua_State *L, int index);
 
 // For wsh_lua_open_kernel, once the module's type is defined.
 void wsh_lua_open_memory(lua_State *L);
+void wsh_lua_open_moment(lua_State *L);
+
+enum { WSH_LUA_TYPICAL_WAVE_BYTES = 1 << 18 }; // registers and LDS
 void wsh_lua_open_dispatch(lua_State *L);
 
 // The address of the buffer at `index`, which must be in `memory`.

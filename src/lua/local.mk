@@ -11,6 +11,7 @@ binding_sources = \
   src/lua/matrix.c \
   src/lua/memory.c \
   src/lua/module.c \
+  src/lua/moment.c \
   src/lua/number.c \
   src/lua/open.c \
   src/lua/pattern.c \

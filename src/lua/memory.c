@@ -13,7 +13,7 @@ typedef struct held_buffer {
 
 static void destroy_buffer(void *object) {
     held_buffer *held = object;
-    if (!held->pinned) wsh_buffer_free(held->memory, held->buffer);
+    (held->pinned ? wsh_buffer_abandon : wsh_buffer_free)(held->memory, held->buffer);
     wsh_memory_release(held->memory);
     free(held);
 }
@@ -101,7 +101,9 @@ static int buffer_write(lua_State *L) {
     uint64_t offset = lua_isnoneornil(L, 3) ? 0 : check_natural(L, 3, "an offset");
     size_t size = 0;
     const char *bytes = check_bytes(L, 2, &size);
-    memcpy(check_range(L, held->buffer, offset, size), bytes, size);
+    uint8_t *place = check_range(L, held->buffer, offset, size);
+    wsh_buffer_will_write(held->memory, held->buffer, offset, size);
+    memcpy(place, bytes, size);
     wsh_memory_edited(held->memory);
     return 0;
 }
@@ -189,9 +191,28 @@ static int wave_write(lua_State *L) {
     size_t size = 0;
     lua_settop(L, 4);
     const char *bytes = check_bytes(L, 3, &size);
-    memcpy(check_place(L, size), bytes, size);
-    wsh_memory_edited(wsh_lua_check_memory(L, 1));
+    uint8_t *place = check_place(L, size);
+    wsh_memory *memory = wsh_lua_check_memory(L, 1);
+    uint64_t address = (uint64_t)lua_tointeger(L, 2);
+    wsh_buffer *buffer = wsh_buffer_at(memory, address);
+    if (buffer) wsh_buffer_will_write(memory, buffer, address - buffer->address, size);
+    memcpy(place, bytes, size);
+    wsh_memory_edited(memory);
     return 0;
+}
+
+static int unmap(lua_State *L) {
+    wsh_memory *memory = wsh_lua_check_memory(L, 1);
+    uint64_t address = (uint64_t)luaL_checkinteger(L, 2);
+    wsh_buffer *buffer = wsh_buffer_next(memory, NULL);
+    while (buffer && buffer->address != address) buffer = wsh_buffer_next(memory, buffer);
+    if (buffer) wsh_buffer_unmap(memory, buffer);
+    return 0;
+}
+
+static int lds_size(lua_State *L) {
+    lua_pushinteger(L, wsh_wave_lds_size(wsh_lua_check_wave(L, 1)));
+    return 1;
 }
 
 static int share_memory(lua_State *L) {
@@ -223,12 +244,13 @@ void wsh_lua_open_memory(lua_State *L) {
     static const luaL_Reg owner_methods[] = {{"buffer", new_buffer}, {"buffers", list_buffers}, {NULL, NULL}};
     static const luaL_Reg wave_methods[] = {
         {"read", wave_read},          {"write", wave_write}, {"share_memory", share_memory},
-        {"copy_memory", copy_memory}, {NULL, NULL},
+        {"copy_memory", copy_memory}, {"unmap", unmap},      {NULL, NULL},
     };
     wsh_lua_define_type(L, WSH_LUA_BUFFER, buffer_methods, buffer_properties,
                         (const luaL_Reg[]){{"__len", buffer_size}, {NULL, NULL}});
     wsh_lua_add_methods(L, WSH_LUA_MODULE, owner_methods);
     wsh_lua_add_methods(L, WSH_LUA_WAVE, owner_methods);
     wsh_lua_add_methods(L, WSH_LUA_WAVE, wave_methods);
+    wsh_lua_add_properties(L, WSH_LUA_WAVE, (const luaL_Reg[]){{"lds_size", lds_size}, {NULL, NULL}});
     wsh_lua_add_methods(L, WSH_LUA_TARGET, (const luaL_Reg[]){{"descriptor", descriptor}, {NULL, NULL}});
 }

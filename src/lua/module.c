@@ -203,5 +203,6 @@ void wsh_lua_open_kernel(lua_State *L) {
     luaL_setfuncs(L, functions, 0);
     wsh_lua_define_type(L, WSH_LUA_MODULE, methods, properties, NULL);
     wsh_lua_open_memory(L);
+    wsh_lua_open_moment(L);
     wsh_lua_open_dispatch(L);
 }

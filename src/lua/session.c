@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#define SESSION_STATE "wavesh.SessionState"
+
 typedef struct bound_session {
     wsh_session *session;
     unsigned last_point;
@@ -366,6 +368,34 @@ static int previous(lua_State *L) {
     return 1;
 }
 
+// Saving.
+
+static void destroy_state(void *state) { wsh_session_state_free(state); }
+
+static int save(lua_State *L) {
+    wsh_session *session = check_session(L);
+    wsh_lua_handle *handle = wsh_lua_new_handle(L, SESSION_STATE, destroy_state);
+    wsh_lua_push_attachments(L, -1);
+    lua_pushvalue(L, 1);
+    lua_setfield(L, -2, "session");
+    lua_pop(L, 1);
+    wsh_diag diag;
+    handle->object = wsh_session_save(session, &diag);
+    if (!handle->object) wsh_lua_raise(L, &diag, NULL);
+    wsh_lua_account(L, WSH_LUA_TYPICAL_WAVE_BYTES);
+    return 1;
+}
+
+static int restore(lua_State *L) {
+    const wsh_session_state *state = wsh_lua_check_handle(L, 2, SESSION_STATE);
+    wsh_lua_push_attachments(L, 2);
+    lua_getfield(L, -1, "session");
+    if (!lua_rawequal(L, 1, -1)) wsh_lua_fail(L, "that state was saved from another session");
+    wsh_diag diag;
+    check_status(L, wsh_session_load(check_session(L), state, &diag), &diag);
+    return 0;
+}
+
 void wsh_lua_open_session(lua_State *L) {
     static const luaL_Reg dispatch_methods[] = {{"debug", new_session}, {NULL, NULL}};
     static const luaL_Reg methods[] = {
@@ -383,11 +413,14 @@ void wsh_lua_open_session(lua_State *L) {
         {"delete", delete_point},
         {"who", who},
         {"previous", previous},
+        {"save", save},
+        {"restore", restore},
         {NULL, NULL},
     };
     static const luaL_Reg properties[] = {{"wave_count", wave_count}, {"dispatch", dispatch}, {NULL, NULL}};
     wsh_lua_add_methods(L, WSH_LUA_DISPATCH, dispatch_methods);
     wsh_lua_define_type(L, WSH_LUA_SESSION, methods, properties, NULL);
+    wsh_lua_define_type(L, SESSION_STATE, NULL, NULL, NULL);
     lua_getfield(L, -1, "Session");
     for (size_t kind = 0; kind < sizeof moves / sizeof moves[0]; kind++) {
         lua_pushinteger(L, (lua_Integer)kind);

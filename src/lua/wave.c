@@ -7,10 +7,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum {
-    MAX_DWORDS = 32,             // of the widest tuple
-    TYPICAL_WAVE_BYTES = 1 << 18 // registers and LDS
-};
+enum { MAX_DWORDS = 32 }; // of the widest tuple
 
 static void destroy_wave(void *wave) { wsh_wave_free(wave); }
 
@@ -18,7 +15,7 @@ wsh_wave *wsh_lua_check_wave(lua_State *L, int index) { return wsh_lua_check_han
 
 void wsh_lua_push_wave(lua_State *L, wsh_wave *owned) {
     wsh_lua_new_handle(L, WSH_LUA_WAVE, destroy_wave)->object = owned;
-    wsh_lua_account(L, TYPICAL_WAVE_BYTES);
+    wsh_lua_account(L, WSH_LUA_TYPICAL_WAVE_BYTES);
 }
 
 wsh_lua_handle *wsh_lua_push_borrowed_wave(lua_State *L, wsh_wave *wave, int owner) {

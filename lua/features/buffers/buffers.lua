@@ -10,11 +10,15 @@ local array = wavesh.array
 
 local buffers = {}
 
----@class shell.Buffer
+---@class shell.Elements
 ---@field name string
 ---@field type string
 ---@field shape integer[]
+
+---@class shell.Buffer: shell.Elements
 ---@field buffer wavesh.Buffer
+---@field address? integer once the shell knows it by name
+---@field position? integer among a kernel's arguments
 
 buffers.HELP = [[
 A buffer is TYPE[SIZES] for zeros, TYPE[SIZES]:EXPRESSION, TYPE:{LIST}, or [TYPE:]FILE. An expression is Lua for one
@@ -146,18 +150,21 @@ function buffers.content(held, target) return array.from_bytes(held.type, held.b
 ---@field values? number[]
 ---@field texts? string[]
 
----Reads `count` elements, from `first`, of bytes that belong to a buffer.
----@param held { name: string, type: string, shape: integer[] }
----@param bytes string
+---Reads `count` elements from `first`, or as many as there are.
+---@param held shell.Buffer|shell.Elements
 ---@param target wavesh.Target
 ---@param first integer
 ---@param count integer
+---@param read? fun(offset: integer, size: integer): string for elements that are not in a buffer
 ---@return shell.BufferReading
-function buffers.read(held, bytes, target, first, count)
+function buffers.read(held, target, first, count, read)
   local width, values, texts = array.element_type(held.type, target).width, {}, {}
-  for index = first, math.min(first + count, array.count(held.shape)) - 1 do
-    local start = index * width // 8
-    local word = string.unpack("<i8", bytes:sub(start + 1, start + 8) .. ("\0"):rep(8))
+  local stop = first + math.min(count, array.count(held.shape) - first)
+  local offset = first * width // 8
+  local size = (stop * width + 7) // 8 - offset
+  local bytes = (read and read(offset, size) or held.buffer:bytes(offset, size)) .. ("\0"):rep(8)
+  for index = first, stop - 1 do
+    local word = string.unpack("<i8", bytes, index * width // 8 - offset + 1)
     local bits = wavesh.value.extract(word, index * width % 8, width)
     values[#values + 1] = wavesh.value.unpack(held.type, bits, target)[1]
     texts[#texts + 1] = wavesh.value.numbers_text(held.type, bits, target)
@@ -165,32 +172,32 @@ function buffers.read(held, bytes, target, first, count)
   return { name = held.name, type = held.type, shape = held.shape, first = first, values = values, texts = texts }
 end
 
----The buffers that the prompt has made, by name.
----@param shell shell.Shell
----@return table<string, shell.Buffer>
-function buffers.of(shell)
-  shell.buffers = shell.buffers or {}
-  return shell.buffers
-end
-
 ---Makes a buffer known to the `buffer` command, and its name stand for its address in expressions.
 ---@param shell shell.Shell
 ---@param held shell.Buffer
 function buffers.remember(shell, held)
-  buffers.of(shell)[held.name], _G[held.name] = held, held.buffer.address
+  held.address = held.buffer.address
+  shell.buffers[held.name] = held
+  rawset(shell.globals, held.name, nil)
 end
 
 ---@param shell shell.Shell
 ---@param name string
-function buffers.forget(shell, name) buffers.of(shell)[name], _G[name] = nil, nil end
+---@return string?
+local function why_taken(shell, name)
+  if not name:find "^[%a_][%w_]*$" then return "not a name" end
+  if shell.target:register(name) then return "a register" end
+  if wavesh.value.type(name) then return "a type" end
+  if not load("local " .. name) then return "a Lua keyword" end
+  local is_other_global = shell.globals[name] ~= nil and not shell.buffers[name]
+  if name == "lane" or is_other_global then return "in use" end
+end
 
 ---Refuses a name that an expression would read as something else.
 ---@param shell shell.Shell
 ---@param name string
 function buffers.check_name(shell, name)
-  local taken = not name:find "^[%a_][%w_]*$" and "not a name" or shell.target:register(name) and "a register"
-    or wavesh.value.type(name) and "a type" or not load("local " .. name) and "a word of Lua"
-    or (name == "lane" or _G[name] ~= nil and not buffers.of(shell)[name]) and "in use"
+  local taken = why_taken(shell, name)
   if taken then wavesh.fail(("'%s' cannot name a buffer: it is %s"):format(name, taken)) end
 end
 

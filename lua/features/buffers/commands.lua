@@ -9,8 +9,8 @@ local SHOWN = 256
 ---@param name string
 ---@return shell.Buffer
 local function find(shell, name)
-  local known = wavesh.list.sorted_keys(buffers.of(shell))
-  return buffers.of(shell)[name] or wavesh.fail(("there is no buffer named '%s'"):format(name),
+  local known = wavesh.list.sorted_keys(shell.buffers)
+  return shell.buffers[name] or wavesh.fail(("there is no buffer named '%s'"):format(name),
     #known > 0 and wavesh.text.suggest(name, known) or ("make one: buffer %s = f32[64]"):format(name))
 end
 
@@ -27,7 +27,7 @@ end
 ---@return table
 local function make(shell, name, description)
   buffers.check_name(shell, name)
-  local old, held, notes = buffers.of(shell)[name], buffers.make(shell.wave, name, description), nil
+  local old, held, notes = shell.buffers[name], buffers.make(shell.wave, name, description), nil
   if old and #old.buffer == #held.buffer then
     old.buffer:write(held.buffer:bytes())
     held.buffer:free()
@@ -58,7 +58,7 @@ local function set_element(shell, held, index, code)
   local value = wavesh.value.parse(code) or buffers.compile(code)(index)
   if not math.type(value) then wavesh.fail(("'%s' is not a number"):format(code)) end
   held.buffer:write(wavesh.array.from_values(held.type, { value }, { 1 }, shell.target).bytes, index * width // 8)
-  return buffers.read(held, held.buffer:bytes(), shell.target, index, 1)
+  return buffers.read(held, shell.target, index, 1)
 end
 
 ---@param line string "NAME", or "NAME = DESCRIPTION"
@@ -83,11 +83,11 @@ command {
     { name = "save", type = "file", value = "FILE", summary = "Write it as .npy, .csv or raw bytes" },
   },
   changes = function(args) return select(2, split(args.line or "")) ~= nil end,
-  complete = function(shell) return wavesh.list.sorted_keys(buffers.of(shell)) end,
+  complete = function(shell) return wavesh.list.sorted_keys(shell.buffers) end,
   run = function(shell, args)
     if not args.line then
       local list = {}
-      for index, name in ipairs(wavesh.list.sorted_keys(buffers.of(shell))) do
+      for index, name in ipairs(wavesh.list.sorted_keys(shell.buffers)) do
         list[index] = describe(find(shell, name))
       end
       return { buffers = list }
@@ -104,7 +104,7 @@ command {
       return { file = args.save }
     end
     if args.from > 0 then check_index(held, args.from) end
-    return buffers.read(held, held.buffer:bytes(), shell.target, args.from, args.count)
+    return buffers.read(held, shell.target, args.from, args.count)
   end,
   show = function(result)
     local view = require "shell.views.elements"

@@ -1,6 +1,8 @@
 -- A debug session at the prompt. After each move the shell's wave and last instruction are the focus's, so that
 -- print, explain and the rest work on any step.
+local buffers = require "features.buffers.buffers"
 local findings_view = require "features.debug.findings_view"
+local launch = require "features.run.launch"
 local wavesh = require "wavesh"
 
 local LINES_BEFORE, LINES_AFTER = 2, 3
@@ -36,12 +38,29 @@ Debugger.__index = Debugger
 
 local debugger = {}
 
+---Unmaps what earlier launches made, but for the buffers that still have a name, and notes what this one has made.
+---@param shell shell.Shell
+---@param older wavesh.Extent[] the buffers from before this launch
+local function replace_launched(shell, older)
+  local named, is_older, launched = {}, {}, {}
+  for _, held in pairs(shell.buffers) do named[held.address] = true end
+  for _, extent in ipairs(older) do is_older[extent.address] = true end
+  for _, address in ipairs(shell.launched) do
+    if named[address] then launched[#launched + 1] = address else shell.wave:unmap(address) end
+  end
+  for _, extent in ipairs(shell.wave:buffers()) do
+    if not is_older[extent.address] then launched[#launched + 1] = extent.address end
+  end
+  shell.launched = launched
+end
+
 ---@param shell shell.Shell
 ---@param args table as shell.launch takes them
 ---@return shell.StopResult
 function debugger.start(shell, args)
   if shell.debugger then shell.debugger:leave() end
-  local buffers, prepared = require "features.buffers.buffers", require("features.run.launch").prepare(shell, args)
+  local older = shell.wave:buffers()
+  local prepared = launch.prepare(shell, args)
   local options = prepared.options
   options.wave = options.wave and options.wave:clone()
   local session = prepared.module:dispatch(prepared.name, options):debug {
@@ -54,6 +73,7 @@ function debugger.start(shell, args)
   for _, held in ipairs(prepared.buffers) do
     if pcall(buffers.check_name, shell, held.name) then buffers.remember(shell, held) end
   end
+  replace_launched(shell, older)
   local outer = { wave = shell.wave, last = shell.last, label = shell.label }
   shell.label, shell.types = prepared.title or args.file:match "[^/]*$", options.wave and shell.types or {}
   shell.debugger = setmetatable({
@@ -78,16 +98,49 @@ function Debugger:leave()
   shell:set_wave(self.outer.wave, self.outer.last)
 end
 
+---The shell's own wave is part of it, since the arguments of the next `debug` may assign to that.
 ---@return fun() rewind comes back to the present, for `undo`
 function Debugger:snapshot()
-  local session, seen, findings_shown = self.session, self.seen, self.findings_shown
-  local place = session:place()
+  local state, seen, findings_shown = self.session:save(), self.seen, self.findings_shown
+  local outer, hits = self.outer.wave:clone(), {}
+  for _, point in ipairs(self.points) do hits[point] = point.hits end
   return function()
-    if session:place().time ~= place.time or session:place().group > place.group then session:go_to_time(place.time) end
-    if session:place().group < place.group then session:go_to_group(place.group) end
-    session:focus(place.wave)
+    self.outer.wave:restore(outer)
+    self.session:restore(state)
     self.seen, self.findings_shown, self.listed = seen, findings_shown, nil
+    for _, point in ipairs(self.points) do point.hits = hits[point] or 0 end
   end
+end
+
+---@param session wavesh.Session
+---@return fun() go_back brings the session and its memory back to the present
+local function mark(session)
+  local wave, moment, state = session:wave(), session:wave():moment(), session:save()
+  return function()
+    moment:restore(wave)
+    session:restore(state)
+  end
+end
+
+---The focus's last instruction, as the shell keeps it.
+---@private
+---@return shell.Last?
+function Debugger:last_instruction()
+  local session = self.session
+  local previous = session:previous()
+  if not previous then return nil end
+  local wave = session:wave()
+  local return_to_stop = mark(session)
+  -- From this stop, since a later write by hand would have ended the history that leads back.
+  local function find_moments()
+    local _ <close> = wavesh.on_close(mark(session))
+    return_to_stop()
+    session:go_to_time(previous.time)
+    local start = wave:moment()
+    pcall(wave.exec, wave, previous.inst) -- a barrier fails when run by hand, and changes nothing
+    return start, wave:moment()
+  end
+  return { inst = previous.inst, before = previous.before, find_moments = find_moments }
 end
 
 ---Adds those that have not been shown. Going back and forth does not show one again.
@@ -257,8 +310,7 @@ end
 function Debugger:report(stop)
   local session, shell = self.session, self.shell
   local result = stop or session:place()
-  local last = session:previous()
-  shell:set_wave(session:wave(), last and { inst = last.inst, before = last.before })
+  shell:set_wave(session:wave(), self:last_instruction())
   result.error, result.fault = result.fault, nil
   result.place, result.is_kernel = wavesh.code.place(self.module, result.pc), #self.module.kernels > 0
   result.code = result.state == "ended" and {} or self:lines(result.pc, LINES_BEFORE, LINES_AFTER)

@@ -8,11 +8,13 @@
 ---@class shell.Shell
 ---@field checks shell.Checks
 ---@field debugger? shell.Debugger
+---@field launched integer[] the addresses of the buffers that `debug` has made
 
 ---@param shell shell.Shell
 ---@param wave wavesh.Wave
 local function watch_wave(shell, wave)
   shell.checks.monitor, shell.checks.shown = wave:monitor { checks = true, statistics = true }, 0
+  shell.launched = {}
   if shell.debugger then shell.debugger, shell.label = nil, nil end
 end
 
@@ -34,13 +36,14 @@ end
 ---@param shell shell.Shell
 ---@return fun()
 local function snapshot(shell)
-  local checks, debugger = shell.checks, shell.debugger
+  local checks, debugger, launched = shell.checks, shell.debugger, shell.launched
   local monitor, shown = checks.monitor, checks.shown
   local state, rewind = monitor:save(), debugger and debugger:snapshot()
   return function()
-    monitor:restore(state)
-    checks.monitor, checks.shown, shell.debugger = monitor, shown, debugger
     if rewind then rewind() end
+    monitor:restore(state)
+    checks.monitor, checks.shown = monitor, shown
+    shell.debugger, shell.launched = debugger, launched
   end
 end
 
@@ -49,6 +52,5 @@ return function(shell)
   shell.checks = { on = true, shown = 0 }
   shell:on("wave", watch_wave)
   shell:on("executed", add_findings)
-  -- A session rewinds memory itself, and must do so first: a write from anyone else would end its history.
-  shell:on("snapshot", snapshot, { first = true })
+  shell:on("snapshot", snapshot)
 end

@@ -118,7 +118,7 @@ command {
   example = { "x s[4:5] 8 f32", "x lds 0x40 32 f16" },
   run = function(shell, args)
     local subject = require "features.debug.watch_target"
-    local held = shell.buffers and shell.buffers[args.words[1]]
+    local held = shell.buffers[args.words[1]]
     local where = subject.take_memory(shell, args.words)
     local count, type_name = count_and_type(shell, args.words)
     type_name = type_name or held and is_showable(held.type, shell.target) and held.type or nil

@@ -31,6 +31,9 @@ command {
   run = function(shell) shell:need_debugger():leave() end,
 }
 
+---A move that faults or is interrupted stays where it has come to.
+local function always() return true end
+
 local NOT_REACHED = "the wave did not come to that place again before it ended; back returns"
 local COUNT = { { name = "count", type = "positive", default = 1 } }
 
@@ -38,7 +41,7 @@ local COUNT = { { name = "count", type = "positive", default = 1 } }
 ---@param record table the command, less what all moves share
 local function move(method, record)
   record.group, record.changes, record.repeats = "Debug", true, method ~= "go_to_time"
-  record.show = record.show or show_stop
+  record.stopped_half_way, record.show = always, record.show or show_stop
   record.run = record.run or function(shell, args)
     local result = shell:need_debugger():move(method, args.count, args.json)
     result.backward = method == "reverse_continue" or nil
@@ -138,6 +141,7 @@ command {
   options = { { name = "group", short = "g", type = "natural", value = "N", summary = "Go to this work-group" } },
   example = { "wave", "wave 2", "wave 1 --group 7" },
   changes = function(args) return args.number ~= nil or args.group ~= nil end,
+  stopped_half_way = always,
   run = function(shell, args)
     local active = shell:need_debugger()
     local session = active.session

@@ -27,10 +27,8 @@ command {
 ---@return shell.InstructionResult
 local function run_instead(shell, change)
   local changed = change(shell:need_last().inst)
-  local note = require("shell.last_instruction").take_back(shell)
-  local result = shell:run_instruction(changed)
-  table.insert(result.notes, note)
-  return result
+  require("shell.last_instruction").take_back(shell)
+  return shell:run_instruction(changed)
 end
 
 ---@param result shell.InstructionResult

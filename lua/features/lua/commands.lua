@@ -3,6 +3,7 @@ local assignment = require "shell.lines.assignment"
 local command = require "shell.command"
 local dialect = require "shell.dialect"
 local expression = require "shell.expression"
+local undo = require "shell.undo"
 local wavesh = require "wavesh"
 
 ---@param shell shell.Shell
@@ -13,8 +14,6 @@ local function complete(shell, word, before)
   return require("shell.complete").expression(shell, word, before .. word)
 end
 
-local CHANGING_METHODS = { set = true, set_mode = true, exec = true, run = true, write = true, restore = true }
-
 command {
   name = "eval",
   group = "Scripts",
@@ -23,7 +22,7 @@ command {
     .. "f16x2), isa, wave, inst, shell and wavesh. A vector register is read in the current lane.",
   args = { { name = "expression", type = "rest", complete = complete } },
   example = { "= f16x2(1, 2)", "= inst.fields" },
-  changes = function(args) return CHANGING_METHODS[args.expression:match "wave:([%w_]+)"] end,
+  changes = function(args) return args.expression:find "[({'\"[]" and "perhaps" end, -- only a call can,
   run = function(shell, args)
     local scope = {}
     local values = table.pack(shell:compile(dialect.without_comment(args.expression))(scope))
@@ -51,12 +50,8 @@ command {
   help = "The code sees what eval sees. Globals last until the shell ends.",
   args = { { name = "statement", type = "rest", complete = complete } },
   example = "lua for n = 0, 3 do wave:set('v' .. n, f32(n)) end",
-  changes = true,
-  left_alone = function(shell, args, before)
-    local is_same = before.target == shell.target and before.steps == shell.wave.steps
-      and #wavesh.registers.differing(shell.wave, before) == 0
-    return is_same and not args.statement:find "write" and not args.statement:find "shell"
-  end,
+  changes = "perhaps",
+  replayed = true,
   run = function(shell, args) expression.compile_statement(shell, args.statement)() end,
 }
 
@@ -131,9 +126,12 @@ end
 ---@param shell shell.Shell
 ---@param line string
 local function expect_failure(shell, line)
+  local before = undo.snapshot(shell)
   local ran, result = pcall(shell.run, shell, line)
   if not ran and result.status == "interrupted" then error(result) end
-  if ran and not (type(result) == "table" and result.failed) then fail_check(("%s did not fail"):format(line)) end
+  if not ran or type(result) == "table" and result.failed then return end
+  undo.roll_back(shell, before)
+  fail_check(("%s did not fail"):format(line))
 end
 
 command {

@@ -51,7 +51,7 @@ local function source_of(shell, operand, words)
   local random = wavesh.random(operand)
   local variables = setmetatable({}, {
     __index = function(_, name)
-      if place[name] or _G[name] ~= nil then return place[name] end
+      if place[name] or shell.globals[name] ~= nil then return place[name] end
       return name == "random" and random or rounding_to(name, shell.target)
     end,
   })

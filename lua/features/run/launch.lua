@@ -168,7 +168,7 @@ local function add_argument(prepared, shell, kernel, word)
       ("the file has no names of parameters, so %s is taken as argument %d"):format(word, position),
       "give the arguments in the kernel's order; clang keeps OpenCL's names with -cl-kernel-arg-info")
   end
-  local known = buffers.of(shell)[text]
+  local known = shell.buffers[text]
   given[position] = known and known.buffer or scalar(text, kernel.target)
   warnings[#warnings + 1] = sign_warning(text, parameter)
 end
@@ -200,7 +200,7 @@ local function take_kernel(module, shell, words)
   if pcall(module.kernel, module, first) then return module:kernel(table.remove(words, 1)) end
   local is_name = (first:find "^[%a_][%w_$]*$" or first:find "^[%a_][%w_:]*<.*>$")
     and not (wavesh.value.parse(first) or WORDS[first])
-    and not buffers.of(shell)[first]
+    and not shell.buffers[first]
   return module:kernel(is_name and first or nil)
 end
 

@@ -70,7 +70,7 @@ local function run(shell, args)
     local bytes = (printed[held] or not paths[held]) and held.buffer:bytes()
     if printed[held] or bytes ~= before[held] then
       local count = (printed[held] or args.json) and math.maxinteger or SHOWN
-      table.insert(result.buffers, buffers.read(held, bytes, module.target, 0, count))
+      table.insert(result.buffers, buffers.read(held, module.target, 0, count))
     end
   end
   args.module, args.title, args.has_buffers = module, prepared.title, #prepared.buffers > 0

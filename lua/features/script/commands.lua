@@ -1,6 +1,7 @@
 -- Programs, scripts, and leaving.
 local command = require "shell.command"
 local input = require "shell.input"
+local undo = require "shell.undo"
 local wavesh = require "wavesh"
 
 -- shell.reader gathers the lines, and shell.line passes them as `args.source`.
@@ -11,6 +12,7 @@ command {
   help = "A label, a directive or a branch to a label starts a program too. It runs at end, at the next command or "
     .. "assignment, or on a terminal at an empty line. It stops at s_endpgm or after its last instruction.",
   changes = true,
+  stopped_half_way = function(result) return result.steps > 0 end,
   run = function(shell, args)
     if not args.source then wavesh.fail("a program needs lines", "write program, then the lines, then end") end
     return require("shell.lines.program").run(shell, args.source)
@@ -28,6 +30,7 @@ command {
   example = "source work.wsh",
   -- The lines of the other kinds are undone and saved one by one.
   changes = function(args) return input.kind_of(args.file) == "lua" end,
+  stopped_half_way = function() return true end,
   run = function(shell, args)
     input.check_arguments(args.file, args.arguments)
     local failures = shell.failures
@@ -58,7 +61,7 @@ command {
     local first = shell.first_target
     local start = ("%s%d\ntarget %s wave%d\n"):format(input.SCRIPT_HEADER, input.SCRIPT_VERSION, first.name,
       first.wave_size)
-    local script = start .. table.concat(shell.transcript, "\n") .. (shell.transcript[1] and "\n" or "")
+    local script = start .. table.concat(wavesh.list.join(undo.transcript(shell), { "" }), "\n")
     wavesh.file.write(args.file, script)
     return { file = args.file, lines = #wavesh.text.lines(script) }
   end,

@@ -1,5 +1,6 @@
 -- The target, the MODE register, and going back.
 local command = require "shell.command"
+local undo = require "shell.undo"
 local wavesh = require "wavesh"
 
 ---@param target wavesh.Target
@@ -138,7 +139,7 @@ command {
   run = function(shell, args)
     local lines = {}
     repeat
-      local line = shell:undo()
+      local line = undo.step_back(shell)
       lines[#lines + 1] = line
     until not line or #lines == args.count
     if #lines == 0 then wavesh.fail "there is nothing to undo" end

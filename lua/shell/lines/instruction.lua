@@ -1,4 +1,6 @@
 -- A line of assembly or of machine code: reading it, running it, and telling what it did.
+local last_instruction = require "shell.last_instruction"
+local undo = require "shell.undo"
 local wavesh = require "wavesh"
 
 local instruction = {}
@@ -163,14 +165,15 @@ end
 
 ---A move has no type of its own, so a value that it has copied keeps the one that it had.
 ---@param shell shell.Shell
+---@param before wavesh.Wave
 ---@param use wavesh.Register a written one
 ---@param reads wavesh.Register[]
 ---@return string?
-local function written_type(shell, use, reads)
+local function written_type(shell, before, use, reads)
   if not (use.type or ""):find "^b%d+$" or use.name:find "^exec" then return use.type end
   local bits = use.dwords <= 2 and shell.wave:get(use.name, shell.wave.lanes - 1)
   for _, read in ipairs(bits and bits ~= 0 and reads or {}) do
-    local is_copy = read.bits == use.bits and shell.last.before:get(read.name, shell.wave.lanes - 1) == bits
+    local is_copy = read.bits == use.bits and before:get(read.name, shell.wave.lanes - 1) == bits
     local is_mask = read.type == "mask" or read.name == "exec" or use.vector and shell.types[read.name] == "mask"
     if is_copy and shell.types[read.name] and not is_mask then return shell.types[read.name] end
   end
@@ -191,13 +194,15 @@ end
 ---@param inst wavesh.Inst
 ---@param result shell.InstructionResult
 local function execute(shell, inst, result)
-  local wave, before = shell.wave, shell.last.before
+  local wave = shell.wave
+  local before <close> = wave:clone()
   local footprint = wave:footprint(inst)
   wavesh.list.extend(result.warnings, wave:warnings(inst))
   table.insert(result.notes, note_on_hidden_bits(wave, inst))
   wave:exec(inst)
   for _, use in ipairs(require("wavesh.explore.results").by_name(wave.target, footprint.writes)) do
-    local options = { type = written_type(shell, use, footprint.reads), active = written_lanes(wave, before, use) }
+    local type = written_type(shell, before, use, footprint.reads)
+    local options = { type = type, active = written_lanes(wave, before, use) }
     wavesh.registers.read(wave, use.name, options, result.registers)
   end
   shell:remember_types(result.registers)
@@ -214,15 +219,12 @@ end
 function instruction.run(shell, inst)
   local result, note = describe(inst), shell.wave:caveat(inst)
   result.basis = shell.wave:basis(inst)
-  shell.last = { inst = inst, before = shell.wave:clone() }
-  local restorers = not shell.debugger and shell:emit "snapshot"
+  local last = last_instruction.begin(shell, inst)
   local ran, why = pcall(execute, shell, inst, result)
-  if restorers then
-    shell.last.after, shell.last.changes, shell.last.restorers = shell.wave:clone(), shell.changes, restorers
-  end
+  last.finish = shell.wave:moment()
   if ran then table.insert(result.notes, note) end
   result.error = not ran and wavesh.diagnostic.from(why) or nil
-  shell:emit("executed", result)
+  shell:emit("executed", result, last.start:changes(last.finish))
   return result
 end
 
@@ -231,6 +233,15 @@ instruction.line = {
   name = "instruction",
   summary = "Assembly or machine code",
   changes = true,
+  stopped_half_way = function(result) return (result.steps or 0) > 0 end,
+  -- One that fails is the last all the same, so that `again` or `field` can mend it.
+  after_failure = function(shell, result)
+    local inst = result.inst
+    if not inst then return end
+    last_instruction.begin(shell, inst)
+    local is_spelt_exactly = shell.target:encode(inst.text, { permissive = true }) == inst
+    undo.record(shell, "expect --fails " .. (is_spelt_exactly and inst.text or inst.hex))
+  end,
   run = function(shell, args)
     local insts, reading, warning = instruction.read_all(args.text, shell.target)
     local result = #insts == 1 and instruction.run(shell, insts[1])

@@ -37,14 +37,16 @@ local function run_code(shell, code, warnings)
     offset = offset + (inst and #inst.bytes or 4)
   end
 
-  local before = wave:clone()
+  local start <close> = wave:moment()
+  local before <close> = wave:clone()
   local ran, why = pcall(wave.run, wave, code, { steps = shell.step_limit })
   shell.last, result.error = nil, not ran and wavesh.diagnostic.from(why) or nil
   result.steps = wave.steps - before.steps
   wavesh.list.extend(result.notes, wavesh.diagnostic.caveats(wave.run_caveats))
   result.registers = wavesh.registers.read_each(wave, wavesh.registers.changes(wave, before, writes_of(before, insts)))
   shell:remember_types(result.registers)
-  shell:emit("executed", result)
+  local finish <close> = wave:moment()
+  shell:emit("executed", result, start:changes(finish))
   return result
 end
 

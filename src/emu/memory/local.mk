@@ -1,4 +1,4 @@
-pkginclude_HEADERS += include/wavesh/memory.h
+pkginclude_HEADERS += include/wavesh/memory.h include/wavesh/moment.h
 core_sources += \
   src/emu/memory/access.h \
   src/emu/memory/address.c \
@@ -9,8 +9,10 @@ core_sources += \
   src/emu/memory/family.c \
   src/emu/memory/format.c src/emu/memory/format.h \
   src/emu/memory/memory.c src/emu/memory/memory.h \
+  src/emu/memory/moment.c \
   src/emu/memory/move.c src/emu/memory/move.h \
   src/emu/memory/opcodes.c \
+  src/emu/memory/pages.c src/emu/memory/pages.h \
   src/emu/memory/permute.c \
   src/emu/memory/space.c \
   src/emu/memory/transpose.c

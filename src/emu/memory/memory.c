@@ -2,6 +2,7 @@
 #include "emu/memory/memory.h"
 
 #include "base/diag.h"
+#include "emu/observer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -10,7 +11,9 @@
 
 wsh_memory *wsh_memory_new(void) {
     wsh_memory *memory = calloc(1, sizeof *memory);
-    if (memory) atomic_init(&memory->users, 1);
+    if (!memory) return NULL;
+    atomic_init(&memory->users, 1);
+    pthread_mutex_init(&memory->pages_lock, NULL);
     return memory;
 }
 
@@ -22,6 +25,8 @@ wsh_memory *wsh_memory_retain(wsh_memory *memory) {
 void wsh_memory_release(wsh_memory *memory) {
     if (!memory || atomic_fetch_sub(&memory->users, 1) > 1) return;
     for (size_t slot = 0; slot < memory->slot_count; slot++) wsh_buffer_free(memory, memory->slots[slot]);
+    while (memory->unmapped) wsh_buffer_free(memory, &memory->unmapped->buffer);
+    pthread_mutex_destroy(&memory->pages_lock);
     free((void *)memory->slots);
     free(memory);
 }
@@ -69,10 +74,11 @@ wsh_status wsh_buffer_resize(wsh_memory *memory, wsh_buffer *buffer, uint64_t si
 }
 
 wsh_buffer *wsh_buffer_new(wsh_memory *memory, uint64_t size, const char *name, wsh_diag *diag) {
-    wsh_buffer *buffer = calloc(1, sizeof *buffer);
+    wsh_kept_buffer *kept = calloc(1, sizeof *kept);
+    wsh_buffer *buffer = kept ? &kept->buffer : NULL;
     wsh_status status = buffer ? claim_slot(memory, diag) : wsh_no_memory(diag);
     if (status != WSH_OK || wsh_buffer_resize(memory, buffer, size, diag) != WSH_OK) {
-        free(buffer);
+        free(kept);
         return NULL;
     }
     buffer->address = (uint64_t)memory->last_slot << WSH_BUFFER_SLOT_BITS;
@@ -81,13 +87,63 @@ wsh_buffer *wsh_buffer_new(wsh_memory *memory, uint64_t size, const char *name, 
     return buffer;
 }
 
+static void leave_unmapped(wsh_memory *memory, const wsh_kept_buffer *kept) {
+    wsh_kept_buffer **link = &memory->unmapped;
+    while (*link != kept) link = &(*link)->next_unmapped;
+    *link = kept->next_unmapped;
+}
+
+void wsh_buffer_collect(wsh_memory *memory, wsh_kept_buffer *kept) {
+    if (!kept->is_abandoned || kept->moments || wsh_buffer_is_mapped(memory, &kept->buffer)) return;
+    leave_unmapped(memory, kept);
+    free(kept->buffer.bytes);
+    free(kept);
+}
+
+void wsh_buffer_map(wsh_memory *memory, wsh_kept_buffer *kept) {
+    wsh_buffer *buffer = &kept->buffer;
+    if (wsh_buffer_is_mapped(memory, buffer)) return;
+    leave_unmapped(memory, kept);
+    memory->slots[buffer->address >> WSH_BUFFER_SLOT_BITS] = buffer;
+    memory->size += buffer->size;
+    memory->edits++;
+}
+
+void wsh_buffer_unmap(wsh_memory *memory, wsh_buffer *buffer) {
+    wsh_kept_buffer *kept = wsh_as_kept(buffer);
+    if (wsh_buffer_is_mapped(memory, buffer)) {
+        memory->slots[buffer->address >> WSH_BUFFER_SLOT_BITS] = NULL;
+        memory->size -= buffer->size;
+        memory->edits++;
+        kept->next_unmapped = memory->unmapped;
+        memory->unmapped = kept;
+    }
+    wsh_buffer_collect(memory, kept);
+}
+
+void wsh_buffer_abandon(wsh_memory *memory, wsh_buffer *buffer) {
+    if (!buffer) return;
+    wsh_as_kept(buffer)->is_abandoned = true;
+    wsh_buffer_collect(memory, wsh_as_kept(buffer));
+}
+
 void wsh_buffer_free(wsh_memory *memory, wsh_buffer *buffer) {
     if (!buffer) return;
-    memory->slots[buffer->address >> WSH_BUFFER_SLOT_BITS] = NULL;
-    memory->size -= buffer->size;
-    memory->edits++;
-    free(buffer->bytes);
-    free(buffer);
+    wsh_as_kept(buffer)->is_abandoned = true;
+    wsh_buffer_unmap(memory, buffer);
+}
+
+void wsh_tell_of_store(const wsh_memory *memory, const wsh_access *access, wsh_write_listener listener) {
+    bool is_one_page = access->start / WSH_PAGE_SIZE == (access->end - 1) / WSH_PAGE_SIZE;
+    uint64_t told = UINT64_MAX; // the page in which the last lane's bytes end
+    WSH_EACH_BIT (lane, access->lanes) {
+        uint64_t address = access->addresses[lane], last_page = (address + access->size - 1) / WSH_PAGE_SIZE;
+        if (address / WSH_PAGE_SIZE == told && last_page == told) continue;
+        wsh_buffer *buffer = wsh_buffer_near(memory, address);
+        listener.will_write(listener.context, buffer, address - buffer->address, access->size);
+        if (is_one_page) return;
+        told = last_page;
+    }
 }
 
 wsh_memory *wsh_memory_copy(const wsh_memory *memory) {

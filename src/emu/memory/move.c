@@ -208,7 +208,8 @@ static void announce_piece(wsh_wave *wave, const wsh_memory_op *op, wsh_access_k
 static void announce(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind kind,
                      const wsh_access_plan *plan) {
     if (plan->overrun.size) wsh_observe_lds_overrun(wave, &plan->overrun);
-    for (unsigned i = 0; wave->observers && i < plan->count; i++) {
+    if (!wsh_access_is_observed(wave, kind != WSH_LOAD)) return;
+    for (unsigned i = 0; i < plan->count; i++) {
         bool is_only_read = op->action == WSH_DO_ATOMIC_FROM_LDS && i > 0;
         announce_piece(wave, op, is_only_read ? WSH_LOAD : kind, &plan->pieces[i]);
     }

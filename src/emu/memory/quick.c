@@ -182,7 +182,7 @@ WSH_INLINE wsh_flow run(shape is, wsh_wave *wave, const wsh_op *plain) {
         return wsh_run_access(wave, plain);
     uint32_t distance = is.in_lds ? op->offset : 0;
     bool has_second = is.in_lds && wsh_is_lds_pair(op->row);
-    if (wave->observers) {
+    if (wsh_access_is_observed(wave, is.stores && !is.in_lds)) {
         announce(wave, op, &at, distance, 0);
         if (has_second) announce(wave, op, &at, op->second_offset, 1);
     }
@@ -227,7 +227,7 @@ static wsh_flow run_atomic(wsh_wave *wave, const wsh_op *plain) {
         !(in_lds ? locate_lds(lanes, wave, op, &at) : locate_outside_lds(lanes, wave, op, &at)) ||
         at.space == WSH_SPACE_SCRATCH || !is_aligned(&at, distance, row->size))
         return wsh_run_access(wave, plain);
-    if (wave->observers) announce(wave, op, &at, distance, 0);
+    if (wsh_access_is_observed(wave, !in_lds)) announce(wave, op, &at, distance, 0);
     wsh_atomic_rule rule =
         wsh_atomic_rule_for(plain, row->atomic, row->type, wsh_atomic_unit_of(row, at.space));
     const uint32_t *data = wave->vectors + op->data_at[0];

@@ -94,6 +94,8 @@ static void report(const wsh_wave *wave, const char *what, wsh_location at, uint
                  wave->scratch_size);
 }
 
+uint32_t wsh_wave_lds_size(const wsh_wave *wave) { return wave->group->lds_size; }
+
 uint8_t *wsh_wave_bytes(wsh_wave *wave, wsh_space space, unsigned lane, uint64_t address, uint64_t size,
                         wsh_diag *diag) {
     if (wsh_wave_check_lane(wave, lane, diag) != WSH_OK) return NULL;
