@@ -1,12 +1,11 @@
 -- Where lines come from: a list, a script, a pipe or the terminal.
 local line = require "shell.line"
 local new_reader = require "shell.reader"
+local script = require "shell.script"
 local wavesh = require "wavesh"
 
----`save` writes SCRIPT_VERSION in a script's first line. It changes when old lines would come to mean something else.
-local input = { SCRIPT_HEADER = "# wavesh script, version ", SCRIPT_VERSION = 1 }
+local input = {}
 
-local MAX_SCRIPT_BYTES = 64 << 20
 local MAX_DEPTH = 32
 
 ---Stops early at `quit` and at Ctrl-C.
@@ -39,18 +38,14 @@ end
 ---@param path string
 ---@return string[]
 local function read_script(path)
-  local content = wavesh.file.read(path, MAX_SCRIPT_BYTES)
+  local content = wavesh.file.read(path, script.MAX_BYTES)
   wavesh.text.refuse_utf16(content, path)
   if content:find("\0", 1, true) then
     wavesh.fail(("%s is not a text file"):format(path),
       "wavesh dis lists binary code, and wavesh run runs a code object")
   end
   local lines = wavesh.text.lines(content)
-  local version = tonumber((lines[1] or ""):match("^" .. input.SCRIPT_HEADER .. "(%d+)"))
-  if version and version > input.SCRIPT_VERSION then
-    wavesh.fail(("%s is a script of version %s, and this wavesh reads up to version %d"):format(path, version,
-      input.SCRIPT_VERSION), "it was saved by a newer wavesh")
-  end
+  script.check_version(lines[1] or "", path)
   return lines
 end
 

@@ -66,22 +66,30 @@ function wavesh.on_close(action) return setmetatable({}, { __close = action }) e
 ---@return integer
 function wavesh.seed_for(name, seed)
   seed = seed or 0
-  for _, byte in ipairs { name:byte(1, -1) } do seed = wavesh.random_bits(seed, byte) end
+  for index = 1, #name do seed = wavesh.random_bits(seed, name:byte(index)) end
   return seed
 end
 
----A generator that gives the same numbers everywhere. It is called as math.random is.
+---A generator that gives the same numbers everywhere. It is called as math.random is, but a float among the bounds
+---gives floats between them.
 ---@param seed integer|string
----@return fun(least?: integer, most?: integer): number
+---@return fun(least?: number, most?: number): number
 function wavesh.random(seed)
   seed = type(seed) == "string" and wavesh.seed_for(seed) or seed
   local draws = 0
   return function(least, most)
     draws = draws + 1
     local bits = wavesh.random_bits(seed, draws)
-    if not least then return (bits >> 11) * 0x1p-53 end
-    if not most then least, most = 1, least end
-    if least > most then wavesh.fail(("there is no number from %s to %s to draw"):format(least, most)) end
+    local fraction = (bits >> 11) * 0x1p-53
+    if not least then return fraction end
+    local is_whole = math.type(least) ~= "float" and math.type(most) ~= "float"
+    if not most then least, most = is_whole and 1 or 0, least end
+    local is_finite = least - least == 0 and most - most == 0
+    if not is_finite or least > most then
+      wavesh.fail(("there is no number from %s to %s to draw"):format(least, most))
+    end
+    if not is_whole then return math.max(least, math.min(least * (1 - fraction) + most * fraction, most)) + 0.0 end
+    if least == math.mininteger and most == math.maxinteger then return bits end
     return least + (bits >> 1) % (most - least + 1)
   end
 end

@@ -70,6 +70,29 @@ test("save neither replaces a stranger's file nor leaves half of one", function(
   test.equal(in_folder "ls -A | grep notes".out, "notes.wsh\n")
 end)
 
+test("save replaces its own script, but not once that has been edited", function()
+  local path = folder / "edited.wsh"
+  local function save(value) return test.wavesh { "-c", "v1 = " .. value, "-c", "save " .. path } end
+  save(1)
+  test.equal(save(2).status, 0)
+  local saved = process.read(path)
+  local released = "# wavesh script, version 1\nv1 = 2\n"
+  local edits = { saved .. "; a note\n", saved:gsub("= 2", "= 3"), saved:gsub("\n", " mine\n", 1), released }
+  for _, edited in ipairs(edits) do
+    process.write(path, edited)
+    test.contains(save(4).err, "edited since it was saved")
+    test.equal(process.read(path), edited)
+  end
+end)
+
+test("matrix in place of fill replaces no file", function()
+  local path = process.write(folder / "b.csv", "1,2,3\n")
+  local lines = "v_wmma_f32_16x16x16_f16 v[0:7], v[8:15], v[16:23], 0\nmatrix B " .. path
+  test.contains(test.wavesh({}, lines).err, "fill B")
+  test.equal(process.read(path), "1,2,3\n")
+  test.equal(test.wavesh({}, lines .. " --force").status, 0)
+end)
+
 test("a full disk is an error, and a closed pipe a quiet exit", function()
   local full = in_folder '"$WAVESH" -c "v0 = 1" >/dev/full'
   test.equal(full.status, 1)

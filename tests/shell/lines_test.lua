@@ -117,6 +117,22 @@ test("what is not emulated, or approximate, says so", function()
   test.contains(select(2, succeeds "v_sin_f32 v0, v1"), "approximate")
 end)
 
+test("random gives floats between float bounds, and the integers that saved scripts rely on", function()
+  for _, bounds in ipairs { { -0.5, 0.5 }, { -1.0, 1.0 }, { 0, 255.0 }, { -1e308, 1e308 } } do
+    local random, least, most = require("wavesh").random(1), bounds[1], bounds[2]
+    local quarters = { 0, 0, 0, 0 }
+    for _ = 1, 400 do
+      local number = random(least, most)
+      assert(number >= least and number <= most and (number % 1 ~= 0 or most > 1e300), number)
+      local quarter = math.floor((number / 2 - least / 2) / (most / 2 - least / 2) * 4) + 1
+      quarters[quarter] = quarters[quarter] + 1
+    end
+    assert(math.min(table.unpack(quarters)) > 60)
+  end
+  succeeds "v1 = random(0, 255)\nexpect table.concat({ v1[0], v1[1], v1[2] }, ', ') == '88, 110, 132'"
+  test.contains(fails "v1 = f32(random(0, inf))", "no number")
+end)
+
 test("undo and reset", function()
   succeeds "v0 = 1\nv_add_nc_u32 v0, 2, v0\ntarget gfx900\nundo\nexpect v0 = 3\nundo\nexpect v0 = 1"
   succeeds "v0 = 1\nreset\nexpect v0 = 0"

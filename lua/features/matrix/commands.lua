@@ -145,12 +145,18 @@ command {
   help = "FILE is written as CSV or .npy if its name ends so, and otherwise as raw elements, row by row.",
   example = "matrix D",
   args = { operand_argument "D", { name = "file", type = "file", optional = true } },
+  options = { { name = "force", short = "f", summary = "Let an input operand replace a file" } },
   run = function(shell, args)
     local inst, name = need_matrix(shell).inst, args.operand
     local operand, shape = matrix.operand(inst, name)
     local notes = name == "D" and notes_on_d(shell) or {}
     if args.file and (wavesh.value.type(args.file) or wavesh.registers.views[args.file] ~= nil) then
       wavesh.fail("a matrix is shown in its operand's type", ("for a file of that name, write ./%s"):format(args.file))
+    end
+    -- matrix A a.csv is easily typed for fill A a.csv.
+    if args.file and name ~= "D" and not args.force and wavesh.system.kind(args.file) == "file" then
+      wavesh.fail(("%s exists, and this would replace it"):format(args.file),
+        ("fill %s %s reads it, and matrix --force replaces it"):format(name, args.file))
     end
     if args.file then
       array.write(args.file, matrix.array(shell.wave, inst, name))

@@ -1,6 +1,7 @@
 -- Programs, scripts, and leaving.
 local command = require "shell.command"
 local input = require "shell.input"
+local script = require "shell.script"
 local undo = require "shell.undo"
 local wavesh = require "wavesh"
 
@@ -47,23 +48,19 @@ command {
   help = "It has the lines that changed the wave, less those that did not run or were undone. source runs it, and so "
     .. "does wavesh FILE.",
   args = { { name = "file", type = "file" } },
-  options = { { name = "force", short = "f", summary = "Replace a file that save did not write" } },
+  options = { { name = "force", short = "f", summary = "Replace the file even if it is not as save left it" } },
   example = "save work.wsh",
   run = function(shell, args)
     if input.kind_of(args.file) ~= "lines" then
       wavesh.fail(("source would not read %s as a script of lines"):format(args.file), "end the name in .wsh")
     end
     local kind, size = wavesh.system.kind(args.file)
-    local old <close> = kind == "file" and size > 0 and not args.force and io.open(args.file, "rb")
-    if old and old:read(#input.SCRIPT_HEADER) ~= input.SCRIPT_HEADER then
-      wavesh.fail(("%s exists, and save did not write it"):format(args.file), "save --force replaces it")
-    end
-    local first = shell.first_target
-    local start = ("%s%d\ntarget %s wave%d\n"):format(input.SCRIPT_HEADER, input.SCRIPT_VERSION, first.name,
-      first.wave_size)
-    local script = start .. table.concat(wavesh.list.join(undo.transcript(shell), { "" }), "\n")
-    wavesh.file.write(args.file, script)
-    return { file = args.file, lines = #wavesh.text.lines(script) }
+    local reason = kind == "file" and size > 0 and not args.force and script.why_precious(args.file)
+    if reason then wavesh.fail(("%s exists, and %s"):format(args.file, reason), "save --force replaces it") end
+    local start = ("target %s wave%d"):format(shell.first_target.name, shell.first_target.wave_size)
+    local content = script.with_header(table.concat(wavesh.list.join({ start }, undo.transcript(shell)), "\n") .. "\n")
+    wavesh.file.write(args.file, content)
+    return { file = args.file, lines = #wavesh.text.lines(content) }
   end,
   show = function(result) require "shell.views.written"(result.file, wavesh.text.count(result.lines, "line")) end,
 }
