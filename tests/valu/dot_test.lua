@@ -115,3 +115,7 @@ for _, case in ipairs {
     if guess then test.contains(note, guess) end
   end)
 end
+
+test("a dot product that no capture covers follows a model", function()
+  test.equal(wavesh.target "gfx1150":wave():basis "v_dot2_bf16_bf16 v0.l, v1, v2, v3.l", "model")
+end)

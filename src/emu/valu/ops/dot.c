@@ -66,6 +66,12 @@ static void note_unmeasured_uses(wsh_valu_op *op) {
     note_inline_factors(op);
 }
 
+static void note_model(wsh_valu_op *op) {
+    if (!wsh_trait(&op->base.inst, measured))
+        wsh_add_caveat(&op->base, WSH_BASIS_MODEL,
+                       "it adds as a model that was fitted to the matrix unit does", NULL);
+}
+
 static void prepare_exact_sum(wsh_valu_op *op) {
     const bool flushes = wsh_has(op->rules.target, dot2_flushes);
     wsh_assume(
@@ -88,6 +94,7 @@ static void prepare_dot2(wsh_valu_op *op) {
         prepare_exact_sum(op);
         return;
     }
+    note_model(op);
     flush_factors(op, false);
     flush_sum(op, false);
     if (kind != WSH_ADDER_ALIGNED)
@@ -115,6 +122,7 @@ static void prepare_accumulating_bf16(wsh_valu_op *op) {
 
 // RDNA4 7.7: neg_hi stands for the addend's abs.
 static void prepare_dot4(wsh_valu_op *op) {
+    note_model(op);
     op->inputs[2][0].abs = sets_addend_neg_hi(op);
     if ((wsh_valu_field(op, op_sel) & 3) != 0 || (wsh_valu_field(op, op_sel_hi) & 3) != 3)
         wsh_assume(&op->base, "op_sel and op_sel_hi are ignored; the manual does not allow them here");
