@@ -1,4 +1,5 @@
 -- Each adder's rules, on dot products small enough to work out on paper. Every engine must give the result.
+local cases = require "cases"
 local test = require "test"
 local wavesh = require "wavesh"
 local matrix = wavesh.matrix
@@ -45,7 +46,19 @@ adds("denormals are flushed", "gfx90a", mfma, { { 0x1p-24, 1 } }, 0, 0.0)
 local fused = "v_mfma_f32_16x16x4_f32"
 adds("f32 products are fused", "gfx942", fused, { { 1 + 0x1p-12, 1 + 0x1p-12 } }, -1 - 0x1p-11, 0x1p-24)
 adds("each f32 product is rounded in turn", "gfx942", fused, { tiny, tiny }, 1, 1.0)
-adds("MODE flushes an f32 factor but not C", "gfx942", fused, { { 0x1p-140, 1 } }, 0x1p-149, 1, DENORM_32)
+for _, target in ipairs { "gfx942", "gfx950" } do
+  adds("MODE flushes an f32 factor", target, fused, { { 0x1p-140, 0x1p100 } }, 0, 0, DENORM_32)
+  adds("MODE flushes C", target, fused, { { 0x1p-126, 1 } }, 0x1p-127, 0x1p-126, DENORM_32)
+  adds("MODE flushes each sum", target, fused, { { 0x1p-64, 0x1p-63 }, { 0x1p-126, 1 } }, 0, 0x1p-126, DENORM_32)
+  adds("FP16_OVFL leaves an f32 overflow alone", target, fused, { { 0x1p100, 0x1p100 } }, 0, INF, FP16_OVFL)
+
+  local i8, high, low = "v_mfma_i32_16x16x32_i8", { 10, 10 }, { -10, 10 }
+  adds("FP16_OVFL waits for 16 products", target, i8, { high, [16] = low }, 0x7fffffff, 0x7fffffff, FP16_OVFL)
+  adds("FP16_OVFL saturates after 16", target, i8, { high, [17] = low }, 0x7fffffff, 0x7fffff9b, FP16_OVFL)
+  local sparse = "v_smfmac_i32_16x16x64_i8"
+  adds("it waits for 16 stored ones", target, sparse, { high, [32] = low }, 0x7fffffff, 0x7fffffff, FP16_OVFL)
+  adds("and saturates after them", target, sparse, { high, [33] = low }, 0x7fffffff, 0x7fffff9b, FP16_OVFL)
+end
 
 mfma = "v_mfma_f32_16x16x16_f16"
 local minus_quarter = { -0x1p-13, 0x1p-12 }
@@ -95,17 +108,103 @@ adds("clamp acts after every two products", "gfx1100", iu8 .. " clamp", { up, ni
 adds("clamp waits for the end of a half", "gfx1200", iu8 .. " clamp", { up, nil, down }, 0x7fffffff, 0x7fffffff)
 adds("clamp acts after each half", "gfx1200", iu8 .. " clamp", { up, [9] = down }, 0x7fffffff, 0x7fffff9b)
 
-local function basis(target, mnemonic)
-  local isa = wavesh.target(target)
-  return isa:wave():basis(isa:opcode(mnemonic).example)
+-- Cases that need exact bits or lanes, set in the registers.
+local cdna2, cdna4 = cases.on "gfx90a", cases.on "gfx950"
+local F32 = "v_mfma_f32_4x4x1f32 v[0:3], v4, v5, v[0:3]"
+local F64 = "v_mfma_f64_4x4x4f64 v[0:1], v[2:3], v[4:5], v[0:1]"
+for _, on in ipairs { cdna2, cdna4 } do
+  on(F32, { v4 = 0x7f800011, v5 = 0xffc00022, v0 = 0x7fc00033 }, { v0 = 0x7fc00011 })
+  on(F32, { v5 = 0xff800022, v0 = 0x7fc00033 }, { v0 = 0xffc00022 })
+  on(F32, { v0 = 0x7f800033 }, { v0 = 0x7fc00033 })
+  on(F32, { v5 = 0x7f800000, v0 = 0x7fc00033 }, { v0 = 0xffc00000 })
+  on(F64, { v4 = 0x22, v5 = 0x7ff00000, v1 = 0xfff80000 }, { v0 = 0x22, v1 = 0x7ff80000 })
+  on(F64, { v5 = 0x7ff00000, v0 = 0x33, v1 = 0x7ff80000 }, { v0 = 0, v1 = 0xfff80000 })
 end
 
-test("the basis says what is measured and what is assumed", function()
-  test.equal(basis("gfx1100", wmma), "measured")
-  test.equal(basis("gfx942", "v_mfma_i32_16x16x32_i8"), "manual")
-  test.equal(basis("gfx942", "v_smfmac_f32_16x16x32_f16"), "assumed")
-  test.contains(select(2, basis("gfx1250", wide)), "rounded once")
-  test.equal(basis("gfx950", "v_mfma_ld_scale_b32"), "none")
+-- The high words of A = -1, B = -2 and C = -1. With K = 4 that gives 7.
+local NEGATIVE = { v3 = 0xbff00000, v5 = 0xc0000000, v1 = 0xbff00000 }
+cdna4(F64 .. " cbsz:1", NEGATIVE, { v1 = 0xc0220000 }) -- -9
+cdna4(F64 .. " cbsz:2", NEGATIVE, { v1 = 0xc0220000 })
+cdna4(F64 .. " cbsz:3", NEGATIVE, { v1 = 0x401c0000 }) -- 7
+cdna4(F64 .. " cbsz:4", NEGATIVE, { v1 = 0x40220000 })
+cdna2(F64 .. " cbsz:4", NEGATIVE, { v1 = 0x401c0000 })
+
+local function block_number(lane) return wavesh.value.f32(lane // 16 + 1) end
+cdna4("v_mfma_f32_16x16x1_4b_f32 v[0:15], v16, v17, 0 cbsz:3 abid:2", { v16 = block_number, v17 = 0x3f800000 },
+  { v0 = 0x3f800000, v8 = 0x3f800000, v15 = 0x3f800000 })
+local function lower_half(lane) return lane < 32 and 1 or 0 end
+cdna4("v_mfma_i32_32x32x16_i8 v[0:15], v[16:17], v[18:19], 0 cbsz:1 abid:1 blgp:2",
+  { v16 = lower_half, v18 = lower_half }, { v0 = 1 })
+
+local function caveats(target, line, registers)
+  local isa = wavesh.target(target)
+  local wave, mnemonic, modifiers = isa:wave(), line:match "(%S+)(.*)"
+  local inst = assert(isa:encode(isa:opcode(mnemonic).example .. modifiers, { permissive = true }))
+  for operand, value in pairs(registers or {}) do
+    if operand == "mode" then
+      wave:set("mode", wave:get "mode" ~ value)
+    elseif operand == "exec" then
+      wave:set("exec", value)
+    else
+      wave:set(inst:locate(operand, 0, 0)[1].register, value, 0)
+    end
+  end
+  local notes = {}
+  for _, caveat in ipairs(wave:caveats(inst)) do
+    if caveat.applies and caveat.basis == "assumed" then notes[#notes + 1] = caveat.detail end
+  end
+  return table.concat(notes, "\n"), (wave:basis(inst))
+end
+
+test("the basis tells a capture from a model and from the manual", function()
+  for _, case in ipairs {
+    { "gfx1100", wmma, "measured" }, { "gfx1150", wmma, "model" }, { "gfx908", "v_mfma_f32_16x16x16f16", "model" },
+    { "gfx90a", fused, "model" }, { "gfx942", "v_mfma_i32_16x16x32_i8", "manual" }, { "gfx1250", wide, "assumed" },
+    { "gfx942", "v_smfmac_f32_16x16x32_f16", "assumed" }, { "gfx950", "v_mfma_ld_scale_b32", "none" },
+  } do test.equal(select(2, caveats(case[1], case[2])), case[3], case[1] .. " " .. case[2]) end
+end)
+
+-- A target, an opcode, the modifiers or the state that call for a guess, and words of its note.
+local SCALED_FP4 = "v_wmma_scale_f32_32x16x128_f4 matrix_a_scale_fmt:2 matrix_b_scale_fmt:2"
+for _, case in ipairs {
+  { "gfx942", fused, { mode = DENORM_32 }, "MODE flushes A, B, C" },
+  { "gfx950", fused, { mode = 1 << 4 }, "only sources or only results" },
+  { "gfx942", fused, { mode = FP16_OVFL }, "FP16_OVFL does nothing" },
+  { "gfx942", fused, { C = 0x7fc00000 }, "a NaN result" },
+  { "gfx942", "v_mfma_f64_16x16x4_f64", " cbsz:1", "as measured on gfx950" },
+  { "gfx950", "v_mfma_f64_16x16x4_f64", " cbsz:5", "up to 4" },
+  { "gfx950", "v_mfma_f64_16x16x4_f64", " cbsz:1 neg:[1,0,0]", "neg acts after" },
+  { "gfx950", "v_mfma_f32_16x16x1_4b_f32", " cbsz:3", "block 0" },
+  { "gfx942", "v_mfma_i32_16x16x32_i8", " blgp:1", "are ignored" },
+  { "gfx950", "v_mfma_i32_16x16x64_i8", { mode = FP16_OVFL }, "rising k" },
+  { "gfx90a", "v_mfma_f32_16x16x16f16", { A = 0x7c000000 }, "NaN result" },
+  { "gfx90a", "v_mfma_f32_16x16x16_bf16", { A = 0xdf805f80, B = 0x5f805f80 }, "NaN result" },
+  { "gfx1100", wmma, { B = 1 }, "copies of A or B differ" },
+  { "gfx1200", "v_swmmac_f32_16x16x32_f16", { A = 1 }, "out of order" },
+  { "gfx1250", "v_swmmac_f32_16x16x64_f16", " index_key:1", "index_key" },
+  { "gfx1250", SCALED_FP4, { SB = 0x80 }, "its sign" },
+  { "gfx1250", "v_wmma_i32_16x16x64_iu8", { exec = 1 }, "every lane" },
+} do
+  local target, line, cause, words = table.unpack(case)
+  test(("%s: %s assumes %q only when it has to"):format(target, line, words), function()
+    assert(not caveats(target, line):find(words, 1, true), "it is said without its cause")
+    if type(cause) == "string" then line, cause = line .. cause, nil end
+    test.contains(caveats(target, line, cause), words)
+  end)
+end
+
+test("what was measured is no guess, nor is a NaN that does not arise", function()
+  test.equal(caveats("gfx950", fused, { mode = DENORM_32 | FP16_OVFL, C = 0x7fc00000 }), "")
+  test.equal(caveats("gfx950", "v_mfma_f64_16x16x4_f64 cbsz:3 neg:[0,0,1]"), "")
+  test.equal(caveats("gfx950", "v_mfma_i32_16x16x32_i8 blgp:1", { mode = FP16_OVFL }), "")
+  test.equal(caveats("gfx942", fused, { C = 0xff800000 }), "")
+end)
+
+test("one guess does not hide another", function()
+  local notes = caveats("gfx1250", "v_swmmac_f32_16x16x64_f16 index_key:1 neg_lo:[1,0,0]")
+  for _, words in ipairs { "rounded once", "sparse layouts", "index_key", "neg on A" } do
+    test.contains(notes, words)
+  end
 end)
 
 test("the distance from the exactly rounded result is counted in ulps", function()

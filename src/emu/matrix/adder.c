@@ -96,18 +96,22 @@ static uint64_t add_integers(const wsh_adder *adder, const wsh_fp_value *a, cons
 }
 
 // Rounds as the CDNA units do, which have one NaN, and under FP16_OVFL neither NaNs nor infinities.
-static uint64_t cdna_round(const wsh_adder *adder, wsh_fp_value value, bool flush) {
+static uint64_t cdna_round(const wsh_adder *adder, wsh_fp_value value) {
     if (wsh_fp_is_nan(value)) value = adder->saturate ? wsh_fp_from_integer(0) : WSH_FP_DEFAULT_NAN;
     wsh_fp_overflow overflow = adder->saturate ? WSH_FP_SATURATE_ALL : WSH_FP_OVERFLOW;
-    return wsh_fp_round(adder->d, value, (wsh_fp_rounding){.overflow = overflow, .flush = flush});
+    return wsh_fp_round(adder->d, value, (wsh_fp_rounding){.overflow = overflow});
 }
 
 static wsh_fp_value flush_if(bool flush, wsh_fp_value value) { return flush ? wsh_fp_flush(value) : value; }
 
+// The product comes first, so 0 x infinity hides a NaN in C.
 static uint64_t add_fused(const wsh_adder *adder, const wsh_fp_value *a, const wsh_fp_value *b, uint64_t c) {
-    wsh_fp_value sum = wsh_fp_fma(flush_if(adder->flush_factors, *a), flush_if(adder->flush_factors, *b),
-                                  flush_if(adder->flush_c, wsh_fp_unpack(adder->c, c)), WSH_FP_NEAREST_EVEN);
-    return cdna_round(adder, sum, adder->flush_result);
+    const wsh_fp_value x = flush_if(adder->flush_sources, *a), y = flush_if(adder->flush_sources, *b);
+    const wsh_fp_value addend = flush_if(adder->flush_sources, wsh_fp_unpack(adder->c, c));
+    const wsh_fp_value sum = wsh_fp_is_finite(x) && wsh_fp_is_finite(y)
+                                 ? wsh_fp_fma(x, y, addend, WSH_FP_NEAREST_EVEN)
+                                 : wsh_fp_add(wsh_fp_mul(x, y), addend, WSH_FP_NEAREST_EVEN);
+    return wsh_fp_round(adder->d, sum, (wsh_fp_rounding){.flush = adder->flush_result});
 }
 
 static wsh_fp_overflow finite_overflow(const wsh_adder *adder) {
@@ -135,7 +139,7 @@ static uint64_t add_pairwise(const wsh_adder *adder, const wsh_fp_value *a, cons
                              uint64_t c) {
     wsh_fp_value addend = wsh_fp_flush(wsh_fp_unpack(adder->c, c));
     wsh_fp_value sum = wsh_fp_add(addend, add_tree(a, b, adder->step), WSH_FP_NEAREST_EVEN);
-    return cdna_round(adder, as_flushed_f32(sum), false);
+    return cdna_round(adder, as_flushed_f32(sum));
 }
 
 static grid_sum cdna_sum(const wsh_adder *adder, const term *products) {
@@ -179,10 +183,10 @@ static uint64_t add_aligned(const wsh_adder *adder, const wsh_fp_value *a, const
     }
     wsh_fp_value addend = wsh_fp_unpack(adder->c, c), special = special_of(products, adder->step);
     if (!wsh_fp_is_finite(special) || !wsh_fp_is_finite(addend))
-        return cdna_round(adder, wsh_fp_add(special, addend, WSH_FP_NEAREST_EVEN), false);
+        return cdna_round(adder, wsh_fp_add(special, addend, WSH_FP_NEAREST_EVEN));
     wsh_fp_value total =
         cdna_accumulate(adder, cdna_sum(adder, products), term_of(addend, adder->c->fraction_bits));
-    return without_negative_zero(adder->d, cdna_round(adder, total, false));
+    return without_negative_zero(adder->d, cdna_round(adder, total));
 }
 
 // The NaN that RDNA gives for a NaN factor.

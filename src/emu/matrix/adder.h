@@ -34,10 +34,10 @@ enum {
 
 typedef struct wsh_adder {
     wsh_adder_kind kind;
-    unsigned step;                             // products in one step
-    const wsh_fp_format *a, *b, *c, *d;        // null for integers
-    bool saturate;                             // the clamp bit or MODE.FP16_OVFL, where it applies
-    bool flush_factors, flush_c, flush_result; // of WSH_ADDER_FUSED alone
+    unsigned step;                      // products in one step
+    const wsh_fp_format *a, *b, *c, *d; // null for integers
+    bool saturate;                      // the clamp bit or MODE.FP16_OVFL, where it applies
+    bool flush_sources, flush_result;   // of WSH_ADDER_FUSED alone
 } wsh_adder;
 
 // Adds `adder->step` products to C. Factors are as wsh_fp_unpack or wsh_fp_from_integer gives them, with any

@@ -2,6 +2,7 @@
 // of the adder, and how far the result is from the exactly rounded one. Then what may mislead.
 #include "emu/matrix/explain.h"
 
+#include "emu/matrix/caveats.h"
 #include "emu/matrix/describe.h"
 
 #include <float.h>
@@ -105,7 +106,10 @@ static void tell_signs(const story *tale, wsh_matrix_role role) {
     const wsh_matrix *matrix = &tale->plan->matrices[role];
     wsh_step step = wsh_step_new(WSH_STAGE_MODIFY, 0, "abs");
     step.source = (int)role;
-    if (matrix->abs) wsh_trace(tale->tracer, step, "neg_hi[2] takes the absolute value of C");
+    if (matrix->abs)
+        wsh_trace(tale->tracer, step, "%s[%u] takes the absolute value of %s",
+                  tale->plan->form->style == WSH_STYLE_MFMA ? "cbsz" : "neg_hi", role,
+                  wsh_matrix_role_name(role));
     strcpy(step.subject, "neg");
     if (matrix->negate && tale->plan->form->sparse)
         wsh_trace(tale->tracer, step, "A's and B's signs together negate %s of each group's two products",
@@ -231,24 +235,8 @@ static bool is_unsigned_with_top_bit(const wsh_wave *wave, const wsh_matrix *mat
     return !matrix->type.is_signed && wsh_matrix_get(wave, matrix, spot) >> (matrix->type.bits - 1);
 }
 
-static bool copies_differ(const wsh_wave *wave, const wsh_matrix *matrix, wsh_matrix_spot spot) {
-    uint64_t first = wsh_matrix_get(wave, matrix, spot);
-    while (++spot.copy < matrix->layout.copies)
-        if (wsh_matrix_get(wave, matrix, spot) != first) return true;
-    return false;
-}
-
-static bool is_out_of_order(const wsh_wave *wave, const wsh_matrix *index, wsh_matrix_spot spot) {
-    wsh_matrix_spot next = {spot.block, spot.line, spot.position | 1, spot.copy};
-    return spot.position % 2 == 0 && wsh_matrix_get(wave, index, spot) >= wsh_matrix_get(wave, index, next);
-}
-
 static bool is_lowest_scale(const wsh_wave *wave, const wsh_matrix *scales, wsh_matrix_spot spot) {
     return scales->type.format == &wsh_fp_e8m0 && wsh_matrix_get(wave, scales, spot) == 0;
-}
-
-static bool is_signed_scale(const wsh_wave *wave, const wsh_matrix *scales, wsh_matrix_spot spot) {
-    return wsh_matrix_get(wave, scales, spot) & wsh_fp_sign_bit(scales->type.format);
 }
 
 static void warn_of_factor(const story *tale, wsh_matrix_role role) {
@@ -258,39 +246,28 @@ static void warn_of_factor(const story *tale, wsh_matrix_role role) {
         wsh_trace_warning(tale->tracer, "unsigned",
                           "%s has values with the top bit set, and is unsigned; neg_lo[%u]=1 makes it signed",
                           name, role);
-    if (any_element(tale, role, copies_differ))
-        wsh_trace_warning(
-            tale->tracer, "copies",
-            "each 16 lanes must hold the same %s, but they differ; each is assumed to use its own", name);
+    if (wsh_matrix_copies_differ(tale->wave, &tale->plan->matrices[role]))
+        wsh_trace_warning(tale->tracer, "copies", "each 16 lanes must hold the same %s, but they differ",
+                          name);
     if (tale->plan->form->scale_block && any_element(tale, WSH_MATRIX_SCALE_A + role, is_lowest_scale))
         wsh_trace_warning(tale->tracer, "scale", "a scale of %s is 0x00, which means 2^-127; 0x7f means 1",
                           name);
-    if (tale->plan->form->scale_block && any_element(tale, WSH_MATRIX_SCALE_A + role, is_signed_scale))
-        wsh_trace_warning(
-            tale->tracer, "scale",
-            "the manual gives an E4M3 scale 7 bits; the eighth, set in one of %s's, is assumed to be a sign",
-            name);
-    if (role == WSH_MATRIX_A && tale->plan->form->sparse &&
-        any_element(tale, WSH_MATRIX_INDEX, is_out_of_order))
-        wsh_trace_warning(
-            tale->tracer, "index",
-            "in K, the sparse index, a group's first index must be below its second; each value is assumed "
-            "to take the column that it names");
 }
 
 static void warn(const story *tale) {
     const wsh_matrix_plan *plan = tale->plan;
     warn_of_factor(tale, WSH_MATRIX_A);
     warn_of_factor(tale, WSH_MATRIX_B);
+    if (plan->form->sparse && wsh_matrix_index_is_out_of_order(tale->wave, plan))
+        wsh_trace_warning(tale->tracer, "index",
+                          "in K, the sparse index, a group's first index must be below its second");
     if (plan->adder.kind == WSH_ADDER_HALVES && wsh_fp_width(plan->adder.a) == 8 &&
         (field(tale, WSH_FIELD_neg) || field(tale, WSH_FIELD_neg_hi)))
         wsh_trace_warning(tale->tracer, "neg",
                           "with 8-bit floats the hardware ignores neg_lo and neg_hi, on C too");
-    if (wsh_exec(tale->wave) != wsh_ones(tale->wave->lanes))
-        wsh_trace_warning(tale->tracer, "exec", "%s",
-                          plan->form->style == WSH_STYLE_WIDE_WMMA
-                              ? "the manual requires every lane to be on; all are assumed to take part"
-                              : "matrix instructions ignore EXEC: every lane is read and written");
+    if (plan->form->style != WSH_STYLE_WIDE_WMMA && wsh_exec(tale->wave) != wsh_ones(tale->wave->lanes))
+        wsh_trace_warning(tale->tracer, "exec",
+                          "matrix instructions ignore EXEC: every lane is read and written");
 }
 
 void wsh_matrix_explain(const wsh_wave *wave, const wsh_op *op, const wsh_matrix_plan *plan,

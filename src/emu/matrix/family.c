@@ -1,9 +1,9 @@
 // The matrix family: plans an instruction, and runs it on the reference or on the lane code. Every unit
 // ignores EXEC.
 #include "emu/families.h"
+#include "emu/matrix/caveats.h"
 #include "emu/matrix/explain.h"
 #include "emu/matrix/reference.h"
-#include "emu/matrix/strips.h"
 
 static bool is_scale_prefix(wsh_opcode_id id) {
     return id == WSH_OP_v_mfma_ld_scale_b32 || id == WSH_OP_v_wmma_ld_scale_paired_b32 ||
@@ -39,9 +39,7 @@ static void prepare(wsh_op *base) {
         return;
     }
     base->operands[WSH_DST].type = register_type(op->plan.form->d);
-    const char *note;
-    const wsh_basis basis = wsh_matrix_basis(&op->plan, &note);
-    if (note) wsh_add_caveat(base, basis, note, NULL);
+    wsh_matrix_add_caveats(op);
     if (base->engine == WSH_ENGINE_REFERENCE) {
         base->run = run_reference;
         return;

@@ -1,6 +1,7 @@
 pkginclude_HEADERS += include/wavesh/matrix.h
 core_sources += \
   src/emu/matrix/adder.c src/emu/matrix/adder.h \
+  src/emu/matrix/caveats.c src/emu/matrix/caveats.h \
   src/emu/matrix/describe.c src/emu/matrix/describe.h \
   src/emu/matrix/exact_sum.c src/emu/matrix/exact_sum.h \
   src/emu/matrix/explain.c src/emu/matrix/explain.h \

@@ -27,6 +27,7 @@ static const struct {
     {HAS_BLOCKS, {"cbsz", "one block of A stands for each 2^cbsz neighbouring blocks"}},
     {HAS_BLOCKS, {"abid", "which of those blocks"}},
     {MOVES_B, {"blgp", "B's lanes: 1-2 broadcast a half, 3 rotates by 16, 4-7 broadcast a quarter"}},
+    {F64_SIGNS, {"cbsz", "bits 0, 1 and 2 take the absolute values of A, B and C"}},
     {F64_SIGNS, {"neg", "negates A, B and C"}},
     {MFMA | INDEX_SETS, {"abid", "which set of indices in the register, while cbsz is 0"}},
     {MFMA | ANY_FORMAT, {"cbsz", "A's format: 0 fp8, 1 bf8, 2 fp6, 3 bf6, 4 fp4"}},

@@ -48,6 +48,11 @@ const char *wsh_element_type_name(wsh_element_type type) {
 
 static unsigned field(const wsh_op *op, wsh_field_id id) { return wsh_inst_field(&op->inst, id); }
 
+static void assume_layout(wsh_op *op, wsh_matrix_plan *plan, const char *note) {
+    wsh_assume(op, note);
+    plan->layout_assumed = true;
+}
+
 // `source` is 0 for A and 1 for B.
 static unsigned type_choice(const wsh_op *op, const wsh_matrix_form *form, unsigned source) {
     if (form->a != WSH_ELEMENT_any) return field(op, WSH_FIELD_neg) >> source & 1;
@@ -85,16 +90,17 @@ static unsigned index_key(const wsh_op *op, const wsh_matrix_form *form) {
 }
 
 // A register holds as many sets of indices as fit, and a field picks one.
-static const char *plan_index(const wsh_op *op, wsh_matrix_plan *plan) {
+static const char *plan_index(wsh_op *op, wsh_matrix_plan *plan) {
     wsh_matrix *index = &plan->matrices[WSH_MATRIX_INDEX];
     index->operand = op->operands[WSH_INDEX];
     index->layout = wsh_layout_of_index(plan->form, &plan->matrices[WSH_MATRIX_A].layout);
     index->type = (wsh_element_type){NULL, index->layout.pitch, false};
     index->layout.first_bit = index_key(op, plan->form) * wsh_matrix_index_set_bits(plan) % 32;
-    wsh_matrix_assume_layout(
-        plan, plan->form->style == WSH_STYLE_WIDE_WMMA,
-        WSH_EXACT_SUM ", index_key is ignored, and the layouts follow the manual's pseudocode (16-bit) or "
-                      "AMD's kernels (8-bit); none of this has been measured");
+    if (plan->form->style == WSH_STYLE_WIDE_WMMA) {
+        assume_layout(op, plan,
+                      "the sparse layouts follow the manual's pseudocode (16-bit) or AMD's kernels (8-bit)");
+        if (index_key(op, plan->form) & 1) assume_layout(op, plan, "index_key is ignored");
+    }
     return wsh_matrix_is_vector(index) ? NULL : "the sparse index must be in a vector register";
 }
 
@@ -114,32 +120,55 @@ static wsh_lane_map blgp_map(unsigned blgp) {
 }
 
 // Block `abid` of each 2^cbsz neighbouring blocks stands for them all, as AMD's calculator has it.
-static void plan_broadcasts(const wsh_op *op, wsh_matrix_plan *plan) {
+static void plan_broadcast_of_a(wsh_op *op, wsh_matrix_plan *plan) {
     const wsh_matrix_form *form = plan->form;
     unsigned size = 1U << field(op, WSH_FIELD_cbsz), abid = field(op, WSH_FIELD_abid);
-    unsigned blgp = field(op, WSH_FIELD_blgp), within = WSH_MIN(size, form->blocks) - 1;
-    plan->matrices[WSH_MATRIX_A].layout.map = (wsh_lane_map){0, within * form->m, (abid & within) * form->m};
-    plan->matrices[WSH_MATRIX_B].layout.map = blgp_map(blgp);
-    wsh_matrix_assume_layout(plan, size > form->blocks || abid >= size,
-                             "cbsz or abid names more blocks than there are; the excess is ignored");
-    wsh_matrix_assume_layout(
-        plan, blgp && !wsh_matrix_lists_blgp(op->inst.target, form),
-        "blgp moves B as the manual says, although AMD's calculator lists no blgp for this opcode");
+    if (size > form->blocks) {
+        assume_layout(op, plan, "cbsz names more blocks than there are; all get the A of block 0");
+        size = form->blocks;
+        abid = 0;
+    } else if (abid >= size) {
+        assume_layout(op, plan, "abid names a block beyond 2^cbsz; its upper bits are ignored");
+    }
+    plan->matrices[WSH_MATRIX_A].layout.map = (wsh_lane_map){0, (size - 1) * form->m, abid % size * form->m};
 }
 
-// CDNA4 7.1.6.4.
-static void plan_f64_signs(const wsh_op *op, wsh_matrix_plan *plan) {
-    unsigned blgp = field(op, WSH_FIELD_blgp);
-    if (!wsh_has(op->inst.target, mfma_negates_f64)) {
-        wsh_matrix_assume(plan, blgp, "blgp is ignored: AMD's calculator lists none for this opcode");
+static void plan_broadcasts(wsh_op *op, wsh_matrix_plan *plan) {
+    const unsigned blgp = field(op, WSH_FIELD_blgp);
+    const bool lists_blgp = wsh_matrix_lists_blgp(op->inst.target, plan->form);
+    if (!lists_blgp && plan->form->a == WSH_ELEMENT_i8) {
+        if (blgp || field(op, WSH_FIELD_cbsz) || field(op, WSH_FIELD_abid))
+            wsh_matrix_assume_as_gfx950(op, "cbsz, abid and blgp are ignored, as measured on gfx950");
         return;
     }
-    for (wsh_matrix_role role = WSH_MATRIX_A; role <= WSH_MATRIX_C; role++)
-        plan->matrices[role].negate = blgp >> role & 1 ? WSH_NEGATE_ALL : 0;
+    plan_broadcast_of_a(op, plan);
+    plan->matrices[WSH_MATRIX_B].layout.map = blgp_map(blgp);
+    if (blgp && !lists_blgp)
+        assume_layout(
+            op, plan,
+            "blgp moves B as the manual says, although AMD's calculator lists no blgp for this opcode");
+}
+
+// blgp holds neg (CDNA4 7.1.6.4), and cbsz was measured to hold abs, up to a value of 4.
+static void plan_f64_signs(wsh_op *op, wsh_matrix_plan *plan) {
+    const unsigned negated = field(op, WSH_FIELD_blgp), absolute = field(op, WSH_FIELD_cbsz);
+    if (!wsh_has(op->inst.target, mfma_negates_f64)) {
+        if (negated || absolute) wsh_assume(op, "cbsz and blgp are ignored; on gfx950 they are abs and neg");
+        return;
+    }
+    for (wsh_matrix_role role = WSH_MATRIX_A; role <= WSH_MATRIX_C; role++) {
+        plan->matrices[role].abs = absolute >> role & 1;
+        plan->matrices[role].negate = negated >> role & 1 ? WSH_NEGATE_ALL : 0;
+    }
+    if (absolute > 4)
+        wsh_assume(op, "cbsz takes |A|, |B| and |C|, as its values up to 4 were measured to on gfx950");
+    else if (absolute)
+        wsh_matrix_assume_as_gfx950(op, "cbsz takes |A|, |B| and |C|, as measured on gfx950");
+    if (absolute & negated) wsh_assume(op, "neg acts after the absolute value that cbsz takes");
 }
 
 // RDNA3 7.9, RDNA4 7.12, CDNA5 7.12. RDNA4 was measured to ignore them all with 8-bit floats.
-static void plan_wmma_signs(const wsh_op *op, wsh_matrix_plan *plan) {
+static void plan_wmma_signs(wsh_op *op, wsh_matrix_plan *plan) {
     const wsh_matrix_form *form = plan->form;
     unsigned low = field(op, WSH_FIELD_neg), high = field(op, WSH_FIELD_neg_hi);
     wsh_element_type type = plan->matrices[WSH_MATRIX_A].type;
@@ -149,8 +178,8 @@ static void plan_wmma_signs(const wsh_op *op, wsh_matrix_plan *plan) {
         plan->matrices[role].negate =
             (low >> role & 1) * WSH_NEGATE_EVEN | (odd >> role & 1) * WSH_NEGATE_ODD;
     }
-    wsh_matrix_assume(plan, form->style == WSH_STYLE_WIDE_WMMA && (low | high) & (NEG_A | NEG_B),
-                      WSH_EXACT_SUM ", and neg on A and B, which the manual forbids, acts as on RDNA4");
+    if (form->style == WSH_STYLE_WIDE_WMMA && (low | high) & (NEG_A | NEG_B))
+        wsh_assume(op, "neg on A and B, which the manual forbids, acts as on RDNA4");
     if (form->sparse) {
         // B's signs apply to the two values that the index has picked, so they are as good as A's.
         plan->matrices[WSH_MATRIX_A].negate ^= plan->matrices[WSH_MATRIX_B].negate;
@@ -180,7 +209,7 @@ static void set_unit_scale(wsh_matrix *scale) {
 }
 
 // CDNA4 7.2.1. By the rules in its 7.1.5, every scale is 1 unless abid[0] is set, as LLVM always has it.
-static void plan_mfma_scale(const wsh_op *op, wsh_matrix_plan *plan, wsh_matrix *scale, unsigned source) {
+static void plan_mfma_scale(wsh_op *op, wsh_matrix_plan *plan, wsh_matrix *scale, unsigned source) {
     scale->type = float_type(&wsh_fp_e8m0);
     if (!(field(op, WSH_FIELD_abid) & 1)) {
         set_unit_scale(scale);
@@ -189,15 +218,14 @@ static void plan_mfma_scale(const wsh_op *op, wsh_matrix_plan *plan, wsh_matrix 
     unsigned byte =
         (field(op, WSH_FIELD_op_sel) >> source & 1) + 2 * (field(op, WSH_FIELD_op_sel_hi) >> source & 1);
     scale->layout.first_bit = is_float_constant(&scale->operand) ? wsh_fp_f32.fraction_bits : 8 * byte;
-    wsh_matrix_assume_layout(
-        plan, !wsh_matrix_is_vector(scale) && !is_float_constant(&scale->operand),
-        "the manual has only VGPRs and float constants as scales; of any other operand, the "
-        "selected byte of its 32-bit value is taken");
+    if (!wsh_matrix_is_vector(scale) && !is_float_constant(&scale->operand))
+        assume_layout(op, plan,
+                      "the manual has only VGPRs and float constants as scales; of any other operand, the "
+                      "selected byte of its 32-bit value is taken");
 }
 
 // CDNA5 7.12.6.2.
-static const char *plan_wmma_scale(const wsh_op *op, wsh_matrix_plan *plan, wsh_matrix *scale,
-                                   unsigned source) {
+static const char *plan_wmma_scale(wsh_op *op, wsh_matrix_plan *plan, wsh_matrix *scale, unsigned source) {
     unsigned format = field(op, source ? WSH_FIELD_scale_neg_hi : WSH_FIELD_scale_neg) % 4;
     if (format >= WSH_COUNT(scale_formats))
         return "a scale's format is none of 0 (E8M0), 1 (E5M3) and 2 (E4M3)";
@@ -206,9 +234,8 @@ static const char *plan_wmma_scale(const wsh_op *op, wsh_matrix_plan *plan, wsh_
         scale->layout.first_lane = scale->layout.lines % op->inst.target->wave_size;
     bool is_zero = scale->operand.kind == WSH_INLINE_CONSTANT && scale->operand.index == WSH_CODE_ZERO;
     if (is_zero) set_unit_scale(scale);
-    wsh_matrix_assume_layout(
-        plan, !wsh_matrix_is_vector(scale) && scale->operand.kind != WSH_SCALAR && !is_zero,
-        WSH_EXACT_SUM ", and a constant scale other than 0 gives its low byte, as an SGPR does");
+    if (!wsh_matrix_is_vector(scale) && scale->operand.kind != WSH_SCALAR && !is_zero)
+        assume_layout(op, plan, "a constant scale other than 0 gives its low byte, as an SGPR does");
     return NULL;
 }
 
@@ -222,7 +249,7 @@ static bool scale_formats_are_legal(const wsh_matrix *matrices) {
     return (a_is_fp4 || of_a == &wsh_fp_e8m0) && (b_is_fp4 || of_b == &wsh_fp_e8m0);
 }
 
-static const char *plan_scales(const wsh_op *op, wsh_matrix_plan *plan) {
+static const char *plan_scales(wsh_op *op, wsh_matrix_plan *plan) {
     for (unsigned source = 0; source < 2; source++) {
         wsh_matrix *scale = &plan->matrices[WSH_MATRIX_SCALE_A + source];
         scale->operand = op->operands[WSH_SCALE_A + source];
@@ -234,12 +261,12 @@ static const char *plan_scales(const wsh_op *op, wsh_matrix_plan *plan) {
             obstacle = plan_wmma_scale(op, plan, scale, source);
         if (obstacle) return obstacle;
     }
-    wsh_matrix_assume(plan, !scale_formats_are_legal(plan->matrices),
-                      WSH_EXACT_SUM ", and the scales apply, although the manual forbids their formats here");
+    if (!scale_formats_are_legal(plan->matrices))
+        wsh_assume(op, "the scales apply, although the manual forbids their formats here");
     return NULL;
 }
 
-static void plan_modifiers(const wsh_op *op, wsh_matrix_plan *plan) {
+static void plan_modifiers(wsh_op *op, wsh_matrix_plan *plan) {
     const wsh_matrix_form *form = plan->form;
     if (form->style != WSH_STYLE_MFMA) {
         plan_wmma_signs(op, plan);
@@ -251,12 +278,18 @@ static void plan_modifiers(const wsh_op *op, wsh_matrix_plan *plan) {
     }
 }
 
-const char *wsh_matrix_plan_op(const wsh_op *op, wsh_matrix_plan *plan) {
+const char *wsh_matrix_plan_op(wsh_op *op, wsh_matrix_plan *plan) {
     *plan = (wsh_matrix_plan){.form = wsh_matrix_form_of(op->inst.opcode->id)};
     const char *obstacle = plan_operands(op, plan);
     if (!obstacle && plan->form->sparse) obstacle = plan_index(op, plan);
     if (!obstacle && plan->form->scale_block) obstacle = plan_scales(op, plan);
     if (obstacle) return obstacle;
+    const wsh_target *target = op->inst.target;
+    if (plan->form->style == WSH_STYLE_WMMA && !wsh_has(target, dot_complements) &&
+        !wsh_has(target, dot_floors))
+        assume_layout(
+            op, plan,
+            "LLVM assembles this RDNA4 opcode here, but the manual lacks it; it has RDNA4's layouts");
     plan_modifiers(op, plan);
     wsh_matrix_choose_adder(op, plan);
     return NULL;

@@ -34,36 +34,28 @@ typedef struct wsh_matrix_plan {
     const wsh_matrix_form *form;
     wsh_matrix matrices[WSH_MATRIX_ROLE_COUNT];
     wsh_adder adder;
-    const char *assumption; // the first thing about it that nothing published settles, or null
-    bool layout_assumed;    // one such thing is where its elements lie
+    bool layout_assumed; // nothing published settles where some elements lie
 } wsh_matrix_plan;
 
-// For an op whose opcode has a form. Returns why its bits have no meaning, or null.
-const char *wsh_matrix_plan_op(const wsh_op *op, wsh_matrix_plan *plan);
+// For an op whose opcode has a form, which gets a caveat for each guess about its modifiers and MODE. Returns
+// why its bits have no meaning, or null.
+const char *wsh_matrix_plan_op(wsh_op *op, wsh_matrix_plan *plan);
 
 // For a caller's instruction, under the wave's context or, if `wave` is null, the default one.
 wsh_status wsh_matrix_plan_inst(const wsh_wave *wave, const wsh_inst *inst, wsh_matrix_plan *plan,
                                 wsh_diag *diag);
 
 // The second half of planning, in unit.c: picks the target's adder for the planned operands.
-void wsh_matrix_choose_adder(const wsh_op *op, wsh_matrix_plan *plan);
+void wsh_matrix_choose_adder(wsh_op *op, wsh_matrix_plan *plan);
 
-wsh_basis wsh_matrix_basis(const wsh_matrix_plan *plan, const char **note);
 const char *wsh_matrix_arithmetic(const wsh_adder *adder);
 unsigned wsh_matrix_cycles(const wsh_target *target, const wsh_matrix_plan *plan);
 
 const char *wsh_element_type_name(wsh_element_type type);
 
-// An instruction reports only its first assumption, so each of gfx1250's starts with the one that all share.
-#define WSH_EXACT_SUM "the sum is taken exactly and rounded once"
-
-WSH_INLINE void wsh_matrix_assume(wsh_matrix_plan *plan, bool condition, const char *assumption) {
-    if (condition && !plan->assumption) plan->assumption = assumption;
-}
-
-WSH_INLINE void wsh_matrix_assume_layout(wsh_matrix_plan *plan, bool condition, const char *assumption) {
-    wsh_matrix_assume(plan, condition, assumption);
-    plan->layout_assumed |= condition;
+// A caveat for a rule that was measured on gfx950 alone.
+WSH_INLINE void wsh_matrix_assume_as_gfx950(wsh_op *op, const char *note) {
+    if (!wsh_has(op->inst.target, mfma_details_measured)) wsh_assume(op, note);
 }
 
 WSH_INLINE bool wsh_matrix_is_present(const wsh_matrix *matrix) { return matrix->operand.kind != WSH_ABSENT; }

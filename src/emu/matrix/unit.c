@@ -1,38 +1,55 @@
-// The matrix unit of each generation: which adder it uses, how well that is known, and how long it takes.
+// The matrix unit of each generation: which adder it uses, and how long it takes.
 #include "emu/matrix/plan.h"
 #include "emu/mode.h"
 
-// Only a saturating sum depends on its steps. RDNA3's and RDNA4's were measured.
-static void choose_integer(const wsh_op *op, wsh_matrix_plan *plan) {
+enum { MFMA_INTEGER_STEP = 16 };
+
+// Which products share a step was measured only where a lane holds 8 of a row.
+static void choose_saturating_mfma(wsh_op *op, wsh_matrix_plan *plan) {
+    plan->adder.step = WSH_MIN(plan->adder.step, (unsigned)MFMA_INTEGER_STEP);
+    wsh_matrix_assume_as_gfx950(op,
+                                "under FP16_OVFL the sum saturates after every 16 products, as on gfx950");
+    if (plan->matrices[WSH_MATRIX_A].layout.run > 8)
+        wsh_assume(op, "under FP16_OVFL the sum saturates after each 16 products of rising k");
+}
+
+// Only a saturating sum depends on its steps.
+static void choose_integer(wsh_op *op, wsh_matrix_plan *plan) {
     const wsh_target *target = op->inst.target;
     wsh_adder *adder = &plan->adder;
     adder->kind = WSH_ADDER_INTEGER;
     adder->step = wsh_matrix_depth(plan);
     adder->saturate |= wsh_inst_field(&op->inst, WSH_FIELD_clamp);
     if (!adder->saturate) return;
-    if (wsh_has(target, dot_complements))
+    if (plan->form->style == WSH_STYLE_MFMA)
+        choose_saturating_mfma(op, plan);
+    else if (wsh_has(target, dot_complements))
         adder->step = 16 / plan->matrices[WSH_MATRIX_A].type.bits;
     else if (wsh_has(target, dot_floors))
         adder->step /= 2;
     else
-        wsh_matrix_assume(plan, true, "the sum saturates once, at its end");
+        wsh_assume(op, "the sum saturates once, at its end");
 }
 
-// CDNA3 7.3 keeps a denormal C and result in any mode; CDNA2 7.1 says only that MODE is honoured.
-static void choose_fused(const wsh_op *op, wsh_matrix_plan *plan) {
+// CDNA3 and CDNA4 (7.3) say that C and the result are never flushed, and that FP16_OVFL saturates. Neither
+// holds on gfx950. f64 ignores MODE.
+static void choose_fused(wsh_op *op, wsh_matrix_plan *plan) {
     wsh_adder *adder = &plan->adder;
+    const bool ignores_fp16_ovfl = adder->saturate;
     adder->kind = WSH_ADDER_FUSED;
     adder->step = 1;
+    adder->saturate = false;
     if (adder->a == &wsh_fp_f64) return;
-    adder->flush_factors = wsh_mode_flushes_sources(op->context.mode, &wsh_fp_f32);
-    wsh_matrix_assume(plan, adder->saturate, "FP16_OVFL acts as it was measured to with 16-bit inputs");
-    if (wsh_has(op->inst.target, mfma_aligns)) return;
-    adder->flush_c = adder->flush_factors;
+    adder->flush_sources = wsh_mode_flushes_sources(op->context.mode, &wsh_fp_f32);
     adder->flush_result = wsh_mode_flushes_results(op->context.mode, &wsh_fp_f32);
-    wsh_matrix_assume(plan, adder->flush_c || adder->flush_result, "denormals are flushed as by v_fma_f32");
+    if (ignores_fp16_ovfl) wsh_matrix_assume_as_gfx950(op, "FP16_OVFL does nothing, as measured on gfx950");
+    if (adder->flush_sources != adder->flush_result)
+        wsh_assume(op, "MODE flushes only sources or only results, as it would for v_fma_f32");
+    else if (adder->flush_sources)
+        wsh_matrix_assume_as_gfx950(op, "MODE flushes A, B, C and each sum, as measured on gfx950");
 }
 
-static void choose_mfma(const wsh_op *op, wsh_matrix_plan *plan) {
+static void choose_mfma(wsh_op *op, wsh_matrix_plan *plan) {
     const wsh_target *target = op->inst.target;
     wsh_adder *adder = &plan->adder;
     unsigned widest = WSH_MAX(wsh_fp_width(adder->a), wsh_fp_width(adder->b));
@@ -46,20 +63,19 @@ static void choose_mfma(const wsh_op *op, wsh_matrix_plan *plan) {
         adder->kind = wsh_has(target, mfma_short_runs) ? WSH_ADDER_SHORT_RUNS : WSH_ADDER_INTERLEAVED;
         adder->step = (widest == 8 ? 2 : 4) * WSH_SHORT_RUN;
     }
-    wsh_matrix_assume(
-        plan, plan->form->sparse,
-        "the stored products are added as a dense instruction's are; only exact results have been "
-        "checked");
+    if (plan->form->sparse)
+        wsh_assume(op, "the stored products are added as a dense instruction's are; only exact results have "
+                       "been checked");
 }
 
-static void choose_wmma(const wsh_op *op, wsh_matrix_plan *plan) {
+static void choose_wmma(wsh_op *op, wsh_matrix_plan *plan) {
     const wsh_target *target = op->inst.target;
     wsh_adder *adder = &plan->adder;
     if (wsh_has(target, dot_complements)) {
         adder->kind = WSH_ADDER_COMPLEMENT;
         adder->step = 2;
         adder->saturate = adder->d == &wsh_fp_f16 && wsh_mode_saturates(target, op->context.mode);
-        wsh_matrix_assume(plan, adder->saturate, "FP16_OVFL acts after each step, as in v_dot2_f16_f16");
+        if (adder->saturate) wsh_assume(op, "FP16_OVFL acts after each step, as in v_dot2_f16_f16");
     } else if (wsh_has(target, dot_floors)) {
         adder->kind = WSH_ADDER_HALVES;
         adder->step = 64 / wsh_fp_width(adder->a);
@@ -67,11 +83,12 @@ static void choose_wmma(const wsh_op *op, wsh_matrix_plan *plan) {
         adder->kind = WSH_ADDER_EXACT;
         adder->step = wsh_matrix_depth(plan);
         adder->saturate &= adder->a != &wsh_fp_f32; // CDNA5 7.12
-        wsh_matrix_assume(plan, true, WSH_EXACT_SUM "; the hardware's order is not published");
+        wsh_assume(
+            op, "the sum is taken exactly and rounded once; the hardware's order and NaNs are not published");
     }
 }
 
-void wsh_matrix_choose_adder(const wsh_op *op, wsh_matrix_plan *plan) {
+void wsh_matrix_choose_adder(wsh_op *op, wsh_matrix_plan *plan) {
     const wsh_target *target = op->inst.target;
     const wsh_matrix_form *form = plan->form;
     const wsh_matrix *matrices = plan->matrices;
@@ -80,14 +97,8 @@ void wsh_matrix_choose_adder(const wsh_op *op, wsh_matrix_plan *plan) {
         .b = matrices[WSH_MATRIX_B].type.format,
         .c = matrices[WSH_MATRIX_C].type.format,
         .d = matrices[WSH_MATRIX_D].type.format,
-        .saturate = wsh_has(target, matrix_saturates) && form->d != WSH_ELEMENT_f64 &&
-                    wsh_mode_saturates(target, op->context.mode),
+        .saturate = wsh_has(target, matrix_saturates) && wsh_mode_saturates(target, op->context.mode),
     };
-    wsh_matrix_assume_layout(
-        plan,
-        form->style == WSH_STYLE_WMMA && !wsh_has(target, dot_complements) && !wsh_has(target, dot_floors),
-        "LLVM assembles this RDNA4 opcode here, but the manual lacks it; it runs with RDNA4's layouts and "
-        "an exact sum");
     if (form->d == WSH_ELEMENT_i32)
         choose_integer(op, plan);
     else if (form->style != WSH_STYLE_MFMA)
@@ -96,22 +107,6 @@ void wsh_matrix_choose_adder(const wsh_op *op, wsh_matrix_plan *plan) {
         choose_fused(op, plan);
     else
         choose_mfma(op, plan);
-}
-
-wsh_basis wsh_matrix_basis(const wsh_matrix_plan *plan, const char **note) {
-    *note = plan->assumption;
-    if (plan->assumption) return WSH_BASIS_ASSUMED;
-    switch (plan->adder.kind) {
-    case WSH_ADDER_INTEGER: return plan->adder.saturate ? WSH_BASIS_MEASURED : WSH_BASIS_MANUAL;
-    case WSH_ADDER_FUSED:
-        *note = "the order of the products is a published model's, and the bits of a NaN are not published";
-        return WSH_BASIS_MANUAL;
-    case WSH_ADDER_EXACT:
-    case WSH_ADDER_PAIRWISE:
-        *note = "a published model, which leaves the bits of a NaN and the sign of a zero open";
-        return WSH_BASIS_MODEL;
-    default: return WSH_BASIS_MEASURED;
-    }
 }
 
 const char *wsh_matrix_arithmetic(const wsh_adder *adder) {

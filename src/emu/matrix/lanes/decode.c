@@ -66,7 +66,7 @@ typedef struct decoder {
 static decoder decoder_for(const wsh_matrix_plan *plan, wsh_matrix_role role) {
     const wsh_fp_format *format = plan->matrices[role].type.format;
     wsh_adder_kind kind = plan->adder.kind;
-    bool flush = plan->adder.flush_factors || kind == WSH_ADDER_PAIRWISE ||
+    bool flush = plan->adder.flush_sources || kind == WSH_ADDER_PAIRWISE ||
                  (kind == WSH_ADDER_COMPLEMENT && format != &wsh_fp_f16);
     return (decoder){
         .sign_bit = wsh_fp_sign_bit(format),

@@ -51,7 +51,7 @@ static void add_fused(const float_work *work) {
         const double *b = work->b + wsh_b_entry(work->strips, strip, k);
         uint32_t *restrict sums = work->strips->sums[strip];
         WSH_EACH_COLUMN(j) {
-            float sum = fmaf(a, (float)b[j], flush_if(adder.flush_c, wsh_as_f32(sums[j])));
+            float sum = fmaf(a, (float)b[j], flush_if(adder.flush_sources, wsh_as_f32(sums[j])));
             int may_flush = adder.flush_result & (sum != 0) & (fabsf(sum) <= FLT_MIN);
             sums[j] = wsh_rare_if(may_flush, wsh_f32_bits(sum));
         }
@@ -141,16 +141,28 @@ void WSH_PER_HOST(wsh_add_floats)(const wsh_wave *wave, wsh_strip_work *strips) 
 enum { F64_LANES = 64, MOST_F64_SLOTS = 4 };
 
 static void read_f64(const wsh_wave *wave, const wsh_matrix *matrix, size_t slots, double *restrict plane) {
-    uint64_t flip = (uint64_t)(matrix->negate != 0) << 63;
+    const uint64_t kept = matrix->abs ? INT64_MAX : UINT64_MAX, flip = (uint64_t)(matrix->negate != 0) << 63;
     if (!wsh_matrix_is_vector(matrix)) {
-        for (size_t i = 0; i < slots * F64_LANES; i++) plane[i] = wsh_as_f64(matrix->operand.value ^ flip);
+        for (size_t i = 0; i < slots * F64_LANES; i++)
+            plane[i] = wsh_as_f64((matrix->operand.value & kept) ^ flip);
         return;
     }
     const uint32_t *low = wsh_vector_words(wave, matrix->operand);
     for (size_t slot = 0; slot < slots; slot++, low += 2 * F64_LANES)
         for (size_t lane = 0; lane < F64_LANES; lane++)
             plane[slot * F64_LANES + lane] =
-                wsh_as_f64((low[lane] | (uint64_t)low[F64_LANES + lane] << 32) ^ flip);
+                wsh_as_f64(((low[lane] | (uint64_t)low[F64_LANES + lane] << 32) & kept) ^ flip);
+}
+
+// The host's choice among NaNs is not the GPU's.
+static void redo_f64_nans(const wsh_wave *wave, const wsh_matrix_op *op, double *sums) {
+    for (const wsh_strip *strip = op->strips; strip < op->strips + op->strip_count; strip++) {
+        double *row = sums + strip->slot * F64_LANES + strip->lane;
+        for (unsigned j = 0; j < op->width; j++) {
+            const wsh_matrix_element element = {strip->block, strip->row, strip->column + j};
+            if (isnan(row[j])) row[j] = wsh_as_f64(wsh_matrix_result(wave, &op->plan, element));
+        }
+    }
 }
 
 void WSH_PER_HOST(wsh_run_f64)(wsh_wave *wave, const wsh_matrix_op *op) {
@@ -166,12 +178,13 @@ void WSH_PER_HOST(wsh_run_f64)(wsh_wave *wave, const wsh_matrix_op *op) {
             for (size_t j = 0; j < op->width; j++)
                 row[j] = fma(a[strip->a + op->a_along[k]], b[strip->b + op->b_along[k] + j], row[j]);
         }
-    const double nan = wsh_as_f64(wsh_fp_round(&wsh_fp_f64, WSH_FP_DEFAULT_NAN, WSH_FP_NEAREST));
+    int64_t any_nan = 0;
+    for (size_t i = 0; i < slots * F64_LANES; i++) any_nan |= isnan(sums[i]) ? -1 : 0;
+    if (any_nan) redo_f64_nans(wave, op, sums);
     uint32_t *low = wsh_vector_words(wave, matrices[WSH_MATRIX_D].operand);
     for (size_t slot = 0; slot < slots; slot++, low += 2 * F64_LANES)
         for (size_t lane = 0; lane < F64_LANES; lane++) {
-            double sum = sums[slot * F64_LANES + lane];
-            uint64_t bits = wsh_f64_bits(isnan(sum) ? nan : sum);
+            uint64_t bits = wsh_f64_bits(sums[slot * F64_LANES + lane]);
             low[lane] = (uint32_t)bits;
             low[F64_LANES + lane] = (uint32_t)(bits >> 32);
         }
