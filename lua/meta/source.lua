@@ -12,6 +12,10 @@ local wavesh = {}
 ---Symbols to define before the first line: `{ tile = 8 }`, or as on a command line, `{ "tile=8" }`.
 ---@alias wavesh.Defsym table<string, integer>|string[]
 
+---@class wavesh.Label
+---@field name string
+---@field address integer
+
 ---@class wavesh.AssembleOptions
 ---@field defsym? wavesh.Defsym
 ---@field permissive? boolean encode whatever fits the bits, with warnings
@@ -30,6 +34,7 @@ local wavesh = {}
 ---@return string? code
 ---@return wavesh.Finding[] findings every error and warning
 ---@return wavesh.Target|wavesh.Diagnostic target_or_why
+---@return wavesh.Label[]? labels in the order of the source
 function wavesh.assemble(source, options) end
 
 ---@class wavesh.Hex
@@ -38,15 +43,18 @@ function wavesh.assemble(source, options) end
 ---@field order "dwords"|"bytes"|"mixed" how `bytes` was read
 ---@field from_listing boolean the code was in a comment, beside the instruction's text
 ---@field address? integer of the first byte, where a listing gives it
+---@field runs { address: integer, offset: integer, size: integer }[] the parts of `bytes` between gaps in the addresses
+---@field labels { name: string, offset: integer }[]
+---@field is_order_unknown? boolean it may be from xxd -g4 or from xxd -e
 
----Reads machine code from text: bare hex, 0x words, or lines from llvm-mc, llvm-objdump, Mesa or xxd.
+---Reads machine code from text: bare hex, a listing's comments, or a dump of memory.
 ---@param text string
 ---@return wavesh.Hex? code, wavesh.Diagnostic? why
 function wavesh.hex(text) end
 
 ---@class wavesh.DisassembleOptions
 ---@field address? integer of the first byte
----@field labels? { name: string, address: integer }[] in address order
+---@field labels? wavesh.Label[] in address order
 ---@field lossless? boolean print as .long whatever would not assemble to the same bytes again
 ---@field output? file* gets the listing, which is then not returned
 

@@ -111,7 +111,7 @@ function input.interact(shell)
     local text = wavesh.system.read_line(io.stdin, line.MAX_BYTES + 1)
     -- What follows so long a line is the rest of it, and may have no end.
     if text and #text > line.MAX_BYTES then shell.finished = true end
-    return text
+    return text and wavesh.text.without_bom(text)
   end)
 end
 

@@ -5,39 +5,6 @@ local wavesh = require "wavesh"
 
 local line = { MAX_BYTES = 1 << 16 }
 
--- What comes along when a line is copied from a transcript, a listing or a debugger.
-local PASTED_PREFIXES = {
-  "^gfx%d[%w:+/-]*>%s*", -- our prompt
-  "^gfx%d[%w:+/-]* [^>]*> %s*", -- with a label
-  "^%.%.%.>%s*", -- inside a program
-  "^[+-]%s+([%w]+_)", -- a line of a diff
-  "^`+([^`]+)`+$", -- Markdown's code
-  "^%u[%u%d]*%-[%u%d-]+:%s+([%w]+_)", -- FileCheck's prefix, where it cannot be a label
-  "^=> +%f[%d]", -- gdb's mark
-  "^0x%x+ <[^>]*>:%s*", -- gdb's address
-  "^0x%x+:%s+%f[%a]%f[%w_]([%w]+_)", -- an address before a mnemonic
-  "^%x%x%x%x%x%x%x%x+:%s+([%w]+_)",
-  "^%d%x+:%s+([%w]+_)",
-  "^%x+ <[^>]*>:$", -- objdump's headings
-  "^Disassembly of section %S+:$",
-  "^%S+:%s+file format elf%S+$",
-}
-
----The line without what pasting and editors add to it.
----@param text string
----@return string
-function line.clean(text)
-  if #text > line.MAX_BYTES then return text end
-  text = wavesh.text.trim((text:gsub("^\u{feff}", ""):gsub("\u{a0}", " ")))
-  for _, prefix in ipairs(PASTED_PREFIXES) do text = text:gsub(prefix, prefix:find "%(" and "%1" or "") end
-  return text
-end
-
----The instruction in a line of an LLVM test, such as "; GFX11-NEXT: v_nop". In a script that is a comment.
----@param text string
----@return string?
-function line.checked_instruction(text) return text:match "^%s*[;#/]+%s*%u[%u%d_-]*:%s+(%a+_.*)" end
-
 ---@param text string
 ---@return boolean
 local function is_comment(text) return text == "" or text:find "^[#;]" ~= nil or text:find "^//" ~= nil end
@@ -157,7 +124,7 @@ function line.parse(shell, text)
   check_text(text)
   local source = text:match "^program%s*\n(.*)end$"
   if source then return command.find "program", { source = source }, text end
-  text = line.clean(text)
+  text = wavesh.listing.clean(text)
   if is_comment(text) then return nil, {}, text end
 
   if is_register(shell, (line.without_json(text))) then text = "print " .. text end

@@ -40,7 +40,7 @@ function Prompt:enter(text)
   local reader, was_open = self.reader, self.reader.gathered
   self:remember(text)
   if text:find "%S" then
-    reader:feed(line.checked_instruction(text) or text, true)
+    reader:feed(not was_open and wavesh.listing.checked_instruction(text) or text, true)
   elseif was_open then
     reader:flush()
   elseif self.shell.repeated_line then
@@ -55,11 +55,13 @@ end
 ---@param text string
 function Prompt:paste(text)
   local shell, reader, lines = self.shell, self.reader, wavesh.text.lines(text)
-  if #lines == 1 and text:find "[\r\n]$" and line.checked_instruction(text) then return self:enter(lines[1]) end
+  if #lines == 1 and text:find "[\r\n]$" and wavesh.listing.is_check(text) then return self:enter(lines[1]) end
   for _, pasted in ipairs(lines) do
-    local cleaned = line.clean(pasted)
+    local cleaned = wavesh.listing.clean(pasted)
     reader.eager = reader.eager or cleaned:find "^s_c?branch" ~= nil or line.kind(shell, cleaned) == "program"
+      or reader:is_listed(pasted)
   end
+  if lines[2] and wavesh.listing.is_memory_dump(text) then reader:feed "program" end
   self.unfinished = not text:find "[\r\n]$" and table.remove(lines):gsub("\t", " ") or nil
   for number, pasted in ipairs(lines) do
     pasted = pasted:gsub("\t", " ")

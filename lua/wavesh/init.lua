@@ -5,6 +5,7 @@ local wavesh = require "wavesh"
 ---The public parts that are written in Lua. `wavesh.NAME` loads one when it is first used.
 local PARTS = {
   array = "wavesh.array",
+  caller = "wavesh.kernel.caller",
   code = "wavesh.debug.locations",
   csv = "wavesh.array.csv",
   describe = "wavesh.describe",
@@ -14,6 +15,7 @@ local PARTS = {
   json = "wavesh.util.json",
   launch = "wavesh.kernel.launch",
   list = "wavesh.util.list",
+  listing = "wavesh.listing",
   matrix = "wavesh.matrix",
   npy = "wavesh.array.npy",
   progress = "wavesh.util.progress",

@@ -5,13 +5,13 @@ local wavesh = require "wavesh"
 ---`findings` lists them all.
 ---@param source string
 ---@param options? wavesh.AssembleOptions
----@return string code, wavesh.Finding[] warnings
+---@return string code, wavesh.Finding[] warnings, wavesh.Label[] labels
 function wavesh.Target:assemble(source, options)
   local settings = {}
   for key, value in pairs(options or {}) do settings[key] = value end
   settings.target = self
-  local code, findings, why = wavesh.assemble(source, settings)
-  if code then return code, findings end
+  local code, findings, why, labels = wavesh.assemble(source, settings)
+  if code then return code, findings, labels end
   for _, finding in ipairs(findings) do
     if finding.is_error then
       why = wavesh.diagnostic.new { findings = findings }

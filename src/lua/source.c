@@ -2,9 +2,11 @@
 #include "lua/source.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <wavesh/hex.h>
 
 #define PROGRAM "wavesh.Program"
+#define HEX "wavesh.HexText"
 
 static void append_finding(void *context, const wsh_finding *finding) {
     const wsh_lua_list *list = context;
@@ -86,6 +88,13 @@ wsh_assembly_options wsh_lua_source_options(lua_State *L, int index) {
 
 static void destroy_program(void *program) { wsh_program_free(program); }
 
+static void append_label(lua_State *L, const wsh_program_label *label) {
+    lua_createtable(L, 0, 2);
+    wsh_lua_set_string(L, "name", label->name);
+    wsh_lua_set_integer(L, "address", (lua_Integer)label->address);
+    wsh_lua_append(L, -2);
+}
+
 static int assemble(lua_State *L) {
     enum { SOURCE = 1, OPTIONS };
     size_t size;
@@ -111,11 +120,14 @@ static int assemble(lua_State *L) {
         lua_pushlstring(L, (const char *)wsh_program_image(program, &size), wsh_program_code_size(program));
         lua_pushvalue(L, findings.index);
         wsh_lua_push_target(L, wsh_program_target(program));
-    } else {
-        luaL_pushfail(L);
-        lua_pushvalue(L, findings.index);
-        wsh_lua_push_diag(L, &diag, NULL);
+        lua_newtable(L);
+        wsh_program_label label;
+        for (size_t i = 0; wsh_program_label_at(program, i, &label); i++) append_label(L, &label);
+        return 4;
     }
+    luaL_pushfail(L);
+    lua_pushvalue(L, findings.index);
+    wsh_lua_push_diag(L, &diag, NULL);
     return 3;
 }
 
@@ -173,22 +185,57 @@ static int refuse_hex(lua_State *L, const wsh_diag *diag, const wsh_hex_reading 
     return 2;
 }
 
-static void set_bytes(lua_State *L, const char *key, const uint8_t *bytes, size_t size) {
+static void set_bytes(lua_State *L, const uint8_t *bytes, size_t size) {
     lua_pushlstring(L, (const char *)bytes, size);
-    lua_setfield(L, -2, key);
+    lua_setfield(L, -2, "bytes");
+    luaL_Buffer other;
+    uint8_t *swapped = memcpy(luaL_buffinitsize(L, &other, size), bytes, size);
+    wsh_hex_swap(swapped, size);
+    luaL_pushresultsize(&other, size);
+    lua_setfield(L, -2, "other");
 }
+
+static void set_runs(lua_State *L, const wsh_hex *code) {
+    lua_newtable(L);
+    wsh_hex_run run;
+    for (size_t i = 0; wsh_hex_run_at(code, i, &run); i++) {
+        lua_createtable(L, 0, 3);
+        wsh_lua_set_integer(L, "address", (lua_Integer)run.address);
+        wsh_lua_set_integer(L, "offset", (lua_Integer)run.offset);
+        wsh_lua_set_integer(L, "size", (lua_Integer)run.size);
+        wsh_lua_append(L, -2);
+    }
+    lua_setfield(L, -2, "runs");
+}
+
+static void set_labels(lua_State *L, const wsh_hex *code) {
+    lua_newtable(L);
+    wsh_hex_label label;
+    for (size_t i = 0; wsh_hex_label_at(code, i, &label); i++) {
+        lua_createtable(L, 0, 2);
+        wsh_lua_set_string(L, "name", label.name);
+        wsh_lua_set_integer(L, "offset", (lua_Integer)label.offset);
+        wsh_lua_append(L, -2);
+    }
+    lua_setfield(L, -2, "labels");
+}
+
+static void destroy_hex(void *code) { wsh_hex_free(code); }
 
 static int hex(lua_State *L) {
     size_t length;
     const char *text = luaL_checklstring(L, 1, &length);
-    uint8_t *bytes = lua_newuserdatauv(L, length / 2, 0);
+    wsh_lua_handle *handle = wsh_lua_new_handle(L, HEX, destroy_hex);
+    lua_toclose(L, -1);
     wsh_hex_reading reading;
     wsh_diag diag;
-    if (wsh_hex_read(text, length, bytes, &reading, &diag) != WSH_OK) return refuse_hex(L, &diag, &reading);
-    lua_createtable(L, 0, 5);
-    set_bytes(L, "bytes", bytes, reading.size);
-    wsh_hex_swap(bytes, reading.size);
-    set_bytes(L, "other", bytes, reading.size);
+    const wsh_hex *code = handle->object = wsh_hex_new(text, length, &reading, &diag);
+    if (!code) return refuse_hex(L, &diag, &reading);
+    lua_createtable(L, 0, 8);
+    set_bytes(L, wsh_hex_bytes(code), reading.size);
+    set_runs(L, code);
+    set_labels(L, code);
+    if (reading.is_order_unknown) wsh_lua_set_boolean(L, "is_order_unknown", true);
     wsh_lua_set_string(L, "order", !reading.has_dwords ? "bytes" : reading.has_bytes ? "mixed" : "dwords");
     wsh_lua_set_boolean(L, "from_listing", reading.from_listing);
     if (reading.has_address) wsh_lua_set_integer(L, "address", (lua_Integer)reading.address);
@@ -198,5 +245,6 @@ static int hex(lua_State *L) {
 void wsh_lua_open_source(lua_State *L) {
     luaL_setfuncs(L, (const luaL_Reg[]){{"assemble", assemble}, {"hex", hex}, {NULL, NULL}}, 0);
     wsh_lua_define_type(L, PROGRAM, NULL, NULL, NULL);
+    wsh_lua_define_type(L, HEX, NULL, NULL, NULL);
     wsh_lua_add_methods(L, WSH_LUA_TARGET, (const luaL_Reg[]){{"disassemble", disassemble}, {NULL, NULL}});
 }

@@ -48,7 +48,7 @@ local function render_unseen(severity, why) wavesh.diagnostic.render(wavesh.diag
 
 local function check_line(shell, text)
   local record, args = try(line.parse, shell, text)
-  try(line.kind, shell, line.clean(text))
+  try(line.kind, shell, wavesh.listing.clean(text))
   if not is_harmless(text) then return end
   if text:find "\t$" then try(require("shell.complete").press, shell, text:sub(1, -2)) end
   if not record then return end

@@ -130,6 +130,15 @@ at_prompt("a line of an LLVM test runs", function(terminal)
   terminal:enter("; GFX11-NEXT:    s_mov_b32 s0, 9", "s0 = 0x00000009")
 end)
 
+at_prompt("a pasted block of an LLVM test runs as one function", function(terminal, folder)
+  process.write(folder / "paste", "; GFX11-LABEL: f:\n; GFX11:       ; %bb.0:\n; GFX11-NEXT:    s_mov_b32 s0, 9\n"
+    .. "; GFX11-NEXT:    s_setpc_b64 s[30:31]\n")
+  terminal:tmux("load-buffer", folder / "paste")
+  terminal:tmux("paste-buffer", "-p")
+  terminal:shows "took 2 steps"
+  terminal:shows "s0 = 0x00000009"
+end)
+
 at_prompt("help and find fit the screen", function(terminal)
   terminal:enter("help", "help commands says")
   test.contains(terminal:screen(), "A line is one of these")

@@ -80,9 +80,12 @@ test("dis reads hex text and raw bytes alike, and its own output", function()
   local expected = test.wavesh({ "dis", "-t", "gfx1100" }, "060002f2 bfa2fffe").out
   test.equal(expected:gsub(" +", " "), "\tv_add_f32_e32 v0, 1.0, v1 // 000000000000: 060002F2\n"
     .. "\ts_cbranch_scc1 65534 // 000000000004: BFA2FFFE <0x0>\n")
-  for _, input in ipairs { LOOP_BYTES, expected, test.wavesh({ "asm", "-t", "gfx1100" }, LOOP).out } do
+  for _, input in ipairs { LOOP_BYTES, expected } do
     test.equal(test.wavesh({ "dis", "-t", "gfx1100" }, input).out, expected)
   end
+  local labelled = test.wavesh({ "dis", "-t", "gfx1100" }, test.wavesh({ "asm", "-t", "gfx1100" }, LOOP).out).out
+  test.equal(labelled:gsub(" +", " "), "top:\n\tv_add_f32_e32 v0, 1.0, v1 // 000000000000: 060002F2\n"
+    .. "\ts_cbranch_scc1 top // 000000000004: BFA2FFFE <top>\n")
 end)
 
 test("dis does not take hex text with a stray control character for machine code", function()

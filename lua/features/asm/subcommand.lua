@@ -28,6 +28,16 @@ local function require_target(source, args)
   wavesh.fail { status = "usage", message = "asm needs a target", note = "give one, as in -t gfx1100" }
 end
 
+---Whatever llvm-mc would take means the same here, even if it has a listing's comments.
+---@param text string
+---@param options wavesh.SourceOptions
+---@return wavesh.Listing
+local function read_source(text, options)
+  local is_source = not wavesh.listing.recognises(text) or (wavesh.assemble(text, options) or "") ~= ""
+  if is_source then return { source = text, target = options.target, warnings = {} } end
+  return wavesh.listing.read(text, options)
+end
+
 ---As an instruction's `hex`: dwords, and then any bytes that are left over.
 ---@param code string
 ---@return string
@@ -68,17 +78,20 @@ return {
     source_options.DEFSYM,
   },
   run = function(_, args)
-    local source = wavesh.file.read(args.file)
-    require_target(source, args)
-    local code, findings, target_or_why = wavesh.assemble(source, {
+    local text = wavesh.file.read(args.file)
+    require_target(text, args)
+    local options = {
       target = args.target,
       wave_from_source = not args.wave,
       permissive = args.permissive,
       file = args.file == "-" and "<stdin>" or args.file,
       include = args.include,
       defsym = args.defsym,
-      listing = not args.output and not args.json and io.stdout or nil,
-    })
+    }
+    local read = read_source(text, options)
+    for _, warning in ipairs(read.warnings) do report.diagnostic("warning", warning) end
+    options.target, options.listing = read.target, not args.output and not args.json and io.stdout or nil
+    local code, findings, target_or_why = wavesh.assemble(read.source, options)
     if code and args.output then write_code(args.output, code) end
     if not print_findings(findings) and not code then error(target_or_why) end
     local result = { failed = not code or nil, findings = findings }

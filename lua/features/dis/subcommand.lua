@@ -1,5 +1,6 @@
 -- wavesh dis: hex text, a raw binary or a code object to a listing.
 local report = require "shell.report"
+local text = require "features.dis.text"
 local wavesh = require "wavesh"
 
 ---A run of machine code for one target.
@@ -7,45 +8,16 @@ local wavesh = require "wavesh"
 ---@field target wavesh.Target
 ---@field bytes string
 ---@field address? integer
----@field labels? { name: string, address: integer }[]
+---@field labels? wavesh.Label[]
+---@field in_object? boolean it is from a code object
 ---@field section? string where it starts one
 ---@field other? string the other reading of hex text
-
-local SAMPLE_BYTES = 4096
 
 ---@param args table
 ---@return wavesh.Target
 local function given_target(args)
   local note = "only a code object names its own; give one, as in -t gfx1100"
   return args.target or wavesh.fail { status = "usage", message = "dis needs a target", note = note }
-end
-
----In machine code most bytes are control characters, or not UTF-8. Text with a stray one is still text, so that the
----hex reader can point at it.
----@param content string
----@return boolean
-local function is_text(content)
-  local sample = content:sub(1, SAMPLE_BYTES)
-  local is_wide_ascii = #sample >= 8 and sample:sub(3):gsub("\0?[%g%s]\0?", "") == "" and sample:find("\0", 1, true)
-  if is_wide_ascii then wavesh.text.refuse_utf16(sample, "the text") end
-  local is_utf8 = utf8.len((sample:gsub("[\128-\255]+$", #content > #sample and "" or "%0")))
-  local _, strays = sample:gsub(is_utf8 and "[\0-\8\14-\31\127]" or "[\0-\8\14-\31\127-\255]", "")
-  return 10 * strays <= #sample
-end
-
----@param content string
----@param args table
----@return dis.Piece[]
-local function pieces_of_hex(content, args)
-  local target = given_target(args)
-  local hex, why = wavesh.hex(content)
-  if not hex then
-    why.file = args.file == "-" and "<stdin>" or args.file
-    why.note = why.note .. "; for a binary file, add --raw"
-    error(why)
-  end
-  if args.swap then hex.bytes, hex.other = hex.other, hex.bytes end
-  return { { target = target, bytes = hex.bytes, other = hex.other, address = hex.address } }
 end
 
 ---Kernels of one code object may differ in wave size, so a section is cut where that changes.
@@ -88,6 +60,7 @@ local function pieces_of_code_object(content, args)
         bytes = section.bytes:sub(change.address - section.address + 1, last),
         address = change.address - module.base,
         labels = labels,
+        in_object = true,
         section = index == 1 and section.name or nil,
       }
     end
@@ -100,16 +73,8 @@ end
 local function read_pieces(args)
   local content = wavesh.file.read(args.file)
   if not args.raw and wavesh.is_code_object(content) then return pieces_of_code_object(content, args) end
-  if not args.raw and is_text(content) then return pieces_of_hex(content, args) end
+  if not args.raw and text.is_text(content) then return text.pieces(content, given_target(args), args) end
   return { { target = given_target(args), bytes = content } }
-end
-
----Most words decode as something, if only as v_illegal with stray bits. Real code also reads back from its text.
----@param target wavesh.Target
----@param bytes string
----@return boolean
-local function is_plausible(target, bytes)
-  return not target:disassemble(bytes, { lossless = true }):find "\t%.[lb]"
 end
 
 ---@param piece dis.Piece
@@ -117,7 +82,7 @@ end
 local function warn_of_data(piece, undecoded)
   local count = wavesh.text.count(undecoded, "word")
   local why = wavesh.diagnostic.new(("%s did not decode on %s"):format(count, piece.target.name))
-  if piece.other and #piece.other <= SAMPLE_BYTES and is_plausible(piece.target, piece.other) then
+  if piece.other and text.is_plausible(piece.target, piece.other) then
     why.note = "everything decodes in the other byte order, which --swap takes"
   end
   report.diagnostic("warning", why)
@@ -137,11 +102,11 @@ end
 local function records_of(listing)
   local records, labels = {}, nil
   for line in listing:gmatch "[^\n]+" do
-    local text, address, hex, rest = line:match "^\t(.-) +// (%x+): ([%x ]*%x)(.*)"
-    if text then
+    local inst, address, hex, rest = line:match "^\t(.-) +// (%x+): ([%x ]*%x)(.*)"
+    if inst then
       records[#records + 1] = {
         address = tonumber(address, 16),
-        text = text,
+        text = inst,
         hex = hex:lower(),
         labels = labels,
         branch_target = rest:match "^ <(.*)>",
@@ -164,7 +129,8 @@ return {
   help = "Prints each instruction with its address and its words, as llvm-objdump does. A comment names any bits that "
     .. "the text does not show. A word that is no instruction prints as .long. "
     .. "Without a file it reads standard input. A code object needs no -t.\n"
-    .. "In hex text, eight digits are a dword, and any other run is bytes in memory order.",
+    .. "In bare hex, eight digits are a dword, and any other run is bytes in memory order. It also reads the dumps of "
+    .. "gdb, od, hexdump, xxd, readelf and objdump, and other tools' listings.",
   example = "echo cc0f4800 10020501 | wavesh dis -t gfx1100",
   args = { { name = "file", type = "file", default = "-" } },
   options = {
@@ -176,7 +142,7 @@ return {
     local results = {}
     for index, piece in ipairs(read_pieces(args)) do
       local target = piece.target
-      if piece.labels and not args.json then
+      if piece.in_object and not args.json then
         local section = wavesh.text.safe(piece.section or "continued")
         print(("%s// %s, %s in wave%d"):format(index > 1 and "\n" or "", section, target.name, target.wave_size))
       end

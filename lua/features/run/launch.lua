@@ -240,6 +240,8 @@ function launch.prepare(shell, args)
     end
     options.wave = shell.wave
     for _, word in ipairs(words) do set_up_snippet(prepared, shell, word) end
+    local register, address = wavesh.caller.return_of(shell.wave, module)
+    if register then shell:run(("%s = 0x%x"):format(register, address)) end
     options.setup = shell.checks.monitor
   else
     local kernel = take_kernel(module, shell, words)

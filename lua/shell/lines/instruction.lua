@@ -89,26 +89,15 @@ local function read_hex(text, target)
   error(why)
 end
 
----A line of a listing has both text and code. The code is exact, so it is taken, unless the text says
----something else: then the text was edited, or the listing is for another target.
 ---@param text string
 ---@param target wavesh.Target
 ---@return wavesh.Inst[] insts, string? reading, wavesh.Diagnostic? warning
 local function read_text(text, target)
-  local inst, why = target:encode(text, { permissive = true })
-  local code = (text:find ";" or text:find "//") and wavesh.hex(text)
-  if not code or not code.from_listing then return { inst or error(why) } end
-
-  local listed = decode_all(code.bytes, target)
-  listed = listed and #listed == 1 and listed[1]
-  local mnemonic = text:match "^[%w_]*":lower()
-  if listed and (inst and inst.text == listed.text or not inst and listed.text:match "^[%w_]+" == mnemonic) then
-    return { listed }, "the code in the comment, " .. READINGS[code.order]
-  end
-  if not inst then error(why) end
-  local message = ("the code in the comment is %s on %s, so the text was taken"):format(
-    listed and listed.text or "no instruction", target.name)
-  return { inst }, nil, wavesh.diagnostic.new { status = "ok", message = message }
+  local listed = wavesh.listing.instruction(text, target)
+  if not listed.inst then error(listed.why) end
+  local reading = listed.code and "the code in the comment, " .. READINGS[listed.code.order]
+  local warning = listed.conflict and wavesh.diagnostic.new { status = "ok", message = listed.conflict }
+  return { listed.inst }, reading, warning
 end
 
 ---Machine code may hold several instructions.

@@ -4,7 +4,7 @@ local wavesh = require "wavesh"
 local block = {}
 
 ---@class shell.BlockResult: shell.Result
----@field instructions { offset: integer, text: string, hex: string }[]
+---@field instructions { offset: integer, text: string, hex: string, label?: string }[]
 ---@field steps integer how many were executed
 ---@field registers wavesh.RegisterReading[] those that changed
 ---@field reading? string how pasted machine code was read
@@ -24,22 +24,25 @@ end
 ---@param shell shell.Shell
 ---@param code string
 ---@param warnings wavesh.Diagnostic[]
+---@param labels? wavesh.Label[]
 ---@return shell.BlockResult
-local function run_code(shell, code, warnings)
+local function run_code(shell, code, warnings, labels)
   local wave, result = shell.wave, { instructions = {}, warnings = warnings, notes = {} }
-  local insts, offset = {}, 0
+  local insts, offset, names = {}, 0, {}
+  for _, label in ipairs(labels or {}) do names[label.address] = names[label.address] or label.name end
   while offset < #code do
     local inst = shell.target:decode(code, offset)
     if inst then
-
-      insts[#insts + 1], result.instructions[#insts + 1] = inst, { offset = offset, text = inst.text, hex = inst.hex }
+      local text = wavesh.code.text_with_target(inst, offset, function(address) return names[address] end)
+      insts[#insts + 1] = inst
+      result.instructions[#insts] = { offset = offset, text = text, hex = inst.hex, label = names[offset] }
     end
     offset = offset + (inst and #inst.bytes or 4)
   end
 
   local start <close> = wave:moment()
   local before <close> = wave:clone()
-  local ran, why = pcall(wave.run, wave, code, { steps = shell.step_limit })
+  local ran, why = pcall(wavesh.caller.run, wave, code, { steps = shell.step_limit })
   shell.last, result.error = nil, not ran and wavesh.diagnostic.from(why) or nil
   result.steps = wave.steps - before.steps
   wavesh.list.extend(result.notes, wavesh.diagnostic.caveats(wave.run_caveats))
@@ -62,30 +65,15 @@ function block.run_insts(shell, insts)
   return run_code(shell, table.concat(pieces), warnings)
 end
 
----Nearly any excerpt of a compiler's output has a branch that leaves it.
----@param source string
----@return string[] labels LLVM's for basic blocks, which the source branches to and does not define
-local function labels_outside(source)
-  local defined, labels = {}, {}
-  for label in source:gmatch "(%.LBB%d+_%d+):" do defined[label] = true end
-  for label in source:gmatch "s_c?branch[%w_]*%s+(%.LBB%d+_%d+)%f[^%w_]" do
-    if not defined[label] then defined[label], labels[#labels + 1] = true, label end
-  end
-  return labels
-end
-
 ---@param shell shell.Shell
----@param source string
+---@param text string
 ---@return shell.BlockResult
-function block.run(shell, source)
-  -- Empty lines in front give diagnostics the script's own line numbers.
+function block.run(shell, text)
   local place = shell.place or { file = "program", line = 1 }
-  source = ("\n"):rep(place.line - 1) .. source
-  local missing = labels_outside(source)
-  for _, label in ipairs(missing) do source = ("%s\n%s:"):format(source, label) end
-  local code, warnings = shell.target:assemble(source, { permissive = true, file = place.file })
-  for _, label in ipairs(missing) do table.insert(warnings, label .. " is not here, so it is taken for the end") end
-  return run_code(shell, code, warnings)
+  local read = wavesh.listing.read(text,
+    { target = shell.target, file = place.file, line = place.line, to_run = true, pasted = true })
+  local code, warnings, labels = shell.target:assemble(read.source, { permissive = true, file = place.file })
+  return run_code(shell, code, wavesh.list.join(read.warnings, warnings), labels)
 end
 
 return block

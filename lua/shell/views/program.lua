@@ -10,7 +10,8 @@ return function(result)
   if result.reading then print(style.dim(result.reading)) end
   local rows = {}
   for index, inst in ipairs(#result.instructions <= MOST_LISTED and result.instructions or {}) do
-    rows[index] = { ("%04x"):format(inst.offset), inst.hex, inst.text }
+    local label = inst.label and inst.label .. ": " or ""
+    rows[index] = { ("%04x"):format(inst.offset), inst.hex, text.safe(label .. inst.text) }
   end
   local columns = { { key = 1, paint = style.dim }, { key = 2, paint = style.dim }, { key = 3 } }
   wavesh.tabular.write(columns, rows, { header = false })

@@ -94,15 +94,24 @@ function code.place(module, address)
   return ("%s:%d"):format(wavesh.text.safe(line.file:match "[^/]*$"), line.number)
 end
 
----An instruction's text, with a branch's offset replaced by where it leads.
+---An instruction's text, with a branch's offset replaced by the name of where it leads, if that has one.
+---@param inst wavesh.Inst
+---@param address integer
+---@param name_of fun(address: integer): string?
+---@return string
+function code.text_with_target(inst, address, name_of)
+  if not inst.is_branch then return inst.text end
+  local offset = (inst.fields.simm16 ~ 0x8000) - 0x8000
+  return (inst.text:gsub("%S+$", function() return name_of(address + WORD + WORD * offset) end))
+end
+
+---The same, with the names of a module.
 ---@param module wavesh.Module
 ---@param inst wavesh.Inst
 ---@param address integer
 ---@return string
 function code.text(module, inst, address)
-  if not inst.is_branch then return inst.text end
-  local offset = (inst.fields.simm16 ~ 0x8000) - 0x8000
-  return (inst.text:gsub("%S+$", function() return code.symbolic(module, address + WORD + WORD * offset) end))
+  return code.text_with_target(inst, address, function(target) return code.symbolic(module, target) end)
 end
 
 ---@param module wavesh.Module

@@ -105,11 +105,18 @@ local function load(content, options, path)
   local settings = { file = path }
   for key, value in pairs(options) do settings[key] = value end
   settings.target = target
+  local warnings = {}
+  if kind == "assembly" then
+    local read = wavesh.listing.read(content,
+      { target = target, wave_from_source = not options.wave, file = path, to_run = true })
+    if read.target ~= target then settings.target, settings.wave = read.target, read.target.wave_size end
+    content, warnings = read.source, read.warnings
+  end
   local module, findings, why = wavesh.load_bytes(content, kind, settings)
   for _, finding in ipairs(findings) do
     if finding.is_error then error(finding) end
   end
-  return module or error(why), findings
+  return module or error(why), wavesh.list.join(warnings, findings)
 end
 
 ---@param content string

@@ -104,11 +104,15 @@ function text.words(value)
   return words
 end
 
+---@param content string
+---@return string
+function text.without_bom(content) return content:find "^\u{feff}" and content:sub(#"\u{feff}" + 1) or content end
+
 ---The lines of a text as editors save it: with any line ending, with or without a byte-order mark.
 ---@param content string
 ---@return string[]
 function text.lines(content)
-  content = content:gsub("^\u{feff}", ""):gsub("\r\n?", "\n")
+  content = text.without_bom(content):gsub("\r\n?", "\n")
   if content ~= "" and content:sub(-1) ~= "\n" then content = content .. "\n" end
   local lines = {}
   for line in content:gmatch "([^\n]*)\n" do lines[#lines + 1] = line end

@@ -17,10 +17,14 @@ typedef struct disassembly {
 
 static uint64_t address_now(const disassembly *state) { return state->options->address + state->offset; }
 
+static bool is_plain_name(wsh_word name) {
+    wsh_scanner scanner = wsh_scan(name.text, name.length, NULL);
+    return name.length && wsh_scan_peek_word(&scanner).length == name.length && !wsh_word_is(name, ".");
+}
+
 // The name in the form in which an assembler takes it. One that no quotes can hold goes into a comment.
 static void write_label(wsh_output *output, wsh_word name, bool is_repeated) {
-    wsh_scanner scanner = wsh_scan(name.text, name.length, NULL);
-    bool is_plain = wsh_scan_peek_word(&scanner).length == name.length && !wsh_word_is(name, ".");
+    bool is_plain = is_plain_name(name);
     if (is_repeated || !name.length || wsh_word_find(name, "\"")) wsh_text_add(&output->text, "// ");
     if (!is_plain) wsh_text_add(&output->text, "\"");
     wsh_output_foreign(output, name);
@@ -84,11 +88,21 @@ static const wsh_program_label *label_before(const wsh_disassembly_options *opti
     return low ? &options->labels[low - 1] : NULL;
 }
 
-static void write_branch_target(disassembly *state, const wsh_inst *inst) {
-    if (inst->size != 4 || !wsh_inst_is_branch(inst)) return;
+// Replaces the offset that ends the line with a label that this listing defines, if there is one.
+static void name_operand(disassembly *state, const wsh_program_label *label, uint64_t address) {
+    if (!label || label->address != address || address - state->options->address >= state->size) return;
+    if (state->options->lossless || !is_plain_name(wsh_word_of(label->name))) return;
+    wsh_output *output = &state->output;
+    while (output->buffer[output->text.length - 1] != ' ') output->text.length--;
+    wsh_output_foreign(output, wsh_word_of(label->name));
+}
+
+static void write_branch(disassembly *state, const wsh_inst *inst) {
     uint64_t address =
         address_now(state) + 4 + 4 * wsh_sign_extend(wsh_inst_field(inst, WSH_FIELD_simm16), 16);
     const wsh_program_label *label = label_before(state->options, address);
+    name_operand(state, label, address);
+    write_address_and_words(state, inst->size);
     wsh_text *text = &state->output.text;
     wsh_text_add(text, " <");
     if (label) wsh_output_foreign(&state->output, wsh_word_of(label->name));
@@ -118,8 +132,10 @@ static void write_inst(disassembly *state, const wsh_inst *inst) {
     } else {
         wsh_text_add(&output->text, "\t");
         wsh_output_inst(output, inst);
-        write_address_and_words(state, inst->size);
-        write_branch_target(state, inst);
+        if (inst->size == 4 && wsh_inst_is_branch(inst))
+            write_branch(state, inst);
+        else
+            write_address_and_words(state, inst->size);
     }
     if (is_lossless || wsh_inst_may_hide_bits(inst))
         wsh_inst_check(inst, &(wsh_reporter){write_finding, state});

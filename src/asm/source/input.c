@@ -115,6 +115,17 @@ static void take_block_comments(wsh_assembler *assembler, wsh_source_line *line)
     }
 }
 
+// "#line N" gives the next line its number, as in C.
+static void follow_line_mark(wsh_input *input, wsh_word text) {
+    if (!wsh_word_take(&text, "#line ")) return;
+    wsh_scanner scanner = wsh_scan(text.text, text.length, NULL);
+    uint64_t number;
+    bool is_float;
+    if (wsh_scan_at_number(&scanner) && wsh_scan_number(&scanner, &number, &is_float, NULL) == WSH_OK &&
+        !is_float && wsh_scan_done(&scanner))
+        input->origin.line = (unsigned)number;
+}
+
 bool wsh_next_line(wsh_assembler *assembler, wsh_source_line *line) {
     wsh_input *input = assembler->input;
     if (!input->rest.length || assembler->must_stop) return false;
@@ -124,6 +135,7 @@ bool wsh_next_line(wsh_assembler *assembler, wsh_source_line *line) {
     assembler->kept_line = NULL;
     take_block_comments(assembler, line);
     input->origin.line++;
+    follow_line_mark(input, line->text);
     input->rest =
         wsh_word_from(input->rest, input->rest.text + WSH_MIN(line->text.length + 1, input->rest.length));
     if (line->text.length > WSH_MAX_SOURCE_LINE) {

@@ -11,6 +11,7 @@ core_sources += \
   src/asm/source/disassemble.c \
   src/asm/source/formula.c \
   src/asm/source/hex.c \
+  src/asm/source/hex_dump.c src/asm/source/hex_dump.h \
   src/asm/source/include.c \
   src/asm/source/input.c \
   src/asm/source/kernel_code.c \

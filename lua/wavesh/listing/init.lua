@@ -1,0 +1,358 @@
+-- Assembly as other tools print it: FileCheck's lines, Compiler Explorer's output, and the listings and dumps of
+-- llvm-objdump, RADV, radeonsi, RGA and rocgdb. Each becomes a source for the assembler, with the same line numbers.
+local dump = require "wavesh.listing.dump"
+local filecheck = require "wavesh.listing.filecheck"
+local labels = require "wavesh.listing.labels"
+local line = require "wavesh.listing.line"
+local wavesh = require "wavesh"
+
+---@class wavesh.listing
+local listing = {}
+
+---@class wavesh.ListingOptions
+---@field target? wavesh.Target
+---@field wave_from_source? boolean a wave size that the listing states overrides the target's
+---@field file? string for diagnostics
+---@field line? integer the number of the first line
+---@field to_run? boolean a branch to a basic block that is not there goes to the end
+---@field pasted? boolean clean each line, even where nothing shows the text to be a listing
+
+---@class wavesh.Listing
+---@field source string
+---@field target? wavesh.Target
+---@field address? integer of the first instruction, where the listing gives it
+---@field warnings wavesh.Diagnostic[]
+
+---@alias wavesh.listing.Warn fun(row: wavesh.listing.Row, message: string)
+
+local SAMPLE_BYTES = 1 << 14 -- a listing shows what it is by then, and a large source is not slowed
+local MAX_BYTES = 64 << 20
+
+---One line, without the prompt, address or other decoration that was copied with it.
+---@param text string
+---@return string
+function listing.clean(text) return (line.clean(text)) end
+
+---The instruction in one line of an LLVM test, such as "; GFX11-NEXT: v_nop".
+---@param text string
+---@return string?
+function listing.checked_instruction(text) return filecheck.instruction(wavesh.text.trim(text)) end
+
+---@param text string one line
+---@return boolean
+function listing.is_check(text) return filecheck.is_check(wavesh.text.trim(text)) end
+
+---Whether a line has a meaning only in a listing: a heading, a demangled label, or a count of repeats.
+---@param text string
+---@return boolean
+function listing.is_structure(text)
+  local cleaned, _, symbol = line.clean(text)
+  local is_demangled = (line.label(cleaned) or ""):find "%(" ~= nil
+  return symbol ~= nil or is_demangled or dump.heading(cleaned) ~= nil or dump.repeat_count(cleaned) ~= nil
+end
+
+---@param text string
+---@param is_wanted fun(each: string): any
+---@return boolean
+local function starts_with_any(text, is_wanted)
+  for _, each in ipairs(wavesh.text.lines(text:sub(1, SAMPLE_BYTES))) do
+    if is_wanted(each) then return true end
+  end
+  return false
+end
+
+---Whether text has instructions as text, in any of the forms.
+---@param text string
+---@return boolean
+function listing.has_assembly(text)
+  return starts_with_any(text, function(each)
+    return line.is_instruction(listing.clean(each)) or listing.checked_instruction(each)
+  end)
+end
+
+---@param text string
+---@return wavesh.Hex? code where the text is addresses and hex, without instructions
+local function memory_dump(text)
+  local code = wavesh.hex(text)
+  return code and code.address and code.bytes ~= "" and not code.from_listing and code or nil
+end
+
+---@param text string
+---@return boolean
+function listing.is_memory_dump(text) return memory_dump(text) ~= nil end
+
+---@param text string one line
+---@return boolean
+local function is_foreign(text)
+  if not text:find "[:(;*]" and not text:find "^%s*[Ss][Hh]" then return false end -- as most lines of a source
+  local _, address = line.clean(text)
+  return address ~= nil or dump.has_code(text) or listing.is_structure(text) or listing.is_check(text)
+end
+
+---Whether text is another tool's output, rather than a plain source.
+---@param text string
+---@return boolean
+function listing.recognises(text)
+  return starts_with_any(text, is_foreign) or listing.is_memory_dump(text)
+end
+
+---@param text string
+---@param target wavesh.Target
+---@return boolean
+local function is_for_other_wave_size(text, target)
+  local has_other, other = pcall(wavesh.target, target.name, { wave = target.wave_size == 32 and 64 or 32 })
+  return has_other and other:encode(text) ~= nil
+end
+
+---Whether text, which does not assemble, is another tool's way to write an instruction.
+---@param text string
+---@param inst wavesh.Inst
+---@return boolean
+local function stands_for(text, inst)
+  local mnemonic = text:match "^[%w_]*":lower():gsub("_dpp$", ""):gsub("_sdwa$", ""):gsub("_e%d%d$", "")
+  local named = inst.target:opcode(mnemonic)
+  if not named then return text:find "^integer addition %+ clamp" ~= nil end -- ACO's, for what LLVM did not decode
+  return named.mnemonic == inst.mnemonic and not is_for_other_wave_size(text, inst.target)
+end
+
+---@class wavesh.ListedInst
+---@field inst? wavesh.Inst
+---@field why? wavesh.Diagnostic without an instruction
+---@field code? wavesh.Hex where the instruction is the one in the comment
+---@field is_foreign? boolean its text does not assemble
+---@field conflict? string where the code in the comment is something else
+
+---A line of a listing has both text and code. The code is exact, so it is taken, unless the text says something
+---else: then the text was edited, or the listing is for another target.
+---@param text string cleaned
+---@param target wavesh.Target
+---@return wavesh.ListedInst
+function listing.instruction(text, target)
+  local inst, why = target:encode(text, { permissive = true })
+  local code = (text:find ";" or text:find "//") and wavesh.hex(text)
+  if not code or not code.from_listing then return { inst = inst, why = why } end
+  local listed = target:decode(code.bytes)
+  if listed and listed.bytes ~= code.bytes then listed = nil end
+  if inst and listed and inst.text == listed.text then return { inst = listed, code = code } end
+  if listed and not inst and stands_for(text, listed) then return { inst = listed, code = code, is_foreign = true } end
+  local conflict = "the code in the comment is %s on %s, so the text was taken"
+  return { inst = inst, why = why, conflict = conflict:format(listed and listed.text or "no instruction", target.name) }
+end
+
+---@param inst wavesh.Inst
+---@return string text that assembles to the same bytes
+local function exact_text(inst)
+  if inst.target:encode(inst.text) == inst then return inst.text end
+  return (".long 0x%s ; %s"):format(inst.hex:gsub(" ", ", 0x"), inst.text)
+end
+
+---@param text string
+---@param defined table<string, true>
+---@return boolean
+local function uses_symbol(text, defined)
+  for name in text:match "^[^;/]*":gmatch "[%s,]([%a_.$][%w_.$]*)" do
+    if defined[name] then return true end
+  end
+  return false
+end
+
+---@param rows wavesh.listing.Row[]
+---@param target wavesh.Target
+---@param defined table<string, true>
+---@param warn wavesh.listing.Warn
+local function take_code(rows, target, defined, warn)
+  local has_conflict = false
+  for _, row in ipairs(rows) do
+    if dump.has_code(row.text) and not row.text:find "^[.;#]" and not uses_symbol(row.text, defined) then
+      local listed = listing.instruction(row.text, target)
+      if listed.is_foreign then warn(row, "where the text is not in LLVM's syntax, the code beside it is taken") end
+      if listed.inst and listed.conflict and not has_conflict then
+        has_conflict = true
+        warn(row, listed.conflict)
+      end
+      if listed.code then row.text = exact_text(listed.inst) end
+    end
+  end
+end
+
+---Reads the addresses, and gives back what a listing folds away: ACO's repeats, and the zeros behind objdump's "...".
+---@param rows wavesh.listing.Row[]
+local function unfold(rows)
+  local previous, previous_end, zeros
+  for _, row in ipairs(rows) do
+    local count, code = dump.repeat_count(row.text), dump.has_code(row.text) and wavesh.hex(row.text)
+    if count and not previous then wavesh.fail { message = "there is no instruction to repeat", line = row.number } end
+    if count then
+      previous.repeats, row.text = count + 1, ""
+    elseif row.text == "..." and previous_end then
+      zeros, row.text = row, ""
+    elseif code or line.is_instruction(row.text) then
+      row.address = row.address or code and code.address or nil
+      local gap = zeros and row.address and row.address - previous_end
+      if gap and gap > 0 then zeros.text = ".zero " .. gap end
+      previous, previous_end, zeros = row, code and code.address and code.address + #code.bytes, nil
+    end
+  end
+end
+
+---@param rows wavesh.listing.Row[]
+local function refuse_diff(rows)
+  local signs = {}
+  for _, row in ipairs(rows) do
+    signs[row.text:match "^([+-])%s+%w+_" or row.text:match "^([+-]);" or ""] = true
+    if signs["+"] and signs["-"] then
+      wavesh.fail { message = "this is a diff, with both the old lines and the new", line = row.number,
+        note = "keep the lines of one side" }
+    end
+  end
+end
+
+---@param size integer
+local function check_size(size)
+  if size <= MAX_BYTES then return end
+  wavesh.fail { status = "limit", message = ("a listing can have at most %d MiB"):format(MAX_BYTES >> 20) }
+end
+
+---@param text string
+---@param first integer
+---@return wavesh.listing.Row[]
+local function rows_of(text, first)
+  check_size(#text)
+  local rows = {}
+  for index, each in ipairs(wavesh.text.lines(text)) do
+    rows[index] = { number = first + index - 1, text = wavesh.text.trim((each:gsub("\u{a0}", " "))), written = each }
+  end
+  return rows
+end
+
+---A kernel's metadata is YAML, which keeps its indentation.
+---@param rows wavesh.listing.Row[]
+local function clean_rows(rows)
+  local in_metadata = false
+  for _, row in ipairs(rows) do
+    if in_metadata then
+      row.text, in_metadata = row.written, not row.text:find "^%.end_amdgpu_"
+    else
+      local text, address, symbol = line.clean(row.text)
+      row.text, row.address = symbol and symbol .. ":" or text, address
+      if symbol and not labels.is_block(symbol) or text:find ":%s*; @" then row.starts_function = true end
+      in_metadata = text:find "^%.amdgpu_%a*_?metadata" ~= nil
+    end
+  end
+end
+
+---@param rows wavesh.listing.Row[]
+---@param warn wavesh.listing.Warn
+local function warn_of_second_function(rows, warn)
+  local has_code, start, second = false, nil, nil
+  for _, row in ipairs(rows) do
+    if row.text:find "^%.amdhsa_kernel" or row.text:find "^%.amd_kernel_code_t" then return end -- it runs by name
+    if has_code and row.starts_function then start = start or row end
+    if line.is_instruction(row.text) then has_code, second = true, start end
+  end
+  if second then warn(second, "another function starts here; the run starts with the first") end
+end
+
+---@param rows wavesh.listing.Row[]
+---@return string
+local function source_of(rows)
+  local lines = { ("#line %d"):format(rows[1] and rows[1].number or 1) }
+  for _, row in ipairs(rows) do
+    local text = row.text
+    if row.repeats then text = (".rept %s\n#line %d\n%s\n.endr"):format(row.repeats, row.number, text) end
+    if row.label then text = row.label .. ": " .. text end
+    lines[#lines + 1] = row.repeats and ("%s\n#line %d"):format(text, row.number + 1) or text
+  end
+  return table.concat(lines, "\n")
+end
+
+---@param stated? integer a wave size
+---@param options wavesh.ListingOptions
+---@return wavesh.Target?
+local function target_for(stated, options)
+  local target = options.target
+  if not target or not stated or stated == target.wave_size then return target end
+  if options.wave_from_source then return wavesh.target(target.name, { wave = stated }) end
+  return wavesh.fail(("this shader is for wave%d, not wave%d"):format(stated, target.wave_size),
+    ("give --wave %d, or at the prompt: target %s %d"):format(stated, target.name, stated))
+end
+
+---@param code wavesh.Hex
+---@return string
+local function source_of_dump(code)
+  if code.runs[2] then wavesh.fail(("this dump has a gap before 0x%x"):format(code.runs[2].address)) end
+  if code.is_order_unknown then wavesh.fail("this may be from xxd -g4 or from xxd -e", "dump it with xxd -g1") end
+  check_size(#code.bytes * #".long 0x00000000\n" // 4)
+  local whole = #code.bytes - #code.bytes % 4
+  local function long(word) return (".long 0x%08x\n"):format((string.unpack("<I4", word))) end
+  local function byte(rest) return (".byte %d\n"):format(rest:byte()) end
+  return code.bytes:sub(1, whole):gsub("....", long) .. code.bytes:sub(whole + 1):gsub(".", byte)
+end
+
+---@param text string
+---@param options wavesh.ListingOptions
+---@return wavesh.Listing
+local function read(text, options)
+  local code = memory_dump(text)
+  if code then return { source = source_of_dump(code), target = options.target, warnings = {} } end
+  local rows, warnings, said = rows_of(text, options.line or 1), {}, {}
+  local function warn(row, message)
+    if said[message] then return end
+    said[message] = true
+    warnings[#warnings + 1] = wavesh.diagnostic.new {
+      status = "ok", message = message, file = options.file, line = row.number,
+    }
+  end
+  refuse_diff(rows)
+  filecheck.apply(rows, warn)
+  clean_rows(rows)
+  local parts, wave_size = dump.apply(rows, warn)
+  local target = target_for(wave_size, options)
+  unfold(rows)
+  labels.simplify(rows)
+  labels.separate(parts)
+  local defined = labels.defined(rows)
+  for _, part in ipairs(parts) do labels.from_addresses(part, defined) end
+  if options.to_run then
+    labels.close_excerpt(rows, defined, warn)
+    warn_of_second_function(rows, warn)
+  end
+  if target then take_code(rows, target, defined, warn) end
+
+  local result = { source = source_of(rows), target = target, warnings = warnings }
+  for _, row in ipairs(rows) do result.address = result.address or row.address end
+  return result
+end
+
+---A plain source comes back as it is.
+---@param text string
+---@param options wavesh.ListingOptions
+---@return wavesh.Listing
+function listing.read(text, options)
+  if not options.pasted and not listing.recognises(text) then
+    return { source = text, target = options.target, warnings = {} }
+  end
+  local was_read, result = pcall(read, text, options)
+  if was_read then return result end
+  local why = wavesh.diagnostic.from(result)
+  why.file = why.file or options.file
+  error(why)
+end
+
+---A driver's dump with its statistics, IR and headings blanked, for a reader of hex. Other text stays as it is.
+---@param text string
+---@param options wavesh.ListingOptions
+---@return string text, wavesh.Target? target
+function listing.code_lines(text, options)
+  local function is_drivers(each)
+    local heading = dump.heading(wavesh.text.trim(each))
+    return heading and not heading.has_source
+  end
+  if not starts_with_any(text, is_drivers) then return text, options.target end
+  local rows = rows_of(text, 1)
+  local parts, wave_size = dump.apply(rows, function() end)
+  labels.separate(parts)
+  return table.concat(wavesh.list.pluck(rows, "text"), "\n"), target_for(wave_size, options)
+end
+
+return listing

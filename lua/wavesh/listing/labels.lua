@@ -1,0 +1,155 @@
+-- Makes a listing's labels and branches what an assembler can take.
+local line = require "wavesh.listing.line"
+local wavesh = require "wavesh"
+
+local labels = {}
+
+local NAME = "[%a_.$][%w_.$]*"
+local WORD = 4
+
+-- As LLVM, ACO, RGA and llvm-objdump name basic blocks.
+local BLOCK_NAMES = { "^%.LBB%d+_%d+$", "^BB%d+_?%d*$", "^label_%x+$", "^_?L%d+$" }
+
+---@param name string
+---@return boolean
+function labels.is_block(name)
+  for _, pattern in ipairs(BLOCK_NAMES) do
+    if name:find(pattern) then return true end
+  end
+  return false
+end
+
+---The last operand of a branch.
+---@param text string
+---@return string? operand, integer? start
+function labels.branch_operand(text)
+  local code = text:match "^[^;/]*"
+  local start, operand = code:match "^.-%f[%w_]s_c?branch[%w_]*%s+()([^%s,]+)%s*$"
+  if not operand then start, operand = code:match "^.-%f[%w_]s_call_%w+%s+[^,]+,%s*()(%S+)%s*$" end
+  return operand, start
+end
+
+---@param row wavesh.listing.Row
+---@param name string
+local function branch_to(row, name)
+  local operand, start = labels.branch_operand(row.text)
+  row.text = row.text:sub(1, start - 1) .. name .. row.text:sub(start + #operand)
+end
+
+---@param name string
+---@param taken table<string, any>
+---@return string
+local function unused(name, taken)
+  local candidate, count = name, 1
+  while taken[candidate] do candidate, count = ("%s.%d"):format(name, count + 1), count + 1 end
+  return candidate
+end
+
+---"void ns::sum<int>(int*) [clone .kd]" gives "sum".
+---@param name string
+---@return string
+local function plain_name(name)
+  local bare = name:gsub("%b<>", ""):gsub("%(anonymous namespace%)", "")
+  return bare:match "([%a_][%w_]*)%(" or bare:match(NAME) or "function"
+end
+
+---@param text string
+---@param old string
+---@param new string
+---@return string
+local function replace(text, old, new)
+  if not text:find(old, 1, true) then return text end
+  return (text:gsub('("?)%f[%w_(]' .. old:gsub("%p", "%%%0") .. "%1", new))
+end
+
+---Gives each demangled name a plain one, wherever it stands.
+---@param rows wavesh.listing.Row[]
+function labels.simplify(rows)
+  local taken, demangled, plain = {}, {}, {}
+  for _, row in ipairs(rows) do
+    local name = line.label(row.text) or row.text:match "^s_add[%w_]*%s[^,]*,[^,]*,%s*([%a_(][^;@]*%))@"
+    if name and not taken[name] and not name:find("^" .. NAME .. "$") then demangled[#demangled + 1] = name end
+    if name then taken[name] = true end
+  end
+  for _, name in ipairs(demangled) do
+    local described = name:match "^(.*) %(%.kd%)$" or name:match "^(.*) %[clone %.kd%]$"
+    plain[name] = plain[described] and plain[described] .. ".kd" or unused(plain_name(name), taken)
+    taken[plain[name]] = true
+  end
+  table.sort(demangled, function(a, b) return #a > #b end) -- one may hold another
+  for _, row in ipairs(rows) do
+    if row.text:find "[(<]" then
+      for _, name in ipairs(demangled) do row.text = replace(row.text, name, plain[name]) end
+    end
+  end
+end
+
+---Each shader of a dump, and each part of one, counts its blocks from 0.
+---@param parts wavesh.listing.Row[][]
+function labels.separate(parts)
+  if #parts == 1 then return end
+  local taken = {}
+  for _, part in ipairs(parts) do
+    local renamed = {}
+    for _, row in ipairs(part) do
+      local name = line.label(row.text)
+      if name then
+        renamed[name] = unused(name, taken)
+        taken[renamed[name]], row.text = true, renamed[name] .. row.text:sub(#name + 1)
+      end
+    end
+    for _, row in ipairs(part) do
+      local name = renamed[labels.branch_operand(row.text)]
+      if name then branch_to(row, name) end
+    end
+  end
+end
+
+---@param rows wavesh.listing.Row[]
+---@return table<string, true> names of labels and variables
+function labels.defined(rows)
+  local names = {}
+  for _, row in ipairs(rows) do
+    local text = row.text
+    local name = line.label(text) or text:match("^(" .. NAME .. ")%s*=") or text:match("^%.%a+%s+(" .. NAME .. ")%s*,")
+    if name then names[name] = true end
+  end
+  return names
+end
+
+---A branch by a number of words gets a label, where the addresses show its target. It then stays right when a line is
+---added, or takes another size than it had.
+---@param part wavesh.listing.Row[]
+---@param defined table<string, true>
+function labels.from_addresses(part, defined)
+  local at, origin = {}, nil
+  for _, row in ipairs(part) do
+    if row.address and at[row.address] then return end -- sections of a relocatable file all start at 0
+    if row.address then at[row.address], origin = row, origin or row.address end
+  end
+  for _, row in ipairs(part) do
+    local offset = row.address and math.tointeger(tonumber(labels.branch_operand(row.text) or ""))
+    local target = offset and at[row.address + WORD + WORD * ((offset & 0xffff ~ 0x8000) - 0x8000)]
+    if target then
+      target.label = target.label or unused(("label_%04x"):format(target.address - origin), defined)
+      defined[target.label] = true
+      branch_to(row, target.label)
+    end
+  end
+end
+
+---Nearly any excerpt of a compiler's output has a branch that leaves it.
+---@param rows wavesh.listing.Row[]
+---@param defined table<string, true>
+---@param warn wavesh.listing.Warn
+function labels.close_excerpt(rows, defined, warn)
+  for _, row in ipairs(wavesh.list.slice(rows, 1)) do
+    local name = labels.branch_operand(row.text)
+    if name and not defined[name] and labels.is_block(name) then
+      warn(row, name .. " is not here, so it is taken for the end")
+      defined[name], rows[#rows + 1] = true, { number = rows[#rows].number + 1, text = name .. ":" }
+    end
+  end
+end
+
+return labels
