@@ -77,6 +77,21 @@ typedef struct wsh_operand_info {
 // The operands, those that the encoding implies too. Returns false past the last.
 WSH_API bool wsh_inst_operand_at(const wsh_inst *inst, size_t index, wsh_operand_info *info);
 
+// Something that the ISA tables say of an opcode, such as its "unit", or that it is a "branch".
+typedef struct wsh_trait_value {
+    const char *name, *description;
+    char word[32];   // of a trait that is one of several words: "trans"; or else empty
+    unsigned number; // of a trait that is a number; or else 0
+} wsh_trait_value;
+
+// The traits that the opcode has on its target; of a dual-issue pair, its first half's. Returns false past
+// the last.
+WSH_API bool wsh_inst_trait_at(const wsh_inst *inst, size_t index, wsh_trait_value *trait);
+
+// Where a branch at `address` leads. Returns false unless the instruction holds its target: the trait
+// "direct".
+WSH_API bool wsh_inst_branch_target(const wsh_inst *inst, uint64_t address, uint64_t *target);
+
 typedef struct wsh_name_sink {
     void (*add)(void *context, const char *name);
     void *context;
@@ -105,5 +120,9 @@ typedef struct wsh_opcode_info {
 // `name` is a mnemonic or alias on this target, or else an id.
 WSH_API wsh_status wsh_opcode_describe(const wsh_target *target, const char *name, wsh_opcode_info *info,
                                        wsh_diag *diag);
+
+// As wsh_inst_trait_at. An unknown name has none.
+WSH_API bool wsh_opcode_trait_at(const wsh_target *target, const char *name, size_t index,
+                                 wsh_trait_value *trait);
 
 #endif

@@ -4,9 +4,6 @@
 ---@class wavesh
 ---@field max_findings integer the most that a monitor keeps
 
----@class wavesh.Inst
----@field is_branch boolean whether its simm16 is a distance in words
-
 ---Called before each instruction, with `wave.pc` at it. Returning false stops the run there. In a launch it also
 ---gets the wave's number in its work-group, and the work-group's in the grid.
 ---@alias wavesh.Hook fun(wave: wavesh.Wave, inst: wavesh.Inst, number?: integer, group?: integer): boolean?

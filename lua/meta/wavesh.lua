@@ -64,6 +64,9 @@ function Target:values(mnemonic, modifier) end
 ---@return string[] names such as "vcc_lo" and "m0"
 function Target:special_registers() end
 
+---What the ISA tables say of an opcode: true, a number or a word for each trait that it has. `unit` is always there.
+---@alias wavesh.Traits table<string, true|integer|string>
+
 ---@class wavesh.Opcode
 ---@field id string the same on every target, whatever each calls it
 ---@field mnemonic string this target's name for it
@@ -73,6 +76,7 @@ function Target:special_registers() end
 ---@field signature? string "f32 <- f32 f32"
 ---@field source_modifiers? string those that some source takes: "neg abs sext"
 ---@field example string a legal line
+---@field traits wavesh.Traits
 
 ---@param name string a mnemonic or alias on this target, or else an id
 ---@return wavesh.Opcode? opcode
@@ -133,7 +137,14 @@ function Target:mode_fields() end
 ---@field fields table<string, integer> raw bits by name
 ---@field layout wavesh.Field[] covering every bit once
 ---@field operands wavesh.Operand[] implied ones too
+---@field traits wavesh.Traits of a dual-issue pair, its first half's
+---@field is_branch boolean whether it has a `branch_target`
 local Inst = {}
+
+---Where it leads, if it is a branch that holds its target.
+---@param address? integer its own; 0 unless given
+---@return integer?
+function Inst:branch_target(address) end
 
 ---A copy with fields changed, which may be illegal.
 ---@param changes table<string, integer>

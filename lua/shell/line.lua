@@ -25,6 +25,16 @@ end
 ---@return boolean
 local function is_register(shell, text) return not text:find "%s" and assignment.location(shell, text) ~= nil end
 
+---Whether the line is a branch that holds its target, as a distance or as a label.
+---@param shell shell.Shell
+---@param text string cleaned
+---@return boolean
+function line.is_branch(shell, text)
+  local mnemonic = text:lower():match "^(s_[%w_]+)%s" -- only scalar instructions branch, and a look-up takes time
+  local opcode = mnemonic and shell.target:opcode(mnemonic)
+  return opcode ~= nil and opcode.traits.direct == true
+end
+
 ---@alias shell.LineKind "comment"|"assignment"|"command"|"instruction"|"program"
 
 ---A line of kind "program" has no meaning alone: a label, a directive, or a branch to a label.
@@ -37,8 +47,7 @@ function line.kind(shell, text)
   if location and assignment.location(shell, location) then return "assignment" end
   if find_command(text) or is_register(shell, text) then return "command" end
   local is_label = text:find "^[%a_.$][%w_.$]*:" and not text:find "^%x+:%s*%x%x" or text:find "^%d:"
-  local lower = text:lower()
-  local target = lower:match "^s_c?branch[%w_]*%s+([^%s;/,]+)" or lower:match "^s_call_%w+%s+[^,]+,%s*([^%s;/]+)"
+  local target = line.is_branch(shell, text) and text:match "^[^;/<]*[%s,]([^%s;/,<]+)"
   local to_label = target and (target:find "^[%a_.$][%w_.$]*$" and not target:find "^s%d" or target:find "^%d+[bf]$")
   local is_listed = to_label and text:find "// *%x+: %x"
   return (is_label or text:find "^%.%a" or text:find "^/%*" or to_label and not is_listed)

@@ -58,7 +58,7 @@ function Prompt:paste(text)
   if #lines == 1 and text:find "[\r\n]$" and wavesh.listing.is_check(text) then return self:enter(lines[1]) end
   for _, pasted in ipairs(lines) do
     local cleaned = wavesh.listing.clean(pasted)
-    reader.eager = reader.eager or cleaned:find "^s_c?branch" ~= nil or line.kind(shell, cleaned) == "program"
+    reader.eager = reader.eager or line.is_branch(shell, cleaned) or line.kind(shell, cleaned) == "program"
       or reader:is_listed(pasted)
   end
   if lines[2] and wavesh.listing.is_memory_dump(text) then reader:feed "program" end

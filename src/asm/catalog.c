@@ -74,3 +74,28 @@ wsh_status wsh_opcode_describe(const wsh_target *target, const char *name, wsh_o
     wsh_inst_text(&example, info->example);
     return WSH_OK;
 }
+
+static bool trait_at(const wsh_variant *variant, size_t index, wsh_trait_value *trait) {
+    const uint8_t *values = (const uint8_t *)wsh_traits_of(variant);
+    for (size_t i = 0; i < sizeof(wsh_traits); i++) {
+        if (!values[i] || index-- > 0) continue;
+        const wsh_trait_info *info = &wsh_trait_infos[i];
+        *trait = (wsh_trait_value){.name = wsh_string(info->name),
+                                   .description = wsh_string(info->description),
+                                   .number = info->is_number ? values[i] : 0};
+        wsh_text word = wsh_text_in(trait->word, sizeof trait->word);
+        if (*wsh_string(info->words))
+            wsh_text_printf(&word, "%.*s", WSH_WORD(wsh_words_at(wsh_string(info->words), values[i] - 1)));
+        return true;
+    }
+    return false;
+}
+
+bool wsh_inst_trait_at(const wsh_inst *inst, size_t index, wsh_trait_value *trait) {
+    return trait_at(inst->variant, index, trait);
+}
+
+bool wsh_opcode_trait_at(const wsh_target *target, const char *name, size_t index, wsh_trait_value *trait) {
+    wsh_mnemonic mnemonic;
+    return find_mnemonic(target, name, &mnemonic) && trait_at(mnemonic.variant, index, trait);
+}

@@ -33,9 +33,6 @@ bool wsh_inst_halves(const wsh_inst *inst, wsh_inst halves[2]);
 // What an inline constant, code 128 to 248, is as a type. A float for a pair of halves is in the low half.
 uint64_t wsh_inline_constant(unsigned code, wsh_type type);
 
-// Whether its simm16 is a distance in words, which the text may give as a label.
-bool wsh_inst_is_branch(const wsh_inst *inst);
-
 // A quick test, for a disassembler to run before wsh_inst_check: false only if the text tells every bit.
 bool wsh_inst_may_hide_bits(const wsh_inst *inst);
 

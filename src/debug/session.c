@@ -108,13 +108,13 @@ static const wsh_site *call_at(const wsh_monitor *monitor, unsigned wave, unsign
 // call.
 static void follow_calls(wsh_monitor *monitor, const wsh_wave *wave, unsigned *depth) {
     const wsh_site *site = monitor->site;
-    if (site->traits & WSH_IS_CALL && *depth < WSH_MAX_CALL_DEPTH) {
+    if (wsh_trait(&site->inst, call) && *depth < WSH_MAX_CALL_DEPTH) {
         size_t place = *depth * monitor->wave_count + wave->index_in_group;
         uint32_t *calls = wsh_monitor_reach(monitor, WSH_SHADOW_CALLS, (place + 1) * sizeof *calls);
         if (!calls) return;
         calls[place] = site->id;
         ++*depth;
-    } else if (*depth && wsh_site_opcode(site) == WSH_OP_s_set_pc_i64) {
+    } else if (*depth && wsh_trait(&site->inst, returns)) {
         const wsh_site *call = call_at(monitor, wave->index_in_group, *depth - 1);
         if (wave->pc == call->address + call->inst.size) --*depth;
     }

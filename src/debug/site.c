@@ -148,12 +148,18 @@ static void free_site(wsh_site *site) {
     free(site);
 }
 
-static wsh_site **bucket_of(const wsh_sites *sites, uint64_t address, const wsh_inst *inst) {
-    return &sites->buckets[wsh_random_at(inst->words[0], address) & (sites->bucket_count - 1)];
+// An instruction may have thousands of sites, one for each value of M0 or of the VGPR index.
+static wsh_site **bucket_of(const wsh_sites *sites, uint64_t address, const wsh_inst *inst,
+                            const uint16_t vgpr_bias[WSH_BIAS_COUNT], uint32_t m0) {
+    uint64_t bias;
+    memcpy(&bias, vgpr_bias, sizeof bias);
+    uint64_t hash =
+        wsh_random_at(inst->words[0] | (uint64_t)(wsh_trait(inst, relative) ? m0 : 0) << 32, address);
+    return &sites->buckets[wsh_random_at(hash, bias) & (sites->bucket_count - 1)];
 }
 
 static void put_in_bucket(wsh_sites *sites, wsh_site *site) {
-    wsh_site **bucket = bucket_of(sites, site->address, &site->inst);
+    wsh_site **bucket = bucket_of(sites, site->address, &site->inst, site->vgpr_bias, site->m0);
     site->neighbour = *bucket;
     *bucket = site;
 }
@@ -195,7 +201,8 @@ wsh_status wsh_sites_add(wsh_sites *sites, const wsh_wave *wave, const wsh_op *o
 
 wsh_site *wsh_sites_search(wsh_sites *sites, const wsh_wave *wave, const wsh_op *op) {
     if (!sites->last) return NULL;
-    wsh_site *site = *bucket_of(sites, op->address, &op->inst);
+    wsh_site *site =
+        *bucket_of(sites, op->address, &op->inst, op->context.vgpr_bias, wave->scalars[WSH_SLOT_M0]);
     while (site && !wsh_site_stands_for(site, wave, op)) site = site->neighbour;
     if (!site) return NULL;
     sites->last->next = site;

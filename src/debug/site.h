@@ -103,9 +103,8 @@ enum {
     WSH_IS_GETREG = 1 << 25,
     WSH_IS_EARLY_M0 = 1 << 26, // it reads M0 before a scalar write just ahead of it has landed
     WSH_IS_RELATIVE = 1 << 27, // M0 picks its registers
-    WSH_IS_CALL = 1 << 28,
-    WSH_IS_MESSAGE = 1 << 29, // its result comes back as a scalar load's does
-    WSH_IS_WAIT = 1 << 30,    // for a counter
+    WSH_IS_MESSAGE = 1 << 28,  // its result comes back as a scalar load's does
+    WSH_IS_WAIT = 1 << 29,     // for a counter
 
     WSH_IS_MATRIX = WSH_IS_XDL | WSH_IS_SGEMM | WSH_IS_DGEMM,
     WSH_IS_MEMORY = WSH_IS_SMEM | WSH_IS_VMEM | WSH_IS_DS,

@@ -59,6 +59,9 @@ const wsh_inst *wsh_lua_check_inst(lua_State *L, int index);
 void wsh_lua_push_inst(lua_State *L, wsh_inst *owned);
 void wsh_lua_push_inst_copy(lua_State *L, const wsh_inst *inst);
 
+// Sets its field of the table on top of the stack: a word, a number or true.
+void wsh_lua_set_trait(lua_State *L, const wsh_trait_value *trait);
+
 // An instruction for `target`, or its text, which is encoded strictly and replaced on the stack.
 const wsh_inst *wsh_lua_check_inst_or_text(lua_State *L, int index, const wsh_target *target);
 

@@ -1,7 +1,6 @@
 // wavesh.Monitor: checks, statistics and a hook on one wave.
 #include "lua/debug.h"
 
-#include "asm/inst.h"
 #include "emu/state.h"
 #include "lua/kernel.h"
 
@@ -224,20 +223,13 @@ static int restore(lua_State *L) {
     return 0;
 }
 
-static int is_branch(lua_State *L) {
-    lua_pushboolean(L, wsh_inst_is_branch(wsh_lua_check_inst(L, 1)));
-    return 1;
-}
-
 void wsh_lua_open_debug(lua_State *L) {
-    static const luaL_Reg inst_properties[] = {{"is_branch", is_branch}, {NULL, NULL}};
     static const luaL_Reg wave_methods[] = {{"monitor", new_monitor}, {NULL, NULL}};
     static const luaL_Reg methods[] = {
         {"findings", findings}, {"statistics", statistics}, {"detach", detach},
         {"save", save},         {"restore", restore},       {NULL, NULL},
     };
     wsh_lua_set_integer(L, "max_findings", WSH_MAX_FINDINGS);
-    wsh_lua_add_properties(L, WSH_LUA_INST, inst_properties);
     wsh_lua_add_methods(L, WSH_LUA_WAVE, wave_methods);
     wsh_lua_define_type(L, WSH_LUA_MONITOR, methods, NULL, NULL);
     wsh_lua_define_type(L, MONITOR_STATE, NULL, NULL, NULL);

@@ -218,6 +218,37 @@ static int operands(lua_State *L) {
     return 1;
 }
 
+void wsh_lua_set_trait(lua_State *L, const wsh_trait_value *trait) {
+    if (trait->word[0])
+        wsh_lua_set_string(L, trait->name, trait->word);
+    else if (trait->number)
+        wsh_lua_set_integer(L, trait->name, trait->number);
+    else
+        wsh_lua_set_boolean(L, trait->name, true);
+}
+
+static int traits(lua_State *L) {
+    const wsh_inst *inst = wsh_lua_check_inst(L, 1);
+    lua_newtable(L);
+    wsh_trait_value trait;
+    for (size_t index = 0; wsh_inst_trait_at(inst, index, &trait); index++) wsh_lua_set_trait(L, &trait);
+    return 1;
+}
+
+static int branch_target(lua_State *L) {
+    uint64_t address;
+    if (!wsh_inst_branch_target(wsh_lua_check_inst(L, 1), (uint64_t)luaL_optinteger(L, 2, 0), &address))
+        return 0;
+    lua_pushinteger(L, (lua_Integer)address);
+    return 1;
+}
+
+static int is_branch(lua_State *L) {
+    uint64_t unused;
+    lua_pushboolean(L, wsh_inst_branch_target(wsh_lua_check_inst(L, 1), 0, &unused));
+    return 1;
+}
+
 static int equal(lua_State *L) {
     if (!luaL_testudata(L, 1, WSH_LUA_INST) || !luaL_testudata(L, 2, WSH_LUA_INST)) return 0;
     const wsh_inst *a = wsh_lua_check_inst(L, 1), *b = wsh_lua_check_inst(L, 2);
@@ -230,11 +261,12 @@ static int equal(lua_State *L) {
 
 void wsh_lua_open_inst(lua_State *L) {
     static const luaL_Reg target_methods[] = {{"encode", encode}, {"decode", decode}, {NULL, NULL}};
-    static const luaL_Reg methods[] = {{"with", with}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"with", with}, {"branch_target", branch_target}, {NULL, NULL}};
     static const luaL_Reg properties[] = {
-        {"target", target}, {"mnemonic", mnemonic}, {"format", format},     {"text", text},
-        {"bytes", bytes},   {"hex", hex},           {"legal", legal},       {"warnings", warnings},
-        {"fields", fields}, {"layout", layout},     {"operands", operands}, {NULL, NULL},
+        {"target", target},       {"mnemonic", mnemonic}, {"format", format},     {"text", text},
+        {"bytes", bytes},         {"hex", hex},           {"legal", legal},       {"warnings", warnings},
+        {"fields", fields},       {"layout", layout},     {"operands", operands}, {"traits", traits},
+        {"is_branch", is_branch}, {NULL, NULL},
     };
     static const luaL_Reg metamethods[] = {{"__tostring", text}, {"__eq", equal}, {NULL, NULL}};
     wsh_lua_add_methods(L, WSH_LUA_TARGET, target_methods);

@@ -124,6 +124,11 @@ static int opcode(lua_State *L) {
     wsh_lua_set_string(L, "signature", info.signature);
     wsh_lua_set_string(L, "source_modifiers", info.source_modifiers);
     wsh_lua_set_string(L, "example", info.example);
+    lua_newtable(L);
+    wsh_trait_value trait;
+    for (size_t index = 0; wsh_opcode_trait_at(target, mnemonic, index, &trait); index++)
+        wsh_lua_set_trait(L, &trait);
+    lua_setfield(L, -2, "traits");
     return 1;
 }
 

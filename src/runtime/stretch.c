@@ -21,7 +21,7 @@ wsh_status wsh_stretches_prepare(wsh_stretches *stretches, const wsh_module *mod
 static bool concerns_other_waves(const wsh_inst *inst) {
     const wsh_memory_row *row = wsh_memory_row_of(inst->opcode->id);
     switch (row->action) {
-    case WSH_DO_UNCLAIMED: return inst->opcode->id == WSH_OP_s_endpgm;
+    case WSH_DO_UNCLAIMED: return wsh_trait(inst, ends);
     case WSH_DO_LOAD:
     case WSH_DO_LOAD_FORMAT: return wsh_inst_field(inst, WSH_FIELD_lds);
     case WSH_DO_LOAD_BLOCK:
@@ -45,7 +45,7 @@ static wsh_stretch decode_ahead(wsh_stretches *stretches, uint32_t dword, uint32
         *at = (wsh_stretch){.end = dword, .dwords = is_decoded ? inst.size / 4 : 1};
         if (!is_decoded || concerns_other_waves(&inst)) return *at;
         dword += at->dwords;
-        if (wsh_inst_is_branch(&inst)) return *at = (wsh_stretch){1, dword, at->dwords};
+        if (wsh_trait(&inst, branch)) return *at = (wsh_stretch){1, dword, at->dwords};
     }
     return (wsh_stretch){.end = dword};
 }

@@ -100,9 +100,9 @@ end
 ---@param name_of fun(address: integer): string?
 ---@return string
 function code.text_with_target(inst, address, name_of)
-  if not inst.is_branch then return inst.text end
-  local offset = (inst.fields.simm16 ~ 0x8000) - 0x8000
-  return (inst.text:gsub("%S+$", function() return name_of(address + WORD + WORD * offset) end))
+  local target = inst:branch_target(address)
+  if not target then return inst.text end
+  return (inst.text:gsub("%S+$", function() return name_of(target) end))
 end
 
 ---The same, with the names of a module.

@@ -77,10 +77,10 @@ static wsh_status parse_branch(wsh_parser *parser, const wsh_item *item) {
 
 const wsh_kind wsh_kind_branch = {.parse = parse_branch, .print = print_decimal, .read = wsh_read_immediate};
 
-bool wsh_inst_is_branch(const wsh_inst *inst) {
-    for (unsigned i = 0; i < inst->format->operands_end; i++)
-        if (wsh_format_item(inst->format, i)->kind == WSH_KIND_branch) return true;
-    return false;
+bool wsh_inst_branch_target(const wsh_inst *inst, uint64_t address, uint64_t *target) {
+    if (!wsh_trait(inst, direct)) return false;
+    *target = address + inst->size + 4 * wsh_sign_extend(wsh_inst_field(inst, WSH_FIELD_simm16), 16);
+    return true;
 }
 
 wsh_status wsh_parse_flag(wsh_parser *parser, const wsh_item *item) {

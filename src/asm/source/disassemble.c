@@ -97,9 +97,7 @@ static void name_operand(disassembly *state, const wsh_program_label *label, uin
     wsh_output_foreign(output, wsh_word_of(label->name));
 }
 
-static void write_branch(disassembly *state, const wsh_inst *inst) {
-    uint64_t address =
-        address_now(state) + 4 + 4 * wsh_sign_extend(wsh_inst_field(inst, WSH_FIELD_simm16), 16);
+static void write_branch(disassembly *state, const wsh_inst *inst, uint64_t address) {
     const wsh_program_label *label = label_before(state->options, address);
     name_operand(state, label, address);
     write_address_and_words(state, inst->size);
@@ -132,8 +130,9 @@ static void write_inst(disassembly *state, const wsh_inst *inst) {
     } else {
         wsh_text_add(&output->text, "\t");
         wsh_output_inst(output, inst);
-        if (inst->size == 4 && wsh_inst_is_branch(inst))
-            write_branch(state, inst);
+        uint64_t target;
+        if (wsh_inst_branch_target(inst, address_now(state), &target))
+            write_branch(state, inst, target);
         else
             write_address_and_words(state, inst->size);
     }

@@ -250,7 +250,7 @@ static void warn_again(void *context, const wsh_diag *diag) {
 static wsh_status pad_if_faulty(wsh_assembler *assembler, const wsh_fixup *fixup, const wsh_inst *inst,
                                 wsh_diag *diag) {
     enum { FAULTY_DISTANCE = 0x3f };
-    if (wsh_get(inst, WSH_FIELD_simm16) != FAULTY_DISTANCE || !wsh_inst_is_branch(inst) ||
+    if (wsh_get(inst, WSH_FIELD_simm16) != FAULTY_DISTANCE || !wsh_trait(inst, direct) ||
         wsh_inst_has_field(inst, WSH_FIELD_sdst))
         return WSH_OK;
     wsh_chars *padded = assembler->padded_fixups;

@@ -43,10 +43,9 @@ static void let_pass(wsh_pipeline *pipeline, unsigned wait_states) {
 }
 
 static unsigned wait_states_of(const wsh_monitor *monitor, const wsh_op *op) {
-    wsh_opcode_id id = op->inst.opcode->id;
-    if (id == WSH_OP_s_endpgm) return WSH_MAX_WAIT_STATES;
+    if (wsh_trait(&op->inst, ends)) return WSH_MAX_WAIT_STATES;
     if (monitor->rules.count_valu_only) return (monitor->site->traits & (WSH_IS_VALU | WSH_IS_MATRIX)) != 0;
-    return id == WSH_OP_s_nop ? 1 + op->operands[WSH_SRC0].value % MOST_PER_NOP : 1;
+    return op->inst.opcode->id == WSH_OP_s_nop ? 1 + op->operands[WSH_SRC0].value % MOST_PER_NOP : 1;
 }
 
 void wsh_wait_states_after(wsh_monitor *monitor, const wsh_op *op) {

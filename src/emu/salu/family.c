@@ -52,7 +52,7 @@ static void prepare(wsh_op *base) {
     op->old_destination = source_of(destination);
     op->destination = destination->kind == WSH_SCALAR ? destination->index : WSH_SLOT_DISCARD;
     op->immediate = wsh_inst_field(&base->inst, WSH_FIELD_simm16);
-    op->branch_target = wsh_op_end(base) + 4 * wsh_sign_extend(op->immediate, 16);
+    wsh_inst_branch_target(&base->inst, base->address, &op->branch_target);
 
     if (op->row->refused) wsh_not_emulated(base, op->row->refused);
     if (op->row->prepare) op->row->prepare(op);

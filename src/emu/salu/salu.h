@@ -39,7 +39,7 @@ struct wsh_salu_op {
     wsh_salu_source old_destination;
     unsigned destination;   // a slot
     uint32_t immediate;     // simm16, where the format has it
-    uint64_t branch_target; // what that would mean to a branch
+    uint64_t branch_target; // of a direct branch
     const wsh_salu_row *row;
     wsh_salu_run *run; // the row's, unless its `prepare` chose another; `base.run` may do more around it
     wsh_valu_op twin;
