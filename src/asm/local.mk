@@ -44,13 +44,13 @@ core_sources += \
 
 # Symbolic operands.
 core_sources += \
-  src/asm/notation/buffer_format.c src/asm/notation/buffer_format.h \
+  src/asm/notation/buffer_format.c \
   src/asm/notation/flags.c \
   src/asm/notation/hwreg.c \
   src/asm/notation/kinds.c \
   src/asm/notation/message.c \
   src/asm/notation/notation.c src/asm/notation/notation.h \
   src/asm/notation/swizzle.c \
-  src/asm/notation/wait.c src/asm/notation/wait.h
+  src/asm/notation/wait.c
 
 check_PROGRAMS += tests/asm/any_bytes_test

@@ -25,6 +25,21 @@ WSH_INLINE int64_t wsh_sign_extend(uint64_t value, unsigned width) {
     return (int64_t)(value << (64 - width)) >> (64 - width);
 }
 
+// The bits of `value` under `mask`, which need not be neighbours, as one number.
+static inline unsigned wsh_gather_bits(uint32_t value, uint32_t mask) {
+    unsigned part = 0;
+    for (unsigned place = 0; mask; mask &= mask - 1)
+        part |= (unsigned)((value & mask & -mask) != 0) << place++;
+    return part;
+}
+
+// The reverse of wsh_gather_bits.
+static inline uint32_t wsh_scatter_bits(uint32_t value, uint32_t mask, unsigned part) {
+    for (; mask; mask &= mask - 1, part >>= 1)
+        value = part & 1 ? value | (mask & -mask) : value & ~(mask & -mask);
+    return value;
+}
+
 // Runs a statement with `bit` as the number of each set bit of `mask`, lowest first.
 #define WSH_EACH_BIT(bit, mask)                                                                              \
     for (uint64_t bit##_left = (mask), bit = 0;                                                              \

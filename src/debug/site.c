@@ -4,10 +4,11 @@
 #include "base/random.h"
 #include "debug/checks/counters.h"
 #include "debug/checks/unwritten.h"
+#include "isa/hwreg.h"
 
 #include <stdlib.h>
 
-enum { HARDWARE_MODE = 1, FIRST_BUCKET_COUNT = 64 };
+enum { FIRST_BUCKET_COUNT = 64 };
 
 wsh_range wsh_range_of(wsh_reg reg) {
     static const uint16_t bases[] = {
@@ -15,7 +16,7 @@ wsh_range wsh_range_of(wsh_reg reg) {
         [WSH_REG_VGPR] = WSH_FLAT_VGPR,
         [WSH_REG_AGPR] = WSH_FLAT_AGPR,
         [WSH_REG_SCC] = WSH_FLAT_SCC,
-        [WSH_REG_MODE] = WSH_FLAT_HARDWARE + HARDWARE_MODE,
+        [WSH_REG_MODE] = WSH_FLAT_HARDWARE + WSH_HWREG_MODE,
     };
     return (wsh_range){bases[reg.file] + reg.index, reg.dwords};
 }
@@ -84,7 +85,7 @@ static void add_hidden_uses(wsh_site *site, const wsh_op *op) {
     if (site->traits & WSH_IS_EARLY_M0)
         add_touch(site, (wsh_touch){.range = {WSH_SLOT_M0, 1}, .ports = WSH_PORT_M0});
     if (site->traits & (WSH_IS_SETREG | WSH_IS_GETREG)) {
-        unsigned id = wsh_extract(wsh_inst_field(&op->inst, WSH_FIELD_simm16), 0, 6);
+        unsigned id = wsh_hwreg_of(wsh_inst_field(&op->inst, WSH_FIELD_simm16)).id;
         add_touch(site, (wsh_touch){.range = {WSH_FLAT_HARDWARE + id, 1}, .ports = WSH_PORT_HARDWARE});
     }
     for (wsh_role role = WSH_SRC0; role <= WSH_SRC2; role++) {

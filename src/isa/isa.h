@@ -30,6 +30,13 @@ static inline bool wsh_meets(const wsh_target *target, unsigned feature) {
     return feature == WSH_ON_ALL || target->features[feature];
 }
 
+// A name for a number, on the targets with a feature. A null name ends a list, and where a number has two
+// names the first is printed.
+typedef struct wsh_named {
+    const char *name;
+    uint16_t value, feature;
+} wsh_named;
+
 // One instruction across all generations. Its id is its newest name in LLVM.
 typedef struct wsh_opcode {
     wsh_opcode_id id;

@@ -1,13 +1,18 @@
 pkginclude_HEADERS += include/wavesh/target.h
 core_sources += \
+  src/isa/buffer_format.c src/isa/buffer_format.h \
   src/isa/descriptor.h \
+  src/isa/dpp.c src/isa/dpp.h \
   src/isa/format.h \
+  src/isa/hwreg.h \
   src/isa/isa.h \
   src/isa/lookup.c \
   src/isa/operand.c src/isa/operand.h \
   src/isa/spelling.c src/isa/spelling.h \
+  src/isa/swizzle.h \
   src/isa/tables.h \
   src/isa/target.c \
+  src/isa/waitcnt.c src/isa/waitcnt.h \
   src/isa/traits.h
 
 isa_folder = $(srcdir)/src/isa

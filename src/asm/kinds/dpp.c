@@ -1,36 +1,21 @@
 // The modifiers of DPP16 and DPP8.
+#include "isa/dpp.h"
 #include "asm/constant.h"
 #include "asm/kinds/numbers.h"
 
-enum { QUAD_PERM_END = 0x100, BROADCAST = 0x150, ROW_LANES = 16 };
-
-// The values of dpp_ctrl after quad_perm's. The table of formats says which keywords a target has.
-static const struct control {
-    char keyword[16];
-    uint16_t code;       // for the least value
-    int16_t least, most; // negative for a keyword without a value
-} controls[] = {
-    {"row_shl:", 0x101, 1, 15},       {"row_shr:", 0x111, 1, 15},    {"row_ror:", 0x121, 1, 15},
-    {"wave_shl:", 0x130, 1, 1},       {"wave_rol:", 0x134, 1, 1},    {"wave_shr:", 0x138, 1, 1},
-    {"wave_ror:", 0x13c, 1, 1},       {"row_mirror", 0x140, -1, -1}, {"row_half_mirror", 0x141, -1, -1},
-    {"row_bcast:", 0x142, 15, 15},    {"row_bcast:", 0x143, 31, 31}, {"row_newbcast:", BROADCAST, 0, 15},
-    {"row_share:", BROADCAST, 0, 15}, {"row_xmask:", 0x160, 0, 15},
-};
-
-static bool is_spelt(const struct control *control, wsh_word word) {
+static bool is_spelt(const wsh_dpp_control *control, wsh_word word) {
     return strncmp(control->keyword, word.text, word.length) == 0 &&
            strcspn(control->keyword, ":") == word.length;
 }
 
 static wsh_status scan_control(wsh_parser *parser, uint32_t *code) {
-    if (wsh_word_is(parser->keyword, "quad_perm")) return wsh_scan_list(parser, 4, 4, 2, code);
-    const struct control *control = controls;
+    const wsh_dpp_control *control = wsh_dpp_controls;
     while (!is_spelt(control, parser->keyword)) control++;
-    int64_t value = control->least;
-    if (value >= 0) WSH_TRY(wsh_scan_integer(&parser->scanner, &value, parser->diag));
-    bool has_two_rows =
-        control + 1 < controls + WSH_COUNT(controls) && is_spelt(control + 1, parser->keyword);
-    const struct control *chosen = has_two_rows && value > control->most ? control + 1 : control;
+    if (control->pattern == WSH_DPP_QUAD_PERM) return wsh_scan_list(parser, 4, 4, 2, code);
+    int64_t value = 0;
+    if (control->most) WSH_TRY(wsh_scan_integer(&parser->scanner, &value, parser->diag));
+    bool has_two_rows = is_spelt(control + 1, parser->keyword);
+    const wsh_dpp_control *chosen = has_two_rows && value > control->most ? control + 1 : control;
     *code = chosen->code + (uint32_t)value - chosen->least;
     if (value >= chosen->least && value <= chosen->most) return WSH_OK;
     wsh_span span = wsh_modifier_so_far(parser);
@@ -52,21 +37,14 @@ static wsh_status parse_control(wsh_parser *parser, const wsh_item *item) {
 
 // Prints nothing for a reserved value.
 static void print_control(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
-    uint32_t code = wsh_modifier_get(inst, item);
-    if (code < QUAD_PERM_END) {
-        wsh_print_keyword(item, text);
-        wsh_print_list(code, 4, 2, text);
-        return;
-    }
-    for (const struct control *control = controls; control < controls + WSH_COUNT(controls); control++) {
-        int value = (int)code - control->code + control->least;
-        if (value < control->least || value > control->most ||
-            !strstr(wsh_string(item->name), control->keyword))
-            continue;
-        wsh_text_add(text, control->keyword);
-        if (value >= 0) wsh_text_decimal(text, value);
-        return;
-    }
+    unsigned value;
+    const wsh_dpp_control *control = wsh_dpp_control_of(inst->target, wsh_modifier_get(inst, item), &value);
+    if (!control) return;
+    wsh_text_add(text, control->keyword);
+    if (control->pattern == WSH_DPP_QUAD_PERM)
+        wsh_print_list(value, 4, 2, text);
+    else if (control->most)
+        wsh_text_decimal(text, value);
 }
 
 static wsh_status require_lanes(wsh_parser *parser, const wsh_item *item) {
@@ -81,10 +59,14 @@ const wsh_kind wsh_kind_dpp_ctrl = {.parse = parse_control, .finish = require_la
 
 static wsh_status check_broadcast_only(wsh_parser *parser, const wsh_item *item) {
     (void)item;
-    if (wsh_get(&parser->inst, WSH_FIELD_dpp_ctrl) - BROADCAST < ROW_LANES) return WSH_OK;
+    const wsh_inst *inst = &parser->inst;
+    unsigned lane;
+    const wsh_dpp_control *control =
+        wsh_dpp_control_of(inst->target, wsh_get(inst, WSH_FIELD_dpp_ctrl), &lane);
+    if (control && control->pattern == WSH_DPP_ROW_SHARE) return WSH_OK;
     return wsh_break_rule(parser, wsh_modifier_span(parser, WSH_FIELD_dpp_ctrl),
                           "DPP can only broadcast 64-bit operands\nuse %s",
-                          wsh_has(parser->inst.target, dpp8) ? "row_share" : "row_newbcast");
+                          wsh_has(inst->target, dpp_row_share) ? "row_share" : "row_newbcast");
 }
 
 const wsh_kind wsh_kind_broadcast_only = {.finish = check_broadcast_only};

@@ -1,54 +1,10 @@
-// A typed buffer's format. Up to gfx9 the field is a data format and a number format side by side; from gfx10
-// it counts through the pairs that exist.
-#include "asm/notation/buffer_format.h"
-
+// A typed buffer's format, by the names of its data format and its number format.
+#include "isa/buffer_format.h"
 #include "asm/notation/notation.h"
 
-enum { DFMT_BITS = 4, DFMT_COUNT = 16, NFMT_COUNT = 8, DEFAULT_DFMT = 1, DEFAULT_NFMT = 0, MOST = 127 };
-enum { NORMS = 0x03, SCALED = 0x0c, INTEGERS = 0x30, FLOAT = 0x80, FIXED = NORMS | SCALED | INTEGERS };
-
-// With each data format, a bit for each number format that it pairs with on gfx10, and from gfx11.
-static const struct data_format {
-    const char *name;
-    uint8_t pairs[2];
-} data_formats[DFMT_COUNT] = {
-    {"INVALID", {0, 0}},
-    {"8", {FIXED, FIXED}},
-    {"16", {FIXED | FLOAT, FIXED | FLOAT}},
-    {"8_8", {FIXED, FIXED}},
-    {"32", {INTEGERS | FLOAT, INTEGERS | FLOAT}},
-    {"16_16", {FIXED | FLOAT, FIXED | FLOAT}},
-    {"10_11_11", {FIXED | FLOAT, FLOAT}},
-    {"11_11_10", {FIXED | FLOAT, FLOAT}},
-    {"10_10_10_2", {FIXED, NORMS | INTEGERS}},
-    {"2_10_10_10", {FIXED, FIXED}},
-    {"8_8_8_8", {FIXED, FIXED}},
-    {"32_32", {INTEGERS | FLOAT, INTEGERS | FLOAT}},
-    {"16_16_16_16", {FIXED | FLOAT, FIXED | FLOAT}},
-    {"32_32_32", {INTEGERS | FLOAT, INTEGERS | FLOAT}},
-    {"32_32_32_32", {INTEGERS | FLOAT, INTEGERS | FLOAT}},
-    {"RESERVED_15", {0, 0}},
-};
-
+enum { DEFAULT_DFMT = 1, DEFAULT_NFMT = 0, MOST = 127 };
 static const char data_prefix[] = "BUF_DATA_FORMAT_", number_prefix[] = "BUF_NUM_FORMAT_",
                   pair_prefix[] = "BUF_FMT_";
-
-static const char *number_format_name(const wsh_target *target, unsigned nfmt) {
-    static const char *const names[NFMT_COUNT] = {"UNORM", "SNORM", "USCALED",    "SSCALED",
-                                                  "UINT",  "SINT",  "RESERVED_6", "FLOAT"};
-    return nfmt == 6 && wsh_has(target, snorm_ogl_format) ? "SNORM_OGL" : names[nfmt];
-}
-
-bool wsh_buffer_format_split(const wsh_target *target, unsigned format, unsigned *dfmt, unsigned *nfmt) {
-    *dfmt = format % DFMT_COUNT;
-    *nfmt = format >> DFMT_BITS;
-    if (!wsh_has(target, unified_buffer_format) || !format) return true;
-    for (*dfmt = 0; *dfmt < DFMT_COUNT; ++*dfmt)
-        for (*nfmt = 0; *nfmt < NFMT_COUNT; ++*nfmt)
-            if (data_formats[*dfmt].pairs[wsh_has(target, fewer_buffer_formats)] >> *nfmt & 1 && !--format)
-                return true;
-    return false;
-}
 
 static void print_format(const wsh_target *target, uint32_t value, wsh_text *text) {
     unsigned dfmt, nfmt;
@@ -56,7 +12,7 @@ static void print_format(const wsh_target *target, uint32_t value, wsh_text *tex
         wsh_text_decimal(text, value);
         return;
     }
-    const char *data = data_formats[dfmt].name, *number = number_format_name(target, nfmt);
+    const char *data = wsh_data_format_name(dfmt), *number = wsh_number_format_name(target, nfmt);
     if (wsh_has(target, unified_buffer_format))
         wsh_text_printf(text, "[%s%s%s%s]", pair_prefix, data, value ? "_" : "", value ? number : "");
     else if (nfmt == DEFAULT_NFMT)
@@ -68,14 +24,14 @@ static void print_format(const wsh_target *target, uint32_t value, wsh_text *tex
 }
 
 static bool find_data_format(wsh_word name, unsigned *dfmt) {
-    for (*dfmt = 0; *dfmt < DFMT_COUNT; ++*dfmt)
-        if (wsh_word_is(name, data_formats[*dfmt].name)) return true;
+    for (*dfmt = 0; *dfmt < WSH_DFMT_COUNT; ++*dfmt)
+        if (wsh_word_is(name, wsh_data_format_name(*dfmt))) return true;
     return false;
 }
 
 static bool find_number_format(const wsh_target *target, wsh_word name, unsigned *nfmt) {
-    for (*nfmt = 0; *nfmt < NFMT_COUNT; ++*nfmt)
-        if (wsh_word_is(name, number_format_name(target, *nfmt))) return true;
+    for (*nfmt = 0; *nfmt < WSH_NFMT_COUNT; ++*nfmt)
+        if (wsh_word_is(name, wsh_number_format_name(target, *nfmt))) return true;
     return false;
 }
 
@@ -132,7 +88,7 @@ static wsh_status scan_format(const wsh_target *target, wsh_scanner *scanner, ui
             return WSH_OK;
     }
     return wsh_fail(diag, wsh_scan_since(scanner, start), "%s has no format with %s data as %s", target->name,
-                    data_formats[dfmt].name, number_format_name(target, nfmt));
+                    wsh_data_format_name(dfmt), wsh_number_format_name(target, nfmt));
 }
 
 const wsh_notation wsh_buffer_format_notation = {.scan = scan_format, .print = print_format};

@@ -21,13 +21,6 @@ void wsh_list_named(const wsh_target *target, const wsh_named *names, wsh_name_s
         if (wsh_meets(target, names->feature)) sink.add(sink.context, names->name);
 }
 
-unsigned wsh_gather_bits(uint32_t value, uint32_t mask) {
-    unsigned part = 0;
-    for (unsigned place = 0; mask; mask &= mask - 1)
-        part |= (unsigned)((value & mask & -mask) != 0) << place++;
-    return part;
-}
-
 bool wsh_is_named(const wsh_named *names, wsh_word word) {
     for (; names->name; names++)
         if (wsh_word_is(word, names->name)) return true;

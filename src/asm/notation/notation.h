@@ -8,13 +8,6 @@
 
 #include <wavesh/inst.h>
 
-// A name for a number, on the targets with a feature. A null name ends a list, and where a number has two
-// names the first is printed.
-typedef struct wsh_named {
-    const char *name;
-    uint16_t value, feature;
-} wsh_named;
-
 // Any function after the first two may be null.
 typedef struct wsh_notation {
     wsh_status (*scan)(const wsh_target *target, wsh_scanner *scanner, uint32_t *value, wsh_diag *diag);
@@ -29,9 +22,6 @@ extern const wsh_notation wsh_waitcnt_notation, wsh_depctr_notation, wsh_delay_n
     wsh_buffer_format_notation;
 
 void wsh_list_named(const wsh_target *target, const wsh_named *names, wsh_name_sink sink);
-
-// The bits of `value` under `mask`, which need not be neighbours, as one number.
-unsigned wsh_gather_bits(uint32_t value, uint32_t mask);
 
 // Null where the value has no name on the target.
 const char *wsh_name_of(const wsh_target *target, const wsh_named *names, unsigned value);

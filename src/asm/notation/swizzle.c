@@ -1,9 +1,9 @@
-// ds_swizzle_b32's offset, as swizzle(MODE, ...). Below 0x8000 the offset is three masks: a lane reads from
-// (lane & and | or) ^ xor, and several modes are special cases of that.
+// ds_swizzle_b32's offset, as swizzle(MODE, ...). Several of these modes are special cases of the three
+// masks.
+#include "isa/swizzle.h"
 #include "asm/notation/notation.h"
 
-enum { LANE_BITS = 5, LANES = 32, ALL = LANES - 1, OR_LOW = 5, XOR_LOW = 10 };
-enum { QUAD = 0x8000, ROTATION = 0xc000, ROTATE_RIGHT_LOW = 10, ROTATE_COUNT_LOW = 5, TRANSFORM = 0xe000 };
+enum { LANE_BITS = WSH_SWIZZLE_LANE_BITS, LANES = 1 << LANE_BITS, ALL = LANES - 1 };
 
 typedef enum mode { QUAD_PERM, BITMASK_PERM, BROADCAST, SWAP, REVERSE, ROTATE, FFT } mode;
 
@@ -15,7 +15,7 @@ static const wsh_named modes[] = {
 };
 
 static uint32_t masks(uint32_t and_mask, uint32_t or_mask, uint32_t xor_mask) {
-    return and_mask | or_mask << OR_LOW | xor_mask << XOR_LOW;
+    return wsh_swizzle_bits((wsh_swizzle){.and_mask = and_mask, .or_mask = or_mask, .xor_mask = xor_mask});
 }
 
 static bool is_power_of_2(uint32_t number) { return number && !(number & (number - 1)); }
@@ -52,12 +52,13 @@ static wsh_status scan_pattern(wsh_scanner *scanner, uint32_t *value, wsh_diag *
 }
 
 static wsh_status scan_quad(wsh_scanner *scanner, uint32_t *value, wsh_diag *diag) {
-    *value = QUAD;
+    wsh_swizzle swizzle = {.mode = WSH_SWIZZLE_QUAD};
     for (unsigned i = 0; i < 4; i++) {
         uint32_t lane;
         WSH_TRY(wsh_scan_next_argument(scanner, 0, 3, "a lane of the quad", &lane, diag));
-        *value |= lane << 2 * i;
+        swizzle.quad |= lane << 2 * i;
     }
+    *value = wsh_swizzle_bits(swizzle);
     return WSH_OK;
 }
 
@@ -82,11 +83,11 @@ static wsh_status scan_arguments(wsh_scanner *scanner, mode mode, uint32_t *valu
     case ROTATE:
         WSH_TRY(wsh_scan_next_argument(scanner, 0, 1, "the direction (0 left, 1 right)", &first, diag));
         WSH_TRY(wsh_scan_next_argument(scanner, 0, ALL, "the count", &second, diag));
-        *value = ROTATION | first << ROTATE_RIGHT_LOW | second << ROTATE_COUNT_LOW;
+        *value = wsh_swizzle_bits((wsh_swizzle){WSH_SWIZZLE_ROTATE, .goes_right = first, .count = second});
         break;
     case FFT:
         WSH_TRY(wsh_scan_next_argument(scanner, 0, ALL, "the swizzle", &first, diag));
-        *value = TRANSFORM | first;
+        *value = wsh_swizzle_bits((wsh_swizzle){WSH_SWIZZLE_FFT, .kept = first});
         break;
     }
     return WSH_OK;
@@ -113,8 +114,7 @@ static void print_pattern(uint32_t from_zeros, uint32_t from_ones, wsh_text *tex
     wsh_text_add(text, "\")");
 }
 
-static void print_masks(uint32_t value, wsh_text *text) {
-    uint32_t and_mask = value & ALL, or_mask = value >> OR_LOW & ALL, xor_mask = value >> XOR_LOW & ALL;
+static void print_masks(uint32_t and_mask, uint32_t or_mask, uint32_t xor_mask, wsh_text *text) {
     uint32_t group_size = LANES - and_mask;
     bool only_flips = and_mask == ALL && !or_mask;
     if (only_flips && is_power_of_2(xor_mask))
@@ -128,24 +128,23 @@ static void print_masks(uint32_t value, wsh_text *text) {
 }
 
 static void print_swizzle(const wsh_target *target, uint32_t value, wsh_text *text) {
-    bool can_rotate = wsh_has(target, swizzle_rotate);
-    if (value < QUAD)
-        print_masks(value, text);
-    else if (value <= (QUAD | UINT8_MAX))
-        wsh_text_printf(text, "swizzle(QUAD_PERM,%u,%u,%u,%u)", value & 3, value >> 2 & 3, value >> 4 & 3,
-                        value >> 6 & 3);
-    else if (value >= TRANSFORM && can_rotate)
-        wsh_text_printf(text, "swizzle(FFT,%u)", value & ALL);
-    else if (value >= ROTATION && can_rotate)
-        wsh_text_printf(text, "swizzle(ROTATE,%u,%u)", value >> ROTATE_RIGHT_LOW & 1,
-                        value >> ROTATE_COUNT_LOW & ALL);
+    wsh_swizzle swizzle = wsh_swizzle_of(target, value);
+    if (swizzle.mode == WSH_SWIZZLE_MASKS)
+        print_masks(swizzle.and_mask, swizzle.or_mask, swizzle.xor_mask, text);
+    else if (swizzle.mode == WSH_SWIZZLE_FFT)
+        wsh_text_printf(text, "swizzle(FFT,%u)", swizzle.kept);
+    else if (swizzle.mode == WSH_SWIZZLE_ROTATE)
+        wsh_text_printf(text, "swizzle(ROTATE,%u,%u)", swizzle.goes_right, swizzle.count);
+    else if (wsh_swizzle_bits(swizzle) == value)
+        wsh_text_printf(text, "swizzle(QUAD_PERM,%u,%u,%u,%u)", swizzle.quad & 3, swizzle.quad >> 2 & 3,
+                        swizzle.quad >> 4 & 3, swizzle.quad >> 6);
     else
         wsh_text_decimal(text, value);
 }
 
 static bool swizzle_may_hide(const wsh_target *target, uint32_t value) {
     (void)target;
-    return value < QUAD || value >= ROTATION;
+    return value < WSH_SWIZZLE_QUAD || value >= WSH_SWIZZLE_ROTATE;
 }
 
 const wsh_notation wsh_swizzle_notation = {

@@ -1,14 +1,6 @@
 // The operands that list parts by name: s_waitcnt, s_waitcnt_depctr and s_delay_alu.
-#include "asm/notation/wait.h"
-
 #include "asm/notation/notation.h"
-
-// The reverse of wsh_gather_bits.
-static uint32_t scatter(uint32_t value, uint32_t mask, unsigned part) {
-    for (; mask; mask &= mask - 1, part >>= 1)
-        value = part & 1 ? value | (mask & -mask) : value & ~(mask & -mask);
-    return value;
-}
+#include "isa/waitcnt.h"
 
 static bool at_part(const wsh_scanner *scanner) {
     wsh_scanner ahead = *scanner;
@@ -44,7 +36,7 @@ static wsh_status scan_counter(const wsh_target *target, wsh_scanner *scanner, c
     unsigned most = wsh_gather_bits(mask, mask);
     WSH_TRY(wsh_scan_unsigned(scanner, saturates ? UINT32_MAX : most, wsh_name_of(target, counters, mask),
                               &count, diag));
-    *value = scatter(*value, mask, WSH_MIN(count, most));
+    *value = wsh_scatter_bits(*value, mask, WSH_MIN(count, most));
     return wsh_scan_expect(scanner, ')', diag);
 }
 
@@ -74,71 +66,43 @@ static void print_counters(const wsh_target *target, const wsh_named *counters, 
     }
 }
 
-static const wsh_named *waitcnt_counters(const wsh_target *target) {
-    enum { FIRST, SPLIT_VM, LONG_LGKM, REORDERED };
-    static const wsh_named layouts[][4] = {
-        {{"vmcnt", 0x000f, WSH_ON_ALL}, {"expcnt", 0x0070, WSH_ON_ALL}, {"lgkmcnt", 0x0f00, WSH_ON_ALL}},
-        {{"vmcnt", 0xc00f, WSH_ON_ALL}, {"expcnt", 0x0070, WSH_ON_ALL}, {"lgkmcnt", 0x0f00, WSH_ON_ALL}},
-        {{"vmcnt", 0xc00f, WSH_ON_ALL}, {"expcnt", 0x0070, WSH_ON_ALL}, {"lgkmcnt", 0x3f00, WSH_ON_ALL}},
-        {{"vmcnt", 0xfc00, WSH_ON_ALL}, {"expcnt", 0x0007, WSH_ON_ALL}, {"lgkmcnt", 0x03f0, WSH_ON_ALL}},
-    };
-    if (wsh_has(target, waitcnt_reordered)) return layouts[REORDERED];
-    if (wsh_has(target, waitcnt_long_lgkm)) return layouts[LONG_LGKM];
-    return layouts[wsh_has(target, waitcnt_split_vm) ? SPLIT_VM : FIRST];
-}
-
-unsigned wsh_waitcnt_get(const wsh_target *target, wsh_waitcnt_counter counter, uint32_t simm16) {
-    return wsh_gather_bits(simm16, waitcnt_counters(target)[counter].value);
-}
-
-unsigned wsh_waitcnt_max(const wsh_target *target, wsh_waitcnt_counter counter) {
-    return wsh_waitcnt_get(target, counter, UINT16_MAX);
-}
-
 static wsh_status scan_waitcnt(const wsh_target *target, wsh_scanner *scanner, uint32_t *value,
                                wsh_diag *diag) {
-    return scan_counters(target, scanner, waitcnt_counters(target), true, value, diag);
+    return scan_counters(target, scanner, wsh_waitcnt_counters(target), true, value, diag);
 }
 
 static void print_waitcnt(const wsh_target *target, uint32_t value, wsh_text *text) {
-    print_counters(target, waitcnt_counters(target), value, text);
+    print_counters(target, wsh_waitcnt_counters(target), value, text);
 }
 
 static bool waitcnt_may_hide(const wsh_target *target, uint32_t value) {
-    return value & ~all_parts(target, waitcnt_counters(target));
+    return value & ~all_parts(target, wsh_waitcnt_counters(target));
 }
 
 static void list_waitcnt(const wsh_target *target, wsh_name_sink sink) {
-    wsh_list_named(target, waitcnt_counters(target), sink);
+    wsh_list_named(target, wsh_waitcnt_counters(target), sink);
 }
 
 const wsh_notation wsh_waitcnt_notation = {.scan = scan_waitcnt,
                                            .print = print_waitcnt,
                                            .may_hide = waitcnt_may_hide,
                                            .list_values = list_waitcnt,
-                                           .parts = waitcnt_counters};
-
-static const wsh_named dependency_counters[] = {
-    {"depctr_hold_cnt", 0x0080, WSH_HAS_depctr_hold}, {"depctr_sa_sdst", 0x0001, WSH_ON_ALL},
-    {"depctr_va_vdst", 0xf000, WSH_ON_ALL},           {"depctr_va_sdst", 0x0e00, WSH_ON_ALL},
-    {"depctr_va_ssrc", 0x0100, WSH_ON_ALL},           {"depctr_va_vcc", 0x0002, WSH_ON_ALL},
-    {"depctr_vm_vsrc", 0x001c, WSH_ON_ALL},           {0},
-};
+                                           .parts = wsh_waitcnt_counters};
 
 static wsh_status scan_depctr(const wsh_target *target, wsh_scanner *scanner, uint32_t *value,
                               wsh_diag *diag) {
-    return scan_counters(target, scanner, dependency_counters, false, value, diag);
+    return scan_counters(target, scanner, wsh_depctr_counters, false, value, diag);
 }
 
 static void print_depctr(const wsh_target *target, uint32_t value, wsh_text *text) {
-    if (value & ~all_parts(target, dependency_counters))
+    if (value & ~all_parts(target, wsh_depctr_counters))
         wsh_text_hex(text, value);
     else
-        print_counters(target, dependency_counters, value, text);
+        print_counters(target, wsh_depctr_counters, value, text);
 }
 
 static void list_depctr(const wsh_target *target, wsh_name_sink sink) {
-    wsh_list_named(target, dependency_counters, sink);
+    wsh_list_named(target, wsh_depctr_counters, sink);
 }
 
 const wsh_notation wsh_depctr_notation = {
@@ -187,7 +151,7 @@ static wsh_status scan_delay(const wsh_target *target, wsh_scanner *scanner, uin
         WSH_TRY(wsh_scan_expect(scanner, '(', diag));
         WSH_TRY(wsh_scan_named(target, scanner, delay_values(mask), "a value's name", &part, diag));
         WSH_TRY(wsh_scan_expect(scanner, ')', diag));
-        *value |= scatter(0, mask, part);
+        *value |= wsh_scatter_bits(0, mask, part);
     } while (wsh_scan_accept(scanner, '|'));
     return WSH_OK;
 }

@@ -1,6 +1,6 @@
 // The ordering rules are those of Vega 4.4, CDNA3 4.4, RDNA3 5.6, RDNA4 5.7.1 and CDNA5 5.7.1.
-#include "asm/notation/wait.h"
 #include "debug/monitor.h"
+#include "isa/waitcnt.h"
 
 #include <stdio.h>
 
@@ -82,12 +82,7 @@ void wsh_counters_issue(wsh_monitor *monitor) {
 
 // Waiting.
 
-enum { COUNT_BITS = 6, NO_WAIT = UINT8_MAX };
-
-// The immediate of an instruction that names its counter.
-static unsigned count_in(const wsh_op *op, unsigned low) {
-    return wsh_extract(wsh_inst_field(&op->inst, WSH_FIELD_simm16), low, COUNT_BITS);
-}
+enum { NO_WAIT = UINT8_MAX };
 
 static void read_waitcnt(const wsh_inst *inst, uint8_t waits[WSH_QUEUE_COUNT]) {
     uint32_t immediate = wsh_inst_field(inst, WSH_FIELD_simm16);
@@ -101,18 +96,21 @@ static void read_waitcnt(const wsh_inst *inst, uint8_t waits[WSH_QUEUE_COUNT]) {
 
 void wsh_counters_prepare(wsh_site *site, const wsh_op *op) {
     uint8_t *waits = memset(site->waits, NO_WAIT, sizeof site->waits);
+    uint32_t simm16 = wsh_inst_field(&op->inst, WSH_FIELD_simm16);
     switch (wsh_site_opcode(site)) {
     case WSH_OP_s_waitcnt: read_waitcnt(&op->inst, waits); break;
-    case WSH_OP_s_waitcnt_lgkmcnt: waits[WSH_QUEUE_LDS] = waits[WSH_QUEUE_SCALAR] = count_in(op, 0); break;
+    case WSH_OP_s_waitcnt_lgkmcnt:
+        waits[WSH_QUEUE_LDS] = waits[WSH_QUEUE_SCALAR] = wsh_wait_count(simm16);
+        break;
     case WSH_OP_s_waitcnt_vmcnt:
-    case WSH_OP_s_wait_loadcnt: waits[WSH_QUEUE_VMEM] = count_in(op, 0); break;
-    case WSH_OP_s_wait_kmcnt: waits[WSH_QUEUE_SCALAR] = count_in(op, 0); break;
-    case WSH_OP_s_wait_asynccnt: waits[WSH_QUEUE_ASYNC] = count_in(op, 0); break;
+    case WSH_OP_s_wait_loadcnt: waits[WSH_QUEUE_VMEM] = wsh_wait_count(simm16); break;
+    case WSH_OP_s_wait_kmcnt: waits[WSH_QUEUE_SCALAR] = wsh_wait_count(simm16); break;
+    case WSH_OP_s_wait_asynccnt: waits[WSH_QUEUE_ASYNC] = wsh_wait_count(simm16); break;
     case WSH_OP_s_wait_dscnt:
-    case WSH_OP_s_wait_storecnt_dscnt: waits[WSH_QUEUE_LDS] = count_in(op, 0); break;
+    case WSH_OP_s_wait_storecnt_dscnt: waits[WSH_QUEUE_LDS] = wsh_wait_count(simm16); break;
     case WSH_OP_s_wait_loadcnt_dscnt:
-        waits[WSH_QUEUE_VMEM] = count_in(op, 8);
-        waits[WSH_QUEUE_LDS] = count_in(op, 0);
+        waits[WSH_QUEUE_VMEM] = wsh_first_wait_count(simm16);
+        waits[WSH_QUEUE_LDS] = wsh_wait_count(simm16);
         break;
     case WSH_OP_s_endpgm:
     case WSH_OP_s_wait_idle: memset(waits, 0, sizeof site->waits); break;
@@ -124,9 +122,8 @@ void wsh_counters_prepare(wsh_site *site, const wsh_op *op) {
 void wsh_counters_wait(wsh_monitor *monitor) {
     const wsh_site *site = monitor->site;
     // gfx10's s_waitcnt_vmcnt and its kin add a register to the immediate.
-    unsigned added = site->read_count
-                         ? wsh_extract(monitor->wave->scalars[site->touches[0].range.first], 0, COUNT_BITS)
-                         : 0;
+    unsigned added =
+        site->read_count ? wsh_wait_count(monitor->wave->scalars[site->touches[0].range.first]) : 0;
     for (wsh_queue_id id = 0; id < WSH_QUEUE_COUNT; id++) {
         unsigned left = site->waits[id] + added;
         // Scalar loads come back in any order, so only a count of 0 says anything of them.

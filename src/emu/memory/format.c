@@ -1,8 +1,8 @@
 // Buffer formats: CLRX's notes on memory, and RDNA3 9.3 and 10.7.
 #include "emu/memory/format.h"
 
-#include "asm/notation/buffer_format.h"
 #include "fp/round.h"
+#include "isa/buffer_format.h"
 
 #include <math.h>
 

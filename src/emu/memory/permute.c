@@ -1,5 +1,6 @@
 // ds_swizzle and the permutes, which move data between lanes through the LDS hardware but touch no memory.
 #include "emu/memory/access.h"
+#include "isa/swizzle.h"
 
 static unsigned reverse_five_bits(unsigned bits) {
     unsigned reversed = 0;
@@ -7,16 +8,16 @@ static unsigned reverse_five_bits(unsigned bits) {
     return reversed;
 }
 
-// Within 32 lanes. The pattern is the instruction's offset: RDNA4 16.15, DS_SWIZZLE_B32.
-static unsigned swizzle_source(const wsh_target *target, unsigned pattern, unsigned lane) {
-    enum { QUAD = 0x8000, ROTATE = 0xc000, FFT = 0xe000, ROTATE_RIGHT = 1 << 10 };
-    unsigned mask = pattern & 31, middle = pattern >> 5 & 31;
-    if (pattern < QUAD) return ((lane & mask) | middle) ^ (pattern >> 10 & 31);
-    if (pattern < ROTATE || !wsh_has(target, swizzle_rotate_fft))
-        return (lane & ~3U) | (pattern >> 2 * (lane & 3) & 3);
-    if (pattern >= FFT) return reverse_five_bits(lane) >> __builtin_popcount(mask) | (lane & mask);
-    unsigned rotated = pattern & ROTATE_RIGHT ? lane - middle : lane + middle;
-    return (lane & mask) | (rotated & ~mask & 31);
+// Within 32 lanes.
+static unsigned swizzle_source(const wsh_swizzle *swizzle, unsigned lane) {
+    if (swizzle->mode == WSH_SWIZZLE_MASKS)
+        return ((lane & swizzle->and_mask) | swizzle->or_mask) ^ swizzle->xor_mask;
+    if (swizzle->mode == WSH_SWIZZLE_QUAD) return (lane & ~3U) | (swizzle->quad >> 2 * (lane & 3) & 3);
+    unsigned kept = lane & swizzle->kept;
+    if (swizzle->mode == WSH_SWIZZLE_FFT)
+        return reverse_five_bits(lane) >> __builtin_popcount(swizzle->kept) | kept;
+    unsigned rotated = swizzle->goes_right ? lane - swizzle->count : lane + swizzle->count;
+    return kept | (rotated & ~swizzle->kept & 31);
 }
 
 // The lane that each lane's pattern or address names. RDNA3 12.5.2: there, each half of a wave64 keeps to
@@ -25,8 +26,9 @@ static void name_lanes(const wsh_wave *wave, const wsh_memory_op *op, uint32_t n
     unsigned lanes = wave->lanes, span = wsh_has(wave->target, permute_within_32_lanes) ? 32 : lanes;
     uint32_t offset = op->offset;
     if (op->action == WSH_DO_SWIZZLE) {
+        const wsh_swizzle swizzle = wsh_swizzle_of(wave->target, offset);
         for (unsigned lane = 0; lane < lanes; lane++)
-            named[lane] = (lane & 32) | swizzle_source(wave->target, offset, lane & 31);
+            named[lane] = (lane & 32) | swizzle_source(&swizzle, lane & 31);
         return;
     }
     const uint32_t *addresses = wsh_vector_words(wave, op->op.operands[WSH_ADDR]);

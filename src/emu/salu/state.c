@@ -1,15 +1,8 @@
 // The wave's own state: hardware registers, MODE, and registers that are indexed through M0.
 #include "emu/salu/salu.h"
+#include "isa/hwreg.h"
 
 // From the tables of hardware registers in RDNA3 3.4 and CDNA5 3.4.
-enum {
-    HW_MODE = 1,
-    HW_STATUS = 2,
-    HW_STATE_PRIV = 4,
-    HW_MEM_BASES = 15,
-    HW_CYCLES = 29,
-    HW_CYCLES_HIGH = 30
-};
 enum {
     STATUS_SCC = 0,
     STATUS_EXECZ = 9,
@@ -20,16 +13,7 @@ enum {
     STATE_PRIV_SCC = 9
 };
 
-// What s_getreg_b32 and s_setreg_b32 pack into their immediate.
-typedef struct register_field {
-    unsigned id, low, width;
-} register_field;
-
-static register_field field_of(const wsh_op *op) {
-    uint32_t immediate = wsh_salu(op)->immediate;
-    return (register_field){wsh_extract(immediate, 0, 6), wsh_extract(immediate, 6, 5),
-                            wsh_extract(immediate, 11, 5) + 1};
-}
+static wsh_hwreg field_of(const wsh_op *op) { return wsh_hwreg_of(wsh_salu(op)->immediate); }
 
 static uint32_t status(const wsh_wave *wave) {
     const bool has_state_priv = wsh_has(wave->target, hwreg_state_priv);
@@ -44,21 +28,21 @@ static uint32_t status(const wsh_wave *wave) {
 
 static uint32_t hardware_register(const wsh_wave *wave, unsigned id) {
     const wsh_target *target = wave->target;
-    if (id == HW_MODE) return wave->context.mode;
-    if (id == HW_STATUS) return status(wave);
-    if (id == HW_STATE_PRIV && wsh_has(target, hwreg_state_priv))
+    if (id == WSH_HWREG_MODE) return wave->context.mode;
+    if (id == WSH_HWREG_STATUS) return status(wave);
+    if (id == WSH_HWREG_STATE_PRIV && wsh_has(target, hwreg_state_priv))
         return (uint32_t)wave->scc << STATE_PRIV_SCC;
-    if (id == HW_MEM_BASES && wsh_has(target, hwreg_mem_bases))
+    if (id == WSH_HWREG_MEM_BASES && wsh_has(target, hwreg_mem_bases))
         return WSH_SHARED_APERTURE >> 48 << 16 | WSH_PRIVATE_APERTURE >> 48;
-    if (id == HW_CYCLES && wsh_has(target, hwreg_cycles_20)) return wsh_extract(wave->steps, 0, 20);
-    if (id == HW_CYCLES && wsh_has(target, hwreg_cycles_64)) return (uint32_t)wave->steps;
-    if (id == HW_CYCLES_HIGH && wsh_has(target, hwreg_cycles_64)) return wave->steps >> 32;
+    if (id == WSH_HWREG_CYCLES && wsh_has(target, hwreg_cycles_20)) return wsh_extract(wave->steps, 0, 20);
+    if (id == WSH_HWREG_CYCLES && wsh_has(target, hwreg_cycles_64)) return (uint32_t)wave->steps;
+    if (id == WSH_HWREG_CYCLES_HI && wsh_has(target, hwreg_cycles_64)) return wave->steps >> 32;
     return wave->hardware_registers[id];
 }
 
 static wsh_flow get_register(wsh_wave *wave, const wsh_op *op) {
-    register_field field = field_of(op);
-    return wsh_salu_write(wave, op, wsh_extract(hardware_register(wave, field.id), field.low, field.width));
+    wsh_hwreg field = field_of(op);
+    return wsh_salu_write(wave, op, wsh_extract(hardware_register(wave, field.id), field.offset, field.size));
 }
 
 static wsh_flow set_mode(wsh_wave *wave, const wsh_op *op, uint32_t mode) {
@@ -73,8 +57,8 @@ static wsh_flow set_mode_field(wsh_wave *wave, const wsh_op *op, unsigned low, u
 }
 
 static uint32_t mode_by_manual(const wsh_wave *wave, const wsh_op *op) {
-    register_field field = field_of(op);
-    return (uint32_t)wsh_deposit(wave->context.mode, field.low, field.width, wsh_salu_word(wave, op, 1));
+    wsh_hwreg field = field_of(op);
+    return (uint32_t)wsh_deposit(wave->context.mode, field.offset, field.size, wsh_salu_word(wave, op, 1));
 }
 
 // The erratum takes the MSBs from their own place in the value, whatever the field's offset and size. LLVM's
@@ -86,11 +70,11 @@ static uint32_t mode_written(const wsh_wave *wave, const wsh_op *op) {
 }
 
 static wsh_flow set_register(wsh_wave *wave, const wsh_op *op) {
-    register_field field = field_of(op);
-    if (field.id == HW_MODE) return set_mode(wave, op, mode_written(wave, op));
+    wsh_hwreg field = field_of(op);
+    if (field.id == WSH_HWREG_MODE) return set_mode(wave, op, mode_written(wave, op));
     uint32_t value = wsh_salu_word(wave, op, 1);
     uint32_t *stored = &wave->hardware_registers[field.id];
-    *stored = (uint32_t)wsh_deposit(*stored, field.low, field.width, value);
+    *stored = (uint32_t)wsh_deposit(*stored, field.offset, field.size, value);
     return WSH_FLOW_NEXT;
 }
 
@@ -101,9 +85,9 @@ static void note_clock(wsh_salu_op *op) {
 
 static void note_register(wsh_salu_op *op) {
     unsigned id = field_of(&op->base).id;
-    if (id == HW_CYCLES || id == HW_CYCLES_HIGH)
+    if (id == WSH_HWREG_CYCLES || id == WSH_HWREG_CYCLES_HI)
         note_clock(op);
-    else if (id != HW_MODE)
+    else if (id != WSH_HWREG_MODE)
         wsh_assume(&op->base,
                    "beyond MODE, the flags in STATUS, the apertures and the clock, a hardware register "
                    "holds zero or what was last written to it");
@@ -111,7 +95,7 @@ static void note_register(wsh_salu_op *op) {
 
 static void prepare_set_register(wsh_salu_op *op) {
     note_register(op);
-    if (field_of(&op->base).id == HW_MODE) op->base.implicit |= WSH_WRITES_MODE;
+    if (field_of(&op->base).id == WSH_HWREG_MODE) op->base.implicit |= WSH_WRITES_MODE;
 }
 
 static wsh_flow read_clock(wsh_wave *wave, const wsh_op *op) { return wsh_salu_write(wave, op, wave->steps); }
