@@ -27,9 +27,9 @@ static const struct data_format {
     {"RESERVED_15", {0, 0}},
 };
 
-const char *wsh_data_format_name(unsigned dfmt) { return data_formats[dfmt].name; }
+const char *wsh_dfmt_name(unsigned dfmt) { return data_formats[dfmt].name; }
 
-const char *wsh_number_format_name(const wsh_target *target, unsigned nfmt) {
+const char *wsh_nfmt_name(const wsh_target *target, unsigned nfmt) {
     static const char *const names[WSH_NFMT_COUNT] = {"UNORM", "SNORM", "USCALED",    "SSCALED",
                                                       "UINT",  "SINT",  "RESERVED_6", "FLOAT"};
     return nfmt == 6 && wsh_has(target, snorm_ogl_format) ? "SNORM_OGL" : names[nfmt];

@@ -7,8 +7,8 @@
 
 enum { WSH_DFMT_COUNT = 16, WSH_NFMT_COUNT = 8 };
 
-const char *wsh_data_format_name(unsigned dfmt);                             // "16_16"
-const char *wsh_number_format_name(const wsh_target *target, unsigned nfmt); // "UNORM"
+const char *wsh_dfmt_name(unsigned dfmt);                           // "16_16"
+const char *wsh_nfmt_name(const wsh_target *target, unsigned nfmt); // "UNORM"
 
 // Gives the two in the numbering of gfx6 to gfx9 on every target. False for a value that stands for none.
 bool wsh_buffer_format_split(const wsh_target *target, unsigned format, unsigned *dfmt, unsigned *nfmt);

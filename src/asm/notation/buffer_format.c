@@ -12,7 +12,7 @@ static void print_format(const wsh_target *target, uint32_t value, wsh_text *tex
         wsh_text_decimal(text, value);
         return;
     }
-    const char *data = wsh_data_format_name(dfmt), *number = wsh_number_format_name(target, nfmt);
+    const char *data = wsh_dfmt_name(dfmt), *number = wsh_nfmt_name(target, nfmt);
     if (wsh_has(target, unified_buffer_format))
         wsh_text_printf(text, "[%s%s%s%s]", pair_prefix, data, value ? "_" : "", value ? number : "");
     else if (nfmt == DEFAULT_NFMT)
@@ -25,13 +25,13 @@ static void print_format(const wsh_target *target, uint32_t value, wsh_text *tex
 
 static bool find_data_format(wsh_word name, unsigned *dfmt) {
     for (*dfmt = 0; *dfmt < WSH_DFMT_COUNT; ++*dfmt)
-        if (wsh_word_is(name, wsh_data_format_name(*dfmt))) return true;
+        if (wsh_word_is(name, wsh_dfmt_name(*dfmt))) return true;
     return false;
 }
 
 static bool find_number_format(const wsh_target *target, wsh_word name, unsigned *nfmt) {
     for (*nfmt = 0; *nfmt < WSH_NFMT_COUNT; ++*nfmt)
-        if (wsh_word_is(name, wsh_number_format_name(target, *nfmt))) return true;
+        if (wsh_word_is(name, wsh_nfmt_name(target, *nfmt))) return true;
     return false;
 }
 
@@ -88,7 +88,7 @@ static wsh_status scan_format(const wsh_target *target, wsh_scanner *scanner, ui
             return WSH_OK;
     }
     return wsh_fail(diag, wsh_scan_since(scanner, start), "%s has no format with %s data as %s", target->name,
-                    wsh_data_format_name(dfmt), wsh_number_format_name(target, nfmt));
+                    wsh_dfmt_name(dfmt), wsh_nfmt_name(target, nfmt));
 }
 
 const wsh_notation wsh_buffer_format_notation = {.scan = scan_format, .print = print_format};
