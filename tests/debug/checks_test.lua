@@ -88,6 +88,10 @@ case("any instruction is a wait state", "gfx900", "v_mov_b32 v1, 1 | s_mov_b32 s
   "needs 1 more: `s_nop 0`")
 case("s_nop 1 is two", "gfx900", "v_mov_b32 v1, 1 | s_nop 1 |" .. DPP)
 case("RDNA stalls by itself", "gfx1030", "v_mov_b32 v1, 1 |" .. DPP)
+local SET_MODE = "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 2), 1 |"
+case("a hardware register is set twice", "gfx900", SET_MODE .. SET_MODE .. "s_nop 0", "set again after 0 of 2")
+case("or set and read", "gfx900", SET_MODE .. "s_nop 0 | s_getreg_b32 s4, hwreg(HW_REG_MODE)", "read after 1 of 2")
+case("another one may be", "gfx900", SET_MODE .. "s_getreg_b32 s4, hwreg(HW_REG_TRAPSTS)")
 case("a hazard crosses a branch", "gfx900", "v_mov_b32 v1, 1 | s_branch on | s_nop 7 | on: |" .. DPP, "needs 1 more")
 case("an MFMA's result", "gfx942", MFMA .. "s_nop 15 | v_mov_b32 v1, v40", "needs 3 more: `s_nop 2`")
 case("more than one s_nop holds", "gfx950", MFMA .. "v_mov_b32 v1, v40", "needs 20 more: `s_nop 15` and `s_nop 3`")

@@ -19,16 +19,31 @@ local function findings_in(source, kernel)
   return module:launch(kernel, { args = args, checks = true }).findings
 end
 
--- Calls `visit` with each line of a kernel that matches, and the source without it.
-local function without_each(source, kernel, pattern, visit)
+-- Takes out each line of a kernel that `is_needed`, in turn. Returns how many there are, and lists those that the
+-- checks do not notice in `missed`.
+local function take_out_each(source, kernel, is_needed, missed)
   local first = source:find("\n" .. kernel .. ":", 1, true)
-  local last = source:find("s_endpgm", first, true)
+  local last, count = source:find("s_endpgm", first, true), 0
   for start, line, finish in source:gmatch("\n()\t([^\n]*)()", first) do
-    if start < last and pattern:find(line) then
-      visit(line, source:sub(1, start - 1) .. source:sub(finish), source:sub(finish))
+    if start > last then break end
+    local next_line = source:match("\n[^\n]*", finish)
+    if is_needed(line, next_line) then
+      count = count + 1
+      local without = source:sub(1, start - 1) .. source:sub(finish)
+      if #findings_in(without, kernel) == 0 then missed[#missed + 1] = line .. next_line end
     end
   end
+  return count
 end
+
+local WAITS = wavesh.pattern [[^s_wait(cnt|_(load|ds|km)cnt)|^s_barrier$|^s_barrier_wait]]
+
+-- On gfx12 a fence waits for loads, though none is under way.
+local function is_wait(line, next_line)
+  return WAITS:find(line) and not (line:find "^s_wait_loadcnt " and next_line:find "^%s*s_barrier_signal")
+end
+
+local function is_no_op(line) return line:find "^[sv]_nop" end
 
 for _, target in ipairs(TARGETS) do
   local optimised
@@ -39,24 +54,18 @@ for _, target in ipairs(TARGETS) do
     end
   end)
 
-  test(target .. " misses each wait and barrier of a tiled GEMM", function()
+  test(target .. " notices each missing wait and barrier of a tiled GEMM", function()
     local missed = {}
-    local waits = wavesh.pattern [[^s_wait(cnt|_(load|ds|km)cnt)|^s_barrier$|^s_barrier_wait]]
-    without_each(optimised or compile(target, "-O2"), "gemm", waits, function(line, source, rest)
-      -- On gfx12 a fence waits for loads, though none is under way.
-      local is_idle = line:find "^s_wait_loadcnt " and rest:find "^%s*s_barrier_signal"
-      if not is_idle and #findings_in(source, "gemm") == 0 then missed[#missed + 1] = line .. rest:match "\n[^\n]*" end
-    end)
+    test.equal(take_out_each(optimised or compile(target, "-O2"), "gemm", is_wait, missed) >= 5, true, "waits")
     test.equal(missed, {})
   end)
 
-  test(target .. " misses the no-ops around matrix and cross-lane instructions", function()
-    local missed = {}
+  test(target .. " notices each missing no-op around matrix and cross-lane instructions", function()
+    local missed, count = {}, 0
     for _, kernel in ipairs { "lanes", "matrix" } do
-      without_each(optimised or compile(target, "-O2"), kernel, wavesh.pattern "^[sv]_nop", function(line, source, rest)
-        if #findings_in(source, kernel) == 0 then missed[#missed + 1] = line .. rest:match "\n[^\n]*" end
-      end)
+      count = count + take_out_each(optimised or compile(target, "-O2"), kernel, is_no_op, missed)
     end
+    test.equal(count > 0, target ~= "gfx1030", "whether the code has no-ops") -- RDNA2 needs none
     test.equal(missed, {})
   end)
 end

@@ -111,7 +111,7 @@ local POOLS = {
 
 -- Pairs for which LLVM puts in more than the manuals ask.
 local CAUTIOUS = {
-  { "^s_setreg", "^s_setreg" }, -- before gfx9
+  { "^s_setreg", "^s_setreg", only = { gfx600 = true, gfx803 = true } },
   { "^v_cmpx", "^buffer_" }, -- it takes EXEC for a scalar operand
   { "_dpp", "_dpp" }, -- and a destination, whose other lanes are kept, for a source
   { "^v_(rcp|mfma_f64)", "^v_(fma_mixhi|cvt_\\w+_fp8)" }, -- or whose other bits are
@@ -157,9 +157,10 @@ local function ask_llvm(target, pool)
   return pairs_found
 end
 
-local function is_cautious(pair)
+local function is_cautious(target, pair)
   for _, patterns in ipairs(CAUTIOUS) do
-    if wavesh.pattern(patterns[1]):find(pair[1]) and wavesh.pattern(patterns[2]):find(pair[2]) then return true end
+    local matches = wavesh.pattern(patterns[1]):find(pair[1]) and wavesh.pattern(patterns[2]):find(pair[2])
+    if matches and (not patterns.only or patterns.only[target]) then return true end
   end
   return false
 end
@@ -182,7 +183,7 @@ for _, entry in ipairs(POOLS) do
         asked = tonumber(finding.fix:match "needs (%d+) more") or asked
       end
       hazards = hazards + (asked > 0 and 1 or 0)
-      if asked > pair.wait_states or asked < pair.wait_states and not is_cautious(pair) then
+      if asked > pair.wait_states or asked < pair.wait_states and not is_cautious(target, pair) then
         wrong[#wrong + 1] = ("%s | %s: %d, LLVM %d"):format(pair[1], pair[2], asked, pair.wait_states)
       end
     end

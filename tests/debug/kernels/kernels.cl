@@ -83,12 +83,12 @@ KERNEL(matrix, 64) {
 #endif
 #if __gfx1100__
     f32x8 first = AMD(wmma_f32_16x16x16_f16_w32)(LOAD(f16x16, ITEM % 16), LOAD(f16x16, ITEM % 16), (f32x8)0);
-    first = AMD(wmma_f32_16x16x16_f16_w32)(__builtin_astype(first, f16x16), LOAD(f16x16, ITEM % 16), first);
+    first = AMD(wmma_f32_16x16x16_f16_w32)(__builtin_astype(first, f16x16), LOAD(f16x16, ITEM % 16), LOAD(f32x8, ITEM));
     sum += first.lo;
 #endif
 #if __gfx1200__
     f32x8 first = AMD(wmma_f32_16x16x16_f16_w32_gfx12)(LOAD(f16x8, ITEM), LOAD(f16x8, ITEM), (f32x8)0);
-    first = AMD(wmma_f32_16x16x16_f16_w32_gfx12)(__builtin_astype(first.lo, f16x8), LOAD(f16x8, ITEM), first);
+    first = AMD(wmma_f32_16x16x16_f16_w32_gfx12)(__builtin_astype(first.lo, f16x8), LOAD(f16x8, ITEM), (f32x8)0);
     sum += first.lo;
 #endif
 #if __gfx1250__
