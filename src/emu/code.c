@@ -1,16 +1,23 @@
 // Ops by address, and the loops that run them.
 #include "emu/code.h"
 
+#include "base/containers.h"
 #include "emu/observer.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-// The ops of one address, one for each context that it has run under.
+// The ops of one address, one for each context that it has run under, the newest first.
 typedef struct variant {
     wsh_op *op;
     struct variant *other;
+    unsigned count; // this one and the others
 } variant;
+
+typedef struct variant_key {
+    uint32_t offset;
+    wsh_context context;
+} variant_key;
 
 // Room for every VGPR index of gfx9 in each float mode that real code uses. A runaway loop that writes MODE
 // would else take all memory.
@@ -21,6 +28,8 @@ struct wsh_code {
     size_t size;
     uint64_t address;
     wsh_caveat_log *log; // may be null
+    wsh_name_map older; // the ops that are not the newest of their address, by the bytes of their variant_key
+    wsh_arena keys;
     variant *variants[]; // by dword
 };
 
@@ -31,7 +40,10 @@ wsh_code *wsh_code_new(const uint8_t *bytes, size_t size, uint64_t address) {
 }
 
 void wsh_code_free(wsh_code *code) {
-    for (size_t i = 0; code && i <= code->size / 4; i++) {
+    if (!code) return;
+    free(code->older.entries);
+    wsh_arena_free(&code->keys);
+    for (size_t i = 0; i <= code->size / 4; i++) {
         for (variant *at = code->variants[i], *other; at; at = other) {
             other = at->other;
             free(at->op);
@@ -43,6 +55,15 @@ void wsh_code_free(wsh_code *code) {
 
 void wsh_code_log_caveats(wsh_code *code, wsh_caveat_log *log) { code->log = log; }
 
+static wsh_word bytes_of(const variant_key *key) { return (wsh_word){(const char *)key, sizeof *key}; }
+
+static bool file_as_older(wsh_code *code, size_t offset, wsh_op *op) {
+    wsh_name_entry *entry =
+        wsh_name_map_enter(&code->older, bytes_of(&(variant_key){offset, op->context}), &code->keys);
+    if (entry) entry->value = op;
+    return entry;
+}
+
 static wsh_op *prepare_variant(wsh_code *code, wsh_wave *wave, size_t offset) {
     wsh_inst inst;
     wsh_diag why;
@@ -50,7 +71,8 @@ static wsh_op *prepare_variant(wsh_code *code, wsh_wave *wave, size_t offset) {
         wsh_diag_set(&wave->fault, WSH_FAULT, WSH_NO_SPAN, "this is no instruction: %s", why.message);
         return NULL;
     }
-    variant *added = malloc(sizeof *added);
+    variant *newest = code->variants[offset / 4];
+    variant *added = !newest || file_as_older(code, offset, newest->op) ? malloc(sizeof *added) : NULL;
     wsh_op *op = added ? wsh_op_new(wave, &inst, wave->pc) : NULL;
     if (!op) {
         free(added);
@@ -58,7 +80,7 @@ static wsh_op *prepare_variant(wsh_code *code, wsh_wave *wave, size_t offset) {
         return NULL;
     }
     if (code->log) wsh_log_caveats(op, code->log);
-    *added = (variant){op, code->variants[offset / 4]};
+    *added = (variant){op, newest, newest ? newest->count + 1 : 1};
     code->variants[offset / 4] = added;
     return op;
 }
@@ -71,10 +93,11 @@ wsh_op *wsh_code_fetch(wsh_code *code, wsh_wave *wave) {
                      offset % 4 ? "not a multiple of 4" : "outside the code");
         return NULL;
     }
-    unsigned count = 0;
-    for (variant *at = code->variants[offset / 4]; at; at = at->other, count++)
-        if (wsh_same_context(&at->op->context, &wave->context)) return at->op;
-    if (count < MOST_VARIANTS) return prepare_variant(code, wave, offset);
+    const variant *newest = code->variants[offset / 4];
+    if (newest && wsh_same_context(&newest->op->context, &wave->context)) return newest->op;
+    wsh_op *older = wsh_name_map_get(&code->older, bytes_of(&(variant_key){offset, wave->context}));
+    if (older) return older;
+    if (!newest || newest->count < MOST_VARIANTS) return prepare_variant(code, wave, offset);
     wsh_diag_set(&wave->fault, WSH_LIMIT, WSH_NO_SPAN,
                  "it has run under %d values of MODE, which is the limit", MOST_VARIANTS);
     return NULL;

@@ -33,6 +33,24 @@ test("an instruction that is executed again follows a change of mode", function(
   test.equal({ wave:get("v0", 0), wave.pc }, { 0x3f800001, 8 })
 end)
 
+test("an instruction that comes back to an earlier MODE runs under it", function()
+  local isa = wavesh.target "gfx900"
+  local wave = isa:wave()
+  -- 1 + 2^-24 is 1 but when rounding up, which is one of each four values of MODE. There are 64, each met three times.
+  wave:run(isa:assemble [[
+    again: s_setreg_b32 hwreg(HW_REG_MODE, 0, 6), s0
+    v_mov_b32 v1, 0x33800000
+    v_add_f32 v1, 1.0, v1
+    v_and_b32 v1, 1, v1
+    v_mad_u32_u24 v2, v1, s0, v2
+    s_add_u32 s0, s0, 1
+    s_cmp_lt_u32 s0, 192
+    s_cbranch_scc1 again]])
+  local sum = 0
+  for round = 1, 191, 4 do sum = sum + round end
+  test.equal(wave:get("v2", 0), sum)
+end)
+
 test("a loop that runs through every MODE is stopped", function()
   local isa = wavesh.target "gfx900"
   local wave = isa:wave()
