@@ -25,6 +25,12 @@ WSH_API wsh_memory *wsh_wave_memory(const wsh_wave *wave);
 // user.
 WSH_API void wsh_wave_set_memory(wsh_wave *wave, wsh_memory *memory);
 
+// Makes the caller a user of the memory, and ends that. The last release frees it and its buffers.
+WSH_API wsh_memory *wsh_memory_retain(wsh_memory *memory);
+WSH_API void wsh_memory_release(wsh_memory *memory);
+
+WSH_API uint64_t wsh_memory_size(const wsh_memory *memory); // of all its buffers
+
 // Gives the wave a copy of its memory, with the same addresses, so that others' writes no longer reach it.
 WSH_API wsh_status wsh_wave_copy_memory(wsh_wave *wave, wsh_diag *diag);
 

@@ -21,6 +21,7 @@ WSH_API wsh_status wsh_wave_restore(wsh_wave *wave, const wsh_wave *from, wsh_di
 
 WSH_API void wsh_wave_free(wsh_wave *wave);
 WSH_API const wsh_target *wsh_wave_target(const wsh_wave *wave);
+WSH_API unsigned wsh_wave_number(const wsh_wave *wave); // in its work-group, from 0
 
 typedef enum wsh_reg_file {
     WSH_REG_SCALAR,

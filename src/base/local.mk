@@ -1,4 +1,4 @@
-pkginclude_HEADERS += include/wavesh/diag.h
+pkginclude_HEADERS += include/wavesh/diag.h include/wavesh/support.h
 core_sources += \
   src/base/bits.h \
   src/base/bytes.h \

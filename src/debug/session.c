@@ -303,7 +303,9 @@ wsh_session *wsh_session_new(wsh_dispatch *dispatch, const wsh_session_options *
 
 void wsh_session_free(wsh_session *session) {
     if (!session) return;
-    wsh_dispatch_observe(session->dispatch, NULL, (wsh_group_hook){0});
+    if (wsh_dispatch_wave_at(session->dispatch, 0)->observers ==
+        &session->observer) // and not a later session's
+        wsh_dispatch_observe(session->dispatch, NULL, (wsh_group_hook){0});
     wsh_history_clear(&session->history);
     wsh_goal all = wsh_goal_of_points(session);
     for (size_t i = 0; i < all.point_count; i++) free(all.points[i].old);

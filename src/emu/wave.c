@@ -133,6 +133,7 @@ wsh_status wsh_wave_copy_memory(wsh_wave *wave, wsh_diag *diag) {
 }
 
 const wsh_target *wsh_wave_target(const wsh_wave *wave) { return wave->target; }
+unsigned wsh_wave_number(const wsh_wave *wave) { return wave->index_in_group; }
 uint64_t wsh_wave_pc(const wsh_wave *wave) { return wave->pc; }
 uint64_t wsh_wave_steps(const wsh_wave *wave) { return wave->steps; }
 

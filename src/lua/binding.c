@@ -1,8 +1,6 @@
 // Handles, lists, records and options: the plumbing of every binding.
 #include "lua/binding.h"
 
-#include "base/text.h"
-
 #include <string.h>
 
 static int index_handle(lua_State *L) {
@@ -15,13 +13,42 @@ static int index_handle(lua_State *L) {
     return 1;
 }
 
-static int close_handle(lua_State *L) {
+static int collect_handle(lua_State *L) {
     wsh_lua_handle *handle = lua_touserdata(L, 1);
     if (!handle || !handle->destroy || !handle->object) return 0;
     void *object = handle->object;
     handle->object = NULL;
     handle->destroy(object);
     return 0;
+}
+
+// How many callbacks are running, each inside a call into the library.
+static unsigned *callback_depth(lua_State *L) {
+    static const char key;
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &key) == LUA_TNIL) {
+        lua_pop(L, 1);
+        *(unsigned *)lua_newuserdatauv(L, sizeof(unsigned), 0) = 0;
+        lua_pushvalue(L, -1);
+        lua_rawsetp(L, LUA_REGISTRYINDEX, &key);
+    }
+    unsigned *depth = lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    return depth;
+}
+
+int wsh_lua_call_back(lua_State *L, int arguments, int results) {
+    unsigned *depth = callback_depth(L);
+    ++*depth;
+    int status = lua_pcall(L, arguments, results, 0);
+    --*depth;
+    return status;
+}
+
+int wsh_lua_close_handle(lua_State *L) {
+    wsh_lua_handle *handle = lua_touserdata(L, 1);
+    if (!handle || !handle->destroy) return 0;
+    handle->is_closed = true;
+    return handle->is_lent || *callback_depth(L) ? 0 : collect_handle(L);
 }
 
 static void add_functions(lua_State *L, const char *type, const char *kind, const luaL_Reg *functions) {
@@ -42,7 +69,9 @@ void wsh_lua_add_properties(lua_State *L, const char *type, const luaL_Reg *prop
 
 void wsh_lua_define_type(lua_State *L, const char *type, const luaL_Reg *methods, const luaL_Reg *properties,
                          const luaL_Reg *metamethods) {
-    static const luaL_Reg lifetime[] = {{"__gc", close_handle}, {"__close", close_handle}, {NULL, NULL}};
+    static const luaL_Reg lifetime[] = {
+        {"__gc", collect_handle}, {"__close", wsh_lua_close_handle}, {NULL, NULL}};
+    callback_depth(L); // is made now, since a callback must not raise an error
     int module = lua_gettop(L), metatable = module + 1;
     luaL_newmetatable(L, type);
     luaL_setfuncs(L, lifetime, 0);
@@ -62,14 +91,14 @@ void wsh_lua_define_type(lua_State *L, const char *type, const luaL_Reg *methods
 
 wsh_lua_handle *wsh_lua_new_handle(lua_State *L, const char *type, void (*destroy)(void *object)) {
     wsh_lua_handle *handle = lua_newuserdatauv(L, sizeof *handle, 1);
-    *handle = (wsh_lua_handle){NULL, destroy};
+    *handle = (wsh_lua_handle){.destroy = destroy};
     luaL_setmetatable(L, type);
     return handle;
 }
 
 void *wsh_lua_check_handle(lua_State *L, int index, const char *type) {
     const wsh_lua_handle *handle = luaL_checkudata(L, index, type);
-    if (!handle->object) wsh_lua_fail(L, "this %s has been closed", type);
+    if (!handle->object || handle->is_closed) wsh_lua_fail(L, "this %s has been closed", type);
     return handle->object;
 }
 
@@ -138,11 +167,14 @@ void wsh_lua_check_options(lua_State *L, int index, const char *const *keys) {
     luaL_checktype(L, index, LUA_TTABLE);
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
         if (lua_type(L, -2) == LUA_TSTRING && is_listed(keys, lua_tostring(L, -2))) continue;
-        wsh_diag diag;
-        wsh_diag_set(&diag, WSH_BAD_INPUT, WSH_NO_SPAN, "unknown option '%s'", luaL_tolstring(L, -2, NULL));
-        wsh_text note = wsh_text_in(diag.note, sizeof diag.note);
-        for (const char *const *key = keys; *key; key++)
-            wsh_text_printf(&note, "%s%s", key == keys ? "the options are " : ", ", *key);
+        wsh_diag diag = {.status = WSH_BAD_INPUT};
+        snprintf(diag.message, sizeof diag.message, "unknown option '%s'", luaL_tolstring(L, -2, NULL));
+        lua_pushfstring(L, "the options are %s", keys[0]);
+        for (const char *const *key = keys + 1; *key; key++) {
+            lua_pushfstring(L, ", %s", *key);
+            lua_concat(L, 2);
+        }
+        snprintf(diag.note, sizeof diag.note, "%s", lua_tostring(L, -1));
         wsh_lua_raise(L, &diag, NULL);
     }
 }

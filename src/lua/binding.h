@@ -33,6 +33,8 @@ void wsh_lua_open_explore(lua_State *L);
 typedef struct wsh_lua_handle {
     void *object;
     void (*destroy)(void *object); // null when the object is borrowed
+    bool is_closed;
+    bool is_lent; // to another handle's object, which keeps this handle alive
 } wsh_lua_handle;
 
 // For an opener. Any list may be null. A property is called with the handle when `handle.name` is read.
@@ -45,6 +47,13 @@ void wsh_lua_add_properties(lua_State *L, const char *type, const luaL_Reg *prop
 // destroyed when the handle is collected or closed (`local x <close>`).
 wsh_lua_handle *wsh_lua_new_handle(lua_State *L, const char *type, void (*destroy)(void *object));
 void *wsh_lua_check_handle(lua_State *L, int index, const char *type);
+
+// The __close metamethod. An object that is lent may be in use, and so may any while a callback runs. Then
+// the handle is closed to Lua, but the object is left to the collector.
+int wsh_lua_close_handle(lua_State *L);
+
+// lua_pcall, for a function that the library is calling.
+int wsh_lua_call_back(lua_State *L, int arguments, int results);
 
 // Pushes a table that lives as long as the handle at `index`: the place for whatever that must keep alive.
 void wsh_lua_push_attachments(lua_State *L, int index);

@@ -1,7 +1,6 @@
 // wavesh.Monitor: checks, statistics and a hook on one wave.
 #include "lua/debug.h"
 
-#include "emu/state.h"
 #include "lua/kernel.h"
 
 #define MONITOR_STATE "wavesh.MonitorState"
@@ -18,16 +17,15 @@ typedef struct invocation {
 // All that may raise an error happens here, under lua_pcall, so that none unwinds the emulator.
 static int invoke(lua_State *L) {
     const invocation *call = lua_touserdata(L, 1);
-    lua_getfield(L, LUA_REGISTRYINDEX, CALLBACKS);
-    if (lua_rawgetp(L, -1, call->callback) == LUA_TNIL) return 0;
-    int self = lua_gettop(L);
+    const int self = 2;
+    if (lua_isnil(L, self)) return 0;
     lua_getiuservalue(L, self, CALLBACK_WAVES);
     lua_getiuservalue(L, self, CALLBACK_FUNCTION);
-    lua_rawgeti(L, self + 1, call->wave->index_in_group);
+    lua_rawgeti(L, self + 1, wsh_wave_number(call->wave));
     wsh_lua_push_inst_copy(L, call->inst);
     wsh_place place;
     if (call->callback->session && wsh_session_place(call->callback->session, 0, &place)) {
-        lua_pushinteger(L, call->wave->index_in_group);
+        lua_pushinteger(L, wsh_wave_number(call->wave));
         lua_pushinteger(L, (lua_Integer)place.group);
     }
     lua_call(L, lua_gettop(L) - self - 2, 1);
@@ -41,18 +39,24 @@ static bool call_back(void *context, wsh_wave *wave, const wsh_inst *inst) {
     if (callback->is_running || !lua_checkstack(L, CALLBACK_STACK)) return !callback->is_condition;
     if (callback->failed && *callback->failed) return callback->is_condition;
     invocation call = {callback, wave, inst};
+    // The function may take itself away, so its userdata stays on the stack.
+    lua_getfield(L, LUA_REGISTRYINDEX, CALLBACKS);
+    lua_rawgetp(L, -1, callback);
     lua_pushcfunction(L, invoke);
     lua_pushlightuserdata(L, &call);
+    lua_pushvalue(L, -3);
     callback->is_running = true;
-    int status = lua_pcall(L, 1, 1, 0);
+    int status = wsh_lua_call_back(L, 2, 1);
     callback->is_running = false;
-    if (status != LUA_OK) {
+    bool answer = callback->is_condition;
+    if (status == LUA_OK) {
+        answer = lua_toboolean(L, -1) || (!callback->is_condition && lua_isnil(L, -1));
+        lua_pop(L, 1);
+    } else {
         wsh_lua_defer_error(L);
         if (callback->failed) *callback->failed = true;
-        return callback->is_condition;
     }
-    bool answer = lua_toboolean(L, -1) || (!callback->is_condition && lua_isnil(L, -1));
-    lua_pop(L, 1);
+    lua_pop(L, 2);
     return answer;
 }
 
@@ -201,6 +205,13 @@ static int detach(lua_State *L) {
     return 0;
 }
 
+// It stops watching at once, even if it cannot be freed yet.
+static int close_monitor(lua_State *L) {
+    const wsh_lua_handle *handle = luaL_checkudata(L, 1, WSH_LUA_MONITOR);
+    if (handle->object) wsh_monitor_detach(handle->object);
+    return wsh_lua_close_handle(L);
+}
+
 static int save(lua_State *L) {
     const wsh_monitor *monitor = check_monitor(L);
     wsh_lua_handle *handle = wsh_lua_new_handle(L, MONITOR_STATE, destroy_state);
@@ -231,7 +242,8 @@ void wsh_lua_open_debug(lua_State *L) {
     };
     wsh_lua_set_integer(L, "max_findings", WSH_MAX_FINDINGS);
     wsh_lua_add_methods(L, WSH_LUA_WAVE, wave_methods);
-    wsh_lua_define_type(L, WSH_LUA_MONITOR, methods, NULL, NULL);
+    wsh_lua_define_type(L, WSH_LUA_MONITOR, methods, NULL,
+                        (const luaL_Reg[]){{"__close", close_monitor}, {NULL, NULL}});
     wsh_lua_define_type(L, MONITOR_STATE, NULL, NULL, NULL);
 
     luaL_getsubtable(L, LUA_REGISTRYINDEX, CALLBACKS);

@@ -1,5 +1,4 @@
 // wavesh.Dispatch: a launch that has been set up, and its waves.
-#include "base/bits.h"
 #include "lua/kernel.h"
 
 #include <string.h>
@@ -118,6 +117,7 @@ static int snippet(lua_State *L) {
     wsh_module *module = wsh_lua_check_module(L, 1);
     lua_settop(L, 2);
     wsh_wave *wave = lua_isnil(L, 2) ? NULL : wsh_lua_check_wave(L, 2);
+    if (wave) ((wsh_lua_handle *)lua_touserdata(L, 2))->is_lent = true;
     wsh_lua_handle *handle = push_handle(L, 2);
     wsh_diag diag;
     handle->object = wsh_dispatch_snippet(module, wave, &diag);

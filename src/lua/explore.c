@@ -1,7 +1,4 @@
 // Lua's way to explanations, bulk evaluation and equivalence searches.
-#include "base/bits.h"
-#include "base/parallel.h"
-#include "base/random.h"
 #include "lua/binding.h"
 #include "lua/workers.h"
 
@@ -15,7 +12,7 @@ typedef struct step_list {
 // Steps are gathered first and pushed afterwards, so that no Lua error unwinds through the emulator.
 static void gather_step(void *context, const wsh_step *step) {
     step_list *list = context;
-    if (list->count < WSH_COUNT(list->steps)) list->steps[list->count++] = *step;
+    if (list->count < sizeof list->steps / sizeof *list->steps) list->steps[list->count++] = *step;
 }
 
 static void push_step(lua_State *L, const wsh_step *step) {
@@ -133,7 +130,7 @@ static bool report_progress(void *context, uint64_t done, uint64_t total) {
     lua_pushvalue(self->L, self->callback);
     lua_pushinteger(self->L, (lua_Integer)done);
     lua_pushinteger(self->L, (lua_Integer)total);
-    self->raised = lua_pcall(self->L, 2, 0, 0) != LUA_OK;
+    self->raised = wsh_lua_call_back(self->L, 2, 0) != LUA_OK;
     return !self->raised;
 }
 

@@ -1,5 +1,4 @@
 // wavesh.Buffer, and reading and writing memory through a wave.
-#include "emu/memory/memory.h"
 #include "lua/kernel.h"
 
 #include <stdlib.h>
@@ -90,8 +89,8 @@ static uint8_t *check_range(lua_State *L, const wsh_buffer *buffer, uint64_t off
 static int buffer_bytes(lua_State *L) {
     const wsh_buffer *buffer = check_buffer(L, 1)->buffer;
     uint64_t offset = lua_isnoneornil(L, 2) ? 0 : check_natural(L, 2, "an offset");
-    uint64_t size =
-        lua_isnoneornil(L, 3) ? buffer->size - WSH_MIN(offset, buffer->size) : check_natural(L, 3, "a size");
+    uint64_t rest = offset < buffer->size ? buffer->size - offset : 0;
+    uint64_t size = lua_isnoneornil(L, 3) ? rest : check_natural(L, 3, "a size");
     lua_pushlstring(L, (const char *)check_range(L, buffer, offset, size), size);
     return 1;
 }
@@ -138,8 +137,8 @@ static int descriptor(lua_State *L) {
     if (size > UINT32_MAX) wsh_lua_fail(L, "a descriptor's size is at most 2^32 - 1");
     uint32_t words[4];
     wsh_buffer_descriptor(wsh_lua_check_target(L, 1), (uint64_t)luaL_checkinteger(L, 2), size, words);
-    lua_createtable(L, WSH_COUNT(words), 0);
-    for (size_t i = 0; i < WSH_COUNT(words); i++) {
+    lua_createtable(L, sizeof words / sizeof *words, 0);
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
         lua_pushinteger(L, words[i]);
         wsh_lua_append(L, -2);
     }
@@ -224,7 +223,7 @@ static int copy_memory(lua_State *L) {
     wsh_wave *wave = wsh_lua_check_wave(L, 1);
     wsh_diag diag;
     if (wsh_wave_copy_memory(wave, &diag) != WSH_OK) wsh_lua_raise(L, &diag, NULL);
-    wsh_lua_account(L, wsh_wave_memory(wave)->size);
+    wsh_lua_account(L, wsh_memory_size(wsh_wave_memory(wave)));
     return 0;
 }
 

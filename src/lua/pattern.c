@@ -1,5 +1,4 @@
 // wavesh.Pattern: PCRE2, with a limit on backtracking.
-#include "base/diag.h"
 #include "lua/binding.h"
 
 #include <stdlib.h>
@@ -29,10 +28,10 @@ static _Noreturn void refuse_pattern(lua_State *L, const char *text, size_t leng
                                      size_t offset) {
     PCRE2_UCHAR message[MAX_MESSAGE];
     pcre2_get_error_message(error, message, sizeof message);
-    wsh_diag diag;
-    wsh_span span = {(uint32_t)(offset == length && length > 0 ? length - 1 : offset), 1};
-    wsh_diag_set(&diag, WSH_BAD_INPUT, span, "bad pattern: %s", (const char *)message);
-    wsh_note(&diag, "patterns are PCRE2: .* matches anything, and a backslash makes a symbol plain");
+    wsh_diag diag = {.status = WSH_BAD_INPUT,
+                     .span = {(uint32_t)(offset == length && length > 0 ? length - 1 : offset), 1},
+                     .note = "patterns are PCRE2: .* matches anything, and a backslash makes a symbol plain"};
+    snprintf(diag.message, sizeof diag.message, "bad pattern: %s", (const char *)message);
     wsh_lua_raise(L, &diag, text);
 }
 
@@ -70,9 +69,9 @@ static int find(lua_State *L) {
     if (count < 0) {
         PCRE2_UCHAR message[MAX_MESSAGE];
         pcre2_get_error_message(count, message, sizeof message);
-        wsh_diag diag;
-        wsh_diag_set(&diag, WSH_LIMIT, WSH_NO_SPAN, "the pattern was stopped: %s", (const char *)message);
-        wsh_note(&diag, "a repeat inside a repeat, as in (a+)+, can backtrack without end");
+        wsh_diag diag = {.status = WSH_LIMIT,
+                         .note = "a repeat inside a repeat, as in (a+)+, can backtrack without end"};
+        snprintf(diag.message, sizeof diag.message, "the pattern was stopped: %s", (const char *)message);
         wsh_lua_raise(L, &diag, NULL);
     }
     const PCRE2_SIZE *offsets = pcre2_get_ovector_pointer(self->match);

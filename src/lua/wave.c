@@ -1,5 +1,4 @@
 // wavesh.Wave: registers as raw bits, and running instructions on them.
-#include "base/bits.h"
 #include "lua/binding.h"
 #include "lua/kernel.h"
 #include "lua/source.h"
@@ -90,7 +89,8 @@ static int mode_fields(lua_State *L) {
         wsh_lua_set_integer(L, "low", field->low);
         wsh_lua_set_integer(L, "width", field->width);
         lua_newtable(L);
-        for (size_t value = 0; value < WSH_COUNT(field->values) && field->values[value]; value++) {
+        for (size_t value = 0; value < sizeof field->values / sizeof *field->values && field->values[value];
+             value++) {
             lua_pushstring(L, field->values[value]);
             wsh_lua_append(L, -2);
         }
@@ -174,8 +174,9 @@ static uint64_t pop_bits(lua_State *L, const char *name, unsigned bits) {
     if (!lua_isinteger(L, -1))
         wsh_lua_fail(L, "%s takes an integer, not a %s value", name, luaL_typename(L, -1));
     lua_Integer number = lua_tointeger(L, -1);
-    uint64_t value = (uint64_t)number & wsh_ones(bits);
-    if (value != (uint64_t)number && wsh_sign_extend(value, bits) != number)
+    uint64_t mask = bits < 64 ? (UINT64_C(1) << bits) - 1 : UINT64_MAX, value = (uint64_t)number & mask;
+    bool fits_as_negative = ((uint64_t)number | mask >> 1) == UINT64_MAX;
+    if (value != (uint64_t)number && !fits_as_negative)
         wsh_lua_fail(L, "0x%llx does not fit the %u-bit %s", number, bits, name);
     lua_pop(L, 1);
     return value;

@@ -1,7 +1,5 @@
 #include "lua/workers.h"
 
-#include "base/bits.h"
-#include "base/parallel.h"
 #include "lua/binding.h"
 
 #include <errno.h>
@@ -121,7 +119,8 @@ static int in_parallel(lua_State *L) {
     wsh_lua_handle *handle = wsh_lua_new_handle(L, WORKERS, destroy_workers);
     workers *self = handle->object = calloc(1, sizeof *self);
     if (!self) wsh_lua_fail(L, "out of memory");
-    lua_Integer jobs = WSH_MIN((lua_Integer)wsh_thread_count(wanted), pieces);
+    lua_Integer jobs = wsh_thread_count(wanted);
+    if (jobs > pieces) jobs = pieces;
     while (jobs > 1 && self->count < jobs) start_worker(L, self, pieces, jobs);
 
     lua_pushinteger(L, 0);

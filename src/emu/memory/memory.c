@@ -22,6 +22,8 @@ wsh_memory *wsh_memory_retain(wsh_memory *memory) {
     return memory;
 }
 
+uint64_t wsh_memory_size(const wsh_memory *memory) { return memory->size; }
+
 void wsh_memory_release(wsh_memory *memory) {
     if (!memory || atomic_fetch_sub(&memory->users, 1) > 1) return;
     for (size_t slot = 0; slot < memory->slot_count; slot++) wsh_buffer_free(memory, memory->slots[slot]);

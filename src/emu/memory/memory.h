@@ -37,10 +37,8 @@ struct wsh_memory {
     bool has_lost_pages;        // memory was short, so no moment can be restored
 };
 
-// Returns a memory with one user, or null when memory is short. The last release frees it and its buffers.
+// Returns a memory with one user, or null when memory is short.
 wsh_memory *wsh_memory_new(void);
-wsh_memory *wsh_memory_retain(wsh_memory *memory);
-void wsh_memory_release(wsh_memory *memory);
 
 // A memory with one user and the same buffers at the same addresses, or null when memory is short.
 wsh_memory *wsh_memory_copy(const wsh_memory *memory);
