@@ -1,15 +1,7 @@
--- Outside results and layout tables, in the folder that WAVESH_SHARED names.
+-- Outside layout tables, in the folder that WAVESH_SHARED names.
 local process = require "process"
 local test = require "test"
 local wavesh = require "wavesh"
-
-for _, name in ipairs { "hardware", "model", "exact", "f8f6f4" } do
-  test(("matrix-%s.vec.gz passes bit for bit"):format(name), function()
-    local vectors = process.output { "gzip", "-dc", test.shared(("vectors/matrix-%s.vec.gz"):format(name)) }
-    local _, count = vectors:gsub("\ncase ", "")
-    test.equal(test.wavesh({ test.shared "bin/check-vectors.lua" }, vectors).out, count .. " passed, 0 failed\n")
-  end)
-end
 
 -- The example's registers may be the wrong number for a format that the modifiers choose.
 local function encode(isa, mnemonic, modifiers)

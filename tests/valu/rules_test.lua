@@ -230,3 +230,25 @@ for _, row in ipairs {
     case("gfx1100", text, {}, { v0 = F(row[3 + index]) })
   end
 end
+
+-- As AMD measured on gfx950: which of several quiet NaNs wins, and what flushing does.
+local halves = { v1 = 0x7e117e01, v2 = 0x7e127e02, v3 = 0x7e03 }
+case("gfx950", "v_min_f16 v0, v1, v2", halves, { v0 = 0x7e01 })
+case("gfx950", "v_pk_max_f16 v0, v1, v2", halves, { v0 = 0x7e117e01 })
+case("gfx950", "v_med3_f16 v0, v1, v2, v3", halves, { v0 = 0x7e01 })
+case("gfx950", "v_max3_f32 v0, v1, v2, v3", { v1 = QNAN, v2 = QNAN + 1, v3 = QNAN + 2 }, { v0 = QNAN })
+case("gfx942", "v_min_f16 v0, v1, v2", halves, { v0 = 0x7e02 })
+case("gfx950", "v_pk_minimum3_f16 v0, v1, v2, v2", { mode = 0, v1 = 0x80020003, v2 = 0x3c003c00 }, { v0 = 0x80020003 })
+case("gfx950", "v_cvt_scalef32_f32_bf8 v0, v1, v2", { mode = 0, v1 = 0x81, v2 = 0x01000000 }, { v0 = SIGN })
+case("gfx950", "v_cvt_scalef32_f32_bf8 v0, v1, v2", { v1 = 0x81, v2 = 0x01000000 }, { v0 = SIGN | 0x100 })
+case("gfx950", "v_cvt_scalef32_pk_f16_fp4 v0, v1, v2", { mode = 0, v1 = 0x72, v2 = 0x38000000 }, { v0 = 0x0a000000 })
+case("gfx950", "v_cvt_scalef32_pk_fp4_f16 v0, v1, v2", { mode = 0, v1 = 0x04000200, v2 = 0x38000000 }, { v0 = 0x40 })
+case("gfx950", "v_cvt_f32_bf16 v0, v1", { mode = IEEE, v1 = 0xff81 }, { v0 = 0xff810000 })
+case("gfx950", "v_cvt_f32_bf16 v0, v1", { mode = 0, v1 = 0x0001 }, { v0 = 0x00010000 })
+
+-- The transcendental unit's special cases.
+case("gfx1100", "v_sqrt_f64 v[0:1], 1.0", {}, { v0 = 0x04000000, v1 = 0x3ff00000 })
+case("gfx1100", "v_exp_f32 v0, v1", { v1 = 0xc2fc0000 }, { v0 = 0x00800000 })
+case("gfx1100", "v_exp_f32 v0, v1", { v1 = 0xc2fc0001 }, { v0 = 0 })
+case("gfx1100", "v_sin_f32 v0, -0.5", {}, { v0 = 0 })
+case("gfx1100", "v_sin_f32 v0, v1", { v1 = 0x39000000 }, { v0 = 0x3a490fd5 })

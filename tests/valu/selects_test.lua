@@ -103,7 +103,11 @@ for select, byte in ipairs { 0, 0, 2, 2, 1, 1, 3, 3 } do
   cdna5(("v_cvt_scale_pk8_f32_fp8 v[0:7], v[8:9], v10 scale_sel:%d"):format(select - 1), { v8 = 0x38, v10 = scales },
     { v0 = scaled((select - 1) % 2 * 16, byte, byte) })
 end
-cdna5("v_cvt_scale_pk8_f32_fp8 v[0:7], v[8:9], v10 scale_sel:8", {}, "not emulated")
+for select, where in pairs { [8] = { 0, 0, 1 }, [9] = { 16, 0, 1 }, [10] = { 0, 2, 3 }, [11] = { 16, 2, 3 } } do
+  cdna5(("v_cvt_scale_pk8_f32_bf8 v[0:7], v[8:9], v10 scale_sel:%d"):format(select), { v8 = 0x3c, v10 = scales },
+    { v0 = scaled(table.unpack(where)) })
+end
+cdna5("v_cvt_scale_pk8_f32_fp8 v[0:7], v[8:9], v10 scale_sel:12", {}, "reserved")
 
 test("the loops for 8-bit floats agree with the reference at every tie", function()
   for _, target in ipairs { "gfx942", "gfx950" } do

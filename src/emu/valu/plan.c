@@ -268,7 +268,8 @@ static void plan_rounding(wsh_valu_op *op) {
 
 static void plan_basis(wsh_valu_op *op) {
     const wsh_valu_opcode *opcode = op->opcode;
-    if (opcode->approximate) wsh_add_caveat(&op->base, WSH_BASIS_APPROXIMATE, opcode->approximate, NULL);
+    if (opcode->approximate && !wsh_trait(&op->base.inst, measured))
+        wsh_add_caveat(&op->base, WSH_BASIS_APPROXIMATE, opcode->approximate, NULL);
     if (opcode->assumed && !wsh_trait(&op->base.inst, measured)) wsh_assume(&op->base, opcode->assumed);
 }
 

@@ -43,7 +43,10 @@ static void prepare_to_f16(wsh_valu_op *op) {
     if (op->rules.rounding.direction != WSH_FP_NEAREST_EVEN) op->loop = NULL;
 }
 
-static void note_bf16(wsh_valu_op *op) { op->rules.quiets = op->rules.rounding.flush = false; }
+static void note_bf16(wsh_valu_op *op) {
+    if (wsh_has(op->rules.target, scaled_conversions_flush))
+        op->rules.quiets = op->rules.rounding.flush = false;
+}
 
 // CDNA5 7.2.3.1 calls omod unsupported here, without saying what it then does.
 static void note_omod(wsh_valu_op *op) {

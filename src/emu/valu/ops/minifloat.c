@@ -59,7 +59,10 @@ static wsh_fp_value source_value(const wsh_lane *lane, const wsh_fp_format *form
     uint64_t bits = source_word(lane, source, dword);
     if (low + width > 32) bits |= (uint64_t)source_word(lane, source, dword + 1) << 32;
     wsh_fp_value value = wsh_fp_unpack(format, bits >> low);
-    bool flushes = format == &wsh_fp_f32 && wsh_mode_flushes_sources(lane->op->context.mode, format);
+    const bool follows_mode =
+        format == &wsh_fp_f32 || (!is_small(format) && conversion_of(lane->op)->scaling == OVER_F32 &&
+                                  wsh_has(lane->rules->target, scaled_conversions_flush));
+    bool flushes = follows_mode && wsh_mode_flushes_sources(lane->op->context.mode, format);
     return flushes ? wsh_fp_flush(value) : value;
 }
 
@@ -71,7 +74,7 @@ static uint32_t block_scale(const wsh_lane *lane, const conversion *how) {
     uint32_t select = lane->rules->control;
     unsigned high = (select & HIGH_SCALES) != 0, upper_lanes = lane->index / 16 % 2, byte;
     if (wsh_fp_width(how->from) == 8)
-        byte = 2 * high + ((select & ODD_SCALE) != 0);
+        byte = 2 * high + (select & BYTE_BLOCKS_OF_16 ? upper_lanes : (select & ODD_SCALE) != 0);
     else
         byte = select & NARROW_BLOCKS_OF_16 ? 2 * upper_lanes + high : 2 * high + upper_lanes;
     return wsh_lane_word(lane, 1, lane->index % 16 + (select & HIGH_LANES ? 16 : 0), 0) >> 8 * byte;
@@ -222,6 +225,8 @@ static void prepare(wsh_valu_op *op) {
     rules->rounding =
         (wsh_fp_rounding){.direction = how->stochastic ? WSH_FP_STOCHASTIC : WSH_FP_NEAREST_EVEN,
                           .overflow = overflow_rule(op, how)};
+    rules->rounding.flush =
+        how->scaling == TIMES_F32 && wsh_mode_flushes_results(op->base.context.mode, how->to);
     if (may_be_e5m3(rules->target, how)) op->traits |= WSH_READS_CLAMP;
     state_basis(op, how);
     if (how->count > 2) name_many_values(op, how);
@@ -232,8 +237,8 @@ static void prepare(wsh_valu_op *op) {
         return;
     }
     rules->control = wsh_valu_field(op, op_sel);
-    if (wsh_fp_width(how->from) == 8 && rules->control & BYTE_BLOCKS_OF_16)
-        wsh_not_emulated(&op->base, "the manual's table of scales for 8-bit blocks of 16 is illegible");
+    if (wsh_fp_width(how->from) == 8 && rules->control >= BYTE_BLOCKS_OF_16 + ODD_SCALE)
+        wsh_not_emulated(&op->base, "scale_sel 12 to 15 are reserved for 8-bit sources");
 }
 
 // The type of the whole destination, where its operand's does not tell.

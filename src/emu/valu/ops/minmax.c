@@ -28,7 +28,10 @@ static uint64_t preferring_numbers(const wsh_lane_rules *rules, extreme wanted, 
     if (by_mode && rules->quiets && kind_of(rules, a) == WSH_FP_SIGNALLING_NAN) return quieted(rules, a);
     if (by_mode && rules->quiets && kind_of(rules, b) == WSH_FP_SIGNALLING_NAN) return quieted(rules, b);
     if (!is_nan(rules, a)) return is_nan(rules, b) ? a : of_numbers(rules, wanted, a, b);
-    if (!is_nan(rules, b) || !wsh_has(rules->target, minmax_first_of_two_nans)) return b;
+    const bool is_listed = rules->result_format == &wsh_fp_f16 || rules->source_formats[2];
+    const bool first_wins = wsh_has(rules->target, minmax_first_of_two_nans) ||
+                            (is_listed && wsh_has(rules->target, some_minmax_first_of_two_nans));
+    if (!is_nan(rules, b) || !first_wins) return b;
     return by_mode ? a : quieted(rules, a);
 }
 
@@ -84,6 +87,12 @@ SELECT3_LOOPS(LOOP, I32, 32)
 static void follow_denormal_rule(wsh_valu_op *op) {
     if (wsh_has(op->rules.target, minmax_obeys_denormal_mode)) return;
     for (unsigned source = 0; source < WSH_VALU_SOURCES; source++) op->inputs[source][0].flush = false;
+}
+
+static void keep_denormals(wsh_valu_op *op) {
+    if (!wsh_has(op->rules.target, some_minmax_first_of_two_nans)) return;
+    for (unsigned source = 0; source < WSH_VALU_SOURCES; source++)
+        op->inputs[source][0].flush = op->inputs[source][1].flush = false;
 }
 
 #define min(a, b) preferring_numbers(rules, LEAST, a, b)

@@ -1,6 +1,6 @@
-// Transcendental functions. The hardware approximates them by tables that AMD has not published, so these
-// give the true value rounded to nearest, computed in the host's doubles. Special cases are the hardware's.
+// Transcendental functions: the unit's own bits, or where those are not known, the true value rounded.
 #include "emu/valu/ops/floats.h"
+#include "fp/trans.h"
 
 // The angle is in whole turns, so that it reduces exactly and the zeros are exact. They are all positive, but
 // for the sine of -0.
@@ -38,32 +38,45 @@ static uint64_t evaluate(wsh_lane *lane, double (*function)(double)) {
     return wsh_fp_round(rules->result_format, wsh_fp_huge(result.negative), rounding);
 }
 
-static uint64_t rcp_of(wsh_lane *lane) { return evaluate(lane, reciprocal); }
-static uint64_t rsq_of(wsh_lane *lane) { return evaluate(lane, reciprocal_root); }
-static uint64_t sqrt_of(wsh_lane *lane) { return evaluate(lane, sqrt); }
-static uint64_t exp_of(wsh_lane *lane) { return evaluate(lane, exp2); }
-static uint64_t log_of(wsh_lane *lane) { return evaluate(lane, log2); }
-static uint64_t tanh_of(wsh_lane *lane) { return evaluate(lane, hyperbolic_tangent); }
-static uint64_t sin_of(wsh_lane *lane) { return evaluate(lane, sine); }
-static uint64_t cos_of(wsh_lane *lane) { return evaluate(lane, cosine); }
+#define THROUGH_F32(name)                                                                                    \
+    static double name##_through_f32(double x) { return (float)wsh_trans_##name(x); }
+THROUGH_F32(rcp)
+THROUGH_F32(rsq) THROUGH_F32(sqrt) THROUGH_F32(sin) THROUGH_F32(cos)
+#define OF(name, f64, f32, f16, bf16)                                                                        \
+    static uint64_t name##_of(wsh_lane *lane) {                                                              \
+        const wsh_fp_format *f = lane->rules->result_format;                                                 \
+        return evaluate(lane, f == &wsh_fp_f64   ? f64                                                       \
+                              : f == &wsh_fp_f32 ? f32                                                       \
+                              : f == &wsh_fp_f16 ? f16                                                       \
+                                                 : bf16);                                                    \
+    }
+    OF(rcp, wsh_trans_rcp64, wsh_trans_rcp, rcp_through_f32, reciprocal)
+        OF(rsq, wsh_trans_rsq64, wsh_trans_rsq, rsq_through_f32, reciprocal_root)
+            OF(sqrt, wsh_trans_sqrt64, wsh_trans_sqrt, sqrt_through_f32, sqrt)
+                OF(exp, NULL, wsh_trans_exp, exp2, exp2) OF(log, NULL, wsh_trans_log, log2, log2)
+                    OF(sin, NULL, wsh_trans_sin, sin_through_f32, sine)
+                        OF(cos, NULL, wsh_trans_cos, cos_through_f32, cosine) static uint64_t
+    tanh_of(wsh_lane *lane) {
+    return evaluate(lane, hyperbolic_tangent);
+}
 
 F16_UNARY_LOOP(rcp_f16, reciprocal)
 F16_UNARY_LOOP(rsq_f16, reciprocal_root)
 F16_UNARY_LOOP(sqrt_f16, sqrt)
 F16_UNARY_LOOP(exp_f16, exp2)
 F16_UNARY_LOOP(log_f16, log2)
-F16_UNARY_LOOP(sin_f16, sine)
-F16_UNARY_LOOP(cos_f16, cosine)
+F16_UNARY_LOOP(sin_f16, sin_through_f32)
+F16_UNARY_LOOP(cos_f16, cos_through_f32)
 F16_UNARY_LOOP(tanh_f16, hyperbolic_tangent)
-HOST_LOOP(rcp_f32, F32, 1 / a)
-HOST_LOOP(rsq_f32, F32, reciprocal_root(a))
-HOST_LOOP(sqrt_f32, F32, sqrtf(a))
-HOST_LOOP(exp_f32, F32, exp2(a))
-HOST_LOOP(log_f32, F32, log2(a))
-HOST_LOOP(sin_f32, F32, sine(a))
-HOST_LOOP(cos_f32, F32, cosine(a))
-HOST_LOOP(rcp_f64, F64, 1 / a)
-HOST_LOOP(rsq_f64, F64, reciprocal_root(a))
+HOST_LOOP(rcp_f32, F32, wsh_trans_rcp(a))
+HOST_LOOP(rsq_f32, F32, wsh_trans_rsq(a))
+HOST_LOOP(sqrt_f32, F32, wsh_trans_sqrt(a))
+HOST_LOOP(exp_f32, F32, wsh_trans_exp(a))
+HOST_LOOP(log_f32, F32, wsh_trans_log(a))
+HOST_LOOP(sin_f32, F32, wsh_trans_sin(a))
+HOST_LOOP(cos_f32, F32, wsh_trans_cos(a))
+HOST_LOOP(rcp_f64, F64, wsh_trans_rcp64(a))
+HOST_LOOP(rsq_f64, F64, wsh_trans_rsq64(a))
 
 // LLVM reduces the angle first on these targets.
 static void note_range(wsh_valu_op *op) {
@@ -97,10 +110,10 @@ static wsh_fp_value segment_of_two_over_pi(const wsh_lane *lane) {
 
 ROUNDED(trig_segment, segment_of_two_over_pi(lane))
 
-static const char one_ulp[] = "rounded correctly; the GPU is within 1 ulp";
-static const char f16_angle[] = "rounded correctly; gfx1031 was measured 1 ulp away on a few inputs";
-static const char some_ulps[] = "rounded correctly; RDNA3 and RDNA4 were measured up to 7 ulp away";
-static const char f32_precision[] = "the full double; the GPU is within 2^29 ulp";
+static const char one_ulp[] = "these are RDNA3's bits; this GPU is within 1 ulp of the true value";
+static const char f16_angle[] = "these are RDNA3's bits; AMD publishes no bound for this GPU";
+#define some_ulps f16_angle
+static const char f32_precision[] = "these are RDNA3's bits; this GPU is within 2^29 ulp of the true value";
 static const char no_bound[] = "rounded correctly; AMD publishes no bound for the GPU";
 
 #define RCP .lane = rcp_of, .says = "1 / a"
