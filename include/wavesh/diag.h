@@ -43,4 +43,9 @@ typedef struct wsh_reporter {
     void *context;
 } wsh_reporter;
 
+// For a note that suggests a name: the fewest insertions, deletions, replacements and swaps of neighbours
+// that turn `word` into `name`. A word of more than 63 bytes counts as having nothing in common with any
+// name.
+WSH_API size_t wsh_edit_distance(const char *word, size_t length, const char *name, size_t name_length);
+
 #endif

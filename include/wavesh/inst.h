@@ -70,8 +70,11 @@ typedef struct wsh_operand_info {
     char text[64];    // without its modifiers: "v[2:3]", "0.5"
     unsigned dwords;
     bool is_constant;
-    uint64_t value;      // of a constant, as this operand's type reads it
-    bool in_second_half; // of a dual-issue pair
+    uint64_t value;            // of a constant, as this operand's type reads it
+    bool in_second_half;       // of a dual-issue pair
+    const char *register_kind; // as wsh_reg_kind gives it, or "null"; a null pointer for no register
+    bool is_integer;           // an inline integer or a literal, whatever the operand's type
+    int64_t integer;           // that integer, or the literal's own bits
 } wsh_operand_info;
 
 // The operands, those that the encoding implies too. Returns false past the last.
@@ -91,6 +94,27 @@ WSH_API bool wsh_inst_trait_at(const wsh_inst *inst, size_t index, wsh_trait_val
 // Where a branch at `address` leads. Returns false unless the instruction holds its target: the trait
 // "direct".
 WSH_API bool wsh_inst_branch_target(const wsh_inst *inst, uint64_t address, uint64_t *target);
+
+typedef struct wsh_operand_change {
+    const char *role; // as in a wsh_operand_info
+    const char *text; // in LLVM's syntax: "v[2:3]", "0.5"
+    bool in_second_half;
+} wsh_operand_change;
+
+// The next two keep the encoding if it is legal, or else take one that is. Failing that, the result is
+// illegal. `warnings` is as for wsh_encode. Bits that the text does not show are lost.
+
+// A copy with other operands, which keep the neg, abs and sext of those that they replace.
+WSH_API wsh_inst *wsh_inst_with_operands(const wsh_inst *inst, const wsh_operand_change *changes,
+                                         size_t count, const wsh_reporter *warnings, wsh_diag *diag);
+
+// The same operation on the same operands, as another target encodes it. Lane masks take its wave size.
+WSH_API wsh_inst *wsh_inst_retarget(const wsh_inst *inst, const wsh_target *target,
+                                    const wsh_reporter *warnings, wsh_diag *diag);
+
+// Another opcode, or with a suffix such as _e64 another encoding, on the same operands and modifiers. Fails
+// unless that is legal.
+WSH_API wsh_inst *wsh_inst_with_mnemonic(const wsh_inst *inst, const char *mnemonic, wsh_diag *diag);
 
 typedef struct wsh_name_sink {
     void (*add)(void *context, const char *name);

@@ -51,6 +51,9 @@ enum { WSH_MAX_REG_NAME = 32 };
 WSH_API wsh_status wsh_reg_find(const wsh_target *target, const char *name, wsh_reg *reg, wsh_diag *diag);
 WSH_API void wsh_reg_name(const wsh_target *target, wsh_reg reg, char name[WSH_MAX_REG_NAME]);
 
+// "vgpr", "agpr", "sgpr", "ttmp", or else the name of the whole that it is part of: "exec" for exec_hi.
+WSH_API const char *wsh_reg_kind(wsh_reg reg);
+
 // Fails unless the wave has that lane.
 WSH_API wsh_status wsh_wave_check_lane(const wsh_wave *wave, int64_t lane, wsh_diag *diag);
 

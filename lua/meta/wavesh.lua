@@ -83,8 +83,13 @@ function Target:special_registers() end
 ---@return wavesh.Diagnostic? why
 function Target:opcode(name) end
 
+---A register with a name of its own has that of the whole: "exec" for exec_hi.
+---@alias wavesh.RegisterKind
+---| "vgpr"|"agpr"|"sgpr"|"ttmp"|"vcc"|"exec"|"m0"|"flat_scratch"|"xnack_mask"|"tba"|"tma"|"scc"|"mode"
+
 ---@class wavesh.Register
 ---@field name string
+---@field kind wavesh.RegisterKind
 ---@field file "scalar"|"vgpr"|"agpr"|"scc"|"mode"
 ---@field index integer
 ---@field dwords integer
@@ -119,10 +124,12 @@ function Target:mode_fields() end
 ---@field role string "dst", "src0", "addr" ...
 ---@field type? string "f32", "f16x2", "mask" ...
 ---@field kind "vgpr"|"agpr"|"scalar"|"inline"|"literal"|"special"|"immediate"
+---@field register_kind? wavesh.RegisterKind|"null"
 ---@field text string without its modifiers
 ---@field in_second_half? boolean of a dual-issue pair
 ---@field dwords integer
 ---@field value? integer of a constant, as this operand's type reads it
+---@field integer? integer an inline integer, or a literal's own bits, whatever the operand's type
 
 ---An instruction never changes. Two are equal when their targets and bits are.
 ---@class wavesh.Inst
@@ -150,6 +157,30 @@ function Inst:branch_target(address) end
 ---@param changes table<string, integer>
 ---@return wavesh.Inst
 function Inst:with(changes) end
+
+---A copy with other operands, which keep the neg, abs and sext of those that they replace. It may be illegal.
+---@param operands table<string, string> by role: `{ dst = "v3", src1 = "0.5" }`
+---@param second_half? table<string, string> the same, for a dual-issue pair
+---@return wavesh.Inst? inst, wavesh.Diagnostic? why
+function Inst:with_operands(operands, second_half) end
+
+---Another opcode, or with a suffix such as _e64 another encoding, on the same operands and modifiers.
+---@param mnemonic string
+---@return wavesh.Inst? inst only a legal one
+---@return wavesh.Diagnostic? why
+function Inst:with_mnemonic(mnemonic) end
+
+---The same operation on the same operands, as another target encodes it. Lane masks take its wave size.
+---@param target wavesh.Target
+---@return wavesh.Inst? inst may be illegal there: see its warnings
+---@return wavesh.Diagnostic? why
+function Inst:retarget(target) end
+
+---Insertions, deletions, replacements and swaps of neighbours from one word to another.
+---@param word string
+---@param name string
+---@return integer
+function wavesh.edit_distance(word, name) end
 
 ---@class wavesh.Wave
 ---@field target wavesh.Target

@@ -114,8 +114,8 @@ local function read_part(wave, register, options)
   local all = register.vector and not options.lane and wave:get(register.name) or { wave:get(register.name, first) }
   local function is_inactive(lane) return register.vector and (options.active or -1) >> lane & 1 == 0 end
   local typed = register.file ~= "scc" and register.file ~= "mode"
-  local type_name = options.type or register.name:find "^vcc" and "mask" or nil
-  if register.name:find "^exec" and (type_name or "b32"):find "^b%d+$" then type_name = "mask" end
+  local type_name = options.type or register.kind == "vcc" and "mask" or nil
+  if register.kind == "exec" and (type_name or "b32"):find "^b%d+$" then type_name = "mask" end
   local active = {}
   for index, bits in ipairs(all) do active[#active + 1] = not is_inactive(first + index - 1) and bits or nil end
   type_name = typed and fitted_type(type_name, active[1] and active or all, register.bits, target) or nil

@@ -1,4 +1,5 @@
 // An instruction's fields and operands, described for people.
+#include "asm/constant.h"
 #include "asm/parse.h"
 
 // Under the name of its field, row_mask:0xf is 0xf. A list keeps its keyword, as its order is not that of the
@@ -99,7 +100,13 @@ static void describe_operand(const wsh_inst *inst, const wsh_item *item, wsh_ope
                                .type = wsh_type_name(operand.type),
                                .kind = kinds[operand.kind],
                                .dwords = operand.dwords,
-                               .value = operand.value};
+                               .value = operand.value,
+                               .register_kind = wsh_register_kind(operand)};
+    info->is_integer = operand.kind == WSH_LITERAL ||
+                       (operand.kind == WSH_INLINE_CONSTANT && operand.index < WSH_CODE_FLOATS);
+    if (info->is_integer)
+        info->integer = operand.kind == WSH_LITERAL ? wsh_inst_literal(inst)
+                                                    : wsh_inline_constant(operand.index, WSH_I64);
     wsh_text text = wsh_text_in(info->text, sizeof info->text);
     info->is_constant =
         operand.kind == WSH_INLINE_CONSTANT || operand.kind == WSH_LITERAL || operand.kind == WSH_IMMEDIATE;

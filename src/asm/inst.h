@@ -42,5 +42,6 @@ bool wsh_inst_round_trips(const wsh_inst *inst);
 // Registers by name, as in an operand: "v1", "v1.h", "s[2:3]", "vcc", "a0". Alignment is not checked.
 wsh_status wsh_register_parse(const wsh_target *target, const char *name, wsh_operand *reg, wsh_diag *diag);
 void wsh_register_print(const wsh_target *target, wsh_operand reg, wsh_text *text);
+const char *wsh_register_kind(wsh_operand reg); // as in a wsh_operand_info
 
 #endif

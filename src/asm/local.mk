@@ -4,6 +4,7 @@ core_sources += \
   src/asm/check.c \
   src/asm/constant.c src/asm/constant.h \
   src/asm/decode.c \
+  src/asm/edit.c \
   src/asm/encode.c \
   src/asm/example.c \
   src/asm/expr.c src/asm/expr.h \

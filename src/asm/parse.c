@@ -3,7 +3,7 @@
 #include "asm/modifier.h"
 #include "asm/register.h"
 #include "asm/suggest.h"
-#include "isa/spelling.h"
+#include "base/spelling.h"
 
 wsh_inst wsh_inst_blank(const wsh_target *target, const wsh_variant *variant, const wsh_format *format) {
     wsh_inst inst = {target, &wsh_opcodes[variant->opcode], variant, format, {0}, format->size};

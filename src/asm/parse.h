@@ -35,6 +35,14 @@ wsh_inst wsh_inst_example(const wsh_target *target, const wsh_variant *variant);
 // permissive and inst.target.
 wsh_status wsh_parse_in_format(wsh_parser *parser, const wsh_mnemonic *mnemonic, const wsh_format *format);
 
+typedef struct wsh_item_printer {
+    void (*print)(const void *context, const wsh_inst *inst, const wsh_item *item, wsh_text *text);
+    const void *context;
+} wsh_item_printer;
+
+// Prints what follows the mnemonic, with `printer` in place of each kind's own function.
+void wsh_print_items(const wsh_inst *inst, wsh_item_printer printer, wsh_text *text);
+
 // The second half of a dual-issue pair, with its v_dual opcode. False if there is none.
 bool wsh_inst_second_half(const wsh_inst *inst, wsh_inst *half);
 

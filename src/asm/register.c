@@ -349,6 +349,16 @@ void wsh_register_print(const wsh_target *target, wsh_operand reg, wsh_text *tex
     }
 }
 
+const char *wsh_register_kind(wsh_operand reg) {
+    if (reg.kind == WSH_VGPR) return "vgpr";
+    if (reg.kind == WSH_AGPR) return "agpr";
+    if (reg.kind != WSH_SCALAR) return NULL;
+    if (reg.index < WSH_SLOT_VCC) return "sgpr";
+    if (is_ttmp(reg.index)) return "ttmp";
+    const struct named_register *pair = name_of(WSH_SCALAR, reg.index & ~1U, 2);
+    return pair ? pair->name : "m0";
+}
+
 void wsh_list_special_registers(const wsh_target *target, wsh_name_sink sink) {
     for (size_t i = 0; i < WSH_COUNT(named_registers); i++)
         if (wsh_meets(target, named_registers[i].feature)) sink.add(sink.context, named_registers[i].name);

@@ -1,7 +1,7 @@
 #include "asm/suggest.h"
 
 #include "asm/modifier.h"
-#include "isa/spelling.h"
+#include "base/spelling.h"
 #include "isa/tables.h"
 
 typedef bool target_test(const wsh_target *target, const void *subject);

@@ -6,5 +6,6 @@ core_sources += \
   src/base/diag.c src/base/diag.h \
   src/base/parallel.c src/base/parallel.h \
   src/base/random.h \
+  src/base/spelling.c src/base/spelling.h \
   src/base/text.c src/base/text.h \
   src/base/word.c src/base/word.h

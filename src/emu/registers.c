@@ -48,17 +48,25 @@ static const char *state_name(const wsh_target *target, wsh_reg reg) {
     return reg.index == WSH_SLOT_EXEC ? "exec" : reg.index == WSH_SLOT_VCC ? "vcc" : NULL;
 }
 
-void wsh_reg_name(const wsh_target *target, wsh_reg reg, char name[WSH_MAX_REG_NAME]) {
+static wsh_operand operand_of(wsh_reg reg) {
     static const wsh_operand_kind kinds[] = {
         [WSH_REG_SCALAR] = WSH_SCALAR, [WSH_REG_VGPR] = WSH_VGPR, [WSH_REG_AGPR] = WSH_AGPR};
+    return (wsh_operand){.kind = kinds[reg.file], .index = reg.index, .dwords = reg.dwords};
+}
+
+const char *wsh_reg_kind(wsh_reg reg) {
+    if (reg.file == WSH_REG_SCC) return "scc";
+    return reg.file == WSH_REG_MODE ? "mode" : wsh_register_kind(operand_of(reg));
+}
+
+void wsh_reg_name(const wsh_target *target, wsh_reg reg, char name[WSH_MAX_REG_NAME]) {
     wsh_text text = wsh_text_in(name, WSH_MAX_REG_NAME);
     const char *state = state_name(target, reg);
     if (state) {
         wsh_text_add(&text, state);
         return;
     }
-    wsh_operand operand = {.kind = kinds[reg.file], .index = reg.index, .dwords = reg.dwords};
-    wsh_register_print(target, operand, &text);
+    wsh_register_print(target, operand_of(reg), &text);
     if (reg.part != WSH_REG_WHOLE) wsh_text_add(&text, reg.part == WSH_REG_HIGH ? ".h" : ".l");
 }
 

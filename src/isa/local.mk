@@ -8,7 +8,6 @@ core_sources += \
   src/isa/isa.h \
   src/isa/lookup.c \
   src/isa/operand.c src/isa/operand.h \
-  src/isa/spelling.c src/isa/spelling.h \
   src/isa/swizzle.h \
   src/isa/tables.h \
   src/isa/target.c \

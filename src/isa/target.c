@@ -1,5 +1,5 @@
 // Finding a target by any of its names, or by the flags of a code object.
-#include "isa/spelling.h"
+#include "base/spelling.h"
 #include "isa/tables.h"
 
 #include <strings.h>

@@ -67,7 +67,15 @@ int wsh_lua_refuse(lua_State *L, const wsh_diag *diag, const char *text) {
     return 2;
 }
 
+static int edit_distance(lua_State *L) {
+    size_t length, name_length;
+    const char *word = luaL_checklstring(L, 1, &length), *name = luaL_checklstring(L, 2, &name_length);
+    lua_pushinteger(L, (lua_Integer)wsh_edit_distance(word, length, name, name_length));
+    return 1;
+}
+
 void wsh_lua_open_diag(lua_State *L) {
+    luaL_setfuncs(L, (const luaL_Reg[]){{"edit_distance", edit_distance}, {NULL, NULL}}, 0);
     luaL_newmetatable(L, DIAGNOSTIC);
     lua_setfield(L, -2, "Diagnostic");
 }

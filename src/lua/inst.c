@@ -43,6 +43,16 @@ const wsh_inst *wsh_lua_check_inst_or_text(lua_State *L, int index, const wsh_ta
     return inst;
 }
 
+// Returns the instruction on top of the stack.
+static int keep_text_warnings(lua_State *L, const wsh_lua_list *warnings) {
+    if (lua_rawlen(L, warnings->index) == 0) return 1;
+    wsh_lua_push_attachments(L, -1);
+    lua_pushvalue(L, warnings->index);
+    lua_setfield(L, -2, "text_warnings");
+    lua_pop(L, 1);
+    return 1;
+}
+
 static int encode(lua_State *L) {
     const wsh_target *target = wsh_lua_check_target(L, 1);
     size_t length;
@@ -58,13 +68,7 @@ static int encode(lua_State *L) {
     wsh_lua_handle *handle = new_inst_handle(L);
     handle->object = wsh_encode(target, text, length, strictness, &reporter, &diag);
     if (!handle->object) return wsh_lua_refuse(L, &diag, text);
-    if (lua_rawlen(L, warnings.index) > 0) {
-        wsh_lua_push_attachments(L, -1);
-        lua_pushvalue(L, warnings.index);
-        lua_setfield(L, -2, "text_warnings");
-        lua_pop(L, 1);
-    }
-    return 1;
+    return keep_text_warnings(L, &warnings);
 }
 
 static int decode(lua_State *L) {
@@ -99,6 +103,52 @@ static int with(lua_State *L) {
     handle->object = wsh_inst_with(inst, changes, count, &diag);
     if (!handle->object) wsh_lua_raise(L, &diag, NULL);
     return 1;
+}
+
+static int with_operands(lua_State *L) {
+    enum { FIRST_HALF = 2, SECOND_HALF, MAX_CHANGES = 32 };
+    const wsh_inst *inst = wsh_lua_check_inst(L, 1);
+    wsh_operand_change changes[MAX_CHANGES];
+    size_t count = 0;
+    int last = lua_isnoneornil(L, SECOND_HALF) ? FIRST_HALF : SECOND_HALF;
+    for (int half = FIRST_HALF; half <= last; half++) {
+        luaL_checktype(L, half, LUA_TTABLE);
+        for (lua_pushnil(L); lua_next(L, half); lua_pop(L, 1)) {
+            luaL_argcheck(L, lua_type(L, -2) == LUA_TSTRING && lua_type(L, -1) == LUA_TSTRING, half,
+                          "give each role its text, as in { src0 = \"v1\" }");
+            luaL_argcheck(L, count < MAX_CHANGES, half, "no instruction has so many operands");
+            changes[count++] =
+                (wsh_operand_change){lua_tostring(L, -2), lua_tostring(L, -1), half == SECOND_HALF};
+        }
+    }
+    wsh_lua_list warnings = wsh_lua_new_list(L);
+    wsh_reporter reporter = wsh_lua_reporter(&warnings);
+    wsh_diag diag;
+    wsh_lua_handle *handle = new_inst_handle(L);
+    handle->object = wsh_inst_with_operands(inst, changes, count, &reporter, &diag);
+    return handle->object ? keep_text_warnings(L, &warnings) : wsh_lua_refuse(L, &diag, NULL);
+}
+
+static int with_mnemonic(lua_State *L) {
+    const wsh_inst *inst = wsh_lua_check_inst(L, 1);
+    const char *mnemonic = luaL_checkstring(L, 2);
+    wsh_diag diag;
+    wsh_lua_handle *handle = new_inst_handle(L);
+    handle->object = wsh_inst_with_mnemonic(inst, mnemonic, &diag);
+    return handle->object ? 1 : wsh_lua_refuse(L, &diag, NULL);
+}
+
+static int retarget(lua_State *L) {
+    const wsh_inst *inst = wsh_lua_check_inst(L, 1);
+    const wsh_target *target = wsh_lua_check_target(L, 2);
+    lua_settop(L, 1);
+    if (target == wsh_inst_target(inst)) return 1; // with the warnings of its text
+    wsh_lua_list warnings = wsh_lua_new_list(L);
+    wsh_reporter reporter = wsh_lua_reporter(&warnings);
+    wsh_diag diag;
+    wsh_lua_handle *handle = new_inst_handle(L);
+    handle->object = wsh_inst_retarget(inst, target, &reporter, &diag);
+    return handle->object ? keep_text_warnings(L, &warnings) : wsh_lua_refuse(L, &diag, NULL);
 }
 
 static int target(lua_State *L) {
@@ -212,6 +262,8 @@ static int operands(lua_State *L) {
         wsh_lua_set_string(L, "text", operand.text);
         wsh_lua_set_integer(L, "dwords", operand.dwords);
         if (operand.is_constant) wsh_lua_set_integer(L, "value", (lua_Integer)operand.value);
+        wsh_lua_set_string(L, "register_kind", operand.register_kind);
+        if (operand.is_integer) wsh_lua_set_integer(L, "integer", operand.integer);
         if (operand.in_second_half) wsh_lua_set_boolean(L, "in_second_half", true);
         wsh_lua_append(L, -2);
     }
@@ -261,7 +313,9 @@ static int equal(lua_State *L) {
 
 void wsh_lua_open_inst(lua_State *L) {
     static const luaL_Reg target_methods[] = {{"encode", encode}, {"decode", decode}, {NULL, NULL}};
-    static const luaL_Reg methods[] = {{"with", with}, {"branch_target", branch_target}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"with", with},         {"with_operands", with_operands}, {"with_mnemonic", with_mnemonic},
+        {"retarget", retarget}, {"branch_target", branch_target}, {NULL, NULL}};
     static const luaL_Reg properties[] = {
         {"target", target},       {"mnemonic", mnemonic}, {"format", format},     {"text", text},
         {"bytes", bytes},         {"hex", hex},           {"legal", legal},       {"warnings", warnings},

@@ -57,11 +57,12 @@ void wsh_lua_push_use(lua_State *L, const wsh_target *target, wsh_use use) {
                                         [WSH_REG_SCC] = "scc",
                                         [WSH_REG_MODE] = "mode"};
     wsh_reg reg = use.reg;
-    lua_createtable(L, 0, 7);
+    lua_createtable(L, 0, 8);
     wsh_lua_set_string(L, "type", use.type);
     wsh_lua_push_reg_name(L, target, reg);
     lua_setfield(L, -2, "name");
     wsh_lua_set_string(L, "file", files[reg.file]);
+    wsh_lua_set_string(L, "kind", wsh_reg_kind(reg));
     wsh_lua_set_integer(L, "index", reg.index);
     wsh_lua_set_integer(L, "dwords", reg.dwords);
     wsh_lua_set_integer(L, "bits", bits_of(reg));

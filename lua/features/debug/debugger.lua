@@ -264,7 +264,7 @@ function Debugger:add_registers(result)
   local latest, earlier = {}, {}
   for _, change in ipairs(old and wavesh.registers.changes(shell.wave, old, writes) or {}) do
     -- EXEC is always shown, below. Only what the last instruction wrote has a type.
-    if not change.name:find "^exec" then table.insert(change.type and latest or earlier, change) end
+    if change.kind ~= "exec" then table.insert(change.type and latest or earlier, change) end
     shell.types[change.name] = change.type
   end
   local changes, options = wavesh.list.join(latest, earlier), { lane = self.lane, active = shell.wave:get "exec" }

@@ -84,7 +84,7 @@ local function check_reads_only_inputs(exercise, solution)
     for _, use in ipairs(footprint.writes) do mark(use) end
     for _, use in ipairs(footprint.reads) do
       each_dword(use, function(key)
-        if set[key] or not use.name:find "^[vsa][%d%[]" then return end
+        if set[key] or not (use.vector or use.kind == "sgpr") then return end
         wavesh.fail(("the solution reads %s, which is not among the inputs"):format(use.name))
       end)
     end

@@ -37,7 +37,7 @@ end
 
 ---@param location shell.Location
 ---@return boolean
-local function is_mask(location) return location.name:find "^exec" ~= nil or location.name:find "^vcc" ~= nil end
+local function is_mask(location) return location.kind == "exec" or location.kind == "vcc" end
 
 ---@class shell.Evaluation
 ---@field location shell.Location
@@ -59,7 +59,7 @@ end
 function Evaluation:float_bits(number)
   local location = self.location
   local name = "f" .. location.bits
-  if not (location.vector or location.name:find "^s[%d%[]") or not wavesh.value.type(name) then
+  if not (location.vector or location.kind == "sgpr") or not wavesh.value.type(name) then
     self:refuse(("%s takes an integer, not the float %s"):format(location.name, number), "in Lua, / and ^ give floats")
   end
   local advice = self.code:find "%^" and "in Lua ^ is a power, and ~ is xor"

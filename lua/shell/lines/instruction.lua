@@ -159,7 +159,7 @@ end
 ---@param reads wavesh.Register[]
 ---@return string?
 local function written_type(shell, before, use, reads)
-  if not (use.type or ""):find "^b%d+$" or use.name:find "^exec" then return use.type end
+  if not (use.type or ""):find "^b%d+$" or use.kind == "exec" then return use.type end
   local bits = use.dwords <= 2 and shell.wave:get(use.name, shell.wave.lanes - 1)
   for _, read in ipairs(bits and bits ~= 0 and reads or {}) do
     local is_copy = read.bits == use.bits and before:get(read.name, shell.wave.lanes - 1) == bits

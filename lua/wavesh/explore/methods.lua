@@ -11,5 +11,5 @@ local function add(methods, names)
 end
 
 add(wavesh.Wave, { "across", "caveat", "diff", "equiv", "explain", "outcome", "solve", "sweep", "warnings" })
-add(wavesh.Inst, { "edit", "flip", "retarget" })
+add(wavesh.Inst, { "edit", "flip" })
 add(wavesh.Target, { "find", "info" })

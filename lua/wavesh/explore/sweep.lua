@@ -57,7 +57,7 @@ end
 ---@return wavesh.Inst
 local function with_mnemonic(inst, mnemonic)
   local target = inst.target
-  return target:encode(mnemonic .. inst.text:match "^%S+(.*)") or assert(target:encode(target:opcode(mnemonic).example))
+  return inst:with_mnemonic(mnemonic) or assert(target:encode(target:opcode(mnemonic).example))
 end
 
 ---@private

@@ -17,13 +17,15 @@ end
 ---A lane mask is one register in wave32 and two in wave64.
 ---@param from wavesh.Wave
 ---@param to wavesh.Wave
----@param name string as `to` has it
-local function copy_mask(from, to, name)
-  local mask = from:get((name:gsub("^s%[?(%d+).*", function(first)
-    return from.lanes == 64 and ("s[%d:%d]"):format(first, first + 1) or "s" .. first
-  end)))
+---@param register wavesh.Register as either wave has it
+local function copy_mask(from, to, register)
+  local function name_in(wave)
+    if register.kind ~= "sgpr" then return register.name end
+    return ("s[%d:%d]"):format(register.index, register.index + wave.lanes // 32 - 1)
+  end
+  local mask = from:get(name_in(from))
   if from.lanes < to.lanes then mask = mask << 32 | mask end
-  to:set(name, wavesh.value.extract(mask, 0, to.lanes))
+  to:set(name_in(to), wavesh.value.extract(mask, 0, to.lanes))
 end
 
 ---Does nothing unless both targets have the register.
@@ -31,7 +33,7 @@ end
 ---@param to wavesh.Wave
 ---@param use wavesh.Register
 local function copy_register(from, to, use)
-  if use.type == "mask" then return copy_mask(from, to, use.name) end
+  if use.type == "mask" then return copy_mask(from, to, use) end
   if use.file == "mode" or not (from.target:register(use.name) and to.target:register(use.name)) then return end
   for lane = 0, use.vector and to.lanes - 1 or 0 do to:set(use.name, from:get(use.name, lane % from.lanes), lane) end
 end
@@ -42,10 +44,10 @@ end
 function transplant.registers(from, to)
   local fresh <close> = from.target:wave()
   for _, register in ipairs(wavesh.registers.changes(from, fresh)) do
-    register.type = register.name == "vcc" and "mask" or nil
-    if register.name ~= "exec" then copy_register(from, to, register) end
+    register.type = register.kind == "vcc" and "mask" or nil
+    if register.kind ~= "exec" then copy_register(from, to, register) end
     -- The low half of an address may be zero, and the checks should know that it was given.
-    local is_high_half = register.name:find "^s%d+$" and register.index % 2 == 1
+    local is_high_half = register.kind == "sgpr" and register.index % 2 == 1
     if is_high_half then copy_register(from, to, from.target:register("s" .. register.index - 1)) end
   end
 end
@@ -69,7 +71,8 @@ function transplant.for_instruction(wave, inst)
   local copy = inst.target:wave()
   copy_mode(wave, copy)
   copy:share_memory(wave)
-  if not inst.format:find "^[SV]OP" then copy_lds(wave, copy) end
+  local unit = inst.traits.unit
+  if unit == "lds" or unit == "vmem" then copy_lds(wave, copy) end
   for _, uses in pairs(copy:footprint(inst)) do
     for _, use in ipairs(uses) do copy_register(wave, copy, use) end
   end

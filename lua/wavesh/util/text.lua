@@ -191,35 +191,14 @@ function text.ranges(numbers)
   return table.concat(parts, ", ")
 end
 
----Edits from one word to another; swapping two neighbours counts as one.
----@param a string
----@param b string
----@return integer
-local function distance(a, b)
-  local rows = {}
-  for i = 0, #a do
-    rows[i] = { [0] = i }
-    for j = 1, #b do
-      if i == 0 then
-        rows[i][j] = j
-      else
-        local change = rows[i - 1][j - 1] + (a:byte(i) == b:byte(j) and 0 or 1)
-        local swapped = i > 1 and j > 1 and a:byte(i) == b:byte(j - 1) and a:byte(i - 1) == b:byte(j)
-        rows[i][j] = math.min(change, rows[i - 1][j] + 1, rows[i][j - 1] + 1, swapped and rows[i - 2][j - 2] + 1 or #a)
-      end
-    end
-  end
-  return rows[#a][#b]
-end
-
----The candidate that `word` is likely a slip for.
+---The candidate that `word` is likely a typo for.
 ---@param word string
 ---@param candidates string[]
 ---@return string?
 function text.nearest(word, candidates)
   local best, least = nil, math.min(#word // 3, 2) + 1
   for _, candidate in ipairs(candidates) do
-    local edits = math.abs(#candidate - #word) < least and distance(word:lower(), candidate:lower())
+    local edits = math.abs(#candidate - #word) < least and wavesh.edit_distance(word:lower(), candidate:lower())
     if edits and edits < least then best, least = candidate, edits end
   end
   return best

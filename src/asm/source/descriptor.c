@@ -3,7 +3,7 @@
 #include "asm/source/descriptor.h"
 
 #include "asm/register_count.h"
-#include "isa/spelling.h"
+#include "base/spelling.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,11 @@
-#include "isa/spelling.h"
+#include "base/spelling.h"
 
 #include "base/bits.h"
 
 #include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
+#include <wavesh/diag.h>
 
 static size_t place_in_tally(char c) { return (uint8_t)c % WSH_TALLY_SIZE; }
 
@@ -30,8 +31,8 @@ static bool may_be_nearer(const wsh_spelling *spelling, const char *name, size_t
     return longer - shared < spelling->distance;
 }
 
-// The fewest insertions, deletions, replacements and swaps of neighbours that turn the word into `name`.
-static unsigned edit_distance(const char *word, size_t length, const char *name, size_t name_length) {
+size_t wsh_edit_distance(const char *word, size_t length, const char *name, size_t name_length) {
+    if (length > WSH_LONGEST_SPELLING) return WSH_MAX(length, name_length);
     unsigned rows[3][WSH_LONGEST_SPELLING + 1];
     for (size_t j = 0; j <= length; j++) rows[0][j] = j;
     for (size_t i = 1; i <= name_length; i++) {
@@ -48,7 +49,7 @@ static unsigned edit_distance(const char *word, size_t length, const char *name,
 
 void wsh_spelling_consider(wsh_spelling *spelling, const char *name, size_t length) {
     if (!may_be_nearer(spelling, name, length)) return;
-    unsigned distance = edit_distance(spelling->word, spelling->length, name, length);
+    unsigned distance = wsh_edit_distance(spelling->word, spelling->length, name, length);
     if (distance >= spelling->distance) return;
     spelling->distance = distance;
     spelling->nearest = name;

@@ -1,6 +1,6 @@
 // Finds the name that a misspelt word was most likely meant to be.
-#ifndef WSH_ISA_SPELLING_H
-#define WSH_ISA_SPELLING_H
+#ifndef WSH_BASE_SPELLING_H
+#define WSH_BASE_SPELLING_H
 
 #include <stddef.h>
 #include <stdint.h>
