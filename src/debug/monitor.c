@@ -37,7 +37,7 @@ static bool before(wsh_observer *observer, wsh_wave *wave, const wsh_op *op) {
     monitor->checks = wsh_checks_of(monitor, wave->index_in_group);
     if (retry || op->refusal) return true;
     const wsh_site *site = monitor->site;
-    if (wsh_is_barrier(site->action)) wsh_races_before(monitor, op);
+    if (site->is_barrier) wsh_races_before(monitor, op);
     if (!site->touch_count) return true;
     if (site->exceeds_allocation) wsh_allocation_report(monitor);
     if (monitor->checks->counters.loading) wsh_counters_before(monitor);
@@ -77,7 +77,7 @@ static bool after(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, wsh_
         wsh_unwritten_after_load(monitor);
     } else if (site->traits & WSH_IS_WAIT) {
         wsh_counters_wait(monitor);
-    } else if (wsh_is_barrier(site->action)) {
+    } else if (site->is_barrier) {
         wsh_races_after(monitor, op);
     }
     if (site->wait_states || monitor->checks->pipeline.count) wsh_wait_states_after(monitor, op);

@@ -139,8 +139,8 @@ struct wsh_site {
     wsh_site *next;            // the site that ran after it last time, which spares most look-ups
     uint32_t id;               // from 1
     uint8_t instruction_class; // a wsh_class
-    uint8_t action;            // a wsh_action, of a memory instruction or a barrier
-    uint8_t passes;            // of a matrix instruction
+    bool is_barrier;
+    uint8_t passes; // of a matrix instruction
 
     // Each check's own notes.
     bool exceeds_allocation;
@@ -161,7 +161,7 @@ bool wsh_site_is_one_of(const wsh_site *site, const wsh_opcode_id *ids, size_t c
 
 #define WSH_SITE_IS_ONE_OF(site, ids) wsh_site_is_one_of(site, ids, WSH_COUNT(ids))
 
-// Sets a site's traits, class, action and passes.
+// Sets a site's traits, class and passes.
 void wsh_site_classify(wsh_site *site, const wsh_op *op);
 
 typedef struct wsh_sites {

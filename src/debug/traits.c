@@ -56,13 +56,9 @@ static uint32_t valu_traits(const wsh_op *op) {
     return traits;
 }
 
-static uint32_t action_traits(const wsh_site *site, const wsh_op *op) {
-    bool is_async = op->operands[WSH_DATA1].kind != WSH_ABSENT; // of a copy: then that holds its LDS address
-    switch (site->action) {
-    case WSH_DO_LOAD_TO_LDS: return is_async ? WSH_IS_ASYNC : WSH_IS_TO_LDS | WSH_IS_EARLY_M0;
-    case WSH_DO_STORE_FROM_LDS: return is_async ? 0 : WSH_IS_TO_LDS | WSH_IS_EARLY_M0;
-    default: return 0;
-    }
+static uint32_t copy_traits(const wsh_memory_op *op) {
+    if (wsh_copies_at_m0(op)) return WSH_IS_TO_LDS | WSH_IS_EARLY_M0;
+    return op->with_lds && op->kind == WSH_LOAD ? WSH_IS_ASYNC : 0;
 }
 
 static uint32_t vmem_traits(const wsh_op *op) {
@@ -101,8 +97,9 @@ static void classify_matrix(wsh_site *site) {
 
 void wsh_site_classify(wsh_site *site, const wsh_op *op) {
     const wsh_traits *traits = wsh_traits_of(op->inst.variant);
-    if (op->family == &wsh_memory_family) site->action = wsh_as_memory_op(op)->action;
-    site->traits |= opcode_traits(traits) | action_traits(site, op);
+    site->traits |= opcode_traits(traits);
+    if (op->family == &wsh_memory_family) site->traits |= copy_traits(wsh_as_memory_op(op));
+    site->is_barrier = traits->barrier;
     site->instruction_class = class_of(traits);
     switch (site->instruction_class) {
     case WSH_CLASS_VALU: site->traits |= valu_traits(op); break;

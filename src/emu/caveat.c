@@ -11,6 +11,11 @@ void wsh_add_caveat(wsh_op *op, wsh_basis basis, const char *note, wsh_caveat_te
     op->caveats[op->caveat_count++] = (wsh_op_caveat){basis, note, applies};
 }
 
+void wsh_assume_rarely(wsh_op *op, const char *note, wsh_caveat_test *applies) {
+    op->logging.rare |= 1U << op->caveat_count;
+    wsh_assume_when(op, note, applies);
+}
+
 static wsh_caveat judged(const wsh_wave *wave, const wsh_op *op, const wsh_op_caveat *caveat) {
     return (wsh_caveat){.mnemonic = wsh_inst_mnemonic(&op->inst),
                         .basis = caveat->basis,
@@ -71,27 +76,37 @@ static bool enter(wsh_caveat_log *log, wsh_caveat caveat) {
     return is_entered;
 }
 
-// Stands in for the op's own `run` until all its caveats are in the log. The op belongs to one thread.
-static wsh_flow run_and_log(wsh_wave *wave, const wsh_op *running) {
-    wsh_op *op = (wsh_op *)running;
-    WSH_EACH_BIT (i, op->logging.awaited) {
+// The op belongs to one thread, so it can keep track of what has been logged.
+static bool log_those_met(wsh_wave *wave, wsh_op *op, unsigned asked) {
+    WSH_EACH_BIT (i, op->logging.awaited & asked) {
         const wsh_op_caveat *caveat = &op->caveats[i];
         if (caveat->applies && !caveat->applies(wave, op)) continue;
         if (!enter(op->logging.log, judged(wave, op, caveat))) {
             (void)wsh_no_memory(&wave->fault);
-            return WSH_FLOW_FAULT;
+            return false;
         }
         op->logging.awaited &= ~(1U << i);
     }
-    if (!op->logging.awaited) op->run = op->logging.run;
+    return true;
+}
+
+bool wsh_log_rare_caveats(wsh_wave *wave, const wsh_op *op) {
+    return log_those_met(wave, (wsh_op *)op, op->logging.rare);
+}
+
+// Stands in for the op's own `run` until all its other caveats are in the log.
+static wsh_flow run_and_log(wsh_wave *wave, const wsh_op *running) {
+    wsh_op *op = (wsh_op *)running;
+    if (!log_those_met(wave, op, ~op->logging.rare)) return WSH_FLOW_FAULT;
+    if (!(op->logging.awaited & ~op->logging.rare)) op->run = op->logging.run;
     return op->logging.run(wave, op);
 }
 
 void wsh_log_caveats(wsh_op *op, wsh_caveat_log *log) {
     for (unsigned i = 0; i < op->caveat_count && !op->refusal; i++)
         op->logging.awaited |= (unsigned)(op->caveats[i].basis >= WSH_BASIS_APPROXIMATE) << i;
-    if (!op->logging.awaited) return;
     op->logging.log = log;
+    if (!(op->logging.awaited & ~op->logging.rare)) return;
     op->logging.run = op->run;
     op->run = run_and_log;
 }

@@ -10,4 +10,7 @@ extern const wsh_family wsh_dual_family;   // dual-issue pairs of it
 extern const wsh_family wsh_matrix_family; // MFMA and WMMA
 extern const wsh_family wsh_memory_family; // loads, stores, atomics, LDS and barriers
 
+// In place of its `claims`. Barriers are scalar instructions, but they are among these.
+bool wsh_is_of_memory_family(const wsh_variant *variant);
+
 #endif

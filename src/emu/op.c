@@ -15,9 +15,9 @@ static const wsh_family *family_of_group(wsh_opcode_group group) {
     }
 }
 
-static const wsh_family *family_of(const wsh_opcode *opcode) {
-    // Barriers are scalar instructions, but they are the memory family's.
-    if (wsh_memory_family.claims(opcode->id)) return &wsh_memory_family;
+static const wsh_family *family_of(const wsh_inst *inst) {
+    const wsh_opcode *opcode = inst->opcode;
+    if (wsh_is_of_memory_family(inst->variant)) return &wsh_memory_family;
     const wsh_family *family = family_of_group(opcode->group);
     return family->claims(opcode->id) ? family : &unclaimed;
 }
@@ -69,6 +69,14 @@ static unsigned vgpr_bias(const wsh_op *op, wsh_role role) {
     }
 }
 
+static void apply_bias(wsh_op *op, wsh_role role) {
+    wsh_operand *operand = &op->operands[role];
+    unsigned bias = vgpr_bias(op, role);
+    operand->index += bias;
+    if (bias && operand->kind == WSH_AGPR && op->inst.opcode->id != WSH_OP_v_accvgpr_read_b32)
+        wsh_assume(op, "an AGPR is indexed like a VGPR, as is known only of v_accvgpr_read_b32");
+}
+
 static const char *special_obstacle(wsh_special special) {
     switch (special) {
     case WSH_FLAT_SCRATCH_BASE_LO:
@@ -108,7 +116,7 @@ bool wsh_op_init(wsh_op *op, const wsh_inst *inst, wsh_context context, wsh_engi
     for (wsh_role role = 0; role < WSH_ROLE_COUNT; role++) op->operands[role] = wsh_inst_operand(inst, role);
     for (wsh_role role = 0; role < WSH_ROLE_COUNT; role++) {
         wsh_operand *operand = &op->operands[role];
-        if (operand->kind == WSH_VGPR || operand->kind == WSH_AGPR) operand->index += vgpr_bias(op, role);
+        if (operand->kind == WSH_VGPR || operand->kind == WSH_AGPR) apply_bias(op, role);
         if (operand->kind == WSH_SCALAR && operand->index == WSH_SLOT_NULL && role <= WSH_DST2)
             operand->index = WSH_SLOT_DISCARD;
         bool is_unwritable = role <= WSH_DST2 && operand->kind > WSH_AGPR;
@@ -146,7 +154,7 @@ static void note_trap_registers(wsh_op *op) {
 }
 
 wsh_op *wsh_op_new(const wsh_wave *wave, const wsh_inst *inst, uint64_t address) {
-    const wsh_family *family = family_of(inst->opcode);
+    const wsh_family *family = family_of(inst);
     wsh_op *op = calloc(1, family->op_size);
     if (!op) return NULL;
     op->family = family;

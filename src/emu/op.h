@@ -65,6 +65,7 @@ struct wsh_op {
     struct {
         wsh_caveat_log *log;
         unsigned awaited; // a bit for each caveat that is not in the log yet
+        unsigned rare;    // and for each that the op asks about itself
         wsh_flow (*run)(wsh_wave *wave, const wsh_op *op);
     } logging;
 };

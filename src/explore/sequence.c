@@ -24,31 +24,17 @@ bool wsh_sequence_resumes(const wsh_sequence *sequence, size_t index, wsh_wave *
 // What an op does that its footprint does not tell.
 typedef enum reach { REGISTERS_ONLY, READS_STATE, CHANGES_STATE, CHANGES_MEMORY } reach;
 
-static reach memory_reach(wsh_action action) {
-    switch (action) {
-    case WSH_DO_SWIZZLE:
-    case WSH_DO_PERMUTE:
-    case WSH_DO_PERMUTE_BACK:
-    case WSH_DO_PERMUTE_BACK_ALL:
-    case WSH_DO_FENCE:
-    case WSH_DO_HINT: return REGISTERS_ONLY;
-    case WSH_DO_LOAD_BLOCK: return CHANGES_STATE; // M0 picks its registers
-    case WSH_DO_STORE:
-    case WSH_DO_STORE_FORMAT:
-    case WSH_DO_STORE_BLOCK:
-    case WSH_DO_STORE_FROM_LDS:
-    case WSH_DO_LOAD_TO_LDS:
-    case WSH_DO_ATOMIC:
-    case WSH_DO_ATOMIC_FROM_LDS:
-    case WSH_DO_EXCHANGE_PAIR:
-    case WSH_DO_COUNT_LANES: return CHANGES_MEMORY;
-    default: return READS_STATE;
-    }
+static reach memory_reach(const wsh_memory_op *op) {
+    const wsh_traits *traits = op->traits;
+    if (traits->access && (op->kind != WSH_LOAD || op->with_lds)) return CHANGES_MEMORY;
+    if (traits->block) return CHANGES_STATE; // M0 picks its registers
+    bool is_idle = traits->effect == WSH_EFFECT_fence || traits->effect == WSH_EFFECT_none;
+    return is_idle || wsh_is_permute(traits) ? REGISTERS_ONLY : READS_STATE;
 }
 
 static reach reach_of(const wsh_op *op) {
     if (op->refusal) return REGISTERS_ONLY;
-    if (op->family == &wsh_memory_family) return memory_reach(wsh_as_memory_op(op)->action);
+    if (op->family == &wsh_memory_family) return memory_reach(wsh_as_memory_op(op));
     bool is_indexed = op->implicit & WSH_READS_M0 || wsh_indexes_vgprs(op->inst.target, op->context.mode);
     if (is_indexed) return CHANGES_STATE;
     switch (op->inst.opcode->id) {

@@ -1,6 +1,7 @@
 // Finding stretches: see stretch.h.
 #include "runtime/stretch.h"
 
+#include "emu/families.h"
 #include "emu/memory/access.h"
 
 #include <stdlib.h>
@@ -19,17 +20,11 @@ wsh_status wsh_stretches_prepare(wsh_stretches *stretches, const wsh_module *mod
 }
 
 static bool concerns_other_waves(const wsh_inst *inst) {
-    const wsh_memory_row *row = wsh_memory_row_of(inst->opcode->id);
-    switch (row->action) {
-    case WSH_DO_UNCLAIMED: return wsh_trait(inst, ends);
-    case WSH_DO_LOAD:
-    case WSH_DO_LOAD_FORMAT: return wsh_inst_field(inst, WSH_FIELD_lds);
-    case WSH_DO_LOAD_BLOCK:
-    case WSH_DO_LOAD_TRANSPOSED:
-    case WSH_DO_FENCE:
-    case WSH_DO_HINT: return false;
-    default: return !wsh_is_permute(row->action) && inst->opcode->group != WSH_GROUP_scratch;
-    }
+    const wsh_traits *traits = wsh_traits_of(inst->variant);
+    if (!wsh_is_of_memory_family(inst->variant)) return traits->ends;
+    if (traits->access == WSH_ACCESS_load) return traits->with_lds || wsh_inst_field(inst, WSH_FIELD_lds);
+    if (traits->access) return inst->opcode->group != WSH_GROUP_scratch;
+    return traits->effect != WSH_EFFECT_fence && traits->effect != WSH_EFFECT_none && !wsh_is_permute(traits);
 }
 
 // Decodes as far as the stretch's end, or a known stretch that is the rest of it. Returns that rest, and

@@ -70,8 +70,8 @@ end
 
 -- Before gfx1250, the registers alone pick the aperture.
 local function in_aperture(name, distance, code)
-  return ("s_mov_b64 s[8:9], src_%s_base|s_add_u32 s8, s8, %d|s_addc_u32 s9, s9, %d|v_mov_b32 v4, s8|v_mov_b32 v5, s9|%s")
-    :format(name, distance, distance < 0 and -1 or 0, code)
+  local sum = ("s_add_u32 s8, s8, %d|s_addc_u32 s9, s9, %d"):format(distance, distance < 0 and -1 or 0)
+  return ("s_mov_b64 s[8:9], src_%s_base|%s|v_mov_b32 v4, s8|v_mov_b32 v5, s9|%s"):format(name, sum, code)
 end
 for _, code in ipairs { "flat_load_dword v1, v[4:5] offset:24", "flat_atomic_add v[4:5], v1 offset:24" } do
   for _, name in ipairs { "shared", "private" } do

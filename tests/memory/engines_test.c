@@ -18,14 +18,6 @@ static bool is_memory(const wsh_opcode *opcode) {
            opcode->group != WSH_GROUP_interpolation;
 }
 
-static void every_opcode_has_semantics_or_a_reason(void) {
-    for (wsh_opcode_id id = 0; id < WSH_OPCODE_COUNT; id++) {
-        const wsh_memory_row *row = wsh_memory_row_of(id);
-        CHECK(!is_memory(&wsh_opcodes[id]) || wsh_memory_family.claims(id), "%s", wsh_opcodes[id].name);
-        CHECK(row->action != WSH_DO_REFUSE || row->note, "%s", wsh_opcodes[id].name);
-    }
-}
-
 // A sum over the bytes accessed, so that it does not matter how an access is split.
 typedef struct tally {
     wsh_observer observer;
@@ -60,9 +52,9 @@ static void aim(wsh_wave *wave, const wsh_op *op, uint64_t buffer, wsh_random *r
     uint64_t start = starts[wsh_random_next(random) % WSH_COUNT(starts)];
     int32_t first = firsts[wsh_random_next(random) % WSH_COUNT(firsts)];
     unsigned turn = wsh_random_next(random) % 2 ? 8 : 5;
-    const wsh_memory_row *row = wsh_memory_row_of(op->inst.opcode->id);
-    unsigned layout = wsh_random_next(random) % 3, stride = layout == 0 && row->size <= 4 ? 4 : 16;
-    unsigned varying = layout == 1 && row->action == WSH_DO_LOAD ? ~7U : ~0U;
+    const wsh_traits *traits = wsh_traits_of(op->inst.variant);
+    unsigned layout = wsh_random_next(random) % 3, stride = layout == 0 && traits->bytes <= 4 ? 4 : 16;
+    unsigned varying = layout == 1 && traits->access == WSH_ACCESS_load ? ~7U : ~0U;
     for (unsigned lane = 0; address->kind == WSH_VGPR && lane < wave->lanes; lane++) {
         uint64_t offset = first + (int64_t)((lane ^ turn) & varying) * stride;
         uint32_t *words = wave->vectors + wsh_vector_offset(wave->target, *address) + lane;
@@ -165,8 +157,10 @@ static void try_opcode(wsh_wave *wave, wsh_buffer *buffer, const wsh_opcode *opc
     wsh_inst *example =
         wsh_encode(wave->target, info.example, strlen(info.example), WSH_PERMISSIVE, NULL, NULL);
     CHECK(example, "%s: '%s' does not assemble", wave->target->name, info.example);
-    wsh_action action = wsh_memory_row_of(opcode->id)->action;
-    unsigned trials = action == WSH_DO_LOAD || action == WSH_DO_STORE ? TRIALS : 2;
+    const wsh_variant *variant = wsh_variant_of(wave->target, opcode->id);
+    CHECK(wsh_is_of_memory_family(variant), "%s has no traits that say what it does", opcode->name);
+    const wsh_traits *traits = wsh_traits_of(variant);
+    unsigned trials = traits->bytes && traits->access != WSH_ACCESS_atomic ? TRIALS : 2;
     for (unsigned trial = 0; example && trial < trials; trial++) {
         wsh_inst *inst = vary(example, random);
         wsh_op *op = wsh_op_new(wave, inst, 0);
@@ -203,7 +197,4 @@ static void engines_agree(void) {
           faulted);
 }
 
-int main(void) {
-    RUN(every_opcode_has_semantics_or_a_reason);
-    RUN(engines_agree);
-}
+int main(void) { RUN(engines_agree); }

@@ -73,7 +73,7 @@ static wsh_dependence dependence_of(const wsh_site *site, const wsh_op *op) {
     if (takes_parts(site, op)) return WSH_FROM_ALL;
     if (site->traits & WSH_IS_LANE_READ) return WSH_FROM_READ_LANE;
     if (wsh_site_opcode(site) == WSH_OP_v_writelane_b32) return WSH_FROM_WRITE_LANE;
-    if (wsh_is_permute(site->action)) return WSH_FROM_OTHER_LANES;
+    if (wsh_is_permute(wsh_traits_of(site->inst.variant))) return WSH_FROM_OTHER_LANES;
     if (site->traits & WSH_IS_MEMORY) return WSH_FROM_MEMORY;
     if (site->traits & WSH_IS_CROSS_LANE) return WSH_FROM_OTHER_LANES;
     switch (wsh_site_opcode(site)) {

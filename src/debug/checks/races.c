@@ -73,19 +73,20 @@ static void pass(wsh_monitor *monitor, bool of_group) {
 }
 
 static bool is_of_group(const wsh_monitor *monitor, const wsh_op *op) {
-    return monitor->site->action == WSH_DO_BARRIER || wsh_barrier_id(monitor->wave, op) == WSH_GROUP_BARRIER;
+    return wsh_trait(&op->inst, barrier) == WSH_BARRIER_meet ||
+           wsh_barrier_id(monitor->wave, op) == WSH_GROUP_BARRIER;
 }
 
 void wsh_races_before(wsh_monitor *monitor, const wsh_op *op) {
-    wsh_action action = monitor->site->action;
+    wsh_barrier_trait action = wsh_trait(&op->inst, barrier);
     bool signals =
-        action == WSH_DO_BARRIER || action == WSH_DO_BARRIER_SIGNAL || action == WSH_DO_BARRIER_SIGNAL_FIRST;
+        action == WSH_BARRIER_meet || action == WSH_BARRIER_signal || action == WSH_BARRIER_signal_first;
     if (signals && is_of_group(monitor, op)) arrive(monitor->checks);
 }
 
 void wsh_races_after(wsh_monitor *monitor, const wsh_op *op) {
-    wsh_action action = monitor->site->action;
-    if (action == WSH_DO_BARRIER || action == WSH_DO_BARRIER_WAIT) pass(monitor, is_of_group(monitor, op));
+    wsh_barrier_trait action = wsh_trait(&op->inst, barrier);
+    if (action == WSH_BARRIER_meet || action == WSH_BARRIER_wait) pass(monitor, is_of_group(monitor, op));
 }
 
 // Accesses.

@@ -114,9 +114,8 @@ static void follow_update(wsh_monitor *monitor, const wsh_access *access, const 
 }
 
 static bool is_exchange(const wsh_site *site) {
-    return site->action == WSH_DO_EXCHANGE_PAIR ||
-           (site->action == WSH_DO_ATOMIC &&
-            wsh_memory_row_of(wsh_site_opcode(site))->atomic == WSH_ATOMIC_SWAP);
+    return wsh_trait(&site->inst, atomic) == WSH_ATOMIC_swap &&
+           wsh_trait(&site->inst, addressing) != WSH_ADDRESSING_src2;
 }
 
 // Whether every cell from the first lane's to the last lane's is: each then equals the next.
@@ -148,7 +147,7 @@ void wsh_unwritten_after_load(wsh_monitor *monitor) {
     wsh_range destination = monitor->site->operands[WSH_DST];
     wsh_doubt *loaded = monitor->checks->unwritten.loaded;
     uint64_t dwords = wsh_ones(destination.count);
-    if (monitor->site->action == WSH_DO_LOAD_BLOCK) dwords &= monitor->site->m0;
+    if (wsh_trait(&monitor->site->inst, block)) dwords &= monitor->site->m0;
     WSH_EACH_BIT (dword, dwords) {
         if (monitor->loaded_halves != WSH_BOTH_HALVES)
             loaded[dword].mask &= wsh_doubt_of(monitor, destination.first).mask;

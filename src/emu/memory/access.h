@@ -1,6 +1,7 @@
-// How a memory instruction runs. Its row says how it forms addresses and what it does with them. The first
-// gives a plan: pieces, each with an address for every lane. Resolving the plan finds the host's bytes or
-// faults, with nothing changed yet. Then the data moves, by way of a block that holds each lane's dwords.
+// How a memory instruction runs. Its traits (src/isa/traits/memory.txt) say how it forms addresses and what
+// it does with them. The first gives a plan: pieces, each with an address for every lane. Resolving the plan
+// finds the host's bytes or faults, with nothing changed yet. Then the data moves, by way of a block that
+// holds each lane's dwords.
 #ifndef WSH_EMU_MEMORY_ACCESS_H
 #define WSH_EMU_MEMORY_ACCESS_H
 
@@ -8,157 +9,48 @@
 #include "emu/memory/format.h"
 #include "emu/observer.h"
 
-typedef enum wsh_addressing {
-    WSH_VIA_NOTHING,
-    WSH_VIA_SCALAR,
-    WSH_VIA_SCALAR_SCRATCH, // its register offset counts in 64 bytes
-    WSH_VIA_SCALAR_BUFFER,
-    WSH_VIA_LDS,
-    WSH_VIA_LDS_PAIR,     // two offsets, in elements
-    WSH_VIA_LDS_PAIR_64,  // two offsets, in 64 elements
-    WSH_VIA_LDS_LANE,     // M0 and the lane's number
-    WSH_VIA_LDS_SOURCE,   // a second address holds the data: the src2 forms
-    WSH_VIA_LDS_CONSTANT, // the offset alone, once for the wave
-    WSH_VIA_FLAT,
-    WSH_VIA_GLOBAL,
-    WSH_VIA_GLOBAL_LANE,
-    WSH_VIA_SCRATCH,
-    WSH_VIA_BUFFER,
-    WSH_VIA_TYPED_BUFFER, // the instruction gives the format
-} wsh_addressing;
-
-typedef enum wsh_action {
-    WSH_DO_UNCLAIMED,
-    WSH_DO_LOAD,
-    WSH_DO_STORE,
-    WSH_DO_ATOMIC,
-    WSH_DO_EXCHANGE_PAIR,
-    WSH_DO_ATOMIC_FROM_LDS,
-    WSH_DO_COUNT_LANES, // ds_append and ds_consume
-    WSH_DO_LOAD_FORMAT,
-    WSH_DO_STORE_FORMAT,
-    WSH_DO_LOAD_BLOCK,
-    WSH_DO_STORE_BLOCK,
-    WSH_DO_LOAD_TRANSPOSED,
-    WSH_DO_LOAD_TO_LDS,
-    WSH_DO_STORE_FROM_LDS,
-    // The rest have no plan.
-    WSH_DO_SWIZZLE,
-    WSH_DO_PERMUTE,
-    WSH_DO_PERMUTE_BACK,
-    WSH_DO_PERMUTE_BACK_ALL, // it reads inactive lanes too
-    WSH_DO_BARRIER,
-    WSH_DO_BARRIER_SIGNAL,
-    WSH_DO_BARRIER_SIGNAL_FIRST,
-    WSH_DO_BARRIER_WAIT,
-    WSH_DO_BARRIER_INIT,
-    WSH_DO_BARRIER_JOIN,
-    WSH_DO_BARRIER_LEAVE,
-    WSH_DO_BARRIER_STATE,
-    WSH_DO_FENCE, // a cache operation
-    WSH_DO_HINT,
-    WSH_DO_READ_CLOCK,
-    WSH_DO_READ_WAVE_ID,
-    WSH_DO_REFUSE,
-} wsh_action;
-
-// Which lane a transposed load takes each element from: see transpose.c.
-typedef struct wsh_transposition {
-    uint8_t element_bits;
-    uint8_t lane_bits[4]; // where each bit of the element's index goes in the source lane's number
-} wsh_transposition;
-
-typedef struct wsh_memory_row {
-    wsh_action action;
-    wsh_addressing addressing;
-    uint8_t size;      // bytes at each address; with a format, the number of components
-    bool is_signed;    // a narrow load extends the sign
-    wsh_reg_part part; // the half of the register that a d16 form uses
-    wsh_atomic atomic;
-    wsh_type type; // of an atomic
-    wsh_transposition transposition;
-    const char *note; // why it is refused, or what is assumed
-} wsh_memory_row;
-
-// A row whose action is WSH_DO_UNCLAIMED for an opcode of another family.
-const wsh_memory_row *wsh_memory_row_of(wsh_opcode_id id);
-
 typedef struct wsh_memory_op {
     wsh_op op;
-    const wsh_memory_row *row;
-    wsh_action action; // the row's, unless a field changes it
-    int64_t offset;    // the immediate, in bytes
+    const wsh_traits *traits;
+    wsh_access_kind kind;
+    unsigned size;     // bytes at each address; 0 where a format decides
+    wsh_reg_part part; // the half of the register that a d16 form uses
+    bool is_scalar;
+    bool extends_sign;
+    bool with_lds;  // by its opcode, or by its `lds` bit
+    int64_t offset; // the immediate, in bytes
     int64_t second_offset;
     unsigned scale;                          // of the register offset
     bool has_index, has_offset, has_address; // a buffer instruction's idxen, offen and addr64
     wsh_buffer_format format;                // a typed one's
     // For quick.c: where the vector operands start in the wave's `vectors`, and what observers are told.
     uint32_t address_at, data_at[2];
-    wsh_access_kind kind;
     wsh_reg registers[2];
 } wsh_memory_op;
 
 WSH_INLINE const wsh_memory_op *wsh_as_memory_op(const wsh_op *op) { return (const wsh_memory_op *)op; }
 
-WSH_INLINE bool wsh_is_scalar_access(const wsh_memory_row *row) {
-    return row->addressing >= WSH_VIA_SCALAR && row->addressing <= WSH_VIA_SCALAR_BUFFER;
-}
-
-WSH_INLINE bool wsh_is_lds_access(const wsh_memory_row *row) {
-    return row->addressing >= WSH_VIA_LDS && row->addressing <= WSH_VIA_LDS_CONSTANT;
-}
-
-WSH_INLINE bool wsh_is_lds_pair(const wsh_memory_row *row) {
-    return row->addressing == WSH_VIA_LDS_PAIR || row->addressing == WSH_VIA_LDS_PAIR_64;
-}
-
-WSH_INLINE bool wsh_has_descriptor(const wsh_memory_row *row) {
-    return row->addressing == WSH_VIA_SCALAR_BUFFER || row->addressing == WSH_VIA_BUFFER ||
-           row->addressing == WSH_VIA_TYPED_BUFFER;
-}
-
-WSH_INLINE bool wsh_is_formatted(const wsh_memory_row *row) {
-    return row->action == WSH_DO_LOAD_FORMAT || row->action == WSH_DO_STORE_FORMAT;
-}
-
-// M0 has a bit for each register that it moves.
-WSH_INLINE bool wsh_is_block(const wsh_memory_row *row) {
-    return row->action == WSH_DO_LOAD_BLOCK || row->action == WSH_DO_STORE_BLOCK;
-}
+#define wsh_addresses(op, which) ((op)->traits->memory == WSH_MEMORY_##which)
 
 // What LDS aligns an access to on a target without unaligned access: RDNA4 3.3.5.1.
-WSH_INLINE unsigned wsh_lds_alignment(const wsh_memory_row *row) { return row->size == 12 ? 16 : row->size; }
+WSH_INLINE unsigned wsh_lds_alignment(const wsh_memory_op *op) { return op->size == 12 ? 16 : op->size; }
 
-WSH_INLINE wsh_atomic_unit wsh_atomic_unit_of(const wsh_memory_row *row, wsh_space space) {
-    if (space != WSH_SPACE_LDS) return WSH_UNIT_CACHE;
-    return wsh_is_lds_access(row) ? WSH_UNIT_LDS : WSH_UNIT_LDS_BY_FLAT;
+// Any atomic but the exchange of a pair, which is a load and a store.
+WSH_INLINE bool wsh_is_single_atomic(const wsh_memory_op *op) {
+    return op->kind == WSH_ATOMIC && !op->traits->two_offsets;
 }
 
-WSH_INLINE bool wsh_copies_with_lds(const wsh_memory_op *op) {
-    return op->action == WSH_DO_LOAD_TO_LDS || op->action == WSH_DO_STORE_FROM_LDS;
+WSH_INLINE wsh_atomic_unit wsh_atomic_unit_of(const wsh_memory_op *op, wsh_space space) {
+    if (space != WSH_SPACE_LDS) return WSH_IN_CACHE;
+    return wsh_addresses(op, lds) ? WSH_IN_LDS : WSH_IN_LDS_BY_FLAT;
 }
 
-// Whether M0 and the lane's number give the LDS side of such a copy, as opposed to a VGPR.
+// Whether M0 and the lane's number give the LDS side of a copy, as opposed to a VGPR.
 WSH_INLINE bool wsh_copies_at_m0(const wsh_memory_op *op) {
-    return wsh_copies_with_lds(op) && op->op.operands[WSH_DATA1].kind == WSH_ABSENT;
+    return op->with_lds && op->op.operands[WSH_DATA1].kind == WSH_ABSENT;
 }
 
-WSH_INLINE bool wsh_is_permute(wsh_action action) {
-    return action >= WSH_DO_SWIZZLE && action <= WSH_DO_PERMUTE_BACK_ALL;
-}
-
-WSH_INLINE bool wsh_is_barrier(wsh_action action) {
-    return action >= WSH_DO_BARRIER && action <= WSH_DO_BARRIER_STATE;
-}
-
-// What an address can reach. The first three are the spaces themselves.
-typedef enum wsh_view {
-    WSH_VIEW_GLOBAL = WSH_SPACE_GLOBAL,
-    WSH_VIEW_LDS = WSH_SPACE_LDS,
-    WSH_VIEW_SCRATCH = WSH_SPACE_SCRATCH,
-    WSH_VIEW_FLAT,   // global memory and the two apertures
-    WSH_VIEW_BUFFER, // global memory and the scratch window
-} wsh_view;
+WSH_INLINE bool wsh_is_permute(const wsh_traits *traits) { return traits->permute || traits->swizzles; }
 
 enum { WSH_MAX_ACCESS_DWORDS = 32 }; // of a block instruction
 
@@ -174,8 +66,8 @@ typedef struct wsh_piece {
 } wsh_piece;
 
 typedef struct wsh_access_plan {
-    wsh_view view;
-    uint64_t active; // the lanes that execute
+    wsh_memory_trait memory; // what its addresses reach; through a buffer, that includes the scratch window
+    uint64_t active;         // the lanes that execute
     wsh_buffer_format format;
     wsh_lds_overrun overrun; // the first that resolving finds; its size is 0 if there is none
     unsigned count;
@@ -211,8 +103,8 @@ typedef struct wsh_location {
 } wsh_location;
 
 // Where a lane's address in a plan leads.
-wsh_location wsh_location_of(const wsh_wave *wave, const wsh_memory_op *op, wsh_view view, uint64_t address,
-                             unsigned lane);
+wsh_location wsh_location_of(const wsh_wave *wave, const wsh_memory_op *op, wsh_memory_trait memory,
+                             uint64_t address, unsigned lane);
 
 // Where the LDS that the op can reach ends.
 uint32_t wsh_lds_limit(const wsh_wave *wave, const wsh_memory_op *op);
@@ -226,9 +118,6 @@ bool wsh_resolve_copy(wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *
 wsh_reg wsh_piece_registers(const wsh_memory_op *op, wsh_access_kind kind, unsigned first_dword,
                             unsigned size);
 
-// What an action with a plan does to the memory that it addresses.
-wsh_access_kind wsh_action_kind(wsh_action action);
-
 // The run functions of the plain code.
 wsh_flow wsh_run_access(wsh_wave *wave, const wsh_op *op);
 wsh_flow wsh_run_permute(wsh_wave *wave, const wsh_op *op);
@@ -241,11 +130,13 @@ typedef struct wsh_element_source {
     unsigned lane, element;
 } wsh_element_source;
 
+unsigned wsh_transposed_bits(const wsh_memory_op *op); // of one element
+
 // Where an element of a lane's result comes from, among what the lanes loaded.
 wsh_element_source wsh_transposed_source(const wsh_memory_op *op, unsigned lane, unsigned element);
 void wsh_transpose(const wsh_memory_op *op, const wsh_block *loaded, wsh_block *result);
 
-void wsh_add_memory_caveats(wsh_memory_op *op);
+void wsh_add_access_caveats(wsh_memory_op *op);
 
 wsh_flow wsh_explain_memory(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tracer);
 

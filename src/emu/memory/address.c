@@ -10,7 +10,7 @@ static uint64_t read_role(const wsh_wave *wave, const wsh_memory_op *op, wsh_rol
 
 // RDNA4 8.1.1 and 8.1.2. CDNA5 lifts the second rule.
 static const char *scalar_offset_obstacle(const wsh_memory_op *op, int64_t offset) {
-    if (op->row->addressing == WSH_VIA_SCALAR_BUFFER && op->offset < 0)
+    if (wsh_addresses(op, buffer) && op->offset < 0)
         return "a scalar buffer access may not have a negative immediate offset";
     if (offset < 0 && !wsh_has(op->op.inst.target, negative_scalar_offsets))
         return "the offsets of a scalar access may not sum to less than 0 on this target";
@@ -20,7 +20,7 @@ static const char *scalar_offset_obstacle(const wsh_memory_op *op, int64_t offse
 // RDNA4 8.1.1: each term is aligned on its own, to the data or to a dword.
 static bool plan_scalar(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan,
                         wsh_diag *fault) {
-    unsigned size = op->row->size;
+    unsigned size = op->size;
     uint64_t aligned = ~(uint64_t)(WSH_MIN(size, 4U) - 1);
     uint64_t register_offset = (uint32_t)read_role(wave, op, WSH_SOFFSET, 0) * (uint64_t)op->scale;
     uint64_t offset = ((uint64_t)op->offset & aligned) + (register_offset & aligned);
@@ -31,7 +31,7 @@ static bool plan_scalar(const wsh_wave *wave, const wsh_memory_op *op, wsh_acces
         return false;
     }
     wsh_piece *piece = wsh_add_piece(plan, 0, size);
-    if (op->row->addressing != WSH_VIA_SCALAR_BUFFER) {
+    if (!wsh_addresses(op, buffer)) {
         piece->addresses[0] = (read_role(wave, op, WSH_BASE, 0) & aligned) + offset;
         return true;
     }
@@ -41,21 +41,21 @@ static bool plan_scalar(const wsh_wave *wave, const wsh_memory_op *op, wsh_acces
     if (wsh_has(wave->target, scalar_buffer_size_aligned)) limit &= aligned; // RDNA4 8.1.2
     uint64_t room = offset < limit ? (limit - offset + ~aligned) & aligned : 0;
     piece->addresses[0] = (descriptor.base & aligned) + offset;
-    if (room < size && op->action != WSH_DO_ATOMIC) piece->size = room;
+    if (room < size && op->kind != WSH_ATOMIC) piece->size = room;
     if (!room) piece->lanes = 0;
     return true;
 }
 
 // The bits of an address that count. Without unaligned access, the low ones do not.
 static uint32_t lds_address_mask(const wsh_wave *wave, const wsh_memory_op *op) {
-    if (op->row->atomic == WSH_ATOMIC_SWAP_MARKED) return 0xfff8; // RDNA4 16.15, DS_CONDXCHG32_RTN_B64
-    if (wsh_has(wave->target, lds_unaligned) || op->action == WSH_DO_ATOMIC) return UINT32_MAX;
-    return ~(wsh_lds_alignment(op->row) - 1);
+    if (op->traits->atomic == WSH_ATOMIC_swap_marked) return 0xfff8; // RDNA4 16.15, DS_CONDXCHG32_RTN_B64
+    if (wsh_has(wave->target, lds_unaligned) || wsh_is_single_atomic(op)) return UINT32_MAX;
+    return ~(wsh_lds_alignment(op) - 1);
 }
 
 static void add_lds_piece(const wsh_wave *wave, const wsh_memory_op *op, uint32_t offset,
                           wsh_access_plan *plan) {
-    wsh_piece *piece = wsh_add_piece(plan, plan->count * op->row->size / 4, op->row->size);
+    wsh_piece *piece = wsh_add_piece(plan, plan->count * op->size / 4, op->size);
     uint32_t mask = lds_address_mask(wave, op);
     WSH_EACH_BIT (lane, plan->active)
         piece->addresses[lane] = ((uint32_t)read_role(wave, op, WSH_ADDR, lane) + offset) & mask;
@@ -63,8 +63,8 @@ static void add_lds_piece(const wsh_wave *wave, const wsh_memory_op *op, uint32_
 
 // The distance to the second address, in dwords, is in the offset or else in the top of the address register.
 static void plan_lds_source(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan) {
-    wsh_piece *target = wsh_add_piece(plan, 0, op->row->size);
-    wsh_piece *source = wsh_add_piece(plan, op->row->size / 4, op->row->size);
+    wsh_piece *target = wsh_add_piece(plan, 0, op->size);
+    wsh_piece *source = wsh_add_piece(plan, op->size / 4, op->size);
     bool in_register = op->offset >> 15;
     WSH_EACH_BIT (lane, plan->active) {
         uint32_t address = read_role(wave, op, WSH_ADDR, lane);
@@ -86,26 +86,25 @@ static uint32_t lds_base_in_m0(const wsh_wave *wave) {
 }
 
 static void plan_lds(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan) {
-    switch (op->row->addressing) {
-    case WSH_VIA_LDS_SOURCE: plan_lds_source(wave, op, plan); break;
-    case WSH_VIA_LDS_LANE: add_lane_piece(plan, lds_base_in_m0(wave) + op->offset, 4, 4); break;
-    case WSH_VIA_LDS_CONSTANT:
+    switch (op->traits->addressing) {
+    case WSH_ADDRESSING_src2: plan_lds_source(wave, op, plan); break;
+    case WSH_ADDRESSING_lane: add_lane_piece(plan, lds_base_in_m0(wave) + op->offset, 4, 4); break;
+    case WSH_ADDRESSING_constant:
         add_lane_piece(plan, op->offset, 4, 0);
         plan->pieces[0].lanes &= -plan->active;
         break;
-    case WSH_VIA_LDS: add_lds_piece(wave, op, op->offset, plan); break;
     default:
         add_lds_piece(wave, op, op->offset, plan);
-        add_lds_piece(wave, op, op->second_offset, plan);
         // CDNA4 11.3.1: with equal offsets only the first data is written.
-        if (op->offset == op->second_offset && op->action == WSH_DO_STORE) plan->count = 1;
+        if (op->traits->two_offsets && (op->offset != op->second_offset || op->kind != WSH_STORE))
+            add_lds_piece(wave, op, op->second_offset, plan);
     }
 }
 
 // RDNA3 11.2, CDNA5 10.2.
 static uint64_t flat_address(const wsh_wave *wave, const wsh_memory_op *op, unsigned lane) {
     uint64_t vector = read_role(wave, op, WSH_ADDR, lane), scalar = read_role(wave, op, WSH_BASE, 0);
-    if (op->row->addressing == WSH_VIA_SCRATCH) {
+    if (wsh_addresses(op, scratch)) {
         uint64_t sum = scalar + vector * op->scale + op->offset;
         return wsh_has(wave->target, signed_scratch_offsets) ? (uint32_t)sum : sum;
     }
@@ -116,14 +115,14 @@ static uint64_t flat_address(const wsh_wave *wave, const wsh_memory_op *op, unsi
 
 static void add_flat_piece(const wsh_wave *wave, const wsh_memory_op *op, unsigned dword,
                            wsh_access_plan *plan) {
-    wsh_piece *piece = wsh_add_piece(plan, dword, op->row->size);
+    wsh_piece *piece = wsh_add_piece(plan, dword, op->size);
     WSH_EACH_BIT (lane, plan->active) piece->addresses[lane] = flat_address(wave, op, lane) + 4 * dword;
 }
 
 static void plan_flat(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan) {
-    if (op->row->addressing == WSH_VIA_GLOBAL_LANE) {
+    if (op->traits->addressing == WSH_ADDRESSING_lane) {
         add_lane_piece(plan, read_role(wave, op, WSH_BASE, 0) + op->offset, 4, 4);
-    } else if (wsh_is_block(op->row)) {
+    } else if (op->traits->block) {
         WSH_EACH_BIT (dword, wave->scalars[WSH_SLOT_M0]) add_flat_piece(wave, op, dword, plan);
     } else {
         add_flat_piece(wave, op, 0, plan);
@@ -135,8 +134,7 @@ static void plan_flat(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_
 static bool choose_transposing_lanes(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan,
                                      wsh_diag *fault) {
     uint64_t all = wsh_ones(wave->lanes);
-    if (op->row->addressing == WSH_VIA_LDS && wsh_has(wave->target, lds_transpose_ignores_exec))
-        plan->active = all;
+    if (wsh_addresses(op, lds) && wsh_has(wave->target, lds_transpose_ignores_exec)) plan->active = all;
     if (plan->active && plan->active != all) {
         wsh_diag_set(fault, WSH_FAULT, WSH_NO_SPAN,
                      "the result of a transposed load is undefined unless every lane is active");
@@ -144,16 +142,8 @@ static bool choose_transposing_lanes(const wsh_wave *wave, const wsh_memory_op *
         return false;
     }
     // RDNA4 11.6.2: in wave64 only the first 32 lanes give addresses.
-    if (op->op.operands[WSH_DST].dwords * 4U < op->row->size) plan->active &= UINT32_MAX;
+    if (op->op.operands[WSH_DST].dwords * 4U < op->size) plan->active &= UINT32_MAX;
     return true;
-}
-
-static wsh_view view_of(const wsh_memory_row *row) {
-    wsh_addressing addressing = row->addressing;
-    if (wsh_is_lds_access(row)) return WSH_VIEW_LDS;
-    if (wsh_has_descriptor(row) && !wsh_is_scalar_access(row)) return WSH_VIEW_BUFFER;
-    if (addressing == WSH_VIA_SCRATCH) return WSH_VIEW_SCRATCH;
-    return addressing == WSH_VIA_FLAT ? WSH_VIEW_FLAT : WSH_VIEW_GLOBAL;
 }
 
 bool wsh_check_alignment(const wsh_piece *piece, unsigned unit, const char *what, wsh_diag *fault) {
@@ -168,37 +158,35 @@ bool wsh_check_alignment(const wsh_piece *piece, unsigned unit, const char *what
 }
 
 bool wsh_plan_access(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan, wsh_diag *fault) {
-    plan->view = view_of(op->row);
-    plan->active = wsh_is_scalar_access(op->row) ? 1 : wsh_exec(wave);
+    plan->memory = op->is_scalar ? WSH_MEMORY_global : op->traits->memory;
+    plan->active = op->is_scalar ? 1 : wsh_exec(wave);
     plan->count = 0;
-    if (op->action == WSH_DO_LOAD_TRANSPOSED && !choose_transposing_lanes(wave, op, plan, fault))
-        return false;
-    if (plan->view == WSH_VIEW_BUFFER) return wsh_plan_buffer_access(wave, op, plan, fault);
-    if (wsh_is_scalar_access(op->row)) return plan_scalar(wave, op, plan, fault);
-    if (plan->view == WSH_VIEW_LDS)
+    if (op->traits->transposition && !choose_transposing_lanes(wave, op, plan, fault)) return false;
+    if (plan->memory == WSH_MEMORY_buffer) return wsh_plan_buffer_access(wave, op, plan, fault);
+    if (op->is_scalar) return plan_scalar(wave, op, plan, fault);
+    if (plan->memory == WSH_MEMORY_lds)
         plan_lds(wave, op, plan);
     else
         plan_flat(wave, op, plan);
-    if (op->action != WSH_DO_LOAD_TRANSPOSED || !wsh_has(wave->target, lds_transpose_aligned)) return true;
+    if (!op->traits->transposition || !wsh_has(wave->target, lds_transpose_aligned)) return true;
     // CDNA4 11.4 asks for the size of the data. Of 12 bytes, only a dword is certain.
-    return wsh_check_alignment(plan->pieces, op->row->size == 12 ? 4 : op->row->size, "a transposed load",
-                               fault);
+    return wsh_check_alignment(plan->pieces, op->size == 12 ? 4 : op->size, "a transposed load", fault);
 }
 
 // CDNA5 10.8.1 gives each lane an address. Before it (CDNA4 9.1.9, 10.3) lanes have consecutive places of one
 // or four dwords. Both add the instruction's offset to this side too.
 void wsh_plan_lds_side(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan) {
-    plan->view = WSH_VIEW_LDS;
+    plan->memory = WSH_MEMORY_lds;
     plan->active = wsh_exec(wave);
     plan->count = 0;
     if (wsh_copies_at_m0(op)) {
-        unsigned size = WSH_MAX(op->row->size, 4U);
+        unsigned size = WSH_MAX(op->size, 4U);
         uint32_t base = lds_base_in_m0(wave);
-        if (!wsh_has_descriptor(op->row)) base &= ~3U; // global and scratch loads take it in dwords
+        if (!wsh_addresses(op, buffer)) base &= ~3U; // global and scratch loads take it in dwords
         add_lane_piece(plan, base + op->offset, size, size > 4 ? 16 : 4);
         return;
     }
-    wsh_piece *piece = wsh_add_piece(plan, 0, op->row->size);
+    wsh_piece *piece = wsh_add_piece(plan, 0, op->size);
     WSH_EACH_BIT (lane, plan->active)
         piece->addresses[lane] = (uint32_t)(read_role(wave, op, WSH_DATA1, lane) + op->offset);
 }

@@ -7,9 +7,7 @@
 
 #include <math.h>
 
-static bool is_wide(wsh_type type) {
-    return type == WSH_B64 || type == WSH_U64 || type == WSH_I64 || type == WSH_F64;
-}
+static bool is_wide(wsh_type type) { return type == WSH_U64 || type == WSH_I64 || type == WSH_F64; }
 
 // Null for an integer.
 static const wsh_fp_format *float_format(wsh_type type) {
@@ -22,23 +20,39 @@ static const wsh_fp_format *float_format(wsh_type type) {
     }
 }
 
-static bool follows_mode(const wsh_target *target, wsh_atomic atomic, wsh_type type, wsh_atomic_unit unit) {
-    if (atomic == WSH_ATOMIC_ADD && type == WSH_F64) return false;
-    if (unit == WSH_UNIT_LDS) return true;
+static bool follows_mode(const wsh_target *target, wsh_atomic_trait atomic, wsh_type type,
+                         wsh_atomic_unit unit) {
+    if (atomic == WSH_ATOMIC_add && type == WSH_F64) return false;
+    if (unit == WSH_IN_LDS) return true;
     if (wsh_has(target, atomics_ieee_2019)) return false;
-    if (unit == WSH_UNIT_LDS_BY_FLAT) return true;
-    return atomic != WSH_ATOMIC_ADD && !wsh_has(target, cache_atomics_ignore_mode);
+    if (unit == WSH_IN_LDS_BY_FLAT) return true;
+    return atomic != WSH_ATOMIC_add && !wsh_has(target, cache_atomics_ignore_mode);
 }
 
-wsh_atomic_rule wsh_atomic_rule_for(const wsh_op *op, wsh_atomic atomic, wsh_type type,
-                                    wsh_atomic_unit unit) {
+static wsh_type type_of(wsh_datum_trait datum) {
+    switch (datum) {
+    case WSH_DATUM_i32: return WSH_I32;
+    case WSH_DATUM_f32: return WSH_F32;
+    case WSH_DATUM_f16x2: return WSH_F16X2;
+    case WSH_DATUM_bf16x2: return WSH_BF16X2;
+    case WSH_DATUM_b64:
+    case WSH_DATUM_u64: return WSH_U64;
+    case WSH_DATUM_i64: return WSH_I64;
+    case WSH_DATUM_f64: return WSH_F64;
+    default: return WSH_U32;
+    }
+}
+
+wsh_atomic_rule wsh_atomic_rule_for(const wsh_op *op, wsh_atomic_unit unit) {
     const wsh_target *target = op->inst.target;
-    wsh_atomic_rule rule = {atomic, type, .is_shared = unit == WSH_UNIT_CACHE,
+    wsh_atomic_trait atomic = wsh_trait(&op->inst, atomic);
+    wsh_type type = type_of(wsh_trait(&op->inst, datum));
+    wsh_atomic_rule rule = {atomic, type, .is_shared = unit == WSH_IN_CACHE,
                             .ieee_2019 = wsh_has(target, atomics_ieee_2019)};
     if (float_format(type) && follows_mode(target, atomic, type, unit)) {
         rule.flush_inputs = wsh_mode_flushes_sources(op->context.mode, float_format(type));
         rule.flush_results = wsh_mode_flushes_results(op->context.mode, float_format(type));
-    } else if (atomic == WSH_ATOMIC_ADD && type == WSH_F32) {
+    } else if (atomic == WSH_ATOMIC_add && type == WSH_F32) {
         rule.flush_inputs = rule.flush_results = !wsh_has(target, cache_add_keeps_denormals);
     }
     return rule;
@@ -74,7 +88,7 @@ static uint64_t pick_float(const wsh_atomic_rule *rule, const wsh_fp_format *for
     if (!rule->ieee_2019 && a_class == WSH_FP_SIGNALLING_NAN) return a | quiet;
     if (!rule->ieee_2019 && b_class == WSH_FP_SIGNALLING_NAN) return b | quiet;
     uint64_t a_seen = flushed(rule, format, a), b_seen = flushed(rule, format, b);
-    bool take_b = rule->atomic == WSH_ATOMIC_MIN ? rank(format, b_seen) < rank(format, a_seen)
+    bool take_b = rule->atomic == WSH_ATOMIC_min ? rank(format, b_seen) < rank(format, a_seen)
                                                  : rank(format, b_seen) > rank(format, a_seen);
     if (a_class >= WSH_FP_QUIET_NAN && b_class >= WSH_FP_QUIET_NAN) return a | quiet;
     if (a_class >= WSH_FP_QUIET_NAN || b_class >= WSH_FP_QUIET_NAN) take_b = a_class >= WSH_FP_QUIET_NAN;
@@ -91,15 +105,16 @@ static uint64_t swap_if_equal(const wsh_atomic_rule *rule, const wsh_fp_format *
 
 static uint64_t float_result(const wsh_atomic_rule *rule, const wsh_fp_format *format, uint64_t old,
                              uint64_t data, uint64_t second) {
-    if (rule->atomic == WSH_ATOMIC_COMPARE_SWAP) return swap_if_equal(rule, format, old, second, data);
-    if (rule->atomic == WSH_ATOMIC_REVERSED_COMPARE_SWAP)
+    if (rule->atomic == WSH_ATOMIC_compare_swap) return swap_if_equal(rule, format, old, second, data);
+    if (rule->atomic == WSH_ATOMIC_reversed_compare_swap)
         return swap_if_equal(rule, format, old, data, second);
-    if (rule->atomic != WSH_ATOMIC_ADD) return pick_float(rule, format, old, data);
+    if (rule->atomic != WSH_ATOMIC_add) return pick_float(rule, format, old, data);
     if (wsh_fp_width(format) > 16) return add_floats(rule, format, old, data);
     return add_floats(rule, format, old & 0xffff, data & 0xffff) |
            add_floats(rule, format, old >> 16, data >> 16) << 16;
 }
 
+// Each dword whose top bit is set.
 static uint64_t swap_marked(uint64_t old, uint64_t data) {
     for (unsigned low = 0; low < 64; low += 32)
         if (data >> (low + 31) & 1) old = wsh_deposit(old, low, 32, wsh_extract(data, low, 31));
@@ -122,49 +137,49 @@ static bool is_less(wsh_type type, uint64_t a, uint64_t b) {
 
 static uint64_t integer_result(const wsh_atomic_rule *rule, uint64_t old, uint64_t data, uint64_t second) {
     switch (rule->atomic) {
-    case WSH_ATOMIC_SWAP: return data;
-    case WSH_ATOMIC_COMPARE_SWAP: return old == second ? data : old;
-    case WSH_ATOMIC_REVERSED_COMPARE_SWAP: return old == data ? second : old;
-    case WSH_ATOMIC_ADD: return old + data;
-    case WSH_ATOMIC_SUB: return old - data;
-    case WSH_ATOMIC_REVERSED_SUB: return data - old;
-    case WSH_ATOMIC_SUB_CLAMP: return old >= data ? old - data : 0;
-    case WSH_ATOMIC_SUB_IF_ENOUGH: return old >= data ? old - data : old;
-    case WSH_ATOMIC_WRAP: return old >= data ? old - data : old + second;
-    case WSH_ATOMIC_INC: return old >= data ? 0 : old + 1;
-    case WSH_ATOMIC_DEC: return old == 0 || old > data ? data : old - 1;
-    case WSH_ATOMIC_MIN: return is_less(rule->type, data, old) ? data : old;
-    case WSH_ATOMIC_MAX: return is_less(rule->type, old, data) ? data : old;
-    case WSH_ATOMIC_AND: return old & data;
-    case WSH_ATOMIC_OR: return old | data;
-    case WSH_ATOMIC_XOR: return old ^ data;
-    case WSH_ATOMIC_MASKED_OR: return (old & ~data) | second;
-    case WSH_ATOMIC_SWAP_MARKED: return swap_marked(old, data);
+    case WSH_ATOMIC_swap: return data;
+    case WSH_ATOMIC_compare_swap: return old == second ? data : old;
+    case WSH_ATOMIC_reversed_compare_swap: return old == data ? second : old;
+    case WSH_ATOMIC_add: return old + data;
+    case WSH_ATOMIC_sub: return old - data;
+    case WSH_ATOMIC_reversed_sub: return data - old;
+    case WSH_ATOMIC_sub_clamp: return old >= data ? old - data : 0;
+    case WSH_ATOMIC_sub_if_enough: return old >= data ? old - data : old;
+    case WSH_ATOMIC_wrap: return old >= data ? old - data : old + second;
+    case WSH_ATOMIC_inc: return old >= data ? 0 : old + 1;
+    case WSH_ATOMIC_dec: return old == 0 || old > data ? data : old - 1;
+    case WSH_ATOMIC_min: return is_less(rule->type, data, old) ? data : old;
+    case WSH_ATOMIC_max: return is_less(rule->type, old, data) ? data : old;
+    case WSH_ATOMIC_and: return old & data;
+    case WSH_ATOMIC_or: return old | data;
+    case WSH_ATOMIC_xor: return old ^ data;
+    case WSH_ATOMIC_masked_or: return (old & ~data) | second;
+    case WSH_ATOMIC_swap_marked: return swap_marked(old, data);
     default: return arrive(old, data);
     }
 }
 
-const char *wsh_atomic_formula(wsh_atomic atomic) {
+const char *wsh_atomic_formula(wsh_atomic_trait atomic) {
     static const char *const formulas[] = {
-        [WSH_ATOMIC_SWAP] = "b",
-        [WSH_ATOMIC_COMPARE_SWAP] = "a == c ? b : a",
-        [WSH_ATOMIC_REVERSED_COMPARE_SWAP] = "a == b ? c : a",
-        [WSH_ATOMIC_ADD] = "a + b",
-        [WSH_ATOMIC_SUB] = "a - b",
-        [WSH_ATOMIC_REVERSED_SUB] = "b - a",
-        [WSH_ATOMIC_SUB_CLAMP] = "a >= b ? a - b : 0",
-        [WSH_ATOMIC_SUB_IF_ENOUGH] = "a >= b ? a - b : a",
-        [WSH_ATOMIC_WRAP] = "a >= b ? a - b : a + c",
-        [WSH_ATOMIC_INC] = "a >= b ? 0 : a + 1",
-        [WSH_ATOMIC_DEC] = "a == 0 || a > b ? b : a - 1",
-        [WSH_ATOMIC_MIN] = "min(a, b)",
-        [WSH_ATOMIC_MAX] = "max(a, b)",
-        [WSH_ATOMIC_AND] = "a & b",
-        [WSH_ATOMIC_OR] = "a | b",
-        [WSH_ATOMIC_XOR] = "a ^ b",
-        [WSH_ATOMIC_MASKED_OR] = "(a & ~b) | c",
-        [WSH_ATOMIC_SWAP_MARKED] = "swap_marked(a, b)",
-        [WSH_ATOMIC_ARRIVE] = "arrive(a, b)",
+        [WSH_ATOMIC_swap] = "b",
+        [WSH_ATOMIC_compare_swap] = "a == c ? b : a",
+        [WSH_ATOMIC_reversed_compare_swap] = "a == b ? c : a",
+        [WSH_ATOMIC_add] = "a + b",
+        [WSH_ATOMIC_sub] = "a - b",
+        [WSH_ATOMIC_reversed_sub] = "b - a",
+        [WSH_ATOMIC_sub_clamp] = "a >= b ? a - b : 0",
+        [WSH_ATOMIC_sub_if_enough] = "a >= b ? a - b : a",
+        [WSH_ATOMIC_wrap] = "a >= b ? a - b : a + c",
+        [WSH_ATOMIC_inc] = "a >= b ? 0 : a + 1",
+        [WSH_ATOMIC_dec] = "a == 0 || a > b ? b : a - 1",
+        [WSH_ATOMIC_min] = "min(a, b)",
+        [WSH_ATOMIC_max] = "max(a, b)",
+        [WSH_ATOMIC_and] = "a & b",
+        [WSH_ATOMIC_or] = "a | b",
+        [WSH_ATOMIC_xor] = "a ^ b",
+        [WSH_ATOMIC_masked_or] = "(a & ~b) | c",
+        [WSH_ATOMIC_swap_marked] = "swap_marked(a, b)",
+        [WSH_ATOMIC_arrive] = "arrive(a, b)",
     };
     return formulas[atomic];
 }

@@ -2,8 +2,6 @@
 // listen to it. s_barrier is a signal and a wait in one. In a group of one wave they all do nothing.
 #include "emu/memory/barrier.h"
 
-#include "emu/memory/access.h"
-
 static uint32_t bit_of(const wsh_wave *wave) { return 1U << wave->index_in_group; }
 
 void wsh_barriers_start(wsh_group *group, unsigned named_count) {
@@ -100,28 +98,28 @@ static unsigned members_given(const wsh_wave *wave, const wsh_op *op) {
 }
 
 wsh_flow wsh_run_barrier(wsh_wave *wave, const wsh_op *op) {
-    wsh_action action = wsh_as_memory_op(op)->action;
-    if (action == WSH_DO_BARRIER) return meet(wave);
+    wsh_barrier_trait action = wsh_trait(&op->inst, barrier);
+    if (action == WSH_BARRIER_meet) return meet(wave);
 
     int id = wsh_barrier_id(wave, op);
     unsigned members = members_given(wave, op);
     wsh_group *group = wave->group;
     wsh_barrier *barrier = find(group, id);
     switch (action) {
-    case WSH_DO_BARRIER_WAIT: return wait_for(wave, id);
-    case WSH_DO_BARRIER_LEAVE: leave(wave); break;
-    case WSH_DO_BARRIER_STATE:
+    case WSH_BARRIER_wait: return wait_for(wave, id);
+    case WSH_BARRIER_leave: leave(wave); break;
+    case WSH_BARRIER_state:
         wave->scalars[op->operands[WSH_DST].index] = state_of(&group->barriers, barrier);
         break;
-    case WSH_DO_BARRIER_JOIN:
+    case WSH_BARRIER_join:
         if (id == 0 || (id > 0 && barrier)) group->barriers.joined[wave->index_in_group] = id;
         break;
-    case WSH_DO_BARRIER_INIT:
+    case WSH_BARRIER_init:
         if (id > 0 && barrier) *barrier = (wsh_barrier){.members = members ? members : barrier->members};
         break;
     default:
         if (barrier && members) barrier->members = members;
-        if (barrier && action == WSH_DO_BARRIER_SIGNAL_FIRST) wave->scc = barrier->signals == 0;
+        if (barrier && action == WSH_BARRIER_signal_first) wave->scc = barrier->signals == 0;
         send_signal(group, id);
     }
     return WSH_FLOW_NEXT;

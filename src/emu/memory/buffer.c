@@ -102,13 +102,13 @@ static void read_format_and_checks(const wsh_target *target, const wsh_memory_op
     } else {
         data_format = wsh_extract(word, DATA_FORMAT, 4);
         format = wsh_extract(word, NUMBER_FORMAT, 3) << 4 | data_format;
-        if (descriptor->adds_lane && wsh_has(target, buffer_long_stride) && !wsh_is_formatted(op->row))
+        if (descriptor->adds_lane && wsh_has(target, buffer_long_stride) && !op->traits->components)
             descriptor->stride |= data_format << 14;
         descriptor->checks = implied_checks(target, descriptor, op);
     }
-    if (wsh_is_formatted(op->row)) descriptor->format = wsh_format_numbered(target, format);
+    if (op->traits->components) descriptor->format = wsh_format_numbered(target, format);
     for (unsigned i = 0; i < 4; i++) descriptor->format.selects[i] = wsh_extract(word, 3 * i, 3);
-    bool is_typed = op->row->addressing == WSH_VIA_TYPED_BUFFER;
+    bool is_typed = op->traits->typed;
     bool lane_binds = word >> ADD_TID & 1 && !(is_typed && wsh_has(target, buffer_oob_select));
     descriptor->unbound =
         !data_format && (!lane_binds || departs(descriptor, departures, WSH_UNBOUND_DESPITE_LANE));
@@ -138,7 +138,7 @@ static wsh_descriptor read_descriptor(const wsh_wave *wave, const wsh_memory_op 
         .adds_lane = words[3] >> ADD_TID & 1,
         .checks_last_byte = wsh_has(target, buffer_checks_last_byte),
     };
-    if (wsh_is_scalar_access(op->row)) return descriptor;
+    if (op->is_scalar) return descriptor;
     read_swizzle(target, words, &descriptor);
     settle_indexing(target, op, departures, &descriptor);
     if (wsh_has(target, buffer_stride_scale))
@@ -248,9 +248,9 @@ static void add_buffer_piece(const wsh_wave *wave, const wsh_memory_op *op, cons
 // A formatted access is in range or out of it as a whole.
 static bool plan_format(const wsh_wave *wave, const wsh_memory_op *op, const wsh_descriptor *descriptor,
                         wsh_access_plan *plan, wsh_diag *fault) {
-    bool typed = op->row->addressing == WSH_VIA_TYPED_BUFFER;
+    bool typed = op->traits->typed;
     plan->format = typed ? op->format : descriptor->format;
-    const char *obstacle = wsh_format_obstacle(&plan->format, op->action == WSH_DO_STORE_FORMAT);
+    const char *obstacle = wsh_format_obstacle(&plan->format, op->kind == WSH_STORE);
     if (obstacle && !descriptor->unbound && plan->active) {
         wsh_diag_set(fault, WSH_FAULT, WSH_NO_SPAN, "the %s's format %s",
                      typed ? "instruction" : "descriptor", obstacle);
@@ -271,8 +271,8 @@ static bool plan_through(const wsh_wave *wave, const wsh_memory_op *op, const ws
         wsh_note(fault, "a buffer's descriptor has 0 in its top two bits");
         return false;
     }
-    if (wsh_is_formatted(op->row)) return plan_format(wave, op, descriptor, plan, fault);
-    unsigned size = op->row->size, step = op->action == WSH_DO_ATOMIC ? size : WSH_MIN(size, 4U);
+    if (op->traits->components) return plan_format(wave, op, descriptor, plan, fault);
+    unsigned size = op->size, step = op->kind == WSH_ATOMIC ? size : WSH_MIN(size, 4U);
     for (unsigned done = 0; done < size; done += step)
         add_buffer_piece(wave, op, descriptor, wsh_add_piece(plan, done / 4, step));
     return true;

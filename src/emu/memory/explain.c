@@ -87,7 +87,7 @@ static void add_buffer_terms(teller *to, wsh_text *sum, int64_t constant) {
         add_term(to, &offset, vector, descriptor.stride, "the index");
         vector.index++;
     }
-    if (descriptor.adds_lane && !wsh_is_scalar_access(op->row))
+    if (descriptor.adds_lane && !op->is_scalar)
         wsh_text_printf(&offset, "%slane * %" PRIu32, offset.length ? " + " : "", descriptor.stride);
     if (op->has_offset || op->has_address) add_term(to, &offset, vector, 1, "the lane's offset");
     add_constant(&offset, constant);
@@ -97,21 +97,21 @@ static void add_buffer_terms(teller *to, wsh_text *sum, int64_t constant) {
 static void add_terms(teller *to, const wsh_piece *piece, bool is_first, wsh_text *sum) {
     const wsh_memory_op *op = to->op;
     const wsh_operand *operands = op->op.operands;
-    wsh_addressing addressing = op->row->addressing;
+    wsh_addressing_trait addressing = op->traits->addressing;
     int64_t constant = op->offset + 4 * piece->first_dword;
-    if (wsh_is_lds_pair(op->row)) constant = is_first ? op->offset : op->second_offset;
-    if (wsh_has_descriptor(op->row)) {
+    if (op->traits->two_offsets) constant = is_first ? op->offset : op->second_offset;
+    if (wsh_addresses(op, buffer)) {
         add_buffer_terms(to, sum, constant);
         return;
     }
-    if (addressing == WSH_VIA_LDS_LANE)
+    if (addressing == WSH_ADDRESSING_lane && wsh_addresses(op, lds))
         add_term(to, sum, (wsh_operand){.kind = WSH_SCALAR, .index = WSH_SLOT_M0, .dwords = 1}, 1,
                  "the base");
     add_term(to, sum, operands[WSH_BASE], 1, "the base, the same in every lane");
     add_term(to, sum, operands[WSH_SOFFSET], op->scale, "the scalar offset");
     add_term(to, sum, operands[WSH_ADDR], operands[WSH_ADDR].dwords == 1 ? op->scale : 1, "");
-    if (addressing == WSH_VIA_LDS_LANE || addressing == WSH_VIA_GLOBAL_LANE) wsh_text_add(sum, " + lane * 4");
-    if (addressing == WSH_VIA_LDS_SOURCE)
+    if (addressing == WSH_ADDRESSING_lane) wsh_text_add(sum, " + lane * 4");
+    if (addressing == WSH_ADDRESSING_src2)
         wsh_text_add(sum, is_first ? "" : " + 4 * distance");
     else
         add_constant(sum, constant);
@@ -129,12 +129,12 @@ static void tell_address(teller *to, const wsh_access_plan *plan, const wsh_piec
     wsh_text sum = wsh_text_in(formula, sizeof formula), text = wsh_text_in(where, sizeof where);
     uint64_t address = piece->addresses[to->lane];
     const wsh_buffer *buffer = wsh_buffer_at(to->wave->memory, address);
-    wsh_location at = wsh_location_of(to->wave, to->op, plan->view, address, to->lane);
+    wsh_location at = wsh_location_of(to->wave, to->op, plan->memory, address, to->lane);
     uint32_t lds_limit = wsh_lds_limit(to->wave, to->op);
-    if (plan->view == WSH_VIEW_BUFFER && wsh_read_descriptor(to->wave, to->op).unbound)
+    if (plan->memory == WSH_MEMORY_buffer && wsh_read_descriptor(to->wave, to->op).unbound)
         wsh_text_add(&text,
                      "the descriptor has no format, which unbinds it: loads give 0 and stores are dropped");
-    else if (!takes_part(to, piece) && plan->view != WSH_VIEW_LDS)
+    else if (!takes_part(to, piece) && plan->memory != WSH_MEMORY_lds)
         wsh_text_add(&text, "out of the descriptor's range: loads give 0 and stores are dropped");
     else if (at.space == WSH_SPACE_LDS && (at.address >= lds_limit || at.address + piece->size > lds_limit))
         wsh_text_printf(&text,
@@ -142,7 +142,7 @@ static void tell_address(teller *to, const wsh_access_plan *plan, const wsh_piec
                         lds_limit);
     else if (buffer && buffer->name[0])
         wsh_text_printf(&text, "offset %" PRIu64 " of %s", address - buffer->address, buffer->name);
-    wsh_type type = plan->view == WSH_VIEW_LDS || plan->view == WSH_VIEW_SCRATCH ? WSH_U32 : WSH_B64;
+    wsh_type type = plan->memory == WSH_MEMORY_lds || plan->memory == WSH_MEMORY_scratch ? WSH_U32 : WSH_B64;
     add_terms(to, piece, piece == plan->pieces, &sum);
     tell(to, WSH_STAGE_COMPUTE, formula, type, address, "");
     tell_result(to, "address", type, address, where);
@@ -171,9 +171,9 @@ static uint64_t bytes_of(const wsh_piece *piece, unsigned lane, unsigned offset,
 }
 
 static const char *width_note(const teller *to, const wsh_piece *piece) {
-    if (wsh_is_formatted(to->op->row)) return "in the buffer's format";
+    if (to->op->traits->components) return "in the buffer's format";
     if (piece->size >= 4) return "";
-    if (to->op->row->is_signed)
+    if (to->op->extends_sign)
         return piece->size == 1 ? "one byte, sign-extended" : "two bytes, sign-extended";
     return piece->size == 1 ? "one byte" : "two bytes";
 }
@@ -201,7 +201,7 @@ static void tell_load(teller *to, const wsh_piece *piece) {
 
 static void tell_transposed(teller *to) {
     wsh_reg loaded = wsh_operand_reg(to->op->op.operands[WSH_DST]);
-    unsigned bits = to->op->row->transposition.element_bits;
+    unsigned bits = wsh_transposed_bits(to->op);
     for (unsigned i = 0; i < loaded.dwords; i++) {
         char reason[160];
         wsh_text text = wsh_text_in(reason, sizeof reason);
@@ -231,36 +231,38 @@ static uint64_t updated(const teller *to, const wsh_access_plan *plan, const wsh
 
 static void tell_atomic(teller *to, const wsh_access_plan *plan, const wsh_block *block) {
     const wsh_piece *piece = &plan->pieces[0];
-    const wsh_memory_row *row = to->op->row;
     if (!piece->lanes) return;
-    unsigned lane = to->op->action == WSH_DO_COUNT_LANES ? (unsigned)__builtin_ctzll(piece->lanes) : to->lane;
+    unsigned lane = to->op->traits->addressing == WSH_ADDRESSING_constant
+                        ? (unsigned)__builtin_ctzll(piece->lanes)
+                        : to->lane;
     if (!(piece->lanes >> lane & 1)) return;
     uint64_t first = bytes_of(piece, lane, 0, 8), old = first;
     WSH_EACH_BIT (earlier, piece->lanes & wsh_ones(lane))
         if (piece->bytes[earlier] == piece->bytes[lane]) old = updated(to, plan, block, earlier, old);
     wsh_atomic_operands operands = wsh_atomic_operands_of(to->op, plan, block, lane);
     cell_name cell = name_cell(to, piece, lane, 0);
-    const char *formula = wsh_atomic_formula(row->atomic);
-    tell_source(to, cell.text, row->type, old,
-                old == first ? "" : "after the lower lanes with the same address");
-    tell_source(to, "data", row->type, operands.data, "");
-    if (wsh_atomic_has_second(row->atomic)) tell_source(to, "second data", row->type, operands.second, "");
+    wsh_type type = operands.rule.type;
+    const char *formula = wsh_atomic_formula(operands.rule.atomic);
+    tell_source(to, cell.text, type, old, old == first ? "" : "after the lower lanes with the same address");
+    tell_source(to, "data", type, operands.data, "");
+    if (wsh_atomic_has_second(operands.rule.atomic))
+        tell_source(to, "second data", type, operands.second, "");
     uint64_t result = updated(to, plan, block, lane, old);
-    tell(to, WSH_STAGE_COMPUTE, formula, row->type, result, "");
-    tell_result(to, cell.text, row->type, result, "");
+    tell(to, WSH_STAGE_COMPUTE, formula, type, result, "");
+    tell_result(to, cell.text, type, result, "");
 
     char name[WSH_MAX_REG_NAME];
     wsh_reg returned = wsh_operand_reg(to->op->op.operands[WSH_DST]);
     if (!returned.dwords) return;
-    returned.dwords = row->size / 4;
+    returned.dwords = to->op->size / 4;
     wsh_reg_name(to->wave->target, returned, name);
-    tell_result(to, name, row->type, old, "what memory held before");
+    tell_result(to, name, type, old, "what memory held before");
 }
 
 static wsh_flow tell_copy(teller *to, wsh_access_plan *memory) {
     wsh_access_plan lds;
     wsh_block block;
-    bool to_lds = to->op->action == WSH_DO_LOAD_TO_LDS;
+    bool to_lds = to->op->kind == WSH_LOAD;
     if (!wsh_resolve_copy(to->wave, to->op, memory, &lds)) return WSH_FLOW_FAULT;
     const wsh_access_plan *from = to_lds ? memory : &lds;
     const wsh_piece *target = to_lds ? lds.pieces : memory->pieces;
@@ -286,15 +288,14 @@ static wsh_flow tell_inactive(const teller *to) {
 
 static wsh_flow tell_access(teller *to) {
     const wsh_memory_op *op = to->op;
-    wsh_access_kind kind = wsh_action_kind(op->action);
+    wsh_access_kind kind = op->kind;
     wsh_access_plan plan;
     wsh_block block;
     if (!wsh_plan_access(to->wave, op, &plan, &to->wave->fault)) return WSH_FLOW_FAULT;
-    bool is_active = plan.active >> to->lane & 1,
-         is_transposed = op->action == WSH_DO_LOAD_TRANSPOSED && plan.active;
+    bool is_active = plan.active >> to->lane & 1, is_transposed = op->traits->transposition && plan.active;
     if (!is_active && !is_transposed) return tell_inactive(to);
     for (unsigned i = 0; is_active && i < plan.count; i++) tell_address(to, &plan, &plan.pieces[i]);
-    if (wsh_copies_with_lds(op)) return tell_copy(to, &plan);
+    if (op->with_lds) return tell_copy(to, &plan);
     if (!wsh_resolve(to->wave, op, kind, &plan)) return WSH_FLOW_FAULT;
     if (kind == WSH_LOAD) {
         wsh_run_access(to->wave, &op->op);
@@ -304,7 +305,7 @@ static wsh_flow tell_access(teller *to) {
     }
     wsh_read_data(to->wave, op, plan.active, &block);
     wsh_convert_stored(op, &plan, &block);
-    if (kind == WSH_ATOMIC && op->action != WSH_DO_EXCHANGE_PAIR) {
+    if (wsh_is_single_atomic(op)) {
         tell_atomic(to, &plan, &block);
         return WSH_FLOW_NEXT;
     }
@@ -317,14 +318,14 @@ static wsh_flow tell_permute(teller *to) {
     uint64_t exec = wsh_exec(to->wave);
     if (!(exec >> to->lane & 1)) return tell_inactive(to);
     int source = wsh_permute_source(to->wave, op, to->lane);
-    bool is_read = source >= 0 && (exec >> source & 1 || op->action == WSH_DO_PERMUTE_BACK_ALL);
+    bool is_read = source >= 0 && (exec >> source & 1 || op->traits->permute == WSH_PERMUTE_fetch_any);
     char name[WSH_MAX_REG_NAME], reason[96];
     wsh_text text = wsh_text_in(reason, sizeof reason);
     if (source < 0)
         wsh_text_add(&text, "no lane sends to this one");
-    else if (op->action == WSH_DO_SWIZZLE)
+    else if (op->traits->swizzles)
         wsh_text_printf(&text, "the pattern picks lane %d", source);
-    else if (op->action == WSH_DO_PERMUTE)
+    else if (op->traits->permute == WSH_PERMUTE_send)
         wsh_text_printf(&text, "lane %d is the highest whose address / 4 names this lane", source);
     else
         wsh_text_printf(&text, "this lane's address / 4 picks lane %d", source);
@@ -344,7 +345,7 @@ static wsh_flow tell_permute(teller *to) {
 
 wsh_flow wsh_explain_memory(wsh_wave *wave, const wsh_op *plain, const wsh_tracer *tracer) {
     const wsh_memory_op *op = wsh_as_memory_op(plain);
-    teller to = {wave, op, tracer, .lane = wsh_is_scalar_access(op->row) ? 0 : tracer->lane};
-    if (op->row->addressing != WSH_VIA_NOTHING) return tell_access(&to);
-    return wsh_is_permute(op->action) ? tell_permute(&to) : wsh_trace_footprint(wave, plain, tracer);
+    teller to = {wave, op, tracer, .lane = op->is_scalar ? 0 : tracer->lane};
+    if (op->traits->access) return tell_access(&to);
+    return wsh_is_permute(op->traits) ? tell_permute(&to) : wsh_trace_footprint(wave, plain, tracer);
 }

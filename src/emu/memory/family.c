@@ -25,96 +25,104 @@ static wsh_flow run_read_wave_id(wsh_wave *wave, const wsh_op *op) {
 
 static void read_offsets(wsh_memory_op *op) {
     const wsh_inst *inst = &op->op.inst;
-    const wsh_memory_row *row = op->row;
-    op->scale = row->addressing == WSH_VIA_SCALAR_SCRATCH ? 64 : 1;
-    if (wsh_inst_field(inst, WSH_FIELD_scale_offset) && row->addressing != WSH_VIA_SCALAR_BUFFER)
-        op->scale = row->size;
-    if (!wsh_is_lds_pair(row)) {
+    op->scale = op->is_scalar && wsh_addresses(op, scratch) ? 64 : 1;
+    if (wsh_inst_field(inst, WSH_FIELD_scale_offset) && !wsh_addresses(op, buffer)) op->scale = op->size;
+    if (!op->traits->two_offsets) {
         op->offset = wsh_inst_offset(inst);
         return;
     }
-    unsigned unit = row->size * (row->addressing == WSH_VIA_LDS_PAIR ? 1 : 64);
+    unsigned unit = op->size * (op->traits->stride64 ? 64 : 1);
     op->offset = unit * wsh_inst_field(inst, WSH_FIELD_offset0);
     op->second_offset = unit * wsh_inst_field(inst, WSH_FIELD_offset1);
 }
 
-static bool reads_m0(const wsh_memory_op *op) {
-    if (wsh_copies_with_lds(op)) return wsh_copies_at_m0(op);
-    return wsh_is_block(op->row) || op->row->addressing == WSH_VIA_LDS_LANE ||
-           (wsh_is_lds_access(op->row) && wsh_has(op->op.inst.target, lds_limit_in_m0));
-}
-
-// What the manuals leave open, or null.
-static const char *assumption(const wsh_memory_op *op) {
-    const wsh_memory_row *row = op->row;
-    const wsh_target *target = op->op.inst.target;
-    if (op->action == WSH_DO_STORE_FORMAT)
-        return wsh_has(target, buffer_store_repeats_x) || row->size == 4
-                   ? "a value outside the format's range is clamped"
-                   : "a value outside the format's range is clamped, and a component without a value gets 0";
-    bool adds_in_cache = op->action == WSH_DO_ATOMIC && row->atomic == WSH_ATOMIC_ADD &&
-                         row->type == WSH_F32 && !wsh_is_lds_access(row);
-    if (adds_in_cache && wsh_has(target, cache_add_keeps_denormals) && !wsh_has(target, atomics_ieee_2019))
-        return "denormals are kept, as LLVM takes them to be; the manual says that they are flushed";
-    return row->note;
-}
-
-static void prepare_access(wsh_memory_op *op) {
+static void read_access(wsh_memory_op *op) {
+    static const wsh_access_kind kinds[WSH_ACCESS_COUNT] = {
+        [WSH_ACCESS_load] = WSH_LOAD, [WSH_ACCESS_store] = WSH_STORE, [WSH_ACCESS_atomic] = WSH_ATOMIC};
+    static const wsh_reg_part parts[WSH_D16_COUNT] = {
+        [WSH_D16_NONE] = WSH_REG_WHOLE, [WSH_D16_low] = WSH_REG_LOW, [WSH_D16_high] = WSH_REG_HIGH};
     const wsh_inst *inst = &op->op.inst;
-    if (wsh_inst_field(inst, WSH_FIELD_lds) && op->action != WSH_DO_STORE_FROM_LDS) {
-        bool is_load = op->action == WSH_DO_LOAD || (op->action == WSH_DO_LOAD_FORMAT && op->row->size == 1);
-        if (!is_load || op->row->part != WSH_REG_WHOLE) {
-            wsh_not_emulated(&op->op, "the lds bit has no meaning for it");
-            return;
-        }
-        op->action = WSH_DO_LOAD_TO_LDS;
-    }
-    if (op->row->addressing == WSH_VIA_TYPED_BUFFER)
-        op->format = wsh_format_numbered(inst->target, wsh_inst_field(inst, WSH_FIELD_format));
+    const wsh_traits *traits = op->traits;
+    op->kind = kinds[traits->access];
+    op->size = traits->bytes;
+    op->part = parts[traits->d16];
+    op->is_scalar = inst->opcode->group == WSH_GROUP_smem;
+    op->extends_sign = traits->datum == WSH_DATUM_i8 || traits->datum == WSH_DATUM_i16;
+    op->with_lds = traits->with_lds || wsh_inst_field(inst, WSH_FIELD_lds);
     op->has_index = wsh_inst_field(inst, WSH_FIELD_idxen);
     op->has_offset = wsh_inst_field(inst, WSH_FIELD_offen);
     op->has_address = wsh_inst_field(inst, WSH_FIELD_addr64);
-    op->op.implicit =
-        (wsh_is_scalar_access(op->row) ? 0 : WSH_READS_EXEC) | (reads_m0(op) ? WSH_READS_M0 : 0);
+    if (traits->typed) op->format = wsh_format_numbered(inst->target, wsh_inst_field(inst, WSH_FIELD_format));
+    read_offsets(op);
+}
+
+static bool reads_m0(const wsh_memory_op *op) {
+    if (op->with_lds) return wsh_copies_at_m0(op);
+    if (!wsh_addresses(op, lds)) return op->traits->block;
+    return op->traits->addressing == WSH_ADDRESSING_lane || wsh_has(op->op.inst.target, lds_limit_in_m0);
+}
+
+// What the bits allow, but has no meaning; or null.
+static const char *access_obstacle(const wsh_memory_op *op) {
+    bool can_load_to_lds = op->kind == WSH_LOAD && op->traits->components <= 1 && op->part == WSH_REG_WHOLE;
+    if (wsh_addresses(op, buffer) && op->op.operands[WSH_BASE].kind != WSH_SCALAR)
+        return "its descriptor is not in registers";
+    return op->with_lds && !op->traits->with_lds && !can_load_to_lds ? "the lds bit has no meaning for it"
+                                                                     : NULL;
+}
+
+static void prepare_access(wsh_memory_op *op) {
+    read_access(op);
+    const char *obstacle = access_obstacle(op);
+    if (obstacle) {
+        wsh_not_emulated(&op->op, obstacle);
+        return;
+    }
+    wsh_add_access_caveats(op);
+    op->op.implicit = (op->is_scalar ? 0 : WSH_READS_EXEC) | (reads_m0(op) ? WSH_READS_M0 : 0);
     op->op.run = wsh_run_access;
     if (op->op.engine != WSH_ENGINE_REFERENCE) WSH_FOR_ENGINE(op->op.engine, wsh_prepare_quick_access)(op);
 }
 
-// A descriptor or base that is `null` or a constant, which the bits allow, has no registers to read.
-static bool lacks_descriptor(const wsh_memory_op *op) {
-    return wsh_has_descriptor(op->row) && op->op.operands[WSH_BASE].kind != WSH_SCALAR;
+static void prepare_effect(wsh_op *op, wsh_effect_trait effect) {
+    switch (effect) {
+    case WSH_EFFECT_fence: op->run = run_fence; break;
+    case WSH_EFFECT_wave_id: op->run = run_read_wave_id; break;
+    case WSH_EFFECT_clock:
+        op->run = run_read_clock;
+        op->implicit = WSH_READS_STEPS;
+        wsh_assume(op, "the clock counts the wave's instructions");
+        break;
+    default: op->run = wsh_do_nothing;
+    }
 }
 
 static void prepare(wsh_op *plain) {
+    static const char *const refusals[WSH_REFUSAL_COUNT] = {
+        [WSH_REFUSAL_graphics] = "graphics only",
+        [WSH_REFUSAL_ray_tracing] = "ray tracing",
+        [WSH_REFUSAL_images] = "images and ray tracing need the texture unit",
+        [WSH_REFUSAL_global_sync] = "it synchronises work-groups through GDS",
+        [WSH_REFUSAL_tensor_dma] = "tensor DMA",
+    };
     wsh_memory_op *op = (wsh_memory_op *)plain;
-    op->row = wsh_memory_row_of(plain->inst.opcode->id);
-    op->action = op->row->action;
-    const char *assumed = assumption(op);
-    if (assumed) wsh_assume(plain, assumed);
-    if (op->action == WSH_DO_REFUSE) {
-        wsh_not_emulated(plain, op->row->note);
+    const wsh_traits *traits = op->traits = wsh_traits_of(plain->inst.variant);
+    if (traits->refusal) {
+        wsh_not_emulated(plain, refusals[traits->refusal]);
     } else if (wsh_inst_field(&plain->inst, WSH_FIELD_gds)) {
         wsh_not_emulated(plain, "there is no GDS");
-    } else if (lacks_descriptor(op)) {
-        wsh_not_emulated(plain, "its descriptor is not in registers");
-    } else if (op->row->addressing != WSH_VIA_NOTHING) {
-        read_offsets(op);
+    } else if (traits->access) {
         prepare_access(op);
-    } else if (wsh_is_permute(op->action)) {
-        read_offsets(op);
+    } else if (wsh_is_permute(traits)) {
+        op->offset = wsh_inst_offset(&plain->inst);
         plain->run = wsh_run_permute;
         plain->implicit = WSH_READS_EXEC;
-    } else if (wsh_is_barrier(op->action)) {
+    } else if (traits->barrier) {
         plain->run = wsh_run_barrier;
-        if (op->action == WSH_DO_BARRIER_SIGNAL_FIRST || op->action == WSH_DO_BARRIER_LEAVE)
+        if (traits->barrier == WSH_BARRIER_signal_first || traits->barrier == WSH_BARRIER_leave)
             plain->implicit = WSH_WRITES_SCC;
-    } else if (op->action == WSH_DO_READ_CLOCK) {
-        plain->run = run_read_clock;
-        plain->implicit = WSH_READS_STEPS;
-    } else if (op->action == WSH_DO_READ_WAVE_ID) {
-        plain->run = run_read_wave_id;
     } else {
-        plain->run = op->action == WSH_DO_FENCE ? run_fence : wsh_do_nothing;
+        prepare_effect(plain, traits->effect);
     }
 }
 
@@ -128,16 +136,18 @@ static void trim_block(wsh_use *uses, unsigned count, uint32_t mask) {
 }
 
 static void adjust_footprint(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint) {
-    if (!wsh_is_block(wsh_as_memory_op(op)->row)) return;
+    if (!wsh_trait(&op->inst, block)) return;
     trim_block(footprint->reads, footprint->read_count, wave->scalars[WSH_SLOT_M0]);
     trim_block(footprint->writes, footprint->write_count, wave->scalars[WSH_SLOT_M0]);
 }
 
-static bool claims(wsh_opcode_id id) { return wsh_memory_row_of(id)->action != WSH_DO_UNCLAIMED; }
+bool wsh_is_of_memory_family(const wsh_variant *variant) {
+    const wsh_traits *traits = wsh_traits_of(variant);
+    return traits->access || traits->barrier || traits->effect || traits->refusal || wsh_is_permute(traits);
+}
 
 const wsh_family wsh_memory_family = {
     .op_size = sizeof(wsh_memory_op),
-    .claims = claims,
     .prepare = prepare,
     .adjust_footprint = adjust_footprint,
     .explain = wsh_explain_memory,

@@ -5,13 +5,13 @@ core_sources += \
   src/emu/memory/atomic.c src/emu/memory/atomic.h \
   src/emu/memory/barrier.c src/emu/memory/barrier.h \
   src/emu/memory/buffer.c src/emu/memory/buffer.h \
+  src/emu/memory/caveats.c \
   src/emu/memory/explain.c \
   src/emu/memory/family.c \
   src/emu/memory/format.c src/emu/memory/format.h \
   src/emu/memory/memory.c src/emu/memory/memory.h \
   src/emu/memory/moment.c \
   src/emu/memory/move.c src/emu/memory/move.h \
-  src/emu/memory/opcodes.c \
   src/emu/memory/pages.c src/emu/memory/pages.h \
   src/emu/memory/permute.c \
   src/emu/memory/space.c \

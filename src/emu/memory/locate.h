@@ -86,7 +86,7 @@ WSH_INLINE window lds_window(const wsh_wave *wave, int64_t start) {
 // It has no bytes where `address` is near no buffer, or a store might reach a constant.
 WSH_INLINE window global_window(const wsh_wave *wave, const wsh_memory_op *op, uint64_t address) {
     const wsh_buffer *buffer = wsh_buffer_near(wave->memory, address);
-    if (!buffer || (op->action != WSH_DO_LOAD && buffer->constant_size)) return (window){0};
+    if (!buffer || (op->kind != WSH_LOAD && buffer->constant_size)) return (window){0};
     int64_t start = (int64_t)(address - buffer->address) + op->offset;
     return (window){WSH_SPACE_GLOBAL, buffer->bytes, buffer->address, start, (int64_t)buffer->size};
 }
@@ -97,18 +97,18 @@ WSH_INLINE const uint32_t *address_register(const wsh_wave *wave, const wsh_memo
 
 WSH_INLINE bool locate_lds(unsigned lanes, const wsh_wave *wave, const wsh_memory_op *op, located *at) {
     const uint32_t *addresses = wave->vectors + op->address_at;
-    int64_t reach = WSH_MAX(op->offset, op->second_offset) + op->row->size;
+    int64_t reach = WSH_MAX(op->offset, op->second_offset) + op->size;
     if (!fit(lanes, lds_window(wave, 0), addresses, 1, reach, at)) return false;
     if (wsh_has(wave->target, lds_unaligned)) return true;
     uint32_t bits = op->offset | op->second_offset;
     for (unsigned lane = 0; lane < lanes; lane++) bits |= at->offsets[lane];
-    return bits % wsh_lds_alignment(op->row) == 0;
+    return bits % wsh_lds_alignment(op) == 0;
 }
 
 static bool fit_scratch(const wsh_wave *wave, const wsh_memory_op *op, int64_t start, unsigned scale,
                         located *at) {
     window own = {WSH_SPACE_SCRATCH, wave->scratch, 0, start + op->offset, wave->scratch_size};
-    if (!fit(wave->lanes, own, address_register(wave, op), scale, op->row->size, at)) return false;
+    if (!fit(wave->lanes, own, address_register(wave, op), scale, op->size, at)) return false;
     for (unsigned lane = 0; lane < wave->lanes; lane++) at->offsets[lane] += lane * wave->scratch_size;
     at->pattern = SCATTERED;
     return true;
@@ -123,13 +123,13 @@ WSH_INLINE bool locate_pointers(unsigned lanes, const wsh_wave *wave, const wsh_
     else
         WSH_EACH_BIT (lane, at->lanes) differences |= high[lane] ^ upper;
     if (differences) return false;
-    bool is_flat = op->row->addressing == WSH_VIA_FLAT;
+    bool is_flat = wsh_addresses(op, flat);
     if (is_flat && upper == WSH_PRIVATE_APERTURE >> 32 && !wsh_has(wave->target, scratch_address_has_lane))
         return fit_scratch(wave, op, 0, 1, at);
     window in = is_flat && upper == WSH_SHARED_APERTURE >> 32
                     ? lds_window(wave, op->offset)
                     : global_window(wave, op, (uint64_t)upper << 32);
-    return fit(lanes, in, low, 1, op->row->size, at);
+    return fit(lanes, in, low, 1, op->size, at);
 }
 
 // Whether it interleaves the lanes just as the scratch window does, so that the two cancel out.
@@ -153,18 +153,18 @@ static bool locate_in_buffer(const wsh_wave *wave, const wsh_memory_op *op, loca
     window in = global_window(wave, op, descriptor.base + scalar_offset);
     int64_t base = in.start - op->offset - scalar_offset;
     if (descriptor.checks) in.end = WSH_MIN(in.end, base + (int64_t)descriptor.records);
-    return op->offset >= 0 && fit(wave->lanes, in, address_register(wave, op), 1, op->row->size, at);
+    return op->offset >= 0 && fit(wave->lanes, in, address_register(wave, op), 1, op->size, at);
 }
 
 WSH_INLINE bool locate_outside_lds(unsigned lanes, const wsh_wave *wave, const wsh_memory_op *op,
                                    located *at) {
     const wsh_operand *base = &op->op.operands[WSH_BASE];
-    if (op->row->addressing == WSH_VIA_BUFFER) return locate_in_buffer(wave, op, at);
-    if (op->row->addressing == WSH_VIA_SCRATCH)
+    if (wsh_addresses(op, buffer)) return locate_in_buffer(wave, op, at);
+    if (wsh_addresses(op, scratch))
         return fit_scratch(wave, op, (uint32_t)wsh_read_operand(wave, base, 0), op->scale, at);
     if (op->op.operands[WSH_ADDR].dwords == 2) return locate_pointers(lanes, wave, op, at);
     window in = global_window(wave, op, wsh_read_operand(wave, base, 0));
-    return fit(lanes, in, address_register(wave, op), op->scale, op->row->size, at);
+    return fit(lanes, in, address_register(wave, op), op->scale, op->size, at);
 }
 
 #endif

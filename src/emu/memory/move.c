@@ -1,20 +1,6 @@
 // The plain code of loads, stores and atomics: every case, a lane at a time.
 #include "emu/memory/move.h"
 
-wsh_access_kind wsh_action_kind(wsh_action action) {
-    switch (action) {
-    case WSH_DO_STORE:
-    case WSH_DO_STORE_FORMAT:
-    case WSH_DO_STORE_BLOCK:
-    case WSH_DO_STORE_FROM_LDS: return WSH_STORE;
-    case WSH_DO_ATOMIC:
-    case WSH_DO_EXCHANGE_PAIR:
-    case WSH_DO_ATOMIC_FROM_LDS:
-    case WSH_DO_COUNT_LANES: return WSH_ATOMIC;
-    default: return WSH_LOAD;
-    }
-}
-
 // The first word of a register operand in a lane; the next register's is `stride` words on.
 static uint32_t *words_of(wsh_wave *wave, wsh_operand operand, unsigned lane, unsigned *stride) {
     bool scalar = operand.kind == WSH_SCALAR;
@@ -34,7 +20,7 @@ void wsh_read_data(const wsh_wave *wave, const wsh_memory_op *op, uint64_t lanes
                 *to++ = sent.kind == WSH_SCALAR ? wave->scalars[sent.index + i]
                                                 : wsh_vector_words(wave, sent)[i * wave->lanes + lane];
         }
-        if (op->row->part == WSH_REG_HIGH) block->dwords[lane][0] >>= 16;
+        if (op->part == WSH_REG_HIGH) block->dwords[lane][0] >>= 16;
     }
 }
 
@@ -73,18 +59,17 @@ static void scatter(const wsh_access_plan *plan, const wsh_block *block) {
             memcpy(piece->bytes[lane], &block->dwords[lane][piece->first_dword], piece->sizes[lane]);
 }
 
-static bool is_narrow(const wsh_memory_op *op) { return op->row->part != WSH_REG_WHOLE; }
+static bool is_narrow(const wsh_memory_op *op) { return op->part != WSH_REG_WHOLE; }
 
 static bool packs_halves(const wsh_memory_op *op) {
     return is_narrow(op) && !wsh_has(op->op.inst.target, unpacked_d16);
 }
 
 void wsh_convert_loaded(const wsh_memory_op *op, const wsh_access_plan *plan, wsh_block *block) {
-    const wsh_memory_row *row = op->row;
-    WSH_EACH_BIT (lane, row->is_signed || row->action == WSH_DO_LOAD_FORMAT ? plan->active : 0) {
+    WSH_EACH_BIT (lane, op->extends_sign || op->traits->components ? plan->active : 0) {
         uint32_t *dwords = block->dwords[lane];
-        if (row->is_signed) {
-            dwords[0] = (uint32_t)wsh_sign_extend(dwords[0], 8 * row->size);
+        if (op->extends_sign) {
+            dwords[0] = (uint32_t)wsh_sign_extend(dwords[0], 8 * op->size);
             continue;
         }
         wsh_buffer_format format = plan->format;
@@ -98,11 +83,11 @@ void wsh_convert_loaded(const wsh_memory_op *op, const wsh_access_plan *plan, ws
 
 unsigned wsh_convert_stored(const wsh_memory_op *op, const wsh_access_plan *plan, wsh_block *block) {
     unsigned guesses = 0;
-    WSH_EACH_BIT (lane, op->action == WSH_DO_STORE_FORMAT ? plan->pieces[0].lanes : 0) {
+    WSH_EACH_BIT (lane, op->traits->components ? plan->pieces[0].lanes : 0) {
         uint32_t *dwords = block->dwords[lane];
         for (unsigned i = 4; is_narrow(op) && i-- > 0;)
             dwords[i] = (packs_halves(op) ? dwords[i / 2] >> i % 2 * 16 : dwords[i]) & 0xffff;
-        unsigned count = op->row->size;
+        unsigned count = op->traits->components;
         while (count < 4 && wsh_has(op->op.inst.target, buffer_store_repeats_x))
             dwords[count++] = dwords[0]; // RDNA4 9.3
         guesses |= wsh_format_pack(&plan->format, is_narrow(op), count, dwords);
@@ -112,16 +97,16 @@ unsigned wsh_convert_stored(const wsh_memory_op *op, const wsh_access_plan *plan
 
 static void finish_load(wsh_wave *wave, const wsh_memory_op *op, const wsh_access_plan *plan,
                         const wsh_block *block) {
-    const wsh_memory_row *row = op->row;
+    unsigned components = op->traits->components;
     uint32_t dwords = UINT32_MAX;
-    wsh_reg_part part = row->part;
-    if (op->action == WSH_DO_LOAD_FORMAT) {
-        dwords = dwords_for(row->size * (packs_halves(op) ? 2 : 4));
-        if (!packs_halves(op) || row->size % 2 == 0) part = WSH_REG_WHOLE;
-    } else if (op->action == WSH_DO_LOAD_BLOCK) {
+    wsh_reg_part part = op->part;
+    if (components) {
+        dwords = dwords_for(components * (packs_halves(op) ? 2 : 4));
+        if (!packs_halves(op) || components % 2 == 0) part = WSH_REG_WHOLE;
+    } else if (op->traits->block) {
         dwords = wave->scalars[WSH_SLOT_M0];
-    } else if (plan->view == WSH_VIEW_BUFFER) {
-        dwords = dwords_for(row->size); // TFE's status register is written only on a page fault
+    } else if (plan->memory == WSH_MEMORY_buffer) {
+        dwords = dwords_for(op->size); // TFE's status register is written only on a page fault
     }
     write_result(wave, op, plan->active, block, dwords, part);
 }
@@ -134,17 +119,16 @@ static uint64_t element(const uint32_t *dwords, unsigned size, unsigned index) {
 
 wsh_atomic_operands wsh_atomic_operands_of(const wsh_memory_op *op, const wsh_access_plan *plan,
                                            const wsh_block *block, unsigned lane) {
-    const wsh_memory_row *row = op->row;
-    uint64_t first = element(block->dwords[lane], row->size, 0),
-             second = element(block->dwords[lane], row->size, 1);
+    uint64_t first = element(block->dwords[lane], op->size, 0),
+             second = element(block->dwords[lane], op->size, 1);
     bool in_lds = plan->pieces[0].lanes_in[WSH_SPACE_LDS] >> lane & 1;
-    wsh_atomic_unit unit = wsh_atomic_unit_of(row, in_lds ? WSH_SPACE_LDS : WSH_SPACE_GLOBAL);
-    wsh_atomic_operands operands = {wsh_atomic_rule_for(&op->op, row->atomic, row->type, unit), first,
-                                    second};
-    if (op->action == WSH_DO_COUNT_LANES) operands.data = __builtin_popcountll(plan->active);
-    if (op->action == WSH_DO_ATOMIC_FROM_LDS && plan->pieces[1].lanes >> lane & 1)
-        memcpy(&operands.data, plan->pieces[1].bytes[lane], row->size);
-    if (row->atomic == WSH_ATOMIC_ARRIVE && op->op.operands[WSH_DATA0].kind == WSH_ABSENT) operands.data = 1;
+    wsh_atomic_unit unit = wsh_atomic_unit_of(op, in_lds ? WSH_SPACE_LDS : WSH_SPACE_GLOBAL);
+    wsh_atomic_operands operands = {wsh_atomic_rule_for(&op->op, unit), first, second};
+    if (op->traits->addressing == WSH_ADDRESSING_constant) operands.data = __builtin_popcountll(plan->active);
+    if (op->traits->addressing == WSH_ADDRESSING_src2 && plan->pieces[1].lanes >> lane & 1)
+        memcpy(&operands.data, plan->pieces[1].bytes[lane], op->size);
+    if (op->traits->atomic == WSH_ATOMIC_arrive && op->op.operands[WSH_DATA0].kind == WSH_ABSENT)
+        operands.data = 1;
     return operands;
 }
 
@@ -156,32 +140,31 @@ static void update(wsh_wave *wave, const wsh_memory_op *op, const wsh_access_pla
         if (piece->lanes >> lane & 1) {
             wsh_atomic_operands operands = wsh_atomic_operands_of(op, plan, block, lane);
             old = wsh_atomic_update(&operands.rule, piece->bytes[lane], operands.data, operands.second);
-        } else if (op->action != WSH_DO_COUNT_LANES) {
+        } else if (op->traits->addressing != WSH_ADDRESSING_constant) {
             old = 0;
         }
         memcpy(block->dwords[lane], &old, sizeof old);
     }
-    write_result(wave, op, plan->active, block, dwords_for(op->row->size), WSH_REG_WHOLE);
+    write_result(wave, op, plan->active, block, dwords_for(op->size), WSH_REG_WHOLE);
 }
 
 wsh_reg wsh_piece_registers(const wsh_memory_op *op, wsh_access_kind kind, unsigned first_dword,
                             unsigned size) {
-    if (wsh_copies_with_lds(op)) return (wsh_reg){0};
+    if (op->with_lds) return (wsh_reg){0};
     wsh_operand operand = op->op.operands[kind == WSH_LOAD ? WSH_DST : WSH_DATA0];
     if (kind != WSH_LOAD && first_dword && first_dword == operand.dwords) {
         operand = op->op.operands[WSH_DATA1];
         first_dword = 0;
     }
     wsh_reg reg = wsh_operand_reg(operand);
-    bool whole =
-        wsh_is_formatted(op->row) || op->action == WSH_DO_LOAD_TRANSPOSED || op->action == WSH_DO_ATOMIC;
+    bool whole = op->traits->components || op->traits->transposition || wsh_is_single_atomic(op);
     if (!reg.dwords || whole) return reg;
-    return (wsh_reg){reg.file, op->row->part, reg.index + first_dword, (size + 3) / 4};
+    return (wsh_reg){reg.file, op->part, reg.index + first_dword, (size + 3) / 4};
 }
 
 static void announce_lanes(wsh_wave *wave, const wsh_memory_op *op, const wsh_piece *piece,
                            wsh_access access) {
-    access.scalar = wsh_is_scalar_access(op->row);
+    access.scalar = op->is_scalar;
     access.addresses = piece->addresses;
     access.data = wsh_piece_registers(op, access.kind, piece->first_dword, access.size);
     access.start = UINT64_MAX;
@@ -210,7 +193,7 @@ static void announce(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind ki
     if (plan->overrun.size) wsh_observe_lds_overrun(wave, &plan->overrun);
     if (!wsh_access_is_observed(wave, kind != WSH_LOAD)) return;
     for (unsigned i = 0; i < plan->count; i++) {
-        bool is_only_read = op->action == WSH_DO_ATOMIC_FROM_LDS && i > 0;
+        bool is_only_read = op->traits->addressing == WSH_ADDRESSING_src2 && i > 0;
         announce_piece(wave, op, is_only_read ? WSH_LOAD : kind, &plan->pieces[i]);
     }
 }
@@ -218,7 +201,7 @@ static void announce(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind ki
 static wsh_flow copy_with_lds(wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *memory) {
     wsh_access_plan lds;
     wsh_block block;
-    bool to_lds = op->action == WSH_DO_LOAD_TO_LDS;
+    bool to_lds = op->kind == WSH_LOAD;
     if (!wsh_resolve_copy(wave, op, memory, &lds)) return WSH_FLOW_FAULT;
     const wsh_access_plan *from = to_lds ? memory : &lds, *to = to_lds ? &lds : memory;
     announce(wave, op, WSH_LOAD, from);
@@ -248,17 +231,19 @@ static void exchange_pair(wsh_wave *wave, const wsh_memory_op *op, wsh_access_pl
 
 wsh_flow wsh_run_access(wsh_wave *wave, const wsh_op *plain) {
     const wsh_memory_op *op = wsh_as_memory_op(plain);
-    wsh_access_kind kind = wsh_action_kind(op->action);
+    wsh_access_kind kind = op->kind;
     wsh_access_plan plan;
     wsh_block block;
     if (!wsh_plan_access(wave, op, &plan, &wave->fault)) return WSH_FLOW_FAULT;
-    if (wsh_copies_with_lds(op)) return copy_with_lds(wave, op, &plan);
+    if (plan.memory == WSH_MEMORY_buffer && !wsh_log_rare_caveats(wave, plain)) return WSH_FLOW_FAULT;
+    if (op->with_lds) return copy_with_lds(wave, op, &plan);
     if (!wsh_resolve(wave, op, kind, &plan)) return WSH_FLOW_FAULT;
+    if (plan.overrun.size && !wsh_log_rare_caveats(wave, plain)) return WSH_FLOW_FAULT;
     announce(wave, op, kind, &plan);
     if (kind != WSH_LOAD) wsh_read_data(wave, op, plan.active, &block);
-    if (op->action == WSH_DO_LOAD_TRANSPOSED) {
+    if (op->traits->transposition) {
         load_transposed(wave, op, &plan);
-    } else if (op->action == WSH_DO_EXCHANGE_PAIR) {
+    } else if (kind == WSH_ATOMIC && op->traits->two_offsets) {
         exchange_pair(wave, op, &plan, &block);
     } else if (kind == WSH_ATOMIC) {
         update(wave, op, &plan, &block);

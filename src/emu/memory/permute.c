@@ -25,7 +25,7 @@ static unsigned swizzle_source(const wsh_swizzle *swizzle, unsigned lane) {
 static void name_lanes(const wsh_wave *wave, const wsh_memory_op *op, uint32_t named[WSH_MAX_LANES]) {
     unsigned lanes = wave->lanes, span = wsh_has(wave->target, permute_within_32_lanes) ? 32 : lanes;
     uint32_t offset = op->offset;
-    if (op->action == WSH_DO_SWIZZLE) {
+    if (op->traits->swizzles) {
         const wsh_swizzle swizzle = wsh_swizzle_of(wave->target, offset);
         for (unsigned lane = 0; lane < lanes; lane++)
             named[lane] = (lane & 32) | swizzle_source(&swizzle, lane & 31);
@@ -39,7 +39,7 @@ static void name_lanes(const wsh_wave *wave, const wsh_memory_op *op, uint32_t n
 int wsh_permute_source(const wsh_wave *wave, const wsh_memory_op *op, unsigned lane) {
     uint32_t named[WSH_MAX_LANES] = {0};
     name_lanes(wave, op, named);
-    if (op->action != WSH_DO_PERMUTE) return (int)named[lane];
+    if (op->traits->permute != WSH_PERMUTE_send) return (int)named[lane];
     int highest = -1;
     WSH_EACH_BIT (sender, wsh_exec(wave))
         if (named[sender] == lane) highest = (int)sender;
@@ -50,10 +50,11 @@ wsh_flow wsh_run_permute(wsh_wave *wave, const wsh_op *plain) {
     const wsh_memory_op *op = wsh_as_memory_op(plain);
     const uint32_t *data = wsh_vector_words(wave, plain->operands[WSH_DATA0]);
     uint32_t *destination = wsh_vector_words(wave, plain->operands[WSH_DST]);
-    uint64_t exec = wsh_exec(wave), readable = op->action == WSH_DO_PERMUTE_BACK_ALL ? UINT64_MAX : exec;
+    uint64_t exec = wsh_exec(wave),
+             readable = op->traits->permute == WSH_PERMUTE_fetch_any ? UINT64_MAX : exec;
     uint32_t named[WSH_MAX_LANES] = {0}, results[WSH_MAX_LANES] = {0};
     name_lanes(wave, op, named);
-    bool sends = op->action == WSH_DO_PERMUTE;
+    bool sends = op->traits->permute == WSH_PERMUTE_send;
     WSH_EACH_BIT (lane, exec) {
         if (sends)
             results[named[lane]] = data[lane];

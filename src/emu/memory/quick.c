@@ -17,12 +17,12 @@ WSH_INLINE void announce_for(unsigned lanes, wsh_wave *wave, const wsh_memory_op
     wsh_access access = {
         .kind = op->kind,
         .space = at->space,
-        .size = op->row->size,
+        .size = op->size,
         .lanes = at->lanes,
         .addresses = addresses,
         .data = op->registers[piece],
         .start = base + least,
-        .end = base + most + op->row->size,
+        .end = base + most + op->size,
     };
     wsh_observe_access(wave, &op->op, &access);
 }
@@ -125,11 +125,11 @@ WSH_INLINE void store_all(unsigned lanes, unsigned dwords, uint8_t *bytes, const
 }
 
 // For some of the lanes, or a size that is not 4, 8 or 16.
-static void load_some(const wsh_wave *wave, const wsh_memory_row *row, const located *at,
-                      const uint8_t *bytes, uint32_t *registers) {
-    unsigned lanes = wave->lanes, size = row->size, shift = row->part == WSH_REG_HIGH ? 16 : 0;
-    uint32_t written = row->part == WSH_REG_WHOLE ? UINT32_MAX : 0xffffU << shift;
-    uint32_t kept = wave->sram_ecc ? 0 : ~written, sign = row->is_signed ? 1U << (8 * size - 1) : 0;
+static void load_some(const wsh_wave *wave, const wsh_memory_op *op, const located *at, const uint8_t *bytes,
+                      uint32_t *registers) {
+    unsigned lanes = wave->lanes, size = op->size, shift = op->part == WSH_REG_HIGH ? 16 : 0;
+    uint32_t written = op->part == WSH_REG_WHOLE ? UINT32_MAX : 0xffffU << shift;
+    uint32_t kept = wave->sram_ecc ? 0 : ~written, sign = op->extends_sign ? 1U << (8 * size - 1) : 0;
     WSH_EACH_BIT (lane, size < 4 ? at->lanes : 0) {
         const uint8_t *from = bytes + at->offsets[lane];
         uint32_t value = size == 1 ? from[0] : from[0] | from[1] << 8;
@@ -140,9 +140,9 @@ static void load_some(const wsh_wave *wave, const wsh_memory_row *row, const loc
             registers[i * lanes + lane] = dword_at(bytes + at->offsets[lane] + 4 * i);
 }
 
-static void store_some(const wsh_wave *wave, const wsh_memory_row *row, const located *at, uint8_t *bytes,
+static void store_some(const wsh_wave *wave, const wsh_memory_op *op, const located *at, uint8_t *bytes,
                        const uint32_t *registers) {
-    unsigned lanes = wave->lanes, size = row->size, shift = row->part == WSH_REG_HIGH ? 16 : 0;
+    unsigned lanes = wave->lanes, size = op->size, shift = op->part == WSH_REG_HIGH ? 16 : 0;
     WSH_EACH_BIT (lane, at->lanes) {
         uint8_t *to = bytes + at->offsets[lane];
         uint16_t narrow = registers[lane] >> shift;
@@ -167,9 +167,9 @@ WSH_INLINE void move(shape is, wsh_wave *wave, const wsh_memory_op *op, const lo
         else
             load_all(is.lanes, is.dwords, at->bytes + distance, at, registers);
     } else if (is.stores) {
-        store_some(wave, op->row, at, at->bytes + distance, registers);
+        store_some(wave, op, at, at->bytes + distance, registers);
     } else {
-        load_some(wave, op->row, at, at->bytes + distance, registers);
+        load_some(wave, op, at, at->bytes + distance, registers);
     }
 }
 
@@ -181,7 +181,7 @@ WSH_INLINE wsh_flow run(shape is, wsh_wave *wave, const wsh_op *plain) {
     if (!(is.in_lds ? locate_lds(is.lanes, wave, op, &at) : locate_outside_lds(is.lanes, wave, op, &at)))
         return wsh_run_access(wave, plain);
     uint32_t distance = is.in_lds ? op->offset : 0;
-    bool has_second = is.in_lds && wsh_is_lds_pair(op->row);
+    bool has_second = is.in_lds && op->traits->two_offsets;
     if (wsh_access_is_observed(wave, is.stores && !is.in_lds)) {
         announce(wave, op, &at, distance, 0);
         if (has_second) announce(wave, op, &at, op->second_offset, 1);
@@ -217,19 +217,17 @@ static bool is_aligned(const located *at, uint32_t distance, unsigned size) {
 // For those with one operand.
 static wsh_flow run_atomic(wsh_wave *wave, const wsh_op *plain) {
     const wsh_memory_op *op = wsh_as_memory_op(plain);
-    const wsh_memory_row *row = op->row;
     unsigned lanes = wave->lanes;
-    bool in_lds = wsh_is_lds_access(row), is_wide = row->size == 8;
+    bool in_lds = wsh_addresses(op, lds), is_wide = op->size == 8;
     uint32_t distance = in_lds ? op->offset : 0;
     located at;
     at.lanes = wsh_exec(wave);
     if (!at.lanes ||
         !(in_lds ? locate_lds(lanes, wave, op, &at) : locate_outside_lds(lanes, wave, op, &at)) ||
-        at.space == WSH_SPACE_SCRATCH || !is_aligned(&at, distance, row->size))
+        at.space == WSH_SPACE_SCRATCH || !is_aligned(&at, distance, op->size))
         return wsh_run_access(wave, plain);
     if (wsh_access_is_observed(wave, !in_lds)) announce(wave, op, &at, distance, 0);
-    wsh_atomic_rule rule =
-        wsh_atomic_rule_for(plain, row->atomic, row->type, wsh_atomic_unit_of(row, at.space));
+    wsh_atomic_rule rule = wsh_atomic_rule_for(plain, wsh_atomic_unit_of(op, at.space));
     const uint32_t *data = wave->vectors + op->data_at[0];
     uint32_t *returned = plain->operands[WSH_DST].kind == WSH_ABSENT ? NULL : wave->vectors + op->data_at[1];
     WSH_EACH_BIT (lane, at.lanes) {
@@ -245,27 +243,25 @@ static wsh_flow run_scalar_load(wsh_wave *wave, const wsh_op *plain) {
     const wsh_memory_op *op = wsh_as_memory_op(plain);
     uint64_t address =
         (wsh_get_pair(wave, plain->operands[WSH_BASE].index) & ~UINT64_C(3)) + (op->offset & ~3);
-    const uint8_t *bytes = wsh_memory_bytes(wave->memory, address, op->row->size);
+    const uint8_t *bytes = wsh_memory_bytes(wave->memory, address, op->size);
     if (!bytes || wave->observers) return wsh_run_access(wave, plain);
-    memcpy(wave->scalars + plain->operands[WSH_DST].index, bytes, op->row->size);
+    memcpy(wave->scalars + plain->operands[WSH_DST].index, bytes, op->size);
     return WSH_FLOW_NEXT;
 }
 
-static bool has_quick_addressing(const wsh_memory_op *op) {
-    switch (op->row->addressing) {
-    case WSH_VIA_LDS:
-    case WSH_VIA_FLAT:
-    case WSH_VIA_GLOBAL:
-    case WSH_VIA_SCRATCH: return true;
-    case WSH_VIA_BUFFER:
+static bool is_plain_vector_access(const wsh_memory_op *op) {
+    const wsh_traits *traits = op->traits;
+    if (op->is_scalar || op->with_lds || traits->addressing || traits->components || traits->block ||
+        traits->transposition)
+        return false;
+    if (wsh_addresses(op, buffer))
         return !op->has_index && !op->has_address && wsh_has(op->op.inst.target, buffer_unaligned);
-    default: return wsh_is_lds_pair(op->row) && op->offset != op->second_offset;
-    }
+    return !traits->two_offsets || op->offset != op->second_offset;
 }
 
 static bool is_plain_scalar_load(const wsh_memory_op *op) {
     const wsh_operand *operands = op->op.operands;
-    return op->action == WSH_DO_LOAD && op->row->addressing == WSH_VIA_SCALAR && op->row->size >= 4 &&
+    return op->is_scalar && op->kind == WSH_LOAD && wsh_addresses(op, global) && op->size >= 4 &&
            op->offset >= 0 && operands[WSH_BASE].kind == WSH_SCALAR &&
            operands[WSH_SOFFSET].kind == WSH_ABSENT;
 }
@@ -274,23 +270,21 @@ void WSH_PER_HOST(wsh_prepare_quick_access)(wsh_memory_op *op) {
     const wsh_operand *operands = op->op.operands;
     const wsh_target *target = op->op.inst.target;
     if (is_plain_scalar_load(op)) op->op.run = run_scalar_load;
-    if (!has_quick_addressing(op)) return;
-    unsigned size = op->row->size;
+    if (!is_plain_vector_access(op)) return;
+    unsigned size = op->size;
     uint32_t sent = wsh_vector_offset(target, operands[WSH_DATA0]),
              received = wsh_vector_offset(target, operands[WSH_DST]);
-    bool stores = op->action == WSH_DO_STORE;
-    op->kind = wsh_action_kind(op->action);
+    bool stores = op->kind == WSH_STORE;
     op->registers[0] = wsh_piece_registers(op, op->kind, 0, size);
     op->registers[1] = wsh_piece_registers(op, op->kind, size / 4, size);
     op->address_at = wsh_vector_offset(target, operands[WSH_ADDR]);
-    if (op->action == WSH_DO_LOAD || stores) {
+    if (op->kind == WSH_LOAD || stores) {
         op->data_at[0] = stores ? sent : received;
         op->data_at[1] =
             stores ? wsh_vector_offset(target, operands[WSH_DATA1]) : received + size / 4 * target->wave_size;
-        op->op.run =
-            runs[target->wave_size / 64][size == 12 ? 0 : size / 4][wsh_is_lds_access(op->row)][stores];
-    } else if (op->action == WSH_DO_ATOMIC && operands[WSH_DATA0].kind != WSH_ABSENT &&
-               !wsh_atomic_has_second(op->row->atomic) && op->row->atomic != WSH_ATOMIC_SWAP_MARKED) {
+        op->op.run = runs[target->wave_size / 64][size == 12 ? 0 : size / 4][wsh_addresses(op, lds)][stores];
+    } else if (wsh_is_single_atomic(op) && operands[WSH_DATA0].kind != WSH_ABSENT &&
+               !wsh_atomic_has_second(op->traits->atomic) && op->traits->atomic != WSH_ATOMIC_swap_marked) {
         op->data_at[0] = sent;
         op->data_at[1] = received;
         op->op.run = run_atomic;

@@ -32,12 +32,17 @@ static wsh_location buffer_place(const wsh_wave *wave, uint64_t address, unsigne
     return (wsh_location){WSH_SPACE_SCRATCH, dword / wave->lanes * 4 + offset % 4, dword % wave->lanes};
 }
 
-wsh_location wsh_location_of(const wsh_wave *wave, const wsh_memory_op *op, wsh_view view, uint64_t address,
-                             unsigned lane) {
-    if (view == WSH_VIEW_BUFFER) return buffer_place(wave, address, lane);
-    if (view != WSH_VIEW_FLAT) return (wsh_location){(wsh_space)view, address, lane};
-    return place_before_offset(wave, address, wsh_has(wave->target, aperture_follows_offset) ? 0 : op->offset,
-                               lane);
+wsh_location wsh_location_of(const wsh_wave *wave, const wsh_memory_op *op, wsh_memory_trait memory,
+                             uint64_t address, unsigned lane) {
+    switch (memory) {
+    case WSH_MEMORY_lds: return (wsh_location){WSH_SPACE_LDS, address, lane};
+    case WSH_MEMORY_scratch: return (wsh_location){WSH_SPACE_SCRATCH, address, lane};
+    case WSH_MEMORY_buffer: return buffer_place(wave, address, lane);
+    case WSH_MEMORY_flat:
+        return place_before_offset(wave, address,
+                                   wsh_has(wave->target, aperture_follows_offset) ? 0 : op->offset, lane);
+    default: return (wsh_location){WSH_SPACE_GLOBAL, address, lane};
+    }
 }
 
 static bool fits(uint64_t address, uint64_t size, uint64_t limit) {
@@ -107,10 +112,10 @@ uint8_t *wsh_wave_bytes(wsh_wave *wave, wsh_space space, unsigned lane, uint64_t
 }
 
 // Why an access that is not out of bounds may not happen, or null.
-static const char *objection(const wsh_wave *wave, wsh_view view, wsh_access_kind kind, wsh_location at,
-                             unsigned size) {
+static const char *objection(const wsh_wave *wave, wsh_memory_trait memory, wsh_access_kind kind,
+                             wsh_location at, unsigned size) {
     if (kind == WSH_ATOMIC && at.address % size) return "but an atomic must be aligned to its size";
-    if (kind == WSH_ATOMIC && size > 4 && view == WSH_VIEW_FLAT && at.space == WSH_SPACE_SCRATCH &&
+    if (kind == WSH_ATOMIC && size > 4 && memory == WSH_MEMORY_flat && at.space == WSH_SPACE_SCRATCH &&
         wsh_has(wave->target, flat_scratch_atomics_narrow))
         return "but a flat atomic in scratch can have only 4 bytes";
     if (at.space == WSH_SPACE_GLOBAL && kind != WSH_LOAD) {
@@ -124,7 +129,7 @@ static const char *objection(const wsh_wave *wave, wsh_view view, wsh_access_kin
 // arguments, without adding their address.
 static bool is_lost_aperture(const wsh_memory_op *op, wsh_location at) {
     enum { PRIVATE_BASE_OFFSET = 0xc0, SHARED_BASE_OFFSET = 0xc4 };
-    return wsh_is_scalar_access(op->row) && !wsh_has(op->op.inst.target, aperture_sources) &&
+    return op->is_scalar && !wsh_has(op->op.inst.target, aperture_sources) &&
            (at.address == PRIVATE_BASE_OFFSET || at.address == SHARED_BASE_OFFSET);
 }
 
@@ -135,9 +140,9 @@ static const char *hidden_cause(const wsh_wave *wave, const wsh_memory_op *op, w
                "aperture from this address; compile with -mcode-object-version=4 -mllvm "
                "-amdgpu-attributor-enable=0";
     bool is_global = at.space == WSH_SPACE_GLOBAL;
-    if (op->row->addressing == WSH_VIA_FLAT && is_global && flat_place(wave, at.address, 0).space != at.space)
+    if (wsh_addresses(op, flat) && is_global && flat_place(wave, at.address, 0).space != at.space)
         return "the address registers pick the aperture before the offset is added, and they are outside it";
-    if (op->row->addressing == WSH_VIA_SCRATCH && at.address >> 32 && (int64_t)at.address > 0)
+    if (wsh_addresses(op, scratch) && !is_global && at.address >> 32 && (int64_t)at.address > 0)
         return "before gfx12 the registers of a scratch address are unsigned, so an offset cannot make up "
                "for a negative one";
     return NULL;
@@ -147,7 +152,7 @@ static bool refuse_lane(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind
                         wsh_location at, unsigned size, const char *problem) {
     char what[32];
     wsh_text text = wsh_text_in(what, sizeof what);
-    if (wsh_is_scalar_access(op->row))
+    if (op->is_scalar)
         wsh_text_printf(&text, "the wave %s", wsh_access_verb(kind));
     else
         wsh_text_printf(&text, "lane %u %s", lane, wsh_access_verb(kind));
@@ -170,7 +175,7 @@ static void trim_scalar_load(const wsh_memory *memory, wsh_piece *piece) {
 
 // M0 is no limit where it is the address.
 uint32_t wsh_lds_limit(const wsh_wave *wave, const wsh_memory_op *op) {
-    bool is_limited = wsh_has(wave->target, lds_limit_in_m0) && !wsh_copies_with_lds(op);
+    bool is_limited = wsh_has(wave->target, lds_limit_in_m0) && !op->with_lds;
     return WSH_MIN(wave->group->lds_size, is_limited ? wave->scalars[WSH_SLOT_M0] : UINT32_MAX);
 }
 
@@ -194,16 +199,16 @@ static wsh_lds_bound bound_passed(const wsh_wave *wave, const wsh_memory_op *op,
 static bool resolve_piece(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind kind,
                           wsh_access_plan *plan, wsh_piece *piece) {
     memset(piece->lanes_in, 0, sizeof piece->lanes_in);
-    if (wsh_is_scalar_access(op->row) && kind == WSH_LOAD) trim_scalar_load(wave->memory, piece);
+    if (op->is_scalar && kind == WSH_LOAD) trim_scalar_load(wave->memory, piece);
     WSH_EACH_BIT (lane, piece->lanes) {
-        wsh_location at = wsh_location_of(wave, op, plan->view, piece->addresses[lane], lane);
+        wsh_location at = wsh_location_of(wave, op, plan->memory, piece->addresses[lane], lane);
         bool in_lds = at.space == WSH_SPACE_LDS;
         unsigned size = piece->sizes[lane] =
             in_lds ? size_in_lds(wave, op, kind, at.address, piece->size) : piece->size;
         piece->bytes[lane] = size ? bytes_at(wave, at, size) : NULL;
         const char *problem = size && !piece->bytes[lane]
                                   ? "out of bounds"
-                                  : objection(wave, plan->view, kind, at, piece->size);
+                                  : objection(wave, plan->memory, kind, at, piece->size);
         if (problem) return refuse_lane(wave, op, kind, lane, at, piece->size, problem);
         if (in_lds && !plan->overrun.size &&
             (size < piece->size || !fits(at.address, size, wave->group->lds_request)))
@@ -229,7 +234,7 @@ bool wsh_resolve(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind kind, 
 // CDNA4 3.11: a lane whose place at M0 is out of range is turned off, so it cannot fault in memory either.
 bool wsh_resolve_copy(wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *memory,
                       wsh_access_plan *lds) {
-    bool to_lds = op->action == WSH_DO_LOAD_TO_LDS;
+    bool to_lds = op->kind == WSH_LOAD;
     wsh_plan_lds_side(wave, op, lds);
     if (!wsh_resolve(wave, op, to_lds ? WSH_STORE : WSH_LOAD, lds)) return false;
     for (unsigned i = 0; to_lds && wsh_copies_at_m0(op) && i < memory->count; i++)

@@ -83,19 +83,51 @@ static void note_clock(wsh_salu_op *op) {
     wsh_assume(&op->base, "the clock counts this wave's instructions");
 }
 
+// The bits of a register that follow from the wave's state, the clock aside.
+static uint32_t modelled_bits(const wsh_target *target, unsigned id) {
+    enum { FLAGS = 1 << STATUS_EXECZ | 1 << STATUS_VCCZ | 1 << STATUS_IN_GROUP | 1 << STATUS_VALID };
+    bool has_state_priv = wsh_has(target, hwreg_state_priv);
+    if (id == WSH_HWREG_MODE || (id == WSH_HWREG_MEM_BASES && wsh_has(target, hwreg_mem_bases)))
+        return UINT32_MAX;
+    if (id == WSH_HWREG_STATUS) return FLAGS | 1U << (has_state_priv ? STATUS_WAVE64 : STATUS_SCC);
+    return id == WSH_HWREG_STATE_PRIV && has_state_priv ? 1U << STATE_PRIV_SCC : 0;
+}
+
 static void note_register(wsh_salu_op *op) {
-    unsigned id = field_of(&op->base).id;
-    if (id == WSH_HWREG_CYCLES || id == WSH_HWREG_CYCLES_HI)
+    wsh_assume(&op->base,
+               "beyond MODE, the flags in STATUS, the apertures and the clock, a hardware register "
+               "holds zero or what was last written to it");
+}
+
+static void prepare_get_register(wsh_salu_op *op) {
+    const wsh_target *target = op->base.inst.target;
+    wsh_hwreg field = field_of(&op->base);
+    bool has_both_words = wsh_has(target, hwreg_cycles_64),
+         has_clock = has_both_words || wsh_has(target, hwreg_cycles_20);
+    if ((field.id == WSH_HWREG_CYCLES && has_clock) || (field.id == WSH_HWREG_CYCLES_HI && has_both_words))
         note_clock(op);
-    else if (id != WSH_HWREG_MODE)
-        wsh_assume(&op->base,
-                   "beyond MODE, the flags in STATUS, the apertures and the clock, a hardware register "
-                   "holds zero or what was last written to it");
+    else if (wsh_extract(~modelled_bits(target, field.id), field.offset, field.size))
+        note_register(op);
+}
+
+static bool writes_msbs_by_erratum(const wsh_wave *wave, const wsh_op *op) {
+    return mode_written(wave, op) != mode_by_manual(wave, op);
 }
 
 static void prepare_set_register(wsh_salu_op *op) {
-    note_register(op);
-    if (field_of(&op->base).id == WSH_HWREG_MODE) op->base.implicit |= WSH_WRITES_MODE;
+    wsh_op *base = &op->base;
+    if (field_of(base).id != WSH_HWREG_MODE) {
+        note_register(op);
+        return;
+    }
+    base->implicit |= WSH_WRITES_MODE;
+    // LLVM relies on the erratum only where the value is a constant.
+    wsh_basis basis =
+        base->inst.opcode->id == WSH_OP_s_setreg_imm32_b32 ? WSH_BASIS_MANUAL : WSH_BASIS_ASSUMED;
+    if (wsh_has(base->inst.target, setreg_writes_vgpr_msb))
+        wsh_add_caveat(base, basis,
+                       "the VGPR MSBs become bits 19:12 of the value, by an erratum that LLVM describes",
+                       writes_msbs_by_erratum);
 }
 
 static wsh_flow read_clock(wsh_wave *wave, const wsh_op *op) { return wsh_salu_write(wave, op, wave->steps); }
@@ -212,7 +244,7 @@ static void note_odd_index(wsh_salu_op *op) {
 #define RELATIVE(how) move_relative, "a", .implicit = WSH_READS_M0, .indexing = (how)
 
 const wsh_salu_row wsh_salu_state_rows[] = {
-    {WSH_OP_s_getreg_b32, get_register, "the field that a names", .prepare = note_register},
+    {WSH_OP_s_getreg_b32, get_register, "the field that a names", .prepare = prepare_get_register},
     {WSH_OP_s_setreg_b32, set_register, "put b in the field that a names", .prepare = prepare_set_register},
     {WSH_OP_s_setreg_imm32_b32, set_register, "put b in the field that a names",
      .prepare = prepare_set_register},

@@ -38,6 +38,7 @@ function emit.variants(tables)
         local shape = tables.shape_of(variant, generation)
         local values = reader.copy(shape.defaults, variant.traits)
         values.measured = opcode.measured_on[generation]
+        if values.access and not values.components then traits.add_access_size(values, variant) end
         local row = braces(tables.add_string(variant.mnemonic), id - 1, variant.number, tables.formats.shape(shape),
           trait_rows:share { traits.row(tables.traits, values, variant.line) })
         indexes[generation][opcode] = variants:share { row }

@@ -45,9 +45,13 @@ local function check_vocabulary(formats, targets, list)
 end
 
 ---@param variant Variant
----@return table<string, boolean>  what its row says
-local function facts_of(variant)
-  local facts = reader.copy(variant.traits, { [variant.space] = true })
+---@param matters table<string, boolean>
+---@return table<string, boolean>  what its row says, but for the traits in which a class's opcodes may differ
+local function facts_of(variant, matters)
+  local facts = { [variant.space] = true }
+  for trait, value in pairs(variant.traits) do
+    if matters[trait] then facts[trait] = value ~= false end
+  end
   for _, operand in ipairs(variant.operands) do
     facts[operand.role] = true
     for fact, value in pairs(operand.facts) do
@@ -151,7 +155,7 @@ return function(formats, targets, list)
     local class = class_by_variant[variant]
     if not class then
       local name = class_of(variant, matters)
-      class = class_named[name] or { facts = facts_of(variant) }
+      class = class_named[name] or { facts = facts_of(variant, matters) }
       class_named[name], class_by_variant[variant] = class, class
     end
     class[generation] = class[generation] or make_shape(variant, facts_on(class.facts, generation, formats), generation)

@@ -5,6 +5,7 @@ local check = reader.check
 ---@class Operand
 ---@field role string
 ---@field tag string?
+---@field spelling string  of its type, as in b96
 ---@field type string  a wsh_type
 ---@field element string  the wsh_type that a constant is read as
 ---@field dwords integer[]  in wave32 and in wave64; 0 where other fields decide
@@ -65,6 +66,7 @@ return function(words, line)
       local type, tag = (rest or word):match "^([^.]*)%.?(.*)"
       local operand = describe_type(type, line)
       operand.role = check(role or DEFAULT_ROLES[side][position], line, "%s needs a role, as in addr:%s", word, word)
+      operand.spelling = type
       operand.tag = tag ~= "" and tag or nil
       operand.facts = reader.copy(operand.facts, { [operand.role] = true, [type] = true, [tag] = operand.tag ~= nil })
       operands[#operands + 1] = operand

@@ -93,6 +93,17 @@ function traits.infos(declared, add_string)
   return infos
 end
 
+---Unless its row names a datum, an access moves one of the type of its result, or else of its data.
+---@param values TraitValues
+---@param variant Variant
+function traits.add_access_size(values, variant)
+  local types = {}
+  for _, operand in ipairs(variant.operands) do types[operand.role] = operand.spelling end
+  local datum = check(values.datum or types.dst or types.data0, variant.line, "it needs +datum:TYPE")
+  local bits, count = tostring(datum):match "(%d+)x?(%d*)"
+  values.datum, values.bytes = datum, bits and tostring(tonumber(bits) // 8 * (tonumber(count) or 1))
+end
+
 ---Reads which opcodes have been measured. Unlike the cells of a row, this is not inherited.
 ---@param path string
 ---@param targets Targets
