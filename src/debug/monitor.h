@@ -2,10 +2,10 @@
 #ifndef WSH_DEBUG_MONITOR_H
 #define WSH_DEBUG_MONITOR_H
 
-#include "debug/checks/counters.h"
-#include "debug/checks/races.h"
-#include "debug/checks/unwritten.h"
-#include "debug/checks/wait_states.h"
+#include "check/counters.h"
+#include "check/races.h"
+#include "check/unwritten.h"
+#include "check/wait_states.h"
 #include "runtime/dispatch.h"
 
 // What the checks know of one wave.

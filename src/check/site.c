@@ -1,9 +1,9 @@
 // Making sites from ops, and finding them again.
-#include "debug/site.h"
+#include "check/site.h"
 
 #include "base/random.h"
-#include "debug/checks/counters.h"
-#include "debug/checks/unwritten.h"
+#include "check/counters.h"
+#include "check/unwritten.h"
 #include "isa/hwreg.h"
 
 #include <stdlib.h>

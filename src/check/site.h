@@ -1,9 +1,9 @@
 // A site is an instruction at an address, with all that the monitor needs to know of it worked out once.
 // Sites outlive the ops that they were made from, so findings and shadows can name them.
-#ifndef WSH_DEBUG_SITE_H
-#define WSH_DEBUG_SITE_H
+#ifndef WSH_CHECK_SITE_H
+#define WSH_CHECK_SITE_H
 
-#include "debug/shadow.h"
+#include "check/shadow.h"
 #include "emu/memory/access.h"
 
 #include <wavesh/monitor.h>

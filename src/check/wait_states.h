@@ -1,8 +1,8 @@
 // Instructions that come too soon after one that they depend on, where the hardware does not stall.
-#ifndef WSH_DEBUG_CHECKS_WAIT_STATES_H
-#define WSH_DEBUG_CHECKS_WAIT_STATES_H
+#ifndef WSH_CHECK_WAIT_STATES_H
+#define WSH_CHECK_WAIT_STATES_H
 
-#include "debug/site.h"
+#include "check/site.h"
 
 // One side of a rule: a kind of instruction that uses a register in some way.
 typedef struct wsh_party {

@@ -1,5 +1,5 @@
 // How each instruction's result depends on its sources, for the check of unwritten values.
-#include "debug/checks/unwritten.h"
+#include "check/unwritten.h"
 
 // A truth table is the operation applied to these. For a saveexec, B is EXEC.
 enum { A = 0xc, B = 0xa, NOT_LOGIC = 0 };

@@ -1,10 +1,10 @@
 // Values that nothing wrote. Reading one is harmless, as compilers copy and spill them freely; so each is
 // followed, by lane in vector registers and by bit in scalar ones, until it decides something.
 // Where following it exactly would take the opcode's arithmetic, the result gets the benefit of the doubt.
-#ifndef WSH_DEBUG_CHECKS_UNWRITTEN_H
-#define WSH_DEBUG_CHECKS_UNWRITTEN_H
+#ifndef WSH_CHECK_UNWRITTEN_H
+#define WSH_CHECK_UNWRITTEN_H
 
-#include "debug/site.h"
+#include "check/site.h"
 #include "runtime/dispatch.h"
 
 // Where an unwritten value entered the program: the site that first read it, and from where. In a register, 0

@@ -1,5 +1,5 @@
 // Sorting instructions into the kinds that the manuals' rules and the statistics speak of.
-#include "debug/site.h"
+#include "check/site.h"
 
 #include "emu/families.h"
 

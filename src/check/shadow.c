@@ -1,5 +1,5 @@
 // Growing a shadow.
-#include "debug/shadow.h"
+#include "check/shadow.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // The dependences that the hardware does not check, and the wait states that software must put in.
 // Any instruction is one wait state and s_nop N is N + 1, except that after WMMA only the vector ALU's count.
-#include "debug/checks/wait_states.h"
+#include "check/wait_states.h"
 
 enum {
     VECTOR_ALU = WSH_IS_VALU | WSH_IS_MATRIX,

@@ -1,9 +1,9 @@
 // LDS that two waves share with no barrier between them. Each dword remembers who wrote and read it last, and
 // each wave knows how far into every other wave's accesses the barriers have let it see.
-#ifndef WSH_DEBUG_CHECKS_RACES_H
-#define WSH_DEBUG_CHECKS_RACES_H
+#ifndef WSH_CHECK_RACES_H
+#define WSH_CHECK_RACES_H
 
-#include "debug/checks/counters.h"
+#include "check/counters.h"
 #include "emu/observer.h"
 
 // How far a wave had come, in tickets.

@@ -1,7 +1,7 @@
 // An array that grows as far as it is touched, and reads as zeros beyond. A monitor keeps all that it learns
 // in these, so saving it is copying their used parts.
-#ifndef WSH_DEBUG_SHADOW_H
-#define WSH_DEBUG_SHADOW_H
+#ifndef WSH_CHECK_SHADOW_H
+#define WSH_CHECK_SHADOW_H
 
 #include "base/bits.h"
 

@@ -1,9 +1,9 @@
 // Results that are used before they have been waited for. The emulator finishes a load at once; this keeps
 // the queues that the hardware has, and takes from them only what a wait instruction guarantees.
-#ifndef WSH_DEBUG_CHECKS_COUNTERS_H
-#define WSH_DEBUG_CHECKS_COUNTERS_H
+#ifndef WSH_CHECK_COUNTERS_H
+#define WSH_CHECK_COUNTERS_H
 
-#include "debug/site.h"
+#include "check/site.h"
 
 enum { WSH_QUEUE_SIZE = 64 };
 
