@@ -29,10 +29,10 @@ typedef struct wsh_counters {
 
 unsigned wsh_queue_depth(const wsh_target *target, wsh_queue_id queue);
 
-void wsh_counters_prepare(wsh_site *site, const wsh_op *op);
-void wsh_counters_before(wsh_monitor *monitor);
-void wsh_counters_issue(wsh_monitor *monitor);
-void wsh_counters_wait(wsh_monitor *monitor);
+void wsh_counters_prepare(wsh_site *site);
+void wsh_counters_before(wsh_checker *checker);
+void wsh_counters_issue(wsh_checker *checker);
+void wsh_counters_wait(wsh_checker *checker);
 
 // The queue on which a site's access to LDS finishes.
 wsh_queue_id wsh_lds_queue(const wsh_site *site);
@@ -45,7 +45,7 @@ void wsh_name_wait(const wsh_target *target, wsh_queue_id queue, unsigned count,
 
 // Reports that the running instruction needs a ticket's request to have finished, and goes on as if it had.
 // `subject` and `verb` open the message: "v1", "read".
-void wsh_report_missing_wait(wsh_monitor *monitor, wsh_queue_id queue, uint32_t ticket, const char *subject,
+void wsh_report_missing_wait(wsh_checker *checker, wsh_queue_id queue, uint32_t ticket, const char *subject,
                              const char *verb);
 
 #endif

@@ -40,7 +40,7 @@ static bool cancels_itself(const wsh_site *site) {
 
 static bool is_packed(wsh_type type) { return type >= WSH_U16X2 && type <= WSH_BF16X2; }
 
-static bool takes_parts(const wsh_site *site, const wsh_op *op) {
+static bool takes_parts(const wsh_site *site) {
     static const wsh_opcode_id merging[] = {
         WSH_OP_s_pack_ll_b32_b16,
         WSH_OP_s_pack_lh_b32_b16,
@@ -63,14 +63,15 @@ static bool takes_parts(const wsh_site *site, const wsh_op *op) {
         WSH_OP_v_permlane16_swap_b32,
         WSH_OP_v_permlane32_swap_b32,
     };
-    bool packs = is_packed(op->operands[WSH_DST].type) && !is_packed(op->operands[WSH_SRC0].type);
+    bool packs = is_packed(wsh_inst_operand(&site->inst, WSH_DST).type) &&
+                 !is_packed(wsh_inst_operand(&site->inst, WSH_SRC0).type);
     return packs || WSH_SITE_IS_ONE_OF(site, merging);
 }
 
-static wsh_dependence dependence_of(const wsh_site *site, const wsh_op *op) {
+static wsh_dependence dependence_of(const wsh_site *site) {
     if (cancels_itself(site)) return WSH_FROM_NOTHING;
     if (truth_table(wsh_site_opcode(site)) != NOT_LOGIC) return WSH_FROM_LOGIC;
-    if (takes_parts(site, op)) return WSH_FROM_ALL;
+    if (takes_parts(site)) return WSH_FROM_ALL;
     if (site->traits & WSH_IS_LANE_READ) return WSH_FROM_READ_LANE;
     if (wsh_site_opcode(site) == WSH_OP_v_writelane_b32) return WSH_FROM_WRITE_LANE;
     if (wsh_is_permute(wsh_traits_of(site->inst.variant))) return WSH_FROM_OTHER_LANES;
@@ -86,7 +87,12 @@ static wsh_dependence dependence_of(const wsh_site *site, const wsh_op *op) {
     }
 }
 
-void wsh_unwritten_prepare(wsh_site *site, const wsh_op *op) {
-    site->dependence = dependence_of(site, op);
+static void prepare(wsh_site *site) {
+    site->dependence = dependence_of(site);
     site->truth_table = truth_table(wsh_site_opcode(site));
+}
+
+void wsh_unwritten_prepare(wsh_site *site) {
+    prepare(site);
+    for (size_t i = 0; i < WSH_COUNT(site->halves) && site->halves[i]; i++) prepare(site->halves[i]);
 }

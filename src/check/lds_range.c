@@ -1,12 +1,12 @@
 // LDS accesses past what the work-group asked for. The hardware goes on from these, and so does the emulator.
-#include "debug/monitor.h"
+#include "check/checker.h"
 
 #include <inttypes.h>
 
-void wsh_lds_range_report(wsh_monitor *monitor, const wsh_lds_overrun *overrun) {
-    const wsh_wave *wave = monitor->wave;
+void wsh_lds_range_report(wsh_checker *checker, const wsh_lds_overrun *overrun) {
+    const wsh_wave *wave = checker->wave;
     wsh_check_finding *finding =
-        wsh_finding_new(monitor, WSH_FINDING_LDS_RANGE, monitor->site, wave->index_in_group);
+        wsh_finding_new(checker, WSH_FINDING_LDS_RANGE, checker->site, wave->index_in_group);
     if (!finding) return;
     wsh_text message = wsh_text_in(finding->message, sizeof finding->message),
              fix = wsh_text_in(finding->fix, sizeof finding->fix);

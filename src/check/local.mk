@@ -1,6 +1,6 @@
 core_sources += \
   src/check/allocation.c \
-  src/check/checker.c \
+  src/check/checker.c src/check/checker.h \
   src/check/classify.c \
   src/check/counters.c src/check/counters.h \
   src/check/dependence.c \

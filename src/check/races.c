@@ -1,5 +1,5 @@
 // Following barriers, and checking each access to LDS against those before it: see races.h.
-#include "debug/monitor.h"
+#include "check/checker.h"
 #include "emu/memory/barrier.h"
 
 #include <stdio.h>
@@ -27,8 +27,8 @@ typedef struct logged_load {
 
 enum { LONGEST_LOG = 1024 };
 
-static size_t log_length(const wsh_monitor *monitor) {
-    return monitor->shadows[WSH_SHADOW_LDS_LOG].used / sizeof(logged_load);
+static size_t log_length(const wsh_checker *checker) {
+    return checker->shadows[WSH_SHADOW_LDS_LOG].used / sizeof(logged_load);
 }
 
 // Barriers.
@@ -45,48 +45,48 @@ static void arrive(wsh_wave_checks *checks) {
 
 // Drops the loads from before the barrier, unless a wave that has signalled it may still store before it
 // waits.
-static void prune_log(wsh_monitor *monitor) {
-    uint32_t passed = monitor->checks->barriers.passed;
-    logged_load *log = monitor->shadows[WSH_SHADOW_LDS_LOG].data;
-    if (!log_length(monitor) || log[0].barriers >= passed) return;
-    uint64_t at_rest = wsh_waiting_waves(monitor) | monitor->wave->group->barriers.ended;
-    for (unsigned wave = 0; wave < monitor->wave_count; wave++)
-        if (!(at_rest >> wave & 1) && wsh_checks_of(monitor, wave)->barriers.passed < passed) return;
+static void prune_log(wsh_checker *checker) {
+    uint32_t passed = checker->checks->barriers.passed;
+    logged_load *log = checker->shadows[WSH_SHADOW_LDS_LOG].data;
+    if (!log_length(checker) || log[0].barriers >= passed) return;
+    uint64_t at_rest = wsh_waiting_waves(checker) | checker->wave->group->barriers.ended;
+    for (unsigned wave = 0; wave < checker->wave_count; wave++)
+        if (!(at_rest >> wave & 1) && wsh_checks_of(checker, wave)->barriers.passed < passed) return;
     size_t kept = 0;
-    for (size_t i = 0; i < log_length(monitor); i++)
+    for (size_t i = 0; i < log_length(checker); i++)
         if (log[i].barriers >= passed) log[kept++] = log[i];
-    monitor->shadows[WSH_SHADOW_LDS_LOG].used = kept * sizeof *log;
+    checker->shadows[WSH_SHADOW_LDS_LOG].used = kept * sizeof *log;
 }
 
 // A wave that never arrived has ended, or else the barrier is a named one, whose members are not followed.
 // Either way all that it has done counts as seen.
-static void pass(wsh_monitor *monitor, bool of_group) {
-    wsh_barrier_view *own = &monitor->checks->barriers;
+static void pass(wsh_checker *checker, bool of_group) {
+    wsh_barrier_view *own = &checker->checks->barriers;
     own->passed += of_group;
-    for (unsigned wave = 0; wave < monitor->wave_count; wave++) {
-        const wsh_wave_checks *other = wsh_checks_of(monitor, wave);
+    for (unsigned wave = 0; wave < checker->wave_count; wave++) {
+        const wsh_wave_checks *other = wsh_checks_of(checker, wave);
         bool arrived = of_group && other->barriers.arrived >= own->passed;
         own->seen[wave] =
             arrived ? other->barriers.at_arrival[own->passed % 2] : horizon_of(&other->counters);
     }
-    prune_log(monitor);
+    prune_log(checker);
 }
 
-static bool is_of_group(const wsh_monitor *monitor, const wsh_op *op) {
+static bool is_of_group(const wsh_checker *checker, const wsh_op *op) {
     return wsh_trait(&op->inst, barrier) == WSH_BARRIER_meet ||
-           wsh_barrier_id(monitor->wave, op) == WSH_GROUP_BARRIER;
+           wsh_barrier_id(checker->wave, op) == WSH_GROUP_BARRIER;
 }
 
-void wsh_races_before(wsh_monitor *monitor, const wsh_op *op) {
+void wsh_races_before(wsh_checker *checker, const wsh_op *op) {
     wsh_barrier_trait action = wsh_trait(&op->inst, barrier);
     bool signals =
         action == WSH_BARRIER_meet || action == WSH_BARRIER_signal || action == WSH_BARRIER_signal_first;
-    if (signals && is_of_group(monitor, op)) arrive(monitor->checks);
+    if (signals && is_of_group(checker, op)) arrive(checker->checks);
 }
 
-void wsh_races_after(wsh_monitor *monitor, const wsh_op *op) {
+void wsh_races_after(wsh_checker *checker, const wsh_op *op) {
     wsh_barrier_trait action = wsh_trait(&op->inst, barrier);
-    if (action == WSH_BARRIER_meet || action == WSH_BARRIER_wait) pass(monitor, is_of_group(monitor, op));
+    if (action == WSH_BARRIER_meet || action == WSH_BARRIER_wait) pass(checker, is_of_group(checker, op));
 }
 
 // Accesses.
@@ -95,54 +95,54 @@ static const char *verb_of(const wsh_access *access) {
     return access->kind == WSH_LOAD ? "reads" : access->kind == WSH_STORE ? "writes" : "updates";
 }
 
-static void report(wsh_monitor *monitor, const wsh_access *access, uint32_t dword, stamp earlier,
+static void report(wsh_checker *checker, const wsh_access *access, uint32_t dword, stamp earlier,
                    bool wrote) {
-    bool barrier_between = earlier.ticket <= monitor->checks->barriers.seen[earlier.wave].issued;
-    const wsh_site *first = wsh_site_with_id(&monitor->sites, earlier.site);
+    bool barrier_between = earlier.ticket <= checker->checks->barriers.seen[earlier.wave].issued;
+    const wsh_site *first = wsh_site_with_id(&checker->sites, earlier.site);
     wsh_check_finding *finding =
-        wsh_finding_new(monitor, barrier_between ? WSH_FINDING_WAIT : WSH_FINDING_RACE, first, earlier.wave);
+        wsh_finding_new(checker, barrier_between ? WSH_FINDING_WAIT : WSH_FINDING_RACE, first, earlier.wave);
     if (!finding) return;
     snprintf(finding->message, sizeof finding->message, "wave %u %s LDS 0x%x, which wave %u %s, %s",
-             monitor->wave->index_in_group, verb_of(access), 4 * dword, earlier.wave,
+             checker->wave->index_in_group, verb_of(access), 4 * dword, earlier.wave,
              wrote ? "wrote" : "read", barrier_between ? "but did not wait for" : "with no barrier between");
     wsh_text fix = wsh_text_in(finding->fix, sizeof finding->fix);
     wsh_text_add(&fix, "needs ");
-    wsh_name_wait(monitor->target, wrote ? earlier.queue : WSH_QUEUE_LDS, 0, &fix);
+    wsh_name_wait(checker->target, wrote ? earlier.queue : WSH_QUEUE_LDS, 0, &fix);
     if (barrier_between)
         wsh_text_add(&fix, " before the barrier");
-    else if (wsh_has(monitor->target, split_wait_counters))
+    else if (wsh_has(checker->target, split_wait_counters))
         wsh_text_add(&fix, ", `s_barrier_signal -1` and `s_barrier_wait -1`");
     else
         wsh_text_add(&fix, " and `s_barrier`");
 }
 
 // A wave's own accesses keep their order, except that a load into LDS lands when it likes.
-static void check_own_write(wsh_monitor *monitor, const wsh_access *access, uint32_t dword, stamp write,
+static void check_own_write(wsh_checker *checker, const wsh_access *access, uint32_t dword, stamp write,
                             stamp now) {
-    if (write.queue == now.queue || write.ticket <= wsh_finished(&monitor->checks->counters, write.queue))
+    if (write.queue == now.queue || write.ticket <= wsh_finished(&checker->checks->counters, write.queue))
         return;
     char subject[32];
     snprintf(subject, sizeof subject, "LDS 0x%x", 4 * dword);
-    wsh_report_missing_wait(monitor, write.queue, write.ticket, subject,
+    wsh_report_missing_wait(checker, write.queue, write.ticket, subject,
                             access->kind == WSH_LOAD ? "read" : "overwritten");
 }
 
 // An atomic races only with a plain store: a load that is meant to be atomic is an ordinary instruction.
-WSH_INLINE void check_write(wsh_monitor *monitor, const wsh_access *access, uint32_t dword, stamp write,
+WSH_INLINE void check_write(wsh_checker *checker, const wsh_access *access, uint32_t dword, stamp write,
                             stamp now) {
     if (!(write.bytes & now.bytes)) return;
     if (write.wave == now.wave) {
-        if (write.queue != WSH_QUEUE_LDS) check_own_write(monitor, access, dword, write, now);
-    } else if (write.ticket > monitor->checks->barriers.seen[write.wave].finished[write.queue]) {
-        if (!write.atomic || access->kind == WSH_STORE) report(monitor, access, dword, write, true);
+        if (write.queue != WSH_QUEUE_LDS) check_own_write(checker, access, dword, write, now);
+    } else if (write.ticket > checker->checks->barriers.seen[write.wave].finished[write.queue]) {
+        if (!write.atomic || access->kind == WSH_STORE) report(checker, access, dword, write, true);
     }
 }
 
-WSH_INLINE void check_read(wsh_monitor *monitor, const wsh_access *access, uint32_t dword, stamp read,
+WSH_INLINE void check_read(wsh_checker *checker, const wsh_access *access, uint32_t dword, stamp read,
                            stamp now) {
     if (read.wave != now.wave && read.bytes & now.bytes &&
-        read.ticket > monitor->checks->barriers.seen[read.wave].issued)
-        report(monitor, access, dword, read, false);
+        read.ticket > checker->checks->barriers.seen[read.wave].issued)
+        report(checker, access, dword, read, false);
 }
 
 // The bytes of a dword that lie in [start, end), a bit for each.
@@ -157,8 +157,8 @@ WSH_INLINE stamp merged(stamp old, stamp now) {
     return now;
 }
 
-static void stamp_logged_load(const wsh_monitor *monitor, const logged_load *load) {
-    readers *reads = monitor->shadows[WSH_SHADOW_LDS_READS].data;
+static void stamp_logged_load(const wsh_checker *checker, const logged_load *load) {
+    readers *reads = checker->shadows[WSH_SHADOW_LDS_READS].data;
     stamp made = load->made;
     WSH_EACH_BIT (lane, load->lanes) {
         uint32_t start = load->addresses[lane], end = start + load->size;
@@ -170,88 +170,88 @@ static void stamp_logged_load(const wsh_monitor *monitor, const logged_load *loa
     }
 }
 
-static void empty_log(wsh_monitor *monitor) {
-    const logged_load *log = monitor->shadows[WSH_SHADOW_LDS_LOG].data;
-    for (size_t i = 0; i < log_length(monitor); i++)
-        if (wsh_monitor_reach(monitor, WSH_SHADOW_LDS_READS, (log[i].end + 3) / 4 * sizeof(readers)))
-            stamp_logged_load(monitor, &log[i]);
-    monitor->shadows[WSH_SHADOW_LDS_LOG].used = 0;
+static void empty_log(wsh_checker *checker) {
+    const logged_load *log = checker->shadows[WSH_SHADOW_LDS_LOG].data;
+    for (size_t i = 0; i < log_length(checker); i++)
+        if (wsh_checker_reach(checker, WSH_SHADOW_LDS_READS, (log[i].end + 3) / 4 * sizeof(readers)))
+            stamp_logged_load(checker, &log[i]);
+    checker->shadows[WSH_SHADOW_LDS_LOG].used = 0;
 }
 
-static void log_load(wsh_monitor *monitor, const wsh_access *access, stamp now) {
-    if (log_length(monitor) == LONGEST_LOG) empty_log(monitor);
-    logged_load *load = wsh_shadow_append(&monitor->shadows[WSH_SHADOW_LDS_LOG], sizeof *load);
+static void log_load(wsh_checker *checker, const wsh_access *access, stamp now) {
+    if (log_length(checker) == LONGEST_LOG) empty_log(checker);
+    logged_load *load = wsh_shadow_append(&checker->shadows[WSH_SHADOW_LDS_LOG], sizeof *load);
     if (!load) {
-        (void)wsh_no_memory(&monitor->failure);
+        (void)wsh_no_memory(&checker->failure);
         return;
     }
     load->made = now;
-    load->barriers = monitor->checks->barriers.arrived;
+    load->barriers = checker->checks->barriers.arrived;
     load->start = access->start;
     load->end = access->end;
     load->size = access->size;
     load->lanes = access->lanes;
-    memcpy(load->addresses, access->addresses, monitor->wave->lanes * sizeof *access->addresses);
+    memcpy(load->addresses, access->addresses, checker->wave->lanes * sizeof *access->addresses);
 }
 
-static bool may_meet_logged_load(const wsh_monitor *monitor, const wsh_access *access, stamp now) {
-    const logged_load *log = monitor->shadows[WSH_SHADOW_LDS_LOG].data;
-    for (const logged_load *load = log; load < log + log_length(monitor); load++)
-        if (load->made.ticket > monitor->checks->barriers.seen[load->made.wave].issued &&
+static bool may_meet_logged_load(const wsh_checker *checker, const wsh_access *access, stamp now) {
+    const logged_load *log = checker->shadows[WSH_SHADOW_LDS_LOG].data;
+    for (const logged_load *load = log; load < log + log_length(checker); load++)
+        if (load->made.ticket > checker->checks->barriers.seen[load->made.wave].issued &&
             load->made.wave != now.wave && load->start < access->end && access->start < load->end)
             return true;
     return false;
 }
 
 // The answer holds until some wave writes again.
-static bool sees_all_writes(wsh_monitor *monitor) {
-    wsh_barrier_view *own = &monitor->checks->barriers;
-    for (unsigned wave = 0; !own->sees_all_writes && wave < monitor->wave_count; wave++) {
-        const uint32_t *last_write = wsh_checks_of(monitor, wave)->barriers.last_write;
-        bool is_own = wave == monitor->wave->index_in_group;
+static bool sees_all_writes(wsh_checker *checker) {
+    wsh_barrier_view *own = &checker->checks->barriers;
+    for (unsigned wave = 0; !own->sees_all_writes && wave < checker->wave_count; wave++) {
+        const uint32_t *last_write = wsh_checks_of(checker, wave)->barriers.last_write;
+        bool is_own = wave == checker->wave->index_in_group;
         for (wsh_queue_id id = is_own ? WSH_QUEUE_VMEM : WSH_QUEUE_LDS; id < WSH_QUEUE_COUNT; id++)
             if (last_write[id] >
-                (is_own ? wsh_finished(&monitor->checks->counters, id) : own->seen[wave].finished[id]))
+                (is_own ? wsh_finished(&checker->checks->counters, id) : own->seen[wave].finished[id]))
                 return false;
     }
     return own->sees_all_writes = true;
 }
 
-static void check_dwords(wsh_monitor *monitor, const wsh_access *access, stamp now) {
+static void check_dwords(wsh_checker *checker, const wsh_access *access, stamp now) {
     size_t dwords = (access->end + 3) / 4;
     size_t read_dwords =
-        access->kind == WSH_STORE ? monitor->shadows[WSH_SHADOW_LDS_READS].used / sizeof(readers) : 0;
-    const readers *reads = monitor->shadows[WSH_SHADOW_LDS_READS].data;
-    stamp *writes = wsh_monitor_reach(monitor, WSH_SHADOW_LDS_WRITES, dwords * sizeof *writes);
+        access->kind == WSH_STORE ? checker->shadows[WSH_SHADOW_LDS_READS].used / sizeof(readers) : 0;
+    const readers *reads = checker->shadows[WSH_SHADOW_LDS_READS].data;
+    stamp *writes = wsh_checker_reach(checker, WSH_SHADOW_LDS_WRITES, dwords * sizeof *writes);
     WSH_EACH_BIT (lane, writes ? access->lanes : 0) {
         uint32_t start = access->addresses[lane], end = start + access->size;
         bool is_whole = (start | end) % 4 == 0;
         for (uint32_t dword = start / 4; 4 * dword < end; dword++) {
             now.bytes = is_whole ? 0xf : bytes_within(dword, start, end);
-            check_write(monitor, access, dword, writes[dword], now);
+            check_write(checker, access, dword, writes[dword], now);
             if (dword < read_dwords) {
-                check_read(monitor, access, dword, reads[dword].last, now);
-                check_read(monitor, access, dword, reads[dword].other, now);
+                check_read(checker, access, dword, reads[dword].last, now);
+                check_read(checker, access, dword, reads[dword].other, now);
             }
             if (access->kind != WSH_LOAD) writes[dword] = is_whole ? now : merged(writes[dword], now);
         }
     }
 }
 
-void wsh_races_access(wsh_monitor *monitor, const wsh_access *access) {
-    stamp now = {.ticket = monitor->checks->counters.issued + 1,
-                 .site = monitor->site->id,
-                 .wave = monitor->wave->index_in_group,
-                 .queue = wsh_lds_queue(monitor->site),
+void wsh_races_access(wsh_checker *checker, const wsh_access *access) {
+    stamp now = {.ticket = checker->checks->counters.issued + 1,
+                 .site = checker->site->id,
+                 .wave = checker->wave->index_in_group,
+                 .queue = wsh_lds_queue(checker->site),
                  .atomic = access->kind == WSH_ATOMIC};
     if (access->kind == WSH_LOAD) {
-        if (!sees_all_writes(monitor)) check_dwords(monitor, access, now);
-        if (monitor->wave_count > 1) log_load(monitor, access, now);
+        if (!sees_all_writes(checker)) check_dwords(checker, access, now);
+        if (checker->wave_count > 1) log_load(checker, access, now);
         return;
     }
-    if (access->kind == WSH_STORE && may_meet_logged_load(monitor, access, now)) empty_log(monitor);
-    check_dwords(monitor, access, now);
-    monitor->checks->barriers.last_write[now.queue] = now.ticket;
-    for (unsigned wave = 0; wave < monitor->wave_count; wave++)
-        wsh_checks_of(monitor, wave)->barriers.sees_all_writes = false;
+    if (access->kind == WSH_STORE && may_meet_logged_load(checker, access, now)) empty_log(checker);
+    check_dwords(checker, access, now);
+    checker->checks->barriers.last_write[now.queue] = now.ticket;
+    for (unsigned wave = 0; wave < checker->wave_count; wave++)
+        wsh_checks_of(checker, wave)->barriers.sees_all_writes = false;
 }

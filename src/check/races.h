@@ -19,8 +19,8 @@ typedef struct wsh_barrier_view {
     wsh_horizon seen[WSH_MAX_GROUP_WAVES];
 } wsh_barrier_view;
 
-void wsh_races_before(wsh_monitor *monitor, const wsh_op *op);
-void wsh_races_access(wsh_monitor *monitor, const wsh_access *access);
-void wsh_races_after(wsh_monitor *monitor, const wsh_op *op);
+void wsh_races_before(wsh_checker *checker, const wsh_op *op);
+void wsh_races_access(wsh_checker *checker, const wsh_access *access);
+void wsh_races_after(wsh_checker *checker, const wsh_op *op);
 
 #endif

@@ -1,4 +1,4 @@
-// An array that grows as far as it is touched, and reads as zeros beyond. A monitor keeps all that it learns
+// An array that grows as far as it is touched, and reads as zeros beyond. A checker keeps all that it learns
 // in these, so saving it is copying their used parts.
 #ifndef WSH_CHECK_SHADOW_H
 #define WSH_CHECK_SHADOW_H

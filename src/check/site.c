@@ -2,8 +2,6 @@
 #include "check/site.h"
 
 #include "base/random.h"
-#include "check/counters.h"
-#include "check/unwritten.h"
 #include "isa/hwreg.h"
 
 #include <stdlib.h>
@@ -47,7 +45,7 @@ static unsigned role_ports(wsh_role role, const wsh_operand *operand) {
 
 // The ports of a register that is read, but is no operand's.
 static unsigned implied_ports(const wsh_site *site, wsh_range range) {
-    if (range.first == site->operands[WSH_DST].first && wsh_is_vector(range)) return WSH_PORT_ADDEND;
+    if (range.first == site->operands[WSH_DST].first && wsh_has_lanes(range)) return WSH_PORT_ADDEND;
     if (range.first == WSH_SLOT_VCC) return WSH_PORT_MASK;
     return range.first == WSH_SLOT_M0 ? WSH_PORT_M0 : 0;
 }
@@ -58,7 +56,7 @@ static bool is_16_bits(wsh_type type) { return type >= WSH_B16 && type <= WSH_BF
 static void add_use(wsh_site *site, const wsh_op *op, wsh_reg reg, bool written) {
     wsh_range range = wsh_range_of(reg);
     unsigned side = (written ? WSH_PORT_OUT : WSH_PORT_IN) &
-                    (wsh_is_vector(range) ? WSH_PORT_VECTOR_IN | WSH_PORT_VECTOR_OUT
+                    (wsh_has_lanes(range) ? WSH_PORT_VECTOR_IN | WSH_PORT_VECTOR_OUT
                                           : WSH_PORT_SCALAR_IN | WSH_PORT_SCALAR_OUT);
     wsh_touch touch = {.range = range};
     for (wsh_role role = 0; role < WSH_ROLE_COUNT; role++) {
@@ -123,8 +121,6 @@ static void describe(wsh_site *site, const wsh_wave *wave, const wsh_op *op) {
     for (unsigned i = 0; i < footprint.write_count; i++) add_use(site, op, footprint.writes[i].reg, true);
     site->write_count = site->touch_count - site->read_count;
     add_hidden_uses(site, op);
-    wsh_counters_prepare(site, op);
-    wsh_unwritten_prepare(site, op);
 }
 
 static bool describe_halves(wsh_site *site, const wsh_wave *wave) {

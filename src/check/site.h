@@ -1,4 +1,4 @@
-// A site is an instruction at an address, with all that the monitor needs to know of it worked out once.
+// A site is an instruction at an address, with all that the checks need to know of it worked out once.
 // Sites outlive the ops that they were made from, so findings and shadows can name them.
 #ifndef WSH_CHECK_SITE_H
 #define WSH_CHECK_SITE_H
@@ -24,7 +24,7 @@ typedef struct wsh_range {
 wsh_range wsh_range_of(wsh_reg reg);
 wsh_reg wsh_range_reg(wsh_range range);
 
-WSH_INLINE bool wsh_is_vector(wsh_range range) { return range.first >= WSH_FLAT_VGPR; }
+WSH_INLINE bool wsh_has_lanes(wsh_range range) { return range.first >= WSH_FLAT_VGPR; }
 
 // The registers that are in both; the count is 0 if there are none.
 WSH_INLINE wsh_range wsh_overlap(wsh_range a, wsh_range b) {
@@ -54,14 +54,6 @@ enum {
     WSH_PORT_IN = WSH_PORT_VECTOR_IN | WSH_PORT_SCALAR_IN,
     WSH_PORT_OUT = WSH_PORT_VECTOR_OUT | WSH_PORT_SCALAR_OUT,
 };
-
-enum { WSH_LOW_HALF = 1, WSH_HIGH_HALF = 2, WSH_BOTH_HALVES = 3 };
-
-WSH_INLINE unsigned wsh_halves_of(wsh_reg reg) {
-    return reg.part == WSH_REG_WHOLE  ? WSH_BOTH_HALVES
-           : reg.part == WSH_REG_HIGH ? WSH_HIGH_HALF
-                                      : WSH_LOW_HALF;
-}
 
 typedef struct wsh_touch {
     wsh_range range;
@@ -123,6 +115,7 @@ typedef enum wsh_queue_id {
 enum { WSH_MAX_TOUCHES = 16, WSH_SITE_ID_BITS = 20 };
 
 typedef struct wsh_site wsh_site;
+typedef struct wsh_checker wsh_checker;
 
 // The members that every instruction needs lie together, in the middle.
 struct wsh_site {

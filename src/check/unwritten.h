@@ -9,25 +9,25 @@
 
 // Where an unwritten value entered the program: the site that first read it, and from where. In a register, 0
 // means that it has not been read yet; in memory, that nothing has been stored there.
-typedef uint32_t wsh_origin;
+typedef uint32_t wsh_doubt_origin;
 
 enum { WSH_ORIGIN_LDS = WSH_FLAT_COUNT, WSH_ORIGIN_SCRATCH };
 
 #define WSH_ORIGIN_NONE UINT32_MAX // in memory: the value is a written one
 
-WSH_INLINE wsh_origin wsh_origin_at(const wsh_site *site, unsigned place) {
+WSH_INLINE wsh_doubt_origin wsh_origin_at(const wsh_site *site, unsigned place) {
     return place << WSH_SITE_ID_BITS | site->id;
 }
 
 // The unwritten lanes or bits of a value.
 typedef struct wsh_doubt {
     uint64_t mask;
-    wsh_origin origin;
+    wsh_doubt_origin origin;
 } wsh_doubt;
 
 typedef struct wsh_unwritten {
     uint64_t written[WSH_FLAT_COUNT]; // a scalar register's upper 32 bits are set with its first write
-    wsh_origin origins[WSH_FLAT_COUNT];
+    wsh_doubt_origin origins[WSH_FLAT_COUNT];
     wsh_doubt loaded[WSH_MAX_ACCESS_DWORDS]; // by the running instruction
 } wsh_unwritten;
 
@@ -35,14 +35,14 @@ void wsh_unwritten_start_kernel(wsh_unwritten *state, const wsh_initial_register
 void wsh_unwritten_start_wave(wsh_unwritten *state, const wsh_wave *wave);
 
 WSH_INLINE void wsh_unwritten_assign(wsh_unwritten *state, wsh_range range, uint64_t lanes) {
-    if (!wsh_is_vector(range)) lanes = UINT64_MAX;
+    if (!wsh_has_lanes(range)) lanes = UINT64_MAX;
     for (unsigned i = 0; i < range.count; i++) state->written[range.first + i] |= lanes;
 }
 
-void wsh_unwritten_prepare(wsh_site *site, const wsh_op *op);
-void wsh_unwritten_before(wsh_monitor *monitor, const wsh_op *op);
-void wsh_unwritten_access(wsh_monitor *monitor, const wsh_access *access);
-void wsh_unwritten_after_load(wsh_monitor *monitor);
+void wsh_unwritten_prepare(wsh_site *site);
+void wsh_unwritten_before(wsh_checker *checker, const wsh_op *op);
+void wsh_unwritten_access(wsh_checker *checker, const wsh_access *access);
+void wsh_unwritten_after_load(wsh_checker *checker);
 
 // Between the files of this check.
 
@@ -61,14 +61,12 @@ typedef enum wsh_dependence {
 } wsh_dependence;
 
 // The doubt of one register as the running instruction reads it.
-wsh_doubt wsh_doubt_of(const wsh_monitor *monitor, unsigned reg);
+wsh_doubt wsh_doubt_of(const wsh_checker *checker, unsigned reg);
 
 // Gives these lanes of a vector register, or the whole of a scalar one, a new value.
-void wsh_set_doubt(wsh_monitor *monitor, unsigned reg, uint64_t lanes, wsh_doubt doubt);
+void wsh_set_doubt(wsh_checker *checker, unsigned reg, uint64_t lanes, wsh_doubt doubt);
 
 // `sink` completes "reaches ...". `lanes` are those affected, or 0 for a scalar.
-void wsh_report_unwritten(wsh_monitor *monitor, wsh_origin origin, const char *sink, uint64_t lanes);
-
-void wsh_check_address(wsh_monitor *monitor);
+void wsh_report_unwritten(wsh_checker *checker, wsh_doubt_origin origin, const char *sink, uint64_t lanes);
 
 #endif

@@ -1,5 +1,5 @@
 // Applying the rules of wait_state_rules.c to the instructions that a wave runs.
-#include "debug/monitor.h"
+#include "check/checker.h"
 
 #include <stdio.h>
 
@@ -42,16 +42,16 @@ static void let_pass(wsh_pipeline *pipeline, unsigned wait_states) {
     pipeline->count = kept;
 }
 
-static unsigned wait_states_of(const wsh_monitor *monitor, const wsh_op *op) {
+static unsigned wait_states_of(const wsh_checker *checker, const wsh_op *op) {
     if (wsh_trait(&op->inst, ends)) return WSH_MAX_WAIT_STATES;
-    if (monitor->rules.count_valu_only) return (monitor->site->traits & (WSH_IS_VALU | WSH_IS_MATRIX)) != 0;
+    if (checker->rules.count_valu_only) return (checker->site->traits & (WSH_IS_VALU | WSH_IS_MATRIX)) != 0;
     return op->inst.opcode->id == WSH_OP_s_nop ? 1 + op->operands[WSH_SRC0].value % MOST_PER_NOP : 1;
 }
 
-void wsh_wait_states_after(wsh_monitor *monitor, const wsh_op *op) {
-    wsh_pipeline *pipeline = &monitor->checks->pipeline;
-    const wsh_site *site = monitor->site;
-    if (pipeline->count) let_pass(pipeline, wait_states_of(monitor, op));
+void wsh_wait_states_after(wsh_checker *checker, const wsh_op *op) {
+    wsh_pipeline *pipeline = &checker->checks->pipeline;
+    const wsh_site *site = checker->site;
+    if (pipeline->count) let_pass(pipeline, wait_states_of(checker, op));
     if (!site->wait_states) return;
     pipeline->recent[pipeline->count].site = site;
     pipeline->recent[pipeline->count++].since = 0;
@@ -77,33 +77,33 @@ static bool relates(const wsh_rule *rule, const wsh_site *first, wsh_range early
 }
 
 // Weighs one use by an earlier instruction against one by the running instruction, of common registers.
-static void weigh(const wsh_monitor *monitor, shortfall candidate, const wsh_touch *early,
+static void weigh(const wsh_checker *checker, shortfall candidate, const wsh_touch *early,
                   const wsh_touch *late, shortfall *worst) {
-    WSH_EACH_BIT (index, candidate.first->opens & monitor->site->closes) {
-        const wsh_rule *rule = candidate.rule = monitor->rules.all[index];
+    WSH_EACH_BIT (index, candidate.first->opens & checker->site->closes) {
+        const wsh_rule *rule = candidate.rule = checker->rules.all[index];
         if (!(early->ports & rule->first->ports) || !(late->ports & rule->second->ports)) continue;
         unsigned needed = needed_after(rule, candidate.first);
         if (needed <= candidate.since + worst->missing) continue;
-        if (!relates(rule, candidate.first, early->range, monitor->site, late->range)) continue;
+        if (!relates(rule, candidate.first, early->range, checker->site, late->range)) continue;
         candidate.missing = needed - candidate.since;
         *worst = candidate;
     }
 }
 
 // Matrix instructions finish in order, so the newest that writes a register hides those before it.
-static void weigh_use(const wsh_monitor *monitor, const wsh_touch *late, shortfall *worst) {
-    const wsh_pipeline *pipeline = &monitor->checks->pipeline;
+static void weigh_use(const wsh_checker *checker, const wsh_touch *late, shortfall *worst) {
+    const wsh_pipeline *pipeline = &checker->checks->pipeline;
     bool hidden = false;
     for (unsigned i = pipeline->count; i-- > 0;) {
         const wsh_site *first = pipeline->recent[i].site;
-        if (!(first->opens & monitor->site->closes) && !(first->traits & WSH_IS_MATRIX)) continue;
+        if (!(first->opens & checker->site->closes) && !(first->traits & WSH_IS_MATRIX)) continue;
         for (const wsh_touch *early = first->touches; early < first->touches + first->touch_count; early++) {
             wsh_range common = wsh_overlap(early->range, late->range);
             bool is_matrix_result = first->traits & WSH_IS_MATRIX && early->ports & WSH_PORT_VECTOR_OUT;
             if (!common.count || (is_matrix_result && hidden)) continue;
             hidden |= is_matrix_result;
             shortfall candidate = {.first = first, .registers = common, .since = pipeline->recent[i].since};
-            weigh(monitor, candidate, early, late, worst);
+            weigh(checker, candidate, early, late, worst);
         }
     }
 }
@@ -121,18 +121,18 @@ static void suggest(const wsh_rules *rules, unsigned missing, wsh_text *fix) {
 }
 
 // Reports the largest shortfall, whose fix mends the others, and goes on as if it had been made.
-void wsh_wait_states_before(wsh_monitor *monitor) {
+void wsh_wait_states_before(wsh_checker *checker) {
     shortfall worst = {0};
-    for (unsigned i = 0; i < monitor->site->touch_count; i++)
-        weigh_use(monitor, &monitor->site->touches[i], &worst);
+    for (unsigned i = 0; i < checker->site->touch_count; i++)
+        weigh_use(checker, &checker->site->touches[i], &worst);
     if (!worst.missing) return;
-    let_pass(&monitor->checks->pipeline, worst.missing);
+    let_pass(&checker->checks->pipeline, worst.missing);
     wsh_check_finding *finding =
-        wsh_finding_new(monitor, WSH_FINDING_WAIT_STATES, worst.first, monitor->wave->index_in_group);
+        wsh_finding_new(checker, WSH_FINDING_WAIT_STATES, worst.first, checker->wave->index_in_group);
     if (!finding) return;
     snprintf(finding->message, sizeof finding->message, "%s is %s, then %s after %u of %u wait states",
-             wsh_range_name(monitor, worst.registers).text, worst.rule->first->phrase,
+             wsh_range_name(checker, worst.registers).text, worst.rule->first->phrase,
              worst.rule->second->phrase, worst.since, worst.since + worst.missing);
     wsh_text fix = wsh_text_in(finding->fix, sizeof finding->fix);
-    suggest(&monitor->rules, worst.missing, &fix);
+    suggest(&checker->rules, worst.missing, &fix);
 }

@@ -48,7 +48,7 @@ typedef struct wsh_pipeline {
 } wsh_pipeline;
 
 void wsh_wait_states_prepare(const wsh_rules *rules, wsh_site *site);
-void wsh_wait_states_before(wsh_monitor *monitor);
-void wsh_wait_states_after(wsh_monitor *monitor, const wsh_op *op);
+void wsh_wait_states_before(wsh_checker *checker);
+void wsh_wait_states_after(wsh_checker *checker, const wsh_op *op);
 
 #endif

@@ -3,91 +3,95 @@
 
 #include <stdlib.h>
 
-void *wsh_monitor_reach(wsh_monitor *monitor, wsh_shadow_id shadow, size_t size) {
-    void *data = wsh_shadow_reach(&monitor->shadows[shadow], size);
-    if (!data) (void)wsh_no_memory(&monitor->failure);
-    return data;
-}
-
 wsh_status wsh_monitor_status(const wsh_monitor *monitor, wsh_diag *diag) {
-    return monitor->failure.status == WSH_OK ? WSH_OK : wsh_pass_on(diag, &monitor->failure);
+    return monitor->checker.failure.status == WSH_OK ? WSH_OK : wsh_pass_on(diag, &monitor->checker.failure);
 }
 
-static const wsh_site *site_of(wsh_monitor *monitor, const wsh_wave *wave, const wsh_op *op) {
-    wsh_site *site = wsh_sites_find(&monitor->sites, wave, op);
+const wsh_check_finding *wsh_monitor_finding_at(const wsh_monitor *monitor, size_t index) {
+    return index < wsh_finding_count(&monitor->checker) ? wsh_finding_at(&monitor->checker, index) : NULL;
+}
+
+static const wsh_site *site_of(wsh_checker *checker, const wsh_wave *wave, const wsh_op *op) {
+    wsh_site *site = wsh_sites_find(&checker->sites, wave, op);
     if (site) return site;
-    if (wsh_sites_add(&monitor->sites, wave, op, &site, &monitor->failure) != WSH_OK) return NULL;
-    wsh_wait_states_prepare(&monitor->rules, site);
-    wsh_allocation_prepare(monitor, site);
+    if (wsh_sites_add(&checker->sites, wave, op, &site, &checker->failure) != WSH_OK) return NULL;
+    wsh_counters_prepare(site);
+    wsh_unwritten_prepare(site);
+    wsh_wait_states_prepare(&checker->rules, site);
+    wsh_allocation_prepare(checker, site);
     return site;
 }
 
 // The checks look at an instruction before it runs, so that they can explain its fault.
 static bool before(wsh_observer *observer, wsh_wave *wave, const wsh_op *op) {
     wsh_monitor *monitor = (wsh_monitor *)observer;
+    wsh_checker *checker = &monitor->checker;
     const wsh_hook *hook = &monitor->options.hook;
-    bool retry = wsh_is_retry(monitor, wave);
+    bool retry = wsh_is_retry(checker, wave);
     if (hook->call && !retry && !hook->call(hook->context, wave, &op->inst)) return false;
-    monitor->site = monitor->failure.status == WSH_OK ? site_of(monitor, wave, op) : NULL;
-    monitor->wave = wave;
-    monitor->exec = wsh_exec(wave);
-    monitor->spaces = 0;
-    monitor->loaded_halves = WSH_BOTH_HALVES;
-    if (!monitor->site || !monitor->options.checks) return true;
-    monitor->checks = wsh_checks_of(monitor, wave->index_in_group);
+    checker->site = checker->failure.status == WSH_OK ? site_of(checker, wave, op) : NULL;
+    checker->wave = wave;
+    checker->exec = wsh_exec(wave);
+    checker->spaces = 0;
+    checker->loaded_halves = WSH_BOTH_HALVES;
+    if (!checker->site || !monitor->options.checks) return true;
+    checker->checks = wsh_checks_of(checker, wave->index_in_group);
     if (retry || op->refusal) return true;
-    const wsh_site *site = monitor->site;
-    if (site->is_barrier) wsh_races_before(monitor, op);
+    const wsh_site *site = checker->site;
+    if (site->is_barrier) wsh_races_before(checker, op);
     if (!site->touch_count) return true;
-    if (site->exceeds_allocation) wsh_allocation_report(monitor);
-    if (monitor->checks->counters.loading) wsh_counters_before(monitor);
-    if (site->closes & monitor->checks->pipeline.open) wsh_wait_states_before(monitor);
-    wsh_unwritten_before(monitor, op);
+    if (site->exceeds_allocation) wsh_allocation_report(checker);
+    if (checker->checks->counters.loading) wsh_counters_before(checker);
+    if (site->closes & checker->checks->pipeline.open) wsh_wait_states_before(checker);
+    wsh_unwritten_before(checker, op);
     return true;
 }
 
 static void accessed(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, const wsh_access *access) {
     (void)wave, (void)op;
     wsh_monitor *monitor = (wsh_monitor *)observer;
-    if (!monitor->site || !access->lanes) return;
-    monitor->spaces |= 1U << access->space;
-    monitor->loaded_halves = wsh_halves_of(access->data);
-    if (monitor->options.statistics) wsh_statistics_access(monitor, access);
+    wsh_checker *checker = &monitor->checker;
+    if (!checker->site || !access->lanes) return;
+    checker->spaces |= 1U << access->space;
+    checker->loaded_halves = wsh_halves_of(access->data);
+    if (monitor->options.statistics) wsh_statistics_access(checker, access);
     if (!monitor->options.checks) return;
-    if (access->space == WSH_SPACE_LDS) wsh_races_access(monitor, access);
-    wsh_unwritten_access(monitor, access);
+    if (access->space == WSH_SPACE_LDS) wsh_races_access(checker, access);
+    wsh_unwritten_access(checker, access);
 }
 
 static void overran_lds(wsh_observer *observer, const wsh_lds_overrun *overrun) {
     wsh_monitor *monitor = (wsh_monitor *)observer;
-    monitor->spaces |= 1U << WSH_SPACE_LDS;
-    if (monitor->site && monitor->options.checks) wsh_lds_range_report(monitor, overrun);
+    monitor->checker.spaces |= 1U << WSH_SPACE_LDS;
+    if (monitor->checker.site && monitor->options.checks) wsh_lds_range_report(&monitor->checker, overrun);
 }
 
 static bool after(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, wsh_flow flow) {
     wsh_monitor *monitor = (wsh_monitor *)observer;
-    uint64_t *waiting = monitor->shadows[WSH_SHADOW_WAITING].data;
+    wsh_checker *checker = &monitor->checker;
+    uint64_t *waiting = checker->shadows[WSH_SHADOW_WAITING].data;
     *waiting = wsh_deposit(*waiting, wave->index_in_group, 1, flow == WSH_FLOW_WAIT);
-    const wsh_site *site = monitor->site;
+    const wsh_site *site = checker->site;
     if (!site || flow == WSH_FLOW_WAIT || flow == WSH_FLOW_FAULT) return true;
-    if (monitor->options.statistics) wsh_statistics_after(monitor);
+    if (monitor->options.statistics) wsh_statistics_after(checker);
     if (!monitor->options.checks) return true;
     if (site->traits & (WSH_IS_MEMORY | WSH_IS_MESSAGE)) {
-        wsh_counters_issue(monitor);
-        wsh_unwritten_after_load(monitor);
+        wsh_counters_issue(checker);
+        wsh_unwritten_after_load(checker);
     } else if (site->traits & WSH_IS_WAIT) {
-        wsh_counters_wait(monitor);
+        wsh_counters_wait(checker);
     } else if (site->is_barrier) {
-        wsh_races_after(monitor, op);
+        wsh_races_after(checker, op);
     }
-    if (site->wait_states || monitor->checks->pipeline.count) wsh_wait_states_after(monitor, op);
+    if (site->wait_states || checker->checks->pipeline.count) wsh_wait_states_after(checker, op);
     return true;
 }
 
 static void assigned(wsh_observer *observer, wsh_wave *wave, wsh_reg reg, uint64_t lanes) {
     wsh_monitor *monitor = (wsh_monitor *)observer;
     if (!monitor->options.checks) return;
-    wsh_unwritten_assign(&wsh_checks_of(monitor, wave->index_in_group)->unwritten, wsh_range_of(reg), lanes);
+    wsh_unwritten_assign(&wsh_checks_of(&monitor->checker, wave->index_in_group)->unwritten,
+                         wsh_range_of(reg), lanes);
 }
 
 static void freed(wsh_observer *observer, wsh_wave *wave) {
@@ -96,21 +100,22 @@ static void freed(wsh_observer *observer, wsh_wave *wave) {
 }
 
 // Forgets the last work-group. The room for the waves is there already, so this cannot fail.
-static void clear_group(wsh_monitor *monitor) {
-    for (wsh_shadow_id id = WSH_SHADOW_WAVES; id < WSH_SHADOW_COUNT; id++) monitor->shadows[id].used = 0;
-    wsh_shadow_grow(&monitor->shadows[WSH_SHADOW_WAVES], monitor->wave_count * sizeof(wsh_wave_checks));
+static void clear_group(wsh_checker *checker) {
+    for (wsh_shadow_id id = WSH_SHADOW_WAVES; id < WSH_SHADOW_COUNT; id++) checker->shadows[id].used = 0;
+    wsh_shadow_grow(&checker->shadows[WSH_SHADOW_WAVES], checker->wave_count * sizeof(wsh_wave_checks));
 }
 
 void wsh_monitor_start_group(wsh_monitor *monitor, const wsh_dispatch *dispatch) {
+    wsh_checker *checker = &monitor->checker;
     if (!monitor->options.checks) return;
-    clear_group(monitor);
+    clear_group(checker);
     const wsh_initial_registers *initial = wsh_dispatch_initial_registers(dispatch);
     if (initial->is_kernel) {
-        monitor->allocated_vgprs = initial->allocated_vgprs;
-        monitor->allocated_agprs = initial->allocated_agprs;
+        checker->allocated_vgprs = initial->allocated_vgprs;
+        checker->allocated_agprs = initial->allocated_agprs;
     }
-    for (unsigned index = 0; index < monitor->wave_count; index++) {
-        wsh_unwritten *unwritten = &wsh_checks_of(monitor, index)->unwritten;
+    for (unsigned index = 0; index < checker->wave_count; index++) {
+        wsh_unwritten *unwritten = &wsh_checks_of(checker, index)->unwritten;
         if (initial->is_kernel)
             wsh_unwritten_start_kernel(unwritten, initial);
         else
@@ -121,9 +126,9 @@ void wsh_monitor_start_group(wsh_monitor *monitor, const wsh_dispatch *dispatch)
 wsh_monitor *wsh_monitor_for_group(const wsh_target *target, unsigned wave_count,
                                    const wsh_monitor_options *options, wsh_diag *diag) {
     wsh_monitor *monitor = calloc(1, sizeof *monitor);
-    if (!monitor || !wsh_monitor_reach(monitor, WSH_SHADOW_WAITING, sizeof(uint64_t)) ||
+    if (!monitor || !wsh_checker_reach(&monitor->checker, WSH_SHADOW_WAITING, sizeof(uint64_t)) ||
         (options->checks &&
-         !wsh_monitor_reach(monitor, WSH_SHADOW_WAVES, wave_count * sizeof(wsh_wave_checks)))) {
+         !wsh_checker_reach(&monitor->checker, WSH_SHADOW_WAVES, wave_count * sizeof(wsh_wave_checks)))) {
         wsh_monitor_free(monitor);
         (void)wsh_no_memory(diag);
         return NULL;
@@ -135,13 +140,13 @@ wsh_monitor *wsh_monitor_for_group(const wsh_target *target, unsigned wave_count
                                        .assigned = assigned,
                                        .freed = freed};
     monitor->options = *options;
-    monitor->target = target;
-    monitor->wave_count = wave_count;
-    monitor->allocated_vgprs = target->vgpr_count;
-    monitor->allocated_agprs = target->agpr_count;
-    wsh_rules_for(target, &monitor->rules);
+    monitor->checker.target = target;
+    monitor->checker.wave_count = wave_count;
+    monitor->checker.allocated_vgprs = target->vgpr_count;
+    monitor->checker.allocated_agprs = target->agpr_count;
+    wsh_rules_for(target, &monitor->checker.rules);
     for (wsh_queue_id id = 0; id < WSH_QUEUE_COUNT; id++)
-        monitor->queue_depths[id] = wsh_queue_depth(target, id);
+        monitor->checker.queue_depths[id] = wsh_queue_depth(target, id);
     return monitor;
 }
 
@@ -152,7 +157,7 @@ wsh_monitor *wsh_monitor_new(wsh_wave *wave, const wsh_monitor_options *options,
     }
     wsh_monitor *monitor = wsh_monitor_for_group(wave->target, 1, options, diag);
     if (!monitor) return NULL;
-    if (options->checks) wsh_unwritten_start_wave(&wsh_checks_of(monitor, 0)->unwritten, wave);
+    if (options->checks) wsh_unwritten_start_wave(&wsh_checks_of(&monitor->checker, 0)->unwritten, wave);
     monitor->lone_wave = wave;
     monitor->observer.next = wave->observers;
     wave->observers = &monitor->observer;
@@ -169,8 +174,8 @@ void wsh_monitor_detach(wsh_monitor *monitor) {
 void wsh_monitor_free(wsh_monitor *monitor) {
     if (!monitor) return;
     wsh_monitor_detach(monitor);
-    for (wsh_shadow_id id = 0; id < WSH_SHADOW_COUNT; id++) free(monitor->shadows[id].data);
-    wsh_sites_free(&monitor->sites);
+    for (wsh_shadow_id id = 0; id < WSH_SHADOW_COUNT; id++) free(monitor->checker.shadows[id].data);
+    wsh_sites_free(&monitor->checker.sites);
     free(monitor);
 }
 
@@ -181,7 +186,7 @@ struct wsh_monitor_state {
 
 wsh_monitor_state *wsh_monitor_save(const wsh_monitor *monitor, wsh_diag *diag) {
     size_t size = sizeof(wsh_monitor_state);
-    for (wsh_shadow_id id = 0; id < WSH_SHADOW_COUNT; id++) size += monitor->shadows[id].used;
+    for (wsh_shadow_id id = 0; id < WSH_SHADOW_COUNT; id++) size += monitor->checker.shadows[id].used;
     wsh_monitor_state *state = malloc(size);
     if (!state) {
         (void)wsh_no_memory(diag);
@@ -190,8 +195,8 @@ wsh_monitor_state *wsh_monitor_save(const wsh_monitor *monitor, wsh_diag *diag) 
     state->size = size;
     uint8_t *to = state->bytes;
     for (wsh_shadow_id id = 0; id < WSH_SHADOW_COUNT; id++) {
-        size_t used = state->used[id] = monitor->shadows[id].used;
-        if (used) memcpy(to, monitor->shadows[id].data, used);
+        size_t used = state->used[id] = monitor->checker.shadows[id].used;
+        if (used) memcpy(to, monitor->checker.shadows[id].data, used);
         to += used;
     }
     return state;
@@ -201,8 +206,8 @@ wsh_monitor_state *wsh_monitor_save(const wsh_monitor *monitor, wsh_diag *diag) 
 void wsh_monitor_restore(wsh_monitor *monitor, const wsh_monitor_state *state) {
     const uint8_t *from = state->bytes;
     for (wsh_shadow_id id = 0; id < WSH_SHADOW_COUNT; id++) {
-        size_t used = monitor->shadows[id].used = state->used[id];
-        if (used) memcpy(monitor->shadows[id].data, from, used);
+        size_t used = monitor->checker.shadows[id].used = state->used[id];
+        if (used) memcpy(monitor->checker.shadows[id].data, from, used);
         from += used;
     }
 }

@@ -1,56 +1,14 @@
-// The monitor's parts. It tells each of them of every instruction, with the instruction's site at hand.
+// The monitor tells the hook, the checks and the statistics of each instruction that its waves run.
 #ifndef WSH_DEBUG_MONITOR_H
 #define WSH_DEBUG_MONITOR_H
 
-#include "check/counters.h"
-#include "check/races.h"
-#include "check/unwritten.h"
-#include "check/wait_states.h"
-#include "runtime/dispatch.h"
-
-// What the checks know of one wave.
-typedef struct wsh_wave_checks {
-    wsh_counters counters;
-    wsh_pipeline pipeline;
-    wsh_barrier_view barriers;
-    wsh_unwritten unwritten;
-} wsh_wave_checks;
-
-typedef enum wsh_shadow_id {
-    WSH_SHADOW_WAITING,  // a uint64_t with a bit for each wave whose instruction has begun and must wait
-    WSH_SHADOW_FINDINGS, // of wsh_check_finding
-    WSH_SHADOW_COUNTS,   // of wsh_counts, by site id
-    WSH_SHADOW_CALLS,    // of site ids, by depth and then by wave: a session's calls that have not returned
-    // The rest are about the resident work-group, and are forgotten with it.
-    WSH_SHADOW_WAVES, // of wsh_wave_checks
-    WSH_SHADOW_LDS_WRITES,
-    WSH_SHADOW_LDS_READS,
-    WSH_SHADOW_LDS_LOG,
-    WSH_SHADOW_LDS_ORIGINS,
-    WSH_SHADOW_SCRATCH_ORIGINS,
-    WSH_SHADOW_COUNT
-} wsh_shadow_id;
+#include "check/checker.h"
 
 struct wsh_monitor {
     wsh_observer observer;
     wsh_monitor_options options;
-    const wsh_target *target;
     wsh_wave *lone_wave; // null in a session
-    unsigned wave_count;
-    unsigned allocated_vgprs, allocated_agprs;
-    wsh_sites sites;
-    wsh_rules rules;
-    unsigned queue_depths[WSH_QUEUE_COUNT];
-    wsh_shadow shadows[WSH_SHADOW_COUNT];
-    wsh_diag failure; // why it has given up
-
-    // The instruction that is running.
-    const wsh_site *site;
-    const wsh_wave *wave;
-    wsh_wave_checks *checks;
-    uint64_t exec;         // as it was before
-    unsigned spaces;       // a bit for each wsh_space that it has reached
-    uint8_t loaded_halves; // of the registers that it fills
+    wsh_checker checker;
 };
 
 // A monitor for the waves of a work-group. The caller gives them its observer, and announces each group.
@@ -60,44 +18,7 @@ void wsh_monitor_start_group(wsh_monitor *monitor, const wsh_dispatch *dispatch)
 
 size_t wsh_monitor_state_size(const wsh_monitor_state *state);
 
-WSH_INLINE wsh_wave_checks *wsh_checks_of(const wsh_monitor *monitor, unsigned wave) {
-    return (wsh_wave_checks *)monitor->shadows[WSH_SHADOW_WAVES].data + wave;
-}
-
-WSH_INLINE uint64_t wsh_waiting_waves(const wsh_monitor *monitor) {
-    return *(const uint64_t *)monitor->shadows[WSH_SHADOW_WAITING].data;
-}
-
-// Whether the wave's next instruction has been tried before, and had to wait for other waves.
-WSH_INLINE bool wsh_is_retry(const wsh_monitor *monitor, const wsh_wave *wave) {
-    return wsh_waiting_waves(monitor) >> wave->index_in_group & 1;
-}
-
-WSH_INLINE size_t wsh_finding_count(const wsh_monitor *monitor) {
-    return monitor->shadows[WSH_SHADOW_FINDINGS].used / sizeof(wsh_check_finding);
-}
-
-// As wsh_shadow_reach, but the monitor gives up when memory is short.
-void *wsh_monitor_reach(wsh_monitor *monitor, wsh_shadow_id shadow, size_t size);
-
-// Starts a finding about `first`, which `first_wave` ran, and the running instruction. The caller fills in
-// its text. Returns null if the pair has been reported, or no more findings are kept.
-wsh_check_finding *wsh_finding_new(wsh_monitor *monitor, wsh_finding_kind kind, const wsh_site *first,
-                                   unsigned first_wave);
-
-typedef struct wsh_name {
-    char text[WSH_MAX_REG_NAME];
-} wsh_name;
-
-wsh_name wsh_range_name(const wsh_monitor *monitor, wsh_range range);
-
-// Registers past those that a kernel allocates.
-void wsh_allocation_prepare(const wsh_monitor *monitor, wsh_site *site);
-void wsh_allocation_report(wsh_monitor *monitor);
-
-void wsh_lds_range_report(wsh_monitor *monitor, const wsh_lds_overrun *overrun);
-
-void wsh_statistics_access(wsh_monitor *monitor, const wsh_access *access);
-void wsh_statistics_after(wsh_monitor *monitor);
+void wsh_statistics_access(wsh_checker *checker, const wsh_access *access);
+void wsh_statistics_after(wsh_checker *checker);
 
 #endif

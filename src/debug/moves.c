@@ -104,7 +104,7 @@ static void go_to_group(wsh_session *session, uint64_t group) {
 static void search_back(wsh_session *session, wsh_goal goal, bool own_group) {
     const wsh_history *history = &session->history;
     goal.keeps_going = true;
-    goal.waiting = wsh_waiting_waves(session->monitor);
+    goal.waiting = wsh_waiting_waves(session->checker);
     for (uint64_t end = session->time, latest = end; !session->hit.found; latest = end - 1) {
         wsh_session_restore(session, history->checkpoints[wsh_history_find(history, latest)]);
         uint64_t start = session->time;

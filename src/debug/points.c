@@ -112,20 +112,20 @@ bool wsh_watch_changed(const wsh_armed_point *armed, wsh_wave *wave, wsh_change 
 }
 
 // The lanes in which an instruction surely writes its vector destinations. DPP may skip any.
-static uint64_t written_lanes(const wsh_monitor *monitor, const wsh_op *op) {
-    const wsh_wave *wave = monitor->wave;
+static uint64_t written_lanes(const wsh_checker *checker, const wsh_op *op) {
+    const wsh_wave *wave = checker->wave;
     if (op->inst.opcode->id == WSH_OP_v_writelane_b32)
         return UINT64_C(1) << wsh_read_operand(wave, &op->operands[WSH_SRC1], 0) % wave->lanes;
-    return monitor->site->traits & (WSH_IS_DPP | WSH_IS_LANE_SWAP) ? 0 : monitor->exec;
+    return checker->site->traits & (WSH_IS_DPP | WSH_IS_LANE_SWAP) ? 0 : checker->exec;
 }
 
-bool wsh_watch_written(const wsh_armed_point *armed, const wsh_monitor *monitor, const wsh_op *op) {
+bool wsh_watch_written(const wsh_armed_point *armed, const wsh_checker *checker, const wsh_op *op) {
     const wsh_point *point = &armed->point;
-    const wsh_site *site = monitor->site;
+    const wsh_site *site = checker->site;
     if (point->kind == WSH_WATCH_MEMORY) return armed->touched;
     wsh_change change;
-    if (register_changed(armed, monitor->wave, &change)) return true;
-    if (wsh_reg_has_lanes(point->reg) && !(written_lanes(monitor, op) & point->lanes)) return false;
+    if (register_changed(armed, checker->wave, &change)) return true;
+    if (wsh_reg_has_lanes(point->reg) && !(written_lanes(checker, op) & point->lanes)) return false;
     for (unsigned i = site->read_count; i < site->read_count + site->write_count; i++) {
         const wsh_touch *touch = &site->touches[i];
         if (wsh_overlap(touch->range, wsh_range_of(point->reg)).count &&

@@ -2,7 +2,7 @@
 #ifndef WSH_DEBUG_POINTS_H
 #define WSH_DEBUG_POINTS_H
 
-#include "debug/monitor.h"
+#include "check/checker.h"
 
 #include <wavesh/session.h>
 
@@ -26,6 +26,6 @@ void wsh_watch_access(wsh_armed_point *armed, wsh_wave *wave, const wsh_access *
 bool wsh_watch_changed(const wsh_armed_point *armed, wsh_wave *wave, wsh_change *change);
 
 // Whether it wrote to it, perhaps the same value.
-bool wsh_watch_written(const wsh_armed_point *armed, const wsh_monitor *monitor, const wsh_op *op);
+bool wsh_watch_written(const wsh_armed_point *armed, const wsh_checker *checker, const wsh_op *op);
 
 #endif

@@ -12,7 +12,7 @@ static bool is_interrupted(const wsh_session *session) {
 }
 
 static wsh_stop *note_hit(wsh_session *session, const wsh_wave *wave, wsh_stop_reason reason) {
-    const wsh_site *site = session->monitor->site;
+    const wsh_site *site = session->checker->site;
     session->hit.found = true;
     session->hit.stop = (wsh_stop){.reason = reason};
     session->hit.event = (wsh_event){.inst = site ? &site->inst : NULL,
@@ -36,10 +36,10 @@ static bool holds(const wsh_point *point, wsh_wave *wave, const wsh_op *op) {
 }
 
 static void check_points_before(wsh_session *session, wsh_wave *wave, const wsh_op *op) {
-    bool is_news = !wsh_is_retry(session->monitor, wave) &&
+    bool is_news = !wsh_is_retry(session->checker, wave) &&
                    (session->time != session->rest.stop_time || session->group != session->rest.stop_group ||
                     wave->index_in_group != session->rest.stop_wave);
-    session->findings_before = wsh_finding_count(session->monitor);
+    session->findings_before = wsh_finding_count(session->checker);
     for (size_t i = 0; i < session->goal.point_count; i++) {
         wsh_armed_point *armed = &session->goal.points[i];
         const wsh_point *point = &armed->point;
@@ -53,9 +53,9 @@ static void check_points_before(wsh_session *session, wsh_wave *wave, const wsh_
 static bool is_set_off(const wsh_session *session, const wsh_armed_point *armed, wsh_wave *wave,
                        const wsh_op *op, wsh_change *change) {
     if (armed->point.kind == WSH_BREAK_FINDING)
-        return wsh_finding_count(session->monitor) > session->findings_before;
+        return wsh_finding_count(session->checker) > session->findings_before;
     if (!armed->old) return false;
-    return session->goal.any_write ? wsh_watch_written(armed, session->monitor, op)
+    return session->goal.any_write ? wsh_watch_written(armed, session->checker, op)
                                    : wsh_watch_changed(armed, wave, change);
 }
 
@@ -81,7 +81,7 @@ static bool before(wsh_observer *observer, wsh_wave *wave, const wsh_op *op) {
         note_hit(session, wave, WSH_STOP_ARRIVED);
     if (goal->point_count) check_points_before(session, wave, op);
     if (is_halted(session)) return false;
-    if (!goal->is_heard || !session->hook.call || wsh_is_retry(session->monitor, wave)) return true;
+    if (!goal->is_heard || !session->hook.call || wsh_is_retry(session->checker, wave)) return true;
     if (!session->hook.call(session->hook.context, wave, &op->inst))
         note_hit(session, wave, WSH_STOP_INTERRUPTED);
     return !is_halted(session);
@@ -99,37 +99,37 @@ static void accessed(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, c
 }
 
 // `depth` counts from 0 for the wave's outermost call.
-static const wsh_site *call_at(const wsh_monitor *monitor, unsigned wave, unsigned depth) {
-    const uint32_t *calls = monitor->shadows[WSH_SHADOW_CALLS].data;
-    return wsh_site_with_id(&monitor->sites, calls[depth * monitor->wave_count + wave]);
+static const wsh_site *call_at(const wsh_checker *checker, unsigned wave, unsigned depth) {
+    const uint32_t *calls = checker->shadows[WSH_SHADOW_CALLS].data;
+    return wsh_site_with_id(&checker->sites, calls[depth * checker->wave_count + wave]);
 }
 
 // s_setpc also makes long branches and tail calls. It is a return when it lands just after the innermost
 // call.
-static void follow_calls(wsh_monitor *monitor, const wsh_wave *wave, unsigned *depth) {
-    const wsh_site *site = monitor->site;
+static void follow_calls(wsh_checker *checker, const wsh_wave *wave, unsigned *depth) {
+    const wsh_site *site = checker->site;
     if (wsh_trait(&site->inst, call) && *depth < WSH_MAX_CALL_DEPTH) {
-        size_t place = *depth * monitor->wave_count + wave->index_in_group;
-        uint32_t *calls = wsh_monitor_reach(monitor, WSH_SHADOW_CALLS, (place + 1) * sizeof *calls);
+        size_t place = *depth * checker->wave_count + wave->index_in_group;
+        uint32_t *calls = wsh_checker_reach(checker, WSH_SHADOW_CALLS, (place + 1) * sizeof *calls);
         if (!calls) return;
         calls[place] = site->id;
         ++*depth;
     } else if (*depth && wsh_trait(&site->inst, returns)) {
-        const wsh_site *call = call_at(monitor, wave->index_in_group, *depth - 1);
+        const wsh_site *call = call_at(checker, wave->index_in_group, *depth - 1);
         if (wave->pc == call->address + call->inst.size) --*depth;
     }
 }
 
 static bool after(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, wsh_flow flow) {
     wsh_session *session = (wsh_session *)observer;
-    const wsh_site *site = session->monitor->site;
+    const wsh_site *site = session->checker->site;
     if (!session->running || flow == WSH_FLOW_FAULT) return true;
     if (flow == WSH_FLOW_WAIT) return !session->goal.waiting;
     if (!site) return false; // the monitor has given up
     wsh_wave_notes *notes = &session->notes[wave->index_in_group];
     notes->last = site;
     notes->last_time = session->time;
-    if (site->instruction_class == WSH_CLASS_BRANCH) follow_calls(session->monitor, wave, &notes->depth);
+    if (site->instruction_class == WSH_CLASS_BRANCH) follow_calls(session->checker, wave, &notes->depth);
 
     const wsh_goal *goal = &session->goal;
     if (goal->point_count) check_points_after(session, wave, op);
@@ -198,7 +198,7 @@ static bool stop_short(wsh_session *session, wsh_stop_reason reason, const wsh_d
 
 static bool is_short_of(const wsh_session *session, uint64_t time) {
     if (session->time != time) return session->time < time;
-    return session->goal.waiting & ~wsh_waiting_waves(session->monitor);
+    return session->goal.waiting & ~wsh_waiting_waves(session->checker);
 }
 
 bool wsh_session_run(wsh_session *session, uint64_t time) {
@@ -221,7 +221,7 @@ bool wsh_session_run(wsh_session *session, uint64_t time) {
 }
 
 static void note_places(wsh_session *session) {
-    for (unsigned index = 0; index < session->monitor->wave_count; index++) {
+    for (unsigned index = 0; index < session->checker->wave_count; index++) {
         const wsh_wave *wave = wsh_dispatch_wave_at(session->dispatch, index);
         session->rest.places[index].pc = wave->pc;
         session->rest.places[index].steps = wave->steps;
@@ -237,7 +237,7 @@ wsh_status wsh_session_check_idle(const wsh_session *session, wsh_diag *diag) {
 
 wsh_status wsh_session_enter(wsh_session *session, wsh_diag *diag) {
     WSH_TRY(wsh_session_check_idle(session, diag));
-    for (unsigned index = 0; index < session->monitor->wave_count; index++) {
+    for (unsigned index = 0; index < session->checker->wave_count; index++) {
         wsh_wave *wave = wsh_dispatch_wave_at(session->dispatch, index);
         wave->pc = session->rest.places[index].pc;
         wave->steps = session->rest.places[index].steps;
@@ -264,8 +264,9 @@ wsh_status wsh_session_leave(wsh_session *session, wsh_diag *diag) {
 
 static void inherit_setup(wsh_session *session, const wsh_monitor *setup) {
     if (!setup || !setup->options.checks || !session->monitor->options.checks) return;
-    wsh_unwritten *unwritten = &wsh_checks_of(session->monitor, 0)->unwritten;
-    memcpy(unwritten->written, wsh_checks_of(setup, 0)->unwritten.written, sizeof unwritten->written);
+    wsh_unwritten *unwritten = &wsh_checks_of(session->checker, 0)->unwritten;
+    memcpy(unwritten->written, wsh_checks_of(&setup->checker, 0)->unwritten.written,
+           sizeof unwritten->written);
 }
 
 wsh_session *wsh_session_new(wsh_dispatch *dispatch, const wsh_session_options *options, wsh_diag *diag) {
@@ -285,6 +286,7 @@ wsh_session *wsh_session_new(wsh_dispatch *dispatch, const wsh_session_options *
                                        .access = accessed,
                                        .assigned = assigned,
                                        .next = &session->monitor->observer};
+    session->checker = &session->monitor->checker;
     session->dispatch = dispatch;
     session->hook = options->monitor.hook;
     session->limits = options->limits;
@@ -344,7 +346,7 @@ wsh_status wsh_session_remove_points(wsh_session *session, unsigned id, wsh_diag
 
 wsh_status wsh_session_set_focus(wsh_session *session, unsigned wave, wsh_diag *diag) {
     WSH_TRY(wsh_session_check_idle(session, diag));
-    unsigned count = session->monitor->wave_count;
+    unsigned count = session->checker->wave_count;
     if (wave >= count)
         return wsh_fail(diag, WSH_NO_SPAN, "there is no wave %u: the work-group has %u, counted from 0", wave,
                         count);
@@ -369,8 +371,8 @@ bool wsh_session_place(const wsh_session *session, unsigned index, wsh_place *pl
 }
 
 bool wsh_session_call_at(const wsh_session *session, unsigned wave, size_t index, uint64_t *address) {
-    if (wave >= session->monitor->wave_count || index >= session->notes[wave].depth) return false;
-    *address = call_at(session->monitor, wave, session->notes[wave].depth - 1 - index)->address;
+    if (wave >= session->checker->wave_count || index >= session->notes[wave].depth) return false;
+    *address = call_at(session->checker, wave, session->notes[wave].depth - 1 - index)->address;
     return true;
 }
 

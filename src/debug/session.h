@@ -46,6 +46,7 @@ struct wsh_session {
     wsh_observer observer;
     wsh_dispatch *dispatch;
     wsh_monitor *monitor;
+    wsh_checker *checker; // the monitor's
     wsh_hook hook;
     wsh_run_limits limits;
     wsh_history history;

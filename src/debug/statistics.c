@@ -12,19 +12,19 @@ const char *wsh_class_name(wsh_class instruction_class) {
     return names[instruction_class];
 }
 
-static wsh_counts *running_counts(wsh_monitor *monitor) {
-    uint32_t id = monitor->site->id;
-    wsh_counts *counts = wsh_monitor_reach(monitor, WSH_SHADOW_COUNTS, (id + 1) * sizeof *counts);
+static wsh_counts *running_counts(wsh_checker *checker) {
+    uint32_t id = checker->site->id;
+    wsh_counts *counts = wsh_checker_reach(checker, WSH_SHADOW_COUNTS, (id + 1) * sizeof *counts);
     return counts ? &counts[id] : NULL;
 }
 
-void wsh_statistics_after(wsh_monitor *monitor) {
-    wsh_counts *counts = running_counts(monitor);
+void wsh_statistics_after(wsh_checker *checker) {
+    wsh_counts *counts = running_counts(checker);
     if (!counts) return;
     counts->instructions++;
-    if (!(monitor->site->traits & WSH_IS_VECTOR)) return;
-    counts->lanes += monitor->wave->lanes;
-    counts->active_lanes += __builtin_popcountll(monitor->exec);
+    if (!(checker->site->traits & WSH_IS_VECTOR)) return;
+    counts->lanes += checker->wave->lanes;
+    counts->active_lanes += __builtin_popcountll(checker->exec);
 }
 
 // A bank gives one dword in a pass. Lanes that read the same dword share it; atomics on it take turns.
@@ -47,13 +47,13 @@ static unsigned passes_for(const wsh_access *access, uint64_t lanes, unsigned ba
 }
 
 // The LDS serves as many neighbouring lanes together as its banks are wide.
-void wsh_statistics_access(wsh_monitor *monitor, const wsh_access *access) {
-    wsh_counts *counts = access->space == WSH_SPACE_LDS ? running_counts(monitor) : NULL;
+void wsh_statistics_access(wsh_checker *checker, const wsh_access *access) {
+    wsh_counts *counts = access->space == WSH_SPACE_LDS ? running_counts(checker) : NULL;
     if (!counts) return;
-    unsigned banks = wsh_has(monitor->target, lds_64_banks) ? 64 : 32;
+    unsigned banks = wsh_has(checker->target, lds_64_banks) ? 64 : 32;
     unsigned dwords = access->size <= 4 ? 1 : access->size <= 8 ? 2 : 4;
     unsigned together = WSH_MIN(banks / dwords, MAX_LANES_PER_PASS);
-    for (unsigned first = 0; first < monitor->wave->lanes; first += together) {
+    for (unsigned first = 0; first < checker->wave->lanes; first += together) {
         unsigned passes = passes_for(access, access->lanes & wsh_ones(together) << first, banks);
         counts->lds_passes += passes;
         counts->lds_conflicts += passes ? passes - 1 : 0;
@@ -61,10 +61,10 @@ void wsh_statistics_access(wsh_monitor *monitor, const wsh_access *access) {
 }
 
 bool wsh_monitor_counts_at(const wsh_monitor *monitor, size_t index, wsh_inst_counts *counts) {
-    const wsh_shadow *all = &monitor->shadows[WSH_SHADOW_COUNTS];
+    const wsh_shadow *all = &monitor->checker.shadows[WSH_SHADOW_COUNTS];
     size_t id = index + 1;
     if (id >= all->used / sizeof(wsh_counts)) return false;
-    const wsh_site *site = wsh_site_with_id(&monitor->sites, id);
+    const wsh_site *site = wsh_site_with_id(&monitor->checker.sites, id);
     *counts =
         (wsh_inst_counts){&site->inst, site->address, site->instruction_class, ((wsh_counts *)all->data)[id]};
     return true;

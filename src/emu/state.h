@@ -148,6 +148,14 @@ WSH_INLINE bool wsh_indexes_vgprs(const wsh_target *target, uint32_t mode) {
 // The register of an operand, with 0 dwords where it is none.
 wsh_reg wsh_operand_reg(wsh_operand operand);
 
+enum { WSH_LOW_HALF = 1, WSH_HIGH_HALF = 2, WSH_BOTH_HALVES = 3 };
+
+WSH_INLINE unsigned wsh_halves_of(wsh_reg reg) {
+    return reg.part == WSH_REG_WHOLE  ? WSH_BOTH_HALVES
+           : reg.part == WSH_REG_HIGH ? WSH_HIGH_HALF
+                                      : WSH_LOW_HALF;
+}
+
 // Where a VGPR or AGPR operand starts in `vectors`.
 WSH_INLINE uint32_t wsh_vector_offset(const wsh_target *target, wsh_operand operand) {
     return (operand.index + (operand.kind == WSH_AGPR ? target->vgpr_count : 0U)) * target->wave_size;

@@ -2,12 +2,6 @@
 
 #include "emu/families.h"
 
-unsigned wsh_halves_of(wsh_reg reg) {
-    return reg.part == WSH_REG_WHOLE ? WSH_BOTH_HALVES
-           : reg.part == WSH_REG_LOW ? WSH_LOW_HALF
-                                     : WSH_HIGH_HALF;
-}
-
 wsh_reg_part wsh_part_for(unsigned halves) {
     return halves == WSH_LOW_HALF ? WSH_REG_LOW : halves == WSH_HIGH_HALF ? WSH_REG_HIGH : WSH_REG_WHOLE;
 }

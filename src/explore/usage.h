@@ -5,14 +5,13 @@
 #include "explore/edges.h"
 #include "explore/sequence.h"
 
-enum { WSH_LOW_HALF = 1, WSH_HIGH_HALF = 2, WSH_BOTH_HALVES = 3, WSH_LARGEST_FILE = 1024 };
+enum { WSH_LARGEST_FILE = 1024 };
 
 // A set of half registers.
 typedef struct wsh_reg_set {
     uint8_t halves[WSH_REG_MODE + 1][WSH_LARGEST_FILE];
 } wsh_reg_set;
 
-unsigned wsh_halves_of(wsh_reg reg);
 wsh_reg_part wsh_part_for(unsigned halves);
 void wsh_reg_set_add(wsh_reg_set *set, wsh_reg reg);
 bool wsh_reg_set_meets(const wsh_reg_set *set, wsh_reg reg);

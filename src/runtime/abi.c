@@ -82,7 +82,7 @@ static void fill_packet(const wsh_abi *abi) {
     memcpy(abi->packet->bytes, &packet, sizeof packet);
     // Targets without the aperture operands find the apertures in the queue.
     const uint32_t apertures[] = {WSH_SHARED_APERTURE >> 32, WSH_PRIVATE_APERTURE >> 32};
-    memcpy(abi->packet->bytes + WSH_QUEUE_OFFSET + QUEUE_APERTURES, apertures, sizeof apertures);
+    memcpy(abi->packet->bytes + WSH_HSA_QUEUE_OFFSET + QUEUE_APERTURES, apertures, sizeof apertures);
     abi->packet->constant_size = abi->packet->size;
 }
 
@@ -99,8 +99,8 @@ wsh_status wsh_abi_prepare(wsh_abi *abi, wsh_module *module, const wsh_kernel *k
     abi->order = launch->order;
     abi->seed = launch->seed;
     WSH_TRY(shape_grid(abi, launch, diag));
-    abi->packet =
-        wsh_buffer_new(module->memory, WSH_QUEUE_OFFSET + WSH_QUEUE_SIZE, "the dispatch packet", diag);
+    abi->packet = wsh_buffer_new(module->memory, WSH_HSA_QUEUE_OFFSET + WSH_HSA_QUEUE_SIZE,
+                                 "the dispatch packet", diag);
     if (!abi->packet) return WSH_LIMIT;
     WSH_TRY(wsh_abi_pass_arguments(abi, launch, diag));
     WSH_TRY(size_segments(abi, launch, diag));

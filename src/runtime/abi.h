@@ -44,6 +44,6 @@ wsh_status wsh_abi_prepare_registers(wsh_abi *abi, wsh_diag *diag);
 void wsh_abi_start_group(const wsh_abi *abi, wsh_wave *const *waves, uint64_t group_index);
 
 // The packet's buffer holds the queue too.
-enum { WSH_QUEUE_OFFSET = 64, WSH_QUEUE_SIZE = 256 };
+enum { WSH_HSA_QUEUE_OFFSET = 64, WSH_HSA_QUEUE_SIZE = 256 };
 
 #endif

@@ -25,7 +25,7 @@ static uint64_t hidden_value(const wsh_abi *abi, const char *kind) {
         {"hidden_dynamic_lds_size", abi->lds_size - abi->kernel->kernel.lds_size},
         {"hidden_private_base", WSH_PRIVATE_APERTURE >> 32},
         {"hidden_shared_base", WSH_SHARED_APERTURE >> 32},
-        {"hidden_queue_ptr", abi->packet->address + WSH_QUEUE_OFFSET},
+        {"hidden_queue_ptr", abi->packet->address + WSH_HSA_QUEUE_OFFSET},
     };
     for (size_t i = 0; i < WSH_COUNT(values); i++)
         if (strcmp(values[i].kind, kind) == 0) return values[i].value;

@@ -19,7 +19,7 @@ static wsh_status fill_user_sgprs(wsh_abi *abi, wsh_diag *diag) {
     } offers[] = {
         [WSH_WANTS_SCRATCH_DESCRIPTOR] = {scratch, 4},
         [WSH_WANTS_PACKET] = {&abi->packet->address, 2},
-        [WSH_WANTS_QUEUE] = {&(uint64_t){abi->packet->address + WSH_QUEUE_OFFSET}, 2},
+        [WSH_WANTS_QUEUE] = {&(uint64_t){abi->packet->address + WSH_HSA_QUEUE_OFFSET}, 2},
         [WSH_WANTS_KERNARG] = {&abi->kernarg->address, 2},
         [WSH_WANTS_DISPATCH_ID] = {&(uint64_t){0}, 2},
         [WSH_WANTS_FLAT_SCRATCH] = {&flat_scratch, 2},

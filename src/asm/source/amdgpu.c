@@ -29,7 +29,7 @@ static wsh_status declare_target(wsh_assembler *assembler, wsh_scanner *scanner,
 static wsh_status keep_metadata(wsh_assembler *assembler, wsh_scanner *scanner, int variant, wsh_diag *diag) {
     (void)scanner, (void)variant;
     wsh_program *program = assembler->program;
-    wsh_input body;
+    wsh_source_input body;
     WSH_TRY(wsh_take_block(assembler, &(wsh_block_syntax){.closers = {".end_amdgpu_metadata"}}, &body, diag));
     if (program->metadata)
         return wsh_fail(diag, WSH_NO_SPAN, "a file has one .amdgpu_metadata block, for all its kernels");
@@ -46,7 +46,7 @@ static wsh_status skip_metadata(wsh_assembler *assembler, wsh_scanner *scanner, 
         [V2_METADATA] = {.closers = {".end_amd_amdgpu_hsa_metadata"}},
     };
     (void)scanner;
-    wsh_input body;
+    wsh_source_input body;
     return wsh_take_block(assembler, &blocks[which], &body, diag);
 }
 

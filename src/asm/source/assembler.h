@@ -29,11 +29,11 @@ typedef struct wsh_source_line {
 } wsh_source_line;
 
 // Text that is being read: a file, or the body of a macro or a repetition.
-typedef struct wsh_input {
+typedef struct wsh_source_input {
     wsh_word rest;
     wsh_origin origin; // of `rest`
     char newline;
-} wsh_input;
+} wsh_source_input;
 
 typedef struct wsh_binding {
     wsh_definition *symbol;
@@ -132,7 +132,7 @@ struct wsh_assembler {
 
     // Reading. Macros and includes hold lines, so they come back to wsh_assemble_line through this pointer.
     wsh_status (*assemble_line)(wsh_assembler *assembler, wsh_diag *diag);
-    wsh_input *input;
+    wsh_source_input *input;
     wsh_source_line line;
     const wsh_source_line *kept_line; // a lasting copy of `line`, once one is needed
     unsigned depth;
@@ -200,7 +200,7 @@ extern const wsh_directive wsh_symbol_directives[], wsh_section_directives[], ws
 void wsh_report_error(wsh_assembler *assembler, const wsh_source_line *line, const wsh_diag *diag);
 void wsh_report_warning(wsh_assembler *assembler, const wsh_source_line *line, const wsh_diag *diag);
 wsh_status wsh_count_source(wsh_assembler *assembler, uint64_t size, wsh_diag *diag);
-wsh_status wsh_input_of_file(wsh_word text, const char *file, wsh_input *input, wsh_diag *diag);
+wsh_status wsh_input_of_file(wsh_word text, const char *file, wsh_source_input *input, wsh_diag *diag);
 bool wsh_next_line(wsh_assembler *assembler, wsh_source_line *line);
 wsh_scanner wsh_scan_line(wsh_assembler *assembler, const wsh_source_line *line);
 wsh_scanner wsh_scan_kept(wsh_assembler *assembler, const wsh_source_line *line, size_t start);
@@ -212,7 +212,7 @@ typedef struct wsh_block_syntax {
 } wsh_block_syntax;
 
 // Takes the lines of the block that the current line opens, and its closer.
-wsh_status wsh_take_block(wsh_assembler *assembler, const wsh_block_syntax *syntax, wsh_input *body,
+wsh_status wsh_take_block(wsh_assembler *assembler, const wsh_block_syntax *syntax, wsh_source_input *body,
                           wsh_diag *diag);
 
 // Gives each line up to `closer` to `read`, and reports its errors.
@@ -339,8 +339,8 @@ void wsh_close_conditions(wsh_assembler *assembler);
 // include.c
 
 // Assembles all of `input`, reporting each error.
-void wsh_assemble_input(wsh_assembler *assembler, wsh_input input);
-wsh_status wsh_assemble_nested(wsh_assembler *assembler, wsh_input input, wsh_diag *diag);
+void wsh_assemble_input(wsh_assembler *assembler, wsh_source_input input);
+wsh_status wsh_assemble_nested(wsh_assembler *assembler, wsh_source_input input, wsh_diag *diag);
 
 // macro.c
 

@@ -12,7 +12,7 @@ typedef struct disassembly {
     const uint8_t *bytes;
     size_t size, offset;
     size_t next_label;
-    wsh_output output;
+    wsh_printer output;
 } disassembly;
 
 static uint64_t address_now(const disassembly *state) { return state->options->address + state->offset; }
@@ -23,7 +23,7 @@ static bool is_plain_name(wsh_word name) {
 }
 
 // The name in the form in which an assembler takes it. One that no quotes can hold goes into a comment.
-static void write_label(wsh_output *output, wsh_word name, bool is_repeated) {
+static void write_label(wsh_printer *output, wsh_word name, bool is_repeated) {
     bool is_plain = is_plain_name(name);
     if (is_repeated || !name.length || wsh_word_find(name, "\"")) wsh_text_add(&output->text, "// ");
     if (!is_plain) wsh_text_add(&output->text, "\"");
@@ -59,7 +59,7 @@ static void write_data(disassembly *state, size_t size) {
 }
 
 static void write_address_and_words(disassembly *state, size_t size) {
-    wsh_output *output = &state->output;
+    wsh_printer *output = &state->output;
     const uint8_t *bytes = state->bytes + state->offset;
     uint64_t address = address_now(state);
     wsh_output_pad(output, COMMENT_COLUMN);
@@ -92,7 +92,7 @@ static const wsh_program_label *label_before(const wsh_disassembly_options *opti
 static void name_operand(disassembly *state, const wsh_program_label *label, uint64_t address) {
     if (!label || label->address != address || address - state->options->address >= state->size) return;
     if (state->options->lossless || !is_plain_name(wsh_word_of(label->name))) return;
-    wsh_output *output = &state->output;
+    wsh_printer *output = &state->output;
     while (output->buffer[output->text.length - 1] != ' ') output->text.length--;
     wsh_output_foreign(output, wsh_word_of(label->name));
 }
@@ -112,7 +112,7 @@ static void write_branch(disassembly *state, const wsh_inst *inst, uint64_t addr
 // Only a lossless listing, which has to say why a line is data, tells of rules that are broken.
 static void write_finding(void *context, const wsh_diag *diag) {
     disassembly *state = context;
-    wsh_output *output = &state->output;
+    wsh_printer *output = &state->output;
     if (diag->status != WSH_OK && !state->options->lossless) return;
     if (output->text.length - output->line_start > MAX_COMMENT) return;
     wsh_text_add(&output->text, diag->status == WSH_OK ? " ; " : " ; illegal: ");
@@ -120,7 +120,7 @@ static void write_finding(void *context, const wsh_diag *diag) {
 }
 
 static void write_inst(disassembly *state, const wsh_inst *inst) {
-    wsh_output *output = &state->output;
+    wsh_printer *output = &state->output;
     bool is_lossless = state->options->lossless;
     if (is_lossless && !wsh_inst_round_trips(inst)) {
         write_data(state, inst->size);

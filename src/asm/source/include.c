@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-void wsh_assemble_input(wsh_assembler *assembler, wsh_input input) {
-    wsh_input *outer_input = assembler->input;
+void wsh_assemble_input(wsh_assembler *assembler, wsh_source_input input) {
+    wsh_source_input *outer_input = assembler->input;
     wsh_source_line outer_line = assembler->line;
     size_t outer_conditions = assembler->outer_conditions;
     assembler->input = &input;
@@ -25,7 +25,7 @@ void wsh_assemble_input(wsh_assembler *assembler, wsh_input input) {
     assembler->outer_conditions = outer_conditions;
 }
 
-wsh_status wsh_assemble_nested(wsh_assembler *assembler, wsh_input input, wsh_diag *diag) {
+wsh_status wsh_assemble_nested(wsh_assembler *assembler, wsh_source_input input, wsh_diag *diag) {
     if (assembler->depth == WSH_MAX_SOURCE_DEPTH) {
         wsh_diag_set(diag, WSH_LIMIT, WSH_NO_SPAN,
                      "macros, repetitions and includes can nest at most %d deep", WSH_MAX_SOURCE_DEPTH);
@@ -87,7 +87,7 @@ static wsh_status load_named_file(wsh_assembler *assembler, wsh_scanner *scanner
 }
 
 static wsh_status include_source(wsh_assembler *assembler, const char *path, wsh_word text, wsh_diag *diag) {
-    wsh_input input;
+    wsh_source_input input;
     WSH_TRY(wsh_input_of_file(text, path, &input, diag));
     return wsh_assemble_nested(assembler, input, diag);
 }

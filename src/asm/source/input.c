@@ -55,7 +55,7 @@ wsh_status wsh_count_source(wsh_assembler *assembler, uint64_t size, wsh_diag *d
     return WSH_OK;
 }
 
-wsh_status wsh_input_of_file(wsh_word text, const char *file, wsh_input *input, wsh_diag *diag) {
+wsh_status wsh_input_of_file(wsh_word text, const char *file, wsh_source_input *input, wsh_diag *diag) {
     if (memchr(text.text, '\0', text.length)) {
         bool is_utf16 = wsh_word_starts_with(text, "\xff\xfe") || wsh_word_starts_with(text, "\xfe\xff");
         wsh_diag_set(diag, WSH_BAD_INPUT, WSH_NO_SPAN, "%s is %s", file, is_utf16 ? "in UTF-16" : "not text");
@@ -63,7 +63,7 @@ wsh_status wsh_input_of_file(wsh_word text, const char *file, wsh_input *input, 
                                 : "assembly is ASCII or UTF-8; machine code is for `wavesh dis`");
         return WSH_BAD_INPUT;
     }
-    *input = (wsh_input){wsh_without_bom(text), {file, 1}, wsh_newline_of(text)};
+    *input = (wsh_source_input){wsh_without_bom(text), {file, 1}, wsh_newline_of(text)};
     return WSH_OK;
 }
 
@@ -71,7 +71,7 @@ uint64_t wsh_rounds_of_line(const wsh_assembler *assembler) {
     return assembler->conditions.count > assembler->repetition.conditions ? 1 : assembler->repetition.rounds;
 }
 
-static const char *end_of_line(const wsh_input *input, const char *from) {
+static const char *end_of_line(const wsh_source_input *input, const char *from) {
     wsh_word rest = wsh_word_from(input->rest, from);
     const char *end = memchr(rest.text, input->newline, rest.length);
     return end ? end : rest.text + rest.length;
@@ -94,7 +94,7 @@ static void refuse_line(wsh_assembler *assembler, wsh_source_line *line, const w
 
 // Lengthens `line` over the block comments that open in it.
 static void take_block_comments(wsh_assembler *assembler, wsh_source_line *line) {
-    wsh_input *input = assembler->input;
+    wsh_source_input *input = assembler->input;
     const char *opener = find_block_comment(line->text);
     if (opener && wsh_word_starts_with(wsh_word_trim(line->text), "#")) return;
     while (opener) {
@@ -116,7 +116,7 @@ static void take_block_comments(wsh_assembler *assembler, wsh_source_line *line)
 }
 
 // "#line N" gives the next line its number, as in C.
-static void follow_line_mark(wsh_input *input, wsh_word text) {
+static void follow_line_mark(wsh_source_input *input, wsh_word text) {
     if (!wsh_word_take(&text, "#line ")) return;
     wsh_scanner scanner = wsh_scan(text.text, text.length, NULL);
     uint64_t number;
@@ -127,7 +127,7 @@ static void follow_line_mark(wsh_input *input, wsh_word text) {
 }
 
 bool wsh_next_line(wsh_assembler *assembler, wsh_source_line *line) {
-    wsh_input *input = assembler->input;
+    wsh_source_input *input = assembler->input;
     if (!input->rest.length || assembler->must_stop) return false;
     line->text = (wsh_word){input->rest.text, end_of_line(input, input->rest.text) - input->rest.text};
     line->origin = input->origin;
@@ -181,7 +181,7 @@ static bool is_among(wsh_word directive, const char *const *names, size_t count)
     return false;
 }
 
-wsh_status wsh_take_block(wsh_assembler *assembler, const wsh_block_syntax *syntax, wsh_input *body,
+wsh_status wsh_take_block(wsh_assembler *assembler, const wsh_block_syntax *syntax, wsh_source_input *body,
                           wsh_diag *diag) {
     *body = *assembler->input;
     wsh_source_line line;
@@ -199,7 +199,7 @@ wsh_status wsh_take_block(wsh_assembler *assembler, const wsh_block_syntax *synt
 
 wsh_status wsh_read_block(wsh_assembler *assembler, const char *closer, wsh_line_reader *read, void *context,
                           wsh_diag *diag) {
-    wsh_input body, *outer_input = assembler->input;
+    wsh_source_input body, *outer_input = assembler->input;
     wsh_source_line outer_line = assembler->line;
     WSH_TRY(wsh_take_block(assembler, &(wsh_block_syntax){.closers = {closer}}, &body, diag));
     for (assembler->input = &body; wsh_next_line(assembler, &assembler->line);) {

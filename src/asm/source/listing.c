@@ -5,7 +5,7 @@
 
 enum { COMMENT_COLUMN = 48 };
 
-static void write_lines(wsh_output *output, wsh_word text) {
+static void write_lines(wsh_printer *output, wsh_word text) {
     char newline = wsh_newline_of(text);
     while (text.length) {
         wsh_output_foreign(output, wsh_take_line(&text, newline));
@@ -14,7 +14,7 @@ static void write_lines(wsh_output *output, wsh_word text) {
 }
 
 // "0x01,0x02]". Appending each piece would cost as much as printing the instruction.
-static void write_bytes(wsh_output *output, const uint8_t *bytes, size_t count) {
+static void write_bytes(wsh_printer *output, const uint8_t *bytes, size_t count) {
     static const char digits[] = "0123456789abcdef";
     char list[5 * WSH_MAX_INST_BYTES], *at = list;
     for (size_t i = 0; i < count; i++, at += 5)
@@ -24,7 +24,7 @@ static void write_bytes(wsh_output *output, const uint8_t *bytes, size_t count) 
     wsh_text_append(&output->text, list, at - list);
 }
 
-static void write_inst(wsh_output *output, const wsh_program *program, const wsh_placed_inst *placed,
+static void write_inst(wsh_printer *output, const wsh_program *program, const wsh_placed_inst *placed,
                        const wsh_echo *source) {
     const uint8_t *bytes = wsh_bytes_at(program, placed->position);
     wsh_inst inst;
@@ -40,7 +40,7 @@ static void write_inst(wsh_output *output, const wsh_program *program, const wsh
 }
 
 void wsh_write_listing(const wsh_program *program, wsh_writer writer) {
-    wsh_output output;
+    wsh_printer output;
     wsh_output_open(&output, writer);
     size_t next = 0;
     for (size_t i = 0; i < program->echoes.count; i++) {

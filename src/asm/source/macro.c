@@ -11,7 +11,7 @@ typedef struct parameter {
 } parameter;
 
 struct wsh_macro {
-    wsh_input body;
+    wsh_source_input body;
     size_t line_count;
     const parameter *parameters;
     size_t parameter_count;
@@ -107,7 +107,7 @@ static bool substitute_next(const wsh_assembler *assembler, const wsh_macro *mac
     return wsh_chars_add(out, (wsh_word){piece.text, rest->text - piece.text});
 }
 
-static size_t count_lines(wsh_input body) {
+static size_t count_lines(wsh_source_input body) {
     size_t count = 1;
     for (size_t i = 0; i < body.rest.length; i++) count += body.rest.text[i] == body.newline;
     return WSH_MAX(count - 1, 1);
@@ -145,7 +145,7 @@ static wsh_status expand(wsh_assembler *assembler, wsh_macro *macro, const argum
     wsh_status status = substitute(assembler, macro, arguments, &text, diag);
     macro->expansions++;
     assembler->macro_calls += is_call;
-    wsh_input input = {{text.items, text.count}, macro->body.origin, macro->body.newline};
+    wsh_source_input input = {{text.items, text.count}, macro->body.origin, macro->body.newline};
     assembler->open_expansions++;
     if (status == WSH_OK) status = wsh_assemble_nested(assembler, input, diag);
     assembler->open_expansions--;
@@ -254,7 +254,7 @@ static wsh_status scan_parameters(wsh_arena *arena, wsh_scanner *scanner, wsh_ma
 static wsh_status define_macro(wsh_assembler *assembler, wsh_scanner *scanner, int variant, wsh_diag *diag) {
     (void)variant;
     wsh_arena *arena = &assembler->program->arena;
-    wsh_input body;
+    wsh_source_input body;
     WSH_TRY(wsh_take_block(assembler, &macro_block, &body, diag));
     const wsh_source_line *line = wsh_keep_line(assembler);
     wsh_macro *macro = wsh_arena_take(arena, sizeof *macro);

@@ -9,7 +9,7 @@ static wsh_status read_source(wsh_assembler *assembler, wsh_word source, wsh_dia
     file = wsh_arena_copy(&assembler->program->arena, file, strlen(file));
     if (!file) return wsh_no_memory(diag);
     assembler->line.origin.file = file;
-    wsh_input input;
+    wsh_source_input input;
     WSH_TRY(wsh_count_source(assembler, source.length, diag));
     WSH_TRY(wsh_input_of_file(source, file, &input, diag));
     WSH_TRY(wsh_find_section(assembler, wsh_word_of(".text"), &assembler->section, diag));

@@ -266,7 +266,7 @@ static wsh_flow tell_copy(teller *to, wsh_access_plan *memory) {
     if (!wsh_resolve_copy(to->wave, to->op, memory, &lds)) return WSH_FLOW_FAULT;
     const wsh_access_plan *from = to_lds ? memory : &lds;
     const wsh_piece *target = to_lds ? lds.pieces : memory->pieces;
-    wsh_gather(from, &block);
+    wsh_gather_block(from, &block);
     wsh_convert_loaded(to->op, from, &block);
     for (const wsh_piece *piece = from->pieces; piece < from->pieces + from->count; piece++) {
         for (unsigned i = 0; 4 * i < piece->size && takes_part(to, target); i++) {

@@ -30,7 +30,7 @@ static const uint8_t component_widths[16][4] = {
 };
 
 // Components of 32 bits are integers or floats, and no float has 8 bits or fewer.
-static bool go_together(const uint8_t *widths, wsh_number_format number) {
+static bool go_together(const uint8_t *widths, wsh_buffer_number number) {
     if (number == WSH_FLOAT) return widths[0] > 8 && widths[3] != 2;
     return widths[0] == 32 ? INTEGER >> number & 1 : number != WSH_NUMBER_RESERVED;
 }
@@ -78,7 +78,7 @@ static uint32_t from_number(double number, bool narrow) {
     return wsh_fp_round(register_float(narrow), wsh_fp_from_double(number), WSH_FP_NEAREST);
 }
 
-static uint32_t unpack_component(wsh_number_format number, unsigned width, uint32_t bits, bool narrow) {
+static uint32_t unpack_component(wsh_buffer_number number, unsigned width, uint32_t bits, bool narrow) {
     double as_signed = (double)wsh_sign_extend(bits, width);
     switch (number) {
     case WSH_UNORM: return from_number(bits / (double)wsh_ones(width), narrow);
@@ -116,7 +116,7 @@ static uint32_t pack_float(const wsh_fp_format *to, const wsh_fp_format *from, u
     return packed;
 }
 
-static uint32_t pack_component(wsh_number_format number, unsigned width, uint32_t bits, bool narrow,
+static uint32_t pack_component(wsh_buffer_number number, unsigned width, uint32_t bits, bool narrow,
                                unsigned *guesses) {
     double as_float = wsh_fp_to_double(register_float(narrow), bits);
     double most = (double)wsh_ones(width), most_signed = (double)wsh_ones(width - 1);

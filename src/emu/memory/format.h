@@ -5,7 +5,7 @@
 #include "isa/isa.h"
 
 // In the numbering of the NFMT field.
-typedef enum wsh_number_format {
+typedef enum wsh_buffer_number {
     WSH_UNORM,
     WSH_SNORM,
     WSH_USCALED,
@@ -14,11 +14,11 @@ typedef enum wsh_number_format {
     WSH_SINT,
     WSH_NUMBER_RESERVED,
     WSH_FLOAT,
-} wsh_number_format;
+} wsh_buffer_number;
 
 typedef struct wsh_buffer_format {
     uint8_t widths[4]; // of each component in bits, from the lowest; zeros where the format is invalid
-    wsh_number_format number;
+    wsh_buffer_number number;
     uint8_t selects[4]; // what each register gets: 0, 1, or a component from 4 on
 } wsh_buffer_format;
 

@@ -44,7 +44,7 @@ static void write_result(wsh_wave *wave, const wsh_memory_op *op, uint64_t lanes
 
 static uint32_t dwords_for(unsigned size) { return wsh_ones((size + 3) / 4); }
 
-void wsh_gather(const wsh_access_plan *plan, wsh_block *block) {
+void wsh_gather_block(const wsh_access_plan *plan, wsh_block *block) {
     // Only a block is longer than a scalar load, and none of a block is out of range.
     WSH_EACH_BIT (lane, plan->active)
         memset(block->dwords[lane], 0, WSH_MAX_SCALAR_DWORDS * sizeof(uint32_t));
@@ -206,7 +206,7 @@ static wsh_flow copy_with_lds(wsh_wave *wave, const wsh_memory_op *op, wsh_acces
     const wsh_access_plan *from = to_lds ? memory : &lds, *to = to_lds ? &lds : memory;
     announce(wave, op, WSH_LOAD, from);
     announce(wave, op, WSH_STORE, to);
-    wsh_gather(from, &block);
+    wsh_gather_block(from, &block);
     wsh_convert_loaded(op, from, &block);
     scatter(to, &block);
     return WSH_FLOW_NEXT;
@@ -215,7 +215,7 @@ static wsh_flow copy_with_lds(wsh_wave *wave, const wsh_memory_op *op, wsh_acces
 static void load_transposed(wsh_wave *wave, const wsh_memory_op *op, const wsh_access_plan *plan) {
     wsh_block loaded, traded;
     if (!plan->active) return;
-    wsh_gather(plan, &loaded);
+    wsh_gather_block(plan, &loaded);
     wsh_transpose(op, &loaded, &traded);
     write_result(wave, op, wsh_ones(wave->lanes), &traded, UINT32_MAX, WSH_REG_WHOLE);
 }
@@ -223,7 +223,7 @@ static void load_transposed(wsh_wave *wave, const wsh_memory_op *op, const wsh_a
 static void exchange_pair(wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan,
                           const wsh_block *sent) {
     wsh_block old;
-    wsh_gather(plan, &old);
+    wsh_gather_block(plan, &old);
     if (op->offset == op->second_offset) plan->count = 1;
     scatter(plan, sent);
     write_result(wave, op, plan->active, &old, UINT32_MAX, WSH_REG_WHOLE);
@@ -251,7 +251,7 @@ wsh_flow wsh_run_access(wsh_wave *wave, const wsh_op *plain) {
         wsh_convert_stored(op, &plan, &block);
         scatter(&plan, &block);
     } else {
-        wsh_gather(&plan, &block);
+        wsh_gather_block(&plan, &block);
         wsh_convert_loaded(op, &plan, &block);
         finish_load(wave, op, &plan, &block);
     }

@@ -11,7 +11,7 @@ void wsh_read_data(const wsh_wave *wave, const wsh_memory_op *op, uint64_t lanes
 unsigned wsh_convert_stored(const wsh_memory_op *op, const wsh_access_plan *plan, wsh_block *block);
 
 // Fills the block from memory, with zeros for what is out of the range of a buffer or of LDS.
-void wsh_gather(const wsh_access_plan *plan, wsh_block *block);
+void wsh_gather_block(const wsh_access_plan *plan, wsh_block *block);
 
 // Turns that into what the registers get.
 void wsh_convert_loaded(const wsh_memory_op *op, const wsh_access_plan *plan, wsh_block *block);
