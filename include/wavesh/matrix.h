@@ -39,6 +39,7 @@ typedef struct wsh_matrix_info {
     unsigned step;          // products that are added between two roundings
     const char *arithmetic; // how they are added, in a line
     wsh_matrix_operand operands[WSH_MATRIX_ROLE_COUNT];
+    unsigned passes; // of four cycles, by which the rules on wait states go; LLVM's where `cycles` is 0
 } wsh_matrix_info;
 
 // Fails for any other kind of instruction, and for one whose bits have no meaning.

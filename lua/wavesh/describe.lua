@@ -29,9 +29,9 @@ local CONVERSION_DETAILS = {
   off = "in sixteenths", hi = "from the high half",
 }
 
-local MATRIX_UNITS = {
-  mfma = "Matrix multiply-add (MFMA)", smfmac = "Sparse matrix multiply-add (SMFMAC)",
-  wmma = "Matrix multiply-add (WMMA)", swmmac = "Sparse matrix multiply-add (SWMMAC)",
+local MATRIX_KINDS = {
+  mfma = { dense = "Matrix multiply-add (MFMA)", sparse = "Sparse matrix multiply-add (SMFMAC)" },
+  wmma = { dense = "Matrix multiply-add (WMMA)", sparse = "Sparse matrix multiply-add (SWMMAC)" },
 }
 
 ---@param word string
@@ -47,7 +47,7 @@ local function split(id)
   return table.concat(words, "_"), types
 end
 
----@alias Describer fun(stem: string, types: string[], id: string): string?
+---@alias Describer fun(stem: string, types: string[], id: string, traits: table): string?
 
 ---@type Describer
 local function listed(stem) return control[stem] end
@@ -68,11 +68,12 @@ local function conversion(stem, types)
 end
 
 ---@type Describer
-local function matrix(_, _, id)
-  local unit, m, n, k = id:match "^v_(%a+)_.-(%d+)x(%d+)x(%d+)"
-  if not MATRIX_UNITS[unit] then return nil end
-  local scales = id:find "_scale" and ", with block scales" or ""
-  return ("%s: D = A x B + C, where A is %sx%s and B is %sx%s%s"):format(MATRIX_UNITS[unit], m, k, k, n, scales)
+local function matrix(_, _, _, traits)
+  if not traits.m then return nil end
+  local kinds = traits.mfma and MATRIX_KINDS.mfma or MATRIX_KINDS.wmma
+  local kind = traits.sparse and kinds.sparse or kinds.dense
+  local sizes = ("A is %dx%d and B is %dx%d"):format(traits.m, traits.k, traits.k, traits.n)
+  return ("%s: D = A x B + C, where %s%s"):format(kind, sizes, traits.scale_block and ", with block scales" or "")
 end
 
 ---@type Describer
@@ -103,12 +104,12 @@ end
 ---@type Describer[]
 local DESCRIBERS = { listed, comparison, conversion, matrix, exec_mask, operation, memory }
 
----@param id string An opcode's id: its newest name.
+---@param opcode wavesh.Opcode
 ---@return string?
-return function(id)
-  local stem, types = split(id)
+return function(opcode)
+  local stem, types = split(opcode.id)
   for _, describe in ipairs(DESCRIBERS) do
-    local sentence = describe(stem, types, id)
+    local sentence = describe(stem, types, opcode.id, opcode.traits)
     if sentence then return sentence end
   end
 end

@@ -70,29 +70,14 @@ static uint32_t vmem_traits(const wsh_op *op) {
     return traits;
 }
 
-// AMD has published no timings for gfx1250. These are the two classes that LLVM sorts its WMMA into.
-static unsigned assumed_passes(const wsh_site *site, const wsh_matrix_info *info) {
-    static const wsh_opcode_id on_integers[] = {WSH_OP_v_wmma_i32_16x16x64_iu8,
-                                                WSH_OP_v_swmmac_i32_16x16x128_iu8};
-    static const wsh_opcode_id on_any_format[] = {WSH_OP_v_wmma_f32_16x16x128_f8f6f4,
-                                                  WSH_OP_v_wmma_scale_f32_16x16x128_f8f6f4,
-                                                  WSH_OP_v_wmma_scale16_f32_16x16x128_f8f6f4};
-    bool has_bytes = info->operands[WSH_MATRIX_A].bits == 8 || info->operands[WSH_MATRIX_B].bits == 8;
-    bool is_slow =
-        WSH_SITE_IS_ONE_OF(site, on_integers) || (WSH_SITE_IS_ONE_OF(site, on_any_format) && has_bytes);
-    return is_slow ? 16 : 8;
-}
-
-static void classify_matrix(wsh_site *site) {
+static void classify_matrix(wsh_site *site, const wsh_traits *traits) {
     wsh_matrix_info info;
     if (wsh_matrix_describe(&site->inst, &info, NULL) != WSH_OK) return;
-    const char *type = info.operands[WSH_MATRIX_A].type;
-    bool on_valu = strcmp(type, "f32") == 0 && wsh_has(site->inst.target, f32_matrix_on_valu);
-    site->traits |= strcmp(type, "f64") == 0 ? WSH_IS_DGEMM : on_valu ? WSH_IS_SGEMM : WSH_IS_XDL;
-    site->traits |= info.sparse ? WSH_IS_SPARSE : 0;
-    site->passes = info.cycles ? info.cycles / 4 : assumed_passes(site, &info);
+    const bool on_valu = traits->a_type == WSH_ENTRY_f32 && wsh_has(site->inst.target, f32_matrix_on_valu);
+    site->traits |= traits->a_type == WSH_ENTRY_f64 ? WSH_IS_DGEMM : on_valu ? WSH_IS_SGEMM : WSH_IS_XDL;
+    site->traits |= traits->sparse ? WSH_IS_SPARSE : 0;
     // The rules for the small f64 shape are the same on gfx950, where it is slower.
-    if (site->traits & WSH_IS_DGEMM && info.m == 4) site->passes = 4;
+    site->passes = site->traits & WSH_IS_DGEMM && traits->m == 4 ? 4 : info.passes;
 }
 
 void wsh_site_classify(wsh_site *site, const wsh_op *op) {
@@ -103,7 +88,7 @@ void wsh_site_classify(wsh_site *site, const wsh_op *op) {
     site->instruction_class = class_of(traits);
     switch (site->instruction_class) {
     case WSH_CLASS_VALU: site->traits |= valu_traits(op); break;
-    case WSH_CLASS_MATRIX: classify_matrix(site); break;
+    case WSH_CLASS_MATRIX: classify_matrix(site, traits); break;
     case WSH_CLASS_SALU: site->traits |= WSH_IS_SALU; break;
     case WSH_CLASS_SMEM: site->traits |= WSH_IS_SMEM; break;
     case WSH_CLASS_VMEM: site->traits |= vmem_traits(op); break;

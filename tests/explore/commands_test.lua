@@ -141,7 +141,7 @@ test("every opcode has a description, and an example that runs or says why not",
     local wave = isa:wave()
     for _, mnemonic in ipairs(isa:mnemonics()) do
       local opcode = isa:opcode(mnemonic)
-      assert(not assert(wavesh.describe(opcode.id), opcode.id):find "nil", opcode.id)
+      assert(not assert(wavesh.describe(opcode), opcode.id):find "nil", opcode.id)
       local inst = assert(isa:encode(opcode.example))
       local is_arithmetic = mnemonic:find "^v_" and wave:basis(inst) ~= "none"
       if is_arithmetic and mnemonic ~= "v_illegal" then wave:outcome(inst) end

@@ -111,7 +111,8 @@ static void check_sizes(const wsh_inst *inst, const wsh_matrix_plan *plan) {
         unsigned last =
             wsh_layout_bit(&matrix->layout, wsh_layout_slots(&matrix->layout, plan->form->blocks) - 1);
         unsigned dwords = (last + matrix->type.bits + 31) / 32;
-        bool shares_c = role == WSH_MATRIX_D && plan->form->sparse && plan->form->c != plan->form->d;
+        bool shares_c =
+            role == WSH_MATRIX_D && plan->form->sparse && plan->form->c_type != plan->form->d_type;
         CHECK(dwords == matrix->operand.dwords || shares_c, "%s %s: %s takes %u registers, not %u",
               inst->target->name, wsh_inst_mnemonic(inst), wsh_matrix_role_name(role), dwords,
               matrix->operand.dwords);
@@ -156,7 +157,7 @@ int main(int argc, char **argv) {
         const wsh_target *target = wsh_target_find(targets[i].name, targets[i].lanes, NULL);
         test_failures = 0;
         for (wsh_opcode_id id = 0; id < WSH_OPCODE_COUNT; id++)
-            if (wsh_matrix_form_of(id) && wsh_variant_of(target, id))
+            if (wsh_variant_of(target, id) && wsh_traits_of(wsh_variant_of(target, id))->m)
                 check_opcode(target, wsh_opcodes[id].name, rounds);
         printf("%s engines agree on %s wave%u\n", test_failures ? "FAIL" : "ok", targets[i].name,
                targets[i].lanes);

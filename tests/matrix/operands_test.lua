@@ -94,6 +94,29 @@ test("the facts give shape, types, registers and cycles", function()
   test.contains(select(2, encode("gfx1100", "v_nop"):matrix()), "not a matrix multiplication")
 end)
 
+test("the tables give each opcode the shape and the types that its name spells", function()
+  for _, isa in ipairs(wavesh.generations()) do
+    for _, mnemonic in ipairs(isa:mnemonics()) do
+      local opcode = multiplies(mnemonic) and isa:opcode(mnemonic)
+      if opcode then
+        local traits = opcode.traits
+        test.equal(opcode.id:match "%d+x%d+x%d+", ("%dx%dx%d"):format(traits.m, traits.n, traits.k))
+        test.equal(opcode.id:match "_(%a+%d%d)%w*_%d+x", traits.d_type, mnemonic)
+        test.equal(opcode.id:find "^v_s" ~= nil, traits.sparse == true, mnemonic)
+        local blocks = opcode.id:match "_(%d+)b_"
+        if blocks then test.equal(traits.blocks, tonumber(blocks), mnemonic) end
+      end
+    end
+  end
+end)
+
+test("a description gives the shape", function()
+  test.equal(wavesh.target "gfx950":info "v_smfmac_i32_32x32x64_i8".description,
+    "Sparse matrix multiply-add (SMFMAC): D = A x B + C, where A is 32x64 and B is 64x32")
+  test.equal(wavesh.target "gfx1250":info "v_wmma_scale_f32_32x16x128_f4".description,
+    "Matrix multiply-add (WMMA): D = A x B + C, where A is 32x128 and B is 128x16, with block scales")
+end)
+
 test("the assembler takes every modifier that the facts list", function()
   for _, target in ipairs { "gfx908", "gfx950", "gfx1100", "gfx1200", "gfx1250" } do
     local isa = wavesh.target(target)

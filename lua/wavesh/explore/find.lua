@@ -82,7 +82,7 @@ local function catalogue(targets, options)
       local opcode = target:opcode(mnemonic)
       if passes(opcode, options) then
         local id = opcode.id
-        all[id] = all[id] or { id = id, names = {}, targets = {}, description = describe(id) }
+        all[id] = all[id] or { id = id, names = {}, targets = {}, description = describe(opcode) }
         spellings[id] = spellings[id] or {}
         wavesh.list.add_once(spellings[id], mnemonic)
         wavesh.list.add_once(all[id].names, opcode.mnemonic)

@@ -65,7 +65,7 @@ return function(target, mnemonic)
   local info = assert(target:opcode(without_encoding))
   local example = assert(target:encode(info.example))
   local wave <close> = target:wave()
-  info.target, info.description = target.name, describe(info.id)
+  info.target, info.description = target.name, describe(info)
   info.operands, info.encodings = own_operands(example, info.mnemonic), wavesh.text.words(info.encodings)
   info.modifiers = wavesh.text.words(info.source_modifiers or "")
   for _, modifier in ipairs(target:modifiers(info.mnemonic)) do

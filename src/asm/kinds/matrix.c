@@ -50,7 +50,7 @@ const wsh_kind wsh_kind_f8f6f4 = {
     .parse = wsh_parse_source, .finish = check_f8f6f4, .print = wsh_print_operand, .read = read_f8f6f4};
 
 static unsigned element_bits_of_a(const wsh_inst *inst) {
-    if (wsh_trait(inst, nibbles)) return 4;
+    if (wsh_trait(inst, a_type) == WSH_ENTRY_i4) return 4;
     return wsh_type_bits(wsh_operand_item(inst->format, WSH_SRC0)->element) == 16 ? 16 : 8;
 }
 

@@ -81,7 +81,7 @@ static bool holds_huge_value(const wsh_wave *wave, const wsh_matrix *matrix) {
 
 static bool gives_nan(const wsh_wave *wave, const wsh_op *op) {
     const wsh_matrix_plan *plan = plan_of(op);
-    const wsh_matrix_form *form = plan->form;
+    const wsh_traits *form = plan->form;
     bool is_possible = false;
     for (wsh_matrix_role role = WSH_MATRIX_A; role <= WSH_MATRIX_C; role++)
         is_possible |= holds_huge_value(wave, &plan->matrices[role]);
@@ -99,24 +99,25 @@ static void add_basis_of_adder(wsh_op *op, const wsh_matrix_plan *plan) {
     switch (adder->kind) {
     case WSH_ADDER_INTEGER:
         if (adder->saturate && !is_captured)
-            wsh_add_caveat(op, WSH_BASIS_MODEL, "where the sum saturates is a published model's", NULL);
+            wsh_add_caveat(op, WSH_BASIS_MODEL, "the sum saturates after each step", NULL);
         return;
     case WSH_ADDER_FUSED:
         if (!is_captured)
-            wsh_add_caveat(op, WSH_BASIS_MODEL, "the order of the products is a published model's", NULL);
+            wsh_add_caveat(op, WSH_BASIS_MODEL, "it is a fused multiply-add for each k in turn", NULL);
         if (!wsh_has(op->inst.target, mfma_details_measured))
             wsh_assume_when(op, "a NaN result has the bits that it would on gfx950", gives_nan);
         return;
     case WSH_ADDER_EXACT:
     case WSH_ADDER_PAIRWISE:
-        if (plan->form->style != WSH_STYLE_MFMA) return;
-        wsh_add_caveat(op, WSH_BASIS_MODEL, "a published model, which leaves the sign of a zero open", NULL);
+        if (plan->form->wmma) return;
+        wsh_add_caveat(op, WSH_BASIS_MODEL,
+                       "no capture checks its sums, and it leaves the sign of a zero open", NULL);
         wsh_assume_when(op, "the bits of a NaN result are not published", gives_nan);
         return;
     default:
         if (!is_captured)
-            wsh_add_caveat(op, WSH_BASIS_MODEL, "it adds as a model that was fitted to this matrix unit does",
-                           NULL);
+            wsh_add_caveat(op, WSH_BASIS_MODEL,
+                           "it adds as other opcodes of this matrix unit were measured to", NULL);
     }
 }
 
@@ -134,7 +135,7 @@ void wsh_matrix_add_caveats(wsh_matrix_op *matrix_op) {
     if (matrices[WSH_MATRIX_SCALE_A].type.is_signed || matrices[WSH_MATRIX_SCALE_B].type.is_signed)
         wsh_assume_when(op, "the manual gives an E4M3 scale 7 bits; the eighth is its sign",
                         has_signed_scale);
-    if (plan->form->style == WSH_STYLE_WIDE_WMMA)
+    if (plan->form->wmma == WSH_WMMA_cdna5)
         wsh_assume_when(op, "the manual requires every lane to be on; those that are off take part too",
                         has_lane_off);
 }

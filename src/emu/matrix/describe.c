@@ -1,12 +1,14 @@
 // The public facts about a matrix instruction: its shape and operands, and where its elements lie.
 #include "emu/matrix/describe.h"
 
+enum { CYCLES_PER_PASS = 4 };
+
 const char *wsh_matrix_role_name(wsh_matrix_role role) {
     static const char *const names[WSH_MATRIX_ROLE_COUNT] = {"A", "B", "C", "D", "K", "SA", "SB"};
     return role < WSH_MATRIX_ROLE_COUNT ? names[role] : NULL;
 }
 
-void wsh_matrix_name_element(wsh_text *text, const wsh_matrix_form *form, wsh_matrix_role role,
+void wsh_matrix_name_element(wsh_text *text, const wsh_traits *form, wsh_matrix_role role,
                              wsh_matrix_element element) {
     wsh_text_printf(text, "%s[%u][%u]", wsh_matrix_role_name(role), element.row, element.column);
     if (form->blocks > 1) wsh_text_printf(text, " of block %u", element.block);
@@ -35,10 +37,16 @@ wsh_matrix_operand wsh_matrix_operand_of(const wsh_target *target, const wsh_mat
     };
 }
 
+static unsigned passes_of(const wsh_matrix_plan *plan) {
+    const wsh_matrix *matrices = plan->matrices;
+    const bool has_bytes = matrices[WSH_MATRIX_A].type.bits == 8 || matrices[WSH_MATRIX_B].type.bits == 8;
+    return plan->form->passes * (plan->form->a_type == WSH_ENTRY_any && has_bytes ? 2 : 1);
+}
+
 wsh_status wsh_matrix_describe(const wsh_inst *inst, wsh_matrix_info *info, wsh_diag *diag) {
     wsh_matrix_plan plan;
     WSH_TRY(wsh_matrix_plan_inst(NULL, inst, &plan, diag));
-    const wsh_matrix_form *form = plan.form;
+    const wsh_traits *form = plan.form;
     *info = (wsh_matrix_info){
         .m = form->m,
         .n = form->n,
@@ -48,13 +56,20 @@ wsh_status wsh_matrix_describe(const wsh_inst *inst, wsh_matrix_info *info, wsh_
         .sparse = form->sparse,
         .layout_assumed = plan.layout_assumed,
         .operations = 2 * wsh_matrix_result_count(form) * form->k,
-        .cycles = wsh_matrix_cycles(inst->target, &plan),
+        .cycles = wsh_has(inst->target, matrix_passes_assumed) ? 0 : CYCLES_PER_PASS * passes_of(&plan),
+        .passes = passes_of(&plan),
         .step = plan.adder.step,
         .arithmetic = wsh_matrix_arithmetic(&plan.adder),
     };
     for (wsh_matrix_role role = 0; role < WSH_MATRIX_ROLE_COUNT; role++)
         info->operands[role] = wsh_matrix_operand_of(inst->target, &plan, role);
     return WSH_OK;
+}
+
+const wsh_matrix_modifier *wsh_matrix_modifier_at(const wsh_inst *inst, size_t index) {
+    wsh_matrix_plan plan;
+    if (wsh_matrix_plan_inst(NULL, inst, &plan, NULL) != WSH_OK) return NULL;
+    return index < plan.modifier_count ? plan.modifiers[index] : NULL;
 }
 
 wsh_status wsh_matrix_plan_role(const wsh_wave *wave, const wsh_inst *inst, wsh_matrix_role role,

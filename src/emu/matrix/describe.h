@@ -16,7 +16,7 @@ wsh_matrix_spot wsh_matrix_spot_of(const wsh_matrix_plan *plan, wsh_matrix_role 
                                    wsh_matrix_element element);
 
 // "A[3][17]", or "A[3][0] of block 2".
-void wsh_matrix_name_element(wsh_text *text, const wsh_matrix_form *form, wsh_matrix_role role,
+void wsh_matrix_name_element(wsh_text *text, const wsh_traits *form, wsh_matrix_role role,
                              wsh_matrix_element element);
 
 #endif

@@ -66,17 +66,17 @@ static wsh_step value_step(const story *tale, wsh_stage stage, wsh_matrix_role r
 
 // Which field made A or B what it is, if any did.
 static phrase type_cause(const story *tale, wsh_matrix_role role) {
-    const wsh_matrix_form *form = tale->plan->form;
+    const wsh_traits *form = tale->plan->form;
     bool is_a = role == WSH_MATRIX_A;
     phrase cause;
     wsh_text text = wsh_text_in(cause.text, sizeof cause.text);
-    if (form->a == WSH_ELEMENT_any && form->style == WSH_STYLE_MFMA)
+    if (form->a_type == WSH_ENTRY_any && form->mfma)
         wsh_text_printf(&text, " by %s:%u", is_a ? "cbsz" : "blgp",
                         field(tale, is_a ? WSH_FIELD_cbsz : WSH_FIELD_blgp));
-    else if (form->a == WSH_ELEMENT_any)
+    else if (form->a_type == WSH_ENTRY_any)
         wsh_text_printf(&text, " by matrix_%c_fmt:%u", is_a ? 'a' : 'b',
                         field(tale, is_a ? WSH_FIELD_op_sel : WSH_FIELD_op_sel_hi));
-    else if (form->a == WSH_ELEMENT_iu8 || form->a == WSH_ELEMENT_iu4)
+    else if (form->wmma && form->d_type == WSH_ENTRY_i32)
         wsh_text_printf(&text, " by neg_lo[%u]=%u", role, field(tale, WSH_FIELD_neg) >> role & 1);
     return cause;
 }
@@ -108,8 +108,7 @@ static void tell_signs(const story *tale, wsh_matrix_role role) {
     step.source = (int)role;
     if (matrix->abs)
         wsh_trace(tale->tracer, step, "%s[%u] takes the absolute value of %s",
-                  tale->plan->form->style == WSH_STYLE_MFMA ? "cbsz" : "neg_hi", role,
-                  wsh_matrix_role_name(role));
+                  tale->plan->form->mfma ? "cbsz" : "neg_hi", role, wsh_matrix_role_name(role));
     strcpy(step.subject, "neg");
     if (matrix->negate && tale->plan->form->sparse)
         wsh_trace(tale->tracer, step, "A's and B's signs together negate %s of each group's two products",
@@ -152,7 +151,7 @@ static phrase scale_cause(const story *tale, unsigned source) {
     unsigned byte = scales->layout.first_bit / 8;
     phrase cause;
     wsh_text text = wsh_text_in(cause.text, sizeof cause.text);
-    bool is_mfma = tale->plan->form->style == WSH_STYLE_MFMA;
+    bool is_mfma = tale->plan->form->mfma;
     if (is_mfma && !(field(tale, WSH_FIELD_abid) & 1))
         wsh_text_add(&text, "; abid[0]=0 makes every scale 1");
     else if (scales->layout.first_bit % 8)
@@ -265,7 +264,7 @@ static void warn(const story *tale) {
         (field(tale, WSH_FIELD_neg) || field(tale, WSH_FIELD_neg_hi)))
         wsh_trace_warning(tale->tracer, "neg",
                           "with 8-bit floats the hardware ignores neg_lo and neg_hi, on C too");
-    if (plan->form->style != WSH_STYLE_WIDE_WMMA && wsh_exec(tale->wave) != wsh_ones(tale->wave->lanes))
+    if (plan->form->wmma != WSH_WMMA_cdna5 && wsh_exec(tale->wave) != wsh_ones(tale->wave->lanes))
         wsh_trace_warning(tale->tracer, "exec",
                           "matrix instructions ignore EXEC: every lane is read and written");
 }

@@ -5,12 +5,7 @@
 #include "emu/matrix/explain.h"
 #include "emu/matrix/reference.h"
 
-static bool is_scale_prefix(wsh_opcode_id id) {
-    return id == WSH_OP_v_mfma_ld_scale_b32 || id == WSH_OP_v_wmma_ld_scale_paired_b32 ||
-           id == WSH_OP_v_wmma_ld_scale16_paired_b64;
-}
-
-static bool claims(wsh_opcode_id id) { return wsh_matrix_form_of(id) || is_scale_prefix(id); }
+static bool claims(wsh_opcode_id id) { return wsh_opcodes[id].group == WSH_GROUP_matrix; }
 
 static wsh_flow run_reference(wsh_wave *wave, const wsh_op *op) {
     wsh_matrix_run_reference(wave, &((const wsh_matrix_op *)op)->plan);
@@ -18,12 +13,12 @@ static wsh_flow run_reference(wsh_wave *wave, const wsh_op *op) {
 }
 
 // What each register of a result holds, so that it is shown as that and not as a bare tuple.
-static wsh_type register_type(wsh_element_kind kind) {
+static wsh_type register_type(wsh_entry_trait kind) {
     switch (kind) {
-    case WSH_ELEMENT_f64: return WSH_F64;
-    case WSH_ELEMENT_f16: return WSH_F16X2;
-    case WSH_ELEMENT_bf16: return WSH_BF16X2;
-    case WSH_ELEMENT_i32: return WSH_I32;
+    case WSH_ENTRY_f64: return WSH_F64;
+    case WSH_ENTRY_f16: return WSH_F16X2;
+    case WSH_ENTRY_bf16: return WSH_BF16X2;
+    case WSH_ENTRY_i32: return WSH_I32;
     default: return WSH_F32;
     }
 }
@@ -31,14 +26,14 @@ static wsh_type register_type(wsh_element_kind kind) {
 static void prepare(wsh_op *base) {
     wsh_matrix_op *op = (wsh_matrix_op *)base;
     const char *obstacle =
-        is_scale_prefix(base->inst.opcode->id)
-            ? "it is the first half of a scaled matrix instruction, and has no meaning alone"
-            : wsh_matrix_plan_op(base, &op->plan);
+        wsh_trait(&base->inst, m)
+            ? wsh_matrix_plan_op(base, &op->plan)
+            : "it is the first half of a scaled matrix instruction, and has no meaning alone";
     if (obstacle) {
         wsh_not_emulated(base, obstacle);
         return;
     }
-    base->operands[WSH_DST].type = register_type(op->plan.form->d);
+    base->operands[WSH_DST].type = register_type(op->plan.form->d_type);
     wsh_matrix_add_caveats(op);
     if (base->engine == WSH_ENGINE_REFERENCE) {
         base->run = run_reference;

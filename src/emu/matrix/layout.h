@@ -8,7 +8,7 @@
 #define WSH_EMU_MATRIX_LAYOUT_H
 
 #include "base/bits.h"
-#include "emu/matrix/forms.h"
+#include "isa/traits.h"
 
 // Reading from lane ((lane + rotate) & ~clear) | set: the broadcasts of cbsz, abid and blgp.
 typedef struct wsh_lane_map {
@@ -67,10 +67,10 @@ WSH_INLINE unsigned wsh_layout_slots(const wsh_layout *layout, unsigned blocks) 
 
 // The layouts before any modifier. `bits` is the width of an element. A sparse A's line is its stored values,
 // and its index has a 2-bit element for each of them.
-wsh_layout wsh_layout_of_a(const wsh_target *target, const wsh_matrix_form *form, unsigned bits);
-wsh_layout wsh_layout_of_b(const wsh_target *target, const wsh_matrix_form *form, unsigned bits);
-wsh_layout wsh_layout_of_result(const wsh_target *target, const wsh_matrix_form *form, unsigned bits);
-wsh_layout wsh_layout_of_index(const wsh_matrix_form *form, const wsh_layout *a);
-wsh_layout wsh_layout_of_scales(const wsh_matrix_form *form, unsigned lines);
+wsh_layout wsh_layout_of_a(const wsh_target *target, const wsh_traits *form, unsigned bits);
+wsh_layout wsh_layout_of_b(const wsh_target *target, const wsh_traits *form, unsigned bits);
+wsh_layout wsh_layout_of_result(const wsh_target *target, const wsh_traits *form, unsigned bits);
+wsh_layout wsh_layout_of_index(const wsh_traits *form, const wsh_layout *a);
+wsh_layout wsh_layout_of_scales(const wsh_traits *form, unsigned lines);
 
 #endif

@@ -6,7 +6,6 @@ core_sources += \
   src/emu/matrix/exact_sum.c src/emu/matrix/exact_sum.h \
   src/emu/matrix/explain.c src/emu/matrix/explain.h \
   src/emu/matrix/family.c \
-  src/emu/matrix/forms.c src/emu/matrix/forms.h \
   src/emu/matrix/layout.c src/emu/matrix/layout.h \
   src/emu/matrix/modifiers.c \
   src/emu/matrix/plan.c src/emu/matrix/plan.h \

@@ -1,86 +1,136 @@
-// The modifiers that mean something to each matrix opcode, and what they mean there.
+// Planning the modifiers that move or change the values of A, B and C: broadcasts, signs and halves.
 #include "emu/matrix/plan.h"
 
-// What an opcode must be for a modifier to mean something to it.
-enum {
-    MFMA = 1 << 0,
-    WMMA = 1 << 1,
-    DENSE = 1 << 2,
-    SCALED = 1 << 3,
-    ANY_FORMAT = 1 << 4,
-    INTEGER = 1 << 5,
-    HAS_BLOCKS = 1 << 6,
-    MOVES_B = 1 << 7,
-    F64_SIGNS = 1 << 8,
-    FACTOR_SIGNS = 1 << 9,
-    C_SIGN = 1 << 10,
-    HALF_RESULT = 1 << 11,
-    INDEX_SETS = 1 << 12,
-    REUSES = 1 << 13,
-    SHORT_A = 1 << 14,
-};
+enum { NEG_A = 1, NEG_B = 2, NEG_C = 4, OP_SEL_C = 4 };
 
-static const struct {
-    unsigned traits;
-    wsh_matrix_modifier modifier;
-} modifiers[] = {
-    {HAS_BLOCKS, {"cbsz", "one block of A stands for each 2^cbsz neighbouring blocks"}},
-    {HAS_BLOCKS, {"abid", "which of those blocks"}},
-    {MOVES_B, {"blgp", "B's lanes: 1-2 broadcast a half, 3 rotates by 16, 4-7 broadcast a quarter"}},
-    {F64_SIGNS, {"cbsz", "bits 0, 1 and 2 take the absolute values of A, B and C"}},
-    {F64_SIGNS, {"neg", "negates A, B and C"}},
-    {MFMA | INDEX_SETS, {"abid", "which set of indices in the register, while cbsz is 0"}},
-    {MFMA | ANY_FORMAT, {"cbsz", "A's format: 0 fp8, 1 bf8, 2 fp6, 3 bf6, 4 fp4"}},
-    {MFMA | ANY_FORMAT, {"blgp", "B's format, likewise"}},
-    {MFMA | SCALED, {"op_sel", "[0] and [1]: bit 0 of the byte that holds A's and B's scale"}},
-    {MFMA | SCALED, {"op_sel_hi", "[0] and [1]: bit 1 of those bytes"}},
-    {WMMA | ANY_FORMAT, {"matrix_a_fmt", "A's format: MATRIX_FMT_FP8, BF8, FP6, BF6 or FP4, or 0 to 4"}},
-    {WMMA | ANY_FORMAT, {"matrix_b_fmt", "B's format, likewise"}},
-    {WMMA | SCALED | SHORT_A, {"matrix_a_scale", "MATRIX_SCALE_ROW1 reads A's scales from lanes 16-31"}},
-    {WMMA | SCALED, {"matrix_b_scale", "MATRIX_SCALE_ROW1 reads B's scales from lanes 16-31"}},
-    {WMMA | SCALED, {"matrix_a_scale_fmt", "A's scales: MATRIX_SCALE_FMT_E8, E5M3 or E4M3"}},
-    {WMMA | SCALED, {"matrix_b_scale_fmt", "B's scales, likewise"}},
-    {WMMA | INDEX_SETS, {"index_key", "which set of indices in the register"}},
-    {HALF_RESULT, {"op_sel", "[2]: C and D are in the high halves of their registers"}},
-    {WMMA | INTEGER, {"neg_lo", "[0] and [1]: A and B are signed"}},
-    {WMMA | INTEGER, {"clamp", "the sum saturates instead of wrapping"}},
-    {FACTOR_SIGNS, {"neg_lo", "[0] and [1] negate the values in the low halves of A's and B's registers"}},
-    {FACTOR_SIGNS, {"neg_hi", "[0] and [1] negate those in the high halves"}},
-    {C_SIGN | DENSE, {"neg_hi", "[2] takes the absolute value of C"}},
-    {C_SIGN | DENSE, {"neg_lo", "[2] then negates C"}},
-    {REUSES, {"matrix_a_reuse", "a hint that the next instruction has the same A"}},
-    {REUSES, {"matrix_b_reuse", "a hint that it has the same B"}},
-};
-
-static unsigned mfma_traits(const wsh_target *target, const wsh_matrix_form *form) {
-    if (form->a == WSH_ELEMENT_f64) return MFMA | (wsh_has(target, mfma_negates_f64) ? F64_SIGNS : 0);
-    return MFMA | (form->blocks > 1 ? HAS_BLOCKS : 0) | (wsh_matrix_lists_blgp(target, form) ? MOVES_B : 0);
+// CDNA4 7.1.6.3.
+static wsh_lane_map blgp_map(unsigned blgp) {
+    static const wsh_lane_map maps[] = {
+        {0},
+        {.clear = 32},
+        {.clear = 32, .set = 32},
+        {.rotate = 16},
+        {.clear = 48},
+        {.clear = 48, .set = 16},
+        {.clear = 48, .set = 32},
+        {.clear = 48, .set = 48},
+    };
+    return maps[blgp];
 }
 
-static unsigned wmma_traits(const wsh_target *target, const wsh_matrix_plan *plan) {
-    const wsh_matrix_form *form = plan->form;
-    const wsh_matrix *d = &plan->matrices[WSH_MATRIX_D];
-    bool has_16_bit_factors = plan->matrices[WSH_MATRIX_A].type.bits == 16;
-    unsigned traits = WMMA | (d->type.bits < d->layout.pitch ? HALF_RESULT : 0);
-    if (form->style == WSH_STYLE_WMMA) return traits | (has_16_bit_factors ? FACTOR_SIGNS | C_SIGN : 0);
-    bool has_reuse_bits = form->scale_block || (form->a != WSH_ELEMENT_any && form->a != WSH_ELEMENT_fp4);
-    return traits | (d->type.format ? C_SIGN : 0) | (has_reuse_bits ? REUSES : 0) |
-           (form->m < target->wave_size ? SHORT_A : 0);
+// Block `abid` of each 2^cbsz neighbouring blocks stands for them all, as AMD's calculator has it.
+static void plan_broadcast_of_a(wsh_op *op, wsh_matrix_plan *plan) {
+    const wsh_traits *form = plan->form;
+    unsigned size = 1U << wsh_matrix_field(op, cbsz), abid = wsh_matrix_field(op, abid);
+    if (form->blocks > 1) {
+        WSH_OFFER(plan, "cbsz", "one block of A stands for each 2^cbsz neighbouring blocks");
+        WSH_OFFER(plan, "abid", "which of those blocks");
+    }
+    if (size > form->blocks) {
+        wsh_matrix_assume_layout(op, plan, "cbsz names more blocks than there are; all get the A of block 0");
+        size = form->blocks;
+        abid = 0;
+    } else if (abid >= size) {
+        wsh_matrix_assume_layout(op, plan, "abid names a block beyond 2^cbsz; its upper bits are ignored");
+    }
+    plan->matrices[WSH_MATRIX_A].layout.map = (wsh_lane_map){0, (size - 1) * form->m, abid % size * form->m};
 }
 
-static unsigned traits_of(const wsh_target *target, const wsh_matrix_plan *plan) {
-    const wsh_matrix_form *form = plan->form;
-    unsigned traits = form->style == WSH_STYLE_MFMA ? mfma_traits(target, form) : wmma_traits(target, plan);
-    if (form->sparse && wsh_matrix_index_set_bits(plan) < 32) traits |= INDEX_SETS;
-    return traits | (form->sparse ? 0 : DENSE) | (form->scale_block ? SCALED : 0) |
-           (form->a == WSH_ELEMENT_any ? ANY_FORMAT : 0) | (form->d == WSH_ELEMENT_i32 ? INTEGER : 0);
+static void plan_broadcasts(wsh_op *op, wsh_matrix_plan *plan) {
+    const unsigned blgp = wsh_matrix_field(op, blgp);
+    const wsh_traits *form = plan->form;
+    const bool lists_blgp =
+        form->blocks > 1 || form->a_type == WSH_ENTRY_f32 || wsh_has(op->inst.target, mfma_blgp_any_shape);
+    if (!lists_blgp && form->a_type == WSH_ENTRY_i8) {
+        if (blgp || wsh_matrix_field(op, cbsz) || wsh_matrix_field(op, abid))
+            wsh_matrix_assume_as_gfx950(op, "cbsz, abid and blgp are ignored, as measured on gfx950");
+        return;
+    }
+    plan_broadcast_of_a(op, plan);
+    plan->matrices[WSH_MATRIX_B].layout.map = blgp_map(blgp);
+    if (lists_blgp)
+        WSH_OFFER(plan, "blgp", "B's lanes: 1-2 broadcast a half, 3 rotates by 16, 4-7 broadcast a quarter");
+    else if (blgp)
+        wsh_matrix_assume_layout(
+            op, plan,
+            "blgp moves B as the manual says, although AMD's calculator lists no blgp for this opcode");
 }
 
-const wsh_matrix_modifier *wsh_matrix_modifier_at(const wsh_inst *inst, size_t index) {
-    wsh_matrix_plan plan;
-    if (wsh_matrix_plan_inst(NULL, inst, &plan, NULL) != WSH_OK) return NULL;
-    unsigned traits = traits_of(inst->target, &plan);
-    for (size_t i = 0; i < WSH_COUNT(modifiers); i++)
-        if ((modifiers[i].traits & ~traits) == 0 && index-- == 0) return &modifiers[i].modifier;
-    return NULL;
+// blgp holds neg (CDNA4 7.1.6.4), and cbsz was measured to hold abs, up to a value of 4.
+static void plan_f64_signs(wsh_op *op, wsh_matrix_plan *plan) {
+    const unsigned negated = wsh_matrix_field(op, blgp), absolute = wsh_matrix_field(op, cbsz);
+    if (!wsh_has(op->inst.target, mfma_negates_f64)) {
+        if (negated || absolute) wsh_assume(op, "cbsz and blgp are ignored; on gfx950 they are abs and neg");
+        return;
+    }
+    WSH_OFFER(plan, "cbsz", "bits 0, 1 and 2 take the absolute values of A, B and C");
+    WSH_OFFER(plan, "neg", "negates A, B and C");
+    for (wsh_matrix_role role = WSH_MATRIX_A; role <= WSH_MATRIX_C; role++) {
+        plan->matrices[role].abs = absolute >> role & 1;
+        plan->matrices[role].negate = negated >> role & 1 ? WSH_NEGATE_ALL : 0;
+    }
+    if (absolute > 4)
+        wsh_assume(op, "cbsz takes |A|, |B| and |C|, as its values up to 4 were measured to on gfx950");
+    else if (absolute)
+        wsh_matrix_assume_as_gfx950(op, "cbsz takes |A|, |B| and |C|, as measured on gfx950");
+    if (absolute & negated) wsh_assume(op, "neg acts after the absolute value that cbsz takes");
+}
+
+// RDNA3 7.9, RDNA4 7.12, CDNA5 7.12. RDNA4 was measured to ignore them all with 8-bit floats.
+static void plan_wmma_signs(wsh_op *op, wsh_matrix_plan *plan) {
+    const wsh_traits *form = plan->form;
+    unsigned low = wsh_matrix_field(op, neg), high = wsh_matrix_field(op, neg_hi);
+    wsh_element_type type = plan->matrices[WSH_MATRIX_A].type;
+    if (!type.format) {
+        WSH_OFFER(plan, "neg_lo", "[0] and [1]: A and B are signed");
+        WSH_OFFER(plan, "clamp", "the sum saturates instead of wrapping");
+        return;
+    }
+    if (form->wmma == WSH_WMMA_rdna4 && type.bits == 8) return;
+    for (wsh_matrix_role role = WSH_MATRIX_A; role <= WSH_MATRIX_B && type.bits >= 16; role++) {
+        unsigned odd = type.bits == 16 ? high : low;
+        plan->matrices[role].negate =
+            (low >> role & 1) * WSH_NEGATE_EVEN | (odd >> role & 1) * WSH_NEGATE_ODD;
+    }
+    if (form->wmma != WSH_WMMA_cdna5) {
+        WSH_OFFER(plan, "neg_lo", "[0] and [1] negate the values in the low halves of A's and B's registers");
+        WSH_OFFER(plan, "neg_hi", "[0] and [1] negate those in the high halves");
+    } else if ((low | high) & (NEG_A | NEG_B)) {
+        wsh_assume(op, "neg on A and B, which the manual forbids, acts as on RDNA4");
+    }
+    if (form->sparse) {
+        // B's signs apply to the two values that the index has picked, so they are as good as A's.
+        plan->matrices[WSH_MATRIX_A].negate ^= plan->matrices[WSH_MATRIX_B].negate;
+        plan->matrices[WSH_MATRIX_B].negate = 0;
+    } else {
+        WSH_OFFER(plan, "neg_hi", "[2] takes the absolute value of C");
+        WSH_OFFER(plan, "neg_lo", "[2] then negates C");
+        plan->matrices[WSH_MATRIX_C].abs = high & NEG_C;
+        plan->matrices[WSH_MATRIX_C].negate = low & NEG_C ? WSH_NEGATE_ALL : 0;
+    }
+}
+
+// RDNA3 7.5: op_sel[2] picks the half of the registers that a 16-bit C and D are in.
+static void plan_result_half(const wsh_op *op, wsh_matrix_plan *plan) {
+    wsh_matrix *c = &plan->matrices[WSH_MATRIX_C], *d = &plan->matrices[WSH_MATRIX_D];
+    if (d->type.bits == d->layout.pitch) return;
+    WSH_OFFER(plan, "op_sel", "[2]: C and D are in the high halves of their registers");
+    d->layout.first_bit = wsh_matrix_field(op, op_sel) & OP_SEL_C ? 16 : 0;
+    if (wsh_matrix_is_vector(c)) c->layout.first_bit = d->layout.first_bit;
+}
+
+void wsh_matrix_plan_modifiers(wsh_op *op, wsh_matrix_plan *plan) {
+    const wsh_traits *form = plan->form;
+    if (form->wmma) {
+        plan_result_half(op, plan);
+        plan_wmma_signs(op, plan);
+    } else if (form->a_type == WSH_ENTRY_f64) {
+        plan_f64_signs(op, plan);
+    } else if (form->a_type != WSH_ENTRY_any && !form->sparse) {
+        plan_broadcasts(op, plan);
+    }
+    if (form->wmma && (form->reuse || form->scale_block)) {
+        WSH_OFFER(plan, "matrix_a_reuse", "a hint that the next instruction has the same A");
+        WSH_OFFER(plan, "matrix_b_reuse", "a hint that it has the same B");
+    }
 }

@@ -1,4 +1,5 @@
-// Reading an instruction's fields. The same few bits mean something else in nearly every family.
+// Planning the operands: their types and layouts, the sparse index and the scales. The same few bits mean
+// something else in nearly every family.
 #include "emu/matrix/plan.h"
 
 #include "asm/constant.h"
@@ -8,8 +9,6 @@
 
 #include <stdlib.h>
 
-enum { NEG_A = 1, NEG_B = 2, NEG_C = 4, OP_SEL_C = 4 };
-
 // By the codes in matrix_a_scale_fmt and matrix_b_scale_fmt (CDNA5 7.12.6).
 static const wsh_fp_format *const scale_formats[] = {&wsh_fp_e8m0, &wsh_fp_e5m3, &wsh_fp_fp8};
 
@@ -18,20 +17,19 @@ static wsh_element_type float_type(const wsh_fp_format *format) {
 }
 
 // `choice` is the value of the field that settles a kind which leaves something open.
-static wsh_element_type type_of(const wsh_target *target, wsh_element_kind kind, unsigned choice) {
+static wsh_element_type type_of(const wsh_target *target, wsh_entry_trait kind, unsigned choice) {
     switch (kind) {
-    case WSH_ELEMENT_f64: return float_type(&wsh_fp_f64);
-    case WSH_ELEMENT_f32: return float_type(&wsh_fp_f32);
-    case WSH_ELEMENT_xf32: return float_type(&wsh_fp_xf32);
-    case WSH_ELEMENT_f16: return float_type(&wsh_fp_f16);
-    case WSH_ELEMENT_bf16: return float_type(&wsh_fp_bf16);
-    case WSH_ELEMENT_fp8: return float_type(wsh_target_fp8(target));
-    case WSH_ELEMENT_bf8: return float_type(wsh_target_bf8(target));
-    case WSH_ELEMENT_fp4: return float_type(&wsh_fp_fp4);
-    case WSH_ELEMENT_any: return float_type(wsh_f8f6f4_formats[choice]);
-    case WSH_ELEMENT_i8: return (wsh_element_type){NULL, 8, true};
-    case WSH_ELEMENT_iu8: return (wsh_element_type){NULL, 8, choice};
-    case WSH_ELEMENT_iu4: return (wsh_element_type){NULL, 4, choice};
+    case WSH_ENTRY_f64: return float_type(&wsh_fp_f64);
+    case WSH_ENTRY_f32: return float_type(&wsh_fp_f32);
+    case WSH_ENTRY_xf32: return float_type(&wsh_fp_xf32);
+    case WSH_ENTRY_f16: return float_type(&wsh_fp_f16);
+    case WSH_ENTRY_bf16: return float_type(&wsh_fp_bf16);
+    case WSH_ENTRY_fp8: return float_type(wsh_target_fp8(target));
+    case WSH_ENTRY_bf8: return float_type(wsh_target_bf8(target));
+    case WSH_ENTRY_fp4: return float_type(&wsh_fp_fp4);
+    case WSH_ENTRY_any: return float_type(wsh_f8f6f4_formats[choice]);
+    case WSH_ENTRY_i8: return (wsh_element_type){NULL, 8, choice};
+    case WSH_ENTRY_i4: return (wsh_element_type){NULL, 4, choice};
     default: return (wsh_element_type){NULL, 32, true};
     }
 }
@@ -46,33 +44,41 @@ const char *wsh_element_type_name(wsh_element_type type) {
     }
 }
 
-static unsigned field(const wsh_op *op, wsh_field_id id) { return wsh_inst_field(&op->inst, id); }
-
-static void assume_layout(wsh_op *op, wsh_matrix_plan *plan, const char *note) {
-    wsh_assume(op, note);
-    plan->layout_assumed = true;
-}
-
-// `source` is 0 for A and 1 for B.
-static unsigned type_choice(const wsh_op *op, const wsh_matrix_form *form, unsigned source) {
-    if (form->a != WSH_ELEMENT_any) return field(op, WSH_FIELD_neg) >> source & 1;
-    if (form->style == WSH_STYLE_MFMA) return field(op, source ? WSH_FIELD_blgp : WSH_FIELD_cbsz);
-    return field(op, source ? WSH_FIELD_op_sel_hi : WSH_FIELD_op_sel);
+// Reads the fields that settle what the types of A and B leave open.
+static void choose_types(const wsh_op *op, wsh_matrix_plan *plan, unsigned choices[2]) {
+    const wsh_traits *form = plan->form;
+    if (form->a_type == WSH_ENTRY_any && form->mfma) {
+        WSH_OFFER(plan, "cbsz", "A's format: 0 fp8, 1 bf8, 2 fp6, 3 bf6, 4 fp4");
+        WSH_OFFER(plan, "blgp", "B's format, likewise");
+        choices[0] = wsh_matrix_field(op, cbsz);
+        choices[1] = wsh_matrix_field(op, blgp);
+    } else if (form->a_type == WSH_ENTRY_any) {
+        WSH_OFFER(plan, "matrix_a_fmt", "A's format: MATRIX_FMT_FP8, BF8, FP6, BF6 or FP4, or 0 to 4");
+        WSH_OFFER(plan, "matrix_b_fmt", "B's format, likewise");
+        choices[0] = wsh_matrix_field(op, op_sel);
+        choices[1] = wsh_matrix_field(op, op_sel_hi);
+    } else {
+        // An MFMA's integers are always signed.
+        const unsigned signs = form->mfma ? 3 : wsh_matrix_field(op, neg);
+        choices[0] = signs & 1;
+        choices[1] = signs >> 1 & 1;
+    }
 }
 
 static const char *plan_operands(const wsh_op *op, wsh_matrix_plan *plan) {
     const wsh_target *target = op->inst.target;
-    const wsh_matrix_form *form = plan->form;
+    const wsh_traits *form = plan->form;
     wsh_matrix *a = &plan->matrices[WSH_MATRIX_A], *b = &plan->matrices[WSH_MATRIX_B];
     wsh_matrix *c = &plan->matrices[WSH_MATRIX_C], *d = &plan->matrices[WSH_MATRIX_D];
-    unsigned a_choice = type_choice(op, form, 0), b_choice = type_choice(op, form, 1);
-    if (WSH_MAX(a_choice, b_choice) >= WSH_COUNT(wsh_f8f6f4_formats))
+    unsigned choices[2];
+    choose_types(op, plan, choices);
+    if (WSH_MAX(choices[0], choices[1]) >= WSH_COUNT(wsh_f8f6f4_formats))
         return "the format of A or B is none of 0 (fp8), 1 (bf8), 2 (fp6), 3 (bf6) and 4 (fp4)";
 
-    *a = (wsh_matrix){.operand = op->operands[WSH_SRC0], .type = type_of(target, form->a, a_choice)};
-    *b = (wsh_matrix){.operand = op->operands[WSH_SRC1], .type = type_of(target, form->b, b_choice)};
-    *c = (wsh_matrix){.operand = op->operands[WSH_SRC2], .type = type_of(target, form->c, 0)};
-    *d = (wsh_matrix){.operand = op->operands[WSH_DST], .type = type_of(target, form->d, 0)};
+    *a = (wsh_matrix){.operand = op->operands[WSH_SRC0], .type = type_of(target, form->a_type, choices[0])};
+    *b = (wsh_matrix){.operand = op->operands[WSH_SRC1], .type = type_of(target, form->b_type, choices[1])};
+    *c = (wsh_matrix){.operand = op->operands[WSH_SRC2], .type = type_of(target, form->c_type, 0)};
+    *d = (wsh_matrix){.operand = op->operands[WSH_DST], .type = type_of(target, form->d_type, 0)};
     a->layout = wsh_layout_of_a(target, form, a->type.bits);
     b->layout = wsh_layout_of_b(target, form, b->type.bits);
     c->layout = wsh_layout_of_result(target, form, c->type.bits);
@@ -84,9 +90,9 @@ static const char *plan_operands(const wsh_op *op, wsh_matrix_plan *plan) {
     return NULL;
 }
 
-static unsigned index_key(const wsh_op *op, const wsh_matrix_form *form) {
-    if (form->style != WSH_STYLE_MFMA) return field(op, WSH_FIELD_op_sel);
-    return field(op, WSH_FIELD_cbsz) % 4 == 0 ? field(op, WSH_FIELD_abid) : 0; // CDNA4 7.5
+static unsigned index_key(const wsh_op *op, const wsh_traits *form) {
+    if (form->wmma) return wsh_matrix_field(op, op_sel);
+    return wsh_matrix_field(op, cbsz) % 4 == 0 ? wsh_matrix_field(op, abid) : 0; // CDNA4 7.5
 }
 
 // A register holds as many sets of indices as fit, and a field picks one.
@@ -96,107 +102,16 @@ static const char *plan_index(wsh_op *op, wsh_matrix_plan *plan) {
     index->layout = wsh_layout_of_index(plan->form, &plan->matrices[WSH_MATRIX_A].layout);
     index->type = (wsh_element_type){NULL, index->layout.pitch, false};
     index->layout.first_bit = index_key(op, plan->form) * wsh_matrix_index_set_bits(plan) % 32;
-    if (plan->form->style == WSH_STYLE_WIDE_WMMA) {
-        assume_layout(op, plan,
-                      "the sparse layouts follow the manual's pseudocode (16-bit) or AMD's kernels (8-bit)");
-        if (index_key(op, plan->form) & 1) assume_layout(op, plan, "index_key is ignored");
+    if (wsh_matrix_index_set_bits(plan) < 32 && plan->form->mfma)
+        WSH_OFFER(plan, "abid", "which set of indices in the register, while cbsz is 0");
+    else if (wsh_matrix_index_set_bits(plan) < 32)
+        WSH_OFFER(plan, "index_key", "which set of indices in the register");
+    if (plan->form->wmma == WSH_WMMA_cdna5) {
+        wsh_matrix_assume_layout(
+            op, plan, "the sparse layouts follow the manual's pseudocode (16-bit) or AMD's kernels (8-bit)");
+        if (index_key(op, plan->form) & 1) wsh_matrix_assume_layout(op, plan, "index_key is ignored");
     }
     return wsh_matrix_is_vector(index) ? NULL : "the sparse index must be in a vector register";
-}
-
-// CDNA4 7.1.6.3.
-static wsh_lane_map blgp_map(unsigned blgp) {
-    static const wsh_lane_map maps[] = {
-        {0},
-        {.clear = 32},
-        {.clear = 32, .set = 32},
-        {.rotate = 16},
-        {.clear = 48},
-        {.clear = 48, .set = 16},
-        {.clear = 48, .set = 32},
-        {.clear = 48, .set = 48},
-    };
-    return maps[blgp];
-}
-
-// Block `abid` of each 2^cbsz neighbouring blocks stands for them all, as AMD's calculator has it.
-static void plan_broadcast_of_a(wsh_op *op, wsh_matrix_plan *plan) {
-    const wsh_matrix_form *form = plan->form;
-    unsigned size = 1U << field(op, WSH_FIELD_cbsz), abid = field(op, WSH_FIELD_abid);
-    if (size > form->blocks) {
-        assume_layout(op, plan, "cbsz names more blocks than there are; all get the A of block 0");
-        size = form->blocks;
-        abid = 0;
-    } else if (abid >= size) {
-        assume_layout(op, plan, "abid names a block beyond 2^cbsz; its upper bits are ignored");
-    }
-    plan->matrices[WSH_MATRIX_A].layout.map = (wsh_lane_map){0, (size - 1) * form->m, abid % size * form->m};
-}
-
-static void plan_broadcasts(wsh_op *op, wsh_matrix_plan *plan) {
-    const unsigned blgp = field(op, WSH_FIELD_blgp);
-    const bool lists_blgp = wsh_matrix_lists_blgp(op->inst.target, plan->form);
-    if (!lists_blgp && plan->form->a == WSH_ELEMENT_i8) {
-        if (blgp || field(op, WSH_FIELD_cbsz) || field(op, WSH_FIELD_abid))
-            wsh_matrix_assume_as_gfx950(op, "cbsz, abid and blgp are ignored, as measured on gfx950");
-        return;
-    }
-    plan_broadcast_of_a(op, plan);
-    plan->matrices[WSH_MATRIX_B].layout.map = blgp_map(blgp);
-    if (blgp && !lists_blgp)
-        assume_layout(
-            op, plan,
-            "blgp moves B as the manual says, although AMD's calculator lists no blgp for this opcode");
-}
-
-// blgp holds neg (CDNA4 7.1.6.4), and cbsz was measured to hold abs, up to a value of 4.
-static void plan_f64_signs(wsh_op *op, wsh_matrix_plan *plan) {
-    const unsigned negated = field(op, WSH_FIELD_blgp), absolute = field(op, WSH_FIELD_cbsz);
-    if (!wsh_has(op->inst.target, mfma_negates_f64)) {
-        if (negated || absolute) wsh_assume(op, "cbsz and blgp are ignored; on gfx950 they are abs and neg");
-        return;
-    }
-    for (wsh_matrix_role role = WSH_MATRIX_A; role <= WSH_MATRIX_C; role++) {
-        plan->matrices[role].abs = absolute >> role & 1;
-        plan->matrices[role].negate = negated >> role & 1 ? WSH_NEGATE_ALL : 0;
-    }
-    if (absolute > 4)
-        wsh_assume(op, "cbsz takes |A|, |B| and |C|, as its values up to 4 were measured to on gfx950");
-    else if (absolute)
-        wsh_matrix_assume_as_gfx950(op, "cbsz takes |A|, |B| and |C|, as measured on gfx950");
-    if (absolute & negated) wsh_assume(op, "neg acts after the absolute value that cbsz takes");
-}
-
-// RDNA3 7.9, RDNA4 7.12, CDNA5 7.12. RDNA4 was measured to ignore them all with 8-bit floats.
-static void plan_wmma_signs(wsh_op *op, wsh_matrix_plan *plan) {
-    const wsh_matrix_form *form = plan->form;
-    unsigned low = field(op, WSH_FIELD_neg), high = field(op, WSH_FIELD_neg_hi);
-    wsh_element_type type = plan->matrices[WSH_MATRIX_A].type;
-    if (!type.format || (form->style == WSH_STYLE_WMMA && type.bits == 8)) return;
-    for (wsh_matrix_role role = WSH_MATRIX_A; role <= WSH_MATRIX_B && type.bits >= 16; role++) {
-        unsigned odd = type.bits == 16 ? high : low;
-        plan->matrices[role].negate =
-            (low >> role & 1) * WSH_NEGATE_EVEN | (odd >> role & 1) * WSH_NEGATE_ODD;
-    }
-    if (form->style == WSH_STYLE_WIDE_WMMA && (low | high) & (NEG_A | NEG_B))
-        wsh_assume(op, "neg on A and B, which the manual forbids, acts as on RDNA4");
-    if (form->sparse) {
-        // B's signs apply to the two values that the index has picked, so they are as good as A's.
-        plan->matrices[WSH_MATRIX_A].negate ^= plan->matrices[WSH_MATRIX_B].negate;
-        plan->matrices[WSH_MATRIX_B].negate = 0;
-    } else {
-        plan->matrices[WSH_MATRIX_C].abs = high & NEG_C;
-        plan->matrices[WSH_MATRIX_C].negate = low & NEG_C ? WSH_NEGATE_ALL : 0;
-    }
-}
-
-// RDNA3 7.5: op_sel[2] picks the half of the registers that a 16-bit C and D are in.
-static void plan_result_half(const wsh_op *op, wsh_matrix_plan *plan) {
-    for (wsh_matrix_role role = WSH_MATRIX_C; role <= WSH_MATRIX_D; role++) {
-        wsh_matrix *matrix = &plan->matrices[role];
-        if (matrix->type.bits < matrix->layout.pitch && wsh_matrix_is_vector(matrix))
-            matrix->layout.first_bit = field(op, WSH_FIELD_op_sel) & OP_SEL_C ? 16 : 0;
-    }
 }
 
 static bool is_float_constant(const wsh_operand *operand) {
@@ -211,31 +126,33 @@ static void set_unit_scale(wsh_matrix *scale) {
 // CDNA4 7.2.1. By the rules in its 7.1.5, every scale is 1 unless abid[0] is set, as LLVM always has it.
 static void plan_mfma_scale(wsh_op *op, wsh_matrix_plan *plan, wsh_matrix *scale, unsigned source) {
     scale->type = float_type(&wsh_fp_e8m0);
-    if (!(field(op, WSH_FIELD_abid) & 1)) {
+    if (!(wsh_matrix_field(op, abid) & 1)) {
         set_unit_scale(scale);
         return;
     }
     unsigned byte =
-        (field(op, WSH_FIELD_op_sel) >> source & 1) + 2 * (field(op, WSH_FIELD_op_sel_hi) >> source & 1);
+        (wsh_matrix_field(op, op_sel) >> source & 1) + 2 * (wsh_matrix_field(op, op_sel_hi) >> source & 1);
     scale->layout.first_bit = is_float_constant(&scale->operand) ? wsh_fp_f32.fraction_bits : 8 * byte;
     if (!wsh_matrix_is_vector(scale) && !is_float_constant(&scale->operand))
-        assume_layout(op, plan,
-                      "the manual has only VGPRs and float constants as scales; of any other operand, the "
-                      "selected byte of its 32-bit value is taken");
+        wsh_matrix_assume_layout(
+            op, plan,
+            "the manual has only VGPRs and float constants as scales; of any other operand, the "
+            "selected byte of its 32-bit value is taken");
 }
 
 // CDNA5 7.12.6.2.
 static const char *plan_wmma_scale(wsh_op *op, wsh_matrix_plan *plan, wsh_matrix *scale, unsigned source) {
-    unsigned format = field(op, source ? WSH_FIELD_scale_neg_hi : WSH_FIELD_scale_neg) % 4;
+    unsigned format = wsh_inst_field(&op->inst, source ? WSH_FIELD_scale_neg_hi : WSH_FIELD_scale_neg) % 4;
     if (format >= WSH_COUNT(scale_formats))
         return "a scale's format is none of 0 (E8M0), 1 (E5M3) and 2 (E4M3)";
     scale->type = float_type(scale_formats[format]);
-    if (field(op, source ? WSH_FIELD_scale_op_sel_hi : WSH_FIELD_scale_op_sel) & 1)
+    if (wsh_inst_field(&op->inst, source ? WSH_FIELD_scale_op_sel_hi : WSH_FIELD_scale_op_sel) & 1)
         scale->layout.first_lane = scale->layout.lines % op->inst.target->wave_size;
     bool is_zero = scale->operand.kind == WSH_INLINE_CONSTANT && scale->operand.index == WSH_CODE_ZERO;
     if (is_zero) set_unit_scale(scale);
     if (!wsh_matrix_is_vector(scale) && scale->operand.kind != WSH_SCALAR && !is_zero)
-        assume_layout(op, plan, "a constant scale other than 0 gives its low byte, as an SGPR does");
+        wsh_matrix_assume_layout(op, plan,
+                                 "a constant scale other than 0 gives its low byte, as an SGPR does");
     return NULL;
 }
 
@@ -249,13 +166,27 @@ static bool scale_formats_are_legal(const wsh_matrix *matrices) {
     return (a_is_fp4 || of_a == &wsh_fp_e8m0) && (b_is_fp4 || of_b == &wsh_fp_e8m0);
 }
 
+static void offer_scale_modifiers(const wsh_op *op, wsh_matrix_plan *plan) {
+    if (plan->form->mfma) {
+        WSH_OFFER(plan, "op_sel", "[0] and [1]: bit 0 of the byte that holds A's and B's scale");
+        WSH_OFFER(plan, "op_sel_hi", "[0] and [1]: bit 1 of those bytes");
+        return;
+    }
+    if (plan->form->m < op->inst.target->wave_size)
+        WSH_OFFER(plan, "matrix_a_scale", "MATRIX_SCALE_ROW1 reads A's scales from lanes 16-31");
+    WSH_OFFER(plan, "matrix_b_scale", "MATRIX_SCALE_ROW1 reads B's scales from lanes 16-31");
+    WSH_OFFER(plan, "matrix_a_scale_fmt", "A's scales: MATRIX_SCALE_FMT_E8, E5M3 or E4M3");
+    WSH_OFFER(plan, "matrix_b_scale_fmt", "B's scales, likewise");
+}
+
 static const char *plan_scales(wsh_op *op, wsh_matrix_plan *plan) {
+    offer_scale_modifiers(op, plan);
     for (unsigned source = 0; source < 2; source++) {
         wsh_matrix *scale = &plan->matrices[WSH_MATRIX_SCALE_A + source];
         scale->operand = op->operands[WSH_SCALE_A + source];
         scale->layout = wsh_layout_of_scales(plan->form, plan->matrices[source].layout.lines);
         const char *obstacle = NULL;
-        if (plan->form->style == WSH_STYLE_MFMA)
+        if (plan->form->mfma)
             plan_mfma_scale(op, plan, scale, source);
         else
             obstacle = plan_wmma_scale(op, plan, scale, source);
@@ -266,38 +197,24 @@ static const char *plan_scales(wsh_op *op, wsh_matrix_plan *plan) {
     return NULL;
 }
 
-static void plan_modifiers(wsh_op *op, wsh_matrix_plan *plan) {
-    const wsh_matrix_form *form = plan->form;
-    if (form->style != WSH_STYLE_MFMA) {
-        plan_wmma_signs(op, plan);
-        plan_result_half(op, plan);
-    } else if (form->a == WSH_ELEMENT_f64) {
-        plan_f64_signs(op, plan);
-    } else if (form->a != WSH_ELEMENT_any && !form->sparse) {
-        plan_broadcasts(op, plan);
-    }
-}
-
 const char *wsh_matrix_plan_op(wsh_op *op, wsh_matrix_plan *plan) {
-    *plan = (wsh_matrix_plan){.form = wsh_matrix_form_of(op->inst.opcode->id)};
+    *plan = (wsh_matrix_plan){.form = wsh_traits_of(op->inst.variant)};
     const char *obstacle = plan_operands(op, plan);
     if (!obstacle && plan->form->sparse) obstacle = plan_index(op, plan);
     if (!obstacle && plan->form->scale_block) obstacle = plan_scales(op, plan);
     if (obstacle) return obstacle;
-    const wsh_target *target = op->inst.target;
-    if (plan->form->style == WSH_STYLE_WMMA && !wsh_has(target, dot_complements) &&
-        !wsh_has(target, dot_floors))
-        assume_layout(
+    if (plan->form->undocumented)
+        wsh_matrix_assume_layout(
             op, plan,
             "LLVM assembles this RDNA4 opcode here, but the manual lacks it; it has RDNA4's layouts");
-    plan_modifiers(op, plan);
+    wsh_matrix_plan_modifiers(op, plan);
     wsh_matrix_choose_adder(op, plan);
     return NULL;
 }
 
 wsh_status wsh_matrix_plan_inst(const wsh_wave *wave, const wsh_inst *inst, wsh_matrix_plan *plan,
                                 wsh_diag *diag) {
-    if (!wsh_matrix_form_of(inst->opcode->id))
+    if (!wsh_trait(inst, m))
         return wsh_fail(diag, WSH_NO_SPAN, "%s is not a matrix multiplication", wsh_inst_mnemonic(inst));
     wsh_op op = {0}, *prepared;
     if (wave) {

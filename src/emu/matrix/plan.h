@@ -10,6 +10,7 @@
 #include <wavesh/matrix.h>
 
 enum { WSH_LONGEST_LINE = 128, WSH_MOST_ELEMENTS = 32 * WSH_LONGEST_LINE, WSH_MOST_RESULTS = 2048 };
+enum { WSH_MOST_MATRIX_MODIFIERS = 12 };
 
 // A sparse A stores so many values of each so many columns.
 enum { WSH_SPARSE_STORED = 2, WSH_SPARSE_GROUP = 4 };
@@ -31,13 +32,15 @@ typedef struct wsh_matrix {
 } wsh_matrix;
 
 typedef struct wsh_matrix_plan {
-    const wsh_matrix_form *form;
+    const wsh_traits *form; // its shape and types: see src/isa/traits/matrix.txt
     wsh_matrix matrices[WSH_MATRIX_ROLE_COUNT];
     wsh_adder adder;
     bool layout_assumed; // nothing published settles where some elements lie
+    unsigned modifier_count;
+    const wsh_matrix_modifier *modifiers[WSH_MOST_MATRIX_MODIFIERS]; // those that mean something to it
 } wsh_matrix_plan;
 
-// For an op whose opcode has a form, which gets a caveat for each guess about its modifiers and MODE. Returns
+// For an MFMA or a WMMA, which gets a caveat for each guess about its modifiers and MODE. Returns
 // why its bits have no meaning, or null.
 const char *wsh_matrix_plan_op(wsh_op *op, wsh_matrix_plan *plan);
 
@@ -45,13 +48,28 @@ const char *wsh_matrix_plan_op(wsh_op *op, wsh_matrix_plan *plan);
 wsh_status wsh_matrix_plan_inst(const wsh_wave *wave, const wsh_inst *inst, wsh_matrix_plan *plan,
                                 wsh_diag *diag);
 
-// The second half of planning, in unit.c: picks the target's adder for the planned operands.
+// The later steps of planning: modifiers.c applies broadcasts, signs and halves, and unit.c picks the adder.
+void wsh_matrix_plan_modifiers(wsh_op *op, wsh_matrix_plan *plan);
 void wsh_matrix_choose_adder(wsh_op *op, wsh_matrix_plan *plan);
 
 const char *wsh_matrix_arithmetic(const wsh_adder *adder);
-unsigned wsh_matrix_cycles(const wsh_target *target, const wsh_matrix_plan *plan);
 
 const char *wsh_element_type_name(wsh_element_type type);
+
+#define wsh_matrix_field(op, name) wsh_inst_field(&(op)->inst, WSH_FIELD_##name)
+
+// Lists a modifier for wsh_matrix_modifier_at. It stands beside the code that gives the modifier this
+// meaning.
+#define WSH_OFFER(plan, name, description)                                                                   \
+    do {                                                                                                     \
+        static const wsh_matrix_modifier offered = {name, description};                                      \
+        (plan)->modifiers[(plan)->modifier_count++] = &offered;                                              \
+    } while (0)
+
+WSH_INLINE void wsh_matrix_assume_layout(wsh_op *op, wsh_matrix_plan *plan, const char *note) {
+    wsh_assume(op, note);
+    plan->layout_assumed = true;
+}
 
 // A caveat for a rule that was measured on gfx950 alone.
 WSH_INLINE void wsh_matrix_assume_as_gfx950(wsh_op *op, const char *note) {
@@ -78,11 +96,6 @@ WSH_INLINE unsigned wsh_matrix_depth(const wsh_matrix_plan *plan) {
 WSH_INLINE unsigned wsh_matrix_index_set_bits(const wsh_matrix_plan *plan) {
     const wsh_layout *layout = &plan->matrices[WSH_MATRIX_INDEX].layout;
     return wsh_layout_slots(layout, 1) * layout->pitch;
-}
-
-// Whether AMD's calculator has blgp move the B of this MFMA, which is not an f64 one.
-WSH_INLINE bool wsh_matrix_lists_blgp(const wsh_target *target, const wsh_matrix_form *form) {
-    return form->blocks > 1 || form->a == WSH_ELEMENT_f32 || !wsh_has(target, mfma_double_rate);
 }
 
 // Where A and B are replicated, a lane is taken to compute its results from the copy in its own group.

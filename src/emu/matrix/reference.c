@@ -97,7 +97,7 @@ uint64_t wsh_matrix_result(const wsh_wave *wave, const wsh_matrix_plan *plan, ws
 
 void wsh_matrix_run_reference(wsh_wave *wave, const wsh_matrix_plan *plan) {
     uint64_t results[WSH_MOST_RESULTS]; // D may overlap the sources
-    const wsh_matrix_form *form = plan->form;
+    const wsh_traits *form = plan->form;
     unsigned count = wsh_matrix_result_count(form);
     for (unsigned i = 0; i < count; i++)
         results[i] = wsh_matrix_result(wave, plan, wsh_matrix_element_at(form->m, form->n, i));

@@ -47,7 +47,7 @@ WSH_INLINE wsh_matrix_element wsh_matrix_element_at(unsigned rows, unsigned colu
     return (wsh_matrix_element){index / columns / rows, index / columns % rows, index % columns};
 }
 
-WSH_INLINE unsigned wsh_matrix_result_count(const wsh_matrix_form *form) {
+WSH_INLINE unsigned wsh_matrix_result_count(const wsh_traits *form) {
     return form->blocks * form->m * form->n;
 }
 

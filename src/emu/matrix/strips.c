@@ -7,7 +7,7 @@ static void measure_line(wsh_layout layout, unsigned lanes, uint16_t *along) {
 
 void wsh_matrix_cut_strips(wsh_matrix_op *op) {
     const wsh_matrix_plan *plan = &op->plan;
-    const wsh_matrix_form *form = plan->form;
+    const wsh_traits *form = plan->form;
     unsigned lanes = op->op.inst.target->wave_size;
     const wsh_layout a = plan->matrices[WSH_MATRIX_A].layout, b = plan->matrices[WSH_MATRIX_B].layout;
     const wsh_layout d = plan->matrices[WSH_MATRIX_D].layout;

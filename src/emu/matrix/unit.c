@@ -1,4 +1,4 @@
-// The matrix unit of each generation: which adder it uses, and how long it takes.
+// The matrix unit of each generation: which adder it uses, and in what steps.
 #include "emu/matrix/plan.h"
 #include "emu/mode.h"
 
@@ -15,18 +15,15 @@ static void choose_saturating_mfma(wsh_op *op, wsh_matrix_plan *plan) {
 
 // Only a saturating sum depends on its steps.
 static void choose_integer(wsh_op *op, wsh_matrix_plan *plan) {
-    const wsh_target *target = op->inst.target;
     wsh_adder *adder = &plan->adder;
     adder->kind = WSH_ADDER_INTEGER;
     adder->step = wsh_matrix_depth(plan);
-    adder->saturate |= wsh_inst_field(&op->inst, WSH_FIELD_clamp);
+    adder->saturate |= wsh_matrix_field(op, clamp);
     if (!adder->saturate) return;
-    if (plan->form->style == WSH_STYLE_MFMA)
+    if (plan->form->mfma)
         choose_saturating_mfma(op, plan);
-    else if (wsh_has(target, dot_complements))
-        adder->step = 16 / plan->matrices[WSH_MATRIX_A].type.bits;
-    else if (wsh_has(target, dot_floors))
-        adder->step /= 2;
+    else if (plan->form->clamp_step)
+        adder->step = plan->form->clamp_step;
     else
         wsh_assume(op, "the sum saturates once, at its end");
 }
@@ -90,7 +87,7 @@ static void choose_wmma(wsh_op *op, wsh_matrix_plan *plan) {
 
 void wsh_matrix_choose_adder(wsh_op *op, wsh_matrix_plan *plan) {
     const wsh_target *target = op->inst.target;
-    const wsh_matrix_form *form = plan->form;
+    const wsh_traits *form = plan->form;
     const wsh_matrix *matrices = plan->matrices;
     plan->adder = (wsh_adder){
         .a = matrices[WSH_MATRIX_A].type.format,
@@ -99,11 +96,11 @@ void wsh_matrix_choose_adder(wsh_op *op, wsh_matrix_plan *plan) {
         .d = matrices[WSH_MATRIX_D].type.format,
         .saturate = wsh_has(target, matrix_saturates) && wsh_mode_saturates(target, op->context.mode),
     };
-    if (form->d == WSH_ELEMENT_i32)
+    if (form->d_type == WSH_ENTRY_i32)
         choose_integer(op, plan);
-    else if (form->style != WSH_STYLE_MFMA)
+    else if (form->wmma)
         choose_wmma(op, plan);
-    else if (form->a == WSH_ELEMENT_f32 || form->a == WSH_ELEMENT_f64)
+    else if (form->a_type == WSH_ENTRY_f32 || form->a_type == WSH_ENTRY_f64)
         choose_fused(op, plan);
     else
         choose_mfma(op, plan);
@@ -123,23 +120,4 @@ const char *wsh_matrix_arithmetic(const wsh_adder *adder) {
     };
     return adder->kind == WSH_ADDER_INTEGER && adder->saturate ? "the sum saturates at 32 bits"
                                                                : lines[adder->kind];
-}
-
-// The opcode lists of CDNA1 and CDNA2, table 28 of CDNA3 and CDNA4, and CDNA4's table 33.
-static unsigned mfma_cycles(const wsh_target *target, const wsh_matrix_plan *plan) {
-    const wsh_matrix_form *form = plan->form;
-    if (form->a == WSH_ELEMENT_f64)
-        return (form->m == 4 ? 16 : 32) * (wsh_has(target, mfma_slow_f64) ? 2 : 1);
-    bool slow_format =
-        form->a == WSH_ELEMENT_f32 || (form->a == WSH_ELEMENT_any && plan->adder.step == 2 * WSH_SHORT_RUN);
-    return wsh_has(target, mfma_double_rate) && form->blocks == 1 && !slow_format ? form->m : 2 * form->m;
-}
-
-// RDNA's are from AMD's matrix instruction calculator.
-unsigned wsh_matrix_cycles(const wsh_target *target, const wsh_matrix_plan *plan) {
-    unsigned bits = plan->matrices[WSH_MATRIX_A].type.bits;
-    if (plan->form->style == WSH_STYLE_MFMA) return mfma_cycles(target, plan);
-    if (wsh_has(target, dot_complements)) return bits == 4 ? 16 : 32;
-    if (wsh_has(target, dot_floors)) return bits == 16 ? 16 : 8;
-    return 0;
 }

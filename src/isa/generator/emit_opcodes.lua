@@ -1,4 +1,5 @@
 -- Opcodes as C, with the indexes that find one by number and by name: see src/isa/tables.h.
+local add_matrix_traits = require "matrix"
 local opcodes = require "opcodes"
 local output = require "output"
 local reader = require "reader"
@@ -39,6 +40,7 @@ function emit.variants(tables)
         local values = reader.copy(shape.defaults, variant.traits)
         values.measured = opcode.measured_on[generation]
         if values.access and not values.components then traits.add_access_size(values, variant) end
+        if values.mfma or values.wmma then add_matrix_traits(values, variant) end
         local row = braces(tables.add_string(variant.mnemonic), id - 1, variant.number, tables.formats.shape(shape),
           trait_rows:share { traits.row(tables.traits, values, variant.line) })
         indexes[generation][opcode] = variants:share { row }

@@ -8,13 +8,13 @@ local check = reader.check
 ---@field line Line
 ---@field is_number boolean
 ---@field values string[]  the words that it can be; none for a flag or a number
----@field owner string  the trait that names those words in C
+---@field owner string  what names those words in C
 
 ---@alias TraitValues table<string, boolean|string>
 
 local traits = {}
 
----@param line Line  `trait NAME`, then `number`, `like OTHER`, its words, or nothing for a flag
+---@param line Line  `trait NAME`, then `number`, `like OTHER`, its words with or without `as SET`, or nothing
 ---@param known table<string, Trait>
 ---@return Trait
 function traits.declare(line, known)
@@ -22,7 +22,10 @@ function traits.declare(line, known)
   check(not known[name], line, "there is already a trait %s", name)
   local trait = { name = name, line = line, is_number = kind == "number", values = {}, owner = name }
   if kind == "like" then
-    trait.values, trait.owner = check(known[other], line, "%s is not a trait above this line", other).values, other
+    local lender = check(known[other], line, "%s is not a trait above this line", other)
+    trait.values, trait.owner = lender.values, lender.owner
+  elseif kind == "as" then
+    trait.values, trait.owner = { table.unpack(line.words, 4) }, other
   elseif not trait.is_number then
     trait.values = { table.unpack(line.words, 2) }
   end
@@ -66,14 +69,16 @@ end
 ---@param declared table<string, Trait>
 ---@return string[]  the parts of isa_traits.h
 function traits.header(declared)
-  local parts, members = { "#pragma once\n" }, {}
+  local parts, members, is_enumerated = { "#pragma once\n" }, {}, {}
   for _, name in ipairs(reader.sorted_keys(declared)) do
     local trait = declared[name]
     local is_flag = #trait.values == 0 and not trait.is_number
     members[#members + 1] = ("    %s %s; // %s"):format(is_flag and "bool" or "uint8_t", name, trait.line.description)
-    if #trait.values > 0 and trait.owner == name then
+    if #trait.values > 0 and not is_enumerated[trait.owner] then
+      is_enumerated[trait.owner] = true
       local prefix, words = enumerator(trait, ""), { "NONE", table.unpack(trait.values) }
-      parts[#parts + 1] = output.enumeration("wsh_" .. name .. "_trait", prefix, words, enumerator(trait, "COUNT"))
+      local name_in_c = ("wsh_%s_trait"):format(trait.owner)
+      parts[#parts + 1] = output.enumeration(name_in_c, prefix, words, enumerator(trait, "COUNT"))
     end
   end
   parts[#parts + 1] = ("typedef struct wsh_traits {\n%s\n} wsh_traits;\n"):format(table.concat(members, "\n"))
