@@ -54,6 +54,7 @@ typedef struct wsh_assembly_options {
     // Symbols to define before the first line, each as "NAME=VALUE", like llvm-mc's --defsym. The value is an
     // integer expression, and the source cannot change it. The list ends with a null, and may be null.
     const char *const *defsyms;
+    wsh_writer included; // if set, gets the path of each file that .include or .incbin reads
 } wsh_assembly_options;
 
 // Returns null if there is any error; `diag` then holds the first, as "FILE:LINE:COLUMN: message".

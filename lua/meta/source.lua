@@ -21,6 +21,7 @@ local wavesh = {}
 ---@field permissive? boolean encode whatever fits the bits, with warnings
 ---@field file? string the source's path, for diagnostics and for .include
 ---@field include? string[] more folders for .include
+---@field included? string[] gets the path of each file that .include or .incbin reads
 ---@field forbid_files? boolean refuse .include and .incbin
 ---@field listing? file* gets what `wavesh asm` prints
 

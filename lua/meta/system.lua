@@ -35,6 +35,7 @@ function wavesh.system.now() end
 
 ---@param path string
 ---@return "file"|"folder"|"other"|nil kind, integer? size
+---@return string? identity its device and inode
 function wavesh.system.kind(path) end
 
 ---@param path string

@@ -169,6 +169,8 @@ function Reader:store(parameter, value)
   if parameter.many then
     self.args[key] = self.args[key] or {}
     table.insert(self.args[key], value)
+  elseif parameter.type == "file" and self.args[key] then
+    self:refuse(("--%s takes one file, and is given twice"):format(parameter.name))
   else
     self.args[key] = value
   end

@@ -7,6 +7,7 @@ local wavesh = require "wavesh"
 local input = {}
 
 local MAX_DEPTH = 32
+local KIND_BY_EXTENSION = { lua = "lua", s = "assembly", asm = "assembly", isa = "assembly" }
 
 ---Stops early at `quit` and at Ctrl-C.
 ---@param shell shell.Shell
@@ -65,8 +66,7 @@ end
 ---@param path string
 ---@return "lua"|"assembly"|"lines"
 function input.kind_of(path)
-  local extension = wavesh.file.extension(path)
-  return extension == "lua" and "lua" or (extension == "s" or extension == "asm") and "assembly" or "lines"
+  return KIND_BY_EXTENSION[wavesh.file.extension(path)] or "lines"
 end
 
 ---@param path string
@@ -88,10 +88,15 @@ function input.run_file(shell, path, script_arguments)
   end
   depth = depth + 1
   local _ <close> = wavesh.on_close(function() depth = depth - 1 end)
+  local _ <close> = wavesh.file.protect(path)
   local kind = input.kind_of(path)
   if kind == "lua" then return run_lua(shell, path, script_arguments) end
   local lines = read_script(path)
-  if kind == "lines" then return input.run_lines(shell, lines, path) end
+  if kind == "lines" and script.is_declared(lines[1] or "", path) then return input.run_lines(shell, lines, path) end
+  if kind == "lines" and not wavesh.listing.recognises(table.concat(lines, "\n")) then
+    wavesh.fail(("the name %s does not tell what it holds"):format(path),
+      "end it in .wsh for a script, .lua for Lua or .s for assembly")
+  end
   for _, text in ipairs(lines) do
     if text:find "^%s*%.amdhsa_kernel%s" then
       wavesh.fail(("%s has kernels"):format(path), "wavesh run, or debug at the prompt, launches one")
@@ -106,6 +111,7 @@ end
 ---@param shell shell.Shell
 function input.interact(shell)
   if wavesh.system.is_terminal(io.stdin) then return require "shell.prompt"(shell) end
+  local _ <close> = wavesh.file.protect "-"
   run_from(shell, function()
     io.stdout:flush()
     local text = wavesh.system.read_line(io.stdin, line.MAX_BYTES + 1)

@@ -22,6 +22,18 @@ function script.why_precious(path)
   if script.with_header(content:match "\n(.*)" or "") ~= content then return "it has been edited since it was saved" end
 end
 
+---Any line of a script can be Lua, so a file must say that it is one: by its name, or by the first line that `save`
+---writes. A name without an extension will do for a pipe, and for a file that starts with #!.
+---@param first_line string
+---@param path string
+---@return boolean
+function script.is_declared(first_line, path)
+  local extension = wavesh.file.extension(path)
+  if extension == "wsh" or first_line:find("^" .. HEADER) then return true end
+  return extension == "" and (first_line:find "^#!" ~= nil or path == "-" or path:find "^/dev/" ~= nil
+    or wavesh.system.kind(path) == "other")
+end
+
 ---@param first_line string
 ---@param path string
 function script.check_version(first_line, path)

@@ -76,15 +76,23 @@ end
 ---@return string
 local function stored_type(operand) return STORED_TYPES[operand.type] or operand.type end
 
+---An operand's values from a file. They are not converted as it is read, so that they are rounded only once.
+---@param inst wavesh.Inst
+---@param name string
+---@param path string
+---@param file_type? string the type of the file's elements, where that is not the operand's or must be named
+---@return wavesh.Array
+function matrix.read_file(inst, name, path, file_type)
+  local operand, shape = matrix.operand(inst, name)
+  local expected = { type = file_type or stored_type(operand), shape = shape }
+  return array.read(path, { type = file_type, expected = expected, target = inst.target })
+end
+
 ---@param source wavesh.MatrixSource
 ---@param name string
----@param operand wavesh.MatrixOperand
 ---@param shape integer[]
 ---@return number[]
-local function values_of(source, name, operand, shape)
-  -- A file's numbers are not converted as it is read, so that they are rounded only once.
-  local expected = { type = stored_type(operand), shape = shape }
-  if type(source) == "string" then source = array.read(source, { expected = expected }) end
+local function values_of(source, name, shape)
   local values, got = {}, shape
   if type(source) == "table" and source.bytes then
     values, got = source:values(), source.shape
@@ -114,7 +122,9 @@ end
 ---@return integer rounded how many values the type could not hold exactly
 function matrix.fill(wave, inst, name, source)
   inst = instruction(wave, inst)
-  return wave:set_matrix(inst, name, values_of(source, name, matrix.operand(inst, name)))
+  if type(source) == "string" then source = matrix.read_file(inst, name, source) end
+  local _, shape = matrix.operand(inst, name)
+  return wave:set_matrix(inst, name, values_of(source, name, shape))
 end
 
 ---An operand's values as they are stored, before neg, abs or scales: a table of rows, or one for each block.

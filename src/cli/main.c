@@ -1,4 +1,5 @@
 // The program: a Lua state with the module and the shell's files in it. lua/shell/main.lua does the rest.
+#include "cli/cleanup.h"
 #include "cli/editor.h"
 #include "lua/binding.h"
 #include "lua/embedded.h"
@@ -17,10 +18,7 @@ static volatile sig_atomic_t *interrupt_flag;
 // loop in a coroutine, ends with the process when the key is pressed again and again.
 static void on_interrupt(int signal_number) {
     enum { UNANSWERED_PRESSES = 3 };
-    if (*interrupt_flag >= UNANSWERED_PRESSES) {
-        signal(signal_number, SIG_DFL);
-        raise(signal_number);
-    }
+    if (*interrupt_flag >= UNANSWERED_PRESSES) wsh_end_by_signal(signal_number);
     *interrupt_flag += 1;
     // NOLINTNEXTLINE(bugprone-signal-handler): Lua's ldebug.c provides for this call in a handler.
     lua_sethook(interpreter, wsh_lua_interrupt_hook, LUA_MASKCOUNT, 1);
@@ -45,6 +43,7 @@ static int run(lua_State *L) {
     lua_pushcfunction(L, wsh_open_editor);
     lua_setfield(L, -2, "shell.editor");
 
+    wsh_clean_up_at_end(L);
     interpreter = L;
     interrupt_flag = wsh_lua_interrupt_flag(L);
     sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
@@ -79,7 +78,7 @@ int main(int count, char **words) {
         status = (int)lua_tointeger(L, -1);
     else
         fprintf(stderr, "wavesh: error: %s\n", luaL_tolstring(L, -1, NULL));
-    signal(SIGINT, SIG_DFL);
+    signal(SIGINT, wsh_end_by_signal);
     lua_close(L);
     return status;
 }

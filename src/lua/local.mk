@@ -14,6 +14,7 @@ binding_sources = \
   src/lua/moment.c \
   src/lua/number.c \
   src/lua/open.c \
+  src/lua/parts.h \
   src/lua/pattern.c \
   src/lua/session.c \
   src/lua/source.c src/lua/source.h \

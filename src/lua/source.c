@@ -78,10 +78,24 @@ static const char *const *option_defsyms(lua_State *L, int options) {
     return string_list(L, "defsym");
 }
 
+static void append_path(void *context, const char *path, size_t length) {
+    const wsh_lua_list *list = context;
+    lua_pushlstring(list->L, path, length);
+    wsh_lua_append(list->L, list->index);
+}
+
+// The list, and what refers to it, stay on the stack.
+static wsh_writer option_included(lua_State *L, int options) {
+    option_list(L, options, "included");
+    wsh_lua_list list = {.L = L, .index = lua_gettop(L)};
+    return (wsh_writer){append_path, memcpy(lua_newuserdatauv(L, sizeof list, 0), &list, sizeof list)};
+}
+
 wsh_assembly_options wsh_lua_source_options(lua_State *L, int index) {
     option_list(L, index, "include");
     wsh_assembly_options options = {.include_folders = string_list(L, "include"), .report = append_finding};
     options.defsyms = option_defsyms(L, index);
+    options.included = option_included(L, index);
     options.strictness = wsh_lua_option_boolean(L, index, "permissive", false) ? WSH_PERMISSIVE : WSH_STRICT;
     return options;
 }
@@ -102,7 +116,7 @@ static int assemble(lua_State *L) {
     luaL_checktype(L, OPTIONS, LUA_TTABLE);
     wsh_lua_check_options(L, OPTIONS,
                           (const char *const[]){"target", "wave_from_source", "permissive", "file", "include",
-                                                "defsym", "forbid_files", "listing", NULL});
+                                                "included", "defsym", "forbid_files", "listing", NULL});
     FILE *listing = option_file(L, OPTIONS, "listing");
     wsh_assembly_options options = wsh_lua_source_options(L, OPTIONS);
     options.target = lua_getfield(L, OPTIONS, "target") == LUA_TNIL ? NULL : wsh_lua_check_target(L, -1);

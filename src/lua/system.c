@@ -1,16 +1,20 @@
 // wavesh.system: the few things about terminals, files and time that Lua's own library does not give.
 #include "lua/binding.h"
+#include "lua/parts.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+
+#define PARTS "wavesh.parts"
 
 static FILE *check_file(lua_State *L, int index) {
     const luaL_Stream *stream = luaL_checkudata(L, index, LUA_FILEHANDLE);
@@ -63,7 +67,8 @@ static int kind(lua_State *L) {
     if (stat(path, &status) != 0) return luaL_fileresult(L, false, path);
     lua_pushstring(L, S_ISREG(status.st_mode) ? "file" : S_ISDIR(status.st_mode) ? "folder" : "other");
     lua_pushinteger(L, status.st_size);
-    return 2;
+    lua_pushfstring(L, "%I:%I", (lua_Integer)status.st_dev, (lua_Integer)status.st_ino);
+    return 3;
 }
 
 static int real_path(lua_State *L) {
@@ -107,6 +112,28 @@ static int close_durably(lua_State *L) {
     return luaL_fileresult(L, written && closed, NULL);
 }
 
+void wsh_lua_list_parts_in(lua_State *L, wsh_lua_parts *parts) {
+    lua_pushlightuserdata(L, parts);
+    lua_setfield(L, LUA_REGISTRYINDEX, PARTS);
+}
+
+// Takes the place of one that has been renamed or removed. A signal's handler never sees half of the path.
+static void list_part(lua_State *L, const char *path) {
+    lua_getfield(L, LUA_REGISTRYINDEX, PARTS);
+    wsh_lua_parts *parts = lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    for (size_t i = 0; parts && i < WSH_LUA_MAX_PARTS && strlen(path) < PATH_MAX; i++) {
+        char *slot = parts->paths[i];
+        if (access(slot, F_OK) == 0) continue;
+        slot[0] = '\0';
+        atomic_signal_fence(memory_order_seq_cst);
+        memcpy(slot + 1, path + 1, strlen(path));
+        atomic_signal_fence(memory_order_seq_cst);
+        slot[0] = path[0];
+        return;
+    }
+}
+
 // Opens a new file in the folder of `path`, with the permissions of `path` if that exists.
 static int create_beside(lua_State *L) {
     enum { ATTEMPTS = 100 };
@@ -120,6 +147,7 @@ static int create_beside(lua_State *L) {
     luaL_setmetatable(L, LUA_FILEHANDLE);
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         const char *name = lua_pushfstring(L, "%s.%d-%d.part", path, (int)getpid(), attempt);
+        list_part(L, name);
         stream->f = fopen(name, "wbx");
         if (stream->f) {
             stream->closef = close_durably;

@@ -78,20 +78,24 @@ return {
     source_options.DEFSYM,
   },
   run = function(_, args)
+    local _ <close> = wavesh.file.protect()
     local text = wavesh.file.read(args.file)
     require_target(text, args)
+    if args.output then wavesh.file.check_writable(args.output) end
     local options = {
       target = args.target,
       wave_from_source = not args.wave,
       permissive = args.permissive,
       file = args.file == "-" and "<stdin>" or args.file,
       include = args.include,
+      included = {},
       defsym = args.defsym,
     }
     local read = read_source(text, options)
     for _, warning in ipairs(read.warnings) do report.diagnostic("warning", warning) end
     options.target, options.listing = read.target, not args.output and not args.json and io.stdout or nil
     local code, findings, target_or_why = wavesh.assemble(read.source, options)
+    wavesh.file.note_reads(options.included)
     if code and args.output then write_code(args.output, code) end
     if not print_findings(findings) and not code then error(target_or_why) end
     local result = { failed = not code or nil, findings = findings }

@@ -18,20 +18,20 @@ local buffers = {}
 ---@class shell.Buffer: shell.Elements
 ---@field buffer wavesh.Buffer
 ---@field address? integer once the shell knows it by name
+---@field note? string on what was skipped in its file
 ---@field position? integer among a kernel's arguments
 
 buffers.HELP = [[
 A buffer is TYPE[SIZES] for zeros, TYPE[SIZES]:EXPRESSION, TYPE:{LIST}, or [TYPE:]FILE. An expression is Lua for one
 element, and can use i (from 0), row, col, and the math library without its prefix; random is seeded. A file is
-.npy, .csv or raw bytes.]]
+.npy, .csv, or .bin for raw bytes.]]
 
-local FILE_ENDINGS = { npy = true, csv = true, tsv = true, txt = true, bin = true, raw = true, dat = true }
 local MOST_COMPUTED = 1 << 26 -- elements
 
 ---@param source string
 ---@return boolean
 local function is_file(source)
-  return FILE_ENDINGS[wavesh.file.extension(source)] or source:find "^%.?/" ~= nil
+  return array.format_of(source) ~= nil or source:find "^%.?/" ~= nil
     or source:find "[./]" ~= nil and wavesh.system.kind(source) ~= nil
 end
 
@@ -133,7 +133,8 @@ function buffers.make(owner, name, description, expected)
     local size = (array.count(shape) * array.element_type(type, target).width + 7) // 8
     return { name = name, type = type, shape = shape, buffer = owner:buffer(size, name) }
   end
-  return { name = name, type = content.type, shape = content.shape, buffer = owner:buffer(content.bytes, name) }
+  local buffer, note = owner:buffer(content.bytes, name), array.note_on(content, source)
+  return { name = name, type = content.type, shape = content.shape, buffer = buffer, note = note }
 end
 
 ---@param held shell.Buffer

@@ -27,13 +27,14 @@ end
 ---@return table
 local function make(shell, name, description)
   buffers.check_name(shell, name)
-  local old, held, notes = shell.buffers[name], buffers.make(shell.wave, name, description), nil
+  local old, held, notes = shell.buffers[name], buffers.make(shell.wave, name, description), {}
+  table.insert(notes, held.note)
   if old and #old.buffer == #held.buffer then
     old.buffer:write(held.buffer:bytes())
     held.buffer:free()
     held.buffer = old.buffer
   elseif old then
-    notes = { ("%s has another size, and so a new address; pointers still lead to the old one"):format(name) }
+    notes[#notes + 1] = name .. " has another size, and so a new address; pointers still lead to the old one"
   end
   buffers.remember(shell, held)
   return { buffers = { describe(held) }, notes = notes }
@@ -80,11 +81,14 @@ command {
   options = {
     { name = "from", type = "natural", default = 0, value = "N", summary = "The first element to show" },
     { name = "count", type = "positive", default = SHOWN, value = "N", summary = "How many to show" },
-    { name = "save", type = "file", value = "FILE", summary = "Write it as .npy, .csv or raw bytes" },
+    { name = "save", type = "file", value = "FILE", summary = "Write it as .npy, .csv or .bin" },
   },
   changes = function(args) return select(2, split(args.line or "")) ~= nil end,
   complete = function(shell) return wavesh.list.sorted_keys(shell.buffers) end,
   run = function(shell, args)
+    if args.save and (not args.line or select(2, split(args.line))) then
+      wavesh.fail("--save takes a buffer that has been made", "write buffer NAME --save FILE on a line of its own")
+    end
     if not args.line then
       local list = {}
       for index, name in ipairs(wavesh.list.sorted_keys(shell.buffers)) do

@@ -36,17 +36,21 @@ end
 ---@return boolean
 local function is_path(words)
   local extension = wavesh.file.extension(words)
-  return extension == "bin" or array.format_of(words) ~= "raw"
-    or extension:find "^%a" ~= nil and wavesh.system.kind(words) == "file"
+  return array.format_of(words) ~= nil or extension:find "^%a" ~= nil and wavesh.system.kind(words) == "file"
 end
 
 ---@param shell shell.Shell
 ---@param operand string
 ---@param words string
----@return wavesh.MatrixSource
+---@return wavesh.MatrixSource source, string? note
 local function source_of(shell, operand, words)
   words = require("shell.dialect").without_comment(words)
-  if is_path(words) then return arguments.types.file(words) end
+  local type_name, path = words:match "^([%w_]+):(.+)"
+  if not (type_name and wavesh.value.type(type_name)) then type_name, path = nil, words end
+  if is_path(path) then
+    local content = matrix.read_file(need_matrix(shell).inst, operand, arguments.types.file(path), type_name)
+    return content, array.note_on(content, path)
+  end
   local evaluate, place = shell:compile(words), {}
   local random = wavesh.random(operand)
   local variables = setmetatable({}, {
@@ -91,9 +95,13 @@ for. `again` then runs the instruction on the new values.]],
   run = function(shell, args)
     local inst, name = need_matrix(shell).inst, args.operand
     local operand, shape = matrix.operand(inst, name)
-    local rounded = matrix.fill(shell.wave, inst, name, source_of(shell, name, args.source))
+    local source, note = source_of(shell, name, args.source)
+    local rounded = matrix.fill(shell.wave, inst, name, source)
     remember_type(shell, operand)
-    return { operand = name, type = operand.type, shape = shape, registers = operand.registers, rounded = rounded }
+    return {
+      operand = name, type = operand.type, shape = shape, registers = operand.registers, rounded = rounded,
+      notes = note and { note },
+    }
   end,
   show = function(result) require("features.matrix.view").filled(result) end,
 }
@@ -142,7 +150,7 @@ command {
   name = "matrix",
   group = "Matrices",
   summary = "Show or save an operand of the last instruction as a matrix",
-  help = "FILE is written as CSV or .npy if its name ends so, and otherwise as raw elements, row by row.",
+  help = "FILE is written as its name says: .csv, .npy, or .bin for raw elements, row by row.",
   example = "matrix D",
   args = { operand_argument "D", { name = "file", type = "file", optional = true } },
   options = { { name = "force", short = "f", summary = "Let an input operand replace a file" } },

@@ -25,30 +25,56 @@ local function find_buffer(prepared, name)
   wavesh.fail { status = "usage", message = ("no argument is a buffer named '%s'"):format(name), note = note }
 end
 
----Where to save buffers afterwards, and which to print in full.
+---Where to save buffers afterwards. What could stop that is raised now, before the run.
 ---@param prepared shell.Launch
----@param args table
----@return table<shell.Buffer, string> paths, table<shell.Buffer, boolean> printed
-local function read_wishes(prepared, args)
-  local paths, printed = {}, {}
-  for _, word in ipairs(args.out) do
+---@param words string[]
+---@return { held: shell.Buffer, path: string }[]
+local function read_outputs(prepared, words)
+  local outputs, taken = {}, {}
+  for index, word in ipairs(words) do
     local name, path = word:match "^([^=]+)=(.+)"
     if not name then wavesh.fail { status = "usage", message = ("--out takes NAME=FILE, not '%s'"):format(word) } end
-    paths[find_buffer(prepared, name)] = path
+    outputs[index] = { held = find_buffer(prepared, name), path = path }
+    wavesh.array.check_writable(path)
+    local identity = path ~= "-" and wavesh.file.identity(path) or index
+    if taken[identity] then
+      wavesh.fail { status = "usage", message = ("%s and %s would write the same file"):format(taken[identity], word) }
+    end
+    taken[identity] = word
   end
-  for _, name in ipairs(args.print) do printed[find_buffer(prepared, name)] = true end
-  return paths, printed
+  return outputs
+end
+
+---One that fails does not cost the others.
+---@param outputs { held: shell.Buffer, path: string }[]
+---@param target wavesh.Target
+---@param result table
+local function write_outputs(outputs, target, result)
+  if result.error then return table.insert(result.notes, outputs[1] and "the run stopped, so no file was written") end
+  for _, output in ipairs(outputs) do
+    local written, why = pcall(wavesh.array.write, output.path, buffers.content(output.held, target))
+    if written then
+      table.insert(result.files, output.path)
+    elseif result.error then
+      table.insert(result.warnings, why)
+    else
+      result.error = wavesh.diagnostic.from(why)
+    end
+  end
 end
 
 ---@param shell shell.Shell
 ---@param args table
 ---@return table
 local function run(shell, args)
+  local _ <close> = wavesh.file.protect()
   local prepared = launch.prepare(shell, args)
   local module, settings = prepared.module, prepared.options
-  local paths, printed = read_wishes(prepared, args)
+  local outputs, saved, printed = read_outputs(prepared, args.out), {}, {}
+  for _, output in ipairs(outputs) do saved[output.held] = true end
+  for _, name in ipairs(args.print) do printed[find_buffer(prepared, name)] = true end
   local before, first_wave = {}, settings.wave and settings.wave:clone()
-  for _, held in ipairs(prepared.buffers) do before[held] = not paths[held] and held.buffer:bytes() end
+  for _, held in ipairs(prepared.buffers) do before[held] = not saved[held] and held.buffer:bytes() end
 
   settings.statistics, settings.threads = args.statistics, args.threads
   local result = wavesh.launch.finish(module:dispatch(prepared.name, settings), settings)
@@ -59,20 +85,21 @@ local function run(shell, args)
     result.groups, result.group_size = shape.groups, shape.group_size
   end
   wavesh.list.extend(result.warnings, prepared.warnings)
+  for _, held in ipairs(prepared.buffers) do table.insert(result.notes, held.note) end
   require("features.debug.findings_view").add(result, result.findings or {}, module)
   result.failed = result.findings and #result.findings > 0 or nil
   if first_wave then
     result.registers = wavesh.registers.read_each(settings.wave, wavesh.registers.changes(settings.wave, first_wave))
   end
   for _, held in ipairs(result.error and {} or prepared.buffers) do
-    if paths[held] then wavesh.array.write(paths[held], buffers.content(held, module.target)) end
-    table.insert(result.files, paths[held])
-    local bytes = (printed[held] or not paths[held]) and held.buffer:bytes()
+    local bytes = (printed[held] or not saved[held]) and held.buffer:bytes()
     if printed[held] or bytes ~= before[held] then
       local count = (printed[held] or args.json) and math.maxinteger or SHOWN
       table.insert(result.buffers, buffers.read(held, module.target, 0, count))
     end
   end
+  args.stopped = result.error ~= nil
+  write_outputs(outputs, module.target, result)
   args.module, args.title, args.has_buffers = module, prepared.title, #prepared.buffers > 0
   return result
 end
@@ -89,7 +116,7 @@ return {
   options = wavesh.list.join(launch.OPTIONS, options),
   run = run,
   show = function(result, _, args)
-    local extent = (result.error and "stopped after " or "") .. wavesh.text.count(result.steps, "instruction")
+    local extent = (args.stopped and "stopped after " or "") .. wavesh.text.count(result.steps, "instruction")
     local function sizes(list) return (table.concat(list, "x"):gsub("x1x1$", ""):gsub("x1$", "")) end
     local groups = result.groups and sizes(result.groups)
     local grid = groups and (", %s of %s"):format(groups == "1" and "1 group" or groups .. " groups",

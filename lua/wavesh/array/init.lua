@@ -9,6 +9,7 @@ local file = wavesh.file
 ---@field type string "f32", "bf16", "fp8_ocp", "i8", "u4" ...
 ---@field shape integer[]
 ---@field bytes string
+---@field skipped? string the titles, header and labels that its file also had
 local Array = {}
 Array.__index = Array
 
@@ -22,11 +23,7 @@ Array.__index = Array
 ---@class wavesh.array
 local array = { MAX_DIMENSIONS = 64 } -- as in NumPy
 
-local FORMAT_BY_EXTENSION = { csv = "csv", tsv = "csv", txt = "csv", npy = "npy", npz = "npy" }
-local FOREIGN_EXTENSIONS = { -- whose files would be misread as raw bytes
-  xlsx = true, xls = true, ods = true, json = true, mat = true, h5 = true, pt = true, pth = true, pkl = true,
-  safetensors = true, gz = true, zip = true,
-}
+local FORMAT_BY_EXTENSION = { csv = "csv", tsv = "csv", txt = "csv", npy = "npy", bin = "raw", raw = "raw" }
 local PIECES_PER_CHUNK = 4096
 
 ---@param name string
@@ -270,19 +267,27 @@ end
 function array.expected(options) return options.expected or options end
 
 ---@param path string
----@return "csv"|"npy"|"raw"
-function array.format_of(path) return FORMAT_BY_EXTENSION[file.extension(path)] or "raw" end
+---@return "csv"|"npy"|"raw"|nil
+function array.format_of(path) return FORMAT_BY_EXTENSION[file.extension(path)] end
 
 ---@param path string
 ---@param format? string
 ---@return wavesh.csv|wavesh.npy|wavesh.raw
 local function codec_for(path, format)
-  if not format and FOREIGN_EXTENSIONS[file.extension(path)] then
-    wavesh.fail(("arrays are not kept in .%s files"):format(file.extension(path)), "use .csv, .npy or .bin")
-  end
   format = format or array.format_of(path)
+    or wavesh.fail(("the name %s does not tell the format"):format(path), "end it in .csv, .npy, or .bin for raw bytes")
   if format == "csv" or format == "npy" or format == "raw" then return wavesh[format] end
   return wavesh.fail(("there is no array format '%s'"):format(format), "use csv, npy or raw")
+end
+
+---A name without an extension, such as "-" or a device's, gets raw bytes.
+---@param path string
+---@param options? { format?: "csv"|"npy"|"raw" }
+---@return wavesh.csv|wavesh.npy|wavesh.raw
+local function codec_to_write(path, options)
+  local format = options and options.format
+  if not format and file.extension(path) == "" then format = "raw" end
+  return codec_for(path, format)
 end
 
 ---@param content wavesh.Array
@@ -292,7 +297,8 @@ local function reshaped(content, shape)
   if #content ~= array.count(shape) then
     wavesh.fail(("it holds %s, not %s"):format(array.shape_text(content.shape), array.shape_text(shape)))
   end
-  return array.from_bytes(content.type, content.bytes, shape)
+  content.shape = shape
+  return content
 end
 
 ---@param path string
@@ -303,7 +309,9 @@ function array.read(path, options)
   local codec = codec_for(path, options.format)
   local content = file.read(path, codec.MAX_BYTES)
   local decoded, result = pcall(function()
-    if codec == wavesh.raw and not options.format and file.extension(path) ~= "bin" then codec.check_guess(content) end
+    if codec == wavesh.raw and not options.format and content:find "^\x93NUMPY" then
+      wavesh.fail("this is a NumPy file", "end its name in .npy")
+    end
     local found = codec.decode(content, options)
     return options.shape and reshaped(found, options.shape) or found
   end)
@@ -317,7 +325,20 @@ end
 ---@param content wavesh.Array
 ---@param options? { format?: "csv"|"npy"|"raw" }
 function array.write(path, content, options)
-  file.write(path, codec_for(path, options and options.format).encode(content))
+  file.write(path, codec_to_write(path, options).encode(content, file.extension(path) == "tsv" and "\t" or nil))
 end
+
+---Raises now what `write` would raise for a path, before the work that makes the array.
+---@param path string
+function array.check_writable(path)
+  codec_to_write(path)
+  file.check_writable(path)
+end
+
+---What to tell the user of an array that was read from a file.
+---@param content wavesh.Array
+---@param path string
+---@return string? note
+function array.note_on(content, path) return content.skipped and ("%s: skipped %s"):format(path, content.skipped) end
 
 return array

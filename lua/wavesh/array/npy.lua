@@ -54,7 +54,7 @@ local function shape_of(header)
 end
 
 ---ml_dtypes saves bfloat16 as "V2", and each of its narrower types in a byte, as "V1". Only float8_e5m2 has a
----code of its own, "f1".
+---code of its own, "f1". A byte's type must be named, and not as the target's own fp8, which may not be the file's.
 ---@param code string
 ---@param options wavesh.ArrayOptions
 ---@return wavesh.Type
@@ -64,13 +64,13 @@ local function type_of(code, options)
   if code ~= "V1" and code ~= "V2" then
     wavesh.fail(("arrays of dtype '%s' are not read"):format(code), "save integers, or floats of 16, 32 or 64 bits")
   end
-  local name = array.expected(options).type
-  local wanted = name and array.element_type(name, options.target)
-  local fits_a_byte = wanted and (wanted.width < 8 or wanted.width == 8 and wanted.format)
-  if code == "V1" and fits_a_byte or code == "V2" and name == "bf16" then return wanted end
-  return wavesh.fail(
-    ("dtype '%s' does not say what its %d-bit elements are"):format(code, code == "V1" and 8 or 16),
-    "bf16 and the narrower types of ml_dtypes are read only as that same type; otherwise save array.astype('float32')")
+  if code == "V2" and array.expected(options).type == "bf16" then return array.element_type "bf16" end
+  local named = code == "V1" and options.type and array.element_type(options.type)
+  local fits_a_byte = named and (named.width < 8 or named.width == 8 and named.format)
+  if fits_a_byte and options.type ~= "fp8" and options.type ~= "bf8" then return named end
+  local types = code == "V2" and "bf16" or "fp8_ocp (float8_e4m3fn), fp8_fnuz, bf8_fnuz, e8m0, fp6, bf6, fp4, i4 or u4"
+  return wavesh.fail(("dtype '%s' does not say what its %d-bit elements are"):format(code, code == "V1" and 8 or 16),
+    ("write TYPE:FILE with the file's exact type, %s; or save array.astype('float32')"):format(types))
 end
 
 ---Returns a function that gives where each element is stored, by its number in C's order.

@@ -1,78 +1,56 @@
--- Text to rows of cells, by RFC 4180. Cells may also be parted by semicolons, tabs, bars or spaces, and blank
--- lines and # comments are passed over.
+-- Text to rows of cells, by RFC 4180. Cells may also be separated by semicolons, tabs, bars or spaces. Blank lines
+-- and # comments are skipped.
 local wavesh = require "wavesh"
 local text = wavesh.text
 
-local records = {}
+local records = { SPACES = " " }
 
 ---@class wavesh.csv.Row: string[]
 ---@field line integer where it starts
----@field last integer the last column that is not empty
+---@field written string that line
+---@field last integer the last column that is not empty; 0 if all are
 
-local DELIMITERS = { "\t", ";", "|", "," }
-local SPACES = " "
-
----Whether text starts with a spreadsheet's #N/A, #DIV/0! or ####.
----@param cell string
----@return boolean
-function records.is_error(cell) return cell:find "^%s*#[%u#][%u#/]" ~= nil end
-
----A comment, or the rule under a Markdown header. "#," starts a header, above row numbers.
+---A comment, or the rule under a Markdown header. Not so a spreadsheet's #N/A, or the "#," above row numbers.
 ---@param line string
 ---@return boolean
-local function is_comment(line)
-  if line:find "^[-|:%s]+$" then return line:find "%-%-%-" ~= nil end
-  return line:find "^%s*#" ~= nil and not records.is_error(line) and not line:find "^#[,;]"
+local function is_skipped(line)
+  if line:find "^[-|:%s]*$" then return not line:find "%S" or line:find "%-%-%-" ~= nil end
+  return line:find "^%s*#" ~= nil and not line:find "^%s*#[%u#][%u#/]" and not line:find "^#[,;]"
 end
 
----Judges by the last line, which is the one least likely to be a title. If that is a single cell, commas in other
----lines still part cells: they are as likely to be that, above a short row, as decimal commas.
+---Judges by the last line, which is the one least likely to be a title.
 ---@param content string
 ---@return string
-local function guess_delimiter(content)
-  local last, has_commas = "", false
+local function delimiter_of(content)
+  local last = ""
   for line in content:gmatch "[^\n]+" do
-    if line:find "%w" and not is_comment(line) then last = line end
-    has_commas = has_commas or line:find "^[-+%d.]+,[-+%d.]+%s*$" ~= nil
+    if line:find "%w" and not is_skipped(line) then last = line end
   end
   local bare = text.trim((last:gsub('"[^"]*"', "0"):gsub("([,;])%s+", "%1")))
-  for _, delimiter in ipairs(DELIMITERS) do
-    if bare:find(delimiter, 1, true) then return delimiter end
-  end
-  return has_commas and not bare:find "%s" and "," or SPACES
+  local found = bare:match "\t" or bare:match ";" or bare:match "|" or bare:match ","
+  -- Above a short last row, commas are as likely to separate cells as to be decimal ones.
+  if not found and not bare:find " " and ("\n" .. content):find "\n[-+%d.]+,[-+%d.]+ *\n" then return "," end
+  return found or records.SPACES
 end
 
 ---A cell in quotes may hold delimiters, line breaks and doubled quotes.
----@param content string
----@param start integer
----@return string? cell, integer? after nothing where no whole quoted cell starts
-local function quoted_cell(content, start)
-  local inside = content:match('^ *"()', start)
-  local quote = inside and content:find('"', inside, true)
-  while quote and content:sub(quote + 1, quote + 1) == '"' do quote = content:find('"', quote + 2, true) end
-  if not quote then return nil end
-  return content:sub(inside, quote - 1), quote + 1
-end
-
 ---@param content string ends in a line break
 ---@param start integer
 ---@param delimiter string
 ---@return string[] cells, integer after
 local function split_row(content, start, delimiter)
-  local stops = delimiter == SPACES and "%s" or "\n%" .. delimiter
-  local plain, ending = "^([^" .. stops .. "]*)()", "^ *()[" .. stops .. "]"
-  local cells = {}
+  local stops = delimiter == records.SPACES and "%s" or "\n%" .. delimiter
+  local plain, ending, cells = "^([^" .. stops .. "]*)()", '^" *()[' .. stops .. "]", {}
   repeat
-    if delimiter == SPACES then start = content:match("^[ \t]*()", start) end
+    if delimiter == records.SPACES then start = content:match("^[ \t]*()", start) end
     local cell, stop = content:match(plain, start)
-    if cell:find '^ *"' then
-      local inside, after = quoted_cell(content, start)
-      after = after and content:match(ending, after)
-      if after then cell, stop = inside, after end
-    end
+    local inside = content:match('^ *"()', start)
+    local quote = inside and content:find('"', inside, true)
+    while quote and content:find('^""', quote) do quote = content:find('"', quote + 2, true) end
+    local after = quote and content:match(ending, quote)
+    if after then cell, stop = content:sub(inside, quote - 1), after end
     cells[#cells + 1], start = cell:find "%s" and text.trim(cell) or cell, stop + 1
   until content:sub(stop, stop) == "\n"
-  if delimiter == SPACES and cells[#cells] == "" then cells[#cells] = nil end
   return cells, start
 end
 
@@ -81,21 +59,22 @@ end
 function records.reader(content)
   text.refuse_utf16(content, "the file")
   if content:find("\0", 1, true) then wavesh.fail("this is not text", "save it as CSV in UTF-8") end
-  content = content:gsub("^\u{feff}", ""):gsub("\r\n?", "\n"):gsub("\u{2212}", "-") .. "\n"
+  content = text.without_bom(content):gsub("\r\n?", "\n"):gsub("\u{2212}", "-"):gsub("\u{a0}", " ") .. "\n"
   local named, start = content:match '^"?sep=([\t;|, ])"?()\n' -- as Excel reads it
-  local delimiter, line = named or guess_delimiter(content), 1
+  local delimiter, line = named or delimiter_of(content), 1
   start = start or 1
 
   local function next_row()
     while start <= #content do
-      local row, after = {}, content:find("\n", start, true) + 1
-      local written = content:sub(start, after - 2)
-      if written == '""' then wavesh.fail { message = "this row is empty", note = "write 0 or nan", line = line } end
-      if not is_comment(written) then row, after = split_row(content, start, delimiter) end
-      row.line, row.last = line, #row
-      while row[row.last] == "" do row.last = row.last - 1 end
+      local written, after = content:match("^([^\n]*)\n()", start)
+      local row, first_line = nil, line
+      if not is_skipped(written) then row, after = split_row(content, start, delimiter) end
       while start < after do start, line = content:find("\n", start, true) + 1, line + 1 end
-      if row.last > 0 then return row end
+      if row then
+        row.line, row.written, row.last = first_line, written, #row
+        while row[row.last] == "" do row.last = row.last - 1 end
+        return row
+      end
     end
     return nil
   end

@@ -102,7 +102,7 @@ local function load(content, options, path)
   if kind ~= "assembly" and next(options.defsym or {}) then
     wavesh.fail(("defsym is for assembly, and this is %s"):format(kind == "code object" and "a code object" or kind))
   end
-  local settings = { file = path }
+  local settings = { file = path, included = {} }
   for key, value in pairs(options) do settings[key] = value end
   settings.target = target
   local warnings = {}
@@ -113,6 +113,7 @@ local function load(content, options, path)
     content, warnings = read.source, read.warnings
   end
   local module, findings, why = wavesh.load_bytes(content, kind, settings)
+  wavesh.file.note_reads(settings.included)
   for _, finding in ipairs(findings) do
     if finding.is_error then error(finding) end
   end

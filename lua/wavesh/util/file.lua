@@ -1,4 +1,4 @@
--- Whole files. A file that is written appears complete or not at all.
+-- Whole files. A file that is written appears complete or not at all, and never in place of a protected input.
 local wavesh = require "wavesh"
 local system = wavesh.system
 
@@ -18,6 +18,52 @@ end
 ---@return string extension in lower case and without its dot; empty where there is none
 function file.extension(path) return (path or ""):lower():match "%.(%w+)$" or "" end
 
+---Inputs that no output may replace.
+---@class wavesh.file.Guard
+---@field paths table<string, string> by identity
+---@field takes_reads boolean
+
+---@type wavesh.file.Guard[]
+local guards = {}
+
+---The same for all the names of a file, and of one that is yet to be made. A device or a pipe has none.
+---@param path string
+---@return string?
+function file.identity(path)
+  local kind, _, identity = system.kind(path)
+  if kind then return kind == "file" and identity or nil end
+  local folder, name = path:match "^(.*/)(.*)"
+  local _, _, of_folder = system.kind(folder or ".")
+  return ("%s/%s"):format(of_folder, name or path)
+end
+
+---@param guard wavesh.file.Guard
+---@param path string
+local function add_input(guard, path)
+  local identity = file.identity(path == "-" and "/dev/stdin" or path)
+  if identity then guard.paths[identity] = path == "-" and "standard input" or path end
+end
+
+---For `local _ <close> = file.protect(path)`: until the block ends, writing that file under any name is an error.
+---@param path? string without one, every file that is read in the block is protected
+---@return table
+function file.protect(path)
+  local guard = { paths = {}, takes_reads = not path }
+  if path then add_input(guard, path) end
+  guards[#guards + 1] = guard
+  return wavesh.on_close(function() table.remove(guards, wavesh.list.find(guards, guard)) end)
+end
+
+---Tells `protect` of files that were read by other means.
+---@param paths string[]
+function file.note_reads(paths)
+  for _, guard in ipairs(guards) do
+    for _, path in ipairs(paths) do
+      if guard.takes_reads then add_input(guard, path) end
+    end
+  end
+end
+
 ---@param path string "-" is standard input
 ---@param limit? integer in bytes; file.MAX_BYTES unless given
 ---@return string
@@ -31,6 +77,7 @@ function file.read(path, limit)
   if path ~= "-" then stream, why = io.open(path, "rb") end
   if not stream then fail("read", path, why) end
   local _ <close> = path ~= "-" and stream
+  file.note_reads { path }
   local kind, size = system.kind(path)
   if kind == "file" then check(size) end
 
@@ -49,7 +96,13 @@ end
 ---@param path string
 ---@return file* stream, string? temporary
 local function open_for(path)
-  local kind = system.kind(path)
+  local kind, identity = system.kind(path), file.identity(path)
+  for _, guard in ipairs(guards) do
+    local input = guard.paths[identity]
+    if input then
+      wavesh.fail(("the output %s would replace %s, which is being read"):format(path, input), "give it another name")
+    end
+  end
   local stream, detail
   if kind and kind ~= "file" then
     stream, detail = io.open(path, "wb")
@@ -58,6 +111,15 @@ local function open_for(path)
   end
   if not stream then fail("write", path, detail) end
   return stream, detail
+end
+
+---Raises now what `write` would raise for a path, before the work that makes the content.
+---@param path string
+function file.check_writable(path)
+  if path == "-" or system.kind(path) == "other" then return end -- opening a pipe would end it for its reader
+  local stream, temporary = open_for(path)
+  stream:close()
+  os.remove(temporary)
 end
 
 ---Writes a file beside `path` and renames it, so that a failure leaves what was there.

@@ -82,6 +82,8 @@ static wsh_status load_named_file(wsh_assembler *assembler, wsh_scanner *scanner
     }
     // Each file counts as a page at least, so that including an empty one without end meets the limit soon.
     WSH_TRY(wsh_count_source(assembler, WSH_MAX(info.st_size, 4096), diag));
+    wsh_writer included = assembler->options->included;
+    if (included.write) included.write(included.context, path, strlen(path));
     *kept_path = wsh_arena_copy(&assembler->program->arena, path, strlen(path));
     return *kept_path ? read_file(path, info.st_size, content, diag) : wsh_no_memory(diag);
 }
