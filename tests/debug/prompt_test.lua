@@ -55,9 +55,10 @@ end)
 test("backtrace names the calls, and a step says what is not exact", function()
   local folder <close> = process.folder()
   local path = process.write(folder / "a.s",
-    "main: s_nop 0\ns_call_b64 s[0:1], f\ns_endpgm\nf: v_sin_f32 v0, 1.0\ns_nop 0")
+    ".amdgcn_target \"amdgcn-amd-amdhsa--gfx900\"\n"
+    .. "main: s_nop 0\ns_call_b64 s[0:1], f\ns_endpgm\nf: v_sin_f32 v0, 1.0\ns_nop 0")
   local out, notes = typed { "debug " .. path, "step 3", "bt", "step" }
-  test.contains(out, "#0  f+0x4 at a.s:5\n#1  main+0x4 at a.s:2\n")
+  test.contains(out, "#0  f+0x4 at a.s:6\n#1  main+0x4 at a.s:3\n")
   test.equal(select(2, notes:gsub("v_sin_f32 is approximate", "")), 1)
 end)
 
