@@ -92,7 +92,7 @@ bench: test-programs
 fuzzer: all
 	$(LINK) $(DEFS) -I. $(AM_CPPFLAGS) -fsanitize=fuzzer $(srcdir)/tests/fuzz/$(FUZZER).c $(fuzzer_libraries)
 	mv fuzzer fuzz-$(FUZZER)
-fuzzer_libraries = generated/shell_files.c libbinding.la $(LUA_LIBS)
+fuzzer_libraries = generated/shell_files.c libbinding.la $(LPEG_LIBS) $(LUA_LIBS)
 
 print-tidy-flags:
 	@echo -std=c11 -DWSH_HOST=baseline -I$(abs_builddir) -I$(abs_builddir)/generated \

@@ -19,7 +19,17 @@ done
 PKG_CHECK_MODULES([LUA], [$lua_package])
 AC_PATH_PROGS([LUA], [lua5.4 lua-5.4 lua54 lua])
 AS_IF([test -z "$LUA"], [AC_MSG_ERROR([the Lua 5.4 interpreter is needed to compile the ISA tables])])
-AS_IF(["$LUA" -e 'require "dkjson"' 2>/dev/null], [], [AC_MSG_ERROR([the Lua library dkjson is needed])])
+
+# These two Lua libraries become part of the program, so that it needs neither when it runs.
+AC_ARG_VAR([DKJSON], [the path of dkjson.lua])
+AC_ARG_VAR([LPEG_LIBS], [linker flags for LPeg])
+AS_IF([test -z "$DKJSON"], [DKJSON=$("$LUA" -e 'io.write(package.searchpath("dkjson", package.path) or "")')])
+AS_IF([test ! -f "$DKJSON"], [AC_MSG_ERROR([the Lua library dkjson is needed])])
+: "${LPEG_LIBS:=-l:liblua5.4-lpeg.a}"
+saved_libs=$LIBS
+LIBS="$LPEG_LIBS $LUA_LIBS $LIBS"
+AC_CHECK_FUNC([luaopen_lpeg], [], [AC_MSG_ERROR([LPeg is needed, as a library to link: see LPEG_LIBS])])
+LIBS=$saved_libs
 
 PKG_CHECK_MODULES([EDIT], [libedit])
 PKG_CHECK_MODULES([PCRE2], [libpcre2-8])

@@ -53,6 +53,19 @@ typedef struct wsh_field_info {
 // The fields cover every bit of the instruction once. Returns false past the last.
 WSH_API bool wsh_inst_field_at(const wsh_inst *inst, size_t index, wsh_field_info *info);
 
+// Where a modifier is kept, which need not be a field of its name: byte_sel has some bits of op_sel.
+typedef struct wsh_modifier_info {
+    unsigned width;
+    uint8_t places[32]; // its bits in the instruction, least significant first
+    uint32_t value;
+    bool is_shared; // other keywords stand for other values of these bits, as mul and div do
+    char text[128]; // what the text has for them: "row_shl:3"; may be empty
+} wsh_modifier_info;
+
+// `name` is a keyword without its colon; or "neg", "abs" or "sext", for a bit of each source that takes it.
+// Returns false if this encoding has no such modifier.
+WSH_API bool wsh_inst_modifier(const wsh_inst *inst, const char *name, wsh_modifier_info *info);
+
 typedef struct wsh_field_value {
     const char *name;
     uint64_t value;

@@ -24,6 +24,10 @@ function wavesh.system.is_terminal(stream) end
 ---@return integer? columns, integer? rows
 function wavesh.system.terminal_size(stream) end
 
+---@param code_point integer
+---@return integer columns that it takes on a terminal, in the program's locale
+function wavesh.system.character_width(code_point) end
+
 ---As stream:read "l", but stops after `limit` bytes, and takes a lone CR for a line's end too.
 ---@param stream file*
 ---@param limit integer

@@ -182,6 +182,18 @@ function Inst:retarget(target) end
 ---@return integer
 function wavesh.edit_distance(word, name) end
 
+---Where a modifier is kept, which need not be a field of its name.
+---@class wavesh.Modifier
+---@field name string
+---@field places integer[] its bits in the instruction, least significant first
+---@field value integer
+---@field is_shared boolean other keywords stand for other values of these bits, as mul and div do
+---@field text string what the instruction's text has for them; may be empty
+
+---@param name string a keyword without its colon; or neg, abs or sext, for a bit of each source that takes it
+---@return wavesh.Modifier?
+function Inst:modifier(name) end
+
 ---@class wavesh.Wave
 ---@field target wavesh.Target
 ---@field lanes integer

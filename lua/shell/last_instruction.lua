@@ -101,4 +101,14 @@ function last.notes(shell, subject)
   return notes
 end
 
+---@param shell shell.Shell
+---@return string[] names of the last instruction's fields and modifiers
+function last.setting_names(shell)
+  if not shell.last then return {} end
+  local inst = shell.last.inst
+  local names = wavesh.list.sorted_keys(inst.fields)
+  for _, modifier in ipairs(inst.target:modifiers(inst.mnemonic)) do names[#names + 1] = modifier:gsub(":$", "") end
+  return names
+end
+
 return last

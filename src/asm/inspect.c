@@ -1,5 +1,6 @@
 // An instruction's fields and operands, described for people.
 #include "asm/constant.h"
+#include "asm/modifier.h"
 #include "asm/parse.h"
 
 // Under the name of its field, row_mask:0xf is 0xf. A list keeps its keyword, as its order is not that of the
@@ -87,6 +88,57 @@ bool wsh_inst_field_at(const wsh_inst *inst, size_t index, wsh_field_info *info)
     else
         return false;
     return true;
+}
+
+static void add_place(const wsh_inst *inst, unsigned place, wsh_modifier_info *info) {
+    info->value |= (inst->words[place / 32] >> place % 32 & 1) << info->width;
+    info->places[info->width++] = place;
+}
+
+static void add_field_places(const wsh_inst *inst, wsh_field_id id, wsh_modifier_info *info) {
+    const wsh_field *field = wsh_format_field(inst->format, id);
+    for (const wsh_bit_range *piece = field->pieces; piece < field->pieces + field->piece_count; piece++)
+        for (unsigned bit = 0; bit < piece->width; bit++) add_place(inst, piece->low + bit, info);
+}
+
+static void describe_modifier(const wsh_inst *inst, const wsh_item *item, wsh_modifier_info *info) {
+    for (unsigned i = 0; i < WSH_COUNT(item->bits) && item->bits[i]; i++)
+        add_place(inst, item->bits[i], info);
+    if (!info->width) add_field_places(inst, item->field, info);
+    if (item->kind == WSH_KIND_ds_offset || item->kind == WSH_KIND_swizzle_offset)
+        add_field_places(inst, WSH_FIELD_offset1, info);
+    const wsh_kind *kind = wsh_kind_of(item);
+    info->is_shared = strchr(wsh_string(item->name), ' ') && !kind->has_synonyms;
+    wsh_text text = wsh_text_in(info->text, sizeof info->text);
+    if (kind->print) kind->print(inst, item, &text);
+}
+
+static unsigned source_modifier_place(const wsh_item *item, const char *name) {
+    if (strcmp(name, "neg") == 0 && wsh_allows(item, neg)) return item->bits[WSH_BIT_NEG];
+    if (strcmp(name, "abs") == 0 && wsh_allows(item, abs)) return item->bits[WSH_BIT_ABS];
+    if (strcmp(name, "sext") == 0 && wsh_allows(item, sext)) return item->bits[WSH_BIT_SEXT];
+    return 0;
+}
+
+static void add_modifier(const wsh_inst *inst, const char *name, wsh_modifier_info *info) {
+    const wsh_item *item = wsh_find_modifier(inst->format, wsh_word_of(name));
+    if (item && !item->stray && item->field != WSH_FIELD_unused &&
+        wsh_find_keyword(wsh_string(item->name), wsh_word_of(name))) {
+        describe_modifier(inst, item, info);
+        return;
+    }
+    for (unsigned i = 0; i < inst->format->operands_end; i++) {
+        unsigned place = source_modifier_place(wsh_format_item(inst->format, i), name);
+        if (place) add_place(inst, place, info);
+    }
+}
+
+bool wsh_inst_modifier(const wsh_inst *inst, const char *name, wsh_modifier_info *info) {
+    *info = (wsh_modifier_info){0};
+    add_modifier(inst, name, info);
+    wsh_inst second;
+    if (wsh_inst_second_half(inst, &second)) add_modifier(&second, name, info);
+    return info->width;
 }
 
 static void describe_operand(const wsh_inst *inst, const wsh_item *item, wsh_operand operand,

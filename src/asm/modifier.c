@@ -34,7 +34,8 @@ void wsh_add_keywords(const wsh_variant *variant, wsh_suffix suffix, bool with_c
         if (suffix != WSH_SUFFIX_NONE && suffix != format->suffix) continue;
         for (unsigned place = format->operands_end; place < format->modifiers_end; place++) {
             const wsh_item *item = wsh_format_item(format, place);
-            if (!item->stray) add_keywords_of(item, with_colons, list);
+            bool has_no_bits = item->field == WSH_FIELD_unused; // LLVM takes it, and drops it
+            if (!item->stray && !has_no_bits) add_keywords_of(item, with_colons, list);
         }
     }
 }

@@ -38,7 +38,7 @@ static int run(lua_State *L) {
     char **words = (char **)lua_touserdata(L, 2);
     luaL_openlibs(L);
     luaL_requiref(L, "wavesh", luaopen_wavesh, false);
-    wsh_lua_preload(L, wsh_shell_files);
+    wsh_lua_preload_shell(L);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
     lua_pushcfunction(L, wsh_open_editor);
     lua_setfield(L, -2, "shell.editor");

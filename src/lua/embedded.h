@@ -2,6 +2,7 @@
 #ifndef WSH_LUA_EMBEDDED_H
 #define WSH_LUA_EMBEDDED_H
 
+#include <lauxlib.h>
 #include <lua.h>
 
 typedef struct wsh_lua_file {
@@ -15,5 +16,16 @@ extern const wsh_lua_file wsh_shell_files[];  // the rest of lua/
 
 // Enters each file in package.preload. None is read before it is required.
 void wsh_lua_preload(lua_State *L, const wsh_lua_file *files);
+
+int luaopen_lpeg(lua_State *L);
+
+// For a front end of the shell: enters the shell's files, and the library that they need.
+static inline void wsh_lua_preload_shell(lua_State *L) {
+    wsh_lua_preload(L, wsh_shell_files);
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
+    lua_pushcfunction(L, luaopen_lpeg);
+    lua_setfield(L, -2, "lpeg");
+    lua_pop(L, 1);
+}
 
 #endif

@@ -250,6 +250,28 @@ static int layout(lua_State *L) {
     return 1;
 }
 
+static int modifier(lua_State *L) {
+    const char *name = luaL_checkstring(L, 2);
+    wsh_modifier_info info;
+    if (!wsh_inst_modifier(wsh_lua_check_inst(L, 1), name, &info)) {
+        lua_pushnil(L);
+        return 1;
+    }
+    lua_createtable(L, 0, 5);
+    wsh_lua_set_string(L, "name", name);
+    wsh_lua_set_integer(L, "value", info.value);
+    wsh_lua_set_boolean(L, "is_shared", info.is_shared);
+    lua_pushstring(L, info.text);
+    lua_setfield(L, -2, "text");
+    lua_createtable(L, (int)info.width, 0);
+    for (unsigned i = 0; i < info.width; i++) {
+        lua_pushinteger(L, info.places[i]);
+        wsh_lua_append(L, -2);
+    }
+    lua_setfield(L, -2, "places");
+    return 1;
+}
+
 static int operands(lua_State *L) {
     const wsh_inst *inst = wsh_lua_check_inst(L, 1);
     lua_newtable(L);
@@ -313,9 +335,13 @@ static int equal(lua_State *L) {
 
 void wsh_lua_open_inst(lua_State *L) {
     static const luaL_Reg target_methods[] = {{"encode", encode}, {"decode", decode}, {NULL, NULL}};
-    static const luaL_Reg methods[] = {
-        {"with", with},         {"with_operands", with_operands}, {"with_mnemonic", with_mnemonic},
-        {"retarget", retarget}, {"branch_target", branch_target}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"with", with},
+                                       {"with_operands", with_operands},
+                                       {"with_mnemonic", with_mnemonic},
+                                       {"retarget", retarget},
+                                       {"branch_target", branch_target},
+                                       {"modifier", modifier},
+                                       {NULL, NULL}};
     static const luaL_Reg properties[] = {
         {"target", target},       {"mnemonic", mnemonic}, {"format", format},     {"text", text},
         {"bytes", bytes},         {"hex", hex},           {"legal", legal},       {"warnings", warnings},

@@ -40,11 +40,11 @@ wavesh_la_LDFLAGS = -module -avoid-version -shared $(hide_libiberty)
 lua_tree := $(shell cd $(srcdir)/lua && find * -type d -o -name '[!.]*.lua' | LC_ALL=C sort)
 module_tree = $(filter wavesh wavesh/%,$(lua_tree))
 shell_tree = $(filter-out $(module_tree) meta meta/%,$(lua_tree))
-embed = $(MKDIR_P) generated && $(LUA) $(srcdir)/src/lua/embed.lua $(1) $(srcdir)/lua $(filter %.lua,$(2)) >$@.part \
-  && mv $@.part $@
+embed = $(MKDIR_P) generated && $(LUA) $(srcdir)/src/lua/embed.lua $(1) $(srcdir)/lua $(filter %.lua,$(2)) $(3) \
+  >$@.part && mv $@.part $@
 
-generated/module_files.c: src/lua/embed.lua $(addprefix $(srcdir)/lua/,$(module_tree))
-	$(AM_V_GEN)$(call embed,wsh_module_files,$(module_tree))
+generated/module_files.c: src/lua/embed.lua $(DKJSON) $(addprefix $(srcdir)/lua/,$(module_tree))
+	$(AM_V_GEN)$(call embed,wsh_module_files,$(module_tree),wavesh.dkjson='$(DKJSON)')
 
 generated/shell_files.c: src/lua/embed.lua $(addprefix $(srcdir)/lua/,$(shell_tree))
 	$(AM_V_GEN)$(call embed,wsh_shell_files,$(shell_tree))

@@ -13,6 +13,7 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#include <wchar.h>
 
 #define PARTS "wavesh.parts"
 
@@ -33,6 +34,13 @@ static int terminal_size(lua_State *L) {
     lua_pushinteger(L, size.ws_col);
     lua_pushinteger(L, size.ws_row);
     return 2;
+}
+
+// One that the locale lacks, or cannot print, counts as one column.
+static int character_width(lua_State *L) {
+    int width = wcwidth((wchar_t)luaL_checkinteger(L, 1));
+    lua_pushinteger(L, width < 0 ? 1 : width);
+    return 1;
 }
 
 // As file:read "l", but stops after `limit` bytes, and takes a lone CR for a line's end too.
@@ -164,6 +172,7 @@ void wsh_lua_open_system(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"is_terminal", is_terminal},
         {"terminal_size", terminal_size},
+        {"character_width", character_width},
         {"read_line", read_line},
         {"now", now},
         {"kind", kind},

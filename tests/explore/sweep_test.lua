@@ -162,7 +162,6 @@ for line, shown in pairs {
   ["lua wave:sweep('v_nop', { v1 = { 1, 2 } })"] = "a list of strings",
   ["sweep v3=1 of v_add_f32 v0, v1, v2"] = "does not read v3",
   ["target gfx942\nsweep dst_sel=BYTE_1,WORD_1 v1=1 --group of v_mov_b32 v0, v1"] = "WORD_1,0x00000001",
-  ["target gfx1200\nsweep byte_sel of v_cvt_f32_fp8 v0, v1"] = "kept in the field op_sel",
 } do
   test(line:gsub("\n", "; "), function()
     local run = test.wavesh({}, line)

@@ -41,7 +41,7 @@ static inline int fuzz_lua_parser(const char *check, const uint8_t *data, size_t
         L = luaL_newstate();
         luaL_openlibs(L);
         luaL_requiref(L, "wavesh", luaopen_wavesh, false);
-        wsh_lua_preload(L, wsh_shell_files);
+        wsh_lua_preload_shell(L);
         const char *path = lua_pushfstring(L, "%s/tests/fuzz/checks.lua", getenv("WAVESH_SOURCE"));
         if (luaL_dofile(L, path) != LUA_OK) report_lua_error(L);
         lua_sethook(L, count_step, LUA_MASKLINE, 0);

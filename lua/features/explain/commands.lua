@@ -1,5 +1,6 @@
 -- Looking into the last instruction, and changing its bits.
 local command = require "shell.command"
+local last_instruction = require "shell.last_instruction"
 local wavesh = require "wavesh"
 
 local GROUP = "Explore"
@@ -15,7 +16,7 @@ command {
   run = function(shell, args)
     local last = shell:need_last()
     local explanation = last.before:explain(last.inst, shell:shown_lane(last.before, args.lane))
-    wavesh.list.extend(explanation.notes, require("shell.last_instruction").notes(shell, last))
+    wavesh.list.extend(explanation.notes, last_instruction.notes(shell, last))
     return explanation
   end,
   show = function(explanation) require "features.explain.view"(explanation) end,
@@ -27,7 +28,7 @@ command {
 ---@return shell.InstructionResult
 local function run_instead(shell, change)
   local changed = change(shell:need_last().inst)
-  require("shell.last_instruction").take_back(shell)
+  last_instruction.take_back(shell)
   return shell:run_instruction(changed)
 end
 
@@ -50,15 +51,15 @@ command {
   name = "field",
   group = GROUP,
   summary = "Set fields of the last instruction, and run that in its place",
-  help = "A value is raw bits, or a setting as the diagram shows it. Where the encoding lacks a field, a longer one "
-    .. "that has it is used.",
+  help = "A name is a field's, or a modifier's as info lists it. A value is raw bits, or a setting as assembly writes "
+    .. "it. Where the encoding lacks a field, a longer one that has it is used.",
   usage = "field FIELD=VALUE...",
   args = { { name = "settings", type = field_setting, many = true } },
   example = { "field op_sel=2", "field neg=0b01 clamp=1", "field op_sel=[0,1]" },
   changes = true,
   complete = function(shell)
     local words = {}
-    for name in pairs(shell.last and shell.last.inst.fields or {}) do words[#words + 1] = name .. "=" end
+    for index, name in ipairs(last_instruction.setting_names(shell)) do words[index] = name .. "=" end
     return words
   end,
   run = function(shell, args)

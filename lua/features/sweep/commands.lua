@@ -1,5 +1,6 @@
 -- Tables of results over fields, inputs, modes, targets and mnemonics.
 local command = require "shell.command"
+local last_instruction = require "shell.last_instruction"
 local wavesh = require "wavesh"
 
 local FORMAT_BY_EXTENSION = { csv = "csv", jsonl = "jsonl", md = "markdown" }
@@ -74,7 +75,7 @@ local function run(shell, args)
   if not args.lane and (sweep.lane ~= 0 or lanes_differ(sweep, last.before)) then
     table.insert(options.notes, ("these are lane %d's results; --lane picks another"):format(sweep.lane))
   end
-  wavesh.list.extend(options.notes, require("shell.last_instruction").notes(shell, last))
+  wavesh.list.extend(options.notes, last_instruction.notes(shell, last))
   for _, note in ipairs(options.notes) do require("shell.report").diagnostic("note", note) end
 
   local wanted = options.last - options.first + 1
@@ -93,6 +94,7 @@ command {
   help = [[
 Each row is one combination, run from the state that the instruction started in. An axis is one of:
   op_sel            every setting of the bits of a field that this opcode uses
+  row_shl           every setting of a modifier that info lists
   omod=0,2          some values of a field; also dst_sel=BYTE_0,WORD_1
   v1                the edge values of the register's type; also v1=edges
   v1=-1..1:0.25     a range; v1=1,2.5,0x7f a list; hex is raw bits
@@ -119,8 +121,7 @@ Each row is one combination, run from the state that the instruction started in.
     "sweep v1=all -o cvt.csv of v_cvt_f32_f16 v0, v1",
   },
   complete = function(shell)
-    local words = { "target", "mnemonic=" }
-    for name in pairs(shell.last and shell.last.inst.fields or {}) do words[#words + 1] = name end
+    local words = wavesh.list.join({ "target", "mnemonic=" }, last_instruction.setting_names(shell))
     for _, field in ipairs(shell.target:mode_fields()) do words[#words + 1] = field.name end
     return words
   end,

@@ -1,6 +1,7 @@
 -- What a sweep can vary, read from words such as "op_sel", "v1=edges" or "target=gfx900,gfx1100".
 local common = require "wavesh.explore.common"
 local fields = require "wavesh.explore.fields"
+local modifiers = require "wavesh.explore.modifiers"
 local values = require "wavesh.explore.values"
 local wavesh = require "wavesh"
 
@@ -104,7 +105,7 @@ end
 local function register_axis(context, name, text)
   local target = context.inst.target
   local use = target:register(name)
-  if not use then return nil end
+  if not use or context.inst:modifier(name) then return nil end -- a16 is both
   if use.file == "mode" then wavesh.fail("sweep MODE by its fields", "as in: sweep round32 denorm32") end
   if use.dwords > 2 then wavesh.fail(("%s is wider than 64 bits"):format(name), "sweep its registers one by one") end
   local footprint = context.wave:footprint(context.inst)
@@ -118,10 +119,28 @@ local function register_axis(context, name, text)
   return { name = use.name, kind = "register", use = use, values = values.parse(slot, text or "edges") }
 end
 
+---@param context wavesh.AxisContext
+---@param form wavesh.Inst
+---@param modifier wavesh.Modifier
+---@param text? string
+---@return wavesh.Values
+local function modifier_values(context, form, modifier, text)
+  local slot = { name = modifier.name, width = #modifier.places, seed = context.seed }
+  function slot.named(word) return fields.value_named(form, modifier.name, word) end
+  if not modifier.is_shared then return values.parse(slot, text or "all") end
+  local numbers = wavesh.list.pluck(modifiers.settings(form, modifier), "number")
+  if not text or text == "all" then return values.of(numbers) end
+  slot.width = slot.width + 1 -- mul:4 has two bits
+  return values.parse(slot, text)
+end
+
 ---@type wavesh.AxisReader
 local function field_axis(context, name, text)
   local form = fields.having(context.inst, { name })
   local field = fields.find(form, name)
+  if not field then
+    return { name = name, kind = "field", values = modifier_values(context, form, assert(form:modifier(name)), text) }
+  end
   local mask = context.all_bits and (1 << field.width) - 1 or field.used
   if mask == 0 and not text then
     wavesh.fail(("%s uses no bit of %s"):format(context.inst.mnemonic, name), "--all-bits sweeps it all the same")

@@ -1,5 +1,6 @@
 -- Finding an instruction's fields by name, and the values that each can take.
 local common = require "wavesh.explore.common"
+local modifiers = require "wavesh.explore.modifiers"
 local wavesh = require "wavesh"
 
 local fields = {}
@@ -15,6 +16,7 @@ local LONGER_FORMS = {
   { "_dpp", " dpp8:[0,1,2,3,4,5,6,7]" },
   { "_e64_dpp", "" },
   { "_e64_dpp", " quad_perm:[0,1,2,3]" },
+  { "_e64_dpp", " dpp8:[0,1,2,3,4,5,6,7]" },
 }
 
 ---@param inst wavesh.Inst
@@ -38,64 +40,91 @@ function fields.forms(inst)
   return forms
 end
 
+---@alias wavesh.HasName fun(is_field: boolean, is_modifier: boolean): boolean
+
+---@type wavesh.HasName
+local function as_both(is_field, is_modifier) return is_field and is_modifier end
+---@type wavesh.HasName
+local function as_field(is_field) return is_field end
+---@type wavesh.HasName
+local function as_either(is_field, is_modifier) return is_field or is_modifier end
+
 ---@param inst wavesh.Inst
 ---@param names string[]
+---@param has wavesh.HasName
 ---@return string? name
-local function first_missing(inst, names)
+local function first_missing(inst, names, has)
+  local own = inst.fields
   for _, name in ipairs(names) do
-    if not fields.find(inst, name) then return name end
+    if not has((own[name] or own[ALIASES[name]]) ~= nil, inst:modifier(name) ~= nil) then return name end
   end
 end
 
----The field that holds a modifier which has none of its own, as op_sel holds byte_sel.
+---The encodings that text reaches only by asking for another result: a DPP of 64-bit operands, which always moves
+---lanes, and the long form of a dual-issue pair, which a negated source selects.
 ---@param inst wavesh.Inst
----@param modifier string
----@return string? name
-local function field_behind(inst, modifier)
-  for _, form in ipairs(fields.forms(inst)) do
-    local bare = form.text:gsub(" " .. modifier:gsub("%p", "%%%0") .. ":%S+", "")
-    local function with(setting) return (inst.target:encode(("%s %s:%d"):format(bare, modifier, setting))) end
-    local off, on = with(0), with(1)
-    for name, value in pairs(off and on and off.format == on.format and on.fields or {}) do
-      if off.fields[name] ~= value then return name end
-    end
+---@return wavesh.Inst[]
+local function forms_that_differ(inst)
+  local target, text = inst.target, inst.text
+  local forms = { (target:encode(("%s_dpp%s row_newbcast:0"):format(inst.mnemonic, text:match "^%S+(.*)"))) }
+  for after_comma in text:gmatch ", ()" do
+    local negated = target:encode(text:sub(1, after_comma - 1) .. "-" .. text:sub(after_comma))
+    local neg = negated and #negated.bytes > #inst.bytes and negated:modifier "neg"
+    if neg then forms[#forms + 1] = modifiers.with(assert(negated), neg, 0) end
   end
+  return forms
 end
 
----The shortest encoding of the instruction that has all these fields.
+---The shortest encoding of the instruction that has all these fields or modifiers.
 ---@param inst wavesh.Inst
 ---@param names string[]
 ---@return wavesh.Inst
 function fields.having(inst, names)
-  if not first_missing(inst, names) then return inst end
-  for _, form in ipairs(fields.forms(inst)) do
-    if not first_missing(form, names) then return form end
+  if not first_missing(inst, names, as_field) then return inst end
+  local forms = wavesh.list.join(fields.forms(inst), forms_that_differ(inst))
+  -- An encoding may have a field that the opcode does not take there, as VOP3 has clamp for v_and_b32.
+  for _, has in ipairs { as_both, as_field, as_either } do
+    for _, form in ipairs(forms) do
+      if not first_missing(form, names, has) then return form end
+    end
   end
-  local missing, own = first_missing(inst, names), wavesh.list.sorted_keys(inst.fields)
-  local holder = field_behind(inst, missing)
-  local note = holder and "that is kept in the field " .. holder
-    or wavesh.text.suggest(missing, own, "it has " .. wavesh.text.series(own, "and"))
-  wavesh.fail(("%s has no field '%s'"):format(inst.format, missing), note)
+  local missing, own = assert(first_missing(inst, names, as_either)), wavesh.list.sorted_keys(inst.fields)
+  return wavesh.fail(("%s has no field '%s'"):format(inst.format, missing),
+    wavesh.text.suggest(missing, own, "it has " .. wavesh.text.series(own, "and")))
 end
 
----The value of a field that assembly writes in this way: WORD_1, [1,0], row_shr:3 or v7.
+---@param inst wavesh.Inst
+---@param field wavesh.Field
+---@param word string
+---@return integer? value, string[]? known the words that would do
+local function value_meaning(inst, field, word)
+  local MOST_BITS = 10
+  local settings, known = fields.within(field.value, field.width <= MOST_BITS and field.used or 0), {}
+  for index = 0, settings.count - 1 do
+    local changed = common.attempt(inst.with, inst, { [field.name] = settings.at(index) })
+    local meaning = changed and (fields.find(changed, field.name) or {}).meaning or ""
+    local short = meaning:match("^" .. field.name .. ":(.+)") or meaning
+    if word:lower() == short:lower() or word:lower() == meaning:lower() then return settings.at(index) end
+    wavesh.list.add_once(known, short ~= "" and short or nil)
+  end
+  return nil, known
+end
+
+---The value of a field or a modifier that assembly writes in this way: WORD_1, [1,0], row_shr:3 or v7.
 ---@param inst wavesh.Inst
 ---@param name string
 ---@param word string
 ---@return integer
 function fields.value_named(inst, name, word)
-  local MOST_BITS, MOST_OFFERED = 10, 8
-  local field, known = fields.find(inst, name), {}
-  local settings = fields.within(field.value, field.width <= MOST_BITS and field.used or 0)
-  for index = 0, settings.count - 1 do
-    local changed = common.attempt(inst.with, inst, { [field.name] = settings.at(index) })
-    local meaning = changed and (fields.find(changed, name) or {}).meaning or ""
-    local short = meaning:match("^" .. name .. ":(.+)") or meaning
-    if word:lower() == short:lower() or word:lower() == meaning:lower() then return settings.at(index) end
-    wavesh.list.add_once(known, short ~= "" and short or nil)
-  end
+  local MOST_OFFERED = 8
+  local field, modifier = fields.find(inst, name), inst:modifier(name)
+  local value, known, names
+  if field then value, known = value_meaning(inst, field, word) end
+  if not value and modifier then value, names = modifiers.number_named(inst, modifier, word) end
+  if value then return value end
+  known = known or names or {}
   local note = #known > 0 and wavesh.text.suggest(word, known, #known > MOST_OFFERED and "give a number" or nil)
-  wavesh.fail(("'%s' is no setting of %s"):format(word, name), note or "give a number")
+  return wavesh.fail(("'%s' is no setting of %s"):format(word, name), note or "give a number")
 end
 
 ---Every value that differs from `value` only within `mask`, in rising order.

@@ -1,5 +1,5 @@
--- The methods for exploring an instruction. Each is in its own file of lua/wavesh/explore, with its
--- annotations, and is loaded on first use.
+-- The methods for exploring an instruction. All but the smallest are in files of their own, with their
+-- annotations, and are loaded on first use.
 local wavesh = require "wavesh"
 
 ---@param methods table<string, function>
@@ -11,5 +11,21 @@ local function add(methods, names)
 end
 
 add(wavesh.Wave, { "across", "caveat", "diff", "equiv", "explain", "outcome", "solve", "sweep", "warnings" })
-add(wavesh.Inst, { "edit", "flip" })
+add(wavesh.Inst, { "edit" })
 add(wavesh.Target, { "find", "info" })
+
+---The instruction that these bits, inverted, make.
+---@param bits integer[] counted from bit 0 of the first word
+---@return wavesh.Inst
+function wavesh.Inst:flip(bits)
+  local bytes = { self.bytes:byte(1, -1) }
+  for _, bit in ipairs(bits) do
+    if bit < 0 or bit >= 8 * #bytes then
+      wavesh.fail(("there is no bit %d"):format(bit), ("this instruction has bits 0 to %d"):format(8 * #bytes - 1))
+    end
+    bytes[bit // 8 + 1] = bytes[bit // 8 + 1] ~ 1 << bit % 8
+  end
+  local room_for_a_literal = ("\0"):rep(12)
+  local flipped, why = self.target:decode(string.char(table.unpack(bytes)) .. room_for_a_literal)
+  return flipped or wavesh.fail("that leaves no instruction: " .. why.message)
+end

@@ -1,6 +1,6 @@
 -- JSON through dkjson, which keeps 64-bit integers. Keys are sorted, floats keep every digit, and what JSON
 -- has no number for becomes "nan", "inf" or "-inf".
-local dkjson = require "dkjson"
+local dkjson = require "wavesh.dkjson" -- embedded by the build
 local wavesh = require "wavesh"
 
 ---@class wavesh.json

@@ -1,9 +1,11 @@
--- Text for a terminal: making it harmless, measuring it, and fitting it in columns. Widths count characters,
+-- Text for a terminal: making it harmless, measuring it, and fitting it in columns. Widths count columns,
 -- and leave out the colours of wavesh.style.
 local wavesh = require "wavesh"
 
 ---@class wavesh.text
 local text = {}
+
+local character_width = wavesh.system.character_width
 
 local COLOUR = "\27%[[%d;]*m"
 
@@ -49,7 +51,10 @@ function text.uncoloured(value) return (value:gsub(COLOUR, "")) end
 function text.width(value)
   if not value:find "[^ -~]" then return #value end
   value = text.uncoloured(value)
-  return utf8.len(value) or #value
+  if not utf8.len(value) then return #value end
+  local width = 0
+  for _, code in utf8.codes(value) do width = width + character_width(code) end
+  return width
 end
 
 ---@param value string
@@ -75,7 +80,12 @@ end
 ---@return string
 function text.cut(value, width)
   if text.width(value) <= width then return value end
-  return value:sub(1, utf8.offset(value, math.max(width - 3, 0) + 1) - 1) .. "..."
+  local used = #"..."
+  for place, code in utf8.codes(value) do
+    used = used + character_width(code)
+    if used > width then return value:sub(1, place - 1) .. "..." end
+  end
+  return value
 end
 
 ---As `cut`, but keeps the end.
@@ -84,7 +94,12 @@ end
 ---@return string
 function text.cut_start(value, width)
   if text.width(value) <= width then return value end
-  return "..." .. value:sub(utf8.offset(value, -math.max(width - 3, 1)))
+  local excess = text.width(value) - math.max(width - #"...", 1)
+  for place, code in utf8.codes(value) do
+    if excess <= 0 and character_width(code) > 0 then return "..." .. value:sub(place) end
+    excess = excess - character_width(code)
+  end
+  return "..."
 end
 
 ---Refuses what some Windows programs save as "Unicode text", which starts with a byte-order mark.
