@@ -34,7 +34,7 @@ uint32_t wsh_default_mode(const wsh_target *target) {
 }
 
 void wsh_set_mode(wsh_wave *wave, uint32_t mode) {
-    wave->context = (wsh_context){.mode = mode};
+    wave->context = (wsh_context){.mode = mode, .sram_ecc = wave->context.sram_ecc};
     uint16_t *bias = wave->context.vgpr_bias;
     if (wsh_has(wave->target, mode_vgpr_msb)) {
         // CDNA5 3.4.3: two bits each for the destination, src0, src1 and src2.

@@ -45,6 +45,8 @@ typedef struct wsh_context {
     uint32_t mode;
     // Added to VGPR numbers: gfx1250's high bits, and the indexing mode of gfx8 and gfx9.
     uint16_t vgpr_bias[WSH_BIAS_COUNT];
+    uint32_t
+        sram_ecc; // then a 16-bit load clears the other half of its register; a word, to leave no padding
 } wsh_context;
 
 WSH_INLINE bool wsh_same_context(const wsh_context *a, const wsh_context *b) {
@@ -106,7 +108,6 @@ struct wsh_wave {
     uint64_t steps;
 
     wsh_memory *memory;
-    bool sram_ecc;    // then a 16-bit load clears the other half of its register
     wsh_group *group; // its own, or that of the first wave of its work-group
     wsh_group own_group;
     unsigned index_in_group;

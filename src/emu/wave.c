@@ -51,7 +51,7 @@ wsh_wave *wsh_wave_new(const wsh_target *target, wsh_diag *diag) {
     wsh_wave *wave = allocate(target, wsh_memory_new(), diag);
     if (!wave) return NULL;
     wave->engine = wsh_best_engine();
-    wave->sram_ecc = wsh_has(target, sram_ecc);
+    wave->context.sram_ecc = wsh_has(target, sram_ecc);
     wave->group->lds_size = wave->group->lds_request = target->lds_size;
     wave->scratch_size = WSH_LONE_SCRATCH_SIZE;
     wsh_wave_reset(wave, target->vgpr_count, target->agpr_count);
@@ -90,7 +90,6 @@ wsh_wave *wsh_wave_clone(const wsh_wave *wave, wsh_diag *diag) {
     wsh_wave *copy = allocate(wave->target, wsh_memory_retain(wave->memory), diag);
     if (!copy) return NULL;
     copy->engine = wave->engine;
-    copy->sram_ecc = wave->sram_ecc;
     copy->index_in_group = wave->index_in_group;
     copy->group->lds_size = wave->group->lds_size;
     copy->group->lds_request = wave->group->lds_request;

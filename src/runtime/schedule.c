@@ -19,7 +19,7 @@ wsh_status wsh_core_prepare(wsh_core *core, wsh_abi *abi, wsh_diag *diag) {
         wave->index_in_group = core->wave_count;
         core->waves[core->wave_count++] = wave;
         wsh_wave_set_memory(wave, module->memory);
-        wave->sram_ecc = module->sram_ecc;
+        wave->context.sram_ecc = module->sram_ecc;
         if (!abi->kernel) continue;
         wave->group = core->waves[0]->group;
         wave->group->wave_count = abi->wave_count;

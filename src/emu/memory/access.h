@@ -26,6 +26,7 @@ typedef struct wsh_memory_op {
     // For quick.c: where the vector operands start in the wave's `vectors`, and what observers are told.
     uint32_t address_at, data_at[2];
     wsh_reg registers[2];
+    uint32_t kept_bits; // of the result's first register
 } wsh_memory_op;
 
 WSH_INLINE const wsh_memory_op *wsh_as_memory_op(const wsh_op *op) { return (const wsh_memory_op *)op; }

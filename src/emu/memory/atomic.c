@@ -24,7 +24,7 @@ static bool follows_mode(const wsh_target *target, wsh_atomic_trait atomic, wsh_
                          wsh_atomic_unit unit) {
     if (atomic == WSH_ATOMIC_add && type == WSH_F64) return false;
     if (unit == WSH_IN_LDS) return true;
-    if (wsh_has(target, atomics_ieee_2019)) return false;
+    if (wsh_has(target, only_ds_atomics_use_mode)) return false;
     if (unit == WSH_IN_LDS_BY_FLAT) return true;
     return atomic != WSH_ATOMIC_add && !wsh_has(target, cache_atomics_ignore_mode);
 }

@@ -55,7 +55,8 @@ static unsigned implied_checks(const wsh_target *target, const wsh_descriptor *d
     if (op->has_address || (descriptor->adds_lane && !op->has_index)) return 0;
     if (!descriptor->stride) return WSH_CHECK_OFFSET;
     if (wsh_has(target, buffer_records_are_bytes) && !descriptor->swizzled) return WSH_CHECK_TOTAL;
-    if (wsh_has(target, buffer_element_size)) return WSH_CHECK_INDEX | (op->has_index ? WSH_CHECK_RECORD : 0);
+    if (wsh_has(target, buffer_stride_makes_records))
+        return WSH_CHECK_INDEX | (op->has_index ? WSH_CHECK_RECORD : 0);
     return op->has_index ? WSH_CHECK_INDEX : WSH_CHECK_OFFSET;
 }
 
@@ -108,8 +109,8 @@ static void read_format_and_checks(const wsh_target *target, const wsh_memory_op
     }
     if (op->traits->components) descriptor->format = wsh_format_numbered(target, format);
     for (unsigned i = 0; i < 4; i++) descriptor->format.selects[i] = wsh_extract(word, 3 * i, 3);
-    bool is_typed = op->traits->typed;
-    bool lane_binds = word >> ADD_TID & 1 && !(is_typed && wsh_has(target, buffer_oob_select));
+    bool lane_binds =
+        word >> ADD_TID & 1 && !(op->traits->typed && wsh_has(target, buffer_typed_needs_format));
     descriptor->unbound =
         !data_format && (!lane_binds || departs(descriptor, departures, WSH_UNBOUND_DESPITE_LANE));
     if (descriptor->unbound) descriptor->checks = WSH_CHECK_ALWAYS_FAILS;
@@ -152,7 +153,7 @@ wsh_descriptor wsh_read_descriptor(const wsh_wave *wave, const wsh_memory_op *op
 }
 
 uint64_t wsh_scalar_buffer_size(const wsh_target *target, const wsh_descriptor *descriptor) {
-    bool in_bytes = wsh_has(target, buffer_wide_descriptor) || !descriptor->stride;
+    bool in_bytes = wsh_has(target, scalar_buffer_size_in_bytes) || !descriptor->stride;
     return descriptor->records * (in_bytes ? 1 : descriptor->stride);
 }
 
@@ -161,7 +162,7 @@ static uint32_t plain_format(const wsh_target *target, unsigned oob_select) {
     enum { IDENTITY = 4 | 5 << 3 | 6 << 6 | 7 << 9, UNIFIED_F32 = 22, DATA_32 = 4, NUMBER_FLOAT = 7 };
     if (!wsh_has(target, buffer_oob_select))
         return IDENTITY | DATA_32 << DATA_FORMAT | NUMBER_FLOAT << NUMBER_FORMAT;
-    uint32_t level = wsh_has(target, buffer_six_bit_format) ? 0 : 1U << RESOURCE_LEVEL;
+    uint32_t level = wsh_has(target, buffer_resource_level) ? 1U << RESOURCE_LEVEL : 0;
     return IDENTITY | UNIFIED_F32 << UNIFIED_FORMAT | level | oob_select << OOB_SELECT;
 }
 
@@ -197,7 +198,7 @@ static bool in_range(const wsh_target *target, const wsh_descriptor *descriptor,
     unsigned checks = descriptor->checks;
     uint64_t tested = asked.offset + (descriptor->checks_last_byte ? asked.size - 1 : 0);
     uint64_t in_buffer = tested + asked.scalar_offset;
-    uint64_t in_record = wsh_has(target, buffer_wide_descriptor) ? in_buffer : tested;
+    uint64_t in_record = wsh_has(target, buffer_record_counts_scalar) ? in_buffer : tested;
     if (checks & WSH_CHECK_INDEX && asked.index >= descriptor->records) return false;
     if (checks & WSH_CHECK_RECORD && in_record >= descriptor->stride) return false;
     if (checks & WSH_CHECK_OFFSET && in_buffer >= descriptor->records) return false;

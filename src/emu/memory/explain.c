@@ -183,7 +183,8 @@ static void tell_written(teller *to, wsh_reg reg, const char *reason) {
     uint64_t value = register_value(to, reg, name);
     bool is_half = reg.part != WSH_REG_WHOLE;
     if (is_half)
-        reason = to->wave->sram_ecc ? "with ECC, the other half is cleared" : "the other half is kept";
+        reason =
+            to->op->op.context.sram_ecc ? "with ECC, the other half is cleared" : "the other half is kept";
     tell_result(to, name, is_half ? WSH_B16 : reg.dwords > 1 ? WSH_B64 : WSH_B32, value, reason);
 }
 

@@ -6,6 +6,7 @@ core_sources += \
   src/emu/memory/barrier.c src/emu/memory/barrier.h \
   src/emu/memory/buffer.c src/emu/memory/buffer.h \
   src/emu/memory/caveats.c \
+  src/emu/memory/data_bits.h \
   src/emu/memory/explain.c \
   src/emu/memory/family.c \
   src/emu/memory/format.c src/emu/memory/format.h \

@@ -1,48 +1,39 @@
 // The plain code of loads, stores and atomics: every case, a lane at a time.
 #include "emu/memory/move.h"
 
-// The first word of a register operand in a lane; the next register's is `stride` words on.
-static uint32_t *words_of(wsh_wave *wave, wsh_operand operand, unsigned lane, unsigned *stride) {
-    bool scalar = operand.kind == WSH_SCALAR;
-    *stride = scalar ? 1 : wave->lanes;
-    return scalar ? wave->scalars + operand.index : wsh_vector_words(wave, operand) + lane;
-}
+#include "emu/memory/data_bits.h"
 
 static unsigned dwords_of(wsh_operand operand) { return operand.kind == WSH_ABSENT ? 0 : operand.dwords; }
 
+// A register of an operand: one word if it is scalar, and otherwise one for each lane.
+static uint32_t *words_of(const wsh_wave *wave, wsh_operand operand, unsigned dword) {
+    if (operand.kind == WSH_SCALAR) return (uint32_t *)wave->scalars + operand.index + dword;
+    return wsh_vector_words(wave, operand) + dword * wave->lanes;
+}
+
 void wsh_read_data(const wsh_wave *wave, const wsh_memory_op *op, uint64_t lanes, wsh_block *block) {
-    WSH_EACH_BIT (lane, lanes) {
-        uint32_t *to = block->dwords[lane];
-        memset(to, 0, 4 * sizeof *to);
-        for (wsh_role role = WSH_DATA0; role <= WSH_DATA1; role++) {
-            wsh_operand sent = op->op.operands[role];
-            for (unsigned i = 0; i < dwords_of(sent); i++)
-                *to++ = sent.kind == WSH_SCALAR ? wave->scalars[sent.index + i]
-                                                : wsh_vector_words(wave, sent)[i * wave->lanes + lane];
+    WSH_EACH_BIT (lane, lanes) memset(block->dwords[lane], 0, 4 * sizeof(uint32_t));
+    unsigned filled = 0, shift = op->part == WSH_REG_HIGH ? 16 : 0;
+    for (wsh_role role = WSH_DATA0; role <= WSH_DATA1; role++) {
+        for (unsigned i = 0; i < dwords_of(op->op.operands[role]); i++, filled++) {
+            const uint32_t *from = words_of(wave, op->op.operands[role], i), sent = wsh_bits_sent(op, i);
+            WSH_EACH_BIT (lane, lanes) block->dwords[lane][filled] = (from[lane] & sent) >> shift;
         }
-        if (op->part == WSH_REG_HIGH) block->dwords[lane][0] >>= 16;
     }
 }
 
-// Writes the registers of the destination that `dwords` has a bit for. `last_part` says which part of the
-// last of them, whose value is then in the low half of the block's dword.
-static void write_result(wsh_wave *wave, const wsh_memory_op *op, uint64_t lanes, const wsh_block *block,
-                         uint32_t dwords, wsh_reg_part last_part) {
+// A value for half a register is in the low half of the block's dword.
+static void write_result(wsh_wave *wave, const wsh_memory_op *op, uint64_t lanes, const wsh_block *block) {
     wsh_operand destination = op->op.operands[WSH_DST];
-    dwords &= wsh_ones(dwords_of(destination));
-    if (!dwords) return;
-    WSH_EACH_BIT (lane, lanes) {
-        unsigned stride;
-        uint32_t *to = words_of(wave, destination, lane, &stride);
-        WSH_EACH_BIT (i, dwords) {
-            uint32_t word = block->dwords[lane][i], kept = wave->sram_ecc ? 0 : to[i * stride];
-            bool is_half = last_part != WSH_REG_WHOLE && dwords >> i == 1;
-            to[i * stride] = is_half ? wsh_deposit(kept, last_part == WSH_REG_HIGH ? 16 : 0, 16, word) : word;
-        }
+    uint32_t chosen = op->traits->block ? wave->scalars[WSH_SLOT_M0] : UINT32_MAX;
+    WSH_EACH_BIT (i, chosen & wsh_ones(dwords_of(destination))) {
+        uint32_t *to = words_of(wave, destination, i), replaced = wsh_bits_replaced(op, i);
+        uint32_t value_bits = wsh_part_in_use(op, i) == WSH_REG_WHOLE ? UINT32_MAX : 0xffff;
+        unsigned shift = op->part == WSH_REG_HIGH ? 16 : 0;
+        WSH_EACH_BIT (lane, replaced ? lanes : 0)
+            to[lane] = (to[lane] & ~replaced) | (block->dwords[lane][i] & value_bits) << shift;
     }
 }
-
-static uint32_t dwords_for(unsigned size) { return wsh_ones((size + 3) / 4); }
 
 void wsh_gather_block(const wsh_access_plan *plan, wsh_block *block) {
     // Only a block is longer than a scalar load, and none of a block is out of range.
@@ -61,10 +52,6 @@ static void scatter(const wsh_access_plan *plan, const wsh_block *block) {
 
 static bool is_narrow(const wsh_memory_op *op) { return op->part != WSH_REG_WHOLE; }
 
-static bool packs_halves(const wsh_memory_op *op) {
-    return is_narrow(op) && !wsh_has(op->op.inst.target, unpacked_d16);
-}
-
 void wsh_convert_loaded(const wsh_memory_op *op, const wsh_access_plan *plan, wsh_block *block) {
     WSH_EACH_BIT (lane, op->extends_sign || op->traits->components ? plan->active : 0) {
         uint32_t *dwords = block->dwords[lane];
@@ -75,7 +62,7 @@ void wsh_convert_loaded(const wsh_memory_op *op, const wsh_access_plan *plan, ws
         wsh_buffer_format format = plan->format;
         if (!(plan->pieces[0].lanes >> lane & 1)) memset(format.widths, 0, sizeof format.widths);
         wsh_format_unpack(&format, is_narrow(op), dwords);
-        if (!packs_halves(op)) continue;
+        if (!wsh_packs_halves(op)) continue;
         dwords[0] |= dwords[1] << 16;
         dwords[1] = dwords[2] | dwords[3] << 16;
     }
@@ -86,29 +73,13 @@ unsigned wsh_convert_stored(const wsh_memory_op *op, const wsh_access_plan *plan
     WSH_EACH_BIT (lane, op->traits->components ? plan->pieces[0].lanes : 0) {
         uint32_t *dwords = block->dwords[lane];
         for (unsigned i = 4; is_narrow(op) && i-- > 0;)
-            dwords[i] = (packs_halves(op) ? dwords[i / 2] >> i % 2 * 16 : dwords[i]) & 0xffff;
+            dwords[i] = (wsh_packs_halves(op) ? dwords[i / 2] >> i % 2 * 16 : dwords[i]) & 0xffff;
         unsigned count = op->traits->components;
         while (count < 4 && wsh_has(op->op.inst.target, buffer_store_repeats_x))
             dwords[count++] = dwords[0]; // RDNA4 9.3
         guesses |= wsh_format_pack(&plan->format, is_narrow(op), count, dwords);
     }
     return guesses;
-}
-
-static void finish_load(wsh_wave *wave, const wsh_memory_op *op, const wsh_access_plan *plan,
-                        const wsh_block *block) {
-    unsigned components = op->traits->components;
-    uint32_t dwords = UINT32_MAX;
-    wsh_reg_part part = op->part;
-    if (components) {
-        dwords = dwords_for(components * (packs_halves(op) ? 2 : 4));
-        if (!packs_halves(op) || components % 2 == 0) part = WSH_REG_WHOLE;
-    } else if (op->traits->block) {
-        dwords = wave->scalars[WSH_SLOT_M0];
-    } else if (plan->memory == WSH_MEMORY_buffer) {
-        dwords = dwords_for(op->size); // TFE's status register is written only on a page fault
-    }
-    write_result(wave, op, plan->active, block, dwords, part);
 }
 
 static uint64_t element(const uint32_t *dwords, unsigned size, unsigned index) {
@@ -145,7 +116,7 @@ static void update(wsh_wave *wave, const wsh_memory_op *op, const wsh_access_pla
         }
         memcpy(block->dwords[lane], &old, sizeof old);
     }
-    write_result(wave, op, plan->active, block, dwords_for(op->size), WSH_REG_WHOLE);
+    write_result(wave, op, plan->active, block);
 }
 
 wsh_reg wsh_piece_registers(const wsh_memory_op *op, wsh_access_kind kind, unsigned first_dword,
@@ -217,7 +188,7 @@ static void load_transposed(wsh_wave *wave, const wsh_memory_op *op, const wsh_a
     if (!plan->active) return;
     wsh_gather_block(plan, &loaded);
     wsh_transpose(op, &loaded, &traded);
-    write_result(wave, op, wsh_ones(wave->lanes), &traded, UINT32_MAX, WSH_REG_WHOLE);
+    write_result(wave, op, wsh_ones(wave->lanes), &traded);
 }
 
 static void exchange_pair(wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan,
@@ -226,7 +197,7 @@ static void exchange_pair(wsh_wave *wave, const wsh_memory_op *op, wsh_access_pl
     wsh_gather_block(plan, &old);
     if (op->offset == op->second_offset) plan->count = 1;
     scatter(plan, sent);
-    write_result(wave, op, plan->active, &old, UINT32_MAX, WSH_REG_WHOLE);
+    write_result(wave, op, plan->active, &old);
 }
 
 wsh_flow wsh_run_access(wsh_wave *wave, const wsh_op *plain) {
@@ -253,7 +224,7 @@ wsh_flow wsh_run_access(wsh_wave *wave, const wsh_op *plain) {
     } else {
         wsh_gather_block(&plan, &block);
         wsh_convert_loaded(op, &plan, &block);
-        finish_load(wave, op, &plan, &block);
+        write_result(wave, op, plan.active, &block);
     }
     return WSH_FLOW_NEXT;
 }

@@ -3,6 +3,7 @@
 // plain code.
 #include "emu/memory/quick.h"
 
+#include "emu/memory/data_bits.h"
 #include "emu/memory/locate.h"
 
 WSH_INLINE void announce_for(unsigned lanes, wsh_wave *wave, const wsh_memory_op *op, const located *at,
@@ -129,7 +130,7 @@ static void load_some(const wsh_wave *wave, const wsh_memory_op *op, const locat
                       uint32_t *registers) {
     unsigned lanes = wave->lanes, size = op->size, shift = op->part == WSH_REG_HIGH ? 16 : 0;
     uint32_t written = op->part == WSH_REG_WHOLE ? UINT32_MAX : 0xffffU << shift;
-    uint32_t kept = wave->sram_ecc ? 0 : ~written, sign = op->extends_sign ? 1U << (8 * size - 1) : 0;
+    uint32_t kept = op->kept_bits, sign = op->extends_sign ? 1U << (8 * size - 1) : 0;
     WSH_EACH_BIT (lane, size < 4 ? at->lanes : 0) {
         const uint8_t *from = bytes + at->offsets[lane];
         uint32_t value = size == 1 ? from[0] : from[0] | from[1] << 8;
@@ -277,6 +278,7 @@ void WSH_PER_HOST(wsh_prepare_quick_access)(wsh_memory_op *op) {
     bool stores = op->kind == WSH_STORE;
     op->registers[0] = wsh_piece_registers(op, op->kind, 0, size);
     op->registers[1] = wsh_piece_registers(op, op->kind, size / 4, size);
+    op->kept_bits = ~wsh_bits_replaced(op, 0);
     op->address_at = wsh_vector_offset(target, operands[WSH_ADDR]);
     if (op->kind == WSH_LOAD || stores) {
         op->data_at[0] = stores ? sent : received;

@@ -22,7 +22,7 @@ static uint32_t status(const wsh_wave *wave) {
     if (!wsh_exec(wave)) bits |= 1U << STATUS_EXECZ;
     if (!wsh_get_mask(wave, WSH_SLOT_VCC)) bits |= 1U << STATUS_VCCZ;
     if (wave->group->wave_count > 1) bits |= 1U << STATUS_IN_GROUP;
-    if (wave->lanes == 64 && has_state_priv) bits |= 1U << STATUS_WAVE64;
+    if (wave->lanes == 64 && wsh_has(wave->target, status_has_wave64)) bits |= 1U << STATUS_WAVE64;
     return bits;
 }
 
@@ -89,7 +89,9 @@ static uint32_t modelled_bits(const wsh_target *target, unsigned id) {
     bool has_state_priv = wsh_has(target, hwreg_state_priv);
     if (id == WSH_HWREG_MODE || (id == WSH_HWREG_MEM_BASES && wsh_has(target, hwreg_mem_bases)))
         return UINT32_MAX;
-    if (id == WSH_HWREG_STATUS) return FLAGS | 1U << (has_state_priv ? STATUS_WAVE64 : STATUS_SCC);
+    if (id == WSH_HWREG_STATUS)
+        return FLAGS | (has_state_priv ? 0 : 1U << STATUS_SCC) |
+               (wsh_has(target, status_has_wave64) ? 1U << STATUS_WAVE64 : 0);
     return id == WSH_HWREG_STATE_PRIV && has_state_priv ? 1U << STATE_PRIV_SCC : 0;
 }
 
