@@ -85,29 +85,40 @@ static bool fills(const wsh_wave *wave, const wsh_op *op) {
 // Adding a number of this size loses any denormal in the rounding, and cannot give one.
 static bool swamps_denormals(uint32_t bits) { return fabsf(wsh_as_f32(bits)) >= 0x1p-100F; }
 
-// Takes the lanes' turns on a copy of each address's value, and asks whether flushing would change one.
+// Other threads may be updating it. What is not in global memory counts as 0.
+static uint32_t dword_in_memory(const wsh_wave *wave, uint64_t address) {
+    const uint8_t *bytes = address % 4 ? NULL : wsh_memory_bytes(wave->memory, address, 4);
+    return bytes ? __atomic_load_n((const uint32_t *)bytes, __ATOMIC_RELAXED) : 0;
+}
+
+// Takes the turns of a lane and of the earlier ones with its address, and asks whether flushing changes its
+// sum.
+static bool flushing_changes(const wsh_wave *wave, const wsh_op *op, const wsh_piece *piece, unsigned lane) {
+    const uint32_t *data = wsh_vector_words(wave, op->operands[WSH_DATA0]);
+    uint32_t old = dword_in_memory(wave, piece->addresses[lane]);
+    if (wsh_as_f32(data[lane]) == 0 && fpclassify(wsh_as_f32(old)) != FP_SUBNORMAL) return false;
+    wsh_atomic_rule keeping = wsh_atomic_rule_for(op, WSH_IN_CACHE), flushing = keeping;
+    flushing.flush_inputs = flushing.flush_results = true;
+    WSH_EACH_BIT (earlier, piece->lanes & wsh_ones(lane))
+        if (piece->addresses[earlier] == piece->addresses[lane])
+            old = wsh_atomic_result(&keeping, old, data[earlier], 0);
+    return wsh_atomic_result(&keeping, old, data[lane], 0) !=
+           wsh_atomic_result(&flushing, old, data[lane], 0);
+}
+
 static bool keeps_a_denormal(const wsh_wave *wave, const wsh_op *plain) {
     const wsh_memory_op *op = wsh_as_memory_op(plain);
     const uint32_t *data = wsh_vector_words(wave, plain->operands[WSH_DATA0]);
-    bool is_any_small = false;
-    WSH_EACH_BIT (lane, wsh_exec(wave)) is_any_small |= !swamps_denormals(data[lane]);
+    uint64_t small = 0;
+    for (unsigned lane = 0; lane < wave->lanes; lane++)
+        small |= (uint64_t)!swamps_denormals(data[lane]) << lane;
     wsh_access_plan plan;
-    if (!is_any_small || !wsh_plan_access(wave, op, &plan, NULL)) return false;
-    wsh_atomic_rule keeping = wsh_atomic_rule_for(plain, WSH_IN_CACHE), flushing = keeping;
-    flushing.flush_inputs = flushing.flush_results = true;
-    const uint64_t *addresses = plan.pieces[0].addresses;
-    uint32_t sums[WSH_MAX_LANES];
-    WSH_EACH_BIT (lane, plan.pieces[0].lanes) {
-        const uint8_t *bytes = wsh_memory_bytes(wave->memory, addresses[lane], 4);
-        uint32_t old = bytes && addresses[lane] % 4 == 0
-                           ? __atomic_load_n((const uint32_t *)bytes, __ATOMIC_RELAXED)
-                           : 0;
-        WSH_EACH_BIT (earlier, plan.pieces[0].lanes & wsh_ones(lane))
-            if (addresses[earlier] == addresses[lane]) old = sums[earlier];
-        sums[lane] = wsh_atomic_result(&keeping, old, data[lane], 0);
-        bool in_lds = wsh_location_of(wave, op, plan.memory, addresses[lane], lane).space == WSH_SPACE_LDS;
-        if (!in_lds && sums[lane] != wsh_atomic_result(&flushing, old, data[lane], 0)) return true;
-    }
+    if (!(small & wsh_exec(wave)) || !wsh_plan_access(wave, op, &plan, NULL)) return false;
+    const wsh_piece *piece = plan.pieces;
+    WSH_EACH_BIT (lane, small & piece->lanes)
+        if (flushing_changes(wave, plain, piece, lane) &&
+            wsh_location_of(wave, op, plan.memory, piece->addresses[lane], lane).space != WSH_SPACE_LDS)
+            return true;
     return false;
 }
 

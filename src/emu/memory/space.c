@@ -32,8 +32,8 @@ static wsh_location buffer_place(const wsh_wave *wave, uint64_t address, unsigne
     return (wsh_location){WSH_SPACE_SCRATCH, dword / wave->lanes * 4 + offset % 4, dword % wave->lanes};
 }
 
-wsh_location wsh_location_of(const wsh_wave *wave, const wsh_memory_op *op, wsh_memory_trait memory,
-                             uint64_t address, unsigned lane) {
+WSH_INLINE wsh_location location_of(const wsh_wave *wave, const wsh_memory_op *op, wsh_memory_trait memory,
+                                    uint64_t address, unsigned lane) {
     switch (memory) {
     case WSH_MEMORY_lds: return (wsh_location){WSH_SPACE_LDS, address, lane};
     case WSH_MEMORY_scratch: return (wsh_location){WSH_SPACE_SCRATCH, address, lane};
@@ -43,6 +43,11 @@ wsh_location wsh_location_of(const wsh_wave *wave, const wsh_memory_op *op, wsh_
                                    wsh_has(wave->target, aperture_follows_offset) ? 0 : op->offset, lane);
     default: return (wsh_location){WSH_SPACE_GLOBAL, address, lane};
     }
+}
+
+wsh_location wsh_location_of(const wsh_wave *wave, const wsh_memory_op *op, wsh_memory_trait memory,
+                             uint64_t address, unsigned lane) {
+    return location_of(wave, op, memory, address, lane);
 }
 
 static bool fits(uint64_t address, uint64_t size, uint64_t limit) {
@@ -196,31 +201,36 @@ static wsh_lds_bound bound_passed(const wsh_wave *wave, const wsh_memory_op *op,
     return fits(address, size, wsh_lds_limit(wave, op)) ? WSH_LDS_REQUEST : WSH_LDS_M0;
 }
 
+// For a lane whose access passes one of the limits of LDS. Returns how many of its bytes take place.
+static unsigned overrun_lds(const wsh_wave *wave, const wsh_memory_op *op, wsh_lds_overrun access,
+                            wsh_access_plan *plan) {
+    access.bound = bound_passed(wave, op, access.address, access.size);
+    if (!plan->overrun.size) plan->overrun = access;
+    return size_in_lds(wave, op, access.kind, access.address, access.size);
+}
+
 static bool resolve_piece(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind kind,
                           wsh_access_plan *plan, wsh_piece *piece) {
-    memset(piece->lanes_in, 0, sizeof piece->lanes_in);
     if (op->is_scalar && kind == WSH_LOAD) trim_scalar_load(wave->memory, piece);
+    const wsh_memory_trait memory = plan->memory;
+    const unsigned size = piece->size, lds_end = WSH_MIN(wsh_lds_limit(wave, op), wave->group->lds_request);
+    memset(piece->lanes_in, 0, sizeof piece->lanes_in);
+    memset(piece->sizes, (int)size, sizeof piece->sizes);
     WSH_EACH_BIT (lane, piece->lanes) {
-        wsh_location at = wsh_location_of(wave, op, plan->memory, piece->addresses[lane], lane);
-        bool in_lds = at.space == WSH_SPACE_LDS;
-        unsigned size = piece->sizes[lane] =
-            in_lds ? size_in_lds(wave, op, kind, at.address, piece->size) : piece->size;
-        piece->bytes[lane] = size ? bytes_at(wave, at, size) : NULL;
-        const char *problem = size && !piece->bytes[lane]
-                                  ? "out of bounds"
-                                  : objection(wave, plan->memory, kind, at, piece->size);
-        if (problem) return refuse_lane(wave, op, kind, lane, at, piece->size, problem);
-        if (in_lds && !plan->overrun.size &&
-            (size < piece->size || !fits(at.address, size, wave->group->lds_request)))
-            plan->overrun = (wsh_lds_overrun){kind, bound_passed(wave, op, at.address, piece->size), lane,
-                                              piece->size, at.address};
-        if (size)
-            piece->lanes_in[at.space] |= UINT64_C(1) << lane;
-        else
-            piece->lanes &= ~(UINT64_C(1) << lane);
+        wsh_location at = location_of(wave, op, memory, piece->addresses[lane], lane);
+        unsigned moved = size;
+        if (at.space == WSH_SPACE_LDS && !fits(at.address, size, lds_end))
+            moved = piece->sizes[lane] =
+                overrun_lds(wave, op, (wsh_lds_overrun){kind, .lane = lane, size, at.address}, plan);
+        uint8_t *bytes = piece->bytes[lane] = moved ? bytes_at(wave, at, moved) : NULL;
+        const char *problem = moved && !bytes ? "out of bounds" : objection(wave, memory, kind, at, size);
+        if (problem) return refuse_lane(wave, op, kind, lane, at, size, problem);
+        piece->lanes_in[at.space] |= (uint64_t)(moved != 0) << lane;
         piece->addresses[lane] = at.address;
         if (at.space == WSH_SPACE_SCRATCH) piece->addresses[lane] += (uint64_t)at.lane * wave->scratch_size;
     }
+    piece->lanes = piece->lanes_in[WSH_SPACE_GLOBAL] | piece->lanes_in[WSH_SPACE_LDS] |
+                   piece->lanes_in[WSH_SPACE_SCRATCH];
     return true;
 }
 
