@@ -131,7 +131,7 @@ end
 ---@return string cleaned
 function line.parse(shell, text)
   check_text(text)
-  local source = text:match "^program%s*\n(.*)end$"
+  local source = text:match "^program[ \t\r]*\n(.*)end$"
   if source then return command.find "program", { source = source }, text end
   text = wavesh.listing.clean(text)
   if is_comment(text) then return nil, {}, text end

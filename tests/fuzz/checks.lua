@@ -27,6 +27,10 @@ for _, name in ipairs { "csv", "npy" } do
   end
 end
 
+function checks.listing(content)
+  try(wavesh.listing.read, content, { target = wavesh.target "gfx1030", to_run = true, pasted = true })
+end
+
 -- A line can be Lua, which can do anything. One that names any of these is parsed but not run, as is one that
 -- starts a long search.
 local POWERFUL = {

@@ -44,6 +44,7 @@ local SPELLINGS = {
   ["row numbers under #"] = "#,x,y,z\n1,1.5,-2,3\n2,4,0.5,6\n",
   ["a tab after each comma"] = "1.5,\t-2,\t3\n4,\t0.5,\t6\n",
   Markdown = "|   | x | y | z |\n|---|---|---|---|\n| 0 | 1.5 | -2 | 3 |\n| 1 | 4 | 0.5 | 6 |\n",
+  ["a Markdown fence"] = "```csv\n1.5,-2,3\n4,0.5,6\n```\n",
   ["labelled rows"] = "name,x,y,z\nfirst,1.5,-2,3\nsecond,4,0.5,6\n",
 }
 for _, name in ipairs(wavesh.list.sorted_keys(SPELLINGS)) do
@@ -68,7 +69,7 @@ test("CSV says what it skipped", function()
   test.equal(csv.decode("# a comment\n1,2\n\n3,4\n").skipped, nil)
   local found = csv.decode "Weights\nname,x\na,1\n,\nb,2\n"
   test.equal(found:values(), { 1, 2 })
-  test.equal(found.skipped, "line 1 ('Weights'), line 2 ('name,x'), the labels in column 1 and the rows of empty cells")
+  test.equal(found.skipped, "line 1 ('Weights'), line 2 ('name,x'), the labels in column 1 and empty rows or columns")
   test.equal(csv.decode("Weights\n1.5,2\n"):values(), { 1.5, 2 })
   test.equal(csv.decode("Weights\n1,2\n", { shape = { 2 } }):values(), { 1, 2 })
 end)
@@ -98,6 +99,8 @@ test("CSV that could be misread is refused", function()
   for _, content in ipairs { "Wert\n1,5\n2,25\n", '"V1" "V2"\n"1" 1.5 2.5\n', "     a    b\n7  1.5  2.5\n" } do
     test.fails("may be a title, or a header", csv.decode, content)
   end
+  test.fails("the total of those above it", csv.decode, "a,1\nb,2\nTotal,3\n")
+  test.fails("column 1 is empty", csv.decode, 'x\n""\n2.5\n')
   test.fails("UTF-16", csv.decode, "\xff\xfe1\0,\0002\0")
   test.fails("no numbers", csv.decode, "a,b\n")
 end)

@@ -93,7 +93,8 @@ end
 
 for text, cause in pairs {
   ["0x10:\t0x060002f2\t0xcc0f4O00"] = "'0xcc0f4O00' is not hex",
-  ["0x10:\t100664050\t-871415808"] = "odd number",
+  ["0x10:\t100664050\t-871415808"] = "not in hex",
+  ["0x10:\t10066405\t40278553"] = "not in hex",
   ["0000000 0000 bf80 0000 bf80 0000 bf80 0000 bf80\n*\n0000100"] = "octal, decimal and hex",
   ["000000 00 00 80 bf\n*"] = "length is unknown",
   ["000000 00 00 80 bf\n*\n00000a"] = "whole number of lines",

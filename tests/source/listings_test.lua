@@ -42,6 +42,9 @@ int ns::sum<int>(int, float*):          ; @int ns::sum<int>(int, float*)
         s_cbranch_scc1 .LBB0_1
         s_setpc_b64 s[30:31]
 other(int):                             ; @other(int)
+        .set .Lother(int).num_vgpr, 0
+        .set other(int) (.num_agpr), 0
+        .set other(int) [clone .uses_vcc], or(other(int) (.num_agpr), 1)
         s_getpc_b64 s[4:5]
         s_add_u32 s4, s4, int ns::sum<int>(int, float*)@rel32@lo+4
         s_mov_b32 s0, 99
@@ -216,7 +219,14 @@ test("a function ends at any of its returns, and leaves no return address behind
   local early = "program\ns_add_u32 s0, s0, 1\ns_setpc_b64 %s\ns_mov_b32 s0, 99\nend\n"
   succeeds({}, early:format "s[30:31]":rep(2) .. early:format "s[4:5]" .. "expect s0 = 3\nexpect s[30:31] = 0")
   succeeds({}, "s[30:31] = 8\n" .. early:format "s[30:31]" .. "expect s0 = 99")
+  succeeds({}, "s30 = 77\nprogram\ns_mov_b32 s0, s30\ns_call_b64 s[30:31], f\ns_endpgm\nf: s_setpc_b64 s[30:31]\nend\n"
+    .. "expect s0 = 77")
   succeeds({}, "program\ns_mov_b64 s[4:5], s[30:31]\ns_setpc_b64 s[4:5]\nend")
+end)
+
+test("a function that Lua launches ends at its return too", function()
+  local module = wavesh.load_string("s_nop 0\ns_setpc_b64 s[30:31]\ns_nop 0", { target = "gfx900" })
+  test.equal(module:launch(nil, { steps = 9 }).steps, 2)
 end)
 
 test("listings show the labels of branches", function()
@@ -232,6 +242,7 @@ for text, cause in pairs {
   ["BB0:\ns_nop 0 ; bf800000\n(then repeated 9 times)\ns_nop v0"] = "bad.s:4:",
   ["shader main\nwave_size(64)\ns_endpgm // 0000: BF810000\nend"] = "for wave64",
   ["v_cmp_eq_u32 vcc, v0, v1 ; 7d840300\ns_nop v0"] = "bad.s:2:",
+  ["\n\n<f>:\ns_nop v0"] = "bad.s:4:7",
   ["- s_nop 0\n+ s_nop 1"] = "this is a diff",
   ["Dump of assembler code for function f:\n0x8 <+8>: s_nop 0\n0x0 <+0>: s_nop 1"] = "out of order",
 } do
@@ -262,6 +273,10 @@ end)
 test("of several functions the first runs, with a warning", function()
   local text = "; CHECK-LABEL: f:\n; CHECK: s_endpgm\n; CHECK-LABEL: g:\n; CHECK: s_mov_b32 s0, 1\nexpect s0 = 0"
   test.contains(select(2, succeeds({}, text)), ":3: warning: another function starts here")
+end)
+
+test("a macro's label is no demangled name", function()
+  succeeds({}, ".macro once n\nat\\n\\()_end:\ns_add_u32 s0, s0, 1\n.endm\nonce 1\nonce 2\nend\nexpect s0 = 2")
 end)
 
 test("a dump of memory runs", function()

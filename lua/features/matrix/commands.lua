@@ -85,7 +85,7 @@ command {
   help = [[
 The values are rounded to the operand's type and packed into its registers. SOURCE is a .csv, .npy or .bin file, or a
 Lua expression: a number, which may use `row`, `col`, `block` and the math library without its prefix; a table of rows;
-or a function of those three. True is 1 and false is 0, and `random` is seeded.
+or a function of those three. True is 1 and false is 0, and `random` is seeded. TYPE:FILE names a file's type.
 
 A sparse A is given with its zeros, and sets the index too. Scales (SA, SB) are given as the factors that they stand
 for. `again` then runs the instruction on the new values.]],

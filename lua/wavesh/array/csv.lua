@@ -10,6 +10,9 @@ local array, text = wavesh.array, wavesh.text
 ---@class wavesh.csv
 local csv = { MAX_BYTES = 64 << 20 }
 
+local EMPTY_CELLS = "empty rows or columns"
+local TOTALS = { total = true, totals = true, ["grand total"] = true, sum = true, all = true }
+
 ---@param written string
 ---@return string
 local function quoted(written) return ("'%s'"):format(text.cut(text.safe(text.trim(written)), 40)) end
@@ -44,7 +47,7 @@ local function is_names(row)
   for column = 1, row.last do
     if row[column] ~= "" and not cell.is_name(row[column]) then return false end
   end
-  return row.written ~= '""' -- which is how pandas writes a NaN that is alone in its row
+  return true
 end
 
 ---@class wavesh.csv.Frame
@@ -58,17 +61,20 @@ end
 ---@param next_row fun(): wavesh.csv.Row?
 ---@return wavesh.csv.Frame
 local function find_frame(next_row)
-  local skipped, above, top = {}, nil, next_row()
+  local skipped, above, previous, top = {}, nil, nil, next_row()
   while top and (is_names(top) or top[1] == "" and numbers_columns(top, 2)) do
     if top.last > 0 then above, skipped[#skipped + 1] = top, ("line %d (%s)"):format(top.line, quoted(top.written)) end
-    top = next_row()
+    previous, top = top, next_row()
   end
   if not top then wavesh.fail "there are no numbers in it" end
+  if previous and previous.last == 0 and #previous == 1 then top = previous end -- "" is a NaN alone in its row
+  if previous and previous.last == 0 then skipped[#skipped + 1] = EMPTY_CELLS end
   local header, first = above and above.last >= top.last and above or {}, 1
   while top[first] == "" and (header[first] or "") == "" and first < top.last do first = first + 1 end
   local frame = { top = top, above = above, first = first, last = math.max(top.last, 1), skipped = skipped }
   -- pandas writes a NaN as nothing, so an empty cell under a heading counts.
   if above and above.last <= #top then frame.last = math.max(frame.last, above.last) end
+  if top.written:find "^[,;]" or top.written:find "[,;]%s*$" then wavesh.list.add_once(skipped, EMPTY_CELLS) end
   if first < top.last and (header[first] == "" or header[first] == "#") then frame.index = first end
   if frame.index or cell.is_name(top[first]) then
     frame.first, skipped[#skipped + 1] = first + 1, ("the labels in column %d"):format(first)
@@ -81,9 +87,13 @@ end
 local function check_row(frame, row)
   for column = 1, math.min(frame.index or frame.first, row.last + 1) - 1 do
     if row[column] ~= "" and not cell.is_name(row[column]) then
+      if frame.top[column] == "" then refuse_cell(frame.top, column, "is empty") end
       local fault = ("is a number, but line %d starts with %s"):format(frame.top.line, quoted(frame.top[column]))
       refuse_cell(row, column, fault)
     end
+  end
+  if row ~= frame.top and TOTALS[(row[frame.first - 1] or ""):lower()] then
+    refuse(row, "this row may be values, or the total of those above it", "remove it, or change its label")
   end
   if frame.index and row[frame.index] == "" then refuse(row, "this row has no label") end
   if row.written:find "^[-+%d,]*%d,0%d[-+%d,]*$" then
@@ -136,7 +146,7 @@ local function read_values(frame, next_row, of)
     end
     row = next_row()
     while row and row.last == 0 and #row > 1 do
-      wavesh.list.add_once(frame.skipped, "the rows of empty cells")
+      wavesh.list.add_once(frame.skipped, EMPTY_CELLS)
       row = next_row()
     end
   end

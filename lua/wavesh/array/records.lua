@@ -10,10 +10,11 @@ local records = { SPACES = " " }
 ---@field written string that line
 ---@field last integer the last column that is not empty; 0 if all are
 
----A comment, or the rule under a Markdown header. Not so a spreadsheet's #N/A, or the "#," above row numbers.
+---A comment, or Markdown's fence or rule. Not so a spreadsheet's #N/A, or the "#," above row numbers.
 ---@param line string
 ---@return boolean
 local function is_skipped(line)
+  if line:find "^```" then return true end
   if line:find "^[-|:%s]*$" then return not line:find "%S" or line:find "%-%-%-" ~= nil end
   return line:find "^%s*#" ~= nil and not line:find "^%s*#[%u#][%u#/]" and not line:find "^#[,;]"
 end

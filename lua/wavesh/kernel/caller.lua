@@ -48,13 +48,11 @@ function caller.return_register(wave, code, address)
   local jumps, reads, writes = survey(wave, code)
   local usual = assert(wave.target:register(ABI_RETURN_ADDRESS))
   for _, pair in ipairs(jumps) do
-    if pair.name == usual.name or not touches(writes, pair) then
-      local held = wave:get(pair.name)
-      local leads_inside = held ~= 0 and held >= address and held <= address + #code
-      if not leads_inside then return pair.name end
-    end
+    local held = wave:get(pair.name)
+    local leads_inside = held ~= 0 and held >= address and held <= address + #code
+    if not leads_inside and not touches(writes, pair) then return pair.name end
   end
-  -- It may be kept elsewhere during a call, and come back in another pair.
+  -- A function that makes calls keeps it elsewhere meanwhile. There, any value but 0 may be an input.
   if jumps[1] and touches(reads, usual) and wave:get(usual.name) == 0 then return usual.name end
   return nil
 end

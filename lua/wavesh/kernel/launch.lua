@@ -261,7 +261,12 @@ end
 ---@return wavesh.Dispatch
 function launch.dispatch(module, name, options)
   check_options(options, LAUNCH_OPTIONS)
-  if not name and (options.wave or #module.kernels == 0) then return module:snippet(options.wave) end
+  if not name and (options.wave or #module.kernels == 0) then
+    local dispatch = module:snippet(options.wave)
+    local register, address = wavesh.caller.return_of(dispatch:wave(), module)
+    if register then dispatch:wave():set(register, address) end
+    return dispatch
+  end
   local kernel = module:kernel(name)
   return module:prepare(name, launch.shape(kernel, options), arguments_for(kernel, options.args or {}))
 end

@@ -26,6 +26,7 @@ local HEADINGS = {
 ---@param text string trimmed
 ---@return wavesh.listing.Heading?
 function dump.heading(text)
+  if line.is_instruction(text) then return nil end
   for _, heading in ipairs(HEADINGS) do
     if text:find(heading.pattern) then return heading end
   end
@@ -41,7 +42,9 @@ function dump.repeat_count(text) return tonumber(text:match "^%(then repeated (%
 ---@param text string
 ---@return boolean
 function dump.has_code(text)
-  local words = text:match "%S%s*// ?%x+: (.*)" or text:match "%S%s*; (%x[%x ]*)$"
+  local start = text:find("//", 1, true) or text:find(";", 1, true)
+  if not start or start == text:find "%S" then return false end
+  local words = text:match("^// ?%x+: (.*)", start) or text:match("^; (%x[%x ]*)$", start)
   return words ~= nil and words:find "^%x%x%x%x%x%x%x%x%f[^%w]" ~= nil
 end
 
@@ -89,13 +92,13 @@ end
 ---@return integer? wave_size where the dump states it
 function dump.apply(rows, warn)
   for _, row in ipairs(rows) do
-    if line.is_directive(row.text) and not dump.has_code(row.text) then return { rows } end
+    if line.is_directive(row.text) and not row.has_code then return { rows } end
   end
   local parts, has_words, wave_size = { {} }, false, nil
   for _, row in ipairs(rows) do
     local heading = dump.heading(row.text)
     if row.text == "/* constant data */" then warn(row, "the shader's constant data is left out") end
-    has_words = has_words or dump.has_code(row.text)
+    has_words = has_words or row.has_code
     wave_size = wave_size or tonumber(row.text:match "^wave_size%((%d+)%)")
     if heading then
       parts[#parts + 1] = { heading = heading }
@@ -107,7 +110,7 @@ function dump.apply(rows, warn)
 
   -- The IR that Mesa prints has mnemonics too, but no words.
   local function is_sure(row)
-    if has_words then return dump.has_code(row.text) end
+    if has_words then return row.has_code end
     return line.is_instruction(row.text)
   end
   local with_code = {}
@@ -115,7 +118,9 @@ function dump.apply(rows, warn)
     local first, last = extent(part, is_sure)
     local has_source = part.heading and part.heading.has_source
     for index, row in ipairs(part) do
-      if index < first or index > last or has_source and not line.is_instruction(row.text) then row.text = "" end
+      if index < first or index > last or has_source and not line.is_instruction(row.text) then
+        row.text, row.has_code = "", false
+      end
     end
     if has_source then check_order(part) end
     if first <= last then with_code[#with_code + 1] = part end

@@ -1,6 +1,7 @@
 -- Assembly as other tools print it: FileCheck's lines, Compiler Explorer's output, and the listings and dumps of
 -- llvm-objdump, RADV, radeonsi, RGA and rocgdb. Each becomes a source for the assembler, with the same line numbers.
 local dump = require "wavesh.listing.dump"
+local encoded = require "wavesh.listing.encoded"
 local filecheck = require "wavesh.listing.filecheck"
 local labels = require "wavesh.listing.labels"
 local line = require "wavesh.listing.line"
@@ -96,104 +97,7 @@ function listing.recognises(text)
   return starts_with_any(text, is_foreign) or listing.is_memory_dump(text)
 end
 
----@param text string
----@param target wavesh.Target
----@return boolean
-local function is_for_other_wave_size(text, target)
-  local has_other, other = pcall(wavesh.target, target.name, { wave = target.wave_size == 32 and 64 or 32 })
-  return has_other and other:encode(text) ~= nil
-end
-
----Whether text, which does not assemble, is another tool's way to write an instruction.
----@param text string
----@param inst wavesh.Inst
----@return boolean
-local function stands_for(text, inst)
-  local mnemonic = text:match "^[%w_]*":lower():gsub("_dpp$", ""):gsub("_sdwa$", ""):gsub("_e%d%d$", "")
-  local named = inst.target:opcode(mnemonic)
-  if not named then return text:find "^integer addition %+ clamp" ~= nil end -- ACO's, for what LLVM did not decode
-  return named.mnemonic == inst.mnemonic and not is_for_other_wave_size(text, inst.target)
-end
-
----@class wavesh.ListedInst
----@field inst? wavesh.Inst
----@field why? wavesh.Diagnostic without an instruction
----@field code? wavesh.Hex where the instruction is the one in the comment
----@field is_foreign? boolean its text does not assemble
----@field conflict? string where the code in the comment is something else
-
----A line of a listing has both text and code. The code is exact, so it is taken, unless the text says something
----else: then the text was edited, or the listing is for another target.
----@param text string cleaned
----@param target wavesh.Target
----@return wavesh.ListedInst
-function listing.instruction(text, target)
-  local inst, why = target:encode(text, { permissive = true })
-  local code = (text:find ";" or text:find "//") and wavesh.hex(text)
-  if not code or not code.from_listing then return { inst = inst, why = why } end
-  local listed = target:decode(code.bytes)
-  if listed and listed.bytes ~= code.bytes then listed = nil end
-  if inst and listed and inst.text == listed.text then return { inst = listed, code = code } end
-  if listed and not inst and stands_for(text, listed) then return { inst = listed, code = code, is_foreign = true } end
-  local conflict = "the code in the comment is %s on %s, so the text was taken"
-  return { inst = inst, why = why, conflict = conflict:format(listed and listed.text or "no instruction", target.name) }
-end
-
----@param inst wavesh.Inst
----@return string text that assembles to the same bytes
-local function exact_text(inst)
-  if inst.target:encode(inst.text) == inst then return inst.text end
-  return (".long 0x%s ; %s"):format(inst.hex:gsub(" ", ", 0x"), inst.text)
-end
-
----@param text string
----@param defined table<string, true>
----@return boolean
-local function uses_symbol(text, defined)
-  for name in text:match "^[^;/]*":gmatch "[%s,]([%a_.$][%w_.$]*)" do
-    if defined[name] then return true end
-  end
-  return false
-end
-
----@param rows wavesh.listing.Row[]
----@param target wavesh.Target
----@param defined table<string, true>
----@param warn wavesh.listing.Warn
-local function take_code(rows, target, defined, warn)
-  local has_conflict = false
-  for _, row in ipairs(rows) do
-    if dump.has_code(row.text) and not row.text:find "^[.;#]" and not uses_symbol(row.text, defined) then
-      local listed = listing.instruction(row.text, target)
-      if listed.is_foreign then warn(row, "where the text is not in LLVM's syntax, the code beside it is taken") end
-      if listed.inst and listed.conflict and not has_conflict then
-        has_conflict = true
-        warn(row, listed.conflict)
-      end
-      if listed.code then row.text = exact_text(listed.inst) end
-    end
-  end
-end
-
----Reads the addresses, and gives back what a listing folds away: ACO's repeats, and the zeros behind objdump's "...".
----@param rows wavesh.listing.Row[]
-local function unfold(rows)
-  local previous, previous_end, zeros
-  for _, row in ipairs(rows) do
-    local count, code = dump.repeat_count(row.text), dump.has_code(row.text) and wavesh.hex(row.text)
-    if count and not previous then wavesh.fail { message = "there is no instruction to repeat", line = row.number } end
-    if count then
-      previous.repeats, row.text = count + 1, ""
-    elseif row.text == "..." and previous_end then
-      zeros, row.text = row, ""
-    elseif code or line.is_instruction(row.text) then
-      row.address = row.address or code and code.address or nil
-      local gap = zeros and row.address and row.address - previous_end
-      if gap and gap > 0 then zeros.text = ".zero " .. gap end
-      previous, previous_end, zeros = row, code and code.address and code.address + #code.bytes, nil
-    end
-  end
-end
+listing.instruction = encoded.instruction
 
 ---@param rows wavesh.listing.Row[]
 local function refuse_diff(rows)
@@ -220,7 +124,8 @@ local function rows_of(text, first)
   check_size(#text)
   local rows = {}
   for index, each in ipairs(wavesh.text.lines(text)) do
-    rows[index] = { number = first + index - 1, text = wavesh.text.trim((each:gsub("\u{a0}", " "))), written = each }
+    local plain = line.plain(each)
+    rows[index] = { number = first + index - 1, text = plain, written = each, has_code = dump.has_code(plain) }
   end
   return rows
 end
@@ -235,7 +140,8 @@ local function clean_rows(rows)
     else
       local text, address, symbol = line.clean(row.text)
       row.text, row.address = symbol and symbol .. ":" or text, address
-      if symbol and not labels.is_block(symbol) or text:find ":%s*; @" then row.starts_function = true end
+      if symbol then row.starts_function = not labels.is_block(symbol) end
+      if text:find("; @", 1, true) and line.label(text) then row.starts_function = true end
       in_metadata = text:find "^%.amdgpu_%a*_?metadata" ~= nil
     end
   end
@@ -308,7 +214,7 @@ local function read(text, options)
   clean_rows(rows)
   local parts, wave_size = dump.apply(rows, warn)
   local target = target_for(wave_size, options)
-  unfold(rows)
+  encoded.unfold(rows)
   labels.simplify(rows)
   labels.separate(parts)
   local defined = labels.defined(rows)
@@ -317,7 +223,7 @@ local function read(text, options)
     labels.close_excerpt(rows, defined, warn)
     warn_of_second_function(rows, warn)
   end
-  if target then take_code(rows, target, defined, warn) end
+  if target then encoded.take_code(rows, target, defined, warn) end
 
   local result = { source = source_of(rows), target = target, warnings = warnings }
   for _, row in ipairs(rows) do result.address = result.address or row.address end

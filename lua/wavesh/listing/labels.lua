@@ -23,6 +23,7 @@ end
 ---@param text string
 ---@return string? operand, integer? start
 function labels.branch_operand(text)
+  if not text:find("branch", 1, true) and not text:find("s_call", 1, true) then return nil end
   local code = text:match "^[^;/]*"
   local start, operand = code:match "^.-%f[%w_]s_c?branch[%w_]*%s+()([^%s,]+)%s*$"
   if not operand then start, operand = code:match "^.-%f[%w_]s_call_%w+%s+[^,]+,%s*()(%S+)%s*$" end
@@ -45,7 +46,7 @@ local function unused(name, taken)
   return candidate
 end
 
----"void ns::sum<int>(int*) [clone .kd]" gives "sum".
+---"void ns::sum<int>(int*)" gives "sum".
 ---@param name string
 ---@return string
 local function plain_name(name)
@@ -59,7 +60,9 @@ end
 ---@return string
 local function replace(text, old, new)
   if not text:find(old, 1, true) then return text end
-  return (text:gsub('("?)%f[%w_(]' .. old:gsub("%p", "%%%0") .. "%1", new))
+  local pattern = old:gsub("%p", "%%%0")
+  local start = old:find "^%(" and "" or "%f[%w_]"
+  return (text:gsub("%.L" .. pattern, ".L" .. new):gsub('("?)' .. start .. pattern .. "%1", new))
 end
 
 ---Gives each demangled name a plain one, wherever it stands.
@@ -67,18 +70,21 @@ end
 function labels.simplify(rows)
   local taken, demangled, plain = {}, {}, {}
   for _, row in ipairs(rows) do
+    if row.text:find(") ", 1, true) then -- llvm-cxxfilt and c++filt set a suffix such as .kd apart
+      row.text = row.text:gsub(" %((%.[%w_.]+)%)", "%1"):gsub(" %[clone (%.[%w_.]+)%]", "%1")
+    end
     local name = line.label(row.text) or row.text:match "^s_add[%w_]*%s[^,]*,[^,]*,%s*([%a_(][^;@]*%))@"
+    name = name and name:gsub("%)%.[%w_.]+$", ")")
     if name and not taken[name] and not name:find("^" .. NAME .. "$") then demangled[#demangled + 1] = name end
     if name then taken[name] = true end
   end
   for _, name in ipairs(demangled) do
-    local described = name:match "^(.*) %(%.kd%)$" or name:match "^(.*) %[clone %.kd%]$"
-    plain[name] = plain[described] and plain[described] .. ".kd" or unused(plain_name(name), taken)
+    plain[name] = unused(plain_name(name), taken)
     taken[plain[name]] = true
   end
   table.sort(demangled, function(a, b) return #a > #b end) -- one may hold another
   for _, row in ipairs(rows) do
-    if row.text:find "[(<]" then
+    if demangled[1] and (row.text:find("@", 1, true) or not line.is_instruction(row.text)) then
       for _, name in ipairs(demangled) do row.text = replace(row.text, name, plain[name]) end
     end
   end

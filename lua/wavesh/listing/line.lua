@@ -11,6 +11,7 @@ local line = {}
 ---@field written? string the line as it came
 ---@field label? string one to define before it
 ---@field starts_function? boolean or a shader
+---@field has_code? boolean its comment has the instruction's words
 ---@field repeats? integer how many times it stands for
 
 local LONGEST = 4096 -- no tool prints a longer line
@@ -35,7 +36,7 @@ local ADDRESSES = {
   "^(%d%x-[a-fA-F]%x?):%s+(%w+_.*)",
 }
 
-local SYMBOL_HEADINGS = { "^%x+ <(.*)>:$", "^" .. ("%x"):rep(16) .. " (%S.*):$" } -- llvm-objdump's, new and old
+local SYMBOL_HEADINGS = { "^%x* ?<(.*)>:$", "^" .. ("%x"):rep(16) .. " (%S.*):$" } -- llvm-objdump's, new and old
 
 local SKIPPED = {
   "^Disassembly of section %S+:$",
@@ -70,8 +71,20 @@ function line.is_comment(text) return text == "" or text:find "^[#;]" ~= nil or 
 ---@param text string
 ---@return string?
 function line.label(text)
-  return text:match "^([%a_.$][%w_.$]*):" or text:match "^([%a_(][^;]-%b()[^;:]*):%s*$"
-    or text:match "^([%a_(][^;]-%b()[^;:]*):%s*; @"
+  local name = text:match "^([%a_.$][%w_.$]*):[^:]" or text:match "^([%a_.$][%w_.$]*):$"
+  if name or #text > LONGEST or not text:find("(", 1, true) then return name end
+  name = text:match "^([%a_(][^;]*):%s*$" or text:match "^([%a_(][^;]*):%s*; @"
+  if not name or name:find "\\" then return nil end -- a macro's \() joins the parts of a name
+  return name:find "%b()" and name or nil
+end
+
+---Without what terminals and web pages add: colours, non-breaking spaces and indentation.
+---@param text string
+---@return string
+function line.plain(text)
+  if text:find("\27", 1, true) then text = wavesh.text.uncoloured(text) end
+  if text:find("\u{a0}", 1, true) then text = text:gsub("\u{a0}", " ") end
+  return wavesh.text.trim(text)
 end
 
 ---@param text string
@@ -89,8 +102,8 @@ end
 ---@return integer? address where that told it
 ---@return string? label where it was objdump's heading for a symbol
 function line.clean(text)
-  text = wavesh.text.trim((text:gsub("\u{a0}", " ")))
-  if #text > LONGEST then return text end
+  text = line.plain(text)
+  if #text > LONGEST or line.is_instruction(text) then return text end
   text = text:match "^`+([^`]+)`+$" or text
   for _, prefix in ipairs(PREFIXES) do text = text:sub(text:match(prefix) or 1) end
   for _, pattern in ipairs(SKIPPED) do

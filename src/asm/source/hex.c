@@ -200,6 +200,8 @@ static wsh_status read_dump_line(reader *reader, const wsh_dump_line *line, wsh_
     bool is_word_size = line->width <= 16 && !(line->width & (line->width - 1)) && line->width != 1;
     if (reader->form.order == WSH_NUMBERS && !line->has_column && !is_word_size)
         return refuse(reader, "these groups are not in hex", "dump it with od -Ax -tx1, or gdb's x/xw", diag);
+    if (line->stray.length && line->has_prefix && line->has_colon && !line->has_number_groups)
+        return refuse(reader, "these groups are not in hex", "dump it with gdb's x/xw", diag);
     if (line->stray.length) return refuse_stray(reader, line->stray, diag);
     if (!line->size) return end_dump(reader, address, diag);
     if (!is_first && address < next_address(reader) && address >= last_run(reader)->address)

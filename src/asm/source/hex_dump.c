@@ -82,7 +82,9 @@ static bool is_comment(wsh_word text) {
 static bool can_follow_groups(wsh_word tail, wsh_word gap, const wsh_dump_line *line) {
     if (!tail.length || is_comment(tail) || is_bracketed(tail) || tail.text[0] == '<') return true;
     if (line->has_number_groups || !line->has_colon) return false;
-    bool is_text = memchr(gap.text, '\t', gap.length) || wsh_word_find(wsh_leading_token(tail), "_");
+    bool is_after_tab = !line->has_prefix && memchr(gap.text, '\t', gap.length); // as objdump's text
+    bool is_text =
+        is_after_tab || wsh_word_find(wsh_leading_token(tail), "_") || wsh_word_starts_with(tail, "exp");
     return is_text || (gap.length >= 2 && tail.length <= line->size);
 }
 
@@ -91,6 +93,8 @@ static void find_groups(wsh_word text, wsh_dump_line *line) {
     for (wsh_word after = rest, group; (group = take_group(&after)).length; rest = after) {
         bool is_apart = rest.text != text.text && !line->has_number_groups && group.text - rest.text >= 2;
         if (is_apart && group.length != line->width) break;
+        if (line->size && line->has_prefix && !line->has_number_groups && rest.text[0] == '\t')
+            break; // gdb's x/d
         line->size += group.length / 2;
     }
     wsh_word tail = wsh_word_trim(rest);
@@ -206,7 +210,8 @@ static wsh_group_order usual_order(const wsh_dump_line *line) {
 
 wsh_dump_form wsh_survey_dump(wsh_word text, char newline) {
     wsh_dump_line first, last, line;
-    wsh_split_dump_line(wsh_word_trim(take_filled_line(&text, newline)), &first);
+    wsh_word first_text = wsh_word_trim(take_filled_line(&text, newline));
+    wsh_split_dump_line(first_text, &first);
     last = first;
     unsigned radixes = first.has_prefix ? HEX : fitting_radixes(OCTAL | DECIMAL | HEX, NULL, &first, false);
     wsh_dump_line telling = first; // the first whose characters fit only one order
@@ -218,7 +223,8 @@ wsh_dump_form wsh_survey_dump(wsh_word text, char newline) {
         }
         if (!wsh_split_dump_line(trimmed, &line) || (line.has_colon && !line.size)) break;
         radixes = fitting_radixes(radixes, &last, &line, is_folded);
-        if (line.size && written.length > trimmed.length + 4) radixes = narrow(radixes, HEX); // hexdump pads
+        bool is_padded = line.size && line.size < first.size && written.length == first_text.length;
+        if (is_padded) radixes = narrow(radixes, HEX); // as only hexdump pads a short line
         if (telling.fits_memory_order == telling.fits_numbers) telling = line;
         last = line;
         is_folded = false;
