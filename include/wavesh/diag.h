@@ -33,8 +33,8 @@ typedef struct wsh_diag {
     wsh_status status; // WSH_OK in a warning about something that is allowed
     wsh_span span;
     char message[256];
-    char note[256];   // what would work; may be empty
-    const void *rule; // the assembler gives the same one each time that a rule is broken; else null
+    char note[256]; // what would work; may be empty
+    uint64_t code;  // in the assembler's warnings, equal for one rule about one operand; else 0
 } wsh_diag;
 
 // Receives each finding of a function that may have several.

@@ -23,7 +23,7 @@ typedef struct text_filter {
 
 static void compare_finding(void *context, const wsh_diag *finding) {
     text_filter *filter = context;
-    filter->bits_show_it |= finding->rule == filter->candidate->rule;
+    filter->bits_show_it |= finding->code == filter->candidate->code;
 }
 
 // Passes a warning on unless wsh_inst_check gives it too.

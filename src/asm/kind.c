@@ -10,7 +10,6 @@ static void describe(wsh_diag *diag, wsh_status status, wsh_span span, const cha
     vsnprintf(text, sizeof text, format, arguments);
     size_t length = strcspn(text, "\n");
     wsh_diag_set(diag, status, span, "%.*s", (int)length, text);
-    diag->rule = format;
     if (text[length]) wsh_note(diag, "%s", text + length + 1);
 }
 
@@ -19,6 +18,7 @@ static void warn(const wsh_parser *parser, wsh_status status, wsh_span span, con
     if (!parser->warnings) return;
     wsh_diag warning;
     describe(&warning, status, span, format, arguments);
+    warning.code = (uint64_t)(uintptr_t)format * (WSH_ROLE_COUNT + 1) + parser->role;
     wsh_report(parser->warnings, &warning);
 }
 

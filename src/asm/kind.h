@@ -29,6 +29,7 @@ typedef struct wsh_parser {
     bool permissive;
     unsigned broken_rules, warning_count;
     wsh_span mnemonic;
+    wsh_role role;              // of the operand that is being read or checked
     const wsh_inst *first_half; // while the second half of a pair is read
     wsh_word keyword;           // of the modifier that is being parsed; the scanner is past it and its colon
 

@@ -24,6 +24,7 @@ static wsh_status parse_operands(wsh_parser *parser) {
         const wsh_kind *kind = wsh_kind_of(item);
         if (!kind->parse) continue;
         const char *start = parser->scanner.at;
+        parser->role = item->role;
         WSH_TRY(kind->parse(parser, item));
         if (parser->scanner.at == start) continue;
         parser->spans[item->role] = wsh_scan_since(&parser->scanner, start);
@@ -140,6 +141,7 @@ static wsh_status parse_modifiers(wsh_parser *parser) {
 static wsh_status parse_half(wsh_parser *parser, const wsh_mnemonic *mnemonic) {
     const wsh_inst *inst = &parser->inst;
     parser->mnemonic = mnemonic->span;
+    parser->role = WSH_ROLE_COUNT;
     parser->modifier_count = parser->named_halves = parser->unnamed_halves = 0;
     memset(parser->spans, 0, sizeof parser->spans);
     memset(parser->dwords, 0, sizeof parser->dwords);
@@ -147,11 +149,14 @@ static wsh_status parse_half(wsh_parser *parser, const wsh_mnemonic *mnemonic) {
         WSH_TRY(wsh_break_rule(parser, mnemonic->span, "%s has another name for this instruction\nuse %s",
                                inst->target->name, wsh_inst_mnemonic(inst)));
     WSH_TRY(parse_operands(parser));
+    parser->role = WSH_ROLE_COUNT;
     WSH_TRY(parse_modifiers(parser));
     const wsh_format *format = inst->format;
     for (unsigned i = 0, count = format->item_count; i < count; i++) {
         const wsh_item *item = wsh_format_item(format, i);
-        if (wsh_kind_of(item)->finish) WSH_TRY(wsh_kind_of(item)->finish(parser, item));
+        if (!wsh_kind_of(item)->finish) continue;
+        parser->role = item->role;
+        WSH_TRY(wsh_kind_of(item)->finish(parser, item));
     }
     return WSH_OK;
 }

@@ -7,7 +7,7 @@ void wsh_diag_set(wsh_diag *diag, wsh_status status, wsh_span span, const char *
     if (!diag) return;
     diag->status = status;
     diag->span = span;
-    diag->rule = NULL;
+    diag->code = 0;
     diag->note[0] = '\0';
     va_list args;
     va_start(args, format);

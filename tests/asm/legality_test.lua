@@ -61,6 +61,13 @@ test("what gfx1250's and gfx1251's wide units cannot read", function()
   illegal("gfx1251", "v_mul_lo_u32 v4, v2, v6 <row_shr:1>", "use row_share")
 end)
 
+test("one rule that two operands break is reported once for each", function()
+  local inst = wavesh.target("gfx1100"):encode("global_load_b32 v1, v[3:4], exec_hi", { permissive = true })
+  for _, role in ipairs { "addr", "base" } do
+    test.equal(select(2, warnings_of(inst):gsub(role .. " of global_load_b32 is", "")), 1, role)
+  end
+end)
+
 test("the constant bus and the literal", function()
   illegal("gfx900", "v_add_f32 v0, s1, <s2>", "one scalar value for v_add_f32, which reads s1 and s2")
   illegal("gfx900", "v_div_fmas_f32 v0, <s1>, v2, v3", "reads vcc and s1")
