@@ -299,7 +299,7 @@ bool wsh_departure_decides(const wsh_wave *wave, const wsh_memory_op *op, unsign
     if (!wsh_plan_access(wave, op, &with, NULL)) return false;
     without.active = with.active;
     without.count = 0;
-    if (!plan_through(wave, op, &by_manual, &without, NULL)) return true;
+    if (!plan_through(wave, op, &by_manual, &without, NULL) || without.count != with.count) return true;
     for (unsigned i = 0; i < with.count; i++)
         if (!is_same_piece(&with.pieces[i], &without.pieces[i])) return true;
     return false;
