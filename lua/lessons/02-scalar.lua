@@ -23,7 +23,7 @@ a vector register, for which lane would it take? v_readlane_b32 names one.
       outputs = { v0 = "u32" },
       most_instructions = 2,
       objection = function(insts)
-        return not insts[1].mnemonic:find "^s_" and "do the sum first, with a scalar instruction" or nil
+        return insts[1].traits.unit ~= "salu" and "do the sum first, with a scalar instruction" or nil
       end,
       solution = [[
 s_add_u32 s2, s0, s1

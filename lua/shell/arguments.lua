@@ -1,5 +1,6 @@
 -- Reads arguments and options as a command's record describes them, from a line at the prompt or from the
 -- program's own command line.
+local grammar = require "shell.grammar"
 local usage = require "shell.usage"
 local wavesh = require "wavesh"
 
@@ -13,16 +14,11 @@ local wavesh = require "wavesh"
 ---@field many? boolean it collects a list, which is empty rather than missing
 ---@field verbatim? boolean every word after this argument is an argument, even one that looks like an option
 ---@field short? string an option's one letter
+---@field alias? string another name for an option, which help leaves out
 ---@field value? string what help calls an option's value
 ---@field summary? string
 ---@field complete? fun(shell: shell.Shell, word: string, before: string): string[] `before` is the text so far of
 ---one that takes the rest of the line
-
----@class shell.Word
----@field text string without its quotes
----@field first? integer its place in the line
----@field last? integer
----@field quoted? boolean
 
 local arguments = {}
 
@@ -51,7 +47,7 @@ arguments.types = {
   positive = integer_from(1, "a whole number from 1 up"),
   lane = function(word, shell) return shell.wave:check_lane(arguments.types.integer(word, shell)) end,
   number = function(word) return wavesh.value.parse(word) or wavesh.fail(("'%s' is not a number"):format(word)) end,
-  file = function(word) return os.getenv "HOME" and word:find "^~/" and os.getenv "HOME" .. word:sub(2) or word end,
+  file = function(word) return (word:gsub("^~%f[/]", { ["~"] = os.getenv "HOME" })) end,
   pattern = function(word) return wavesh.pattern(word, { ignore_case = true }) end,
   target = function(word) return wavesh.target(word) end,
   register = function(word, shell) return assert(shell.target:register(word)).name end,
@@ -66,27 +62,28 @@ function arguments.takes_rest(parameter)
   return parameter ~= nil and (parameter.type == "rest" or parameter.type == "instruction")
 end
 
----Splits at spaces, but not inside quotes or brackets.
----@param line string
----@param start? integer
----@return shell.Word[]
-function arguments.split(line, start)
-  local words, first = {}, line:find("%S", start)
-  while first do
-    local _, last, _, quoted = line:find("^([\"'])(.-)%1%f[%s\0]", first)
-    if not last then
-      local depth = 0
-      last = first - 1
-      for character in line:gmatch(".", first) do
-        if depth <= 0 and character:find "%s" then break end
-        depth = depth + (character:find "[(%[{]" and 1 or character:find "[)%]}]" and -1 or 0)
-        last = last + 1
-      end
-    end
-    words[#words + 1] = { text = quoted or line:sub(first, last), first = first, last = last, quoted = quoted ~= nil }
-    first = line:find("%S", last + 1)
+---A register, or one lane of it.
+---@class shell.Location: wavesh.Register
+---@field lane? integer
+
+---@param shell shell.Shell
+---@param text string "v1", "s[2:3]", or with a lane, "v1[5]"
+---@return shell.Location? location, wavesh.Diagnostic? why
+function arguments.location(shell, text)
+  local name, lane = grammar.location(text)
+  local register, why = shell.target:register(name:lower())
+  if not register then
+    why.text, why.column, why.length = text, 1, #name
+    return nil, why
   end
-  return words
+  if not lane then return register end
+  local exists, outcome = pcall(shell.wave.check_lane, shell.wave, math.tointeger(tonumber(lane)) or math.maxinteger)
+  if exists and register.vector then
+    register.lane = outcome
+    return register
+  end
+  local message = register.vector and outcome.message or ("%s has no lanes: the whole wave shares it"):format(name)
+  return nil, wavesh.diagnostic.new { message = message, text = text, column = #name + 1, length = #lane + 2 }
 end
 
 local JSON = { name = "json", summary = "Print the result as JSON" }
@@ -107,12 +104,11 @@ end
 ---@param text string "--name", "--name=value", "-n" or "-n4"
 ---@return shell.Parameter? option, string? value
 function arguments.find_option(record, text)
-  local name, value = text:match "^%-%-([^=]+)=(.*)"
+  local name, equals, value = text:match "^%-%-([^=]+)(=?)(.*)"
   local letter, digits = text:match "^%-(%a)(%d+)$"
   for _, option in ipairs(arguments.options(record)) do
-    if name == option.name or text == "--" .. option.name or option.short and text == "-" .. option.short then
-      return option, value
-    end
+    if name and (name == option.name or name == option.alias) then return option, equals ~= "" and value or nil end
+    if option.short and text == "-" .. option.short then return option end
     if letter and letter == option.short and not usage.is_flag(option) then
       return option, digits
     end

@@ -3,7 +3,9 @@
 --   command { name = "step", summary = "...", args = { ... }, run = function(shell, args) ... end, show = ... }
 --
 -- A feature defines its commands in files whose names end in commands.lua, which are loaded when a line first needs
--- one. Its subcommand.lua, if it has one, returns the record of `wavesh FEATURE`.
+-- one. Its subcommand.lua, if it has one, returns the record of `wavesh FEATURE`; for its hooks.lua, see
+-- shell.core.
+local arguments = require "shell.arguments"
 local wavesh = require "wavesh"
 
 ---Whether a command changes the wave, so that `undo` takes it back and `save` replays it. With "perhaps", the shell
@@ -27,6 +29,8 @@ local wavesh = require "wavesh"
 ---@field stopped_half_way? fun(result: any): boolean it has failed, but what it did until then is to stay
 ---@field after_failure? fun(shell: shell.Shell, result: any) runs once a result that failed has been taken back
 ---@field replayed? boolean `save` replays it, though `undo` cannot take it back
+---@field takes_any_words? boolean so a comment that starts with its name, as `; x is seven` does, may be prose
+---@field failure? string what --json gives as the error of a result that has only `failed`
 ---@field repeats? boolean on a terminal, an empty line runs it again
 ---@field complete? fun(shell: shell.Shell, word: string, line: string): string[]? replaces completion by `args`
 
@@ -43,17 +47,27 @@ local command = {}
 
 ---@type table<string, shell.Command>
 local by_name = {}
-local loaded = false
+---@type string[]?
+local unloaded
+local is_loading = false
 
-local function load_all()
-  if loaded then return end
-  loaded = true
-  for _, name in ipairs(wavesh.embedded "^features%..*commands$") do require(name) end
+---Loads the features' commands until one has that name, those of the feature of that name first.
+---@param name? string nothing for all
+local function load_until(name)
+  unloaded = unloaded or wavesh.embedded "^features%..*commands$"
+  if is_loading then return end
+  is_loading = true
+  local _ <close> = wavesh.on_close(function() is_loading = false end)
+  while unloaded[1] and not by_name[name] do
+    local index = wavesh.list.find(unloaded, ("features.%s.commands"):format(name)) or #unloaded
+    require(unloaded[index])
+    table.remove(unloaded, index)
+  end
 end
 
 ---@param record shell.Command
 local function check(record)
-  local types = require("shell.arguments").types
+  local types = arguments.types
   if type(record.name) ~= "string" or not record.name:find "^%a[%w-]*$" then
     wavesh.fail("a command needs a name of letters, digits and hyphens", "an underscore marks a word as a mnemonic")
   end
@@ -72,7 +86,7 @@ end
 ---@param record shell.Command
 ---@return shell.Command
 function command.define(record)
-  load_all()
+  load_until(nil)
   check(record)
   by_name[record.name] = record
   for _, alias in ipairs(record.aliases or {}) do by_name[alias] = record end
@@ -82,13 +96,13 @@ end
 ---@param name string a command's, or an alias
 ---@return shell.Command?
 function command.find(name)
-  load_all()
+  if not by_name[name] then load_until(name) end
   return by_name[name]
 end
 
 ---@return string[] names in order, without aliases
 function command.names()
-  load_all()
+  load_until(nil)
   local names = {}
   for name, record in pairs(by_name) do
     if name == record.name then names[#names + 1] = name end

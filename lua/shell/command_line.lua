@@ -1,5 +1,6 @@
 -- The program without a subcommand: lines from -c, then a script, or else the prompt.
 local command = require "shell.command"
+local input = require "shell.input"
 local wavesh = require "wavesh"
 
 ---What names no file was meant for an instruction, or if it is a bare word, for a subcommand.
@@ -40,7 +41,6 @@ return {
   },
   run = function(shell, args)
     if args.version then return print("wavesh " .. wavesh.version) end
-    local input = require "shell.input"
     if args.file then
       check_is_file(args.file, args.arguments)
       input.check_arguments(args.file, args.arguments)

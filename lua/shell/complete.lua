@@ -1,7 +1,8 @@
 -- Tab completion. Commands complete from their records, and instructions from the target's tables.
 local arguments = require "shell.arguments"
-local assignment = require "shell.lines.assignment"
 local command = require "shell.command"
+local grammar = require "shell.grammar"
+local usage = require "shell.usage"
 local wavesh = require "wavesh"
 local join = wavesh.list.join
 
@@ -138,16 +139,17 @@ local BY_TYPE = {
 
 ---The argument or option that the next word is for, and the text so far of one that takes the rest of the line.
 ---@param record shell.Command
----@param before string
+---@param words shell.Word[] those before the one that is being completed
+---@param before string the line up to that
 ---@return shell.Parameter? parameter, string rest
-local function next_parameter(record, before)
+local function next_parameter(record, words, before)
   local parameters, position, pending = record.args or {}, 1, nil
-  for _, word in ipairs(arguments.split(before)) do
+  for _, word in ipairs(words) do
     local parameter, option, value = parameters[position], arguments.find_option(record, word.text)
     if pending then
       pending = nil
     elseif option then
-      pending = not value and not require("shell.usage").is_flag(option) and option or nil
+      pending = not value and not usage.is_flag(option) and option or nil
     elseif arguments.takes_rest(parameter) then
       return parameter, before:sub(word.first)
     elseif parameter and not parameter.many and word.last < #before then
@@ -166,7 +168,8 @@ local function command_argument(shell, record, text, word)
   local whole = text:match "%S*$"
   if whole:find "^%-%-[%w-]*$" then return arguments.option_names(record), whole end
   if record.complete then return record.complete(shell, word, text) or {}, word end
-  local parameter, rest = next_parameter(record, text:sub(1, #text - #word):match "^%s*%S+(.*)")
+  local before = text:sub(1, #text - #word)
+  local parameter, rest = next_parameter(record, assert(grammar.line(before).words), before)
   if not parameter then return {}, word end
   if parameter.type == "file" or not arguments.takes_rest(parameter) and whole:find "^[%w_-]+$" then word = whole end
   local source = parameter.complete or BY_TYPE[parameter.type]
@@ -177,15 +180,11 @@ end
 ---@param text string
 ---@return string[] candidates, string word
 local function candidates_for(shell, text)
-  local word = text:match "[%w_.]*$"
-  if text:find "^%s*[%w_-]*$" then
-    word = text:match "%S*$"
-    return join(command.names(), mnemonics(shell, word), { "exec", "vcc", "scc" }), word
-  end
-  if text:find "^%s*=" or assignment.split(text:match "^%s*(.*)") then
-    return complete.expression(shell, word, text), word
-  end
-  local record = command.find(text:match "^%s*(%S+)%s" or "")
+  text = text:match "^%s*(.*)"
+  local syntax, word = grammar.line(text), text:match "[%w_.]*$"
+  if text:find "^[%w_-]*$" then return join(command.names(), mnemonics(shell, text), { "exec", "vcc", "scc" }), text end
+  if syntax.location then return complete.expression(shell, word, text), word end
+  local record = syntax.name and command.find(syntax.name)
   if record then return command_argument(shell, record, text, word) end
   return complete.instruction(shell, word, text:sub(1, #text - #word)), word
 end

@@ -1,7 +1,16 @@
 -- The shell's state: a target, a wave, the last instruction, and the way back. Commands get it as `shell`.
+local grammar = require "shell.grammar"
+local lazy = require "shell.lazy"
+local parse_line = require("shell.line").parse
 local report = require "shell.report"
 local undo = require "shell.undo"
 local wavesh = require "wavesh"
+
+local advice = lazy "shell.advice"
+local expression = lazy "shell.expression"
+local input = lazy "shell.input"
+local instruction = lazy "shell.lines.instruction"
+local new_globals = lazy "shell.globals"
 
 local DEFAULT_TARGET = "gfx1100"
 local EVENTS = { "wave", "executed", "snapshot" }
@@ -38,7 +47,7 @@ local function index(self, key)
   if key == "wave" then
     self:reset()
   elseif key == "globals" then
-    self.globals = require "shell.globals"(self)
+    self.globals = new_globals(self)
   else
     return Shell[key]
   end
@@ -152,7 +161,7 @@ function Shell:need_last_on_any(text, others)
   for _, target in ipairs(text and others or {}) do
     local known, inst = pcall(self.read_instruction, self, text, target)
     if known and inst.legal then
-      return { inst = inst, before = require("wavesh.explore.transplant").for_instruction(self.wave, inst) }
+      return { inst = inst, before = wavesh.transplant.for_instruction(self.wave, inst) }
     end
   end
   error(last)
@@ -213,7 +222,7 @@ end
 ---@param line string
 ---@return shell.Result?
 function Shell:run(line)
-  local record, args, cleaned = require("shell.line").parse(self, line)
+  local record, args, cleaned = parse_line(self, line)
   local result = record and self:perform(record, args, cleaned)
   if type(result) == "table" and result.error then error(result.error) end
   return result
@@ -223,12 +232,12 @@ end
 ---@param line string
 ---@return boolean succeeded
 function Shell:execute(line)
-  local json, cleaned = self.json or select(2, require("shell.line").without_json(line)), line
+  local json, cleaned = self.json or grammar.mentions_json(line), line
   local ran, outcome = xpcall(function()
     local record, args
-    record, args, cleaned = require("shell.line").parse(self, line)
+    record, args, cleaned = parse_line(self, line)
     if not record then return true end
-    json = json or args.json
+    json = self.json or args.json
     args.json, self.repeated_line = json, record.repeats and cleaned or nil
     local result = self:perform(record, args, cleaned)
     if type(result) == "table" and result.error and result.error.status == "interrupted" then
@@ -249,9 +258,8 @@ function Shell:report_failure(why, line, json)
   local start = why.text and why.column and not why.file and line:find(why.text, 1, true)
   if start then why.text, why.column = line, why.column + start - 1 end
   if why.status == "interrupted" then self.interrupted = true end
-  why.note = require("shell.advice").on_failure(line) or why.note
-  report.diagnostic("error", why, self.place)
-  if json then print(wavesh.json.encode { error = why }) end
+  why.note = advice.on_failure(line) or why.note
+  report.failure(why, json, self.place)
 end
 
 ---Prints a warning now. A command's own warnings belong in its result.
@@ -261,22 +269,22 @@ function Shell:warn(why) report.diagnostic("warning", why, self.place) end
 ---Compiles a Lua expression that can use registers, `lane` and types.
 ---@param code string
 ---@return fun(scope?: shell.Scope): ...
-function Shell:compile(code) return require("shell.expression").compile(self, code) end
+function Shell:compile(code) return expression.compile(self, code) end
 
 ---An instruction from assembly text or from hex, read as permissively as at the prompt.
 ---@param text string
 ---@param target? wavesh.Target
 ---@return wavesh.Inst
 function Shell:read_instruction(text, target)
-  return require("shell.lines.instruction").read(text, target or self.target)
+  return instruction.read(text, target or self.target)
 end
 
 ---Executes an instruction and makes it the last. shell.views.instruction shows the result.
 ---@param inst wavesh.Inst
 ---@return shell.InstructionResult
-function Shell:run_instruction(inst) return require("shell.lines.instruction").run(self, inst) end
+function Shell:run_instruction(inst) return instruction.run(self, inst) end
 
 ---Reads and runs lines from standard input until it ends.
-function Shell:interact() require("shell.input").interact(self) end
+function Shell:interact() input.interact(self) end
 
 return core

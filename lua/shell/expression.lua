@@ -2,7 +2,11 @@
 -- type (f16x2) or its reverse (as_f16x2), a name of the math library, or one of `isa`, `wave` and `inst`: the shell's
 -- target, wave and last instruction.
 local dialect = require "shell.dialect"
+local lazy = require "shell.lazy"
+local report = require "shell.report"
 local wavesh = require "wavesh"
+
+local advice = lazy "shell.advice"
 
 local expression = {}
 
@@ -79,7 +83,7 @@ local function explain(message, code)
     why.message, word = ("%s is a number here, so it has no elements"):format(indexed), indexed
     why.note = "a buffer's name is its address, so add bytes to it; take a mask's bit with >> lane & 1"
   end
-  why.note = require("shell.advice").on_expression(code) or why.note
+  why.note = advice.on_expression(code) or why.note
   local column = word and code:find(word, 1, true)
   if column then why.column, why.length = column, #word end
   if message:find "near <eof>$" then why.column, why.length = #code + 1, 1 end
@@ -97,7 +101,7 @@ local function compile(shell, prefix, code)
   if not chunk then error(explain(message, code)) end
   local function catch(raised)
     local own = type(raised) == "string" and raised:find "^expression:"
-    return own and explain(raised, code) or require("shell.report").catch(raised)
+    return own and explain(raised, code) or report.catch(raised)
   end
   return function(given)
     given = given or {}

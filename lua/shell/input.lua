@@ -1,8 +1,11 @@
 -- Where lines come from: a list, a script, a pipe or the terminal.
+local lazy = require "shell.lazy"
 local line = require "shell.line"
 local new_reader = require "shell.reader"
 local script = require "shell.script"
 local wavesh = require "wavesh"
+
+local run_prompt = lazy "shell.prompt"
 
 local input = {}
 
@@ -110,7 +113,7 @@ end
 
 ---@param shell shell.Shell
 function input.interact(shell)
-  if wavesh.system.is_terminal(io.stdin) then return require "shell.prompt"(shell) end
+  if wavesh.system.is_terminal(io.stdin) then return run_prompt(shell) end
   local _ <close> = wavesh.file.protect "-"
   run_from(shell, function()
     io.stdout:flush()

@@ -1,57 +1,63 @@
 -- Decides what a line is: a comment, an assignment, a command, an instruction, or part of a program.
-local assignment = require "shell.lines.assignment"
+local arguments = require "shell.arguments"
 local command = require "shell.command"
+local grammar = require "shell.grammar"
+local lazy = require "shell.lazy"
 local wavesh = require "wavesh"
+
+local assignment = lazy "shell.lines.assignment"
+local instruction = lazy "shell.lines.instruction"
 
 local line = { MAX_BYTES = 1 << 16 }
 
----@param text string
----@return boolean
-local function is_comment(text) return text == "" or text:find "^[#;]" ~= nil or text:find "^//" ~= nil end
-
 ---Mnemonics have underscores and commands do not, so an instruction never waits for the commands to load.
----@param text string
----@return shell.Command? record, integer? after where its arguments start
-local function find_command(text)
-  if text:find "^=" then return command.find "eval", 2 end
-  local name, after = text:match "^(%a[%w-]*)%f[%s;\0]()"
-  if text:find "^%?" then name, after = "help", 2 end
-  return name and (command.find(name) or command.find(name:lower())), after
+---@param syntax shell.Syntax
+---@return shell.Command?
+local function command_of(syntax)
+  if not syntax.name or syntax.location then return nil end
+  return command.find(syntax.name) or command.find(syntax.name:lower())
 end
 
 ---A register alone is short for printing it.
 ---@param shell shell.Shell
 ---@param text string
+---@param syntax shell.Syntax
 ---@return boolean
-local function is_register(shell, text) return not text:find "%s" and assignment.location(shell, text) ~= nil end
+local function is_register(shell, text, syntax)
+  return syntax.is_one_word == true and arguments.location(shell, text) ~= nil
+end
 
----Whether the line is a branch that holds its target, as a distance or as a label.
 ---@param shell shell.Shell
----@param text string cleaned
----@return boolean
-function line.is_branch(shell, text)
-  local mnemonic = text:lower():match "^(s_[%w_]+)%s" -- only scalar instructions branch, and a look-up takes time
-  local opcode = mnemonic and shell.target:opcode(mnemonic)
+---@param syntax shell.Syntax
+---@return boolean whether it is a branch that holds its target, as a distance or as a label
+local function is_branch(shell, syntax)
+  local opcode = syntax.mnemonic and shell.target:opcode(syntax.mnemonic:lower())
   return opcode ~= nil and opcode.traits.direct == true
 end
 
 ---@alias shell.LineKind "comment"|"assignment"|"command"|"instruction"|"program"
 
----A line of kind "program" has no meaning alone: a label, a directive, or a branch to a label.
+---A line of kind "program" has no meaning alone: a label, a directive, or a branch to a label. One that sets a name
+---which is no register is left to the assembler.
 ---@param shell shell.Shell
 ---@param text string cleaned
 ---@return shell.LineKind
 function line.kind(shell, text)
-  if is_comment(text) then return "comment" end
-  local location = assignment.split(text)
-  if location and assignment.location(shell, location) then return "assignment" end
-  if find_command(text) or is_register(shell, text) then return "command" end
-  local is_label = text:find "^[%a_.$][%w_.$]*:" and not text:find "^%x+:%s*%x%x" or text:find "^%d:"
-  local target = line.is_branch(shell, text) and text:match "^[^;/<]*[%s,]([^%s;/,<]+)"
-  local to_label = target and (target:find "^[%a_.$][%w_.$]*$" and not target:find "^s%d" or target:find "^%d+[bf]$")
-  local is_listed = to_label and text:find "// *%x+: %x"
-  return (is_label or text:find "^%.%a" or text:find "^/%*" or to_label and not is_listed)
-    and "program" or "instruction"
+  local is_read, syntax = pcall(grammar.line, text)
+  if not is_read then return "command" end -- which will fail, and say why
+  if syntax.is_comment then return "comment" end
+  if syntax.location and arguments.location(shell, syntax.location) then return "assignment" end
+  if command_of(syntax) or is_register(shell, text, syntax) then return "command" end
+  if syntax.is_in_program or grammar.needs_label(text) and is_branch(shell, syntax) then return "program" end
+  return "instruction"
+end
+
+---@param shell shell.Shell
+---@param text string cleaned
+---@return boolean whether it would be of little use outside a program
+function line.wants_program(shell, text)
+  local kind = line.kind(shell, text)
+  return kind == "program" or kind == "instruction" and is_branch(shell, grammar.line(text))
 end
 
 ---@param text string
@@ -65,63 +71,64 @@ local function check_text(text)
   end
 end
 
+---@param shell shell.Shell
+---@param text string
+---@param word string its first
+---@return string? note
+local function advice_on_first_word(shell, text, word)
+  if arguments.location(shell, word) then
+    return ("%s = VALUE sets it, and = %s starts an expression"):format(word, word)
+  end
+  if text:find "^[%w.]+[(:]" then return ("for Lua, write = %s"):format(wavesh.text.cut(wavesh.text.safe(text), 40)) end
+  return wavesh.text.suggest(word, command.names(), false)
+end
+
 ---A first word without an underscore was probably meant for a command.
 ---@param shell shell.Shell
 ---@param text string
 local function check_first_word(shell, text)
-  local word = text:match "^%a[%w.%[%]:-]*%f[^%w_.%[%]:-]"
-  if not word or shell.target:opcode(word:lower()) or require("shell.lines.instruction").is_hex(text) then return end
+  local word = grammar.plain_first_word(text)
+  if not word or instruction.is_hex(text) then return end
   if text == "end" then wavesh.fail("no program is open", "program starts one, and quit leaves the shell") end
-  local note = assignment.location(shell, word)
-    and ("%s = VALUE sets it, and = %s starts an expression"):format(word, word)
-    or text:find "^[%w.]+[(:]" and ("for Lua, write = %s"):format(wavesh.text.cut(wavesh.text.safe(text), 40))
-    or wavesh.text.suggest(word, command.names(), false)
-  if not note and word:find "^exp" then return end -- the assembler knows which targets have exp and export
+  -- The assembler tells which targets have it.
+  for _, target in ipairs(wavesh.generations()) do
+    if target:opcode(word:lower()) then return end
+  end
   wavesh.fail {
     message = ("'%s' is no command or instruction"):format(wavesh.text.cut(word, 40)),
-    note = note or "help lists the commands",
+    note = advice_on_first_word(shell, text, word) or "help lists the commands",
     text = text,
     column = 1,
     length = #word,
   }
 end
 
----Prose may start with the name of a command, and many of the debugger's take any words.
 ---@param shell shell.Shell
 ---@param text string
----@return boolean
+---@return boolean whether it is a line, and not prose that starts with the name of a command
 local function could_run(shell, text)
-  local record, after = find_command(text)
-  if line.kind(shell, text) == "assignment" or shell.target:opcode(text:match "^[%w_]*") then return true end
-  if not record then return false end
-  local arguments = require "shell.arguments"
-  local words = arguments.split(text, after)
-  local takes_prose = record.group == "Debug" or record.group == "Look up"
-  return not (takes_prose and #words > 1) and pcall(arguments.parse, record, words, shell, text)
+  local syntax = grammar.line(text)
+  if syntax.location then return arguments.location(shell, syntax.location) ~= nil end
+  if shell.target:opcode(syntax.mnemonic or text) then return true end
+  local record = command_of(syntax)
+  if not record or record.takes_any_words and #syntax.words > 1 then return false end
+  return (pcall(arguments.parse, record, syntax.words, shell, text))
 end
 
----A semicolon straight after a word, and then something that could run, was meant to join two lines. After an
----instruction it is a comment all the same, as it is to LLVM.
+---A semicolon straight after a word, and then something that could run, was meant to join two lines.
 ---@param shell shell.Shell
 ---@param text string
 ---@return wavesh.Diagnostic?
 local function lost_to_comment(shell, text)
-  local rest = text:find "%S;" and text:match("^;%s*(.+)", #require("shell.dialect").without_comment(text) + 1)
-  if not rest or not could_run(shell, rest) then return nil end
+  local _, joined = grammar.without_comment(text)
+  if not joined or not could_run(shell, joined) then return nil end
   return wavesh.diagnostic.new {
     message = "; starts a comment, so this would not run",
     note = "give it its own line or -c; equiv and answer join instructions with then",
     text = text,
-    column = #text - #rest + 1,
-    length = #rest,
+    column = #text - #joined + 1,
+    length = #joined,
   }
-end
-
----@param text string
----@return string text, true? json whether it ended in that option
-function line.without_json(text)
-  if not text:find "%s%-%-json$" then return text end
-  return wavesh.text.trim(text:sub(1, -#"--json" - 1)), true
 end
 
 ---@param shell shell.Shell
@@ -134,25 +141,26 @@ function line.parse(shell, text)
   local source = text:match "^program[ \t\r]*\n(.*)end$"
   if source then return command.find "program", { source = source }, text end
   text = wavesh.listing.clean(text)
-  if is_comment(text) then return nil, {}, text end
+  local body, json = grammar.without_json(text)
+  local syntax = grammar.line(body)
+  if syntax.is_comment then return nil, {}, text end
+  if is_register(shell, body, syntax) then return line.parse(shell, "print " .. text) end
 
-  if is_register(shell, (line.without_json(text))) then text = "print " .. text end
-  local location, code = assignment.split(text)
-  local record, after = find_command(location and "" or text)
-  local lost = not text:find "^lua%s" and lost_to_comment(shell, text)
-  if lost and (location or record) then error(lost) end
-  if lost then shell:warn(lost) end
-  if location then
-    local value, json = line.without_json(code)
-    return assignment.line, { location = location, code = value, json = json }, text
+  local record = command_of(syntax)
+  local lost = syntax.name ~= "lua" and lost_to_comment(shell, body)
+  if lost and (syntax.location or record) then error(lost) end
+  if syntax.location then
+    return assignment.line, { location = syntax.location, code = syntax.code, json = json }, text
   end
   if record then
-    local arguments = require "shell.arguments"
-    return record, arguments.parse(record, arguments.split(text, after), shell, text), text
+    local args = arguments.parse(record, syntax.words, shell, body)
+    args.json = args.json or json
+    return record, args, text
   end
-  check_first_word(shell, text)
-  local assembly, json = line.without_json(text)
-  return require("shell.lines.instruction").line, { text = assembly, json = json }, text
+  -- After an instruction it is a comment all the same, as it is to LLVM.
+  if lost then shell:warn(lost) end
+  check_first_word(shell, body)
+  return instruction.line, { text = body, json = json }, text
 end
 
 return line

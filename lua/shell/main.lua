@@ -2,8 +2,12 @@
 local arguments = require "shell.arguments"
 local command = require "shell.command"
 local core = require "shell.core"
+local lazy = require "shell.lazy"
 local report = require "shell.report"
 local wavesh = require "wavesh"
+
+local command_line = lazy "shell.command_line"
+local help_view = lazy "features.help.view"
 
 local SUCCESS, FAILURE, USAGE = 0, 1, 2
 
@@ -25,7 +29,7 @@ end
 local function choose(words)
   if words[1] == "help" then words = wavesh.list.join(wavesh.list.slice(words, 2, 2), { "--help" }) end
   local subcommand = command.subcommand(words[1] or "")
-  local record = subcommand or require "shell.command_line"
+  local record = subcommand or command_line
   local own = {}
   for index = subcommand and 2 or 1, #words do own[#own + 1] = { text = words[index] } end
   record.options = wavesh.list.join(record.options or {}, COMMON_OPTIONS)
@@ -49,12 +53,14 @@ local function parse(record, words)
 end
 
 ---@param words string[]
+---@param output { json: boolean } is corrected once the words are parsed: a script's own --json is not wavesh's
 ---@return boolean succeeded
-local function run(words)
+local function run(words, output)
   local record, own = choose(words)
   local args, target = parse(record, own)
+  output.json = args.json
   if args.help then
-    require("features.help.view").program(record)
+    help_view.program(record)
     return true
   end
   local shell = core.new { target = target, json = args.json }
@@ -66,8 +72,9 @@ end
 ---@return integer status
 return function(words)
   leave_current_folder()
-  local ran, outcome = xpcall(run, report.catch, words)
+  local output = { json = wavesh.list.find(words, "--json") ~= nil }
+  local ran, outcome = xpcall(run, report.catch, words, output)
   if ran then return outcome and SUCCESS or FAILURE end
-  report.diagnostic("error", outcome)
+  report.failure(outcome, output.json)
   return outcome.status == "usage" and USAGE or FAILURE
 end

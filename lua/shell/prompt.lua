@@ -2,6 +2,7 @@
 local complete = require "shell.complete"
 local history = require "shell.history"
 local line = require "shell.line"
+local new_editor = require "shell.editor"
 local new_reader = require "shell.reader"
 local wavesh = require "wavesh"
 local style = wavesh.style
@@ -57,9 +58,7 @@ function Prompt:paste(text)
   local shell, reader, lines = self.shell, self.reader, wavesh.text.lines(text)
   if #lines == 1 and text:find "[\r\n]$" and wavesh.listing.is_check(text) then return self:enter(lines[1]) end
   for _, pasted in ipairs(lines) do
-    local cleaned = wavesh.listing.clean(pasted)
-    reader.eager = reader.eager or line.is_branch(shell, cleaned) or line.kind(shell, cleaned) == "program"
-      or reader:is_listed(pasted)
+    reader.eager = reader.eager or line.wants_program(shell, wavesh.listing.clean(pasted)) or reader:is_listed(pasted)
   end
   if lines[2] and wavesh.listing.is_memory_dump(text) then reader:feed "program" end
   self.unfinished = not text:find "[\r\n]$" and table.remove(lines):gsub("\t", " ") or nil
@@ -100,7 +99,7 @@ end
 
 ---@param shell shell.Shell
 return function(shell)
-  local editor <close> = require "shell.editor"(history.SIZE, function(text) return complete.press(shell, text) end)
+  local editor <close> = new_editor(history.SIZE, function(text) return complete.press(shell, text) end)
   local self = setmetatable({ shell = shell, reader = new_reader(shell), editor = editor }, Prompt)
   for _, text in ipairs(history.load()) do editor:remember(text) end
   if not shell.label then

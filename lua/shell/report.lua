@@ -1,6 +1,9 @@
 -- Prints results on standard output and diagnostics on standard error.
+local lazy = require "shell.lazy"
 local wavesh = require "wavesh"
 local diagnostic = wavesh.diagnostic
+
+local value_text = lazy "shell.views.value"
 
 local report = {}
 
@@ -18,6 +21,25 @@ function report.diagnostic(severity, why, place)
   -- The terminal has echoed ^C.
   if why.status == "interrupted" and wavesh.system.is_terminal(io.stderr) then io.stderr:write "\n" end
   io.stderr:write(diagnostic.render(why, severity, wavesh.style.stderr), "\n")
+end
+
+---@param why wavesh.Diagnostic
+---@param json? boolean print it as a result too
+---@param place? shell.Place
+function report.failure(why, json, place)
+  report.diagnostic("error", why, place)
+  if json then print(wavesh.json.encode { error = why }) end
+end
+
+---A result that has failed, with the `error` that every failure has under --json.
+---@param record shell.Command
+---@param result any
+---@return any
+local function with_error(record, result)
+  if type(result) ~= "table" or not result.failed or result.error then return result end
+  local copy = { error = diagnostic.new { status = "check", message = record.failure or record.name .. " failed" } }
+  for key, value in pairs(result) do copy[key] = value end
+  return setmetatable(copy, getmetatable(result))
 end
 
 ---The innermost line of a user's own Lua file that is running.
@@ -51,11 +73,11 @@ end
 function report.result(record, result, shell, args)
   if result == nil then return true end
   if args.json then
-    print(wavesh.json.encode(result))
+    print(wavesh.json.encode(with_error(record, result)))
   elseif record.show then
     record.show(result, shell, args)
   else
-    print(require "shell.views.value"(result))
+    print(value_text(result))
   end
   if type(result) ~= "table" then return true end
   for _, warning in ipairs(result.warnings or {}) do report.diagnostic("warning", warning, shell.place) end

@@ -12,6 +12,7 @@ local PARTS = {
   diagnostic = "wavesh.diagnostic",
   diagram = "wavesh.diagram",
   file = "wavesh.util.file",
+  find = "wavesh.explore.find",
   json = "wavesh.util.json",
   launch = "wavesh.kernel.launch",
   list = "wavesh.util.list",
@@ -21,11 +22,13 @@ local PARTS = {
   progress = "wavesh.util.progress",
   raw = "wavesh.array.raw",
   registers = "wavesh.registers",
+  results = "wavesh.explore.results",
   session = "wavesh.debug.session",
   style = "wavesh.util.style",
   svg = "wavesh.util.svg",
   tabular = "wavesh.util.tabular",
   text = "wavesh.util.text",
+  transplant = "wavesh.explore.transplant",
   value = "wavesh.value",
 }
 
@@ -98,6 +101,7 @@ end
 
 -- These add methods to the module's types.
 require "wavesh.debug.methods"
+require "wavesh.debug.points"
 require "wavesh.explore.methods"
 require "wavesh.kernel.methods"
 require "wavesh.mode"

@@ -102,8 +102,14 @@ test("a full disk is an error, and a closed pipe a quiet exit", function()
 end)
 
 test("nothing is run from the current folder unasked", function()
-  process.write(folder / "dkjson.lua", 'io.open("ran", "w"):close()')
-  test.equal(in_folder 'env -u LUA_PATH "$WAVESH" --json -c "v0 = 1" && test ! -e ran'.status, 0)
+  process.write(folder / "helper.lua", 'io.open("ran", "w"):close()')
+  local run = in_folder [[env -u LUA_PATH "$WAVESH" -c "expect --fails lua require 'helper'" && test ! -e ran]]
+  test.equal(run.status, 0)
+end)
+
+test("no Lua library is needed at run time", function()
+  local run = in_folder 'LUA_PATH_5_4=/none/? LUA_CPATH_5_4=/none/? "$WAVESH" --json -c "v0 = 1"'
+  test.contains(run.out, '"registers"')
 end)
 
 test("a Lua script gets its arguments, and its error a line", function()

@@ -161,6 +161,42 @@ test("--json gives an object a line, and nothing else", function()
   test.contains(results[4].error.message, "bad_line")
 end)
 
+test("under --json every failure is an object with an error", function()
+  local folder <close> = process.folder()
+  local bad = process.write(folder / "bad.s", "v_nope\n")
+  local unwaited = process.write(folder / "wait.s", "ds_load_b32 v1, v0\nv_mov_b32 v2, v1\n")
+  for _, words in ipairs {
+    { "asm", "-t", "gfx1100", "absent.s" }, { "asm", "-t", "gfx1100", bad }, { "dis", "absent.bin" },
+    { "run", "-t", "gfx1100", bad }, { "run", "-t", "gfx1100", unwaited }, { "run", "--nope" }, { "learn", "99" },
+    { "-t", "gfx1" }, { process.write(folder / "bad.lua", "error 'no'") },
+    { "-c", "equiv v_mov_b32 v0, 1 vs v_mov_b32 v0, 2" }, { "-c", "solve v_mov_b32 v0, 1 for v0 = 77" },
+  } do
+    table.insert(words, words[1]:find "^%l+$" and 2 or 1, "--json")
+    local run = test.wavesh(words)
+    assert(run.status ~= 0, table.concat(words, " "))
+    test.equal(type(wavesh.json.decode(run.out).error.message), "string", table.concat(words, " "))
+  end
+  test.contains(select(2, fails "print --json v0 f33"), '{"error":')
+end)
+
+test("a caret allows for wide and combining characters", function()
+  local command = { "env", "LC_ALL=C.UTF-8", "sh", "-c", '"$WAVESH" 2>&1 || true' }
+  local out = process.output(command, "= '\u{6f22}\u{5b57}\u{5b57}e\u{301}' .. nothing.x")
+  test.contains(out, "\n    " .. (" "):rep(#"= '" + 7 + #"' .. ") .. "^")
+end)
+
+test("a line of endless brackets or quotes is refused", function()
+  for _, piece in ipairs { "(", "v1[", '"a ' } do
+    local err = fails("v0 = " .. piece:rep(20000) .. "\nprint " .. piece:rep(20000))
+    test.equal(select(2, err:gsub("error:", "")), 2)
+    assert(not err:find "wavesh:", err)
+  end
+end)
+
+test("in a program, a name of a command can be a symbol", function()
+  succeeds "program\nn = 3\ns_mov_b32 s0, n\nend\nexpect s0 = 3"
+end)
+
 test("a wrong command line exits with 2", function()
   local wrong = { { "--nope" }, { "-t", "gfx1" }, { "--wave", "16" }, { "-t", "gfx900", "--wave", "32" }, { "-c" } }
   for _, words in ipairs(wrong) do

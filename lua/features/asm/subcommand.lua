@@ -77,6 +77,7 @@ return {
     source_options.INCLUDE,
     source_options.DEFSYM,
   },
+  failure = "the source has errors, which `findings` lists",
   run = function(_, args)
     local _ <close> = wavesh.file.protect()
     local text = wavesh.file.read(args.file)

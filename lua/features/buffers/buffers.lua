@@ -80,7 +80,7 @@ function buffers.compile(code, name)
         or wavesh.fail(("'%s' is not defined"):format(word), "there are i, row, col and math's names")
     end,
   })
-  local source = "local i, row, col = ...; return " .. dialect.with_plain_numerals(code)
+  local source = "local i, row, col = ...; return " .. dialect.to_lua(code)
   local chunk, message = load(source, "=", "t", names)
   return chunk or wavesh.fail(("'%s' is no expression: %s"):format(code, message:match ":%d+: (.*)" or message))
 end

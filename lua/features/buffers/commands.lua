@@ -1,7 +1,11 @@
 -- Buffers at the prompt.
 local buffers = require "features.buffers.buffers"
 local command = require "shell.command"
+local lazy = require "shell.lazy"
+local say = require "shell.views.say"
 local wavesh = require "wavesh"
+
+local elements_view = lazy "shell.views.elements"
 
 local SHOWN = 256
 
@@ -111,13 +115,12 @@ command {
     return buffers.read(held, shell.target, args.from, args.count)
   end,
   show = function(result)
-    local view = require "shell.views.elements"
-    if result.file then return require "shell.views.written"(result.file) end
-    if not result.buffers then return view.show(result) end
+    if result.file then return say.written(result.file) end
+    if not result.buffers then return elements_view.show(result) end
     if #result.buffers == 0 then print "There are no buffers; buffer x = f32[64] makes one." end
     for _, held in ipairs(result.buffers) do
-      local size = wavesh.text.count(held.size, "byte")
-      print(("%s = %s, %s at 0x%x"):format(wavesh.style.strong(held.name), view.declaration(held), size, held.address))
+      local size, declaration = wavesh.text.count(held.size, "byte"), elements_view.declaration(held)
+      print(("%s = %s, %s at 0x%x"):format(wavesh.style.strong(held.name), declaration, size, held.address))
     end
   end,
 }

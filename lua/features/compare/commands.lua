@@ -1,14 +1,14 @@
 -- Comparing: one instruction across generations, two instructions, and two sequences over all inputs.
 local command = require "shell.command"
+local lazy = require "shell.lazy"
 local wavesh = require "wavesh"
 
-local GROUP = "Explore"
+local completion = lazy "shell.complete"
+local generations_text = lazy "shell.views.generations"
+local last_instruction = lazy "shell.last_instruction"
+local view = lazy "features.compare.view"
 
----@param name string of a function in views.comparison
----@return function
-local function view(name)
-  return function(result) require("features.compare.view")[name](result) end
-end
+local GROUP = "Explore"
 
 ---@param text string
 ---@param word string
@@ -50,7 +50,7 @@ local SIDES = {
   type = "rest",
   complete = function(shell, word, before)
     local side = before:gsub("^.*%svs%s", ""):gsub("^.*%sthen%s", "")
-    return require("shell.complete").instruction(shell, word, side)
+    return completion.instruction(shell, word, side)
   end,
 }
 
@@ -66,7 +66,7 @@ local function notes_of(rows)
     end
   end
   for index, note in ipairs(notes) do
-    notes[index] = ("on %s, %s"):format(require "shell.views.generations"(targets[note]), note)
+    notes[index] = ("on %s, %s"):format(generations_text(targets[note]), note)
   end
   return notes
 end
@@ -82,10 +82,10 @@ command {
     local last = shell:need_last_on_any(args.instruction, wavesh.generations())
     local across = last.before:across(last.inst, shell:shown_lane(last.before, args.lane))
     across.notes = notes_of(wavesh.list.join(across.same_operation, across.same_bytes))
-    wavesh.list.extend(across.notes, require("shell.last_instruction").notes(shell, last))
+    wavesh.list.extend(across.notes, last_instruction.notes(shell, last))
     return across
   end,
-  show = view "across",
+  show = function(result) view.across(result) end,
 }
 
 local DIFF_USAGE = "diff INSTRUCTION vs INSTRUCTION"
@@ -102,10 +102,10 @@ command {
     local a, b = two_sides(args.sides, DIFF_USAGE)
     local difference = shell.wave:diff(shell:read_instruction(a), shell:read_instruction(b))
     difference.warnings = warnings_of(shell, { difference.a, difference.b })
-    wavesh.list.extend(difference.notes, require("shell.last_instruction").notes(shell, shell:need_last(difference.a)))
+    wavesh.list.extend(difference.notes, last_instruction.notes(shell, shell:need_last(difference.a)))
     return difference
   end,
-  show = view "diff",
+  show = function(result) view.diff(result) end,
 }
 
 local EQUIV_USAGE = "equiv [OPTION...] A [then A2...] vs B [then B2...]"
@@ -142,6 +142,7 @@ end
 
 command {
   name = "equiv",
+  failure = "the two sides differ",
   group = GROUP,
   summary = "Test whether two instructions or sequences give the same result",
   help = "The inputs are the registers that either side reads. Up to 32 bits of them are tried exhaustively; more, on "
@@ -161,5 +162,5 @@ command {
     "equiv v_lshl_add_u32 v0, v1, 2, v2 vs v_lshlrev_b32 v3, 2, v1 then v_add_nc_u32 v0, v3, v2",
   },
   run = equiv,
-  show = view "equiv",
+  show = function(result) view.equiv(result) end,
 }

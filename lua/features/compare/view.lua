@@ -1,7 +1,6 @@
 -- What `across`, `diff` and `equiv` print.
 local generations = require "shell.views.generations"
-local print_wrapped = require "shell.views.wrapped"
-local results = require "wavesh.explore.results"
+local say = require "shell.views.say"
 local wavesh = require "wavesh"
 local style, text = wavesh.style, wavesh.text
 
@@ -10,24 +9,26 @@ local comparison = {}
 ---@param list wavesh.Result[]
 ---@param target? wavesh.Target
 ---@return string
-local function result_text(list, target) return text.trim(table.concat({ results.cells(list, target) }, "  ")) end
+local function result_text(list, target)
+  return text.trim(table.concat({ wavesh.results.cells(list, target) }, "  "))
+end
 
 ---@param rows wavesh.AcrossRow[]
 ---@param size? integer of the bytes that all the rows read, which are then not shown
 local function show_generations(rows, size)
   for _, row in ipairs(rows) do
     local where, inst = style.accent(generations(row.targets)), row.inst
-    print_wrapped(inst and where or where .. ": " .. style.dim(row.problem))
+    say.wrapped(inst and where or where .. ": " .. style.dim(row.problem))
     if inst then
-      print_wrapped("  " .. inst.text)
+      say.wrapped("  " .. inst.text)
       local opcode = row.opcode and (" op 0x%x"):format(row.opcode) or ""
       local bytes = not size and "  " .. inst.hex
         or #inst.bytes < size and (", from the first %d bytes"):format(#inst.bytes)
       local code = style.dim(inst.format .. opcode .. (bytes or ""))
       local result = result_text(row.results or {}, inst.target)
-      print_wrapped("  " .. code .. (result ~= "" and "  -> " .. result or ""))
+      say.wrapped("  " .. code .. (result ~= "" and "  -> " .. result or ""))
       local remark = row.problem and (row.legal and "" or "illegal: ") .. row.problem or row.warning
-      if remark then print_wrapped("  " .. style.warning(remark)) end
+      if remark then say.wrapped("  " .. style.warning(remark)) end
     end
   end
 end
@@ -52,7 +53,7 @@ end
 function comparison.diff(difference)
   for _, side in ipairs { "a", "b" } do
     local inst = difference[side]
-    print_wrapped(style.strong(side:upper()) .. "  " .. inst.text)
+    say.wrapped(style.strong(side:upper()) .. "  " .. inst.text)
     print("   " .. style.dim(inst.format .. " " .. inst.hex))
   end
   local rows, target = {}, difference.a.target
@@ -68,7 +69,7 @@ function comparison.diff(difference)
   if #rows > 0 then wavesh.tabular.write(columns, rows) end
   if #difference.fields == 0 then print "The bits are the same." end
   if difference.problem then
-    print_wrapped("The results were not compared: " .. difference.problem)
+    say.wrapped("The results were not compared: " .. difference.problem)
   elseif #difference.results == 0 then
     print "From this state, the results are the same."
   end
@@ -114,8 +115,8 @@ function comparison.equiv(verdict)
   if not verdict.equal then return show_counterexample(verdict) end
   local outcome = verdict.exhaustive and "equivalent" or "no difference found"
   local but = verdict.ignore_nan and ", but for NaN payloads" or ""
-  print_wrapped(("%s in %s%s: %s"):format(style.good(outcome), names(verdict.outputs), but, method(verdict)))
-  if #verdict.uncompared > 0 then print_wrapped(style.dim("not compared: " .. names(verdict.uncompared))) end
+  say.wrapped(("%s in %s%s: %s"):format(style.good(outcome), names(verdict.outputs), but, method(verdict)))
+  if #verdict.uncompared > 0 then say.wrapped(style.dim("not compared: " .. names(verdict.uncompared))) end
 end
 
 return comparison

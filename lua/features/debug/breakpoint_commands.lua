@@ -1,6 +1,11 @@
 -- Where a debug session stops, and what it shows on the way.
 local command = require "shell.command"
+local lazy = require "shell.lazy"
 local wavesh = require "wavesh"
+
+local new_trace = lazy "features.debug.trace"
+local stop_view = lazy "features.debug.stop_view"
+local watch_target = lazy "features.debug.watch_target"
 
 local CONDITION_HELP = "A condition is Lua. It can use registers, and the numbers wave and group. One that reads a "
   .. "vector register or lane holds if it does in any active lane."
@@ -17,11 +22,13 @@ local function split_condition(text)
 end
 
 ---@param active shell.Debugger
----@param point table a shell.Point, less its count of hits
+---@param id integer of a point that has just been set
+---@param what string
+---@param condition? string
 ---@return table
-local function added(active, point)
-  point.hits = 0
-  table.insert(active.points, point)
+local function added(active, id, what, condition)
+  local point = active.session:point(id) --[[@as shell.Point]]
+  point.what, point.condition = what, condition
   local place = point.addresses and wavesh.code.place(active.module, point.addresses[1])
   return { point = point, place = place }
 end
@@ -50,26 +57,24 @@ command {
     .. "for each instruction whose text matches. Alone, break lists the breakpoints and watchpoints.\n\n"
       .. CONDITION_HELP,
   args = { { name = "place", type = "rest", optional = true } },
+  takes_any_words = true,
   options = { { name = "finding", summary = "Stop after each instruction that the checks report" } },
   example = { "break loop if s0 == 3", "break /^ds_.*b128/", "break 12 if wave == 1 and v3 > 100" },
   replayed = true,
   complete = function(shell) return shell.debugger and wavesh.list.pluck(shell.debugger.module:symbols(), "name") end,
   run = function(shell, args)
     local active = shell:need_debugger()
-    if not args.place and not args.finding then return { points = active.points } end
+    if not args.place and not args.finding then return { points = active.session:points() } end
     local place, condition = split_condition(args.place or "")
-    local point, test = { kind = "breakpoint", what = place, condition = condition }, active:condition(condition)
+    local test = active:condition(condition)
     if args.finding then
       if place ~= "" then wavesh.fail "--finding takes no place" end
-      point.id, point.what = active.session:break_on_finding(test), "any finding"
-    else
-      if place == "" then
-        wavesh.fail("the condition needs a place before it", "break /./ if ... tries every instruction")
-      end
-      point.addresses = active.session:locate(place)
-      point.id = active.session:break_at_addresses(point.addresses, test)
+      return added(active, active.session:break_on_finding(test), "any finding", condition)
     end
-    return added(active, point)
+    if place == "" then
+      wavesh.fail("the condition needs a place before it", "break /./ if ... tries every instruction")
+    end
+    return added(active, active.session:break_at(place, test), place, condition)
   end,
   show = show_points,
 }
@@ -82,14 +87,14 @@ command {
   help = "A register is watched in every wave. An address is Lua, and can use registers and the names of buffers. "
     .. "Scratch is the current lane's.\n\n" .. CONDITION_HELP,
   args = { { name = "what", type = "rest" } },
+  takes_any_words = true,
   example = { "watch v3[5] if wave == 0", "watch lds 0x40 16", "watch s[4:5]+8" },
   replayed = true,
   run = function(shell, args)
     local active = shell:need_debugger()
     local what, condition = split_condition(args.what)
-    local watched = require("features.debug.watch_target").read(shell, what)
-    local id = active.session:watch(watched, active:condition(condition))
-    return added(active, { id = id, kind = "watchpoint", what = what, condition = condition, watched = watched })
+    local watched = watch_target.read(shell, what)
+    return added(active, active.session:watch(watched, active:condition(condition)), what, condition)
   end,
   show = show_points,
 }
@@ -103,15 +108,14 @@ command {
   example = "delete 2",
   replayed = true,
   run = function(shell, args)
-    local active, doomed = shell:need_debugger(), {}
+    local session, deleted = shell:need_debugger().session, {}
     for _, id in ipairs(args.numbers) do
-      doomed[id] = active:point(id) or wavesh.fail(("there is no point %d"):format(id), "break lists them")
+      if not session:point(id) then wavesh.fail(("there is no point %d"):format(id), "break lists them") end
     end
-    local deleted = {}
-    for index = #active.points, 1, -1 do
-      if #args.numbers == 0 or doomed[active.points[index].id] then
-        table.insert(deleted, 1, table.remove(active.points, index).id)
-        active.session:delete(deleted[1])
+    for _, id in ipairs(wavesh.list.pluck(session:points(), "id")) do
+      if #args.numbers == 0 or wavesh.list.find(args.numbers, id) then
+        session:delete(id)
+        deleted[#deleted + 1] = id
       end
     end
     return { deleted = deleted }
@@ -126,6 +130,7 @@ command {
   usage = "display [REGISTER [VIEW] | EXPRESSION | off]",
   help = "It takes what print takes, or else Lua. Alone, it shows all the displays now; display off removes them.",
   args = { { name = "what", type = "rest", optional = true } },
+  takes_any_words = true,
   example = { "display v3[5] f32", "display s0 * 4" },
   replayed = true,
   run = function(shell, args)
@@ -140,7 +145,7 @@ command {
     table.insert(active.displays, args.what)
     return { displays = displays }
   end,
-  show = function(result) require("features.debug.stop_view").displays(result.displays) end,
+  show = function(result) stop_view.displays(result.displays) end,
 }
 
 command {
@@ -151,6 +156,7 @@ command {
   help = "With a pattern, only the instructions whose text matches are printed. A line starts with the group and the "
     .. "wave, as 0.1.",
   args = { { name = "which", type = "rest", default = "on" } },
+  takes_any_words = true,
   example = { "trace", "trace /^global_store/", "trace off" },
   replayed = true,
   run = function(shell, args)
@@ -160,6 +166,6 @@ command {
         ("for a pattern, write /%s/"):format(args.which))
     end
     local pattern = source and wavesh.pattern(source, { ignore_case = true })
-    active.trace = args.which ~= "off" and require "features.debug.trace"(active, pattern) or nil
+    active.trace = args.which ~= "off" and new_trace(active, pattern) or nil
   end,
 }

@@ -1,7 +1,9 @@
 -- A debug session at the prompt. After each move the shell's wave and last instruction are the focus's, so that
 -- print, explain and the rest work on any step.
+local arguments = require "shell.arguments"
 local buffers = require "features.buffers.buffers"
 local findings_view = require "features.debug.findings_view"
+local input = require "shell.input"
 local launch = require "features.run.launch"
 local wavesh = require "wavesh"
 
@@ -9,20 +11,14 @@ local LINES_BEFORE, LINES_AFTER = 2, 3
 local MOST_CHANGES_SHOWN = 6
 local MOST_SOURCE_BYTES = 16 << 20
 
----@class shell.Point
----@field id integer
----@field kind "breakpoint"|"watchpoint"
+---@class shell.Point: wavesh.Point
 ---@field what string as it was typed
 ---@field condition? string
----@field addresses? integer[]
----@field watched? wavesh.Watched
----@field hits integer
 
 ---@class shell.Debugger
 ---@field shell shell.Shell
 ---@field session wavesh.Session
 ---@field module wavesh.Module
----@field points shell.Point[]
 ---@field displays string[]
 ---@field trace? shell.Trace
 ---@field lane? integer the only one that a stop shows
@@ -81,7 +77,6 @@ function debugger.start(shell, args)
     session = session,
     module = prepared.module,
     outer = outer,
-    points = {},
     displays = {},
     sources = {},
     findings_shown = 0,
@@ -103,12 +98,12 @@ end
 function Debugger:snapshot()
   local state, seen, findings_shown = self.session:save(), self.seen, self.findings_shown
   local outer, hits = self.outer.wave:clone(), {}
-  for _, point in ipairs(self.points) do hits[point] = point.hits end
+  for _, point in ipairs(self.session:points()) do hits[point] = point.hits end
   return function()
     self.outer.wave:restore(outer)
     self.session:restore(state)
     self.seen, self.findings_shown, self.listed = seen, findings_shown, nil
-    for _, point in ipairs(self.points) do point.hits = hits[point] or 0 end
+    for _, point in ipairs(self.session:points()) do point.hits = hits[point] or 0 end
   end
 end
 
@@ -195,14 +190,6 @@ function Debugger:condition(code)
   end
 end
 
----@param id integer
----@return shell.Point?, integer? index
-function Debugger:point(id)
-  for index, point in ipairs(self.points) do
-    if point.id == id then return point, index end
-  end
-end
-
 ---@class shell.ListedLine
 ---@field address integer in the file
 ---@field line? integer
@@ -219,7 +206,7 @@ end
 function Debugger:lines(address, before, after)
   local all, index = wavesh.code.around(self.module, self.session:wave().target, address)
   local place, breakpoints, lines = self.session:place(), {}, {}
-  for _, point in ipairs(self.points) do
+  for _, point in ipairs(self.session:points()) do
     for _, at in ipairs(point.addresses or {}) do breakpoints[at] = true end
   end
   for at = math.max(index - before, 1), math.min(index + after, #all) do
@@ -243,7 +230,7 @@ end
 function Debugger:source_line(address)
   local line = self.module:line(address)
   local path = line and line.file
-  if not path or require("shell.input").kind_of(path) == "assembly" then return nil end
+  if not path or input.kind_of(path) == "assembly" then return nil end
   if wavesh.system.kind(path) ~= "file" then return nil end
   if not self.sources[path] then
     local read, content = pcall(wavesh.file.read, path, MOST_SOURCE_BYTES)
@@ -285,7 +272,7 @@ end
 ---@return shell.Display
 function Debugger:display(text)
   local words = text:gsub("%S+", function(word)
-    local location = self.lane and require("shell.lines.assignment").location(self.shell, word)
+    local location = self.lane and arguments.location(self.shell, word)
     return location and location.vector and not location.lane and ("%s[%d]"):format(word, self.lane)
   end)
   local shown, result = pcall(self.shell.run, self.shell, "print " .. words)
@@ -340,9 +327,8 @@ function Debugger:move(name, argument, json)
   if not moved and session:place().time == time then error(stop) end
   local result = self:report(moved and stop or nil)
   if not moved then result.error = wavesh.diagnostic.from(stop) end
-  result.hit = result.point and self:point(result.point)
+  result.hit = result.point and session:point(result.point)
   if result.hit then
-    result.hit.hits = result.hit.hits + 1
     result.lane = result.hit.condition and name ~= "reverse_continue" and self.lane_of_hit or nil
     self.shell.lane = self.lane or result.lane or self.shell.lane
   end

@@ -1,4 +1,7 @@
 -- The checks at the prompt, and keeping them and a debug session in step with `undo`, `reset` and `target`.
+local lazy = require "shell.lazy"
+
+local findings_view = lazy "features.debug.findings_view"
 
 ---@class shell.Checks
 ---@field on boolean whether findings are shown
@@ -25,7 +28,7 @@ local function add_findings(shell, result)
   local checks = shell.checks
   local findings = checks.monitor:findings()
   if checks.on and #findings > checks.shown then
-    require("features.debug.findings_view").add(result, findings, nil, checks.shown)
+    findings_view.add(result, findings, nil, checks.shown)
   end
   if checks.on and checks.shown == 0 and #findings > 0 and shell.interactive then
     table.insert(result.notes, "if you are asking only about values, checks off stops such warnings")

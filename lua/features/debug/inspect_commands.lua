@@ -1,6 +1,15 @@
 -- Looking at a program: its code, its memory, its past, and what the checks and the counters have seen.
+local arguments = require "shell.arguments"
 local command = require "shell.command"
+local lazy = require "shell.lazy"
 local wavesh = require "wavesh"
+
+local findings_view = lazy "features.debug.findings_view"
+local show_listing = lazy "features.debug.listing_view"
+local show_memory = lazy "features.debug.memory_view"
+local show_statistics = lazy "features.debug.statistics_view"
+local stop_view = lazy "features.debug.stop_view"
+local watch_target = lazy "features.debug.watch_target"
 
 local LISTED_BEFORE, LISTED_LINES = 4, 12
 local DEFAULT_ELEMENTS, MOST_ELEMENTS = 16, 1 << 16
@@ -20,6 +29,7 @@ command {
   summary = "Show the code around the wave, or around a place",
   help = "A place is written as for break. Another list goes on from the last.",
   args = { { name = "place", type = "rest", optional = true } },
+  takes_any_words = true,
   example = { "list", "list loop" },
   repeats = true,
   run = function(shell, args)
@@ -32,7 +42,7 @@ command {
     if #lines == 0 then wavesh.fail(("there is no code at 0x%x"):format(address), "back returns to where there is") end
     return { code = lines }
   end,
-  show = function(result) require "features.debug.listing_view"(result.code) end,
+  show = function(result) show_listing(result.code) end,
 }
 
 ---@param module wavesh.Module
@@ -82,7 +92,7 @@ local function count_and_type(shell, words)
     if is_showable(word, shell.target) then
       type_name = word
     elseif word:find "^%d" then
-      count = require("shell.arguments").types.positive(word, shell)
+      count = arguments.types.positive(word, shell)
     else
       wavesh.fail(("'%s' is no count or type"):format(word),
         "a type is such as f32, bf16, i16 or u8; b8 shows bytes in hex")
@@ -115,11 +125,11 @@ command {
   help = "An address is Lua without spaces, and can use registers and the names of buffers. Scratch is the current "
     .. "lane's. Without a type, a buffer is shown in its own, and other memory in hex.",
   args = { { name = "words", many = true } },
+  takes_any_words = true,
   example = { "x s[4:5] 8 f32", "x lds 0x40 32 f16" },
   run = function(shell, args)
-    local subject = require "features.debug.watch_target"
     local held = shell.buffers[args.words[1]]
-    local where = subject.take_memory(shell, args.words)
+    local where = watch_target.take_memory(shell, args.words)
     local count, type_name = count_and_type(shell, args.words)
     type_name = type_name or held and is_showable(held.type, shell.target) and held.type or nil
     local of = wavesh.value.type(type_name or "b32", shell.target)
@@ -132,7 +142,7 @@ command {
     end
     return { space = where.space, address = where.address, type = type_name or "b32", size = size, values = values }
   end,
-  show = function(result, shell) require "features.debug.memory_view"(result, shell.wave) end,
+  show = function(result, shell) show_memory(result, shell.wave) end,
 }
 
 command {
@@ -145,7 +155,7 @@ command {
   example = { "lane 5", "lane all" },
   replayed = true,
   run = function(shell, args)
-    local lane = args.lane ~= "all" and args.lane and require("shell.arguments").types.lane(args.lane, shell) or nil
+    local lane = args.lane ~= "all" and args.lane and arguments.types.lane(args.lane, shell) or nil
     if args.lane and shell.debugger then shell.debugger.lane = lane end
     shell.lane = lane or args.lane and 0 or shell.lane
     return { lane = shell.lane, active = shell.wave:get "exec" >> shell.lane & 1 == 1 }
@@ -164,11 +174,12 @@ command {
   usage = "who REGISTER | [lds|scratch] ADDRESS [BYTES]",
   help = "It searches the run's history, and tells the time of the write, which goto takes.",
   args = { { name = "what", type = "rest" } },
+  takes_any_words = true,
   example = { "who v3[5]", "who lds 0x40" },
   run = function(shell, args)
     local active = shell:need_debugger()
     local session, result = active.session, { what = args.what, is_kernel = #active.module.kernels > 0 }
-    result.write = session:who(require("features.debug.watch_target").read(shell, args.what))
+    result.write = session:who(watch_target.read(shell, args.what))
     result.now, result.history_start = session:place().time, session:history().start
     if result.write and result.write.address then
       result.place = wavesh.code.place(active.module, result.write.address)
@@ -177,7 +188,7 @@ command {
     end
     return result
   end,
-  show = function(result) require("features.debug.stop_view").write(result) end,
+  show = function(result) stop_view.write(result) end,
 }
 
 command {
@@ -199,7 +210,7 @@ command {
     end
     local findings = source:findings()
     return { on = shell.checks.on, findings = findings,
-      warnings = require("features.debug.findings_view").warnings(findings, module) }
+      warnings = findings_view.warnings(findings, module) }
   end,
   show = function(result)
     local found = #result.findings == 0 and "nothing" or wavesh.text.count(#result.findings, "fault")
@@ -212,5 +223,5 @@ command {
   group = "Debug",
   summary = "Count the instructions so far by class, with lane use and LDS bank conflicts",
   run = function(shell) return observer(shell):statistics() end,
-  show = function(result, shell) require "features.debug.statistics_view"(result, select(2, observer(shell))) end,
+  show = function(result, shell) show_statistics(result, select(2, observer(shell))) end,
 }

@@ -1,11 +1,15 @@
 -- Starting a debug session, and moving through it in both directions.
 local command = require "shell.command"
 local launch = require "features.run.launch"
+local lazy = require "shell.lazy"
 local wavesh = require "wavesh"
+
+local debugger = lazy "features.debug.debugger"
+local stop_view = lazy "features.debug.stop_view"
 
 ---@param result shell.StopResult
 ---@param shell shell.Shell
-local function show_stop(result, shell) require("features.debug.stop_view").show(result, shell) end
+local function show_stop(result, shell) stop_view.show(result, shell) end
 
 local HISTORY = { name = "history", type = "positive", value = "MIB", summary = "Room for checkpoints; 256 by default" }
 
@@ -16,10 +20,11 @@ command {
   usage = "debug [OPTION...] FILE [KERNEL] [ARGUMENT...]",
   help = launch.HELP .. " It starts from a copy of the shell's wave.",
   args = launch.ARGS,
+  takes_any_words = true,
   options = { HISTORY, table.unpack(launch.OPTIONS) },
   example = { "debug sum.s", "debug saxpy.hsaco x=f32[256]:i y=f32[256] 2.5 256 -g 2 -s 128" },
   changes = true,
-  run = function(shell, args) return require("features.debug.debugger").start(shell, args) end,
+  run = function(shell, args) return debugger.start(shell, args) end,
   show = show_stop,
 }
 
@@ -78,6 +83,7 @@ move("run_to", {
   help = "A place is written as for break. Without one it is the instruction after this, so at the branch that closes "
     .. "a loop, until runs the rest of the loop.",
   args = { { name = "place", type = "rest", optional = true } },
+  takes_any_words = true,
   example = { "until done", "until 42" },
   run = function(shell, args)
     local active = shell:need_debugger()

@@ -1,4 +1,5 @@
 -- Where a session has stopped: why, the code around it, the registers that changed, and EXEC.
+local say = require "shell.views.say"
 local show_listing = require "features.debug.listing_view"
 local show_registers = require "shell.views.registers"
 local value_text = require "shell.views.value"
@@ -18,7 +19,7 @@ local REASONS = {
 }
 
 ---@param line string
-local function print_wrapped(line) require "shell.views.wrapped"(line, "  ") end
+local function print_hanging(line) say.wrapped(line, "  ") end
 
 ---"wave 1 of group 2", or "the wave" where there is no other.
 ---@param place { wave: integer, group: integer }
@@ -54,7 +55,7 @@ function stop.displays(displays)
     if display.registers then
       show_registers(display.registers)
     else
-      print_wrapped(("%s = %s"):format(style.strong(text.safe(display.text)), value_text(display.value)))
+      print_hanging(("%s = %s"):format(style.strong(text.safe(display.text)), value_text(display.value)))
     end
   end
 end
@@ -62,12 +63,12 @@ end
 ---@param result shell.StopResult
 ---@param shell shell.Shell
 function stop.show(result, shell)
-  print_wrapped(heading(result))
+  print_hanging(heading(result))
   local change = result.change
   if change and result.hit then
     local name = watch_target.name_change(shell.wave, result.hit.watched, change)
     local verb = result.backward and "is about to change" or "changed"
-    print_wrapped(("%s %s from %s to %s"):format(style.strong(name), verb, wavesh.value.hex(change.old),
+    print_hanging(("%s %s from %s to %s"):format(style.strong(name), verb, wavesh.value.hex(change.old),
       wavesh.value.hex(change.new)))
   end
   if result.source then
@@ -88,12 +89,12 @@ function stop.write(result)
   local what, write = style.strong(text.safe(result.what)), result.write
   if not write then
     local since = result.history_start > 0 and "history starts, at time " .. result.history_start or "the start"
-    return print_wrapped(("Nothing has written %s since %s."):format(what, since))
+    return print_hanging(("Nothing has written %s since %s."):format(what, since))
   end
-  if write.assigned then return print_wrapped(("%s was changed by hand at time %d."):format(what, write.time)) end
+  if write.assigned then return print_hanging(("%s was changed by hand at time %d."):format(what, write.time)) end
   local by = result.is_kernel and " by " .. who(write, true) or ""
   local at = result.code[1] and result.code[1].line and "" or " at " .. result.place
-  print_wrapped(("%s was written %s ago%s%s:"):format(what, text.count(result.now - write.time, "instruction"), by, at))
+  print_hanging(("%s was written %s ago%s%s:"):format(what, text.count(result.now - write.time, "instruction"), by, at))
   show_listing(result.code)
   print(style.dim(("goto %d stops just before it."):format(write.time)))
 end

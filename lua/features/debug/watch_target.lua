@@ -1,4 +1,6 @@
 -- What `watch`, `who` and `x` are about: a register, a lane of one, or a place in memory.
+local arguments = require "shell.arguments"
+local grammar = require "shell.grammar"
 local wavesh = require "wavesh"
 
 local subject = {}
@@ -29,15 +31,15 @@ end
 ---@param text string "v3", "v3[5]" or "[SPACE] ADDRESS [BYTES]"
 ---@return wavesh.Watched
 function subject.read(shell, text)
-  local location, why = require("shell.lines.assignment").location(shell, text)
+  local location, why = arguments.location(shell, text)
   if location then return { register = location.name, lane = location.lane } end
   if text:find "^[vsa]%d+%[?%d*%]?$" then error(why) end
-  local words = wavesh.list.pluck(require("shell.arguments").split(text), "text")
+  local words = wavesh.list.pluck(grammar.words(text), "text")
   local watched = subject.take_memory(shell, words)
   if #words > 1 then
     wavesh.fail(("'%s' is one argument too many"):format(words[2]), "write an address without spaces")
   end
-  watched.size = words[1] and require("shell.arguments").types.positive(words[1], shell) or 4
+  watched.size = words[1] and arguments.types.positive(words[1], shell) or 4
   return watched
 end
 

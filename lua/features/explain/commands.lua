@@ -1,7 +1,11 @@
 -- Looking into the last instruction, and changing its bits.
 local command = require "shell.command"
 local last_instruction = require "shell.last_instruction"
+local lazy = require "shell.lazy"
 local wavesh = require "wavesh"
+
+local show_instruction = lazy "shell.views.instruction"
+local view = lazy "features.explain.view"
 
 local GROUP = "Explore"
 
@@ -19,7 +23,7 @@ command {
     wavesh.list.extend(explanation.notes, last_instruction.notes(shell, last))
     return explanation
   end,
-  show = function(explanation) require "features.explain.view"(explanation) end,
+  show = function(explanation) view(explanation) end,
 }
 
 ---Runs a changed instruction in place of the last one.
@@ -33,7 +37,7 @@ local function run_instead(shell, change)
 end
 
 ---@param result shell.InstructionResult
-local function show_changed(result) require "shell.views.instruction"(result) end
+local function show_changed(result) show_instruction(result) end
 
 ---@param word string "op_sel=2"
 ---@return { name: string, value: integer|string }

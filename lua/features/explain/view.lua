@@ -1,5 +1,5 @@
 -- What `explain` prints: a sum for each result, the steps behind it, and which lane goes where.
-local print_wrapped = require "shell.views.wrapped"
+local say = require "shell.views.say"
 local wavesh = require "wavesh"
 local style = wavesh.style
 
@@ -48,7 +48,7 @@ return function(explanation)
     print(style.dim(("In lane %d%s:"):format(explanation.lane, explanation.active and "" or ", which EXEC has off")))
   end
   for _, part in ipairs(explanation.parts) do
-    if part.summary then print_wrapped(part.summary) end
+    if part.summary then say.wrapped(part.summary) end
     local rows = {}
     for index, step in ipairs(part.steps) do rows[index] = step_row(step) end
     wavesh.tabular.write(STEP_COLUMNS, rows, { header = false, indent = "  " })

@@ -1,7 +1,11 @@
 -- Help, from the commands' own records.
 local command = require "shell.command"
+local lazy = require "shell.lazy"
 local usage = require "shell.usage"
 local wavesh = require "wavesh"
+
+local lookup_view = lazy "features.lookup.view"
+local view = lazy "features.help.view"
 
 local TOPICS = {
   values = [[
@@ -106,10 +110,9 @@ command {
     wavesh.fail(("there is no help on '%s'"):format(args.subject), note)
   end,
   show = function(result, _, args)
-    local views = require "features.help.view"
-    if result.topic then return views.prose(result.help) end
-    if result.commands then return views.overview(result, args.subject ~= nil) end
-    if result.mnemonic then return require "features.lookup.view"(result) end
-    views.command(result)
+    if result.topic then return view.prose(result.help) end
+    if result.commands then return view.overview(result, args.subject ~= nil) end
+    if result.mnemonic then return lookup_view(result) end
+    view.command(result)
   end,
 }

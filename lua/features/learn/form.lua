@@ -1,5 +1,9 @@
 -- What a lesson's file must hold. A teacher hears of a slip when the file is loaded, not a student when it misjudges.
+local lazy = require "shell.lazy"
 local wavesh = require "wavesh"
+
+local answers = lazy "features.learn.answer"
+local judge = lazy "features.learn.judge"
 
 ---@class learn.Exercise
 ---@field name string also the name of a student's file, without .s
@@ -93,9 +97,8 @@ end
 
 ---@param exercise learn.Exercise
 local function try_solution(exercise)
-  local judge = require "features.learn.judge"
   if exercise.in_hex and not wavesh.hex(exercise.solution) then wavesh.fail "with in_hex, the solution must be hex" end
-  local solution = require("features.learn.answer").read(exercise, exercise.solution)
+  local solution = answers.read(exercise, exercise.solution)
   if not exercise.run then check_reads_only_inputs(exercise, solution) end
   local verdict = judge.answer(exercise, exercise.solution)
   if not verdict.passed then wavesh.fail("the solution fails: " .. verdict.reason, verdict.note) end

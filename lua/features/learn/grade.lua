@@ -1,6 +1,9 @@
 -- Judges a folder of answers: FOLDER/STUDENT/EXERCISE.s. An answer is only ever assembled, never run as Lua.
 local judge = require "features.learn.judge"
+local lazy = require "shell.lazy"
 local wavesh = require "wavesh"
+
+local course = lazy "features.learn.course"
 
 local MAX_ANSWER_BYTES = 1 << 20
 
@@ -49,7 +52,7 @@ end
 ---@return table<string, true> names of the files that answer an exercise of these, or of the course
 local function known_files(lessons)
   local names = {}
-  for _, lesson in ipairs(wavesh.list.join(lessons, require("features.learn.course").lessons())) do
+  for _, lesson in ipairs(wavesh.list.join(lessons, course.lessons())) do
     for _, exercise in ipairs(lesson.exercises) do names[exercise.name:lower() .. ".s"] = true end
   end
   return names

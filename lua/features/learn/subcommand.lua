@@ -1,6 +1,10 @@
 -- wavesh learn: the list of lessons, one of them at the prompt, or the marks for a class.
 local course = require "features.learn.course"
+local lazy = require "shell.lazy"
 local wavesh = require "wavesh"
+
+local grade = lazy "features.learn.grade"
+local tutor = lazy "features.learn.tutor"
 
 ---@param lessons learn.Lesson[]
 ---@return table[]
@@ -56,9 +60,9 @@ return {
     if args.target or args.wave then wavesh.fail { status = "usage", message = "a lesson chooses its own target" } end
     local lesson = args.lesson and course.find(args.lesson)
     local lessons = lesson and { lesson } or course.lessons()
-    if args.grade then return require "features.learn.grade"(args.grade, lessons) end
+    if args.grade then return grade(args.grade, lessons) end
     if not lesson then return { lessons = overview(lessons) } end
-    require "features.learn.tutor"(shell, lesson)
+    tutor(shell, lesson)
   end,
   show = function(result, _, args)
     if result.lessons then return show_overview(result.lessons) end

@@ -2,10 +2,14 @@
 local command = require "shell.command"
 local course = require "features.learn.course"
 local judge = require "features.learn.judge"
+local lazy = require "shell.lazy"
 local prose = require("features.help.view").prose
 local trial = require "features.learn.trial"
 local wavesh = require "wavesh"
 local style = wavesh.style
+
+local buffers = lazy "features.buffers.buffers"
+local instruction = lazy "shell.lines.instruction"
 
 ---@class learn.Tutor
 ---@field shell shell.Shell
@@ -29,13 +33,13 @@ function Tutor:load_inputs(number)
   local shell, exercise = self.shell, self:exercise()
   shell:reset(exercise.target)
   local fresh <close> = shell.wave:clone()
-  local buffers, lines = trial.set_up(shell.wave, exercise, number), {}
+  local pointed, lines = trial.set_up(shell.wave, exercise, number), {}
   for index, name in ipairs(wavesh.registers.differing(shell.wave, fresh)) do
     lines[index] = wavesh.registers.assignment(shell.wave, name)
   end
-  for pointer, buffer in pairs(buffers) do
+  for pointer, buffer in pairs(pointed) do
     local held = { name = "x", type = "u32", shape = { #buffer // 4 }, buffer = buffer }
-    require("features.buffers.buffers").remember(shell, held)
+    buffers.remember(shell, held)
     local elements = wavesh.list.slice({ ("<I4"):rep(held.shape[1]):unpack(buffer:bytes()) }, 1, held.shape[1])
     wavesh.list.extend(lines, { ("buffer x = u32:{%s}"):format(table.concat(elements, ",")), pointer .. " = x" })
   end
@@ -109,7 +113,7 @@ end
 ---@param verdict table
 ---@param args table
 local function show_verdict(verdict, _, args)
-  local is_unseen = not args.instructions or require("shell.lines.instruction").is_hex(args.instructions)
+  local is_unseen = not args.instructions or instruction.is_hex(args.instructions)
   if is_unseen and verdict.judged then prose(style.dim("Judging: " .. table.concat(verdict.judged, " then "))) end
   if verdict.passed then
     print(style.good "Right." .. "\n")
@@ -134,6 +138,7 @@ function Tutor:define_commands()
     args = { { name = "instructions", type = "rest", optional = true } },
     example = { "answer", "answer s_add_u32 s2, s0, s1 then v_mov_b32 v0, s2", "answer mine.s" },
     run = function(_, args) return self:answer(args.instructions) end,
+    failure = "the answer is not right",
     show = show_verdict,
   }
   define {

@@ -1,6 +1,10 @@
 -- The ISA as a reference book.
 local command = require "shell.command"
+local lazy = require "shell.lazy"
 local wavesh = require "wavesh"
+
+local generations_text = lazy "shell.views.generations"
+local view = lazy "features.lookup.view"
 
 local GROUP = "Look up"
 
@@ -13,9 +17,11 @@ local FRAME_LINES = 3 -- the line that was typed, the count of the rest, and the
 ---@return wavesh.Found[]
 local function screenful(matches, shell, most)
   local vector, scalar, others = {}, {}, {}
+  local by_unit = { valu = vector, trans = vector, dot = vector, matrix = vector, salu = scalar, control = scalar,
+    smem = scalar }
   for _, match in ipairs(matches) do
-    local unit = shell.target:opcode(match.id) and match.id:match "^([sv])_"
-    table.insert(unit == "v" and vector or unit == "s" and scalar or others, match)
+    local opcode = shell.target:opcode(match.id)
+    table.insert(by_unit[opcode and opcode.traits.unit] or others, match)
   end
   local shown = wavesh.list.slice(vector, 1, math.max(most - #scalar, most * 3 // 4))
   return wavesh.list.slice(wavesh.list.join(shown, scalar, others), 1, most)
@@ -51,7 +57,7 @@ local function show_found(found, shell, args)
     return print(wavesh.style.dim(("%d of %d, in brief: add a word, or --all"):format(#shown, #matches)))
   end
   for index, match in ipairs(matches) do
-    local where = require "shell.views.generations"(match.targets)
+    local where = generations_text(match.targets)
     rows[index] = { table.concat(match.names, " "), ("%s (%s)"):format(match.description, where) }
   end
   wavesh.tabular.write({ { key = 1, paint = wavesh.style.accent }, { key = 2 } }, rows, { header = false })
@@ -63,6 +69,7 @@ command {
   summary = "Search the names and descriptions of all instructions",
   help = "A pattern is PCRE2, and ignores case. Of several, each must match. Quote one that has spaces.",
   args = { { name = "pattern", type = "pattern", many = true } },
+  takes_any_words = true,
   options = {
     { name = "target", short = "t", type = "target", summary = "Only this target's" },
     { name = "format", type = "word", summary = "Only those with this encoding, such as VOP3P" },
@@ -72,7 +79,7 @@ command {
   example = { "find dot.*bf16", "find integer multiply", "find . --format VOP3P --type bf16 --target gfx1250" },
   run = function(_, args)
     local filters = { format = args.format, type = args.type }
-    return { matches = require "wavesh.explore.find"(args.target or wavesh.generations(), args.pattern, filters) }
+    return { matches = wavesh.find(args.target or wavesh.generations(), args.pattern, filters) }
   end,
   show = show_found,
 }
@@ -102,5 +109,5 @@ command {
   args = { { name = "mnemonic", type = "mnemonic", optional = true } },
   example = "info v_fma_mix_f32",
   run = function(shell, args) return info(shell.target, args.mnemonic or shell:need_last().inst.mnemonic) end,
-  show = function(found) require "features.lookup.view"(found) end,
+  show = function(found) view(found) end,
 }

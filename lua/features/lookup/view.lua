@@ -1,7 +1,11 @@
 -- What `info` prints.
 local generations = require "shell.views.generations"
+local lazy = require "shell.lazy"
+local say = require "shell.views.say"
 local wavesh = require "wavesh"
 local style = wavesh.style
+
+local matrix_view = lazy "features.matrix.view"
 
 local BASES = {
   measured = "follows published measurements",
@@ -26,7 +30,7 @@ end
 ---@param info wavesh.Info
 return function(info)
   print(style.strong(info.mnemonic) .. style.dim(" on " .. info.target))
-  require "shell.views.wrapped"(info.description, "")
+  say.wrapped(info.description, "")
   local rows = {}
   local function add(label, text) rows[#rows + 1] = text ~= "" and { label, text } or nil end
   if not info.matrix then add("operands", operands_text(info.operands)) end
@@ -41,5 +45,5 @@ return function(info)
   add("result", BASES[info.basis] .. (info.basis_note and ": " .. info.basis_note or ""))
   add("example", info.example)
   wavesh.tabular.write({ { key = 1, paint = style.dim }, { key = 2 } }, rows, { header = false, indent = "  " })
-  if info.matrix then require("features.matrix.view").facts(info.matrix) end
+  if info.matrix then matrix_view.facts(info.matrix) end
 end

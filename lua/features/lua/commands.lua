@@ -1,17 +1,22 @@
 -- Lua at the prompt, and checks written in it.
+local arguments = require "shell.arguments"
 local assignment = require "shell.lines.assignment"
 local command = require "shell.command"
-local dialect = require "shell.dialect"
 local expression = require "shell.expression"
+local grammar = require "shell.grammar"
+local lazy = require "shell.lazy"
 local undo = require "shell.undo"
 local wavesh = require "wavesh"
+
+local completion = lazy "shell.complete"
+local value_text = lazy "shell.views.value"
 
 ---@param shell shell.Shell
 ---@param word string
 ---@param before string
 ---@return string[]
 local function complete(shell, word, before)
-  return require("shell.complete").expression(shell, word, before .. word)
+  return completion.expression(shell, word, before .. word)
 end
 
 command {
@@ -25,7 +30,7 @@ command {
   changes = function(args) return args.expression:find "[({'\"[]" and "perhaps" end, -- only a call can,
   run = function(shell, args)
     local scope = {}
-    local values = table.pack(shell:compile(dialect.without_comment(args.expression))(scope))
+    local values = table.pack(shell:compile((grammar.without_comment(args.expression)))(scope))
     for index = 1, values.n do
       if values[index] == nil then values[index] = wavesh.json.null end
     end
@@ -34,7 +39,7 @@ command {
   show = function(result, shell)
     local texts = {}
     for index, value in ipairs(result.values) do
-      texts[index] = value == wavesh.json.null and "nil" or require "shell.views.value"(value)
+      texts[index] = value == wavesh.json.null and "nil" or value_text(value)
       local in_hex = math.type(value) == "integer" and math.ult(9, value)
       if in_hex then texts[index] = ("%d  0x%x"):format(value, value) end
     end
@@ -146,13 +151,13 @@ command {
   options = { { name = "fails", summary = "Run a line, which must fail" } },
   example = { "expect v0 = f16x2(5, 5)", "expect v0[3] = 0x3f800000", "expect inst.format == 'VOP3P'" },
   run = function(shell, args)
-    local location, code = assignment.split(args.check)
+    local location, code = grammar.assignment(args.check)
     if args.fails then
       expect_failure(shell, args.check)
     elseif location then
-      expect_value(shell, assert(assignment.location(shell, location)), code)
+      expect_value(shell, assert(arguments.location(shell, location)), code)
     else
-      expect_true(shell, dialect.without_comment(args.check))
+      expect_true(shell, (grammar.without_comment(args.check)))
     end
     return { passed = true }
   end,

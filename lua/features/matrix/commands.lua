@@ -1,8 +1,13 @@
 -- Setting and seeing the last instruction's operands as matrices.
 local arguments = require "shell.arguments"
 local command = require "shell.command"
+local grammar = require "shell.grammar"
+local lazy = require "shell.lazy"
+local say = require "shell.views.say"
 local wavesh = require "wavesh"
 local array, matrix = wavesh.array, wavesh.matrix
+
+local view = lazy "features.matrix.view"
 
 ---@param default? string
 ---@return shell.Parameter
@@ -44,7 +49,7 @@ end
 ---@param words string
 ---@return wavesh.MatrixSource source, string? note
 local function source_of(shell, operand, words)
-  words = require("shell.dialect").without_comment(words)
+  words = grammar.without_comment(words)
   local type_name, path = words:match "^([%w_]+):(.+)"
   if not (type_name and wavesh.value.type(type_name)) then type_name, path = nil, words end
   if is_path(path) then
@@ -103,7 +108,7 @@ for. `again` then runs the instruction on the new values.]],
       notes = note and { note },
     }
   end,
-  show = function(result) require("features.matrix.view").filled(result) end,
+  show = function(result) view.filled(result) end,
 }
 
 ---Whether an operand holds the same values in two waves.
@@ -174,8 +179,8 @@ command {
     return { operand = name, type = operand.type, shape = shape, values = values, notes = notes }
   end,
   show = function(result)
-    if result.file then return require "shell.views.written"(result.file) end
-    require("features.matrix.view").operand(result)
+    if result.file then return say.written(result.file) end
+    view.operand(result)
   end,
 }
 
@@ -204,7 +209,7 @@ Alone it sums up how far the hardware's result is from that. `exact values` show
     return { file = args.file, notes = result.notes }
   end,
   show = function(result, _, args)
-    if result.file then return require "shell.views.written"(result.file) end
-    require("features.matrix.view").comparison(result, args.part)
+    if result.file then return say.written(result.file) end
+    view.comparison(result, args.part)
   end,
 }

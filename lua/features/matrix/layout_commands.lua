@@ -1,8 +1,12 @@
 -- `layout`: where a matrix instruction's elements lie.
 local arguments = require "shell.arguments"
 local command = require "shell.command"
+local lazy = require "shell.lazy"
+local say = require "shell.views.say"
 local wavesh = require "wavesh"
 local matrix = wavesh.matrix
+
+local layout_view = lazy "features.matrix.layout_view"
 
 local FORMAT_BY_EXTENSION = { csv = "csv", md = "markdown", json = "json", svg = "svg", txt = "table", [""] = "table" }
 
@@ -26,7 +30,7 @@ local QUESTIONS = "ask for an operand (A), an element (A[3][17]), a register (v5
 ---@return string question, wavesh.Inst inst, wavesh.Wave inputs the wave that the instruction reads
 local function subject(shell, words)
   local question, line = (" " .. words):match "^(.-) of%s+(.+)$"
-  if not line and words:find "^v_" then question, line = "", words end
+  if not line and words:find "^%w+_" then question, line = "", words end
   if not line then
     if not shell.last then wavesh.fail("there is no instruction yet", "type one, or name it: layout A of MNEMONIC") end
     return words, shell.last.inst, shell.last.before
@@ -146,11 +150,11 @@ sparse A's index), SA and SB (the scales).
       wavesh.fail("only a whole operand can be drawn", "name one: layout A --format svg")
     end
     if not args.output then return result end
-    wavesh.file.write(args.output, require("features.matrix.layout_view").render(result, args, wavesh.style.plain))
+    wavesh.file.write(args.output, layout_view.render(result, args, wavesh.style.plain))
     return { file = args.output, notes = result.notes }
   end,
   show = function(result, _, args)
-    if result.file then return require "shell.views.written"(result.file) end
-    io.write(require("features.matrix.layout_view").render(result, args, wavesh.style))
+    if result.file then return say.written(result.file) end
+    io.write(layout_view.render(result, args, wavesh.style))
   end,
 }

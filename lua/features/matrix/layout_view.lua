@@ -1,8 +1,11 @@
 -- The answers of `layout`, as text, CSV, Markdown or SVG.
 local grid = require "features.matrix.grid"
+local lazy = require "shell.lazy"
 local sheet = require "features.matrix.sheet"
 local wavesh = require "wavesh"
 local text = wavesh.text
+
+local picture = lazy "features.matrix.picture"
 
 local view = {}
 
@@ -224,7 +227,7 @@ function view.render(result, options, style)
     local source = ("%s wave%d: %s"):format(result.target, result.wave_size, result.instruction)
     local heading = { answer.heading[1], source, table.concat(answer.heading, " ", 2) }
     local operand = result.matrix.operands[result.operand]
-    return require("features.matrix.picture").draw(heading, answer.sheets, operand, options.colour or "lane")
+    return picture.draw(heading, answer.sheets, operand, options.colour or "lane")
   end
   if answer.sheets then answer.columns, answer.rows = grid.table(answer.sheets) end
   return wavesh.tabular.render(answer.columns, answer.rows, format)

@@ -1,14 +1,17 @@
 -- What `fill`, `matrix` and `exact` print.
 local grid = require "features.matrix.grid"
-local print_wrapped = require "shell.views.wrapped"
+local lazy = require "shell.lazy"
+local say = require "shell.views.say"
 local sheet = require "features.matrix.sheet"
 local wavesh = require "wavesh"
+
+local layout_view = lazy "features.matrix.layout_view"
 
 local view = {}
 
 ---Prints what `inst:matrix()` gives.
 ---@param facts wavesh.MatrixFacts
-function view.facts(facts) require("features.matrix.layout_view").facts(facts) end
+function view.facts(facts) layout_view.facts(facts) end
 
 ---@param result table of the `fill` command
 function view.filled(result)
@@ -36,7 +39,7 @@ local function print_summary(result)
   print(("%d of %d elements of D differ from the exactly rounded result."):format(result.different, result.count))
   local unit, side = result.type == "i32" and "" or " ulp", worst.distance < 0 and "below" or "above"
   local distance = worst.distance == worst.distance and (", %s%s %s"):format(math.abs(worst.distance), unit, side) or ""
-  print_wrapped(("The furthest is %s: %s for %s%s."):format(sheet.result_name(worst, #result.shape > 2),
+  say.wrapped(("The furthest is %s: %s for %s%s."):format(sheet.result_name(worst, #result.shape > 2),
     sheet.number(worst.hardware, result.type), sheet.number(worst.exact, result.type), distance))
 end
 

@@ -1,12 +1,17 @@
 -- Looking at registers, and at an instruction's bits.
-local assignment = require "shell.lines.assignment"
+local arguments = require "shell.arguments"
 local command = require "shell.command"
+local lazy = require "shell.lazy"
+local say = require "shell.views.say"
 local wavesh = require "wavesh"
+
+local completion = lazy "shell.complete"
+local show_registers = lazy "shell.views.registers"
 
 ---@return string[]
 local function view_names()
   local views = wavesh.list.sorted_keys(wavesh.registers.views)
-  return wavesh.list.join(views, { "packed" }, require("shell.complete").types())
+  return wavesh.list.join(views, { "packed" }, completion.types())
 end
 
 ---@param word string
@@ -19,7 +24,7 @@ local function register_or_view(word, shell)
   if word == "packed" or wavesh.registers.views[word] ~= nil or wavesh.value.type(word, shell.target) then
     return { view = word }
   end
-  local location, why = assignment.location(shell, word)
+  local location, why = arguments.location(shell, word)
   if location then return { location = location } end
   if word:find "^[vsa][%d%[]" then error(why) end
   local elsewhere = shell.buffers[word] and ("buffer %s shows it"):format(word)
@@ -65,7 +70,7 @@ command {
       many = true,
       optional = true,
       complete = function(shell, word)
-        return wavesh.list.join(require("shell.complete").registers(shell, word), view_names())
+        return wavesh.list.join(completion.registers(shell, word), view_names())
       end,
     },
   },
@@ -89,7 +94,7 @@ command {
   end,
   show = function(result, _, args)
     if #result.registers == 0 then print "Every register is as in a fresh wave." end
-    require "shell.views.registers"(result.registers, #args.words == 0)
+    show_registers(result.registers, #args.words == 0)
   end,
 }
 
@@ -120,9 +125,9 @@ command {
     return { inst = inst, fields = fields, file = args.output, content = not args.output and content or nil }
   end,
   show = function(result)
-    if result.file then return require "shell.views.written"(result.file) end
+    if result.file then return say.written(result.file) end
     if result.content then return io.write(result.content) end
-    require "shell.views.wrapped"(result.inst.text)
+    say.wrapped(result.inst.text)
     print(("%s  %s"):format(wavesh.style.accent(result.inst.format), result.inst.hex))
     print(wavesh.diagram.text(result.inst, wavesh.style))
     local columns = {

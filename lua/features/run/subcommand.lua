@@ -1,15 +1,24 @@
 -- wavesh run: a kernel or a snippet from a file, to its end.
 local buffers = require "features.buffers.buffers"
 local launch = require "features.run.launch"
+local lazy = require "shell.lazy"
+local say = require "shell.views.say"
 local wavesh = require "wavesh"
+
+local elements_view = lazy "shell.views.elements"
+local findings_view = lazy "features.debug.findings_view"
+local show_registers = lazy "shell.views.registers"
+local show_statistics = lazy "features.debug.statistics_view"
 
 local SHOWN = 64 -- elements of a buffer that has changed
 
 local options = {
-  { name = "out", short = "o", type = "word", many = true, value = "NAME=FILE", summary = "Save a buffer" },
+  { name = "output", alias = "out", short = "o", type = "word", many = true, value = "NAME=FILE",
+    summary = "Save a buffer" },
   { name = "print", short = "p", type = "word", many = true, value = "NAME", summary = "Print all of a buffer" },
   { name = "statistics", summary = "Count instructions, lanes and LDS bank conflicts" },
-  { name = "threads", type = "positive", value = "N", summary = "With --no-checks; all cores by default" },
+  { name = "jobs", alias = "threads", short = "j", type = "positive", value = "N",
+    summary = "With --no-checks, use this many cores, not all" },
 }
 
 ---@param prepared shell.Launch
@@ -33,7 +42,7 @@ local function read_outputs(prepared, words)
   local outputs, taken = {}, {}
   for index, word in ipairs(words) do
     local name, path = word:match "^([^=]+)=(.+)"
-    if not name then wavesh.fail { status = "usage", message = ("--out takes NAME=FILE, not '%s'"):format(word) } end
+    if not name then wavesh.fail { status = "usage", message = ("--output takes NAME=FILE, not '%s'"):format(word) } end
     outputs[index] = { held = find_buffer(prepared, name), path = path }
     wavesh.array.check_writable(path)
     local identity = path ~= "-" and wavesh.file.identity(path) or index
@@ -70,13 +79,13 @@ local function run(shell, args)
   local _ <close> = wavesh.file.protect()
   local prepared = launch.prepare(shell, args)
   local module, settings = prepared.module, prepared.options
-  local outputs, saved, printed = read_outputs(prepared, args.out), {}, {}
+  local outputs, saved, printed = read_outputs(prepared, args.output), {}, {}
   for _, output in ipairs(outputs) do saved[output.held] = true end
   for _, name in ipairs(args.print) do printed[find_buffer(prepared, name)] = true end
   local before, first_wave = {}, settings.wave and settings.wave:clone()
   for _, held in ipairs(prepared.buffers) do before[held] = not saved[held] and held.buffer:bytes() end
 
-  settings.statistics, settings.threads = args.statistics, args.threads
+  settings.statistics, settings.threads = args.statistics, args.jobs
   local result = wavesh.launch.finish(module:dispatch(prepared.name, settings), settings)
   result.kernel, result.target = prepared.name, module.target.name
   result.buffers, result.files = {}, {}
@@ -86,7 +95,7 @@ local function run(shell, args)
   end
   wavesh.list.extend(result.warnings, prepared.warnings)
   for _, held in ipairs(prepared.buffers) do table.insert(result.notes, held.note) end
-  require("features.debug.findings_view").add(result, result.findings or {}, module)
+  findings_view.add(result, result.findings or {}, module)
   result.failed = result.findings and #result.findings > 0 or nil
   if first_wave then
     result.registers = wavesh.registers.read_each(settings.wave, wavesh.registers.changes(settings.wave, first_wave))
@@ -114,6 +123,7 @@ return {
   example = "wavesh run saxpy.hsaco 'f32[256]:i' 'y=f32[256]' 2.5 256 -g 2 -s 128 -o y=y.npy",
   args = launch.ARGS,
   options = wavesh.list.join(launch.OPTIONS, options),
+  failure = "the checks have found faults, which `findings` lists",
   run = run,
   show = function(result, _, args)
     local extent = (args.stopped and "stopped after " or "") .. wavesh.text.count(result.steps, "instruction")
@@ -123,14 +133,14 @@ return {
       sizes(result.group_size))
     local name = wavesh.text.safe(args.title or "the snippet")
     print(("%s on %s%s: %s"):format(name, result.target, grid or "", extent))
-    if result.registers then require "shell.views.registers"(result.registers) end
-    for _, reading in ipairs(result.buffers) do require("shell.views.elements").show(reading) end
-    if args.has_buffers and not result.error and #result.buffers == 0 and #args.out == 0 then
+    if result.registers then show_registers(result.registers) end
+    for _, reading in ipairs(result.buffers) do elements_view.show(reading) end
+    if args.has_buffers and not result.error and #result.buffers == 0 and #args.output == 0 then
       print "No buffer changed."
     end
     for _, path in ipairs(result.files) do
-      if path ~= "-" then require "shell.views.written"(path) end
+      if path ~= "-" then say.written(path) end
     end
-    if result.statistics then require "features.debug.statistics_view"(result.statistics, args.module) end
+    if result.statistics then show_statistics(result.statistics, args.module) end
   end,
 }

@@ -1,9 +1,14 @@
 -- Programs, scripts, and leaving.
 local command = require "shell.command"
 local input = require "shell.input"
+local lazy = require "shell.lazy"
+local say = require "shell.views.say"
 local script = require "shell.script"
 local undo = require "shell.undo"
 local wavesh = require "wavesh"
+
+local program = lazy "shell.lines.program"
+local show_program = lazy "shell.views.program"
 
 -- shell.reader gathers the lines, and shell.line passes them as `args.source`.
 command {
@@ -16,9 +21,9 @@ command {
   stopped_half_way = function(result) return result.steps > 0 end,
   run = function(shell, args)
     if not args.source then wavesh.fail("a program needs lines", "write program, then the lines, then end") end
-    return require("shell.lines.program").run(shell, args.source)
+    return program.run(shell, args.source)
   end,
-  show = function(result) require "shell.views.program"(result) end,
+  show = function(result) show_program(result) end,
 }
 
 command {
@@ -29,6 +34,7 @@ command {
     .. "and is called with the arguments.",
   args = { { name = "file", type = "file" }, { name = "arguments", many = true, optional = true } },
   example = "source work.wsh",
+  failure = "a line of the script failed",
   -- The lines of the other kinds are undone and saved one by one.
   changes = function(args) return input.kind_of(args.file) == "lua" end,
   stopped_half_way = function() return true end,
@@ -62,7 +68,7 @@ command {
     wavesh.file.write(args.file, content)
     return { file = args.file, lines = #wavesh.text.lines(content) }
   end,
-  show = function(result) require "shell.views.written"(result.file, wavesh.text.count(result.lines, "line")) end,
+  show = function(result) say.written(result.file, wavesh.text.count(result.lines, "line")) end,
 }
 
 command {

@@ -1,7 +1,13 @@
 -- The reverse question: which modifiers give this result.
+local arguments = require "shell.arguments"
 local assignment = require "shell.lines.assignment"
 local command = require "shell.command"
+local grammar = require "shell.grammar"
+local lazy = require "shell.lazy"
+local say = require "shell.views.say"
 local wavesh = require "wavesh"
+
+local last_instruction = lazy "shell.last_instruction"
 
 local USAGE = "solve [OPTION...] [INSTRUCTION for] REGISTER = EXPRESSION"
 
@@ -10,9 +16,9 @@ local USAGE = "solve [OPTION...] [INSTRUCTION for] REGISTER = EXPRESSION"
 ---@return wavesh.Solutions
 local function run(shell, args)
   local text, goal = args.goal:match "^(.-)%s+for%s+(.*)$"
-  local last, name, code = shell:need_last(text), assignment.split(goal or args.goal)
+  local last, name, code = shell:need_last(text), grammar.assignment(goal or args.goal)
   if not name then wavesh.fail("say which result you want", "usage: " .. USAGE) end
-  local location = assert(assignment.location(shell, name))
+  local location = assert(arguments.location(shell, name))
   if location.lane then wavesh.fail("solve looks at every active lane", "for one lane, leave only that on in EXEC") end
   local model <close> = last.before:clone()
   local _, notes = assignment.apply(shell, model, location, code)
@@ -24,7 +30,7 @@ local function run(shell, args)
   local options = { fields = fields, progress = function(done, total) bar:update(done / total) end }
   local found = last.before:solve(last.inst, { [location.name] = model:get(location.name) }, options)
   found.failed, found.notes = #found.solutions == 0, wavesh.list.join(notes, found.notes)
-  wavesh.list.extend(found.notes, require("shell.last_instruction").notes(shell, last))
+  wavesh.list.extend(found.notes, last_instruction.notes(shell, last))
   return found
 end
 
@@ -39,7 +45,7 @@ local function show(found, _, args)
   local summary = ("%d of %s%s %s it"):format(#found.solutions, wavesh.text.count(found.tried, "setting"), varied,
     #found.solutions == 1 and "gives" or "give")
   if shown < #found.solutions then summary = summary .. "; these change the fewest bits, and --all shows the rest" end
-  require "shell.views.wrapped"(wavesh.style.dim(summary))
+  say.wrapped(wavesh.style.dim(summary))
 end
 
 command {
@@ -55,6 +61,7 @@ command {
     { name = "all", summary = "Show every solution" },
   },
   example = { "solve v0 = f16x2(5, -1)", "solve v_mov_b32 v0, v1 for v0 = lane ~ 1" },
+  failure = "no setting gives that result",
   run = run,
   show = show,
 }

@@ -1,7 +1,11 @@
 -- The target, the MODE register, and going back.
 local command = require "shell.command"
+local lazy = require "shell.lazy"
 local undo = require "shell.undo"
 local wavesh = require "wavesh"
+
+local completion = lazy "shell.complete"
+local show_registers = lazy "shell.views.registers"
 
 ---@param target wavesh.Target
 ---@return table
@@ -25,7 +29,7 @@ command {
   usage = "target [NAME] [32|64] [--keep]",
   help = "A name is LLVM's (gfx90a, gfx942:xnack+) or a common one (rdna3, mi300x). targets lists them.",
   args = {
-    { name = "name", optional = true, complete = function() return require("shell.complete").targets() end },
+    { name = "name", optional = true, complete = function() return completion.targets() end },
     { name = "size", type = wave_size, optional = true },
   },
   options = {
@@ -43,7 +47,7 @@ command {
     local result = describe_target(shell.target)
     result.registers = args.keep and "kept" or "fresh"
     if args.keep then
-      require("wavesh.explore.transplant").registers(old, shell.wave)
+      wavesh.transplant.registers(old, shell.wave)
       shell.types = types
     end
     return result
@@ -158,5 +162,5 @@ command {
   summary = "Run the last instruction again, on the registers as they are now",
   changes = true,
   run = function(shell) return shell:run_instruction(shell:need_last().inst) end,
-  show = function(result) require "shell.views.registers"(result.registers, true) end,
+  show = function(result) show_registers(result.registers, true) end,
 }

@@ -1,6 +1,6 @@
 -- A sweep's columns, and the text of one row in them.
-local results = require "wavesh.explore.results"
 local wavesh = require "wavesh"
+local cells_of_one = wavesh.results.cells_of_one
 local value = wavesh.value
 
 local cells = {}
@@ -10,7 +10,7 @@ local cells = {}
 ---@param target wavesh.Target
 ---@return string hex, string typed
 local function input_cells(axis, row, target)
-  return results.cells_of_one({ type = axis.use.type, width = axis.use.bits, bits = row.values[axis.name] }, target)
+  return cells_of_one({ type = axis.use.type, width = axis.use.bits, bits = row.values[axis.name] }, target)
 end
 
 ---The cells of a row, by column key.
@@ -24,10 +24,10 @@ function cells.of(sweep, row)
     by_key[axis.name] = row.values[axis.name]
     if axis.use then by_key[axis.name], by_key[axis.name .. "_value"] = input_cells(axis, row, target) end
   end
-  by_key.result, by_key.value = results.cells(row.results or {}, target)
+  by_key.result, by_key.value = wavesh.results.cells(row.results or {}, target)
   by_key.note = row.problem and (row.inst and not row.legal and "illegal: " or "") .. row.problem or row.warning
   for _, result in ipairs(row.results and #row.results > 1 and row.results or {}) do
-    by_key["result_" .. result.name], by_key["value_" .. result.name] = results.cells_of_one(result, target)
+    by_key["result_" .. result.name], by_key["value_" .. result.name] = cells_of_one(result, target)
   end
   return by_key
 end
@@ -41,7 +41,7 @@ function cells.json_line(sweep, row)
   for _, axis in ipairs(sweep.axes) do
     if axis.use then row.values[axis.name] = value.hex(row.values[axis.name], axis.use.bits) end
   end
-  local _, typed = results.cells(row.results or {}, (row.inst or sweep.inst).target)
+  local _, typed = wavesh.results.cells(row.results or {}, (row.inst or sweep.inst).target)
   return wavesh.json.encode {
     values = row.values,
     text = row.inst and row.inst.text,

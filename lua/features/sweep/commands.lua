@@ -1,7 +1,12 @@
 -- Tables of results over fields, inputs, modes, targets and mnemonics.
 local command = require "shell.command"
 local last_instruction = require "shell.last_instruction"
+local lazy = require "shell.lazy"
+local report = require "shell.report"
+local say = require "shell.views.say"
 local wavesh = require "wavesh"
+
+local view = lazy "features.sweep.view"
 
 local FORMAT_BY_EXTENSION = { csv = "csv", jsonl = "jsonl", md = "markdown" }
 
@@ -69,14 +74,14 @@ local function run(shell, args)
   local done
   local function write(output)
     options.output = output
-    done = require "features.sweep.view"(sweep, options)
+    done = view(sweep, options)
   end
   if args.output then wavesh.file.write(args.output, write) else write(io.stdout) end
   if not args.lane and (sweep.lane ~= 0 or lanes_differ(sweep, last.before)) then
     table.insert(options.notes, ("these are lane %d's results; --lane picks another"):format(sweep.lane))
   end
   wavesh.list.extend(options.notes, last_instruction.notes(shell, last))
-  for _, note in ipairs(options.notes) do require("shell.report").diagnostic("note", note) end
+  for _, note in ipairs(options.notes) do report.diagnostic("note", note) end
 
   local wanted = options.last - options.first + 1
   if done < wanted then
@@ -126,5 +131,5 @@ Each row is one combination, run from the state that the instruction started in.
     return words
   end,
   run = run,
-  show = function(result) require "shell.views.written"(result.file, wavesh.text.count(result.rows, "row")) end,
+  show = function(result) say.written(result.file, wavesh.text.count(result.rows, "row")) end,
 }

@@ -11,7 +11,8 @@ local MEMBERS_SHOWN = 8
 ---@param row wavesh.SweepRow
 ---@return string?
 local function setting_name(axis, row)
-  local field = axis.kind == "field" and row.inst and require("wavesh.explore.fields").find(row.inst, axis.name)
+  local layout = axis.kind == "field" and row.inst and row.inst.layout or {}
+  local field = layout[wavesh.list.find(wavesh.list.pluck(layout, "name"), axis.name)]
   return field and (field.meaning or ""):match "^%u[%u%d_]*$" or nil
 end
 

@@ -1,6 +1,7 @@
 -- A short table is laid out as a whole: it can drop empty columns, fit the terminal, and afford to look for warnings.
 local cells = require "features.sweep.cells"
 local chunks = require "features.sweep.chunks"
+local say = require "shell.views.say"
 local wavesh = require "wavesh"
 
 local LONGEST_NOTE = 20 -- characters, within a table that must fit the terminal
@@ -20,7 +21,7 @@ local function shorten_texts(rows)
   end
   if #texts < 2 then return end
   for _, row in ipairs(rows) do row.text = row.text and (only(row.text, false):match " (.+)" or "(none)") end
-  require "shell.views.wrapped"(wavesh.style.dim(operands .. only(texts[1], true) .. ", with:"))
+  say.wrapped(wavesh.style.dim(operands .. only(texts[1], true) .. ", with:"))
 end
 
 ---A long remark would squeeze the table, so each is given a mark there, and is said once below it.
@@ -54,6 +55,6 @@ return function(sweep, options)
   if shows_text and has_width then shorten_texts(rows) end
   local footnotes = has_width and move_notes(rows) or {}
   wavesh.tabular.write(columns, rows, { output = options.output, header = options.first == 1 })
-  for _, footnote in ipairs(footnotes) do require "shell.views.wrapped"(footnote) end
+  for _, footnote in ipairs(footnotes) do say.wrapped(footnote) end
   return #rows
 end

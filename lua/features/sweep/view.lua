@@ -1,7 +1,11 @@
 -- A sweep's rows as a table, CSV, Markdown or JSON Lines.
 local cells = require "features.sweep.cells"
 local chunks = require "features.sweep.chunks"
+local lazy = require "shell.lazy"
 local wavesh = require "wavesh"
+
+local groups_view = lazy "features.sweep.groups_view"
+local short_view = lazy "features.sweep.short_view"
 
 ---@class views.SweepOptions
 ---@field format "table"|"csv"|"markdown"|"jsonl"
@@ -50,7 +54,7 @@ end
 ---@param options views.SweepOptions
 ---@return integer done how many rows; fewer than asked after Ctrl-C
 return function(sweep, options)
-  if options.group then return require "features.sweep.groups_view"(sweep, options) end
+  if options.group then return groups_view(sweep, options) end
   if options.format ~= "table" or sweep.count > chunks.ROWS then return write_rows(sweep, options) end
-  return require "features.sweep.short_view"(sweep, options)
+  return short_view(sweep, options)
 end

@@ -1,39 +1,12 @@
 -- REGISTER = EXPRESSION. The expression is Lua, and is evaluated once for each lane.
-local dialect = require "shell.dialect"
+local arguments = require "shell.arguments"
+local grammar = require "shell.grammar"
+local lazy = require "shell.lazy"
 local wavesh = require "wavesh"
 
+local show_registers = lazy "shell.views.registers"
+
 local assignment = {}
-
----A register, or one lane of it.
----@class shell.Location: wavesh.Register
----@field lane? integer
-
----@param text string
----@return string? location, string? code nothing when the text is no assignment
-function assignment.split(text)
-  local location, code = text:match "^([%a_][%w_.%[%]:]*)%s*=(.*)"
-  if location and not code:find "^=" then return location, code end
-end
-
----@param shell shell.Shell
----@param text string "v1", "s[2:3]", or with a lane, "v1[5]"
----@return shell.Location? location, wavesh.Diagnostic? why
-function assignment.location(shell, text)
-  local name, lane = text:match "^(%a+[%d%[].-)%[(%d+)%]$"
-  local register, why = shell.target:register((name or text):lower())
-  if not register then
-    why.text, why.column, why.length = text, 1, #(name or text)
-    return nil, why
-  end
-  if not lane then return register end
-  local exists, outcome = pcall(shell.wave.check_lane, shell.wave, math.tointeger(tonumber(lane)) or math.maxinteger)
-  if exists and register.vector then
-    register.lane = outcome
-    return register
-  end
-  local message = register.vector and outcome.message or ("%s has no lanes: the whole wave shares it"):format(name)
-  return nil, wavesh.diagnostic.new { message = message, text = text, column = #name + 1, length = #lane + 2 }
-end
 
 ---@param location shell.Location
 ---@return boolean
@@ -159,7 +132,7 @@ end
 ---@param code string
 ---@return string? type that the value was given in, string[] notes
 function assignment.apply(shell, wave, location, code)
-  code = dialect.without_comment(code)
+  code = grammar.without_comment(code)
   if code == "" then wavesh.fail("a value must follow the =", ("for example, %s = 1"):format(location.name)) end
   local constructor = code:match "^([%w_]+)%s*%b()$"
   local evaluation = setmetatable({ location = location, code = code, notes = {} }, Evaluation)
@@ -187,7 +160,7 @@ assignment.line = {
   summary = "Gives a register a value",
   changes = true,
   run = function(shell, args)
-    local location, why = assignment.location(shell, args.location)
+    local location, why = arguments.location(shell, args.location)
     if not location then
       if args.location:find "^[%a_]+$" then
         why.note = ("for a Lua variable, write lua %s = ..."):format(args.location)
@@ -200,7 +173,7 @@ assignment.line = {
     shell:remember_types(readings)
     return { registers = readings, notes = notes }
   end,
-  show = function(result) require "shell.views.registers"(result.registers, true) end,
+  show = function(result) show_registers(result.registers, true) end,
 }
 
 return assignment

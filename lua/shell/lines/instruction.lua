@@ -1,7 +1,13 @@
 -- A line of assembly or of machine code: reading it, running it, and telling what it did.
 local last_instruction = require "shell.last_instruction"
+local lazy = require "shell.lazy"
 local undo = require "shell.undo"
 local wavesh = require "wavesh"
+
+local lint = lazy "shell.lines.lint"
+local program = lazy "shell.lines.program"
+local show_instruction = lazy "shell.views.instruction"
+local show_program = lazy "shell.views.program"
 
 local instruction = {}
 
@@ -189,7 +195,7 @@ local function execute(shell, inst, result)
   wavesh.list.extend(result.warnings, wave:warnings(inst))
   table.insert(result.notes, note_on_hidden_bits(wave, inst))
   wave:exec(inst)
-  for _, use in ipairs(require("wavesh.explore.results").by_name(wave.target, footprint.writes)) do
+  for _, use in ipairs(wavesh.results.by_name(wave.target, footprint.writes)) do
     local type = written_type(shell, before, use, footprint.reads)
     local options = { type = type, active = written_lanes(wave, before, use) }
     wavesh.registers.read(wave, use.name, options, result.registers)
@@ -234,13 +240,16 @@ instruction.line = {
   run = function(shell, args)
     local insts, reading, warning = instruction.read_all(args.text, shell.target)
     local result = #insts == 1 and instruction.run(shell, insts[1])
-      or require("shell.lines.program").run_insts(shell, insts)
+      or program.run_insts(shell, insts)
     result.reading = reading
     table.insert(result.warnings, warning)
-    if not reading then wavesh.list.extend(result.warnings, require "shell.lines.lint"(args.text, insts[1])) end
+    if not reading then wavesh.list.extend(result.warnings, lint(args.text, insts[1])) end
     return result
   end,
-  show = function(result) require(result.inst and "shell.views.instruction" or "shell.views.program")(result) end,
+  show = function(result)
+    if result.inst then return show_instruction(result) end
+    show_program(result)
+  end,
 }
 
 return instruction

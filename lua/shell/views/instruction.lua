@@ -1,7 +1,10 @@
 -- An instruction that has run: its text, words, fields and results.
+local lazy = require "shell.lazy"
 local show_registers = require "shell.views.registers"
 local wavesh = require "wavesh"
 local style, text = wavesh.style, wavesh.text
+
+local elements_view = lazy "shell.views.elements"
 
 ---@param result shell.InstructionResult
 return function(result)
@@ -13,5 +16,5 @@ return function(result)
   print(text.width(heading .. "  " .. bytes) <= (style.columns() or 80) and heading .. "  " .. bytes or heading)
   print(wavesh.diagram.text(result.inst, style))
   show_registers(result.registers, true)
-  if result.memory then require("shell.views.elements").changes(result.memory) end
+  if result.memory then elements_view.changes(result.memory) end
 end

@@ -1,7 +1,10 @@
 -- A program that has run: its instructions, and the registers that it changed.
+local lazy = require "shell.lazy"
 local show_registers = require "shell.views.registers"
 local wavesh = require "wavesh"
 local style, text = wavesh.style, wavesh.text
+
+local elements_view = lazy "shell.views.elements"
 
 local MOST_LISTED = 40
 
@@ -19,5 +22,5 @@ return function(result)
   print(("The program %s %s%s."):format(result.error and "stopped after" or "took", text.count(result.steps, "step"),
     changes))
   show_registers(result.registers, true)
-  if result.memory then require("shell.views.elements").changes(result.memory) end
+  if result.memory then elements_view.changes(result.memory) end
 end

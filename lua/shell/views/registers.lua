@@ -1,5 +1,5 @@
 -- Readings of registers: a line for each distinct value, or a grid of lanes when there are many.
-local print_wrapped = require "shell.views.wrapped"
+local say = require "shell.views.say"
 local wavesh = require "wavesh"
 local style, text = wavesh.style, wavesh.text
 
@@ -22,7 +22,7 @@ local function show_values(reading, name_width)
         .. (value.inactive and ", off in EXEC" or "")
       parts[#parts + 1] = lanes
     end
-    print_wrapped(table.concat(parts, "  "), (" "):rep(name_width + 5))
+    say.wrapped(table.concat(parts, "  "), (" "):rep(name_width + 5))
   end
 end
 

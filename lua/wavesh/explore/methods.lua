@@ -10,9 +10,15 @@ local function add(methods, names)
   end
 end
 
-add(wavesh.Wave, { "across", "caveat", "diff", "equiv", "explain", "outcome", "solve", "sweep", "warnings" })
+add(wavesh.Wave, { "across", "caveat", "diff", "equiv", "explain", "solve", "sweep", "warnings" })
 add(wavesh.Inst, { "edit" })
 add(wavesh.Target, { "find", "info" })
+
+---What an instruction would write, without changing the wave.
+---@param inst wavesh.Inst|string
+---@param lane? integer 0 unless given
+---@return wavesh.Result[]
+function wavesh.Wave:outcome(inst, lane) return wavesh.results.of(self, inst, self:footprint(inst).writes, lane) end
 
 ---The instruction that these bits, inverted, make.
 ---@param bits integer[] counted from bit 0 of the first word
