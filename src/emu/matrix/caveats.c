@@ -33,13 +33,17 @@ static bool may_be_out_of_order(const wsh_wave *wave, const wsh_matrix_plan *pla
 bool wsh_matrix_index_is_out_of_order(const wsh_wave *wave, const wsh_matrix_plan *plan) {
     if (!may_be_out_of_order(wave, plan)) return false;
     const wsh_matrix *a = &plan->matrices[WSH_MATRIX_A], *index = &plan->matrices[WSH_MATRIX_INDEX];
-    for (unsigned row = 0; row < a->layout.lines; row++)
-        for (unsigned k = 0; k < a->layout.length; k += WSH_SPARSE_STORED) {
-            const wsh_matrix_spot first = {0, row, k, 0}, second = {0, row, k + 1, 0};
-            if (wsh_matrix_get(wave, index, first) >= wsh_matrix_get(wave, index, second) &&
-                (wsh_matrix_get(wave, a, first) || wsh_matrix_get(wave, a, second)))
+    const uint32_t *words = wsh_vector_words(wave, a->operand);
+    for (unsigned k = 0; k < a->layout.length; k += WSH_SPARSE_STORED) {
+        // The rows lie in neighbouring lanes, and a group's values in one word.
+        const wsh_matrix_place top = wsh_matrix_place_of(a, (wsh_matrix_spot){0, 0, k, 0});
+        const uint32_t *groups = words + top.reg * wave->lanes + top.lane;
+        for (unsigned row = 0; row < a->layout.lines; row++)
+            if (wsh_extract(groups[row], top.low, WSH_SPARSE_STORED * top.width) &&
+                wsh_matrix_get(wave, index, (wsh_matrix_spot){0, row, k, 0}) >=
+                    wsh_matrix_get(wave, index, (wsh_matrix_spot){0, row, k + 1, 0}))
                 return true;
-        }
+    }
     return false;
 }
 
@@ -63,29 +67,11 @@ static bool has_lane_off(const wsh_wave *wave, const wsh_op *op) {
     return wsh_exec(wave) != wsh_ones(wave->lanes);
 }
 
-// Whether an MFMA's operand holds an infinity, a NaN, or a bf16 so large that a sum of products may overflow
-// on its way. Adding `margin` to such an exponent carries into the sign.
-static bool holds_huge_value(const wsh_wave *wave, const wsh_matrix *matrix) {
-    if (!wsh_matrix_is_vector(matrix)) return false;
-    const wsh_fp_format *format = matrix->type.format;
-    const unsigned stride = matrix->type.bits == 64 ? 2 : 1, margin = format == &wsh_fp_bf16 ? 70 : 1;
-    const uint32_t signs = matrix->type.bits == 16 ? 0x80008000 : 0x80000000,
-                   ones = signs >> format->exponent_bits;
-    const uint32_t *words = wsh_vector_words(wave, matrix->operand);
-    uint32_t sums = 0;
-    for (size_t i = stride - 1; i < matrix->operand.dwords; i += stride)
-        for (size_t lane = 0; lane < WSH_MAX_LANES; lane++)
-            sums |= (words[i * WSH_MAX_LANES + lane] & (signs - ones)) + margin * ones;
-    return sums & signs;
-}
-
 static bool gives_nan(const wsh_wave *wave, const wsh_op *op) {
     const wsh_matrix_plan *plan = plan_of(op);
     const wsh_traits *form = plan->form;
-    bool is_possible = false;
-    for (wsh_matrix_role role = WSH_MATRIX_A; role <= WSH_MATRIX_C; role++)
-        is_possible |= holds_huge_value(wave, &plan->matrices[role]);
-    for (unsigned i = 0; is_possible && i < wsh_matrix_result_count(form); i++) {
+    if (!WSH_FOR_ENGINE(op->engine, wsh_matrix_may_give_nan)(wave, plan)) return false;
+    for (unsigned i = 0; i < wsh_matrix_result_count(form); i++) {
         const uint64_t result = wsh_matrix_result(wave, plan, wsh_matrix_element_at(form->m, form->n, i));
         if (wsh_fp_is_nan(wsh_fp_unpack(plan->adder.d, result))) return true;
     }

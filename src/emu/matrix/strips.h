@@ -34,4 +34,8 @@ void wsh_matrix_cut_strips(wsh_matrix_op *op);
 typedef wsh_flow wsh_matrix_runner(wsh_wave *wave, const wsh_op *op);
 WSH_DECLARE_PER_HOST(wsh_matrix_runner, wsh_matrix_run_lanes);
 
+// A quick look at the operands of an MFMA on floats of 16 bits or more; false positives are allowed.
+typedef bool wsh_matrix_screen(const wsh_wave *wave, const wsh_matrix_plan *plan);
+WSH_DECLARE_PER_HOST(wsh_matrix_screen, wsh_matrix_may_give_nan);
+
 #endif

@@ -160,3 +160,26 @@ void WSH_PER_HOST(wsh_decode_doubles)(const wsh_wave *wave, const wsh_matrix_pla
     read_doubles(wave, plan, WSH_MATRIX_SCALE_A + role, scales);
     EACH_SCALED_STRIP(wave, plan, role, WSH_EACH_COLUMN(j) plane[entry + j] *= scales[scale + j]);
 }
+
+// Whether an operand holds an infinity, a NaN, or a bf16 so large that a sum of products may overflow
+// on its way. Adding `margin` to such an exponent carries into the sign.
+static bool holds_huge_value(const wsh_wave *wave, const wsh_matrix *matrix) {
+    if (!wsh_matrix_is_vector(matrix)) return false;
+    const wsh_fp_format *format = matrix->type.format;
+    const unsigned stride = matrix->type.bits == 64 ? 2 : 1, margin = format == &wsh_fp_bf16 ? 70 : 1;
+    const uint32_t signs = matrix->type.bits == 16 ? 0x80008000 : 0x80000000,
+                   ones = signs >> format->exponent_bits;
+    const uint32_t *words = wsh_vector_words(wave, matrix->operand);
+    uint32_t sums[WSH_STRIP] = {0}, any = 0;
+    for (size_t i = stride - 1; i < matrix->operand.dwords; i += stride)
+        for (size_t at = i * WSH_MAX_LANES; at < (i + 1) * WSH_MAX_LANES; at += WSH_STRIP)
+            WSH_EACH_COLUMN(j) sums[j] |= (words[at + j] & (signs - ones)) + margin * ones;
+    for (size_t j = 0; j < WSH_STRIP; j++) any |= sums[j];
+    return any & signs;
+}
+
+bool WSH_PER_HOST(wsh_matrix_may_give_nan)(const wsh_wave *wave, const wsh_matrix_plan *plan) {
+    for (wsh_matrix_role role = WSH_MATRIX_A; role <= WSH_MATRIX_C; role++)
+        if (holds_huge_value(wave, &plan->matrices[role])) return true;
+    return false;
+}
