@@ -10,6 +10,8 @@
 // What the registers are filled with.
 typedef enum mix { NEAR_ONE, SMALL_WHOLE, WIDE, TINY, HUGE, ANY_BITS, EDGES, MIX_COUNT } mix;
 
+enum { MOST_DWORDS = 32 };
+
 static wsh_random rng = {.seed = 4};
 
 static unsigned below(unsigned limit) { return wsh_random_next(&rng) % limit; }
@@ -103,19 +105,29 @@ static void check_engines(const wsh_wave *start, const wsh_inst *inst, mix kind)
     wsh_wave_free(want);
 }
 
-// The tables of the assembler and of the emulator each know an operand's size.
-static void check_sizes(const wsh_inst *inst, const wsh_matrix_plan *plan) {
+// An operand's extent is the bits that its elements lie in, and fills the registers that its row gives it.
+static void check_extents(const wsh_inst *inst, const wsh_matrix_plan *plan) {
     for (wsh_matrix_role role = 0; role < WSH_MATRIX_ROLE_COUNT; role++) {
         const wsh_matrix *matrix = &plan->matrices[role];
         if (!wsh_matrix_is_vector(matrix)) continue;
-        unsigned last =
-            wsh_layout_bit(&matrix->layout, wsh_layout_slots(&matrix->layout, plan->form->blocks) - 1);
-        unsigned dwords = (last + matrix->type.bits + 31) / 32;
+        const wsh_layout *layout = &matrix->layout;
+        uint32_t used[MOST_DWORDS + 1] = {0};
+        for (unsigned i = 0; i < plan->form->blocks * layout->lines * layout->length; i++) {
+            wsh_matrix_element at = wsh_matrix_element_at(layout->lines, layout->length, i);
+            wsh_matrix_place place =
+                wsh_matrix_place_of(matrix, (wsh_matrix_spot){at.block, at.row, at.column, 0});
+            used[place.reg] |= wsh_ones(place.width) << place.low;
+            used[place.reg + 1] |= wsh_ones(place.width) << place.low >> 32;
+        }
+        const wsh_matrix_extent extent = wsh_matrix_extent_of(plan, role);
+        const char *mnemonic = wsh_inst_mnemonic(inst), *name = wsh_matrix_role_name(role);
+        for (unsigned i = 0; i < MOST_DWORDS; i++)
+            CHECK(used[i] == (i < extent.dwords ? extent.bits : 0), "%s: %s has %08x of register %u",
+                  mnemonic, name, used[i], i);
         bool shares_c =
             role == WSH_MATRIX_D && plan->form->sparse && plan->form->c_type != plan->form->d_type;
-        CHECK(dwords == matrix->operand.dwords || shares_c, "%s %s: %s takes %u registers, not %u",
-              inst->target->name, wsh_inst_mnemonic(inst), wsh_matrix_role_name(role), dwords,
-              matrix->operand.dwords);
+        CHECK(extent.dwords == matrix->operand.dwords || shares_c, "%s: %s takes %u registers, not %u",
+              mnemonic, name, extent.dwords, matrix->operand.dwords);
     }
 }
 
@@ -135,7 +147,7 @@ static void check_opcode(const wsh_target *target, const char *id, unsigned roun
         wsh_status status = wsh_matrix_plan_inst(wave, inst, &plan, &diag);
         CHECK(status == WSH_OK, "%s", diag.message);
         if (status == WSH_OK) {
-            check_sizes(inst, &plan);
+            check_extents(inst, &plan);
             fill(wave, &plan, round % MIX_COUNT);
             check_engines(wave, inst, round % MIX_COUNT);
         }

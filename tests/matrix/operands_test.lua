@@ -110,6 +110,21 @@ test("the tables give each opcode the shape and the types that its name spells",
   end
 end)
 
+test("a footprint has only the registers that are used", function()
+  local function used(inst)
+    local footprint, names = inst.target:wave():footprint(inst), {}
+    for _, use in ipairs(footprint.writes) do names[#names + 1] = use.name end
+    names[#names + 1] = "<-"
+    for _, use in ipairs(footprint.reads) do names[#names + 1] = use.name end
+    return table.concat(names, " ")
+  end
+  test.equal(used(encode("gfx1250", "v_swmmac_bf16f32_16x16x64_bf16 v[0:7], v[8:15], v[16:31], v32")),
+    "v[0:3] <- v[8:15] v[16:31] v[0:7] v32")
+  local scaled = encode("gfx950", "v_mfma_scale_f32_16x16x128_f8f6f4 v[0:3], v[8:15], v[16:23], 0, v4, v5")
+  test.equal(used(scaled), "v[0:3] <- v[8:15] v[16:23] v4 v5")
+  test.equal(used(scaled:with { abid = 0 }), "v[0:3] <- v[8:15] v[16:23]")
+end)
+
 test("a description gives the shape", function()
   test.equal(wavesh.target "gfx950":info "v_smfmac_i32_32x32x64_i8".description,
     "Sparse matrix multiply-add (SMFMAC): D = A x B + C, where A is 32x64 and B is 64x32")

@@ -43,6 +43,22 @@ static void prepare(wsh_op *base) {
     base->run = WSH_FOR_ENGINE(base->engine, wsh_matrix_run_lanes);
 }
 
+// Some operands name more registers than they use, and scales that are switched off are not read.
+static void adjust_footprint(const wsh_wave *wave, const wsh_op *base, wsh_footprint *footprint) {
+    const wsh_matrix_plan *plan = &((const wsh_matrix_op *)base)->plan;
+    footprint->read_count = footprint->write_count = 0;
+    for (wsh_matrix_role role = 0; role < WSH_MATRIX_ROLE_COUNT; role++) {
+        if (!wsh_matrix_is_present(&plan->matrices[role])) continue;
+        wsh_operand operand = role == WSH_MATRIX_D ? base->operands[WSH_DST] : plan->matrices[role].operand;
+        operand.dwords = wsh_matrix_extent_of(plan, role).dwords;
+        if (operand.type == WSH_B64 && operand.dwords == 1) operand.type = WSH_B32;
+        if (role == WSH_MATRIX_D)
+            wsh_footprint_write(footprint, operand);
+        else
+            wsh_footprint_read(wave, footprint, operand);
+    }
+}
+
 static wsh_flow explain(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tracer) {
     wsh_matrix_explain(wave, op, &((const wsh_matrix_op *)op)->plan, tracer);
     return op->run(wave, op);
@@ -52,5 +68,6 @@ const wsh_family wsh_matrix_family = {
     .op_size = sizeof(wsh_matrix_op),
     .claims = claims,
     .prepare = prepare,
+    .adjust_footprint = adjust_footprint,
     .explain = explain,
 };

@@ -212,6 +212,15 @@ const char *wsh_matrix_plan_op(wsh_op *op, wsh_matrix_plan *plan) {
     return NULL;
 }
 
+wsh_matrix_extent wsh_matrix_extent_of(const wsh_matrix_plan *plan, wsh_matrix_role role) {
+    const wsh_matrix *matrix = &plan->matrices[role];
+    const wsh_layout *layout = &matrix->layout;
+    const unsigned slots = wsh_matrix_is_vector(matrix) ? wsh_layout_slots(layout, plan->form->blocks) : 1;
+    const unsigned end = wsh_layout_bit(layout, slots - 1) + matrix->type.bits;
+    const unsigned width = matrix->type.bits < layout->pitch ? matrix->type.bits : end - layout->first_bit;
+    return (wsh_matrix_extent){(end + 31) / 32, wsh_ones(WSH_MIN(width, 32U)) << layout->first_bit};
+}
+
 wsh_status wsh_matrix_plan_inst(const wsh_wave *wave, const wsh_inst *inst, wsh_matrix_plan *plan,
                                 wsh_diag *diag) {
     if (!wsh_trait(inst, m))

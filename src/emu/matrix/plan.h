@@ -52,6 +52,15 @@ wsh_status wsh_matrix_plan_inst(const wsh_wave *wave, const wsh_inst *inst, wsh_
 void wsh_matrix_plan_modifiers(wsh_op *op, wsh_matrix_plan *plan);
 void wsh_matrix_choose_adder(wsh_op *op, wsh_matrix_plan *plan);
 
+// What an instruction reads of an operand, or writes of D: the same bits in each of its first few registers.
+// Every lane of D is written, whatever EXEC is, and its other bits are kept.
+typedef struct wsh_matrix_extent {
+    unsigned dwords;
+    uint32_t bits;
+} wsh_matrix_extent;
+
+wsh_matrix_extent wsh_matrix_extent_of(const wsh_matrix_plan *plan, wsh_matrix_role role);
+
 const char *wsh_matrix_arithmetic(const wsh_adder *adder);
 
 const char *wsh_element_type_name(wsh_element_type type);
