@@ -44,10 +44,17 @@ local function environment(shell, scope)
     wave = function() return scope.wave or shell.wave end,
     inst = function() return shell.last and shell.last.inst end,
   }
+  -- Each lane asks again, and a refusal takes long to word.
+  local target, known = nil, {}
+  local function is_register(name)
+    if target ~= shell.target then target, known = shell.target, {} end
+    if known[name] == nil then known[name] = shell.target:register(name) ~= nil end
+    return known[name]
+  end
   local fixed = { reg = register, reg_lane = register_lane, shell = shell, wavesh = wavesh }
   return setmetatable(fixed, {
     __newindex = function(_, name, value)
-      if shell.target:register(name) then
+      if is_register(name) then
         wavesh.fail(("%s is a register, which Lua cannot assign"):format(name),
           ("use wave:set(%q, VALUE)"):format(name))
       end
@@ -56,7 +63,7 @@ local function environment(shell, scope)
     end,
     __index = function(_, name)
       if scope.variables and scope.variables[name] ~= nil then return scope.variables[name] end
-      if shell.target:register(name) then return register(name) end
+      if is_register(name) then return register(name) end
       if shell.globals[name] ~= nil then return shell.globals[name] end
       if names[name] then return names[name]() end
       local found = wavesh.value.constants[name] or math[name] or wavesh.value.converter(name, shell.target)

@@ -2,7 +2,8 @@
 ---@class wavesh
 local wavesh = require "wavesh"
 
----The public parts that are written in Lua. `wavesh.NAME` loads one when it is first used.
+---The public parts that are written in Lua. `wavesh.NAME` loads one when it is first used; lua/meta/parts.lua
+---has their types.
 local PARTS = {
   array = "wavesh.array",
   caller = "wavesh.kernel.caller",
@@ -58,6 +59,7 @@ local diagnostic = require "wavesh.diagnostic"
 ---Raises a diagnostic.
 ---@param message string|wavesh.DiagnosticFields
 ---@param note? string what would work
+---@return any never
 function wavesh.fail(message, note) error(diagnostic.new(message, note)) end
 
 ---For `local _ <close> = wavesh.on_close(action)`, which runs the action however the block ends.

@@ -1,9 +1,14 @@
 -- The MODE register by its fields.
 local wavesh = require "wavesh"
 
+---@class wavesh.Target
+local Target = wavesh.Target
+---@class wavesh.Wave
+local Wave = wavesh.Wave
+
 ---@param name string such as "round32"
 ---@return wavesh.ModeField
-function wavesh.Target:mode_field(name)
+function Target:mode_field(name)
   local fields = self:mode_fields()
   local names = wavesh.list.pluck(fields, "name")
   return fields[wavesh.list.find(names, name:lower())]
@@ -11,7 +16,7 @@ function wavesh.Target:mode_field(name)
 end
 
 ---@return table<string, string> settings by field, such as { round32 = "nearest", ... }
-function wavesh.Wave:mode()
+function Wave:mode()
   local settings = {}
   for _, field in ipairs(self.target:mode_fields()) do
     settings[field.name] = field.values[wavesh.value.extract(self:get "mode", field.low, field.width) + 1]
@@ -21,7 +26,7 @@ end
 
 ---@param name string
 ---@param setting string|integer a value's name or number
-function wavesh.Wave:set_mode(name, setting)
+function Wave:set_mode(name, setting)
   local field = self.target:mode_field(name)
   setting = tostring(setting):lower()
   for index, known in ipairs(field.values) do

@@ -1,12 +1,15 @@
 -- Assembling a whole program.
 local wavesh = require "wavesh"
 
+---@class wavesh.Target
+local Target = wavesh.Target
+
 ---The code sections' bytes, and after them the data if the code refers to it. Raises the first error, whose
 ---`findings` lists them all.
 ---@param source string
 ---@param options? wavesh.AssembleOptions
 ---@return string code, wavesh.Finding[] warnings, wavesh.Label[] labels
-function wavesh.Target:assemble(source, options)
+function Target:assemble(source, options)
   local settings = {}
   for key, value in pairs(options or {}) do settings[key] = value end
   settings.target = self

@@ -97,9 +97,10 @@ function text.pieces(content, target, args)
   local code_lines, own_target = wavesh.listing.code_lines(content, options)
   local hex, why = wavesh.hex(code_lines)
   if hex and (hex.bytes ~= "" or not wavesh.listing.recognises(content)) then
-    return pieces_of_hex(hex, own_target, args.swap)
+    return pieces_of_hex(hex, own_target or target, args.swap)
   end
   if hex or wavesh.listing.has_assembly(content) then return { piece_of_assembly(content, options) } end
+  assert(why)
   why.file = file
   if why.text:find "[^%g%s]" then why.note = "for a binary file, add --raw" end
   error(why)

@@ -2,6 +2,11 @@
 -- annotations, and are loaded on first use.
 local wavesh = require "wavesh"
 
+---@class wavesh.Inst
+local Inst = wavesh.Inst
+---@class wavesh.Wave
+local Wave = wavesh.Wave
+
 ---@param methods table<string, function>
 ---@param names string[]
 local function add(methods, names)
@@ -10,20 +15,20 @@ local function add(methods, names)
   end
 end
 
-add(wavesh.Wave, { "across", "caveat", "diff", "equiv", "explain", "solve", "sweep", "warnings" })
-add(wavesh.Inst, { "edit" })
+add(Wave, { "across", "caveat", "diff", "equiv", "explain", "solve", "sweep", "warnings" })
+add(Inst, { "edit" })
 add(wavesh.Target, { "find", "info" })
 
 ---What an instruction would write, without changing the wave.
 ---@param inst wavesh.Inst|string
 ---@param lane? integer 0 unless given
 ---@return wavesh.Result[]
-function wavesh.Wave:outcome(inst, lane) return wavesh.results.of(self, inst, self:footprint(inst).writes, lane) end
+function Wave:outcome(inst, lane) return wavesh.results.of(self, inst, self:footprint(inst).writes, lane) end
 
 ---The instruction that these bits, inverted, make.
 ---@param bits integer[] counted from bit 0 of the first word
 ---@return wavesh.Inst
-function wavesh.Inst:flip(bits)
+function Inst:flip(bits)
   local bytes = { self.bytes:byte(1, -1) }
   for _, bit in ipairs(bits) do
     if bit < 0 or bit >= 8 * #bytes then

@@ -69,7 +69,8 @@ local function assembled(inst, modifier, word)
   local text = inst.text .. " "
   local first, last = text:find(" " .. modifier.text .. " ", 1, true)
   if first then text = text:sub(1, first) .. text:sub(last + 1) end
-  for gap in text:gmatch " ()" do
+  for place in text:gmatch " ()" do
+    local gap = place --[[@as integer]]
     local changed = inst.target:encode(("%s%s:%s %s"):format(text:sub(1, gap - 1), modifier.name, word, text:sub(gap)),
       { permissive = true })
     local found = changed and changed.format == inst.format and changed:modifier(modifier.name)

@@ -29,7 +29,7 @@ local function survey(wave, code)
   while offset < #code do
     local inst = target:decode(code, offset)
     local is_known, footprint = pcall(wave.footprint, wave, inst)
-    if is_known then
+    if inst and is_known then
       wavesh.list.extend(reads, footprint.reads)
       wavesh.list.extend(writes, footprint.writes)
       if inst.mnemonic == jump.mnemonic then table.insert(jumps, footprint.reads[1]) end
@@ -63,10 +63,11 @@ end
 ---@param options? { steps?: integer }
 function caller.run(wave, code, options)
   local name = caller.return_register(wave, code, 0)
-  local before = name and wave:get(name)
-  if name then wave:set(name, #code) end
+  if not name then return wave:run(code, options) end
+  local before = wave:get(name)
+  wave:set(name, #code)
   local _ <close> = wavesh.on_close(function()
-    if name and wave:get(name) == #code then wave:set(name, before) end
+    if wave:get(name) == #code then wave:set(name, before) end
   end)
   wave:run(code, options)
 end

@@ -1,6 +1,9 @@
 -- Loading and launching. The work is in wavesh.launch, which is read when it is first needed.
 local wavesh = require "wavesh"
 
+---@class wavesh.Module
+local Module = wavesh.Module
+
 ---Loads a code object, an offload bundle or an assembly file.
 ---@param path string
 ---@param options? wavesh.LoadOptions
@@ -17,10 +20,10 @@ function wavesh.load_string(content, options) return wavesh.launch.load(content,
 ---@param name? string a kernel; nothing for the only one, or for a snippet
 ---@param options? wavesh.LaunchOptions
 ---@return wavesh.Dispatch
-function wavesh.Module:dispatch(name, options) return wavesh.launch.dispatch(self, name, options or {}) end
+function Module:dispatch(name, options) return wavesh.launch.dispatch(self, name, options or {}) end
 
 ---Runs a kernel to its end.
 ---@param name? string
 ---@param options? wavesh.LaunchOptions
 ---@return wavesh.LaunchResult
-function wavesh.Module:launch(name, options) return wavesh.launch.run(self, name, options or {}) end
+function Module:launch(name, options) return wavesh.launch.run(self, name, options or {}) end

@@ -98,7 +98,7 @@ function dump.apply(rows, warn)
   for _, row in ipairs(rows) do
     local heading = dump.heading(row.text)
     if row.text == "/* constant data */" then warn(row, "the shader's constant data is left out") end
-    has_words = has_words or row.has_code
+    has_words = has_words or row.has_code == true
     wave_size = wave_size or tonumber(row.text:match "^wave_size%((%d+)%)")
     if heading then
       parts[#parts + 1] = { heading = heading }

@@ -58,7 +58,7 @@ end
 ---@return string?
 function filecheck.instruction(text)
   local check = parse(text)
-  if not is_plain_to_see(check) or check.directive == "NOT" or check.count then return nil end
+  if not (check and is_plain_to_see(check)) or check.directive == "NOT" or check.count then return nil end
   return line.is_instruction(check.pattern) and not find_wildcard(check.pattern) and check.pattern or nil
 end
 
@@ -69,7 +69,7 @@ local function find_checks(rows)
   for _, row in ipairs(rows) do
     local check = parse(row.text)
     checks[row] = check
-    if is_plain_to_see(check) then prefixes[check.prefix] = true end
+    if check and is_plain_to_see(check) then prefixes[check.prefix] = true end
   end
   for row, check in pairs(checks) do
     if not prefixes[check.prefix] then checks[row] = nil end

@@ -43,10 +43,10 @@ local function enumerator(trait, value) return ("WSH_%s_%s"):format(trait.owner:
 ---@return string
 local function in_c(trait, value, line)
   if trait.is_number then
-    return check(tostring(value):find "^%d+$" and tonumber(value) < 256 and tostring(value), line,
-      "expected +%s:N, with N below 256", trait.name)
+    check(tostring(value):find "^%d+$" and tonumber(value) < 256, line, "expected +%s:N, with N below 256", trait.name)
+    return tostring(value)
   end
-  if #trait.values == 0 then return check(value == true and "true", line, "%s takes no value", trait.name) end
+  if #trait.values == 0 then return tostring(check(value == true, line, "%s takes no value", trait.name)) end
   for _, word in ipairs(trait.values) do
     if word == value then return enumerator(trait, word) end
   end
@@ -122,7 +122,7 @@ function traits.read_measured(path, targets, list)
     end
     for _, id in ipairs { table.unpack(line.words, line.indented and 1 or 2) } do
       check(by_id[id] and by_id[id].on[generation], line, "this generation has no opcode %s", id)
-      by_id[id].measured_on[generation] = true
+      by_id[id].measured_on[assert(generation)] = true
     end
   end
 end
