@@ -36,8 +36,8 @@ static void check_output(void) {
 static int run(lua_State *L) {
     int count = (int)lua_tointeger(L, 1);
     char **words = (char **)lua_touserdata(L, 2);
-    // The collector runs whenever the heap has doubled. This block, which is never touched, spares a short run
-    // a handful of collections: a sixth of its time.
+    // The collector runs whenever the heap has doubled. This block, which is never touched, spares a short
+    // run a handful of collections: a sixth of its time.
     enum { BALLAST_BYTES = 4 << 20 };
     lua_newuserdatauv(L, BALLAST_BYTES, 0);
     luaL_openlibs(L);
@@ -82,6 +82,7 @@ int main(int count, char **words) {
         status = (int)lua_tointeger(L, -1);
     else
         fprintf(stderr, "wavesh: error: %s\n", luaL_tolstring(L, -1, NULL));
+    // NOLINTNEXTLINE(bugprone-signal-handler): it is written as a handler, in another file.
     signal(SIGINT, wsh_end_by_signal);
     lua_close(L);
     return status;

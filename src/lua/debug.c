@@ -212,13 +212,27 @@ static int close_monitor(lua_State *L) {
     return wsh_lua_close_handle(L);
 }
 
-static int save(lua_State *L) {
-    const wsh_monitor *monitor = check_monitor(L);
-    wsh_lua_handle *handle = wsh_lua_new_handle(L, MONITOR_STATE, destroy_state);
+wsh_lua_handle *wsh_lua_new_state(lua_State *L, const char *type, void (*destroy)(void *state)) {
+    wsh_lua_handle *handle = wsh_lua_new_handle(L, type, destroy);
     wsh_lua_push_attachments(L, -1);
     lua_pushvalue(L, 1);
-    lua_setfield(L, -2, "monitor");
+    lua_setfield(L, -2, "source");
     lua_pop(L, 1);
+    return handle;
+}
+
+const void *wsh_lua_check_state(lua_State *L, const char *type) {
+    const void *state = wsh_lua_check_handle(L, 2, type);
+    wsh_lua_push_attachments(L, 2);
+    lua_getfield(L, -1, "source");
+    if (!lua_rawequal(L, 1, -1)) wsh_lua_fail(L, "that state was saved from another monitor or session");
+    lua_pop(L, 2);
+    return state;
+}
+
+static int save(lua_State *L) {
+    const wsh_monitor *monitor = check_monitor(L);
+    wsh_lua_handle *handle = wsh_lua_new_state(L, MONITOR_STATE, destroy_state);
     wsh_diag diag;
     handle->object = wsh_monitor_save(monitor, &diag);
     if (!handle->object) wsh_lua_raise(L, &diag, NULL);
@@ -226,11 +240,7 @@ static int save(lua_State *L) {
 }
 
 static int restore(lua_State *L) {
-    const wsh_monitor_state *state = wsh_lua_check_handle(L, 2, MONITOR_STATE);
-    wsh_lua_push_attachments(L, 2);
-    lua_getfield(L, -1, "monitor");
-    if (!lua_rawequal(L, 1, -1)) wsh_lua_fail(L, "that state was saved from another monitor");
-    wsh_monitor_restore(check_monitor(L), state);
+    wsh_monitor_restore(check_monitor(L), wsh_lua_check_state(L, MONITOR_STATE));
     return 0;
 }
 

@@ -32,4 +32,9 @@ typedef struct wsh_lua_callback {
 // has the handle of each wave, by its number from 0.
 wsh_hook wsh_lua_push_callback(lua_State *L, int function, int waves, wsh_lua_callback settings);
 
+// For the `save` and `restore` of a monitor or a session, which is at index 1. The first pushes an empty
+// handle for a state of it; the second takes the state at index 2, and refuses another's.
+wsh_lua_handle *wsh_lua_new_state(lua_State *L, const char *type, void (*destroy)(void *state));
+const void *wsh_lua_check_state(lua_State *L, const char *type);
+
 #endif

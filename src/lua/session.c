@@ -374,11 +374,7 @@ static void destroy_state(void *state) { wsh_session_state_free(state); }
 
 static int save(lua_State *L) {
     wsh_session *session = check_session(L);
-    wsh_lua_handle *handle = wsh_lua_new_handle(L, SESSION_STATE, destroy_state);
-    wsh_lua_push_attachments(L, -1);
-    lua_pushvalue(L, 1);
-    lua_setfield(L, -2, "session");
-    lua_pop(L, 1);
+    wsh_lua_handle *handle = wsh_lua_new_state(L, SESSION_STATE, destroy_state);
     wsh_diag diag;
     handle->object = wsh_session_save(session, &diag);
     if (!handle->object) wsh_lua_raise(L, &diag, NULL);
@@ -387,10 +383,7 @@ static int save(lua_State *L) {
 }
 
 static int restore(lua_State *L) {
-    const wsh_session_state *state = wsh_lua_check_handle(L, 2, SESSION_STATE);
-    wsh_lua_push_attachments(L, 2);
-    lua_getfield(L, -1, "session");
-    if (!lua_rawequal(L, 1, -1)) wsh_lua_fail(L, "that state was saved from another session");
+    const wsh_session_state *state = wsh_lua_check_state(L, SESSION_STATE);
     wsh_diag diag;
     check_status(L, wsh_session_load(check_session(L), state, &diag), &diag);
     return 0;
