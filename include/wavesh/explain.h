@@ -20,7 +20,7 @@ typedef struct wsh_step {
     int lane;         // where lanes are crossed, the one that a READ took its value from; else -1
     const char *type; // of `bits`, as in wsh_operand_info; null when the step has no value
     uint64_t bits;
-    char subject[64]; // READ, WRITE: "v1.hi". COMPUTE: the operation on a, b and c, "a * b + c". Else "neg"
+    char subject[96]; // READ, WRITE: "v1.hi". COMPUTE: the operation on a, b and c, "a * b + c". Else "neg"
     char reason[192]; // "op_sel[0]=1 picks v1.hi"; may be empty
 } wsh_step;
 

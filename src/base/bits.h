@@ -8,6 +8,7 @@
 #define WSH_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define WSH_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define WSH_INLINE static inline __attribute__((always_inline))
+#define WSH_UNUSED __attribute__((unused))
 
 // `width` ones, for a width of 0 to 64.
 WSH_INLINE uint64_t wsh_ones(unsigned width) { return width >= 64 ? UINT64_MAX : (UINT64_C(1) << width) - 1; }

@@ -1,4 +1,4 @@
-// The families of instructions. Each opcode is claimed by at most one.
+// The families of instructions. Each opcode belongs to one, unless it does nothing.
 #ifndef WSH_EMU_FAMILIES_H
 #define WSH_EMU_FAMILIES_H
 
@@ -10,7 +10,7 @@ extern const wsh_family wsh_dual_family;   // dual-issue pairs of it
 extern const wsh_family wsh_matrix_family; // MFMA and WMMA
 extern const wsh_family wsh_memory_family; // loads, stores, atomics, LDS and barriers
 
-// In place of its `claims`. Barriers are scalar instructions, but they are among these.
+// Barriers are scalar instructions, but they are among these.
 bool wsh_is_of_memory_family(const wsh_variant *variant);
 
 #endif

@@ -10,6 +10,7 @@ core_sources += \
   src/emu/indexing.h \
   src/emu/integer.h \
   src/emu/mode.c src/emu/mode.h \
+  src/emu/notes.c src/emu/notes.h \
   src/emu/observer.h \
   src/emu/op.c src/emu/op.h \
   src/emu/registers.c \

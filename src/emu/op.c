@@ -1,25 +1,31 @@
 // Preparing an instruction to run: resolving its operands and handing it to its family.
 #include "asm/kind.h"
 #include "emu/families.h"
+#include "emu/notes.h"
+#include "emu/trace.h"
 
 #include <stdlib.h>
 
-static const wsh_family unclaimed = {.op_size = sizeof(wsh_op)};
+static void prepare_idle(wsh_op *op) { op->run = wsh_do_nothing; }
 
-static const wsh_family *family_of_group(wsh_opcode_group group) {
-    switch (group) {
+static wsh_flow explain_idle(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tracer) {
+    const char *reason = wsh_idle_reason(&op->inst);
+    if (reason) wsh_trace_step(tracer, wsh_step_new(WSH_STAGE_COMPUTE, 0, "nothing: %s", reason));
+    return op->run(wave, op);
+}
+
+static const wsh_family idle_family = {
+    .op_size = sizeof(wsh_op), .prepare = prepare_idle, .explain = explain_idle};
+
+static const wsh_family *family_of(const wsh_inst *inst) {
+    if (wsh_is_of_memory_family(inst->variant)) return &wsh_memory_family;
+    if (wsh_idle_reason(inst)) return &idle_family;
+    switch (inst->opcode->group) {
     case WSH_GROUP_salu: return &wsh_salu_family;
     case WSH_GROUP_matrix: return &wsh_matrix_family;
     case WSH_GROUP_dual: return &wsh_dual_family;
     default: return &wsh_valu_family;
     }
-}
-
-static const wsh_family *family_of(const wsh_inst *inst) {
-    const wsh_opcode *opcode = inst->opcode;
-    if (wsh_is_of_memory_family(inst->variant)) return &wsh_memory_family;
-    const wsh_family *family = family_of_group(opcode->group);
-    return family->claims(opcode->id) ? family : &unclaimed;
 }
 
 static wsh_flow refuse(wsh_wave *wave, const wsh_op *op) {
@@ -73,7 +79,7 @@ static void apply_bias(wsh_op *op, wsh_role role) {
     wsh_operand *operand = &op->operands[role];
     unsigned bias = vgpr_bias(op, role);
     operand->index += bias;
-    if (bias && operand->kind == WSH_AGPR && op->inst.opcode->id != WSH_OP_v_accvgpr_read_b32)
+    if (bias && operand->kind == WSH_AGPR && !wsh_trait(&op->inst, from_agpr))
         wsh_assume(op, "an AGPR is indexed like a VGPR, as is known only of v_accvgpr_read_b32");
 }
 
@@ -139,7 +145,7 @@ static bool is_skipped(const wsh_op *op) {
 
 static void skip(wsh_op *op) {
     op->run = wsh_do_nothing;
-    op->family = &unclaimed;
+    op->family = &idle_family;
     memset(op->operands, 0, sizeof op->operands);
 }
 
@@ -160,12 +166,12 @@ wsh_op *wsh_op_new(const wsh_wave *wave, const wsh_inst *inst, uint64_t address)
     op->family = family;
     op->address = address;
     if (!wsh_op_init(op, inst, wave->context, wave->engine)) return op;
-    if (is_skipped(op))
+    if (is_skipped(op)) {
         skip(op);
-    else if (family->prepare)
-        family->prepare(op);
-    else
-        wsh_not_emulated(op, "wavesh has no semantics for it");
+        return op;
+    }
+    family->prepare(op);
+    if (family != &wsh_dual_family) wsh_apply_notes(op); // a pair has those of its halves
     note_trap_registers(op);
     return op;
 }

@@ -35,7 +35,7 @@ enum {
 
 typedef struct wsh_family {
     size_t op_size;
-    bool (*claims)(wsh_opcode_id id);
+
     // Sets `run` and `implicit`, and adds caveats. It may instead refuse through wsh_not_emulated.
     void (*prepare)(wsh_op *op);
     // Optional: corrects a footprint that the operands and `implicit` do not tell in full.

@@ -95,6 +95,10 @@ WSH_INLINE wsh_fp_value wsh_fp_flush(wsh_fp_value value) {
                                          : value;
 }
 
+WSH_INLINE uint64_t wsh_fp_flush_bits(const wsh_fp_format *format, uint64_t bits) {
+    return wsh_fp_stored_exponent(format, bits) ? bits : bits & wsh_fp_sign_bit(format);
+}
+
 // magnitude * 2^exponent
 WSH_INLINE wsh_fp_value wsh_fp_scaled(bool negative, uint64_t magnitude, int exponent) {
     return (wsh_fp_value){magnitude ? WSH_FP_NORMAL : WSH_FP_ZERO, negative, exponent, magnitude};

@@ -84,7 +84,7 @@ typedef struct wsh_shape {
 
 struct wsh_variant {
     wsh_string_id mnemonic;
-    uint16_t opcode, number, shape, traits;
+    uint16_t opcode, number, shape, traits, formula, first_note;
 };
 
 extern const char wsh_strings[];

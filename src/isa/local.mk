@@ -4,6 +4,7 @@ core_sources += \
   src/isa/descriptor.h \
   src/isa/dpp.c src/isa/dpp.h \
   src/isa/format.h \
+  src/isa/formula.h \
   src/isa/hwreg.h \
   src/isa/isa.h \
   src/isa/lookup.c \
@@ -16,14 +17,15 @@ core_sources += \
 
 isa_folder = $(srcdir)/src/isa
 isa_tables = $(wildcard $(isa_folder)/*/*.txt)
-isa_outputs = generated/isa_ids.h generated/isa_syntax_ids.h generated/isa_traits.h generated/isa_tables.c
+isa_outputs = generated/isa_ids.h generated/isa_syntax_ids.h generated/isa_traits.h generated/isa_formula_ids.h \
+  generated/isa_tables.c generated/formula_lanes.inc generated/formula_loops.inc generated/formula_scalars.inc
 generated_sources += $(isa_outputs)
 BUILT_SOURCES += $(isa_outputs) generated/isa.stamp
-EXTRA_DIST += src/isa/README.md src/isa/generations.txt src/isa/measured.txt src/isa/processors.txt \
+EXTRA_DIST += src/isa/README.md src/isa/functions.txt src/isa/generations.txt src/isa/measured.txt src/isa/processors.txt \
   src/isa/features src/isa/formats src/isa/generator src/isa/opcodes src/isa/traits
 
 # The generator leaves an output alone when its text is the same, so the stamp records that it ran.
-generated/isa.stamp: $(isa_tables) $(wildcard $(isa_folder)/*.txt $(isa_folder)/generator/*.lua)
+generated/isa.stamp: $(isa_tables) $(wildcard $(isa_folder)/*.txt $(isa_folder)/generator/*.lua $(isa_folder)/generator/*/*.lua)
 	$(AM_V_GEN)$(MKDIR_P) generated && $(LUA) $(isa_folder)/generator/main.lua $(isa_folder) generated $(isa_tables)
 	@touch $@
 $(isa_outputs): generated/isa.stamp

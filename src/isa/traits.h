@@ -10,6 +10,7 @@ typedef struct wsh_trait_info {
     wsh_string_id name, description;
     wsh_string_id words; // for the values from 1 on, separated by spaces; empty for a flag or a number
     bool is_number;
+    bool is_behaviour; // it bears on results
 } wsh_trait_info;
 
 extern const wsh_traits wsh_trait_rows[];

@@ -5,7 +5,8 @@ local wavesh = require "wavesh"
 
 local function read_files()
   local texts = {}
-  for path in process.output({ "find", test.shared "vectors/", "-name", "*.vec", "-o", "-name", "*.vec.gz" }):gmatch "[^\n]+" do
+  local found = process.output { "find", test.shared "vectors/", "-name", "*.vec", "-o", "-name", "*.vec.gz" }
+  for path in found:gmatch "[^\n]+" do
     texts[path:match "[^/]*$"] = process.output { "gzip", "-dcf", path }
   end
   return texts

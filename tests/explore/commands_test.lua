@@ -42,8 +42,8 @@ test("explain uses the values from before the instruction, with its modifiers", 
 end)
 
 test("explain lists both halves of a pair that is read or written", function()
-  test.contains(shell(PACKED .. "v_dot2_f32_f16 v0, v1, v2, 0\nexplain"), "dot(v1 (1.0, 2.0), v2 (3.0, 4.0))")
-  test.contains(shell "v_cvt_pk_rtz_f16_f32 v0, 3.0, 2.0\nexplain", "\nv0 = f16x2(3.0, 2.0)")
+  test.contains(shell(PACKED .. "v_dot2_f32_f16 v0, v1, v2, 0\nexplain"), "dot(v1 (1.0, 2.0), v2 (3.0, 4.0), 0)")
+  test.contains(shell "v_cvt_pk_rtz_f16_f32 v0, 3.0, 2.0\nexplain", "\nv0 = pack(f16(3.0), f16(2.0))")
   test.contains(shell("v_cvt_pk_f32_fp8 v[0:1], v2\nexplain", "gfx942"), "\nv[0:1] = f32(v2.lo")
 end)
 
@@ -184,7 +184,7 @@ for _, line in ipairs {
   "diff v_sin_f32 v0, v1 vs v_mov_b32 v0, v1", "equiv v_sin_f32 v0, 1.0 vs v_sin_f32 v0, 2.0",
 } do
   test(line .. " says once that the result is approximate", function()
-    local err = test.wavesh({}, "lua shell:run 'v_sin_f32 v0, v1'\n" .. line).err
+    local err = test.wavesh({ "-t", "gfx1030" }, "lua shell:run 'v_sin_f32 v0, v1'\n" .. line).err
     local note = assert(err:match "v_sin_f32 is approximate[^\n]*", err)
     test.equal(select(2, err:gsub(note:gsub("%p", "%%%0"), "")), 1, err)
   end)

@@ -54,7 +54,7 @@ test("scales and sizes that only old LLVM emitted run with a warning", function(
   for _, case in ipairs {
     { SCALED:format("v[8:15]", "s12, v17", 1, ""), 128 * 4, "assumed" },
     { SCALED:format("v[8:15]", "33, -2", 0, ""), 128 * 2 ^ (33 - 127) * 2 ^ (0xfe - 127), "assumed" },
-    { SCALED:format("v[8:15]", "v17, v17", 0, " blgp:2"), 128, "measured" },
+    { SCALED:format("v[8:15]", "v17, v17", 0, " blgp:2"), 128, "model" },
   } do
     refusal(gfx950, case[1])
     local inst = assert(gfx950:encode(case[1], { permissive = true }))

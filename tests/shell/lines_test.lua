@@ -114,7 +114,7 @@ end)
 
 test("what is not emulated, or approximate, says so", function()
   test.contains(fails "exp mrt0 v0, v1, v2, v3", "not emulated")
-  test.contains(select(2, succeeds "v_sin_f32 v0, v1"), "approximate")
+  test.contains(select(2, succeeds "target gfx1030\nv_sin_f32 v0, v1"), "approximate")
 end)
 
 test("random gives floats between float bounds, and the integers that saved scripts rely on", function()

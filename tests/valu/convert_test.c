@@ -156,7 +156,9 @@ static void check_round(const conversion *how, wsh_wave *wave, wsh_random *rando
     wsh_diag diag = {0};
     CHECK(wsh_wave_exec(wave, how->inst, &diag) == WSH_OK, "%s", diag.message);
 
-    wsh_fp_direction direction = direction_of(how, mode, wsh_target_has(target, "f16_follows_mode"));
+    wsh_opcode_info addition;
+    const bool has_f16_arithmetic = wsh_opcode_describe(target, "v_add_f16", &addition, NULL) == WSH_OK;
+    wsh_fp_direction direction = direction_of(how, mode, has_f16_arithmetic);
     int power = how->to.width <= 8 ? 127 - (int)exponent : (int)exponent - 127;
     for (unsigned lane = 0; lane < lanes; lane++) {
         wsh_wave_get(wave, how->result, lane, result);

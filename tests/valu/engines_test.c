@@ -154,7 +154,10 @@ static void compare_engines(wsh_wave *wave, const wsh_inst *inst) {
     for (size_t i = 0; wsh_engine_at(i); i++) {
         transfer(wave, &before, false);
         wsh_wave_set_engine(wave, wsh_engine_at(i), NULL);
-        if (wsh_wave_exec(wave, inst, NULL) != WSH_OK) return;
+        wsh_diag diag = {0};
+        const bool ran = wsh_wave_exec(wave, inst, &diag) == WSH_OK;
+        if (i == 0 && !ran) return;
+        CHECK(ran, "%s fails where the reference runs: %s", wsh_engine_at(i), diag.message);
         if (i == 0) transfer(wave, &want, true);
         got = want;
         transfer(wave, &got, true);

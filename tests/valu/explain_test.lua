@@ -52,7 +52,7 @@ tells("gfx1100", "v_mov_b32 v0, v1 row_shr:3", { v0 = 9 }, 1,
 tells("gfx1100", "v_mov_b32 v0, v1", { exec = 1 }, 1, "lane 1 is not written: it is off in EXEC")
 tells("gfx1100", "v_dual_mov_b32 v0, v1 :: v_dual_mov_b32 v1, v0", { v0 = 1, v1 = 2 }, 0, "0 write v0 2", "1 read v0 1",
   "1 write v1 1")
-tells("gfx1250", "v_bitop3_b32 v0, v1, v2, v3 bitop3:0x96", {}, 0, "the table is 0x96")
+tells("gfx1250", "v_bitop3_b32 v0, v1, v2, v3 bitop3:0x96", {}, 0, "bitop3 is 0x96")
 tells("gfx900", "v_cmp_class_f32 vcc, v1, v2", { v1 = 0x80000001 }, 0, "its class is -denormal, which is bit 4")
 tells("gfx1250", "v_cvt_scalef32_pk8_fp8_f32 v[0:1], v[2:9], 1.0", { v9 = 0x3f800000 }, 0, "read v9 3f800000",
   "write v[0:1] 3800000000000000")

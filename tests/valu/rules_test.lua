@@ -232,12 +232,12 @@ for _, row in ipairs {
 end
 
 -- As AMD measured on gfx950: which of several quiet NaNs wins, and what flushing does.
-local halves = { v1 = 0x7e117e01, v2 = 0x7e127e02, v3 = 0x7e03 }
-case("gfx950", "v_min_f16 v0, v1, v2", halves, { v0 = 0x7e01 })
-case("gfx950", "v_pk_max_f16 v0, v1, v2", halves, { v0 = 0x7e117e01 })
-case("gfx950", "v_med3_f16 v0, v1, v2, v3", halves, { v0 = 0x7e01 })
+local nan_halves = { v1 = 0x7e117e01, v2 = 0x7e127e02, v3 = 0x7e03 }
+case("gfx950", "v_min_f16 v0, v1, v2", nan_halves, { v0 = 0x7e01 })
+case("gfx950", "v_pk_max_f16 v0, v1, v2", nan_halves, { v0 = 0x7e117e01 })
+case("gfx950", "v_med3_f16 v0, v1, v2, v3", nan_halves, { v0 = 0x7e01 })
 case("gfx950", "v_max3_f32 v0, v1, v2, v3", { v1 = QNAN, v2 = QNAN + 1, v3 = QNAN + 2 }, { v0 = QNAN })
-case("gfx942", "v_min_f16 v0, v1, v2", halves, { v0 = 0x7e02 })
+case("gfx942", "v_min_f16 v0, v1, v2", nan_halves, { v0 = 0x7e02 })
 case("gfx950", "v_pk_minimum3_f16 v0, v1, v2, v2", { mode = 0, v1 = 0x80020003, v2 = 0x3c003c00 }, { v0 = 0x80020003 })
 case("gfx950", "v_cvt_scalef32_f32_bf8 v0, v1, v2", { mode = 0, v1 = 0x81, v2 = 0x01000000 }, { v0 = SIGN })
 case("gfx950", "v_cvt_scalef32_f32_bf8 v0, v1, v2", { v1 = 0x81, v2 = 0x01000000 }, { v0 = SIGN | 0x100 })

@@ -5,8 +5,6 @@
 #include "emu/matrix/explain.h"
 #include "emu/matrix/reference.h"
 
-static bool claims(wsh_opcode_id id) { return wsh_opcodes[id].group == WSH_GROUP_matrix; }
-
 static wsh_flow run_reference(wsh_wave *wave, const wsh_op *op) {
     wsh_matrix_run_reference(wave, &((const wsh_matrix_op *)op)->plan);
     return WSH_FLOW_NEXT;
@@ -66,7 +64,6 @@ static wsh_flow explain(wsh_wave *wave, const wsh_op *op, const wsh_tracer *trac
 
 const wsh_family wsh_matrix_family = {
     .op_size = sizeof(wsh_matrix_op),
-    .claims = claims,
     .prepare = prepare,
     .adjust_footprint = adjust_footprint,
     .explain = explain,

@@ -1,4 +1,4 @@
-// Explaining a scalar instruction: its sources, its row's expression, and each register that it changes.
+// Explaining a scalar instruction: its sources, its formula, and each register that it changes.
 #include "emu/salu/salu.h"
 
 #include <inttypes.h>
@@ -45,8 +45,26 @@ static void put_result_first(wsh_footprint *footprint) {
     footprint->writes[1] = destination;
 }
 
+// The expression that a formula gives a place, or null.
+static const char *text_for(const wsh_formula *formula, wsh_place place) {
+    for (unsigned i = 0; formula && i < formula->assignment_count; i++) {
+        const wsh_assignment *assignment = &wsh_assignments[formula->first_assignment + i];
+        if (assignment->place == place) return wsh_string(assignment->text);
+    }
+    return NULL;
+}
+
+static wsh_step computation(const wsh_op *op, const wsh_formula *formula) {
+    if (!formula) return wsh_step_new(WSH_STAGE_COMPUTE, 0, "%s", wsh_salu(op)->row->effect);
+    const wsh_place first = wsh_assignments[formula->first_assignment].place;
+    const char *text = text_for(formula, wsh_formula_writes(formula, exec) ? WSH_PLACE_exec : first);
+    if (first != WSH_PLACE_jump) return wsh_step_new(WSH_STAGE_COMPUTE, 0, "%s", text);
+    return formula->reads ? wsh_step_new(WSH_STAGE_COMPUTE, 0, "jump if %s", text)
+                          : wsh_step_new(WSH_STAGE_COMPUTE, 0, "jump");
+}
+
 wsh_flow wsh_salu_explain(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tracer) {
-    const wsh_salu_row *row = wsh_salu(op)->row;
+    const wsh_formula *formula = wsh_formula_of(op->inst.variant);
     wsh_footprint footprint;
     wsh_op_footprint(wave, op, &footprint);
     put_result_first(&footprint);
@@ -54,7 +72,7 @@ wsh_flow wsh_salu_explain(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tr
     wsh_flow flow = op->run(wave, op);
     if (flow == WSH_FLOW_FAULT) return flow;
 
-    wsh_step result = wsh_step_new(WSH_STAGE_COMPUTE, 0, "%s", row->says);
+    wsh_step result = computation(op, formula);
     if (footprint.write_count) {
         result.type = footprint.writes[0].type;
         result.bits = wsh_register_step(wave, WSH_STAGE_WRITE, footprint.writes[0], 0).bits;
@@ -66,9 +84,9 @@ wsh_flow wsh_salu_explain(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tr
         wsh_trace_step(tracer, result);
 
     for (unsigned i = 0; i < footprint.write_count; i++) {
-        bool is_scc = footprint.writes[i].reg.file == WSH_REG_SCC && row->scc_means;
+        bool is_scc = footprint.writes[i].reg.file == WSH_REG_SCC && formula && i > 0;
         wsh_trace(tracer, wsh_register_step(wave, WSH_STAGE_WRITE, footprint.writes[i], 0), "%s",
-                  is_scc ? row->scc_means : "");
+                  is_scc ? text_for(formula, WSH_PLACE_scc) : "");
     }
     return flow;
 }

@@ -3,15 +3,12 @@
 #include "emu/salu/salu.h"
 
 static const wsh_salu_row *find_row(wsh_opcode_id id) {
-    static const wsh_salu_row *const tables[] = {wsh_salu_integer_rows, wsh_salu_flow_rows,
-                                                 wsh_salu_state_rows, wsh_salu_float_rows};
+    static const wsh_salu_row *const tables[] = {wsh_salu_flow_rows, wsh_salu_state_rows};
     for (size_t i = 0; i < WSH_COUNT(tables); i++)
-        for (const wsh_salu_row *row = tables[i]; row->run || row->refused; row++)
+        for (const wsh_salu_row *row = tables[i]; row->run; row++)
             if (row->id == id) return row;
     return NULL;
 }
-
-static bool claims(wsh_opcode_id id) { return find_row(id) != NULL; }
 
 static wsh_salu_source source_of(const wsh_operand *operand) {
     if (operand->kind != WSH_SCALAR) return (wsh_salu_source){operand->value, WSH_SLOT_NULL};
@@ -42,32 +39,43 @@ static wsh_salu_run *entry_point(const wsh_salu_op *op) {
     return op->run;
 }
 
+static void prepare_row(wsh_salu_op *op) {
+    op->row = find_row(op->base.inst.opcode->id);
+    if (!op->row) {
+        wsh_not_emulated(&op->base, "wavesh has no semantics for it");
+        return;
+    }
+    op->run = op->row->run;
+    op->base.implicit = op->row->implicit;
+    if (op->row->prepare) op->row->prepare(op);
+}
+
 static void prepare(wsh_op *base) {
     wsh_salu_op *op = (wsh_salu_op *)base;
     const wsh_operand *destination = &base->operands[WSH_DST];
-    op->row = find_row(base->inst.opcode->id);
-    op->run = op->row->run;
-    base->implicit = op->row->implicit;
+
     for (unsigned i = 0; i < WSH_SALU_SOURCES; i++) op->sources[i] = source_of(&base->operands[WSH_SRC0 + i]);
     op->old_destination = source_of(destination);
     op->destination = destination->kind == WSH_SCALAR ? destination->index : WSH_SLOT_DISCARD;
     op->immediate = wsh_inst_field(&base->inst, WSH_FIELD_simm16);
     wsh_inst_branch_target(&base->inst, base->address, &op->branch_target);
 
-    if (op->row->refused) wsh_not_emulated(base, op->row->refused);
-    if (op->row->prepare) op->row->prepare(op);
+    const wsh_formula *formula = wsh_formula_of(base->inst.variant);
+    if (formula)
+        wsh_salu_prepare_formula(op, formula);
+    else
+        prepare_row(op);
     if (!base->refusal) base->run = entry_point(op);
 }
 
 static void adjust_footprint(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint) {
-    if (wsh_salu(op)->row->indexing == WSH_INDEXES_NOTHING) return;
+    if (!wsh_trait(&op->inst, relative)) return;
     const wsh_op displaced = wsh_salu_displaced(wave, op);
     wsh_plain_footprint(wave, &displaced, footprint);
 }
 
 const wsh_family wsh_salu_family = {
     .op_size = sizeof(wsh_salu_op),
-    .claims = claims,
     .prepare = prepare,
     .adjust_footprint = adjust_footprint,
     .explain = wsh_salu_explain,

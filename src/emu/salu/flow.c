@@ -1,35 +1,24 @@
-// Program flow: branches, calls and ends, and the instructions that only bear on timing.
+// Program flow beyond the plain branches: calls, forks and ends.
 #include "emu/salu/salu.h"
 
-static wsh_flow jump(wsh_wave *wave, uint64_t address) {
-    wave->pc = address;
-    return WSH_FLOW_JUMP;
+static wsh_flow branch(wsh_wave *wave, const wsh_op *op) {
+    return wsh_salu_jump(wave, wsh_salu(op)->branch_target);
 }
-
-#define BRANCH_IF(name, condition)                                                                           \
-    static wsh_flow name(wsh_wave *wave, const wsh_op *op) {                                                 \
-        return (condition) ? jump(wave, wsh_salu(op)->branch_target) : WSH_FLOW_NEXT;                        \
-    }
-BRANCH_IF(branch, true)
-BRANCH_IF(branch_scc0, !wave->scc)
-BRANCH_IF(branch_scc1, wave->scc)
-BRANCH_IF(branch_vccz, !wsh_get_mask(wave, WSH_SLOT_VCC))
-BRANCH_IF(branch_vccnz, wsh_get_mask(wave, WSH_SLOT_VCC))
-BRANCH_IF(branch_execz, !wsh_exec(wave))
-BRANCH_IF(branch_execnz, wsh_exec(wave))
 
 static wsh_flow get_pc(wsh_wave *wave, const wsh_op *op) { return wsh_salu_write(wave, op, wsh_op_end(op)); }
 
-static wsh_flow set_pc(wsh_wave *wave, const wsh_op *op) { return jump(wave, wsh_salu_pair(wave, op, 0)); }
+static wsh_flow set_pc(wsh_wave *wave, const wsh_op *op) {
+    return wsh_salu_jump(wave, wsh_salu_pair(wave, op, 0));
+}
 
 static wsh_flow add_pc(wsh_wave *wave, const wsh_op *op) {
-    return jump(wave, wsh_op_end(op) + wsh_salu_pair(wave, op, 0));
+    return wsh_salu_jump(wave, wsh_op_end(op) + wsh_salu_pair(wave, op, 0));
 }
 
 static wsh_flow swap_pc(wsh_wave *wave, const wsh_op *op) {
     uint64_t address = wsh_salu_pair(wave, op, 0);
     get_pc(wave, op);
-    return jump(wave, address);
+    return wsh_salu_jump(wave, address);
 }
 
 static wsh_flow call(wsh_wave *wave, const wsh_op *op) {
@@ -51,7 +40,7 @@ static void set_stack_depth(wsh_wave *wave, unsigned depth) {
 // The side with fewer lanes runs first, and the other waits on the stack for s_cbranch_join.
 static wsh_flow fork_to(wsh_wave *wave, const wsh_op *op, uint64_t address) {
     uint64_t taking = wsh_exec(wave) & wsh_salu_pair(wave, op, 0), staying = wsh_exec(wave) & ~taking;
-    if (!staying) return jump(wave, address);
+    if (!staying) return wsh_salu_jump(wave, address);
     if (!taking) return WSH_FLOW_NEXT;
     bool stay_first = __builtin_popcountll(staying) < __builtin_popcountll(taking);
     unsigned entry = stack_depth(wave) * STACK_ENTRY_DWORDS;
@@ -59,7 +48,7 @@ static wsh_flow fork_to(wsh_wave *wave, const wsh_op *op, uint64_t address) {
     wsh_set_pair(wave, entry + 2, stay_first ? address : wsh_op_end(op));
     wsh_set_pair(wave, WSH_SLOT_EXEC, stay_first ? staying : taking);
     set_stack_depth(wave, stack_depth(wave) + 1);
-    return jump(wave, stay_first ? wsh_op_end(op) : address);
+    return wsh_salu_jump(wave, stay_first ? wsh_op_end(op) : address);
 }
 
 static wsh_flow fork_near(wsh_wave *wave, const wsh_op *op) {
@@ -75,7 +64,7 @@ static wsh_flow join(wsh_wave *wave, const wsh_op *op) {
     set_stack_depth(wave, stack_depth(wave) - 1);
     unsigned entry = stack_depth(wave) * STACK_ENTRY_DWORDS;
     wsh_set_pair(wave, WSH_SLOT_EXEC, wsh_get_pair(wave, entry));
-    return jump(wave, wsh_get_pair(wave, entry + 2));
+    return wsh_salu_jump(wave, wsh_get_pair(wave, entry + 2));
 }
 
 // A subvector loop runs its body for each half of EXEC that has lanes, with the other half in the
@@ -133,33 +122,15 @@ static wsh_flow reach_padding(wsh_wave *wave, const wsh_op *op) {
                      "s_code_end pads the end of the code and must not be reached: is an s_endpgm missing?");
 }
 
-static void note_add_pc(wsh_salu_op *op) {
-    wsh_assume(
-        &op->base,
-        "the manual has no entry for it; the offset counts from the next instruction, as LLVM uses it");
-}
-
-#define NO_EFFECT(id, why) {WSH_OP_##id, wsh_do_nothing, .says = "nothing: " why}
-#define WAIT(id) NO_EFFECT(id, "results are ready at once in wavesh")
-#define TIMING(id) NO_EFFECT(id, "it only bears on timing")
-#define OUTSIDE(id) NO_EFFECT(id, "it only tells other hardware")
-#define DEBUG_BRANCH(id) NO_EFFECT(id, "no debugger has set the flag that it tests")
 #define FORK (WSH_READS_EXEC | WSH_WRITES_EXEC | WSH_WRITES_MODE)
 #define SUBVECTORS (WSH_READS_EXEC | WSH_WRITES_EXEC)
 
 const wsh_salu_row wsh_salu_flow_rows[] = {
-    {WSH_OP_s_branch, branch, .says = "jump"},
-    {WSH_OP_s_cbranch_scc0, branch_scc0, "jump if scc == 0", .implicit = WSH_READS_SCC},
-    {WSH_OP_s_cbranch_scc1, branch_scc1, "jump if scc == 1", .implicit = WSH_READS_SCC},
-    {WSH_OP_s_cbranch_vccz, branch_vccz, "jump if vcc == 0", .implicit = WSH_READS_VCC},
-    {WSH_OP_s_cbranch_vccnz, branch_vccnz, "jump if vcc != 0", .implicit = WSH_READS_VCC},
-    {WSH_OP_s_cbranch_execz, branch_execz, "jump if exec == 0", .implicit = WSH_READS_EXEC},
-    {WSH_OP_s_cbranch_execnz, branch_execnz, "jump if exec != 0", .implicit = WSH_READS_EXEC},
-    {WSH_OP_s_get_pc_i64, get_pc, .says = "the next address"},
-    {WSH_OP_s_set_pc_i64, set_pc, .says = "jump to a"},
-    {WSH_OP_s_add_pc_i64, add_pc, "jump to the next address + a", .prepare = note_add_pc},
-    {WSH_OP_s_swap_pc_i64, swap_pc, .says = "save the next address and jump to a"},
-    {WSH_OP_s_call_i64, call, .says = "save the next address and jump"},
+    {WSH_OP_s_get_pc_i64, get_pc, .effect = "the next address"},
+    {WSH_OP_s_set_pc_i64, set_pc, .effect = "jump to a"},
+    {WSH_OP_s_add_pc_i64, add_pc, .effect = "jump to the next address + a"},
+    {WSH_OP_s_swap_pc_i64, swap_pc, .effect = "save the next address and jump to a"},
+    {WSH_OP_s_call_i64, call, .effect = "save the next address and jump"},
     {WSH_OP_s_cbranch_i_fork, fork_near, "fork the lanes in a", .implicit = FORK},
     {WSH_OP_s_cbranch_g_fork, fork_far, "fork the lanes in a to b", .implicit = FORK},
     {WSH_OP_s_cbranch_join, join, "run the fork's other side unless MODE.CSP == a", .implicit = FORK},
@@ -168,57 +139,14 @@ const wsh_salu_row wsh_salu_flow_rows[] = {
     {WSH_OP_s_subvector_loop_end, end_subvectors, "repeat for the high half of exec, or restore it",
      .implicit = SUBVECTORS | WSH_READS_DST},
 
-    {WSH_OP_s_endpgm, end, .says = "end the wave"},
-    {WSH_OP_s_endpgm_saved, end, .says = "end the wave"},
-    {WSH_OP_s_endpgm_ordered_ps_done, end, .says = "end the wave"},
-    {WSH_OP_s_setkill, end_if_set, .says = "end the wave if a & 1"},
-    {WSH_OP_s_sethalt, halt_if_set, .says = "halt if a & 1"},
-    {WSH_OP_s_sendmsghalt, halt, .says = "halt"},
-    {WSH_OP_s_trap, trap, .says = "trap"},
-    {WSH_OP_s_code_end, reach_padding, .says = "fault"},
-    {WSH_OP_s_rfe_i64, .refused = "privileged, for trap handlers"},
-    {WSH_OP_s_rfe_restore_b64, .refused = "privileged, for trap handlers"},
+    {WSH_OP_s_endpgm, end, .effect = "end the wave"},
+    {WSH_OP_s_endpgm_saved, end, .effect = "end the wave"},
+    {WSH_OP_s_endpgm_ordered_ps_done, end, .effect = "end the wave"},
+    {WSH_OP_s_setkill, end_if_set, .effect = "end the wave if a & 1"},
+    {WSH_OP_s_sethalt, halt_if_set, .effect = "halt if a & 1"},
+    {WSH_OP_s_sendmsghalt, halt, .effect = "halt"},
+    {WSH_OP_s_trap, trap, .effect = "trap"},
+    {WSH_OP_s_code_end, reach_padding, .effect = "fault"},
 
-    WAIT(s_waitcnt),
-    WAIT(s_waitcnt_vmcnt),
-    WAIT(s_waitcnt_vscnt),
-    WAIT(s_waitcnt_expcnt),
-    WAIT(s_waitcnt_lgkmcnt),
-    WAIT(s_wait_loadcnt),
-    WAIT(s_wait_storecnt),
-    WAIT(s_wait_samplecnt),
-    WAIT(s_wait_bvhcnt),
-    WAIT(s_wait_expcnt),
-    WAIT(s_wait_dscnt),
-    WAIT(s_wait_kmcnt),
-    WAIT(s_wait_loadcnt_dscnt),
-    WAIT(s_wait_storecnt_dscnt),
-    WAIT(s_wait_asynccnt),
-    WAIT(s_wait_tensorcnt),
-    WAIT(s_wait_xcnt),
-    WAIT(s_wait_idle),
-    WAIT(s_wait_event),
-    WAIT(s_wait_alu),
-    WAIT(s_delay_alu),
-    TIMING(s_nop),
-    TIMING(s_clause),
-    TIMING(s_sleep),
-    TIMING(s_sleep_var),
-    TIMING(s_monitor_sleep),
-    TIMING(s_wakeup),
-    TIMING(s_setprio),
-    TIMING(s_setprio_inc_wg),
-    TIMING(s_icache_inv),
-    TIMING(s_set_inst_prefetch_distance),
-    OUTSIDE(s_sendmsg),
-    OUTSIDE(s_incperflevel),
-    OUTSIDE(s_decperflevel),
-    OUTSIDE(s_ttracedata),
-    OUTSIDE(s_ttracedata_imm),
-    NO_EFFECT(s_version, "it only marks the code for tools"),
-    DEBUG_BRANCH(s_cbranch_cdbgsys),
-    DEBUG_BRANCH(s_cbranch_cdbguser),
-    DEBUG_BRANCH(s_cbranch_cdbgsys_or_user),
-    DEBUG_BRANCH(s_cbranch_cdbgsys_and_user),
     {0},
 };

@@ -1,4 +1,4 @@
-// Scalar instructions as they are prepared. Each file of the family has a table of rows.
+// Scalar instructions as they are prepared. Those without a formula have a row in one of the tables here.
 #ifndef WSH_EMU_SALU_SALU_H
 #define WSH_EMU_SALU_SALU_H
 
@@ -12,18 +12,14 @@ typedef wsh_flow wsh_salu_run(wsh_wave *wave, const wsh_op *op);
 typedef struct wsh_salu_row {
     wsh_opcode_id id;
     wsh_salu_run *run;
-    const char *says; // for `explain`: the operation on a, b, c and the old destination d
+    const char *effect; // for `explain`, in words about the sources a and b
     unsigned implicit;
     void (*prepare)(wsh_salu_op *op); // optional
-    const char *scc_means;            // for `explain`
-    const char *refused;              // why it is not emulated
     wsh_indexing indexing;            // of a relative move
-    wsh_opcode_id twin;               // of a float operation: the vector one with the same result
 } wsh_salu_row;
 
-// Each ends with a row that has neither `run` nor `refused`.
-extern const wsh_salu_row wsh_salu_integer_rows[], wsh_salu_float_rows[], wsh_salu_flow_rows[],
-    wsh_salu_state_rows[];
+// Each ends with an empty row.
+extern const wsh_salu_row wsh_salu_flow_rows[], wsh_salu_state_rows[];
 
 // A source is a register ORed with a constant, of which one is zero, so reading it takes no decision.
 typedef struct wsh_salu_source {
@@ -37,12 +33,12 @@ struct wsh_salu_op {
     wsh_op base;
     wsh_salu_source sources[WSH_SALU_SOURCES]; // in the order of the text
     wsh_salu_source old_destination;
-    unsigned destination;   // a slot
-    uint32_t immediate;     // simm16, where the format has it
-    uint64_t branch_target; // of a direct branch
-    const wsh_salu_row *row;
-    wsh_salu_run *run; // the row's, unless its `prepare` chose another; `base.run` may do more around it
-    wsh_valu_op twin;
+    unsigned destination;    // a slot
+    uint32_t immediate;      // simm16, where the format has it
+    uint64_t branch_target;  // of a direct branch
+    wsh_salu_run *run;       // `base.run` may do more around it
+    const wsh_salu_row *row; // null for an opcode with a formula
+    wsh_valu_op twin;        // of a formula on floats
 };
 
 WSH_INLINE const wsh_salu_op *wsh_salu(const wsh_op *op) { return (const wsh_salu_op *)op; }
@@ -63,6 +59,14 @@ static inline wsh_flow wsh_salu_write(wsh_wave *wave, const wsh_op *op, uint64_t
     if (op->operands[WSH_DST].dwords == 2) wsh_set_pair(wave, wsh_salu(op)->destination, value);
     return WSH_FLOW_NEXT;
 }
+
+WSH_INLINE wsh_flow wsh_salu_jump(wsh_wave *wave, uint64_t address) {
+    wave->pc = address;
+    return WSH_FLOW_JUMP;
+}
+
+// Sets `run` and `implicit`.
+void wsh_salu_prepare_formula(wsh_salu_op *op, const wsh_formula *formula);
 
 // Sets MODE. The ops that follow are specialised for it, so they are looked up afresh.
 static inline wsh_flow wsh_salu_set_mode(wsh_wave *wave, const wsh_op *op, uint32_t mode) {

@@ -148,10 +148,6 @@ static wsh_flow allocate_vgprs(wsh_wave *wave, const wsh_op *op) {
     return WSH_FLOW_NEXT;
 }
 
-static void note_allocation(wsh_salu_op *op) {
-    wsh_assume(&op->base, "a wave has every VGPR, so the request always succeeds");
-}
-
 static wsh_flow set_rounding(wsh_wave *wave, const wsh_op *op) {
     return set_mode_field(wave, op, WSH_MODE_ROUND_32, 4, wsh_salu(op)->immediate);
 }
@@ -212,6 +208,7 @@ static wsh_operand displaced(wsh_operand operand, uint32_t offset) {
 }
 
 wsh_op wsh_salu_displaced(const wsh_wave *wave, const wsh_op *op) {
+    if (!wsh_trait(&op->inst, relative)) return *op;
     const wsh_indexes indexes = wsh_indexes_in_m0(wave, wsh_salu(op)->row->indexing);
     wsh_op moved = *op;
     moved.operands[WSH_DST] = displaced(op->operands[WSH_DST], indexes.destination);
@@ -231,17 +228,6 @@ static wsh_flow move_relative(wsh_wave *wave, const wsh_op *op) {
     return WSH_FLOW_NEXT;
 }
 
-static bool has_odd_index(const wsh_wave *wave, const wsh_op *op) {
-    (void)op;
-    return wave->scalars[WSH_SLOT_M0] & 1;
-}
-
-static void note_odd_index(wsh_salu_op *op) {
-    wsh_assume_when(&op->base,
-                    "the index in M0 must be even; its lowest bit is ignored, as RDNA3's manual says",
-                    has_odd_index);
-}
-
 #define CHANGES_M0 (WSH_READS_M0 | WSH_WRITES_M0)
 #define RELATIVE(how) move_relative, "a", .implicit = WSH_READS_M0, .indexing = (how)
 
@@ -253,7 +239,7 @@ const wsh_salu_row wsh_salu_state_rows[] = {
     {WSH_OP_s_get_shader_cycles_u64, read_clock, "the clock", .prepare = note_clock},
     {WSH_OP_s_sendmsg_rtn_b32, read_clock, "the clock", .prepare = prepare_message},
     {WSH_OP_s_sendmsg_rtn_b64, read_clock, "the clock", .prepare = prepare_message},
-    {WSH_OP_s_alloc_vgpr, allocate_vgprs, "allocate a VGPRs", WSH_WRITES_SCC, .prepare = note_allocation},
+    {WSH_OP_s_alloc_vgpr, allocate_vgprs, "allocate a VGPRs", .implicit = WSH_WRITES_SCC},
 
     {WSH_OP_s_round_mode, set_rounding, "MODE.FP_ROUND = a", .implicit = WSH_WRITES_MODE},
     {WSH_OP_s_denorm_mode, set_denormals, "MODE.FP_DENORM = a", .implicit = WSH_WRITES_MODE},
@@ -268,9 +254,9 @@ const wsh_salu_row wsh_salu_state_rows[] = {
     {WSH_OP_s_set_gpr_idx_mode, change_indexed_operands, "m0[15:12] = a", .implicit = CHANGES_M0},
 
     {WSH_OP_s_movrels_b32, RELATIVE(WSH_INDEXES_SOURCE)},
-    {WSH_OP_s_movrels_b64, RELATIVE(WSH_INDEXES_SOURCE), .prepare = note_odd_index},
+    {WSH_OP_s_movrels_b64, RELATIVE(WSH_INDEXES_SOURCE)},
     {WSH_OP_s_movreld_b32, RELATIVE(WSH_INDEXES_DESTINATION)},
-    {WSH_OP_s_movreld_b64, RELATIVE(WSH_INDEXES_DESTINATION), .prepare = note_odd_index},
+    {WSH_OP_s_movreld_b64, RELATIVE(WSH_INDEXES_DESTINATION)},
     {WSH_OP_s_movrelsd_2_b32, RELATIVE(WSH_INDEXES_EACH)},
     {0},
 };

@@ -51,16 +51,10 @@ static void plan_dpp8(wsh_valu_op *op) {
         op->gather.from[op->gather.dpp_source][lane] = lane / 8 * 8 + wsh_extract(selects, 3 * (lane % 8), 3);
 }
 
-// No manual says this. LLVM, Mesa and measurements on RDNA2 agree on it: see docs/modifiers.md.
-static bool moves_second_source(const wsh_valu_op *op) {
-    if (op->traits & WSH_REVERSED_SHIFT) return wsh_has(op->rules.target, dpp_follows_reversed_shifts);
-    return op->traits & WSH_REVERSED_DIFFERENCE;
-}
-
 void wsh_plan_dpp(wsh_valu_op *op) {
     const bool is_dpp16 = wsh_valu_has_field(op, dpp_ctrl);
     if (!is_dpp16 && !wsh_valu_has_field(op, lane_sel)) return;
-    if (moves_second_source(op)) {
+    if (op->traits->dpp_moves_src1) { // docs/modifiers.md has the evidence
         op->gather.dpp_source = 1;
         wsh_assume(&op->base, "DPP moves src1, as LLVM and Mesa found on GPUs; the manuals say src0");
     }
@@ -70,14 +64,6 @@ void wsh_plan_dpp(wsh_valu_op *op) {
         plan_dpp16(op);
     else
         plan_dpp8(op);
-}
-
-void wsh_valu_gather_in_quads(wsh_valu_op *op, unsigned source, unsigned position) {
-    op->gather.sources |= 1 << source;
-    op->gather.fetches_inactive = true;
-    op->gather.enabled = UINT64_MAX;
-    for (unsigned lane = 0; lane < op->rules.lanes; lane++)
-        op->gather.from[source][lane] = lane / 4 * 4 + position;
 }
 
 uint64_t wsh_dpp_invalid_lanes(const wsh_valu_op *op, uint64_t exec) {

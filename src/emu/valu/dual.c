@@ -1,5 +1,6 @@
 // VOPD: two vector instructions in one, both of which read their sources before either writes.
 #include "emu/families.h"
+#include "emu/notes.h"
 #include "emu/valu/family.h"
 
 typedef struct dual_op {
@@ -85,7 +86,10 @@ static void prepare_half(dual_op *op, unsigned index, const wsh_inst *inst) {
     wsh_op *half = &op->halves[index].base;
     half->family = &wsh_valu_family;
     half->address = op->base.address;
-    if (wsh_op_init(half, inst, op->base.context, op->base.engine)) wsh_valu_family.prepare(half);
+    if (wsh_op_init(half, inst, op->base.context, op->base.engine)) {
+        wsh_valu_family.prepare(half);
+        wsh_apply_notes(half);
+    }
     wsh_caveat_test *const test = index ? applies_to_y : applies_to_x;
     for (const wsh_op_caveat *caveat = half->caveats; caveat < half->caveats + half->caveat_count; caveat++)
         wsh_add_caveat(&op->base, caveat->basis, caveat->note, caveat->applies ? test : NULL);
@@ -118,11 +122,8 @@ static void add_halves(const wsh_wave *wave, const wsh_op *base, wsh_footprint *
     }
 }
 
-static bool claims(wsh_opcode_id id) { return wsh_opcodes[id].group == WSH_GROUP_dual; }
-
 const wsh_family wsh_dual_family = {
     .op_size = sizeof(dual_op),
-    .claims = claims,
     .prepare = prepare,
     .adjust_footprint = add_halves,
     .explain = explain,

@@ -81,7 +81,7 @@ static void explain_read(const story *told, unsigned source, unsigned half, unsi
                         : input->low              ? "its high part"
                                                   : "its low part");
     }
-    if (op->traits & WSH_MIXED) {
+    if (op->traits->mix) {
         add_clause(&reason);
         wsh_text_printf(&reason, "op_sel_hi[%u]=%u makes it %s", source, input->widen, step.type);
     }
@@ -121,7 +121,7 @@ static void explain_source(const story *told, unsigned source, unsigned half, un
                      half ? "neg_hi" : "neg_lo");
     if (values->flushed != values->negated)
         wsh_trace(told->tracer, modification(source, part, "flush", type, values->flushed),
-                  "%s flushes denormals", told->op->traits & WSH_FLUSHES ? "this opcode always" : "MODE");
+                  "%s flushes denormals", told->op->traits->flushes ? "this opcode always" : "MODE");
 }
 
 // An opcode such as a dot product takes a pair whole. Its halves are told apart only if they were touched.
@@ -190,25 +190,50 @@ static const char *describe_nan(const wsh_lane *lane) {
     if (lane->unrounded.kind == WSH_FP_SIGNALLING_NAN)
         return lane->rules->quiets ? "a signalling NaN comes out quiet"
                                    : "with MODE.IEEE off a signalling NaN passes unchanged";
+    const wsh_fp_format *const *formats = lane->rules->source_formats;
+    const uint64_t sources[] = {lane->a, lane->b, lane->c};
     for (unsigned source = 0; source < WSH_VALU_SOURCES; source++)
-        if (lane->rules->source_formats[source] && wsh_fp_is_nan(wsh_lane_float(lane, source))) return "";
+        if (formats[source] && wsh_fp_is_nan(wsh_fp_unpack(formats[source], sources[source]))) return "";
     return "an invalid operation gives the default NaN, which is negative";
+}
+
+static void add_remarks(const wsh_valu_op *op, const wsh_lane *lane, wsh_text *reason) {
+    wsh_text_add(reason, lane->remark ? lane->remark : describe_nan(lane));
+    if (op->formula->is_elementwise) {
+        add_clause(reason);
+        wsh_text_printf(reason, "for each of %u elements", op->formula->result.count);
+    }
+    if (op->formula->field != WSH_FIELD_COUNT) {
+        add_clause(reason);
+        wsh_text_printf(reason, "%s is 0x%x", wsh_field_name(op->formula->field),
+                        wsh_inst_field(&op->base.inst, op->formula->field));
+    }
+}
+
+// What the formula gives before the clamp bit saturates it.
+static uint64_t wrapped_result(const wsh_valu_op *op, wsh_lane lane) {
+    return wsh_formula_lanes[op->base.inst.variant->formula](&lane);
 }
 
 static void explain_arithmetic(const story *told, unsigned part) {
     const wsh_valu_op *op = told->op;
     const wsh_lane *lane = &told->record.parts[part];
-    const char *formula = op->opcode->says ? op->opcode->says : op->opcode->code;
+    const char *formula = wsh_string(wsh_assignments[op->formula->first_assignment].text);
     const wsh_output_record *outputs = told->record.outputs;
-    const bool whole_pair = op->output.pair && !(op->traits & WSH_PACKED);
+    const bool whole_pair = op->output.pair && !wsh_valu_is_packed(op);
     const char *type =
         type_name(whole_pair ? op->base.operands[WSH_DST].type : op->output.type, op->output.type_name);
     uint64_t result = outputs[part].computed;
     if (whole_pair) result |= outputs[1].computed << wsh_element_width(op->output.type);
-    wsh_step step = wsh_value_step(WSH_STAGE_COMPUTE, part, formula, op->opcode->wide ? NULL : type, result);
+    wsh_step step =
+        wsh_value_step(WSH_STAGE_COMPUTE, part, formula, wsh_valu_is_wide(op) ? NULL : type, result);
+    const bool may_saturate = op->traits->saturates && op->rules.clamp && !wsh_valu_is_wide(op);
+    const uint64_t wrapped = may_saturate ? wrapped_result(op, *lane) : result;
+    step.bits = wrapped;
 
     const char *subject = NULL;
-    const char *rounding = whole_pair || op->opcode->wide ? NULL : describe_rounding(lane, result, &subject);
+    const char *rounding =
+        whole_pair || wsh_valu_is_wide(op) ? NULL : describe_rounding(lane, result, &subject);
     const uint64_t closest = rounding ? wsh_fp_round(&wsh_fp_f64, lane->unrounded, WSH_FP_NEAREST) : 0;
     if (rounding && wsh_fp_classify(&wsh_fp_f64, closest) == WSH_FP_NORMAL) {
         step.type = wsh_type_name(WSH_F64);
@@ -216,13 +241,12 @@ static void explain_arithmetic(const story *told, unsigned part) {
     }
     char buffer[WSH_MAX_REASON];
     wsh_text reason = wsh_text_in(buffer, sizeof buffer);
-    wsh_text_add(&reason, describe_nan(lane));
-    if (op->opcode->remark) op->opcode->remark(lane, &reason);
+    add_remarks(op, lane, &reason);
     wsh_trace(told->tracer, step, "%s", buffer);
     if (rounding)
         wsh_trace(told->tracer, wsh_value_step(WSH_STAGE_FINISH, part, subject, type, result), "%s",
                   rounding);
-    if (lane->saturated)
+    if (wrapped != result)
         wsh_trace(told->tracer, wsh_value_step(WSH_STAGE_FINISH, part, "clamp", type, result),
                   "the result saturates instead of wrapping");
 }
@@ -299,7 +323,7 @@ static void explain_write(const story *told, unsigned half, unsigned part) {
 
 static void explain_part(const story *told, unsigned part) {
     const wsh_valu_op *op = told->op;
-    const bool packed = op->traits & WSH_PACKED;
+    const bool packed = wsh_valu_is_packed(op);
     for (unsigned source = 0; source < WSH_VALU_SOURCES; source++) {
         if (!packed && wsh_valu_is_pair(op, source))
             explain_pair(told, source);
@@ -311,7 +335,7 @@ static void explain_part(const story *told, unsigned part) {
     explain_arithmetic(told, part);
     if (op->output.type == WSH_MASK) {
         explain_mask(told, WSH_DST, told->record.words[0]);
-    } else if (op->opcode->wide) {
+    } else if (wsh_valu_is_wide(op)) {
         explain_words(told);
     } else {
         for (unsigned half = 0; half <= op->output.pair; half++) {
@@ -347,7 +371,7 @@ static void explain_idle(const wsh_wave *wave, const story *told) {
 
 wsh_flow wsh_valu_explain(wsh_wave *wave, const wsh_op *base, const wsh_tracer *tracer) {
     const wsh_valu_op *op = (const wsh_valu_op *)base;
-    if (op->opcode->wave) return op->opcode->wave(wave, op, tracer);
+    if (op->whole) return op->whole->run(wave, op, tracer);
 
     story told = {.op = op, .tracer = tracer, .exec = wsh_valu_is_uniform(op) ? UINT64_MAX : wsh_exec(wave)};
     told.invalid = wsh_dpp_invalid_lanes(op, told.exec);

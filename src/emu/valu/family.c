@@ -1,70 +1,55 @@
-// The vector ALU as a family: finding an opcode's row, and choosing the code that runs its plan.
+// The vector ALU as a family: planning an op, and choosing the code that runs the plan.
 #include "emu/valu/family.h"
 
 #include "emu/families.h"
-#include "emu/valu/evaluate.h"
-#include "emu/valu/ops/tables.h"
+#include "emu/valu/dpp.h"
+#include "emu/valu/minifloat.h"
 #include "emu/valu/reference.h"
 
-static const wsh_valu_opcode *find_opcode(wsh_opcode_id id, wsh_engine engine) {
-#define FOR_ENGINE(name) WSH_FOR_ENGINE(engine, name),
-#define FOR_ANY(name) name,
-    wsh_valu_table *const tables[] = {WSH_VALU_TABLES(FOR_ENGINE, FOR_ANY)};
-    (void)engine; // in a build that has only one
-    for (size_t i = 0; i < WSH_COUNT(tables); i++) {
-        const wsh_valu_opcode *opcode = tables[i](id);
-        if (opcode) return opcode;
-    }
+static const wsh_wave_opcode *find_wave_opcode(wsh_opcode_id id) {
+    static const wsh_wave_opcode *const lists[] = {wsh_lane_opcodes, wsh_relative_opcodes, wsh_swap_opcodes};
+    for (size_t i = 0; i < WSH_COUNT(lists); i++)
+        for (const wsh_wave_opcode *row = lists[i]; row->run; row++)
+            if (row->id == id) return row;
     return NULL;
 }
 
-static bool claims(wsh_opcode_id id) { return find_opcode(id, WSH_ENGINE_BASELINE); }
-
 static wsh_flow run_whole_wave(wsh_wave *wave, const wsh_op *base) {
     const wsh_valu_op *op = (const wsh_valu_op *)base;
-    return op->opcode->wave(wave, op, NULL);
+    return op->whole->run(wave, op, NULL);
 }
 
-static void plan_for_reference(wsh_valu_op *op, const wsh_valu_opcode *opcode) {
-    op->base.run = opcode->wave ? run_whole_wave : wsh_valu_run_reference;
-    wsh_valu_plan(op, opcode);
+void wsh_valu_prepare_as(wsh_valu_op *op, const wsh_wave_opcode *whole) {
+    op->base.run = whole ? run_whole_wave : wsh_valu_run_reference;
+    wsh_valu_plan(op, whole);
+    wsh_plan_dpp(op);
+    if (op->traits->picks_bytes) wsh_plan_minifloats(op);
+    if (whole && whole->prepare) whole->prepare(op);
+    wsh_valu_close_plan(op);
+    if (op->base.run == wsh_valu_run_reference && op->base.engine != WSH_ENGINE_REFERENCE)
+        WSH_FOR_ENGINE(op->base.engine, wsh_valu_vectorise)(op);
 }
 
 static void prepare(wsh_op *base) {
-    wsh_valu_op *op = (wsh_valu_op *)base;
-    const wsh_valu_opcode *opcode = find_opcode(base->inst.opcode->id, base->engine);
-    if (!opcode || opcode->refused) {
-        wsh_not_emulated(base, opcode ? opcode->refused : "wavesh has no semantics for it");
-        return;
-    }
-    plan_for_reference(op, opcode);
-    if (base->run == wsh_valu_run_reference && base->engine != WSH_ENGINE_REFERENCE)
-        WSH_FOR_ENGINE(base->engine, wsh_valu_vectorise)(op);
+    const wsh_formula *formula = wsh_formula_of(base->inst.variant);
+    const bool is_plain = formula && !wsh_trait(&base->inst, relative);
+    const wsh_wave_opcode *whole = is_plain ? NULL : find_wave_opcode(base->inst.opcode->id);
+    if (is_plain || whole)
+        wsh_valu_prepare_as((wsh_valu_op *)base, whole);
+    else
+        wsh_not_emulated(base, "wavesh has no semantics for it");
 }
 
 static void adjust_footprint(const wsh_wave *wave, const wsh_op *base, wsh_footprint *footprint) {
     const wsh_valu_op *op = (const wsh_valu_op *)base;
-    if (op->opcode->footprint) op->opcode->footprint(wave, op, footprint);
+    if (op->traits->relative) wsh_valu_relative_footprint(wave, op, footprint);
+    const char *type = op->traits->picks_bytes ? wsh_minifloat_destination_type(op) : NULL;
+    if (type && footprint->write_count) footprint->writes[0].type = type;
 }
 
 const wsh_family wsh_valu_family = {
     .op_size = sizeof(wsh_valu_op),
-    .claims = claims,
     .prepare = prepare,
     .adjust_footprint = adjust_footprint,
     .explain = wsh_valu_explain,
 };
-
-void wsh_valu_twin(wsh_valu_op *twin, const wsh_op *scalar, wsh_opcode_id vector_id) {
-    *twin = (wsh_valu_op){.base = *scalar};
-    plan_for_reference(twin, find_opcode(vector_id, WSH_ENGINE_BASELINE));
-}
-
-uint64_t wsh_valu_evaluate(const wsh_valu_op *twin, const uint64_t sources[WSH_VALU_SOURCES]) {
-    uint64_t delivered[WSH_VALU_SOURCES];
-    wsh_input_record unused[2];
-    for (unsigned i = 0; i < WSH_VALU_SOURCES; i++)
-        delivered[i] = wsh_valu_deliver(twin, i, sources[i], unused);
-    wsh_lane parts[2] = {wsh_lane_new(NULL, twin, 0, delivered)};
-    return wsh_valu_compute(twin, parts);
-}

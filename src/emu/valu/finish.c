@@ -14,7 +14,7 @@ void wsh_plan_finish(wsh_valu_op *op) {
         .infinity = (int32_t)infinity,
         .default_nan = SIGN | infinity | quiet_bit,
         .quieting = op->rules.quiets ? quiet_bit : 0,
-        .flips = {op->traits & WSH_SUBTRACTS_A ? SIGN : 0, op->traits & WSH_SUBTRACTS_B ? SIGN : 0},
+        .flips = {op->hints & WSH_SUBTRACTS_A ? SIGN : 0, op->hints & WSH_SUBTRACTS_B ? SIGN : 0},
         .has_addend = op->rules.source_formats[2] ? UINT32_MAX : 0,
         .omod_step = (uint32_t)(op->output.omod * least_normal),
         .clamped_nan = op->output.clamps_nan ? 0 : UINT32_MAX,
@@ -31,6 +31,12 @@ typedef struct element {
     uint32_t *noticed;
 } element;
 
+// The 16-bit floats at bit `low` of each word, moved to its top.
+WSH_INLINE element half_at(element words, unsigned low) {
+    return (element){words.result >> low << 16, words.a >> low << 16, words.b >> low << 16,
+                     words.c >> low << 16, words.noticed};
+}
+
 typedef uint32_t rule(const wsh_finish *known, element given);
 
 WSH_INLINE bool apply(rule *change, const wsh_valu_op *op, uint32_t *out, const uint32_t *a,
@@ -38,14 +44,17 @@ WSH_INLINE bool apply(rule *change, const wsh_valu_op *op, uint32_t *out, const 
     const wsh_finish known = op->finish;
     const size_t lanes = op->rules.lanes;
     uint32_t noticed = 0;
-#define CHANGE(moved)                                                                                        \
-    change(&known, (element){out[at] moved, a[at] moved, b[at] moved, c[at] moved, &noticed})
     if (op->output.type == WSH_F32) {
-        WSH_EACH_LANE(lanes << op->output.pair) out[at] = CHANGE();
+        WSH_EACH_LANE(lanes << op->output.pair)
+        out[at] = change(&known, (element){out[at], a[at], b[at], c[at], &noticed});
     } else if (op->output.pair) {
-        WSH_EACH_LANE(lanes) out[at] = CHANGE(<< 16) >> 16 | CHANGE(&~UINT32_C(0xffff));
+        WSH_EACH_LANE(lanes) {
+            const element words = {out[at], a[at], b[at], c[at], &noticed};
+            out[at] = change(&known, half_at(words, 0)) >> 16 | change(&known, half_at(words, 16));
+        }
     } else {
-        WSH_EACH_LANE(lanes) out[at] = CHANGE(<< 16) >> 16;
+        WSH_EACH_LANE(lanes)
+        out[at] = change(&known, half_at((element){out[at], a[at], b[at], c[at], &noticed}, 0)) >> 16;
     }
     return noticed;
 }

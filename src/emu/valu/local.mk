@@ -1,22 +1,42 @@
 core_sources += \
   src/emu/valu/dpp.c src/emu/valu/dpp.h \
   src/emu/valu/dual.c \
-  src/emu/valu/evaluate.h \
   src/emu/valu/explain.c \
   src/emu/valu/family.c src/emu/valu/family.h \
-  src/emu/valu/lane.c src/emu/valu/lane.h \
+  src/emu/valu/formulas.c \
+  src/emu/valu/lane.h \
+  src/emu/valu/lanes.c \
+  src/emu/valu/minifloat.c src/emu/valu/minifloat.h \
   src/emu/valu/plan.c src/emu/valu/plan.h \
+  src/emu/valu/primitives/arithmetic.c \
+  src/emu/valu/primitives/convert.c \
+  src/emu/valu/primitives/cube.c \
+  src/emu/valu/primitives/division.c src/emu/valu/primitives/division.h \
+  src/emu/valu/primitives/dot.c \
+  src/emu/valu/primitives/minmax.c \
+  src/emu/valu/primitives/primitives.h \
+  src/emu/valu/primitives/transcendental.c src/emu/valu/primitives/transcendental.h \
+  src/emu/valu/primitives/wide.c \
   src/emu/valu/reference.c src/emu/valu/reference.h \
-  src/emu/valu/table.h \
+  src/emu/valu/relative.c \
+  src/emu/valu/swap.c \
   src/emu/valu/warnings.c
 
 lane_sources += \
   src/emu/valu/fetch.c \
   src/emu/valu/finish.c \
-  src/emu/valu/loop.h \
+  src/emu/valu/loops/arithmetic.c \
+  src/emu/valu/loops/byte_floats.c \
+  src/emu/valu/loops/choose.c \
+  src/emu/valu/loops/convert.c \
+  src/emu/valu/loops/division.c \
+  src/emu/valu/loops/fast.h \
+  src/emu/valu/loops/halves.h \
+  src/emu/valu/loops/loop.h \
+  src/emu/valu/loops/minmax.c \
+  src/emu/valu/loops/parts.c \
+  src/emu/valu/loops/transcendental.c \
   src/emu/valu/vector.c src/emu/valu/vector.h
-
-include src/emu/valu/ops/local.mk
 
 check_PROGRAMS += tests/alu/coverage_test tests/alu/explain_test
 check_PROGRAMS += tests/valu/convert_test tests/valu/digests_test tests/valu/engines_test tests/valu/mpfr_test

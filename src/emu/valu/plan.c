@@ -2,27 +2,32 @@
 // and of the result. docs/modifiers.md and docs/accuracy.md give the rules and their sources.
 #include "emu/valu/plan.h"
 
-#include "emu/valu/dpp.h"
-
 // MODE
 
 // It has no fields for bf16, which keeps denormals and rounds to nearest even (CDNA5 7.7).
+static bool obeys_mode(const wsh_valu_op *op, const wsh_fp_format *format) {
+    return format != &wsh_fp_bf16 || op->traits->flushes_bf16;
+}
+
 static wsh_fp_direction direction(const wsh_valu_op *op, const wsh_fp_format *format) {
-    if (op->traits & WSH_ROUNDS_TOWARD_ZERO) return WSH_FP_TOWARD_ZERO;
-    if (op->traits & WSH_ROUNDS_TO_NEAREST || format == &wsh_fp_bf16) return WSH_FP_NEAREST_EVEN;
-    return wsh_mode_direction(op->base.context.mode, format);
+    if (op->traits->rounds_toward_zero) return WSH_FP_TOWARD_ZERO;
+    if (op->traits->rounds_to_nearest || format == &wsh_fp_bf16) return WSH_FP_NEAREST_EVEN;
+    return wsh_mode_direction(op->base.context.mode, op->traits->rounds_as_f32 ? &wsh_fp_f32 : format);
 }
 
-static bool flushes_source(const wsh_valu_op *op, const wsh_fp_format *format) {
-    if (!format || op->traits & WSH_KEEPS_DENORMAL_INPUT) return false;
-    if (op->traits & WSH_FLUSHES) return true;
-    return format != &wsh_fp_bf16 && wsh_mode_flushes_sources(op->base.context.mode, format);
+bool wsh_valu_flushes_source(const wsh_valu_op *op, unsigned source, const wsh_fp_format *format) {
+    const wsh_traits *traits = op->traits;
+    if (!format || traits->keeps_source_denormals || (traits->keeps_factor_denormals && source < 2) ||
+        (traits->keeps_quotient && source == 0) ||
+        (traits->keeps_half_denormals && wsh_fp_width(format) == 16))
+        return false;
+    return traits->flushes ||
+           (obeys_mode(op, format) && wsh_mode_flushes_sources(op->base.context.mode, format));
 }
 
-static bool flushes_result(const wsh_valu_op *op, const wsh_fp_format *format) {
-    if (op->traits & WSH_KEEPS_DENORMAL_RESULT) return false;
-    if (op->traits & WSH_FLUSHES) return true;
-    return format != &wsh_fp_bf16 && wsh_mode_flushes_results(op->base.context.mode, format);
+static bool asks_to_flush_results(const wsh_valu_op *op, const wsh_fp_format *format) {
+    return op->traits->flushes ||
+           (obeys_mode(op, format) && wsh_mode_flushes_results(op->base.context.mode, format));
 }
 
 // gfx12 dropped MODE.IEEE and MODE.DX10_CLAMP, and treats NaNs as if both were set.
@@ -30,24 +35,23 @@ static bool nan_switch(const wsh_valu_op *op, unsigned bit) {
     return !wsh_has(op->rules.target, mode_ieee) || op->base.context.mode >> bit & 1;
 }
 
-bool wsh_valu_saturates_overflow(const wsh_valu_op *op, const wsh_fp_format *format) {
+wsh_fp_rounding wsh_valu_rounding(const wsh_valu_op *op, const wsh_fp_format *format) {
     const wsh_target *target = op->rules.target;
-    if (!wsh_mode_saturates(target, op->base.context.mode)) return false;
-    return format == &wsh_fp_f16 || (format == &wsh_fp_bf16 && wsh_has(target, bf16_obeys_fp16_ovfl));
+    const bool can_saturate =
+        format == &wsh_fp_f16 || (format == &wsh_fp_bf16 && wsh_has(target, bf16_obeys_fp16_ovfl));
+    const bool saturates = can_saturate && wsh_mode_saturates(target, op->base.context.mode);
+    return (wsh_fp_rounding){.direction = direction(op, format),
+                             .overflow = saturates ? WSH_FP_SATURATE_FINITE : WSH_FP_OVERFLOW,
+                             .flush = !op->traits->keeps_result_denormals &&
+                                      (op->output.omod || asks_to_flush_results(op, format))};
 }
 
 // Sources
 
 static void set_source_type(wsh_valu_op *op, unsigned source, wsh_input *input, wsh_type type) {
     input->type = wsh_element_of(type);
-    input->flush = flushes_source(op, wsh_element_format(type));
+    input->flush = wsh_valu_flushes_source(op, source, wsh_element_format(type));
     op->rules.source_formats[source] = wsh_element_format(type);
-}
-
-void wsh_valu_read_as(wsh_valu_op *op, unsigned source, wsh_type type) {
-    wsh_input *input = &op->inputs[source][0];
-    set_source_type(op, source, input, type);
-    input->width = WSH_MIN(input->width, wsh_element_width(type));
 }
 
 void wsh_valu_pick_source(wsh_valu_op *op, unsigned source, unsigned low, unsigned width,
@@ -64,9 +68,9 @@ void wsh_valu_pick_source(wsh_valu_op *op, unsigned source, unsigned low, unsign
 // The manuals define these for floats alone. RDNA2 was seen to apply them to the top bit of an integer, and
 // LLVM folds a float's negation into a packed integer opcode. Dot products have other uses for the bits.
 static void set_signs(wsh_valu_op *op, wsh_input *input, bool abs, bool neg) {
-    const bool is_defined = wsh_element_format(input->type) || op->traits & WSH_TAKES_SIGNS;
-    const bool is_dot = wsh_valu_has_field(op, op_sel_hi) && !(op->traits & WSH_PACKED);
-    if (!is_defined && (is_dot || op->opcode->wave)) return;
+    const bool is_defined = wsh_element_format(input->type) || op->traits->float_signs;
+    const bool is_dot = wsh_valu_has_field(op, op_sel_hi) && !wsh_valu_is_packed(op);
+    if (!is_defined && (is_dot || !op->formula)) return;
     input->abs = abs;
     input->neg = neg;
     if (!is_defined && (abs || neg))
@@ -138,11 +142,6 @@ static void plan_pair_source(wsh_valu_op *op, unsigned source) {
     }
 }
 
-void wsh_valu_read_halves(wsh_valu_op *op, unsigned source) {
-    op->base.operands[WSH_SRC0 + source].type = WSH_U16X2;
-    plan_pair_source(op, source);
-}
-
 // RDNA4 7.7: op_sel_hi chooses between 16 and 32 bits, op_sel the half, and neg_hi stands for abs.
 static void plan_mixed_source(wsh_valu_op *op, unsigned source) {
     wsh_operand *operand = &op->base.operands[WSH_SRC0 + source];
@@ -163,12 +162,20 @@ static void plan_mixed_source(wsh_valu_op *op, unsigned source) {
     set_signs(op, input, wsh_valu_field(op, neg_hi) >> source & 1, wsh_valu_field(op, neg) >> source & 1);
 }
 
+static bool is_put_together_from_halves(const wsh_valu_op *op, unsigned source) {
+    const bool selects = (wsh_valu_field(op, op_sel) & 3) != 0 || (wsh_valu_field(op, op_sel_hi) & 3) != 3;
+    const bool is_whole =
+        op->traits->constants_whole && wsh_valu_source(op, source)->kind == WSH_INLINE_CONSTANT;
+    return op->traits->selects_halves && selects && source < 2 && !is_whole;
+}
+
 static void plan_source(wsh_valu_op *op, unsigned source) {
-    const wsh_operand *operand = wsh_valu_source(op, source);
+    wsh_operand *operand = &op->base.operands[WSH_SRC0 + source];
     if (operand->kind == WSH_ABSENT) return;
+    if (is_put_together_from_halves(op, source)) operand->type = WSH_U16X2;
     if (operand->type == WSH_MASK && wsh_is_vector(operand))
         wsh_not_emulated(&op->base, "a mask has to be a scalar");
-    else if (op->traits & WSH_MIXED)
+    else if (op->traits->mix)
         plan_mixed_source(op, source);
     else if (wsh_is_pair(operand->type))
         plan_pair_source(op, source);
@@ -176,27 +183,51 @@ static void plan_source(wsh_valu_op *op, unsigned source) {
         plan_single_source(op, source);
 }
 
-// The result
+// The syntax may go by another type than the formula does: the power of v_ldexp_f16 reads a constant as an
+// f16, and v_pk_mov_b32 takes one dword of each pair.
+static void follow_formula(wsh_valu_op *op, unsigned source) {
+    const wsh_contents contents = op->formula->sources[source];
+    if (contents.count != 1 || op->formula->is_packed || wsh_holds_floats(contents)) return;
+    op->inputs[source][1] = (wsh_input){0};
+    if (op->rules.source_formats[source])
+        set_source_type(op, source, &op->inputs[source][0],
+                        contents.type == WSH_AS_signed ? WSH_I16 : WSH_U16);
+}
 
-void wsh_valu_pick_result(wsh_valu_op *op, unsigned low, unsigned width, const char *type_name,
-                          const char *field) {
-    wsh_output *output = &op->output;
-    if (type_name) {
-        *output = (wsh_output){.type = WSH_B32, .type_name = type_name};
-        op->rules.result_format = NULL;
+void wsh_valu_gather(wsh_valu_op *op, unsigned source) {
+    op->gather.sources |= 1 << source;
+    op->gather.fetches_inactive = true;
+    op->gather.enabled = UINT64_MAX;
+}
+
+// VINTERP: each pixel of a quad holds one of the parameters P0, P10 and P20 (RDNA4 12.3).
+static void gather_in_quads(wsh_valu_op *op, unsigned source, unsigned position) {
+    wsh_valu_gather(op, source);
+    for (unsigned lane = 0; lane < op->rules.lanes; lane++)
+        op->gather.from[source][lane] = lane / 4 * 4 + position;
+}
+
+static void plan_sources(wsh_valu_op *op) {
+    const wsh_traits *traits = op->traits;
+    for (unsigned source = 0; source < WSH_VALU_SOURCES; source++) {
+        plan_source(op, source);
+        if (op->formula) follow_formula(op, source);
     }
-    output->low = low;
-    output->width = width;
-    output->rest = WSH_REST_KEPT;
-    output->picked_by = field;
+    if (traits->selects_count && wsh_valu_field(op, op_sel) >> 2 & 1)
+        wsh_valu_pick_source(op, 2, 16, 16, NULL, "op_sel");
+    if (traits->abs_addend) op->inputs[2][0].abs = wsh_valu_field(op, neg_hi) >> 2 & 1;
+    if (traits->plain_addend) op->inputs[2][0].neg = false;
+    for (unsigned source = 0; source < 2 && traits->abs_negates_high; source++) {
+        wsh_input *halves = op->inputs[source];
+        halves[1].neg = halves[1].abs;
+        halves[0].abs = halves[1].abs = op->base.operands[WSH_SRC0 + source].abs = false;
+    }
+    if (traits->interpolates_p10 || traits->interpolates_p2)
+        gather_in_quads(op, 0, traits->interpolates_p10 ? 1 : 2);
+    if (traits->interpolates_p10) gather_in_quads(op, 2, 0);
 }
 
-static bool keeps_other_half(const wsh_valu_op *op) {
-    const wsh_target *target = op->rules.target;
-    if (wsh_valu_is_uniform(op)) return false;
-    if (op->base.operands[WSH_DST].high || wsh_has(target, all_keep_high_half)) return true;
-    return op->traits & WSH_GFX9_KEEPS_HIGH && wsh_has(target, some_keep_high_half);
-}
+// The result
 
 static void plan_sdwa_result(wsh_valu_op *op) {
     static const wsh_rest by_dst_unused[] = {WSH_REST_CLEARED, WSH_REST_SIGN_EXTENDED, WSH_REST_KEPT};
@@ -213,7 +244,8 @@ static void plan_sdwa_result(wsh_valu_op *op) {
 
 static void plan_placement(wsh_valu_op *op) {
     wsh_operand *destination = &op->base.operands[WSH_DST];
-    if (op->traits & WSH_GFX9_SELECTS_HIGH) destination->high = wsh_valu_selects_high_result(op);
+    if (op->traits->selects_high) destination->high = wsh_valu_selects_high_result(op);
+    destination->high |= op->traits->writes_high;
     wsh_type type = destination->kind == WSH_ABSENT ? WSH_MASK : destination->type;
     wsh_output *output = &op->output;
     output->type = wsh_element_of(type);
@@ -222,10 +254,14 @@ static void plan_placement(wsh_valu_op *op) {
     op->rules.result_format = wsh_element_format(type);
     if (type != WSH_MASK && output->width <= 32 && wsh_valu_has_field(op, dst_sel)) {
         plan_sdwa_result(op);
+    } else if (op->traits->whole_result && !destination->high) {
+        output->type = WSH_B32;
+        output->width = 32;
     } else if (output->width == 16) {
         output->low = destination->high ? 16 : 0;
-        output->rest = keeps_other_half(op) ? WSH_REST_KEPT : WSH_REST_CLEARED;
-        if (destination->high && wsh_valu_has_field(op, op_sel)) output->picked_by = "op_sel";
+        output->rest = destination->high || op->traits->keeps_high ? WSH_REST_KEPT : WSH_REST_CLEARED;
+        if (destination->high && wsh_valu_has_field(op, op_sel) && !op->traits->writes_high)
+            output->picked_by = "op_sel";
     }
 }
 
@@ -233,9 +269,9 @@ static void plan_placement(wsh_valu_op *op) {
 static const char *omod_obstacle(const wsh_valu_op *op) {
     const wsh_fp_format *format = op->rules.result_format;
     if (!format) return "the result is not a float";
-    if (op->output.pair || op->traits & WSH_NO_OMOD) return "this opcode has no output modifier";
+    if (op->output.pair || op->traits->ignores_omod) return "this opcode has no output modifier";
     if (wsh_has(op->rules.target, omod_in_any_mode)) return NULL;
-    bool ieee = nan_switch(op, WSH_MODE_IEEE), keeps = !flushes_result(op, format);
+    bool ieee = nan_switch(op, WSH_MODE_IEEE), keeps = !asks_to_flush_results(op, format);
     if (ieee && keeps) return "MODE.IEEE is on and denormal results are kept";
     if (ieee) return "MODE.IEEE is on";
     return keeps ? "denormal results are kept" : NULL;
@@ -256,27 +292,19 @@ static void plan_omod(wsh_valu_op *op) {
 static void plan_rounding(wsh_valu_op *op) {
     wsh_output *output = &op->output;
     const wsh_fp_format *format = op->rules.result_format;
-    op->rules.rounding.direction = direction(op, format ? format : op->rules.source_formats[0]);
+    op->rules.rounding.direction = direction(op, op->rules.source_formats[0]);
     if (!format) return;
-    op->rules.rounding.flush = output->omod || flushes_result(op, format);
-    if (wsh_valu_saturates_overflow(op, format)) op->rules.rounding.overflow = WSH_FP_SATURATE_FINITE;
-    output->clamps = op->rules.clamp && !(op->traits & (WSH_NO_CLAMP | WSH_READS_CLAMP));
+    op->rules.rounding = wsh_valu_rounding(op, format);
+    output->clamps = op->rules.clamp && !op->traits->ignores_clamp;
     output->clamps_nan = nan_switch(op, WSH_MODE_DX10_CLAMP);
 }
 
 // The whole
 
-static void plan_basis(wsh_valu_op *op) {
-    const wsh_valu_opcode *opcode = op->opcode;
-    if (opcode->approximate && !wsh_trait(&op->base.inst, measured))
-        wsh_add_caveat(&op->base, WSH_BASIS_APPROXIMATE, opcode->approximate, NULL);
-    if (opcode->assumed && !wsh_trait(&op->base.inst, measured)) wsh_assume(&op->base, opcode->assumed);
-}
-
 // RDNA2 6.2.5 lists the 16-bit opcodes that may have op_sel, and says nothing of what it does in the others.
 static void note_unused_selects(wsh_valu_op *op) {
     const unsigned selects = wsh_valu_field(op, op_sel);
-    if (!selects || op->traits & WSH_READS_OP_SEL) return;
+    if (!selects || op->traits->picks_bytes) return;
     bool ignores_one = wsh_valu_selects_high_result(op) && op->output.width == 16 && !op->output.picked_by;
     for (unsigned source = 0; source < WSH_VALU_SOURCES; source++) {
         const wsh_input *input = &op->inputs[source][0];
@@ -294,43 +322,39 @@ void wsh_valu_plan_swap(wsh_valu_op *op) {
 static void plan_implicit_registers(wsh_valu_op *op) {
     const wsh_operand *destination = &op->base.operands[WSH_DST];
     bool names_exec = destination->kind == WSH_SCALAR && destination->index == WSH_SLOT_EXEC;
-    bool uniform = !op->opcode->wave && wsh_valu_is_uniform(op);
+    bool uniform = !op->whole && wsh_valu_is_uniform(op);
     if (!uniform) op->base.implicit |= WSH_READS_EXEC;
-    if (op->traits & WSH_READS_VCC_BIT) op->base.implicit |= WSH_READS_VCC;
-    if (op->traits & WSH_SETS_EXEC && !names_exec) op->base.implicit |= WSH_WRITES_EXEC;
+    if (op->traits->reads_vcc) op->base.implicit |= WSH_READS_VCC;
+    if (op->traits->sets_exec && !names_exec) op->base.implicit |= WSH_WRITES_EXEC;
 }
 
-static bool is_lanewise(const wsh_valu_op *op) {
-    return !op->opcode->wave && !op->gather.sources && !(op->traits & WSH_READS_LANE_ID) &&
-           !wsh_valu_is_uniform(op);
+static void choose_formula(wsh_valu_op *op) {
+    const wsh_formula *formula = wsh_formula_of(op->base.inst.variant);
+    op->formula = op->rules.clamp && formula->with_clamp ? &wsh_formulas[formula->with_clamp] : formula;
+    op->lane = wsh_formula_lanes[op->formula - wsh_formulas];
+    if (formula->field != WSH_FIELD_COUNT) op->rules.control = wsh_inst_field(&op->base.inst, formula->field);
 }
 
-static bool loop_suits_mode(const wsh_valu_op *op) {
-    const wsh_fp_rounding *rounding = &op->rules.rounding;
-    if (op->opcode->saturates && op->rules.clamp) return false;
-    if (!(op->traits & WSH_HOST_ROUNDING)) return true;
-    return rounding->direction == WSH_FP_NEAREST_EVEN && rounding->overflow == WSH_FP_OVERFLOW;
-}
-
-void wsh_valu_plan(wsh_valu_op *op, const wsh_valu_opcode *opcode) {
+void wsh_valu_plan(wsh_valu_op *op, const wsh_wave_opcode *whole) {
     const wsh_target *target = op->base.inst.target;
-    op->opcode = opcode;
-    op->traits = opcode->traits;
-    op->loop = opcode->loop;
-    op->rules = (wsh_lane_rules){.target = target, .lanes = target->wave_size, .control = opcode->control};
-    op->rules.quiets = nan_switch(op, WSH_MODE_IEEE);
-    op->rules.clamp = wsh_valu_field(op, clamp) && (!opcode->saturates || wsh_has(target, integer_clamp));
-    if (op->traits & WSH_NEG_IS_SIGNED) op->rules.control = wsh_valu_field(op, neg) & 3;
+    op->whole = whole;
+    op->traits = wsh_traits_of(op->base.inst.variant);
+    op->rules =
+        (wsh_lane_rules){.target = target, .lanes = target->wave_size, .control = whole ? whole->control : 0};
+    op->rules.quiets = op->traits->quiets || nan_switch(op, WSH_MODE_IEEE);
+    op->rules.clamp = wsh_valu_field(op, clamp);
+    if (!whole) choose_formula(op);
 
-    plan_basis(op);
-    for (unsigned source = 0; source < WSH_VALU_SOURCES; source++) plan_source(op, source);
+    plan_sources(op);
     plan_placement(op);
     plan_omod(op);
     plan_rounding(op);
-    wsh_plan_dpp(op);
     plan_implicit_registers(op);
-    if (opcode->prepare) opcode->prepare(op);
+}
+
+void wsh_valu_close_plan(wsh_valu_op *op) {
     note_unused_selects(op);
-    if (is_lanewise(op)) op->base.implicit |= WSH_LANEWISE;
-    if (!loop_suits_mode(op)) op->loop = NULL;
+    if (op->formula && !op->gather.sources && !wsh_formula_reads(op->formula, lane) &&
+        !wsh_valu_is_uniform(op))
+        op->base.implicit |= WSH_LANEWISE;
 }

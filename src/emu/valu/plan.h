@@ -11,7 +11,8 @@ typedef struct wsh_input {
     bool sext;          // they are sign-extended rather than zero-extended
     wsh_type type;      // what they are taken for: one element, never a pair
     bool abs, neg, flush;
-    bool widen; // to f32
+    bool widen;                            // to f32
+    const wsh_fp_format *flushes_elements; // their format, if they are flushed and are more than two
 
     // For `explain`; either may be null.
     const char *picked_by; // the field that chose the bits
@@ -87,6 +88,29 @@ typedef struct wsh_finish {
     uint32_t clamped_nan;             // the bits of a NaN that clamp leaves
 } wsh_finish;
 
+// What the pipeline has to know of a loop.
+enum {
+    WSH_FLAGS_NO_LANE = 1 << 0, // it leaves none to the lane function, so `out` may be a source
+    // It rounds to nearest even, and neither flushes nor saturates its result. The pipeline flushes for it,
+    // and uses the lane function in other modes.
+    WSH_HOST_ROUNDING = 1 << 1,
+    WSH_KEEPS_RESULTS = 1 << 2, // it is right only where results are neither flushed nor saturated
+    // It flags only NaN results, and the right one is the first NaN source, or else the default NaN.
+    WSH_HOST_NANS = 1 << 3,
+    WSH_SUBTRACTS_A = 1 << 4, // so a NaN from that source changes its sign
+    WSH_SUBTRACTS_B = 1 << 5,
+    // Given one of its sources as `out`, it writes no block of which it flags a lane.
+    WSH_SPARES_SOURCES = 1 << 6,
+};
+
+// An opcode that is not a function of each lane's sources. A list of them ends with an empty row.
+typedef struct wsh_wave_opcode {
+    wsh_opcode_id id;
+    wsh_flow (*run)(wsh_wave *wave, const wsh_valu_op *op, const wsh_tracer *tracer); // `tracer` may be null
+    uint32_t control;                                                                 // for `rules.control`
+    void (*prepare)(wsh_valu_op *op); // optional: runs once the op has its usual plan
+} wsh_wave_opcode;
+
 struct wsh_valu_op {
     wsh_op base;
 
@@ -101,38 +125,40 @@ struct wsh_valu_op {
     wsh_picking pickings[WSH_VALU_SOURCES];
     wsh_finish finish;
 
-    const wsh_valu_opcode *opcode;
-    unsigned traits;
+    unsigned hints; // about the loop
+    const wsh_traits *traits;
+    const wsh_formula *formula; // with clamp applied. Either this is null, or `whole` is
+    wsh_lane_function *lane;
+    const wsh_wave_opcode *whole;
     wsh_input inputs[WSH_VALU_SOURCES][2]; // the second is the high half of a pair
     wsh_output output;
     wsh_gather gather;
 };
 
-// Makes the plan of an op whose `base` is filled in. It may refuse the op instead.
-void wsh_valu_plan(wsh_valu_op *op, const wsh_valu_opcode *opcode);
+// Makes the plan of an op whose `base` is filled in, but for DPP and small floats. It may refuse the op
+// instead.
+void wsh_valu_plan(wsh_valu_op *op, const wsh_wave_opcode *whole);
 
-// For an opcode's `prepare`: makes a source, or the result, `width` bits of its operand from bit `low` up,
-// because `field` says so. With a `type_name` they are no longer a float that the pipeline knows. The
-// destination keeps its other bits.
+// Draws the conclusions that need the whole plan.
+void wsh_valu_close_plan(wsh_valu_op *op);
+
+// Makes a source `width` bits of its operand from bit `low` up, because `field` says so. With a `type_name`
+// they are no longer a float that the pipeline knows.
 void wsh_valu_pick_source(wsh_valu_op *op, unsigned source, unsigned low, unsigned width,
                           const char *type_name, const char *field);
-void wsh_valu_pick_result(wsh_valu_op *op, unsigned low, unsigned width, const char *type_name,
-                          const char *field);
 
-// Takes a source's bits for another type than its operand has.
-void wsh_valu_read_as(wsh_valu_op *op, unsigned source, wsh_type type);
-
-// Lets op_sel and op_sel_hi put a 32-bit integer source together from its halves.
-void wsh_valu_read_halves(wsh_valu_op *op, unsigned source);
-
-// Makes every lane take a source from lane `position` of its group of four.
-void wsh_valu_gather_in_quads(wsh_valu_op *op, unsigned source, unsigned position);
+// Makes a source come from the lanes, on or off, that the caller then puts in op->gather.from.
+void wsh_valu_gather(wsh_valu_op *op, unsigned source);
 
 // For a swap, which reads both of its destinations. Refuses the op unless they are VGPRs.
 void wsh_valu_plan_swap(wsh_valu_op *op);
 
-// Whether MODE.FP16_OVFL is set, and covers this format on the op's target.
-bool wsh_valu_saturates_overflow(const wsh_valu_op *op, const wsh_fp_format *format);
+// What MODE and the op's traits ask of a float.
+bool wsh_valu_flushes_source(const wsh_valu_op *op, unsigned source, const wsh_fp_format *format);
+wsh_fp_rounding wsh_valu_rounding(const wsh_valu_op *op, const wsh_fp_format *format);
+
+// The format that a type stands for in this op: fp8 depends on the target, and on the clamp bit.
+const wsh_fp_format *wsh_valu_format(const wsh_valu_op *op, wsh_number_type type);
 
 // A field of the instruction, by its name: 0 where the encoding has none.
 #define wsh_valu_field(op, name) wsh_inst_field(&(op)->base.inst, WSH_FIELD_##name)
@@ -151,7 +177,16 @@ WSH_INLINE bool wsh_valu_is_pair(const wsh_valu_op *op, unsigned source) {
     return op->inputs[source][1].width;
 }
 
-WSH_INLINE unsigned wsh_valu_parts(const wsh_valu_op *op) { return op->traits & WSH_PACKED ? 2 : 1; }
+WSH_INLINE bool wsh_valu_is_packed(const wsh_valu_op *op) { return op->formula && op->formula->is_packed; }
+
+// Whether the result has more than 64 bits, and so comes in a lane's `words`.
+WSH_INLINE bool wsh_valu_is_wide(const wsh_valu_op *op) {
+    return wsh_contents_width(op->formula->result) > 64;
+}
+
+#define wsh_valu_reads_field(op, name) ((op)->formula->field == WSH_FIELD_##name)
+
+WSH_INLINE unsigned wsh_valu_parts(const wsh_valu_op *op) { return wsh_valu_is_packed(op) ? 2 : 1; }
 
 // Where the result of a compare goes, or else the carries; it may be absent.
 WSH_INLINE const wsh_operand *wsh_valu_mask_operand(const wsh_valu_op *op) {

@@ -3,10 +3,6 @@
 
 #include "emu/valu/dpp.h"
 
-static uint64_t flush(const wsh_fp_format *format, uint64_t bits) {
-    return wsh_fp_stored_exponent(format, bits) ? bits : bits & wsh_fp_sign_bit(format);
-}
-
 // Exact, and a signalling NaN stays one.
 static uint64_t widen(const wsh_fp_format *format, uint64_t bits) {
     wsh_fp_value value = wsh_fp_unpack(format, bits);
@@ -22,7 +18,7 @@ static uint64_t deliver_element(const wsh_input *input, uint64_t operand, wsh_in
     bits = record->extended = input->sext ? wsh_sign_extend(bits, input->width) & wsh_ones(width) : bits;
     bits = record->absolute = input->abs ? bits & ~sign : bits;
     bits = record->negated = input->neg ? bits ^ sign : bits;
-    bits = record->flushed = input->flush ? flush(format, bits) : bits;
+    bits = record->flushed = input->flush ? wsh_fp_flush_bits(format, bits) : bits;
     return record->widened = input->widen ? widen(format, bits) : bits;
 }
 
@@ -36,7 +32,7 @@ uint64_t wsh_valu_deliver(const wsh_valu_op *op, unsigned source, uint64_t opera
 }
 
 uint64_t wsh_valu_compute(const wsh_valu_op *op, wsh_lane parts[2]) {
-    if (!(op->traits & WSH_PACKED)) return op->opcode->lane(&parts[0]);
+    if (!wsh_valu_is_packed(op)) return op->lane(&parts[0]);
     const wsh_lane whole = parts[0];
     const unsigned width = op->inputs[0][0].width == 32 ? 32 : 16;
     uint64_t result = 0;
@@ -45,7 +41,7 @@ uint64_t wsh_valu_compute(const wsh_valu_op *op, wsh_lane parts[2]) {
         parts[half].a = wsh_extract(whole.a, half * width, width);
         parts[half].b = wsh_extract(whole.b, half * width, width);
         parts[half].c = wsh_extract(whole.c, half * width, width);
-        result = wsh_deposit(result, half * width, width, op->opcode->lane(&parts[half]));
+        result = wsh_deposit(result, half * width, width, op->lane(&parts[half]));
     }
     return result;
 }
@@ -99,11 +95,31 @@ void wsh_valu_run_lane(const wsh_wave *wave, const wsh_valu_op *op, unsigned lan
     record->parts[0] = wsh_lane_new(wave, op, lane, sources);
     record->parts[0].words = record->words;
     uint64_t result = wsh_valu_compute(op, record->parts);
-    if (op->opcode->wide) result = record->words[0] | (uint64_t)record->words[1] << 32;
+    if (wsh_valu_is_wide(op)) result = record->words[0] | (uint64_t)record->words[1] << 32;
 
     result = finish(op, result, record->outputs);
     record->words[0] = (uint32_t)result;
     record->words[1] = (uint32_t)(result >> 32);
+}
+
+bool wsh_valu_any_lane(const wsh_wave *wave, const wsh_op *base, bool (*test)(const wsh_lane *lane)) {
+    const wsh_valu_op *op = (const wsh_valu_op *)base;
+    const uint64_t invalid = wsh_dpp_invalid_lanes(op, wsh_exec(wave));
+    WSH_EACH_BIT (lane, wsh_valu_active_lanes(op, wsh_exec(wave), invalid)) {
+        wsh_lane_record record;
+        wsh_valu_run_lane(wave, op, lane, invalid, &record);
+        if (test(&record.parts[0])) return true;
+    }
+    return false;
+}
+
+uint64_t wsh_valu_evaluate(const wsh_valu_op *op, const uint64_t sources[WSH_VALU_SOURCES]) {
+    uint64_t delivered[WSH_VALU_SOURCES];
+    wsh_input_record unused[2];
+    for (unsigned i = 0; i < WSH_VALU_SOURCES; i++)
+        delivered[i] = wsh_valu_deliver(op, i, sources[i], unused);
+    wsh_lane parts[2] = {wsh_lane_new(NULL, op, 0, delivered)};
+    return wsh_valu_compute(op, parts);
 }
 
 static uint32_t place(const wsh_output *output, uint32_t old, uint32_t result) {
@@ -135,6 +151,7 @@ wsh_flow wsh_valu_run_reference(wsh_wave *wave, const wsh_op *base) {
         wsh_lane_record record;
         wsh_valu_run_lane(wave, op, lane, invalid, &record);
         memcpy(results[lane], record.words, sizeof record.words);
+        if (record.parts[0].met_nan && !wsh_log_rare_caveats(wave, base)) return WSH_FLOW_FAULT;
         mask |= (uint64_t)(op->output.type == WSH_MASK ? record.words[0] : record.parts[0].carry) << lane;
     }
     WSH_EACH_BIT (lane, active) {
@@ -145,6 +162,6 @@ wsh_flow wsh_valu_run_reference(wsh_wave *wave, const wsh_op *base) {
     }
     const wsh_operand *mask_operand = wsh_valu_mask_operand(op);
     if (mask_operand->kind == WSH_SCALAR) wsh_set_mask(wave, mask_operand->index, mask);
-    if (op->traits & WSH_SETS_EXEC) wsh_set_mask(wave, WSH_SLOT_EXEC, mask);
+    if (op->traits->sets_exec) wsh_set_mask(wave, WSH_SLOT_EXEC, mask);
     return WSH_FLOW_NEXT;
 }

@@ -33,7 +33,7 @@ WSH_INLINE wsh_lane wsh_lane_new(const wsh_wave *wave, const wsh_valu_op *op, un
                       .b = sources[1],
                       .c = sources[2],
                       .wave = wave,
-                      .op = &op->base};
+                      .op = op};
 }
 
 // Runs the arithmetic on `parts[0]`, which holds the sources; for a packed opcode, on each half.
@@ -42,6 +42,12 @@ uint64_t wsh_valu_compute(const wsh_valu_op *op, wsh_lane parts[2]);
 // Everything but the write. `invalid` is from wsh_dpp_invalid_lanes.
 void wsh_valu_run_lane(const wsh_wave *wave, const wsh_valu_op *op, unsigned lane, uint64_t invalid,
                        wsh_lane_record *record);
+
+// Whether the test holds of any lane that would run, once it has.
+bool wsh_valu_any_lane(const wsh_wave *wave, const wsh_op *base, bool (*test)(const wsh_lane *lane));
+
+// The result for the bits of these operands, with no wave; of a compare, 0 or 1.
+uint64_t wsh_valu_evaluate(const wsh_valu_op *op, const uint64_t sources[WSH_VALU_SOURCES]);
 
 wsh_flow wsh_valu_run_reference(wsh_wave *wave, const wsh_op *base);
 

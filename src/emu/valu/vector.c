@@ -4,6 +4,7 @@
 
 #include "emu/valu/dpp.h"
 #include "emu/valu/family.h"
+#include "emu/valu/loops/fast.h"
 #include "emu/valu/reference.h"
 
 // A loop takes a few nanoseconds, so the tests around it count. The common shapes of op each have a runner
@@ -55,7 +56,7 @@ WSH_INLINE const uint32_t *fetch(const wsh_wave *wave, const wsh_valu_op *op, un
 }
 
 // The slow path: the lane function on some lanes. Returns their carries, or their results if those are bits.
-static uint64_t compute_by_lane(const wsh_wave *wave, const wsh_valu_op *op, const uint32_t *const in[],
+static uint64_t compute_by_lane(wsh_wave *wave, const wsh_valu_op *op, const uint32_t *const in[],
                                 uint64_t wanted, uint32_t *out) {
     const size_t lanes = wave->lanes;
     uint64_t mask = 0;
@@ -69,16 +70,17 @@ static uint64_t compute_by_lane(const wsh_wave *wave, const wsh_valu_op *op, con
         uint64_t result =
             wsh_valu_compute(op, parts) & wsh_ones(wsh_element_width(op->output.type) << op->output.pair);
         wsh_store_lane(out + lane, op->output.width, lanes, result);
+        if (parts[0].met_nan) wsh_log_rare_caveats(wave, &op->base);
         mask |= (op->output.type == WSH_MASK ? result : parts[0].carry) << lane;
     }
     return mask;
 }
 
 // Settles the lanes that a loop has flagged.
-static void redo(const wsh_wave *wave, const wsh_valu_op *op, const uint32_t *const in[], uint64_t flagged,
+static void redo(wsh_wave *wave, const wsh_valu_op *op, const uint32_t *const in[], uint64_t flagged,
                  uint32_t *out) {
     const wsh_fp_format *format = op->rules.result_format;
-    if (op->traits & WSH_HOST_NANS && format == op->rules.source_formats[0] && format != &wsh_fp_f64)
+    if (op->hints & WSH_HOST_NANS && format == op->rules.source_formats[0] && format != &wsh_fp_f64)
         wsh_choose_nans(op, out, in);
     else
         compute_by_lane(wave, op, in, flagged, out);
@@ -123,9 +125,7 @@ static bool gives_mask(const wsh_valu_op *op) {
     return op->output.type == WSH_MASK || op->base.operands[WSH_DST2].kind != WSH_ABSENT;
 }
 
-static bool has_two_planes(const wsh_valu_op *op) {
-    return op->traits & WSH_PACKED && op->output.width == 64;
-}
+static bool has_two_planes(const wsh_valu_op *op) { return wsh_valu_is_packed(op) && op->output.width == 64; }
 
 static wsh_flow run_unusual(wsh_wave *wave, const wsh_op *base) {
     const wsh_valu_op *op = (const wsh_valu_op *)base;
@@ -144,7 +144,7 @@ static wsh_flow run_unusual(wsh_wave *wave, const wsh_op *base) {
         if (has_two_planes(op))
             mask |= op->loop(out + lanes, in[0] + lanes, in[1] + lanes, in[2] + lanes, &op->rules);
         if (mask & active && !gives_mask(op)) redo(wave, op, in, mask & active, out);
-        left = op->traits & WSH_READS_VCC_BIT ? active & wsh_get_mask(wave, WSH_SLOT_VCC) : 0;
+        left = op->traits->reads_vcc ? active & wsh_get_mask(wave, WSH_SLOT_VCC) : 0;
         if (op->flushes && wsh_flush_results(op, out)) left = active;
     } else {
         memset(&results, 0, sizeof results);
@@ -253,7 +253,7 @@ static bool has_plain_halves(const wsh_valu_op *op) {
 
 static shape shape_of(const wsh_valu_op *op) {
     const bool final = !op->flushes && !op->modifies;
-    if (!op->loop || op->gather.sources || op->traits & WSH_READS_VCC_BIT) return UNUSUAL;
+    if (!op->loop || op->gather.sources || op->traits->reads_vcc) return UNUSUAL;
     if (has_two_planes(op)) return final && has_plain_halves(op) ? PLANES : UNUSUAL;
     if (op->output.type == WSH_MASK) return COMPARING;
     if (gives_mask(op)) return final ? CARRYING : UNUSUAL;
@@ -272,16 +272,16 @@ static bool suits_source(const wsh_valu_op *op, unsigned source) {
 }
 
 static bool suits(const wsh_valu_op *op) {
-    if (op->opcode->wide || wsh_valu_is_uniform(op)) return false;
+    if (wsh_valu_is_wide(op) || wsh_valu_is_uniform(op)) return false;
     if (op->rules.result_format == &wsh_fp_f64 && (op->flushes || op->modifies)) return false;
     return suits_source(op, 0) && suits_source(op, 1) && suits_source(op, 2);
 }
 
 // The slow path reads the sources after the loop has written, so then they have to be elsewhere.
 static bool may_write_in_place(const wsh_valu_op *op, shape kind) {
-    if (op->traits & WSH_SPARES_SOURCES && kind == SIMPLE && op->rules.lanes == WSH_BLOCK) return true;
+    if (op->hints & WSH_SPARES_SOURCES && kind == SIMPLE && op->rules.lanes == WSH_BLOCK) return true;
     if (op->output.width < 32) return false;
-    if (op->opcode->loops_in_place && op->loop == op->opcode->loop && !op->flushes) return true;
+    if (op->hints & WSH_FLAGS_NO_LANE) return true;
     for (unsigned source = 0; source < WSH_VALU_SOURCES; source++)
         if (wsh_operands_overlap(&op->base.operands[WSH_DST], wsh_valu_source(op, source))) return false;
     return true;
@@ -290,7 +290,8 @@ static bool may_write_in_place(const wsh_valu_op *op, shape kind) {
 void WSH_PER_HOST(wsh_valu_vectorise)(wsh_valu_op *op) {
     const wsh_operand *destination = &op->base.operands[WSH_DST], *mask = wsh_valu_mask_operand(op);
     const wsh_fp_format *format = op->rules.result_format;
-    op->flushes = op->traits & WSH_HOST_ROUNDING && op->rules.rounding.flush;
+    WSH_PER_HOST(wsh_choose_loop)(op);
+    op->flushes = op->hints & WSH_HOST_ROUNDING && op->rules.rounding.flush;
     op->modifies = op->output.omod || op->output.clamps;
     if (!suits(op)) return;
 
@@ -298,7 +299,7 @@ void WSH_PER_HOST(wsh_valu_vectorise)(wsh_valu_op *op) {
     if (format && format != &wsh_fp_f64) wsh_plan_finish(op);
     if (wsh_is_vector(destination)) op->destination = wsh_vector_offset(op->rules.target, *destination);
     op->mask_slots[0] = mask->kind == WSH_SCALAR ? mask->index : WSH_SLOT_DISCARD;
-    op->mask_slots[1] = op->traits & WSH_SETS_EXEC ? WSH_SLOT_EXEC : WSH_SLOT_DISCARD;
+    op->mask_slots[1] = op->traits->sets_exec ? WSH_SLOT_EXEC : WSH_SLOT_DISCARD;
     const shape kind = shape_of(op);
     op->writes_in_place = may_write_in_place(op, kind);
     const bool direct = kind == SIMPLE && op->writes_in_place && costliest_fetch(op) == WSH_FETCH_IN_PLACE;

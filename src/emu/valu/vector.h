@@ -3,7 +3,7 @@
 #ifndef WSH_EMU_VALU_VECTOR_H
 #define WSH_EMU_VALU_VECTOR_H
 
-#include "emu/valu/loop.h"
+#include "emu/valu/loops/loop.h"
 #include "emu/valu/plan.h"
 
 #define wsh_plan_fetch WSH_PER_HOST(wsh_plan_fetch)

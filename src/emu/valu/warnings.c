@@ -7,8 +7,8 @@ static void warn_of_output_modifiers(const wsh_valu_op *op, const wsh_tracer *tr
     if (op->output.omod_ignored)
         wsh_trace_warning(tracer, "omod", "%s is ignored: %s", op->output.omod_name, op->output.omod_ignored);
 
-    const bool saturates = op->opcode->saturates && op->rules.clamp;
-    const bool has_meaning = op->output.clamps || saturates || op->traits & WSH_READS_CLAMP;
+    const bool has_meaning = op->output.clamps || op->traits->saturates || op->traits->clamp_is_e5m3 ||
+                             wsh_formula_reads(op->formula, clamp);
     if (wsh_valu_field(op, clamp) && !has_meaning && op->output.type != WSH_MASK)
         wsh_trace_warning(tracer, "clamp", "clamp has no effect on this opcode's result");
 }
@@ -38,7 +38,7 @@ static void warn_of_empty_half(const wsh_valu_op *op, unsigned source, unsigned 
     wsh_text reason = wsh_text_in(buffer, sizeof buffer);
     wsh_text_printf(&reason, "the %s half of the constant %s is zero, and ", input->low ? "high" : "low",
                     name);
-    if (op->traits & WSH_PACKED)
+    if (wsh_valu_is_packed(op))
         wsh_text_printf(&reason, "the %s result reads it", half ? "high" : "low");
     else if (wsh_valu_is_pair(op, source))
         wsh_text_printf(&reason, "that is its %s element", half ? "second" : "first");
@@ -59,7 +59,7 @@ static void warn_of_signs(const wsh_valu_op *op, unsigned source, const wsh_trac
     const wsh_operand *operand = wsh_valu_source(op, source);
     const wsh_input *low = &op->inputs[source][0], *high = &op->inputs[source][1];
     const bool packed = wsh_valu_has_field(op, op_sel_hi);
-    const bool means_signed = op->traits & WSH_NEG_IS_SIGNED && source < 2;
+    const bool means_signed = wsh_valu_reads_field(op, neg) && source < 2;
     const bool neg = packed ? wsh_valu_field(op, neg) >> source & 1 : operand->neg;
     const char *why = why_signs_are_ignored(low);
     if (neg && !low->neg && !means_signed)
@@ -67,7 +67,7 @@ static void warn_of_signs(const wsh_valu_op *op, unsigned source, const wsh_trac
     if (packed && wsh_valu_field(op, neg_hi) >> source & 1 && !high->neg && !low->abs)
         wsh_trace_warning(tracer, "neg", "neg_hi[%u] is ignored: %s", source, why);
     if (operand->abs && !low->abs) wsh_trace_warning(tracer, "abs", "abs[%u] is ignored: %s", source, why);
-    if (wsh_element_format(low->type) || op->traits & WSH_TAKES_SIGNS) return;
+    if (wsh_element_format(low->type) || op->traits->float_signs) return;
     if (low->neg || high->neg)
         wsh_trace_warning(tracer, "neg", "neg flips the top bit of src%u, which does not negate an integer",
                           source);
@@ -78,12 +78,12 @@ static void warn_of_signs(const wsh_valu_op *op, unsigned source, const wsh_trac
 
 static const char *why_select_is_ignored(const wsh_valu_op *op, unsigned width) {
     if (!width) return "the opcode has no such source";
-    if (op->traits & WSH_MIXED) return "op_sel_hi makes this source an f32";
+    if (op->traits->mix) return "op_sel_hi makes this source an f32";
     return width == 16 ? "this opcode cannot select that half on this target" : "there is no half to select";
 }
 
 static void warn_of_selects(const wsh_valu_op *op, const wsh_tracer *tracer) {
-    if (op->traits & WSH_READS_OP_SEL) return;
+    if (op->traits->picks_bytes) return;
     for (unsigned source = 0; source < WSH_VALU_SOURCES; source++) {
         const wsh_input *input = &op->inputs[source][0];
         if (wsh_valu_field(op, op_sel) >> source & 1 && !input->picked_by)
@@ -115,7 +115,7 @@ void wsh_valu_warn(const wsh_wave *wave, const wsh_valu_op *op, const wsh_tracer
         for (unsigned half = 0; half < 2; half++) warn_of_empty_half(op, source, half, tracer);
         warn_of_signs(op, source, tracer);
     }
-    if (op->traits & WSH_NEG_IS_SIGNED && !op->rules.control)
+    if (wsh_valu_reads_field(op, neg) && !(op->rules.control & 3))
         wsh_trace_warning(tracer, "sign",
                           "both sources are read as unsigned; neg_lo:[1,1,0] makes them signed");
     if (op->gather.dpp_source)

@@ -12,6 +12,7 @@ local NAME_SLOTS = 1 << 13 -- WSH_NAME_SLOTS
 ---@field targets Targets
 ---@field opcodes Opcode[]
 ---@field traits table<string, Trait>
+---@field details Details
 ---@field shape_of fun(variant: Variant, generation: Generation): Shape
 ---@field formats FormatEmitter
 ---@field add_string fun(text: string?): integer
@@ -41,14 +42,15 @@ function emit.variants(tables)
         values.measured = opcode.measured_on[generation]
         if values.access and not values.components then traits.add_access_size(values, variant) end
         if values.mfma or values.wmma then add_matrix_traits(values, variant) end
+        local formula, notes = tables.details:resolve(variant, values, shape.facts)
         local row = braces(tables.add_string(variant.mnemonic), id - 1, variant.number, tables.formats.shape(shape),
-          trait_rows:share { traits.row(tables.traits, values, variant.line) })
+          trait_rows:share { traits.row(tables.traits, values, variant.line) }, formula, notes)
         indexes[generation][opcode] = variants:share { row }
       end
       by_id:append(indexes[generation][opcode] or 0)
     end
   end
-  return { all, variants, by_id, trait_rows }, indexes
+  return { all, variants, by_id, trait_rows, tables.details.notes }, indexes
 end
 
 ---@class Decoder

@@ -98,8 +98,8 @@ return function(files)
         check(not parts[name], line, "there is already a part %s", name)
         block = {}
         parts[name] = block
-      elseif statement.verb == "trait" then
-        formats.traits[name] = traits.declare(line, formats.traits)
+      elseif statement.verb == "trait" or statement.verb == "behaviour" then
+        formats.traits[name] = traits.declare(line, formats.traits, statement.verb == "behaviour")
       else
         check(statement.verb == "default", line, "expected format, part, trait or default")
         table.insert(formats.defaults, statement)

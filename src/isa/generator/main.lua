@@ -4,7 +4,9 @@ local folder, output_folder = arg[1], arg[2]
 package.path = folder .. "/generator/?.lua"
 collectgarbage("incremental", 400) -- nearly all that is made is kept
 
+local Details = require "details"
 local emit = require "emit_opcodes"
+local emit_code = require "formula.emit_code"
 local output = require "output"
 local reader = require "reader"
 local traits = require "traits"
@@ -27,7 +29,9 @@ local ids = {
 }
 
 local add_string, strings = output.string_pool "wsh_strings"
+local details = Details.new(require "formula.functions"(folder .. "/functions.txt"), formats.traits, add_string)
 local tables = {
+  details = details,
   targets = targets,
   opcodes = opcodes,
   traits = formats.traits,
@@ -38,7 +42,10 @@ local tables = {
 local opcode_arrays, variant_indexes = emit.variants(tables)
 local decoder_arrays = emit.decoders(tables, variant_indexes)
 
-local data = { '#include "isa/tables.h"\n' }
+local formula_arrays, formula_ids = require "formula.emit_data"(details.formulas, add_string)
+table.move(formula_arrays, 1, #formula_arrays, #opcode_arrays + 1, opcode_arrays)
+
+local data = { '#include "isa/formula.h"\n#include "isa/tables.h"\n' }
 local field_names, kinds = output.array "uint32_t wsh_field_names", output.array "wsh_kind *const wsh_kinds"
 for _, name in ipairs(ids.fields) do field_names:append(add_string(name)) end
 for _, name in ipairs(ids.kinds) do
@@ -66,4 +73,10 @@ output.write(output_folder .. "/isa_syntax_ids.h", {
   output.enumeration("wsh_permission", "WSH_ALLOW_", reader.sorted_keys(formats.permissions), "WSH_PERMISSION_COUNT"),
 })
 output.write(output_folder .. "/isa_traits.h", traits.header(formats.traits))
+output.write(output_folder .. "/isa_formula_ids.h", {
+  "#pragma once\n",
+  output.enumeration("wsh_circumstance", "WSH_WHEN_", reader.sorted_keys(details.circumstances), "WSH_WHEN_COUNT"),
+  table.unpack(formula_ids),
+})
 output.write(output_folder .. "/isa_tables.c", data)
+for name, parts in pairs(emit_code.files(details.formulas)) do output.write(output_folder .. "/" .. name, parts) end

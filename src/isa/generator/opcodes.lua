@@ -1,6 +1,8 @@
 -- Opcode rows, followed down the generation tree, and the names that each generation takes for them.
+local Details = require "details"
 local reader = require "reader"
 local signature = require "signature"
+local change_traits = require("traits").changed
 local check = reader.check
 
 ---@class Variant  an opcode on the generations where its row says the same of it
@@ -12,6 +14,7 @@ local check = reader.check
 ---@field traits TraitValues  those that the row gives or takes away
 ---@field signature string
 ---@field operands Operand[]
+---@field details Detail[]
 ---@field line Line
 
 ---@class Opcode
@@ -19,6 +22,7 @@ local check = reader.check
 ---@field group string
 ---@field plain string?  the opcode that it executes as
 ---@field on table<Generation, Variant>
+---@field details Detail[]  of its last row
 ---@field measured_on table<Generation, boolean>
 ---@field renamed Variant[]  those that bring a name in
 
@@ -28,17 +32,6 @@ local check = reader.check
 ---@field is_e64 boolean  without a suffix, the name stands for the VOP3 encoding
 
 local opcodes = { FOREIGN = math.maxinteger }
-
----@param traits TraitValues
----@param changes string  such as +clamp-sdwa+unit:trans
----@return TraitValues
-local function change_traits(traits, changes)
-  traits = reader.copy(traits)
-  for sign, trait, value in changes:gmatch "([+-])([%w_]+):?([%w_]*)" do
-    traits[trait] = value ~= "" and value or sign == "+"
-  end
-  return traits
-end
 
 ---@param variant Variant
 ---@param cell string  [SPACE/][NUMBER][:MNEMONIC][,ALIAS]...[+TRAIT or -TRAIT]...
@@ -82,7 +75,8 @@ local function add_row(opcode, line, group_traits, targets)
     mnemonic = opcode.id,
     space = line.words[2],
     traits = change_traits({}, table.concat(traits)),
-    signature = table.concat(types, " "),
+    signature = table.concat(types, " "):gsub("%b()", ""),
+    details = opcode.details,
     operands = signature(types, line),
     line = line,
   }
@@ -118,18 +112,33 @@ function opcodes.read(files, targets)
   local by_id, list = {}, {}
   for _, path in ipairs(files) do
     local group, traits
+    -- Indented lines belong to the run of rows above them, or after a `group` line to all its rows.
+    local of_group, details, is_in_run = {}, {}, false
     for _, line in ipairs(reader.lines(path)) do
       local id = line.words[1]
-      if id == "group" then
+      if line.indented then
+        table.insert(details, Details.read(line))
+      elseif id == "group" then
+        of_group = {}
+        details = of_group
         group, traits = line.words[2], table.concat(line.words, "", 3)
       else
         check(group, line, "a `group` line must come first")
+        if line.after_gap or not is_in_run then details = { table.unpack(of_group) } end
         by_id[id] = by_id[id] or { id = id, group = group, on = {}, measured_on = {}, renamed = {} }
+        by_id[id].details = details
         add_row(by_id[id], line, traits, targets)
       end
+      is_in_run = not line.indented and id ~= "group"
     end
   end
-  for index, id in ipairs(reader.sorted_keys(by_id)) do list[index] = by_id[id] end
+  for index, id in ipairs(reader.sorted_keys(by_id)) do
+    local opcode = by_id[id]
+    list[index] = opcode
+    for _, variant in pairs(opcode.plain and #opcode.details == 0 and opcode.on or {}) do
+      variant.details = by_id[opcode.plain].details
+    end
+  end
   for _, generation in ipairs(targets.generations) do check_overlaps(list, generation) end
   return list
 end

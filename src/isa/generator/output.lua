@@ -47,7 +47,7 @@ function output.string_pool(name)
   local function add(text)
     text = text or ""
     if not offsets[text] then
-      offsets[text], size = size, size + #text + 1
+      offsets[text], size = size, size + #text:gsub("\\n", "\n") + 1
       literals[#literals + 1] = '"' .. text .. '\\0"'
     end
     return offsets[text]

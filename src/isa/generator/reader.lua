@@ -5,21 +5,23 @@ local reader = {}
 ---@field words string[]
 ---@field description string?
 ---@field indented boolean
+---@field after_gap boolean  a blank line comes before it
 ---@field place string  file and line number
 
 ---@param path string
 ---@return Line[]
 function reader.lines(path)
-  local lines, number = {}, 0
+  local lines, number, after_gap = {}, 0, false
   for text in io.lines(path) do
     number = number + 1
     local before, description, after = text:match '^([^#"]*)"([^"]*)"(.*)'
     local words = {}
     for word in (before and before .. after or text):match("[^#]*"):gmatch "%S+" do words[#words + 1] = word end
     if #words > 0 then
-      local place = path .. ":" .. number
-      lines[#lines + 1] = { words = words, description = description, indented = text:find "^%s" ~= nil, place = place }
+      local line = { words = words, description = description, place = path .. ":" .. number, after_gap = after_gap }
+      lines[#lines + 1], line.indented = line, text:find "^%s" ~= nil
     end
+    after_gap = #words == 0 and (after_gap or text == "")
   end
   return lines
 end

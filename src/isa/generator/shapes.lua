@@ -7,6 +7,7 @@ local check = reader.check
 ---@class Shape
 ---@field signature string
 ---@field defaults TraitValues  the traits that `default` lines give it
+---@field facts table<string, boolean>  all that a condition can ask about
 ---@field formats Resolved[]  in the order that the assembler tries them
 
 local TYPE_FACTS = { "float", "integer", "half", "wide", "long", "vector", "tuple", "immediate" }
@@ -17,6 +18,7 @@ local TYPE_FACTS = { "float", "integer", "half", "wide", "long", "vector", "tupl
 ---@param list Opcode[]
 local function check_vocabulary(formats, targets, list)
   local known = reader.copy(formats.traits, targets.generation)
+  local owners = { [formats.defaults] = true } -- lists of lines that have conditions
   known.any = true
   for _, feature in ipairs(targets.features) do known[feature] = true end
   for _, fact in ipairs(TYPE_FACTS) do known[fact] = true end
@@ -24,6 +26,7 @@ local function check_vocabulary(formats, targets, list)
     for _, variant in pairs(opcode.on) do
       known[variant.space] = true
       for trait in pairs(variant.traits) do check(formats.traits[trait], variant.line, "%s is not a trait", trait) end
+      owners[variant.details] = true
       for _, operand in ipairs(variant.operands) do
         for fact in pairs(operand.facts) do known[fact] = true end
       end
@@ -37,7 +40,9 @@ local function check_vocabulary(formats, targets, list)
       check(valid, owner.line, "nothing is ever %s", fact)
     end)
   end
-  for _, statement in ipairs(formats.defaults) do check_condition(statement) end
+  for lines in pairs(owners) do
+    for _, statement in ipairs(lines) do check_condition(statement) end
+  end
   for _, format in ipairs(formats.list) do
     check_condition(format)
     for _, statement in ipairs(format.statements) do check_condition(statement) end
@@ -133,7 +138,7 @@ return function(formats, targets, list)
   end
 
   local function make_shape(variant, facts, generation)
-    local shape = { signature = variant.signature, defaults = {}, formats = {} }
+    local shape = { signature = variant.signature, defaults = {}, facts = facts, formats = {} }
     for fact, value in pairs(facts) do
       if value and formats.traits[fact] and variant.traits[fact] == nil then shape.defaults[fact] = value end
     end

@@ -8,8 +8,18 @@ local check = reader.check
 ---@field spelling string  of its type, as in b96
 ---@field type string  a wsh_type
 ---@field element string  the wsh_type that a constant is read as
+---@field contents Contents
 ---@field dwords integer[]  in wave32 and in wave64; 0 where other fields decide
 ---@field facts table<string, boolean>  its role, tag and type, and what is true of that type
+
+---@class Contents  what an operand holds in each lane, for a formula
+---@field name string
+---@field element string  "unsigned", "signed", or a float's format
+---@field is_float boolean
+---@field is_pair boolean  it is two halves that op_sel can choose between
+---@field bits integer  of one element
+---@field count integer
+---@field width integer  of all together
 
 local DEFAULT_ROLES = { results = { "dst", "dst2" }, sources = { "src0", "src1", "src2", "src3" } }
 
@@ -52,6 +62,26 @@ local function describe_type(name, line)
   }
 end
 
+local SPECIAL_CONTENTS = { mask = "u1", imm16 = "u16", simm16 = "i16" }
+
+---@param name string
+---@param is_view boolean  it stands in brackets after the type that the syntax goes by
+---@return Contents
+local function contents_of(name, is_view)
+  local letters, bits, count = (SPECIAL_CONTENTS[name] or name):match "^(%l+)(%d*)x?(%d*)"
+  local is_float, integer = letters:find "f" ~= nil, letters == "i" and "signed" or "unsigned"
+  bits, count = tonumber(bits) or 0, tonumber(count) or 1
+  return {
+    name = is_view and "(" .. name .. ")" or name,
+    element = is_float and letters .. bits or integer,
+    is_float = is_float,
+    is_pair = count == 2 and not is_view,
+    bits = bits,
+    count = count,
+    width = bits * count,
+  }
+end
+
 ---@param words string[]
 ---@param line Line
 ---@return Operand[]
@@ -63,8 +93,9 @@ return function(words, line)
     else
       local role, rest = word:match "^([%w_]+):(.*)"
       if not role then position = position + 1 end
-      local type, tag = (rest or word):match "^([^.]*)%.?(.*)"
+      local type, view, tag = (rest or word):match "^([^.(]*)%(?([^.)]*)%)?%.?(.*)"
       local operand = describe_type(type, line)
+      operand.contents = contents_of(view ~= "" and view or type, view ~= "")
       operand.role = check(role or DEFAULT_ROLES[side][position], line, "%s needs a role, as in addr:%s", word, word)
       operand.spelling = type
       operand.tag = tag ~= "" and tag or nil

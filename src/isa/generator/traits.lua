@@ -7,6 +7,7 @@ local check = reader.check
 ---@field name string
 ---@field line Line
 ---@field is_number boolean
+---@field is_rule boolean  it bears on results, so `info` tells of it
 ---@field values string[]  the words that it can be; none for a flag or a number
 ---@field owner string  what names those words in C
 
@@ -16,11 +17,12 @@ local traits = {}
 
 ---@param line Line  `trait NAME`, then `number`, `like OTHER`, its words with or without `as SET`, or nothing
 ---@param known table<string, Trait>
+---@param is_rule boolean
 ---@return Trait
-function traits.declare(line, known)
+function traits.declare(line, known, is_rule)
   local name, kind, other = table.unpack(line.words)
   check(not known[name], line, "there is already a trait %s", name)
-  local trait = { name = name, line = line, is_number = kind == "number", values = {}, owner = name }
+  local trait = { name = name, line = line, is_number = kind == "number", is_rule = is_rule, values = {}, owner = name }
   if kind == "like" then
     local lender = check(known[other], line, "%s is not a trait above this line", other)
     trait.values, trait.owner = lender.values, lender.owner
@@ -30,6 +32,17 @@ function traits.declare(line, known)
     trait.values = { table.unpack(line.words, 2) }
   end
   return trait
+end
+
+---@param values TraitValues
+---@param changes string  such as +clamp-sdwa+unit:trans
+---@return TraitValues
+function traits.changed(values, changes)
+  values = reader.copy(values)
+  for sign, trait, value in changes:gmatch "([+-])([%w_]+):?([%w_]*)" do
+    values[trait] = value ~= "" and value or sign == "+"
+  end
+  return values
 end
 
 ---@param trait Trait
@@ -93,7 +106,8 @@ function traits.infos(declared, add_string)
   for _, name in ipairs(reader.sorted_keys(declared)) do
     local trait = declared[name]
     local words = add_string(table.concat(trait.values, " "))
-    infos:append(output.braces(add_string(name), add_string(trait.line.description), words, tostring(trait.is_number)))
+    infos:append(output.braces(add_string(name), add_string(trait.line.description), words,
+      tostring(trait.is_number), tostring(trait.is_rule)))
   end
   return infos
 end
