@@ -95,9 +95,15 @@ typedef struct wsh_use {
     const char *type; // as in wsh_operand_info
 } wsh_use;
 
+enum { WSH_MAX_READS = 16, WSH_MAX_WRITES = 8, WSH_MAX_USE_DWORDS = 32 };
+
 typedef struct wsh_footprint {
     unsigned read_count, write_count;
-    wsh_use reads[16], writes[8];
+    wsh_use reads[WSH_MAX_READS], writes[WSH_MAX_WRITES];
+    // For each register of each use: the bits that it takes in, and those that it replaces. It keeps the
+    // rest.
+    uint32_t read_bits[WSH_MAX_READS][WSH_MAX_USE_DWORDS], written_bits[WSH_MAX_WRITES][WSH_MAX_USE_DWORDS];
+    bool keeps_lanes; // even with every lane on, it leaves some unwritten, as a DPP mask does
 } wsh_footprint;
 
 // The registers that `inst` would read and write if the wave executed it now.

@@ -235,6 +235,8 @@ function Wave:restore(from) end
 
 ---@class wavesh.Use: wavesh.Register
 ---@field type string what the instruction takes it for
+---@field masks? integer[] in a footprint: the bits that it reads, or replaces, of each register
+---@field keeps_lanes? boolean of a footprint's first write: even with every lane on, some are not written
 
 ---The registers that the instruction would read and write now.
 ---@param inst wavesh.Inst|string

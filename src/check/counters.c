@@ -184,10 +184,7 @@ static const wsh_touch *clash(const wsh_checker *checker, wsh_queue_id id, const
     if (!(lanes & request->lanes)) return NULL;
     for (const wsh_touch *touch = site->touches; touch < site->touches + site->touch_count; touch++) {
         if (!(touch->halves & request->halves) || !wsh_overlap(touch->range, request->fills).count) continue;
-        // A load of half a register passes the other half through, which is no read.
-        bool is_read =
-            touch->ports & WSH_PORT_IN && !(site->traits & WSH_IS_MEMORY && touch->ports & WSH_PORT_ADDEND);
-        if (is_read || !overwrites_in_turn(site, id)) return touch;
+        if (touch->ports & WSH_PORT_IN || !overwrites_in_turn(site, id)) return touch;
     }
     return NULL;
 }

@@ -1,95 +1,108 @@
-// How each instruction's result depends on its sources, for the check of unwritten values.
+// How each instruction's result depends on its sources, for the check of unwritten values. The opcode's
+// formula tells most of it.
 #include "check/unwritten.h"
 
+#include "isa/formula.h"
+
 // A truth table is the operation applied to these. For a saveexec, B is EXEC.
-enum { A = 0xc, B = 0xa, NOT_LOGIC = 0 };
+enum { A = 0xc, B = 0xa, ALL_ROWS = 0xf, NOT_LOGIC = -1 };
 
-#define BOTH_WIDTHS(name)                                                                                    \
-    case WSH_OP_##name##_b32:                                                                                \
-    case WSH_OP_##name##_b64
-
-static int truth_table(wsh_opcode_id id) {
-    // clang-format off
-    switch (id) {
-    BOTH_WIDTHS(s_mov):                                                                       return A;
-    BOTH_WIDTHS(s_not):                                                                       return ~A;
-    BOTH_WIDTHS(s_and):      BOTH_WIDTHS(s_and_saveexec):                                     return A & B;
-    BOTH_WIDTHS(s_or):       BOTH_WIDTHS(s_or_saveexec):                                      return A | B;
-    BOTH_WIDTHS(s_xor):      BOTH_WIDTHS(s_xor_saveexec):                                     return A ^ B;
-    BOTH_WIDTHS(s_nand):     BOTH_WIDTHS(s_nand_saveexec):                                    return ~(A & B);
-    BOTH_WIDTHS(s_nor):      BOTH_WIDTHS(s_nor_saveexec):                                     return ~(A | B);
-    BOTH_WIDTHS(s_xnor):     BOTH_WIDTHS(s_xnor_saveexec):                                    return ~(A ^ B);
-    BOTH_WIDTHS(s_and_not1): BOTH_WIDTHS(s_and_not1_saveexec): BOTH_WIDTHS(s_and_not1_wrexec): return A & ~B;
-    BOTH_WIDTHS(s_or_not1):  BOTH_WIDTHS(s_or_not1_saveexec):                                 return A | ~B;
-                             BOTH_WIDTHS(s_and_not0_saveexec): BOTH_WIDTHS(s_and_not0_wrexec): return ~A & B;
-                             BOTH_WIDTHS(s_or_not0_saveexec):                                 return ~A | B;
-    default:                                                                                  return NOT_LOGIC;
-    }
-    // clang-format on
+static const wsh_node *operand_of(const wsh_node *node, unsigned index) {
+    return &wsh_nodes[node->operands[index]];
 }
 
-// The usual ways to make zero, or all ones, from any register.
-static bool cancels_itself(const wsh_site *site) {
-    static const wsh_opcode_id cancelling[] = {
-        WSH_OP_s_xor_b32,    WSH_OP_s_xor_b64, WSH_OP_s_sub_co_u32, WSH_OP_s_sub_co_i32, WSH_OP_s_cmp_eq_u32,
-        WSH_OP_s_cmp_lg_u32, WSH_OP_v_xor_b32, WSH_OP_v_sub_nc_u32, WSH_OP_v_sub_co_u32, WSH_OP_v_cmp_eq_u32,
-    };
-    wsh_range a = site->operands[WSH_SRC0], b = site->operands[WSH_SRC1];
-    return a.count && b.count && a.first == b.first && WSH_SITE_IS_ONE_OF(site, cancelling);
+// The term, without the steps that only cut a value to its operand's width.
+static const wsh_node *bare(const wsh_node *node) {
+    while ((node->operation == WSH_NODE_low_bits || node->operation == WSH_NODE_low_signed) &&
+           node->bits >= 32)
+        node = operand_of(node, 0);
+    return node;
+}
+
+static bool is_input(const wsh_node *node, wsh_place place) {
+    return bare(node)->operation == WSH_NODE_input && bare(node)->value == place;
+}
+
+// What the formula computes: for a saveexec, the new EXEC. Null if there is no formula.
+static const wsh_node *result_of(const wsh_site *site) {
+    const wsh_formula *formula = wsh_formula_of(site->inst.variant);
+    if (!formula) return NULL;
+    const wsh_assignment *assignment = &wsh_assignments[formula->first_assignment];
+    while (wsh_formula_writes(formula, exec) && assignment->place != WSH_PLACE_exec) assignment++;
+    return bare(&wsh_nodes[assignment->node]);
+}
+
+static int truth_table(const wsh_node *node, unsigned width) {
+    node = bare(node);
+    if (is_input(node, WSH_PLACE_a)) return A;
+    if (is_input(node, WSH_PLACE_b) || is_input(node, WSH_PLACE_exec)) return B;
+    if (node->operation == WSH_NODE_constant) return ~node->value & wsh_ones(width) ? NOT_LOGIC : ALL_ROWS;
+    if (node->operand_count != 2) return NOT_LOGIC;
+    const int x = truth_table(operand_of(node, 0), width), y = truth_table(operand_of(node, 1), width);
+    if (x == NOT_LOGIC || y == NOT_LOGIC) return NOT_LOGIC;
+    switch (node->operation) {
+    case WSH_NODE_bit_and: return x & y;
+    case WSH_NODE_bit_or: return x | y;
+    case WSH_NODE_bit_xor: return x ^ y;
+    default: return NOT_LOGIC;
+    }
+}
+
+// Only scalar registers are followed bit by bit. An immediate may be extended, and so is no plain source.
+static int scalar_logic(const wsh_site *site, const wsh_node *result) {
+    const unsigned width = wsh_type_bits(wsh_inst_operand(&site->inst, WSH_DST).type);
+    const bool is_scalar = site->traits & WSH_IS_SALU && !(site->traits & WSH_IS_RELATIVE);
+    if (!result || !is_scalar || wsh_inst_has_field(&site->inst, WSH_FIELD_simm16)) return NOT_LOGIC;
+    return truth_table(result, width);
+}
+
+// The usual ways to make zero, or all ones, from any register: x ^ x, x - x, x == x and x != x.
+static bool cancels_itself(const wsh_site *site, const wsh_node *result) {
+    const wsh_range a = site->operands[WSH_SRC0], b = site->operands[WSH_SRC1];
+    if (!result || !a.count || !b.count || a.first != b.first) return false;
+    if (result->operation == WSH_NODE_bit_xor && operand_of(result, 1)->operation == WSH_NODE_constant)
+        result = bare(operand_of(result, 0));
+    const bool cancels = result->operation == WSH_NODE_bit_xor || result->operation == WSH_NODE_subtract ||
+                         result->operation == WSH_NODE_equal;
+    return cancels && is_input(operand_of(result, 0), WSH_PLACE_a) &&
+           is_input(operand_of(result, 1), WSH_PLACE_b);
+}
+
+static bool picks_a_source(const wsh_node *result) {
+    if (!result || result->operation != WSH_NODE_choose) return false;
+    const wsh_node *condition = operand_of(result, 0), *x = operand_of(result, 1), *y = operand_of(result, 2);
+    return is_input(condition, WSH_PLACE_scc)
+               ? is_input(x, WSH_PLACE_a) && is_input(y, WSH_PLACE_b)
+               : is_input(condition, WSH_PLACE_c) && is_input(x, WSH_PLACE_b) && is_input(y, WSH_PLACE_a);
 }
 
 static bool is_packed(wsh_type type) { return type >= WSH_U16X2 && type <= WSH_BF16X2; }
 
 static bool takes_parts(const wsh_site *site) {
-    static const wsh_opcode_id merging[] = {
-        WSH_OP_s_pack_ll_b32_b16,
-        WSH_OP_s_pack_lh_b32_b16,
-        WSH_OP_s_pack_hl_b32_b16,
-        WSH_OP_s_pack_hh_b32_b16,
-        WSH_OP_v_pack_b32_f16,
-        WSH_OP_v_perm_b32,
-        WSH_OP_v_bfi_b32,
-        WSH_OP_v_alignbit_b32,
-        WSH_OP_v_alignbyte_b32,
-        WSH_OP_v_and_or_b32,
-        WSH_OP_v_lshl_or_b32,
-        WSH_OP_v_pk_mov_b32,
-        WSH_OP_v_swap_b32,
-        WSH_OP_v_swap_b16,
-        WSH_OP_v_swaprel_b32,
-        WSH_OP_v_cvt_pk_fp8_f32,
-        WSH_OP_v_cvt_pk_bf8_f32,
-        WSH_OP_v_cvt_pk_u8_f32,
-        WSH_OP_v_permlane16_swap_b32,
-        WSH_OP_v_permlane32_swap_b32,
-    };
-    bool packs = is_packed(wsh_inst_operand(&site->inst, WSH_DST).type) &&
-                 !is_packed(wsh_inst_operand(&site->inst, WSH_SRC0).type);
-    return packs || WSH_SITE_IS_ONE_OF(site, merging);
+    const bool packs = is_packed(wsh_inst_operand(&site->inst, WSH_DST).type) &&
+                       !is_packed(wsh_inst_operand(&site->inst, WSH_SRC0).type);
+    return packs || wsh_trait(&site->inst, merges);
 }
 
-static wsh_dependence dependence_of(const wsh_site *site) {
-    if (cancels_itself(site)) return WSH_FROM_NOTHING;
-    if (truth_table(wsh_site_opcode(site)) != NOT_LOGIC) return WSH_FROM_LOGIC;
+static wsh_dependence dependence_of(const wsh_site *site, const wsh_node *result) {
+    const wsh_traits *traits = wsh_traits_of(site->inst.variant);
+    if (cancels_itself(site, result)) return WSH_FROM_NOTHING;
+    if (scalar_logic(site, result) != NOT_LOGIC) return WSH_FROM_LOGIC;
     if (takes_parts(site)) return WSH_FROM_ALL;
-    if (site->traits & WSH_IS_LANE_READ) return WSH_FROM_READ_LANE;
-    if (wsh_site_opcode(site) == WSH_OP_v_writelane_b32) return WSH_FROM_WRITE_LANE;
-    if (wsh_is_permute(wsh_traits_of(site->inst.variant))) return WSH_FROM_OTHER_LANES;
+    if (traits->reads_lane) return WSH_FROM_READ_LANE;
+    if (traits->selects_lane) return WSH_FROM_WRITE_LANE;
+    if (wsh_is_permute(traits)) return WSH_FROM_OTHER_LANES;
     if (site->traits & WSH_IS_MEMORY) return WSH_FROM_MEMORY;
     if (site->traits & WSH_IS_CROSS_LANE) return WSH_FROM_OTHER_LANES;
-    switch (wsh_site_opcode(site)) {
-    case WSH_OP_v_mov_b64: return WSH_FROM_COPY;
-    case WSH_OP_v_cndmask_b16:
-    case WSH_OP_v_cndmask_b32:
-    case WSH_OP_s_cselect_b32:
-    case WSH_OP_s_cselect_b64: return WSH_FROM_SELECT;
-    default: return WSH_FROM_ANY;
-    }
+    if (picks_a_source(result)) return WSH_FROM_SELECT;
+    const bool copies = result && is_input(result, WSH_PLACE_a) && site->operands[WSH_DST].count == 2;
+    return copies ? WSH_FROM_COPY : WSH_FROM_ANY;
 }
 
 static void prepare(wsh_site *site) {
-    site->dependence = dependence_of(site);
-    site->truth_table = truth_table(wsh_site_opcode(site));
+    const wsh_node *result = result_of(site);
+    site->dependence = dependence_of(site, result);
+    site->truth_table = scalar_logic(site, result);
 }
 
 void wsh_unwritten_prepare(wsh_site *site) {

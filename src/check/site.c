@@ -2,6 +2,7 @@
 #include "check/site.h"
 
 #include "base/random.h"
+#include "emu/footprint.h"
 #include "isa/hwreg.h"
 
 #include <stdlib.h>
@@ -50,10 +51,8 @@ static unsigned implied_ports(const wsh_site *site, wsh_range range) {
     return range.first == WSH_SLOT_M0 ? WSH_PORT_M0 : 0;
 }
 
-static bool is_16_bits(wsh_type type) { return type >= WSH_B16 && type <= WSH_BF16; }
-
 // Finds out from the operands what a register of the footprint is for.
-static void add_use(wsh_site *site, const wsh_op *op, wsh_reg reg, bool written) {
+static void add_use(wsh_site *site, const wsh_op *op, wsh_reg reg, const uint32_t *bits, bool written) {
     wsh_range range = wsh_range_of(reg);
     unsigned side = (written ? WSH_PORT_OUT : WSH_PORT_IN) &
                     (wsh_has_lanes(range) ? WSH_PORT_VECTOR_IN | WSH_PORT_VECTOR_OUT
@@ -66,12 +65,9 @@ static void add_use(wsh_site *site, const wsh_op *op, wsh_reg reg, bool written)
             continue;
         if (!written) touch.ports |= role_ports(role, operand);
         touch.type = operand->type;
-        touch.halves |= !is_16_bits(operand->type) ? WSH_BOTH_HALVES
-                        : operand->high            ? WSH_HIGH_HALF
-                                                   : WSH_LOW_HALF;
     }
     if (!written && !touch.ports) touch.ports = implied_ports(site, range);
-    if (reg.part != WSH_REG_WHOLE || !touch.halves) touch.halves = wsh_halves_of(reg);
+    for (unsigned dword = 0; dword < reg.dwords; dword++) touch.halves |= wsh_halves_touched(bits[dword]);
     touch.ports |= side;
     add_touch(site, touch);
 }
@@ -110,15 +106,16 @@ static void describe(wsh_site *site, const wsh_wave *wave, const wsh_op *op) {
     wsh_site_classify(site, op);
 
     wsh_footprint footprint;
-    wsh_op_footprint(wave, op, &footprint);
+    wsh_footprint_now(wave, op, &footprint);
     for (unsigned i = 0; i < footprint.read_count; i++) {
         // Keeping EXEC among the reads would only slow each check down: nothing is ever wrong with it.
         wsh_range range = wsh_range_of(footprint.reads[i].reg);
         bool is_lane_set = range.first == WSH_SLOT_EXEC && op->implicit & WSH_READS_EXEC && !names_exec(site);
-        if (!is_lane_set) add_use(site, op, footprint.reads[i].reg, false);
+        if (!is_lane_set) add_use(site, op, footprint.reads[i].reg, footprint.read_bits[i], false);
     }
     site->read_count = site->touch_count;
-    for (unsigned i = 0; i < footprint.write_count; i++) add_use(site, op, footprint.writes[i].reg, true);
+    for (unsigned i = 0; i < footprint.write_count; i++)
+        add_use(site, op, footprint.writes[i].reg, footprint.written_bits[i], true);
     site->write_count = site->touch_count - site->read_count;
     add_hidden_uses(site, op);
 }

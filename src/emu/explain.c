@@ -2,6 +2,7 @@
 #include "emu/trace.h"
 
 #include "base/text.h"
+#include "emu/footprint.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -84,7 +85,7 @@ static void trace_use(const wsh_wave *wave, const wsh_tracer *tracer, wsh_stage 
 
 wsh_flow wsh_trace_footprint(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tracer) {
     wsh_footprint footprint;
-    wsh_op_footprint(wave, op, &footprint);
+    wsh_footprint_now(wave, op, &footprint);
     for (unsigned i = 0; i < footprint.read_count; i++)
         trace_use(wave, tracer, WSH_STAGE_READ, footprint.reads[i]);
     wsh_flow flow = op->run(wave, op);

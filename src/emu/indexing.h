@@ -16,8 +16,7 @@ typedef struct wsh_indexes {
     uint32_t source, destination;
 } wsh_indexes;
 
-WSH_INLINE wsh_indexes wsh_indexes_in_m0(const wsh_wave *wave, wsh_indexing indexing) {
-    const uint32_t m0 = wave->scalars[WSH_SLOT_M0];
+WSH_INLINE wsh_indexes wsh_indexes_in_m0(uint32_t m0, wsh_indexing indexing) {
     switch (indexing) {
     case WSH_INDEXES_SOURCE: return (wsh_indexes){m0, 0};
     case WSH_INDEXES_DESTINATION: return (wsh_indexes){0, m0};

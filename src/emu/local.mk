@@ -6,7 +6,7 @@ core_sources += \
   src/emu/engine.c src/emu/engine.h \
   src/emu/explain.c src/emu/trace.h \
   src/emu/families.h \
-  src/emu/footprint.c \
+  src/emu/footprint.c src/emu/footprint.h \
   src/emu/indexing.h \
   src/emu/integer.h \
   src/emu/mode.c src/emu/mode.h \

@@ -31,15 +31,21 @@ enum {
     WSH_WRITES_MODE = 1 << 8,
     WSH_LANEWISE = 1 << 9,     // each lane computes the same function of its own values and of scalars
     WSH_READS_STEPS = 1 << 10, // wave->steps, as a clock
+    WSH_KEEPS_LANES = 1 << 11, // as wsh_footprint's keeps_lanes
 };
+
+typedef enum wsh_direction { WSH_READING, WSH_WRITING } wsh_direction;
 
 typedef struct wsh_family {
     size_t op_size;
 
     // Sets `run` and `implicit`, and adds caveats. It may instead refuse through wsh_not_emulated.
     void (*prepare)(wsh_op *op);
-    // Optional: corrects a footprint that the operands and `implicit` do not tell in full.
-    void (*adjust_footprint)(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint);
+    // Optional: the bits that it reads, or replaces, of one register of an operand. Without it, a source is
+    // read as far as its type goes, and a destination is replaced whole.
+    uint32_t (*bits_used)(const wsh_op *op, wsh_role role, wsh_direction direction, unsigned dword);
+    // Optional: makes a footprint that wsh_add_plain_footprint does not tell in full.
+    void (*add_footprint)(const wsh_op *op, uint32_t m0, wsh_footprint *footprint);
     // Optional: runs the op on a throw-away wave and tells the tracer what it does. Global memory is the
     // user's and must not change. Without it, the reads and writes of the footprint are reported.
     wsh_flow (*explain)(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tracer);
@@ -90,16 +96,11 @@ wsh_flow wsh_do_nothing(wsh_wave *wave, const wsh_op *op);
 #define wsh_fault(wave, ...)                                                                                 \
     (wsh_diag_set(&(wave)->fault, WSH_FAULT, WSH_NO_SPAN, __VA_ARGS__), WSH_FLOW_FAULT)
 
+WSH_INLINE bool wsh_is_vector(const wsh_operand *operand) {
+    return operand->kind == WSH_VGPR || operand->kind == WSH_AGPR;
+}
+
 WSH_INLINE uint64_t wsh_op_end(const wsh_op *op) { return op->address + op->inst.size; }
-
-void wsh_op_footprint(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint);
-
-// What the operands and `implicit` tell of it, before the family corrects that.
-void wsh_plain_footprint(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint);
-
-// Each does nothing for an operand that is not a register.
-void wsh_footprint_read(const wsh_wave *wave, wsh_footprint *footprint, wsh_operand operand);
-void wsh_footprint_write(wsh_footprint *footprint, wsh_operand operand);
 
 // Runs one op with the wave's observers told, and moves the program counter and the step count on.
 wsh_flow wsh_op_execute(wsh_wave *wave, const wsh_op *op);

@@ -81,18 +81,17 @@ static bool reads_exec_as_number(const wsh_sequence *sequence) {
     return false;
 }
 
-// Returns false when memory is short.
-static bool analyse_side(analysis *found, unsigned side) {
+static void analyse_side(analysis *found, unsigned side) {
     const wsh_sequence *sequence = found->problem->sides[side];
     wsh_reg_set replaced = {0};
     bool lanes_may_be_off = found->exec_is_input;
     for (size_t at = 0; at < sequence->count; at++) {
         const wsh_footprint *footprint = &sequence->footprints[at];
         for (unsigned i = 0; i < footprint->read_count; i++) {
-            wsh_use read = wsh_read_by(sequence->ops[at], footprint->reads[i]);
+            wsh_use read = wsh_read_by(sequence->ops[at], footprint, i);
             if (!is_given(read)) add_input(found, &replaced, read);
         }
-        if (!wsh_add_replaced(&replaced, sequence, at, found->wave, lanes_may_be_off)) return false;
+        wsh_add_replaced(&replaced, footprint, lanes_may_be_off);
         for (unsigned i = 0; i < footprint->write_count; i++) {
             wsh_reg_set_add(&found->written[side], footprint->writes[i].reg);
             lanes_may_be_off |= wsh_is_exec(footprint->writes[i].reg);
@@ -101,7 +100,6 @@ static bool analyse_side(analysis *found, unsigned side) {
     for (size_t at = sequence->count; at-- > 0;)
         for (unsigned i = 0; i < sequence->footprints[at].write_count; i++)
             add_written(found, sequence->footprints[at].writes[i]);
-    return true;
 }
 
 static void note_uses(const wsh_op *op, const wsh_use *uses, unsigned count, wsh_reg_set *masks,
@@ -217,7 +215,7 @@ static wsh_status analyse(analysis *found, const wsh_inst_list sides[2], wsh_reg
         if (!problem->sides[side]) return WSH_BAD_INPUT;
         found->exec_is_input |= reads_exec_as_number(problem->sides[side]);
     }
-    if (!analyse_side(found, 0) || !analyse_side(found, 1)) return wsh_no_memory(diag);
+    for (unsigned side = 0; side < 2; side++) analyse_side(found, side);
     WSH_TRY(choose_outputs(found, asked, diag));
     if (found->too_many)
         return wsh_fail_as(diag, WSH_LIMIT, "at most %d inputs and as many outputs can be compared",

@@ -1,6 +1,7 @@
 #include "explore/sequence.h"
 
 #include "emu/families.h"
+#include "emu/footprint.h"
 #include "emu/memory/access.h"
 
 #include <stdlib.h>
@@ -60,7 +61,7 @@ static wsh_status append(wsh_sequence *sequence, wsh_wave *scout, const wsh_inst
         return wsh_fail(diag, WSH_NO_SPAN,
                         "%s writes memory, so it cannot be run again and again from one state",
                         wsh_inst_mnemonic(inst));
-    wsh_op_footprint(scout, op, &sequence->footprints[index]);
+    wsh_footprint_now(scout, op, &sequence->footprints[index]);
     bool must_run = op->family == &wsh_salu_family || op->refusal;
     if (must_run && op->run(scout, op) == WSH_FLOW_FAULT) return wsh_flow_status(scout, WSH_FLOW_FAULT, diag);
     scout->pc = wsh_op_end(op);

@@ -25,12 +25,10 @@ WSH_INLINE bool wsh_is_exec(wsh_reg reg) {
 // A register of the op's footprint as the op sees it: to the scalar unit, a lane mask is a number.
 wsh_use wsh_use_by(const wsh_op *op, wsh_use use);
 
-// The same for a register that it reads, and only the half of it, if that is all it reads.
-wsh_use wsh_read_by(const wsh_op *op, wsh_use use);
+// The same for one of its reads. Of a 16-bit value it gives the half, so that a search puts its values there.
+wsh_use wsh_read_by(const wsh_op *op, const wsh_footprint *footprint, unsigned index);
 
-// Adds the halves in which op `index` leaves nothing of what was there. Returns false
-// when memory is short.
-bool wsh_add_replaced(wsh_reg_set *set, const wsh_sequence *sequence, size_t index, const wsh_wave *wave,
-                      bool lanes_may_be_off);
+// Adds the halves in which the op leaves nothing of what was there.
+void wsh_add_replaced(wsh_reg_set *set, const wsh_footprint *footprint, bool lanes_may_be_off);
 
 #endif

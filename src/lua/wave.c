@@ -267,10 +267,16 @@ static int run(lua_State *L) {
 }
 
 static void set_uses(lua_State *L, const char *key, const wsh_target *target, const wsh_use *uses,
-                     unsigned count) {
+                     uint32_t bits[][WSH_MAX_USE_DWORDS], unsigned count) {
     lua_createtable(L, (int)count, 0);
     for (unsigned index = 0; index < count; index++) {
         wsh_lua_push_use(L, target, uses[index]);
+        lua_createtable(L, uses[index].reg.dwords, 0);
+        for (unsigned dword = 0; dword < uses[index].reg.dwords; dword++) {
+            lua_pushinteger(L, bits[index][dword]);
+            wsh_lua_append(L, -2);
+        }
+        lua_setfield(L, -2, "masks");
         wsh_lua_append(L, -2);
     }
     lua_setfield(L, -2, key);
@@ -284,8 +290,14 @@ static int footprint(lua_State *L) {
     if (wsh_wave_footprint(wave, wsh_lua_check_inst_or_text(L, 2, target), &uses, &diag) != WSH_OK)
         wsh_lua_raise(L, &diag, NULL);
     lua_createtable(L, 0, 2);
-    set_uses(L, "reads", target, uses.reads, uses.read_count);
-    set_uses(L, "writes", target, uses.writes, uses.write_count);
+    set_uses(L, "reads", target, uses.reads, uses.read_bits, uses.read_count);
+    set_uses(L, "writes", target, uses.writes, uses.written_bits, uses.write_count);
+    if (uses.write_count) { // beside the two lists, it would trip a program that loops over them
+        lua_getfield(L, -1, "writes");
+        lua_geti(L, -1, 1);
+        wsh_lua_set_boolean(L, "keeps_lanes", uses.keeps_lanes);
+        lua_pop(L, 2);
+    }
     return 1;
 }
 

@@ -125,9 +125,10 @@ end
 ---@param inst wavesh.Inst
 ---@return boolean
 local function has_lanes(wave, inst)
+  local is_scalar = inst.traits.unit == "salu" or inst.traits.unit == "control"
   for _, uses in pairs(wave:footprint(inst)) do
     for _, use in ipairs(uses) do
-      if use.vector or use.type == "mask" and inst.mnemonic:find "^v_" then return true end
+      if use.vector or use.type == "mask" and not is_scalar then return true end
     end
   end
   return false

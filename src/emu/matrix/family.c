@@ -1,6 +1,7 @@
 // The matrix family: plans an instruction, and runs it on the reference or on the lane code. Every unit
 // ignores EXEC.
 #include "emu/families.h"
+#include "emu/footprint.h"
 #include "emu/matrix/caveats.h"
 #include "emu/matrix/explain.h"
 #include "emu/matrix/reference.h"
@@ -42,18 +43,17 @@ static void prepare(wsh_op *base) {
 }
 
 // Some operands name more registers than they use, and scales that are switched off are not read.
-static void adjust_footprint(const wsh_wave *wave, const wsh_op *base, wsh_footprint *footprint) {
+static void add_footprint(const wsh_op *base, uint32_t m0, wsh_footprint *footprint) {
+    (void)m0;
     const wsh_matrix_plan *plan = &((const wsh_matrix_op *)base)->plan;
-    footprint->read_count = footprint->write_count = 0;
     for (wsh_matrix_role role = 0; role < WSH_MATRIX_ROLE_COUNT; role++) {
         if (!wsh_matrix_is_present(&plan->matrices[role])) continue;
         wsh_operand operand = role == WSH_MATRIX_D ? base->operands[WSH_DST] : plan->matrices[role].operand;
-        operand.dwords = wsh_matrix_extent_of(plan, role).dwords;
+        const wsh_matrix_extent extent = wsh_matrix_extent_of(plan, role);
+        operand.dwords = extent.dwords;
         if (operand.type == WSH_B64 && operand.dwords == 1) operand.type = WSH_B32;
-        if (role == WSH_MATRIX_D)
-            wsh_footprint_write(footprint, operand);
-        else
-            wsh_footprint_read(wave, footprint, operand);
+        wsh_add_operand(base, operand, role == WSH_MATRIX_D ? WSH_WRITING : WSH_READING, extent.bits,
+                        footprint);
     }
 }
 
@@ -65,6 +65,6 @@ static wsh_flow explain(wsh_wave *wave, const wsh_op *op, const wsh_tracer *trac
 const wsh_family wsh_matrix_family = {
     .op_size = sizeof(wsh_matrix_op),
     .prepare = prepare,
-    .adjust_footprint = adjust_footprint,
+    .add_footprint = add_footprint,
     .explain = explain,
 };

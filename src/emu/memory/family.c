@@ -1,7 +1,9 @@
 // Preparing a memory instruction: reading its fields, and choosing the code that runs it.
 #include "asm/memory/offset.h"
 #include "emu/families.h"
+#include "emu/footprint.h"
 #include "emu/memory/barrier.h"
+#include "emu/memory/data_bits.h"
 #include "emu/memory/quick.h"
 
 #include <stdatomic.h>
@@ -126,19 +128,31 @@ static void prepare(wsh_op *plain) {
     }
 }
 
-// A block instruction uses the registers from the first to the last that M0 has a bit for.
-static void trim_block(wsh_use *uses, unsigned count, uint32_t mask) {
-    for (wsh_use *use = uses; use < uses + count; use++) {
-        if (use->reg.dwords != WSH_MAX_ACCESS_DWORDS || !mask) continue;
-        use->reg.index += __builtin_ctz(mask);
-        use->reg.dwords -= __builtin_ctz(mask) + __builtin_clz(mask);
-    }
+static uint32_t bits_used(const wsh_op *op, wsh_role role, wsh_direction direction, unsigned dword) {
+    const wsh_memory_op *access = wsh_as_memory_op(op);
+    if (!wsh_trait(&op->inst, access) || wsh_trait(&op->inst, block) || !wsh_is_vector(&op->operands[role]))
+        return UINT32_MAX;
+    if (direction == WSH_WRITING) return wsh_bits_replaced(access, dword);
+    return role == WSH_DATA0 ? wsh_bits_sent(access, dword) : UINT32_MAX;
 }
 
-static void adjust_footprint(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint) {
+// A block instruction uses the registers that M0 has a bit for. Its use runs from the first to the last.
+static void trim_block(wsh_use *use, uint32_t bits[WSH_MAX_USE_DWORDS], uint32_t mask) {
+    if (use->reg.dwords != WSH_MAX_ACCESS_DWORDS) return;
+    const unsigned skipped = mask ? __builtin_ctz(mask) : 0;
+    use->reg.index += skipped;
+    use->reg.dwords -= mask ? skipped + __builtin_clz(mask) : 0;
+    for (unsigned dword = 0; dword < WSH_MAX_USE_DWORDS; dword++)
+        bits[dword] = -(mask >> skipped >> dword & 1);
+}
+
+static void add_footprint(const wsh_op *op, uint32_t m0, wsh_footprint *footprint) {
+    wsh_add_plain_footprint(op, footprint);
     if (!wsh_trait(&op->inst, block)) return;
-    trim_block(footprint->reads, footprint->read_count, wave->scalars[WSH_SLOT_M0]);
-    trim_block(footprint->writes, footprint->write_count, wave->scalars[WSH_SLOT_M0]);
+    for (unsigned i = 0; i < footprint->read_count; i++)
+        trim_block(&footprint->reads[i], footprint->read_bits[i], m0);
+    for (unsigned i = 0; i < footprint->write_count; i++)
+        trim_block(&footprint->writes[i], footprint->written_bits[i], m0);
 }
 
 bool wsh_is_of_memory_family(const wsh_variant *variant) {
@@ -149,6 +163,7 @@ bool wsh_is_of_memory_family(const wsh_variant *variant) {
 const wsh_family wsh_memory_family = {
     .op_size = sizeof(wsh_memory_op),
     .prepare = prepare,
-    .adjust_footprint = adjust_footprint,
+    .bits_used = bits_used,
+    .add_footprint = add_footprint,
     .explain = wsh_explain_memory,
 };

@@ -1,4 +1,5 @@
 // Explaining a scalar instruction: its sources, its formula, and each register that it changes.
+#include "emu/footprint.h"
 #include "emu/salu/salu.h"
 
 #include <inttypes.h>
@@ -16,15 +17,15 @@ static void trace_source(const wsh_wave *wave, const wsh_op *op, unsigned source
 
 // The registers that the op reads without naming them as sources.
 static void trace_implicit_reads(const wsh_wave *wave, wsh_op op, const wsh_tracer *tracer) {
-    wsh_footprint footprint;
+    wsh_footprint footprint = {0};
     for (unsigned i = 0; i < WSH_SALU_SOURCES; i++) op.operands[WSH_SRC0 + i].kind = WSH_ABSENT;
-    wsh_plain_footprint(wave, &op, &footprint);
+    wsh_add_plain_footprint(&op, &footprint);
     for (unsigned i = 0; i < footprint.read_count; i++)
         wsh_trace_step(tracer, wsh_register_step(wave, WSH_STAGE_READ, footprint.reads[i], 0));
 }
 
 static void trace_reads(const wsh_wave *wave, const wsh_op *op, const wsh_tracer *tracer) {
-    const wsh_op moved = wsh_salu_displaced(wave, op);
+    const wsh_op moved = wsh_salu_displaced(op, wave->scalars[WSH_SLOT_M0]);
     if (moved.operands[WSH_SRC0].kind != op->operands[WSH_SRC0].kind ||
         moved.operands[WSH_DST].kind != op->operands[WSH_DST].kind)
         wsh_trace_warning(tracer, "m0", "the index leads out of the SGPRs");
@@ -66,7 +67,7 @@ static wsh_step computation(const wsh_op *op, const wsh_formula *formula) {
 wsh_flow wsh_salu_explain(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tracer) {
     const wsh_formula *formula = wsh_formula_of(op->inst.variant);
     wsh_footprint footprint;
-    wsh_op_footprint(wave, op, &footprint);
+    wsh_footprint_now(wave, op, &footprint);
     put_result_first(&footprint);
     trace_reads(wave, op, tracer);
     wsh_flow flow = op->run(wave, op);

@@ -1,5 +1,6 @@
 // Preparing a scalar instruction: finding its row, and reducing its operands to slots and constants.
 #include "emu/families.h"
+#include "emu/footprint.h"
 #include "emu/salu/salu.h"
 
 static const wsh_salu_row *find_row(wsh_opcode_id id) {
@@ -68,15 +69,14 @@ static void prepare(wsh_op *base) {
     if (!base->refusal) base->run = entry_point(op);
 }
 
-static void adjust_footprint(const wsh_wave *wave, const wsh_op *op, wsh_footprint *footprint) {
-    if (!wsh_trait(&op->inst, relative)) return;
-    const wsh_op displaced = wsh_salu_displaced(wave, op);
-    wsh_plain_footprint(wave, &displaced, footprint);
+static void add_footprint(const wsh_op *op, uint32_t m0, wsh_footprint *footprint) {
+    const wsh_op displaced = wsh_salu_displaced(op, m0);
+    wsh_add_plain_footprint(&displaced, footprint);
 }
 
 const wsh_family wsh_salu_family = {
     .op_size = sizeof(wsh_salu_op),
     .prepare = prepare,
-    .adjust_footprint = adjust_footprint,
+    .add_footprint = add_footprint,
     .explain = wsh_salu_explain,
 };

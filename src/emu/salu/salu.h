@@ -76,7 +76,7 @@ static inline wsh_flow wsh_salu_set_mode(wsh_wave *wave, const wsh_op *op, uint3
 }
 
 // The op with M0 added to the operands that it indexes; one that is then out of range is WSH_ABSENT.
-wsh_op wsh_salu_displaced(const wsh_wave *wave, const wsh_op *op);
+wsh_op wsh_salu_displaced(const wsh_op *op, uint32_t m0);
 
 wsh_flow wsh_salu_explain(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tracer);
 

@@ -207,9 +207,9 @@ static wsh_operand displaced(wsh_operand operand, uint32_t offset) {
     return operand;
 }
 
-wsh_op wsh_salu_displaced(const wsh_wave *wave, const wsh_op *op) {
+wsh_op wsh_salu_displaced(const wsh_op *op, uint32_t m0) {
     if (!wsh_trait(&op->inst, relative)) return *op;
-    const wsh_indexes indexes = wsh_indexes_in_m0(wave, wsh_salu(op)->row->indexing);
+    const wsh_indexes indexes = wsh_indexes_in_m0(m0, wsh_salu(op)->row->indexing);
     wsh_op moved = *op;
     moved.operands[WSH_DST] = displaced(op->operands[WSH_DST], indexes.destination);
     moved.operands[WSH_SRC0] = displaced(op->operands[WSH_SRC0], indexes.source);
@@ -217,7 +217,7 @@ wsh_op wsh_salu_displaced(const wsh_wave *wave, const wsh_op *op) {
 }
 
 static wsh_flow move_relative(wsh_wave *wave, const wsh_op *op) {
-    const wsh_op moved = wsh_salu_displaced(wave, op);
+    const wsh_op moved = wsh_salu_displaced(op, wave->scalars[WSH_SLOT_M0]);
     const wsh_operand destination = moved.operands[WSH_DST], source = moved.operands[WSH_SRC0];
     uint64_t value = wsh_read_operand(wave, &source, 0);
     if (source.kind == WSH_ABSENT && !wsh_has(wave->target, stray_sgpr_reads_zero))

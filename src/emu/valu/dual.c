@@ -1,5 +1,6 @@
 // VOPD: two vector instructions in one, both of which read their sources before either writes.
 #include "emu/families.h"
+#include "emu/footprint.h"
 #include "emu/notes.h"
 #include "emu/valu/family.h"
 
@@ -113,18 +114,16 @@ static void prepare(wsh_op *base) {
         wsh_not_emulated(base, "both halves write the same register");
 }
 
-static void add_halves(const wsh_wave *wave, const wsh_op *base, wsh_footprint *footprint) {
-    const dual_op *op = (const dual_op *)base;
-    for (unsigned half = 0; half < 2; half++) {
-        wsh_footprint_write(footprint, op->halves[half].base.operands[WSH_DST]);
-        for (unsigned source = 0; source < WSH_VALU_SOURCES; source++)
-            wsh_footprint_read(wave, footprint, *wsh_valu_source(&op->halves[half], source));
-    }
+static void add_halves(const wsh_op *base, uint32_t m0, wsh_footprint *footprint) {
+    (void)m0;
+    wsh_add_plain_footprint(base, footprint);
+    for (unsigned half = 0; half < 2; half++)
+        wsh_add_operands(&((const dual_op *)base)->halves[half].base, footprint);
 }
 
 const wsh_family wsh_dual_family = {
     .op_size = sizeof(dual_op),
     .prepare = prepare,
-    .adjust_footprint = add_halves,
+    .add_footprint = add_halves,
     .explain = explain,
 };

@@ -2,6 +2,7 @@
 #include "emu/valu/family.h"
 
 #include "emu/families.h"
+#include "emu/footprint.h"
 #include "emu/valu/dpp.h"
 #include "emu/valu/minifloat.h"
 #include "emu/valu/reference.h"
@@ -40,9 +41,29 @@ static void prepare(wsh_op *base) {
         wsh_not_emulated(base, "wavesh has no semantics for it");
 }
 
-static void adjust_footprint(const wsh_wave *wave, const wsh_op *base, wsh_footprint *footprint) {
+// The plan says which bits each source is picked from, and where the result goes.
+static uint32_t bits_used(const wsh_op *base, wsh_role role, wsh_direction direction, unsigned dword) {
     const wsh_valu_op *op = (const wsh_valu_op *)base;
-    if (op->traits->relative) wsh_valu_relative_footprint(wave, op, footprint);
+    const wsh_operand *operand = &base->operands[role];
+    if (operand->dwords > 2 || operand->type == WSH_MASK) return UINT32_MAX;
+    if (role == WSH_DST && direction == WSH_WRITING) {
+        const wsh_output *output = &op->output;
+        const bool keeps_rest = wsh_is_vector(operand) && output->width < 32 && output->rest == WSH_REST_KEPT;
+        return keeps_rest ? (uint32_t)wsh_ones(output->width) << output->low : UINT32_MAX;
+    }
+    if (op->whole || role < WSH_SRC0 || role > WSH_SRC2) return wsh_bits_named(operand);
+    const wsh_input *halves = op->inputs[role - WSH_SRC0];
+    const uint64_t picked = wsh_ones(halves[0].width) << halves[0].low | wsh_ones(halves[1].width)
+                                                                             << halves[1].low;
+    return (uint32_t)(picked >> 32 * dword);
+}
+
+static void add_footprint(const wsh_op *base, uint32_t m0, wsh_footprint *footprint) {
+    const wsh_valu_op *op = (const wsh_valu_op *)base;
+    if (op->traits->relative)
+        wsh_valu_relative_footprint(op, m0, footprint);
+    else
+        wsh_add_plain_footprint(base, footprint);
     const char *type = op->traits->picks_bytes ? wsh_minifloat_destination_type(op) : NULL;
     if (type && footprint->write_count) footprint->writes[0].type = type;
 }
@@ -50,6 +71,7 @@ static void adjust_footprint(const wsh_wave *wave, const wsh_op *base, wsh_footp
 const wsh_family wsh_valu_family = {
     .op_size = sizeof(wsh_valu_op),
     .prepare = prepare,
-    .adjust_footprint = adjust_footprint,
+    .bits_used = bits_used,
+    .add_footprint = add_footprint,
     .explain = wsh_valu_explain,
 };

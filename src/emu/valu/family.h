@@ -10,7 +10,7 @@ extern const wsh_wave_opcode wsh_lane_opcodes[], wsh_relative_opcodes[], wsh_swa
 // Makes an op whose `base` is filled in ready to run: as `whole`, or if that is null by its formula.
 void wsh_valu_prepare_as(wsh_valu_op *op, const wsh_wave_opcode *whole);
 
-void wsh_valu_relative_footprint(const wsh_wave *wave, const wsh_valu_op *op, wsh_footprint *footprint);
+void wsh_valu_relative_footprint(const wsh_valu_op *op, uint32_t m0, wsh_footprint *footprint);
 
 // Gives a planned op the vector code that suits it, if any does.
 typedef void wsh_vectoriser(wsh_valu_op *op);

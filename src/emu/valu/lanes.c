@@ -200,17 +200,26 @@ static wsh_flow swap_pairs_of_rows(wsh_wave *wave, const wsh_valu_op *op, const 
 
 static void ignores_exec(wsh_valu_op *op) { op->base.implicit &= ~WSH_READS_EXEC; }
 
+static void prepare_write_lane(wsh_valu_op *op) {
+    ignores_exec(op);
+    op->base.implicit |= WSH_KEEPS_LANES;
+}
+
+static void prepare_swap_halves(wsh_valu_op *op) {
+    if (op->rules.lanes == 32) op->base.implicit |= WSH_KEEPS_LANES;
+}
+
 static void prepare_row_permute(wsh_valu_op *op) { op->rules.control = wsh_valu_field(op, op_sel); }
 
 const wsh_wave_opcode wsh_lane_opcodes[] = {
     {WSH_OP_v_readfirstlane_b32, .run = read_first_lane},
     {WSH_OP_v_readlane_b32, read_lane, .prepare = ignores_exec},
-    {WSH_OP_v_writelane_b32, write_lane, .prepare = ignores_exec},
+    {WSH_OP_v_writelane_b32, write_lane, .prepare = prepare_write_lane},
     {WSH_OP_v_permlane16_b32, permute_row, .prepare = prepare_row_permute},
     {WSH_OP_v_permlanex16_b32, permute_other_row, .prepare = prepare_row_permute},
     {WSH_OP_v_permlane16_var_b32, look_up_row, .prepare = prepare_row_permute},
     {WSH_OP_v_permlanex16_var_b32, look_up_other_row, .prepare = prepare_row_permute},
-    {WSH_OP_v_permlane64_b32, swap_halves, .control = FETCH_INACTIVE},
+    {WSH_OP_v_permlane64_b32, swap_halves, FETCH_INACTIVE, prepare_swap_halves},
     {WSH_OP_v_permlane_bcast_b32, broadcast_in_group, .control = FETCH_INACTIVE},
     {WSH_OP_v_permlane_up_b32, shift_up_in_group, .control = FETCH_INACTIVE},
     {WSH_OP_v_permlane_down_b32, shift_down_in_group, .control = FETCH_INACTIVE},

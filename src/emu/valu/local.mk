@@ -39,7 +39,8 @@ lane_sources += \
   src/emu/valu/vector.c src/emu/valu/vector.h
 
 check_PROGRAMS += tests/alu/coverage_test tests/alu/explain_test
-check_PROGRAMS += tests/valu/convert_test tests/valu/digests_test tests/valu/engines_test tests/valu/mpfr_test
+check_PROGRAMS += tests/valu/convert_test tests/valu/digests_test tests/valu/engines_test \
+  tests/valu/footprint_test tests/valu/mpfr_test
 tests_valu_convert_test_CPPFLAGS = $(AM_CPPFLAGS) $(MPFR_CFLAGS)
 tests_valu_convert_test_LDADD = $(LDADD) $(MPFR_LIBS)
 tests_valu_mpfr_test_CPPFLAGS = $(AM_CPPFLAGS) $(MPFR_CFLAGS)

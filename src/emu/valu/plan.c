@@ -353,6 +353,9 @@ void wsh_valu_plan(wsh_valu_op *op, const wsh_wave_opcode *whole) {
 }
 
 void wsh_valu_close_plan(wsh_valu_op *op) {
+    const wsh_gather *gather = &op->gather;
+    const uint64_t unwritten = ~gather->enabled | (gather->invalid_reads_zero ? 0 : gather->sourceless);
+    if (gather->sources && unwritten & wsh_ones(op->rules.lanes)) op->base.implicit |= WSH_KEEPS_LANES;
     note_unused_selects(op);
     if (op->formula && !op->gather.sources && !wsh_formula_reads(op->formula, lane) &&
         !wsh_valu_is_uniform(op))

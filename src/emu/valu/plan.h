@@ -198,10 +198,6 @@ WSH_INLINE bool wsh_valu_is_uniform(const wsh_valu_op *op) {
     return op->base.operands[WSH_DST].kind == WSH_SCALAR && op->output.type != WSH_MASK;
 }
 
-WSH_INLINE bool wsh_is_vector(const wsh_operand *operand) {
-    return operand->kind == WSH_VGPR || operand->kind == WSH_AGPR;
-}
-
 // Whether two vector operands have a register in common.
 WSH_INLINE bool wsh_operands_overlap(const wsh_operand *a, const wsh_operand *b) {
     return a->kind == b->kind && a->index < b->index + b->dwords && b->index < a->index + a->dwords;

@@ -91,8 +91,8 @@ function Details:resolve(variant, values, facts)
     if detail.verb == "note" then
       local when = detail.when or "always"
       self.circumstances[when] = true
-      local text = self.add_string(detail.line.description)
-      notes[#notes + 1] = output.braces("WSH_NOTE_" .. words[1], "WSH_WHEN_" .. when, text)
+      local note = self.add_string(detail.line.description)
+      notes[#notes + 1] = output.braces("WSH_NOTE_" .. words[1], "WSH_WHEN_" .. when, note)
     end
     ::next::
   end
