@@ -98,6 +98,7 @@ typedef struct wsh_trait_value {
     const char *name, *description;
     char word[32];   // of a trait that is one of several words: "trans"; or else empty
     unsigned number; // of a trait that is a number; or else 0
+    bool is_rule;    // it bears on the result, and its description says how
 } wsh_trait_value;
 
 // The traits that the opcode has on its target; of a dual-issue pair, its first half's. Returns false past
@@ -152,6 +153,10 @@ typedef struct wsh_opcode_info {
     char signature[96];              // "f32 <- f32 f32"
     char source_modifiers[16];       // those that some source takes: "neg abs sext"
     char example[WSH_MAX_INST_TEXT]; // a legal line, with a register of its own for each operand
+    // What it computes from its sources a, b and c: "d = a + b". Null unless it is a function of a lane's
+    // values.
+    const char *formula;
+    const char *glossary; // a line on each function that the formula calls
 } wsh_opcode_info;
 
 // `name` is a mnemonic or alias on this target, or else an id.

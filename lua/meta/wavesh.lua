@@ -77,6 +77,9 @@ function Target:special_registers() end
 ---@field source_modifiers? string those that some source takes: "neg abs sext"
 ---@field example string a legal line
 ---@field traits wavesh.Traits
+---@field formula? string what it computes, if that is a function of a lane's values: "d = a + b"
+---@field glossary? string a line on each function that the formula calls
+---@field rules string[] where it departs, on this target, from what its types and MODE imply
 
 ---@param name string a mnemonic or alias on this target, or else an id
 ---@return wavesh.Opcode? opcode

@@ -3,11 +3,10 @@ local arithmetic = require "wavesh.descriptions.arithmetic"
 local control = require "wavesh.descriptions.control"
 local memory = require "wavesh.descriptions.memory"
 
+-- Those that words say better than the formula does.
 local RELATIONS = {
-  f = "false", t = "true", tru = "true",
-  lt = "a < b", le = "a <= b", eq = "a == b", ge = "a >= b", gt = "a > b", ne = "a != b", lg = "a < b or a > b",
-  nlt = "not a < b", nle = "not a <= b", neq = "not a == b", nge = "not a >= b", ngt = "not a > b",
-  nlg = "not (a < b or a > b)", o = "neither is a NaN", u = "either is a NaN",
+  o = "neither is a NaN",
+  u = "either is a NaN",
   class = "a is in one of the classes of floats that the mask b lists",
 }
 
@@ -47,16 +46,21 @@ local function split(id)
   return table.concat(words, "_"), types
 end
 
----@alias Describer fun(stem: string, types: string[], id: string, traits: table): string?
+---What the opcode's formula gives a place: the first that it sets, unless one is named.
+---@param opcode wavesh.Opcode
+---@param place? string
+---@return string?
+local function expression(opcode, place) return (opcode.formula or ""):match((place or "") .. " = ([^;]+)") end
+
+---@alias Describer fun(stem: string, types: string[], opcode: wavesh.Opcode): string?
 
 ---@type Describer
 local function listed(stem) return control[stem] end
 
 ---@type Describer
-local function comparison(stem, types)
+local function comparison(stem, _, opcode)
   local kind, relation = stem:match "^(%a_cmp%a*)_(%a+)$"
-  if relation == "lg" and not types[1]:find "^f" then relation = "ne" end
-  return kind and COMPARISONS[kind]:format(RELATIONS[relation])
+  return kind and COMPARISONS[kind]:format(RELATIONS[relation] or expression(opcode))
 end
 
 ---@type Describer
@@ -68,7 +72,8 @@ local function conversion(stem, types)
 end
 
 ---@type Describer
-local function matrix(_, _, _, traits)
+local function matrix(_, _, opcode)
+  local traits = opcode.traits
   if not traits.m then return nil end
   local kinds = traits.mfma and MATRIX_KINDS.mfma or MATRIX_KINDS.wmma
   local kind = traits.sparse and kinds.sparse or kinds.dense
@@ -77,11 +82,11 @@ local function matrix(_, _, _, traits)
 end
 
 ---@type Describer
-local function exec_mask(stem)
-  local operation, kept = stem:match "^s_(.+)_(%a+)exec$"
-  if not arithmetic[operation] then return nil end
-  local formula = arithmetic[operation]:match ": (.*)":gsub("b", "EXEC")
-  return ("Set EXEC to %s, and copy its %s value to the destination"):format(formula, kept == "save" and "old" or "new")
+local function exec_mask(_, _, opcode)
+  local new_exec = expression(opcode, "exec")
+  if not new_exec then return nil end
+  local copied = opcode.formula:find "^exec" and "new" or "old"
+  return ("Set EXEC to %s, and copy its %s value to the destination"):format(new_exec, copied)
 end
 
 local UNITS = {
@@ -92,13 +97,22 @@ local UNITS = {
   { prefix = "s_", suffix = "" },
 }
 
+---@param phrase string
+---@param opcode wavesh.Opcode
+---@return string
+local function completed(phrase, opcode)
+  return phrase:sub(-1) == ":" and phrase .. " " .. expression(opcode) or phrase
+end
+
 ---@type Describer
-local function operation(stem, _, id)
-  if arithmetic[id] or arithmetic[stem] then return arithmetic[id] or arithmetic[stem] end
+local function operation(stem, _, opcode)
+  local phrase = arithmetic[opcode.id] or arithmetic[stem]
+  if phrase then return completed(phrase, opcode) end
   for _, unit in ipairs(UNITS) do
-    local sentence = arithmetic[stem:match("^" .. unit.prefix .. "(.+)")]
-    if sentence then return sentence .. unit.suffix end
+    phrase = arithmetic[stem:match("^" .. unit.prefix .. "(.+)")]
+    if phrase then return completed(phrase, opcode) .. unit.suffix end
   end
+  return opcode.formula
 end
 
 ---@type Describer[]
@@ -109,7 +123,7 @@ local DESCRIBERS = { listed, comparison, conversion, matrix, exec_mask, operatio
 return function(opcode)
   local stem, types = split(opcode.id)
   for _, describe in ipairs(DESCRIBERS) do
-    local sentence = describe(stem, types, opcode.id, opcode.traits)
+    local sentence = describe(stem, types, opcode)
     if sentence then return sentence end
   end
 end

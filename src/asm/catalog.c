@@ -1,6 +1,7 @@
 // What a target's assembler takes: its mnemonics, their modifiers, and an example of each.
 #include "asm/modifier.h"
 #include "asm/parse.h"
+#include "isa/formula.h"
 #include "isa/tables.h"
 
 void wsh_list_mnemonics(const wsh_target *target, wsh_name_sink sink) {
@@ -70,6 +71,11 @@ wsh_status wsh_opcode_describe(const wsh_target *target, const char *name, wsh_o
     }
     wsh_text signature = wsh_text_in(info->signature, sizeof info->signature);
     wsh_text_add(&signature, wsh_variant_signature(variant));
+    const wsh_formula *formula = wsh_formula_of(variant);
+    if (formula) {
+        info->formula = wsh_string(formula->text);
+        info->glossary = wsh_string(formula->glossary);
+    }
     wsh_inst example = wsh_inst_example(target, variant);
     wsh_inst_text(&example, info->example);
     return WSH_OK;
@@ -82,7 +88,8 @@ static bool trait_at(const wsh_variant *variant, size_t index, wsh_trait_value *
         const wsh_trait_info *info = &wsh_trait_infos[i];
         *trait = (wsh_trait_value){.name = wsh_string(info->name),
                                    .description = wsh_string(info->description),
-                                   .number = info->is_number ? values[i] : 0};
+                                   .number = info->is_number ? values[i] : 0,
+                                   .is_rule = info->is_behaviour};
         wsh_text word = wsh_text_in(trait->word, sizeof trait->word);
         if (*wsh_string(info->words))
             wsh_text_printf(&word, "%.*s", WSH_WORD(wsh_words_at(wsh_string(info->words), values[i] - 1)));

@@ -76,8 +76,8 @@ static wsh_caveat_test *const tests[WSH_WHEN_COUNT] = {
 };
 
 const char *wsh_idle_reason(const wsh_inst *inst) {
-    WSH_EACH_NOTE(note, inst->variant)
-    if (note->kind == WSH_NOTE_idle) return wsh_string(note->text);
+    WSH_EACH_NOTE (note, inst->variant)
+        if (note->kind == WSH_NOTE_idle) return wsh_string(note->text);
     return NULL;
 }
 
@@ -85,7 +85,7 @@ void wsh_apply_notes(wsh_op *op) {
     static const wsh_basis bases[] = {[WSH_NOTE_model] = WSH_BASIS_MODEL,
                                       [WSH_NOTE_approximate] = WSH_BASIS_APPROXIMATE,
                                       [WSH_NOTE_assumed] = WSH_BASIS_ASSUMED};
-    WSH_EACH_NOTE(note, op->inst.variant) {
+    WSH_EACH_NOTE (note, op->inst.variant) {
         if (note->kind == WSH_NOTE_idle || !may_hold(note->when, op)) continue;
         const char *text = wsh_string(note->text);
         if (note->kind == WSH_NOTE_refused)

@@ -124,11 +124,19 @@ static int opcode(lua_State *L) {
     wsh_lua_set_string(L, "signature", info.signature);
     wsh_lua_set_string(L, "source_modifiers", info.source_modifiers);
     wsh_lua_set_string(L, "example", info.example);
+    wsh_lua_set_string(L, "formula", info.formula);
+    wsh_lua_set_string(L, "glossary", info.glossary);
+    lua_newtable(L);
     lua_newtable(L);
     wsh_trait_value trait;
-    for (size_t index = 0; wsh_opcode_trait_at(target, mnemonic, index, &trait); index++)
+    for (size_t index = 0; wsh_opcode_trait_at(target, mnemonic, index, &trait); index++) {
         wsh_lua_set_trait(L, &trait);
-    lua_setfield(L, -2, "traits");
+        if (!trait.is_rule) continue;
+        lua_pushstring(L, trait.description);
+        wsh_lua_append(L, -3);
+    }
+    lua_setfield(L, -3, "traits");
+    lua_setfield(L, -2, "rules");
     return 1;
 }
 

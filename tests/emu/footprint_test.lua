@@ -28,7 +28,8 @@ case("gfx1100", "v_add_f16 v0.h, v1.h, v2.l", "v1=ffff0000 v2=ffff", "v0=ffff000
 case("gfx1100", "v_pk_add_f16 v0, v1, v2 op_sel_hi:[0,1]", "v1=ffff v2=ffffffff", "v0=ffffffff")
 case("gfx942", "v_pk_mul_f32 v[0:1], v[2:3], v[4:5] op_sel:[0,1] op_sel_hi:[0,1]",
   "v[2:3]=ffffffff,0 v[4:5]=0,ffffffff", "v[0:1]=ffffffff,ffffffff")
-case("gfx900", "v_mov_b32_sdwa v0, v1 dst_sel:BYTE_1 dst_unused:UNUSED_PRESERVE src0_sel:BYTE_2", "v1=ff0000", "v0=ff00")
+case("gfx900", "v_mov_b32_sdwa v0, v1 dst_sel:BYTE_1 dst_unused:UNUSED_PRESERVE src0_sel:BYTE_2",
+  "v1=ff0000", "v0=ff00")
 case("gfx900", "v_mov_b32_sdwa v0, v1 dst_sel:BYTE_1 dst_unused:UNUSED_PAD", "v1=ffffffff", "v0=ffffffff")
 case("gfx942", "v_cvt_pk_fp8_f32 v0, v1, v2 op_sel:[0,0,1]", "v1=ffffffff v2=ffffffff", "v0=ffff0000")
 case("gfx900", "v_mov_b32 v0, v1 row_shr:1", "v1=ffffffff", "v0=ffffffff in some lanes")

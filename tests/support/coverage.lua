@@ -2,26 +2,21 @@
 -- usage: wavesh -c 'lua io.write(dofile "tests/support/coverage.lua")' > docs/coverage.md
 local wavesh = require "wavesh"
 
-local BASES = { "measured", "manual", "model", "approximate", "assumed", "none" }
+local BASES = { "measured", "model", "approximate", "assumed", "none" }
 local NAMES_SHOWN = 4
 
-local MATRIX = { mfma = true, smfmac = true, wmma = true, swmmac = true }
-
-local function is_alu(opcode)
-  local stem = opcode.id:match "^[sv]_(%w+)"
-  return stem and not MATRIX[stem] and not opcode.format:match "^SM"
-end
+local ALU_UNITS = { salu = true, control = true, valu = true, trans = true, dot = true }
 
 -- Counts by basis, and for each basis the opcodes under each note.
 local function survey(isa, notes)
-  local counts, seen = { all = 0 }, {}
+  local counts, seen = {}, {}
   local wave = isa:wave()
   for _, mnemonic in ipairs(isa:mnemonics()) do
     local opcode = isa:opcode(mnemonic)
-    if is_alu(opcode) and not seen[opcode.id] then
+    if ALU_UNITS[opcode.traits.unit] and not seen[opcode.id] then
       local example = assert(isa:encode(opcode.example, { permissive = true }))
       local basis = wave:basis(example)
-      seen[opcode.id], counts.all, counts[basis] = true, counts.all + 1, (counts[basis] or 0) + 1
+      seen[opcode.id], counts[basis] = true, (counts[basis] or 0) + 1
       for _, caveat in ipairs(wave:caveats(example)) do
         local by_note = notes[caveat.basis]
         by_note[caveat.detail] = by_note[caveat.detail] or {}
@@ -51,22 +46,22 @@ local function note_table(heading, by_note)
   return ("| Opcodes | %s |\n| --- | --- |\n%s"):format(heading, table.concat(rows, "\n"))
 end
 
-local notes, rows = {}, {}
+local notes, rows = { manual = {} }, {}
 for _, basis in ipairs(BASES) do notes[basis] = {} end
 for _, isa in ipairs(wavesh.generations()) do
   local counts, cells = survey(isa, notes), {}
   for i, basis in ipairs(BASES) do cells[i] = counts[basis] or 0 end
-  rows[#rows + 1] = ("| %s | %d | %s |"):format(isa.name, counts.all, table.concat(cells, " | "))
+  rows[#rows + 1] = ("| %s | %s |"):format(isa.name, table.concat(cells, " | "))
 end
 
 return ([[
 # ALU coverage
 
-The scalar and vector ALU opcodes of each generation, counted by the basis of their results. An opcode counts once,
+A scalar or vector ALU opcode follows the manual, unless it is among those counted here. An opcode counts once,
 whatever its encodings. Memory and matrix instructions are left out. `info` gives the basis of any one instruction.
 
-| Target | Opcodes | Measured | Manual | Model | Approximate | Assumed | Not emulated |
-| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |
+| Target | Measured | Model | Approximate | Assumed | Not emulated |
+| --- | ---: | ---: | ---: | ---: | ---: |
 %s
 
 The tables below name opcodes as the newest generation that has them does.

@@ -33,7 +33,15 @@ return function(info)
   say.wrapped(info.description, "")
   local rows = {}
   local function add(label, text) rows[#rows + 1] = text ~= "" and { label, text } or nil end
+  local function add_lines(label, lines)
+    for index, line in ipairs(lines) do add(index == 1 and label or "", line) end
+  end
   if not info.matrix then add("operands", operands_text(info.operands)) end
+  add("formula", info.formula or "")
+  local glossary = {}
+  for line in (info.glossary or ""):gmatch "[^\n]+" do glossary[#glossary + 1] = line end
+  add_lines("where", glossary)
+  add_lines("rules", info.rules)
   add("encodings", table.concat(info.encodings, " "))
   add("modifiers", table.concat(info.modifiers, " "))
   for index, row in ipairs(info.generations) do
@@ -42,7 +50,11 @@ return function(info)
     add(index == 1 and "opcode" or "", where .. name)
   end
   add("other names", table.concat(info.other_names, " "))
-  add("result", BASES[info.basis] .. (info.basis_note and ": " .. info.basis_note or ""))
+  local results = { BASES[info.basis] .. (info.basis_note and ": " .. info.basis_note or "") }
+  for _, caveat in ipairs(info.caveats) do
+    if caveat.detail ~= info.basis_note then results[#results + 1] = BASES[caveat.basis] .. ": " .. caveat.detail end
+  end
+  add_lines("result", results)
   add("example", info.example)
   wavesh.tabular.write({ { key = 1, paint = style.dim }, { key = 2 } }, rows, { header = false, indent = "  " })
   if info.matrix then matrix_view.facts(info.matrix) end

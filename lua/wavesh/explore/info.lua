@@ -19,6 +19,7 @@ local wavesh = require "wavesh"
 ---@field generations wavesh.OpcodeHistory[]
 ---@field basis wavesh.Basis
 ---@field basis_note? string
+---@field caveats wavesh.Caveat[] of the example, for any input
 ---@field matrix? table for a matrix instruction: see inst:matrix
 
 ---@param id string
@@ -57,6 +58,27 @@ local function own_operands(example, mnemonic)
   return operands
 end
 
+---What the modifiers that the formula does not mention do around it.
+---@param target wavesh.Target
+---@param info wavesh.Info
+---@return string[]
+local function modifier_rules(target, info)
+  local takes, rules = {}, {}
+  for _, name in ipairs(info.modifiers) do takes[name] = true end
+  local is_float = info.signature:find "^b?f%d%d" ~= nil
+  if takes.abs and takes.neg and not info.traits.abs_negates_high then
+    rules[#rules + 1] = "abs and then neg act on each source first"
+  end
+  if is_float and takes.mul and not info.traits.ignores_omod and not info.signature:find "^%w+x" then
+    local condition = target:has "omod_in_any_mode" and "" or ", if MODE.IEEE is off and denormal results are flushed"
+    rules[#rules + 1] = "omod scales the result" .. condition
+  end
+  if is_float and takes.clamp and not info.traits.ignores_clamp then
+    rules[#rules + 1] = "clamp limits the final result to [0, 1]"
+  end
+  return rules
+end
+
 ---@param target wavesh.Target
 ---@param mnemonic string
 ---@return wavesh.Info
@@ -74,6 +96,8 @@ return function(target, mnemonic)
   info.generations = history(info.id)
   info.other_names = other_names(target, info)
   info.basis, info.basis_note = wave:basis(example)
+  info.caveats = wave:caveats(example)
+  if info.formula then wavesh.list.extend(info.rules, modifier_rules(target, info)) end
   info.matrix = example:matrix()
   return info
 end

@@ -52,9 +52,11 @@ static uint32_t bits_used(const wsh_op *base, wsh_role role, wsh_direction direc
         return keeps_rest ? (uint32_t)wsh_ones(output->width) << output->low : UINT32_MAX;
     }
     if (op->whole || role < WSH_SRC0 || role > WSH_SRC2) return wsh_bits_named(operand);
-    const wsh_input *halves = op->inputs[role - WSH_SRC0];
-    const uint64_t picked = wsh_ones(halves[0].width) << halves[0].low | wsh_ones(halves[1].width)
-                                                                             << halves[1].low;
+    uint64_t picked = 0;
+    for (unsigned half = 0; half < 2; half++) {
+        const wsh_input *input = &op->inputs[role - WSH_SRC0][half];
+        picked |= wsh_ones(input->width) << input->low;
+    }
     return (uint32_t)(picked >> 32 * dword);
 }
 
