@@ -89,8 +89,9 @@ size_t wsh_edge_values(const char *type, uint64_t values[WSH_MAX_EDGES]) {
 static uint64_t moderate_element(wsh_packing packing, uint64_t bits) {
     const wsh_fp_format *format = packing.format;
     if (!format) return wsh_sign_extend(bits, 8);
-    uint64_t exponent = format->bias - 3 + wsh_extract(bits, format->fraction_bits, 3);
-    return wsh_deposit(bits, format->fraction_bits, format->exponent_bits, exponent);
+    const unsigned low = format->fraction_bits + format->padding;
+    uint64_t exponent = format->bias - 3 + wsh_extract(bits, low, 3);
+    return wsh_deposit(bits, low, format->exponent_bits, exponent);
 }
 
 uint64_t wsh_draw_value(wsh_packing packing, uint64_t bits, bool moderate) {

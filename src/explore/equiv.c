@@ -2,7 +2,7 @@
 // plainest counterexamples, and then all inputs or random ones. Inputs are numbered, threads take them a
 // chunk at a time, and the lowest number that fails wins, so the verdict does not depend on timing.
 #include "base/parallel.h"
-#include "base/random.h"
+#include "explore/draw.h"
 #include "explore/trial.h"
 
 #include <stdatomic.h>
@@ -12,7 +12,7 @@ enum {
     MOST_EXHAUSTIVE_BITS = 32,
     FEWEST_EDGE_POINTS = 256,
     MOST_EDGE_POINTS = 1 << 20,
-    CHUNK = WSH_COUNTED_VALUES
+    FEWEST_COSTLY_RUNS = 32,
 };
 
 typedef enum phase { EDGES, EXHAUSTIVE, RANDOM } phase;
@@ -24,7 +24,7 @@ typedef struct search {
     unsigned stride; // how many inputs one run tries: one in each lane, or one in all
 
     phase phase;
-    uint64_t count; // of inputs in this phase
+    uint64_t count, chunk_size; // of inputs in this phase
     atomic_uint_fast64_t next_chunk;
     atomic_uint_fast64_t first_failure; // UINT64_MAX until one is found
     atomic_int stopped;                 // a wsh_status
@@ -58,16 +58,7 @@ static void set_numbered(const search *self, wsh_wave *start, uint64_t number) {
 }
 
 static void set_random(const search *self, wsh_wave *start, uint64_t number) {
-    wsh_random random = {wsh_random_at(self->options->seed, number), 0};
-    for (size_t i = 0; i < self->problem->variable_count; i++) {
-        const wsh_variable *variable = &self->problem->variables[i];
-        for (unsigned lane = 0; lane < (variable->per_lane ? start->lanes : 1); lane++) {
-            uint64_t choice = wsh_random_next(&random), bits = wsh_random_next(&random);
-            uint64_t value = choice % 4 == 0 ? variable->edges[choice / 4 % variable->edge_count]
-                                             : wsh_draw_value(variable->packing, bits, choice % 4 == 1);
-            wsh_variable_set(variable, start, lane, value);
-        }
-    }
+    wsh_draw_inputs(self->problem, (wsh_random){wsh_random_at(self->options->seed, number), 0}, start);
 }
 
 // The registers whose old contents could show in a result.
@@ -102,7 +93,7 @@ static uint64_t search_chunk(const search *self, wsh_trial *trial, uint64_t chun
     wsh_count_up_fn *count_up = WSH_FOR_ENGINE(self->wave->engine, wsh_trial_count_up);
     bool counts_up = self->phase == EXHAUSTIVE && self->wave->engine != WSH_ENGINE_REFERENCE &&
                      self->problem->variable_count && self->problem->variables[0].bits >= 16;
-    uint64_t first = chunk * CHUNK, size = WSH_MIN(CHUNK, self->count - first);
+    uint64_t first = chunk * self->chunk_size, size = WSH_MIN(self->chunk_size, self->count - first);
     set_noise(self, trial->start, chunk);
     for (uint32_t at = 0; at < size; at = counts_up ? count_up(trial, at) : at + self->stride)
         if (try_input(self, trial, first + at) != WSH_SAME) return first + at;
@@ -120,7 +111,7 @@ static void work(void *context, unsigned worker) {
     wsh_trial trial;
     if (!wsh_trial_init(&trial, self->problem, self->wave)) self->stopped = WSH_NO_MEMORY;
     while (!self->stopped) {
-        uint64_t chunk = atomic_fetch_add(&self->next_chunk, 1), first = chunk * CHUNK;
+        uint64_t chunk = atomic_fetch_add(&self->next_chunk, 1), first = chunk * self->chunk_size;
         if (first >= self->count || first > self->first_failure) break;
         lower_to(&self->first_failure, search_chunk(self, &trial, chunk));
         bool reports = worker == 0 && options->progress;
@@ -172,7 +163,7 @@ static void simplify(wsh_trial *trial, wsh_wave *best) {
 static wsh_status describe_failure(const search *self, wsh_trial *trial, wsh_verdict *verdict,
                                    wsh_diag *diag) {
     uint64_t number = self->first_failure;
-    set_noise(self, trial->start, number / CHUNK);
+    set_noise(self, trial->start, number / self->chunk_size);
     wsh_outcome outcome = try_input(self, trial, number);
     if (outcome == WSH_FAULTED) return wsh_pass_on(diag, trial->fault);
     if (outcome == WSH_SAME)
@@ -191,9 +182,13 @@ static wsh_status describe_failure(const search *self, wsh_trial *trial, wsh_ver
 static wsh_status run_phase(search *self, phase phase, uint64_t count, wsh_verdict *verdict, wsh_diag *diag) {
     self->phase = phase;
     self->count = count;
+    self->chunk_size = WSH_COUNTED_VALUES;
+    const unsigned cost = wsh_run_cost(self->problem);
+    if (phase != EXHAUSTIVE && cost > 1) // Ctrl-C is heard between chunks
+        self->chunk_size = WSH_MAX(WSH_COUNTED_VALUES / self->wave->lanes / cost, 1) * self->stride;
     self->next_chunk = 0;
     self->first_failure = UINT64_MAX;
-    wsh_parallel(WSH_MIN(wsh_thread_count(self->options->threads), count / CHUNK + 1), work, self);
+    wsh_parallel(WSH_MIN(wsh_thread_count(self->options->threads), count / self->chunk_size + 1), work, self);
     if (self->stopped == WSH_NO_MEMORY) return wsh_no_memory(diag);
     if (self->stopped) return wsh_fail_as(diag, WSH_INTERRUPTED, "interrupted before a verdict");
     if (self->first_failure == UINT64_MAX) return WSH_OK;
@@ -225,7 +220,8 @@ static wsh_status decide(search *self, wsh_verdict *verdict, wsh_diag *diag) {
 
     // A run that tries one input costs as much as one that tries a wave's worth.
     bool is_cheap = self->stride > 1 || (!has_lanes && !verdict->reads_other_state);
-    unsigned cost = is_cheap ? 1 : self->wave->lanes;
+    uint64_t cost = (is_cheap ? UINT64_C(1) : self->wave->lanes) * wsh_run_cost(problem);
+    cost = WSH_MIN(cost, WSH_DEFAULT_SAMPLES / FEWEST_COSTLY_RUNS);
     uint64_t lane_edges = WSH_MIN(product(self, edge_count, true), MOST_EDGE_POINTS);
     uint64_t edges = WSH_MIN(lane_edges * product(self, edge_count, false), MOST_EDGE_POINTS / cost);
     if (self->options->samples && !verdict->exhaustive) // it asks for a quick answer

@@ -1,8 +1,10 @@
 pkginclude_HEADERS += include/wavesh/explore.h
 core_sources += \
+  src/explore/draw.c src/explore/draw.h \
   src/explore/edges.c src/explore/edges.h \
   src/explore/equiv.c \
   src/explore/evaluate.c \
+  src/explore/origins.c src/explore/origins.h \
   src/explore/problem.c src/explore/problem.h \
   src/explore/sequence.c src/explore/sequence.h \
   src/explore/trial.c src/explore/trial.h \

@@ -2,6 +2,7 @@
 #include "explore/problem.h"
 
 #include "emu/families.h"
+#include "explore/origins.h"
 #include "explore/usage.h"
 
 #include <stdlib.h>
@@ -222,7 +223,7 @@ static wsh_status analyse(analysis *found, const wsh_inst_list sides[2], wsh_reg
                            WSH_MAX_COMPARED);
     make_variables(problem, &found->inputs);
     problem->lanes_independent = lanes_are_independent(problem);
-    return WSH_OK;
+    return wsh_follow_origins(problem, diag);
 }
 
 static void add_edge(wsh_variable *variable, uint64_t value) {

@@ -12,7 +12,8 @@ typedef struct wsh_variable {
     wsh_use use;
     wsh_packing packing;
     unsigned bits;
-    bool per_lane; // a vector register, or a mask with a bit for each lane
+    bool per_lane;                   // a vector register, or a mask with a bit for each lane
+    const wsh_fp_format *entries[2]; // what a matrix instruction of each side takes it for, or null
     size_t edge_count;
     uint64_t edges[WSH_MAX_EDGES + WSH_MAX_CODE_EDGES];
 } wsh_variable;
