@@ -68,6 +68,7 @@ include src/runtime/local.mk
 include src/check/local.mk
 include src/debug/local.mk
 include src/explore/local.mk
+include src/explore/proof/local.mk
 include src/lua/local.mk
 include src/cli/local.mk
 

@@ -5,7 +5,7 @@
 
 #include <wavesh/wave.h>
 
-enum { WSH_MAX_EDGES = 96, WSH_MAX_SEQUENCE = 64, WSH_MAX_COMPARED = 256 };
+enum { WSH_MAX_EDGES = 96, WSH_MAX_SEQUENCE = 4096, WSH_MAX_COMPARED = 256 };
 
 // The values of a type ("f32", "i16", "f16x2") at which behaviour tends to change, plainest first.
 // Returns how many there are.
@@ -35,16 +35,20 @@ WSH_API wsh_status wsh_wave_evaluate(const wsh_wave *wave, const wsh_evaluation 
                                      const uint32_t *values, uint32_t *results, wsh_diag *diag);
 
 #define WSH_DEFAULT_SAMPLES (UINT64_C(1) << 22)
+#define WSH_DEFAULT_TIME_LIMIT 10.0
 
 typedef struct wsh_equiv_options {
     wsh_reg_list outputs;     // what to compare; if empty, every register that both sides write
     bool ignore_nan_payloads; // any NaN equals any other
-    uint64_t samples;         // random inputs to try, if that is fewer than all; 0 for the default
+    uint64_t samples; // if not 0, there is only a search: of this many inputs, if that is fewer than all
     uint64_t seed;
     unsigned threads; // 0 for all cores; the verdict is the same for any number
     // May be null. Called now and then, on the caller's thread; returning false stops the search.
     bool (*progress)(void *context, uint64_t done, uint64_t total);
     void *context;
+    const char *where; // may be null: a condition that the inputs meet, such as "v1 < 256 and s0 & 3 == 0"
+    double time_limit; // in seconds; 0 for the default
+    bool wants_smt;    // asks for the verdict's `smt`
 } wsh_equiv_options;
 
 typedef struct wsh_use_list {
@@ -52,8 +56,12 @@ typedef struct wsh_use_list {
     wsh_use uses[WSH_MAX_COMPARED];
 } wsh_use_list;
 
+typedef enum wsh_conclusion { WSH_UNKNOWN, WSH_PROVED, WSH_REFUTED } wsh_conclusion;
+
+enum { WSH_MAX_REASON = 256, WSH_MAX_VERDICT_CAVEATS = 32 };
+
 typedef struct wsh_verdict {
-    bool equal;
+    bool equal;             // no difference was found; only `conclusion` says whether there is none
     bool exhaustive;        // every value of the inputs was to be tried; otherwise edge and random ones
     unsigned input_bits;    // for one lane where lanes are independent, else for the whole wave
     bool reads_other_state; // such as memory, which was left as it is; the search is then not exhaustive
@@ -64,6 +72,13 @@ typedef struct wsh_verdict {
     wsh_wave *counterexample;
     wsh_use output;
     unsigned lane;
+
+    wsh_conclusion conclusion;
+    const char *method; // what settled it: "search", "simplification", "exhaustion" or a solver's name
+    char reason[WSH_MAX_REASON]; // why it is unknown
+    size_t caveat_count;         // the approximate and assumed results that it rests on
+    wsh_caveat caveats[WSH_MAX_VERDICT_CAVEATS];
+    char *smt; // if it was asked for and the code is modelled: the query in SMT-LIB, which the caller frees
 } wsh_verdict;
 
 // Tests whether two sequences give the same outputs. The inputs are the registers that either reads before

@@ -43,7 +43,7 @@ wsh_status wsh_wave_evaluate(const wsh_wave *wave, const wsh_evaluation *evaluat
     if (!sequence) return wsh_pass_on(diag, &why);
 
     wsh_wave *start = wsh_wave_clone(wave, diag), *work = wsh_wave_clone(wave, diag);
-    wsh_status status = start && work ? WSH_OK : WSH_NO_MEMORY;
+    wsh_status status = start && work ? wsh_sequence_check_repeatable(sequence, diag) : WSH_NO_MEMORY;
     for (size_t point = 0; point < count && status == WSH_OK; point++) {
         values = assign_inputs(work, evaluation->inputs, values);
         if (!wsh_sequence_run(sequence, work)) status = wsh_pass_on(diag, &work->fault);

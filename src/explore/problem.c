@@ -214,6 +214,7 @@ static wsh_status analyse(analysis *found, const wsh_inst_list sides[2], wsh_reg
             return wsh_fail(diag, WSH_NO_SPAN, "each side needs at least one instruction");
         problem->sides[side] = wsh_sequence_new(found->wave, sides[side], diag);
         if (!problem->sides[side]) return WSH_BAD_INPUT;
+        WSH_TRY(wsh_sequence_check_repeatable(problem->sides[side], diag));
         found->exec_is_input |= reads_exec_as_number(problem->sides[side]);
     }
     for (unsigned side = 0; side < 2; side++) analyse_side(found, side);

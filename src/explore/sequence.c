@@ -57,10 +57,8 @@ static wsh_status append(wsh_sequence *sequence, wsh_wave *scout, const wsh_inst
     reach beyond = reach_of(op);
     sequence->reads_other_state |= beyond != REGISTERS_ONLY;
     sequence->writes_other_state |= beyond == CHANGES_STATE;
-    if (beyond == CHANGES_MEMORY) // global memory is the user's own, and is not put back between runs
-        return wsh_fail(diag, WSH_NO_SPAN,
-                        "%s writes memory, so it cannot be run again and again from one state",
-                        wsh_inst_mnemonic(inst));
+    if (beyond == CHANGES_MEMORY && !sequence->store) sequence->store = op;
+    sequence->branches |= wsh_trait(inst, branch) != 0;
     wsh_footprint_now(scout, op, &sequence->footprints[index]);
     bool must_run = op->family == &wsh_salu_family || op->refusal;
     if (must_run && op->run(scout, op) == WSH_FLOW_FAULT) return wsh_flow_status(scout, WSH_FLOW_FAULT, diag);
@@ -71,16 +69,15 @@ static wsh_status append(wsh_sequence *sequence, wsh_wave *scout, const wsh_inst
 static wsh_status append_all(wsh_sequence *sequence, wsh_wave *scout, wsh_inst_list code, wsh_diag *diag) {
     if (code.count > WSH_MAX_SEQUENCE)
         return wsh_fail_as(diag, WSH_LIMIT, "a sequence may have at most %d instructions", WSH_MAX_SEQUENCE);
+    sequence->ops = (wsh_op **)malloc((code.count + 1) * sizeof *sequence->ops);
+    sequence->footprints = malloc((code.count + 1) * sizeof *sequence->footprints);
+    if (!sequence->ops || !sequence->footprints) return wsh_no_memory(diag);
     for (size_t i = 0; i < code.count; i++) WSH_TRY(append(sequence, scout, code.insts[i], diag));
     return WSH_OK;
 }
 
 wsh_sequence *wsh_sequence_new(const wsh_wave *wave, wsh_inst_list code, wsh_diag *diag) {
-    wsh_sequence *sequence = malloc(sizeof *sequence);
-    if (sequence) { // the arrays are large, and are filled as they are used
-        sequence->count = 0;
-        sequence->reads_other_state = sequence->writes_other_state = false;
-    }
+    wsh_sequence *sequence = calloc(1, sizeof *sequence);
     wsh_wave *scout = wsh_wave_clone(wave, diag);
     wsh_status status = sequence && scout ? append_all(sequence, scout, code, diag) : wsh_no_memory(diag);
     wsh_wave_free(scout);
@@ -90,8 +87,17 @@ wsh_sequence *wsh_sequence_new(const wsh_wave *wave, wsh_inst_list code, wsh_dia
 }
 
 void wsh_sequence_free(wsh_sequence *sequence) {
-    for (size_t i = 0; sequence && i < sequence->count; i++) free(sequence->ops[i]);
+    if (!sequence) return;
+    for (size_t i = 0; i < sequence->count; i++) free(sequence->ops[i]);
+    free((void *)sequence->ops);
+    free(sequence->footprints);
     free(sequence);
+}
+
+wsh_status wsh_sequence_check_repeatable(const wsh_sequence *sequence, wsh_diag *diag) {
+    if (!sequence->store) return WSH_OK;
+    return wsh_fail(diag, WSH_NO_SPAN, "%s writes memory, so it cannot be run again and again from one state",
+                    wsh_inst_mnemonic(&sequence->store->inst));
 }
 
 void wsh_copy_reg(wsh_wave *wave, wsh_wave *from, wsh_reg reg) {

@@ -8,16 +8,21 @@
 
 typedef struct wsh_sequence {
     size_t count;
-    wsh_op *ops[WSH_MAX_SEQUENCE];
-    wsh_footprint footprints[WSH_MAX_SEQUENCE];
+    wsh_op **ops;
+    wsh_footprint *footprints;
     // What the footprints do not tell.
     bool reads_other_state;  // memory, a hardware register, its own address, or a register that M0 picks
     bool writes_other_state; // so only a whole copy of the wave undoes it
+    const wsh_op *store;     // the first op that writes memory, or null
+    bool branches;
 } wsh_sequence;
 
 // Prepares the code for waves that start as `wave` does. Returns null on failure.
 wsh_sequence *wsh_sequence_new(const wsh_wave *wave, wsh_inst_list code, wsh_diag *diag);
 void wsh_sequence_free(wsh_sequence *sequence);
+
+// Fails if the sequence stores: global memory is the user's own, and is not put back between runs.
+wsh_status wsh_sequence_check_repeatable(const wsh_sequence *sequence, wsh_diag *diag);
 
 // Whether the sequence can go on after op `index` has returned `flow`. If not, wave->fault says why.
 bool wsh_sequence_resumes(const wsh_sequence *sequence, size_t index, wsh_wave *wave, wsh_flow flow);

@@ -1,0 +1,95 @@
+// The symbolic machine: a wave whose registers hold terms. It follows the same prepared ops as the emulator.
+//
+// It has either all the lanes of the wave, or one that stands for any of them. With one, scalars keep their
+// full width: a lane mask is read through wsh_lane_bit and made through wsh_ballot.
+#ifndef WSH_EXPLORE_PROOF_MACHINE_H
+#define WSH_EXPLORE_PROOF_MACHINE_H
+
+#include "explore/proof/term.h"
+#include "explore/sequence.h"
+
+// What the machines of both sides share: the state that they start from.
+typedef struct wsh_start {
+    wsh_terms *terms;
+    const wsh_wave *wave; // gives the target and MODE
+    unsigned lanes;       // 1, or the wave's
+    bool needs_all_lanes; // an op found that one lane will not do, so the proof starts again with all
+    // Truths about the inputs, which a proof may assume: `where`, and what defines an auxiliary variable.
+    wsh_term_list conditions, definitions;
+    struct wsh_symbolic_inputs *inputs;
+} wsh_start;
+
+// A register of 32 bits, or SCC, is a cell. Scalars have the numbers of their slots.
+enum { WSH_CELL_SCC = WSH_SLOT_COUNT, WSH_CELL_VECTORS };
+
+typedef struct wsh_machine {
+    wsh_start *start;
+    wsh_terms *terms;
+    const wsh_term *path;    // a bit: whether the wave comes this way
+    const wsh_term ***cells; // for each cell, its term in each lane; null while it is as it started
+    const struct wsh_symbolic_memory *memory; // null while it is as it started; copies share it
+} wsh_machine;
+
+// Machines are freed with the terms. Each of these is false after giving up.
+bool wsh_machine_init(wsh_machine *machine, wsh_start *start);
+bool wsh_machine_copy(wsh_machine *copy, const wsh_machine *machine);
+
+// Where `condition` holds, gives `machine` the registers of `other`. The path and memory are the caller's.
+void wsh_machine_merge(wsh_machine *machine, const wsh_term *condition, const wsh_machine *other);
+
+const wsh_term *wsh_get_cell(const wsh_machine *machine, unsigned cell, unsigned lane);
+void wsh_set_cell(wsh_machine *machine, unsigned cell, unsigned lane, const wsh_term *value);
+
+// The cell of one of an operand's registers.
+unsigned wsh_cell_of(const wsh_machine *machine, const wsh_operand *operand, unsigned dword);
+
+// 32 bits of any operand, before modifiers and half selects; 0 if it is absent.
+const wsh_term *wsh_get_word(const wsh_machine *machine, const wsh_operand *operand, unsigned dword,
+                             unsigned lane);
+
+// Writes one of an operand's registers. A vector one keeps its value unless the bit `enabled` is set.
+void wsh_set_word(wsh_machine *machine, const wsh_operand *operand, unsigned dword, unsigned lane,
+                  const wsh_term *enabled, const wsh_term *value);
+
+// The mask at a scalar slot, such as WSH_SLOT_EXEC, with a bit for each lane of the wave.
+const wsh_term *wsh_get_lane_mask(const wsh_machine *machine, unsigned slot);
+void wsh_set_lane_mask(wsh_machine *machine, unsigned slot, const wsh_term *mask);
+
+const wsh_term *wsh_lane_number(wsh_start *start, unsigned lane); // 32 bits
+const wsh_term *wsh_lane_bit(wsh_start *start, const wsh_term *mask, unsigned lane);
+const wsh_term *wsh_ballot(wsh_start *start, const wsh_term *const *bits); // of start->lanes bits
+
+WSH_INLINE const wsh_term *wsh_lane_is_on(const wsh_machine *machine, unsigned lane) {
+    return wsh_lane_bit(machine->start, wsh_get_lane_mask(machine, WSH_SLOT_EXEC), lane);
+}
+
+// A term that equals `term` wherever the bit `condition` is set. It sees through a write that EXEC guarded.
+const wsh_term *wsh_given(wsh_terms *terms, const wsh_term *condition, const wsh_term *term);
+
+// For an op in which lanes meet. If it is false, the op must do no more.
+bool wsh_has_all_lanes(wsh_machine *machine);
+
+// Executes any op but a branch. One that is not modelled exactly gives up.
+void wsh_machine_step(wsh_machine *machine, const wsh_op *op);
+
+// flow.c
+
+// Takes the machine through the code, to the state in which it ends.
+void wsh_machine_run(wsh_machine *machine, const wsh_sequence *code);
+
+// The same on the emulator, to replay a counterexample. Returns false with wave->fault saying why.
+bool wsh_replay(const wsh_sequence *code, wsh_wave *wave);
+
+// memory.c
+
+void wsh_step_memory(wsh_machine *machine, const wsh_op *op); // of wsh_memory_family
+
+// A bit that can be set if, and only if, the two leave memory different.
+const wsh_term *wsh_memory_differs(const wsh_machine *a, const wsh_machine *b);
+
+// `wave` has the model's registers. Replays both sides from it on `after`, two clones of it, with the model's
+// memory; the user's own is not changed. Returns false if a side faults. `differs` says whether memory does.
+bool wsh_replay_with_memory(const wsh_machine ends[2], wsh_model *model, wsh_sequence *const sides[2],
+                            wsh_wave *wave, wsh_wave *const after[2], bool *differs);
+
+#endif
