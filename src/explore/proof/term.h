@@ -8,6 +8,8 @@
 #include "base/containers.h"
 #include "base/text.h"
 
+#include <stdlib.h>
+
 enum { WSH_MAX_WIDTH = 128, WSH_MAX_ARGS = 8 };
 
 typedef unsigned __int128 wsh_bits;
