@@ -5,3 +5,4 @@ core_sources += src/explore/proof/flow.c
 core_sources += src/explore/proof/memory.c
 core_sources += src/explore/proof/solver.c src/explore/proof/solver.h
 core_sources += src/explore/proof/store.c src/explore/proof/store.h src/explore/proof/term.h src/explore/proof/values.c
+core_sources += src/explore/proof/step.c
