@@ -69,6 +69,7 @@ include src/check/local.mk
 include src/debug/local.mk
 include src/explore/local.mk
 include src/explore/proof/local.mk
+include src/explore/shorten/local.mk
 include src/lua/local.mk
 include src/cli/local.mk
 

@@ -20,6 +20,7 @@
 #include <wavesh/number.h>
 #include <wavesh/program.h>
 #include <wavesh/session.h>
+#include <wavesh/shorten.h>
 #include <wavesh/support.h>
 #include <wavesh/target.h>
 #include <wavesh/wave.h>

@@ -63,6 +63,12 @@ function Wave:evaluate(code, values, options) end
 ---@return wavesh.Verdict
 function Wave:search(a, b, options) end
 
+---The search behind `shorten`, which adds the candidates' texts and the notes.
+---@param code wavesh.Code
+---@param options wavesh.SearchOptions
+---@return wavesh.Shortening
+function Wave:find_candidates(code, options) end
+
 ---The bits of the values at which behaviour tends to change, plainest first.
 ---@param type string an operand's: "f32", "i16", "f16x2"
 ---@return integer[]

@@ -5,6 +5,7 @@ core_sources += \
   src/base/containers.c src/base/containers.h \
   src/base/diag.c src/base/diag.h \
   src/base/parallel.c src/base/parallel.h \
+  src/base/clock.h \
   src/base/random.h \
   src/base/spelling.c src/base/spelling.h \
   src/base/text.c src/base/text.h \

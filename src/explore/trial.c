@@ -61,6 +61,11 @@ wsh_outcome wsh_trial_run(wsh_trial *trial) {
         trial->fault = &wave->fault;
         if (!wsh_sequence_run(problem->sides[side], wave)) return WSH_FAULTED;
     }
+    return wsh_trial_compare(trial);
+}
+
+wsh_outcome wsh_trial_compare(wsh_trial *trial) {
+    const wsh_problem *problem = trial->problem;
     for (trial->output = 0; trial->output < problem->outputs.count; trial->output++)
         if (output_differs(trial, problem->outputs.uses[trial->output])) return WSH_DIFFERENT;
     return WSH_SAME;

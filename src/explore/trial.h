@@ -21,6 +21,7 @@ void wsh_trial_release(wsh_trial *trial);
 
 // Runs both sides from `start` and compares their outputs.
 wsh_outcome wsh_trial_run(wsh_trial *trial);
+wsh_outcome wsh_trial_compare(wsh_trial *trial); // the second step alone
 
 // Goes on from a trial that has just found no difference, counting the low 16 bits of the first variable up
 // through all their values, a lane or a run at a time. It stops at the first run that it cannot show to be

@@ -2,7 +2,7 @@
 #include "lua/binding.h"
 #include "lua/workers.h"
 
-#include <wavesh/explore.h>
+#include <wavesh/shorten.h>
 
 typedef struct step_list {
     size_t count;
@@ -168,32 +168,82 @@ static lua_Integer option_count(lua_State *L, int options, const char *key, lua_
     return count;
 }
 
+// The options point into `reporter` and `outputs`.
+static wsh_equiv_options check_equiv_options(lua_State *L, int index, const wsh_target *target,
+                                             progress *reporter, wsh_reg outputs[WSH_MAX_COMPARED]) {
+    luaL_checktype(L, index, LUA_TTABLE);
+    wsh_lua_check_options(
+        L, index,
+        (const char *const[]){"outputs", "ignore_nan", "samples", "seed", "jobs", "progress", NULL});
+    lua_getfield(L, index, "progress");
+    *reporter = (progress){L, lua_gettop(L), false};
+    return (wsh_equiv_options){
+        .outputs = option_regs(L, index, "outputs", target, outputs),
+        .ignore_nan_payloads = wsh_lua_option_boolean(L, index, "ignore_nan", false),
+        .samples = option_count(L, index, "samples", LUA_MAXINTEGER / 2),
+        .seed = wsh_lua_option_integer(L, index, "seed", 0),
+        .threads = option_count(L, index, "jobs", WSH_MAX_THREADS),
+        .progress = report_progress,
+        .context = reporter,
+    };
+}
+
 static int search(lua_State *L) {
     const wsh_wave *wave = wsh_lua_check_wave(L, 1);
     const wsh_target *target = wsh_wave_target(wave);
-    luaL_checktype(L, 4, LUA_TTABLE);
-    wsh_lua_check_options(
-        L, 4, (const char *const[]){"outputs", "ignore_nan", "samples", "seed", "jobs", "progress", NULL});
-    lua_getfield(L, 4, "progress");
-    progress reporter = {L, lua_gettop(L), false};
+    progress reporter;
+    wsh_reg outputs[WSH_MAX_COMPARED];
+    wsh_equiv_options options = check_equiv_options(L, 4, target, &reporter, outputs);
     const wsh_inst *insts[2][WSH_MAX_SEQUENCE];
     wsh_inst_list a = check_code(L, 2, target, insts[0]), b = check_code(L, 3, target, insts[1]);
-    wsh_reg outputs[WSH_MAX_COMPARED];
-    wsh_equiv_options options = {
-        .outputs = option_regs(L, 4, "outputs", target, outputs),
-        .ignore_nan_payloads = wsh_lua_option_boolean(L, 4, "ignore_nan", false),
-        .samples = option_count(L, 4, "samples", LUA_MAXINTEGER / 2),
-        .seed = wsh_lua_option_integer(L, 4, "seed", 0),
-        .threads = option_count(L, 4, "jobs", WSH_MAX_THREADS),
-        .progress = report_progress,
-        .context = &reporter,
-    };
     wsh_verdict verdict;
     wsh_diag diag;
     wsh_status status = wsh_wave_equiv(wave, a, b, &options, &verdict, &diag);
     if (reporter.raised) return lua_error(L);
     if (status != WSH_OK) wsh_lua_raise(L, &diag, NULL);
     push_verdict(L, target, &verdict);
+    return 1;
+}
+
+// Takes over the instruction.
+static void push_candidate(lua_State *L, const wsh_target *target, const wsh_candidate *candidate) {
+    const bool is_proved = candidate->conclusion == WSH_PROVED;
+    lua_createtable(L, 0, 6);
+    wsh_lua_push_inst(L, candidate->inst);
+    lua_setfield(L, -2, "inst");
+    wsh_lua_set_string(L, "verdict", is_proved ? "proved" : "unknown");
+    wsh_lua_set_string(L, is_proved ? "method" : "reason", is_proved ? candidate->method : candidate->reason);
+    lua_createtable(L, (int)candidate->clobber_count, 0);
+    for (size_t i = 0; i < candidate->clobber_count; i++) {
+        wsh_lua_push_use(L, target, candidate->clobbers[i]);
+        wsh_lua_append(L, -2);
+    }
+    lua_setfield(L, -2, "clobbers");
+}
+
+static int find_candidates(lua_State *L) {
+    const wsh_wave *wave = wsh_lua_check_wave(L, 1);
+    const wsh_target *target = wsh_wave_target(wave);
+    progress reporter;
+    wsh_reg outputs[WSH_MAX_COMPARED];
+    wsh_equiv_options options = check_equiv_options(L, 3, target, &reporter, outputs);
+    const wsh_inst *insts[WSH_MAX_SEQUENCE];
+    wsh_shortening found;
+    wsh_diag diag;
+    wsh_status status = wsh_wave_shorten(wave, check_code(L, 2, target, insts), &options, &found, &diag);
+    if (reporter.raised) return lua_error(L);
+    if (status != WSH_OK) wsh_lua_raise(L, &diag, NULL);
+    lua_createtable(L, 0, 5);
+    lua_createtable(L, (int)found.count, 0);
+    for (size_t i = 0; i < found.count; i++) {
+        push_candidate(L, target, &found.candidates[i]);
+        wsh_lua_append(L, -2);
+    }
+    lua_setfield(L, -2, "candidates");
+    set_uses(L, "outputs", target, &found.outputs);
+    set_uses(L, "uncompared", target, &found.uncompared);
+    wsh_lua_set_integer(L, "tried", (lua_Integer)found.tried);
+    wsh_lua_set_integer(L, "left_out", (lua_Integer)found.left_out);
     return 1;
 }
 
@@ -216,8 +266,11 @@ static int random_bits(lua_State *L) {
 void wsh_lua_open_explore(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"edge_values", edge_values}, {"random_bits", random_bits}, {NULL, NULL}};
-    static const luaL_Reg methods[] = {
-        {"trace", trace}, {"evaluate", evaluate}, {"search", search}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"trace", trace},
+                                       {"evaluate", evaluate},
+                                       {"search", search},
+                                       {"find_candidates", find_candidates},
+                                       {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
     wsh_lua_add_methods(L, WSH_LUA_WAVE, methods);
     wsh_lua_open_workers(L);

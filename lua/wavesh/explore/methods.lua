@@ -15,7 +15,7 @@ local function add(methods, names)
   end
 end
 
-add(Wave, { "across", "caveat", "diff", "equiv", "explain", "solve", "sweep", "warnings" })
+add(Wave, { "across", "caveat", "diff", "equiv", "explain", "shorten", "solve", "sweep", "warnings" })
 add(Inst, { "edit" })
 add(wavesh.Target, { "find", "info" })
 

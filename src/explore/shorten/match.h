@@ -1,0 +1,22 @@
+// The search for an instruction of one form that does what the goal does.
+#ifndef WSH_EXPLORE_SHORTEN_MATCH_H
+#define WSH_EXPLORE_SHORTEN_MATCH_H
+
+#include "explore/shorten/form.h"
+
+// A legal instruction that a short search could not tell from the goal, and how plain it is.
+typedef struct wsh_match {
+    wsh_inst inst;
+    unsigned modifier_count, source_count, result_count, weight;
+    bool is_foreign;       // it works on a type that the code does not
+    unsigned filler_count; // of sources that are neutral constants, or repeat a register
+    unsigned constant_count;
+    uint64_t constants[WSH_MOST_SLOTS]; // the others
+} wsh_match;
+
+// Tries instructions from the lightest on, until one matches or `budget` have been tried, and then solves for
+// a literal. Adds to `*tried`. Leaves `match` alone if there is none. `scratch` is a copy of the goal's wave.
+wsh_status wsh_find_match(const wsh_goal *goal, const wsh_form *form, uint64_t budget, wsh_wave *scratch,
+                          wsh_match *match, uint64_t *tried);
+
+#endif
