@@ -124,7 +124,7 @@ local function lost_to_comment(shell, text)
   if not joined or not could_run(shell, joined) then return nil end
   return wavesh.diagnostic.new {
     message = "; starts a comment, so this would not run",
-    note = "give it its own line or -c; equiv and answer join instructions with then",
+    note = "give it its own line or -c; equiv, shorten and answer join instructions with then",
     text = text,
     column = #text - #joined + 1,
     length = #joined,

@@ -38,7 +38,9 @@ static unsigned types_of(const wsh_variant *variant) {
     return types;
 }
 
-static bool is_foreign(const survey *self, const wsh_variant *variant) { return types_of(variant) & ~self->types; }
+static bool is_foreign(const survey *self, const wsh_variant *variant) {
+    return types_of(variant) & ~self->types;
+}
 
 static uint64_t budget_for(const survey *self, const wsh_form *form) {
     const wsh_goal *goal = self->goal;

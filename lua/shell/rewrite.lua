@@ -1,0 +1,75 @@
+-- What the commands about rewrites share: sequences joined with `then`, and the options of a proof.
+local lazy = require "shell.lazy"
+local wavesh = require "wavesh"
+
+local completion = lazy "shell.complete"
+
+local rewrite = {}
+
+---@param text string
+---@param word string
+---@return string[]
+function rewrite.split_at(text, word)
+  local pieces = {}
+  for piece in (text .. " " .. word .. " "):gmatch("(.-)%f[%S]" .. word .. "%f[%s]") do
+    pieces[#pieces + 1] = wavesh.text.trim(piece)
+  end
+  return pieces
+end
+
+---@param shell shell.Shell
+---@param side string
+---@return wavesh.Inst[]
+function rewrite.sequence(shell, side)
+  local insts = {}
+  for index, text in ipairs(rewrite.split_at(side, "then")) do insts[index] = shell:read_instruction(text) end
+  return insts
+end
+
+---@param shell shell.Shell
+---@param insts wavesh.Inst[]
+---@return string[] messages on what is illegal or misleads in any of them
+function rewrite.warnings_of(shell, insts)
+  local messages = {}
+  for _, inst in ipairs(insts) do
+    for _, warning in ipairs(wavesh.list.join(inst.warnings, shell.wave:warnings(inst))) do
+      wavesh.list.add_once(messages, warning.message)
+    end
+  end
+  return messages
+end
+
+---@type shell.Parameter
+rewrite.SIDES = {
+  name = "sides",
+  type = "rest",
+  complete = function(shell, word, before)
+    local side = before:gsub("^.*%svs%s", ""):gsub("^.*%sthen%s", "")
+    return completion.instruction(shell, word, side)
+  end,
+}
+
+---@type shell.Parameter[]
+rewrite.OPTIONS = {
+  { name = "ignore-nan", summary = "Take any NaN for equal to any other" },
+  { name = "compare", type = "register", many = true, value = "REG", summary = "Compare only this; may be repeated" },
+  { name = "samples", type = "positive", value = "N", summary = "How many random inputs to try" },
+  { name = "seed", type = "integer", value = "N", summary = "For the random inputs" },
+  { name = "jobs", short = "j", type = "positive", value = "N", summary = "Use this many cores, not all" },
+}
+
+---@param args table as OPTIONS gives them
+---@param bar wavesh.Progress
+---@return wavesh.SearchOptions
+function rewrite.options(args, bar)
+  return {
+    outputs = args.compare,
+    ignore_nan = args.ignore_nan,
+    samples = args.samples,
+    seed = args.seed,
+    jobs = args.jobs,
+    progress = function(done, total) bar:update(done / total) end,
+  }
+end
+
+return rewrite
