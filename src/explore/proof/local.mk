@@ -1,8 +1,16 @@
 core_sources += src/explore/proof/build.c
+core_sources += src/explore/proof/float_arithmetic.c src/explore/proof/float_arithmetic.h
+core_sources += src/explore/proof/float_bits.c src/explore/proof/float_bits.h
+core_sources += src/explore/proof/float_core.c src/explore/proof/float_core.h
+core_sources += src/explore/proof/float_minmax.c src/explore/proof/float_minmax.h
+core_sources += src/explore/proof/float_circuits.c src/explore/proof/definition.h
+check_PROGRAMS += tests/explore/float_terms_test tests/explore/solver_test
 core_sources += src/explore/proof/floats.c
 core_sources += src/explore/proof/formula.h src/explore/proof/machine.h
 core_sources += src/explore/proof/flow.c
 core_sources += src/explore/proof/memory.c
+core_sources += src/explore/proof/race.c src/explore/proof/race.h
+core_sources += src/explore/proof/smt.c src/explore/proof/smt.h
 core_sources += src/explore/proof/solver.c src/explore/proof/solver.h
 core_sources += src/explore/proof/store.c src/explore/proof/store.h src/explore/proof/term.h src/explore/proof/values.c
 core_sources += src/explore/proof/step.c
