@@ -44,7 +44,7 @@ hide_libiberty = -Wl,--exclude-libs,libiberty.a
 lib_LTLIBRARIES = libwavesh.la
 libwavesh_la_SOURCES =
 libwavesh_la_LIBADD = libcore.la
-libwavesh_la_LDFLAGS = -version-info 0:0:0 -no-undefined $(hide_libiberty)
+libwavesh_la_LDFLAGS = -version-info 1:0:0 -no-undefined $(hide_libiberty)
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = wavesh.pc

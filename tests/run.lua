@@ -45,10 +45,16 @@ end
 
 local totals = { ok = 0, FAIL = 0, skip = 0 }
 
+-- CI installs every tool, so there a skip is a failure. The captures from GPUs are the one thing that it cannot install.
+local function may_skip(line)
+  return not os.getenv "WAVESH_NO_SKIPS" or line:find ": WAVESH_SHARED is not set$"
+end
+
 local function report(path, log, status, seconds)
   local counts, remarks = { ok = 0, FAIL = 0, skip = 0 }, {}
   for line in log:gmatch "[^\n]+" do
     local verdict = line:match "^(%a+) "
+    if verdict == "skip" and not may_skip(line) then verdict = "FAIL" end
     if counts[verdict] then counts[verdict] = counts[verdict] + 1 end
     if verdict ~= "ok" then remarks[#remarks + 1] = "    " .. line .. "\n" end
   end

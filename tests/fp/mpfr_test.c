@@ -168,5 +168,5 @@ int main(void) {
     RUN(options_apply);
 }
 #else
-int main(void) { test_skip("float formats", "MPFR is not installed"); }
+int main(void) { test_skip("float formats", "configure found no MPFR"); }
 #endif

@@ -28,11 +28,12 @@ end)
 
 test("the lessons", function() test.contains(installed "wavesh learn", "op_sel") end)
 
-test("the module, in the stock interpreter", function()
-  if test.sanitized then test.skip "a sanitized module needs a sanitized interpreter" end
-  local script = 'print(require "wavesh".target "gfx1100":encode "s_endpgm".hex)'
-  test.equal(installed('LUA_CPATH="$PREFIX/lib/lua/5.4/?.so" "$LUA" -', script), "bfb00000\n")
-end)
+if not test.sanitized then -- a sanitized module would need a sanitized interpreter
+  test("the module, in the stock interpreter", function()
+    local script = 'print(require "wavesh".target "gfx1100":encode "s_endpgm".hex)'
+    test.equal(installed('LUA_CPATH="$PREFIX/lib/lua/5.4/?.so" "$LUA" -', script), "bfb00000\n")
+  end)
+end
 
 test("the C example, built with pkg-config", function()
   local flags = 'PKG_CONFIG_PATH="$PREFIX/lib/pkgconfig" pkg-config --cflags --libs wavesh'

@@ -51,5 +51,5 @@ static void exact_sums_round_as_mpfr_does(void) {
 
 int main(void) { RUN(exact_sums_round_as_mpfr_does); }
 #else
-int main(void) { test_skip("exact_sums_round_as_mpfr_does", "MPFR is not installed"); }
+int main(void) { test_skip("exact_sums_round_as_mpfr_does", "configure found no MPFR"); }
 #endif

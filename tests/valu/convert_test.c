@@ -218,5 +218,5 @@ int main(void) {
         test_run(wsh_target_name(wsh_generation_at(generation)), conversions_round_as_mpfr_does);
 }
 #else
-int main(void) { test_skip("conversions", "MPFR is not installed"); }
+int main(void) { test_skip("conversions", "configure found no MPFR"); }
 #endif

@@ -325,5 +325,5 @@ int main(void) {
     mpfr_free_cache();
 }
 #else
-int main(void) { test_skip("float instructions", "MPFR is not installed"); }
+int main(void) { test_skip("float instructions", "configure found no MPFR"); }
 #endif
