@@ -40,7 +40,7 @@ static double first_segment_of_sine(int64_t offset, bool is_mirrored) {
     const int64_t factor = (distance << lead) - (is_mirrored && (distance << gain) % (1 << 20) == 0);
     const int64_t linear = cubic->c1 * factor >> (18 + lead - gain);
     const int64_t sum = 4 * linear - wsh_shift_nearest(curvature(cubic, offset, false, gain), 23);
-    return wsh_scale(wsh_floor_to_24_bits(sum), -34 - gain);
+    return wsh_scale((double)wsh_floor_to_24_bits(sum), -34 - gain);
 }
 
 static double second_segment_of_sine(int64_t offset) {
@@ -48,7 +48,7 @@ static double second_segment_of_sine(int64_t offset) {
     const int64_t linear = cubic->c1 * shortened(offset, 2) >> 20;
     const int64_t sum =
         256 * (int64_t)cubic->c0 + 16 * linear - wsh_shift_nearest(curvature(cubic, offset, false, 0), 23);
-    return wsh_scale(wsh_floor_to_24_bits(sum), -34);
+    return wsh_scale((double)wsh_floor_to_24_bits(sum), -34);
 }
 
 static double magnitude(angle at, bool is_cosine) {
@@ -61,7 +61,8 @@ static double magnitude(angle at, bool is_cosine) {
     const int64_t curved = curvature(cubic, offset, is_cosine, 0);
     const int64_t bias = curved >= INT64_C(1) << 47 ? 1 << 23 : 1 << 22;
     return wsh_scale(
-        wsh_floor_to_24_bits(8 * (int64_t)cubic->c0 + linear - 2 * wsh_shift_up(curved - bias, 29)), -29);
+        (double)wsh_floor_to_24_bits(8 * (int64_t)cubic->c0 + linear - 2 * wsh_shift_up(curved - bias, 29)),
+        -29);
 }
 
 // The sine of the angle, `quarters` of a turn later. Its zeros are positive.

@@ -16,7 +16,7 @@ double wsh_trans_exp(double x) {
     const int64_t linear = wsh_shift_product(cubic->c1 * offset, 23, 48) >> 1;
     const int64_t coefficient = wsh_shift_nearest(wsh_times_power(cubic->c2, 7) + cubic->c3 * coarse, 7);
     const int64_t sum = 256 * (cubic->c0 + linear) + wsh_curvature(coarse * coarse >> 12, coefficient);
-    return wsh_scale(wsh_shift_nearest(sum, 13), (int)(fixed >> 29) - 23);
+    return wsh_scale((double)wsh_shift_nearest(sum, 13), (int)(fixed >> 29) - 23);
 }
 
 // A logarithm has 32 segments of 2^18 sources. Near 1, where it is small, it needs shorter ones.
@@ -33,7 +33,7 @@ static int64_t log_curvature(const wsh_cubic *cubic, int64_t offset, int gain) {
 static double log_away_from_one(int exponent, unsigned segment, int64_t offset) {
     const wsh_cubic *cubic = &wsh_log_cubics[segment == 1 && offset >> 17 ? UPPER_HALF_OF_SECOND : segment];
     const int64_t sum = 32 * (cubic->c0 + (cubic->c1 * offset >> 16)) - log_curvature(cubic, offset, 0);
-    return wsh_scale(wsh_floor_to_24_bits(wsh_times_power(exponent, 35) + sum), -35);
+    return wsh_scale((double)wsh_floor_to_24_bits(wsh_times_power(exponent, 35) + sum), -35);
 }
 
 static double log_just_above_one(int64_t offset) {
@@ -41,7 +41,7 @@ static double log_just_above_one(int64_t offset) {
     const int gain = wsh_spare_digits(offset, OFFSET_BITS);
     const int64_t sum =
         cubic->c0 + 4 * (cubic->c1 * offset << gain >> 13) - log_curvature(cubic, offset, gain);
-    return nextafterf((float)wsh_scale(wsh_floor_to_24_bits(sum), -35 - gain), INFINITY);
+    return nextafterf((float)wsh_scale((double)wsh_floor_to_24_bits(sum), -35 - gain), INFINITY);
 }
 
 // `distance` counts the f32 values between the source and 1.
@@ -52,7 +52,7 @@ static double log_just_below_one(int64_t distance) {
     const int64_t square = (distance * distance) & ~(int64_t)(wsh_ones(12) >> gain);
     const int64_t curved = wsh_shift_up(bend(cubic, distance - 1) * square, 38 - gain);
     const int64_t sum = wsh_times_power(cubic->c0, 16) + 4 * linear + wsh_times_power(curved, 16 - gain);
-    return wsh_scale(wsh_floor_to_24_bits(-sum), -50);
+    return wsh_scale((double)wsh_floor_to_24_bits(-sum), -50);
 }
 
 double wsh_trans_log(double x) {

@@ -47,9 +47,9 @@ WSH_INLINE int64_t wsh_floor_to_24_bits(int64_t value) {
 }
 
 // value * 2^power, in two steps so that the power may lie outside the range of a double.
-WSH_INLINE double wsh_scale(int64_t value, int power) {
+WSH_INLINE double wsh_scale(double value, int power) {
     const int half = power / 2;
-    return (double)value * wsh_as_f64((uint64_t)(half + 1023) << 52) *
+    return value * wsh_as_f64((uint64_t)(half + 1023) << 52) *
            wsh_as_f64((uint64_t)(power - half + 1023) << 52);
 }
 
