@@ -1,7 +1,7 @@
 // Reading a code object: LLVM's AMDGPUUsage, "ELF Code Object". A linked one keeps its addresses; the
 // sections of a relocatable one are laid out here, code first.
-#include "loader/code_object.h"
-
+#include "loader/elf_file.h"
+#include "loader/relocate.h"
 #include "loader/unpack.h"
 
 #include <stdlib.h>
@@ -133,11 +133,6 @@ static wsh_status lay_out(wsh_elf_file *file, wsh_diag *diag) {
     return wsh_module_size_image(file->module, file->table_offset + table_size, diag);
 }
 
-const char *wsh_elf_keep_string(const wsh_elf_file *file, size_t table, size_t offset) {
-    const char *name = elf_strptr(file->elf, table, offset);
-    return wsh_module_keep_name(file->module, name, name ? strlen(name) : 0);
-}
-
 static wsh_status load_section(const wsh_elf_file *file, const wsh_elf_section *section, wsh_diag *diag) {
     wsh_module *module = file->module;
     uint64_t offset = section->address - module->image->address, size = section->header.sh_size;
@@ -161,15 +156,6 @@ static wsh_status load_sections(const wsh_elf_file *file, wsh_diag *diag) {
     for (const wsh_elf_section *at = file->sections; at < file->sections + file->section_count; at++)
         if (is_loaded(at)) WSH_TRY(load_section(file, at, diag));
     return WSH_OK;
-}
-
-bool wsh_elf_symbol_address(const wsh_elf_file *file, const GElf_Sym *symbol, uint64_t *address) {
-    *address = symbol->st_shndx == SHN_ABS ? symbol->st_value : 0;
-    if (symbol->st_shndx == SHN_UNDEF || symbol->st_shndx >= file->section_count)
-        return symbol->st_shndx == SHN_ABS;
-    uint64_t start = file->linked ? file->module->image->address : file->sections[symbol->st_shndx].address;
-    *address = start + symbol->st_value;
-    return true;
 }
 
 static wsh_status read_symbols(const wsh_elf_file *file, wsh_diag *diag) {

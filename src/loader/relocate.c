@@ -1,5 +1,5 @@
 // LLVM's AMDGPUUsage, "Relocation Records".
-#include "loader/code_object.h"
+#include "loader/relocate.h"
 
 typedef enum origin { UNKNOWN, SYMBOL, TABLE_ENTRY, IMAGE } origin;
 

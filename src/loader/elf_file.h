@@ -1,6 +1,6 @@
 // An ELF file while it is being read.
-#ifndef WSH_LOADER_CODE_OBJECT_H
-#define WSH_LOADER_CODE_OBJECT_H
+#ifndef WSH_LOADER_ELF_FILE_H
+#define WSH_LOADER_ELF_FILE_H
 
 #include "loader/module.h"
 
@@ -31,7 +31,5 @@ const char *wsh_elf_keep_string(const wsh_elf_file *file, size_t table, size_t o
 
 // False, with the address 0, for a symbol that the file does not define.
 bool wsh_elf_symbol_address(const wsh_elf_file *file, const GElf_Sym *symbol, uint64_t *address);
-
-wsh_status wsh_relocate(const wsh_elf_file *file, wsh_diag *diag);
 
 #endif
