@@ -48,6 +48,8 @@ static unsigned role_ports(wsh_role role, const wsh_operand *operand) {
 static unsigned implied_ports(const wsh_site *site, wsh_range range) {
     if (range.first == site->operands[WSH_DST].first && wsh_has_lanes(range)) return WSH_PORT_ADDEND;
     if (range.first == WSH_SLOT_VCC) return WSH_PORT_MASK;
+    // Compilers leave M0 unset for flat accesses to global memory. The check of LDS ranges covers the others.
+    if (site->traits & WSH_IS_FLAT) return 0;
     return range.first == WSH_SLOT_M0 ? WSH_PORT_M0 : 0;
 }
 

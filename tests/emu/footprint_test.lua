@@ -22,6 +22,13 @@ local function case(target, text, reads, writes, m0)
   end)
 end
 
+test("M0 limits a flat access to LDS before gfx9, so it is read", function()
+  for target, reads_m0 in pairs { gfx700 = true, gfx803 = true, gfx900 = false } do
+    local reads = wavesh.target(target):wave():footprint("flat_load_dword v0, v[2:3]").reads
+    test.equal(wavesh.list.find(wavesh.list.pluck(reads, "name"), "m0") ~= nil, reads_m0, target)
+  end
+end)
+
 case("gfx900", "v_add_f16 v0, v1, v2", "v1=ffff v2=ffff", "v0=ffffffff")
 case("gfx1010", "v_add_f16 v0, v1, v2", "v1=ffff v2=ffff", "v0=ffff")
 case("gfx1100", "v_add_f16 v0.h, v1.h, v2.l", "v1=ffff0000 v2=ffff", "v0=ffff0000")

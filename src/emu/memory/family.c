@@ -60,7 +60,7 @@ static void read_access(wsh_memory_op *op) {
 
 static bool reads_m0(const wsh_memory_op *op) {
     if (op->with_lds) return wsh_copies_at_m0(op);
-    if (!wsh_addresses(op, lds)) return op->traits->block;
+    if (!wsh_addresses(op, lds) && !wsh_addresses(op, flat)) return op->traits->block;
     return op->traits->addressing == WSH_ADDRESSING_lane || wsh_has(op->op.inst.target, lds_limit_in_m0);
 }
 
