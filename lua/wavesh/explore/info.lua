@@ -51,7 +51,8 @@ end
 ---@param mnemonic string
 ---@return wavesh.Operand[]
 local function own_operands(example, mnemonic)
-  local is_second, operands = example.text:find("::", 1, true) ~= nil and example.text:match "^%S+" ~= mnemonic, {}
+  local is_pair = #example.operands > 0 and example.operands[#example.operands].in_second_half == true
+  local is_second, operands = is_pair and example.mnemonic ~= mnemonic, {}
   for _, operand in ipairs(example.operands) do
     if (operand.in_second_half == true) == is_second then operands[#operands + 1] = operand end
   end
