@@ -48,6 +48,9 @@ WSH_API void wsh_buffer_abandon(wsh_memory *memory, wsh_buffer *buffer);
 WSH_API void wsh_buffer_descriptor(const wsh_target *target, uint64_t address, uint32_t size,
                                    uint32_t words[4]);
 
+// Those of the descriptor through which buffer instructions reach each lane's scratch.
+WSH_API void wsh_scratch_descriptor(const wsh_target *target, uint32_t words[4]);
+
 // Call this after writing to a buffer's bytes, so that a debugger's history does not replay over the change.
 WSH_API void wsh_memory_edited(wsh_memory *memory);
 

@@ -218,3 +218,7 @@ local Target = {}
 ---@param size integer
 ---@return integer[]
 function Target:descriptor(address, size) end
+
+---The same for each lane's scratch.
+---@return integer[]
+function Target:scratch_descriptor() end

@@ -223,11 +223,6 @@ function Wave:check_lane(lane) end
 ---@param inst wavesh.Inst|string text is encoded strictly
 function Wave:exec(inst) end
 
----Runs to s_endpgm or the end of the bytes.
----@param code string
----@param options? { steps?: integer }
-function Wave:run(code, options) end
-
 ---A copy of the registers, LDS and scratch. Global memory stays shared.
 ---@return wavesh.Wave
 function Wave:clone() end

@@ -132,17 +132,27 @@ static int buffer_name(lua_State *L) {
     return 1;
 }
 
+static int push_descriptor(lua_State *L, const uint32_t words[4]) {
+    lua_createtable(L, 4, 0);
+    for (size_t i = 0; i < 4; i++) {
+        lua_pushinteger(L, words[i]);
+        wsh_lua_append(L, -2);
+    }
+    return 1;
+}
+
 static int descriptor(lua_State *L) {
     uint64_t size = check_natural(L, 3, "a size");
     if (size > UINT32_MAX) wsh_lua_fail(L, "a descriptor's size is at most 2^32 - 1");
     uint32_t words[4];
     wsh_buffer_descriptor(wsh_lua_check_target(L, 1), (uint64_t)luaL_checkinteger(L, 2), size, words);
-    lua_createtable(L, sizeof words / sizeof *words, 0);
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
-        lua_pushinteger(L, words[i]);
-        wsh_lua_append(L, -2);
-    }
-    return 1;
+    return push_descriptor(L, words);
+}
+
+static int scratch_descriptor(lua_State *L) {
+    uint32_t words[4];
+    wsh_scratch_descriptor(wsh_lua_check_target(L, 1), words);
+    return push_descriptor(L, words);
 }
 
 static int list_buffers(lua_State *L) {
@@ -251,5 +261,8 @@ void wsh_lua_open_memory(lua_State *L) {
     wsh_lua_add_methods(L, WSH_LUA_WAVE, owner_methods);
     wsh_lua_add_methods(L, WSH_LUA_WAVE, wave_methods);
     wsh_lua_add_properties(L, WSH_LUA_WAVE, (const luaL_Reg[]){{"lds_size", lds_size}, {NULL, NULL}});
-    wsh_lua_add_methods(L, WSH_LUA_TARGET, (const luaL_Reg[]){{"descriptor", descriptor}, {NULL, NULL}});
+    wsh_lua_add_methods(L, WSH_LUA_TARGET,
+                        (const luaL_Reg[]){{"descriptor", descriptor},
+                                           {"scratch_descriptor", scratch_descriptor},
+                                           {NULL, NULL}});
 }

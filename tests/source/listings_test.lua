@@ -229,6 +229,54 @@ test("a function that Lua launches ends at its return too", function()
   test.equal(module:launch(nil, { steps = 9 }).steps, 2)
 end)
 
+test("so does one that wave:run is given", function()
+  local isa = wavesh.target "gfx1200"
+  local wave = isa:wave()
+  wave:run(isa:assemble "s_add_u32 s0, s0, 1\ns_setpc_b64 s[30:31]\ns_mov_b32 s0, 99", { steps = 9 })
+  test.equal({ wave:get "s0", wave:get "s[30:31]" }, { 1, 0 })
+end)
+
+test("a function has a stack, also where it reaches that through a descriptor", function()
+  local source = "buffer_store_dword v0, off, s[0:3], s32 offset:4\n"
+    .. "buffer_load_dword v1, off, s[0:3], s32 offset:4\ns_waitcnt vmcnt(0)\ns_setpc_b64 s[30:31]\n"
+  local path = process.write(folder / "stack.s", source)
+  for _, target in ipairs { "gfx600", "gfx803", "gfx90a", "gfx1030" } do
+    succeeds({ "-t", target }, ("v0 = lane + 7\nsource %s\nexpect v1 = lane + 7\nexpect s[2:3] = 0"):format(path))
+    local out, err = succeeds { "run", "-t", target, path, "v0=7" }
+    test.contains(out, "v1 = 0x00000007")
+    test.equal(err, "")
+  end
+  succeeds({ "-t", "gfx900" },
+    ("buffer x = u32[2]\ns[0:3] = descriptor(x)\nv0 = 7\nsource %s\nexpect wave:read(x + 4, 1) == '\\7'"):format(path))
+end)
+
+test("a program at the prompt reaches its constant data, which leaves no buffer behind", function()
+  local path = process.write(folder / "table.s", [[
+    s_getpc_b64 s[4:5]
+    s_add_u32 s4, s4, primes@rel32@lo+4
+    s_addc_u32 s5, s5, primes@rel32@hi+12
+    s_load_dword s0, s[4:5], 8
+    s_waitcnt lgkmcnt(0)
+    s_setpc_b64 s[30:31]
+    .rodata
+    primes: .long 2, 3, 5, 7
+  ]])
+  succeeds({ "-t", "gfx942" },
+    ("source %s\nexpect s0 = 5\nexpect #wave:buffers() == 0\nundo\nexpect s0 = 0"):format(path))
+end)
+
+test("run says which of several functions it starts with", function()
+  local function named(name) return (".type NAME,@function\nNAME:\ns_setpc_b64 s[30:31]\n"):gsub("NAME", name) .. "" end
+  local path = process.write(folder / "two.s", named "helper" .. named "entry")
+  test.contains(select(2, succeeds { "run", "-t", "gfx1100", path }), "starts with the first, helper")
+end)
+
+test("every kind of branch keeps its target when a listing's lines are removed", function()
+  local path = process.write(folder / "fork.s", "Dump of assembler code for function f:\n"
+    .. "0x0 <+0>: s_subvector_loop_begin s0, 2\n0x8 <+8>: s_nop 0\n0xc <+12>: s_endpgm\n")
+  test.contains(succeeds { "asm", "-t", "gfx1030", path }, "[0x01,0x00,0x80,0xbd]")
+end)
+
 test("listings show the labels of branches", function()
   local loop = "top:\ns_cbranch_scc1 top\n"
   test.contains(succeeds({}, loop), "top: s_cbranch_scc1 top")

@@ -31,11 +31,22 @@ end
 ---Whatever llvm-mc would take means the same here, even if it has a listing's comments.
 ---@param text string
 ---@param options wavesh.SourceOptions
----@return wavesh.Listing
-local function read_source(text, options)
-  local is_source = not wavesh.listing.recognises(text) or (wavesh.assemble(text, options) or "") ~= ""
-  if is_source then return { source = text, target = options.target, warnings = {} } end
-  return wavesh.listing.read(text, options)
+---@param listing? file* gets each instruction as it is assembled, so it cannot be given to a trial
+---@return string? code, wavesh.Finding[] findings, wavesh.Target|wavesh.Diagnostic target_or_why
+local function assemble(text, options, listing)
+  if not listing or wavesh.listing.recognises(text) then
+    local code, findings, target_or_why = wavesh.assemble(text, options)
+    local is_source = (code or "") ~= ""
+    if is_source and not listing then return code, findings, target_or_why end
+    if not is_source then
+      local read = wavesh.listing.read(text, options)
+      for _, warning in ipairs(read.warnings) do report.diagnostic("warning", warning) end
+      text, options.target = read.source, read.target
+    end
+  end
+  options.listing = listing
+  local code, findings, target_or_why = wavesh.assemble(text, options)
+  return code, findings, target_or_why
 end
 
 ---As an instruction's `hex`: dwords, and then any bytes that are left over.
@@ -92,10 +103,8 @@ return {
       included = {},
       defsym = args.defsym,
     }
-    local read = read_source(text, options)
-    for _, warning in ipairs(read.warnings) do report.diagnostic("warning", warning) end
-    options.target, options.listing = read.target, not args.output and not args.json and io.stdout or nil
-    local code, findings, target_or_why = wavesh.assemble(read.source, options)
+    local listing = not args.output and not args.json and io.stdout or nil
+    local code, findings, target_or_why = assemble(text, options, listing)
     wavesh.file.note_reads(options.included)
     if code and args.output then write_code(args.output, code) end
     if not print_findings(findings) and not code then error(target_or_why) end

@@ -204,6 +204,18 @@ local function take_kernel(module, shell, words)
   return module:kernel(is_name and first or nil)
 end
 
+---@param module wavesh.Module without kernels
+---@return wavesh.Diagnostic?
+local function choice_of_function(module)
+  local names = {}
+  for _, symbol in ipairs(module:symbols()) do
+    if symbol.kind == "function" then names[#names + 1] = symbol.name end
+  end
+  if #names < 2 then return nil end
+  local message = "the file has %d functions; the run starts with the first, %s"
+  return wavesh.diagnostic.new(message:format(#names, wavesh.text.safe(names[1])))
+end
+
 ---@param args table
 ---@param shell shell.Shell
 ---@return wavesh.Module, wavesh.Diagnostic[]
@@ -215,7 +227,12 @@ local function load(args, shell)
   if not args.program and not wavesh.is_code_object(content) and not content:find "%.amdgcn_target" then
     options.target = args.target or shell.target
   end
-  return wavesh.launch.load(content, options, args.file)
+  local module, warnings = wavesh.launch.load(content, options, args.file)
+  -- The reader of a listing says this itself, since a listing has no symbols.
+  if #module.kernels == 0 and (wavesh.is_code_object(content) or not wavesh.listing.recognises(content)) then
+    warnings[#warnings + 1] = choice_of_function(module)
+  end
+  return module, warnings
 end
 
 ---Loads the file and makes the arguments. A snippet is set up on the shell's wave, a fresh one if need be.
@@ -240,8 +257,9 @@ function launch.prepare(shell, args)
     end
     options.wave = shell.wave
     for _, word in ipairs(words) do set_up_snippet(prepared, shell, word) end
-    local register, address = wavesh.caller.return_of(shell.wave, module)
-    if register then shell:run(("%s = 0x%x"):format(register, address)) end
+    for _, input in ipairs(wavesh.caller.inputs_of(shell.wave, module)) do
+      shell:run(("%s = %s"):format(input.name, wavesh.caller.text_of(input.value)))
+    end
     options.setup = shell.checks.monitor
   else
     local kernel = take_kernel(module, shell, words)

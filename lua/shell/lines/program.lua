@@ -21,13 +21,39 @@ local function writes_of(wave, insts)
   return writes
 end
 
+---@class shell.Outcome
+---@field steps integer
+---@field notes string[]
+---@field error? wavesh.Diagnostic
+
+---@param shell shell.Shell
+---@param code string
+---@return shell.Outcome
+local function run_bare(shell, code)
+  local wave = shell.wave
+  local first_step = wave.steps
+  local ran, why = pcall(wave.run, wave, code, { steps = shell.step_limit })
+  local notes = wavesh.diagnostic.caveats(wave.run_caveats)
+  return { steps = wave.steps - first_step, notes = notes, error = not ran and wavesh.diagnostic.from(why) or nil }
+end
+
+---@param shell shell.Shell
+---@param module wavesh.Module in the wave's memory
+---@return shell.Outcome
+local function run_loaded(shell, module)
+  local _ <close> = wavesh.caller.lend(shell.wave, wavesh.caller.inputs_of(shell.wave, module))
+  local _ <close> = wavesh.on_close(function() shell.wave:unmap(module.base) end) -- now, and not when it is collected
+  return wavesh.launch.finish(module:snippet(shell.wave), { steps = shell.step_limit, threads = 1 })
+end
+
 ---@param shell shell.Shell
 ---@param code string
 ---@param warnings wavesh.Diagnostic[]
 ---@param labels? wavesh.Label[]
+---@param module? wavesh.Module to run in place of the bare code
 ---@return shell.BlockResult
-local function run_code(shell, code, warnings, labels)
-  local wave, result = shell.wave, { instructions = {}, warnings = warnings, notes = {} }
+local function run_code(shell, code, warnings, labels, module)
+  local wave, result = shell.wave, { instructions = {}, warnings = warnings }
   local insts, offset, names = {}, 0, {}
   for _, label in ipairs(labels or {}) do names[label.address] = names[label.address] or label.name end
   while offset < #code do
@@ -42,10 +68,9 @@ local function run_code(shell, code, warnings, labels)
 
   local start <close> = wave:moment()
   local before <close> = wave:clone()
-  local ran, why = pcall(wavesh.caller.run, wave, code, { steps = shell.step_limit })
-  shell.last, result.error = nil, not ran and wavesh.diagnostic.from(why) or nil
-  result.steps = wave.steps - before.steps
-  wavesh.list.extend(result.notes, wavesh.diagnostic.caveats(wave.run_caveats))
+  local outcome = module and run_loaded(shell, module) or run_bare(shell, code)
+  result.steps, result.notes, result.error = outcome.steps, outcome.notes, outcome.error
+  shell.last = nil
   result.registers = wavesh.registers.read_each(wave, wavesh.registers.changes(wave, before, writes_of(before, insts)))
   shell:remember_types(result.registers)
   local finish <close> = wave:moment()
@@ -65,6 +90,20 @@ function block.run_insts(shell, insts)
   return run_code(shell, table.concat(pieces), warnings)
 end
 
+---How many of a source's bytes are instructions. The rest is the data that they refer to.
+---@param source string
+---@param options wavesh.LoadOptions
+---@return integer?
+local function size_of_code(source, options)
+  local module <close> = wavesh.load_bytes(source, "assembly", options)
+  if not module then return nil end
+  local size = 0
+  for _, section in ipairs(module:sections()) do
+    if section.is_code then size = math.max(size, section.address + section.size - module.base) end
+  end
+  return size
+end
+
 ---@param shell shell.Shell
 ---@param text string
 ---@return shell.BlockResult
@@ -73,7 +112,15 @@ function block.run(shell, text)
   local read = wavesh.listing.read(text,
     { target = shell.target, file = place.file, line = place.line, to_run = true, pasted = true })
   local code, warnings, labels = shell.target:assemble(read.source, { permissive = true, file = place.file })
-  return run_code(shell, code, wavesh.list.join(read.warnings, warnings), labels)
+  warnings = wavesh.list.join(read.warnings, warnings)
+  local options = { target = shell.target, permissive = true }
+  local size = size_of_code(read.source, options) or #code
+  if size >= #code then return run_code(shell, code, warnings, labels) end
+
+  -- Loads reach only what is in memory, so code with data is put there while it runs.
+  options.memory = shell.wave
+  local module <close> = wavesh.launch.load(read.source, options, place.file)
+  return run_code(shell, code:sub(1, size), warnings, labels, module)
 end
 
 return block

@@ -263,8 +263,8 @@ function launch.dispatch(module, name, options)
   check_options(options, LAUNCH_OPTIONS)
   if not name and (options.wave or #module.kernels == 0) then
     local dispatch = module:snippet(options.wave)
-    local register, address = wavesh.caller.return_of(dispatch:wave(), module)
-    if register then dispatch:wave():set(register, address) end
+    local wave = dispatch:wave()
+    for _, input in ipairs(wavesh.caller.inputs_of(wave, module)) do wave:set(input.name, input.value) end
     return dispatch
   end
   local kernel = module:kernel(name)

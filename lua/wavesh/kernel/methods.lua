@@ -3,6 +3,18 @@ local wavesh = require "wavesh"
 
 ---@class wavesh.Module
 local Module = wavesh.Module
+---@class wavesh.Wave
+local Wave = wavesh.Wave
+
+local run_bytes = Wave.run
+
+---Runs from the first byte to s_endpgm, the end of the bytes, or a function's return.
+---@param code string
+---@param options? { steps?: integer }
+function Wave:run(code, options)
+  local _ <close> = type(code) == "string" and wavesh.caller.lend(self, wavesh.caller.inputs(self, code, 0))
+  run_bytes(self, code, options)
+end
 
 ---Loads a code object, an offload bundle or an assembly file.
 ---@param path string

@@ -38,16 +38,6 @@ end
 ---@return integer?
 function dump.repeat_count(text) return tonumber(text:match "^%(then repeated (%d+) times?%)$") end
 
----Whether a line has an instruction's words in its comment, as Mesa, RGA and llvm-objdump print them.
----@param text string
----@return boolean
-function dump.has_code(text)
-  local start = text:find("//", 1, true) or text:find(";", 1, true)
-  if not start or start == text:find "%S" then return false end
-  local words = text:match("^// ?%x+: (.*)", start) or text:match("^; (%x[%x ]*)$", start)
-  return words ~= nil and words:find "^%x%x%x%x%x%x%x%x%f[^%w]" ~= nil
-end
-
 ---@param row wavesh.listing.Row
 ---@return boolean
 local function could_be_code(row)

@@ -1,11 +1,13 @@
 -- Assembly as other tools print it: FileCheck's lines, Compiler Explorer's output, and the listings and dumps of
 -- llvm-objdump, RADV, radeonsi, RGA and rocgdb. Each becomes a source for the assembler, with the same line numbers.
-local dump = require "wavesh.listing.dump"
-local encoded = require "wavesh.listing.encoded"
-local filecheck = require "wavesh.listing.filecheck"
-local labels = require "wavesh.listing.labels"
 local line = require "wavesh.listing.line"
 local wavesh = require "wavesh"
+
+-- The prompt asks about every line, and few are a listing's, so these wait until one may be.
+local function convert() return require "wavesh.listing.convert" end
+local function dump() return require "wavesh.listing.dump" end
+local function encoded() return require "wavesh.listing.encoded" end
+local function filecheck() return require "wavesh.listing.filecheck" end
 
 ---@class wavesh.listing
 local listing = {}
@@ -24,10 +26,7 @@ local listing = {}
 ---@field address? integer of the first instruction, where the listing gives it
 ---@field warnings wavesh.Diagnostic[]
 
----@alias wavesh.listing.Warn fun(row: wavesh.listing.Row, message: string)
-
 local SAMPLE_BYTES = 1 << 14 -- a listing shows what it is by then, and a large source is not slowed
-local MAX_BYTES = 64 << 20
 
 ---One line, without the prompt, address or other decoration that was copied with it.
 ---@param text string
@@ -37,19 +36,24 @@ function listing.clean(text) return (line.clean(text)) end
 ---The instruction in one line of an LLVM test, such as "; GFX11-NEXT: v_nop".
 ---@param text string
 ---@return string?
-function listing.checked_instruction(text) return filecheck.instruction(wavesh.text.trim(text)) end
+function listing.checked_instruction(text)
+  return text:find(":", 1, true) and filecheck().instruction(wavesh.text.trim(text))
+end
 
 ---@param text string one line
 ---@return boolean
-function listing.is_check(text) return filecheck.is_check(wavesh.text.trim(text)) end
+function listing.is_check(text)
+  return text:find(":", 1, true) ~= nil and filecheck().is_check(wavesh.text.trim(text))
+end
 
 ---Whether a line has a meaning only in a listing: a heading, a demangled label, or a count of repeats.
 ---@param text string
 ---@return boolean
 function listing.is_structure(text)
   local cleaned, _, symbol = line.clean(text)
-  local is_demangled = (line.label(cleaned) or ""):find "%(" ~= nil
-  return symbol ~= nil or is_demangled or dump.heading(cleaned) ~= nil or dump.repeat_count(cleaned) ~= nil
+  if symbol or (line.label(cleaned) or ""):find "%(" then return true end
+  if cleaned:find "^%l%d" or line.is_instruction(cleaned) then return false end -- as most lines at the prompt
+  return dump().heading(cleaned) ~= nil or dump().repeat_count(cleaned) ~= nil
 end
 
 ---@param text string
@@ -86,8 +90,9 @@ function listing.is_memory_dump(text) return memory_dump(text) ~= nil end
 ---@return boolean
 local function is_foreign(text)
   if not text:find "[:(;*]" and not text:find "^%s*[Ss][Hh]" then return false end -- as most lines of a source
+  if line.is_instruction(text:match "%S+" or "") then return line.has_code(text) end
   local _, address = line.clean(text)
-  return address ~= nil or dump.has_code(text) or listing.is_structure(text) or listing.is_check(text)
+  return address ~= nil or line.has_code(text) or listing.is_structure(text) or listing.is_check(text)
 end
 
 ---Whether text is another tool's output, rather than a plain source.
@@ -97,137 +102,19 @@ function listing.recognises(text)
   return starts_with_any(text, is_foreign) or listing.is_memory_dump(text)
 end
 
-listing.instruction = encoded.instruction
-
----@param rows wavesh.listing.Row[]
-local function refuse_diff(rows)
-  local signs = {}
-  for _, row in ipairs(rows) do
-    signs[row.text:match "^([+-])%s+%w+_" or row.text:match "^([+-]);" or ""] = true
-    if signs["+"] and signs["-"] then
-      wavesh.fail { message = "this is a diff, with both the old lines and the new", line = row.number,
-        note = "keep the lines of one side" }
-    end
-  end
-end
-
----@param size integer
-local function check_size(size)
-  if size <= MAX_BYTES then return end
-  wavesh.fail { status = "limit", message = ("a listing can have at most %d MiB"):format(MAX_BYTES >> 20) }
-end
-
----@param text string
----@param first integer
----@return wavesh.listing.Row[]
-local function rows_of(text, first)
-  check_size(#text)
-  local rows = {}
-  for index, each in ipairs(wavesh.text.lines(text)) do
-    local plain = line.plain(each)
-    rows[index] = { number = first + index - 1, text = plain, written = each, has_code = dump.has_code(plain) }
-  end
-  return rows
-end
-
----A kernel's metadata is YAML, which keeps its indentation.
----@param rows wavesh.listing.Row[]
-local function clean_rows(rows)
-  local in_metadata = false
-  for _, row in ipairs(rows) do
-    if in_metadata then
-      row.text, in_metadata = row.written, not row.text:find "^%.end_amdgpu_"
-    else
-      local text, address, symbol = line.clean(row.text)
-      row.text, row.address = symbol and symbol .. ":" or text, address
-      if symbol then row.starts_function = not labels.is_block(symbol) end
-      if text:find("; @", 1, true) and line.label(text) then row.starts_function = true end
-      in_metadata = text:find "^%.amdgpu_%a*_?metadata" ~= nil
-    end
-  end
-end
-
----@param rows wavesh.listing.Row[]
----@param warn wavesh.listing.Warn
-local function warn_of_second_function(rows, warn)
-  local has_code, start, second = false, nil, nil
-  for _, row in ipairs(rows) do
-    if row.text:find "^%.amdhsa_kernel" or row.text:find "^%.amd_kernel_code_t" then return end -- it runs by name
-    if has_code and row.starts_function then start = start or row end
-    if line.is_instruction(row.text) then has_code, second = true, start end
-  end
-  if second then warn(second, "another function starts here; the run starts with the first") end
-end
-
----@param rows wavesh.listing.Row[]
----@return string
-local function source_of(rows)
-  local lines = { ("#line %d"):format(rows[1] and rows[1].number or 1) }
-  for _, row in ipairs(rows) do
-    local text = row.text
-    if row.repeats then text = (".rept %s\n#line %d\n%s\n.endr"):format(row.repeats, row.number, text) end
-    if row.label then text = row.label .. ": " .. text end
-    lines[#lines + 1] = row.repeats and ("%s\n#line %d"):format(text, row.number + 1) or text
-  end
-  return table.concat(lines, "\n")
-end
-
----@param stated? integer a wave size
----@param options wavesh.ListingOptions
----@return wavesh.Target?
-local function target_for(stated, options)
-  local target = options.target
-  if not target or not stated or stated == target.wave_size then return target end
-  if options.wave_from_source then return wavesh.target(target.name, { wave = stated }) end
-  return wavesh.fail(("this shader is for wave%d, not wave%d"):format(stated, target.wave_size),
-    ("give --wave %d, or at the prompt: target %s %d"):format(stated, target.name, stated))
-end
-
----@param code wavesh.Hex
----@return string
-local function source_of_dump(code)
-  if code.runs[2] then wavesh.fail(("this dump has a gap before 0x%x"):format(code.runs[2].address)) end
-  if code.is_order_unknown then wavesh.fail("this may be from xxd -g4 or from xxd -e", "dump it with xxd -g1") end
-  check_size(#code.bytes * #".long 0x00000000\n" // 4)
-  local whole = #code.bytes - #code.bytes % 4
-  local function long(word) return (".long 0x%08x\n"):format((string.unpack("<I4", word))) end
-  local function byte(rest) return (".byte %d\n"):format(rest:byte()) end
-  return code.bytes:sub(1, whole):gsub("....", long) .. code.bytes:sub(whole + 1):gsub(".", byte)
-end
+---An instruction that may have its words in its comment.
+---@param text string cleaned
+---@param target wavesh.Target
+---@return wavesh.ListedInst
+function listing.instruction(text, target) return encoded().instruction(text, target) end
 
 ---@param text string
 ---@param options wavesh.ListingOptions
 ---@return wavesh.Listing
 local function read(text, options)
   local code = memory_dump(text)
-  if code then return { source = source_of_dump(code), target = options.target, warnings = {} } end
-  local rows, warnings, said = rows_of(text, options.line or 1), {}, {}
-  local function warn(row, message)
-    if said[message] then return end
-    said[message] = true
-    warnings[#warnings + 1] = wavesh.diagnostic.new {
-      status = "ok", message = message, file = options.file, line = row.number,
-    }
-  end
-  refuse_diff(rows)
-  filecheck.apply(rows, warn)
-  clean_rows(rows)
-  local parts, wave_size = dump.apply(rows, warn)
-  local target = target_for(wave_size, options)
-  encoded.unfold(rows)
-  labels.simplify(rows)
-  labels.separate(parts)
-  local defined = labels.defined(rows)
-  for _, part in ipairs(parts) do labels.from_addresses(part, defined) end
-  if options.to_run then
-    labels.close_excerpt(rows, defined, warn)
-    warn_of_second_function(rows, warn)
-  end
-  if target then encoded.take_code(rows, target, defined, warn) end
-
-  local result = { source = source_of(rows), target = target, warnings = warnings }
-  for _, row in ipairs(rows) do result.address = result.address or row.address end
-  return result
+  if code then return { source = convert().memory_dump(code), target = options.target, warnings = {} } end
+  return convert().listing(text, options)
 end
 
 ---A plain source comes back as it is.
@@ -251,14 +138,11 @@ end
 ---@return string text, wavesh.Target? target
 function listing.code_lines(text, options)
   local function is_drivers(each)
-    local heading = dump.heading(wavesh.text.trim(each))
+    local heading = dump().heading(wavesh.text.trim(each))
     return heading and not heading.has_source
   end
   if not starts_with_any(text, is_drivers) then return text, options.target end
-  local rows = rows_of(text, 1)
-  local parts, wave_size = dump.apply(rows, function() end)
-  labels.separate(parts)
-  return table.concat(wavesh.list.pluck(rows, "text"), "\n"), target_for(wave_size, options)
+  return convert().code_lines(text, options)
 end
 
 return listing

@@ -19,21 +19,41 @@ function labels.is_block(name)
   return false
 end
 
----The last operand of a branch.
----@param text string
+---@param mnemonic string
+---@param targets wavesh.Target[]
+---@return boolean
+local function is_direct_branch(mnemonic, targets)
+  for _, target in ipairs(targets) do
+    local opcode = target:opcode(mnemonic)
+    if opcode then return opcode.traits.direct == true end
+  end
+  return false
+end
+
+---Marks the rows whose last operand says where they branch to.
+---@param rows wavesh.listing.Row[]
+---@param target? wavesh.Target
+function labels.find_branches(rows, target)
+  local targets, known = target and { target } or wavesh.generations(), {}
+  for _, row in ipairs(rows) do
+    local mnemonic = row.text:match "^s_[%w_]+%f[%s]" or row.text:match "^[%w_.$]+:%s*(s_[%w_]+)%s"
+    if mnemonic and known[mnemonic] == nil then known[mnemonic] = is_direct_branch(mnemonic, targets) end
+    row.is_branch = known[mnemonic]
+  end
+end
+
+---@param row wavesh.listing.Row
 ---@return string? operand, integer? start
-function labels.branch_operand(text)
-  if not text:find("branch", 1, true) and not text:find("s_call", 1, true) then return nil end
-  local code = text:match "^[^;/]*"
-  local start, operand = code:match "^.-%f[%w_]s_c?branch[%w_]*%s+()([^%s,]+)%s*$"
-  if not operand then start, operand = code:match "^.-%f[%w_]s_call_%w+%s+[^,]+,%s*()(%S+)%s*$" end
+local function branch_operand(row)
+  if not row.is_branch then return nil end
+  local start, operand = row.text:match "^[^;/]*":match "^.-s_[%w_]+%s.-()([^%s,]+)%s*$"
   return operand, start
 end
 
 ---@param row wavesh.listing.Row
 ---@param name string
 local function branch_to(row, name)
-  local operand, start = labels.branch_operand(row.text)
+  local operand, start = branch_operand(row)
   row.text = row.text:sub(1, start - 1) .. name .. row.text:sub(start + #operand)
 end
 
@@ -105,7 +125,7 @@ function labels.separate(parts)
       end
     end
     for _, row in ipairs(part) do
-      local name = renamed[labels.branch_operand(row.text)]
+      local name = renamed[branch_operand(row)]
       if name then branch_to(row, name) end
     end
   end
@@ -134,7 +154,7 @@ function labels.from_addresses(part, defined)
     if row.address then at[row.address], origin = row, origin or row.address end
   end
   for _, row in ipairs(part) do
-    local offset = row.address and math.tointeger(tonumber(labels.branch_operand(row.text) or ""))
+    local offset = row.address and math.tointeger(tonumber(branch_operand(row) or ""))
     local target = offset and at[row.address + WORD + WORD * ((offset & 0xffff ~ 0x8000) - 0x8000)]
     if target then
       target.label = target.label or unused(("label_%04x"):format(target.address - origin), defined)
@@ -150,7 +170,7 @@ end
 ---@param warn wavesh.listing.Warn
 function labels.close_excerpt(rows, defined, warn)
   for _, row in ipairs(wavesh.list.slice(rows, 1)) do
-    local name = labels.branch_operand(row.text)
+    local name = branch_operand(row)
     if name and not defined[name] and labels.is_block(name) then
       warn(row, name .. " is not here, so it is taken for the end")
       defined[name], rows[#rows + 1] = true, { number = rows[#rows].number + 1, text = name .. ":" }

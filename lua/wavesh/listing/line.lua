@@ -12,6 +12,7 @@ local line = {}
 ---@field label? string one to define before it
 ---@field starts_function? boolean or a shader
 ---@field has_code? boolean its comment has the instruction's words
+---@field is_branch? boolean its last operand is where it branches to
 ---@field repeats? integer how many times it stands for
 
 local LONGEST = 4096 -- no tool prints a longer line
@@ -66,6 +67,16 @@ function line.is_directive(text) return text:find "^%.[%a_][%w_]*%f[%s\0]" ~= ni
 ---@param text string
 ---@return boolean
 function line.is_comment(text) return text == "" or text:find "^[#;]" ~= nil or text:find "^//" ~= nil end
+
+---Whether a line has an instruction's words in its comment, as Mesa, RGA and llvm-objdump print them.
+---@param text string
+---@return boolean
+function line.has_code(text)
+  local start = text:find("//", 1, true) or text:find(";", 1, true)
+  if not start or start == text:find "%S" then return false end
+  local words = text:match("^// ?%x+: (.*)", start) or text:match("^; (%x[%x ]*)$", start)
+  return words ~= nil and words:find "^%x%x%x%x%x%x%x%x%f[^%w]" ~= nil
+end
 
 ---The name that a line starts by defining. Compiler Explorer's are demangled, and may hold nearly anything.
 ---@param text string

@@ -51,7 +51,4 @@ bool wsh_departure_decides(const wsh_wave *wave, const wsh_memory_op *op, unsign
 
 uint64_t wsh_scalar_buffer_size(const wsh_target *target, const wsh_descriptor *descriptor);
 
-// The descriptor through which a kernel reaches its scratch.
-void wsh_scratch_descriptor(const wsh_target *target, uint32_t words[4]);
-
 #endif
