@@ -45,7 +45,7 @@ end
 
 local totals = { ok = 0, FAIL = 0, skip = 0 }
 
--- CI installs every tool, so there a skip is a failure. The captures from GPUs are the one thing that it cannot install.
+-- CI installs every tool, so there a skip is a failure. Only the captures from GPUs cannot be installed.
 local function may_skip(line)
   return not os.getenv "WAVESH_NO_SKIPS" or line:find ": WAVESH_SHARED is not set$"
 end

@@ -45,8 +45,7 @@ static void scalar_steps(void) {
           "write scc = 1");
     check("gfx1100", "s_movreld_b32 s2, s1", "read s1 = 5; read m0 = 5; compute a = 5; write s7 = 5");
     check("gfx1100", "s_movrels_b32 s0, s105", "warn m0; read m0 = 5; compute a = 0; write s0 = 0");
-    check("gfx1100", "s_movreld_b64 s[2:3], 1",
-          "read 1 = 1; read m0 = 5; compute a = 1; write s[6:7] = 1");
+    check("gfx1100", "s_movreld_b64 s[2:3], 1", "read 1 = 1; read m0 = 5; compute a = 1; write s[6:7] = 1");
     check("gfx1100", "s_max_u32 s0, s1, 5",
           "read s1 = 5; read 5 = 5; compute max(a, b) = 5; write s0 = 5; write scc = 0");
     check("gfx1100", "s_max_u32 s0, s1, 6",

@@ -29,5 +29,7 @@ for _, case in ipairs {
   { "u32 <- u16x2", "d = a", "needs a sum" },
   { "u32 <- u32", "d = (a", "expected )" },
 } do
-  test(("%s is refused for %s"):format(case[2], case[1]), function() test.fails(case[3], compiled, case[1], case[2]) end)
+  test(("%s is refused for %s"):format(case[2], case[1]), function()
+    test.fails(case[3], compiled, case[1], case[2])
+  end)
 end
