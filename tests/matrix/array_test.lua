@@ -150,6 +150,15 @@ test(".npy of ml_dtypes: float8_e5m2 is known, and narrower types take a byte ea
   test.fails("wider than those of fp4", npy.decode, npy_file("<V1", "False", "(1,)", "\x38"), { type = "fp4" })
 end)
 
+test(".npy integers that may be the bits of a small float are refused", function()
+  local function decode(dtype, data, options) return npy.decode(npy_file(dtype, "False", "(1,)", data), options) end
+  test.fails("u8 such as 56 may be numbers, or the bits of fp8_ocp", decode, "|u1", "\x38", { type = "fp8_ocp" })
+  test.fails("or the bits of e8m0", decode, "|u1", "\x7f", { expected = { type = "e8m0" } })
+  test.fails("or the bits of bf16", decode, "<i2", "\x80\xbf", { expected = { type = "bf16" } })
+  test.equal(decode("|u1", "\3", { type = "fp8_ocp" }):values(), { 3 })
+  test.equal(decode("|u1", "\x38", { type = "bf16" }):values(), { 56 })
+end)
+
 test(".npy that cannot be read says why", function()
   test.fails("takes 24 bytes, but 3 follow", npy.decode, npy_file("<f4", "False", "(2, 3)", "abc"))
   test.fails("dtype 'c8'", npy.decode, npy_file("<c8", "False", "(0,)", ""))

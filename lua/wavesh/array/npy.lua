@@ -128,6 +128,23 @@ local function elements(header, of, data, target)
   end, target)
 end
 
+---The floats that NumPy lacks are often saved as integers of their size, by array.view(). Small integers would be
+---next to 0 as such bits, so they are numbers.
+---@param found wavesh.Array
+---@param options wavesh.ArrayOptions
+local function refuse_viewed_floats(found, options)
+  local name, of = array.expected(options).type, array.element_type(found.type)
+  local wanted = name and array.element_type(name, options.target)
+  local could_be_bits = wanted and wanted.format and not of.format and (wanted.width + 7) // 8 * 8 == of.width
+  if not could_be_bits or of.width > 16 or wanted.name == "f16" then return end
+  for _, value in ipairs(found:values()) do
+    if math.abs(value) > 1 << of.width // 2 then
+      wavesh.fail(("%s such as %d may be numbers, or the bits of %s"):format(found.type, value, name),
+        "save numbers as array.astype('float32'), and bits with array.tofile('NAME.bin')")
+    end
+  end
+end
+
 ---@param content string
 ---@param options? wavesh.ArrayOptions
 ---@return wavesh.Array
@@ -136,6 +153,7 @@ function npy.decode(content, options)
   local header_text, start = split(content)
   local header = parse_header(header_text)
   local found = elements(header, type_of(header.code, options), content:sub(start), options.target)
+  refuse_viewed_floats(found, options)
   return options.type and found:convert(options.type, options.target) or found
 end
 
