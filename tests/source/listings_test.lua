@@ -265,6 +265,21 @@ test("a program at the prompt reaches its constant data, which leaves no buffer 
     ("source %s\nexpect s0 = 5\nexpect #wave:buffers() == 0\nundo\nexpect s0 = 0"):format(path))
 end)
 
+test("a shader part ends where the driver's code would follow", function()
+  local part = "s_add_u32 s0, s0, 15\n; return to shader part epilog\n"
+  local path = process.write(folder / "parts.s", part .. "s_mov_b32 s0, 99\ns_code_end\n")
+  check_sum("source " .. path)
+  test.contains(succeeds { "run", "-t", "gfx1030", path }, "s0 = 0x0000000f")
+  succeeds({}, part:rep(2):gsub("[^\n]+", "; GFX11-NEXT: %0") .. "expect s0 = 15")
+end)
+
+test("a listing with relocations is disassembled, but not run", function()
+  local path = process.write(folder / "relocated.s", "\ts_add_u32 s4, s4, lit(0x0) // 00000000000C: 8004FF04 00000000\n"
+    .. "\t\t0000000000000010:  R_AMDGPU_REL32_LO\ttable+0x4\n")
+  test.contains(succeeds { "dis", "-t", "gfx90a", path }, "00000000000C: 8004FF04 00000000")
+  test.contains(test.wavesh { "run", "-t", "gfx90a", path }.err, ":2: error: this listing lacks an address")
+end)
+
 test("run says which of several functions it starts with", function()
   local function named(name) return (".type NAME,@function\nNAME:\ns_setpc_b64 s[30:31]\n"):gsub("NAME", name) .. "" end
   local path = process.write(folder / "two.s", named "helper" .. named "entry")

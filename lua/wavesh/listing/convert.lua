@@ -60,6 +60,29 @@ local function clean_rows(rows)
   end
 end
 
+---A shader that returns a value has no last instruction, since the driver joins more code to it.
+---@param rows wavesh.listing.Row[]
+local function end_shader_parts(rows)
+  for _, row in ipairs(rows) do
+    if line.ends_shader_part(row.text) then row.text = "s_endpgm" end
+  end
+end
+
+---llvm-objdump -r lists the relocations, but the code beside them has zeros in their place.
+---@param rows wavesh.listing.Row[]
+---@param to_run? boolean
+local function skip_relocations(rows, to_run)
+  for _, row in ipairs(rows) do
+    if row.text:find "^%x+:%s+R_AMDGPU_" then
+      if to_run then
+        local note = "run the code object or the source itself"
+        wavesh.fail { message = "this listing lacks an address that a linker fills in", note = note, line = row.number }
+      end
+      row.text = ""
+    end
+  end
+end
+
 ---@param rows wavesh.listing.Row[]
 ---@param warn wavesh.listing.Warn
 local function warn_of_second_function(rows, warn)
@@ -122,6 +145,7 @@ function convert.listing(text, options)
   end
   refuse_diff(rows)
   filecheck.apply(rows, warn)
+  skip_relocations(rows, options.to_run)
   clean_rows(rows)
   local parts, wave_size = dump.apply(rows, warn)
   local target = target_for(wave_size, options)
@@ -132,6 +156,7 @@ function convert.listing(text, options)
   local defined = labels.defined(rows)
   for _, part in ipairs(parts) do labels.from_addresses(part, defined) end
   if options.to_run then
+    end_shader_parts(rows)
     labels.close_excerpt(rows, defined, warn)
     warn_of_second_function(rows, warn)
   end

@@ -92,7 +92,8 @@ local function is_foreign(text)
   if not text:find "[:(;*]" and not text:find "^%s*[Ss][Hh]" then return false end -- as most lines of a source
   if line.is_instruction(text:match "%S+" or "") then return line.has_code(text) end
   local _, address = line.clean(text)
-  return address ~= nil or line.has_code(text) or listing.is_structure(text) or listing.is_check(text)
+  if address or line.has_code(text) or line.ends_shader_part(text) then return true end
+  return listing.is_structure(text) or listing.is_check(text)
 end
 
 ---Whether text is another tool's output, rather than a plain source.

@@ -78,6 +78,11 @@ function line.has_code(text)
   return words ~= nil and words:find "^%x%x%x%x%x%x%x%x%f[^%w]" ~= nil
 end
 
+---LLVM's comment where a shader falls through to the code that a driver adds.
+---@param text string
+---@return boolean
+function line.ends_shader_part(text) return text:find "^%s*; return to shader part epilog" ~= nil end
+
 ---The name that a line starts by defining. Compiler Explorer's are demangled, and may hold nearly anything.
 ---@param text string
 ---@return string?
