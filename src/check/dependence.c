@@ -19,7 +19,7 @@ static const wsh_node *bare(const wsh_node *node) {
     return node;
 }
 
-static bool is_input(const wsh_node *node, wsh_place place) {
+static bool is_input(const wsh_node *node, wsh_formula_place place) {
     return bare(node)->operation == WSH_NODE_input && bare(node)->value == place;
 }
 

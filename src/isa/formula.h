@@ -33,7 +33,7 @@ WSH_INLINE bool wsh_holds_small_floats(wsh_contents contents) { return contents.
 WSH_INLINE unsigned wsh_contents_width(wsh_contents contents) { return contents.bits * contents.count; }
 
 // The names that a formula can read or set.
-typedef enum wsh_place {
+typedef enum wsh_formula_place {
     WSH_PLACE_a,
     WSH_PLACE_b,
     WSH_PLACE_c,
@@ -48,7 +48,7 @@ typedef enum wsh_place {
     WSH_PLACE_bitop3,
     WSH_PLACE_neg,
     WSH_PLACE_op_sel,
-} wsh_place;
+} wsh_formula_place;
 
 // One term. Its operands come before it in wsh_nodes, and formulas share equal ones.
 typedef struct wsh_node {
@@ -57,11 +57,11 @@ typedef struct wsh_node {
     uint8_t bits; // an integer is exact, and this many hold every value of it; 0 for a float
     bool is_signed;
     uint16_t operands[3];
-    uint64_t value; // a constant (a double's bits for a real one), an input's wsh_place, or a wsh_number_type
+    uint64_t value; // a constant (a double's bits for a real one), an input's place, or a wsh_number_type
 } wsh_node;
 
 typedef struct wsh_assignment {
-    uint8_t place; // a wsh_place
+    uint8_t place; // a wsh_formula_place
     uint16_t low;  // a result of more than 64 bits has an assignment for each element, from this bit up
     uint16_t node; // over the inputs as they were before the instruction
     wsh_string_id text;
@@ -71,7 +71,7 @@ typedef struct wsh_formula {
     wsh_string_id text;     // "d = a + b; carry = overflows(a + b)"
     wsh_string_id glossary; // a line on each function that it calls
     wsh_contents sources[3], result;
-    uint16_t reads, writes; // a bit for each wsh_place
+    uint16_t reads, writes; // a bit for each wsh_formula_place
     uint16_t first_assignment, assignment_count;
     uint16_t with_clamp; // the formula that it becomes when the clamp bit saturates its result, or 0
     uint8_t field;       // the wsh_field_id that it reads, or WSH_FIELD_COUNT

@@ -41,12 +41,12 @@ typedef struct wsh_binding {
     bool was_late;
 } wsh_binding;
 
-typedef struct wsh_formula {
+typedef struct wsh_source_formula {
     const wsh_source_line *line;
     uint32_t start; // where in the line it begins
     uint32_t binding_count;
     wsh_binding bindings[];
-} wsh_formula;
+} wsh_source_formula;
 
 // One value of a symbol, or of an expression that has no name. Setting a symbol again makes a new definition
 // if a formula holds the old one.
@@ -54,10 +54,10 @@ struct wsh_definition {
     const char *name;
     enum { WSH_UNDEFINED, WSH_LABEL, WSH_VARIABLE } kind;
     wsh_value value;
-    const wsh_formula *formula;  // while the value is unknown
-    const wsh_definition *lacks; // an undefined name that the formula rested on when it was last tried
-    wsh_origin origin;           // of a variable's assignment
-    uint32_t unknown_at;         // the assembler's `progress` when the formula was last tried
+    const wsh_source_formula *formula; // while the value is unknown
+    const wsh_definition *lacks;       // an undefined name that the formula rested on when it was last tried
+    wsh_origin origin;                 // of a variable's assignment
+    uint32_t unknown_at;               // the assembler's `progress` when the formula was last tried
     bool is_held, is_being_evaluated, was_missed;
     bool is_declared, is_function, is_object, is_from_options;
     wsh_definition *size, *got_slot;
@@ -90,7 +90,7 @@ typedef struct wsh_echo {
 
 // Bytes to fill in at the end: an instruction's, or a datum's.
 typedef struct wsh_fixup {
-    const wsh_formula *formula;
+    const wsh_source_formula *formula;
     wsh_position position;
     uint8_t size;
     bool is_instruction;

@@ -5,7 +5,7 @@ enum { MAX_CHAIN = 128 }; // symbols that each wait for the next
 
 // The reading of a formula, during which names resolve through its bindings.
 struct wsh_replay {
-    const wsh_formula *formula;
+    const wsh_source_formula *formula;
     const wsh_fixup *fixup; // one of these two is null
     wsh_definition *definition;
     uint32_t next_binding;
@@ -19,9 +19,9 @@ void wsh_formula_begin(wsh_assembler *assembler) {
 }
 
 // The formula that starts at `start` in the current line, with the names read since wsh_formula_begin.
-static const wsh_formula *keep_formula(wsh_assembler *assembler, const char *start) {
+static const wsh_source_formula *keep_formula(wsh_assembler *assembler, const char *start) {
     size_t count = assembler->bindings.count;
-    wsh_formula *formula =
+    wsh_source_formula *formula =
         wsh_arena_take(&assembler->program->arena, sizeof *formula + count * sizeof(wsh_binding));
     const wsh_source_line *line = wsh_keep_line(assembler);
     if (!formula || !line) return NULL;
@@ -77,7 +77,7 @@ static wsh_scanner begin_replay(wsh_assembler *assembler, struct wsh_replay *rep
 // Tries a definition's formula again, if anything has been defined since the last try. An error is reported
 // at the formula's own line, and leaves the value 0.
 static void update(wsh_assembler *assembler, wsh_definition *definition) {
-    const wsh_formula *formula = definition->formula;
+    const wsh_source_formula *formula = definition->formula;
     if (!formula || definition->unknown_at == assembler->progress) return;
     struct wsh_replay replay = {.formula = formula, .definition = definition};
     definition->lacks = NULL;

@@ -47,7 +47,7 @@ static void put_result_first(wsh_footprint *footprint) {
 }
 
 // The expression that a formula gives a place, or null.
-static const char *text_for(const wsh_formula *formula, wsh_place place) {
+static const char *text_for(const wsh_formula *formula, wsh_formula_place place) {
     for (unsigned i = 0; formula && i < formula->assignment_count; i++) {
         const wsh_assignment *assignment = &wsh_assignments[formula->first_assignment + i];
         if (assignment->place == place) return wsh_string(assignment->text);
@@ -57,7 +57,7 @@ static const char *text_for(const wsh_formula *formula, wsh_place place) {
 
 static wsh_step computation(const wsh_op *op, const wsh_formula *formula) {
     if (!formula) return wsh_step_new(WSH_STAGE_COMPUTE, 0, "%s", wsh_salu(op)->row->effect);
-    const wsh_place first = wsh_assignments[formula->first_assignment].place;
+    const wsh_formula_place first = wsh_assignments[formula->first_assignment].place;
     const char *text = text_for(formula, wsh_formula_writes(formula, exec) ? WSH_PLACE_exec : first);
     if (first != WSH_PLACE_jump) return wsh_step_new(WSH_STAGE_COMPUTE, 0, "%s", text);
     return formula->reads ? wsh_step_new(WSH_STAGE_COMPUTE, 0, "jump if %s", text)
