@@ -246,6 +246,7 @@ test("a function has a stack, also where it reaches that through a descriptor", 
     test.contains(out, "v1 = 0x00000007")
     test.equal(err, "")
   end
+  succeeds({ "-t", "gfx900" }, "program\ns_add_u32 s4, s2, s32\ns_setpc_b64 s[30:31]\nend\nexpect s4 = 0")
   succeeds({ "-t", "gfx900" },
     ("buffer x = u32[2]\ns[0:3] = descriptor(x)\nv0 = 7\nsource %s\nexpect wave:read(x + 4, 1) == '\\7'"):format(path))
 end)

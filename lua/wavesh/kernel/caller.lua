@@ -100,6 +100,7 @@ function caller.inputs(wave, code, address)
   if returns_by then table.insert(inputs, { name = returns_by, value = address + #code }) end
   if lacks(wave, uses, STACK_POINTER) then table.insert(inputs, { name = STACK_POINTER, value = 0 }) end
   local has_stack = touches(uses.reads, assert(target:register(STACK_POINTER)))
+    and wavesh.list.find(wavesh.list.pluck(uses.reads, "name"), STACK_DESCRIPTOR) -- whole, so not as numbers
   if has_stack and target:has "scratch_base_in_sgprs" and lacks(wave, uses, STACK_DESCRIPTOR) then
     table.insert(inputs, { name = STACK_DESCRIPTOR, value = target:scratch_descriptor() })
   end
