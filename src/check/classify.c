@@ -2,6 +2,7 @@
 #include "check/site.h"
 
 #include "emu/families.h"
+#include "emu/valu/plan.h"
 
 #include <wavesh/matrix.h>
 
@@ -36,16 +37,12 @@ static wsh_class class_of(const wsh_traits *traits) {
     }
 }
 
-// CDNA3 4.5: SDWA or op_sel changes where in its register the result goes. In VOP3, bit 3 of op_sel is the
-// destination's, and so is bit 2 where there is no half of a third source for it to pick.
+// CDNA3 4.5: SDWA or op_sel changes where in its register the result goes.
 static bool shifts_result(const wsh_op *op) {
-    enum { SDWA_DWORD = 6 };
-    const wsh_inst *inst = &op->inst;
-    if (wsh_inst_has_field(inst, WSH_FIELD_dst_sel))
-        return wsh_inst_field(inst, WSH_FIELD_dst_sel) != SDWA_DWORD;
-    if (wsh_inst_has_field(inst, WSH_FIELD_op_sel_hi)) return false;
-    return wsh_inst_field(inst, WSH_FIELD_op_sel) >>
-           (wsh_type_bits(op->operands[WSH_SRC2].type) == 16 ? 3 : 2);
+    if (op->family != &wsh_valu_family) return false;
+    const wsh_output *output = &((const wsh_valu_op *)op)->output;
+    const bool is_sdwa = wsh_inst_has_field(&op->inst, WSH_FIELD_dst_sel);
+    return output->picked_by && (output->low || (is_sdwa && output->width < 32));
 }
 
 static uint32_t valu_traits(const wsh_op *op) {

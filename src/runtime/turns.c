@@ -6,8 +6,8 @@ enum {
     LONGEST_TURN_BITS = 16,
     LONGEST_RANDOM_TURN_BITS = 12,
     // A branch forward takes as long as the instructions that it skips, up to this many. So waves leave a
-    // short
-    // `if` together, as they do on a GPU, where a branch and a wait for memory dwarf a few instructions.
+    // short `if` together, as they do on a GPU, where a branch and a wait for memory dwarf a few
+    // instructions.
     LONGEST_SKIP = 16,
 };
 

@@ -329,9 +329,10 @@ static void plan_implicit_registers(wsh_valu_op *op) {
 }
 
 static void choose_formula(wsh_valu_op *op) {
-    const wsh_formula *formula = wsh_formula_of(op->base.inst.variant);
-    op->formula = op->rules.clamp && formula->with_clamp ? &wsh_formulas[formula->with_clamp] : formula;
-    op->lane = wsh_formula_lanes[op->formula - wsh_formulas];
+    const unsigned plain = op->base.inst.variant->formula, saturating = wsh_formulas[plain].with_clamp;
+    const unsigned number = op->rules.clamp && saturating ? saturating : plain;
+    const wsh_formula *formula = op->formula = &wsh_formulas[number];
+    op->lane = wsh_formula_lanes[number];
     if (formula->field != WSH_FIELD_COUNT) op->rules.control = wsh_inst_field(&op->base.inst, formula->field);
 }
 

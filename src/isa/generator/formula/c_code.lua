@@ -79,7 +79,8 @@ end
 ---@return string
 function Code:host_float(term)
   if term.op ~= "constant" then return HOST_FLOATS[term.format]:format(self:argument(term)) end
-  if math.abs(term.value) == math.huge then return term.value < 0 and "-INFINITY" or "INFINITY" end
+  if term.value == math.huge then return "INFINITY" end
+  if term.value == -math.huge then return "-INFINITY" end
   return term.kind == "integer" and tostring(term.value) or ("%a"):format(term.value)
 end
 

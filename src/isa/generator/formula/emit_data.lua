@@ -59,7 +59,9 @@ return function(formulas, add_string)
     local reads, writes, list, field = {}, {}, {}, "COUNT"
     emit_code.each_term(formula, function(term)
       if not node_of[term] then add_node(term) end
-      if term.op == "input" then reads[term.value], field = true, FIELDS[term.value] and term.value or field end
+      if term.op ~= "input" then return end
+      reads[term.value] = true
+      if FIELDS[term.value] then field = tostring(term.value) end
     end)
     for index, each in ipairs(formula.assignments) do
       writes[each.place] = true

@@ -35,12 +35,16 @@ local function integer_type(name) return tonumber(name:match "^[ui](%d+)$"), nam
 
 ---@param term Term
 ---@return Term
-function Scope:integer(term) return self:check(term.kind == "integer" and term, "expected an integer, not a float") end
+function Scope:integer(term)
+  self:check(term.kind == "integer", "expected an integer, not a float")
+  return term
+end
 
 ---@param term Term
 ---@return Term
 function Scope:truth(term)
-  return self:check(term.kind == "integer" and term.low >= 0 and term.high <= 1 and term, "expected 0 or 1")
+  self:check(term.kind == "integer" and term.low >= 0 and term.high <= 1, "expected 0 or 1")
+  return term
 end
 
 ---@param term Term
@@ -250,7 +254,10 @@ local BUILT_IN = {
 function Scope:use(name)
   local entry = self.functions.definitions[name] or self.functions.primitives[name]
   local text = self:check(entry, "%s is not defined", name).text
-  if not self.used[text] then self.used[#self.used + 1], self.used[text] = text, true end
+  for _, known in ipairs(self.used) do
+    if known == text then return end
+  end
+  table.insert(self.used, text)
 end
 
 ---@param name string

@@ -23,7 +23,7 @@ local known, count = {}, 0
 ---@return Term
 function terms.new(op, args, term)
   local key = { op, term.kind, tostring(term.value), term.format or term.width or "" }
-  for _, arg in ipairs(args) do key[#key + 1] = arg.id end
+  for _, arg in ipairs(args) do key[#key + 1] = tostring(arg.id) end
   local name = table.concat(key, " ")
   if not known[name] then
     count = count + 1
@@ -94,7 +94,7 @@ end
 
 ---@class Operation
 ---@field fold fun(...: integer): integer
----@field range fun(...: Term): number, number
+---@field range fun(...: { low: number, high: number }): number, number
 
 ---@type table<string, Operation>
 local OPERATIONS = {
