@@ -49,6 +49,8 @@ typedef struct wsh_equiv_options {
     const char *where; // may be null: a condition that the inputs meet, such as "v1 < 256 and s0 & 3 == 0"
     double time_limit; // in seconds; 0 for the default
     bool wants_smt;    // asks for the verdict's `smt`
+    bool ignore_zero_signs; // -0 equals +0
+    uint32_t ulps; // finite floats may be this many units in the last place apart; if not 0, -0 equals +0
 } wsh_equiv_options;
 
 typedef struct wsh_use_list {

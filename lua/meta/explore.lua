@@ -38,6 +38,8 @@ function Wave:evaluate(code, values, options) end
 ---@class wavesh.SearchOptions
 ---@field outputs? string[] what to compare; otherwise every register that both sides write
 ---@field ignore_nan? boolean any NaN equals any other
+---@field ignore_zero_sign? boolean -0 equals +0
+---@field ulps? integer finite floats may be this many units in the last place apart
 ---@field samples? integer random inputs to try, if that is fewer than all
 ---@field seed? integer
 ---@field jobs? integer threads; all cores unless given

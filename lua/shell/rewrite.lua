@@ -52,6 +52,8 @@ rewrite.SIDES = {
 ---@type shell.Parameter[]
 rewrite.OPTIONS = {
   { name = "ignore-nan", summary = "Take any NaN for equal to any other" },
+  { name = "ignore-zero-sign", summary = "Take -0 for equal to +0" },
+  { name = "ulps", type = "positive", value = "N", summary = "Let finite floats be N units in the last place apart" },
   { name = "compare", type = "register", many = true, value = "REG", summary = "Compare only this; may be repeated" },
   { name = "samples", type = "positive", value = "N", summary = "How many random inputs to try" },
   { name = "seed", type = "integer", value = "N", summary = "For the random inputs" },
@@ -65,6 +67,8 @@ function rewrite.options(args, bar)
   return {
     outputs = args.compare,
     ignore_nan = args.ignore_nan,
+    ignore_zero_sign = args.ignore_zero_sign,
+    ulps = args.ulps,
     samples = args.samples,
     seed = args.seed,
     jobs = args.jobs,

@@ -5,7 +5,7 @@
 // One dword of state in the trial's three waves: a word for each lane, or a scalar.
 typedef struct slice {
     uint32_t *start, *sides[2];
-    // Of an output: the bits that count, and for floats whose NaNs are all alike, their size and infinity.
+    // Of an output: the bits that count, and for floats that may differ, their size and infinity.
     uint32_t counted, float_bits, infinity;
 } slice;
 
@@ -35,8 +35,7 @@ static void gather(state *all, const wsh_trial *trial, const wsh_use_list *list)
         all->scc |= use->reg.file == WSH_REG_SCC;
         all->mode |= use->reg.file == WSH_REG_MODE;
         if (use->reg.file == WSH_REG_SCC || use->reg.file == WSH_REG_MODE) continue;
-        const wsh_fp_format *format =
-            trial->problem->ignore_nan_payloads ? wsh_packing_of(use->type).format : NULL;
+        const wsh_fp_format *format = wsh_tolerated_format(trial->problem->tolerance, use->type);
         slice_list *slices = wsh_reg_has_lanes(use->reg) ? &all->vectors : &all->scalars;
         for (unsigned i = 0; i < use->reg.dwords; i++) {
             slice *added = &slices->slices[slices->count++];
@@ -61,15 +60,14 @@ WSH_INLINE void put_back(const state *written, const wsh_trial *trial, unsigned 
     if (written->mode) trial->waves[side]->context = trial->start->context;
 }
 
-// The bits in which the floats at `low` differ, unless both are NaNs.
-WSH_INLINE uint32_t float_difference(uint32_t a, uint32_t b, unsigned low, unsigned width, int32_t infinity) {
-    int32_t magnitude = (int32_t)wsh_ones(width - 1);
-    uint32_t both_nan = -(uint32_t)((((int32_t)(a >> low) & magnitude) > infinity) &
-                                    (((int32_t)(b >> low) & magnitude) > infinity));
-    return (a ^ b) & (uint32_t)wsh_ones(width) << low & ~both_nan;
+// The bits in which the floats at `low` differ, unless that is tolerated.
+WSH_INLINE uint32_t float_difference(wsh_tolerance tolerance, uint32_t a, uint32_t b, unsigned low,
+                                     unsigned width, int32_t infinity) {
+    const uint32_t tolerated = -(uint32_t)wsh_floats_agree(tolerance, width, infinity, a >> low, b >> low);
+    return (a ^ b) & (uint32_t)wsh_ones(width) << low & ~tolerated;
 }
 
-WSH_INLINE bool slice_same(const slice *output, unsigned lanes) {
+WSH_INLINE bool slice_same(wsh_tolerance tolerance, const slice *output, unsigned lanes) {
     const uint32_t *a = output->sides[0], *b = output->sides[1];
     int32_t infinity = (int32_t)output->infinity;
     uint32_t different = 0;
@@ -77,19 +75,20 @@ WSH_INLINE bool slice_same(const slice *output, unsigned lanes) {
     if (!(different & output->counted) || !output->float_bits) return !(different & output->counted);
     different = 0;
     if (output->float_bits == 32)
-        for (unsigned i = 0; i < lanes; i++) different |= float_difference(a[i], b[i], 0, 32, infinity);
+        for (unsigned i = 0; i < lanes; i++)
+            different |= float_difference(tolerance, a[i], b[i], 0, 32, infinity);
     else
         for (unsigned i = 0; i < lanes; i++)
-            different |= float_difference(a[i], b[i], 0, 16, infinity) |
-                         float_difference(a[i], b[i], 16, 16, infinity);
+            different |= float_difference(tolerance, a[i], b[i], 0, 16, infinity) |
+                         float_difference(tolerance, a[i], b[i], 16, 16, infinity);
     return !(different & output->counted);
 }
 
 WSH_INLINE bool all_same(const state *outputs, const wsh_trial *trial, unsigned lanes) {
     for (size_t i = 0; i < outputs->vectors.count; i++)
-        if (!slice_same(&outputs->vectors.slices[i], lanes)) return false;
+        if (!slice_same(trial->problem->tolerance, &outputs->vectors.slices[i], lanes)) return false;
     for (size_t i = 0; i < outputs->scalars.count; i++)
-        if (!slice_same(&outputs->scalars.slices[i], 1)) return false;
+        if (!slice_same(trial->problem->tolerance, &outputs->scalars.slices[i], 1)) return false;
     const wsh_wave *a = trial->waves[0], *b = trial->waves[1];
     return !(outputs->scc && a->scc != b->scc) && !(outputs->mode && a->context.mode != b->context.mode);
 }

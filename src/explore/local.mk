@@ -7,6 +7,7 @@ core_sources += \
   src/explore/origins.c src/explore/origins.h \
   src/explore/problem.c src/explore/problem.h \
   src/explore/sequence.c src/explore/sequence.h \
+  src/explore/tolerance.h \
   src/explore/trial.c src/explore/trial.h \
   src/explore/usage.c src/explore/usage.h
 lane_sources += src/explore/count_up.c

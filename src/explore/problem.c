@@ -253,7 +253,7 @@ wsh_problem *wsh_problem_new(const wsh_wave *wave, const wsh_inst_list sides[2],
         return NULL;
     }
     for (unsigned side = 0; side < 2; side++) add_constants_as_edges(found.problem, sides[side]);
-    found.problem->ignore_nan_payloads = options->ignore_nan_payloads;
+    found.problem->tolerance = wsh_tolerance_of(options);
     return found.problem;
 }
 

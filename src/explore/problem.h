@@ -4,6 +4,7 @@
 
 #include "explore/edges.h"
 #include "explore/sequence.h"
+#include "explore/tolerance.h"
 
 enum { WSH_MAX_CODE_EDGES = 24 }; // from the constants in the code
 
@@ -25,7 +26,7 @@ typedef struct wsh_problem {
     wsh_use_list written;                     // by either side, a whole value of at most 64 bits each
     wsh_use_list outputs, uncompared;
     bool lanes_independent; // so each lane can try an input of its own
-    bool ignore_nan_payloads;
+    wsh_tolerance tolerance;
 } wsh_problem;
 
 // Returns null on failure.

@@ -14,14 +14,12 @@ void wsh_trial_release(wsh_trial *trial) {
     wsh_wave_free(trial->waves[1]);
 }
 
-static bool differ_only_in_nans(const wsh_fp_format *format, uint64_t a, uint64_t b) {
-    unsigned width = wsh_fp_width(format);
-    for (unsigned low = 0; low < 64; low += width) {
-        if (wsh_extract(a ^ b, low, width) == 0) continue;
-        if (!wsh_fp_is_nan(wsh_fp_unpack(format, a >> low)) ||
-            !wsh_fp_is_nan(wsh_fp_unpack(format, b >> low)))
-            return false;
-    }
+static bool is_tolerated(wsh_tolerance tolerance, const char *type, uint64_t a, uint64_t b) {
+    const wsh_fp_format *format = wsh_tolerated_format(tolerance, type);
+    if (!format) return false;
+    const int64_t infinity = (int64_t)wsh_infinity_bits(format);
+    for (unsigned width = wsh_fp_width(format), low = 0; low < 64; low += width)
+        if (!wsh_floats_agree(tolerance, width, infinity, a >> low, b >> low)) return false;
     return true;
 }
 
@@ -38,12 +36,8 @@ static bool output_differs(wsh_trial *trial, wsh_use output) {
     for (unsigned lane = 0; lane < lanes; lane++) {
         uint64_t a = wsh_reg_value(trial->waves[0], output.reg, lane);
         uint64_t b = wsh_reg_value(trial->waves[1], output.reg, lane);
-        if (a == b) continue;
-        wsh_packing packing = wsh_packing_of(output.type);
-        if (trial->problem->ignore_nan_payloads && packing.format &&
-            differ_only_in_nans(packing.format, a, b))
-            continue;
-        trial->lane = packing.element_bits == 1 ? (unsigned)__builtin_ctzll(a ^ b) : lane;
+        if (a == b || is_tolerated(trial->problem->tolerance, output.type, a, b)) continue;
+        trial->lane = wsh_packing_of(output.type).element_bits == 1 ? (unsigned)__builtin_ctzll(a ^ b) : lane;
         return true;
     }
     return false;

@@ -172,14 +172,16 @@ static lua_Integer option_count(lua_State *L, int options, const char *key, lua_
 static wsh_equiv_options check_equiv_options(lua_State *L, int index, const wsh_target *target,
                                              progress *reporter, wsh_reg outputs[WSH_MAX_COMPARED]) {
     luaL_checktype(L, index, LUA_TTABLE);
-    wsh_lua_check_options(
-        L, index,
-        (const char *const[]){"outputs", "ignore_nan", "samples", "seed", "jobs", "progress", NULL});
+    wsh_lua_check_options(L, index,
+                          (const char *const[]){"outputs", "ignore_nan", "ignore_zero_sign", "ulps",
+                                                "samples", "seed", "jobs", "progress", NULL});
     lua_getfield(L, index, "progress");
     *reporter = (progress){L, lua_gettop(L), false};
     return (wsh_equiv_options){
         .outputs = option_regs(L, index, "outputs", target, outputs),
         .ignore_nan_payloads = wsh_lua_option_boolean(L, index, "ignore_nan", false),
+        .ignore_zero_signs = wsh_lua_option_boolean(L, index, "ignore_zero_sign", false),
+        .ulps = option_count(L, index, "ulps", UINT32_MAX),
         .samples = option_count(L, index, "samples", LUA_MAXINTEGER / 2),
         .seed = wsh_lua_option_integer(L, index, "seed", 0),
         .threads = option_count(L, index, "jobs", WSH_MAX_THREADS),

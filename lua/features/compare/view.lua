@@ -114,7 +114,7 @@ end
 function comparison.equiv(verdict)
   if not verdict.equal then return show_counterexample(verdict) end
   local outcome = verdict.exhaustive and "equivalent" or "no difference found"
-  local but = verdict.ignore_nan and ", but for NaN payloads" or ""
+  local but = #verdict.tolerated > 0 and ", but for " .. table.concat(verdict.tolerated, " and ") or ""
   say.wrapped(("%s in %s%s: %s"):format(style.good(outcome), names(verdict.outputs), but, method(verdict)))
   if #verdict.uncompared > 0 then say.wrapped(style.dim("not compared: " .. names(verdict.uncompared))) end
 end

@@ -13,6 +13,7 @@ local wavesh = require "wavesh"
 ---@class wavesh.Equivalence: wavesh.Verdict
 ---@field counterexample? wavesh.Counterexample
 ---@field notes string[] on results that are approximate or assumed
+---@field tolerated string[] the differences between floats that the options allow: "NaN payloads"
 
 ---The inputs, whole, and the destinations whose old contents matter.
 ---@param verdict wavesh.Verdict
@@ -30,6 +31,16 @@ local function assignments(verdict)
   return lines
 end
 
+---@param options wavesh.SearchOptions
+---@return string[]
+local function tolerated(options)
+  local list, ulps = {}, options.ulps or 0
+  if options.ignore_nan then list[#list + 1] = "NaN payloads" end
+  if options.ignore_zero_sign or ulps > 0 then list[#list + 1] = "the sign of zero" end
+  if ulps > 0 then list[#list + 1] = ulps == 1 and "1 ulp" or ulps .. " ulps" end
+  return list
+end
+
 ---@param wave wavesh.Wave gives the float mode
 ---@param a wavesh.Code
 ---@param b wavesh.Code
@@ -39,6 +50,7 @@ return function(wave, a, b, options)
   local verdict = wave:search(a, b, options or {})
   local function as_list(code) return type(code) == "table" and code or { code } end
   verdict.notes = common.caveats(wave, wavesh.list.join(as_list(a), as_list(b)))
+  verdict.tolerated = tolerated(options or {})
   if verdict.equal then return verdict end
   local function result_of(code) return results.of(verdict.wave, code, { verdict.output }, verdict.lane)[1] end
   local counterexample = { assignments = assignments(verdict), a = result_of(a), b = result_of(b) }

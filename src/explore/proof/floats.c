@@ -13,9 +13,3 @@ const wsh_term *wsh_float_output(wsh_terms *terms, const wsh_valu_op *op, const 
     const bool modifies = op->output.omod || op->output.clamps;
     return modifies ? wsh_give_up(terms, element->width, "floats are not modelled") : element;
 }
-
-const wsh_term *wsh_outputs_agree(wsh_terms *terms, const wsh_equiv_options *options, const char *type,
-                                  const wsh_term *a, const wsh_term *b) {
-    (void)options, (void)type;
-    return wsh_eq(terms, a, b);
-}

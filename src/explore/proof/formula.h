@@ -31,6 +31,8 @@ const wsh_term *wsh_float_input(wsh_terms *terms, const wsh_input *input, const 
 // The plan's omod and clamp, of one element of the result.
 const wsh_term *wsh_float_output(wsh_terms *terms, const wsh_valu_op *op, const wsh_term *element);
 
+// agreement.c
+
 // A bit: whether two values of an output count as the same under the options. `type` is as in a wsh_use.
 const wsh_term *wsh_outputs_agree(wsh_terms *terms, const wsh_equiv_options *options, const char *type,
                                   const wsh_term *a, const wsh_term *b);

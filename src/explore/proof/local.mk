@@ -1,4 +1,5 @@
 core_sources += src/explore/proof/build.c
+core_sources += src/explore/proof/agreement.c
 core_sources += src/explore/proof/float_arithmetic.c src/explore/proof/float_arithmetic.h
 core_sources += src/explore/proof/float_bits.c src/explore/proof/float_bits.h
 core_sources += src/explore/proof/float_core.c src/explore/proof/float_core.h
