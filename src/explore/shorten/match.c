@@ -29,7 +29,7 @@ typedef struct matcher {
 
     // The instruction so far.
     wsh_inst inst;
-    const wsh_choice *chosen[WSH_MOST_SLOTS];
+    wsh_choice chosen[WSH_MOST_SLOTS];
     unsigned modifier_count, weight;
 } matcher;
 
@@ -48,7 +48,7 @@ static void flip(matcher *self, const uint32_t flips[WSH_FORM_WORDS]) {
 static bool add_literal(const matcher *self, wsh_inst *inst) {
     const wsh_choice *first = NULL;
     for (size_t i = 0; i < self->form->slot_count; i++) {
-        const wsh_choice *choice = self->chosen[i];
+        const wsh_choice *choice = &self->chosen[i];
         if (!choice->is_literal) continue;
         if (first && first->value != choice->value) return false;
         first = choice;
@@ -125,7 +125,7 @@ static void record(matcher *self, const wsh_inst *inst) {
     uint32_t named = 0;
     for (size_t i = 0; i < self->form->slot_count; i++) {
         const wsh_slot *slot = &self->form->slots[i];
-        const wsh_choice *choice = self->chosen[i];
+        const wsh_choice *choice = &self->chosen[i];
         match->source_count += wsh_is_source_slot(slot);
         match->result_count += !wsh_is_source_slot(slot);
         if (choice->sources & named ||
@@ -178,9 +178,10 @@ static void choose_operands(matcher *self, size_t index, uint32_t named, unsigne
     }
     const wsh_slot *slot = &self->form->slots[index];
     for (size_t i = 0; i < slot->count && slot->choices[i].weight <= weight && goes_on(self); i++) {
-        const wsh_choice *choice = self->chosen[index] = &slot->choices[i];
+        const wsh_choice *choice = &slot->choices[i];
         const unsigned own = choice->weight + (choice->sources & named ? WSH_LIKELY : WSH_FREE);
         if (own > weight) continue;
+        self->chosen[index] = *choice;
         flip(self, choice->flips);
         choose_operands(self, index + 1, named | choice->sources, weight - own);
         flip(self, choice->flips);
@@ -190,7 +191,7 @@ static void choose_operands(matcher *self, size_t index, uint32_t named, unsigne
 // Tries the value in a slot. Returns the bits of the result that are wrong in any of a few samples.
 static uint64_t try_literal(matcher *self, size_t index, uint64_t value, uint64_t telling) {
     const wsh_choice choice = wsh_choose_number(self->form, &self->form->slots[index], value);
-    self->chosen[index] = &choice;
+    self->chosen[index] = choice;
     flip(self, choice.flips);
     wsh_op *op = prepare(self);
     uint64_t misses = op ? 0 : UINT64_MAX;
@@ -199,7 +200,6 @@ static uint64_t try_literal(matcher *self, size_t index, uint64_t value, uint64_
     free(op);
     if (!misses) try_instruction(self);
     flip(self, choice.flips);
-    self->chosen[index] = NULL;
     return misses;
 }
 
@@ -228,7 +228,8 @@ static void solve_beside_registers(matcher *self, size_t unknown, size_t index, 
     }
     const wsh_slot *slot = &self->form->slots[index];
     for (size_t i = 0; i < slot->count && slot->choices[i].weight == WSH_FREE && !self->is_over; i++) {
-        const wsh_choice *choice = self->chosen[index] = &slot->choices[i];
+        const wsh_choice *choice = &slot->choices[i];
+        self->chosen[index] = *choice;
         flip(self, choice->flips);
         solve_beside_registers(self, unknown, index + 1, named | choice->sources);
         flip(self, choice->flips);
