@@ -51,6 +51,7 @@ typedef struct wsh_equiv_options {
     bool wants_smt;    // asks for the verdict's `smt`
     bool ignore_zero_signs; // -0 equals +0
     uint32_t ulps; // finite floats may be this many units in the last place apart; if not 0, -0 equals +0
+    bool active_lanes_only; // compares vector outputs only in the lanes that start on
 } wsh_equiv_options;
 
 typedef struct wsh_use_list {
@@ -60,7 +61,7 @@ typedef struct wsh_use_list {
 
 typedef enum wsh_conclusion { WSH_UNKNOWN, WSH_PROVED, WSH_REFUTED } wsh_conclusion;
 
-enum { WSH_MAX_REASON = 256, WSH_MAX_VERDICT_CAVEATS = 32 };
+enum { WSH_MAX_VERDICT_REASON = 256, WSH_MAX_VERDICT_CAVEATS = 32 };
 
 typedef struct wsh_verdict {
     bool equal;             // no difference was found; only `conclusion` says whether there is none
@@ -77,8 +78,8 @@ typedef struct wsh_verdict {
 
     wsh_conclusion conclusion;
     const char *method; // what settled it: "search", "simplification", "exhaustion" or a solver's name
-    char reason[WSH_MAX_REASON]; // why it is unknown
-    size_t caveat_count;         // the approximate and assumed results that it rests on
+    char reason[WSH_MAX_VERDICT_REASON]; // why it is unknown
+    size_t caveat_count;                 // the approximate and assumed results that it rests on
     wsh_caveat caveats[WSH_MAX_VERDICT_CAVEATS];
     char *smt; // if it was asked for and the code is modelled: the query in SMT-LIB, which the caller frees
 } wsh_verdict;

@@ -8,9 +8,9 @@ enum { WSH_MAX_CANDIDATES = 12 };
 
 typedef struct wsh_candidate {
     wsh_inst *inst;
-    wsh_conclusion conclusion;   // WSH_PROVED, or WSH_UNKNOWN for one that only passed the search
-    const char *method;          // as in a wsh_verdict
-    char reason[WSH_MAX_REASON]; // why it is unknown
+    wsh_conclusion conclusion;           // WSH_PROVED, or WSH_UNKNOWN for one that only passed the search
+    const char *method;                  // as in a wsh_verdict
+    char reason[WSH_MAX_VERDICT_REASON]; // why it is unknown
     size_t clobber_count;
     wsh_use clobbers[WSH_MAX_WRITES]; // what it writes beside the outputs, such as SCC
 } wsh_candidate;

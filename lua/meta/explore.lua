@@ -7,7 +7,7 @@ local wavesh = {}
 ---@class wavesh.Wave
 local Wave = {}
 
----An instruction, its text, or a list of up to 64 of either. It may not branch or store.
+---An instruction, its text, or a list of up to 4096 of either. Only in a proof may it branch or store.
 ---@alias wavesh.Code wavesh.Inst|string|(wavesh.Inst|string)[]
 
 ---@class wavesh.Step
@@ -40,14 +40,22 @@ function Wave:evaluate(code, values, options) end
 ---@field ignore_nan? boolean any NaN equals any other
 ---@field ignore_zero_sign? boolean -0 equals +0
 ---@field ulps? integer finite floats may be this many units in the last place apart
----@field samples? integer random inputs to try, if that is fewer than all
+---@field where? string a condition that the inputs meet: "v1 < 256 and s0 & 3 == 0"
+---@field time_limit? number in seconds; 10 unless given
+---@field active_lanes? boolean compare vector outputs only in the lanes that start on
+---@field smt? boolean ask for the verdict's `smt`
+---@field samples? integer prove nothing: only try this many random inputs, or all if there are no more
 ---@field seed? integer
 ---@field jobs? integer threads; all cores unless given
 ---@field progress? fun(done: integer, total: integer)
 
 ---@class wavesh.Verdict
----@field equal boolean
----@field exhaustive boolean every input was to be tried; otherwise edge and random ones
+---@field verdict "proved"|"refuted"|"unknown"
+---@field method? string what settled it: "search", "simplification", "exhaustion" or a solver's name
+---@field reason? string why it is unknown
+---@field smt? string the query in SMT-LIB, if it was asked for and the code is modelled
+---@field equal boolean no difference was found
+---@field exhaustive boolean every input is covered; otherwise only edge and random ones
 ---@field reads_other_state boolean such as memory, which was left as it is; the search is then not exhaustive
 ---@field input_bits integer
 ---@field tried integer
@@ -58,7 +66,7 @@ function Wave:evaluate(code, values, options) end
 ---@field output? wavesh.Use where they do
 ---@field lane? integer
 
----The search behind `equiv`.
+---The search and the proof behind `equiv`.
 ---@param a wavesh.Code
 ---@param b wavesh.Code
 ---@param options wavesh.SearchOptions

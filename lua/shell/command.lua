@@ -40,6 +40,7 @@ local wavesh = require "wavesh"
 ---@field notes? string[]
 ---@field error? wavesh.Diagnostic what went wrong after there was something to show; the line then fails
 ---@field failed? boolean the line fails, as a check does
+---@field undecided? boolean the exit status becomes 3, unless something fails
 ---@field [string] any
 
 ---@overload fun(record: shell.Command): shell.Command

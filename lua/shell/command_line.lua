@@ -27,8 +27,8 @@ return {
   summary = "A shell for AMD GPU instructions",
   usage = "[OPTION...] [FILE.wsh | FILE.lua [ARG...]]",
   help = "Without -c or a file, wavesh reads lines from the terminal or a pipe. Type help there to see what a line "
-    .. "can be. The exit status is 1 when a line failed, as expect and equiv can, and 2 for a wrong command line. "
-    .. "A warning is no failure.",
+    .. "can be. The exit status is 1 when a line failed, as expect and equiv can, 2 for a wrong command line, and 3 "
+    .. "when none failed but a verdict of equiv is unknown. A warning is no failure.",
   example = "wavesh -t gfx942 -c 'v1 = f32(lane)' -c 'v_add_f32 v0, 1.0, v1'",
   args = {
     { name = "file", type = "file", optional = true, verbatim = true },

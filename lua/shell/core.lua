@@ -28,6 +28,7 @@ local EVENTS = { "wave", "executed", "snapshot" }
 ---@field json boolean
 ---@field interactive boolean whether a person is typing at a terminal
 ---@field failures integer how many lines have failed
+---@field undecided? boolean a line has had a result that is neither success nor failure
 ---@field interrupted boolean the last line was stopped, and so should be the script that it is in
 ---@field first_target wavesh.Target where the transcript starts
 ---@field repeated_line? string what an empty line stands for

@@ -9,7 +9,7 @@ local wavesh = require "wavesh"
 local command_line = lazy "shell.command_line"
 local help_view = lazy "features.help.view"
 
-local SUCCESS, FAILURE, USAGE = 0, 1, 2
+local SUCCESS, FAILURE, USAGE, UNDECIDED = 0, 1, 2, 3
 
 ---Every subcommand has these too. They reach it as `args.target`, which is nil without -t, and `args.wave`.
 local COMMON_OPTIONS = {
@@ -54,18 +54,19 @@ end
 
 ---@param words string[]
 ---@param output { json: boolean } is corrected once the words are parsed: a script's own --json is not wavesh's
----@return boolean succeeded
+---@return integer status
 local function run(words, output)
   local record, own = choose(words)
   local args, target = parse(record, own)
   output.json = args.json
   if args.help then
     help_view.program(record)
-    return true
+    return SUCCESS
   end
   local shell = core.new { target = target, json = args.json }
   args.program = words[0]
-  return report.result(record, record.run(shell, args), shell, args) and shell.failures == 0
+  if not report.result(record, record.run(shell, args), shell, args) or shell.failures > 0 then return FAILURE end
+  return shell.undecided and UNDECIDED or SUCCESS
 end
 
 ---@param words string[] as C's argv
@@ -74,7 +75,7 @@ return function(words)
   leave_current_folder()
   local output = { json = wavesh.list.find(words, "--json") ~= nil }
   local ran, outcome = xpcall(run, report.catch, words, output)
-  if ran then return outcome and SUCCESS or FAILURE end
+  if ran then return outcome end
   report.failure(outcome, output.json)
   return outcome.status == "usage" and USAGE or FAILURE
 end

@@ -82,6 +82,7 @@ function report.result(record, result, shell, args)
   if type(result) ~= "table" then return true end
   for _, warning in ipairs(result.warnings or {}) do report.diagnostic("warning", warning, shell.place) end
   for _, note in ipairs(result.notes or {}) do report.diagnostic("note", note) end
+  if result.undecided then shell.undecided = true end
   if result.error then report.diagnostic("error", result.error, shell.place) end
   return not (result.error or result.failed)
 end

@@ -17,6 +17,15 @@ function rewrite.split_at(text, word)
   return pieces
 end
 
+---@param text string
+---@return string code without a comment
+---@return string? condition
+function rewrite.split_condition(text)
+  local pieces = rewrite.split_at(text:match "^[^;]*", "where")
+  if #pieces > 2 then wavesh.fail("give one 'where'", "join conditions with 'and'") end
+  return pieces[1], pieces[2]
+end
+
 ---@param shell shell.Shell
 ---@param side string
 ---@return wavesh.Inst[]
@@ -55,16 +64,20 @@ rewrite.OPTIONS = {
   { name = "ignore-zero-sign", summary = "Take -0 for equal to +0" },
   { name = "ulps", type = "positive", value = "N", summary = "Let finite floats be N units in the last place apart" },
   { name = "compare", type = "register", many = true, value = "REG", summary = "Compare only this; may be repeated" },
-  { name = "samples", type = "positive", value = "N", summary = "How many random inputs to try" },
+  { name = "samples", type = "positive", value = "N", summary = "Prove nothing: only try N random inputs" },
+  { name = "time-limit", type = "number", value = "SECONDS", summary = "Give up after this long, not after 10 s" },
   { name = "seed", type = "integer", value = "N", summary = "For the random inputs" },
   { name = "jobs", short = "j", type = "positive", value = "N", summary = "Use this many cores, not all" },
 }
 
 ---@param args table as OPTIONS gives them
 ---@param bar wavesh.Progress
+---@param where? string
 ---@return wavesh.SearchOptions
-function rewrite.options(args, bar)
+function rewrite.options(args, bar, where)
   return {
+    where = where,
+    time_limit = args.time_limit,
     outputs = args.compare,
     ignore_nan = args.ignore_nan,
     ignore_zero_sign = args.ignore_zero_sign,

@@ -6,6 +6,7 @@ core_sources += \
   src/explore/evaluate.c \
   src/explore/origins.c src/explore/origins.h \
   src/explore/problem.c src/explore/problem.h \
+  src/explore/search.c src/explore/search.h \
   src/explore/sequence.c src/explore/sequence.h \
   src/explore/tolerance.h \
   src/explore/trial.c src/explore/trial.h \

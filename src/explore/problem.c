@@ -2,7 +2,9 @@
 #include "explore/problem.h"
 
 #include "emu/families.h"
+#include "emu/footprint.h"
 #include "explore/origins.h"
+#include "explore/proof/condition.h"
 #include "explore/usage.h"
 
 #include <stdlib.h>
@@ -201,24 +203,41 @@ static wsh_status choose_outputs(analysis *found, wsh_reg_list asked, wsh_diag *
     for (size_t i = 0; i < written->count && !asked.count; i++)
         if (is_written_by_both(found, written->uses[i].reg)) wsh_reg_set_add(&chosen, written->uses[i].reg);
     for (size_t i = 0; i < written->count; i++) choose_part(found, &chosen, written->uses[i]);
-    if (found->problem->outputs.count) return WSH_OK;
+    const wsh_problem *problem = found->problem;
+    if (problem->outputs.count || problem->sides[0]->store || problem->sides[1]->store) return WSH_OK;
     wsh_status status = wsh_fail(diag, WSH_NO_SPAN, "the two sides write no register in common");
     wsh_note(diag, "give them the same destination");
     return status;
 }
 
-static wsh_status analyse(analysis *found, const wsh_inst_list sides[2], wsh_reg_list asked, wsh_diag *diag) {
+// What the condition reads is an input too. EXEC stays as it is, unless the code takes it for a number.
+static void add_condition_inputs(analysis *found) {
+    const wsh_term_list variables = found->problem->condition->start.variables;
+    for (size_t i = 0; i < variables.count; i++) {
+        const wsh_reg reg = wsh_reg_of_cell(found->wave->target, wsh_name_of_input(variables.items[i]).cell);
+        const wsh_bits read = wsh_bits_read(&found->problem->condition->circuit, variables.items[i]);
+        wsh_use use = {reg, wsh_type_name(WSH_B32)};
+        if (wsh_reg_has_lanes(reg)) use.reg.part = wsh_part_for(wsh_halves_touched((uint32_t)read));
+        if (read && !wsh_is_exec(reg)) add_input(found, &found->in_inputs, use);
+    }
+}
+
+static wsh_status analyse(analysis *found, const wsh_inst_list sides[2], const wsh_equiv_options *options,
+                          wsh_diag *diag) {
     wsh_problem *problem = found->problem;
+    problem->active_lanes_only = options->active_lanes_only;
+    if (options->where) problem->condition = wsh_condition_new(found->wave, options->where, diag);
+    if (options->where && !problem->condition) return WSH_BAD_INPUT;
     for (unsigned side = 0; side < 2; side++) {
         if (!sides[side].count)
             return wsh_fail(diag, WSH_NO_SPAN, "each side needs at least one instruction");
         problem->sides[side] = wsh_sequence_new(found->wave, sides[side], diag);
         if (!problem->sides[side]) return WSH_BAD_INPUT;
-        WSH_TRY(wsh_sequence_check_repeatable(problem->sides[side], diag));
         found->exec_is_input |= reads_exec_as_number(problem->sides[side]);
     }
     for (unsigned side = 0; side < 2; side++) analyse_side(found, side);
-    WSH_TRY(choose_outputs(found, asked, diag));
+    if (problem->condition) add_condition_inputs(found);
+    WSH_TRY(choose_outputs(found, options->outputs, diag));
     if (found->too_many)
         return wsh_fail_as(diag, WSH_LIMIT, "at most %d inputs and as many outputs can be compared",
                            WSH_MAX_COMPARED);
@@ -247,7 +266,7 @@ static void add_constants_as_edges(wsh_problem *problem, wsh_inst_list code) {
 wsh_problem *wsh_problem_new(const wsh_wave *wave, const wsh_inst_list sides[2],
                              const wsh_equiv_options *options, wsh_diag *diag) {
     analysis found = {.problem = calloc(1, sizeof(wsh_problem)), .wave = wave};
-    wsh_status status = found.problem ? analyse(&found, sides, options->outputs, diag) : wsh_no_memory(diag);
+    wsh_status status = found.problem ? analyse(&found, sides, options, diag) : wsh_no_memory(diag);
     if (status != WSH_OK) {
         wsh_problem_free(found.problem);
         return NULL;
@@ -259,6 +278,7 @@ wsh_problem *wsh_problem_new(const wsh_wave *wave, const wsh_inst_list sides[2],
 
 void wsh_problem_free(wsh_problem *problem) {
     for (unsigned side = 0; problem && side < 2; side++) wsh_sequence_free(problem->sides[side]);
+    if (problem) wsh_condition_free(problem->condition);
     free(problem);
 }
 

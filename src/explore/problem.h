@@ -7,6 +7,11 @@
 #include "explore/tolerance.h"
 
 enum { WSH_MAX_CODE_EDGES = 24 }; // from the constants in the code
+enum { WSH_MOST_EXHAUSTIVE_BITS = 32 };
+
+WSH_INLINE double wsh_time_limit(const wsh_equiv_options *options) {
+    return options->time_limit > 0 ? options->time_limit : WSH_DEFAULT_TIME_LIMIT;
+}
 
 // An input of at most 64 bits. No two overlap.
 typedef struct wsh_variable {
@@ -27,6 +32,8 @@ typedef struct wsh_problem {
     wsh_use_list outputs, uncompared;
     bool lanes_independent; // so each lane can try an input of its own
     wsh_tolerance tolerance;
+    bool active_lanes_only;
+    struct wsh_condition *condition; // or null
 } wsh_problem;
 
 // Returns null on failure.

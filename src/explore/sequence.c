@@ -73,6 +73,7 @@ static wsh_status append_all(wsh_sequence *sequence, wsh_wave *scout, wsh_inst_l
     sequence->footprints = malloc((code.count + 1) * sizeof *sequence->footprints);
     if (!sequence->ops || !sequence->footprints) return wsh_no_memory(diag);
     for (size_t i = 0; i < code.count; i++) WSH_TRY(append(sequence, scout, code.insts[i], diag));
+    sequence->final_mode = scout->context.mode;
     return WSH_OK;
 }
 

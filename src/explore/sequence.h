@@ -15,6 +15,7 @@ typedef struct wsh_sequence {
     bool writes_other_state; // so only a whole copy of the wave undoes it
     const wsh_op *store;     // the first op that writes memory, or null
     bool branches;
+    uint32_t final_mode; // if every op that sets MODE runs, and has a constant
 } wsh_sequence;
 
 // Prepares the code for waves that start as `wave` does. Returns null on failure.

@@ -1,5 +1,7 @@
 #include "explore/trial.h"
 
+#include "explore/proof/condition.h"
+
 bool wsh_trial_init(wsh_trial *trial, const wsh_problem *problem, const wsh_wave *wave) {
     *trial = (wsh_trial){.problem = problem, .start = wsh_wave_clone(wave, NULL)};
     if (!trial->start) return false;
@@ -29,6 +31,14 @@ static bool same_bits(const wsh_trial *trial, wsh_reg reg) {
            memcmp(wsh_reg_storage(trial->waves[0], reg), wsh_reg_storage(trial->waves[1], reg), bytes) == 0;
 }
 
+// Whether the inputs of a lane meet the condition; where lanes meet, those of all.
+static bool is_admitted(const wsh_trial *trial, unsigned lane) {
+    const wsh_problem *problem = trial->problem;
+    if (!problem->condition) return true;
+    return problem->lanes_independent ? wsh_condition_holds(problem->condition, trial->start, lane)
+                                      : wsh_condition_holds_throughout(problem->condition, trial->start);
+}
+
 // Sets trial->lane where the output differs.
 static bool output_differs(wsh_trial *trial, wsh_use output) {
     if (same_bits(trial, output.reg)) return false;
@@ -37,8 +47,13 @@ static bool output_differs(wsh_trial *trial, wsh_use output) {
         uint64_t a = wsh_reg_value(trial->waves[0], output.reg, lane);
         uint64_t b = wsh_reg_value(trial->waves[1], output.reg, lane);
         if (a == b || is_tolerated(trial->problem->tolerance, output.type, a, b)) continue;
-        trial->lane = wsh_packing_of(output.type).element_bits == 1 ? (unsigned)__builtin_ctzll(a ^ b) : lane;
-        return true;
+        if (lanes > 1 && trial->problem->active_lanes_only && !(wsh_exec(trial->start) >> lane & 1)) continue;
+        uint64_t suspects = lanes > 1 ? UINT64_C(1) << lane : wsh_ones(trial->start->lanes);
+        if (wsh_packing_of(output.type).element_bits == 1) suspects = a ^ b;
+        WSH_EACH_BIT (failing, suspects) {
+            trial->lane = (unsigned)failing;
+            if (is_admitted(trial, trial->lane)) return true;
+        }
     }
     return false;
 }

@@ -2,6 +2,7 @@
 #include "lua/binding.h"
 #include "lua/workers.h"
 
+#include <stdlib.h>
 #include <wavesh/shorten.h>
 
 typedef struct step_list {
@@ -148,10 +149,18 @@ static void push_verdict(lua_State *L, const wsh_target *target, const wsh_verdi
     if (!verdict->equal) {
         wsh_lua_push_wave(L, verdict->counterexample);
         lua_setfield(L, -2, "wave");
+    }
+    if (!verdict->equal && verdict->output.type) {
         wsh_lua_push_use(L, target, verdict->output);
         lua_setfield(L, -2, "output");
         wsh_lua_set_integer(L, "lane", verdict->lane);
     }
+    static const char *const conclusions[] = {
+        [WSH_UNKNOWN] = "unknown", [WSH_PROVED] = "proved", [WSH_REFUTED] = "refuted"};
+    wsh_lua_set_string(L, "verdict", conclusions[verdict->conclusion]);
+    wsh_lua_set_string(L, "method", verdict->method);
+    wsh_lua_set_string(L, "reason", verdict->reason[0] ? verdict->reason : NULL);
+    wsh_lua_set_string(L, "smt", verdict->smt);
     wsh_lua_set_boolean(L, "equal", verdict->equal);
     wsh_lua_set_boolean(L, "exhaustive", verdict->exhaustive);
     wsh_lua_set_boolean(L, "reads_other_state", verdict->reads_other_state);
@@ -168,13 +177,24 @@ static lua_Integer option_count(lua_State *L, int options, const char *key, lua_
     return count;
 }
 
+static double option_seconds(lua_State *L, int options, const char *key) {
+    enum { LONGEST = 1000000 };
+    const bool is_given = lua_getfield(L, options, key) != LUA_TNIL;
+    const double seconds = lua_tonumber(L, -1);
+    if (is_given && !(seconds > 0 && seconds <= LONGEST))
+        wsh_lua_fail(L, "%s must be more than 0 seconds, and at most %d", key, LONGEST);
+    lua_pop(L, 1);
+    return seconds;
+}
+
 // The options point into `reporter` and `outputs`.
 static wsh_equiv_options check_equiv_options(lua_State *L, int index, const wsh_target *target,
                                              progress *reporter, wsh_reg outputs[WSH_MAX_COMPARED]) {
     luaL_checktype(L, index, LUA_TTABLE);
     wsh_lua_check_options(L, index,
                           (const char *const[]){"outputs", "ignore_nan", "ignore_zero_sign", "ulps",
-                                                "samples", "seed", "jobs", "progress", NULL});
+                                                "samples", "seed", "jobs", "progress", "where", "time_limit",
+                                                "smt", "active_lanes", NULL});
     lua_getfield(L, index, "progress");
     *reporter = (progress){L, lua_gettop(L), false};
     return (wsh_equiv_options){
@@ -187,6 +207,10 @@ static wsh_equiv_options check_equiv_options(lua_State *L, int index, const wsh_
         .threads = option_count(L, index, "jobs", WSH_MAX_THREADS),
         .progress = report_progress,
         .context = reporter,
+        .where = wsh_lua_option_string(L, index, "where", NULL),
+        .time_limit = option_seconds(L, index, "time_limit"),
+        .active_lanes_only = wsh_lua_option_boolean(L, index, "active_lanes", false),
+        .wants_smt = wsh_lua_option_boolean(L, index, "smt", false),
     };
 }
 
@@ -204,6 +228,7 @@ static int search(lua_State *L) {
     if (reporter.raised) return lua_error(L);
     if (status != WSH_OK) wsh_lua_raise(L, &diag, NULL);
     push_verdict(L, target, &verdict);
+    free(verdict.smt);
     return 1;
 }
 

@@ -34,7 +34,7 @@ test("one differing input among 2^32 is found, with any number of threads and an
   for index, engine in ipairs(wavesh.engines()) do
     local wave = wavesh.target("gfx1100"):wave()
     wave:set_engine(engine)
-    local verdict = wave:equiv(a, b, { jobs = index })
+    local verdict = wave:equiv(a, b, { jobs = index, samples = 1 << 32 })
     test.equal({ verdict.exhaustive, verdict.tried }, { true, 0x12a4b7 + 1 }, engine)
     test.equal(verdict.counterexample.assignments[1], "v1 = 0x0012a4b7")
   end
@@ -98,8 +98,8 @@ end
 test("what cannot be compared is refused", function()
   test.fails("no register in common", equiv, "v_mov_b32 v0, v1", "v_mov_b32 v2, v1")
   test.fails("neither side writes v9", equiv, "v_mov_b32 v0, v1", "v_mov_b32 v0, v1", { outputs = { "v9" } })
-  test.fails("writes memory", equiv, "ds_store_b32 v0, v1", "v_mov_b32 v0, v1")
-  test.fails("straight through", equiv, { "s_branch 4", "v_mov_b32 v0, v1" }, "v_mov_b32 v0, v1")
+  test.fails("writes memory", equiv, "ds_store_b32 v0, v1", "v_mov_b32 v0, v1", { samples = 1 })
+  test.fails("straight through", equiv, { "s_branch 4", "v_mov_b32 v0, v1" }, "v_mov_b32 v0, v1", { samples = 1 })
 end)
 
 test("the command fails as a check does, and says how it searched", function()
@@ -108,7 +108,7 @@ test("the command fails as a check does, and says how it searched", function()
   test.contains(run.out, "\nv1 = 0x")
   run = test.wavesh { "-c", "equiv v_not_b16 v2.l, v1.l then v_not_b16 v0.l, v2.l vs v_mov_b16 v0.l, v1.l" }
   test.equal(run.status, 0, run.err)
-  test.contains(run.out, "exhaustive")
+  test.contains(run.out, "proved equivalent in v0")
 end)
 
 test("a constant in the code is tried as an input", function()

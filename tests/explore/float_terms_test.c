@@ -123,7 +123,7 @@ static void check_evaluation(const problem *self, unsigned points) {
               self->operation, self->from->name, self->goal.format->name, self->goal.rounding.direction,
               self->goal.rounding.flush, (uintmax_t)values[0], (uintmax_t)values[1], (uintmax_t)values[2],
               (uintmax_t)values[3], (uintmax_t)got, (uintmax_t)wanted);
-        WSH_RELEASE(model.entries);
+        wsh_model_release(&model);
     }
     CHECK(!wsh_why_given_up(terms), "%s", wsh_why_given_up(terms));
     wsh_terms_free(terms);
@@ -156,7 +156,7 @@ static void solvers_compute_as_the_emulator(void) {
     CHECK(solve(terms, wsh_and(terms, facts, wsh_not(terms, agree)), &reply) == WSH_UNSAT, "%s",
           reply.reason);
     CHECK(solve(terms, wsh_and(terms, facts, agree), &reply) == WSH_SAT, "%s", reply.reason);
-    WSH_RELEASE(reply.model.entries);
+    wsh_model_release(&reply.model);
     wsh_terms_free(terms);
 }
 

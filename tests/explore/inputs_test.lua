@@ -39,7 +39,7 @@ test("state that is not varied rules out a proof", function()
     local verdict = equiv("gfx1100", code, "v_mov_b32 v0, 0", { samples = 256 })
     test.equal({ verdict.exhaustive, verdict.reads_other_state }, { false, true }, code[#code])
   end
-  test.fails("writes memory", equiv, "gfx1100", "ds_append v0", "v_mov_b32 v0, 0")
+  test.fails("writes memory", equiv, "gfx1100", "ds_append v0", "v_mov_b32 v0, 0", { samples = 1 })
 end)
 
 test("fewer samples than there are inputs make a quick check", function()

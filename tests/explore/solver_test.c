@@ -64,7 +64,7 @@ static void operations_mean_the_same(void) {
           reply.reason);
     CHECK(solve(terms, wsh_and(terms, facts, agree), &reply) == WSH_SAT, "%s", reply.reason);
     WSH_RELEASE(results);
-    WSH_RELEASE(model.entries);
+    wsh_model_release(&model);
 }
 
 static wsh_bits seven(WSH_UNUSED const wsh_term *term, WSH_UNUSED const wsh_bits *args) { return 7; }
@@ -165,6 +165,6 @@ int main(void) {
     run_with_each_solver("functions are told apart", functions_are_told_apart);
     RUN(bad_answers_settle_nothing);
     RUN(slow_solvers_are_ended);
-    WSH_RELEASE(reply.model.entries);
+    wsh_model_release(&reply.model);
     wsh_terms_free(terms);
 }

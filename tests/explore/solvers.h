@@ -60,7 +60,7 @@ static void run_with_each_solver(const char *title, void (*test)(void)) {
 }
 
 static wsh_answer solve(wsh_terms *terms, const wsh_term *assertion, wsh_reply *reply) {
-    WSH_RELEASE(reply->model.entries);
+    wsh_model_release(&reply->model);
     *reply = (wsh_reply){0};
     return wsh_solve(&(wsh_query){.terms = terms, .assertion = assertion, .seconds = 300}, reply);
 }

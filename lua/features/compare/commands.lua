@@ -75,18 +75,29 @@ command {
   show = function(result) view.diff(result) end,
 }
 
-local EQUIV_USAGE = "equiv [OPTION...] A [then A2...] vs B [then B2...]"
+local EQUIV_USAGE = "equiv [OPTION...] A [then A2...] vs B [then B2...] [where CONDITION]"
 
 ---@param shell shell.Shell
 ---@param args table
 ---@return wavesh.Equivalence
 local function equiv(shell, args)
-  local a, b = two_sides(args.sides, EQUIV_USAGE)
+  local sides, where = rewrite.split_condition(args.sides)
+  local a, b = two_sides(sides, EQUIV_USAGE)
   a, b = rewrite.sequence(shell, a), rewrite.sequence(shell, b)
   local bar <close> = wavesh.progress("equiv", 1)
-  local verdict = shell.wave:equiv(a, b, rewrite.options(args, bar))
+  local options = rewrite.options(args, bar, where)
+  if args.smt then wavesh.file.check_writable(args.smt) end
+  options.smt = args.smt ~= nil
+  local verdict = shell.wave:equiv(a, b, options)
   verdict.failed, verdict.ignore_nan = not verdict.equal, args.ignore_nan
   verdict.warnings = rewrite.warnings_of(shell, wavesh.list.join(a, b))
+  verdict.undecided = verdict.verdict == "unknown" and not args.samples or nil
+  if verdict.smt then
+    wavesh.file.write(args.smt, verdict.smt)
+  elseif args.smt then
+    table.insert(verdict.warnings, ("%s was not written, as some of the code is not modelled"):format(args.smt))
+  end
+  verdict.smt = verdict.smt and args.smt
   if verdict.counterexample then verdict.counterexample.wave = nil end
   return verdict
 end
@@ -95,17 +106,20 @@ command {
   name = "equiv",
   failure = "the two sides differ",
   group = GROUP,
-  summary = "Test whether two instructions or sequences give the same result",
-  help = "The inputs are the registers that either side reads. Up to 32 bits of them are tried exhaustively; more, on "
-    .. "edge and random values. A counterexample is printed as assignments, and the line then fails. The float mode "
-    .. "is the present one.",
+  summary = "Prove or refute that two instructions or sequences give the same result",
+  help = "The verdict is proved, for all inputs and every EXEC in the present float mode; refuted, with a "
+    .. "counterexample as assignments, and the line then fails; or unknown, which makes the exit status 3. A "
+    .. "condition has Lua's operators, over registers and integers. Hard cases need an SMT solver such as z3.",
   usage = EQUIV_USAGE,
   args = { rewrite.SIDES },
-  options = rewrite.OPTIONS,
+  options = wavesh.list.join(rewrite.OPTIONS, {
+    { name = "smt", type = "file", value = "FILE", summary = "Also write the query there, in SMT-LIB" },
+  }),
   example = {
     "equiv v_mul_legacy_f32 v0, v1, v2 vs v_mul_f32 v0, v1, v2",
     "equiv v_lshl_add_u32 v0, v1, 2, v2 vs v_lshlrev_b32 v3, 2, v1 then v_add_nc_u32 v0, v3, v2",
+    "equiv v_mul_u32_u24 v0, v1, v2 vs v_mul_lo_u32 v0, v1, v2 where v1 < 2^24 and v2 < 2^24",
   },
   run = equiv,
-  show = function(result) view.equiv(result) end,
+  show = function(result, shell) view.equiv(result, shell.target) end,
 }

@@ -99,11 +99,13 @@ end
 ---@param verdict wavesh.Equivalence
 local function show_counterexample(verdict)
   local example = verdict.counterexample
-  local search = verdict.exhaustive and "an exhaustive search" or "a search of edge and random values"
+  local is_exhaustive = verdict.method == "exhaustion" or verdict.method == "search" and verdict.exhaustive
+  local search = is_exhaustive and "an exhaustive search" or verdict.method
+  if search == "search" then search = "a search of edge and random values" end
   print(("; %s, as %s found:"):format(style.error "not equivalent", search))
   for _, line in ipairs(example.assignments) do print(line) end
   local lane = example.lane > 0 and (" in lane %d"):format(example.lane) or ""
-  for _, side in ipairs { "a", "b" } do
+  for _, side in ipairs(example.a and { "a", "b" } or {}) do
     local result = example[side]
     local bits = table.concat({ result.hex, result.value }, "  ")
     print(("; %s gives %s%s: %s"):format(side:upper(), result.name, lane, bits))
@@ -111,11 +113,35 @@ local function show_counterexample(verdict)
 end
 
 ---@param verdict wavesh.Equivalence
-function comparison.equiv(verdict)
+---@param target wavesh.Target
+---@return string
+local function mode_text(verdict, target)
+  local usual, changes = target:wave():mode(), {}
+  for _, field in ipairs(target:mode_fields()) do
+    local setting = verdict.mode[field.name]
+    if setting ~= usual[field.name] then changes[#changes + 1] = field.name .. " " .. setting end
+  end
+  return #changes == 0 and "the default MODE" or "MODE with " .. text.series(changes, "and")
+end
+
+---@param verdict wavesh.Equivalence
+---@param target wavesh.Target
+function comparison.equiv(verdict, target)
   if not verdict.equal then return show_counterexample(verdict) end
-  local outcome = verdict.exhaustive and "equivalent" or "no difference found"
-  local but = #verdict.tolerated > 0 and ", but for " .. table.concat(verdict.tolerated, " and ") or ""
-  say.wrapped(("%s in %s%s: %s"):format(style.good(outcome), names(verdict.outputs), but, method(verdict)))
+  local what = #verdict.outputs > 0 and names(verdict.outputs) or "memory"
+  if #verdict.tolerated > 0 then what = what .. ", but for " .. table.concat(verdict.tolerated, " and ") end
+  local where = verdict.where and ", where " .. verdict.where or ""
+  if verdict.verdict == "proved" then
+    say.wrapped(("%s in %s: by %s"):format(style.good "proved equivalent", what, verdict.method))
+    say.wrapped(style.dim(("for every input and EXEC, in %s%s"):format(mode_text(verdict, target), where)))
+  elseif verdict.undecided then
+    say.wrapped(("%s for %s: %s"):format(style.warning "unknown", what, verdict.reason))
+    local search = ("a search of %d inputs found no difference"):format(verdict.tried)
+    if verdict.tried > 0 then say.wrapped(style.dim(search)) end
+  else
+    local outcome = verdict.exhaustive and "equivalent" or "no difference found"
+    say.wrapped(("%s in %s%s, with all lanes on: %s"):format(style.good(outcome), what, where, method(verdict)))
+  end
   if #verdict.uncompared > 0 then say.wrapped(style.dim("not compared: " .. names(verdict.uncompared))) end
 end
 

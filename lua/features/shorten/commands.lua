@@ -6,17 +6,17 @@ local wavesh = require "wavesh"
 
 local view = lazy "features.shorten.view"
 
-local USAGE = "shorten [OPTION...] A [then B...]"
+local USAGE = "shorten [OPTION...] A [then B...] [where CONDITION]"
 
 ---@param shell shell.Shell
 ---@param args table
 ---@return wavesh.Shortening
 local function run(shell, args)
-  local text = args.sides:match "^[^;]*"
+  local text, where = rewrite.split_condition(args.sides)
   if #rewrite.split_at(text, "vs") > 1 then wavesh.fail("shorten takes one sequence", "equiv compares two") end
   local code = rewrite.sequence(shell, text)
   local bar <close> = wavesh.progress("shorten", 1)
-  local found = shell.wave:shorten(code, rewrite.options(args, bar))
+  local found = shell.wave:shorten(code, rewrite.options(args, bar, where))
   found.failed, found.warnings = #found.candidates == 0, rewrite.warnings_of(shell, code)
   return found
 end

@@ -12,6 +12,8 @@ local wavesh = require "wavesh"
 
 ---@class wavesh.Equivalence: wavesh.Verdict
 ---@field counterexample? wavesh.Counterexample
+---@field mode table<string, string> the fields of MODE, which the verdict holds for
+---@field where? string
 ---@field notes string[] on results that are approximate or assumed
 ---@field tolerated string[] the differences between floats that the options allow: "NaN payloads"
 
@@ -27,6 +29,10 @@ local function assignments(verdict)
       local needed = uses == verdict.inputs or not zero and name ~= "exec" and name ~= "mode"
       if needed and not seen[name] then lines[#lines + 1], seen[name] = line, true end
     end
+  end
+  local lanes = verdict.wave.lanes
+  if verdict.wave:get "exec" ~= -1 >> 64 - lanes and not seen.exec and not (lanes == 32 and seen.exec_lo) then
+    lines[#lines + 1] = wavesh.registers.assignment(verdict.wave, "exec")
   end
   return lines
 end
@@ -51,8 +57,11 @@ return function(wave, a, b, options)
   local function as_list(code) return type(code) == "table" and code or { code } end
   verdict.notes = common.caveats(wave, wavesh.list.join(as_list(a), as_list(b)))
   verdict.tolerated = tolerated(options or {})
+  verdict.mode, verdict.where = wave:mode(), options and options.where
   if verdict.equal then return verdict end
-  local function result_of(code) return results.of(verdict.wave, code, { verdict.output }, verdict.lane)[1] end
+  local function result_of(code)
+    return verdict.output and results.of(verdict.wave, code, { verdict.output }, verdict.lane)[1]
+  end
   local counterexample = { assignments = assignments(verdict), a = result_of(a), b = result_of(b) }
   counterexample.wave, counterexample.lane = verdict.wave, verdict.lane
   verdict.counterexample, verdict.wave, verdict.lane, verdict.output = counterexample, nil, nil, nil

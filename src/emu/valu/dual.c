@@ -10,6 +10,10 @@ typedef struct dual_op {
     unsigned first; // the half that runs first
 } dual_op;
 
+const wsh_valu_op *wsh_dual_half(const wsh_op *pair, unsigned half) {
+    return &((const dual_op *)pair)->halves[half];
+}
+
 // Each half is run, or explained, through this.
 typedef wsh_flow half_runner(wsh_wave *wave, const dual_op *op, unsigned half, const wsh_tracer *tracer);
 

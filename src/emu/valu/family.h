@@ -12,6 +12,8 @@ void wsh_valu_prepare_as(wsh_valu_op *op, const wsh_wave_opcode *whole);
 
 void wsh_valu_relative_footprint(const wsh_valu_op *op, uint32_t m0, wsh_footprint *footprint);
 
+const wsh_valu_op *wsh_dual_half(const wsh_op *pair, unsigned half); // of wsh_dual_family
+
 // Gives a planned op the vector code that suits it, if any does.
 typedef void wsh_vectoriser(wsh_valu_op *op);
 WSH_DECLARE_PER_HOST(wsh_vectoriser, wsh_valu_vectorise);

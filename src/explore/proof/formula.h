@@ -12,11 +12,17 @@ typedef struct wsh_frame {
     wsh_terms *terms;
     const wsh_valu_op *op; // null for a scalar opcode on integers; `op->rules` has formats and rounding
     const wsh_term *places[WSH_PLACE_op_sel + 1]; // what it reads, as the plan delivers it, zero-extended
-    uint64_t serial;                              // tells frames apart; the first use sets it
+    const wsh_term
+        *words[WSH_VALU_SOURCES][WSH_VALU_MAX_DWORDS]; // of the sources that have more than 64 bits
+    const wsh_term *built[128];                        // a cache, which starts as zeros
+    uint16_t built_nodes[128];
 } wsh_frame;
 
 // The low `width` bits of an integer node. With `node->bits` of them it is exact.
 const wsh_term *wsh_integer_node(wsh_frame *frame, const wsh_node *node, unsigned width);
+
+// With the places that are the same in every lane.
+wsh_frame wsh_vector_frame(wsh_terms *terms, const wsh_valu_op *op);
 
 // floats.c
 

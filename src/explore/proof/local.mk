@@ -1,4 +1,10 @@
-core_sources += src/explore/proof/build.c
+core_sources += src/explore/proof/comparisons.c src/explore/proof/logic.c src/explore/proof/rewrite.c
+core_sources += src/explore/proof/slices.c src/explore/proof/sums.c
+core_sources += src/explore/proof/inputs.c src/explore/proof/inputs.h src/explore/proof/machine.c
+core_sources += src/explore/proof/integers.c src/explore/proof/lanes.c src/explore/proof/step.h src/explore/proof/vector.c
+core_sources += src/explore/proof/condition.c src/explore/proof/condition.h src/explore/proof/parse.c
+core_sources += src/explore/proof/claims.c src/explore/proof/counterexample.c src/explore/proof/exhaust.c
+core_sources += src/explore/proof/points.c src/explore/proof/points.h src/explore/proof/proof.h src/explore/proof/prove.c
 core_sources += src/explore/proof/agreement.c
 core_sources += src/explore/proof/float_arithmetic.c src/explore/proof/float_arithmetic.h
 core_sources += src/explore/proof/float_bits.c src/explore/proof/float_bits.h

@@ -11,13 +11,14 @@
 // What the machines of both sides share: the state that they start from.
 typedef struct wsh_start {
     wsh_terms *terms;
-    const wsh_wave *wave; // gives the target and MODE
-    unsigned lanes;       // 1, or the wave's
-    bool needs_all_lanes; // an op found that one lane will not do, so the proof starts again with all
-    // Truths about the inputs, which a proof may assume: `where`, and what defines an auxiliary variable.
-    wsh_term_list conditions, definitions;
-    struct wsh_symbolic_inputs *inputs;
+    const wsh_wave *wave;     // gives the target and MODE
+    unsigned lanes;           // 1, or the wave's
+    bool needs_all_lanes;     // an op found that one lane will not do, so the proof starts again with all
+    wsh_term_list conditions; // what `where` says of the inputs
+    wsh_term_list variables;  // all that inputs.h has made
 } wsh_start;
+
+void wsh_start_release(wsh_start *start); // and its terms
 
 // A register of 32 bits, or SCC, is a cell. Scalars have the numbers of their slots.
 enum { WSH_CELL_SCC = WSH_SLOT_COUNT, WSH_CELL_VECTORS };
@@ -50,6 +51,10 @@ const wsh_term *wsh_get_word(const wsh_machine *machine, const wsh_operand *oper
 // Writes one of an operand's registers. A vector one keeps its value unless the bit `enabled` is set.
 void wsh_set_word(wsh_machine *machine, const wsh_operand *operand, unsigned dword, unsigned lane,
                   const wsh_term *enabled, const wsh_term *value);
+
+// One scalar register, or for a width of more than 32 bits two.
+const wsh_term *wsh_get_scalars(const wsh_machine *machine, unsigned slot, unsigned width);
+void wsh_set_scalars(wsh_machine *machine, unsigned slot, const wsh_term *value);
 
 // The mask at a scalar slot, such as WSH_SLOT_EXEC, with a bit for each lane of the wave.
 const wsh_term *wsh_get_lane_mask(const wsh_machine *machine, unsigned slot);

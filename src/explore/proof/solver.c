@@ -86,7 +86,7 @@ static WSH_PRINTF(2) wsh_answer undecided(wsh_reply *reply, const char *format, 
 
 static wsh_answer read_model(const char *output, wsh_term_list unknowns, wsh_reply *reply) {
     const char *list = strchr(output, '('), *rest = list ? list + 1 : "";
-    WSH_RELEASE(reply->model.entries);
+    wsh_model_release(&reply->model);
     reply->model = (wsh_model){0};
     for (size_t i = 0; i < unknowns.count; i++) {
         wsh_bits value;

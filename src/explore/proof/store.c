@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_RECORDS = 1 << 23, LONGEST_REASON = 256 };
+enum { MOST_RECORDS = 1 << 23, DEEPEST = 200, LONGEST_REASON = 256 };
 
 // Bytes that the store has one copy of, and what goes with them.
 typedef struct record {
@@ -19,7 +19,7 @@ struct wsh_terms {
     wsh_arena arena;
     record **buckets;
     size_t bucket_count, record_count;
-    uint32_t term_count;
+    uint32_t term_count, depth;
     const wsh_term *zeros[WSH_MAX_WIDTH + 1];
     char reason[LONGEST_REASON];
 };
@@ -38,6 +38,14 @@ const wsh_term *wsh_give_up(wsh_terms *terms, unsigned width, const char *format
 const char *wsh_why_given_up(const wsh_terms *terms) { return terms->reason[0] ? terms->reason : NULL; }
 
 size_t wsh_terms_count(const wsh_terms *terms) { return terms->term_count; }
+
+bool wsh_descend(wsh_terms *terms) {
+    if (terms->depth == DEEPEST) return false;
+    terms->depth++;
+    return true;
+}
+
+void wsh_ascend(wsh_terms *terms) { terms->depth--; }
 
 void *wsh_terms_take(wsh_terms *terms, size_t size) {
     const size_t alignment = _Alignof(wsh_term);
@@ -100,9 +108,12 @@ static const wsh_term *intern(wsh_terms *terms, const wsh_term *head, const wsh_
     *term = *head;
     term->id = terms->term_count++;
     bool is_constant = term->arg_count && !(term->primitive && term->primitive->is_free);
+    if (wsh_is_unknown(term))
+        term->marks = term->primitive ? WSH_VARIES_BY_LANE : term->value >> WSH_MARKS_AT;
     wsh_bits values[WSH_MAX_ARGS];
     for (unsigned i = 0; i < term->arg_count; i++) {
         term->args[i] = args[i];
+        term->marks |= args[i]->marks;
         values[i] = args[i]->value;
         is_constant &= wsh_is_known(args[i]);
     }

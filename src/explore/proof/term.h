@@ -18,6 +18,20 @@ WSH_INLINE wsh_bits wsh_all_ones(unsigned width) {
     return width >= WSH_MAX_WIDTH ? ~(wsh_bits)0 : ((wsh_bits)1 << width) - 1;
 }
 
+WSH_INLINE unsigned wsh_bit_length(wsh_bits value) {
+    if (value >> 64) return 128 - __builtin_clzll((uint64_t)(value >> 64));
+    return value ? 64 - __builtin_clzll((uint64_t)value) : 0;
+}
+
+// At most `width`.
+WSH_INLINE unsigned wsh_trailing_zeros(wsh_bits value, unsigned width) {
+    return value & wsh_all_ones(width) ? wsh_bit_length(value & -value) - 1 : width;
+}
+
+WSH_INLINE unsigned wsh_count_ones(wsh_bits value) {
+    return __builtin_popcountll((uint64_t)value) + __builtin_popcountll((uint64_t)(value >> 64));
+}
+
 typedef enum wsh_term_kind {
     WSH_TERM_CONSTANT,
     WSH_TERM_VARIABLE,
@@ -60,9 +74,13 @@ typedef struct wsh_primitive {
     const void *definition; // for the writer of SMT-LIB; without one the function is uninterpreted
 } wsh_primitive;
 
+// A variable has these at the top of its key, and a term has those of its operands. A free primitive may
+// vary.
+enum { WSH_VARIES_BY_LANE = 1, WSH_HAS_BALLOT = 2, WSH_MARKS_AT = 120 };
+
 struct wsh_term {
     uint8_t kind; // a wsh_term_kind
-    uint8_t width, arg_count;
+    uint8_t width, arg_count, marks;
     uint32_t id;          // counts up from 0, so operands have lower ones
     wsh_bits value;       // a constant, a variable's key, or the lowest bit that is extracted
     wsh_bits zeros, ones; // the bits that are known, whatever the inputs are
@@ -117,8 +135,33 @@ const wsh_term *wsh_sext(wsh_terms *terms, const wsh_term *x, unsigned width);
 // `x` with `field` in place of its bits from `low` up.
 const wsh_term *wsh_insert(wsh_terms *terms, const wsh_term *x, unsigned low, const wsh_term *field);
 
+typedef const wsh_term *wsh_builder(wsh_terms *terms, const wsh_term *x, const wsh_term *y);
+
+WSH_INLINE const wsh_term *wsh_sign(wsh_terms *terms, const wsh_term *x) {
+    return wsh_slice(terms, x, x->width - 1, 1);
+}
+
+// A bit: whether any of these is set.
+WSH_INLINE const wsh_term *wsh_any(wsh_terms *terms, const wsh_term *x) {
+    return wsh_not(terms, wsh_eq(terms, x, wsh_constant(terms, x->width, 0)));
+}
+
 // The same operation on other operands of the same widths.
 const wsh_term *wsh_rebuild(wsh_terms *terms, const wsh_term *term, const wsh_term *const *args);
+
+// Builds a term again from the bottom up. The rewriter gets each part, and that part on its new operands.
+typedef const wsh_term *wsh_rewriter(void *context, const wsh_term *old, const wsh_term *rebuilt);
+const wsh_term *wsh_rewrite(wsh_terms *terms, const wsh_term *root, wsh_rewriter *rewriter, void *context);
+const wsh_term *wsh_substitute(wsh_terms *terms, const wsh_term *root, const wsh_term *old,
+                               const wsh_term *value);
+
+// Whether a model gives its value.
+WSH_INLINE bool wsh_is_unknown(const wsh_term *term) {
+    return term->kind == WSH_TERM_VARIABLE || (term->primitive && term->primitive->is_free);
+}
+
+// No value of it is greater, or has another bit.
+WSH_INLINE wsh_bits wsh_largest(const wsh_term *term) { return ~term->zeros & wsh_all_ones(term->width); }
 
 WSH_INLINE bool wsh_is_known(const wsh_term *term) { return term->kind == WSH_TERM_CONSTANT; }
 WSH_INLINE bool wsh_is_zero(const wsh_term *term) { return wsh_is_known(term) && !term->value; }
@@ -130,17 +173,22 @@ WSH_INLINE bool wsh_is_ones(const wsh_term *term) {
 // empty after giving up.
 wsh_term_list wsh_terms_under(wsh_terms *terms, const wsh_term *const *roots, size_t count);
 
+// Where such a list has the term, or else its count.
+size_t wsh_place_among(wsh_term_list list, const wsh_term *term);
+
 // The value of a term other than a variable, given those of its operands.
 wsh_bits wsh_operate(const wsh_term *term, const wsh_bits *args);
 
 // A model: values for variables and for applications of free primitives, and so for every term. A variable
 // that has not been given one is 0. Give all values before asking for any.
 typedef struct wsh_model {
-    WSH_LIST(struct wsh_model_entry) entries; // by the term's id; release with WSH_RELEASE
+    WSH_LIST(struct wsh_model_entry) entries; // by the term's id
+    wsh_term_list applications;               // of free primitives, that have been given values
     bool is_short_of_memory;
 } wsh_model;
 
 void wsh_model_set(wsh_model *model, const wsh_term *term, wsh_bits value);
 wsh_bits wsh_model_value(wsh_model *model, const wsh_term *term);
+void wsh_model_release(wsh_model *model);
 
 #endif

@@ -37,10 +37,62 @@ wsh_bits wsh_operate(const wsh_term *term, const wsh_bits *args) {
     return operate(term, args) & wsh_all_ones(term->width);
 }
 
+// The carry into a bit is known where the least and the greatest sum agree on it.
+static void infer_sum(wsh_term *term, const wsh_term *x, const wsh_term *y) {
+    const wsh_bits least = x->ones + y->ones, most = wsh_largest(x) + wsh_largest(y);
+    const wsh_bits open_carries = (least ^ x->ones ^ y->ones) ^ (most ^ wsh_largest(x) ^ wsh_largest(y));
+    const wsh_bits known = (x->zeros | x->ones) & (y->zeros | y->ones) & ~open_carries;
+    term->ones = least & known;
+    term->zeros = ~least & known;
+}
+
+static void infer_product(wsh_term *term, const wsh_term *x, const wsh_term *y) {
+    wsh_bits most;
+    if (!__builtin_mul_overflow(wsh_largest(x), wsh_largest(y), &most))
+        term->zeros = ~wsh_all_ones(wsh_bit_length(most));
+    term->zeros |= wsh_all_ones(wsh_trailing_zeros(wsh_largest(x), x->width) +
+                                wsh_trailing_zeros(wsh_largest(y), y->width));
+}
+
+static void infer_shift(wsh_term *term, const wsh_term *x, const wsh_term *count) {
+    const unsigned used = wsh_bit_length(wsh_largest(x));
+    if (term->kind == WSH_TERM_LSHR) {
+        term->zeros = ~wsh_all_ones(used - (unsigned)WSH_MIN(count->ones, used));
+        return;
+    }
+    term->zeros = wsh_all_ones(wsh_trailing_zeros(wsh_largest(x), x->width));
+    if (wsh_largest(count) < x->width) term->zeros |= ~wsh_all_ones(used + (unsigned)wsh_largest(count));
+}
+
+static void infer(wsh_term *term, const wsh_term *const *args) {
+    wsh_bits zeros[WSH_MAX_ARGS] = {0}, ones[WSH_MAX_ARGS] = {0};
+    for (unsigned i = 0; i < term->arg_count; i++) {
+        zeros[i] = args[i]->zeros;
+        ones[i] = args[i]->ones;
+    }
+    switch (term->kind) {
+    case WSH_TERM_CONSTANT: term->zeros = ~term->value, term->ones = term->value; break;
+    case WSH_TERM_NOT: term->zeros = ones[0], term->ones = zeros[0]; break;
+    case WSH_TERM_AND: term->zeros = zeros[0] | zeros[1], term->ones = ones[0] & ones[1]; break;
+    case WSH_TERM_XOR:
+        term->zeros = (zeros[0] & zeros[1]) | (ones[0] & ones[1]);
+        term->ones = (zeros[0] & ones[1]) | (ones[0] & zeros[1]);
+        break;
+    case WSH_TERM_ITE: term->zeros = zeros[1] & zeros[2], term->ones = ones[1] & ones[2]; break;
+    case WSH_TERM_EXTRACT:
+    case WSH_TERM_CONCAT: term->zeros = operate(term, zeros), term->ones = operate(term, ones); break;
+    case WSH_TERM_ADD: infer_sum(term, args[0], args[1]); break;
+    case WSH_TERM_MUL: infer_product(term, args[0], args[1]); break;
+    case WSH_TERM_SHL:
+    case WSH_TERM_LSHR: infer_shift(term, args[0], args[1]); break;
+    default: break;
+    }
+}
+
 void wsh_infer_bits(wsh_term *term) {
-    if (!wsh_is_known(term)) return;
-    term->ones = term->value;
-    term->zeros = ~term->value & wsh_all_ones(term->width);
+    infer(term, term->args);
+    term->zeros &= wsh_all_ones(term->width);
+    term->ones &= wsh_all_ones(term->width);
 }
 
 struct wsh_model_entry {
@@ -48,11 +100,35 @@ struct wsh_model_entry {
     bool is_set;
 };
 
-void wsh_model_set(wsh_model *model, const wsh_term *term, wsh_bits value) {
+static void set_entry(wsh_model *model, const wsh_term *term, wsh_bits value) {
     while (model->entries.count <= term->id && !model->is_short_of_memory)
         model->is_short_of_memory = !WSH_PUSH(model->entries, {0});
     if (!model->is_short_of_memory)
         model->entries.items[term->id] = (struct wsh_model_entry){value & wsh_all_ones(term->width), true};
+}
+
+void wsh_model_set(wsh_model *model, const wsh_term *term, wsh_bits value) {
+    if (term->primitive) model->is_short_of_memory |= !WSH_PUSH(model->applications, term);
+    set_entry(model, term, value);
+}
+
+void wsh_model_release(wsh_model *model) {
+    WSH_RELEASE(model->entries);
+    WSH_RELEASE(model->applications);
+}
+
+// A free primitive is a function, so it has the value that it was given for these arguments under any other
+// term.
+static wsh_bits value_from(wsh_model *model, const wsh_term *term, const wsh_bits *args) {
+    for (size_t i = 0; term->primitive && i < model->applications.count; i++) {
+        const wsh_term *given = model->applications.items[i];
+        bool is_same = given->primitive == term->primitive && given->parameters == term->parameters &&
+                       given->width == term->width && given->arg_count == term->arg_count;
+        for (unsigned j = 0; is_same && j < term->arg_count; j++)
+            is_same = wsh_model_value(model, given->args[j]) == args[j];
+        if (is_same) return wsh_model_value(model, given);
+    }
+    return wsh_operate(term, args);
 }
 
 static bool has_value(const wsh_model *model, const wsh_term *term) {
@@ -73,7 +149,7 @@ wsh_bits wsh_model_value(wsh_model *model, const wsh_term *term) {
             else
                 model->is_short_of_memory |= !WSH_PUSH(pending, top->args[i]);
         if (pending.count == count)
-            wsh_model_set(model, pending.items[--pending.count], wsh_operate(top, args));
+            set_entry(model, pending.items[--pending.count], value_from(model, top, args));
     }
     WSH_RELEASE(pending);
     return has_value(model, term) ? model->entries.items[term->id].value : 0;
