@@ -12,6 +12,7 @@ core_sources += src/explore/proof/float_core.c src/explore/proof/float_core.h
 core_sources += src/explore/proof/float_minmax.c src/explore/proof/float_minmax.h
 core_sources += src/explore/proof/float_circuits.c src/explore/proof/definition.h
 check_PROGRAMS += tests/explore/float_terms_test tests/explore/solver_test
+core_sources += src/explore/proof/float_opaque.c src/explore/proof/float_opaque.h
 core_sources += src/explore/proof/floats.c
 core_sources += src/explore/proof/formula.h src/explore/proof/machine.h
 core_sources += src/explore/proof/flow.c
