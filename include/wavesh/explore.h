@@ -52,6 +52,7 @@ typedef struct wsh_equiv_options {
     bool ignore_zero_signs; // -0 equals +0
     uint32_t ulps; // finite floats may be this many units in the last place apart; if not 0, -0 equals +0
     bool active_lanes_only; // compares vector outputs only in the lanes that start on
+    bool effects_only;      // compares no register, but only memory and how the code ends
 } wsh_equiv_options;
 
 typedef struct wsh_use_list {
@@ -62,6 +63,14 @@ typedef struct wsh_use_list {
 typedef enum wsh_conclusion { WSH_UNKNOWN, WSH_PROVED, WSH_REFUTED } wsh_conclusion;
 
 enum { WSH_MAX_VERDICT_REASON = 256, WSH_MAX_VERDICT_CAVEATS = 32 };
+
+// What a counterexample does beside setting registers, in words.
+typedef struct wsh_effects {
+    char loaded[1024];  // a line for each run of bytes that the sides load: "lds memory at 0x10 holds 01 02"
+    char name[64];      // the first effect that differs, or empty: "global memory at 0x1000"
+    char values[2][40]; // what each side makes of it
+    bool in_scratch;
+} wsh_effects;
 
 typedef struct wsh_verdict {
     bool equal;             // no difference was found; only `conclusion` says whether there is none
@@ -82,6 +91,10 @@ typedef struct wsh_verdict {
     size_t caveat_count;                 // the approximate and assumed results that it rests on
     wsh_caveat caveats[WSH_MAX_VERDICT_CAVEATS];
     char *smt; // if it was asked for and the code is modelled: the query in SMT-LIB, which the caller frees
+    size_t memory_caveat_count; // how many of the first caveats are about memory as a whole
+    // For a counterexample: each side's `output`, and the effects. Its wave does not have their memory.
+    uint64_t results[2];
+    wsh_effects effects;
 } wsh_verdict;
 
 // Tests whether two sequences give the same outputs. The inputs are the registers that either reads before

@@ -42,6 +42,7 @@ function Wave:evaluate(code, values, options) end
 ---@field ulps? integer finite floats may be this many units in the last place apart
 ---@field where? string a condition that the inputs meet: "v1 < 256 and s0 & 3 == 0"
 ---@field time_limit? number in seconds; 10 unless given
+---@field effects_only? boolean compare no register, but only memory and how the code ends
 ---@field active_lanes? boolean compare vector outputs only in the lanes that start on
 ---@field smt? boolean ask for the verdict's `smt`
 ---@field samples? integer prove nothing: only try this many random inputs, or all if there are no more
@@ -49,7 +50,16 @@ function Wave:evaluate(code, values, options) end
 ---@field jobs? integer threads; all cores unless given
 ---@field progress? fun(done: integer, total: integer)
 
+---What a counterexample does beside setting registers. Each side has its `output`, or its text for `name`.
+---@class wavesh.Effects
+---@field loaded? string a line for each run of bytes that the sides load
+---@field name? string the first effect that differs
+---@field in_scratch boolean
+---@field [integer] { bits: integer, text: string }
+
 ---@class wavesh.Verdict
+---@field assumptions string[] about memory
+---@field effects? wavesh.Effects
 ---@field verdict "proved"|"refuted"|"unknown"
 ---@field method? string what settled it: "search", "simplification", "exhaustion" or a solver's name
 ---@field reason? string why it is unknown

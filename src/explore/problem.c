@@ -189,7 +189,8 @@ static void choose_part(analysis *found, const wsh_reg_set *chosen, wsh_use use)
         add_input(found, &found->in_inputs, use);
 }
 
-static wsh_status choose_outputs(analysis *found, wsh_reg_list asked, wsh_diag *diag) {
+static wsh_status choose_outputs(analysis *found, const wsh_equiv_options *options, wsh_diag *diag) {
+    const wsh_reg_list asked = options->effects_only ? (wsh_reg_list){0} : options->outputs;
     const wsh_use_list *written = &found->problem->written;
     wsh_reg_set chosen = {0};
     for (size_t i = 0; i < asked.count; i++) {
@@ -200,11 +201,13 @@ static wsh_status choose_outputs(analysis *found, wsh_reg_list asked, wsh_diag *
         }
         wsh_reg_set_add(&chosen, asked.regs[i]);
     }
-    for (size_t i = 0; i < written->count && !asked.count; i++)
+    for (size_t i = 0; i < written->count && !asked.count && !options->effects_only; i++)
         if (is_written_by_both(found, written->uses[i].reg)) wsh_reg_set_add(&chosen, written->uses[i].reg);
     for (size_t i = 0; i < written->count; i++) choose_part(found, &chosen, written->uses[i]);
     const wsh_problem *problem = found->problem;
-    if (problem->outputs.count || problem->sides[0]->store || problem->sides[1]->store) return WSH_OK;
+    if (problem->outputs.count || options->effects_only || problem->sides[0]->store ||
+        problem->sides[1]->store)
+        return WSH_OK;
     wsh_status status = wsh_fail(diag, WSH_NO_SPAN, "the two sides write no register in common");
     wsh_note(diag, "give them the same destination");
     return status;
@@ -237,7 +240,7 @@ static wsh_status analyse(analysis *found, const wsh_inst_list sides[2], const w
     }
     for (unsigned side = 0; side < 2; side++) analyse_side(found, side);
     if (problem->condition) add_condition_inputs(found);
-    WSH_TRY(choose_outputs(found, options->outputs, diag));
+    WSH_TRY(choose_outputs(found, options, diag));
     if (found->too_many)
         return wsh_fail_as(diag, WSH_LIMIT, "at most %d inputs and as many outputs can be compared",
                            WSH_MAX_COMPARED);

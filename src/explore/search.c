@@ -177,6 +177,8 @@ static wsh_status describe_failure(const search *self, wsh_trial *trial, wsh_ver
     verdict->equal = false;
     verdict->output = self->problem->outputs.uses[trial->output];
     verdict->lane = trial->lane;
+    for (unsigned side = 0; side < 2; side++)
+        verdict->results[side] = wsh_reg_value(trial->waves[side], verdict->output.reg, trial->lane);
     return WSH_OK;
 }
 
@@ -280,5 +282,6 @@ void wsh_adopt_counterexample(const wsh_problem *problem, const wsh_verdict *fou
     verdict->conclusion = WSH_REFUTED;
     verdict->output = found->output;
     verdict->lane = found->lane;
+    memmove(verdict->results, found->results, sizeof verdict->results);
     verdict->tried = found->tried;
 }

@@ -10,10 +10,10 @@ typedef struct wsh_effort {
     double deadline;          // as wsh_seconds() gives it
 } wsh_effort;
 
-// Code that stores or branches cannot be run again and again from one state.
+// A search has no memory of its own to vary or to put back, and runs code straight through.
 WSH_INLINE bool wsh_can_search(const wsh_problem *problem) {
     const wsh_sequence *a = problem->sides[0], *b = problem->sides[1];
-    return !a->store && !b->store && !a->branches && !b->branches;
+    return !a->uses_memory && !b->uses_memory && !a->branches && !b->branches;
 }
 
 // Fills in the verdict's inputs, and their number of bits.

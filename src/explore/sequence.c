@@ -58,7 +58,8 @@ static wsh_status append(wsh_sequence *sequence, wsh_wave *scout, const wsh_inst
     sequence->reads_other_state |= beyond != REGISTERS_ONLY;
     sequence->writes_other_state |= beyond == CHANGES_STATE;
     if (beyond == CHANGES_MEMORY && !sequence->store) sequence->store = op;
-    sequence->branches |= wsh_trait(inst, branch) != 0;
+    sequence->branches |= wsh_trait(inst, branch) || wsh_trait(inst, ends);
+    sequence->uses_memory |= wsh_trait(inst, access) != 0;
     wsh_footprint_now(scout, op, &sequence->footprints[index]);
     bool must_run = op->family == &wsh_salu_family || op->refusal;
     if (must_run && op->run(scout, op) == WSH_FLOW_FAULT) return wsh_flow_status(scout, WSH_FLOW_FAULT, diag);

@@ -14,7 +14,8 @@ typedef struct wsh_sequence {
     bool reads_other_state;  // memory, a hardware register, its own address, or a register that M0 picks
     bool writes_other_state; // so only a whole copy of the wave undoes it
     const wsh_op *store;     // the first op that writes memory, or null
-    bool branches;
+    bool uses_memory;
+    bool branches;       // or ends the wave
     uint32_t final_mode; // if every op that sets MODE runs, and has a constant
 } wsh_sequence;
 

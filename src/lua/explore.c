@@ -144,12 +144,34 @@ static void set_uses(lua_State *L, const char *key, const wsh_target *target, co
     lua_setfield(L, -2, key);
 }
 
+static void push_effects(lua_State *L, const wsh_verdict *verdict) {
+    const wsh_effects *effects = &verdict->effects;
+    lua_newtable(L);
+    wsh_lua_set_string(L, "loaded", effects->loaded);
+    wsh_lua_set_string(L, "name", effects->name);
+    wsh_lua_set_boolean(L, "in_scratch", effects->in_scratch);
+    for (unsigned side = 0; side < 2; side++) {
+        lua_newtable(L);
+        wsh_lua_set_string(L, "text", effects->values[side]);
+        wsh_lua_set_integer(L, "bits", (lua_Integer)verdict->results[side]);
+        wsh_lua_append(L, -2);
+    }
+}
+
 static void push_verdict(lua_State *L, const wsh_target *target, const wsh_verdict *verdict) {
     lua_createtable(L, 0, 10);
     if (!verdict->equal) {
         wsh_lua_push_wave(L, verdict->counterexample);
         lua_setfield(L, -2, "wave");
+        push_effects(L, verdict);
+        lua_setfield(L, -2, "effects");
     }
+    lua_newtable(L);
+    for (size_t i = 0; i < verdict->memory_caveat_count; i++) {
+        lua_pushstring(L, verdict->caveats[i].note);
+        wsh_lua_append(L, -2);
+    }
+    lua_setfield(L, -2, "assumptions");
     if (!verdict->equal && verdict->output.type) {
         wsh_lua_push_use(L, target, verdict->output);
         lua_setfield(L, -2, "output");
@@ -194,7 +216,7 @@ static wsh_equiv_options check_equiv_options(lua_State *L, int index, const wsh_
     wsh_lua_check_options(L, index,
                           (const char *const[]){"outputs", "ignore_nan", "ignore_zero_sign", "ulps",
                                                 "samples", "seed", "jobs", "progress", "where", "time_limit",
-                                                "smt", "active_lanes", NULL});
+                                                "smt", "active_lanes", "effects_only", NULL});
     lua_getfield(L, index, "progress");
     *reporter = (progress){L, lua_gettop(L), false};
     return (wsh_equiv_options){
@@ -210,6 +232,7 @@ static wsh_equiv_options check_equiv_options(lua_State *L, int index, const wsh_
         .where = wsh_lua_option_string(L, index, "where", NULL),
         .time_limit = option_seconds(L, index, "time_limit"),
         .active_lanes_only = wsh_lua_option_boolean(L, index, "active_lanes", false),
+        .effects_only = wsh_lua_option_boolean(L, index, "effects_only", false),
         .wants_smt = wsh_lua_option_boolean(L, index, "smt", false),
     };
 }

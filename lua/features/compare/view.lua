@@ -104,8 +104,9 @@ local function show_counterexample(verdict)
   if search == "search" then search = "a search of edge and random values" end
   print(("; %s, as %s found:"):format(style.error "not equivalent", search))
   for _, line in ipairs(example.assignments) do print(line) end
+  for _, line in ipairs(example.memory or {}) do print("; " .. line) end
   local lane = example.lane > 0 and (" in lane %d"):format(example.lane) or ""
-  for _, side in ipairs(example.a and { "a", "b" } or {}) do
+  for _, side in ipairs { "a", "b" } do
     local result = example[side]
     local bits = table.concat({ result.hex, result.value }, "  ")
     print(("; %s gives %s%s: %s"):format(side:upper(), result.name, lane, bits))

@@ -9,6 +9,8 @@ local wavesh = require "wavesh"
 ---@field lane integer
 ---@field a wavesh.Result what each side gives there
 ---@field b wavesh.Result
+---@field memory? string[] the bytes that the sides load, which `wave` does not have
+---@field in_scratch? boolean the difference is in scratch
 
 ---@class wavesh.Equivalence: wavesh.Verdict
 ---@field counterexample? wavesh.Counterexample
@@ -37,6 +39,16 @@ local function assignments(verdict)
   return lines
 end
 
+---@param verdict wavesh.Verdict
+---@param side integer
+---@return wavesh.Result
+local function result_of(verdict, side)
+  local use, effects = verdict.output, assert(verdict.effects)
+  if not use then return { name = effects.name, type = "b8", width = 8, hex = effects[side].text } end
+  return results.described({ name = use.name, type = use.type, width = use.bits, bits = effects[side].bits },
+    verdict.wave.target)
+end
+
 ---@param options wavesh.SearchOptions
 ---@return string[]
 local function tolerated(options)
@@ -56,14 +68,17 @@ return function(wave, a, b, options)
   local verdict = wave:search(a, b, options or {})
   local function as_list(code) return type(code) == "table" and code or { code } end
   verdict.notes = common.caveats(wave, wavesh.list.join(as_list(a), as_list(b)))
+  for _, assumption in ipairs(verdict.verdict == "proved" and verdict.assumptions or {}) do
+    table.insert(verdict.notes, assumption)
+  end
   verdict.tolerated = tolerated(options or {})
   verdict.mode, verdict.where = wave:mode(), options and options.where
   if verdict.equal then return verdict end
-  local function result_of(code)
-    return verdict.output and results.of(verdict.wave, code, { verdict.output }, verdict.lane)[1]
-  end
-  local counterexample = { assignments = assignments(verdict), a = result_of(a), b = result_of(b) }
-  counterexample.wave, counterexample.lane = verdict.wave, verdict.lane
+  local effects = assert(verdict.effects)
+  local counterexample = { assignments = assignments(verdict), a = result_of(verdict, 1), b = result_of(verdict, 2) }
+  counterexample.wave, counterexample.lane = verdict.wave, verdict.lane or 0
+  counterexample.memory = effects.loaded and wavesh.text.lines(effects.loaded) or nil
+  counterexample.in_scratch, verdict.effects = not verdict.output and effects.in_scratch or nil, nil
   verdict.counterexample, verdict.wave, verdict.lane, verdict.output = counterexample, nil, nil, nil
   return verdict
 end

@@ -67,6 +67,15 @@ function results.typed(result, target)
   return value.type(name, target) and "(" .. value.numbers_text(name, result.bits, target) .. ")"
 end
 
+---Gives a result its `hex` and `value`.
+---@param result wavesh.Result
+---@param target wavesh.Target
+---@return wavesh.Result
+function results.described(result, target)
+  result.hex, result.value = value.hex(result.bits, result.width), results.typed(result, target)
+  return setmetatable(result, wavesh.json.without_bits)
+end
+
 ---What some code leaves in these registers, in one lane. The wave is not changed.
 ---@param wave wavesh.Wave
 ---@param code wavesh.Code
@@ -77,10 +86,7 @@ function results.of(wave, code, uses, lane)
   uses = results.by_name(wave.target, uses)
   local packed = wave:evaluate(code, "", { outputs = wavesh.list.pluck(uses, "name"), lane = lane })
   local list = results.unpack(uses, packed, 1)
-  for _, result in ipairs(list) do
-    result.hex, result.value = value.hex(result.bits, result.width), results.typed(result, wave.target)
-    setmetatable(result, wavesh.json.without_bits)
-  end
+  for _, result in ipairs(list) do results.described(result, wave.target) end
   return list
 end
 

@@ -36,6 +36,22 @@ WSH_INLINE const wsh_memory_op *wsh_as_memory_op(const wsh_op *op) { return (con
 // What LDS aligns an access to on a target without unaligned access: RDNA4 3.3.5.1.
 WSH_INLINE unsigned wsh_lds_alignment(const wsh_memory_op *op) { return op->size == 12 ? 16 : op->size; }
 
+// The bits of an LDS address that count. Without unaligned access, the low ones do not.
+uint32_t wsh_lds_address_mask(const wsh_memory_op *op);
+
+// CDNA4 11.3.1: with equal offsets only the first data is written.
+WSH_INLINE bool wsh_has_second_piece(const wsh_memory_op *op) {
+    return op->traits->two_offsets && (op->offset != op->second_offset || op->kind != WSH_STORE);
+}
+
+// RDNA4 8.1.1: each term of a scalar address is aligned on its own, to the data or to a dword.
+WSH_INLINE uint64_t wsh_scalar_address_mask(const wsh_memory_op *op) {
+    return ~(uint64_t)(WSH_MIN(op->size, 4U) - 1);
+}
+
+// Why a scalar access whose offsets sum to `offset` faults, or null.
+const char *wsh_scalar_offset_obstacle(const wsh_memory_op *op, int64_t offset);
+
 // Any atomic but the exchange of a pair, which is a load and a store.
 WSH_INLINE bool wsh_is_single_atomic(const wsh_memory_op *op) {
     return op->kind == WSH_ATOMIC && !op->traits->two_offsets;
@@ -52,6 +68,11 @@ WSH_INLINE bool wsh_copies_at_m0(const wsh_memory_op *op) {
 }
 
 WSH_INLINE bool wsh_is_permute(const wsh_traits *traits) { return traits->permute || traits->swizzles; }
+
+// RDNA3 12.5.2: there, each half of a wave64 keeps to itself.
+WSH_INLINE unsigned wsh_permute_span(const wsh_target *target) {
+    return wsh_has(target, permute_within_32_lanes) ? 32 : target->wave_size;
+}
 
 enum { WSH_MAX_ACCESS_DWORDS = 32 }; // of a block instruction
 

@@ -9,7 +9,7 @@ static uint64_t read_role(const wsh_wave *wave, const wsh_memory_op *op, wsh_rol
 }
 
 // RDNA4 8.1.1 and 8.1.2. CDNA5 lifts the second rule.
-static const char *scalar_offset_obstacle(const wsh_memory_op *op, int64_t offset) {
+const char *wsh_scalar_offset_obstacle(const wsh_memory_op *op, int64_t offset) {
     if (wsh_addresses(op, buffer) && op->offset < 0)
         return "a scalar buffer access may not have a negative immediate offset";
     if (offset < 0 && !wsh_has(op->op.inst.target, negative_scalar_offsets))
@@ -17,14 +17,13 @@ static const char *scalar_offset_obstacle(const wsh_memory_op *op, int64_t offse
     return NULL;
 }
 
-// RDNA4 8.1.1: each term is aligned on its own, to the data or to a dword.
 static bool plan_scalar(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_plan *plan,
                         wsh_diag *fault) {
     unsigned size = op->size;
-    uint64_t aligned = ~(uint64_t)(WSH_MIN(size, 4U) - 1);
+    uint64_t aligned = wsh_scalar_address_mask(op);
     uint64_t register_offset = (uint32_t)read_role(wave, op, WSH_SOFFSET, 0) * (uint64_t)op->scale;
     uint64_t offset = ((uint64_t)op->offset & aligned) + (register_offset & aligned);
-    const char *obstacle = scalar_offset_obstacle(op, (int64_t)offset);
+    const char *obstacle = wsh_scalar_offset_obstacle(op, (int64_t)offset);
     if (obstacle) {
         wsh_diag_set(fault, WSH_FAULT, WSH_NO_SPAN, "%s", obstacle);
         wsh_note(fault, "the result is undefined; subtract from the base address instead");
@@ -46,17 +45,16 @@ static bool plan_scalar(const wsh_wave *wave, const wsh_memory_op *op, wsh_acces
     return true;
 }
 
-// The bits of an address that count. Without unaligned access, the low ones do not.
-static uint32_t lds_address_mask(const wsh_wave *wave, const wsh_memory_op *op) {
+uint32_t wsh_lds_address_mask(const wsh_memory_op *op) {
     if (op->traits->atomic == WSH_ATOMIC_swap_marked) return 0xfff8; // RDNA4 16.15, DS_CONDXCHG32_RTN_B64
-    if (wsh_has(wave->target, lds_unaligned) || wsh_is_single_atomic(op)) return UINT32_MAX;
+    if (wsh_has(op->op.inst.target, lds_unaligned) || wsh_is_single_atomic(op)) return UINT32_MAX;
     return ~(wsh_lds_alignment(op) - 1);
 }
 
 static void add_lds_piece(const wsh_wave *wave, const wsh_memory_op *op, uint32_t offset,
                           wsh_access_plan *plan) {
     wsh_piece *piece = wsh_add_piece(plan, plan->count * op->size / 4, op->size);
-    uint32_t mask = lds_address_mask(wave, op);
+    uint32_t mask = wsh_lds_address_mask(op);
     WSH_EACH_BIT (lane, plan->active)
         piece->addresses[lane] = ((uint32_t)read_role(wave, op, WSH_ADDR, lane) + offset) & mask;
 }
@@ -95,9 +93,7 @@ static void plan_lds(const wsh_wave *wave, const wsh_memory_op *op, wsh_access_p
         break;
     default:
         add_lds_piece(wave, op, op->offset, plan);
-        // CDNA4 11.3.1: with equal offsets only the first data is written.
-        if (op->traits->two_offsets && (op->offset != op->second_offset || op->kind != WSH_STORE))
-            add_lds_piece(wave, op, op->second_offset, plan);
+        if (wsh_has_second_piece(op)) add_lds_piece(wave, op, op->second_offset, plan);
     }
 }
 

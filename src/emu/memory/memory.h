@@ -35,6 +35,11 @@ struct wsh_memory {
     size_t moments;
     pthread_mutex_t pages_lock; // work-groups store from several threads
     bool has_lost_pages;        // memory was short, so no moment can be restored
+
+    // Optional, for the plain code alone: gives the bytes of every space, at any address, or null for a
+    // fault.
+    uint8_t *(*stand_in)(void *context, wsh_space space, unsigned lane, uint64_t address, uint64_t size);
+    void *context;
 };
 
 // Returns a memory with one user, or null when memory is short.

@@ -20,10 +20,9 @@ static unsigned swizzle_source(const wsh_swizzle *swizzle, unsigned lane) {
     return kept | (rotated & ~swizzle->kept & 31);
 }
 
-// The lane that each lane's pattern or address names. RDNA3 12.5.2: there, each half of a wave64 keeps to
-// itself.
+// The lane that each lane's pattern or address names.
 static void name_lanes(const wsh_wave *wave, const wsh_memory_op *op, uint32_t named[WSH_MAX_LANES]) {
-    unsigned lanes = wave->lanes, span = wsh_has(wave->target, permute_within_32_lanes) ? 32 : lanes;
+    unsigned lanes = wave->lanes, span = wsh_permute_span(wave->target);
     uint32_t offset = op->offset;
     if (op->traits->swizzles) {
         const wsh_swizzle swizzle = wsh_swizzle_of(wave->target, offset);

@@ -55,6 +55,8 @@ static bool fits(uint64_t address, uint64_t size, uint64_t limit) {
 }
 
 static uint8_t *bytes_at(wsh_wave *wave, wsh_location at, uint64_t size) {
+    const wsh_memory *memory = wave->memory;
+    if (memory->stand_in) return memory->stand_in(memory->context, at.space, at.lane, at.address, size);
     switch (at.space) {
     case WSH_SPACE_LDS:
         return fits(at.address, size, wave->group->lds_size) && wsh_lds(wave) ? wave->group->lds + at.address
@@ -125,7 +127,7 @@ static const char *objection(const wsh_wave *wave, wsh_memory_trait memory, wsh_
         return "but a flat atomic in scratch can have only 4 bytes";
     if (at.space == WSH_SPACE_GLOBAL && kind != WSH_LOAD) {
         const wsh_buffer *buffer = wsh_buffer_near(wave->memory, at.address);
-        if (at.address - buffer->address < buffer->constant_size) return "which is read-only";
+        if (buffer && at.address - buffer->address < buffer->constant_size) return "which is read-only";
     }
     return NULL;
 }

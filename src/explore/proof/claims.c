@@ -86,7 +86,7 @@ void wsh_make_claims(wsh_proof *proof) {
             add_claim(proof, fails, output, is_on[0]);
         }
     }
-    add_claim(proof, wsh_memory_differs(&proof->ends[0], &proof->ends[1]), NULL, is_on[0]);
+    add_claim(proof, wsh_effects_differ(&proof->ends[0], &proof->ends[1]), NULL, is_on[0]);
 }
 
 const wsh_term *wsh_any_claim_fails(wsh_proof *proof) {

@@ -10,7 +10,7 @@ typedef struct example {
     unsigned lane;   // the one that the symbolic lane stands for
     wsh_trial trial; // its `start` is the state to try
     wsh_wave *best;  // the last that showed a difference
-    bool memory_differs;
+    wsh_effects effects;
 } example;
 
 static wsh_reg reg_of(const wsh_wave *wave, unsigned cell) { return wsh_reg_of_cell(wave->target, cell); }
@@ -59,10 +59,9 @@ static bool replays(example *self) {
     for (unsigned side = 0; side < 2; side++)
         if (wsh_wave_restore(trial->waves[side], trial->start, NULL) != WSH_OK) return false;
     wsh_model model = model_of(self, trial->start);
-    const bool has_run = wsh_replay_with_memory(self->proof->ends, &model, problem->sides, trial->start,
-                                                trial->waves, &self->memory_differs);
+    const bool has_run = wsh_replay_model(self->parts, &model, problem->sides, trial->waves, &self->effects);
     wsh_model_release(&model);
-    return has_run && (wsh_trial_compare(trial) == WSH_DIFFERENT || self->memory_differs);
+    return has_run && (wsh_trial_compare(trial) == WSH_DIFFERENT || self->effects.name[0]);
 }
 
 // Keeps a change to the state only if it still is a counterexample.
@@ -138,7 +137,11 @@ static void refute(example *self) {
     if (self->trial.output < outputs->count) {
         verdict->output = outputs->uses[self->trial.output];
         verdict->lane = self->trial.lane;
+        for (unsigned side = 0; side < 2; side++)
+            verdict->results[side] =
+                wsh_reg_value(self->trial.waves[side], verdict->output.reg, verdict->lane);
     }
+    verdict->effects = self->effects;
     verdict->equal = false;
     verdict->conclusion = WSH_REFUTED;
     verdict->counterexample = self->best;

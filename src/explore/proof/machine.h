@@ -28,6 +28,7 @@ typedef struct wsh_machine {
     wsh_terms *terms;
     const wsh_term *path;    // a bit: whether the wave comes this way
     const wsh_term ***cells; // for each cell, its term in each lane; null while it is as it started
+    const wsh_term *ending;  // how the code has ended, as wsh_ending gives it
     const struct wsh_symbolic_memory *memory; // null while it is as it started; copies share it
 } wsh_machine;
 
@@ -82,19 +83,25 @@ void wsh_machine_step(wsh_machine *machine, const wsh_op *op);
 // Takes the machine through the code, to the state in which it ends.
 void wsh_machine_run(wsh_machine *machine, const wsh_sequence *code);
 
-// The same on the emulator, to replay a counterexample. Returns false with wave->fault saying why.
-bool wsh_replay(const wsh_sequence *code, wsh_wave *wave);
-
 // memory.c
 
 void wsh_step_memory(wsh_machine *machine, const wsh_op *op); // of wsh_memory_family
 
-// A bit that can be set if, and only if, the two leave memory different.
-const wsh_term *wsh_memory_differs(const wsh_machine *a, const wsh_machine *b);
+// A bit that is set where the two end in different ways, or a lane leaves memory different.
+const wsh_term *wsh_effects_differ(const wsh_machine *a, const wsh_machine *b);
 
-// `wave` has the model's registers. Replays both sides from it on `after`, two clones of it, with the model's
-// memory; the user's own is not changed. Returns false if a side faults. `differs` says whether memory does.
-bool wsh_replay_with_memory(const wsh_machine ends[2], wsh_model *model, wsh_sequence *const sides[2],
-                            wsh_wave *wave, wsh_wave *const after[2], bool *differs);
+// A bit: whether each load in the assertion sees the stores of its own lane, and no others. A model that
+// meets this is likelier to be real.
+const wsh_term *wsh_lanes_store_apart(wsh_terms *terms, const wsh_term *assertion);
+
+// Appends what a verdict on this code assumes of memory.
+void wsh_add_memory_caveats(wsh_verdict *verdict, wsh_sequence *const sides[2]);
+
+// replay.c
+
+// Runs each side on its wave, which has the model's registers, with the memory that the model gives to the
+// terms in `parts`. The waves' own memory is not used. Returns false if a side faults.
+bool wsh_replay_model(wsh_term_list parts, wsh_model *model, wsh_sequence *const sides[2],
+                      wsh_wave *const waves[2], wsh_effects *effects);
 
 #endif

@@ -60,10 +60,24 @@ static wsh_status take_answer(wsh_proof *proof, wsh_claim *claim, wsh_answer ans
     return WSH_OK;
 }
 
+// The solver is free to make up what a load finds after a store, which the emulator would not confirm.
+static void prefer_plain_memory(wsh_proof *proof, const wsh_claim *claim, wsh_reply *reply) {
+    wsh_terms *terms = proof->start.terms;
+    const wsh_term *is_plain = wsh_lanes_store_apart(terms, claim->fails);
+    if (wsh_is_ones(is_plain)) return;
+    const wsh_query query =
+        wsh_query_for(proof, terms, wsh_and(terms, claim->fails, is_plain), BRIEF_SECONDS);
+    wsh_reply other = {0};
+    const bool is_met = wsh_solve(&query, &other) == WSH_SAT;
+    wsh_model_release(is_met ? &reply->model : &other.model);
+    if (is_met) *reply = other;
+}
+
 static wsh_status ask_solver(wsh_proof *proof, wsh_claim *claim, double seconds) {
     const wsh_query query = wsh_query_for(proof, proof->start.terms, claim->fails, seconds);
     wsh_reply reply = {0};
     const wsh_answer answer = wsh_solve(&query, &reply);
+    if (answer == WSH_SAT) prefer_plain_memory(proof, claim, &reply);
     if (answer == WSH_UNDECIDED) give_reason(proof, reply.reason);
     const wsh_status status = take_answer(proof, claim, answer, &reply.model, reply.solver);
     wsh_model_release(&reply.model);

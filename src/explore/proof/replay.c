@@ -1,0 +1,205 @@
+// A model on the emulator. Its addresses can be anywhere, so memory is a map of the bytes that are used.
+#include "emu/families.h"
+#include "emu/memory/memory.h"
+#include "explore/proof/memory.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+typedef struct cell {
+    wsh_location at;
+    uint8_t first, values[2]; // before the code, and on each side
+    bool is_stored[2];
+    bool is_input; // a side loads it before storing to it
+} cell;
+
+// The bytes that the emulator has been given for one lane's access.
+typedef struct window {
+    wsh_location at;
+    unsigned size;
+    uint8_t *bytes;
+} window;
+
+typedef struct sparse_memory {
+    wsh_arena arena;
+    wsh_name_map by_place;
+    WSH_LIST(cell *) cells;
+    WSH_LIST(window) windows; // of the op that is running
+    unsigned side;
+    bool is_short;
+} sparse_memory;
+
+// A byte that is new gets `first`. Null when memory is short.
+static cell *cell_at(sparse_memory *memory, wsh_location at, uint8_t first) {
+    const uint64_t key[] = {at.address, at.lane * WSH_SPACE_COUNT + at.space};
+    wsh_name_entry *entry =
+        wsh_name_map_enter(&memory->by_place, (wsh_word){(const char *)key, sizeof key}, &memory->arena);
+    if (entry && entry->value) return entry->value;
+    cell *made =
+        entry ? wsh_arena_copy(&memory->arena, &(cell){.at = at, .first = first, .values = {first, first}},
+                               sizeof *made)
+              : NULL;
+    if (!made || !WSH_PUSH(memory->cells, made)) {
+        memory->is_short = true;
+        return NULL;
+    }
+    return entry->value = made;
+}
+
+static cell *cell_in(sparse_memory *memory, const window *open, unsigned index) {
+    const wsh_location at = {open->at.space, open->at.address + index, open->at.lane};
+    return cell_at(memory, at, wsh_made_up_byte(at));
+}
+
+// No wave has 4 GiB of scratch, and only a flat access can use an aperture.
+static bool exists(wsh_space space, uint64_t address) {
+    const uint64_t high = address >> 32;
+    if (space != WSH_SPACE_GLOBAL) return high == 0;
+    return high != WSH_SHARED_APERTURE >> 32 && high != WSH_PRIVATE_APERTURE >> 32;
+}
+
+static uint8_t *open_window(void *context, wsh_space space, unsigned lane, uint64_t address, uint64_t size) {
+    sparse_memory *memory = context;
+    if (!exists(space, address) || !exists(space, address + size - 1)) return NULL;
+    const window open = {
+        {space, address, space == WSH_SPACE_SCRATCH ? lane : 0}, size, wsh_arena_take(&memory->arena, size)};
+    if (!open.bytes || !WSH_PUSH(memory->windows, open)) return NULL;
+    for (unsigned i = 0; i < size; i++) {
+        const cell *byte = cell_in(memory, &open, i);
+        if (!byte) return NULL;
+        open.bytes[i] = byte->values[memory->side];
+    }
+    return open.bytes;
+}
+
+// The emulator resolves a store's addresses in the order in which it then writes them.
+static wsh_flow run_op(void *context, wsh_wave *wave, const wsh_op *op) {
+    sparse_memory *memory = context;
+    if (op->family != &wsh_memory_family || op->refusal || !wsh_trait(&op->inst, access))
+        return op->run(wave, op);
+    memory->windows.count = 0;
+    const wsh_flow flow = wsh_run_access(wave, op);
+    const bool stores = wsh_as_memory_op(op)->kind == WSH_STORE;
+    for (size_t at = 0; flow == WSH_FLOW_NEXT && at < memory->windows.count; at++) {
+        const window *open = &memory->windows.items[at];
+        for (unsigned i = 0; i < open->size; i++) {
+            cell *byte = cell_in(memory, open, i);
+            byte->values[memory->side] = open->bytes[i];
+            byte->is_stored[memory->side] |= stores;
+            byte->is_input |= !byte->is_stored[memory->side];
+        }
+    }
+    return flow;
+}
+
+static void fill_from_model(sparse_memory *memory, wsh_term_list parts, wsh_model *model) {
+    for (size_t i = 0; i < parts.count; i++) {
+        const wsh_term *part = parts.items[i];
+        if (part->primitive != &wsh_first_contents) continue;
+        const wsh_location at = {wsh_model_value(model, part->args[WSH_SPACE_ARG]),
+                                 wsh_model_value(model, part->args[WSH_ADDRESS_ARG]),
+                                 wsh_model_value(model, part->args[WSH_OWNER_ARG])};
+        cell_at(memory, at, wsh_model_value(model, part));
+    }
+}
+
+static int compare_places(const void *first, const void *second) {
+    const wsh_location *a = &(*(const cell *const *)first)->at, *b = &(*(const cell *const *)second)->at;
+    if (a->space != b->space) return a->space < b->space ? -1 : 1;
+    if (a->lane != b->lane) return a->lane < b->lane ? -1 : 1;
+    return (a->address > b->address) - (a->address < b->address);
+}
+
+static bool follows(const cell *next, const cell *last) {
+    return next->at.space == last->at.space && next->at.lane == last->at.lane &&
+           next->at.address == last->at.address + 1;
+}
+
+static void name_place(wsh_text *text, wsh_location at) {
+    wsh_text_printf(text, "%s memory at 0x%" PRIx64, wsh_space_name(at.space), at.address);
+    if (at.space == WSH_SPACE_SCRATCH) wsh_text_printf(text, " of lane %u", at.lane);
+}
+
+static void describe_inputs(const sparse_memory *memory, wsh_effects *effects) {
+    enum { LONGEST_STEP = 80, BYTES_IN_LINE = 16 };
+    wsh_text text = wsh_text_in(effects->loaded, sizeof effects->loaded);
+    const cell *last = NULL;
+    for (size_t i = 0, in_line = 0; i < memory->cells.count; i++) {
+        const cell *byte = memory->cells.items[i];
+        if (!byte->is_input) continue;
+        if (strlen(effects->loaded) + LONGEST_STEP > sizeof effects->loaded) {
+            wsh_text_printf(&text, " ...");
+            return;
+        }
+        if (!last || !follows(byte, last) || in_line == BYTES_IN_LINE) {
+            wsh_text_printf(&text, "%s", last ? "\n" : "");
+            name_place(&text, byte->at);
+            wsh_text_printf(&text, " holds");
+            in_line = 0;
+        }
+        wsh_text_printf(&text, " %02x", byte->first);
+        last = byte, in_line++;
+    }
+}
+
+static void describe_ends(const wsh_end ends[2], wsh_effects *effects) {
+    static const char *const words[] = {[WSH_RUNS_ON] = "it runs on", [WSH_ENDS_WAVE] = "the wave ends"};
+    snprintf(effects->name, sizeof effects->name, "the way out");
+    for (unsigned side = 0; side < 2; side++)
+        if (ends[side].kind == WSH_RETURNS)
+            snprintf(effects->values[side], sizeof effects->values[side], "it returns to 0x%" PRIx64,
+                     ends[side].address);
+        else
+            snprintf(effects->values[side], sizeof effects->values[side], "%s", words[ends[side].kind]);
+}
+
+static void describe_stores(const sparse_memory *memory, bool has_ended, wsh_effects *effects) {
+    for (size_t i = 0; i < memory->cells.count; i++) {
+        const cell *byte = memory->cells.items[i];
+        if (byte->values[0] == byte->values[1] || (has_ended && byte->at.space == WSH_SPACE_SCRATCH))
+            continue;
+        wsh_text name = wsh_text_in(effects->name, sizeof effects->name);
+        name_place(&name, byte->at);
+        effects->in_scratch = byte->at.space == WSH_SPACE_SCRATCH;
+        for (unsigned side = 0; side < 2; side++)
+            snprintf(effects->values[side], sizeof effects->values[side], "0x%02x%s", byte->values[side],
+                     byte->is_stored[side] ? "" : ", as it was");
+        return;
+    }
+}
+
+bool wsh_replay_model(wsh_term_list parts, wsh_model *model, wsh_sequence *const sides[2],
+                      wsh_wave *const waves[2], wsh_effects *effects) {
+    sparse_memory memory = {0};
+    wsh_memory *stand_in = wsh_memory_new();
+    if (!stand_in) return false;
+    stand_in->stand_in = open_window;
+    stand_in->context = &memory;
+    fill_from_model(&memory, parts, model);
+
+    wsh_end ends[2];
+    bool ran = !memory.is_short;
+    for (; ran && memory.side < 2; memory.side++) {
+        wsh_wave *wave = waves[memory.side];
+        wsh_memory *own = wave->memory;
+        wave->memory = stand_in;
+        ran = wsh_replay_code(sides[memory.side], wave, run_op, &memory, &ends[memory.side]);
+        wave->memory = own;
+    }
+    *effects = (wsh_effects){0};
+    if (ran) {
+        if (memory.cells.count)
+            qsort((void *)memory.cells.items, memory.cells.count, sizeof(cell *), compare_places);
+        describe_inputs(&memory, effects);
+        if (ends[0].kind != ends[1].kind || ends[0].address != ends[1].address)
+            describe_ends(ends, effects);
+        else
+            describe_stores(&memory, ends[0].kind == WSH_ENDS_WAVE, effects);
+    }
+    wsh_memory_release(stand_in);
+    wsh_arena_free(&memory.arena);
+    free(memory.by_place.entries);
+    WSH_RELEASE(memory.cells);
+    WSH_RELEASE(memory.windows);
+    return ran;
+}

@@ -1,0 +1,125 @@
+-- Proofs about code that branches, loads and stores.
+local test = require "test"
+local wavesh = require "wavesh"
+
+local function instructions(target, source)
+  local code, insts, address = target:assemble((source:gsub(" then ", "\n"))), {}, 0
+  while address < #code do
+    insts[#insts + 1] = assert(target:decode(code, address))
+    address = address + #insts[#insts].bytes
+  end
+  return insts
+end
+
+local function prove(processor, a, b, options)
+  test.needs "z3"
+  local target = wavesh.target(processor)
+  options = options or {}
+  options.time_limit, options.jobs = 60, 1
+  return target:wave():equiv(instructions(target, a), instructions(target, b), options)
+end
+
+local function expect(wanted, ...)
+  local result = prove(...)
+  test.equal(result.verdict, wanted, table.concat({ select(2, ...) }, " vs ", 1, 2) .. ": " .. (result.reason or ""))
+  return result
+end
+
+local function on(register, where) return { outputs = { register }, where = where } end
+
+test("paths merge", function()
+  local select = "s_cmp_lt_u32 s1, s2 then s_cselect_b32 s0, s1, s2"
+  local diamond = "s_cmp_lt_u32 s1, s2 then s_cbranch_scc%d less then s_mov_b32 s0, s2 then s_branch done"
+    .. " then less: s_mov_b32 s0, s1 then done:"
+  expect("proved", "gfx900", diamond:format(1), select)
+  expect("refuted", "gfx900", diamond:format(0), select)
+  expect("proved", "gfx900", "s_branch late then early: s_add_u32 s0, s0, 1 then s_branch done then "
+    .. "late: s_lshl_b32 s0, s0, 1 then s_branch early then done:", "s_lshl1_add_u32 s0, s0, 1", on "s0")
+end)
+
+test("s_cbranch_execz may skip vector code, but not scalar code", function()
+  local region = "v_cmp_gt_u32 vcc, 9, v1 then s_and_saveexec_b64 s[4:5], vcc then %s then %s then "
+    .. "skip: s_or_b64 exec, exec, s[4:5]"
+  local add, count = "v_add_u32 v0, 1, v0", "s_add_u32 s0, s0, 1"
+  expect("proved", "gfx900", region:format("s_cbranch_execz skip", add),
+    "v_cmp_gt_u32 vcc, 9, v1 then v_addc_co_u32 v0, vcc, 0, v0, vcc", on "v0")
+  expect("refuted", "gfx900", region:format("s_cbranch_execz skip", count), region:format("s_nop 0", count), on "s0")
+end)
+
+test("how the code ends counts", function()
+  local move = "v_mov_b32 v0, 1 then "
+  local result = expect("refuted", "gfx900", move .. "s_setpc_b64 s[30:31]", move .. "s_setpc_b64 s[4:5]")
+  test.contains(result.counterexample.a.hex, "returns to")
+  expect("refuted", "gfx900", move .. "s_cbranch_scc0 on then s_endpgm then on:", move .. "s_nop 0")
+end)
+
+test("loops, calls and a MODE that depends on the path are unknown", function()
+  local function reason(code) return expect("unknown", "gfx1100", code, "s_mov_b32 s0, 0", on "s0").reason end
+  test.contains(reason "again: s_lshr_b32 s0, s0, 1 then s_cbranch_scc1 again", "loop")
+  test.contains(reason "s_mov_b32 s0, 0 then s_swappc_b64 s[30:31], s[4:5]", "calls")
+  test.contains(reason "s_cbranch_scc0 on then s_round_mode 1 then on: s_mov_b32 s0, 0", "MODE")
+  test.contains(reason "s_mov_b32 s0, 0 then s_branch 5", "out of the code")
+end)
+
+test("stores are compared by the bytes that they leave", function()
+  local low, high = "global_store_dword v[0:1], v2, off", "global_store_dword v[0:1], v3, off offset:"
+  local both = "global_store_dwordx2 v[0:1], v[2:3], off"
+  test.contains(table.concat(expect("proved", "gfx900", both, low .. " then " .. high .. 4).notes), "which lane wins")
+  test.contains(expect("refuted", "gfx900", both, low .. " then " .. high .. 8).counterexample.a.name, "global memory")
+  expect("proved", "gfx900", high .. "0 then " .. low, low)
+  expect("refuted", "gfx900", low .. " then " .. high .. 0, low)
+  expect("refuted", "gfx900", low, "global_store_short v[0:1], v2, off")
+  expect("refuted", "gfx900", low, "s_mov_b64 exec, -1 then " .. low)
+  expect("refuted", "gfx900", low, "s_cbranch_scc0 on then " .. low .. " then on:")
+  expect("refuted", "gfx900", low, "flat_store_dword v[0:1], v2 offset:4")
+end)
+
+test("stores that may overlap keep their order", function()
+  local first, second = "ds_store_b32 v0, v2", "ds_store_b32 v1, v3"
+  expect("refuted", "gfx1100", first .. " then " .. second, second .. " then " .. first)
+  local other = "global_store_b32 v1, v3, s[0:1]"
+  expect("proved", "gfx1100", first .. " then " .. other, other .. " then " .. first)
+end)
+
+test("a load does not pass a store that any lane may aim at it", function()
+  local store, load = "global_store_b32 v0, v2, s[0:1]", "global_load_b32 v3, v1, s[0:1]"
+  expect("refuted", "gfx1100", store .. " then " .. load, load .. " then " .. store)
+  local neighbour, own = "global_load_b32 v3, v0, s[0:1] offset:4", "global_load_b32 v3, v0, s[0:1]"
+  for a, b in pairs { [neighbour] = neighbour .. " then " .. store, [own] = store .. " then v_mov_b32 v3, v2" } do
+    assert(prove("gfx1100", store .. " then " .. a, b).verdict ~= "proved", a)
+  end
+  expect("proved", "gfx1100", "scratch_store_b32 v0, v2, off then scratch_load_u16 v3, v0, off offset:2",
+    "scratch_store_b32 v0, v2, off then v_lshrrev_b32 v3, 16, v2")
+end)
+
+test("loads", function()
+  expect("proved", "gfx900", "s_load_dwordx2 s[0:1], s[4:5], 8",
+    "s_load_dword s1, s[4:5], 12 then s_load_dword s0, s[4:5], 8")
+  local narrow = "global_load_%s v2, v[0:1], off offset:1"
+  local wide = "global_load_dword v2, v[0:1], off then v_bfe_i32 v2, v2, 8, 8"
+  expect("proved", "gfx900", narrow:format "sbyte", wide)
+  test.contains(expect("refuted", "gfx900", narrow:format "ubyte", wide).counterexample.memory[1], "holds")
+  expect("proved", "gfx900", "buffer_load_dword v0, v1, s[0:3], 0 offen then v_add_u32 v0, v0, v0",
+    "buffer_load_dword v2, v1, s[0:3], 0 offen then v_lshlrev_b32 v0, 1, v2")
+  assert(prove("gfx900", "flat_load_dword v2, v[0:1]", "global_load_dword v2, v[0:1], off").verdict ~= "proved")
+end)
+
+test("LDS has its alignment and its limits", function()
+  local pair, wide = "ds_read2_b32 v[2:3], v0 offset1:1", "ds_read_b64 v[2:3], v0"
+  expect("refuted", "gfx803", pair, wide)
+  expect("proved", "gfx803", pair, wide, { where = "v0 & 7 == 0" })
+  expect("refuted", "gfx803", "s_mov_b32 m0, -1 then " .. wide, wide)
+end)
+
+test("lanes trade data through permutes", function()
+  expect("proved", "gfx1100", "ds_swizzle_b32 v0, v1 offset:swizzle(SWAP,1)",
+    "v_mbcnt_lo_u32_b32 v2, -1, 0 then v_xor_b32 v2, 1, v2 then v_lshlrev_b32 v2, 2, v2 then "
+    .. "ds_bpermute_b32 v0, v2, v1")
+  expect("refuted", "gfx1100", "ds_permute_b32 v0, v2, v1", "ds_bpermute_b32 v0, v2, v1")
+end)
+
+test("atomics and fences are unknown", function()
+  local store = "global_store_b32 v0, v1, s[0:1]"
+  test.contains(expect("unknown", "gfx1100", "global_atomic_swap_b32 v0, v1, s[0:1]", store).reason, "atomic")
+  test.contains(expect("unknown", "gfx1100", store .. " then buffer_gl0_inv", store).reason, "other waves")
+end)
