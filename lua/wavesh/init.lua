@@ -12,6 +12,7 @@ local PARTS = {
   describe = "wavesh.describe",
   diagnostic = "wavesh.diagnostic",
   diagram = "wavesh.diagram",
+  equiv = "wavesh.equiv",
   file = "wavesh.util.file",
   find = "wavesh.explore.find",
   json = "wavesh.util.json",

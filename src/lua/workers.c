@@ -24,7 +24,7 @@ static void destroy_workers(void *object) {
     workers *self = object;
     for (unsigned i = 0; i < self->count; i++) {
         close(self->each[i].pipe);
-        kill(self->each[i].process, SIGKILL);
+        kill(-self->each[i].process, SIGKILL);
         while (waitpid(self->each[i].process, NULL, 0) < 0 && errno == EINTR) continue;
     }
     free(self);
@@ -67,6 +67,8 @@ static void start_worker(lua_State *L, workers *self, lua_Integer pieces, unsign
     int ends[2];
     if (pipe(ends) != 0) wsh_lua_fail(L, "cannot start a worker: %s", strerror(errno));
     pid_t process = fork();
+    // Each has a process group, so that the solvers that it starts end with it.
+    if (process >= 0) setpgid(process, 0);
     if (process == 0) {
         // With the reading ends closed here, a worker whose parent has died gets an error, and ends.
         close(ends[0]);

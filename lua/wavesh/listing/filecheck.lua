@@ -32,6 +32,8 @@ local function parse(text)
   return check
 end
 
+filecheck.parse = parse
+
 ---Whether a line can only be FileCheck's. Others, such as "; GFX9: ; %bb.0:", are known by their prefix.
 ---@param check? wavesh.listing.Check
 ---@return boolean
@@ -52,6 +54,8 @@ local function find_wildcard(pattern)
   local first = code:find "{{" or code:find "%[%[[^[]"
   return first, first and (select(2, code:find("[]}][]}]", first)) or #code)
 end
+
+filecheck.find_wildcard = find_wildcard
 
 ---The instruction of a line that can run alone.
 ---@param text string trimmed

@@ -50,6 +50,8 @@ local function branch_operand(row)
   return operand, start
 end
 
+labels.branch_operand = branch_operand
+
 ---@param row wavesh.listing.Row
 ---@param name string
 local function branch_to(row, name)

@@ -13,6 +13,7 @@ local line = {}
 ---@field starts_function? boolean or a shader
 ---@field has_code? boolean its comment has the instruction's words
 ---@field is_branch? boolean its last operand is where it branches to
+---@field is_relocation? boolean it was llvm-objdump's line for one
 ---@field repeats? integer how many times it stands for
 
 local LONGEST = 4096 -- no tool prints a longer line

@@ -1,0 +1,160 @@
+-- What is to be proved of two versions of a function: which registers agree, and under which conditions.
+local convention = require "wavesh.equiv.convention"
+local wavesh = require "wavesh"
+
+local questions = {}
+
+-- Every calling convention has a function give these back as they were: EXEC, the return address, and the stack and
+-- frame pointers.
+local PRESERVED = { "exec", "s30", "s31", "s32", "s33" }
+local STACK_POINTER = "s32"
+local FILES = { vgpr = "v", agpr = "a", sgpr = "s" }
+
+---@param register wavesh.Register
+---@return string[] names of its whole dwords
+local function dwords_of(register)
+  local file, names = FILES[register.kind], {}
+  if not file then return { register.kind == "ttmp" and register.name or register.kind } end
+  for dword = 1, register.dwords do names[dword] = file .. register.index + dword - 1 end
+  return names
+end
+
+---@param wave wavesh.Wave
+---@param insts wavesh.Inst[]
+---@return table<string, true> names of the registers that they write
+local function written(wave, insts)
+  local names = {}
+  for _, inst in ipairs(insts) do
+    for _, use in ipairs(wave:footprint(inst).writes) do
+      for _, name in ipairs(dwords_of(use)) do names[name] = true end
+    end
+  end
+  return names
+end
+
+---@param insts wavesh.Inst[]
+---@param trait string
+---@param value? string
+---@return boolean
+local function any_has(insts, trait, value)
+  for _, inst in ipairs(insts) do
+    if inst.traits[trait] and (not value or inst.traits[trait] == value) then return true end
+  end
+  return false
+end
+
+---What is to be proved.
+---@class wavesh.equiv.Question
+---@field outputs wavesh.equiv.Returned[]
+---@field by string
+---@field conditions string[]
+---@field uses_stack? boolean
+---@field doubt? string why a difference may be one that no caller can see
+
+---@param names string[]
+---@return wavesh.equiv.Returned[]
+local function whole_registers(names)
+  local outputs = {}
+  for index, name in ipairs(names) do outputs[index] = { name = name } end
+  return outputs
+end
+
+---@param fn wavesh.equiv.Function
+---@param wave wavesh.Wave
+---@param insts wavesh.Inst[] of both sides
+---@param chosen? string[]
+---@return wavesh.equiv.Returned[] outputs, string by
+local function results_of(fn, wave, insts, chosen)
+  if chosen and chosen[1] then return whole_registers(chosen), "option" end
+  if fn.signature then
+    local registers = convention.returned(fn.signature, wave.target)
+    return registers or wavesh.fail("it is not known which registers hold its result; name them with --compare"),
+      "signature"
+  end
+  local is_kernel = fn.descriptor
+    or any_has(insts, "ends") and not any_has(insts, "returns") and any_has(insts, "access", "store")
+  if is_kernel then return {}, "kernel" end
+  return whole_registers { "v0" }, "default"
+end
+
+---@param fn wavesh.equiv.Function
+---@param wave wavesh.Wave
+---@param insts wavesh.Inst[] of both sides
+---@param is_cut boolean
+---@param chosen? string[]
+---@return wavesh.equiv.Question
+function questions.about(fn, wave, insts, is_cut, chosen)
+  local question, changed = { conditions = {} }, written(wave, insts)
+  if is_cut then
+    question.outputs, question.by = whole_registers(wavesh.list.sorted_keys(changed)), "excerpt"
+    question.doubt = "the code after them may not use that register"
+  else
+    question.outputs, question.by = results_of(fn, wave, insts, chosen)
+    for _, name in ipairs(any_has(insts, "returns") and PRESERVED or {}) do
+      if changed[name] then table.insert(question.outputs, { name = name }) end
+    end
+  end
+  for _, inst in ipairs(insts) do
+    for _, use in ipairs(wave:footprint(inst).reads) do
+      question.uses_stack = question.uses_stack or use.name == STACK_POINTER
+    end
+  end
+  if fn.starts_inside then
+    question.doubt = "the code before them may rule that state out"
+  elseif fn.signature then
+    local conditions, is_complete = convention.promises(fn.signature, wave.target)
+    local has_scalar_result = wavesh.list.find(wavesh.list.pluck(question.outputs, "name"), "s0")
+    if has_scalar_result and question.by == "signature" then conditions[#conditions + 1] = "exec ~= 0" end
+    question.conditions = conditions
+    if not is_complete then question.doubt = "a zeroext or signext argument may rule that state out" end
+  end
+  return question
+end
+
+---@param output wavesh.equiv.Returned
+---@return string
+function questions.output_text(output)
+  if (output.bits or 32) == 32 then return output.name end
+  return ("%s & 0x%x"):format(output.name, (1 << output.bits) - 1)
+end
+
+---@param insts wavesh.Inst[]
+---@return boolean
+local function returns_only_at_end(insts)
+  return insts[1] ~= nil and insts[#insts].traits.returns ~= nil
+    and not any_has(wavesh.list.slice(insts, 1, #insts - 1), "returns")
+end
+
+---Code without its return runs straight through, which the emulator can search. The bits of a register that are no
+---part of the result are then cleared, where no half of it has just those that are.
+---@param wave wavesh.Wave
+---@param sides [wavesh.Inst[], wavesh.Inst[]]
+---@param question wavesh.equiv.Question
+---@param request wavesh.SearchOptions
+---@return wavesh.Equivalence
+function questions.ask(wave, sides, question, request)
+  if returns_only_at_end(sides[1]) and returns_only_at_end(sides[2]) then
+    for _, insts in ipairs(sides) do insts[#insts] = nil end
+  end
+  local changed, returns = written(wave, wavesh.list.join(table.unpack(sides))), false
+  for _, insts in ipairs(sides) do returns = returns or any_has(insts, "returns") end
+  local ending = { "s_nop 0" } -- a side may not be empty
+  request.outputs = {}
+  for _, output in ipairs(question.outputs) do
+    local name, bits = output.name, output.bits or 32
+    local register = assert(wave.target:register(name))
+    local is_changed = false
+    for _, dword in ipairs(dwords_of(register)) do is_changed = is_changed or changed[dword] end
+    if is_changed and bits == 16 and register.vector then
+      name = name .. ".l"
+    elseif is_changed and bits < 32 then
+      ending[#ending + 1] = ("%s_and_b32 %s, 0x%x, %s"):format(name:sub(1, 1), name, (1 << bits) - 1, name)
+      if returns then question.doubt = "bits that are no part of its result were compared too" end
+    end
+    if is_changed then table.insert(request.outputs, name) end
+  end
+  request.effects_only = not request.outputs[1]
+  return wave:equiv(wavesh.list.join(sides[1], ending), wavesh.list.join(sides[2], ending), request)
+end
+
+return questions
