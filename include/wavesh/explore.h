@@ -1,4 +1,4 @@
-// Running instructions over many inputs: to tabulate results, or to test whether two sequences agree.
+// Running instructions over many inputs: to tabulate results, or to prove that two sequences agree.
 // The wave that is passed gives the starting state and the float mode, and is never changed.
 #ifndef WAVESH_EXPLORE_H
 #define WAVESH_EXPLORE_H
@@ -11,7 +11,7 @@ enum { WSH_MAX_EDGES = 96, WSH_MAX_SEQUENCE = 4096, WSH_MAX_COMPARED = 256 };
 // Returns how many there are.
 WSH_API size_t wsh_edge_values(const char *type, uint64_t values[WSH_MAX_EDGES]);
 
-// Instructions that run one after another. They may not branch or store.
+// Instructions that run one after another. Only in a proof may they branch or store.
 typedef struct wsh_inst_list {
     const wsh_inst *const *insts;
     size_t count;
@@ -74,7 +74,7 @@ typedef struct wsh_effects {
 
 typedef struct wsh_verdict {
     bool equal;             // no difference was found; only `conclusion` says whether there is none
-    bool exhaustive;        // every value of the inputs was to be tried; otherwise edge and random ones
+    bool exhaustive;        // every value of the inputs is covered; otherwise edge and random ones
     unsigned input_bits;    // for one lane where lanes are independent, else for the whole wave
     bool reads_other_state; // such as memory, which was left as it is; the search is then not exhaustive
     uint64_t tried;         // up to and including a counterexample
@@ -97,9 +97,8 @@ typedef struct wsh_verdict {
     wsh_effects effects;
 } wsh_verdict;
 
-// Tests whether two sequences give the same outputs. The inputs are the registers that either reads before
-// it has written all of their bits. All lanes are on, and the old contents of destinations and of unread
-// halves are random.
+// Proves or refutes that two sequences give the same outputs, for every input and every EXEC, in the wave's
+// MODE. A search alone, which `samples` asks for, has all lanes on. docs/proofs.md has the details.
 WSH_API wsh_status wsh_wave_equiv(const wsh_wave *wave, wsh_inst_list a, wsh_inst_list b,
                                   const wsh_equiv_options *options, wsh_verdict *verdict, wsh_diag *diag);
 
