@@ -66,6 +66,7 @@ rewrite.OPTIONS = {
   { name = "compare", type = "register", many = true, value = "REG", summary = "Compare only this; may be repeated" },
   { name = "samples", type = "positive", value = "N", summary = "Prove nothing: only try N random inputs" },
   { name = "time-limit", type = "number", value = "SECONDS", summary = "Give up after this long, not after 10 s" },
+  { name = "smt", type = "file", value = "FILE", summary = "Also write the query there, in SMT-LIB" },
   { name = "seed", type = "integer", value = "N", summary = "For the random inputs" },
   { name = "jobs", short = "j", type = "positive", value = "N", summary = "Use this many cores, not all" },
 }
@@ -75,8 +76,10 @@ rewrite.OPTIONS = {
 ---@param where? string
 ---@return wavesh.SearchOptions
 function rewrite.options(args, bar, where)
+  if args.smt then wavesh.file.check_writable(args.smt) end
   return {
     where = where,
+    smt = args.smt ~= nil,
     time_limit = args.time_limit,
     outputs = args.compare,
     ignore_nan = args.ignore_nan,
@@ -87,6 +90,17 @@ function rewrite.options(args, bar, where)
     jobs = args.jobs,
     progress = function(done, total) bar:update(done / total) end,
   }
+end
+
+---@param path? string what --smt names
+---@param query? string
+---@param warnings string[] hears why there is none
+function rewrite.write_query(path, query, warnings)
+  if path and query then
+    wavesh.file.write(path, query)
+  elseif path then
+    table.insert(warnings, ("%s was not written, as some of the code is not modelled"):format(path))
+  end
 end
 
 return rewrite

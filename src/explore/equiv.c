@@ -23,8 +23,7 @@ static void add_caveats(wsh_verdict *verdict, const wsh_sequence *code) {
             add_caveat(verdict, code->ops[at], &code->ops[at]->caveats[i]);
 }
 
-// Gives the wave values that meet the condition. If there are none, every rewrite would be right.
-static wsh_status meet_condition(wsh_proof *proof, wsh_wave *wave) {
+wsh_status wsh_meet_condition(wsh_proof *proof, wsh_wave *wave) {
     const wsh_condition *condition = proof->problem->condition;
     if (!condition || wsh_condition_holds_throughout(condition, wave)) return WSH_OK;
     const wsh_query query =
@@ -109,7 +108,7 @@ wsh_status wsh_wave_equiv(const wsh_wave *wave, wsh_inst_list a, wsh_inst_list b
                        .deadline = wsh_seconds() + wsh_time_limit(options),
                        .verdict = verdict,
                        .diag = diag};
-    wsh_status status = usual ? meet_condition(&proof, usual) : WSH_NO_MEMORY;
+    wsh_status status = usual ? wsh_meet_condition(&proof, usual) : WSH_NO_MEMORY;
     if (status == WSH_OK) status = decide(&proof);
     if (verdict->conclusion == WSH_UNKNOWN)
         verdict->method = NULL;

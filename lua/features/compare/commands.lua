@@ -85,18 +85,11 @@ local function equiv(shell, args)
   local a, b = two_sides(sides, EQUIV_USAGE)
   a, b = rewrite.sequence(shell, a), rewrite.sequence(shell, b)
   local bar <close> = wavesh.progress("equiv", 1)
-  local options = rewrite.options(args, bar, where)
-  if args.smt then wavesh.file.check_writable(args.smt) end
-  options.smt = args.smt ~= nil
-  local verdict = shell.wave:equiv(a, b, options)
+  local verdict = shell.wave:equiv(a, b, rewrite.options(args, bar, where))
   verdict.failed, verdict.ignore_nan = not verdict.equal, args.ignore_nan
   verdict.warnings = rewrite.warnings_of(shell, wavesh.list.join(a, b))
   verdict.undecided = verdict.verdict == "unknown" and not args.samples or nil
-  if verdict.smt then
-    wavesh.file.write(args.smt, verdict.smt)
-  elseif args.smt then
-    table.insert(verdict.warnings, ("%s was not written, as some of the code is not modelled"):format(args.smt))
-  end
+  rewrite.write_query(args.smt, verdict.smt, verdict.warnings)
   verdict.smt = verdict.smt and args.smt
   if verdict.counterexample then verdict.counterexample.wave = nil end
   return verdict
@@ -112,9 +105,7 @@ command {
     .. "condition has Lua's operators, over registers and integers. Hard cases need an SMT solver such as z3.",
   usage = EQUIV_USAGE,
   args = { rewrite.SIDES },
-  options = wavesh.list.join(rewrite.OPTIONS, {
-    { name = "smt", type = "file", value = "FILE", summary = "Also write the query there, in SMT-LIB" },
-  }),
+  options = rewrite.OPTIONS,
   example = {
     "equiv v_mul_legacy_f32 v0, v1, v2 vs v_mul_f32 v0, v1, v2",
     "equiv v_lshl_add_u32 v0, v1, 2, v2 vs v_lshlrev_b32 v3, 2, v1 then v_add_nc_u32 v0, v3, v2",

@@ -16,8 +16,15 @@ local function run(shell, args)
   if #rewrite.split_at(text, "vs") > 1 then wavesh.fail("shorten takes one sequence", "equiv compares two") end
   local code = rewrite.sequence(shell, text)
   local bar <close> = wavesh.progress("shorten", 1)
-  local found = shell.wave:shorten(code, rewrite.options(args, bar, where))
+  local options = rewrite.options(args, bar, where)
+  local found = shell.wave:shorten(code, options)
   found.failed, found.warnings = #found.candidates == 0, rewrite.warnings_of(shell, code)
+  local is_proved = wavesh.list.find(wavesh.list.pluck(found.candidates, "verdict"), "proved")
+  found.undecided = not (found.failed or is_proved or args.samples) or nil
+  if args.smt and not found.failed then
+    options.outputs, options.samples = wavesh.list.pluck(found.outputs, "name"), 1
+    rewrite.write_query(args.smt, shell.wave:equiv(code, found.candidates[1].inst, options).smt, found.warnings)
+  end
   return found
 end
 
@@ -29,7 +36,7 @@ command {
   help = "Tries the target's ALU opcodes with their selects, modifiers and constants, proves those that look right, "
     .. "and lists them shortest first. It compares the results that the sequence does not read again, without SCC and "
     .. "carries; --compare chooses others. The search is bounded, so it can miss an instruction. The float mode is "
-    .. "the present one.",
+    .. "the present one. --smt writes the query for the first candidate.",
   usage = USAGE,
   args = { rewrite.SIDES },
   options = rewrite.OPTIONS,

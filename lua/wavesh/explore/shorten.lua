@@ -16,6 +16,8 @@ local wavesh = require "wavesh"
 ---@field uncompared wavesh.Use[] what else the sequence writes
 ---@field tried integer instructions
 ---@field left_out integer respellings of the candidates, and any beyond the last
+---@field mode table<string, string> the fields of MODE, which the verdicts hold for
+---@field where? string
 ---@field notes string[] on results that are approximate or assumed
 
 ---@param wave wavesh.Wave gives the float mode
@@ -27,5 +29,6 @@ return function(wave, code, options)
   for _, candidate in ipairs(found.candidates) do candidate.text = candidate.inst.text end
   local insts = type(code) == "table" and code or { code }
   found.notes = common.caveats(wave, wavesh.list.join(insts, wavesh.list.pluck(found.candidates, "inst")))
+  found.mode, found.where = wave:mode(), options and options.where
   return found
 end

@@ -26,6 +26,11 @@ typedef struct wsh_proof {
     WSH_LIST(wsh_claim) claims;
 } wsh_proof;
 
+// explore/equiv.c
+
+// Gives the wave values that meet the condition. Fails if there are none, as every rewrite would be right.
+wsh_status wsh_meet_condition(wsh_proof *proof, wsh_wave *wave);
+
 // prove.c
 
 // Sets the verdict's conclusion, with its method or its reason. Of the proof, only what precedes `start` is

@@ -1,6 +1,8 @@
 #include "explore/shorten/goal.h"
 
+#include "base/clock.h"
 #include "explore/draw.h"
+#include "explore/proof/proof.h"
 #include "explore/trial.h"
 
 enum { MOST_REDRAWS = 64, FIRST_SAMPLE_LANES = 0x5 };
@@ -120,13 +122,58 @@ static void draw_start(const wsh_goal *goal, size_t index, wsh_random *random, w
     wsh_set_mask(start, WSH_SLOT_EXEC, index % 4 ? wsh_ones(start->lanes) : some_lanes);
 }
 
+static bool is_admitted(const wsh_goal *goal, const wsh_wave *wave, bool in_one_lane, unsigned lane) {
+    const wsh_condition *condition = goal->problem->condition;
+    if (!condition) return true;
+    return in_one_lane ? wsh_condition_holds(condition, wave, lane)
+                       : wsh_condition_holds_throughout(condition, wave);
+}
+
+static bool try_value(const wsh_goal *goal, const wsh_variable *variable, wsh_wave *wave, unsigned lane,
+                      uint64_t value) {
+    const uint64_t before = wsh_variable_get(variable, wave, lane);
+    wsh_variable_set(variable, wave, lane, value);
+    if (is_admitted(goal, wave, variable->per_lane, lane)) return true;
+    wsh_variable_set(variable, wave, lane, before);
+    return false;
+}
+
+// Few random values meet a condition. So a wave that meets it takes as many bits of them as it can.
+static void move_towards(const wsh_goal *goal, wsh_wave *wave, const wsh_wave *drawn) {
+    for (size_t i = 0; i < goal->problem->variable_count; i++) {
+        const wsh_variable *variable = &goal->problem->variables[i];
+        for (unsigned lane = 0; lane < (variable->per_lane ? wave->lanes : 1); lane++) {
+            const uint64_t wanted = wsh_variable_get(variable, drawn, lane);
+            if (try_value(goal, variable, wave, lane, wanted)) continue;
+            WSH_EACH_BIT (bit, wanted ^ wsh_variable_get(variable, wave, lane))
+                try_value(goal, variable, wave, lane,
+                          wsh_variable_get(variable, wave, lane) ^ UINT64_C(1) << bit);
+        }
+    }
+    const uint64_t exec = wsh_exec(wave);
+    wsh_set_mask(wave, WSH_SLOT_EXEC, wsh_exec(drawn));
+    if (!is_admitted(goal, wave, false, 0)) wsh_set_mask(wave, WSH_SLOT_EXEC, exec);
+}
+
+static void draw_sample(const wsh_goal *goal, size_t index, wsh_random *random, wsh_sample *sample) {
+    draw_start(goal, index, random, sample->start);
+    if (is_admitted(goal, sample->start, false, 0)) return;
+    wsh_wave *drawn = sample->result; // which is free until the sample is run
+    load(goal->problem, drawn, sample->start);
+    wsh_wave *admitted = index ? goal->samples[index - 1].start : goal->wave;
+    for (size_t i = 0; i < goal->problem->variable_count; i++)
+        wsh_copy_reg(sample->start, admitted, goal->problem->variables[i].use.reg);
+    wsh_set_mask(sample->start, WSH_SLOT_EXEC, wsh_exec(admitted));
+    move_towards(goal, sample->start, drawn);
+}
+
 // A comparison may nearly always give one answer, so each sample is drawn until it differs from the last.
 static wsh_status add_sample(wsh_goal *goal, wsh_random *random, wsh_diag *diag) {
     const size_t index = goal->sample_count++;
     wsh_sample *sample = &goal->samples[index];
     WSH_TRY(wsh_sample_init(sample, goal, wsh_wave_clone(goal->wave, diag), diag));
     for (unsigned draws = 0; draws < MOST_REDRAWS; draws++) {
-        draw_start(goal, index, random, sample->start);
+        draw_sample(goal, index, random, sample);
         WSH_TRY(run_sample(sample, goal, diag));
         if (!index || !has_same_outputs(goal, sample, goal->samples[index - 1].result)) break;
     }
@@ -136,8 +183,11 @@ static wsh_status add_sample(wsh_goal *goal, wsh_random *random, wsh_diag *diag)
 static bool flip_tells(const wsh_goal *goal, const wsh_sample *sample, wsh_reg reg, uint32_t bit,
                        wsh_wave *scratch) {
     load(goal->problem, scratch, sample->start);
-    for (unsigned lane = 0; lane < (wsh_reg_has_lanes(reg) ? scratch->lanes : 1); lane++)
+    for (unsigned lane = 0; lane < (wsh_reg_has_lanes(reg) ? scratch->lanes : 1); lane++) {
         wsh_reg_storage(scratch, reg)[lane] ^= bit;
+        if (!is_admitted(goal, scratch, wsh_reg_has_lanes(reg), lane))
+            wsh_reg_storage(scratch, reg)[lane] ^= bit;
+    }
     return wsh_sequence_run(goal->problem->sides[0], scratch) && !has_same_outputs(goal, sample, scratch);
 }
 
@@ -181,7 +231,9 @@ static wsh_status find_sources(wsh_goal *goal, wsh_diag *diag) {
 
 wsh_status wsh_goal_init(wsh_goal *goal, const wsh_wave *wave, wsh_inst_list code,
                          const wsh_equiv_options *options, wsh_diag *diag) {
-    goal->wave = wave;
+    goal->wave = wsh_wave_clone(wave, diag);
+    if (!goal->wave) return WSH_NO_MEMORY;
+    wsh_set_mask(goal->wave, WSH_SLOT_EXEC, UINT64_MAX);
     goal->code = code;
     goal->options = *options;
     goal->options.wants_smt = false;
@@ -190,6 +242,11 @@ wsh_status wsh_goal_init(wsh_goal *goal, const wsh_wave *wave, wsh_inst_list cod
     if (!goal->problem) return WSH_BAD_INPUT;
     for (size_t i = 0; i < goal->problem->outputs.count; i++)
         wsh_reg_set_add(&goal->outputs, goal->problem->outputs.uses[i].reg);
+    wsh_proof proof = {.problem = goal->problem,
+                       .options = options,
+                       .deadline = wsh_seconds() + wsh_time_limit(options),
+                       .diag = diag};
+    WSH_TRY(wsh_meet_condition(&proof, goal->wave));
     wsh_random random = {options->seed, 0};
     while (goal->sample_count < WSH_GOAL_SAMPLES) WSH_TRY(add_sample(goal, &random, diag));
     return find_sources(goal, diag);
@@ -198,4 +255,5 @@ wsh_status wsh_goal_init(wsh_goal *goal, const wsh_wave *wave, wsh_inst_list cod
 void wsh_goal_release(wsh_goal *goal) {
     for (size_t i = 0; i < goal->sample_count; i++) wsh_sample_release(&goal->samples[i]);
     wsh_problem_free(goal->problem);
+    wsh_wave_free(goal->wave);
 }

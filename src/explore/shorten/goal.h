@@ -19,7 +19,7 @@ typedef struct wsh_goal_source {
 } wsh_goal_source;
 
 typedef struct wsh_goal {
-    const wsh_wave *wave;
+    wsh_wave *wave; // a copy of the caller's that meets the condition
     wsh_inst_list code;
     wsh_equiv_options options; // the caller's, with the outputs named
     wsh_reg output_regs[WSH_MAX_COMPARED];

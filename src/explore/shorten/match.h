@@ -4,11 +4,14 @@
 
 #include "explore/shorten/form.h"
 
+// What an opcode has to do with the sequence.
+typedef enum wsh_kinship { WSH_IN_THE_CODE, WSH_ON_ITS_TYPES, WSH_UNRELATED } wsh_kinship;
+
 // A legal instruction that a short search could not tell from the goal, and how plain it is.
 typedef struct wsh_match {
     wsh_inst inst;
     unsigned modifier_count, source_count, result_count, weight;
-    bool is_foreign;       // it works on a type that the code does not
+    wsh_kinship kinship;
     unsigned filler_count; // of sources that are neutral constants, or repeat a register
     unsigned constant_count;
     uint64_t constants[WSH_MOST_SLOTS]; // the others

@@ -83,7 +83,7 @@ static interest interest_in(const wsh_match *match, const wsh_match *const *list
 
 static wsh_status list_matches(const wsh_goal *goal, const wsh_matches *matches, wsh_shortening *shortening,
                                wsh_diag *diag) {
-    const double limit = goal->options.time_limit > 0 ? goal->options.time_limit : WSH_DEFAULT_TIME_LIMIT;
+    const double limit = wsh_time_limit(&goal->options);
     const double deadline = wsh_seconds() + limit, share = limit * SHARE_OF_ONE_PROOF;
     const wsh_match *listed[WSH_MAX_CANDIDATES];
     for (const wsh_match *match = matches->list; match < matches->list + matches->count; match++) {

@@ -10,7 +10,8 @@
 
 // How many instructions of one form are tried. Modifiers mostly fold into an opcode that is in the code
 // already, and seldom into one that works on other types.
-enum { OWN_BUDGET = 60000, RELATED_BUDGET = 8000, UNRELATED_BUDGET = 500 };
+static const unsigned budgets[] = {
+    [WSH_IN_THE_CODE] = 60000, [WSH_ON_ITS_TYPES] = 8000, [WSH_UNRELATED] = 500};
 
 enum { MOST_FORMATS = 8 };
 
@@ -38,17 +39,13 @@ static unsigned types_of(const wsh_variant *variant) {
     return types;
 }
 
-static bool is_foreign(const survey *self, const wsh_variant *variant) {
-    return types_of(variant) & ~self->types;
-}
-
-static uint64_t budget_for(const survey *self, const wsh_form *form) {
+static wsh_kinship kinship_of(const survey *self, const wsh_inst *inst) {
     const wsh_goal *goal = self->goal;
     for (size_t at = 0; at < goal->code.count; at++)
-        if (goal->code.insts[at]->opcode->plain == form->blank.opcode->id) return OWN_BUDGET;
+        if (goal->code.insts[at]->opcode->plain == inst->opcode->id) return WSH_IN_THE_CODE;
     const wsh_fp_format *wanted = wsh_packing_of(goal->problem->outputs.uses[0].type).format;
-    const bool gives_type = wsh_element_format(wsh_inst_operand(&form->blank, WSH_DST).type) == wanted;
-    return gives_type && !is_foreign(self, form->blank.variant) ? RELATED_BUDGET : UNRELATED_BUDGET;
+    const bool gives_type = wsh_element_format(wsh_inst_operand(inst, WSH_DST).type) == wanted;
+    return gives_type && !(types_of(inst->variant) & ~self->types) ? WSH_ON_ITS_TYPES : WSH_UNRELATED;
 }
 
 // Of the scalar opcodes, those without a formula steer the program.
@@ -67,10 +64,11 @@ static void search_opcode(survey *self, const wsh_variant *variant, wsh_form *fo
         const wsh_format *format = wsh_variant_format(variant, i);
         if (format->size > shortest || !wsh_form_init(form, self->goal, self->guesses, variant, format))
             continue;
+        const wsh_kinship kinship = kinship_of(self, &form->blank);
         const wsh_status status =
-            wsh_find_match(self->goal, form, budget_for(self, form), scratch, &matches[i], &tried);
+            wsh_find_match(self->goal, form, budgets[kinship], scratch, &matches[i], &tried);
         if (status != WSH_OK) self->stopped = status;
-        matches[i].is_foreign = is_foreign(self, variant);
+        matches[i].kinship = kinship;
         if (matches[i].inst.size) shortest = WSH_MIN(shortest, matches[i].inst.size);
     }
     self->tried += tried;
@@ -101,9 +99,9 @@ static int plainer_first(const void *first, const void *second) {
         {a->inst.size, b->inst.size},
         {a->modifier_count, b->modifier_count},
         {a->source_count, b->source_count},
-        {a->is_foreign, b->is_foreign},
         {a->result_count, b->result_count},
         {a->filler_count, b->filler_count},
+        {a->kinship, b->kinship},
         {a->weight, b->weight},
         {a->inst.opcode->id, b->inst.opcode->id},
         {a->inst.format->suffix, b->inst.format->suffix},
