@@ -30,7 +30,9 @@ static bool is_respelling(const wsh_match *match, const wsh_match *plainer) {
     if (!match->modifier_count)
         return has_more_sources && match->filler_count && has_constants_of(plainer, match);
     const bool is_encoded_alike = match->inst.format->name == plainer->inst.format->name;
-    return has_more_sources || match->filler_count || (plainer->modifier_count && is_encoded_alike);
+    const bool adds_to_modifiers =
+        plainer->modifier_count && (is_encoded_alike || match->modifier_count > plainer->modifier_count);
+    return has_more_sources || match->filler_count || adds_to_modifiers;
 }
 
 static wsh_status note_clobbers(const wsh_goal *goal, wsh_candidate *candidate, wsh_diag *diag) {
