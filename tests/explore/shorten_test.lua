@@ -66,7 +66,8 @@ test("a truth table for logic of three inputs", function()
     for row = 0, 7 do
       if truth >> row & 1 == 1 then
         local a, b, c = 4 - 3 * (row >> 2), 5 - 3 * (row >> 1 & 1), 6 - 3 * (row & 1)
-        wavesh.list.extend(code, { ("v_and_b32 v7, v%d, v%d"):format(a, b), ("v_and_or_b32 v0, v7, v%d, v0"):format(c) })
+        code[#code + 1] = ("v_and_b32 v7, v%d, v%d"):format(a, b)
+        code[#code + 1] = ("v_and_or_b32 v0, v7, v%d, v0"):format(c)
       end
     end
     local wanted = ("v_bitop3_b32 v0, v1, v2, v3 bitop3:0x%x"):format(truth)
