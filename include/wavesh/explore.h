@@ -53,6 +53,8 @@ typedef struct wsh_equiv_options {
     uint32_t ulps; // finite floats may be this many units in the last place apart; if not 0, -0 equals +0
     bool active_lanes_only; // compares vector outputs only in the lanes that start on
     bool effects_only;      // compares no register, but only memory and how the code ends
+    // Compares in every setting of MODE's float fields, not only the wave's. The time limit is then for each.
+    bool every_mode;
 } wsh_equiv_options;
 
 typedef struct wsh_use_list {
@@ -95,6 +97,7 @@ typedef struct wsh_verdict {
     // For a counterexample: each side's `output`, and the effects. Its wave does not have their memory.
     uint64_t results[2];
     wsh_effects effects;
+    unsigned modes; // with `every_mode`, how many the code can tell apart; otherwise 0
 } wsh_verdict;
 
 // Proves or refutes that two sequences give the same outputs, for every input and every EXEC, in the wave's

@@ -45,6 +45,7 @@ function Wave:evaluate(code, values, options) end
 ---@field effects_only? boolean compare no register, but only memory and how the code ends
 ---@field active_lanes? boolean compare vector outputs only in the lanes that start on
 ---@field smt? boolean ask for the verdict's `smt`
+---@field every_mode? boolean compare in every float mode, not only the wave's
 ---@field samples? integer prove nothing: only try this many random inputs, or all if there are no more
 ---@field seed? integer
 ---@field jobs? integer threads; all cores unless given
@@ -67,6 +68,8 @@ function Wave:evaluate(code, values, options) end
 ---@field equal boolean no difference was found
 ---@field exhaustive boolean every input is covered; otherwise only edge and random ones
 ---@field reads_other_state boolean such as memory, which was left as it is; the search is then not exhaustive
+---@field modes? integer with `every_mode`, how many the code can tell apart
+---@field caveats? wavesh.Caveat[] with `every_mode`, those of any of them
 ---@field input_bits integer
 ---@field tried integer
 ---@field inputs wavesh.Use[]

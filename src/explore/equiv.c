@@ -1,5 +1,6 @@
 // Reaching a verdict: a quick search for a difference, then a proof, and where that fails a longer search.
 #include "base/clock.h"
+#include "explore/modes.h"
 #include "explore/proof/proof.h"
 #include "explore/search.h"
 
@@ -91,6 +92,8 @@ static wsh_status decide(wsh_proof *proof) {
 
 wsh_status wsh_wave_equiv(const wsh_wave *wave, wsh_inst_list a, wsh_inst_list b,
                           const wsh_equiv_options *options, wsh_verdict *verdict, wsh_diag *diag) {
+    if (options->every_mode)
+        return wsh_equiv_in_every_mode(wave, (wsh_inst_list[]){a, b}, options, verdict, diag);
     wsh_diag why;
     wsh_problem *problem = wsh_problem_new(wave, (wsh_inst_list[]){a, b}, options, &why);
     if (!problem) return wsh_pass_on(diag, &why);

@@ -4,6 +4,7 @@ core_sources += \
   src/explore/edges.c src/explore/edges.h \
   src/explore/equiv.c \
   src/explore/evaluate.c \
+  src/explore/modes.c src/explore/modes.h \
   src/explore/origins.c src/explore/origins.h \
   src/explore/problem.c src/explore/problem.h \
   src/explore/search.c src/explore/search.h \

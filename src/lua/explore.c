@@ -158,6 +158,14 @@ static void push_effects(lua_State *L, const wsh_verdict *verdict) {
     }
 }
 
+static void set_modes(lua_State *L, const wsh_verdict *verdict) {
+    wsh_lua_set_integer(L, "modes", verdict->modes);
+    lua_newtable(L);
+    for (size_t i = verdict->memory_caveat_count; i < verdict->caveat_count; i++)
+        wsh_lua_append_caveat(L, &verdict->caveats[i]);
+    lua_setfield(L, -2, "caveats");
+}
+
 static void push_verdict(lua_State *L, const wsh_target *target, const wsh_verdict *verdict) {
     lua_createtable(L, 0, 10);
     if (!verdict->equal) {
@@ -186,6 +194,7 @@ static void push_verdict(lua_State *L, const wsh_target *target, const wsh_verdi
     wsh_lua_set_boolean(L, "equal", verdict->equal);
     wsh_lua_set_boolean(L, "exhaustive", verdict->exhaustive);
     wsh_lua_set_boolean(L, "reads_other_state", verdict->reads_other_state);
+    if (verdict->modes) set_modes(L, verdict);
     wsh_lua_set_integer(L, "input_bits", verdict->input_bits);
     wsh_lua_set_integer(L, "tried", (lua_Integer)verdict->tried);
     set_uses(L, "inputs", target, &verdict->inputs);
@@ -216,7 +225,7 @@ static wsh_equiv_options check_equiv_options(lua_State *L, int index, const wsh_
     wsh_lua_check_options(L, index,
                           (const char *const[]){"outputs", "ignore_nan", "ignore_zero_sign", "ulps",
                                                 "samples", "seed", "jobs", "progress", "where", "time_limit",
-                                                "smt", "active_lanes", "effects_only", NULL});
+                                                "smt", "active_lanes", "effects_only", "every_mode", NULL});
     lua_getfield(L, index, "progress");
     *reporter = (progress){L, lua_gettop(L), false};
     return (wsh_equiv_options){
@@ -233,6 +242,7 @@ static wsh_equiv_options check_equiv_options(lua_State *L, int index, const wsh_
         .time_limit = option_seconds(L, index, "time_limit"),
         .active_lanes_only = wsh_lua_option_boolean(L, index, "active_lanes", false),
         .effects_only = wsh_lua_option_boolean(L, index, "effects_only", false),
+        .every_mode = wsh_lua_option_boolean(L, index, "every_mode", false),
         .wants_smt = wsh_lua_option_boolean(L, index, "smt", false),
     };
 }

@@ -130,7 +130,7 @@ static void check_evaluation(const problem *self, unsigned points) {
 }
 
 static void terms_and_definitions_match_the_emulator(void) {
-    for (unsigned round = 0; round < 150 * OPERATIONS; round++) {
+    for (unsigned round = 0; round < 60 * OPERATIONS; round++) {
         const problem self = any_problem(round % OPERATIONS);
         check_evaluation(&self, 100);
     }

@@ -117,6 +117,7 @@ end
 ---@param target wavesh.Target
 ---@return string
 local function mode_text(verdict, target)
+  if verdict.modes then return "every float mode" end
   local usual, changes = target:wave():mode(), {}
   for _, field in ipairs(target:mode_fields()) do
     local setting = verdict.mode[field.name]

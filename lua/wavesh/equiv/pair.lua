@@ -30,12 +30,12 @@ local pair = {}
 ---@field compared? string[] the registers, beside the stores
 ---@field compared_by? "signature"|"default"|"option"|"kernel"|"excerpt" what chose them
 ---@field where? string what the calling convention promises
----@field mode? string MODE in hex, where the function starts with another than the default
+---@field mode? string MODE in hex, where the function starts with another than the default; "any" with `every_mode`
 ---@field counterexample? wavesh.Counterexample without its wave
 ---@field notes? string[]
 ---@field seconds? number
 
-local PASSED_OPTIONS = { "ignore_nan", "ignore_zero_sign", "ulps", "seed", "time_limit" }
+local PASSED_OPTIONS = { "ignore_nan", "ignore_zero_sign", "ulps", "every_mode", "seed", "time_limit" }
 
 ---@param result wavesh.FunctionVerdict
 ---@param verdict wavesh.Equivalence
@@ -75,6 +75,7 @@ local function decide(self, options, result)
     wavesh.fail "they start in different float modes"
   end
   result.mode = mode ~= target:wave():get "mode" and ("0x%x"):format(mode) or nil
+  if options.every_mode then result.mode = "any" end
 
   local is_cut = body.is_open(old, a)
   if is_cut ~= body.is_open(new, b) then wavesh.fail "the end of only one side is shown" end

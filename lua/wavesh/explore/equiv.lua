@@ -14,7 +14,7 @@ local wavesh = require "wavesh"
 
 ---@class wavesh.Equivalence: wavesh.Verdict
 ---@field counterexample? wavesh.Counterexample
----@field mode table<string, string> the fields of MODE, which the verdict holds for
+---@field mode table<string, string> the fields of MODE, which the verdict holds for unless it has `modes`
 ---@field where? string
 ---@field notes string[] on results that are approximate or assumed
 ---@field tolerated string[] the differences between floats that the options allow: "NaN payloads"
@@ -32,6 +32,7 @@ local function assignments(verdict)
       if needed and not seen[name] then lines[#lines + 1], seen[name] = line, true end
     end
   end
+  if verdict.modes then lines[#lines + 1] = wavesh.registers.assignment(verdict.wave, "mode") end
   local lanes = verdict.wave.lanes
   if verdict.wave:get "exec" ~= -1 >> 64 - lanes and not seen.exec and not (lanes == 32 and seen.exec_lo) then
     lines[#lines + 1] = wavesh.registers.assignment(verdict.wave, "exec")
@@ -68,6 +69,7 @@ return function(wave, a, b, options)
   local verdict = wave:search(a, b, options or {})
   local function as_list(code) return type(code) == "table" and code or { code } end
   verdict.notes = common.caveats(wave, wavesh.list.join(as_list(a), as_list(b)))
+  if verdict.caveats then verdict.notes, verdict.caveats = wavesh.diagnostic.caveats(verdict.caveats), nil end
   for _, assumption in ipairs(verdict.verdict == "proved" and verdict.assumptions or {}) do
     table.insert(verdict.notes, assumption)
   end

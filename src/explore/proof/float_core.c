@@ -147,5 +147,12 @@ const wsh_term *wsh_core_fused(wsh_terms *terms, const wsh_core *core, const wsh
         return add(terms, core, negative, x, z, subtracts);
     const wsh_term *args[] = {negative, x, y, z, subtracts};
     if (!wsh_is_known(y)) sort(terms, x, y, &args[1]);
-    return apply(terms, &fused, core, WSH_COUNT(args), args);
+    const wsh_term *in_general = apply(terms, &fused, core, WSH_COUNT(args), args);
+    if (!is_power_of_two(core, y) || y->value < wsh_fp_one(core->from)) return in_general;
+
+    // Scaling up is exact unless it overflows, which is why compilers may fuse it.
+    const wsh_term *scaled =
+        multiply(terms, &(wsh_core){core->from, core->from, WSH_FP_NEAREST}, negative, x, y);
+    return wsh_ite(terms, wsh_is_below(terms, scaled, wsh_infinity_bits(core->from)),
+                   add(terms, core, negative, scaled, z, subtracts), in_general);
 }

@@ -3,6 +3,8 @@
 // library that starts processes.
 #include "explore/proof/race.h"
 
+#include "base/clock.h"
+
 #include <errno.h>
 #include <math.h>
 #include <poll.h>
@@ -12,7 +14,6 @@
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 extern char **environ;
@@ -41,12 +42,6 @@ typedef struct runner {
     size_t sent;
     wsh_chars output;
 } runner;
-
-double wsh_seconds_now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
 
 // Returns an errno value, or 0.
 static int spawn(pid_t *process, const solver *program, double seconds, int socket) {
@@ -143,12 +138,12 @@ static bool is_any_running(const runner *runners) {
 }
 
 static wsh_race_result run(wsh_race *race, runner *runners) {
-    const double deadline = wsh_seconds_now() + race->seconds;
+    const double deadline = wsh_seconds() + race->seconds;
     double next_start = 0;
     for (size_t started = 0;;) {
         // This comes first because Ctrl-C reaches the solvers too, whose end is then no failure.
         if (race->keep_going && !race->keep_going(race->context)) return WSH_RACE_STOPPED;
-        const double now = wsh_seconds_now();
+        const double now = wsh_seconds();
         if (now >= deadline) return WSH_RACE_TIMED_OUT;
         for (; started < WSH_COUNT(solvers) && (now >= next_start || !is_any_running(runners)); started++) {
             const int error = start(&runners[started], &solvers[started], deadline - now);

@@ -27,6 +27,4 @@ typedef struct wsh_race {
 // No process is left when it returns. Any number of threads may call it at once.
 wsh_race_result wsh_run_race(wsh_race *race);
 
-double wsh_seconds_now(void);
-
 #endif

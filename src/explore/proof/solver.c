@@ -3,6 +3,7 @@
 // is true of it when the primitives are evaluated; otherwise the query is put again, with their exact forms.
 #include "explore/proof/solver.h"
 
+#include "base/clock.h"
 #include "explore/proof/definition.h"
 #include "explore/proof/race.h"
 #include "explore/proof/smt.h"
@@ -97,8 +98,7 @@ static wsh_answer read_model(const char *output, wsh_term_list unknowns, wsh_rep
     return WSH_SAT;
 }
 
-static wsh_answer interpret(const wsh_query *query, const lowering *lowered, wsh_race *race,
-                            wsh_reply *reply) {
+static wsh_answer interpret(const lowering *lowered, wsh_race *race, wsh_reply *reply) {
     const wsh_race_result result = wsh_run_race(race);
     const char *output = race->output.count ? race->output.items : "";
     reply->solver = race->solver;
@@ -106,8 +106,7 @@ static wsh_answer interpret(const wsh_query *query, const lowering *lowered, wsh
     case WSH_RACE_UNSAT: return WSH_UNSAT;
     case WSH_RACE_SAT: return read_model(output, lowered->unknowns, reply);
     case WSH_RACE_STOPPED: return WSH_CANCELLED;
-    case WSH_RACE_TIMED_OUT:
-        return undecided(reply, "the solver reached the time limit of %g s", query->seconds);
+    case WSH_RACE_TIMED_OUT: return undecided(reply, "the solver reached the time limit");
     case WSH_RACE_NO_SOLVER:
         return undecided(reply, "no SMT solver is installed: put z3, cvc5 or bitwuzla on PATH");
     default:
@@ -125,8 +124,8 @@ static wsh_answer ask(const wsh_query *query, double deadline, bool in_outline, 
     if (lower(lowered, query->terms, query->assertion, in_outline) &&
         wsh_smt_script(query->terms, lowered->assertion, lowered->wanted, &script)) {
         race.script = (wsh_word){script.items, script.count};
-        race.seconds = deadline - wsh_seconds_now();
-        answer = interpret(query, lowered, &race, reply);
+        race.seconds = deadline - wsh_seconds();
+        answer = interpret(lowered, &race, reply);
     } else {
         const char *reason = wsh_why_given_up(query->terms);
         answer = undecided(reply, "%s", reason ? reason : "out of memory");
@@ -137,7 +136,7 @@ static wsh_answer ask(const wsh_query *query, double deadline, bool in_outline, 
 }
 
 wsh_answer wsh_solve(const wsh_query *query, wsh_reply *reply) {
-    const double deadline = wsh_seconds_now() + query->seconds;
+    const double deadline = wsh_seconds() + query->seconds;
     for (bool in_outline = true;; in_outline = false) {
         lowering lowered = {0};
         const wsh_answer answer = ask(query, deadline, in_outline, &lowered, reply);

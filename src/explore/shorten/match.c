@@ -106,6 +106,7 @@ static bool survives_search(matcher *self, const wsh_inst *inst) {
     options.samples = SEARCH_SAMPLES;
     options.threads = 1;
     options.progress = NULL;
+    options.every_mode = false; // a lesson is for the wave's own mode
     wsh_verdict verdict;
     const wsh_status status =
         wsh_wave_equiv(goal->wave, goal->code, (wsh_inst_list){&inst, 1}, &options, &verdict, NULL);
