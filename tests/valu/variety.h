@@ -6,6 +6,8 @@
 #include "edges.h"
 #include "emu/op.h"
 
+#include <stdio.h>
+
 enum { TRIALS = 4, REGISTERS = 12, SCALARS = 8, FIRST_VGPR_CODE = 256 };
 
 // A suffix of the mnemonic and a modifier, which together ask for an encoding.
@@ -114,7 +116,7 @@ static void copy(uint32_t *in_wave, uint32_t *kept, size_t count, bool save) {
     memcpy(save ? kept : in_wave, save ? in_wave : kept, count * sizeof *kept);
 }
 
-static void transfer(wsh_wave *wave, snapshot *kept, bool save) {
+static inline void transfer(wsh_wave *wave, snapshot *kept, bool save) {
     for (unsigned file = 0; file < 1U + (wave->target->agpr_count != 0); file++)
         copy(wave->vectors + file * wave->target->vgpr_count * wave->lanes, kept->vectors[file],
              WATCHED * wave->lanes, save);
