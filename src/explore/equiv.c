@@ -49,8 +49,7 @@ wsh_status wsh_meet_condition(wsh_proof *proof, wsh_wave *wave) {
     wsh_model_release(&reply.model);
     narrowed.terms = NULL; // they are the condition's
     wsh_start_release(&narrowed);
-    if (answer == WSH_CANCELLED)
-        return wsh_fail_as(proof->diag, WSH_INTERRUPTED, "interrupted before a verdict");
+    if (answer == WSH_CANCELLED) return wsh_interrupted(proof->diag);
     if (answer != WSH_UNSAT) return WSH_OK;
     const wsh_status status = wsh_fail(proof->diag, WSH_NO_SPAN, "no input meets the condition");
     wsh_note(proof->diag, "a register reads as unsigned, unless through as_i32");

@@ -36,6 +36,8 @@ typedef struct wsh_problem {
     struct wsh_condition *condition; // or null
 } wsh_problem;
 
+#define wsh_interrupted(diag) wsh_fail_as(diag, WSH_INTERRUPTED, "interrupted before a verdict")
+
 // Returns null on failure.
 wsh_problem *wsh_problem_new(const wsh_wave *wave, const wsh_inst_list sides[2],
                              const wsh_equiv_options *options, wsh_diag *diag);

@@ -193,8 +193,7 @@ static wsh_status run_phase(search *self, phase phase, uint64_t count, wsh_verdi
     self->first_failure = UINT64_MAX;
     wsh_parallel(WSH_MIN(wsh_thread_count(self->options->threads), count / self->chunk_size + 1), work, self);
     if (self->stopped == WSH_NO_MEMORY) return wsh_no_memory(diag);
-    if (self->stopped == WSH_INTERRUPTED)
-        return wsh_fail_as(diag, WSH_INTERRUPTED, "interrupted before a verdict");
+    if (self->stopped == WSH_INTERRUPTED) return wsh_interrupted(diag);
     if (self->stopped) verdict->exhaustive = false;
     if (self->first_failure == UINT64_MAX) return WSH_OK;
 

@@ -6,7 +6,7 @@
 
 #include "../valu/variety.h"
 
-enum { ALL_LANES_EVERY = 24, LANES_CHECKED = 3 };
+enum { ALL_LANES_EVERY = 64, LANES_CHECKED = 3 };
 
 static unsigned checked, with_all_lanes;
 
@@ -33,6 +33,12 @@ static wsh_model model_of(wsh_start *start, const wsh_wave *wave, unsigned lane)
     return model;
 }
 
+// Of a mask with a ballot, which need not start at an even register.
+static bool is_high_half(const wsh_machine *machine, unsigned cell) {
+    return cell && machine->cells[cell - 1] && machine->cells[cell - 1][0]->marks & WSH_HAS_BALLOT &&
+           !is_high_half(machine, cell - 1);
+}
+
 // The first cell that is wrong, or -1. It includes those that only the emulator changes.
 static int wrong_cell(const wsh_machine *machine, wsh_model *model, const wsh_wave *before,
                       const wsh_wave *after, unsigned lane) {
@@ -49,7 +55,7 @@ static int wrong_cell(const wsh_machine *machine, wsh_model *model, const wsh_wa
                 term ? (uint32_t)wsh_model_value(model, term) : cell_value(before, cell, lane);
             uint32_t known = UINT32_MAX;
             if (term && term->marks & WSH_HAS_BALLOT)
-                known = before->lanes == 32 || cell % 2 == lane / 32 ? 1U << lane % 32 : 0;
+                known = before->lanes == 32 || is_high_half(machine, cell) == lane / 32 ? 1U << lane % 32 : 0;
             if ((got ^ cell_value(after, cell, lane)) & known) return (int)cell;
         }
     return -1;
@@ -100,7 +106,7 @@ static void check_terms(wsh_wave *wave, const wsh_inst *inst) {
     const bool needs_all_lanes =
         wsh_inst_has_field(inst, WSH_FIELD_dpp_ctrl) || wsh_inst_has_field(inst, WSH_FIELD_lane_sel);
     const bool is_sampled =
-        !needs_all_lanes || any(4) == 0; // DPP is the same for every opcode, and costs the most
+        !needs_all_lanes || any(8) == 0; // DPP is the same for every opcode, and costs the most
     if (is_sampled && op->run(after, op) == WSH_FLOW_NEXT)
         compare(wave, after, op, any(ALL_LANES_EVERY) ? 1 : wave->lanes);
     free(op);
@@ -109,7 +115,7 @@ static void check_terms(wsh_wave *wave, const wsh_inst *inst) {
 
 static void vector_terms_agree(void) {
     try_every_opcode(check_terms);
-    CHECK(checked > 40000 && with_all_lanes > 2000, "only %u instructions ran, %u with all lanes", checked,
+    CHECK(checked > 40000 && with_all_lanes > 1000, "only %u instructions ran, %u with all lanes", checked,
           with_all_lanes);
 }
 

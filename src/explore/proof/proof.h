@@ -59,6 +59,16 @@ const wsh_term *wsh_with_lanes_alike(wsh_proof *proof, const wsh_term *term);
 // Replays a model of the assertion on the emulator. If the sides differ, it refutes the verdict.
 wsh_status wsh_refute(wsh_proof *proof, const wsh_term *assertion, wsh_model *model, bool lane_is_off);
 
+// products.c
+
+// A term that can be set if this one can, with an unknown function in place of multiplication.
+const wsh_term *wsh_hide_products(wsh_terms *terms, const wsh_term *term);
+
+// merge.c
+
+// Simplifies a claim by proving parts of it equal, in at most half of the time that is left.
+wsh_status wsh_merge_equal_parts(wsh_proof *proof, wsh_claim *claim, const wsh_circuit *circuit);
+
 // exhaust.c
 
 // Whether the emulator, which is many times as fast as terms, can try every input of a claim.

@@ -44,8 +44,7 @@ static void credit(wsh_proof *proof, const char *method) {
 // With one lane, a model may be one that no wave can have, as the other lanes are left open.
 static wsh_status take_answer(wsh_proof *proof, wsh_claim *claim, wsh_answer answer, wsh_model *model,
                               const char *method) {
-    if (answer == WSH_CANCELLED)
-        return wsh_fail_as(proof->diag, WSH_INTERRUPTED, "interrupted before a verdict");
+    if (answer == WSH_CANCELLED) return wsh_interrupted(proof->diag);
     if (answer == WSH_UNDECIDED) return WSH_OK;
     credit(proof, method);
     claim->is_closed = answer == WSH_UNSAT;
@@ -73,7 +72,20 @@ static void prefer_plain_memory(wsh_proof *proof, const wsh_claim *claim, wsh_re
     if (is_met) *reply = other;
 }
 
+// This can only close the claim, since a model need not be one of the real products.
+static wsh_status ask_in_outline(wsh_proof *proof, wsh_claim *claim, const wsh_term *outline,
+                                 double seconds) {
+    const wsh_query query = wsh_query_for(proof, proof->start.terms, outline, seconds);
+    wsh_reply reply = {0};
+    const wsh_answer answer = wsh_solve(&query, &reply);
+    wsh_model_release(&reply.model);
+    return answer == WSH_SAT ? WSH_OK : take_answer(proof, claim, answer, NULL, reply.solver);
+}
+
 static wsh_status ask_solver(wsh_proof *proof, wsh_claim *claim, double seconds) {
+    const wsh_term *outline = wsh_hide_products(proof->start.terms, claim->fails);
+    if (outline != claim->fails) WSH_TRY(ask_in_outline(proof, claim, outline, seconds / 2));
+    if (claim->is_closed) return WSH_OK;
     const wsh_query query = wsh_query_for(proof, proof->start.terms, claim->fails, seconds);
     wsh_reply reply = {0};
     const wsh_answer answer = wsh_solve(&query, &reply);
@@ -103,9 +115,8 @@ static wsh_status count_few(wsh_proof *proof, wsh_claim *claim, const wsh_circui
 }
 
 static wsh_status ask_briefly(wsh_proof *proof, wsh_claim *claim, const wsh_circuit *circuit) {
-    const bool has_other_means = wsh_input_bits(circuit) <= WSH_MOST_EXHAUSTIVE_BITS;
-    const bool is_last = claim == &proof->claims.items[proof->claims.count - 1];
-    return has_other_means || !is_last ? ask_solver(proof, claim, BRIEF_SECONDS) : WSH_OK;
+    (void)circuit;
+    return ask_solver(proof, claim, BRIEF_SECONDS);
 }
 
 static wsh_status count_many(wsh_proof *proof, wsh_claim *claim, const wsh_circuit *circuit) {
@@ -120,7 +131,7 @@ static wsh_status count_many(wsh_proof *proof, wsh_claim *claim, const wsh_circu
 
 static wsh_status ask_at_length(wsh_proof *proof, wsh_claim *claim, const wsh_circuit *circuit) {
     (void)circuit;
-    return ask_solver(proof, claim, wsh_time_limit(proof->options));
+    return ask_solver(proof, claim, proof->deadline - wsh_seconds());
 }
 
 typedef wsh_status means(wsh_proof *proof, wsh_claim *claim, const wsh_circuit *circuit);
@@ -129,11 +140,7 @@ static wsh_status try_on_open_claims(wsh_proof *proof, means *try) {
     for (size_t i = 0; i < proof->claims.count && !is_over(proof); i++) {
         wsh_claim *claim = &proof->claims.items[i];
         if (claim->is_closed) continue;
-        if (wsh_seconds() >= proof->deadline) {
-            snprintf(proof->verdict->reason, sizeof proof->verdict->reason, "the time limit of %g s ran out",
-                     wsh_time_limit(proof->options));
-            break;
-        }
+        if (wsh_seconds() >= proof->deadline) break;
         wsh_circuit circuit;
         const wsh_status status = wsh_circuit_init(&circuit, proof->start.terms, claim->fails)
                                       ? try(proof, claim, &circuit)
@@ -155,6 +162,23 @@ static wsh_status search_terms(wsh_proof *proof) {
     return status;
 }
 
+// Starting a solver takes longer than most claims do.
+static wsh_status ask_all_at_once(wsh_proof *proof) {
+    enum { FEWEST_CLAIMS = 4 };
+    wsh_terms *terms = proof->start.terms;
+    wsh_claim all = {.fails = wsh_constant(terms, 1, 0)};
+    size_t count = 0;
+    for (size_t i = 0; i < proof->claims.count; i++) {
+        if (proof->claims.items[i].is_closed) continue;
+        all.fails = wsh_or(terms, all.fails, proof->claims.items[i].fails);
+        count++;
+    }
+    if (count < FEWEST_CLAIMS || is_over(proof)) return WSH_OK;
+    WSH_TRY(ask_in_outline(proof, &all, wsh_hide_products(terms, all.fails), BRIEF_SECONDS));
+    for (size_t i = 0; i < proof->claims.count; i++) proof->claims.items[i].is_closed |= all.is_closed;
+    return WSH_OK;
+}
+
 static wsh_status export_query(wsh_proof *proof) {
     wsh_chars text = {0};
     const bool fits =
@@ -165,7 +189,7 @@ static wsh_status export_query(wsh_proof *proof) {
 }
 
 static wsh_status attempt(wsh_proof *proof) {
-    static means *const all_means[] = {count_few, ask_briefly, count_many, ask_at_length};
+    static means *const all_means[] = {ask_briefly, count_many, wsh_merge_equal_parts, ask_at_length};
     wsh_verdict *verdict = proof->verdict;
     wsh_make_claims(proof);
     if (wsh_why_given_up(proof->start.terms) || proof->start.needs_all_lanes) return WSH_OK;
@@ -174,10 +198,15 @@ static wsh_status attempt(wsh_proof *proof) {
 
     verdict->method = simplification;
     if (proof->claims.count) WSH_TRY(search_terms(proof));
+    WSH_TRY(try_on_open_claims(proof, count_few));
+    WSH_TRY(ask_all_at_once(proof));
     for (size_t i = 0; i < WSH_COUNT(all_means); i++) WSH_TRY(try_on_open_claims(proof, all_means[i]));
     bool is_proved = !is_over(proof);
     for (size_t i = 0; i < proof->claims.count; i++) is_proved &= proof->claims.items[i].is_closed;
     if (is_proved) verdict->conclusion = WSH_PROVED;
+    if (wsh_seconds() >= proof->deadline)
+        snprintf(verdict->reason, sizeof verdict->reason, "the time limit of %g s ran out",
+                 wsh_time_limit(proof->options));
     return WSH_OK;
 }
 

@@ -204,6 +204,10 @@ const wsh_term *wsh_mul(wsh_terms *terms, const wsh_term *x, const wsh_term *y) 
         return wsh_ite(terms, wsh_slice(terms, x, 0, 1), y, wsh_constant(terms, width, 0));
     if (wsh_largest(y) == 1)
         return wsh_ite(terms, wsh_slice(terms, y, 0, 1), x, wsh_constant(terms, width, 0));
+    if (x->kind == WSH_TERM_SEXT)
+        return wsh_ite(terms, x->args[0], scale(terms, y, ~(wsh_bits)0), wsh_constant(terms, width, 0));
+    if (y->kind == WSH_TERM_SEXT)
+        return wsh_ite(terms, y->args[0], scale(terms, x, ~(wsh_bits)0), wsh_constant(terms, width, 0));
 
     const unsigned x_shift = wsh_trailing_zeros(wsh_largest(x), width);
     const unsigned y_shift = wsh_trailing_zeros(wsh_largest(y), width), shift = x_shift + y_shift;
