@@ -55,6 +55,7 @@ typedef struct wsh_equiv_options {
     bool effects_only;      // compares no register, but only memory and how the code ends
     // Compares in every setting of MODE's float fields, not only the wave's. The time limit is then for each.
     bool every_mode;
+    bool aligned_loads; // assumes that the registers of each scalar load's address are aligned
 } wsh_equiv_options;
 
 typedef struct wsh_use_list {
@@ -72,6 +73,7 @@ typedef struct wsh_effects {
     char name[64];      // the first effect that differs, or empty: "global memory at 0x1000"
     char values[2][40]; // what each side makes of it
     bool in_scratch;
+    bool is_misaligned; // a scalar load ignores low bits that are set in its address
 } wsh_effects;
 
 typedef struct wsh_verdict {

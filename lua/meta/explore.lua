@@ -43,6 +43,7 @@ function Wave:evaluate(code, values, options) end
 ---@field where? string a condition that the inputs meet: "v1 < 256 and s0 & 3 == 0"
 ---@field time_limit? number in seconds; 10 unless given
 ---@field effects_only? boolean compare no register, but only memory and how the code ends
+---@field aligned_loads? boolean assume that the registers of each scalar load's address are aligned
 ---@field active_lanes? boolean compare vector outputs only in the lanes that start on
 ---@field smt? boolean ask for the verdict's `smt`
 ---@field every_mode? boolean compare in every float mode, not only the wave's
@@ -56,6 +57,7 @@ function Wave:evaluate(code, values, options) end
 ---@field loaded? string a line for each run of bytes that the sides load
 ---@field name? string the first effect that differs
 ---@field in_scratch boolean
+---@field is_misaligned boolean a scalar load ignores low bits that are set in its address
 ---@field [integer] { bits: integer, text: string }
 
 ---@class wavesh.Verdict

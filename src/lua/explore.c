@@ -149,6 +149,7 @@ static void push_effects(lua_State *L, const wsh_verdict *verdict) {
     lua_newtable(L);
     wsh_lua_set_string(L, "loaded", effects->loaded);
     wsh_lua_set_string(L, "name", effects->name);
+    wsh_lua_set_boolean(L, "is_misaligned", effects->is_misaligned);
     wsh_lua_set_boolean(L, "in_scratch", effects->in_scratch);
     for (unsigned side = 0; side < 2; side++) {
         lua_newtable(L);
@@ -225,7 +226,8 @@ static wsh_equiv_options check_equiv_options(lua_State *L, int index, const wsh_
     wsh_lua_check_options(L, index,
                           (const char *const[]){"outputs", "ignore_nan", "ignore_zero_sign", "ulps",
                                                 "samples", "seed", "jobs", "progress", "where", "time_limit",
-                                                "smt", "active_lanes", "effects_only", "every_mode", NULL});
+                                                "smt", "active_lanes", "effects_only", "every_mode",
+                                                "aligned_loads", NULL});
     lua_getfield(L, index, "progress");
     *reporter = (progress){L, lua_gettop(L), false};
     return (wsh_equiv_options){
@@ -243,6 +245,7 @@ static wsh_equiv_options check_equiv_options(lua_State *L, int index, const wsh_
         .active_lanes_only = wsh_lua_option_boolean(L, index, "active_lanes", false),
         .effects_only = wsh_lua_option_boolean(L, index, "effects_only", false),
         .every_mode = wsh_lua_option_boolean(L, index, "every_mode", false),
+        .aligned_loads = wsh_lua_option_boolean(L, index, "aligned_loads", false),
         .wants_smt = wsh_lua_option_boolean(L, index, "smt", false),
     };
 }

@@ -46,6 +46,11 @@ test("s_cbranch_execz may skip vector code, but not scalar code", function()
   expect("refuted", "gfx900", region:format("s_cbranch_execz skip", count), region:format("s_nop 0", count), on "s0")
 end)
 
+test("MODE may change before the first branch", function()
+  local code = "s_round_mode %d then s_cbranch_scc0 on then v_add_f32 v0, v1, v2 then on:"
+  expect("refuted", "gfx1100", code:format(1), code:format(2), on "v0")
+end)
+
 test("how the code ends counts", function()
   local move = "v_mov_b32 v0, 1 then "
   local result = expect("refuted", "gfx900", move .. "s_setpc_b64 s[30:31]", move .. "s_setpc_b64 s[4:5]")
@@ -102,6 +107,14 @@ test("loads", function()
   expect("proved", "gfx900", "buffer_load_dword v0, v1, s[0:3], 0 offen then v_add_u32 v0, v0, v0",
     "buffer_load_dword v2, v1, s[0:3], 0 offen then v_lshlrev_b32 v0, 1, v2")
   assert(prove("gfx900", "flat_load_dword v2, v[0:1]", "global_load_dword v2, v[0:1], off").verdict ~= "proved")
+end)
+
+test("a scalar load ignores the low bits of its address", function()
+  local scalar = "s_load_b32 s2, s[0:1], 0 then v_mov_b32 v0, s2"
+  local vector = "v_mov_b32 v0, 0 then global_load_b32 v0, v0, s[0:1]"
+  assert(expect("refuted", "gfx1100", scalar, vector).counterexample.is_misaligned)
+  expect("proved", "gfx1100", scalar, vector, { aligned_loads = true })
+  expect("refuted", "gfx1100", scalar, vector .. " offset:1", { aligned_loads = true })
 end)
 
 test("LDS has its alignment and its limits", function()

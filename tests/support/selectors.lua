@@ -44,10 +44,9 @@ local function define(name, seed, is_spoiled)
   local a, b, c = ir.argument(bits, "a"), ir.argument(bits, "b"), ir.argument(bits, "c")
   ir.define(("i%d @%s(%s, %s, %s)"):format(bits, name, a, b, c), function()
     local values, kinds = { a, b, c }, operations(random, bits)
-    for _ = 1, random(2, 8) do
-      local x = random(3) > 1 and values[#values] or one_of(random, values)
-      local y = random(4) > 1 and one_of(random, values) or ir.constant(bits, one_of(random, CONSTANTS))
-      values[#values + 1] = one_of(random, kinds)(x, y, one_of(random, values))
+    for _ = 1, random(4, 12) do
+      local y = random(4) > 1 and values[random(#values - 1)] or ir.constant(bits, one_of(random, CONSTANTS))
+      values[#values + 1] = one_of(random, kinds)(values[#values], y, one_of(random, values))
     end
     local result = values[#values]
     if is_spoiled then

@@ -32,6 +32,7 @@ local function scope(verdict)
   local parts = { ("compared %s, %s"):format(compared, GROUNDS[verdict.compared_by]) }
   parts[#parts + 1] = verdict.tolerated[1] and "but for " .. text.series(verdict.tolerated, "and")
   parts[#parts + 1] = verdict.where and "where " .. verdict.where
+  parts[#parts + 1] = verdict.aligned_loads and "where scalar loads are aligned" or nil
   parts[#parts + 1] = verdict.mode and "mode = " .. verdict.mode
   return table.concat(parts, "; ")
 end

@@ -89,7 +89,7 @@ end
 ---@param signature wavesh.equiv.Signature
 ---@param target wavesh.Target
 ---@return string[] conditions
----@return boolean is_complete false if some argument's register is not known
+---@return boolean is_complete false if some argument's register, or its form there, is not known
 function convention.promises(signature, target)
   local result = parts_of(signature.result, target)
   local is_known = signature.convention == "ccc" and result ~= nil and #result <= CALLABLE_RESULTS.ccc
@@ -100,7 +100,7 @@ function convention.promises(signature, target)
     used[file] = used[file] + #(parts or {})
     is_known = is_known and parts ~= nil and used.v <= ARGUMENT_VGPRS and used.s <= ARGUMENT_SGPRS
     local bits = parts and #parts == 1 and is_extended(argument) and parts[1].bits or 32
-    if bits < 32 and (file == "s" or not is_known) then
+    if not parts or bits < 32 and (file == "s" or not is_known) then
       is_complete = false
     elseif bits < 32 and argument.attributes.zeroext then
       conditions[#conditions + 1] = ("v%d < 0x%x"):format(used.v - 1, 1 << bits)

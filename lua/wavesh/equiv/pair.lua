@@ -30,12 +30,14 @@ local pair = {}
 ---@field compared? string[] the registers, beside the stores
 ---@field compared_by? "signature"|"default"|"option"|"kernel"|"excerpt" what chose them
 ---@field where? string what the calling convention promises
+---@field aligned_loads? boolean scalar loads were taken to be aligned
 ---@field mode? string MODE in hex, where the function starts with another than the default; "any" with `every_mode`
 ---@field counterexample? wavesh.Counterexample without its wave
 ---@field notes? string[]
 ---@field seconds? number
 
-local PASSED_OPTIONS = { "ignore_nan", "ignore_zero_sign", "ulps", "every_mode", "seed", "time_limit" }
+local PASSED_OPTIONS = { "ignore_nan", "ignore_zero_sign", "ulps", "every_mode", "aligned_loads",
+  "seed", "time_limit" }
 
 ---@param result wavesh.FunctionVerdict
 ---@param verdict wavesh.Equivalence
@@ -51,6 +53,9 @@ local function take_verdict(result, verdict, question, fn)
   result.counterexample.wave = nil
   if result.counterexample.in_scratch and question.uses_stack then
     question.doubt = "that is in scratch, and may be in its own stack frame"
+  end
+  if result.counterexample.is_misaligned then
+    table.insert(result.notes, "a scalar load's address is not aligned here; --aligned-loads rules that out")
   end
   if question.doubt then
     result.verdict, result.reason = "unknown", "the lines at hand differ from some state, but " .. question.doubt
@@ -94,6 +99,7 @@ local function decide(self, options, result)
   local question = questions.about(old, wave, wavesh.list.join(a, b), is_cut, options.outputs)
   question.conditions[#question.conditions + 1] = options.where and ("(%s)"):format(options.where)
   result.where = question.conditions[1] and table.concat(question.conditions, " and ")
+  result.aligned_loads = options.aligned_loads
   result.compared, result.compared_by = {}, question.by
   for index, output in ipairs(question.outputs) do result.compared[index] = questions.output_text(output) end
   local request = { where = result.where, active_lanes = not is_cut, jobs = 1 }

@@ -106,7 +106,7 @@ function questions.about(fn, wave, insts, is_cut, chosen)
     local has_scalar_result = wavesh.list.find(wavesh.list.pluck(question.outputs, "name"), "s0")
     if has_scalar_result and question.by == "signature" then conditions[#conditions + 1] = "exec ~= 0" end
     question.conditions = conditions
-    if not is_complete then question.doubt = "a zeroext or signext argument may rule that state out" end
+    if not is_complete then question.doubt = "how its arguments are passed may rule that state out" end
   end
   return question
 end

@@ -10,6 +10,7 @@ local wavesh = require "wavesh"
 ---@field a wavesh.Result what each side gives there
 ---@field b wavesh.Result
 ---@field memory? string[] the bytes that the sides load, which `wave` does not have
+---@field is_misaligned? boolean a scalar load ignores low bits that are set in its address
 ---@field in_scratch? boolean the difference is in scratch
 
 ---@class wavesh.Equivalence: wavesh.Verdict
@@ -79,6 +80,7 @@ return function(wave, a, b, options)
   local effects = assert(verdict.effects)
   local counterexample = { assignments = assignments(verdict), a = result_of(verdict, 1), b = result_of(verdict, 2) }
   counterexample.wave, counterexample.lane = verdict.wave, verdict.lane or 0
+  counterexample.is_misaligned = effects.is_misaligned or nil
   counterexample.memory = effects.loaded and wavesh.text.lines(effects.loaded) or nil
   counterexample.in_scratch, verdict.effects = not verdict.output and effects.in_scratch or nil, nil
   verdict.counterexample, verdict.wave, verdict.lane, verdict.output = counterexample, nil, nil, nil

@@ -218,6 +218,17 @@ static void place_buffer(access *made) {
 
 // Scalar loads.
 
+// A register of a scalar address, without the low bits that are ignored, or taken to be 0.
+static const wsh_term *aligned_part(const access *made, const wsh_term *part) {
+    wsh_terms *terms = made->terms;
+    wsh_start *start = made->machine->start;
+    const wsh_term *kept = masked(terms, part, wsh_scalar_address_mask(made->op));
+    if (!start->aligned_loads) return kept;
+    const wsh_term *holds = wsh_or(terms, wsh_not(terms, made->machine->path), wsh_eq(terms, kept, part));
+    start->is_aligned = wsh_and(terms, start->is_aligned ? start->is_aligned : holds, holds);
+    return part;
+}
+
 static void place_scalar(access *made) {
     wsh_terms *terms = made->terms;
     const wsh_memory_op *op = made->op;
@@ -225,10 +236,10 @@ static void place_scalar(access *made) {
     if (wsh_scalar_offset_obstacle(op, op->offset))
         wsh_give_up(terms, 1, "%s has a negative offset, which may fault", wsh_inst_mnemonic(&op->op.inst));
     const wsh_term *from_register = scaled(made, masked(terms, read_role(made, WSH_SOFFSET), UINT32_MAX));
-    const wsh_term *offset = plus(terms, masked(terms, from_register, aligned), op->offset & aligned);
+    const wsh_term *offset = plus(terms, aligned_part(made, from_register), op->offset & aligned);
     if (!wsh_addresses(op, buffer)) {
         add_bytes(made, WSH_SPACE_GLOBAL,
-                  wsh_add(terms, masked(terms, read_role(made, WSH_BASE), aligned), offset));
+                  wsh_add(terms, aligned_part(made, read_role(made, WSH_BASE)), offset));
         return;
     }
     const wsh_term *zero = wsh_constant(terms, 1, 0);

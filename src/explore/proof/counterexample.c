@@ -61,6 +61,7 @@ static bool replays(example *self) {
     wsh_model model = model_of(self, trial->start);
     const bool has_run = wsh_replay_model(self->parts, &model, problem->sides, trial->waves, &self->effects);
     wsh_model_release(&model);
+    if (self->effects.is_misaligned && self->proof->options->aligned_loads) return false;
     return has_run && (wsh_trial_compare(trial) == WSH_DIFFERENT || self->effects.name[0]);
 }
 

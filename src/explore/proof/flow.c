@@ -132,23 +132,21 @@ static void follow(walk *state, wsh_machine *machine, size_t index) {
 }
 
 // Ops are prepared for the MODE that those before them in the text leave.
-static const wsh_op *mode_change_among_branches(const wsh_sequence *code) {
-    const wsh_op *change = NULL;
+static const wsh_op *mode_change_after_branch(const wsh_sequence *code) {
     bool branches = false;
     for (size_t i = 0; i < code->count; i++) {
         const wsh_op *op = code->ops[i];
-        branches |= jump_formula(op) || (is_last_of_path(op) && i + 1 < code->count);
-        if (op->implicit & WSH_WRITES_MODE) change = op;
+        branches |= jump_formula(op) || is_last_of_path(op);
+        if (branches && op->implicit & WSH_WRITES_MODE) return op;
     }
-    return branches ? change : NULL;
+    return NULL;
 }
 
 void wsh_machine_run(wsh_machine *machine, const wsh_sequence *code) {
     wsh_terms *terms = machine->terms;
     machine->ending = wsh_ending(terms, WSH_RUNS_ON, NULL);
-    const wsh_op *change = mode_change_among_branches(code);
-    if (change)
-        wsh_give_up(terms, 1, "%s changes MODE in code that branches", wsh_inst_mnemonic(&change->inst));
+    const wsh_op *change = mode_change_after_branch(code);
+    if (change) wsh_give_up(terms, 1, "%s changes MODE after a branch", wsh_inst_mnemonic(&change->inst));
     walk state = {code, wsh_terms_take(terms, (code->count + 1) * sizeof(place)),
                   wsh_terms_take(terms, (code->count + 1) * sizeof(size_t)), 0};
     if (!code->count || wsh_why_given_up(terms)) return;

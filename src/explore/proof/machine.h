@@ -11,11 +11,13 @@
 // What the machines of both sides share: the state that they start from.
 typedef struct wsh_start {
     wsh_terms *terms;
-    const wsh_wave *wave;     // gives the target and MODE
-    unsigned lanes;           // 1, or the wave's
-    bool needs_all_lanes;     // an op found that one lane will not do, so the proof starts again with all
-    wsh_term_list conditions; // what `where` says of the inputs
-    wsh_term_list variables;  // all that inputs.h has made
+    const wsh_wave *wave;       // gives the target and MODE
+    unsigned lanes;             // 1, or the wave's
+    bool aligned_loads;         // as in the options
+    const wsh_term *is_aligned; // with those: a bit for whether they all are, or null
+    bool needs_all_lanes;       // an op found that one lane will not do, so the proof starts again with all
+    wsh_term_list conditions;   // what `where` says of the inputs
+    wsh_term_list variables;    // all that inputs.h has made
 } wsh_start;
 
 void wsh_start_release(wsh_start *start); // and its terms
@@ -90,9 +92,9 @@ void wsh_step_memory(wsh_machine *machine, const wsh_op *op); // of wsh_memory_f
 // A bit that is set where the two end in different ways, or a lane leaves memory different.
 const wsh_term *wsh_effects_differ(const wsh_machine *a, const wsh_machine *b);
 
-// A bit: whether each load in the assertion sees the stores of its own lane, and no others. A model that
-// meets this is likelier to be real.
-const wsh_term *wsh_lanes_store_apart(wsh_terms *terms, const wsh_term *assertion);
+// A bit: whether each load in the assertion sees the stores of its own lane and no others, and is aligned if
+// it is taken to be. A model that meets this is likelier to be real.
+const wsh_term *wsh_memory_is_plain(const wsh_start *start, const wsh_term *assertion);
 
 // Appends what a verdict on this code assumes of memory.
 void wsh_add_memory_caveats(wsh_verdict *verdict, wsh_sequence *const sides[2]);

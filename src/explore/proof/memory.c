@@ -244,8 +244,9 @@ const wsh_term *wsh_effects_differ(const wsh_machine *a, const wsh_machine *b) {
     return differs;
 }
 
-const wsh_term *wsh_lanes_store_apart(wsh_terms *terms, const wsh_term *assertion) {
-    const wsh_term *holds = wsh_constant(terms, 1, 1);
+const wsh_term *wsh_memory_is_plain(const wsh_start *start, const wsh_term *assertion) {
+    wsh_terms *terms = start->terms;
+    const wsh_term *holds = start->is_aligned ? start->is_aligned : wsh_constant(terms, 1, 1);
     wsh_term_list parts = wsh_terms_under(terms, &assertion, 1);
     for (size_t i = 0; i < parts.count; i++) {
         const wsh_term *part = parts.items[i];

@@ -62,7 +62,7 @@ static wsh_status take_answer(wsh_proof *proof, wsh_claim *claim, wsh_answer ans
 // The solver is free to make up what a load finds after a store, which the emulator would not confirm.
 static void prefer_plain_memory(wsh_proof *proof, const wsh_claim *claim, wsh_reply *reply) {
     wsh_terms *terms = proof->start.terms;
-    const wsh_term *is_plain = wsh_lanes_store_apart(terms, claim->fails);
+    const wsh_term *is_plain = wsh_memory_is_plain(&proof->start, claim->fails);
     if (wsh_is_ones(is_plain)) return;
     const wsh_query query =
         wsh_query_for(proof, terms, wsh_and(terms, claim->fails, is_plain), BRIEF_SECONDS);
@@ -152,7 +152,9 @@ static wsh_status try_on_open_claims(wsh_proof *proof, means *try) {
 }
 
 static wsh_status search_terms(wsh_proof *proof) {
-    const wsh_term *assertion = wsh_with_lanes_alike(proof, wsh_any_claim_fails(proof));
+    const wsh_term *fails = wsh_any_claim_fails(proof), *is_aligned = proof->start.is_aligned;
+    const wsh_term *assertion =
+        wsh_with_lanes_alike(proof, is_aligned ? wsh_and(proof->start.terms, fails, is_aligned) : fails);
     const wsh_query query = wsh_query_for(proof, proof->start.terms, assertion, BRIEF_SECONDS);
     wsh_model model = {0};
     const bool is_met = wsh_try_some(&query, proof->options->seed, &model) == WSH_SAT;
@@ -212,7 +214,10 @@ static wsh_status attempt(wsh_proof *proof) {
 
 wsh_status wsh_prove(wsh_proof *proof) {
     for (unsigned lanes = 1;; lanes = proof->usual->lanes) {
-        proof->start = (wsh_start){.terms = wsh_terms_new(), .wave = proof->usual, .lanes = lanes};
+        proof->start = (wsh_start){.terms = wsh_terms_new(),
+                                   .wave = proof->usual,
+                                   .lanes = lanes,
+                                   .aligned_loads = proof->options->aligned_loads};
         proof->claims.count = 0;
         const wsh_status status = proof->start.terms ? attempt(proof) : wsh_no_memory(proof->diag);
         const char *obstacle = proof->start.terms ? wsh_why_given_up(proof->start.terms) : NULL;

@@ -26,7 +26,7 @@ typedef struct sparse_memory {
     WSH_LIST(cell *) cells;
     WSH_LIST(window) windows; // of the op that is running
     unsigned side;
-    bool is_short;
+    bool is_short, is_misaligned;
 } sparse_memory;
 
 // A byte that is new gets `first`. Null when memory is short.
@@ -72,11 +72,20 @@ static uint8_t *open_window(void *context, wsh_space space, unsigned lane, uint6
     return open.bytes;
 }
 
+static bool ignores_address_bits(const wsh_wave *wave, const wsh_memory_op *op) {
+    if (!op->is_scalar) return false;
+    const uint64_t base =
+        wsh_addresses(op, buffer) ? 0 : wsh_read_operand(wave, &op->op.operands[WSH_BASE], 0);
+    const uint64_t offset = wsh_read_operand(wave, &op->op.operands[WSH_SOFFSET], 0) * op->scale;
+    return (base | offset) & ~wsh_scalar_address_mask(op);
+}
+
 // The emulator resolves a store's addresses in the order in which it then writes them.
 static wsh_flow run_op(void *context, wsh_wave *wave, const wsh_op *op) {
     sparse_memory *memory = context;
     if (op->family != &wsh_memory_family || op->refusal || !wsh_trait(&op->inst, access))
         return op->run(wave, op);
+    memory->is_misaligned |= ignores_address_bits(wave, wsh_as_memory_op(op));
     memory->windows.count = 0;
     const wsh_flow flow = wsh_run_access(wave, op);
     const bool stores = wsh_as_memory_op(op)->kind == WSH_STORE;
@@ -186,7 +195,7 @@ bool wsh_replay_model(wsh_term_list parts, wsh_model *model, wsh_sequence *const
         ran = wsh_replay_code(sides[memory.side], wave, run_op, &memory, &ends[memory.side]);
         wave->memory = own;
     }
-    *effects = (wsh_effects){0};
+    *effects = (wsh_effects){.is_misaligned = memory.is_misaligned};
     if (ran) {
         if (memory.cells.count)
             qsort((void *)memory.cells.items, memory.cells.count, sizeof(cell *), compare_places);
