@@ -49,10 +49,8 @@ local function read_text(path) return { lines = wavesh.text.lines(read(path)), f
 ---@return wavesh.equiv.Context
 local function read_context(texts, file, options)
   local lines = {}
-  for _, text in ipairs(texts) do
-    lines[#lines + 1] = text.heading and text.heading:find "{%s*$" and text.heading or nil
-    wavesh.list.extend(lines, text.lines)
-  end
+  for _, text in ipairs(texts) do lines[#lines + 1] = ir.mend_definition(text.heading or "") end
+  for _, text in ipairs(texts) do wavesh.list.extend(lines, text.lines) end
   local signatures = ir.signatures(options.ir and read_text(options.ir).lines or lines)
   local is_test = llvm_test.recognises(lines)
   return { file = file, lines = lines, signatures = signatures, options = options, is_test = is_test }

@@ -142,6 +142,18 @@ local function read_definition(text, named, groups)
   return name, signature
 end
 
+---A hunk's header has only the start of a long `define`. This ends it after its last whole argument, with a group of
+---attributes that no module has.
+---@param text string
+---@return string? definition
+function ir.mend_definition(text)
+  if not text:find "^define%s" then return nil end
+  if text:find "{%s*$" then return text .. " }" end
+  local start = text:match "^(.-@[^(]+%b())" or text:match "^(.-@[^(]+%(.*)," or text:match "^.-@[^(]+%("
+  if not start then return nil end
+  return start .. (start:find "@[^(]+%b()$" and "" or ")") .. " #00 {}"
+end
+
 ---@param lines string[]
 ---@return table<string, wavesh.equiv.Signature> signatures by name
 function ir.signatures(lines)
@@ -160,7 +172,7 @@ function ir.signatures(lines)
       if pending[#pending]:find "[{}]$" then
         local name, signature = read_definition(table.concat(pending, " "), named, groups)
         if name then signatures[name] = signature end
-        pending, current = nil, signature
+        pending, current = nil, pending[#pending]:find "{$" and signature or nil
       end
     elseif text:find "^}" then
       current = nil

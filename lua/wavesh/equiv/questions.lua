@@ -6,16 +6,22 @@ local questions = {}
 
 -- Every calling convention has a function give these back as they were: EXEC, the return address, and the stack and
 -- frame pointers.
-local PRESERVED = { "exec", "s30", "s31", "s32", "s33" }
+local PRESERVED = { "exec_lo", "exec_hi", "s30", "s31", "s32", "s33" }
 local STACK_POINTER = "s32"
-local FILES = { vgpr = "v", agpr = "a", sgpr = "s" }
+local FILES = { vgpr = "v", agpr = "a", sgpr = "s", ttmp = "ttmp" }
+local HALVES = { [0] = "_lo", "_hi" }
 
+---@param target wavesh.Target
 ---@param register wavesh.Register
 ---@return string[] names of its whole dwords
-local function dwords_of(register)
+local function dwords_of(target, register)
   local file, names = FILES[register.kind], {}
-  if not file then return { register.kind == "ttmp" and register.name or register.kind } end
-  for dword = 1, register.dwords do names[dword] = file .. register.index + dword - 1 end
+  local first = target:register(file and file .. 0 or register.kind .. "_lo")
+  if not first then return { register.kind } end
+  for dword = 1, register.dwords do
+    local index = register.index + dword - 1 - first.index
+    names[dword] = file and file .. index or register.kind .. (HALVES[index] or "_hi")
+  end
   return names
 end
 
@@ -26,7 +32,7 @@ local function written(wave, insts)
   local names = {}
   for _, inst in ipairs(insts) do
     for _, use in ipairs(wave:footprint(inst).writes) do
-      for _, name in ipairs(dwords_of(use)) do names[name] = true end
+      for _, name in ipairs(dwords_of(wave.target, use)) do names[name] = true end
     end
   end
   return names
@@ -144,7 +150,7 @@ function questions.ask(wave, sides, question, request)
     local name, bits = output.name, output.bits or 32
     local register = assert(wave.target:register(name))
     local is_changed = false
-    for _, dword in ipairs(dwords_of(register)) do is_changed = is_changed or changed[dword] end
+    for _, dword in ipairs(dwords_of(wave.target, register)) do is_changed = is_changed or changed[dword] end
     if is_changed and bits == 16 and register.vector then
       name = name .. ".l"
     elseif is_changed and bits < 32 then

@@ -83,7 +83,7 @@ function unified_diff.read(content, name)
     elseif hunk then
       if not text:find "^\\" then add_line(hunk, text) end
     elseif text:find "^%+%+%+ " then
-      patches[#patches + 1] = { path = text:match "^%+%+%+ ([^\t]*)", hunks = {} }
+      patches[#patches + 1] = { path = wavesh.text.trim(text:match "^%+%+%+ ([^\t]*)"), hunks = {} }
     elseif text:find "^[-+]" and not text:find "^%-%-" and patches[1] and patches[#patches].hunks[1]
       and not (lines[index - 1] == "" or lines[index - 1]:find "^%a") then
       wavesh.fail { message = "this change is outside every hunk", file = name, line = index,
