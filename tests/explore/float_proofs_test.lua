@@ -82,6 +82,20 @@ refuted("a solver finds the one product that is wanted", "v_mul_f32 v3, v1, v2; 
 unknown("nothing is known of a dot product's adder", "v_dot2_f32_f16 v0, v1, v2, v3", "v_dot2_f32_f16 v0, v2, v1, v3",
   { ignore_nan = true, time_limit = 2 })
 
+test("a long chain with its operands swapped needs no solver", function()
+  local steps = { "v_add_f32 v%d, %s, %s", "v_mul_f32 v%d, %s, %s clamp", "v_fma_f32 v%d, %s, %s, |v0|" }
+  local a, b = {}, {}
+  for index = 1, 200 do
+    local step, last, earlier = steps[index % 3 + 1], "v" .. index, "-v" .. index // 2
+    a[index], b[index] = step:format(index + 1, last, earlier), step:format(index + 1, earlier, last)
+  end
+  for _, mode in ipairs { 0x3f0, FLUSHING } do
+    local settings = { ignore_nan = true, outputs = { "v201" }, mode = mode }
+    local verdict = verdict_of(table.concat(a, ";"), table.concat(b, ";"), settings)
+    test.equal({ verdict.verdict, verdict.method }, { "proved", "simplification" })
+  end
+end)
+
 local EVERY_MODE = { every_mode = true }
 
 proved("a difference is a sum in every mode", "v_sub_f32 v0, v1, v2", "v_add_f32 v0, v1, -v2", EVERY_MODE)

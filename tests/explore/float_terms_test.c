@@ -96,6 +96,21 @@ static const wsh_term *definitions_hold(wsh_terms *terms, const wsh_term *result
     return holds;
 }
 
+// An earlier result, as later instructions come to read it.
+static const wsh_term *derived(wsh_terms *terms, const problem *self, const wsh_term *const inputs[4]) {
+    problem earlier = any_problem(any(FROM_INTEGER));
+    earlier.from = earlier.goal.format = self->from;
+    const wsh_term *bits = as_term(terms, &earlier, inputs),
+                   *sign = wsh_like(terms, bits, wsh_fp_sign_bit(self->from));
+    const wsh_term *const ways[] = {bits,
+                                    wsh_xor(terms, bits, sign),
+                                    wsh_or(terms, bits, sign),
+                                    wsh_xor(terms, bits, wsh_and(terms, inputs[1], sign)),
+                                    wsh_xor(terms, bits, wsh_like(terms, bits, wsh_least_normal(self->from))),
+                                    wsh_ite(terms, wsh_slice(terms, bits, 0, 1), inputs[2], bits)};
+    return ways[any(WSH_COUNT(ways))];
+}
+
 // Constants and repeated operands have shorter terms of their own.
 static void check_evaluation(const problem *self, unsigned points) {
     wsh_terms *terms = wsh_terms_new();
@@ -110,13 +125,15 @@ static void check_evaluation(const problem *self, unsigned points) {
                            : wsh_constant(terms, input_width(self, i), constant);
     }
     if (!any(8)) inputs[1 + any(2)] = inputs[0];
-    const wsh_term *result = as_term(terms, self, inputs), *holds = definitions_hold(terms, result);
+    const wsh_term *operands[] = {inputs[0], inputs[1], inputs[2], inputs[3]};
+    if (any(2)) operands[any(3)] = derived(terms, self, inputs);
+    const wsh_term *result = as_term(terms, self, operands), *holds = definitions_hold(terms, result);
     for (unsigned point = 0; point < points; point++) {
         wsh_model model = {0};
         draw(self, values);
         for (unsigned i = 0; i < 4; i++)
             if (!wsh_is_known(inputs[i])) wsh_model_set(&model, inputs[i], values[i]);
-        for (unsigned i = 0; i < 4; i++) values[i] = wsh_model_value(&model, inputs[i]);
+        for (unsigned i = 0; i < 4; i++) values[i] = wsh_model_value(&model, operands[i]);
         const uint64_t got = wsh_model_value(&model, result), wanted = emulated(self, values);
         CHECK(got == wanted && wsh_model_value(&model, holds),
               "operation %d, %s to %s, direction %d, flush %d, of %#jx %#jx %#jx %#jx: %#jx for %#jx",

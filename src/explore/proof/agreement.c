@@ -1,5 +1,5 @@
 // The rules of explore/tolerance.h as terms.
-#include "explore/proof/float_bits.h"
+#include "explore/proof/float_payload.h"
 #include "explore/proof/formula.h"
 #include "explore/tolerance.h"
 
@@ -19,6 +19,10 @@ static const wsh_term *are_close(wsh_terms *terms, uint32_t ulps, wsh_float a, w
 }
 
 static const wsh_term *floats_agree(wsh_terms *terms, wsh_tolerance tolerance, wsh_float a, wsh_float b) {
+    if (tolerance.of_nans) {
+        a = wsh_without_payload(terms, a);
+        b = wsh_without_payload(terms, b);
+    }
     const wsh_term *agree = wsh_eq(terms, a.bits, b.bits);
     if (tolerance.of_nans)
         agree = wsh_or(terms, agree, wsh_and(terms, wsh_float_is_nan(terms, a), wsh_float_is_nan(terms, b)));

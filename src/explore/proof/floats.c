@@ -4,6 +4,7 @@
 #include "explore/proof/float_arithmetic.h"
 #include "explore/proof/float_minmax.h"
 #include "explore/proof/float_opaque.h"
+#include "explore/proof/float_payload.h"
 
 #define NO_FLOAT ((wsh_float){NULL, NULL})
 
@@ -200,6 +201,7 @@ static const wsh_term *comparison(wsh_frame *frame, const wsh_node *node) {
     x[second] = other->operation == WSH_NODE_constant ? exact_constant(terms, other, x[!second].format)
                                                       : float_of(frame, other);
     if (x[0].format != x[1].format) return NULL;
+    for (unsigned i = 0; i < 2; i++) x[i] = wsh_without_payload(terms, x[i]);
     if (node->operation == WSH_NODE_equal) return wsh_float_equal(terms, x[0], x[1]);
     const wsh_term *less = wsh_float_less(terms, x[0], x[1]);
     return node->operation == WSH_NODE_less ? less : wsh_or(terms, less, wsh_float_equal(terms, x[0], x[1]));
@@ -235,14 +237,14 @@ static wsh_float element_as(wsh_terms *terms, const wsh_fp_format *format, const
 const wsh_term *wsh_float_input(wsh_terms *terms, const wsh_input *input, const wsh_term *element) {
     if (!input->flush && !input->widen) return element;
     wsh_float x = element_as(terms, wsh_element_format(input->type), element);
-    if (input->flush) x = wsh_float_flush(terms, x);
+    if (input->flush) x = wsh_float_convert(terms, (wsh_float_goal){x.format, {.flush = true}, false}, x);
     return input->widen ? wsh_float_widen(terms, &wsh_fp_f32, x).bits : x.bits;
 }
 
 static wsh_float apply_omod(wsh_terms *terms, const wsh_valu_op *op, wsh_float x) {
     wsh_float_goal goal = {x.format, op->rules.rounding, false};
     goal.rounding.flush = true;
-    return wsh_float_choose(terms, wsh_float_is_tiny(terms, x),
+    return wsh_float_choose(terms, wsh_float_is_tiny(terms, wsh_without_payload(terms, x)),
                             wsh_float_constant(terms, x.format, wsh_fp_zero(false)),
                             wsh_float_ldexp(terms, goal, x, wsh_power(terms, op->output.omod)));
 }
@@ -250,9 +252,10 @@ static wsh_float apply_omod(wsh_terms *terms, const wsh_valu_op *op, wsh_float x
 static wsh_float apply_clamp(wsh_terms *terms, const wsh_valu_op *op, wsh_float x) {
     const wsh_float zero = wsh_float_constant(terms, x.format, wsh_fp_zero(false));
     const wsh_float one = wsh_float_constant(terms, x.format, wsh_fp_from_integer(1));
-    const wsh_float capped = wsh_float_choose(terms, wsh_ult(terms, x.bits, one.bits), x, one);
-    return wsh_float_choose(terms, wsh_float_is_nan(terms, x), op->output.clamps_nan ? zero : x,
-                            wsh_float_choose(terms, wsh_float_sign(terms, x), zero, capped));
+    const wsh_float value = wsh_without_payload(terms, x);
+    const wsh_float capped = wsh_float_choose(terms, wsh_ult(terms, value.bits, one.bits), value, one);
+    return wsh_float_choose(terms, wsh_float_is_nan(terms, value), op->output.clamps_nan ? zero : x,
+                            wsh_float_choose(terms, wsh_float_sign(terms, value), zero, capped));
 }
 
 const wsh_term *wsh_float_output(wsh_terms *terms, const wsh_valu_op *op, const wsh_term *element) {

@@ -15,6 +15,7 @@ core_sources += src/explore/proof/float_circuits.c src/explore/proof/definition.
 check_PROGRAMS += tests/explore/float_terms_test tests/explore/modes_test tests/explore/solver_test
 check_PROGRAMS += tests/explore/opcode_terms_test tests/explore/simplifier_test
 core_sources += src/explore/proof/float_opaque.c src/explore/proof/float_opaque.h
+core_sources += src/explore/proof/float_payload.c src/explore/proof/float_payload.h
 core_sources += src/explore/proof/floats.c
 core_sources += src/explore/proof/formula.h src/explore/proof/machine.h
 core_sources += src/explore/proof/flow.c
