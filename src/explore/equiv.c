@@ -65,6 +65,8 @@ static wsh_status search(const wsh_proof *proof, const wsh_wave *wave, wsh_effor
 }
 
 static wsh_status search_alone(wsh_proof *proof) {
+    if (wsh_exec(proof->usual) != wsh_ones(proof->usual->lanes))
+        return wsh_fail(proof->diag, WSH_NO_SPAN, "a search has all lanes on, which the condition rules out");
     for (unsigned side = 0; side < 2; side++)
         WSH_TRY(wsh_sequence_check_repeatable(proof->problem->sides[side], proof->diag));
     WSH_TRY(

@@ -275,6 +275,7 @@ void wsh_adopt_counterexample(const wsh_problem *problem, const wsh_verdict *fou
     verdict->equal = problem->condition && !wsh_condition_holds_throughout(problem->condition, wave);
     verdict->counterexample = verdict->equal ? NULL : wave;
     if (verdict->equal) {
+        verdict->exhaustive = false;
         wsh_wave_free(wave);
         return;
     }

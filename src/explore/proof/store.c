@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_RECORDS = 1 << 23, DEEPEST = 200, LONGEST_REASON = 256 };
+enum { MOST_RECORDS = 1 << 22, DEEPEST = 200, LONGEST_REASON = 256 };
 
 // Bytes that the store has one copy of, and what goes with them.
 typedef struct record {
