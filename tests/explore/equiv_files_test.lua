@@ -126,6 +126,14 @@ test("the IR signature says which bits are returned", function()
   end
 end)
 
+test("a kernel's work-item ID is small", function()
+  local store = "\nglobal_store_dword v0, v1, s[0:1]"
+  local function verdict(head)
+    return under(head, "v_mov_b32 v1, 0" .. store, "v_lshrrev_b32 v1, 10, v0" .. store, "s_endpgm").verdict
+  end
+  test.equal({ verdict "amdgpu_kernel void @f()", verdict "amdgpu_cs void @f(i32 %x)" }, { "proved", "refuted" })
+end)
+
 test("a shader returns integers in SGPRs, and starts without IEEE mode", function()
   local epilog = "; return to shader part epilog"
   local result = under("amdgpu_ps { i32, float, i16 } @f()", "s_mov_b32 s1, 1", "s_mov_b32 s1, 0x10001", epilog)

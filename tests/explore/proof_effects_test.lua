@@ -117,6 +117,12 @@ test("a scalar load ignores the low bits of its address", function()
   expect("refuted", "gfx1100", scalar, vector .. " offset:1", { aligned_loads = true })
 end)
 
+test("a pointer that no descriptor can hold is no counterexample", function()
+  local buffer = "s_mov_b32 s2, -1 then s_mov_b32 s3, 0x27000 then buffer_load_ubyte v0, off, s[0:3], 0"
+  local global = "v_mov_b32 v0, 0 then global_load_ubyte v0, v0, s[0:1]"
+  expect("unknown", "gfx900", buffer, global, on "v0")
+end)
+
 test("LDS has its alignment and its limits", function()
   local pair, wide = "ds_read2_b32 v[2:3], v0 offset1:1", "ds_read_b64 v[2:3], v0"
   expect("refuted", "gfx803", pair, wide)

@@ -14,6 +14,7 @@ local convention = {}
 local CALLABLE_RESULTS = { ccc = 32, amdgpu_gfx = 136 } -- more registers than these are returned through memory
 local SHADERS = { amdgpu_vs = true, amdgpu_gs = true, amdgpu_ps = true, amdgpu_cs = true, amdgpu_hs = true,
   amdgpu_es = true, amdgpu_ls = true, amdgpu_cs_chain = true, amdgpu_cs_chain_preserve = true }
+local WORK_ITEM_BITS = 10
 local ARGUMENT_VGPRS, ARGUMENT_SGPRS = 31, 14 -- at the least: implicit arguments may take the others
 
 ---@param signature wavesh.equiv.Signature
@@ -85,16 +86,19 @@ function convention.returned(signature, target)
   return registers
 end
 
----What the caller has done to the arguments that are zeroext or signext.
+---What the caller has done to the arguments that are zeroext or signext; of a kernel, the range of its work-item ID.
 ---@param signature wavesh.equiv.Signature
 ---@param target wavesh.Target
 ---@return string[] conditions
 ---@return boolean is_complete false if some argument's register, or its form there, is not known
 function convention.promises(signature, target)
+  if convention.is_kernel(signature) then
+    return { ("v0 < 0x%x"):format(1 << WORK_ITEM_BITS * (target:has "packed_item_ids" and 3 or 1)) }, true
+  end
   local result = parts_of(signature.result, target)
   local is_known = signature.convention == "ccc" and result ~= nil and #result <= CALLABLE_RESULTS.ccc
   local conditions, is_complete, used = {}, true, { s = 0, v = 0 }
-  for _, argument in ipairs(convention.is_kernel(signature) and {} or signature.arguments) do
+  for _, argument in ipairs(signature.arguments) do
     local parts = argument.attributes.byval and {} or parts_of(argument, target)
     local file = argument.attributes.inreg and "s" or "v"
     used[file] = used[file] + #(parts or {})

@@ -7,7 +7,7 @@ local questions = {}
 -- Every calling convention has a function give these back as they were: EXEC, the return address, and the stack and
 -- frame pointers.
 local PRESERVED = { "exec_lo", "exec_hi", "s30", "s31", "s32", "s33" }
-local STACK_POINTER = "s32"
+local STACK_POINTERS = { s32 = true, s33 = true }
 local FILES = { vgpr = "v", agpr = "a", sgpr = "s", ttmp = "ttmp" }
 local HALVES = { [0] = "_lo", "_hi" }
 
@@ -102,7 +102,10 @@ function questions.about(fn, wave, insts, is_cut, chosen)
   end
   for _, inst in ipairs(insts) do
     for _, use in ipairs(wave:footprint(inst).reads) do
-      question.uses_stack = question.uses_stack or use.name == STACK_POINTER
+      question.uses_stack = question.uses_stack or STACK_POINTERS[use.name]
+      if STACK_POINTERS[use.name] and inst.traits.memory == "buffer" then
+        question.doubt = "the descriptor of its stack is not known"
+      end
     end
   end
   if fn.starts_inside then

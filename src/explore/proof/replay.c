@@ -6,6 +6,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+enum { DESCRIPTOR_ADDRESS_BITS = 48 };
+
 typedef struct cell {
     wsh_location at;
     uint8_t first, values[2]; // before the code, and on each side
@@ -27,6 +29,7 @@ typedef struct sparse_memory {
     WSH_LIST(window) windows; // of the op that is running
     unsigned side;
     bool is_short, is_misaligned;
+    bool uses_descriptor, uses_long_pointer;
 } sparse_memory;
 
 // A byte that is new gets `first`. Null when memory is short.
@@ -91,6 +94,9 @@ static wsh_flow run_op(void *context, wsh_wave *wave, const wsh_op *op) {
     const bool stores = wsh_as_memory_op(op)->kind == WSH_STORE;
     for (size_t at = 0; flow == WSH_FLOW_NEXT && at < memory->windows.count; at++) {
         const window *open = &memory->windows.items[at];
+        const bool is_buffer = wsh_addresses(wsh_as_memory_op(op), buffer);
+        memory->uses_descriptor |= is_buffer;
+        memory->uses_long_pointer |= !is_buffer && open->at.address >> DESCRIPTOR_ADDRESS_BITS;
         for (unsigned i = 0; i < open->size; i++) {
             cell *byte = cell_in(memory, open, i);
             byte->values[memory->side] = open->bytes[i];
@@ -195,6 +201,8 @@ bool wsh_replay_model(wsh_term_list parts, wsh_model *model, wsh_sequence *const
         ran = wsh_replay_code(sides[memory.side], wave, run_op, &memory, &ends[memory.side]);
         wave->memory = own;
     }
+    // No GPU has memory where a descriptor cannot point, so a difference that needs some is not real.
+    ran &= !(memory.uses_descriptor && memory.uses_long_pointer);
     *effects = (wsh_effects){.is_misaligned = memory.is_misaligned};
     if (ran) {
         if (memory.cells.count)
