@@ -67,6 +67,9 @@ static copy copy_made_by(const origin_table *table, const wsh_op *op, const wsh_
         for (unsigned i = 0; sources >> source & 1 && i < WSH_MIN(from.dwords, 2); i++)
             if (!made.origins[i].float_type) made.origins[i] = table->of[from.file][from.index + i];
     }
+    const char *type = made.origins[0].float_type;
+    const bool moves_half = sources && wsh_type_bits(wsh_inst_operand(half, WSH_DST).type) == 16;
+    if (type && moves_half && wsh_packing_of(type).element_bits > 16) made.origins[0].float_type = NULL;
     return made;
 }
 

@@ -60,3 +60,6 @@ differ("an integer that looks like a NaN is none", "gfx1030", { "v_or_b32 v2, 0x
 differ("nor is one that is made from a float", "gfx1030",
   { "v_mul_f32 v2, 2.0, v1", "v_or_b32 v2, 0x7fc00000, v2", "v_mov_b32 v0, v2" }, "v_mov_b32 v0, 0x7fc00000",
   ignoring_nan())
+differ("nor is half of a float", "gfx1100",
+  { "v_mul_f32 v2, 2.0, v1", "v_mov_b32 v0, 0x7fc00000", "v_mov_b16 v0.l, v2.l" }, "v_mov_b32 v0, 0x7fc00000",
+  ignoring_nan())
