@@ -1,4 +1,5 @@
 pkginclude_HEADERS += include/wavesh/explore.h
+check_PROGRAMS += tests/explore/sequence_terms_test
 core_sources += \
   src/explore/draw.c src/explore/draw.h \
   src/explore/edges.c src/explore/edges.h \

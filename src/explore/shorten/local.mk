@@ -6,3 +6,4 @@ core_sources += \
   src/explore/shorten/match.c src/explore/shorten/match.h \
   src/explore/shorten/shorten.c \
   src/explore/shorten/survey.c src/explore/shorten/survey.h
+check_PROGRAMS += tests/explore/shorten_api_test
