@@ -168,11 +168,12 @@ function ir.signatures(lines)
   for _, text in ipairs(lines) do
     if text:find "^%s*define%s" then pending, current = {}, nil end
     if pending then
-      pending[#pending + 1] = wavesh.text.trim((text:gsub(";.*", "")))
-      if pending[#pending]:find "[{}]$" then
+      local code = wavesh.text.trim((text:gsub(";.*", "")))
+      pending[#pending + 1] = code
+      if code:find "[{}]$" then
         local name, signature = read_definition(table.concat(pending, " "), named, groups)
         if name then signatures[name] = signature end
-        pending, current = nil, pending[#pending]:find "{$" and signature or nil
+        pending, current = nil, code:find "{$" and signature or nil
       end
     elseif text:find "^}" then
       current = nil

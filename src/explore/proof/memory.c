@@ -140,8 +140,9 @@ static void load(wsh_machine *machine, const wsh_memory_op *op, unsigned lane, c
 
 static const wsh_term *sent_byte(const wsh_machine *machine, const wsh_memory_op *op, unsigned lane,
                                  unsigned index, const wsh_term *is_on) {
-    const wsh_operand *data = &op->op.operands[index < op->size ? WSH_DATA0 : WSH_DATA1];
-    const unsigned byte = index % op->size, shift = op->part == WSH_REG_HIGH ? 16 : 0;
+    const bool is_second = index >= op->size;
+    const wsh_operand *data = &op->op.operands[is_second ? WSH_DATA1 : WSH_DATA0];
+    const unsigned byte = is_second ? index - op->size : index, shift = op->part == WSH_REG_HIGH ? 16 : 0;
     const wsh_term *word = wsh_given(machine->terms, is_on, wsh_get_word(machine, data, byte / 4, lane));
     return wsh_slice(machine->terms, word, shift + byte % 4 * 8, 8);
 }

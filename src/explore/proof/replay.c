@@ -192,7 +192,7 @@ bool wsh_replay_model(wsh_term_list parts, wsh_model *model, wsh_sequence *const
     stand_in->context = &memory;
     fill_from_model(&memory, parts, model);
 
-    wsh_end ends[2];
+    wsh_end ends[2] = {0};
     bool ran = !memory.is_short;
     for (; ran && memory.side < 2; memory.side++) {
         wsh_wave *wave = waves[memory.side];
