@@ -90,6 +90,11 @@ test("code that is not all there is never proved", function()
   test.contains(equiv("--json -t gfx900 --prefixes A,B t.ll", { ["t.ll"] = gap })[1].reason, "is not -NEXT")
 end)
 
+test("padding is no part of a function", function()
+  local files = { ["a.s"] = fn("f", "v_mov_b32 v0, 0") .. "s_code_end\n", ["b.s"] = fn("f", "v_xor_b32 v0, v1, v1") }
+  test.equal(equiv("-t gfx1100 a.s b.s", files).status, 0)
+end)
+
 test("a function must give back EXEC and the stack pointer", function()
   test.equal(two_files(fn("f", SLOW), fn("f", FUSED .. "\ns_mov_b64 exec, -1")).verdicts.f, "refuted")
   test.equal(two_files(fn("f", SLOW), fn("f", FUSED .. "\ns_add_u32 s32, s32, 4")).verdicts.f, "refuted")
@@ -174,6 +179,7 @@ test("of an excerpt, every register counts, and a difference refutes nothing", f
   local function excerpt(old, new) return diff("@@ -20,3 +20,2 @@ f:\n" .. change(old, new) .. " s_nop 0\n") end
   test.equal(excerpt(SLOW, FUSED).verdicts, { f = "proved" })
   test.equal(excerpt("v_mov_b32 v9, 1", "v_mov_b32 v8, 1").verdicts, { f = "unknown" })
+  test.equal(excerpt("s_endpgm\n" .. SLOW, "s_endpgm\n" .. WRONG).verdicts, { f = "unknown" })
   local in_wave32 = change("s_mov_b64 vcc, 0", "s_mov_b32 vcc_lo, 0")
   test.equal(diff("@@ -20 +20 @@ f:\n" .. in_wave32, "-t gfx1100").verdicts, { f = "unknown" })
   local jumped_into = excerpt("v_mov_b32 v0, 1\n.LBB0_1:", ".LBB0_1:\nv_mov_b32 v0, 1")

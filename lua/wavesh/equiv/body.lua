@@ -7,6 +7,7 @@ local wavesh = require "wavesh"
 local body = {}
 
 local RETURN_ADDRESS = "s[30:31]"
+local PARTLY_SHOWN = "only a part of it is shown, and the rest may branch into that part"
 
 -- The directives for each field of MODE, and what the assembler takes without them.
 local DESCRIPTOR_MODE = {
@@ -53,7 +54,7 @@ function body.instructions(fn, target)
     lines[index] = ("#line %d\n%s"):format(row.number, row.text)
   end
   local code = assembled(table.concat(lines, "\n"), target)
-  local insts, address, reaches_end = {}, 0, false
+  local insts, address, furthest_goal = {}, 0, 0
   while address < #code do
     local inst = assert(target:decode(code, address))
     local goal = inst:branch_target(address) or 0
@@ -64,9 +65,14 @@ function body.instructions(fn, target)
     if target:opcode(inst.mnemonic).id == "s_get_pc_i64" then
       wavesh.fail(("%s reads the code's own address"):format(inst.mnemonic))
     end
-    insts[#insts + 1], address, reaches_end = inst, address + #inst.bytes, reaches_end or goal == #code
+    insts[#insts + 1], address, furthest_goal = inst, address + #inst.bytes, math.max(furthest_goal, goal)
+    if assembly.leaves(inst.traits) and furthest_goal < address and address < #code then
+      if fn.starts_inside then wavesh.fail(PARTLY_SHOWN) end
+      break -- the rest is padding
+    end
   end
-  if reaches_end and insts[#insts].traits.returns then wavesh.fail "a branch leads past its return" end
+  local last = insts[#insts]
+  if last and last.traits.returns and furthest_goal == #code then wavesh.fail "a branch leads past its return" end
   return insts
 end
 
@@ -128,7 +134,7 @@ function body.check_one_entry(fn)
   local has_code = false
   for _, row in ipairs(fn.rows) do
     if line.label(row.text) and (has_code or fn.starts_inside) then
-      wavesh.fail "only a part of it is shown, and the rest may branch into that part"
+      wavesh.fail(PARTLY_SHOWN)
     end
     has_code = has_code or line.is_instruction(row.text)
   end
