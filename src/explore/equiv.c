@@ -85,7 +85,7 @@ static wsh_status decide(wsh_proof *proof) {
         WSH_TRY(search(proof, proof->usual, (wsh_effort){QUICK_SAMPLES, QUICK_BITS, proof->deadline}));
     if (verdict->conclusion == WSH_REFUTED) return proof->options->wants_smt ? wsh_prove(proof) : WSH_OK;
     WSH_TRY(wsh_prove(proof));
-    if (can_search && verdict->conclusion == WSH_UNKNOWN)
+    if (can_search && verdict->conclusion == WSH_UNKNOWN && wsh_seconds() < proof->deadline)
         WSH_TRY(search(proof, proof->usual, (wsh_effort){WSH_DEFAULT_SAMPLES, QUICK_BITS, proof->deadline}));
     verdict->exhaustive = verdict->conclusion == WSH_PROVED;
     return WSH_OK;

@@ -15,6 +15,7 @@
 enum {
     FEWEST_EDGE_POINTS = 256,
     SAMPLES_PER_EDGE_POINT = 4,
+    SECONDS_TO_TELL_SPEED = 1,
     FEWEST_COSTLY_RUNS = 32,
 };
 
@@ -28,6 +29,7 @@ typedef struct search {
     unsigned stride; // how many inputs one run tries: one in each lane, or one in all
 
     phase phase;
+    double started;
     uint64_t count, chunk_size; // of inputs in this phase
     atomic_uint_fast64_t next_chunk;
     atomic_uint_fast64_t first_failure; // UINT64_MAX until one is found
@@ -105,6 +107,14 @@ static uint64_t search_chunk(const search *self, wsh_trial *trial, uint64_t chun
     return UINT64_MAX;
 }
 
+// Trying all inputs is given up as soon as it is plain that they will take too long.
+static bool is_out_of_time(const search *self, uint64_t done) {
+    const double now = wsh_seconds(), spent = now - self->started;
+    const bool can_tell = self->phase == EXHAUSTIVE && done && spent > SECONDS_TO_TELL_SPEED;
+    return (can_tell ? self->started + spent * (double)self->count / (double)done : now) >
+           self->effort.deadline;
+}
+
 static void work(void *context, unsigned worker) {
     search *self = context;
     const wsh_equiv_options *options = self->options;
@@ -114,7 +124,7 @@ static void work(void *context, unsigned worker) {
         uint64_t chunk = atomic_fetch_add(&self->next_chunk, 1), first = chunk * self->chunk_size;
         if (first >= self->count || first > self->first_failure) break;
         wsh_lower_to(&self->first_failure, search_chunk(self, &trial, chunk));
-        if (wsh_seconds() > self->effort.deadline) self->stopped = WSH_LIMIT;
+        if (is_out_of_time(self, first)) self->stopped = WSH_LIMIT;
         bool reports = worker == 0 && options->progress;
         if (reports && !options->progress(options->context, first, self->count))
             self->stopped = WSH_INTERRUPTED;
@@ -184,6 +194,7 @@ static wsh_status describe_failure(const search *self, wsh_trial *trial, wsh_ver
 
 static wsh_status run_phase(search *self, phase phase, uint64_t count, wsh_verdict *verdict, wsh_diag *diag) {
     self->phase = phase;
+    self->started = wsh_seconds();
     self->count = count;
     self->chunk_size = WSH_COUNTED_VALUES;
     const unsigned cost = wsh_run_cost(self->problem);

@@ -49,7 +49,8 @@ static bool output_differs(wsh_trial *trial, wsh_use output) {
         if (a == b || is_tolerated(trial->problem->tolerance, output.type, a, b)) continue;
         if (lanes > 1 && trial->problem->active_lanes_only && !(wsh_exec(trial->start) >> lane & 1)) continue;
         uint64_t suspects = lanes > 1 ? UINT64_C(1) << lane : wsh_ones(trial->start->lanes);
-        if (output.reg.file == WSH_REG_SCALAR && wsh_packing_of(output.type).element_bits == 1) suspects = a ^ b;
+        if (output.reg.file == WSH_REG_SCALAR && wsh_packing_of(output.type).element_bits == 1)
+            suspects = a ^ b;
         WSH_EACH_BIT (failing, suspects) {
             trial->lane = (unsigned)failing;
             if (is_admitted(trial, trial->lane)) return true;

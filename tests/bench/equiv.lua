@@ -26,7 +26,7 @@ end
 
 local function search(jobs)
   return seconds(function()
-    local verdict = isa:wave():equiv(A, B, { ignore_nan = true, jobs = jobs })
+    local verdict = isa:wave():equiv(A, B, { ignore_nan = true, jobs = jobs, samples = 1 << 32 })
     assert(verdict.equal and verdict.exhaustive and verdict.tried == 1 << 32)
   end)
 end

@@ -100,7 +100,7 @@ at_prompt("Ctrl-C drops a line or stops a command, and keeps the state", functio
   terminal:ends_with ">"
   for line, started in pairs {
     ["lua print(6 * 111) while true do end"] = "666",
-    ["equiv s_mul_i32 s0, s1, 1 vs s_mov_b32 s0, s1"] = " left",
+    ["equiv --samples 0x100000000 s_mul_i32 s0, s1, 1 vs s_mov_b32 s0, s1"] = " left",
   } do
     terminal:type(line .. "\r")
     terminal:shows(started)

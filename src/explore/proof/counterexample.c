@@ -111,12 +111,15 @@ static bool realise(example *self, bool lane_is_off, bool in_all_lanes) {
     return keep_if_different(self);
 }
 
-// All lanes on, and each register zero or at least the same in all lanes, as far as that will do.
+// A plain EXEC, and each register zero or at least the same in all lanes, as far as that will do.
 static void make_plain(example *self) {
     wsh_wave *wave = self->trial.start;
     const unsigned failing = self->trial.lane;
-    wsh_set_mask(wave, WSH_SLOT_EXEC, UINT64_MAX);
-    keep_if_different(self);
+    const uint64_t bit = UINT64_C(1) << failing, plain_masks[] = {UINT64_MAX, 0, bit, ~bit};
+    for (unsigned i = 0; i < WSH_COUNT(plain_masks); i++) {
+        wsh_set_mask(wave, WSH_SLOT_EXEC, plain_masks[i]);
+        if (keep_if_different(self)) break;
+    }
     uint8_t is_done[WSH_CELL_VECTORS + 2 * WSH_LARGEST_FILE] = {[WSH_SLOT_EXEC] = true,
                                                                 [WSH_SLOT_EXEC + 1] = true};
     for (size_t i = 0; i < self->parts.count; i++) {

@@ -3,11 +3,10 @@
 
 const wsh_term *wsh_rebuild(wsh_terms *terms, const wsh_term *term, const wsh_term *const *args) {
     static wsh_builder *const binary[] = {
-        [WSH_TERM_AND] = wsh_and,      [WSH_TERM_OR] = wsh_or,     [WSH_TERM_XOR] = wsh_xor,
-        [WSH_TERM_ADD] = wsh_add,      [WSH_TERM_MUL] = wsh_mul,   [WSH_TERM_UDIV] = wsh_udiv,
-        [WSH_TERM_SHL] = wsh_shl,      [WSH_TERM_LSHR] = wsh_lshr, [WSH_TERM_ASHR] = wsh_ashr,
-        [WSH_TERM_EQ] = wsh_eq,        [WSH_TERM_ULT] = wsh_ult,   [WSH_TERM_SLT] = wsh_slt,
-        [WSH_TERM_CONCAT] = wsh_concat};
+        [WSH_TERM_AND] = wsh_and,   [WSH_TERM_XOR] = wsh_xor,   [WSH_TERM_ADD] = wsh_add,
+        [WSH_TERM_MUL] = wsh_mul,   [WSH_TERM_UDIV] = wsh_udiv, [WSH_TERM_SHL] = wsh_shl,
+        [WSH_TERM_LSHR] = wsh_lshr, [WSH_TERM_ASHR] = wsh_ashr, [WSH_TERM_EQ] = wsh_eq,
+        [WSH_TERM_ULT] = wsh_ult,   [WSH_TERM_SLT] = wsh_slt,   [WSH_TERM_CONCAT] = wsh_concat};
     switch (term->kind) {
     case WSH_TERM_CONSTANT: return wsh_constant(terms, term->width, term->value);
     case WSH_TERM_VARIABLE: return wsh_unknown(terms, term->width, term->value);

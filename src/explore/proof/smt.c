@@ -16,15 +16,14 @@ typedef struct writer {
 static const struct {
     const char *of_vectors, *of_truths;
 } operators[] = {
-    [WSH_TERM_NOT] = {"bvnot", "not"},    [WSH_TERM_AND] = {"bvand", "and"},
-    [WSH_TERM_OR] = {"bvor", "or"},       [WSH_TERM_XOR] = {"bvxor", "xor"},
-    [WSH_TERM_ADD] = {"bvadd", "xor"},    [WSH_TERM_MUL] = {"bvmul", "and"},
-    [WSH_TERM_EQ] = {"=", "="},           [WSH_TERM_ITE] = {"ite", "ite"},
-    [WSH_TERM_UDIV] = {"bvudiv", NULL},   [WSH_TERM_SHL] = {"bvshl", NULL},
-    [WSH_TERM_LSHR] = {"bvlshr", NULL},   [WSH_TERM_ASHR] = {"bvashr", NULL},
-    [WSH_TERM_ULT] = {"bvult", NULL},     [WSH_TERM_SLT] = {"bvslt", NULL},
-    [WSH_TERM_CONCAT] = {"concat", NULL}, [WSH_TERM_EXTRACT] = {NULL, NULL},
-    [WSH_TERM_SEXT] = {NULL, NULL},
+    [WSH_TERM_NOT] = {"bvnot", "not"},  [WSH_TERM_AND] = {"bvand", "and"},
+    [WSH_TERM_XOR] = {"bvxor", "xor"},  [WSH_TERM_ADD] = {"bvadd", "xor"},
+    [WSH_TERM_MUL] = {"bvmul", "and"},  [WSH_TERM_EQ] = {"=", "="},
+    [WSH_TERM_ITE] = {"ite", "ite"},    [WSH_TERM_UDIV] = {"bvudiv", NULL},
+    [WSH_TERM_SHL] = {"bvshl", NULL},   [WSH_TERM_LSHR] = {"bvlshr", NULL},
+    [WSH_TERM_ASHR] = {"bvashr", NULL}, [WSH_TERM_ULT] = {"bvult", NULL},
+    [WSH_TERM_SLT] = {"bvslt", NULL},   [WSH_TERM_CONCAT] = {"concat", NULL},
+    [WSH_TERM_EXTRACT] = {NULL, NULL},  [WSH_TERM_SEXT] = {NULL, NULL},
 };
 
 static WSH_PRINTF(2) void put(writer *self, const char *format, ...) {

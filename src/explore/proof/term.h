@@ -39,7 +39,6 @@ typedef enum wsh_term_kind {
     WSH_TERM_NOT,
     // Two operands, as wide as the result.
     WSH_TERM_AND,
-    WSH_TERM_OR,
     WSH_TERM_XOR,
     WSH_TERM_ADD,
     WSH_TERM_MUL,

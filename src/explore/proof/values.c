@@ -13,7 +13,6 @@ static wsh_bits operate(const wsh_term *term, const wsh_bits *args) {
     case WSH_TERM_PRIMITIVE: return term->primitive->evaluate(term, args);
     case WSH_TERM_NOT: return ~args[0];
     case WSH_TERM_AND: return args[0] & args[1];
-    case WSH_TERM_OR: return args[0] | args[1];
     case WSH_TERM_XOR: return args[0] ^ args[1];
     case WSH_TERM_ADD: return args[0] + args[1];
     case WSH_TERM_MUL: return args[0] * args[1];
