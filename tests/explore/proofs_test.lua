@@ -148,7 +148,7 @@ end)
 
 test("few input bits are all tried, and need no solver", function()
   local function verdict_of(line)
-    local run = process.run { "env", "PATH=", os.getenv "WAVESH", "-t", "gfx1100", "--json", "-c", "equiv " .. line }
+    local run = process.run { "env", "PATH=", os.getenv "WAVESH", "-t", "gfx1100", "--json", "-c", "equiv --compare v0 " .. line }
     return run.out:match '"verdict":"(%a+)"', run.out:match '"method":"(%a+)"'
   end
   local third = "v_and_b32 v2, 0xffff, v1 then v_mul_u32_u24 v0, %s, v2 then v_lshrrev_b32 v0, 17, v0 "

@@ -51,8 +51,8 @@ static bool gather(chain *self, const wsh_term *x, unsigned depth) {
         if (is_xor) drop(self, place_in(self, x));
     } else {
         if (self->count == LONGEST_CHAIN) return false;
-        const unsigned at = place_in(self, x);
-        for (unsigned i = self->count++; i > at; i--) self->items[i] = self->items[i - 1];
+        unsigned at = self->count++;
+        for (; at && self->items[at - 1]->id > x->id; at--) self->items[at] = self->items[at - 1];
         self->items[at] = x;
     }
     return true;

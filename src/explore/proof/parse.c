@@ -113,7 +113,7 @@ static wsh_status check_type(const parser *self, const wsh_term *term, unsigned 
     return status;
 }
 
-static wsh_status parse(parser *self, level least, const wsh_term **term);
+static wsh_status parse(parser *self, unsigned least, const wsh_term **term);
 
 static wsh_status parse_number(parser *self, const wsh_term **term) {
     const int base = tolower((unsigned char)self->at[1]) == 'x' ? 16 : 10;
@@ -208,7 +208,7 @@ static wsh_status check_operands(const parser *self, const infix *sign, const ws
     return WSH_OK;
 }
 
-static wsh_status parse(parser *self, level least, const wsh_term **term) {
+static wsh_status parse(parser *self, unsigned least, const wsh_term **term) {
     if (++self->depth > DEEPEST)
         return wsh_fail_as(self->diag, WSH_LIMIT, "the condition is nested too deeply");
     WSH_TRY(parse_operand(self, term));

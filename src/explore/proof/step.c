@@ -77,9 +77,12 @@ static void step_pair(wsh_machine *machine, const wsh_op *op) {
 void wsh_machine_step(wsh_machine *machine, const wsh_op *op) {
     if (wsh_why_given_up(machine->terms) || machine->start->needs_all_lanes) return;
     const wsh_valu_op *vector = op->family == &wsh_valu_family ? (const wsh_valu_op *)op : NULL;
-    if (op->refusal)
-        wsh_not_modelled(machine, op);
-    else if (wsh_indexes_vgprs(op->inst.target, op->context.mode))
+    if (op->refusal) {
+        wsh_give_up(machine->terms, 1, "this %s is not emulated: %s", wsh_inst_mnemonic(&op->inst),
+                    op->refusal);
+        return;
+    }
+    if (wsh_indexes_vgprs(op->inst.target, op->context.mode))
         wsh_give_up(machine->terms, 1, "VGPR indexing is not modelled");
     else if (op->family == &wsh_memory_family)
         wsh_step_memory(machine, op);

@@ -134,11 +134,11 @@ static const wsh_term *plus(wsh_terms *terms, const wsh_term *x, const wsh_term 
 
 static const wsh_term *total(sum *self) {
     wsh_terms *terms = self->terms;
-    if (!self->count) return wsh_constant(terms, self->width, self->constant);
     qsort(self->addends, self->count, sizeof *self->addends, by_atom);
     wsh_bits factors = 0;
     for (unsigned i = 0; i < self->count; i++) factors |= self->addends[i].factor;
-    const unsigned shift = wsh_trailing_zeros(factors, self->width);
+    const unsigned shift = wsh_trailing_zeros(factors, WSH_MAX_WIDTH);
+    if (shift >= WSH_MAX_WIDTH) return wsh_constant(terms, self->width, self->constant);
     const unsigned width = WSH_MIN(wsh_bit_length(bound_of(self)), self->width) - shift;
 
     const wsh_term *result = wsh_constant(terms, width, 0);

@@ -25,7 +25,8 @@ WSH_INLINE unsigned wsh_bit_length(wsh_bits value) {
 
 // At most `width`.
 WSH_INLINE unsigned wsh_trailing_zeros(wsh_bits value, unsigned width) {
-    return value & wsh_all_ones(width) ? wsh_bit_length(value & -value) - 1 : width;
+    if (!(value & wsh_all_ones(width))) return width;
+    return (uint64_t)value ? __builtin_ctzll((uint64_t)value) : 64 + __builtin_ctzll((uint64_t)(value >> 64));
 }
 
 WSH_INLINE unsigned wsh_count_ones(wsh_bits value) {

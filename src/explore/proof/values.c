@@ -78,8 +78,11 @@ static void infer(wsh_term *term, const wsh_term *const *args) {
         term->ones = (zeros[0] & ones[1]) | (ones[0] & zeros[1]);
         break;
     case WSH_TERM_ITE: term->zeros = zeros[1] & zeros[2], term->ones = ones[1] & ones[2]; break;
-    case WSH_TERM_EXTRACT:
-    case WSH_TERM_CONCAT: term->zeros = operate(term, zeros), term->ones = operate(term, ones); break;
+    case WSH_TERM_EXTRACT: term->zeros = zeros[0] >> term->value, term->ones = ones[0] >> term->value; break;
+    case WSH_TERM_CONCAT:
+        term->zeros = zeros[0] << args[1]->width | zeros[1];
+        term->ones = ones[0] << args[1]->width | ones[1];
+        break;
     case WSH_TERM_ADD: infer_sum(term, args[0], args[1]); break;
     case WSH_TERM_MUL: infer_product(term, args[0], args[1]); break;
     case WSH_TERM_SHL:
@@ -119,7 +122,7 @@ void wsh_model_release(wsh_model *model) {
 // A free primitive is a function, so it has the value that it was given for these arguments under any other
 // term.
 static wsh_bits value_from(wsh_model *model, const wsh_term *term, const wsh_bits *args) {
-    for (size_t i = 0; term->primitive && i < model->applications.count; i++) {
+    for (size_t i = 0; term->kind == WSH_TERM_PRIMITIVE && i < model->applications.count; i++) {
         const wsh_term *given = model->applications.items[i];
         bool is_same = given->primitive == term->primitive && given->parameters == term->parameters &&
                        given->width == term->width && given->arg_count == term->arg_count;

@@ -166,14 +166,15 @@ static const wsh_term *place(const wsh_machine *machine, const wsh_valu_op *op, 
     return wsh_insert(terms, rest, output->low, field);
 }
 
-static void write_mask(wsh_machine *machine, const wsh_valu_op *op, const lane_result *results) {
+static void write_mask(wsh_machine *machine, const wsh_valu_op *op, const lane_result *results,
+                       unsigned lanes) {
     const wsh_operand *operand = wsh_valu_mask_operand(op);
     if (operand->kind != WSH_SCALAR && !op->traits->sets_exec) return;
     const wsh_term *bits[WSH_MAX_LANES] = {0};
-    for (unsigned lane = 0; lane < machine->start->lanes; lane++) bits[lane] = results[lane].mask_bit;
+    for (unsigned lane = 0; lane < lanes; lane++) bits[lane] = results[lane].mask_bit;
     const wsh_term *mask = wsh_ballot(machine->start, bits),
                    *active = wsh_get_lane_mask(machine, WSH_SLOT_EXEC);
-    for (unsigned lane = 0; lane < machine->start->lanes; lane++) bits[lane] = results[lane].active;
+    for (unsigned lane = 0; lane < lanes; lane++) bits[lane] = results[lane].active;
     mask = wsh_and(machine->terms, mask, op->gather.sources ? wsh_ballot(machine->start, bits) : active);
     if (operand->kind == WSH_SCALAR) wsh_set_lane_mask(machine, operand->index, mask);
     if (op->traits->sets_exec) wsh_set_lane_mask(machine, WSH_SLOT_EXEC, mask);
@@ -198,5 +199,5 @@ void wsh_step_vector(wsh_machine *machine, const wsh_machine *before, const wsh_
         for (unsigned i = 0; i < destination->dwords; i++)
             wsh_set_word(machine, destination, i, lane, results[lane].active,
                          place(machine, op, i, lane, &results[lane]));
-    write_mask(machine, op, results);
+    write_mask(machine, op, results, lanes);
 }
