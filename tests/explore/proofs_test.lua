@@ -148,15 +148,16 @@ end)
 
 test("few input bits are all tried, and need no solver", function()
   local function verdict_of(line)
-    local run = process.run { "env", "PATH=", os.getenv "WAVESH", "-t", "gfx1100", "--json", "-c", "equiv --compare v0 " .. line }
+    local run = process.run { "env", "PATH=", os.getenv "WAVESH", "-t", "gfx1100", "--json",
+      "-c", "equiv --compare v0 " .. line }
     return run.out:match '"verdict":"(%a+)"', run.out:match '"method":"(%a+)"'
   end
   local third = "v_and_b32 v2, 0xffff, v1 then v_mul_u32_u24 v0, %s, v2 then v_lshrrev_b32 v0, 17, v0 "
     .. "vs v_and_b32 v3, 0xffff, v1 then v_mul_hi_u32 v0, 0x55555556, v3"
   test.equal({ verdict_of(third:format "0xaaab") }, { "proved", "exhaustion" })
-  local count = "v_cvt_u32_u16 v2, v1.l then %s v2, v2 then v_bcnt_u32_b32 v0, v2, 0"
-  test.equal({ verdict_of(count:format "v_bfrev_b32" .. " vs " .. count:format "v_mov_b32") }, { "proved",
-    "exhaustion" })
+  local count = "v_cvt_u32_u16 v2, v1.l then v_bcnt_u32_b32 v0, v2, 0 vs v_cvt_u32_u16 v2, v1.l then "
+    .. "v_add_nc_u32 v3, -1, v2 then v_and_b32 v3, v2, v3 then v_min_u32 v2, 1, v2 then v_bcnt_u32_b32 v0, v3, v2"
+  test.equal({ verdict_of(count) }, { "proved", "exhaustion" })
   local needle = "v_mul_lo_u32 v2, v1, 0x10001 then v_xor_b32 v2, 0x13491337, v2 then v_min_u32 v0, 1, v2"
   test.equal({ verdict_of(needle .. " vs v_mov_b32 v0, 1") }, { "refuted", "exhaustion" })
 end)
