@@ -58,6 +58,15 @@ finds("a lane mask", "gfx900", { "v_cmp_lt_f32 s[2:3], v1, v2", "s_andn2_b64 s[0
   "v_cmp_nlt_f32_e64 s[0:1], v1, v2")
 finds("a scalar field", "gfx1100", { "s_lshr_b32 s2, s1, 4", "s_and_b32 s0, s2, 63" }, "s_bfe_u32 s0, s1, 0x60004")
 finds("SCC as the result", "gfx1100", { "s_and_b32 s3, s2, 0x100", "s_cmp_lg_u32 s3, 0" }, "s_bitcmp1_b32 s2, 8")
+finds("a set of classes", "gfx1030", -- the six classes of finite numbers are bits 3 to 8
+  { "v_cmp_o_f32 s2, v1, v1", "v_cmp_neq_f32 s3, 0x7f800000, |v1|", "s_and_b32 s0, s2, s3" },
+  "v_cmp_class_f32_e64 s0, v1, 0x1f8")
+finds("what a near miss hides", "gfx1030", { "v_and_b32 v2, 0x7fffffff, v1", "v_cmp_eq_u32 s0, 0x7f800000, v2" },
+  "v_cmp_eq_f32_e64 s0, |v1|, 0x7f800000")
+
+test("a constant is listed once", function()
+  test.equal(texts(shorten("gfx1030", { "s_mov_b32 s0, 0x1234", "s_add_i32 s0, s0, 7" })), "s_movk_i32 s0, 0x123b\n")
+end)
 
 -- Bit 4a + 2b + c of the table is the result for those sources.
 test("a truth table for logic of three inputs", function()

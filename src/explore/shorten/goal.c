@@ -220,6 +220,7 @@ static void add_source(wsh_goal *goal, wsh_reg reg, wsh_wave *scratch) {
 static wsh_status find_sources(wsh_goal *goal, wsh_diag *diag) {
     wsh_wave *scratch = wsh_wave_clone(goal->wave, diag);
     if (!scratch) return WSH_NO_MEMORY;
+    goal->source_count = goal->needed = 0;
     for (size_t i = 0; i < goal->problem->variable_count; i++) {
         const wsh_reg reg = goal->problem->variables[i].use.reg;
         for (unsigned dword = 0; dword < reg.dwords; dword++)
@@ -248,7 +249,16 @@ wsh_status wsh_goal_init(wsh_goal *goal, const wsh_wave *wave, wsh_inst_list cod
                        .diag = diag};
     WSH_TRY(wsh_meet_condition(&proof, goal->wave));
     wsh_random random = {options->seed, 0};
-    while (goal->sample_count < WSH_GOAL_SAMPLES) WSH_TRY(add_sample(goal, &random, diag));
+    while (goal->sample_count < WSH_DRAWN_SAMPLES) WSH_TRY(add_sample(goal, &random, diag));
+    return find_sources(goal, diag);
+}
+
+wsh_status wsh_goal_learn(wsh_goal *goal, wsh_wave *counterexample, wsh_diag *diag) {
+    if (goal->sample_count == WSH_MOST_SAMPLES) {
+        wsh_wave_free(counterexample);
+        return WSH_OK;
+    }
+    WSH_TRY(wsh_sample_init(&goal->samples[goal->sample_count++], goal, counterexample, diag));
     return find_sources(goal, diag);
 }
 

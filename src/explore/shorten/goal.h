@@ -6,7 +6,7 @@
 #include "explore/problem.h"
 #include "explore/usage.h"
 
-enum { WSH_GOAL_SAMPLES = 24, WSH_MOST_GOAL_SOURCES = 16 };
+enum { WSH_DRAWN_SAMPLES = 24, WSH_MOST_SAMPLES = 40, WSH_MOST_GOAL_SOURCES = 16 };
 
 typedef struct wsh_sample {
     wsh_wave *start, *result;
@@ -31,13 +31,16 @@ typedef struct wsh_goal {
     uint32_t needed; // a bit for each source that an instruction has to name
 
     size_t sample_count;
-    wsh_sample samples[WSH_GOAL_SAMPLES];
+    wsh_sample samples[WSH_MOST_SAMPLES];
 } wsh_goal;
 
 // The goal must be zeroed first, and released whether or not this fails.
 wsh_status wsh_goal_init(wsh_goal *goal, const wsh_wave *wave, wsh_inst_list code,
                          const wsh_equiv_options *options, wsh_diag *diag);
 void wsh_goal_release(wsh_goal *goal);
+
+// Takes over a counterexample, and makes it a sample if there is room.
+wsh_status wsh_goal_learn(wsh_goal *goal, wsh_wave *counterexample, wsh_diag *diag);
 
 // Runs the sequence from `start`, which the sample takes over even if this fails.
 wsh_status wsh_sample_init(wsh_sample *sample, const wsh_goal *goal, wsh_wave *start, wsh_diag *diag);

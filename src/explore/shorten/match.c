@@ -136,6 +136,7 @@ static void record(matcher *self, const wsh_inst *inst) {
             match->constants[match->constant_count++] = choice->value;
         named |= choice->sources;
     }
+    match->names_register = named;
     self->is_over = true;
 }
 
@@ -216,11 +217,41 @@ static void solve_literal(matcher *self, size_t index, uint64_t known, unsigned 
     }
 }
 
+// Whether, with this value in a slot, the instruction sets some lanes of the goal's mask and no others.
+static bool sets_part_of_mask(matcher *self, size_t index, uint64_t value) {
+    const wsh_goal *goal = self->goal;
+    self->chosen[index] = wsh_choose_number(self->form, &self->form->slots[index], value);
+    flip(self, self->chosen[index].flips);
+    wsh_op *op = prepare(self);
+    flip(self, self->chosen[index].flips);
+    uint64_t right = 0, wrong = 0;
+    for (size_t i = 0; op && i < goal->sample_count && !wrong; i++) {
+        const uint64_t wanted = wsh_reg_value(goal->samples[i].result, goal->problem->outputs.uses[0].reg, 0);
+        const uint64_t misses = wsh_sample_misses(&goal->samples[i], goal, op, self->scratch);
+        right |= wanted & ~misses;
+        wrong |= misses & ~wanted;
+    }
+    free(op);
+    return right && !wrong;
+}
+
+// In a test of classes, each bit of the constant adds lanes to the result.
+static void solve_flags(matcher *self, size_t index) {
+    uint64_t flags = 0;
+    for (uint64_t flag = 1; flag <= UINT16_MAX; flag <<= 1)
+        flags |= sets_part_of_mask(self, index, flag) ? flag : 0;
+    try_literal(self, index, flags, UINT64_MAX);
+}
+
 // Gives every slot but `unknown` a register.
 static void solve_beside_registers(matcher *self, size_t unknown, size_t index, uint32_t named) {
     if (index == self->form->slot_count) {
         self->limit = self->tried + SOLVING_BUDGET;
-        if (!(self->goal->needed & ~named)) solve_literal(self, unknown, 0, 0);
+        if (self->goal->needed & ~named) return;
+        if (self->form->slots[0].item->type == WSH_MASK)
+            solve_flags(self, unknown);
+        else
+            solve_literal(self, unknown, 0, 0);
         return;
     }
     if (index == unknown) {

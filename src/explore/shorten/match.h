@@ -12,6 +12,7 @@ typedef struct wsh_match {
     wsh_inst inst;
     unsigned modifier_count, source_count, result_count, weight;
     wsh_kinship kinship;
+    bool names_register;
     unsigned filler_count; // of sources that are neutral constants, or repeat a register
     unsigned constant_count;
     uint64_t constants[WSH_MOST_SLOTS]; // the others

@@ -10,6 +10,8 @@
 // No one proof may take all of the time.
 #define SHARE_OF_ONE_PROOF 0.2
 
+enum { MOST_ROUNDS = 3 };
+
 static bool has_constants_of(const wsh_match *match, const wsh_match *other) {
     for (unsigned i = 0; i < other->constant_count; i++) {
         bool is_there = false;
@@ -24,6 +26,7 @@ static bool has_constants_of(const wsh_match *match, const wsh_match *other) {
 // 0 a move.
 static bool is_respelling(const wsh_match *match, const wsh_match *plainer) {
     if (match->inst.opcode == plainer->inst.opcode) return true;
+    if (!match->names_register && !plainer->names_register) return true;
     if (match->modifier_count < plainer->modifier_count || match->source_count < plainer->source_count)
         return false;
     const bool has_more_sources = match->source_count > plainer->source_count;
@@ -44,7 +47,7 @@ static wsh_status note_clobbers(const wsh_goal *goal, wsh_candidate *candidate, 
     return WSH_OK;
 }
 
-static wsh_status prove(const wsh_goal *goal, const wsh_inst *inst, double seconds, wsh_candidate *candidate,
+static wsh_status prove(wsh_goal *goal, const wsh_inst *inst, double seconds, wsh_candidate *candidate,
                         wsh_diag *diag) {
     *candidate = (wsh_candidate){.conclusion = WSH_UNKNOWN};
     if (seconds <= 0) {
@@ -55,11 +58,10 @@ static wsh_status prove(const wsh_goal *goal, const wsh_inst *inst, double secon
     options.time_limit = seconds;
     wsh_verdict verdict;
     WSH_TRY(wsh_wave_equiv(goal->wave, goal->code, (wsh_inst_list){&inst, 1}, &options, &verdict, diag));
-    wsh_wave_free(verdict.counterexample);
     candidate->conclusion = verdict.conclusion;
     candidate->method = verdict.method;
     memcpy(candidate->reason, verdict.reason, sizeof candidate->reason);
-    return WSH_OK;
+    return verdict.counterexample ? wsh_goal_learn(goal, verdict.counterexample, diag) : WSH_OK;
 }
 
 static wsh_status keep(const wsh_goal *goal, const wsh_match *match, wsh_shortening *shortening,
@@ -83,10 +85,11 @@ static interest interest_in(const wsh_match *match, const wsh_match *const *list
     return least;
 }
 
-static wsh_status list_matches(const wsh_goal *goal, const wsh_matches *matches, wsh_shortening *shortening,
-                               wsh_diag *diag) {
-    const double limit = wsh_time_limit(&goal->options);
-    const double deadline = wsh_seconds() + limit, share = limit * SHARE_OF_ONE_PROOF;
+// Takes the time that its proofs need from `*seconds`.
+static wsh_status list_matches(wsh_goal *goal, const wsh_matches *matches, double *seconds,
+                               wsh_shortening *shortening, wsh_diag *diag) {
+    const double deadline = wsh_seconds() + *seconds,
+                 share = wsh_time_limit(&goal->options) * SHARE_OF_ONE_PROOF;
     const wsh_match *listed[WSH_MAX_CANDIDATES];
     for (const wsh_match *match = matches->list; match < matches->list + matches->count; match++) {
         const interest wanted = interest_in(match, listed, shortening);
@@ -102,18 +105,29 @@ static wsh_status list_matches(const wsh_goal *goal, const wsh_matches *matches,
         shortening->candidates[shortening->count] = candidate;
         WSH_TRY(keep(goal, match, shortening, diag));
     }
+    *seconds = deadline - wsh_seconds();
     return WSH_OK;
 }
 
-static wsh_status shorten(const wsh_goal *goal, wsh_shortening *shortening, wsh_diag *diag) {
-    wsh_matches matches;
-    wsh_status status = wsh_survey(goal, &matches, diag);
-    if (status == WSH_OK) status = list_matches(goal, &matches, shortening, diag);
-    free(matches.list);
+// A form gives only its first match, so one that the prover refutes may have hidden the right one. The search
+// is then made again, with the counterexample among its samples.
+static wsh_status shorten(wsh_goal *goal, wsh_shortening *shortening, wsh_diag *diag) {
     shortening->outputs = goal->problem->outputs;
     shortening->uncompared = goal->problem->uncompared;
-    shortening->tried = matches.tried;
-    return status;
+    double seconds = wsh_time_limit(&goal->options);
+    for (unsigned round = 1;; round++) {
+        const size_t samples = goal->sample_count;
+        wsh_matches matches;
+        wsh_status status = wsh_survey(goal, &matches, diag);
+        if (status == WSH_OK) status = list_matches(goal, &matches, &seconds, shortening, diag);
+        free(matches.list);
+        shortening->tried += matches.tried;
+        const bool has_time = seconds > wsh_time_limit(&goal->options) / 2;
+        if (status != WSH_OK || goal->sample_count == samples || round == MOST_ROUNDS || !has_time)
+            return status;
+        wsh_shortening_release(shortening);
+        shortening->left_out = 0;
+    }
 }
 
 wsh_status wsh_wave_shorten(const wsh_wave *wave, wsh_inst_list code, const wsh_equiv_options *options,
