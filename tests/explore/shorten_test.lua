@@ -58,9 +58,9 @@ finds("a lane mask", "gfx900", { "v_cmp_lt_f32 s[2:3], v1, v2", "s_andn2_b64 s[0
   "v_cmp_nlt_f32_e64 s[0:1], v1, v2")
 finds("a scalar field", "gfx1100", { "s_lshr_b32 s2, s1, 4", "s_and_b32 s0, s2, 63" }, "s_bfe_u32 s0, s1, 0x60004")
 finds("SCC as the result", "gfx1100", { "s_and_b32 s3, s2, 0x100", "s_cmp_lg_u32 s3, 0" }, "s_bitcmp1_b32 s2, 8")
-finds("a set of classes", "gfx1030", -- the six classes of finite numbers are bits 3 to 8
-  { "v_cmp_o_f32 s2, v1, v1", "v_cmp_neq_f32 s3, 0x7f800000, |v1|", "s_and_b32 s0, s2, s3" },
-  "v_cmp_class_f32_e64 s0, v1, 0x1f8")
+finds("a set of classes", "gfx1030", -- NaNs are bits 0 and 1, -inf is bit 2, and what is over 0 is bits 7 to 9
+  { "v_cmp_nle_f32 s2, v1, 0", "v_cmp_eq_f32 s3, 0xff800000, v1", "s_or_b32 s0, s2, s3" },
+  "v_cmp_class_f32_e64 s0, v1, 0x387")
 finds("what a near miss hides", "gfx1030", { "v_and_b32 v2, 0x7fffffff, v1", "v_cmp_eq_u32 s0, 0x7f800000, v2" },
   "v_cmp_eq_f32_e64 s0, |v1|, 0x7f800000")
 
