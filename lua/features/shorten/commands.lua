@@ -10,14 +10,14 @@ local USAGE = "shorten [OPTION...] A [then B...] [where CONDITION]"
 
 ---@param shell shell.Shell
 ---@param args table
----@return wavesh.Shortening
+---@return shell.Result
 local function run(shell, args)
   local text, where = rewrite.split_condition(args.sides)
   if #rewrite.split_at(text, "vs") > 1 then wavesh.fail("shorten takes one sequence", "equiv compares two") end
   local code = rewrite.sequence(shell, text)
   local bar <close> = wavesh.progress("shorten", 1)
   local options = rewrite.options(args, bar, where)
-  local found = shell.wave:shorten(code, options)
+  local found = shell.wave:shorten(code, options) --[[@as shell.Result]]
   found.failed, found.warnings = #found.candidates == 0, rewrite.warnings_of(shell, code)
   local is_proved = wavesh.list.find(wavesh.list.pluck(found.candidates, "verdict"), "proved")
   found.undecided = not (found.failed or is_proved or args.samples) or nil

@@ -78,8 +78,8 @@ typedef enum interest { NONE, IF_PROVED, UNLESS_REFUTED } interest;
 
 static interest interest_in(const wsh_match *match, const wsh_match *const *listed,
                             const wsh_shortening *shortening) {
-    interest least = shortening->count == WSH_MAX_CANDIDATES ? NONE : UNLESS_REFUTED;
-    for (size_t i = 0; i < shortening->count && least != NONE; i++)
+    interest least = UNLESS_REFUTED;
+    for (size_t i = 0; i < WSH_MAX_CANDIDATES && listed[i] && least != NONE; i++)
         if (is_respelling(match, listed[i]))
             least = shortening->candidates[i].conclusion == WSH_PROVED ? NONE : IF_PROVED;
     return least;
@@ -90,19 +90,21 @@ static wsh_status list_matches(wsh_goal *goal, const wsh_matches *matches, doubl
                                wsh_shortening *shortening, wsh_diag *diag) {
     const double deadline = wsh_seconds() + *seconds,
                  share = wsh_time_limit(&goal->options) * SHARE_OF_ONE_PROOF;
-    const wsh_match *listed[WSH_MAX_CANDIDATES];
+    const wsh_match *listed[WSH_MAX_CANDIDATES] = {0};
     for (const wsh_match *match = matches->list; match < matches->list + matches->count; match++) {
-        const interest wanted = interest_in(match, listed, shortening);
-        const double left = wanted == NONE ? 0 : deadline - wsh_seconds();
-        wsh_candidate candidate;
-        WSH_TRY(prove(goal, &match->inst, left < share ? left : share, &candidate, diag));
-        if (candidate.conclusion == WSH_REFUTED) continue;
-        if (candidate.conclusion == WSH_UNKNOWN && wanted != UNLESS_REFUTED) {
+        const size_t place = shortening->count;
+        const interest wanted = place < WSH_MAX_CANDIDATES ? interest_in(match, listed, shortening) : NONE;
+        if (wanted == NONE) {
             shortening->left_out++;
             continue;
         }
-        listed[shortening->count] = match;
-        shortening->candidates[shortening->count] = candidate;
+        wsh_candidate *candidate = &shortening->candidates[place];
+        const double left = deadline - wsh_seconds();
+        WSH_TRY(prove(goal, &match->inst, left < share ? left : share, candidate, diag));
+        const bool is_left_out = candidate->conclusion == WSH_UNKNOWN && wanted == IF_PROVED;
+        shortening->left_out += is_left_out;
+        if (is_left_out || candidate->conclusion == WSH_REFUTED) continue;
+        listed[place] = match;
         WSH_TRY(keep(goal, match, shortening, diag));
     }
     *seconds = deadline - wsh_seconds();
