@@ -116,6 +116,13 @@ test("what is wrong on one input is never proved", function()
   for _, candidate in ipairs(found.candidates) do test.equal(candidate.verdict, "unknown", candidate.text) end
 end)
 
+test("a product with 1 is a move, but not in a mode that flushes", function()
+  local code = { "v_mul_f32 v2, 1.0, v1", "v_mov_b32 v0, v2" }
+  test.equal(shorten("gfx1030", code, { ignore_nan = true }).candidates[1].text, "v_mov_b32_e32 v0, v1")
+  local found = shorten("gfx1030", code, { ignore_nan = true, every_mode = true })
+  test.equal(found.candidates[1].text, "v_mul_f32_e32 v0, 1.0, v1")
+end)
+
 test("a search alone proves nothing", function()
   local found = shorten("gfx1100", { "s_not_b32 s3, s2", "s_and_b32 s0, s1, s3" }, { samples = 100 })
   test.equal(candidate_for(found, "s_and_not1_b32 s0, s1, s2").verdict, "unknown")

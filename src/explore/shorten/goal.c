@@ -254,7 +254,8 @@ wsh_status wsh_goal_init(wsh_goal *goal, const wsh_wave *wave, wsh_inst_list cod
 }
 
 wsh_status wsh_goal_learn(wsh_goal *goal, wsh_wave *counterexample, wsh_diag *diag) {
-    if (goal->sample_count == WSH_MOST_SAMPLES) {
+    if (goal->sample_count == WSH_MOST_SAMPLES ||
+        !wsh_same_context(&counterexample->context, &goal->wave->context)) {
         wsh_wave_free(counterexample);
         return WSH_OK;
     }

@@ -39,7 +39,7 @@ wsh_status wsh_goal_init(wsh_goal *goal, const wsh_wave *wave, wsh_inst_list cod
                          const wsh_equiv_options *options, wsh_diag *diag);
 void wsh_goal_release(wsh_goal *goal);
 
-// Takes over a counterexample, and makes it a sample if there is room.
+// Takes over a counterexample, and makes it a sample if there is room and it has the goal's mode.
 wsh_status wsh_goal_learn(wsh_goal *goal, wsh_wave *counterexample, wsh_diag *diag);
 
 // Runs the sequence from `start`, which the sample takes over even if this fails.
