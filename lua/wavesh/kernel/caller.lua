@@ -71,7 +71,8 @@ local function lacks(wave, uses, name)
   return touches(uses.reads, register)
 end
 
----The register in which the code expects a return address, unless the wave has one there that leads into the code.
+---The register in which the code expects a return address that the wave lacks. A value in any pair but the usual one
+---is the user's, and is jumped to wherever it leads.
 ---@param wave wavesh.Wave
 ---@param uses wavesh.caller.Uses
 ---@param first integer the code's address
@@ -80,8 +81,8 @@ end
 local function return_register(wave, uses, first, last)
   for _, pair in ipairs(uses.jumps) do
     local held = wave:get(pair.name)
-    local leads_inside = held ~= 0 and held >= first and held <= last
-    if not leads_inside and not touches(uses.writes, pair) then return pair.name end
+    local is_stale = pair.name == RETURN_ADDRESS and (held < first or held > last)
+    if (held == 0 or is_stale) and not touches(uses.writes, pair) then return pair.name end
   end
   -- A function that makes calls keeps it elsewhere meanwhile. There, any value but 0 may be an input.
   return lacks(wave, uses, RETURN_ADDRESS) and RETURN_ADDRESS or nil
