@@ -25,7 +25,7 @@ static void add_caveats(wsh_verdict *verdict, const wsh_sequence *code) {
 }
 
 wsh_status wsh_meet_condition(wsh_proof *proof, wsh_wave *wave) {
-    const wsh_condition *condition = proof->problem->condition;
+    const wsh_precondition *condition = proof->problem->condition;
     if (!condition || wsh_condition_holds_throughout(condition, wave)) return WSH_OK;
     const wsh_query query =
         wsh_query_for(proof, condition->start.terms, condition->term, wsh_time_limit(proof->options) / 2);

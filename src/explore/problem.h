@@ -33,7 +33,7 @@ typedef struct wsh_problem {
     bool lanes_independent; // so each lane can try an input of its own
     wsh_tolerance tolerance;
     bool active_lanes_only;
-    struct wsh_condition *condition; // or null
+    struct wsh_precondition *condition; // or null
 } wsh_problem;
 
 #define wsh_interrupted(diag) wsh_fail_as(diag, WSH_INTERRUPTED, "interrupted before a verdict")

@@ -87,7 +87,7 @@ static const wsh_term *definitions_hold(wsh_terms *terms, const wsh_term *result
     for (size_t i = 0; i < all.count; i++) {
         const wsh_term *term = all.items[i];
         if (term->kind != WSH_TERM_PRIMITIVE) continue;
-        const wsh_definition *definition = term->primitive->definition;
+        const wsh_term_definition *definition = term->primitive->definition;
         holds = wsh_and(terms, holds, wsh_eq(terms, term, definition->exact(terms, term)));
         if (definition->outline)
             holds = wsh_and(terms, holds, wsh_eq(terms, term, definition->outline(terms, term)));

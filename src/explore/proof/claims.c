@@ -48,8 +48,8 @@ static const wsh_term *masks_differ(wsh_proof *proof, wsh_reg reg, const wsh_ter
         difference = wsh_concat(terms, difference, wsh_constant(terms, 32, 0));
     difference = wsh_zext(terms, difference, 64);
     for (unsigned low = 0; low < 64; low += lanes)
-        differs =
-            wsh_or(terms, differs, wsh_lane_bit(&proof->start, wsh_slice(terms, difference, low, lanes), 0));
+        differs = wsh_or(terms, differs,
+                         wsh_bit_of_lane(&proof->start, wsh_slice(terms, difference, low, lanes), 0));
     return differs;
 }
 

@@ -39,7 +39,7 @@ static const wsh_term *equal_otherwise(wsh_terms *terms, const wsh_term *x, cons
 const wsh_term *wsh_eq(wsh_terms *terms, const wsh_term *x, const wsh_term *y) {
     if (x == y || x->ones & y->zeros || x->zeros & y->ones) return wsh_constant(terms, 1, x == y);
     if (x->width == 1) return wsh_not(terms, wsh_xor(terms, x, y));
-    wsh_order(&x, &y);
+    wsh_put_in_order(&x, &y);
     const wsh_term *simpler = NULL;
     if (wsh_descend(terms)) {
         simpler = equal_otherwise(terms, x, y);

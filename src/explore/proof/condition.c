@@ -1,6 +1,6 @@
 #include "explore/proof/condition.h"
 
-static wsh_status compile(wsh_condition *condition, const char *text, wsh_diag *diag) {
+static wsh_status compile(wsh_precondition *condition, const char *text, wsh_diag *diag) {
     WSH_TRY(wsh_parse_condition(&condition->start, text, &condition->term, diag));
     if (!wsh_circuit_init(&condition->circuit, condition->start.terms, condition->term))
         return wsh_no_memory(diag);
@@ -8,8 +8,8 @@ static wsh_status compile(wsh_condition *condition, const char *text, wsh_diag *
     return wsh_fail_as(diag, WSH_LIMIT, "the condition is too long");
 }
 
-wsh_condition *wsh_condition_new(const wsh_wave *wave, const char *text, wsh_diag *diag) {
-    wsh_condition *condition = calloc(1, sizeof *condition);
+wsh_precondition *wsh_condition_new(const wsh_wave *wave, const char *text, wsh_diag *diag) {
+    wsh_precondition *condition = calloc(1, sizeof *condition);
     if (condition) condition->start = (wsh_start){.terms = wsh_terms_new(), .wave = wave, .lanes = 1};
     const wsh_status status =
         condition && condition->start.terms ? compile(condition, text, diag) : wsh_no_memory(diag);
@@ -18,14 +18,14 @@ wsh_condition *wsh_condition_new(const wsh_wave *wave, const char *text, wsh_dia
     return NULL;
 }
 
-void wsh_condition_free(wsh_condition *condition) {
+void wsh_condition_free(wsh_precondition *condition) {
     if (!condition) return;
     wsh_circuit_release(&condition->circuit);
     wsh_start_release(&condition->start);
     free(condition);
 }
 
-bool wsh_condition_holds(const wsh_condition *condition, const wsh_wave *wave, unsigned lane) {
+bool wsh_condition_holds(const wsh_precondition *condition, const wsh_wave *wave, unsigned lane) {
     wsh_bits values[WSH_MAX_CONDITION_TERMS];
     const wsh_term_list parts = condition->circuit.parts;
     for (size_t i = 0; i < parts.count; i++)
@@ -35,7 +35,7 @@ bool wsh_condition_holds(const wsh_condition *condition, const wsh_wave *wave, u
     return wsh_circuit_run(&condition->circuit, values);
 }
 
-bool wsh_condition_holds_throughout(const wsh_condition *condition, const wsh_wave *wave) {
+bool wsh_condition_holds_throughout(const wsh_precondition *condition, const wsh_wave *wave) {
     for (unsigned lane = 0; lane < (condition->term->marks & WSH_VARIES_BY_LANE ? wave->lanes : 1); lane++)
         if (!wsh_condition_holds(condition, wave, lane)) return false;
     return true;
@@ -104,7 +104,7 @@ static void learn(wsh_start *start, wsh_term_list facts, const wsh_term *fact) {
     if (fact->kind == WSH_TERM_SLT) fix_signs(start, facts, fact);
 }
 
-static const wsh_term *in_lane(const wsh_condition *condition, wsh_start *start, unsigned lane) {
+static const wsh_term *in_lane(const wsh_precondition *condition, wsh_start *start, unsigned lane) {
     const wsh_term *images[WSH_MAX_CONDITION_TERMS], *image = NULL;
     const wsh_term_list parts = condition->circuit.parts;
     for (size_t i = 0; i < parts.count; i++) {
@@ -118,7 +118,7 @@ static const wsh_term *in_lane(const wsh_condition *condition, wsh_start *start,
     return image;
 }
 
-void wsh_assume_condition(const wsh_condition *condition, wsh_start *start) {
+void wsh_assume_condition(const wsh_precondition *condition, wsh_start *start) {
     wsh_term_list facts = {0};
     bool fits = add_conjuncts(&facts, condition->term);
     for (size_t i = 0; i < facts.count; i++) learn(start, facts, facts.items[i]);

@@ -6,22 +6,22 @@
 #include "explore/proof/inputs.h"
 #include "explore/proof/points.h"
 
-typedef struct wsh_condition {
+typedef struct wsh_precondition {
     wsh_start start; // has its variables, for one lane
     const wsh_term *term;
     wsh_circuit circuit;
-} wsh_condition;
+} wsh_precondition;
 
 // Returns null on failure.
-wsh_condition *wsh_condition_new(const wsh_wave *wave, const char *text, wsh_diag *diag);
-void wsh_condition_free(wsh_condition *condition);
+wsh_precondition *wsh_condition_new(const wsh_wave *wave, const char *text, wsh_diag *diag);
+void wsh_condition_free(wsh_precondition *condition);
 
-bool wsh_condition_holds(const wsh_condition *condition, const wsh_wave *wave, unsigned lane);
-bool wsh_condition_holds_throughout(const wsh_condition *condition, const wsh_wave *wave);
+bool wsh_condition_holds(const wsh_precondition *condition, const wsh_wave *wave, unsigned lane);
+bool wsh_condition_holds_throughout(const wsh_precondition *condition, const wsh_wave *wave);
 
 // Before a machine runs: fixes the bits that the condition decides, and adds its conjuncts to
 // `start->conditions`.
-void wsh_assume_condition(const wsh_condition *condition, wsh_start *start);
+void wsh_assume_condition(const wsh_precondition *condition, wsh_start *start);
 
 // parse.c
 enum { WSH_MAX_CONDITION_TERMS = 2048 };

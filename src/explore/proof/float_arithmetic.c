@@ -26,7 +26,7 @@ static const wsh_term *limit_power(wsh_terms *terms, const wsh_term *power) {
 }
 
 wsh_float wsh_float_ldexp(wsh_terms *terms, wsh_float_goal goal, wsh_float x, const wsh_term *signed_power) {
-    const wsh_core core = {x.format, goal.format, goal.rounding};
+    const wsh_float_core core = {x.format, goal.format, goal.rounding};
     const wsh_float value = wsh_without_payload(terms, x);
     const wsh_term *negative = wsh_float_sign(terms, value);
     const wsh_term *magnitude = wsh_core_scale(terms, &core, negative, wsh_float_magnitude(terms, value),
@@ -51,7 +51,7 @@ wsh_float wsh_float_widen(wsh_terms *terms, const wsh_fp_format *format, wsh_flo
 }
 
 wsh_float wsh_float_from_integer(wsh_terms *terms, wsh_float_goal goal, const wsh_term *x, bool is_signed) {
-    const wsh_core core = {NULL, goal.format, goal.rounding};
+    const wsh_float_core core = {NULL, goal.format, goal.rounding};
     const wsh_term *negative = is_signed ? wsh_top_bit(terms, x) : wsh_constant(terms, 1, 0);
     const wsh_term *magnitude = wsh_ite(terms, negative, wsh_sub(terms, wsh_like(terms, x, 0), x), x);
     return wsh_float_signed(terms, goal.format, negative,
@@ -71,7 +71,7 @@ static const wsh_term *magnitude_in(wsh_terms *terms, const wsh_fp_format *forma
 static wsh_float fused_of_finite(wsh_terms *terms, wsh_float_goal goal, const wsh_term *negative, wsh_float x,
                                  wsh_float y, wsh_float z) {
     const wsh_fp_format *format = holding_both(holding_both(x.format, y.format), z.format);
-    const wsh_core core = {format, goal.format, goal.rounding};
+    const wsh_float_core core = {format, goal.format, goal.rounding};
     const wsh_term *sum =
         wsh_core_fused(terms, &core, negative, magnitude_in(terms, format, x), magnitude_in(terms, format, y),
                        magnitude_in(terms, format, z), wsh_xor(terms, negative, wsh_float_sign(terms, z)));

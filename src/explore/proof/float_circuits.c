@@ -11,7 +11,7 @@ typedef struct number {
     const wsh_term *significand, *exponent;
 } number;
 
-static number unpack(wsh_terms *terms, const wsh_core *core, const wsh_term *magnitude) {
+static number unpack(wsh_terms *terms, const wsh_float_core *core, const wsh_term *magnitude) {
     if (!core->from) return (number){magnitude, wsh_power(terms, 0)};
     return (number){wsh_significand_of(terms, core->from, magnitude),
                     wsh_exponent_of(terms, core->from, magnitude)};
@@ -73,7 +73,7 @@ static const wsh_term *overflows_to_infinity(wsh_terms *terms, wsh_fp_rounding r
 }
 
 // As wsh_fp_round, but it gives only the magnitude.
-static const wsh_term *round_number(wsh_terms *terms, const wsh_core *core, const wsh_term *negative,
+static const wsh_term *round_number(wsh_terms *terms, const wsh_float_core *core, const wsh_term *negative,
                                     number x) {
     const wsh_fp_format *format = core->to;
     const unsigned precision = format->fraction_bits + 1, code_bits = wsh_fp_width(format) - 1;
@@ -115,7 +115,7 @@ static number multiply(wsh_terms *terms, number x, number y) {
 }
 
 // The two are as wide as each other. `larger` has its top bit set, or else their exponents are equal.
-static number add(wsh_terms *terms, const wsh_core *core, number larger, number smaller,
+static number add(wsh_terms *terms, const wsh_float_core *core, number larger, number smaller,
                   const wsh_term *subtracts) {
     const unsigned width = WSH_MAX(larger.significand->width, core->to->fraction_bits + 1) + GUARD_BITS;
     const number base = pad(terms, larger, width);
@@ -142,7 +142,7 @@ const wsh_term *wsh_product_circuit(wsh_terms *terms, const wsh_term *applicatio
 }
 
 const wsh_term *wsh_sum_circuit(wsh_terms *terms, const wsh_term *application) {
-    const wsh_core *core = application->parameters;
+    const wsh_float_core *core = application->parameters;
     const number sum = add(terms, core, operand(terms, application, 1), operand(terms, application, 2),
                            application->args[3]);
     return round_number(terms, core, application->args[0], sum);
@@ -158,7 +158,7 @@ static const wsh_term *is_less(wsh_terms *terms, number x, number y) {
 }
 
 const wsh_term *wsh_fused_circuit(wsh_terms *terms, const wsh_term *application) {
-    const wsh_core *core = application->parameters;
+    const wsh_float_core *core = application->parameters;
     const number product =
         normalise(terms, multiply(terms, operand(terms, application, 1), operand(terms, application, 2)));
     const number addend =

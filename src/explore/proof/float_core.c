@@ -8,7 +8,7 @@ static unsigned magnitude_bits(const wsh_fp_format *format) { return wsh_fp_widt
 // Evaluating
 
 // The codes of infinities and NaNs go on counting up as numbers, as they do in the circuits.
-static wsh_fp_value value_of(const wsh_core *core, bool negative, wsh_bits magnitude) {
+static wsh_fp_value value_of(const wsh_float_core *core, bool negative, wsh_bits magnitude) {
     if (!core->from) return wsh_fp_scaled(negative, (uint64_t)magnitude, 0);
     wsh_fp_format finite = *core->from;
     finite.specials = WSH_FP_ALL_FINITE;
@@ -17,29 +17,29 @@ static wsh_fp_value value_of(const wsh_core *core, bool negative, wsh_bits magni
     return value;
 }
 
-static wsh_bits rounded(const wsh_core *core, wsh_fp_value value) {
+static wsh_bits rounded(const wsh_float_core *core, wsh_fp_value value) {
     return wsh_fp_round(core->to, value, core->rounding) & ~wsh_fp_sign_bit(core->to);
 }
 
 static wsh_bits evaluate_scale(const wsh_term *term, const wsh_bits *args) {
-    const wsh_core *core = term->parameters;
+    const wsh_float_core *core = term->parameters;
     const int power = (int)wsh_sign_extend((uint64_t)args[2], WSH_POWER_BITS);
     return rounded(core, wsh_fp_ldexp(value_of(core, args[0], args[1]), power));
 }
 
 static wsh_bits evaluate_product(const wsh_term *term, const wsh_bits *args) {
-    const wsh_core *core = term->parameters;
+    const wsh_float_core *core = term->parameters;
     return rounded(core, wsh_fp_mul(value_of(core, args[0], args[1]), value_of(core, false, args[2])));
 }
 
 static wsh_bits evaluate_sum(const wsh_term *term, const wsh_bits *args) {
-    const wsh_core *core = term->parameters;
+    const wsh_float_core *core = term->parameters;
     return rounded(core, wsh_fp_add(value_of(core, args[0], args[1]),
                                     value_of(core, args[0] ^ args[3], args[2]), core->rounding.direction));
 }
 
 static wsh_bits evaluate_fused(const wsh_term *term, const wsh_bits *args) {
-    const wsh_core *core = term->parameters;
+    const wsh_float_core *core = term->parameters;
     const wsh_fp_value sum = wsh_fp_fma(value_of(core, args[0], args[1]), value_of(core, false, args[2]),
                                         value_of(core, args[0] ^ args[4], args[3]), core->rounding.direction);
     const bool cancels = args[4] && sum.kind == WSH_FP_ZERO, flips = !cancels && sum.negative != args[0];
@@ -48,7 +48,7 @@ static wsh_bits evaluate_fused(const wsh_term *term, const wsh_bits *args) {
 
 // A result is never a NaN, nor a denormal where those are flushed.
 static const wsh_term *outline(wsh_terms *terms, const wsh_term *application) {
-    const wsh_core *core = application->parameters;
+    const wsh_float_core *core = application->parameters;
     const uint64_t most = wsh_fp_largest(core->to) + (core->rounding.overflow == WSH_FP_OVERFLOW);
     const wsh_term *magnitude = wsh_slice(terms, application, 0, magnitude_bits(core->to));
     magnitude =
@@ -59,21 +59,23 @@ static const wsh_term *outline(wsh_terms *terms, const wsh_term *application) {
 
 static const wsh_primitive scale = {.name = "scale",
                                     .evaluate = evaluate_scale,
-                                    .definition = &(const wsh_definition){wsh_scale_circuit, NULL}};
+                                    .definition = &(const wsh_term_definition){wsh_scale_circuit, NULL}};
 static const wsh_primitive product = {.name = "product",
                                       .evaluate = evaluate_product,
-                                      .definition = &(const wsh_definition){wsh_product_circuit, outline}};
-static const wsh_primitive sum = {
-    .name = "sum", .evaluate = evaluate_sum, .definition = &(const wsh_definition){wsh_sum_circuit, outline}};
+                                      .definition =
+                                          &(const wsh_term_definition){wsh_product_circuit, outline}};
+static const wsh_primitive sum = {.name = "sum",
+                                  .evaluate = evaluate_sum,
+                                  .definition = &(const wsh_term_definition){wsh_sum_circuit, outline}};
 static const wsh_primitive fused = {.name = "fused",
                                     .evaluate = evaluate_fused,
-                                    .definition = &(const wsh_definition){wsh_fused_circuit, outline}};
+                                    .definition = &(const wsh_term_definition){wsh_fused_circuit, outline}};
 
 // Building
 
-static const wsh_term *apply(wsh_terms *terms, const wsh_primitive *primitive, const wsh_core *core,
+static const wsh_term *apply(wsh_terms *terms, const wsh_primitive *primitive, const wsh_float_core *core,
                              unsigned count, const wsh_term **args) {
-    wsh_core key;
+    wsh_float_core key;
     memset(&key, 0, sizeof key);
     key.from = core->from;
     key.to = core->to;
@@ -94,18 +96,18 @@ static void sort(wsh_terms *terms, const wsh_term *x, const wsh_term *y, const w
     larger_first[1] = wsh_ite(terms, swaps, older, newer);
 }
 
-static bool is_power_of_two(const wsh_core *core, const wsh_term *x) {
+static bool is_power_of_two(const wsh_float_core *core, const wsh_term *x) {
     return wsh_is_known(x) && x->value && x->value % wsh_least_normal(core->from) == 0;
 }
 
-const wsh_term *wsh_core_scale(wsh_terms *terms, const wsh_core *core, const wsh_term *negative,
+const wsh_term *wsh_core_scale(wsh_terms *terms, const wsh_float_core *core, const wsh_term *negative,
                                const wsh_term *x, const wsh_term *power) {
     if (core->from == core->to && wsh_is_zero(power))
         return core->rounding.flush ? wsh_flush_magnitude(terms, core->to, x) : x;
     return apply(terms, &scale, core, 3, (const wsh_term *[]){negative, x, power});
 }
 
-static const wsh_term *multiply(wsh_terms *terms, const wsh_core *core, const wsh_term *negative,
+static const wsh_term *multiply(wsh_terms *terms, const wsh_float_core *core, const wsh_term *negative,
                                 const wsh_term *x, const wsh_term *y) {
     if (wsh_is_zero(y)) return wsh_constant(terms, magnitude_bits(core->to), 0);
     if (is_power_of_two(core, y)) {
@@ -117,7 +119,7 @@ static const wsh_term *multiply(wsh_terms *terms, const wsh_core *core, const ws
     return apply(terms, &product, core, WSH_COUNT(args), args);
 }
 
-static const wsh_term *add(wsh_terms *terms, const wsh_core *core, const wsh_term *negative,
+static const wsh_term *add(wsh_terms *terms, const wsh_float_core *core, const wsh_term *negative,
                            const wsh_term *x, const wsh_term *z, const wsh_term *subtracts) {
     const wsh_term *cancels = wsh_and(terms, subtracts, wsh_eq(terms, x, z));
     const wsh_term *flips = wsh_and(terms, subtracts, wsh_ult(terms, x, z));
@@ -132,7 +134,7 @@ static const wsh_term *add(wsh_terms *terms, const wsh_core *core, const wsh_ter
     return wsh_concat(terms, wsh_concat(terms, cancels, flips), magnitude);
 }
 
-const wsh_term *wsh_core_fused(wsh_terms *terms, const wsh_core *core, const wsh_term *negative,
+const wsh_term *wsh_core_fused(wsh_terms *terms, const wsh_float_core *core, const wsh_term *negative,
                                const wsh_term *x, const wsh_term *y, const wsh_term *z,
                                const wsh_term *subtracts) {
     if (wsh_is_known(x) && !wsh_is_known(y)) return wsh_core_fused(terms, core, negative, y, x, z, subtracts);
@@ -152,7 +154,7 @@ const wsh_term *wsh_core_fused(wsh_terms *terms, const wsh_core *core, const wsh
 
     // Scaling up is exact unless it overflows, which is why compilers may fuse it.
     const wsh_term *scaled =
-        multiply(terms, &(wsh_core){core->from, core->from, WSH_FP_NEAREST}, negative, x, y);
+        multiply(terms, &(wsh_float_core){core->from, core->from, WSH_FP_NEAREST}, negative, x, y);
     return wsh_ite(terms, wsh_is_below(terms, scaled, wsh_infinity_bits(core->from)),
                    add(terms, core, negative, scaled, z, subtracts), in_general);
 }

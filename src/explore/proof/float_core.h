@@ -8,21 +8,21 @@
 #include "explore/proof/float_bits.h"
 
 // The primitives' parameters.
-typedef struct wsh_core {
+typedef struct wsh_float_core {
     const wsh_fp_format *from, *to; // of the operands and the result. `from` is null for an unsigned integer.
     wsh_fp_rounding rounding;
-} wsh_core;
+} wsh_float_core;
 
 // In each, the bit `negative` is the sign of the first term, which matters only to a directed rounding.
 
 // x * 2^power, for a power of at most WSH_MOST_POWER either way.
 enum { WSH_MOST_POWER = 4096 };
-const wsh_term *wsh_core_scale(wsh_terms *terms, const wsh_core *core, const wsh_term *negative,
+const wsh_term *wsh_core_scale(wsh_terms *terms, const wsh_float_core *core, const wsh_term *negative,
                                const wsh_term *x, const wsh_term *power);
 
 // x * y + z, or x * y - z. Above the magnitude are two more bits: whether a difference is below zero, and on
 // top whether it is exactly zero.
-const wsh_term *wsh_core_fused(wsh_terms *terms, const wsh_core *core, const wsh_term *negative,
+const wsh_term *wsh_core_fused(wsh_terms *terms, const wsh_float_core *core, const wsh_term *negative,
                                const wsh_term *x, const wsh_term *y, const wsh_term *z,
                                const wsh_term *subtracts);
 

@@ -19,8 +19,9 @@ static const wsh_term *as_select(wsh_terms *terms, const wsh_term *application) 
 }
 
 // It is a primitive so that the simplifier leaves it whole, to be found again.
-static const wsh_primitive with_payload = {
-    .name = "with_payload", .evaluate = evaluate, .definition = &(const wsh_definition){as_select, NULL}};
+static const wsh_primitive with_payload = {.name = "with_payload",
+                                           .evaluate = evaluate,
+                                           .definition = &(const wsh_term_definition){as_select, NULL}};
 
 wsh_float wsh_with_payload(wsh_terms *terms, wsh_float value, wsh_float nan) {
     const wsh_term *args[] = {value.bits, nan.bits};

@@ -118,7 +118,7 @@ static const wsh_term *word_bit(wsh_start *start, const wsh_term *word, unsigned
     return memo && *memo ? *memo : picked_bit(start, word);
 }
 
-const wsh_term *wsh_lane_bit(wsh_start *start, const wsh_term *mask, unsigned lane) {
+const wsh_term *wsh_bit_of_lane(wsh_start *start, const wsh_term *mask, unsigned lane) {
     wsh_terms *terms = start->terms;
     if (start->lanes > 1) return wsh_slice(terms, mask, lane, 1);
     const wsh_term *low = word_bit(start, wsh_slice(terms, mask, 0, 32), 0);

@@ -109,7 +109,7 @@ const wsh_term *wsh_and(wsh_terms *terms, const wsh_term *x, const wsh_term *y) 
     if (!(wsh_largest(x) & wsh_largest(y))) return wsh_constant(terms, x->width, 0);
     const unsigned seam = WSH_MAX(WSH_MAX(wsh_seam(x), wsh_seam(y)), WSH_MAX(mask_seam(x), mask_seam(y)));
     if (seam) return split_at(terms, wsh_and, x, y, seam);
-    wsh_order(&x, &y);
+    wsh_put_in_order(&x, &y);
     if (x->kind == WSH_TERM_SEXT && y->kind == WSH_TERM_SEXT)
         return wsh_sext(terms, wsh_and(terms, x->args[0], y->args[0]), x->width);
     chain all = {WSH_TERM_AND, .constant = wsh_all_ones(x->width)};
@@ -124,7 +124,7 @@ const wsh_term *wsh_or(wsh_terms *terms, const wsh_term *x, const wsh_term *y) {
 const wsh_term *wsh_xor(wsh_terms *terms, const wsh_term *x, const wsh_term *y) {
     const unsigned seam = WSH_MAX(wsh_seam(x), wsh_seam(y));
     if (seam) return split_at(terms, wsh_xor, x, y, seam);
-    wsh_order(&x, &y);
+    wsh_put_in_order(&x, &y);
     chain all = {.kind = WSH_TERM_XOR};
     if (!gather(&all, x, 0) || !gather(&all, y, 0))
         return wsh_make(terms, WSH_TERM_XOR, x->width, 0, x, y, NULL);

@@ -1,7 +1,7 @@
 // The symbolic machine: a wave whose registers hold terms. It follows the same prepared ops as the emulator.
 //
 // It has either all the lanes of the wave, or one that stands for any of them. With one, scalars keep their
-// full width: a lane mask is read through wsh_lane_bit and made through wsh_ballot.
+// full width: a lane mask is read through wsh_bit_of_lane and made through wsh_ballot.
 #ifndef WSH_EXPLORE_PROOF_MACHINE_H
 #define WSH_EXPLORE_PROOF_MACHINE_H
 
@@ -64,11 +64,11 @@ const wsh_term *wsh_get_lane_mask(const wsh_machine *machine, unsigned slot);
 void wsh_set_lane_mask(wsh_machine *machine, unsigned slot, const wsh_term *mask);
 
 const wsh_term *wsh_lane_number(wsh_start *start, unsigned lane); // 32 bits
-const wsh_term *wsh_lane_bit(wsh_start *start, const wsh_term *mask, unsigned lane);
+const wsh_term *wsh_bit_of_lane(wsh_start *start, const wsh_term *mask, unsigned lane);
 const wsh_term *wsh_ballot(wsh_start *start, const wsh_term *const *bits); // of start->lanes bits
 
 WSH_INLINE const wsh_term *wsh_lane_is_on(const wsh_machine *machine, unsigned lane) {
-    return wsh_lane_bit(machine->start, wsh_get_lane_mask(machine, WSH_SLOT_EXEC), lane);
+    return wsh_bit_of_lane(machine->start, wsh_get_lane_mask(machine, WSH_SLOT_EXEC), lane);
 }
 
 // A term that equals `term` wherever the bit `condition` is set. It sees through a write that EXEC guarded.

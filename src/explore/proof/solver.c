@@ -38,7 +38,7 @@ static const wsh_term *with_new_operands(wsh_terms *terms, const wsh_term *term,
 
 static const wsh_term *define(lowering *self, wsh_terms *terms, const wsh_term *term, bool in_outline) {
     if (term->kind != WSH_TERM_PRIMITIVE || term->primitive->is_free) return term;
-    const wsh_definition *definition = term->primitive->definition;
+    const wsh_term_definition *definition = term->primitive->definition;
     if (!definition) {
         self->uninterpreted = term->primitive->name;
         return term;

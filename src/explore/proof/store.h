@@ -28,7 +28,7 @@ unsigned wsh_signed_width(wsh_terms *terms, const wsh_term *x);
 WSH_INLINE unsigned wsh_seam(const wsh_term *x) { return x->kind == WSH_TERM_CONCAT ? x->args[1]->width : 0; }
 
 // For an operation that commutes: the older first, and a constant last.
-WSH_INLINE void wsh_order(const wsh_term **x, const wsh_term **y) {
+WSH_INLINE void wsh_put_in_order(const wsh_term **x, const wsh_term **y) {
     const wsh_term *first = *x;
     if (wsh_is_known(*y) || (!wsh_is_known(first) && first->id < (*y)->id)) return;
     *x = *y;

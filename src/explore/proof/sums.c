@@ -166,7 +166,7 @@ const wsh_term *wsh_add(wsh_terms *terms, const wsh_term *x, const wsh_term *y) 
     sum all = {.terms = terms, .width = x->width};
     const bool overlap = wsh_largest(x) & wsh_largest(y);
     if (overlap && x->width > 1 && add_multiple(&all, x, 1) && add_multiple(&all, y, 1)) return total(&all);
-    wsh_order(&x, &y);
+    wsh_put_in_order(&x, &y);
     return plus(terms, x, y);
 }
 
@@ -199,7 +199,7 @@ const wsh_term *wsh_mul(wsh_terms *terms, const wsh_term *x, const wsh_term *y) 
     const unsigned width = x->width;
     if (wsh_is_known(x)) return scale(terms, y, x->value);
     if (wsh_is_known(y)) return scale(terms, x, y->value);
-    wsh_order(&x, &y);
+    wsh_put_in_order(&x, &y);
     if (wsh_largest(x) == 1)
         return wsh_ite(terms, wsh_slice(terms, x, 0, 1), y, wsh_constant(terms, width, 0));
     if (wsh_largest(y) == 1)

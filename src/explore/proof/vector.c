@@ -54,7 +54,7 @@ static const wsh_term *is_active(const wsh_machine *machine, const wsh_valu_op *
 static const wsh_term *mask_bit(const wsh_machine *machine, const wsh_term *mask, unsigned lane,
                                 const wsh_term *active) {
     const wsh_term *bit =
-        wsh_lane_bit(machine->start, wsh_zext(machine->terms, mask, machine->start->wave->lanes), lane);
+        wsh_bit_of_lane(machine->start, wsh_zext(machine->terms, mask, machine->start->wave->lanes), lane);
     return wsh_given(machine->terms, active, bit);
 }
 

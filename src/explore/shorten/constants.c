@@ -6,7 +6,7 @@
 enum { MOST_COMBINED = 4 }; // of the code's constants
 
 typedef struct guesser {
-    const wsh_goal *goal;
+    const wsh_shorten_goal *goal;
     wsh_type type;
     const wsh_fp_format *format;
     wsh_guesses *guesses;
@@ -92,7 +92,8 @@ static void guess_from_results(const guesser *self, wsh_wave *scratch) {
     guess(self, self->format ? at_one : at_one - at_zero, WSH_POSSIBLE);
 }
 
-void wsh_guess_constants(const wsh_goal *goal, wsh_type type, wsh_wave *scratch, wsh_guesses *guesses) {
+void wsh_guess_constants(const wsh_shorten_goal *goal, wsh_type type, wsh_wave *scratch,
+                         wsh_guesses *guesses) {
     const guesser self = {goal, type, wsh_element_format(type), guesses};
     guesses->count = 0;
     guess(&self, 0, WSH_LIKELY);

@@ -19,7 +19,8 @@ typedef struct wsh_guesses {
 } wsh_guesses;
 
 // For an operand of this type. `scratch` is a copy of the goal's wave.
-void wsh_guess_constants(const wsh_goal *goal, wsh_type type, wsh_wave *scratch, wsh_guesses *guesses);
+void wsh_guess_constants(const wsh_shorten_goal *goal, wsh_type type, wsh_wave *scratch,
+                         wsh_guesses *guesses);
 
 // Whether the value is what operations leave their other operand alone with: 0, 1 or all ones.
 bool wsh_is_neutral(wsh_type type, uint64_t value);

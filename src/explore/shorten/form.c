@@ -43,7 +43,7 @@ static bool lies_in(const wsh_reg_set *set, wsh_reg reg) {
 }
 
 // How good a place a register is for a result that nobody asked for; 0 if it is none.
-static unsigned merit_as_spare(const wsh_goal *goal, wsh_operand operand) {
+static unsigned merit_as_spare(const wsh_shorten_goal *goal, wsh_operand operand) {
     if (operand.kind != WSH_SCALAR) return 0;
     const wsh_use_list *unused = &goal->problem->uncompared;
     for (size_t i = 0; i < unused->count; i++) {
@@ -55,7 +55,7 @@ static unsigned merit_as_spare(const wsh_goal *goal, wsh_operand operand) {
 }
 
 // Returns how many words of the outputs the operand takes.
-static unsigned add_destinations(const wsh_form *form, const wsh_goal *goal, wsh_slot *slot) {
+static unsigned add_destinations(const wsh_form *form, const wsh_shorten_goal *goal, wsh_slot *slot) {
     wsh_choice choice, spare;
     unsigned dwords = 0, best = 0;
     for (unsigned code = 0, count = code_count(form, slot->item); code < count; code++) {
@@ -73,7 +73,7 @@ static unsigned add_destinations(const wsh_form *form, const wsh_goal *goal, wsh
 }
 
 // Returns false unless the sequence reads all of the register.
-static bool name_sources(const wsh_goal *goal, wsh_reg reg, wsh_choice *choice) {
+static bool name_sources(const wsh_shorten_goal *goal, wsh_reg reg, wsh_choice *choice) {
     bool tells = false;
     for (size_t i = 0; i < goal->source_count; i++) {
         const wsh_reg source = goal->sources[i].reg;
@@ -111,7 +111,7 @@ wsh_choice wsh_choose_number(const wsh_form *form, const wsh_slot *slot, uint64_
     return choice;
 }
 
-static void add_sources(const wsh_form *form, const wsh_goal *goal, const wsh_guesses *guesses,
+static void add_sources(const wsh_form *form, const wsh_shorten_goal *goal, const wsh_guesses *guesses,
                         wsh_slot *slot) {
     const wsh_item *item = slot->item;
     wsh_choice choice;
@@ -137,7 +137,7 @@ static void add_sources(const wsh_form *form, const wsh_goal *goal, const wsh_gu
 }
 
 // The words that destinations have to take. SCC and EXEC are written without being named.
-static unsigned count_named_outputs(const wsh_goal *goal, bool *has_others) {
+static unsigned count_named_outputs(const wsh_shorten_goal *goal, bool *has_others) {
     const wsh_use_list *outputs = &goal->problem->outputs;
     unsigned dwords = 0;
     for (size_t i = 0; i < outputs->count; i++) {
@@ -159,7 +159,7 @@ static wsh_slot *add_slot(wsh_form *form, wsh_role role) {
     return slot;
 }
 
-static bool add_slots(wsh_form *form, const wsh_goal *goal, const wsh_guesses *guesses) {
+static bool add_slots(wsh_form *form, const wsh_shorten_goal *goal, const wsh_guesses *guesses) {
     unsigned written = 0;
     for (wsh_role role = WSH_DST; role <= WSH_DST2; role++) {
         wsh_slot *slot = add_slot(form, role);
@@ -259,7 +259,7 @@ static bool take_lanes_from(wsh_inst *blank, wsh_inst_list code) {
     return false;
 }
 
-bool wsh_form_init(wsh_form *form, const wsh_goal *goal, const wsh_guesses *guesses,
+bool wsh_form_init(wsh_form *form, const wsh_shorten_goal *goal, const wsh_guesses *guesses,
                    const wsh_variant *variant, const wsh_format *format) {
     form->blank = wsh_inst_blank(goal->wave->target, variant, format);
     form->slot_count = form->setting_count = 0;

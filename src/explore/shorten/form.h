@@ -38,7 +38,7 @@ typedef struct wsh_form {
 } wsh_form;
 
 // Returns false if no instruction of this form could meet the goal. `guesses` is indexed by wsh_type.
-bool wsh_form_init(wsh_form *form, const wsh_goal *goal, const wsh_guesses *guesses,
+bool wsh_form_init(wsh_form *form, const wsh_shorten_goal *goal, const wsh_guesses *guesses,
                    const wsh_variant *variant, const wsh_format *format);
 
 // For a slot that takes any number: the choice that it has for this one, or else a new one of no weight.

@@ -35,7 +35,7 @@ static wsh_reg_list find_results(const wsh_sequence *sequence, wsh_reg regs[WSH_
     return (wsh_reg_list){regs, count};
 }
 
-static wsh_status name_outputs(wsh_goal *goal, wsh_diag *diag) {
+static wsh_status name_outputs(wsh_shorten_goal *goal, wsh_diag *diag) {
     wsh_sequence *sequence = wsh_sequence_new(goal->wave, goal->code, diag);
     if (!sequence) return WSH_BAD_INPUT;
     const bool is_plain = !sequence->reads_other_state && !sequence->branches;
@@ -58,17 +58,18 @@ static void load(const wsh_problem *problem, wsh_wave *wave, wsh_wave *start) {
         wsh_copy_reg(wave, start, problem->outputs.uses[i].reg);
 }
 
-static bool has_same_outputs(const wsh_goal *goal, const wsh_sample *sample, wsh_wave *other) {
+static bool has_same_outputs(const wsh_shorten_goal *goal, const wsh_sample *sample, wsh_wave *other) {
     wsh_trial trial = {.problem = goal->problem, .start = sample->start, .waves = {sample->result, other}};
     return wsh_trial_compare(&trial) == WSH_SAME;
 }
 
-bool wsh_sample_fits(const wsh_sample *sample, const wsh_goal *goal, const wsh_op *op, wsh_wave *scratch) {
+bool wsh_sample_fits(const wsh_sample *sample, const wsh_shorten_goal *goal, const wsh_op *op,
+                     wsh_wave *scratch) {
     load(goal->problem, scratch, sample->start);
     return op->run(scratch, op) == WSH_FLOW_NEXT && has_same_outputs(goal, sample, scratch);
 }
 
-uint64_t wsh_sample_misses(const wsh_sample *sample, const wsh_goal *goal, const wsh_op *op,
+uint64_t wsh_sample_misses(const wsh_sample *sample, const wsh_shorten_goal *goal, const wsh_op *op,
                            wsh_wave *scratch) {
     load(goal->problem, scratch, sample->start);
     if (op->run(scratch, op) != WSH_FLOW_NEXT) return UINT64_MAX;
@@ -79,7 +80,7 @@ uint64_t wsh_sample_misses(const wsh_sample *sample, const wsh_goal *goal, const
     return misses;
 }
 
-uint64_t wsh_goal_at(const wsh_goal *goal, uint64_t value, wsh_wave *scratch) {
+uint64_t wsh_goal_at(const wsh_shorten_goal *goal, uint64_t value, wsh_wave *scratch) {
     const wsh_problem *problem = goal->problem;
     scratch->context = goal->wave->context;
     wsh_set_mask(scratch, WSH_SLOT_EXEC, wsh_ones(scratch->lanes));
@@ -90,13 +91,14 @@ uint64_t wsh_goal_at(const wsh_goal *goal, uint64_t value, wsh_wave *scratch) {
     return wsh_reg_value(scratch, problem->outputs.uses[0].reg, 0);
 }
 
-static wsh_status run_sample(wsh_sample *sample, const wsh_goal *goal, wsh_diag *diag) {
+static wsh_status run_sample(wsh_sample *sample, const wsh_shorten_goal *goal, wsh_diag *diag) {
     load(goal->problem, sample->result, sample->start);
     if (wsh_sequence_run(goal->problem->sides[0], sample->result)) return WSH_OK;
     return wsh_pass_on(diag, &sample->result->fault);
 }
 
-wsh_status wsh_sample_init(wsh_sample *sample, const wsh_goal *goal, wsh_wave *start, wsh_diag *diag) {
+wsh_status wsh_sample_init(wsh_sample *sample, const wsh_shorten_goal *goal, wsh_wave *start,
+                           wsh_diag *diag) {
     *sample = (wsh_sample){start, start ? wsh_wave_clone(start, diag) : NULL};
     return sample->result ? run_sample(sample, goal, diag) : wsh_no_memory(diag);
 }
@@ -107,7 +109,7 @@ void wsh_sample_release(wsh_sample *sample) {
 }
 
 // Nearly every instruction fails on the first sample, so that has few lanes on, to be quick.
-static void draw_start(const wsh_goal *goal, size_t index, wsh_random *random, wsh_wave *start) {
+static void draw_start(const wsh_shorten_goal *goal, size_t index, wsh_random *random, wsh_wave *start) {
     const wsh_use_list *outputs = &goal->problem->outputs;
     for (size_t i = 0; i < outputs->count; i++) {
         const wsh_reg reg = outputs->uses[i].reg;
@@ -122,15 +124,15 @@ static void draw_start(const wsh_goal *goal, size_t index, wsh_random *random, w
     wsh_set_mask(start, WSH_SLOT_EXEC, index % 4 ? wsh_ones(start->lanes) : some_lanes);
 }
 
-static bool is_admitted(const wsh_goal *goal, const wsh_wave *wave, bool in_one_lane, unsigned lane) {
-    const wsh_condition *condition = goal->problem->condition;
+static bool is_admitted(const wsh_shorten_goal *goal, const wsh_wave *wave, bool in_one_lane, unsigned lane) {
+    const wsh_precondition *condition = goal->problem->condition;
     if (!condition) return true;
     return in_one_lane ? wsh_condition_holds(condition, wave, lane)
                        : wsh_condition_holds_throughout(condition, wave);
 }
 
-static bool try_value(const wsh_goal *goal, const wsh_variable *variable, wsh_wave *wave, unsigned lane,
-                      uint64_t value) {
+static bool try_value(const wsh_shorten_goal *goal, const wsh_variable *variable, wsh_wave *wave,
+                      unsigned lane, uint64_t value) {
     const uint64_t before = wsh_variable_get(variable, wave, lane);
     wsh_variable_set(variable, wave, lane, value);
     if (is_admitted(goal, wave, variable->per_lane, lane)) return true;
@@ -139,7 +141,7 @@ static bool try_value(const wsh_goal *goal, const wsh_variable *variable, wsh_wa
 }
 
 // Few random values meet a condition. So a wave that meets it takes as many bits of them as it can.
-static void move_towards(const wsh_goal *goal, wsh_wave *wave, const wsh_wave *drawn) {
+static void move_towards(const wsh_shorten_goal *goal, wsh_wave *wave, const wsh_wave *drawn) {
     for (size_t i = 0; i < goal->problem->variable_count; i++) {
         const wsh_variable *variable = &goal->problem->variables[i];
         for (unsigned lane = 0; lane < (variable->per_lane ? wave->lanes : 1); lane++) {
@@ -155,7 +157,7 @@ static void move_towards(const wsh_goal *goal, wsh_wave *wave, const wsh_wave *d
     if (!is_admitted(goal, wave, false, 0)) wsh_set_mask(wave, WSH_SLOT_EXEC, exec);
 }
 
-static void draw_sample(const wsh_goal *goal, size_t index, wsh_random *random, wsh_sample *sample) {
+static void draw_sample(const wsh_shorten_goal *goal, size_t index, wsh_random *random, wsh_sample *sample) {
     draw_start(goal, index, random, sample->start);
     if (is_admitted(goal, sample->start, false, 0)) return;
     wsh_wave *drawn = sample->result; // which is free until the sample is run
@@ -168,7 +170,7 @@ static void draw_sample(const wsh_goal *goal, size_t index, wsh_random *random, 
 }
 
 // A comparison may nearly always give one answer, so each sample is drawn until it differs from the last.
-static wsh_status add_sample(wsh_goal *goal, wsh_random *random, wsh_diag *diag) {
+static wsh_status add_sample(wsh_shorten_goal *goal, wsh_random *random, wsh_diag *diag) {
     const size_t index = goal->sample_count++;
     wsh_sample *sample = &goal->samples[index];
     WSH_TRY(wsh_sample_init(sample, goal, wsh_wave_clone(goal->wave, diag), diag));
@@ -180,7 +182,7 @@ static wsh_status add_sample(wsh_goal *goal, wsh_random *random, wsh_diag *diag)
     return WSH_OK;
 }
 
-static bool flip_tells(const wsh_goal *goal, const wsh_sample *sample, wsh_reg reg, uint32_t bit,
+static bool flip_tells(const wsh_shorten_goal *goal, const wsh_sample *sample, wsh_reg reg, uint32_t bit,
                        wsh_wave *scratch) {
     load(goal->problem, scratch, sample->start);
     for (unsigned lane = 0; lane < (wsh_reg_has_lanes(reg) ? scratch->lanes : 1); lane++) {
@@ -192,7 +194,7 @@ static bool flip_tells(const wsh_goal *goal, const wsh_sample *sample, wsh_reg r
 }
 
 // With every lane on, since one that is off keeps all the bits of a destination.
-static uint32_t telling_bits_of(const wsh_goal *goal, wsh_reg reg, wsh_wave *scratch) {
+static uint32_t telling_bits_of(const wsh_shorten_goal *goal, wsh_reg reg, wsh_wave *scratch) {
     uint32_t bits = 0;
     for (const wsh_sample *sample = goal->samples; sample < goal->samples + goal->sample_count; sample++)
         for (uint32_t bit = 1; bit && wsh_exec(sample->start) == wsh_ones(scratch->lanes); bit <<= 1)
@@ -200,14 +202,14 @@ static uint32_t telling_bits_of(const wsh_goal *goal, wsh_reg reg, wsh_wave *scr
     return bits;
 }
 
-static bool is_source(const wsh_goal *goal, wsh_reg reg) {
+static bool is_source(const wsh_shorten_goal *goal, wsh_reg reg) {
     for (size_t i = 0; i < goal->source_count; i++)
         if (goal->sources[i].reg.file == reg.file && goal->sources[i].reg.index == reg.index) return true;
     return false;
 }
 
 // An instruction can read its destination, EXEC and VCC without naming them as sources.
-static void add_source(wsh_goal *goal, wsh_reg reg, wsh_wave *scratch) {
+static void add_source(wsh_shorten_goal *goal, wsh_reg reg, wsh_wave *scratch) {
     if (reg.file == WSH_REG_SCC || goal->source_count == WSH_MOST_GOAL_SOURCES || is_source(goal, reg))
         return;
     const uint32_t bits = wsh_is_exec(reg) ? UINT32_MAX : telling_bits_of(goal, reg, scratch);
@@ -217,7 +219,7 @@ static void add_source(wsh_goal *goal, wsh_reg reg, wsh_wave *scratch) {
     goal->sources[goal->source_count++] = (wsh_goal_source){reg, bits};
 }
 
-static wsh_status find_sources(wsh_goal *goal, wsh_diag *diag) {
+static wsh_status find_sources(wsh_shorten_goal *goal, wsh_diag *diag) {
     wsh_wave *scratch = wsh_wave_clone(goal->wave, diag);
     if (!scratch) return WSH_NO_MEMORY;
     goal->source_count = goal->needed = 0;
@@ -230,7 +232,7 @@ static wsh_status find_sources(wsh_goal *goal, wsh_diag *diag) {
     return WSH_OK;
 }
 
-wsh_status wsh_goal_init(wsh_goal *goal, const wsh_wave *wave, wsh_inst_list code,
+wsh_status wsh_goal_init(wsh_shorten_goal *goal, const wsh_wave *wave, wsh_inst_list code,
                          const wsh_equiv_options *options, wsh_diag *diag) {
     goal->wave = wsh_wave_clone(wave, diag);
     if (!goal->wave) return WSH_NO_MEMORY;
@@ -253,7 +255,7 @@ wsh_status wsh_goal_init(wsh_goal *goal, const wsh_wave *wave, wsh_inst_list cod
     return find_sources(goal, diag);
 }
 
-wsh_status wsh_goal_learn(wsh_goal *goal, wsh_wave *counterexample, wsh_diag *diag) {
+wsh_status wsh_goal_learn(wsh_shorten_goal *goal, wsh_wave *counterexample, wsh_diag *diag) {
     if (goal->sample_count == WSH_MOST_SAMPLES ||
         !wsh_same_context(&counterexample->context, &goal->wave->context)) {
         wsh_wave_free(counterexample);
@@ -263,7 +265,7 @@ wsh_status wsh_goal_learn(wsh_goal *goal, wsh_wave *counterexample, wsh_diag *di
     return find_sources(goal, diag);
 }
 
-void wsh_goal_release(wsh_goal *goal) {
+void wsh_goal_release(wsh_shorten_goal *goal) {
     for (size_t i = 0; i < goal->sample_count; i++) wsh_sample_release(&goal->samples[i]);
     wsh_problem_free(goal->problem);
     wsh_wave_free(goal->wave);

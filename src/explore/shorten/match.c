@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct matcher {
-    const wsh_goal *goal;
+    const wsh_shorten_goal *goal;
     const wsh_form *form;
     wsh_wave *scratch;
     wsh_match *match;
@@ -58,7 +58,7 @@ static bool add_literal(const matcher *self, wsh_inst *inst) {
     return true;
 }
 
-static bool has_side_effects(const wsh_goal *goal, const wsh_op *op) {
+static bool has_side_effects(const wsh_shorten_goal *goal, const wsh_op *op) {
     const bool may_write_exec = goal->outputs.halves[WSH_REG_SCALAR][WSH_SLOT_EXEC];
     return op->implicit &
            (WSH_READS_M0 | WSH_WRITES_M0 | WSH_WRITES_MODE | (may_write_exec ? 0 : WSH_WRITES_EXEC));
@@ -101,7 +101,7 @@ static bool reassemble(const wsh_inst *inst, wsh_inst *again) {
 }
 
 static bool survives_search(matcher *self, const wsh_inst *inst) {
-    const wsh_goal *goal = self->goal;
+    const wsh_shorten_goal *goal = self->goal;
     wsh_equiv_options options = goal->options;
     options.samples = SEARCH_SAMPLES;
     options.threads = 1;
@@ -219,7 +219,7 @@ static void solve_literal(matcher *self, size_t index, uint64_t known, unsigned 
 
 // Whether, with this value in a slot, the instruction sets some lanes of the goal's mask and no others.
 static bool sets_part_of_mask(matcher *self, size_t index, uint64_t value) {
-    const wsh_goal *goal = self->goal;
+    const wsh_shorten_goal *goal = self->goal;
     self->chosen[index] = wsh_choose_number(self->form, &self->form->slots[index], value);
     flip(self, self->chosen[index].flips);
     wsh_op *op = prepare(self);
@@ -268,8 +268,8 @@ static void solve_beside_registers(matcher *self, size_t unknown, size_t index, 
     }
 }
 
-wsh_status wsh_find_match(const wsh_goal *goal, const wsh_form *form, uint64_t budget, wsh_wave *scratch,
-                          wsh_match *match, uint64_t *tried) {
+wsh_status wsh_find_match(const wsh_shorten_goal *goal, const wsh_form *form, uint64_t budget,
+                          wsh_wave *scratch, wsh_match *match, uint64_t *tried) {
     matcher self = {
         .goal = goal, .form = form, .scratch = scratch, .match = match, .limit = budget, .inst = form->blank};
     for (; self.weight <= HEAVIEST && goes_on(&self); self.weight++)

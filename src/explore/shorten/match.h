@@ -20,7 +20,7 @@ typedef struct wsh_match {
 
 // Tries instructions from the lightest on, until one matches or `budget` have been tried, and then solves for
 // a literal. Adds to `*tried`. Leaves `match` alone if there is none. `scratch` is a copy of the goal's wave.
-wsh_status wsh_find_match(const wsh_goal *goal, const wsh_form *form, uint64_t budget, wsh_wave *scratch,
-                          wsh_match *match, uint64_t *tried);
+wsh_status wsh_find_match(const wsh_shorten_goal *goal, const wsh_form *form, uint64_t budget,
+                          wsh_wave *scratch, wsh_match *match, uint64_t *tried);
 
 #endif

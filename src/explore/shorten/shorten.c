@@ -38,7 +38,7 @@ static bool is_respelling(const wsh_match *match, const wsh_match *plainer) {
     return has_more_sources || match->filler_count || adds_to_modifiers;
 }
 
-static wsh_status note_clobbers(const wsh_goal *goal, wsh_candidate *candidate, wsh_diag *diag) {
+static wsh_status note_clobbers(const wsh_shorten_goal *goal, wsh_candidate *candidate, wsh_diag *diag) {
     wsh_footprint footprint;
     WSH_TRY(wsh_wave_footprint(goal->wave, candidate->inst, &footprint, diag));
     for (unsigned i = 0; i < footprint.write_count; i++)
@@ -47,8 +47,8 @@ static wsh_status note_clobbers(const wsh_goal *goal, wsh_candidate *candidate, 
     return WSH_OK;
 }
 
-static wsh_status prove(wsh_goal *goal, const wsh_inst *inst, double seconds, wsh_candidate *candidate,
-                        wsh_diag *diag) {
+static wsh_status prove(wsh_shorten_goal *goal, const wsh_inst *inst, double seconds,
+                        wsh_candidate *candidate, wsh_diag *diag) {
     *candidate = (wsh_candidate){.conclusion = WSH_UNKNOWN};
     if (seconds <= 0) {
         snprintf(candidate->reason, sizeof candidate->reason, "the time ran out before it was tried");
@@ -64,7 +64,7 @@ static wsh_status prove(wsh_goal *goal, const wsh_inst *inst, double seconds, ws
     return verdict.counterexample ? wsh_goal_learn(goal, verdict.counterexample, diag) : WSH_OK;
 }
 
-static wsh_status keep(const wsh_goal *goal, const wsh_match *match, wsh_shortening *shortening,
+static wsh_status keep(const wsh_shorten_goal *goal, const wsh_match *match, wsh_shortening *shortening,
                        wsh_diag *diag) {
     wsh_candidate *candidate = &shortening->candidates[shortening->count];
     candidate->inst = wsh_decode(goal->wave->target, match->inst.words, match->inst.size, diag);
@@ -86,7 +86,7 @@ static interest interest_in(const wsh_match *match, const wsh_match *const *list
 }
 
 // Takes the time that its proofs need from `*seconds`.
-static wsh_status list_matches(wsh_goal *goal, const wsh_matches *matches, double *seconds,
+static wsh_status list_matches(wsh_shorten_goal *goal, const wsh_matches *matches, double *seconds,
                                wsh_shortening *shortening, wsh_diag *diag) {
     const double deadline = wsh_seconds() + *seconds,
                  share = wsh_time_limit(&goal->options) * SHARE_OF_ONE_PROOF;
@@ -113,7 +113,7 @@ static wsh_status list_matches(wsh_goal *goal, const wsh_matches *matches, doubl
 
 // A form gives only its first match, so one that the prover refutes may have hidden the right one. The search
 // is then made again, with the counterexample among its samples.
-static wsh_status shorten(wsh_goal *goal, wsh_shortening *shortening, wsh_diag *diag) {
+static wsh_status shorten(wsh_shorten_goal *goal, wsh_shortening *shortening, wsh_diag *diag) {
     shortening->outputs = goal->problem->outputs;
     shortening->uncompared = goal->problem->uncompared;
     double seconds = wsh_time_limit(&goal->options);
@@ -135,7 +135,7 @@ static wsh_status shorten(wsh_goal *goal, wsh_shortening *shortening, wsh_diag *
 wsh_status wsh_wave_shorten(const wsh_wave *wave, wsh_inst_list code, const wsh_equiv_options *options,
                             wsh_shortening *shortening, wsh_diag *diag) {
     *shortening = (wsh_shortening){0};
-    wsh_goal *goal = calloc(1, sizeof *goal);
+    wsh_shorten_goal *goal = calloc(1, sizeof *goal);
     if (!goal) return wsh_no_memory(diag);
     wsh_status status = wsh_goal_init(goal, wave, code, options, diag);
     if (status == WSH_OK) status = shorten(goal, shortening, diag);

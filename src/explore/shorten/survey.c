@@ -16,7 +16,7 @@ static const unsigned budgets[] = {
 enum { MOST_FORMATS = 8 };
 
 typedef struct survey {
-    const wsh_goal *goal;
+    const wsh_shorten_goal *goal;
     wsh_guesses guesses[WSH_TYPE_COUNT];
     unsigned types;     // that the code works on, as types_of gives them
     wsh_match *matches; // MOST_FORMATS places for each opcode
@@ -40,7 +40,7 @@ static unsigned types_of(const wsh_variant *variant) {
 }
 
 static wsh_kinship kinship_of(const survey *self, const wsh_inst *inst) {
-    const wsh_goal *goal = self->goal;
+    const wsh_shorten_goal *goal = self->goal;
     for (size_t at = 0; at < goal->code.count; at++)
         if (goal->code.insts[at]->opcode->plain == inst->opcode->id) return WSH_IN_THE_CODE;
     const wsh_fp_format *wanted = wsh_packing_of(goal->problem->outputs.uses[0].type).format;
@@ -112,7 +112,7 @@ static int plainer_first(const void *first, const void *second) {
 }
 
 static wsh_status prepare(survey *self, wsh_diag *diag) {
-    const wsh_goal *goal = self->goal;
+    const wsh_shorten_goal *goal = self->goal;
     wsh_wave *scratch = wsh_wave_clone(goal->wave, diag);
     if (!scratch) return WSH_NO_MEMORY;
     for (wsh_type type = WSH_B16; type < WSH_MASK; type++)
@@ -122,7 +122,7 @@ static wsh_status prepare(survey *self, wsh_diag *diag) {
     return WSH_OK;
 }
 
-wsh_status wsh_survey(const wsh_goal *goal, wsh_matches *matches, wsh_diag *diag) {
+wsh_status wsh_survey(const wsh_shorten_goal *goal, wsh_matches *matches, wsh_diag *diag) {
     const size_t places = (size_t)WSH_OPCODE_COUNT * MOST_FORMATS;
     *matches = (wsh_matches){.list = calloc(places, sizeof(wsh_match))};
     if (!matches->list) return wsh_no_memory(diag);

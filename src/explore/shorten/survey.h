@@ -11,6 +11,6 @@ typedef struct wsh_matches {
 } wsh_matches;
 
 // What it finds does not depend on the number of threads.
-wsh_status wsh_survey(const wsh_goal *goal, wsh_matches *matches, wsh_diag *diag);
+wsh_status wsh_survey(const wsh_shorten_goal *goal, wsh_matches *matches, wsh_diag *diag);
 
 #endif
