@@ -90,6 +90,21 @@ test("code that is not all there is never proved", function()
   test.contains(equiv("--json -t gfx900 --prefixes A,B t.ll", { ["t.ll"] = gap })[1].reason, "is not -NEXT")
 end)
 
+test("a difference from a state that no launch gives is no refutation", function()
+  local function verdict(options, signature, old, new, ending)
+    local text = run_line(options, "A") .. run_line("-global-isel " .. options, "B") .. "define " .. signature .. " {\n"
+      .. checks("A", "f", old, ending) .. checks("B", "f", new, ending) .. "}\n"
+    return equiv("--json t.ll", { ["t.ll"] = text }).verdicts.f
+  end
+  test.equal(verdict("-mcpu=gfx1100", "i32 @f()", "v_mov_b32 v0, exec_hi", "v_mov_b32 v0, 0"), "proved")
+  test.equal(verdict("-mcpu=gfx900", "i32 @f()", "v_mov_b32 v0, exec_hi", "v_mov_b32 v0, 0"), "refuted")
+  local store = "\nv_mov_b32 v1, s8\nglobal_store_dword v0, v1, s[2:3]"
+  for argument, wanted in pairs { ["i32 inreg %x"] = "unknown", ["i32 %x"] = "refuted" } do
+    test.equal(verdict("-mcpu=gfx942", ("amdgpu_kernel void @f(%s)"):format(argument), "s_nop 0" .. store,
+      "s_load_dword s8, s[4:5], 0" .. store, "s_endpgm"), wanted)
+  end
+end)
+
 test("padding is no part of a function", function()
   local files = { ["a.s"] = fn("f", "v_mov_b32 v0, 0") .. "s_code_end\n", ["b.s"] = fn("f", "v_xor_b32 v0, v1, v1") }
   test.equal(equiv("-t gfx1100 a.s b.s", files).status, 0)

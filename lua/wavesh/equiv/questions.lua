@@ -83,6 +83,15 @@ local function results_of(fn, wave, insts, chosen)
   return whole_registers { "v0" }, "default"
 end
 
+---@param signature wavesh.equiv.Signature
+---@return boolean
+local function preloads_arguments(signature)
+  for _, argument in ipairs(signature.arguments) do
+    if argument.attributes.inreg and signature.convention == "amdgpu_kernel" then return true end
+  end
+  return false
+end
+
 ---@param fn wavesh.equiv.Function
 ---@param wave wavesh.Wave
 ---@param insts wavesh.Inst[] of both sides
@@ -100,8 +109,10 @@ function questions.about(fn, wave, insts, is_cut, chosen)
       if changed[name] then table.insert(question.outputs, { name = name }) end
     end
   end
+  local reads_spare_exec = false
   for _, inst in ipairs(insts) do
     for _, use in ipairs(wave:footprint(inst).reads) do
+      reads_spare_exec = reads_spare_exec or wave.lanes == 32 and use.name == "exec_hi"
       question.uses_stack = question.uses_stack or STACK_POINTERS[use.name]
       if STACK_POINTERS[use.name] and inst.traits.memory == "buffer" then
         question.doubt = "the descriptor of its stack is not known"
@@ -114,7 +125,9 @@ function questions.about(fn, wave, insts, is_cut, chosen)
     local conditions, is_complete = convention.promises(fn.signature, wave.target)
     local has_scalar_result = wavesh.list.find(wavesh.list.pluck(question.outputs, "name"), "s0")
     if has_scalar_result and question.by == "signature" then conditions[#conditions + 1] = "exec ~= 0" end
+    if reads_spare_exec then conditions[#conditions + 1] = "exec_hi == 0" end -- as LLVM takes it to be
     question.conditions = conditions
+    if preloads_arguments(fn.signature) then question.doubt = "a preloaded argument is not tied to its memory" end
     if not is_complete then question.doubt = "how its arguments are passed may rule that state out" end
   end
   return question

@@ -56,7 +56,7 @@ static unsigned merit_as_spare(const wsh_shorten_goal *goal, wsh_operand operand
 
 // Returns how many words of the outputs the operand takes.
 static unsigned add_destinations(const wsh_form *form, const wsh_shorten_goal *goal, wsh_slot *slot) {
-    wsh_choice choice, spare;
+    wsh_choice choice, spare = {0};
     unsigned dwords = 0, best = 0;
     for (unsigned code = 0, count = code_count(form, slot->item); code < count; code++) {
         const wsh_operand operand = operand_for(form, slot->item, code, &choice);
