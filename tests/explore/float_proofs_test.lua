@@ -66,7 +66,7 @@ proved("conversions fold into fma_mix", "v_cvt_f32_f16 v4, v1; v_fma_f32 v0, v4,
 proved("a comparison can be turned round", "v_cmp_lt_f32 vcc_lo, v1, v2", "v_cmp_gt_f32 vcc_lo, -v1, -v2")
 refuted("but not inverted", "v_cmp_lt_f32 vcc_lo, v1, v2", "v_cmp_nge_f32 vcc_lo, v1, v2")
 proved("a class test finds NaNs", "v_cmp_u_f64 vcc_lo, v[2:3], v[2:3]", "v_cmp_class_f64 vcc_lo, v[2:3], 3")
-proved("truncating twice", "v_trunc_f32 v2, v1; v_cvt_i32_f32 v0, v2", "v_cvt_i32_f32 v0, v1")
+proved("truncating twice", "v_trunc_f16 v2, v1; v_cvt_i16_f16 v0, v2", "v_cvt_i16_f16 v0, v1")
 proved("ceil mirrors floor", "v_ceil_f64 v[0:1], v[2:3]",
   "v_floor_f64 v[0:1], -v[2:3]; v_xor_b32 v1, 0x80000000, v1", NANS)
 
