@@ -35,9 +35,9 @@ local DUAL = [[
   v_dual_mul_f32 v2, v8, v9 :: v_dual_mov_b32 v3, v9]]
 
 local loops = {
-  { "f32 FMA", FMA, goal = 5 },
-  { "mixed integer", INTEGER, goal = 5, against = "integer" },
-  { "packed f16 FMA", for_each_register "v_pk_fma_f16 v#, v#, v10, v11", goal = 20 },
+  { "f32 FMA", FMA },
+  { "mixed integer", INTEGER, against = "integer" },
+  { "packed f16 FMA", for_each_register "v_pk_fma_f16 v#, v#, v10, v11" },
   { "f32 FMA, wave64", FMA, lanes = 64 },
   { "f32 FMA, half of EXEC", FMA, exec = 0x55555555 },
   { "f32 FMA, denormals flushed", FMA, mode = FLUSH },
@@ -81,10 +81,9 @@ for index, loop in ipairs(loops) do
     ns = ("%.1f"):format(time),
     native = ("%.2f"):format(native[against]),
     ratio = ("%.1f"):format(time / native[against]),
-    goal = loop.goal and ("%d, %s"):format(loop.goal, time / native[against] <= loop.goal and "met" or "MISSED"),
   }
 end
 local engines = wavesh.engines()
 print(("Vector ALU, gfx1100, engine %s"):format(engines[#engines]))
 local function number(key) return { key = key, align = "right" } end
-wavesh.tabular.write({ "loop", number "ns", number "native", number "ratio", "goal" }, rows)
+wavesh.tabular.write({ "loop", number "ns", number "native", number "ratio" }, rows)

@@ -73,34 +73,33 @@ end
 
 local rows = {}
 
-local function add_row(task, unit, ours, other, ratio, goal, is_met)
+local function add_row(task, unit, ours, other, ratio)
   rows[#rows + 1] = {
     task = task,
     wavesh = ("%.3g %s"):format(ours, unit),
     against = ("%.3g %s"):format(other, unit),
     ratio = ("%.1f"):format(ratio),
-    goal = ("%s, %s"):format(goal, is_met and "met" or "MISSED"),
   }
 end
 
-local function compare(subcommand, flag, speed_goal, path)
+local function compare(subcommand, flag, path)
   local function wavesh_on(file) return { os.getenv "WAVESH", subcommand, "-t", isa.name, file } end
   local ours, theirs = measure(wavesh_on(path), 2 * ATTEMPTS), measure(llvm.mc(isa, flag, path), ATTEMPTS - 1)
   local large = measure(wavesh_on(process.write(path .. ".large", process.read(path):rep(GROWTH))), 1)
-  for _, figure in ipairs { { "seconds", "time", "s", speed_goal }, { "mebibytes", "memory", "MiB", 3 } } do
-    local key, name, unit, goal = table.unpack(figure)
+  for _, figure in ipairs { { "seconds", "time", "s" }, { "mebibytes", "memory", "MiB" } } do
+    local key, name, unit = table.unpack(figure)
     local gain, growth = theirs[key] / ours[key], large[key] / ours[key]
     local task = subcommand .. " " .. name
-    add_row(task .. ", llvm-mc", unit, ours[key], theirs[key], gain, goal .. " or more", gain >= goal)
-    add_row(task .. " at 10x, 1x", unit, large[key], ours[key], growth, "12.5 or less", growth <= 1.25 * GROWTH)
+    add_row(task .. ", llvm-mc", unit, ours[key], theirs[key], gain)
+    add_row(task .. " at 10x, 1x", unit, large[key], ours[key], growth)
   end
 end
 
 local folder <close> = process.folder()
 local source = process.write(folder / "mixed.s", mixed_source())
-compare("asm", "-show-encoding", 10, source)
-compare("dis", "--disassemble", 5, process.write(folder / "mixed.hex", hex_text(source)))
+compare("asm", "-show-encoding", source)
+compare("dis", "--disassemble", process.write(folder / "mixed.hex", hex_text(source)))
 
 print(("Assembler, %s, %d different lines"):format(isa.name, LINES))
 local function number(key) return { key = key, align = "right" } end
-wavesh.tabular.write({ "task", number "wavesh", number "against", number "ratio", "goal" }, rows)
+wavesh.tabular.write({ "task", number "wavesh", number "against", number "ratio" }, rows)

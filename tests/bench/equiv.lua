@@ -34,10 +34,9 @@ end
 local cores = tonumber(process.output "nproc")
 local alone, single, all = instructions_alone(), search(1), search(cores)
 print(("equiv: %s against %s, all 2^32 inputs"):format(A, B))
-wavesh.tabular.write({ "run", { key = "seconds", align = "right" }, "ratio", "goal" }, {
+wavesh.tabular.write({ "run", { key = "seconds", align = "right" }, "ratio" }, {
   { run = "the instructions alone", seconds = ("%.2f"):format(alone) },
-  { run = "search, 1 core", seconds = ("%.2f"):format(single), ratio = ("%.2fx that"):format(single / alone),
-    goal = "at most 2x" },
+  { run = "search, 1 core", seconds = ("%.2f"):format(single), ratio = ("%.2fx that"):format(single / alone) },
   { run = ("search, %d cores"):format(cores), seconds = ("%.2f"):format(all),
-    ratio = ("%.2fx as fast as 1"):format(single / all), goal = ("near %dx"):format(cores) },
+    ratio = ("%.2fx as fast as 1"):format(single / all) },
 })

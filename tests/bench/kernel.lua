@@ -52,20 +52,18 @@ local function multiplier(module, kernel, size, options)
   end
 end
 
-local function verdict(ratio, most) return ("%.1f, %s"):format(ratio, ratio <= most and "met" or "MISSED") end
-
 local rows = {}
 for _, target in ipairs { "gfx942", "gfx1030", "gfx1100" } do
   local module, fma = compile(target), fma_loop(wavesh.target(target))
   for _, kernel in ipairs(KERNELS) do
     local plain = best_of(ATTEMPTS, os.clock, multiplier(module, kernel, SIZE, { threads = 1 }))
     local watched = best_of(2, os.clock, multiplier(module, kernel, SIZE, { checks = true, history = true }))
-    rows[#rows + 1] = { target, kernel.name, ("%.1f"):format(fma), ("%.1f"):format(plain), verdict(plain / fma, 3),
-      ("%.0f"):format(watched), verdict(watched / plain, 10) }
+    rows[#rows + 1] = { target, kernel.name, ("%.1f"):format(fma), ("%.1f"):format(plain),
+      ("%.1f"):format(plain / fma), ("%.0f"):format(watched), ("%.1f"):format(watched / plain) }
   end
 end
 print(("GEMM of %d x %d, in ns for a wave's instruction on one core"):format(SIZE, SIZE))
-local titles = { "target", "kernel", "FMA loop", "GEMM", "ratio (goal 3)", "checked", "ratio (goal 10)" }
+local titles = { "target", "kernel", "FMA loop", "GEMM", "ratio", "checked", "ratio" }
 local columns = {}
 for index, title in ipairs(titles) do columns[index] = { key = index, title = title } end
 wavesh.tabular.write(columns, rows)

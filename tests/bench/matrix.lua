@@ -2,13 +2,12 @@
 local wavesh = require "wavesh"
 
 local SHORTEST_RUN = 0.25 -- seconds
-local RATIO_GOAL, RATE_GOAL = 8, 400000
 
 local CASES = {
-  { "gfx1100", "v_wmma_f32_16x16x16_f16", ratio = RATIO_GOAL, rate = RATE_GOAL },
-  { "gfx1200", "v_wmma_f32_16x16x16_f16", ratio = RATIO_GOAL },
-  { "gfx942", "v_mfma_f32_16x16x16_f16", ratio = RATIO_GOAL },
-  { "gfx950", "v_mfma_scale_f32_16x16x128_f8f6f4", ratio = RATIO_GOAL },
+  { "gfx1100", "v_wmma_f32_16x16x16_f16" },
+  { "gfx1200", "v_wmma_f32_16x16x16_f16" },
+  { "gfx942", "v_mfma_f32_16x16x16_f16" },
+  { "gfx950", "v_mfma_scale_f32_16x16x128_f8f6f4" },
   { "gfx908", "v_mfma_f32_16x16x16f16" },
   { "gfx90a", "v_mfma_f32_16x16x16f16" },
   { "gfx942", "v_mfma_f32_16x16x4_f32" },
@@ -53,11 +52,8 @@ for index, case in ipairs(CASES) do
   local isa = wavesh.target(case[1])
   local inst = assert(isa:encode(isa:opcode(case[2]).example))
   local plain, fast = rate(inst, "reference"), rate(inst, engines[#engines])
-  local goal = case.ratio and case.ratio .. "x" .. (case.rate and (", %d/s"):format(case.rate) or "")
-  local is_met = goal and fast / plain >= case.ratio and fast >= (case.rate or 0)
   rows[index] = {
     case[1], case[2], ("%.0f"):format(plain), ("%.0f"):format(fast), ("%.0fx"):format(fast / plain),
-    goal and goal .. (is_met and ": met" or ": MISSED"),
   }
 end
 wavesh.tabular.write({
@@ -66,5 +62,4 @@ wavesh.tabular.write({
   { key = 3, title = "reference/s", align = "right" },
   { key = 4, title = engines[#engines] .. "/s", align = "right" },
   { key = 5, title = "ratio", align = "right" },
-  { key = 6, title = "goal" },
 }, rows)

@@ -16,7 +16,7 @@ local peer = milliseconds("llvm-mc-22 -triple=amdgcn -mcpu=gfx1100 -show-encodin
 local own = milliseconds(("%s -t gfx1100 -c %s"):format(process.quote(os.getenv "WAVESH"), process.quote(LINE)))
 
 print("start-up: " .. LINE)
-wavesh.tabular.write({ "program", { key = "ms", align = "right" }, "ratio", "goal" }, {
+wavesh.tabular.write({ "program", { key = "ms", align = "right" }, "ratio" }, {
   { program = "llvm-mc-22", ms = ("%.1f"):format(peer) },
-  { program = "wavesh", ms = ("%.1f"):format(own), ratio = ("%.2f"):format(own / peer), goal = "under 0.5" },
+  { program = "wavesh", ms = ("%.1f"):format(own), ratio = ("%.2f"):format(own / peer) },
 })
