@@ -3,6 +3,7 @@
 #ifndef WAVESH_MONITOR_H
 #define WAVESH_MONITOR_H
 
+#include <wavesh/finding.h>
 #include <wavesh/wave.h>
 
 typedef struct wsh_monitor wsh_monitor;
@@ -16,6 +17,7 @@ typedef struct wsh_hook {
 typedef struct wsh_monitor_options {
     bool checks, statistics;
     wsh_hook hook; // its `call` may be null
+    wsh_rule_set disabled;
 } wsh_monitor_options;
 
 // Watches all that `wave` executes from now on. Registers count as written if they are not zero now, or once
@@ -31,33 +33,8 @@ enum { WSH_MAX_FINDINGS = 256, WSH_MAX_MONITORED_INSTRUCTIONS = 1000000 };
 // Fails once the monitor has given up: it ran out of memory, or met too many different instructions.
 WSH_API wsh_status wsh_monitor_status(const wsh_monitor *monitor, wsh_diag *diag);
 
-typedef enum wsh_finding_kind {
-    WSH_FINDING_WAIT,        // a result is used before its counter has been waited for
-    WSH_FINDING_WAIT_STATES, // two instructions are too close together
-    WSH_FINDING_RACE,        // two waves share LDS with no barrier between them
-    WSH_FINDING_UNWRITTEN,   // a value that nothing wrote reaches an address, a branch or global memory
-    WSH_FINDING_ALLOCATION,  // a register lies past those that the kernel's descriptor allocates
-    WSH_FINDING_LDS_RANGE, // an access lies past the LDS that the work-group asked for, or past the limit in
-                           // M0
-} wsh_finding_kind;
-
-// An instruction, which belongs to the monitor, and the wave of the work-group that executed it.
-typedef struct wsh_culprit {
-    const wsh_inst *inst;
-    uint64_t address;
-    unsigned wave;
-} wsh_culprit;
-
-typedef struct wsh_check_finding {
-    wsh_finding_kind kind;
-    wsh_culprit first, second; // in the order they ran; they may be one instruction
-    uint32_t group[3];
-    char message[192];
-    char fix[128];
-} wsh_check_finding;
-
-// One for each pair of instructions, oldest first, up to WSH_MAX_FINDINGS. It is null past the last, and
-// valid until the wave next runs.
+// Oldest first. Once a rule has WSH_MAX_FINDINGS, its further repeats are only counted. It is null past the
+// last, and valid until the wave next runs.
 WSH_API const wsh_check_finding *wsh_monitor_finding_at(const wsh_monitor *monitor, size_t index);
 
 typedef enum wsh_class {

@@ -10,6 +10,7 @@
 #include <wavesh/dispatch.h>
 #include <wavesh/explain.h>
 #include <wavesh/explore.h>
+#include <wavesh/finding.h>
 #include <wavesh/hex.h>
 #include <wavesh/inst.h>
 #include <wavesh/matrix.h>

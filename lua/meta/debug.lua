@@ -2,7 +2,25 @@
 -- Monitors and sessions: what src/lua/debug.c and session.c provide.
 
 ---@class wavesh
----@field max_findings integer the most that a monitor keeps
+---@field max_findings integer once a monitor has so many under one rule, it only counts their repeats
+local wavesh = {}
+
+---@alias wavesh.Severity "fault"|"advice"
+---@alias wavesh.FindingKind "wait"|"wait_states"|"race"|"unwritten"|"allocation"|"lds_range"
+
+---@class wavesh.CheckRule
+---@field name string
+---@field summary string
+---@field kind wavesh.FindingKind
+---@field severity wavesh.Severity
+
+---@return wavesh.CheckRule[]
+function wavesh.check_rules() end
+
+---Raises an error if there is none of that name.
+---@param name string
+---@return wavesh.CheckRule
+function wavesh.check_rule(name) end
 
 ---Called before each instruction, with `wave.pc` at it. Returning false stops the run there. In a launch it also
 ---gets the wave's number in its work-group, and the work-group's in the grid.
@@ -17,7 +35,11 @@
 ---@field wave integer
 
 ---@class wavesh.Finding
----@field kind "wait"|"wait_states"|"race"|"unwritten"|"allocation"|"lds_range"
+---@field rule string
+---@field kind wavesh.FindingKind
+---@field severity wavesh.Severity
+---@field leader integer the index of the finding that it repeats, or else its own
+---@field count integer the pairs of instructions that fold into it, its own among them; 0 in a repeat
 ---@field message string
 ---@field fix string
 ---@field first wavesh.Culprit
@@ -47,7 +69,7 @@ local Wave = {}
 
 ---Watches all that the wave executes from now on. Registers count as written if they are not zero, or once `set`
 ---has set them.
----@param options { checks?: boolean, statistics?: boolean, hook?: wavesh.Hook }
+---@param options { checks?: boolean, disable?: string[], statistics?: boolean, hook?: wavesh.Hook }
 ---@return wavesh.Monitor
 function Wave:monitor(options) end
 
@@ -73,6 +95,7 @@ function Monitor:restore(state) end
 
 ---@class wavesh.SessionOptions
 ---@field checks? boolean
+---@field disable? string[] rules that the checks leave out
 ---@field statistics? boolean
 ---@field hook? wavesh.Hook
 ---@field history? integer bytes for checkpoints: 256 MiB unless given, and 0 for no history

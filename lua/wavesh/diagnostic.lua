@@ -15,6 +15,9 @@ local wavesh = require "wavesh"
 ---@field file? string
 ---@field line? integer
 ---@field excerpts? { place?: string, text: string }[] the instructions that it is about
+---@field rule? string of the checks, in a finding
+---@field severity? wavesh.Severity
+---@field repeated? string says how often, and where else
 
 ---@class wavesh.Diagnostic: wavesh.DiagnosticFields
 local Diagnostic = wavesh.Diagnostic
@@ -107,13 +110,16 @@ function diagnostic.render(self, severity, style)
     return table.concat(text.wrap(label .. safe, columns or math.huge, "  "), "\n")
   end
   local label = severity and style[severity](severity .. ":") .. " " or ""
-  local lines = { paragraph(place(self) .. label, self.message) }
+  if severity and self.severity == "advice" then label = style.note "advice:" .. " " end
+  local message = self.rule and ("%s [%s]"):format(self.message, self.rule) or self.message
+  local lines = { paragraph(place(self) .. label, message) }
   if self.text and self.column then
     local line, caret = excerpt(self, (columns or 160) - 4)
     lines[#lines + 1] = "    " .. line .. "\n    " .. style.good(caret)
   end
   for _, line in ipairs(excerpt_lines(self.excerpts or {})) do lines[#lines + 1] = text.cut(line, columns or #line) end
   if self.note then lines[#lines + 1] = paragraph(style.note "note:" .. " ", self.note) end
+  if self.repeated then lines[#lines + 1] = paragraph(style.note "note:" .. " ", self.repeated) end
   return table.concat(lines, "\n")
 end
 

@@ -15,6 +15,7 @@ local PARTS = {
   equiv = "wavesh.equiv",
   file = "wavesh.util.file",
   find = "wavesh.explore.find",
+  findings = "wavesh.check.findings",
   json = "wavesh.util.json",
   launch = "wavesh.kernel.launch",
   list = "wavesh.util.list",

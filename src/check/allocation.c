@@ -20,12 +20,9 @@ void wsh_allocation_prepare(const wsh_checker *checker, wsh_site *site) {
     site->exceeds_allocation = first_excess(checker, site);
 }
 
-// Only the first is reported: there are usually many, and one cause.
 void wsh_allocation_report(wsh_checker *checker) {
-    for (size_t i = 0; i < wsh_finding_count(checker); i++)
-        if (wsh_finding_at(checker, i)->kind == WSH_FINDING_ALLOCATION) return;
     wsh_check_finding *finding =
-        wsh_finding_new(checker, WSH_FINDING_ALLOCATION, checker->site, checker->wave->index_in_group);
+        wsh_finding_new(checker, WSH_RULE_allocation, checker->site, checker->wave->index_in_group);
     if (!finding) return;
     wsh_range range = first_excess(checker, checker->site)->range;
     wsh_reg reg = wsh_range_reg(range);

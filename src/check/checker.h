@@ -3,7 +3,9 @@
 #ifndef WSH_CHECK_CHECKER_H
 #define WSH_CHECK_CHECKER_H
 
+#include "base/containers.h"
 #include "check/counters.h"
+#include "check/findings.h"
 #include "check/races.h"
 #include "check/unwritten.h"
 #include "check/wait_states.h"
@@ -19,8 +21,9 @@ typedef struct wsh_wave_checks {
 typedef enum wsh_shadow_id {
     WSH_SHADOW_WAITING,  // a uint64_t with a bit for each wave whose instruction has begun and must wait
     WSH_SHADOW_FINDINGS, // of wsh_check_finding
-    WSH_SHADOW_COUNTS,   // of wsh_counts, by site id
-    WSH_SHADOW_CALLS,    // of site ids, by depth and then by wave: a session's calls that have not returned
+    WSH_SHADOW_FINDING_KEYS,
+    WSH_SHADOW_COUNTS, // of wsh_counts, by site id
+    WSH_SHADOW_CALLS,  // of site ids, by depth and then by wave: a session's calls that have not returned
     // The rest are about the resident work-group, and are forgotten with it.
     WSH_SHADOW_WAVES, // of wsh_wave_checks
     WSH_SHADOW_LDS_WRITES,
@@ -40,6 +43,11 @@ struct wsh_checker {
     unsigned queue_depths[WSH_QUEUE_COUNT];
     wsh_shadow shadows[WSH_SHADOW_COUNT];
     wsh_diag failure; // why it has given up
+
+    wsh_rule_set disabled;
+    bool is_quiet; // it makes no findings
+    bool lists_all_repeats;
+    wsh_arena adopted; // the instructions of findings that it has merged
 
     // The instruction that is running.
     const wsh_site *site;
@@ -74,10 +82,9 @@ WSH_INLINE const wsh_check_finding *wsh_finding_at(const wsh_checker *checker, s
 // As wsh_shadow_reach, but the checker gives up when memory is short.
 void *wsh_checker_reach(wsh_checker *checker, wsh_shadow_id shadow, size_t size);
 
-// Starts a finding about `first`, which `first_wave` ran, and the running instruction. The caller fills in
-// its text. Returns null if the pair has been reported, or no more findings are kept.
-wsh_check_finding *wsh_finding_new(wsh_checker *checker, wsh_finding_kind kind, const wsh_site *first,
-                                   unsigned first_wave);
+WSH_INLINE bool wsh_rule_is_on(const wsh_checker *checker, wsh_rule_id rule) {
+    return !(checker->disabled >> rule & 1);
+}
 
 typedef struct wsh_name {
     char text[WSH_MAX_REG_NAME];

@@ -156,8 +156,8 @@ void wsh_report_missing_wait(wsh_checker *checker, wsh_queue_id id, uint32_t tic
     unsigned rank = 0;
     while (rank + 1 < queue->count && request_at(queue, rank)->ticket != ticket) rank++;
     unsigned later = id == WSH_QUEUE_SCALAR ? 0 : queue->count - 1 - rank;
-    wsh_check_finding *finding = wsh_finding_new(checker, WSH_FINDING_WAIT, request_at(queue, rank)->site,
-                                                 checker->wave->index_in_group);
+    wsh_check_finding *finding =
+        wsh_finding_new(checker, WSH_RULE_wait, request_at(queue, rank)->site, checker->wave->index_in_group);
     if (finding) {
         snprintf(finding->message, sizeof finding->message, "%s is %s before its load has been waited for",
                  subject, verb);

@@ -6,7 +6,7 @@
 void wsh_lds_range_report(wsh_checker *checker, const wsh_lds_overrun *overrun) {
     const wsh_wave *wave = checker->wave;
     wsh_check_finding *finding =
-        wsh_finding_new(checker, WSH_FINDING_LDS_RANGE, checker->site, wave->index_in_group);
+        wsh_finding_new(checker, WSH_RULE_lds_range, checker->site, wave->index_in_group);
     if (!finding) return;
     wsh_text message = wsh_text_in(finding->message, sizeof finding->message),
              fix = wsh_text_in(finding->fix, sizeof finding->fix);

@@ -99,8 +99,8 @@ static void report(wsh_checker *checker, const wsh_access *access, uint32_t dwor
                    bool wrote) {
     bool barrier_between = earlier.ticket <= checker->checks->barriers.seen[earlier.wave].issued;
     const wsh_site *first = wsh_site_with_id(&checker->sites, earlier.site);
-    wsh_check_finding *finding =
-        wsh_finding_new(checker, barrier_between ? WSH_FINDING_WAIT : WSH_FINDING_RACE, first, earlier.wave);
+    wsh_check_finding *finding = wsh_finding_new(
+        checker, barrier_between ? WSH_RULE_barrier_wait : WSH_RULE_lds_race, first, earlier.wave);
     if (!finding) return;
     snprintf(finding->message, sizeof finding->message, "wave %u %s LDS 0x%x, which wave %u %s, %s",
              checker->wave->index_in_group, verb_of(access), 4 * dword, earlier.wave,

@@ -52,7 +52,7 @@ void wsh_set_doubt(wsh_checker *checker, unsigned reg, uint64_t lanes, wsh_doubt
 void wsh_report_unwritten(wsh_checker *checker, wsh_doubt_origin origin, const char *sink, uint64_t lanes) {
     const wsh_site *first = wsh_site_with_id(&checker->sites, origin & wsh_ones(WSH_SITE_ID_BITS));
     wsh_check_finding *finding =
-        wsh_finding_new(checker, WSH_FINDING_UNWRITTEN, first, checker->wave->index_in_group);
+        wsh_finding_new(checker, WSH_RULE_unwritten, first, checker->wave->index_in_group);
     if (!finding) return;
     unsigned place = origin >> WSH_SITE_ID_BITS;
     wsh_name name = place == WSH_ORIGIN_LDS       ? (wsh_name){"LDS"}

@@ -128,7 +128,7 @@ void wsh_wait_states_before(wsh_checker *checker) {
     if (!worst.missing) return;
     let_pass(&checker->checks->pipeline, worst.missing);
     wsh_check_finding *finding =
-        wsh_finding_new(checker, WSH_FINDING_WAIT_STATES, worst.first, checker->wave->index_in_group);
+        wsh_finding_new(checker, WSH_RULE_wait_states, worst.first, checker->wave->index_in_group);
     if (!finding) return;
     snprintf(finding->message, sizeof finding->message, "%s is %s, then %s after %u of %u wait states",
              wsh_range_name(checker, worst.registers).text, worst.rule->first->phrase,

@@ -141,6 +141,7 @@ wsh_monitor *wsh_monitor_for_group(const wsh_target *target, unsigned wave_count
                                        .freed = freed};
     monitor->options = *options;
     monitor->checker.target = target;
+    monitor->checker.disabled = options->disabled;
     monitor->checker.wave_count = wave_count;
     monitor->checker.allocated_vgprs = target->vgpr_count;
     monitor->checker.allocated_agprs = target->agpr_count;
@@ -175,6 +176,7 @@ void wsh_monitor_free(wsh_monitor *monitor) {
     if (!monitor) return;
     wsh_monitor_detach(monitor);
     for (wsh_shadow_id id = 0; id < WSH_SHADOW_COUNT; id++) free(monitor->checker.shadows[id].data);
+    wsh_arena_free(&monitor->checker.adopted);
     wsh_sites_free(&monitor->checker.sites);
     free(monitor);
 }

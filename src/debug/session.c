@@ -272,7 +272,8 @@ static void inherit_setup(wsh_session *session, const wsh_monitor *setup) {
 wsh_session *wsh_session_new(wsh_dispatch *dispatch, const wsh_session_options *options, wsh_diag *diag) {
     const wsh_wave *first = wsh_dispatch_wave_at(dispatch, 0);
     wsh_monitor_options watching = {.checks = options->monitor.checks,
-                                    .statistics = options->monitor.statistics};
+                                    .statistics = options->monitor.statistics,
+                                    .disabled = options->monitor.disabled};
     wsh_session *session = calloc(1, sizeof *session);
     if (session)
         session->monitor = wsh_monitor_for_group(first->target, first->group->wave_count, &watching, diag);

@@ -95,31 +95,13 @@ void wsh_lua_set_instruction(lua_State *L, const wsh_inst *inst, uint64_t addres
     wsh_lua_set_integer(L, "address", (lua_Integer)address);
 }
 
-static void set_culprit(lua_State *L, const char *key, const wsh_culprit *culprit) {
-    lua_createtable(L, 0, 3);
-    wsh_lua_set_instruction(L, culprit->inst, culprit->address);
-    wsh_lua_set_integer(L, "wave", culprit->wave);
-    lua_setfield(L, -2, key);
-}
-
 int wsh_lua_push_findings(lua_State *L, const wsh_monitor *monitor) {
-    static const char *const kinds[] = {[WSH_FINDING_WAIT] = "wait",
-                                        [WSH_FINDING_WAIT_STATES] = "wait_states",
-                                        [WSH_FINDING_RACE] = "race",
-                                        [WSH_FINDING_UNWRITTEN] = "unwritten",
-                                        [WSH_FINDING_ALLOCATION] = "allocation",
-                                        [WSH_FINDING_LDS_RANGE] = "lds_range"};
     wsh_diag diag;
     if (wsh_monitor_status(monitor, &diag) != WSH_OK) wsh_lua_raise(L, &diag, NULL);
     lua_newtable(L);
     const wsh_check_finding *finding;
     for (size_t index = 0; (finding = wsh_monitor_finding_at(monitor, index)); index++) {
-        lua_createtable(L, 0, 6);
-        wsh_lua_set_string(L, "kind", kinds[finding->kind]);
-        wsh_lua_set_string(L, "message", finding->message);
-        wsh_lua_set_string(L, "fix", finding->fix);
-        set_culprit(L, "first", &finding->first);
-        set_culprit(L, "second", &finding->second);
+        wsh_lua_push_check_finding(L, finding);
         wsh_lua_push_dimensions(L, finding->group);
         lua_setfield(L, -2, "group");
         wsh_lua_append(L, -2);
@@ -172,9 +154,10 @@ static void destroy_state(void *state) { wsh_monitor_state_free(state); }
 static int new_monitor(lua_State *L) {
     enum { WAVE = 1, OPTIONS, HANDLE, WAVES, HOOK };
     wsh_wave *wave = wsh_lua_check_wave(L, WAVE);
-    wsh_lua_check_options(L, OPTIONS, (const char *const[]){"checks", "statistics", "hook", NULL});
+    wsh_lua_check_options(L, OPTIONS, (const char *const[]){"checks", "disable", "statistics", "hook", NULL});
     wsh_monitor_options options = {.checks = wsh_lua_option_boolean(L, OPTIONS, "checks", false),
-                                   .statistics = wsh_lua_option_boolean(L, OPTIONS, "statistics", false)};
+                                   .statistics = wsh_lua_option_boolean(L, OPTIONS, "statistics", false),
+                                   .disabled = wsh_lua_option_disabled(L, OPTIONS)};
     luaL_checktype(L, OPTIONS, LUA_TTABLE);
     lua_settop(L, OPTIONS);
     wsh_lua_handle *handle = wsh_lua_new_handle(L, WSH_LUA_MONITOR, destroy_monitor);
@@ -250,7 +233,7 @@ void wsh_lua_open_debug(lua_State *L) {
         {"findings", findings}, {"statistics", statistics}, {"detach", detach},
         {"save", save},         {"restore", restore},       {NULL, NULL},
     };
-    wsh_lua_set_integer(L, "max_findings", WSH_MAX_FINDINGS);
+    wsh_lua_open_findings(L);
     wsh_lua_add_methods(L, WSH_LUA_WAVE, wave_methods);
     wsh_lua_define_type(L, WSH_LUA_MONITOR, methods, NULL,
                         (const luaL_Reg[]){{"__close", close_monitor}, {NULL, NULL}});

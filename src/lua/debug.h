@@ -10,6 +10,12 @@
 #define WSH_LUA_SESSION "wavesh.Session"
 
 void wsh_lua_open_session(lua_State *L);
+void wsh_lua_open_findings(lua_State *L);
+
+void wsh_lua_push_check_finding(lua_State *L, const wsh_check_finding *finding);
+
+// The rules that the field `disable` of a table of options names.
+wsh_rule_set wsh_lua_option_disabled(lua_State *L, int index);
 
 // Each pushes one table, and returns 1.
 int wsh_lua_push_findings(lua_State *L, const wsh_monitor *monitor);

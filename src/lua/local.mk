@@ -5,6 +5,7 @@ binding_sources = \
   src/lua/dispatch.c \
   src/lua/embedded.h \
   src/lua/explore.c \
+  src/lua/finding.c \
   src/lua/inst.c \
   src/lua/interrupt.c \
   src/lua/kernel.h \

@@ -59,12 +59,14 @@ static int set_hook(lua_State *L) {
 
 static wsh_session_options check_options(lua_State *L, int index) {
     wsh_lua_check_options(
-        L, index, (const char *const[]){"checks", "statistics", "history", "hook", "steps", "setup", NULL});
+        L, index,
+        (const char *const[]){"checks", "disable", "statistics", "history", "hook", "steps", "setup", NULL});
     lua_Integer history = wsh_lua_option_integer(L, index, "history", WSH_DEFAULT_HISTORY_SIZE);
     if (history < 0) wsh_lua_fail(L, "history is a size in bytes, or 0 for none");
     wsh_session_options options = {
         .monitor.checks = wsh_lua_option_boolean(L, index, "checks", false),
         .monitor.statistics = wsh_lua_option_boolean(L, index, "statistics", false),
+        .monitor.disabled = wsh_lua_option_disabled(L, index),
         .history_size = (size_t)history,
         .limits = wsh_lua_option_limits(L, index),
     };

@@ -2,7 +2,7 @@
 -- print, explain and the rest work on any step.
 local arguments = require "shell.arguments"
 local buffers = require "features.buffers.buffers"
-local findings_view = require "features.debug.findings_view"
+local findings_view = require "features.check.findings_view"
 local input = require "shell.input"
 local launch = require "features.run.launch"
 local wavesh = require "wavesh"
@@ -61,6 +61,7 @@ function debugger.start(shell, args)
   options.wave = options.wave and options.wave:clone()
   local session = prepared.module:dispatch(prepared.name, options):debug {
     checks = options.checks,
+    disable = options.disable,
     statistics = true,
     setup = shell.checks.monitor,
     steps = options.steps,
@@ -142,7 +143,7 @@ end
 ---@param result shell.Result
 function Debugger:add_findings(result)
   local findings = self.session:findings()
-  if self.shell.checks.on then findings_view.add(result, findings, self.module, self.findings_shown) end
+  findings_view.add_new(result, self.shell.checks, findings, self.findings_shown, self.module)
   self.findings_shown = math.max(self.findings_shown, #findings)
 end
 

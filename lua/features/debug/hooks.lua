@@ -1,11 +1,12 @@
 -- The checks at the prompt, and keeping them and a debug session in step with `undo`, `reset` and `target`.
 local lazy = require "shell.lazy"
 
-local findings_view = lazy "features.debug.findings_view"
+local findings_view = lazy "features.check.findings_view"
 
 ---@class shell.Checks
 ---@field on boolean whether findings are shown
----@field shown integer how many have been
+---@field disabled table<string, boolean> the rules whose findings are not
+---@field shown integer how many findings have been
 ---@field monitor? wavesh.Monitor of the shell's own wave
 
 ---@class shell.Shell
@@ -27,10 +28,8 @@ local function add_findings(shell, result)
   if shell.debugger then return shell.debugger:executed(result) end
   local checks = shell.checks
   local findings = checks.monitor:findings()
-  if checks.on and #findings > checks.shown then
-    findings_view.add(result, findings, nil, checks.shown)
-  end
-  if checks.on and checks.shown == 0 and #findings > 0 and shell.interactive then
+  local added = #findings > checks.shown and findings_view.add_new(result, checks, findings, checks.shown)
+  if added and checks.shown == 0 and shell.interactive then
     table.insert(result.notes, "if you are asking only about values, checks off stops such warnings")
   end
   checks.shown = #findings
@@ -52,7 +51,7 @@ end
 
 ---@param shell shell.Shell
 return function(shell)
-  shell.checks = { on = true, shown = 0 }
+  shell.checks = { on = true, disabled = {}, shown = 0 }
   shell:on("wave", watch_wave)
   shell:on("executed", add_findings)
   shell:on("snapshot", snapshot)

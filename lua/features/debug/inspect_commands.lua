@@ -1,10 +1,9 @@
--- Looking at a program: its code, its memory, its past, and what the checks and the counters have seen.
+-- Looking at a program: its code, its memory, its past, and what the counters have seen.
 local arguments = require "shell.arguments"
 local command = require "shell.command"
 local lazy = require "shell.lazy"
 local wavesh = require "wavesh"
 
-local findings_view = lazy "features.debug.findings_view"
 local show_listing = lazy "features.debug.listing_view"
 local show_memory = lazy "features.debug.memory_view"
 local show_statistics = lazy "features.debug.statistics_view"
@@ -189,33 +188,6 @@ command {
     return result
   end,
   show = function(result) stop_view.write(result) end,
-}
-
-command {
-  name = "checks",
-  group = "Debug",
-  summary = "List what the checks have found, or turn them on or off",
-  help = "The checks find what hardware gets wrong without a word: a register used before its load was waited for, "
-    .. "too few wait states, LDS shared between waves with no barrier, and a value that nothing wrote reaching an "
-    .. "address, a branch or global memory. A register that you assign counts as written. In a kernel they also find "
-    .. "a register past those that its descriptor allocates.",
-  args = { { name = "state", choices = { "on", "off" }, optional = true } },
-  example = { "checks", "checks off" },
-  replayed = true,
-  run = function(shell, args)
-    local source, module = observer(shell)
-    if args.state then
-      shell.checks.on = args.state == "on"
-      return
-    end
-    local findings = source:findings()
-    return { on = shell.checks.on, findings = findings,
-      warnings = findings_view.warnings(findings, module) }
-  end,
-  show = function(result)
-    local found = #result.findings == 0 and "nothing" or wavesh.text.count(#result.findings, "fault")
-    print(("The checks are %s, and have found %s."):format(result.on and "on" or "off", found))
-  end,
 }
 
 command {

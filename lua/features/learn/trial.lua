@@ -134,15 +134,16 @@ end
 ---@param wave wavesh.Wave
 ---@param monitor wavesh.Monitor
 ---@param names string[]
----@return wavesh.Finding[] findings all of the run's, and those waits
+---@return wavesh.Finding[] findings the run's faults, and those waits
 local function findings_after_use(wave, monitor, names)
-  local findings = monitor:findings()
+  local findings, of_run = {}, #monitor:findings()
   for _, name in ipairs(names) do
     local file, index = name:match "^([vs])%[?(%d+)"
     if file then pcall(wave.exec, wave, ("%s_mov_b32 %s%d, %s%d"):format(file, file, index, file, index)) end
   end
-  for _, finding in ipairs(wavesh.list.slice(monitor:findings(), #findings + 1)) do
-    if finding.kind == "wait" then findings[#findings + 1] = finding end
+  for index, finding in ipairs(monitor:findings()) do
+    local matters = finding.severity == "fault" and (index <= of_run or finding.kind == "wait")
+    if matters then findings[#findings + 1] = finding end
   end
   return findings
 end

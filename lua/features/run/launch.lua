@@ -1,5 +1,6 @@
 -- A launch as it is written on a command line, for `wavesh run` and for the prompt's `debug`.
 local buffers = require "features.buffers.buffers"
+local check_options = require "features.check.options"
 local source_options = require "features.asm.options"
 local wavesh = require "wavesh"
 
@@ -40,6 +41,7 @@ launch.OPTIONS = {
   { name = "seed", type = "integer", value = "N", summary = "For the random order, which it implies" },
   { name = "steps", type = "positive", value = "N", summary = "Stop a wave after this many instructions" },
   { name = "no-checks", summary = "Do not look for missing waits and other hidden faults" },
+  check_options.DISABLE,
   source_options.INCLUDE,
   source_options.DEFSYM,
 }
@@ -271,6 +273,7 @@ function launch.prepare(shell, args)
     for _, word in ipairs(words) do add_argument(prepared, shell, kernel, word) end
   end
   options.steps, options.checks = args.steps, not args.no_checks
+  options.disable = check_options.disabled(shell, args)
   return prepared
 end
 

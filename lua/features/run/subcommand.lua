@@ -6,7 +6,7 @@ local say = require "shell.views.say"
 local wavesh = require "wavesh"
 
 local elements_view = lazy "shell.views.elements"
-local findings_view = lazy "features.debug.findings_view"
+local findings_view = lazy "features.check.findings_view"
 local show_registers = lazy "shell.views.registers"
 local show_statistics = lazy "features.debug.statistics_view"
 
@@ -95,8 +95,11 @@ local function run(shell, args)
   end
   wavesh.list.extend(result.warnings, prepared.warnings)
   for _, held in ipairs(prepared.buffers) do table.insert(result.notes, held.note) end
-  findings_view.add(result, result.findings or {}, module)
-  result.failed = result.findings and #result.findings > 0 or nil
+  if result.findings and result.findings[1] then
+    wavesh.list.extend(result.warnings, findings_view.warnings(result.findings, module))
+    result.failed = wavesh.findings.count(result.findings) > 0 or nil
+    result.findings = wavesh.findings.fold(result.findings)
+  end
   if first_wave then
     result.registers = wavesh.registers.read_each(settings.wave, wavesh.registers.changes(settings.wave, first_wave))
   end
@@ -119,7 +122,7 @@ return {
   summary = "Run a kernel, or a snippet of assembly",
   usage = "run [OPTION...] FILE [KERNEL] [ARGUMENT...]",
   help = launch.HELP .. "\n\nAfterwards it prints the start of each buffer that changed, or a snippet's registers. The "
-    .. "exit status is 1 if the run stopped early or a check found something.",
+    .. "exit status is 1 if the run stopped early or a check found a fault.",
   example = "wavesh run saxpy.hsaco 'f32[256]:i' 'y=f32[256]' 2.5 256 -g 2 -s 128 -o y=y.npy",
   args = launch.ARGS,
   options = wavesh.list.join(launch.OPTIONS, options),

@@ -12,6 +12,7 @@ local function session_options(options, keeps_history)
   if history == nil then history = keeps_history end
   return {
     checks = options.checks,
+    disable = options.disable,
     statistics = options.statistics,
     hook = options.hook,
     steps = options.steps,

@@ -28,6 +28,7 @@ local wavesh = require "wavesh"
 ---@field statistics? boolean
 ---@field history? boolean|integer
 ---@field hook? function
+---@field disable? string[] rules that the checks leave out
 ---@field setup? wavesh.Monitor for the checks: it saw `wave` being set up
 
 ---@class wavesh.LaunchResult
@@ -44,7 +45,7 @@ local launch = {}
 local LOAD_OPTIONS = { "target", "wave", "memory", "permissive", "include", "defsym", "machine_code" }
 local LAUNCH_OPTIONS = {
   "groups", "group_size", "args", "lds_size", "stack_size", "order", "seed", "wave", "steps", "threads",
-  "checks", "statistics", "history", "hook", "setup",
+  "checks", "disable", "statistics", "history", "hook", "setup",
 }
 
 local NEEDS_COMPILING = { c = true, cl = true, cpp = true, hip = true, ll = true }
