@@ -51,8 +51,9 @@ typedef struct wsh_equiv_options {
     bool wants_smt;    // asks for the verdict's `smt`
     bool ignore_zero_signs; // -0 equals +0
     uint32_t ulps; // finite floats may be this many units in the last place apart; if not 0, -0 equals +0
-    bool active_lanes_only; // compares vector outputs only in the lanes that start on
-    bool effects_only;      // compares no register, but only memory and how the code ends
+    bool active_lanes_only;    // compares vector outputs only in the lanes that start on
+    bool outputs_are_returned; // so they are not compared on a path that ends the wave
+    bool effects_only;         // compares no register, but only memory and how the code ends
     // Compares in every setting of MODE's float fields, not only the wave's. The time limit is then for each.
     bool every_mode;
     bool aligned_loads; // assumes that the registers of each scalar load's address are aligned

@@ -45,6 +45,7 @@ function Wave:evaluate(code, values, options) end
 ---@field effects_only? boolean compare no register, but only memory and how the code ends
 ---@field aligned_loads? boolean assume that the registers of each scalar load's address are aligned
 ---@field active_lanes? boolean compare vector outputs only in the lanes that start on
+---@field returned? boolean the outputs are a function's results, so a path that ends the wave has none
 ---@field smt? boolean ask for the verdict's `smt`
 ---@field every_mode? boolean compare in every float mode, not only the wave's
 ---@field samples? integer prove nothing: only try this many random inputs, or all if there are no more

@@ -100,7 +100,7 @@ wsh_status wsh_wave_equiv(const wsh_wave *wave, wsh_inst_list a, wsh_inst_list b
     if (!problem) return wsh_pass_on(diag, &why);
     *verdict = (wsh_verdict){.equal = true, .outputs = problem->outputs, .uncompared = problem->uncompared};
     wsh_describe_inputs(problem, wave, verdict);
-    wsh_add_memory_caveats(verdict, problem->sides);
+    wsh_add_memory_caveats(verdict, problem);
     verdict->memory_caveat_count = verdict->caveat_count;
     for (unsigned side = 0; side < 2; side++) add_caveats(verdict, problem->sides[side]);
 

@@ -2,6 +2,7 @@
 
 #include "emu/families.h"
 #include "emu/matrix/strips.h"
+#include "emu/memory/access.h"
 #include "explore/usage.h"
 #include "isa/formula.h"
 
@@ -96,7 +97,36 @@ static void note_entries(const origin_table *table, const wsh_matrix_plan *plan,
     }
 }
 
-static void follow_side(origin_table *table, wsh_problem *problem, unsigned side) {
+static bool holds_f64(const origin *words) {
+    return words[0].float_type && words[0].float_type == words[1].float_type && words[0].dword == 0 &&
+           words[1].dword == 1;
+}
+
+// Returns false when memory is short.
+static bool note_stored_floats(const origin_table *table, wsh_problem *problem, const wsh_memory_op *op) {
+    for (unsigned piece = 0; piece < 1U + wsh_has_second_piece(op); piece++) {
+        const wsh_reg data = wsh_operand_reg(op->op.operands[piece ? WSH_DATA1 : WSH_DATA0]);
+        for (unsigned byte = 0; byte < WSH_MIN(op->size, 4U * data.dwords); byte++) {
+            const origin *words = &table->of[data.file][data.index + byte / 4];
+            const wsh_fp_format *format =
+                words->float_type ? wsh_tolerated_format(problem->tolerance, words->float_type) : NULL;
+            const unsigned width = format ? wsh_fp_width(format) : 0, size = width / 8;
+            if (!size || width % 8 || byte % WSH_MIN(size, 4U) || byte + size > op->size) continue;
+            if (width == 64 && !holds_f64(words)) continue;
+            if (!WSH_PUSH(problem->stored_floats,
+                          (wsh_stored_float){&op->op, piece * op->size + byte, format}))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool is_store(const wsh_op *op) {
+    return op->family == &wsh_memory_family && !op->refusal && wsh_trait(&op->inst, access) &&
+           wsh_as_memory_op(op)->kind == WSH_STORE;
+}
+
+static bool follow_side(origin_table *table, wsh_problem *problem, unsigned side) {
     const wsh_sequence *sequence = problem->sides[side];
     for (size_t i = 0; i < problem->variable_count; i++)
         note_use(table, problem->variables[i].use, &problem->variables[i]);
@@ -104,13 +134,10 @@ static void follow_side(origin_table *table, wsh_problem *problem, unsigned side
         const wsh_op *op = sequence->ops[at];
         if (op->family == &wsh_matrix_family && !op->refusal)
             note_entries(table, &((const wsh_matrix_op *)op)->plan, side);
+        if (is_store(op) && !note_stored_floats(table, problem, wsh_as_memory_op(op))) return false;
         note_writes(table, op, &sequence->footprints[at]);
     }
-}
-
-static bool holds_f64(const origin *words) {
-    return words[0].float_type && words[0].float_type == words[1].float_type && words[0].dword == 0 &&
-           words[1].dword == 1;
+    return true;
 }
 
 static bool is_whole_word(wsh_reg reg) { return reg.dwords == 1 && reg.part == WSH_REG_WHOLE; }
@@ -146,10 +173,10 @@ static void type_outputs(const origin_table *table, wsh_use_list *outputs) {
 wsh_status wsh_follow_origins(wsh_problem *problem, wsh_diag *diag) {
     for (unsigned side = 0; side < 2; side++) {
         origin_table *table = calloc(1, sizeof *table);
-        if (!table) return wsh_no_memory(diag);
-        follow_side(table, problem, side);
-        type_outputs(table, &problem->outputs);
+        const bool fits = table && follow_side(table, problem, side);
+        if (fits) type_outputs(table, &problem->outputs);
         free(table);
+        if (!fits) return wsh_no_memory(diag);
     }
     return WSH_OK;
 }

@@ -6,6 +6,7 @@
 #include "explore/problem.h"
 
 // Gives each output the float type under which either side computed it, and each variable its `entries`.
+// Lists the floats that are stored.
 wsh_status wsh_follow_origins(wsh_problem *problem, wsh_diag *diag);
 
 #endif

@@ -246,6 +246,7 @@ static wsh_status analyse(analysis *found, const wsh_inst_list sides[2], const w
                            WSH_MAX_COMPARED);
     make_variables(problem, &found->inputs);
     problem->lanes_independent = lanes_are_independent(problem);
+    problem->tolerance = wsh_tolerance_of(options);
     return wsh_follow_origins(problem, diag);
 }
 
@@ -275,13 +276,13 @@ wsh_problem *wsh_problem_new(const wsh_wave *wave, const wsh_inst_list sides[2],
         return NULL;
     }
     for (unsigned side = 0; side < 2; side++) add_constants_as_edges(found.problem, sides[side]);
-    found.problem->tolerance = wsh_tolerance_of(options);
     return found.problem;
 }
 
 void wsh_problem_free(wsh_problem *problem) {
     for (unsigned side = 0; problem && side < 2; side++) wsh_sequence_free(problem->sides[side]);
     if (problem) wsh_condition_free(problem->condition);
+    if (problem) WSH_RELEASE(problem->stored_floats);
     free(problem);
 }
 

@@ -2,6 +2,7 @@
 #ifndef WSH_EXPLORE_PROBLEM_H
 #define WSH_EXPLORE_PROBLEM_H
 
+#include "base/containers.h"
 #include "explore/edges.h"
 #include "explore/sequence.h"
 #include "explore/tolerance.h"
@@ -24,6 +25,13 @@ typedef struct wsh_variable {
     uint64_t edges[WSH_MAX_EDGES + WSH_MAX_CODE_EDGES];
 } wsh_variable;
 
+// A float that a side has computed, in the data of one of its stores.
+typedef struct wsh_stored_float {
+    const wsh_op *store;
+    unsigned first_byte;
+    const wsh_fp_format *format;
+} wsh_stored_float;
+
 typedef struct wsh_problem {
     wsh_sequence *sides[2];
     size_t variable_count;
@@ -32,6 +40,7 @@ typedef struct wsh_problem {
     wsh_use_list outputs, uncompared;
     bool lanes_independent; // so each lane can try an input of its own
     wsh_tolerance tolerance;
+    WSH_LIST(wsh_stored_float) stored_floats; // empty unless there is a tolerance
     bool active_lanes_only;
     struct wsh_precondition *condition; // or null
 } wsh_problem;

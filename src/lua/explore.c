@@ -226,8 +226,8 @@ static wsh_equiv_options check_equiv_options(lua_State *L, int index, const wsh_
     wsh_lua_check_options(L, index,
                           (const char *const[]){"outputs", "ignore_nan", "ignore_zero_sign", "ulps",
                                                 "samples", "seed", "jobs", "progress", "where", "time_limit",
-                                                "smt", "active_lanes", "effects_only", "every_mode",
-                                                "aligned_loads", NULL});
+                                                "smt", "active_lanes", "returned", "effects_only",
+                                                "every_mode", "aligned_loads", NULL});
     lua_getfield(L, index, "progress");
     *reporter = (progress){L, lua_gettop(L), false};
     return (wsh_equiv_options){
@@ -243,6 +243,7 @@ static wsh_equiv_options check_equiv_options(lua_State *L, int index, const wsh_
         .where = wsh_lua_option_string(L, index, "where", NULL),
         .time_limit = option_seconds(L, index, "time_limit"),
         .active_lanes_only = wsh_lua_option_boolean(L, index, "active_lanes", false),
+        .outputs_are_returned = wsh_lua_option_boolean(L, index, "returned", false),
         .effects_only = wsh_lua_option_boolean(L, index, "effects_only", false),
         .every_mode = wsh_lua_option_boolean(L, index, "every_mode", false),
         .aligned_loads = wsh_lua_option_boolean(L, index, "aligned_loads", false),

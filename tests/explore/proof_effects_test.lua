@@ -27,6 +27,57 @@ end
 
 local function on(register, where) return { outputs = { register }, where = where } end
 
+local NANS = { ignore_nan = true }
+
+test("a tolerance holds for floats that are stored", function()
+  local stores = { "global_store_dword v[4:5], v0, off", "ds_write_b32 v4, v0", "flat_store_dword v[4:5], v0",
+    "buffer_store_dword v0, v4, s[0:3], 0 offen", "v_mov_b32 v7, v0 then global_store_dwordx2 v[4:5], v[6:7], off",
+    "ds_write2_b32 v4, v3, v0 offset1:1" }
+  for _, store in ipairs(stores) do
+    local a, b = "v_add_f32 v0, v1, v2 then " .. store, "v_add_f32 v0, v2, v1 then " .. store
+    expect("refuted", "gfx900", a, b, { effects_only = true })
+    expect("proved", "gfx900", a, b, { ignore_nan = true, effects_only = true })
+    expect("refuted", "gfx900", a, "v_sub_f32 v0, v1, v2 then " .. store, { ignore_nan = true, effects_only = true })
+  end
+  expect("proved", "gfx900", "v_add_f16 v0, v1, v2 then global_store_short v[4:5], v0, off",
+    "v_add_f16 v0, v2, v1 then global_store_short v[4:5], v0, off", NANS)
+  expect("proved", "gfx900", "v_add_f64 v[0:1], v[2:3], v[6:7] then global_store_dwordx2 v[4:5], v[0:1], off",
+    "v_add_f64 v[0:1], v[6:7], v[2:3] then global_store_dword v[4:5], v1, off offset:4 then "
+    .. "global_store_dword v[4:5], v0, off", NANS)
+end)
+
+test("a tolerance ends where a stored float does", function()
+  local function storing(bits, stores)
+    return ("v_mov_b32 v1, %#x then v_max_f32 v0, v1, v1 then %s"):format(bits, stores)
+  end
+  local function within(ulps) return { ulps = ulps, effects_only = true } end
+  local whole = "global_store_dword v[4:5], v0, off"
+  expect("proved", "gfx900", storing(0x3f800001, whole), storing(0x3f7fffff, whole), within(2))
+  expect("refuted", "gfx900", storing(0x3f800001, whole), storing(0x3f7fffff, whole), within(1))
+  for _, stores in ipairs {
+    "global_store_dword v[4:5], v1, off", -- the same bits, which no float instruction gave
+    "global_store_short v[4:5], v0, off",
+    "global_store_dwordx2 v[4:5], v[0:1], off",
+    whole .. " then global_store_dword v[4:5], v1, off offset:2",
+    "v_mov_b32 v2, 0x80 then " .. whole .. " then global_store_byte v[4:5], v2, off offset:2",
+  } do
+    expect("refuted", "gfx900", storing(0x3f800000, stores), storing(0x3f7fffff, stores), within(1))
+  end
+  local first_is_close = "v_add_u32 v1, 0, v1 then global_store_dwordx2 v[4:5], v[0:1], off"
+  local example = expect("refuted", "gfx900", storing(0x3f800000, first_is_close), storing(0x3f800001, first_is_close),
+    { ulps = 1, effects_only = true, where = "v[4:5] == 0x100" }).counterexample
+  test.equal(example.a.name, "global memory at 0x104")
+end)
+
+test("a path that ends the wave returns nothing", function()
+  local traps = "v_mov_b32 v0, %d then s_cbranch_scc1 back then v_mov_b32 v0, %d then s_endpgm then "
+    .. "back: s_setpc_b64 s[30:31]"
+  expect("refuted", "gfx900", traps:format(1, 2), traps:format(1, 3))
+  expect("proved", "gfx900", traps:format(1, 2), traps:format(1, 3), { returned = true })
+  local result = expect("refuted", "gfx900", traps:format(1, 2), traps:format(4, 3), { returned = true })
+  test.equal(result.counterexample.wave:get "scc", 1)
+end)
+
 test("paths merge", function()
   local select = "s_cmp_lt_u32 s1, s2 then s_cselect_b32 s0, s1, s2"
   local diamond = "s_cmp_lt_u32 s1, s2 then s_cbranch_scc%d less then s_mov_b32 s0, s2 then s_branch done"

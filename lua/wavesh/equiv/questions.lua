@@ -176,6 +176,7 @@ function questions.ask(wave, sides, question, request)
     if is_changed then table.insert(request.outputs, name) end
   end
   request.effects_only = not request.outputs[1]
+  request.returned = returns or question.by == "signature"
   return wave:equiv(wavesh.list.join(sides[1], ending), wavesh.list.join(sides[2], ending), request)
 end
 

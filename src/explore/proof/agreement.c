@@ -1,7 +1,6 @@
 // The rules of explore/tolerance.h as terms.
 #include "explore/proof/float_payload.h"
 #include "explore/proof/formula.h"
-#include "explore/tolerance.h"
 
 static const wsh_term *are_close(wsh_terms *terms, uint32_t ulps, wsh_float a, wsh_float b) {
     if (!ulps) return wsh_and(terms, wsh_float_is_zero(terms, a), wsh_float_is_zero(terms, b));
@@ -29,10 +28,8 @@ static const wsh_term *floats_agree(wsh_terms *terms, wsh_tolerance tolerance, w
     return tolerance.of_numbers ? wsh_or(terms, agree, are_close(terms, tolerance.ulps, a, b)) : agree;
 }
 
-const wsh_term *wsh_outputs_agree(wsh_terms *terms, const wsh_equiv_options *options, const char *type,
-                                  const wsh_term *a, const wsh_term *b) {
-    const wsh_tolerance tolerance = wsh_tolerance_of(options);
-    const wsh_fp_format *format = wsh_tolerated_format(tolerance, type);
+const wsh_term *wsh_values_agree(wsh_terms *terms, wsh_tolerance tolerance, const wsh_fp_format *format,
+                                 const wsh_term *a, const wsh_term *b) {
     if (!format || a->width % wsh_fp_width(format)) return wsh_eq(terms, a, b);
     const wsh_term *all = wsh_constant(terms, 1, 1);
     for (unsigned width = wsh_fp_width(format), low = 0; low < a->width; low += width) {

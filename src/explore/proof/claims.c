@@ -62,7 +62,9 @@ static const wsh_term *output_differs(wsh_proof *proof, const wsh_use *output, u
                          (values[0]->marks | values[1]->marks) & WSH_HAS_BALLOT;
     if (is_mask && output->reg.file == WSH_REG_SCALAR && proof->start.lanes == 1)
         return masks_differ(proof, output->reg, values);
-    return wsh_not(terms, wsh_outputs_agree(terms, proof->options, output->type, values[0], values[1]));
+    const wsh_tolerance tolerance = proof->problem->tolerance;
+    const wsh_fp_format *format = wsh_tolerated_format(tolerance, output->type);
+    return wsh_not(terms, wsh_values_agree(terms, tolerance, format, values[0], values[1]));
 }
 
 void wsh_make_claims(wsh_proof *proof) {
@@ -83,10 +85,12 @@ void wsh_make_claims(wsh_proof *proof) {
             const wsh_term *fails = output_differs(proof, output, lane);
             if (has_lanes && proof->options->active_lanes_only)
                 fails = wsh_and(start->terms, fails, is_on[lane]);
+            if (proof->options->outputs_are_returned)
+                fails = wsh_and(start->terms, fails, wsh_not(start->terms, wsh_has_ended(&proof->ends[0])));
             add_claim(proof, fails, output, is_on[0]);
         }
     }
-    add_claim(proof, wsh_effects_differ(&proof->ends[0], &proof->ends[1]), NULL, is_on[0]);
+    add_claim(proof, wsh_effects_differ(problem, &proof->ends[0], &proof->ends[1]), NULL, is_on[0]);
 }
 
 const wsh_term *wsh_any_claim_fails(wsh_proof *proof) {

@@ -59,10 +59,13 @@ static bool replays(example *self) {
     for (unsigned side = 0; side < 2; side++)
         if (wsh_wave_restore(trial->waves[side], trial->start, NULL) != WSH_OK) return false;
     wsh_model model = model_of(self, trial->start);
-    const bool has_run = wsh_replay_model(self->parts, &model, problem->sides, trial->waves, &self->effects);
+    const wsh_replay replay = wsh_replay_model(self->parts, &model, problem, trial->waves, &self->effects);
     wsh_model_release(&model);
-    if (self->effects.is_misaligned && self->proof->options->aligned_loads) return false;
-    return has_run && (wsh_trial_compare(trial) == WSH_DIFFERENT || self->effects.name[0]);
+    const wsh_equiv_options *options = self->proof->options;
+    if (replay == WSH_REPLAY_FAULTS || (self->effects.is_misaligned && options->aligned_loads)) return false;
+    const bool compares_outputs = replay != WSH_REPLAY_ENDS_WAVE || !options->outputs_are_returned;
+    trial->output = problem->outputs.count;
+    return (compares_outputs && wsh_trial_compare(trial) == WSH_DIFFERENT) || self->effects.name[0];
 }
 
 // Keeps a change to the state only if it still is a counterexample.

@@ -173,6 +173,10 @@ void wsh_machine_run(wsh_machine *machine, const wsh_sequence *code) {
     machine->path = whole_path;
 }
 
+const wsh_term *wsh_has_ended(const wsh_machine *machine) {
+    return wsh_eq(machine->terms, machine->ending, wsh_ending(machine->terms, WSH_ENDS_WAVE, NULL));
+}
+
 bool wsh_replay_code(const wsh_sequence *code, wsh_wave *wave, wsh_op_runner *run, void *context,
                      wsh_end *end) {
     *end = (wsh_end){WSH_RUNS_ON, 0};

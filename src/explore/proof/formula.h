@@ -4,6 +4,7 @@
 
 #include "emu/valu/plan.h"
 #include "explore/proof/term.h"
+#include "explore/tolerance.h"
 
 #include <wavesh/explore.h>
 
@@ -39,8 +40,8 @@ const wsh_term *wsh_float_output(wsh_terms *terms, const wsh_valu_op *op, const 
 
 // agreement.c
 
-// A bit: whether two values of an output count as the same under the options. `type` is as in a wsh_use.
-const wsh_term *wsh_outputs_agree(wsh_terms *terms, const wsh_equiv_options *options, const char *type,
-                                  const wsh_term *a, const wsh_term *b);
+// A bit: whether two values count as the same. `format` is that of their elements, or null for plain bits.
+const wsh_term *wsh_values_agree(wsh_terms *terms, wsh_tolerance tolerance, const wsh_fp_format *format,
+                                 const wsh_term *a, const wsh_term *b);
 
 #endif

@@ -5,8 +5,8 @@
 #ifndef WSH_EXPLORE_PROOF_MACHINE_H
 #define WSH_EXPLORE_PROOF_MACHINE_H
 
+#include "explore/problem.h"
 #include "explore/proof/term.h"
-#include "explore/sequence.h"
 
 // What the machines of both sides share: the state that they start from.
 typedef struct wsh_start {
@@ -85,25 +85,29 @@ void wsh_machine_step(wsh_machine *machine, const wsh_op *op);
 // Takes the machine through the code, to the state in which it ends.
 void wsh_machine_run(wsh_machine *machine, const wsh_sequence *code);
 
+// A bit: whether the code has ended the wave.
+const wsh_term *wsh_has_ended(const wsh_machine *machine);
+
 // memory.c
 
 void wsh_step_memory(wsh_machine *machine, const wsh_op *op); // of wsh_memory_family
 
 // A bit that is set where the two end in different ways, or a lane leaves memory different.
-const wsh_term *wsh_effects_differ(const wsh_machine *a, const wsh_machine *b);
+const wsh_term *wsh_effects_differ(const wsh_problem *problem, const wsh_machine *a, const wsh_machine *b);
 
 // A bit: whether each load in the assertion sees the stores of its own lane and no others, and is aligned if
 // it is taken to be. A model that meets this is likelier to be real.
 const wsh_term *wsh_memory_is_plain(const wsh_start *start, const wsh_term *assertion);
 
 // Appends what a verdict on this code assumes of memory.
-void wsh_add_memory_caveats(wsh_verdict *verdict, wsh_sequence *const sides[2]);
+void wsh_add_memory_caveats(wsh_verdict *verdict, const wsh_problem *problem);
 
 // replay.c
 
 // Runs each side on its wave, which has the model's registers, with the memory that the model gives to the
-// terms in `parts`. The waves' own memory is not used. Returns false if a side faults.
-bool wsh_replay_model(wsh_term_list parts, wsh_model *model, wsh_sequence *const sides[2],
-                      wsh_wave *const waves[2], wsh_effects *effects);
+// terms in `parts`. The waves' own memory is not used.
+typedef enum wsh_replay { WSH_REPLAY_FAULTS, WSH_REPLAY_GOES_ON, WSH_REPLAY_ENDS_WAVE } wsh_replay;
+wsh_replay wsh_replay_model(wsh_term_list parts, wsh_model *model, const wsh_problem *problem,
+                            wsh_wave *const waves[2], wsh_effects *effects);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "emu/memory/data_bits.h"
+#include "explore/proof/formula.h"
 
 // Comparing takes each stored byte against each other of its lane.
 enum { MAX_BYTES_OF_ONE_LANE = 1024, MAX_BYTES_OF_EACH_LANE = 128 };
@@ -11,6 +12,8 @@ typedef struct stored_byte {
     const wsh_term *happens, *value;
     wsh_byte_place place;
     const struct stored_byte *earlier; // of the same lane
+    const wsh_op *store;
+    unsigned index; // in that store's data, whose bytes are one array
 } stored_byte;
 
 struct wsh_symbolic_memory {
@@ -158,8 +161,8 @@ static void store(wsh_machine *machine, wsh_symbolic_memory *memory, const wsh_m
     stored_byte *bytes = wsh_terms_take(terms, count * sizeof *bytes);
     for (unsigned i = 0; bytes && !wsh_why_given_up(terms) && i < count; i++) {
         const wsh_term *happens = wsh_and(terms, wsh_and(terms, machine->path, is_on), places[i].is_reached);
-        bytes[i] =
-            (stored_byte){happens, sent_byte(machine, op, lane, i, is_on), places[i], memory->latest[lane]};
+        bytes[i] = (stored_byte){
+            happens, sent_byte(machine, op, lane, i, is_on), places[i], memory->latest[lane], &op->op, i};
         memory->latest[lane] = &bytes[i];
         const wsh_term *args[] = {places[i].space, places[i].owner, places[i].address, bytes[i].value,
                                   happens};
@@ -213,10 +216,9 @@ void wsh_step_memory(wsh_machine *machine, const wsh_op *plain) {
 // Nothing can read the scratch of a wave that has ended.
 static const wsh_term *outlasts_code(const wsh_machine *machine, const wsh_byte_place *place) {
     wsh_terms *terms = machine->terms;
-    const wsh_term *has_ended = wsh_eq(terms, machine->ending, wsh_ending(terms, WSH_ENDS_WAVE, NULL));
     const wsh_term *in_scratch =
         wsh_eq(terms, place->space, wsh_constant(terms, WSH_SPACE_BITS, WSH_SPACE_SCRATCH));
-    return wsh_not(terms, wsh_and(terms, has_ended, in_scratch));
+    return wsh_not(terms, wsh_and(terms, wsh_has_ended(machine), in_scratch));
 }
 
 static void refuse_scratch_by_two_names(const wsh_machine *a, const wsh_machine *b) {
@@ -226,21 +228,82 @@ static void refuse_scratch_by_two_names(const wsh_machine *a, const wsh_machine 
         wsh_give_up(a->terms, 1, "how flat addresses reach scratch on this target is not modelled");
 }
 
-const wsh_term *wsh_effects_differ(const wsh_machine *a, const wsh_machine *b) {
+// The bytes of a stored float, which may differ between the sides where `is_tolerated` is set.
+typedef struct leeway {
+    const stored_byte *bytes;
+    unsigned size;
+    const wsh_term *is_tolerated;
+} leeway;
+
+typedef WSH_LIST(leeway) leeways;
+
+// The float must still be there in the end, and agree with what the other side has in its place.
+static leeway leeway_of(wsh_terms *terms, wsh_tolerance tolerance, const wsh_fp_format *format,
+                        const stored_byte *bytes, const stored_byte *own, const stored_byte *other) {
+    const unsigned size = wsh_fp_width(format) / 8;
+    const wsh_term *remains = wsh_constant(terms, 1, 1), *value = NULL, *counterpart = NULL;
+    for (const stored_byte *byte = bytes; byte < bytes + size; byte++) {
+        const wsh_term *left = own_view(terms, own, &byte->place, byte->happens);
+        const wsh_term *other_left = own_view(terms, other, &byte->place, byte->happens);
+        remains = wsh_and(terms, remains, wsh_and(terms, byte->happens, wsh_eq(terms, left, byte->value)));
+        value = value ? wsh_concat(terms, byte->value, value) : byte->value;
+        counterpart = counterpart ? wsh_concat(terms, other_left, counterpart) : other_left;
+    }
+    const wsh_term *agrees =
+        wsh_and(terms, remains, wsh_values_agree(terms, tolerance, format, value, counterpart));
+    const wsh_term *is_cut = wsh_and(terms, bytes[0].happens, wsh_not(terms, bytes[size - 1].happens));
+    return (leeway){bytes, size, wsh_or(terms, agrees, is_cut)};
+}
+
+static leeways leeways_of(wsh_terms *terms, const wsh_problem *problem, const stored_byte *const sides[2]) {
+    leeways found = {0};
+    for (size_t i = 0; i < problem->stored_floats.count; i++) {
+        const wsh_stored_float *stored = &problem->stored_floats.items[i];
+        for (unsigned side = 0; side < 2; side++)
+            for (const stored_byte *byte = sides[side]; byte; byte = byte->earlier)
+                if (byte->store == stored->store && byte->index == stored->first_byte &&
+                    !WSH_PUSH(found, leeway_of(terms, problem->tolerance, stored->format, byte, sides[side],
+                                               sides[!side])))
+                    wsh_give_up(terms, 1, "out of memory");
+    }
+    return found;
+}
+
+static const wsh_term *may_differ(wsh_terms *terms, leeways floats, const wsh_byte_place *place) {
+    const wsh_term *may = wsh_constant(terms, 1, 0);
+    for (size_t i = 0; i < floats.count; i++)
+        for (unsigned j = 0; j < floats.items[i].size; j++) {
+            const wsh_term *is_in_float = is_same_place(terms, &floats.items[i].bytes[j].place, place);
+            may = wsh_or(terms, may, wsh_and(terms, is_in_float, floats.items[i].is_tolerated));
+        }
+    return may;
+}
+
+static const wsh_term *stores_differ(const wsh_problem *problem, const wsh_machine *machine,
+                                     const stored_byte *const sides[2]) {
+    wsh_terms *terms = machine->terms;
+    const wsh_term *differs = wsh_constant(terms, 1, 0);
+    leeways floats = leeways_of(terms, problem, sides);
+    for (unsigned side = 0; side < 2; side++)
+        for (const stored_byte *byte = sides[side]; byte && !wsh_why_given_up(terms); byte = byte->earlier) {
+            const wsh_term *same = wsh_eq(terms, own_view(terms, sides[0], &byte->place, byte->happens),
+                                          own_view(terms, sides[1], &byte->place, byte->happens));
+            if (!wsh_is_ones(same)) same = wsh_or(terms, same, may_differ(terms, floats, &byte->place));
+            const wsh_term *counts = wsh_and(terms, byte->happens, outlasts_code(machine, &byte->place));
+            differs = wsh_or(terms, differs, wsh_and(terms, counts, wsh_not(terms, same)));
+        }
+    WSH_RELEASE(floats);
+    return differs;
+}
+
+const wsh_term *wsh_effects_differ(const wsh_problem *problem, const wsh_machine *a, const wsh_machine *b) {
     wsh_terms *terms = a->terms;
     refuse_scratch_by_two_names(a, b);
     if (wsh_why_given_up(terms)) return wsh_constant(terms, 1, 1);
     const wsh_term *differs = wsh_not(terms, wsh_eq(terms, a->ending, b->ending));
     for (unsigned lane = 0; lane < a->start->lanes; lane++) {
         const stored_byte *sides[] = {memory_of(a)->latest[lane], memory_of(b)->latest[lane]};
-        for (unsigned side = 0; side < 2; side++)
-            for (const stored_byte *byte = sides[side]; byte && !wsh_why_given_up(terms);
-                 byte = byte->earlier) {
-                const wsh_term *same = wsh_eq(terms, own_view(terms, sides[0], &byte->place, byte->happens),
-                                              own_view(terms, sides[1], &byte->place, byte->happens));
-                const wsh_term *counts = wsh_and(terms, byte->happens, outlasts_code(a, &byte->place));
-                differs = wsh_or(terms, differs, wsh_and(terms, counts, wsh_not(terms, same)));
-            }
+        differs = wsh_or(terms, differs, stores_differ(problem, a, sides));
     }
     return differs;
 }
@@ -264,8 +327,13 @@ static void assume(wsh_verdict *verdict, const wsh_op *op, const char *note) {
             (wsh_caveat){wsh_inst_mnemonic(&op->inst), WSH_BASIS_ASSUMED, note, false, true};
 }
 
-void wsh_add_memory_caveats(wsh_verdict *verdict, wsh_sequence *const sides[2]) {
-    const wsh_op *access = NULL, *flat = NULL, *further_store = NULL;
+void wsh_add_memory_caveats(wsh_verdict *verdict, const wsh_problem *problem) {
+    wsh_sequence *const *sides = problem->sides;
+    const wsh_op *access = NULL, *flat = NULL, *further_store = NULL, *bounded_float = NULL;
+    for (size_t i = 0; i < problem->stored_floats.count; i++) {
+        const wsh_memory_op *op = wsh_as_memory_op(problem->stored_floats.items[i].store);
+        if (wsh_addresses(op, lds) || wsh_addresses(op, buffer)) bounded_float = &op->op;
+    }
     for (unsigned side = 0; side < 2; side++) {
         unsigned stores = 0;
         for (size_t i = 0; i < sides[side]->count; i++) {
@@ -284,5 +352,7 @@ void wsh_add_memory_caveats(wsh_verdict *verdict, wsh_sequence *const sides[2]) 
            "compared");
     assume(verdict, flat,
            "this assumes that no flat access or offset crosses the edge of an aperture or the end of LDS");
+    assume(verdict, bounded_float,
+           "this assumes that no float is stored across the end of LDS or of a buffer");
     assume(verdict, further_store, "where several lanes store to one byte, which lane wins is not compared");
 }

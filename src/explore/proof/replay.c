@@ -12,7 +12,8 @@ typedef struct cell {
     wsh_location at;
     uint8_t first, values[2]; // before the code, and on each side
     bool is_stored[2];
-    bool is_input; // a side loads it before storing to it
+    bool is_input;     // a side loads it before storing to it
+    bool is_tolerated; // it is part of a float on which the sides agree well enough
 } cell;
 
 // The bytes that the emulator has been given for one lane's access.
@@ -20,13 +21,23 @@ typedef struct window {
     wsh_location at;
     unsigned size;
     uint8_t *bytes;
+    unsigned lane;
 } window;
 
+typedef struct float_left {
+    const wsh_fp_format *format;
+    unsigned side;
+    cell *cells[sizeof(uint64_t)];
+    uint64_t value;
+} float_left;
+
 typedef struct sparse_memory {
+    const wsh_problem *problem;
     wsh_arena arena;
     wsh_name_map by_place;
     WSH_LIST(cell *) cells;
     WSH_LIST(window) windows; // of the op that is running
+    WSH_LIST(float_left) floats;
     unsigned side;
     bool is_short, is_misaligned;
     bool uses_descriptor, uses_long_pointer;
@@ -64,8 +75,10 @@ static bool exists(wsh_space space, uint64_t address) {
 static uint8_t *open_window(void *context, wsh_space space, unsigned lane, uint64_t address, uint64_t size) {
     sparse_memory *memory = context;
     if (!exists(space, address) || !exists(space, address + size - 1)) return NULL;
-    const window open = {
-        {space, address, space == WSH_SPACE_SCRATCH ? lane : 0}, size, wsh_arena_take(&memory->arena, size)};
+    const window open = {{space, address, space == WSH_SPACE_SCRATCH ? lane : 0},
+                         size,
+                         wsh_arena_take(&memory->arena, size),
+                         lane};
     if (!open.bytes || !WSH_PUSH(memory->windows, open)) return NULL;
     for (unsigned i = 0; i < size; i++) {
         const cell *byte = cell_in(memory, &open, i);
@@ -81,6 +94,42 @@ static bool ignores_address_bits(const wsh_wave *wave, const wsh_memory_op *op) 
         wsh_addresses(op, buffer) ? 0 : wsh_read_operand(wave, &op->op.operands[WSH_BASE], 0);
     const uint64_t offset = wsh_read_operand(wave, &op->op.operands[WSH_SOFFSET], 0) * op->scale;
     return (base | offset) & ~wsh_scalar_address_mask(op);
+}
+
+static uint64_t value_on(const float_left *left, unsigned side) {
+    uint64_t value = 0;
+    for (unsigned i = wsh_fp_width(left->format) / 8; i-- > 0;)
+        value = value << 8 | left->cells[i]->values[side];
+    return value;
+}
+
+// A lane's windows hold its data in order. A lane that is off has none.
+static void note_float(sparse_memory *memory, const wsh_stored_float *stored, unsigned lane) {
+    const unsigned size = wsh_fp_width(stored->format) / 8;
+    float_left left = {.format = stored->format, .side = memory->side};
+    unsigned byte = 0;
+    for (size_t at = 0; at < memory->windows.count; at++) {
+        const window *open = &memory->windows.items[at];
+        for (unsigned i = 0; open->lane == lane && i < open->size; i++, byte++) {
+            const unsigned place = byte - stored->first_byte;
+            if (place >= size) continue;
+            left.cells[place] = cell_in(memory, open, i);
+            left.value |= (uint64_t)open->bytes[i] << 8 * place;
+        }
+    }
+    if (byte >= stored->first_byte + size && !WSH_PUSH(memory->floats, left)) memory->is_short = true;
+}
+
+static void tolerate_floats(const sparse_memory *memory) {
+    for (size_t i = 0; i < memory->floats.count; i++) {
+        const float_left *left = &memory->floats.items[i];
+        const unsigned width = wsh_fp_width(left->format);
+        const bool agrees =
+            value_on(left, left->side) == left->value &&
+            wsh_floats_agree(memory->problem->tolerance, width, (int64_t)wsh_infinity_bits(left->format),
+                             left->value, value_on(left, !left->side));
+        for (unsigned byte = 0; byte < width / 8; byte++) left->cells[byte]->is_tolerated |= agrees;
+    }
 }
 
 // The emulator resolves a store's addresses in the order in which it then writes them.
@@ -103,6 +152,11 @@ static wsh_flow run_op(void *context, wsh_wave *wave, const wsh_op *op) {
             byte->is_stored[memory->side] |= stores;
             byte->is_input |= !byte->is_stored[memory->side];
         }
+    }
+    for (size_t i = 0; flow == WSH_FLOW_NEXT && i < memory->problem->stored_floats.count; i++) {
+        const wsh_stored_float *stored = &memory->problem->stored_floats.items[i];
+        for (unsigned lane = 0; stored->store == op && lane < wave->lanes; lane++)
+            note_float(memory, stored, lane);
     }
     return flow;
 }
@@ -171,8 +225,8 @@ static void describe_ends(const wsh_end ends[2], wsh_effects *effects) {
 static void describe_stores(const sparse_memory *memory, bool has_ended, wsh_effects *effects) {
     for (size_t i = 0; i < memory->cells.count; i++) {
         const cell *byte = memory->cells.items[i];
-        if (byte->values[0] == byte->values[1] || (has_ended && byte->at.space == WSH_SPACE_SCRATCH))
-            continue;
+        if (byte->values[0] == byte->values[1] || byte->is_tolerated) continue;
+        if (has_ended && byte->at.space == WSH_SPACE_SCRATCH) continue;
         wsh_text name = wsh_text_in(effects->name, sizeof effects->name);
         name_place(&name, byte->at);
         effects->in_scratch = byte->at.space == WSH_SPACE_SCRATCH;
@@ -183,11 +237,11 @@ static void describe_stores(const sparse_memory *memory, bool has_ended, wsh_eff
     }
 }
 
-bool wsh_replay_model(wsh_term_list parts, wsh_model *model, wsh_sequence *const sides[2],
-                      wsh_wave *const waves[2], wsh_effects *effects) {
-    sparse_memory memory = {0};
+wsh_replay wsh_replay_model(wsh_term_list parts, wsh_model *model, const wsh_problem *problem,
+                            wsh_wave *const waves[2], wsh_effects *effects) {
+    sparse_memory memory = {.problem = problem};
     wsh_memory *stand_in = wsh_memory_new();
-    if (!stand_in) return false;
+    if (!stand_in) return WSH_REPLAY_FAULTS;
     stand_in->stand_in = open_window;
     stand_in->context = &memory;
     fill_from_model(&memory, parts, model);
@@ -198,15 +252,16 @@ bool wsh_replay_model(wsh_term_list parts, wsh_model *model, wsh_sequence *const
         wsh_wave *wave = waves[memory.side];
         wsh_memory *own = wave->memory;
         wave->memory = stand_in;
-        ran = wsh_replay_code(sides[memory.side], wave, run_op, &memory, &ends[memory.side]);
+        ran = wsh_replay_code(problem->sides[memory.side], wave, run_op, &memory, &ends[memory.side]);
         wave->memory = own;
     }
     // No GPU has memory where a descriptor cannot point, so a difference that needs some is not real.
-    ran &= !(memory.uses_descriptor && memory.uses_long_pointer);
+    ran &= !memory.is_short && !(memory.uses_descriptor && memory.uses_long_pointer);
     *effects = (wsh_effects){.is_misaligned = memory.is_misaligned};
     if (ran) {
         if (memory.cells.count)
             qsort((void *)memory.cells.items, memory.cells.count, sizeof(cell *), compare_places);
+        tolerate_floats(&memory);
         describe_inputs(&memory, effects);
         if (ends[0].kind != ends[1].kind || ends[0].address != ends[1].address)
             describe_ends(ends, effects);
@@ -218,5 +273,7 @@ bool wsh_replay_model(wsh_term_list parts, wsh_model *model, wsh_sequence *const
     free(memory.by_place.entries);
     WSH_RELEASE(memory.cells);
     WSH_RELEASE(memory.windows);
-    return ran;
+    WSH_RELEASE(memory.floats);
+    if (!ran) return WSH_REPLAY_FAULTS;
+    return ends[0].kind == WSH_ENDS_WAVE ? WSH_REPLAY_ENDS_WAVE : WSH_REPLAY_GOES_ON;
 }
