@@ -59,18 +59,22 @@ rewrite.SIDES = {
 }
 
 ---@type shell.Parameter[]
-rewrite.OPTIONS = {
+rewrite.FLOAT_OPTIONS = {
   { name = "ignore-nan", summary = "Take any NaN for equal to any other" },
   { name = "ignore-zero-sign", summary = "Take -0 for equal to +0" },
   { name = "ulps", type = "positive", value = "N", summary = "Let finite floats be N units in the last place apart" },
-  { name = "every-mode", summary = "Compare in every float mode, not only the present one" },
+  { name = "every-mode", summary = "Compare in every float mode, not only in one" },
+}
+
+---@type shell.Parameter[]
+rewrite.OPTIONS = wavesh.list.join(rewrite.FLOAT_OPTIONS, {
   { name = "compare", type = "register", many = true, value = "REG", summary = "Compare only this; may be repeated" },
   { name = "samples", type = "positive", value = "N", summary = "Prove nothing: only try N random inputs" },
   { name = "time-limit", type = "number", value = "SECONDS", summary = "Give up after this long, not after 10 s" },
   { name = "smt", type = "file", value = "FILE", summary = "Also write the query there, in SMT-LIB" },
   { name = "seed", type = "integer", value = "N", summary = "For the random inputs" },
   { name = "jobs", short = "j", type = "positive", value = "N", summary = "Use this many cores, not all" },
-}
+})
 
 ---@param args table as OPTIONS gives them
 ---@param bar wavesh.Progress

@@ -1,4 +1,5 @@
 -- wavesh equiv: proves or refutes a change to whole files, a function at a time.
+local rewrite = require "shell.rewrite"
 local view = require "features.equiv.view"
 local wavesh = require "wavesh"
 
@@ -40,7 +41,7 @@ return {
     .. "those of GlobalISel. Targets come from RUN lines and .amdgcn_target; -t chooses among RUN lines.",
   example = { "wavesh equiv -t gfx1100 old.s new.s", "git diff | wavesh equiv --diff -" },
   args = { { name = "files", type = "file", many = true, optional = true } },
-  options = {
+  options = wavesh.list.join({
     { name = "diff", type = "file", value = "FILE", summary = "Compare the two sides of a unified diff" },
     { name = "prefixes", type = two_prefixes, value = "OLD,NEW", summary = "Compare these check prefixes of a test" },
     { name = "ir", type = "file", value = "FILE", summary = "Take the functions' signatures from this LLVM IR" },
@@ -48,13 +49,9 @@ return {
     { name = "compare", type = "word", many = true, value = "REG", summary = "Take this register for the result" },
     { name = "where", type = "word", value = "CONDITION", summary = "Assume this of the inputs" },
     { name = "aligned-loads", summary = "Assume that the address of each scalar load is aligned" },
-    { name = "ignore-nan", summary = "Take any NaN for equal to any other" },
-    { name = "ignore-zero-sign", summary = "Take -0 for equal to +0" },
-    { name = "ulps", type = "positive", value = "N", summary = "Let finite floats be N units in the last place apart" },
-    { name = "every-mode", summary = "Compare in every float mode, not only the function's own" },
     { name = "time-limit", type = "number", value = "SECONDS", summary = "Give up on a function after this long" },
     { name = "jobs", short = "j", type = "positive", value = "N", summary = "Use this many cores, not all" },
-  },
+  }, rewrite.FLOAT_OPTIONS),
   run = function(shell, args)
     local bar <close> = wavesh.progress("equiv", 1)
     local verdicts = compare(args, {
