@@ -71,6 +71,7 @@ include src/explore/local.mk
 include src/explore/proof/local.mk
 include src/explore/shorten/local.mk
 include src/lua/local.mk
+include src/files/local.mk
 include src/cli/local.mk
 
 test_environment = WAVESH='$(abs_builddir)/wavesh' WAVESH_SOURCE='$(abs_srcdir)' WAVESH_BUILD='$(abs_builddir)' \
@@ -94,7 +95,7 @@ bench: test-programs
 fuzzer: all
 	$(LINK) $(DEFS) -I. $(AM_CPPFLAGS) -fsanitize=fuzzer $(srcdir)/tests/fuzz/$(FUZZER).c $(fuzzer_libraries)
 	mv fuzzer fuzz-$(FUZZER)
-fuzzer_libraries = generated/shell_files.c libbinding.la $(LPEG_LIBS) $(LUA_LIBS)
+fuzzer_libraries = generated/shell_files.c libbinding.la libcore.la $(LPEG_LIBS) $(LUA_LIBS)
 
 print-tidy-flags:
 	@echo -std=c11 -DWSH_HOST=baseline -I$(abs_builddir) -I$(abs_builddir)/generated \

@@ -55,5 +55,5 @@ AM_CONDITIONAL([WITH_AVX512], [test $avx512 = 1])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
-AC_CONFIG_FILES([Makefile wavesh.pc:src/wavesh.pc.in])
+AC_CONFIG_FILES([Makefile wavesh.pc:src/wavesh.pc.in wavesh-files.pc:src/files/wavesh-files.pc.in])
 AC_OUTPUT

@@ -1,7 +1,7 @@
 bin_PROGRAMS = wavesh
 wavesh_SOURCES = src/cli/cleanup.c src/cli/cleanup.h src/cli/editor.c src/cli/editor.h src/cli/main.c
 nodist_wavesh_SOURCES = generated/shell_files.c
-wavesh_LDADD = libbinding.la $(LPEG_LIBS) $(LUA_LIBS) $(EDIT_LIBS)
+wavesh_LDADD = libbinding.la libcore.la $(LPEG_LIBS) $(LUA_LIBS) $(EDIT_LIBS)
 
 dist_man_MANS = docs/wavesh.1
 

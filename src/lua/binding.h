@@ -105,6 +105,9 @@ _Noreturn void wsh_lua_fail(lua_State *L, const char *format, ...) __attribute__
 // For `return wsh_lua_refuse(...)`: nil and the diagnostic.
 int wsh_lua_refuse(lua_State *L, const wsh_diag *diag, const char *text);
 
+// The other way: lua_pcall for a caller in C, to whom an error becomes a status and a diagnostic.
+wsh_status wsh_lua_call_for_c(lua_State *L, int arguments, int results, wsh_diag *diag);
+
 // A Lua list that the library's callbacks append to.
 typedef struct wsh_lua_list {
     lua_State *L;

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define DIAGNOSTIC "wavesh.Diagnostic"
 #define DEFERRED_ERROR "wavesh.deferred_error"
@@ -65,6 +66,31 @@ int wsh_lua_refuse(lua_State *L, const wsh_diag *diag, const char *text) {
     luaL_pushfail(L);
     wsh_lua_push_diag(L, diag, text);
     return 2;
+}
+
+static int read_diag(lua_State *L) {
+    wsh_diag *diag = lua_touserdata(L, 2);
+    const bool is_diagnostic = lua_istable(L, 1);
+    const char *message = is_diagnostic ? wsh_lua_option_string(L, 1, "message", "") : lua_tostring(L, 1);
+    snprintf(diag->message, sizeof diag->message, "%s", message ? message : "");
+    if (!is_diagnostic) return 0;
+    snprintf(diag->note, sizeof diag->note, "%s", wsh_lua_option_string(L, 1, "note", ""));
+    const char *status = wsh_lua_option_string(L, 1, "status", "");
+    for (wsh_status each = WSH_BAD_INPUT; each <= WSH_IO; each++)
+        if (strcmp(status, status_names[each]) == 0) diag->status = each;
+    return 0;
+}
+
+wsh_status wsh_lua_call_for_c(lua_State *L, int arguments, int results, wsh_diag *diag) {
+    const int outcome = lua_pcall(L, arguments, results, 0);
+    if (outcome == LUA_OK) return WSH_OK;
+    wsh_diag failure = {.status = outcome == LUA_ERRMEM ? WSH_NO_MEMORY : WSH_BAD_INPUT};
+    lua_pushcfunction(L, read_diag);
+    lua_insert(L, -2);
+    lua_pushlightuserdata(L, &failure);
+    if (lua_pcall(L, 2, 0, 0) != LUA_OK) lua_pop(L, 1);
+    if (diag) *diag = failure;
+    return failure.status;
 }
 
 static int edit_distance(lua_State *L) {

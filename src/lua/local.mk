@@ -27,14 +27,14 @@ binding_sources = \
 noinst_LTLIBRARIES += libbinding.la
 libbinding_la_SOURCES = $(binding_sources)
 nodist_libbinding_la_SOURCES = generated/module_files.c
-libbinding_la_LIBADD = libcore.la $(PCRE2_LIBS)
+libbinding_la_LIBADD = $(PCRE2_LIBS)
 
 # The module takes Lua's functions from the interpreter that loads it: a second copy of Lua would corrupt
 # the first one's tables.
 luaexecdir = $(libdir)/lua/5.4
 luaexec_LTLIBRARIES = wavesh.la
 wavesh_la_SOURCES =
-wavesh_la_LIBADD = libbinding.la
+wavesh_la_LIBADD = libbinding.la libcore.la
 wavesh_la_LDFLAGS = -module -avoid-version -shared $(hide_libiberty)
 
 # Every Lua file is embedded, but for the annotations. A folder's time changes when a file leaves it.

@@ -35,17 +35,23 @@ if not test.sanitized then -- a sanitized module would need a sanitized interpre
   end)
 end
 
-test("the C example, built with pkg-config", function()
-  local flags = 'PKG_CONFIG_PATH="$PREFIX/lib/pkgconfig" pkg-config --cflags --libs wavesh'
+local function run_example(name, library, arguments)
+  local flags = 'PKG_CONFIG_PATH="$PREFIX/lib/pkgconfig" pkg-config --cflags --libs ' .. library
     .. ' --define-variable=libdir="$PREFIX/lib" --define-variable=includedir="$PREFIX/include"'
-  installed(('$CC $CFLAGS "$WAVESH_SOURCE/examples/c_api.c" $(%s) -o c_api'):format(flags))
-  test.contains(installed 'LD_LIBRARY_PATH="$PREFIX/lib" ./c_api', "v0 = 0x45004500")
+  installed(('$CC $CFLAGS "$WAVESH_SOURCE/examples/%s.c" $(%s) -o example'):format(name, flags))
+  return installed('LD_LIBRARY_PATH="$PREFIX/lib" ./example ' .. (arguments or ""))
+end
+
+test("the C examples, built with pkg-config", function()
+  test.contains(run_example("c_api", "wavesh"), "v0 = 0x45004500")
+  test.equal(run_example("review_diff", "wavesh-files", '"$WAVESH_SOURCE/examples/fold.diff"'),
+    "add_shl: proved\ntop_byte: refuted\n")
 end)
 
-test("the library exports its API and nothing else", function()
+test("the libraries export their API and nothing else", function()
   local headers = installed 'cat "$PREFIX"/include/wavesh/*.h'
-  local symbols = installed 'nm -D --defined-only "$PREFIX/lib/libwavesh.so"'
-  local declared, exported = {}, {}
+  local symbols = installed 'nm -D --defined-only "$PREFIX/lib/libwavesh.so" "$PREFIX/lib/libwavesh-files.so"'
+  local declared, exported = { luaopen_wavesh = true }, {}
   for name in headers:gmatch "\nWSH_API [^(]-([%w_]+)%(" do declared[name] = true end
   for name in symbols:gmatch " T ([%w_]+)" do exported[name] = true end
   test.equal(exported, declared)

@@ -99,7 +99,7 @@ local function decide(self, options, result)
   local question = questions.about(old, wave, wavesh.list.join(a, b), is_cut, options.outputs)
   question.conditions[#question.conditions + 1] = options.where and ("(%s)"):format(options.where)
   result.where = question.conditions[1] and table.concat(question.conditions, " and ")
-  result.aligned_loads = options.aligned_loads
+  result.aligned_loads = options.aligned_loads or nil
   result.compared, result.compared_by = {}, question.by
   for index, output in ipairs(question.outputs) do result.compared[index] = questions.output_text(output) end
   local request = { where = result.where, active_lanes = not is_cut, jobs = 1 }
