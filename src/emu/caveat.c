@@ -98,7 +98,10 @@ bool wsh_log_rare_caveats(wsh_wave *wave, const wsh_op *op) {
 static wsh_flow run_and_log(wsh_wave *wave, const wsh_op *running) {
     wsh_op *op = (wsh_op *)running;
     if (!log_those_met(wave, op, ~op->logging.rare)) return WSH_FLOW_FAULT;
-    if (!(op->logging.awaited & ~op->logging.rare)) op->run = op->logging.run;
+    if (!(op->logging.awaited & ~op->logging.rare)) {
+        op->run = op->logging.run;
+        op->shape = op->logging.shape;
+    }
     return op->logging.run(wave, op);
 }
 
@@ -108,5 +111,7 @@ void wsh_log_caveats(wsh_op *op, wsh_caveat_log *log) {
     op->logging.log = log;
     if (!(op->logging.awaited & ~op->logging.rare)) return;
     op->logging.run = op->run;
+    op->logging.shape = op->shape;
     op->run = run_and_log;
+    op->shape = 0;
 }

@@ -2,6 +2,7 @@
 #include "emu/code.h"
 
 #include "base/containers.h"
+#include "emu/chain.h"
 #include "emu/observer.h"
 
 #include <inttypes.h>
@@ -143,52 +144,46 @@ WSH_INLINE wsh_flow execute(wsh_wave *wave, const wsh_op *op) {
 
 wsh_flow wsh_op_execute(wsh_wave *wave, const wsh_op *op) { return execute(wave, op); }
 
-// The hot loop: follows the links from `*op` for at most `steps` ops, and leaves the last one in `*op`.
 static wsh_flow run_linked(wsh_wave *wave, wsh_op **op, uint64_t steps) {
-    wsh_op *at = *op;
-    uint64_t left = steps;
-    wsh_flow flow;
-    while ((flow = at->run(wave, at)) == WSH_FLOW_NEXT && at->next && left > 1) {
-        at = at->next;
-        left--;
-    }
-    wave->steps += steps - left;
-    retire(wave, at, flow);
-    *op = at;
+    wsh_flow flow = WSH_FOR_ENGINE(wave->engine, wsh_run_chain)(wave, op, steps);
+    retire(wave, *op, flow);
     return flow;
 }
 
 // The same with observers, which may move the wave or change its context at any step.
 static wsh_flow run_observed(wsh_wave *wave, wsh_op **op, uint64_t steps) {
-    for (;; *op = (*op)->next) {
+    for (;;) {
         wsh_flow flow = execute(wave, *op);
-        const wsh_op *next = (*op)->next;
-        if (flow != WSH_FLOW_NEXT || !--steps || !next || next->address != wave->pc ||
-            !wsh_same_context(&next->context, &wave->context))
-            return flow;
+        wsh_op *next = wsh_linked_op(wave, *op, flow);
+        if (!--steps || !next || !wsh_op_suits(next, wave)) return flow;
+        *op = next;
     }
 }
 
 // A run of linked ops counts its steps at its end, so an op that reads the count must start one.
-static bool can_link(const wsh_op *first, const wsh_op *second) {
-    return second->address == wsh_op_end(first) && wsh_same_context(&first->context, &second->context) &&
-           !(second->implicit & WSH_READS_STEPS);
+static void link_ops(wsh_op *first, wsh_flow flow, wsh_op *second) {
+    if (second->implicit & WSH_READS_STEPS) return;
+    if (flow == WSH_FLOW_JUMP)
+        first->jumped_to = second;
+    else if (second->address == wsh_op_end(first) && wsh_same_context(&first->context, &second->context))
+        first->next = second;
 }
 
 wsh_flow wsh_code_run(wsh_code *code, wsh_wave *wave, uint64_t steps) {
     const uint64_t first_step = wave->steps;
-    wsh_op *fell_from = NULL;
+    wsh_op *last = NULL;
+    wsh_flow flow = WSH_FLOW_NEXT;
     wave->pause_asked = false;
     while (wave->pc != code->address + code->size) {
         uint64_t left = steps - (wave->steps - first_step);
         if (!left) return WSH_FLOW_PAUSE;
         wsh_op *op = wsh_code_fetch(code, wave);
         if (!op) return WSH_FLOW_FAULT;
-        if (fell_from && can_link(fell_from, op)) fell_from->next = op;
-        wsh_flow flow = wave->observers ? run_observed(wave, &op, left) : run_linked(wave, &op, left);
+        if (last) link_ops(last, flow, op);
+        flow = wave->observers ? run_observed(wave, &op, left) : run_linked(wave, &op, left);
         if (flow == WSH_FLOW_PAUSE && wave->pc == code->address + code->size) break;
         if (flow > WSH_FLOW_JUMP) return flow;
-        fell_from = flow == WSH_FLOW_NEXT ? op : NULL;
+        last = op;
     }
     return WSH_FLOW_END;
 }

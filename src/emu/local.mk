@@ -16,4 +16,5 @@ core_sources += \
   src/emu/registers.c \
   src/emu/state.h \
   src/emu/wave.c
+lane_sources += src/emu/chain.c src/emu/chain.h
 check_PROGRAMS += tests/emu/random_words_test

@@ -36,6 +36,7 @@ static wsh_flow refuse(wsh_wave *wave, const wsh_op *op) {
 
 void wsh_not_emulated(wsh_op *op, const char *reason) {
     op->run = refuse;
+    op->shape = 0;
     op->refusal = reason;
 }
 
@@ -161,8 +162,10 @@ static void note_trap_registers(wsh_op *op) {
 
 wsh_op *wsh_op_new(const wsh_wave *wave, const wsh_inst *inst, uint64_t address) {
     const wsh_family *family = family_of(inst);
-    wsh_op *op = calloc(1, family->op_size);
+    const size_t lines = (family->op_size + WSH_CACHE_LINE - 1) / WSH_CACHE_LINE;
+    wsh_op *op = aligned_alloc(WSH_CACHE_LINE, lines * WSH_CACHE_LINE);
     if (!op) return NULL;
+    memset(op, 0, family->op_size);
     op->family = family;
     op->address = address;
     if (!wsh_op_init(op, inst, wave->context, wave->engine)) return op;

@@ -51,30 +51,46 @@ typedef struct wsh_family {
     wsh_flow (*explain)(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tracer);
 } wsh_family;
 
+typedef wsh_flow wsh_runner(wsh_wave *wave, const wsh_op *op);
+
+enum { WSH_CACHE_LINE = 64, WSH_COLD_LINES = 12 };
+
+// What the run loop reads comes last and starts a cache line, so the first members of a family's structure
+// share that line.
 struct wsh_op {
-    wsh_flow (*run)(wsh_wave *wave, const wsh_op *op);
-    wsh_op *next; // the op after it in the code, once that has been reached
+    union {
+        char cold_lines[WSH_COLD_LINES * WSH_CACHE_LINE];
+        struct {
+            const wsh_family *family;
+            uint64_t address;
+            wsh_inst inst;
+            wsh_context context;
+            // With the context's VGPR bias applied, and a null destination redirected to WSH_SLOT_DISCARD.
+            // Every register is inside its file.
+            wsh_operand operands[WSH_ROLE_COUNT];
+            wsh_engine engine;
+            unsigned implicit;
+            wsh_op *jumped_to; // last time
 
-    const wsh_family *family;
-    uint64_t address;
-    wsh_inst inst;
-    wsh_context context;
-    wsh_engine engine;
-    // With the context's VGPR bias applied, and a null destination redirected to WSH_SLOT_DISCARD. Every
-    // register is inside its file.
-    wsh_operand operands[WSH_ROLE_COUNT];
-    unsigned implicit;
+            const char *refusal; // why it is not emulated, or null
+            unsigned caveat_count;
+            wsh_op_caveat caveats[WSH_MAX_CAVEATS];
+            struct {
+                wsh_caveat_log *log;
+                unsigned awaited; // a bit for each caveat that is not in the log yet
+                unsigned rare;    // and for each that the op asks about itself
+                wsh_runner *run;
+                unsigned shape;
+            } logging;
+        };
+    };
 
-    const char *refusal; // why it is not emulated, or null
-    unsigned caveat_count;
-    wsh_op_caveat caveats[WSH_MAX_CAVEATS];
-    struct {
-        wsh_caveat_log *log;
-        unsigned awaited; // a bit for each caveat that is not in the log yet
-        unsigned rare;    // and for each that the op asks about itself
-        wsh_flow (*run)(wsh_wave *wave, const wsh_op *op);
-    } logging;
+    wsh_runner *run;
+    wsh_op *next;   // the op after it in the code, once that has been reached
+    unsigned shape; // if `run` is a runner that the hot loop calls by name, which: see valu/enter.h
 };
+
+_Static_assert(offsetof(wsh_op, run) % WSH_CACHE_LINE == 0, "raise WSH_COLD_LINES");
 
 // Returns a new op, to be released with free(), or null when memory is short. An instruction that is not
 // emulated still gives an op, which faults when it is run.
@@ -101,6 +117,11 @@ WSH_INLINE bool wsh_is_vector(const wsh_operand *operand) {
 }
 
 WSH_INLINE uint64_t wsh_op_end(const wsh_op *op) { return op->address + op->inst.size; }
+
+// Whether the op is for the wave's program counter and context.
+WSH_INLINE bool wsh_op_suits(const wsh_op *op, const wsh_wave *wave) {
+    return op->address == wave->pc && wsh_same_context(&op->context, &wave->context);
+}
 
 // Runs one op with the wave's observers told, and moves the program counter and the step count on.
 wsh_flow wsh_op_execute(wsh_wave *wave, const wsh_op *op);

@@ -31,7 +31,7 @@ static wsh_flow run_and_reindex(wsh_wave *wave, const wsh_op *op) {
     return flow == WSH_FLOW_NEXT ? wsh_salu_set_mode(wave, op, wave->context.mode) : flow;
 }
 
-static wsh_salu_run *entry_point(const wsh_salu_op *op) {
+static wsh_runner *entry_point(const wsh_salu_op *op) {
     const wsh_op *base = &op->base;
     if (op->destination == WSH_SLOT_M0 && wsh_indexes_vgprs(base->inst.target, base->context.mode))
         return run_and_reindex;

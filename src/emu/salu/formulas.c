@@ -47,11 +47,11 @@ ON_HOST(sub_on_host, a - b)
 ON_HOST(mul_on_host, (a * b))
 ON_HOST(fma_on_host, fmaf(a, b, wsh_as_f32(wsh_salu_word(wave, op, 2))))
 
-static wsh_salu_run *float_runner(const wsh_valu_op *twin) {
-    static wsh_salu_run *const on_host[WSH_LOOP_COUNT] = {[WSH_LOOP_add] = add_on_host,
-                                                          [WSH_LOOP_sub] = sub_on_host,
-                                                          [WSH_LOOP_mul] = mul_on_host,
-                                                          [WSH_LOOP_fused] = fma_on_host};
+static wsh_runner *float_runner(const wsh_valu_op *twin) {
+    static wsh_runner *const on_host[WSH_LOOP_COUNT] = {[WSH_LOOP_add] = add_on_host,
+                                                        [WSH_LOOP_sub] = sub_on_host,
+                                                        [WSH_LOOP_mul] = mul_on_host,
+                                                        [WSH_LOOP_fused] = fma_on_host};
     if (wsh_formula_writes(twin->formula, scc)) return compare;
     const wsh_fp_rounding rounding = twin->rules.rounding;
     const bool is_usual =

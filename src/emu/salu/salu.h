@@ -7,11 +7,10 @@
 #include "emu/valu/plan.h"
 
 typedef struct wsh_salu_op wsh_salu_op;
-typedef wsh_flow wsh_salu_run(wsh_wave *wave, const wsh_op *op);
 
 typedef struct wsh_salu_row {
     wsh_opcode_id id;
-    wsh_salu_run *run;
+    wsh_runner *run;
     const char *effect; // for `explain`, in words about the sources a and b
     unsigned implicit;
     void (*prepare)(wsh_salu_op *op); // optional
@@ -31,12 +30,12 @@ enum { WSH_SALU_SOURCES = 3 };
 
 struct wsh_salu_op {
     wsh_op base;
+    unsigned destination;                      // a slot
+    uint32_t immediate;                        // simm16, where the format has it
     wsh_salu_source sources[WSH_SALU_SOURCES]; // in the order of the text
     wsh_salu_source old_destination;
-    unsigned destination;    // a slot
-    uint32_t immediate;      // simm16, where the format has it
     uint64_t branch_target;  // of a direct branch
-    wsh_salu_run *run;       // `base.run` may do more around it
+    wsh_runner *run;         // `base.run` may do more around it
     const wsh_salu_row *row; // null for an opcode with a formula
     wsh_valu_op twin;        // of a formula on floats
 };

@@ -5,9 +5,8 @@
 #include "emu/valu/family.h"
 
 typedef struct dual_op {
-    wsh_op base;
+    wsh_dual_head head;
     wsh_valu_op halves[2];
-    unsigned first; // the half that runs first
 } dual_op;
 
 const wsh_valu_op *wsh_dual_half(const wsh_op *pair, unsigned half) {
@@ -22,13 +21,6 @@ static bool overwrites_source(const wsh_valu_op *writer, const wsh_valu_op *read
         if (wsh_operands_overlap(&writer->base.operands[WSH_DST], wsh_valu_source(reader, source)))
             return true;
     return false;
-}
-
-static wsh_flow run_in_turn(wsh_wave *wave, const wsh_op *base) {
-    const dual_op *op = (const dual_op *)base;
-    const wsh_op *first = &op->halves[op->first].base, *second = &op->halves[!op->first].base;
-    first->run(wave, first);
-    return second->run(wave, second);
 }
 
 // Holds X's result back until Y has run, for halves that each read what the other writes.
@@ -90,14 +82,14 @@ static bool applies_to_y(const wsh_wave *wave, const wsh_op *op) {
 static void prepare_half(dual_op *op, unsigned index, const wsh_inst *inst) {
     wsh_op *half = &op->halves[index].base;
     half->family = &wsh_valu_family;
-    half->address = op->base.address;
-    if (wsh_op_init(half, inst, op->base.context, op->base.engine)) {
+    half->address = op->head.base.address;
+    if (wsh_op_init(half, inst, op->head.base.context, op->head.base.engine)) {
         wsh_valu_family.prepare(half);
         wsh_apply_notes(half);
     }
     wsh_caveat_test *const test = index ? applies_to_y : applies_to_x;
     for (const wsh_op_caveat *caveat = half->caveats; caveat < half->caveats + half->caveat_count; caveat++)
-        wsh_add_caveat(&op->base, caveat->basis, caveat->note, caveat->applies ? test : NULL);
+        wsh_add_caveat(&op->head.base, caveat->basis, caveat->note, caveat->applies ? test : NULL);
 }
 
 static void prepare(wsh_op *base) {
@@ -109,8 +101,12 @@ static void prepare(wsh_op *base) {
     prepare_half(op, 1, &halves[1]);
     const wsh_valu_op *x = &op->halves[0], *y = &op->halves[1];
     base->implicit = x->base.implicit & y->base.implicit;
-    op->first = overwrites_source(x, y);
-    base->run = op->first && overwrites_source(y, x) ? run_entangled : run_in_turn;
+    const bool is_y_first = overwrites_source(x, y);
+    op->head.in_turn[is_y_first] = &x->base;
+    op->head.in_turn[!is_y_first] = &y->base;
+    const bool is_entangled = is_y_first && overwrites_source(y, x);
+    base->run = is_entangled ? run_entangled : WSH_FOR_ENGINE(base->engine, wsh_run_in_turn);
+    base->shape = is_entangled ? 0 : WSH_SHAPE_DUAL;
 
     if (x->base.refusal || y->base.refusal)
         wsh_not_emulated(base, x->base.refusal ? x->base.refusal : y->base.refusal);

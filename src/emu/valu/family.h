@@ -14,6 +14,17 @@ void wsh_valu_relative_footprint(const wsh_valu_op *op, uint32_t m0, wsh_footpri
 
 const wsh_valu_op *wsh_dual_half(const wsh_op *pair, unsigned half); // of wsh_dual_family
 
+// The start of a dual-issue op. In this order, the first half does not overwrite a source of the second.
+typedef struct wsh_dual_head {
+    wsh_op base;
+    const wsh_op *in_turn[2];
+} wsh_dual_head;
+
+WSH_DECLARE_PER_HOST(wsh_runner, wsh_run_in_turn);
+
+// Each shape is a bit, which keeps compilers from making a table of jumps. vector.c has the others.
+enum { WSH_SHAPE_DIRECT = 1 << 0, WSH_SHAPE_DUAL = 1 << 15 };
+
 // Gives a planned op the vector code that suits it, if any does.
 typedef void wsh_vectoriser(wsh_valu_op *op);
 WSH_DECLARE_PER_HOST(wsh_vectoriser, wsh_valu_vectorise);

@@ -50,7 +50,7 @@ typedef uint64_t wsh_lane_function(wsh_lane *lane);
 // Returns a bit for each lane: the result of a compare, or the carry, or else the lanes that the loop leaves
 // to the lane function.
 typedef uint64_t wsh_lane_loop(uint32_t *out, const uint32_t *a, const uint32_t *b, const uint32_t *c,
-                               const wsh_lane_rules *rules);
+                               const wsh_lane_rules *rules, size_t lanes);
 
 // By the formula's place in wsh_formulas.
 extern wsh_lane_function *const wsh_formula_lanes[];

@@ -23,6 +23,7 @@ core_sources += \
   src/emu/valu/warnings.c
 
 lane_sources += \
+  src/emu/valu/enter.h \
   src/emu/valu/fetch.c \
   src/emu/valu/finish.c \
   src/emu/valu/loops/arithmetic.c \

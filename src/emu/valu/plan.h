@@ -99,7 +99,7 @@ enum {
     WSH_HOST_NANS = 1 << 3,
     WSH_SUBTRACTS_A = 1 << 4, // so a NaN from that source changes its sign
     WSH_SUBTRACTS_B = 1 << 5,
-    // Given one of its sources as `out`, it writes no block of which it flags a lane.
+    // Given one of its sources as `out`, it writes nothing if it flags a lane.
     WSH_SPARES_SOURCES = 1 << 6,
 };
 
@@ -114,13 +114,13 @@ typedef struct wsh_wave_opcode {
 struct wsh_valu_op {
     wsh_op base;
 
-    // For the vector code. What every op reads comes first, to keep a long loop of ops in the cache.
-    wsh_lane_loop *loop;    // null when this op has to go lane by lane
+    // For the vector code. What every op reads comes first, and shares a cache line with the end of `base`.
+    wsh_lane_loop *loop; // null when this op has to go lane by lane
+    wsh_fetch fetches[WSH_VALU_SOURCES];
     uint32_t destination;   // an offset in the wave's vectors
+    uint8_t mask_slots[2];  // where a mask goes: its operand, and EXEC; else WSH_SLOT_DISCARD
     bool writes_in_place;   // the loop may be given the destination itself
     bool flushes, modifies; // whether the loop's results need flushing, and omod or clamp
-    uint8_t mask_slots[2];  // where a mask goes: its operand, and EXEC; else WSH_SLOT_DISCARD
-    wsh_fetch fetches[WSH_VALU_SOURCES];
     wsh_lane_rules rules;
     wsh_picking pickings[WSH_VALU_SOURCES];
     wsh_finish finish;

@@ -3,6 +3,7 @@
 #include "emu/valu/vector.h"
 
 #include "emu/valu/dpp.h"
+#include "emu/valu/enter.h"
 #include "emu/valu/family.h"
 #include "emu/valu/loops/fast.h"
 #include "emu/valu/reference.h"
@@ -18,8 +19,6 @@ typedef enum shape {
     PLANES,    // a packed pair of words, each half of which is a vector register as it is
     UNUSUAL,   // DPP, no loop, and the like
 } shape;
-
-typedef wsh_flow runner(wsh_wave *wave, const wsh_op *op);
 
 #define LIKELY(condition) __builtin_expect(condition, 1)
 
@@ -140,9 +139,9 @@ static wsh_flow run_unusual(wsh_wave *wave, const wsh_op *base) {
     uint32_t *out = results.at;
     uint64_t mask = 0, left = active;
     if (op->loop) {
-        mask = op->loop(out, in[0], in[1], in[2], &op->rules);
+        mask = op->loop(out, in[0], in[1], in[2], &op->rules, lanes);
         if (has_two_planes(op))
-            mask |= op->loop(out + lanes, in[0] + lanes, in[1] + lanes, in[2] + lanes, &op->rules);
+            mask |= op->loop(out + lanes, in[0] + lanes, in[1] + lanes, in[2] + lanes, &op->rules, lanes);
         if (mask & active && !gives_mask(op)) redo(wave, op, in, mask & active, out);
         left = op->traits->reads_vcc ? active & wsh_get_mask(wave, WSH_SLOT_VCC) : 0;
         if (op->flushes && wsh_flush_results(op, out)) left = active;
@@ -165,7 +164,7 @@ WSH_INLINE wsh_flow run_loop(wsh_wave *wave, const wsh_valu_op *op, size_t lanes
     const uint32_t *c = fetch(wave, op, 2, 0, rooms[2].at, lanes, kind);
     const bool in_place = kind != COMPARING && op->writes_in_place && exec == wsh_ones(lanes);
     uint32_t *out = in_place ? wave->vectors + op->destination : results.at;
-    const uint64_t mask = exec & op->loop(out, a, b, c, &op->rules);
+    const uint64_t mask = exec & op->loop(out, a, b, c, &op->rules, lanes);
 
     if (kind == CARRYING || kind == COMPARING) {
         write_masks(wave, op, mask, lanes);
@@ -180,14 +179,10 @@ WSH_INLINE wsh_flow run_loop(wsh_wave *wave, const wsh_valu_op *op, size_t lanes
     return WSH_FLOW_NEXT;
 }
 
-WSH_INLINE wsh_flow run_direct(wsh_wave *wave, const wsh_valu_op *op, size_t lanes, runner *for_some_lanes) {
-    if (!LIKELY(get_mask(wave, WSH_SLOT_EXEC, lanes) == wsh_ones(lanes)))
-        return for_some_lanes(wave, &op->base);
-    uint32_t *vectors = wave->vectors;
-    const uint64_t flagged =
-        op->loop(vectors + op->destination, vectors + op->fetches[0].origin, vectors + op->fetches[1].origin,
-                 vectors + op->fetches[2].origin, &op->rules);
-    return LIKELY(!flagged) ? WSH_FLOW_NEXT : run_unusual(wave, &op->base);
+WSH_INLINE wsh_flow run_direct(wsh_wave *wave, const wsh_op *op, size_t lanes, wsh_runner *for_some_lanes) {
+    if (!LIKELY(wsh_all_lanes_are_on(wave, lanes))) return for_some_lanes(wave, op);
+    return LIKELY(!wsh_loop_directly(wave, (const wsh_valu_op *)op, lanes)) ? WSH_FLOW_NEXT
+                                                                            : run_unusual(wave, op);
 }
 
 // Both halves are computed before either is written, since one may overwrite a source of the other.
@@ -199,7 +194,7 @@ static wsh_flow run_planes(wsh_wave *wave, const wsh_op *base) {
         const uint32_t *in[WSH_VALU_SOURCES];
         for (unsigned i = 0; i < WSH_VALU_SOURCES; i++)
             in[i] = wave->vectors + op->fetches[i].origin + op->inputs[i][half].low / 32 * lanes;
-        if (op->loop(results.at + half * lanes, in[0], in[1], in[2], &op->rules))
+        if (op->loop(results.at + half * lanes, in[0], in[1], in[2], &op->rules, lanes))
             return run_unusual(wave, base);
     }
     write_results(wave, op, results.at, wsh_exec(wave), lanes, PLANES);
@@ -220,14 +215,19 @@ RUNNER(run_comparing, 32, COMPARING)
 RUNNER(run_comparing, 64, COMPARING)
 
 static wsh_flow run_direct_32(wsh_wave *wave, const wsh_op *op) {
-    return run_direct(wave, (const wsh_valu_op *)op, 32, run_simple_32);
+    return run_direct(wave, op, 32, run_simple_32);
 }
-
 static wsh_flow run_direct_64(wsh_wave *wave, const wsh_op *op) {
-    return run_direct(wave, (const wsh_valu_op *)op, 64, run_simple_64);
+    return run_direct(wave, op, 64, run_simple_64);
 }
 
-static runner *const runners[][2] = {
+wsh_flow WSH_PER_HOST(wsh_run_in_turn)(wsh_wave *wave, const wsh_op *op) {
+    const wsh_op *const *halves = ((const wsh_dual_head *)op)->in_turn;
+    wsh_enter_op(wave, halves[0], wave->lanes);
+    return wsh_enter_op(wave, halves[1], wave->lanes);
+}
+
+static wsh_runner *const runners[][2] = {
     [DIRECT] = {run_direct_32, run_direct_64},
     [SIMPLE] = {run_simple_32, run_simple_64},
     [MODIFIED] = {run_modified_32, run_modified_64},
@@ -236,6 +236,26 @@ static runner *const runners[][2] = {
     [PLANES] = {run_planes, run_planes},
     [UNUSUAL] = {run_unusual, run_unusual},
 };
+
+WSH_INLINE wsh_flow run_by_shape(wsh_wave *wave, const wsh_op *op, bool is_wave64) {
+    _Static_assert(WSH_SHAPE_DIRECT == 1 << DIRECT && WSH_SHAPE_DUAL >> WSH_COUNT(runners), "shapes clash");
+#define TRY(kind)                                                                                            \
+    if (op->shape & 1U << (kind)) return runners[kind][is_wave64](wave, op)
+    TRY(SIMPLE);
+    TRY(MODIFIED);
+    TRY(PLANES);
+    TRY(COMPARING);
+    TRY(CARRYING);
+    TRY(DIRECT);
+    TRY(UNUSUAL);
+#undef TRY
+    return op->run(wave, op);
+}
+
+wsh_flow wsh_run_by_shape(wsh_wave *wave, const wsh_op *op) {
+    if (op->shape == WSH_SHAPE_DUAL) return WSH_PER_HOST(wsh_run_in_turn)(wave, op);
+    return wave->lanes == 64 ? run_by_shape(wave, op, true) : run_by_shape(wave, op, false);
+}
 
 static wsh_fetch_kind costliest_fetch(const wsh_valu_op *op) {
     return WSH_MAX(op->fetches[0].kind, WSH_MAX(op->fetches[1].kind, op->fetches[2].kind));
@@ -279,7 +299,7 @@ static bool suits(const wsh_valu_op *op) {
 
 // The slow path reads the sources after the loop has written, so then they have to be elsewhere.
 static bool may_write_in_place(const wsh_valu_op *op, shape kind) {
-    if (op->hints & WSH_SPARES_SOURCES && kind == SIMPLE && op->rules.lanes == WSH_BLOCK) return true;
+    if (op->hints & WSH_SPARES_SOURCES && kind == SIMPLE) return true;
     if (op->output.width < 32) return false;
     if (op->hints & WSH_FLAGS_NO_LANE) return true;
     for (unsigned source = 0; source < WSH_VALU_SOURCES; source++)
@@ -304,4 +324,5 @@ void WSH_PER_HOST(wsh_valu_vectorise)(wsh_valu_op *op) {
     op->writes_in_place = may_write_in_place(op, kind);
     const bool direct = kind == SIMPLE && op->writes_in_place && costliest_fetch(op) == WSH_FETCH_IN_PLACE;
     op->base.run = runners[direct ? DIRECT : kind][op->rules.lanes == 64];
+    op->base.shape = 1U << (direct ? DIRECT : kind);
 }

@@ -2,31 +2,75 @@
 #include "emu/valu/loops/fast.h"
 #include "emu/valu/loops/halves.h"
 
-// Accumulating is what kernels do most, so these may overwrite a source: see WSH_SPARES_SOURCES. Any NaN will
-// do for wsh_choose_nans, and setting its bits keeps the compiler from making the last loop a slower memcpy.
+#define EACH_VECTOR(lanes, step)                                                                             \
+    _Pragma("GCC unroll 16") for (size_t i = 0; i < (lanes) / WSH_FLOATS; i += (step))
+
+typedef wsh_floats __attribute__((may_alias, aligned(4))) unaligned_floats;
+
+WSH_INLINE wsh_floats floats_at(const uint32_t *words, size_t index) {
+    return ((const unaligned_floats *)words)[index];
+}
+
+WSH_INLINE wsh_floats fused_floats(wsh_floats a, wsh_floats b, wsh_floats c) {
+#ifdef __F16C__
+    return _mm256_fmadd_ps(a, b, c);
+#else
+    for (size_t i = 0; i < WSH_FLOATS; i++) c[i] = fmaf(a[i], b[i], c[i]);
+    return c;
+#endif
+}
+
+WSH_INLINE wsh_float_bits either_is_nan(wsh_floats x, wsh_floats y) {
+#ifdef __F16C__
+    return (wsh_float_bits)_mm256_cmp_ps(x, y, _CMP_UNORD_Q);
+#else
+    return (x != x) | (y != y); // NOLINT(misc-redundant-expression)
+#endif
+}
+
+WSH_INLINE uint64_t lanes_set(wsh_float_bits masks) {
+#ifdef __F16C__
+    return (unsigned)_mm256_movemask_ps((__m256)masks);
+#else
+    return (masks[0] & 1) | (masks[1] & 2) | (masks[2] & 4) | (masks[3] & 8);
+#endif
+}
+
+WSH_INLINE bool has_nan(const wsh_floats *results, size_t lanes) {
+    wsh_float_bits nans = {0};
+    EACH_VECTOR(lanes, 2) nans |= either_is_nan(results[i], results[i + 1]);
+    return wsh_any_bit(nans);
+}
+
+// Accumulating is what kernels do most, so these may overwrite a source: see WSH_SPARES_SOURCES. The results
+// stay in the host's registers until it is known that none is a NaN.
 #define F32_LOOP(name, result, has_addend)                                                                   \
-    WSH_LOOP_HEAD(name)                                                                                      \
-    uint64_t flags = 0;                                                                                      \
-    WSH_EACH_BLOCK(lanes, WSH_BLOCK) {                                                                       \
-        uint32_t results[WSH_BLOCK], nans[WSH_BLOCK];                                                        \
-        WSH_EACH_IN_BLOCK(WSH_BLOCK) {                                                                       \
-            WSH_SOURCES(f32, f32, f32, in_a[at], in_b[at], in_c[at]);                                        \
-            results[i] = wsh_f32_bits(result);                                                               \
-            nans[i] = -(uint32_t)(bool)isnan(wsh_as_f32(results[i]));                                        \
+    WSH_INLINE uint64_t name##_of(uint32_t *out, const uint32_t *in_a, const uint32_t *in_b,                 \
+                                  const uint32_t *in_c, size_t lanes) {                                      \
+        wsh_floats results[WSH_MAX_LANES / WSH_FLOATS];                                                      \
+        uint64_t flags = 0;                                                                                  \
+        EACH_VECTOR(lanes, 1) {                                                                              \
+            WSH_UNUSED const wsh_floats a = floats_at(in_a, i), b = floats_at(in_b, i),                      \
+                                        c = floats_at(in_c, i);                                              \
+            results[i] = (result);                                                                           \
         }                                                                                                    \
-        flags |= (uint64_t)wsh_gather_flags(nans) << first;                                                  \
-        if (__builtin_expect(flags != 0, 0) && (out == in_a || out == in_b || (has_addend && out == in_c)))  \
-            break;                                                                                           \
-        WSH_EACH_IN_BLOCK(WSH_BLOCK) out[at] = results[i] | nans[i];                                         \
+        if (__builtin_expect(has_nan(results, lanes), 0)) {                                                  \
+            EACH_VECTOR(lanes, 1)                                                                            \
+            flags |= lanes_set(either_is_nan(results[i], results[i])) << i * WSH_FLOATS;                     \
+            if (out == in_a || out == in_b || (has_addend && out == in_c)) return flags;                     \
+        }                                                                                                    \
+        EACH_VECTOR(lanes, 1)((unaligned_floats *)out)[i] = results[i];                                      \
+        return flags;                                                                                        \
     }                                                                                                        \
-    return flags;                                                                                            \
+    WSH_LOOP_HEAD(name)                                                                                      \
+    return lanes == 32 ? name##_of(out, in_a, in_b, in_c, 32) : name##_of(out, in_a, in_b, in_c, 64);        \
     }
 
 F32_LOOP(add_f32, a + b, false)
 F32_LOOP(sub_f32, a - b, false)
 F32_LOOP(subrev_f32, b - a, false)
 F32_LOOP(mul_f32, (a * b), false)
-F32_LOOP(fused_f32, fmaf(a, b, c), true)
+F32_LOOP(fused_f32, fused_floats(a, b, c), true)
 HOST_LOOP(add_f64, F64, a + b)
 HOST_LOOP(mul_f64, F64, (a * b))
 HOST_LOOP(fused_f64, F64, fma(a, b, c))

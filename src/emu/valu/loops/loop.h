@@ -92,9 +92,8 @@ WSH_INLINE void wsh_store_lane(uint32_t *word, unsigned width, size_t lanes, uin
 // The copy tells the compiler that no store changes the rules.
 #define WSH_LOOP_HEAD(name)                                                                                  \
     static uint64_t name(uint32_t *out, const uint32_t *in_a, const uint32_t *in_b, const uint32_t *in_c,    \
-                         const wsh_lane_rules *shared_rules) {                                               \
-        const wsh_lane_rules own_rules = *shared_rules, *rules = &own_rules;                                 \
-        const size_t lanes = rules->lanes;
+                         const wsh_lane_rules *shared_rules, size_t lanes) {                                 \
+        WSH_UNUSED const wsh_lane_rules own_rules = *shared_rules, *rules = &own_rules;
 
 #define WSH_LOOP_BY_WORDS(D, A, B, C, result, can_flag, flag)                                                \
     uint64_t flags = 0;                                                                                      \

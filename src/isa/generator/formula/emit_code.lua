@@ -159,7 +159,7 @@ function emit.files(formulas)
   return {
     ["formula_lanes.inc"] = definitions(formulas, lane_function, "wsh_lane_function *const wsh_formula_lanes"),
     ["formula_loops.inc"] = definitions(formulas, loop, "wsh_lane_loop *const WSH_PER_HOST(wsh_formula_loops)"),
-    ["formula_scalars.inc"] = definitions(formulas, scalar_runner, "wsh_salu_run *const wsh_formula_scalars"),
+    ["formula_scalars.inc"] = definitions(formulas, scalar_runner, "wsh_runner *const wsh_formula_scalars"),
   }
 end
 
