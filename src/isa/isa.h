@@ -18,10 +18,15 @@ struct wsh_target {
     const bool *features; // by wsh_feature
     uint8_t generation;   // its row of generations.txt, counting from 0
     uint8_t elf_machine;
+    uint8_t generic_machine; // that of the generic processor whose code it runs, or else its own
     bool has_default_wave_size, stands_for_generation;
 };
 
 #define wsh_has(target, feature) ((target)->features[WSH_HAS_##feature])
+
+static inline bool wsh_runs_code_for(const wsh_target *target, const wsh_target *built_for) {
+    return built_for->elf_machine == target->elf_machine || built_for->elf_machine == target->generic_machine;
+}
 
 // For tables whose rows each name the feature that they need.
 enum { WSH_ON_ALL = WSH_FEATURE_COUNT };

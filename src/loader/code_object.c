@@ -34,13 +34,11 @@ static wsh_status check_kind(const GElf_Ehdr *header, wsh_diag *diag) {
     return WSH_OK;
 }
 
-// Code for a generic processor runs on any of its family.
 static wsh_status choose_target(wsh_module *module, const GElf_Ehdr *header, const wsh_target *wanted,
                                 wsh_diag *diag) {
     const wsh_target *own = wsh_target_from_elf(header->e_flags, 0, diag);
     if (!own) return WSH_BAD_INPUT;
-    if (wanted && strcmp(own->name, wanted->name) != 0 &&
-        !(strstr(own->name, "generic") && strcmp(wsh_target_family(own), wsh_target_family(wanted)) == 0))
+    if (wanted && !wsh_runs_code_for(wanted, own))
         return wsh_fail(diag, WSH_NO_SPAN, "the code object is for %s, not %s", own->name, wanted->name);
     module->target = wanted ? wanted : own;
     bool is_v3 = FIRST_VERSION + header->e_ident[EI_ABIVERSION] == 3;

@@ -28,6 +28,7 @@ return function(targets)
         ".features = wsh_feature_rows + " .. features:share(row),
         ".generation = " .. generation.index,
         ".elf_machine = " .. processor.elf,
+        ".generic_machine = " .. (processor.generic or processor).elf,
         ".has_default_wave_size = " .. tostring(is_default),
         ".stands_for_generation = " .. tostring(is_default and generation.model == processor.name)
       ))

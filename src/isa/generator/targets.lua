@@ -15,12 +15,14 @@ local check = reader.check
 ---@field generation Generation
 ---@field elf integer
 ---@field aliases string[]
+---@field generic Processor?  the generic processor whose code it runs
 ---@field features table<string, boolean>
 
 ---@class Targets
 ---@field generations Generation[]  parents first
 ---@field generation table<string, Generation>
 ---@field processors Processor[]
+---@field processor table<string, Processor>
 ---@field features string[]
 
 local MOST_GENERATIONS = 32 -- the bits of wsh_meaning.generations
@@ -52,13 +54,20 @@ end
 ---@param line Line
 local function add_processor(targets, line)
   local name, generation, elf = table.unpack(line.words)
-  table.insert(targets.processors, {
+  local is_generic = line.words[4] == "on"
+  local processor = {
     name = name,
     generation = check(targets.generation[generation], line, "%s is not a generation", generation),
     elf = check(tonumber(elf), line, "expected the ELF machine number"),
-    aliases = { table.unpack(line.words, 4) },
+    aliases = is_generic and {} or { table.unpack(line.words, 4) },
     features = {},
-  })
+  }
+  table.insert(targets.processors, processor)
+  targets.processor[name] = processor
+  if not is_generic then return end
+  for _, member in ipairs { table.unpack(line.words, 5) } do
+    check(targets.processor[member], line, "%s is not a processor above this line", member).generic = processor
+  end
 end
 
 ---@param targets Targets
@@ -91,7 +100,7 @@ end
 ---@param feature_files string[]
 ---@return Targets
 return function(folder, feature_files)
-  local targets = { generations = {}, generation = {}, processors = {}, features = {} }
+  local targets = { generations = {}, generation = {}, processors = {}, processor = {}, features = {} }
   for _, line in ipairs(reader.lines(folder .. "/generations.txt")) do add_generation(targets, line) end
   for _, line in ipairs(reader.lines(folder .. "/processors.txt")) do add_processor(targets, line) end
   for _, path in ipairs(feature_files) do
