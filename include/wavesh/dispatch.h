@@ -35,6 +35,13 @@ typedef struct wsh_launch {
     size_t argument_count;
     wsh_order order;
     uint64_t seed; // of WSH_ORDER_RANDOM
+    // The grid in work-items, in place of `groups`. The last group along an axis gets what is left over.
+    uint32_t grid_size[3];
+    // The work-groups of a cluster, on gfx1250. Zeros give what the kernel requires, or else no clusters.
+    uint32_t cluster_size[3];
+    // The kernarg segment as one block, in place of `arguments`, whatever the metadata lists. Only the hidden
+    // arguments past its end are filled in.
+    wsh_argument kernarg;
 } wsh_launch;
 
 // Each returns a dispatch that stands before its first instruction. It keeps the module alive.
@@ -67,7 +74,8 @@ WSH_API void wsh_dispatch_grid(const wsh_dispatch *dispatch, uint32_t groups[3])
 // Instructions executed so far, by all waves.
 WSH_API uint64_t wsh_dispatch_steps(const wsh_dispatch *dispatch);
 
-// One work-group is resident at a time. Its waves belong to the dispatch, and the next group reuses them.
+// One work-group is resident at a time, and the groups of a cluster take turns. Its waves belong to the
+// dispatch, and the next group reuses them. Those that a partial group lacks count as ended.
 WSH_API void wsh_dispatch_group(const wsh_dispatch *dispatch, uint32_t id[3]);
 WSH_API wsh_wave *wsh_dispatch_wave_at(const wsh_dispatch *dispatch, size_t index); // null past the last
 

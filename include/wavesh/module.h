@@ -99,6 +99,7 @@ typedef struct wsh_kernel {
     bool has_metadata;               // without it the parameters are unknown
     size_t parameter_count;          // not counting the hidden ones
     const wsh_parameter *parameters;
+    uint32_t required_cluster_size[3]; // in work-groups; zeros when any will do
 } wsh_kernel;
 
 // A bare snippet has no kernels.

@@ -50,6 +50,7 @@ function wavesh.load_bytes(content, kind, options) end
 ---@field kernarg_size integer
 ---@field max_group_size integer
 ---@field required_group_size? integer[]
+---@field required_cluster_size? integer[] in work-groups
 ---@field parameters? wavesh.Parameter[] unknown without metadata
 
 ---@class wavesh.Module

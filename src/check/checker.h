@@ -19,13 +19,14 @@ typedef struct wsh_wave_checks {
 } wsh_wave_checks;
 
 typedef enum wsh_shadow_id {
-    WSH_SHADOW_WAITING,  // a uint64_t with a bit for each wave whose instruction has begun and must wait
     WSH_SHADOW_FINDINGS, // of wsh_check_finding
     WSH_SHADOW_FINDING_KEYS,
     WSH_SHADOW_COUNTS, // of wsh_counts, by site id
-    WSH_SHADOW_CALLS,  // of site ids, by depth and then by wave: a session's calls that have not returned
     // The rest are about the resident work-group, and are forgotten with it.
-    WSH_SHADOW_WAVES, // of wsh_wave_checks
+    WSH_SHADOW_WAVES,   // of wsh_wave_checks
+    WSH_SHADOW_WAITING, // a uint64_t with a bit for each wave whose instruction has begun and must wait
+    WSH_SHADOW_CALLS,   // of site ids, by depth and then by wave: a session's calls that have not returned
+    WSH_SHADOW_NOTES,   // a session's notes on the waves, while another group of the cluster has its turn
     WSH_SHADOW_LDS_WRITES,
     WSH_SHADOW_LDS_READS,
     WSH_SHADOW_LDS_LOG,

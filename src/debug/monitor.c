@@ -99,17 +99,34 @@ static void freed(wsh_observer *observer, wsh_wave *wave) {
     ((wsh_monitor *)observer)->lone_wave = NULL;
 }
 
-// Forgets the last work-group. The room for the waves is there already, so this cannot fail.
-static void clear_group(wsh_checker *checker) {
-    for (wsh_shadow_id id = WSH_SHADOW_WAVES; id < WSH_SHADOW_COUNT; id++) checker->shadows[id].used = 0;
-    wsh_shadow_grow(&checker->shadows[WSH_SHADOW_WAVES], checker->wave_count * sizeof(wsh_wave_checks));
+// Makes the shadows that must always be there, among those of one group.
+static bool make_room(const wsh_monitor *monitor, wsh_shadow shadows[WSH_SHADOW_COUNT]) {
+    size_t waves_size = monitor->checker.wave_count * sizeof(wsh_wave_checks);
+    return wsh_shadow_reach(&shadows[WSH_SHADOW_WAITING], sizeof(uint64_t)) &&
+           (!monitor->options.checks || wsh_shadow_reach(&shadows[WSH_SHADOW_WAVES], waves_size));
 }
 
-void wsh_monitor_start_group(wsh_monitor *monitor, const wsh_dispatch *dispatch) {
+static void turn_to_rank(wsh_monitor *monitor, unsigned rank) {
+    for (wsh_shadow_id id = WSH_SHADOW_WAVES; id < WSH_SHADOW_COUNT && rank != monitor->rank; id++) {
+        monitor->parked[monitor->rank][id] = monitor->checker.shadows[id];
+        monitor->checker.shadows[id] = monitor->parked[rank][id];
+        monitor->parked[rank][id] = (wsh_shadow){0};
+    }
+    monitor->rank = rank;
+}
+
+void wsh_monitor_enter_group(wsh_monitor *monitor, const wsh_resident *group) {
     wsh_checker *checker = &monitor->checker;
-    if (!monitor->options.checks) return;
-    clear_group(checker);
-    const wsh_initial_registers *initial = wsh_dispatch_initial_registers(dispatch);
+    wsh_shadow *shadows = group->rank == monitor->rank ? checker->shadows : monitor->parked[group->rank];
+    for (wsh_shadow_id id = WSH_SHADOW_WAVES; id < WSH_SHADOW_COUNT && group->is_new; id++)
+        shadows[id].used = 0;
+    if (!make_room(monitor, shadows)) {
+        (void)wsh_no_memory(&checker->failure);
+        return;
+    }
+    turn_to_rank(monitor, group->rank);
+    if (!monitor->options.checks || !group->is_new) return;
+    const wsh_initial_registers *initial = group->initial;
     if (initial->is_kernel) {
         checker->allocated_vgprs = initial->allocated_vgprs;
         checker->allocated_agprs = initial->allocated_agprs;
@@ -119,17 +136,14 @@ void wsh_monitor_start_group(wsh_monitor *monitor, const wsh_dispatch *dispatch)
         if (initial->is_kernel)
             wsh_unwritten_start_kernel(unwritten, initial);
         else
-            wsh_unwritten_start_wave(unwritten, wsh_dispatch_wave_at(dispatch, index));
+            wsh_unwritten_start_wave(unwritten, group->waves[index]);
     }
 }
 
 wsh_monitor *wsh_monitor_for_group(const wsh_target *target, unsigned wave_count,
                                    const wsh_monitor_options *options, wsh_diag *diag) {
     wsh_monitor *monitor = calloc(1, sizeof *monitor);
-    if (!monitor || !wsh_checker_reach(&monitor->checker, WSH_SHADOW_WAITING, sizeof(uint64_t)) ||
-        (options->checks &&
-         !wsh_checker_reach(&monitor->checker, WSH_SHADOW_WAVES, wave_count * sizeof(wsh_wave_checks)))) {
-        wsh_monitor_free(monitor);
+    if (!monitor) {
         (void)wsh_no_memory(diag);
         return NULL;
     }
@@ -148,7 +162,10 @@ wsh_monitor *wsh_monitor_for_group(const wsh_target *target, unsigned wave_count
     wsh_rules_for(target, &monitor->checker.rules);
     for (wsh_queue_id id = 0; id < WSH_QUEUE_COUNT; id++)
         monitor->checker.queue_depths[id] = wsh_queue_depth(target, id);
-    return monitor;
+    if (make_room(monitor, monitor->checker.shadows)) return monitor;
+    wsh_monitor_free(monitor);
+    (void)wsh_no_memory(diag);
+    return NULL;
 }
 
 wsh_monitor *wsh_monitor_new(wsh_wave *wave, const wsh_monitor_options *options, wsh_diag *diag) {
@@ -172,33 +189,43 @@ void wsh_monitor_detach(wsh_monitor *monitor) {
     monitor->lone_wave = NULL;
 }
 
+// The shadows that a state holds: the checker's, and then those that are parked.
+enum { ALL_SHADOWS = (1 + WSH_MAX_CLUSTER_GROUPS) * WSH_SHADOW_COUNT };
+
+#define SHADOW_AT(monitor, index)                                                                            \
+    ((index) < WSH_SHADOW_COUNT                                                                              \
+         ? &(monitor)->checker.shadows[index]                                                                \
+         : &(monitor)->parked[(index) / WSH_SHADOW_COUNT - 1][(index) % WSH_SHADOW_COUNT])
+
 void wsh_monitor_free(wsh_monitor *monitor) {
     if (!monitor) return;
     wsh_monitor_detach(monitor);
-    for (wsh_shadow_id id = 0; id < WSH_SHADOW_COUNT; id++) free(monitor->checker.shadows[id].data);
+    for (unsigned i = 0; i < ALL_SHADOWS; i++) free(SHADOW_AT(monitor, i)->data);
     wsh_arena_free(&monitor->checker.adopted);
     wsh_sites_free(&monitor->checker.sites);
     free(monitor);
 }
 
 struct wsh_monitor_state {
-    size_t size, used[WSH_SHADOW_COUNT];
+    unsigned rank;
+    size_t size, used[ALL_SHADOWS];
     uint8_t bytes[];
 };
 
 wsh_monitor_state *wsh_monitor_save(const wsh_monitor *monitor, wsh_diag *diag) {
     size_t size = sizeof(wsh_monitor_state);
-    for (wsh_shadow_id id = 0; id < WSH_SHADOW_COUNT; id++) size += monitor->checker.shadows[id].used;
+    for (unsigned i = 0; i < ALL_SHADOWS; i++) size += SHADOW_AT(monitor, i)->used;
     wsh_monitor_state *state = malloc(size);
     if (!state) {
         (void)wsh_no_memory(diag);
         return NULL;
     }
+    state->rank = monitor->rank;
     state->size = size;
     uint8_t *to = state->bytes;
-    for (wsh_shadow_id id = 0; id < WSH_SHADOW_COUNT; id++) {
-        size_t used = state->used[id] = monitor->checker.shadows[id].used;
-        if (used) memcpy(to, monitor->checker.shadows[id].data, used);
+    for (unsigned i = 0; i < ALL_SHADOWS; i++) {
+        size_t used = state->used[i] = SHADOW_AT(monitor, i)->used;
+        if (used) memcpy(to, SHADOW_AT(monitor, i)->data, used);
         to += used;
     }
     return state;
@@ -206,10 +233,11 @@ wsh_monitor_state *wsh_monitor_save(const wsh_monitor *monitor, wsh_diag *diag) 
 
 // A shadow has room for anything that it once held.
 void wsh_monitor_restore(wsh_monitor *monitor, const wsh_monitor_state *state) {
+    turn_to_rank(monitor, state->rank);
     const uint8_t *from = state->bytes;
-    for (wsh_shadow_id id = 0; id < WSH_SHADOW_COUNT; id++) {
-        size_t used = monitor->checker.shadows[id].used = state->used[id];
-        if (used) memcpy(monitor->checker.shadows[id].data, from, used);
+    for (unsigned i = 0; i < ALL_SHADOWS; i++) {
+        size_t used = SHADOW_AT(monitor, i)->used = state->used[i];
+        if (used) memcpy(SHADOW_AT(monitor, i)->data, from, used);
         from += used;
     }
 }

@@ -9,12 +9,16 @@ struct wsh_monitor {
     wsh_monitor_options options;
     wsh_wave *lone_wave; // null in a session
     wsh_checker checker;
+    // The checker has the shadows of the resident group. Those of the others in its cluster wait here, by
+    // rank.
+    unsigned rank;
+    wsh_shadow parked[WSH_MAX_CLUSTER_GROUPS][WSH_SHADOW_COUNT];
 };
 
 // A monitor for the waves of a work-group. The caller gives them its observer, and announces each group.
 wsh_monitor *wsh_monitor_for_group(const wsh_target *target, unsigned wave_count,
                                    const wsh_monitor_options *options, wsh_diag *diag);
-void wsh_monitor_start_group(wsh_monitor *monitor, const wsh_dispatch *dispatch);
+void wsh_monitor_enter_group(wsh_monitor *monitor, const wsh_resident *group);
 
 size_t wsh_monitor_state_size(const wsh_monitor_state *state);
 

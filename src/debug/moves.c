@@ -69,16 +69,18 @@ static void go_to_time(wsh_session *session, uint64_t time) {
 }
 
 static bool is_chosen_wave(const wsh_session *session, const wsh_wave *wave) {
-    return wave->index_in_group == session->goal.amount;
+    return wave->index_in_group == session->goal.amount && session->group == session->goal.group;
 }
 
 // The clock stands still while waves reach a barrier or a group is set up, so the time alone is not enough.
 static bool go_to_event(wsh_session *session, wsh_event event) {
     go_to_time(session, event.time);
     if (session->hit.stop.reason != WSH_STOP_ARRIVED) return false;
-    run_quietly(session,
-                (wsh_goal){.reached_before = is_chosen_wave, .amount = event.wave, .is_urgent = true},
-                event.time + 1);
+    run_quietly(
+        session,
+        (wsh_goal){
+            .reached_before = is_chosen_wave, .amount = event.wave, .group = event.group, .is_urgent = true},
+        event.time + 1);
     return true;
 }
 
@@ -89,9 +91,10 @@ static bool is_in_chosen_group(const wsh_session *session, const wsh_wave *wave)
 
 static void go_to_group(wsh_session *session, uint64_t group) {
     const wsh_history *history = &session->history;
+    uint64_t first = wsh_dispatch_first_in_cluster(session->dispatch, group);
     size_t index = 0;
-    while (index + 1 < history->count && history->checkpoints[index + 1]->group < group) index++;
-    if (history->count && (group <= session->group || history->checkpoints[index]->time > session->time))
+    while (index + 1 < history->count && history->checkpoints[index + 1]->group < first) index++;
+    if (history->count && (first <= session->group || history->checkpoints[index]->time > session->time))
         wsh_session_restore(session, history->checkpoints[index]);
     run_quietly(session, (wsh_goal){.reached_before = is_in_chosen_group, .amount = group}, UINT64_MAX);
     if (session->group > group) session->hit.stop.reason = WSH_STOP_START;
@@ -108,7 +111,8 @@ static void search_back(wsh_session *session, wsh_goal goal, bool own_group) {
     for (uint64_t end = session->time, latest = end; !session->hit.found; latest = end - 1) {
         wsh_session_restore(session, history->checkpoints[wsh_history_find(history, latest)]);
         uint64_t start = session->time;
-        bool is_last = own_group && session->group < session->focus_group;
+        bool is_last = own_group && session->group < wsh_dispatch_first_in_cluster(session->dispatch,
+                                                                                   session->focus_group);
         run_quietly(session, goal, end);
         if (is_last || start == history->checkpoints[0]->time) return;
         end = start;

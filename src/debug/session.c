@@ -28,7 +28,10 @@ static bool is_focus(const wsh_session *session, const wsh_wave *wave) {
 }
 
 static bool applies(const wsh_session *session, const wsh_point *point, const wsh_wave *wave) {
-    return !session->goal.focus_only || is_focus(session, wave) || !wsh_point_is_private(point);
+    bool is_in_lds = point->kind == WSH_WATCH_MEMORY && point->space == WSH_SPACE_LDS;
+    if (!session->goal.focus_only) return true;
+    return is_in_lds ? session->group == session->focus_group
+                     : is_focus(session, wave) || !wsh_point_is_private(point);
 }
 
 static bool holds(const wsh_point *point, wsh_wave *wave, const wsh_op *op) {
@@ -152,11 +155,15 @@ static void assigned(wsh_observer *observer, wsh_wave *wave, wsh_reg reg, uint64
         session->rest.edited = true;
 }
 
-static void group_started(void *context, wsh_dispatch *dispatch) {
+// The notes go with the group's shadows, which start as zeros.
+static void group_entered(void *context, const wsh_resident *group) {
     wsh_session *session = context;
-    session->group = wsh_dispatch_group_index(dispatch);
-    memset(session->notes, 0, sizeof session->notes);
-    wsh_monitor_start_group(session->monitor, dispatch);
+    session->group = group->index;
+    void *notes = wsh_checker_reach(session->checker, WSH_SHADOW_NOTES, sizeof session->notes);
+    if (notes) memcpy(notes, session->notes, sizeof session->notes);
+    wsh_monitor_enter_group(session->monitor, group);
+    notes = wsh_checker_reach(session->checker, WSH_SHADOW_NOTES, sizeof session->notes);
+    if (notes) memcpy(session->notes, notes, sizeof session->notes);
 }
 
 // Running.
@@ -296,8 +303,7 @@ wsh_session *wsh_session_new(wsh_dispatch *dispatch, const wsh_session_options *
                                      .notes = session->notes,
                                      .memory = first->memory,
                                      .limit = options->history_size};
-    wsh_dispatch_observe(dispatch, &session->observer, (wsh_group_hook){group_started, session});
-    group_started(session, dispatch);
+    wsh_dispatch_observe(dispatch, &session->observer, (wsh_group_hook){group_entered, session});
     if (!wsh_dispatch_initial_registers(dispatch)->is_kernel) inherit_setup(session, options->setup);
     read_clock(session);
     note_places(session);

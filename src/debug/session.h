@@ -20,7 +20,7 @@ typedef struct wsh_goal {
     // Each may be null. They are asked before any wave's instruction, and after one of the focus.
     bool (*reached_before)(const wsh_session *session, const wsh_wave *wave);
     bool (*reached_after)(wsh_session *session, const wsh_wave *wave);
-    uint64_t amount;
+    uint64_t amount, group;
     unsigned depth;
 } wsh_goal;
 

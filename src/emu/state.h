@@ -53,19 +53,30 @@ WSH_INLINE bool wsh_same_context(const wsh_context *a, const wsh_context *b) {
     return memcmp(a, b, sizeof *a) == 0;
 }
 
-enum { WSH_MAX_GROUP_WAVES = 32, WSH_MAX_NAMED_BARRIERS = 16 };
+enum { WSH_MAX_GROUP_WAVES = 32, WSH_MAX_NAMED_BARRIERS = 16, WSH_MAX_CLUSTER_GROUPS = 16 };
 
 typedef struct wsh_barrier {
     uint8_t members, signals;
 } wsh_barrier;
 
+// What the groups of a cluster share. They take turns, and each hands this on to the next. A group that is in
+// no cluster counts as a cluster of one.
+typedef struct wsh_cluster {
+    uint8_t size;
+    wsh_barrier barrier; // its members are the groups that have not ended
+    uint16_t unaware;    // a bit for each group that has not had a turn since the barrier completed
+} wsh_cluster;
+
 // Each mask has a bit for each wave of the group.
 typedef struct wsh_barriers {
     wsh_barrier group, named[WSH_MAX_NAMED_BARRIERS];
+    wsh_cluster cluster;
+    unsigned rank; // of the group in its cluster
     unsigned named_count;
-    uint8_t joined[WSH_MAX_GROUP_WAVES];     // the named barrier that each wave listens to, from 1
-    uint32_t group_complete, named_complete; // the barrier has completed since the wave last waited
-    uint32_t arrived;                        // the wave has signalled at the s_barrier where it stands
+    uint8_t joined[WSH_MAX_GROUP_WAVES]; // the named barrier that each wave listens to, from 1
+    uint32_t group_complete, named_complete,
+        cluster_complete; // the barrier has completed since the wave last waited
+    uint32_t arrived;     // the wave has signalled at the s_barrier where it stands
     uint32_t waiting, ended;
 } wsh_barriers;
 

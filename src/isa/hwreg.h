@@ -10,9 +10,13 @@ enum {
     WSH_HWREG_STATUS = 2,
     WSH_HWREG_STATE_PRIV = 4,
     WSH_HWREG_MEM_BASES = 15,
+    WSH_HWREG_IB_STS2 = 28,
     WSH_HWREG_CYCLES = 29,
     WSH_HWREG_CYCLES_HI = 30,
 };
+
+// The fields of IB_STS2 that place a wave in a cluster, each of 4 bits. Outside any, the cluster's id is 0.
+enum { WSH_IB_STS2_CLUSTER_ID = 6, WSH_IB_STS2_RANK = 21 };
 
 // The parts of the immediate, as masks. The last holds the size less 1.
 enum { WSH_HWREG_ID = 0x003f, WSH_HWREG_OFFSET = 0x07c0, WSH_HWREG_SIZE = 0xf800 };

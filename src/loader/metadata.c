@@ -107,9 +107,10 @@ static wsh_status read_kernel(wsh_module *module, msgpack_object entry, wsh_diag
     kernel->kernarg_size = WSH_MAX(kernel->kernarg_size, kernarg_size);
     read_number(member(entry, ".max_flat_workgroup_size"), &kernel->max_group_size);
     read_dimensions(member(entry, ".reqd_workgroup_size"), kernel->required_group_size);
-    uint32_t cluster[3] = {0};
-    read_dimensions(member(entry, ".cluster_dims"), cluster);
-    loaded->needs_clusters = cluster[0] > 1 || cluster[1] > 1 || cluster[2] > 1;
+    read_dimensions(member(entry, ".cluster_dims"), kernel->required_cluster_size);
+    uint32_t is_uniform = 0;
+    read_number(member(entry, ".uniform_work_group_size"), &is_uniform);
+    loaded->needs_full_groups = is_uniform;
 
     // Hand-written metadata often leaves the arguments out.
     msgpack_object_array arguments = items(member(entry, ".args"));

@@ -34,7 +34,7 @@ typedef struct wsh_loaded_kernel {
     wsh_kernel kernel;
     wsh_kernel_descriptor descriptor;
     uint64_t descriptor_address;
-    bool needs_clusters; // of more than one work-group
+    bool needs_full_groups; // it was compiled for grids without partial work-groups
     size_t hidden_count;
     wsh_hidden_parameter *hidden;
 } wsh_loaded_kernel;

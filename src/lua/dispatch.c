@@ -32,9 +32,13 @@ static uint32_t option_count(lua_State *L, int index, const char *key) {
     return pop_count(L, key, 0);
 }
 
-// A number, or a list of up to three.
+// A number, a list of up to three, or nothing.
 static void read_dimensions(lua_State *L, int index, const char *key, uint32_t sizes[3]) {
-    if (lua_getfield(L, index, key) != LUA_TTABLE) {
+    if (lua_getfield(L, index, key) == LUA_TNIL) {
+        lua_pop(L, 1);
+        return;
+    }
+    if (!lua_istable(L, -1)) {
         sizes[0] = pop_count(L, key, 1);
         return;
     }
@@ -106,6 +110,11 @@ static int prepare(lua_State *L) {
     };
     read_dimensions(L, 3, "groups", launch.groups);
     read_dimensions(L, 3, "group_size", launch.group_size);
+    read_dimensions(L, 3, "grid_size", launch.grid_size);
+    read_dimensions(L, 3, "cluster_size", launch.cluster_size);
+    if (lua_getfield(L, 3, "kernarg") != LUA_TNIL && lua_type(L, -1) != LUA_TSTRING)
+        wsh_lua_fail(L, "kernarg takes a string of bytes, not a %s", luaL_typename(L, -1));
+    launch.kernarg.bytes = lua_tolstring(L, -1, &launch.kernarg.size);
     launch.arguments = read_arguments(L, 4, module, launch.argument_count);
     wsh_lua_handle *handle = push_handle(L, 4);
     wsh_diag diag;

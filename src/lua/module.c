@@ -163,6 +163,10 @@ static int push_kernel(lua_State *L, const wsh_kernel *kernel) {
         wsh_lua_push_dimensions(L, kernel->required_group_size);
         lua_setfield(L, -2, "required_group_size");
     }
+    if (kernel->required_cluster_size[0]) {
+        wsh_lua_push_dimensions(L, kernel->required_cluster_size);
+        lua_setfield(L, -2, "required_cluster_size");
+    }
     if (kernel->has_metadata) {
         push_parameters(L, kernel);
         lua_setfield(L, -2, "parameters");

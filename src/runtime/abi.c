@@ -13,43 +13,6 @@ typedef struct dispatch_packet {
     uint64_t kernel_object, kernarg_address, reserved_too, completion_signal;
 } dispatch_packet;
 
-static wsh_status check_group_size(const wsh_abi *abi, wsh_diag *diag) {
-    const wsh_kernel *kernel = &abi->kernel->kernel;
-    const uint32_t *size = abi->group_size, *required = kernel->required_group_size;
-    uint32_t most = WSH_MIN(kernel->max_group_size, (uint32_t)WSH_MAX_GROUP_SIZE);
-    if ((double)size[0] * size[1] * size[2] > most) {
-        (void)wsh_fail(diag, WSH_NO_SPAN, "a work-group of %.80s has at most %u work-items, not %u x %u x %u",
-                       kernel->name, most, size[0], size[1], size[2]);
-        if (most < WSH_MAX_GROUP_SIZE)
-            wsh_note(diag, "the kernel was built for no more: see its .max_flat_workgroup_size");
-        return WSH_BAD_INPUT;
-    }
-    if (required[0] && memcmp(size, required, sizeof abi->group_size) != 0)
-        return wsh_fail(diag, WSH_NO_SPAN, "%.80s requires work-groups of %u x %u x %u", kernel->name,
-                        required[0], required[1], required[2]);
-    return WSH_OK;
-}
-
-static wsh_status shape_grid(wsh_abi *abi, const wsh_launch *launch, wsh_diag *diag) {
-    abi->dimensions = abi->item_count = 1;
-    abi->group_count = 1;
-    for (unsigned i = 0; i < 3; i++) {
-        if (launch->groups[i] || launch->group_size[i]) abi->dimensions = i + 1;
-        abi->groups[i] = WSH_MAX(launch->groups[i], 1U);
-        abi->group_size[i] = WSH_MAX(launch->group_size[i], 1U);
-        if ((uint64_t)abi->groups[i] * abi->group_size[i] > UINT32_MAX ||
-            (i && abi->groups[i] > UINT16_MAX + 1))
-            return wsh_fail_as(
-                diag, WSH_LIMIT,
-                "a grid has under 2^32 work-items along an axis, and at most 65536 groups along y or z");
-        abi->group_count *= abi->groups[i];
-        abi->item_count *= abi->group_size[i];
-    }
-    unsigned lanes = abi->kernel->kernel.target->wave_size;
-    abi->wave_count = (abi->item_count + lanes - 1) / lanes;
-    return check_group_size(abi, diag);
-}
-
 static wsh_status size_segments(wsh_abi *abi, const wsh_launch *launch, wsh_diag *diag) {
     const wsh_kernel *kernel = &abi->kernel->kernel;
     if (abi->lds_size > kernel->target->lds_size)
@@ -77,7 +40,7 @@ static void fill_packet(const wsh_abi *abi) {
     };
     for (unsigned i = 0; i < 3; i++) {
         packet.group_size[i] = abi->group_size[i];
-        packet.grid_size[i] = abi->groups[i] * abi->group_size[i];
+        packet.grid_size[i] = abi->grid_size[i];
     }
     memcpy(abi->packet->bytes, &packet, sizeof packet);
     // Targets without the aperture operands find the apertures in the queue.
@@ -91,14 +54,11 @@ wsh_status wsh_abi_prepare(wsh_abi *abi, wsh_module *module, const wsh_kernel *k
     abi->module = wsh_module_retain(module);
     abi->kernel = (const wsh_loaded_kernel *)kernel;
     abi->lds_size = WSH_MIN((uint64_t)kernel->lds_size + launch->lds_size, UINT32_MAX);
-    if (abi->kernel->needs_clusters)
-        return wsh_fail_as(diag, WSH_NOT_EMULATED,
-                           "%.80s runs in clusters of work-groups, which are not emulated", kernel->name);
     if ((unsigned)launch->order >= WSH_ORDER_COUNT)
         return wsh_fail(diag, WSH_NO_SPAN, "the launch's order, %d, is no wsh_order", (int)launch->order);
     abi->order = launch->order;
     abi->seed = launch->seed;
-    WSH_TRY(shape_grid(abi, launch, diag));
+    WSH_TRY(wsh_abi_shape_grid(abi, launch, diag));
     abi->packet = wsh_buffer_new(module->memory, WSH_HSA_QUEUE_OFFSET + WSH_HSA_QUEUE_SIZE,
                                  "the dispatch packet", diag);
     if (!abi->packet) return WSH_LIMIT;

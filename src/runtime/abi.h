@@ -6,14 +6,22 @@
 #include "loader/module.h"
 #include "runtime/dispatch.h"
 
+// What v0 to v2 hold for each work-item of a group.
+typedef struct wsh_item_ids {
+    unsigned count;
+    uint32_t by_register[3][WSH_MAX_GROUP_SIZE];
+} wsh_item_ids;
+
 // All that the groups of one launch have in common.
 typedef struct wsh_abi {
     wsh_module *module;
     const wsh_loaded_kernel *kernel;
-    uint32_t groups[3], group_size[3];
+    uint32_t grid_size[3], groups[3], group_size[3], cluster_size[3];
     unsigned dimensions;
     uint64_t group_count;
-    unsigned item_count, wave_count; // in a group
+    bool has_clusters;       // without them, each group counts as a cluster of one
+    unsigned cluster_groups; // in a cluster
+    unsigned wave_count;     // in the largest group
     uint32_t lds_size, scratch_size;
     wsh_buffer *kernarg, *packet;
     wsh_order order;
@@ -26,7 +34,7 @@ typedef struct wsh_abi {
     uint32_t mode;
     uint32_t user_sgprs[64];
     unsigned user_sgpr_count;
-    uint32_t item_ids[3][WSH_MAX_GROUP_SIZE]; // for v0 to v2
+    wsh_item_ids item_ids; // of a full group
 } wsh_abi;
 
 // Checks the launch and fills in a zeroed `abi`. It must be released even after a failure.
@@ -34,13 +42,17 @@ wsh_status wsh_abi_prepare(wsh_abi *abi, wsh_module *module, const wsh_kernel *k
                            const wsh_launch *launch, wsh_diag *diag);
 void wsh_abi_release(wsh_abi *abi);
 
+// Checks and fills in the sizes of the grid, its clusters and its groups.
+wsh_status wsh_abi_shape_grid(wsh_abi *abi, const wsh_launch *launch, wsh_diag *diag);
+
 // Makes the kernarg segment, and adds what the arguments set aside to `lds_size`.
 wsh_status wsh_abi_pass_arguments(wsh_abi *abi, const wsh_launch *launch, wsh_diag *diag);
 
 // Works out the registers that all waves start with, once the segments are there.
 wsh_status wsh_abi_prepare_registers(wsh_abi *abi, wsh_diag *diag);
 
-// Sets up the waves of a group, the first of which owns its LDS, to run from the kernel's entry.
+// Sets up the waves of a group, the first of which owns its LDS, to run from the kernel's entry. Groups
+// are counted cluster by cluster, and both clusters and the groups in one go x fastest.
 void wsh_abi_start_group(const wsh_abi *abi, wsh_wave *const *waves, uint64_t group_index);
 
 // The packet's buffer holds the queue too.

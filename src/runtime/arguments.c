@@ -15,12 +15,15 @@ static uint64_t hidden_value(const wsh_abi *abi, const char *kind) {
         const char *kind;
         uint64_t value;
     } values[] = {
-        {"hidden_block_count_x", abi->groups[0]},
-        {"hidden_block_count_y", abi->groups[1]},
-        {"hidden_block_count_z", abi->groups[2]},
+        {"hidden_block_count_x", abi->grid_size[0] / abi->group_size[0]},
+        {"hidden_block_count_y", abi->grid_size[1] / abi->group_size[1]},
+        {"hidden_block_count_z", abi->grid_size[2] / abi->group_size[2]},
         {"hidden_group_size_x", abi->group_size[0]},
         {"hidden_group_size_y", abi->group_size[1]},
         {"hidden_group_size_z", abi->group_size[2]},
+        {"hidden_remainder_x", abi->grid_size[0] % abi->group_size[0]},
+        {"hidden_remainder_y", abi->grid_size[1] % abi->group_size[1]},
+        {"hidden_remainder_z", abi->grid_size[2] % abi->group_size[2]},
         {"hidden_grid_dims", abi->dimensions},
         {"hidden_dynamic_lds_size", abi->lds_size - abi->kernel->kernel.lds_size},
         {"hidden_private_base", WSH_PRIVATE_APERTURE >> 32},
@@ -44,7 +47,9 @@ static wsh_parameter parameter_for(const wsh_kernel *kernel, size_t index, size_
 static wsh_status measure(const wsh_loaded_kernel *loaded, const wsh_launch *launch, uint64_t *size,
                           wsh_diag *diag) {
     const wsh_kernel *kernel = &loaded->kernel;
-    if (kernel->has_metadata && launch->argument_count != kernel->parameter_count)
+    if (launch->kernarg.bytes && launch->argument_count)
+        return wsh_fail(diag, WSH_NO_SPAN, "give the arguments one by one or as one block, not both");
+    if (!launch->kernarg.bytes && kernel->has_metadata && launch->argument_count != kernel->parameter_count)
         return wsh_fail(diag, WSH_NO_SPAN, "%.80s takes %zu argument%s, not %zu", kernel->name,
                         kernel->parameter_count, kernel->parameter_count == 1 ? "" : "s",
                         launch->argument_count);
@@ -58,6 +63,7 @@ static wsh_status measure(const wsh_loaded_kernel *loaded, const wsh_launch *lau
     }
     for (size_t i = 0; i < loaded->hidden_count; i++)
         end = WSH_MAX(end, (uint64_t)loaded->hidden[i].offset + loaded->hidden[i].size);
+    if (launch->kernarg.bytes) end = WSH_MAX(end, launch->kernarg.size);
     *size = wsh_round_up(WSH_MAX(end, kernel->kernarg_size), KERNARG_PADDING);
     if (*size > MAX_KERNARG_SIZE) return wsh_fail_as(diag, WSH_LIMIT, "the arguments take more than 1 MiB");
     return WSH_OK;
@@ -94,5 +100,6 @@ wsh_status wsh_abi_pass_arguments(wsh_abi *abi, const wsh_launch *launch, wsh_di
     }
     for (const wsh_hidden_parameter *at = loaded->hidden; at < loaded->hidden + loaded->hidden_count; at++)
         store_number(abi->kernarg->bytes + at->offset, at->size, hidden_value(abi, at->kind));
+    if (launch->kernarg.bytes) memcpy(abi->kernarg->bytes, launch->kernarg.bytes, launch->kernarg.size);
     return WSH_OK;
 }

@@ -23,7 +23,7 @@ wsh_dispatch *wsh_dispatch_new(wsh_module *module, const wsh_kernel *kernel, con
         wsh_dispatch_free(dispatch);
         return NULL;
     }
-    wsh_core_start_group(&dispatch->core, &dispatch->abi, 0);
+    wsh_core_start_cluster(&dispatch->core, &dispatch->abi, 0);
     return dispatch;
 }
 
@@ -36,7 +36,7 @@ static wsh_status prepare_snippet(wsh_dispatch *dispatch, wsh_module *module, ws
         return wsh_fail(diag, WSH_NO_SPAN, "the wave belongs to a work-group; run the code on a clone of it");
     wsh_core *core = &dispatch->core;
     dispatch->abi.module = wsh_module_retain(module);
-    dispatch->abi.group_count = 1;
+    dispatch->abi.group_count = dispatch->abi.cluster_groups = 1;
     dispatch->abi.wave_count = wave ? 0 : 1;
     WSH_TRY(wsh_core_prepare(core, &dispatch->abi, diag));
     if (wave) core->waves[core->wave_count++] = wave;
@@ -45,6 +45,7 @@ static wsh_status prepare_snippet(wsh_dispatch *dispatch, wsh_module *module, ws
     wave->pc = module->code_start;
     wave->steps = wave->index_in_group = 0;
     wsh_barriers_start(wave->group, 0);
+    core->progress.turn_end = UINT64_MAX;
     wsh_turns_start(&core->progress.turns, WSH_ORDER_SERIAL, 0, &core->stretches, core->waves);
     return WSH_OK;
 }
@@ -57,8 +58,9 @@ wsh_dispatch *wsh_dispatch_snippet(wsh_module *module, wsh_wave *wave, wsh_diag 
     return NULL;
 }
 
-static bool has_more_groups(const wsh_dispatch *dispatch) {
-    return dispatch->core.progress.group_index + 1 < dispatch->abi.group_count;
+// The resident one counts too.
+static uint64_t clusters_left(const wsh_dispatch *dispatch) {
+    return wsh_cluster_count(&dispatch->abi) - wsh_core_cluster(&dispatch->core, &dispatch->abi);
 }
 
 wsh_flow wsh_dispatch_advance(wsh_dispatch *dispatch, uint64_t steps, const wsh_run_limits *limits,
@@ -68,12 +70,10 @@ wsh_flow wsh_dispatch_advance(wsh_dispatch *dispatch, uint64_t steps, const wsh_
         (void)wsh_fail(diag, WSH_NO_SPAN, "a dispatch cannot go on after it has run on several threads");
         return WSH_FLOW_FAULT;
     }
-    if (steps && wsh_core_is_done(core) && has_more_groups(dispatch)) {
-        wsh_core_start_group(core, &dispatch->abi, core->progress.group_index + 1);
-        if (dispatch->hook.started) dispatch->hook.started(dispatch->hook.context, dispatch);
-    }
+    if (steps && wsh_core_is_done(core) && clusters_left(dispatch) > 1)
+        wsh_core_start_cluster(core, &dispatch->abi, wsh_core_cluster(core, &dispatch->abi) + 1);
     wsh_flow flow = wsh_core_advance(core, &dispatch->abi, steps, limits, diag);
-    return flow == WSH_FLOW_END && has_more_groups(dispatch) ? WSH_FLOW_PAUSE : flow;
+    return flow == WSH_FLOW_END && clusters_left(dispatch) > 1 ? WSH_FLOW_PAUSE : flow;
 }
 
 // Each has a cache line to itself, since its thread writes to it all the time.
@@ -87,34 +87,35 @@ typedef struct shared_run {
     wsh_abi *abi;
     const wsh_run_limits *limits;
     worker *workers;
-    atomic_uint_fast64_t next_group;
-    // Groups from here on are not wanted. A failure lowers it, and those before it go on, so that the failure
-    // reported does not depend on timing.
-    atomic_uint_fast64_t end_group;
+    atomic_uint_fast64_t next_cluster;
+    // Clusters from here on are not wanted. A failure lowers it, and those before it go on, so that the
+    // failure reported does not depend on timing.
+    atomic_uint_fast64_t end_cluster;
 } shared_run;
 
-static void run_group(shared_run *run, worker *self) {
-    uint64_t group = self->core.progress.group_index;
+static void run_cluster(shared_run *run, worker *self) {
+    uint64_t cluster = wsh_core_cluster(&self->core, run->abi);
     wsh_flow flow = WSH_FLOW_PAUSE;
-    while (flow == WSH_FLOW_PAUSE && group < atomic_load(&run->end_group))
+    while (flow == WSH_FLOW_PAUSE && cluster < atomic_load(&run->end_cluster))
         flow = wsh_core_advance(&self->core, run->abi, WSH_STEPS_PER_POLL, run->limits, &self->diag);
     self->failed = flow == WSH_FLOW_FAULT;
-    uint_fast64_t end = atomic_load(&run->end_group);
-    while (self->failed && group < end && !atomic_compare_exchange_weak(&run->end_group, &end, group)) {
+    uint_fast64_t end = atomic_load(&run->end_cluster);
+    while (self->failed && cluster < end && !atomic_compare_exchange_weak(&run->end_cluster, &end, cluster)) {
     }
 }
 
-// A worker that cannot get waves leaves the groups to the others.
+// A worker that cannot get waves leaves the clusters to the others.
 static void work(void *context, unsigned index) {
     shared_run *run = context;
     worker *self = &run->workers[index];
     if (index == 0)
-        run_group(run, self);
+        run_cluster(run, self);
     else if (wsh_core_prepare(&self->core, run->abi, NULL) != WSH_OK)
         return;
-    for (uint64_t group; (group = atomic_fetch_add(&run->next_group, 1)) < atomic_load(&run->end_group);) {
-        wsh_core_start_group(&self->core, run->abi, group);
-        run_group(run, self);
+    for (uint64_t cluster;
+         (cluster = atomic_fetch_add(&run->next_cluster, 1)) < atomic_load(&run->end_cluster);) {
+        wsh_core_start_cluster(&self->core, run->abi, cluster);
+        run_cluster(run, self);
     }
 }
 
@@ -123,6 +124,7 @@ static wsh_status take_over(wsh_core *core, const wsh_core *from, wsh_diag *diag
     for (unsigned i = 0; i < core->wave_count; i++)
         WSH_TRY(wsh_wave_restore(core->waves[i], from->waves[i], diag));
     wsh_group *group = core->waves[0]->group;
+    group->wave_count = from->waves[0]->group->wave_count;
     memmove(group->id, from->waves[0]->group->id, sizeof group->id);
     group->barriers = from->waves[0]->group->barriers;
     core->progress = from->progress;
@@ -136,8 +138,8 @@ static wsh_status run_in_parallel(wsh_dispatch *dispatch, unsigned threads, cons
     memset(workers, 0, threads * sizeof *workers);
     wsh_core *core = &dispatch->core;
     workers[0].core = *core;
-    shared_run run = {&dispatch->abi, limits, workers, core->progress.group_index + 1,
-                      dispatch->abi.group_count};
+    shared_run run = {&dispatch->abi, limits, workers, wsh_core_cluster(core, &dispatch->abi) + 1,
+                      wsh_cluster_count(&dispatch->abi)};
     wsh_parallel(threads, work, &run);
 
     *core = workers[0].core;
@@ -146,7 +148,7 @@ static wsh_status run_in_parallel(wsh_dispatch *dispatch, unsigned threads, cons
     uint64_t steps = 0;
     for (worker *at = workers; at < workers + threads; at++) {
         steps += at->core.progress.steps;
-        if (at->failed && at->core.progress.group_index == atomic_load(&run.end_group)) {
+        if (at->failed && wsh_core_cluster(&at->core, run.abi) == atomic_load(&run.end_cluster)) {
             *diag = at->diag;
             status = take_over(core, &at->core, diag) == WSH_OK ? at->diag.status : WSH_NO_MEMORY;
         }
@@ -161,8 +163,7 @@ wsh_status wsh_dispatch_run(wsh_dispatch *dispatch, unsigned threads, const wsh_
                             wsh_diag *diag) {
     wsh_diag unwanted;
     if (!diag) diag = &unwanted;
-    threads =
-        WSH_MIN(wsh_thread_count(threads), dispatch->abi.group_count - dispatch->core.progress.group_index);
+    threads = WSH_MIN(wsh_thread_count(threads), clusters_left(dispatch));
     if (threads > 1 && !dispatch->core.waves[0]->observers && !dispatch->is_spent)
         return run_in_parallel(dispatch, threads, limits, diag);
     wsh_flow flow = WSH_FLOW_PAUSE;
@@ -172,13 +173,18 @@ wsh_status wsh_dispatch_run(wsh_dispatch *dispatch, unsigned threads, const wsh_
 
 void wsh_dispatch_observe(wsh_dispatch *dispatch, wsh_observer *observers, wsh_group_hook hook) {
     for (unsigned i = 0; i < dispatch->core.wave_count; i++) dispatch->core.waves[i]->observers = observers;
-    dispatch->hook = hook;
+    dispatch->core.hook = hook;
+    wsh_core_announce(&dispatch->core, &dispatch->abi, true);
 }
 
 uint64_t wsh_dispatch_steps(const wsh_dispatch *dispatch) { return dispatch->core.progress.steps; }
 
 uint64_t wsh_dispatch_group_index(const wsh_dispatch *dispatch) {
     return dispatch->core.progress.group_index;
+}
+
+uint64_t wsh_dispatch_first_in_cluster(const wsh_dispatch *dispatch, uint64_t group_index) {
+    return group_index - group_index % dispatch->abi.cluster_groups;
 }
 
 const wsh_initial_registers *wsh_dispatch_initial_registers(const wsh_dispatch *dispatch) {

@@ -2,7 +2,9 @@ pkginclude_HEADERS += include/wavesh/dispatch.h
 core_sources += \
   src/runtime/abi.c src/runtime/abi.h \
   src/runtime/arguments.c \
+  src/runtime/cluster.c \
   src/runtime/dispatch.c src/runtime/dispatch.h \
+  src/runtime/grid.c \
   src/runtime/registers.c \
   src/runtime/schedule.c src/runtime/schedule.h \
   src/runtime/snapshot.c \

@@ -44,20 +44,24 @@ static wsh_status fill_user_sgprs(wsh_abi *abi, wsh_diag *diag) {
     return WSH_OK;
 }
 
-static void number_items(wsh_abi *abi) {
+static unsigned item_axes(const wsh_abi *abi) {
+    return WSH_MIN(wsh_extract(abi->kernel->descriptor.rsrc2, WSH_RSRC2_ITEM_IDS, 2) + 1, 3U);
+}
+
+// Work-items fill the waves x fastest, with no gaps even in a partial group.
+static void number_items(const wsh_abi *abi, const uint32_t size[3], wsh_item_ids *ids) {
     enum { PACKED_BITS = 10 };
-    unsigned axes = WSH_MIN(wsh_extract(abi->kernel->descriptor.rsrc2, WSH_RSRC2_ITEM_IDS, 2) + 1, 3U);
     bool packed = wsh_has(abi->kernel->kernel.target, packed_item_ids);
-    for (unsigned item = 0; item < abi->item_count; item++) {
-        for (unsigned axis = 0, rest = item; axis < axes; rest /= abi->group_size[axis++]) {
-            uint32_t id = rest % abi->group_size[axis];
+    *ids = (wsh_item_ids){.count = size[0] * size[1] * size[2]};
+    for (unsigned item = 0; item < ids->count; item++) {
+        for (unsigned axis = 0, rest = item; axis < item_axes(abi); rest /= size[axis++]) {
+            uint32_t id = rest % size[axis];
             if (packed)
-                abi->item_ids[0][item] |= id << PACKED_BITS * axis;
+                ids->by_register[0][item] |= id << PACKED_BITS * axis;
             else
-                abi->item_ids[axis][item] = id;
+                ids->by_register[axis][item] = id;
         }
     }
-    abi->initial.vgpr_count = packed ? 1 : axes;
 }
 
 // Then the kernel allocates its VGPRs as it runs.
@@ -101,21 +105,39 @@ typedef struct system_sgpr {
 
 enum { MAX_SYSTEM_SGPRS = 16 };
 
-static uint32_t group_info(const wsh_abi *abi, unsigned wave) {
+// Where a work-group is in the launch.
+typedef struct group_place {
+    uint32_t id[3], cluster[3], in_cluster[3];
+    uint32_t cluster_status; // IB_STS2
+    const wsh_item_ids *items;
+    unsigned wave_count;
+} group_place;
+
+// TTMP6: CDNA5 2.3.1.
+static uint32_t cluster_info(const wsh_abi *abi, const group_place *place) {
+    enum { FIELD_BITS = 4, SIZES = 12, GROUP_COUNT = 24 };
+    uint32_t info = (abi->cluster_groups - 1) << GROUP_COUNT;
+    for (unsigned axis = 0; axis < 3; axis++)
+        info |= (place->in_cluster[axis] | (abi->cluster_size[axis] - 1) << SIZES) << FIELD_BITS * axis;
+    return info;
+}
+
+static uint32_t group_info(const wsh_target *target, const group_place *place, unsigned wave) {
     enum { WAVE_NUMBER = 20, IS_FIRST_WAVE = 31 };
-    const wsh_target *target = abi->kernel->kernel.target;
-    uint32_t info = abi->wave_count;
+    uint32_t info = place->wave_count;
     if (wsh_has(target, group_info_has_wave_number)) info |= wave << WAVE_NUMBER;
     if (wsh_has(target, group_info_has_first_wave) && wave == 0) info |= 1U << IS_FIRST_WAVE;
     return info;
 }
 
 // Those that differ between groups or waves. Returns how many there are.
-static unsigned system_sgprs(const wsh_abi *abi, const uint32_t id[3], unsigned wave, system_sgpr *list) {
+static unsigned system_sgprs(const wsh_abi *abi, const group_place *place, unsigned wave, system_sgpr *list) {
     enum { WANTS_Y = 2, WANTS_Z = 4, TTMP7_Z = 16, TTMP8_WAVE = 25, TTMP8_HAS_Y_AND_Z = 30 };
     const wsh_target *target = abi->kernel->kernel.target;
     uint32_t rsrc2 = abi->kernel->descriptor.rsrc2, axes = wsh_extract(rsrc2, WSH_RSRC2_GROUP_ID, 3);
+    const uint32_t *id = place->cluster; // which is the group's own where there are no clusters
     unsigned count = 0, slot = abi->user_sgpr_count;
+    if (abi->has_clusters) list[count++] = (system_sgpr){WSH_SLOT_TTMP + 6, cluster_info(abi, place)};
     if (wsh_has(target, group_ids_in_ttmps)) {
         // A kernel that asks for y alone takes all of TTMP7 for it.
         uint32_t has_y_and_z = (axes & (WANTS_Y | WANTS_Z)) != 0, z = axes & WANTS_Z ? id[2] : 0;
@@ -132,7 +154,8 @@ static unsigned system_sgprs(const wsh_abi *abi, const uint32_t id[3], unsigned 
         for (unsigned i = 0; i < WSH_COUNT(from_ttmp6); i++)
             list[count++] = (system_sgpr){WSH_SLOT_TTMP + 6 + i, from_ttmp6[i]};
     }
-    if (rsrc2 >> WSH_RSRC2_GROUP_INFO & 1) list[count++] = (system_sgpr){slot++, group_info(abi, wave)};
+    if (rsrc2 >> WSH_RSRC2_GROUP_INFO & 1)
+        list[count++] = (system_sgpr){slot++, group_info(target, place, wave)};
     // The wave's offset into scratch: each wave finds its own at the start of the window.
     if (rsrc2 >> WSH_RSRC2_SCRATCH & 1 && !wsh_has(target, hardware_scratch_base))
         list[count++] = (system_sgpr){slot, 0};
@@ -141,41 +164,75 @@ static unsigned system_sgprs(const wsh_abi *abi, const uint32_t id[3], unsigned 
 
 wsh_status wsh_abi_prepare_registers(wsh_abi *abi, wsh_diag *diag) {
     WSH_TRY(fill_user_sgprs(abi, diag));
-    number_items(abi);
+    number_items(abi, abi->group_size, &abi->item_ids);
+    abi->initial.vgpr_count = wsh_has(abi->kernel->kernel.target, packed_item_ids) ? 1 : item_axes(abi);
     count_allocated_registers(abi);
     abi->mode = first_mode(abi->kernel->kernel.target, &abi->kernel->descriptor);
     abi->initial.is_kernel = true;
     system_sgpr list[MAX_SYSTEM_SGPRS];
-    for (unsigned i = system_sgprs(abi, (uint32_t[3]){0}, 0, list); i-- > 0;)
+    for (unsigned i = system_sgprs(abi, &(group_place){0}, 0, list); i-- > 0;)
         abi->initial.scalars[list[i].slot] = true;
     return WSH_OK;
 }
 
-static void start_wave(const wsh_abi *abi, wsh_wave *wave) {
+static void start_wave(const wsh_abi *abi, const group_place *place, wsh_wave *wave) {
     // Clearing only what the kernel allocates keeps short kernels quick.
     wsh_wave_reset(wave, abi->initial.allocated_vgprs, abi->initial.allocated_agprs);
     if (wave->scratch) memset(wave->scratch, 0, wsh_scratch_bytes(wave));
 
     memcpy(wave->scalars, abi->user_sgprs, abi->user_sgpr_count * sizeof(uint32_t));
     system_sgpr list[MAX_SYSTEM_SGPRS];
-    for (unsigned i = system_sgprs(abi, wave->group->id, wave->index_in_group, list); i-- > 0;)
+    for (unsigned i = system_sgprs(abi, place, wave->index_in_group, list); i-- > 0;)
         wave->scalars[list[i].slot] = list[i].value;
-    unsigned first_item = wave->index_in_group * wave->lanes;
+    wave->hardware_registers[WSH_HWREG_IB_STS2] = place->cluster_status;
+    unsigned first_item = wave->index_in_group * wave->lanes,
+             items_left = WSH_MAX(place->items->count, first_item) - first_item;
     for (unsigned i = 0; i < abi->initial.vgpr_count; i++)
-        memcpy(wave->vectors + i * wave->lanes, abi->item_ids[i] + first_item,
+        memcpy(wave->vectors + i * wave->lanes, place->items->by_register[i] + first_item,
                wave->lanes * sizeof(uint32_t));
-    wsh_set_mask(wave, WSH_SLOT_EXEC, wsh_ones(WSH_MIN(abi->item_count - first_item, wave->lanes)));
+    wsh_set_mask(wave, WSH_SLOT_EXEC, wsh_ones(WSH_MIN(items_left, wave->lanes)));
     wsh_set_mode(wave, abi->mode);
     wave->pc = abi->kernel->kernel.entry;
 }
 
+// The items of a partial group are numbered into `room`.
+static group_place place_group(const wsh_abi *abi, uint64_t group_index, wsh_item_ids *room) {
+    enum { CLUSTER_IDS = 15 }; // they name a place in the hardware, and count from 1
+    group_place place = {.items = &abi->item_ids};
+    uint64_t cluster = group_index / abi->cluster_groups;
+    unsigned rank = group_index % abi->cluster_groups, lanes = abi->kernel->kernel.target->wave_size;
+    if (abi->cluster_groups > 1)
+        place.cluster_status =
+            (cluster % CLUSTER_IDS + 1) << WSH_IB_STS2_CLUSTER_ID | rank << WSH_IB_STS2_RANK;
+    uint32_t size[3];
+    for (unsigned axis = 0; axis < 3; axis++) {
+        uint32_t groups = abi->cluster_size[axis], clusters = abi->groups[axis] / groups;
+        place.cluster[axis] = cluster % clusters;
+        place.in_cluster[axis] = rank % groups;
+        place.id[axis] = place.cluster[axis] * groups + place.in_cluster[axis];
+        size[axis] =
+            WSH_MIN(abi->group_size[axis], abi->grid_size[axis] - place.id[axis] * abi->group_size[axis]);
+        cluster /= clusters;
+        rank /= groups;
+    }
+    if (memcmp(size, abi->group_size, sizeof size) != 0) {
+        number_items(abi, size, room);
+        place.items = room;
+    }
+    place.wave_count = (place.items->count + lanes - 1) / lanes;
+    return place;
+}
+
 void wsh_abi_start_group(const wsh_abi *abi, wsh_wave *const *waves, uint64_t group_index) {
+    wsh_item_ids room;
+    group_place place = place_group(abi, group_index, &room);
     wsh_group *group = waves[0]->group;
-    for (unsigned axis = 0; axis < 3; group_index /= abi->groups[axis++])
-        group->id[axis] = group_index % abi->groups[axis];
+    memcpy(group->id, place.id, sizeof group->id);
+    group->wave_count = place.wave_count;
     if (group->lds) memset(group->lds, 0, group->lds_size);
     bool has_named = wsh_has(waves[0]->target, named_barrier_count);
     wsh_barriers_start(
         group, has_named ? 4 * wsh_extract(abi->kernel->descriptor.rsrc3, WSH_RSRC3_NAMED_BARRIERS, 3) : 0);
-    for (unsigned i = 0; i < abi->wave_count; i++) start_wave(abi, waves[i]);
+    group->barriers.ended = wsh_ones(abi->wave_count) & ~wsh_ones(place.wave_count);
+    for (unsigned i = 0; i < abi->wave_count; i++) start_wave(abi, &place, waves[i]);
 }

@@ -6,42 +6,50 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-wsh_status wsh_core_prepare(wsh_core *core, wsh_abi *abi, wsh_diag *diag) {
-    const wsh_module *module = abi->module;
-    const wsh_target *target = abi->kernel ? abi->kernel->kernel.target : module->target;
-    WSH_TRY(wsh_stretches_prepare(&core->stretches, module, target, diag));
-    core->code = wsh_code_new(core->stretches.bytes, core->stretches.size, core->stretches.address);
-    if (!core->code) return wsh_no_memory(diag);
-    wsh_code_log_caveats(core->code, &abi->caveats);
-    while (core->wave_count < abi->wave_count) {
-        wsh_wave *wave = wsh_wave_new(target, diag);
+static const wsh_target *target_of(const wsh_abi *abi) {
+    return abi->kernel ? abi->kernel->kernel.target : abi->module->target;
+}
+
+static wsh_status make_waves(wsh_wave **waves, const wsh_abi *abi, wsh_diag *diag) {
+    for (unsigned index = 0; index < abi->wave_count; index++) {
+        wsh_wave *wave = waves[index] = wsh_wave_new(target_of(abi), diag);
         if (!wave) return WSH_NO_MEMORY;
-        wave->index_in_group = core->wave_count;
-        core->waves[core->wave_count++] = wave;
-        wsh_wave_set_memory(wave, module->memory);
-        wave->context.sram_ecc = module->sram_ecc;
+        wave->index_in_group = index;
+        wsh_wave_set_memory(wave, abi->module->memory);
+        wave->context.sram_ecc = abi->module->sram_ecc;
         if (!abi->kernel) continue;
-        wave->group = core->waves[0]->group;
-        wave->group->wave_count = abi->wave_count;
+        wave->group = waves[0]->group;
         // Compilers widen the last access to LDS to a dword, and atomics need each lane's scratch aligned.
         wave->group->lds_request = wsh_round_up(abi->lds_size, sizeof(uint32_t));
-        wave->group->lds_size = wsh_round_up(abi->lds_size, target->lds_block);
+        wave->group->lds_size = wsh_round_up(abi->lds_size, wave->target->lds_block);
         wave->scratch_size = wsh_round_up(abi->scratch_size, sizeof(uint64_t));
     }
     return WSH_OK;
 }
 
-void wsh_core_release(wsh_core *core) {
-    for (unsigned i = 0; i < core->wave_count; i++) wsh_wave_free(core->waves[i]);
-    wsh_code_free(core->code);
-    free(core->stretches.by_dword);
+wsh_status wsh_core_prepare(wsh_core *core, wsh_abi *abi, wsh_diag *diag) {
+    WSH_TRY(wsh_stretches_prepare(&core->stretches, abi->module, target_of(abi), diag));
+    core->code = wsh_code_new(core->stretches.bytes, core->stretches.size, core->stretches.address);
+    if (!core->code) return wsh_no_memory(diag);
+    wsh_code_log_caveats(core->code, &abi->caveats);
+    core->wave_count = abi->wave_count;
+    WSH_TRY(make_waves(core->waves, abi, diag));
+    if (abi->cluster_groups == 1) return WSH_OK;
+    core->parked = calloc(abi->cluster_groups, sizeof *core->parked);
+    if (!core->parked) return wsh_no_memory(diag);
+    while (core->parked_count < abi->cluster_groups)
+        WSH_TRY(make_waves(core->parked[core->parked_count++].waves, abi, diag));
+    return WSH_OK;
 }
 
-void wsh_core_start_group(wsh_core *core, const wsh_abi *abi, uint64_t group_index) {
-    wsh_abi_start_group(abi, core->waves, group_index);
-    core->progress.group_index = group_index;
-    wsh_turns_start(&core->progress.turns, abi->order, wsh_random_at(abi->seed, group_index),
-                    &core->stretches, core->waves);
+void wsh_core_release(wsh_core *core) {
+    for (unsigned i = 0; i < core->wave_count; i++) {
+        wsh_wave_free(core->waves[i]);
+        for (unsigned rank = 0; rank < core->parked_count; rank++) wsh_wave_free(core->parked[rank].waves[i]);
+    }
+    free(core->parked);
+    wsh_code_free(core->code);
+    free(core->stretches.by_dword);
 }
 
 static void describe_address(const wsh_module *module, uint64_t address, wsh_text *text) {
@@ -82,21 +90,21 @@ static wsh_flow stop(const wsh_core *core, const wsh_abi *abi, wsh_diag *diag) {
     return WSH_FLOW_FAULT;
 }
 
-static uint32_t all_waves(const wsh_core *core) { return wsh_ones(core->wave_count); }
-
-bool wsh_core_is_done(const wsh_core *core) {
-    return core->waves[0]->group->barriers.ended == all_waves(core);
-}
-
 static wsh_flow stop_at_barrier(wsh_core *core, const wsh_abi *abi, wsh_diag *diag) {
     const wsh_barriers *barriers = &core->waves[0]->group->barriers;
     core->progress.turns.current = __builtin_ctz(~barriers->ended);
     wsh_wave *wave = core->waves[core->progress.turns.current];
     (void)wsh_fault(wave, "the barrier cannot complete: every wave that has not ended is waiting");
-    wsh_note(&wave->fault,
-             "%d of %u waves wait, and the group's barrier has %u of the %u signals that it needs",
-             __builtin_popcount(barriers->waiting), core->wave_count, barriers->group.signals,
-             barriers->group.members);
+    char note[sizeof wave->fault.note];
+    wsh_text text = wsh_text_in(note, sizeof note);
+    wsh_text_printf(&text,
+                    "%d of %u waves wait, and the group's barrier has %u of the %u signals that it needs",
+                    __builtin_popcount(barriers->waiting), wave->group->wave_count, barriers->group.signals,
+                    barriers->group.members);
+    if (barriers->cluster.size > 1)
+        wsh_text_printf(&text, "; the cluster's has %u of %u", barriers->cluster.barrier.signals,
+                        barriers->cluster.barrier.members);
+    wsh_note(&wave->fault, "%s", note);
     return stop(core, abi, diag);
 }
 
@@ -113,11 +121,11 @@ static bool is_past_limits(wsh_wave *wave, uint64_t step_limit, const wsh_run_li
 wsh_flow wsh_core_advance(wsh_core *core, const wsh_abi *abi, uint64_t steps, const wsh_run_limits *limits,
                           wsh_diag *diag) {
     wsh_turns *turns = &core->progress.turns;
-    const wsh_barriers *barriers = &core->waves[0]->group->barriers;
     uint64_t step_limit = limits && limits->steps ? limits->steps : WSH_DEFAULT_STEP_LIMIT;
     while (!wsh_core_is_done(core)) {
         if (!steps) return WSH_FLOW_PAUSE;
-        if ((barriers->ended | barriers->waiting) == all_waves(core)) return stop_at_barrier(core, abi, diag);
+        if ((wsh_core_is_stalled(core) || core->progress.gives_way) && !wsh_core_next_group(core, abi))
+            return stop_at_barrier(core, abi, diag);
         wsh_wave *wave = core->waves[turns->current];
         if (is_past_limits(wave, step_limit, limits)) return stop(core, abi, diag);
 
@@ -131,7 +139,10 @@ wsh_flow wsh_core_advance(wsh_core *core, const wsh_abi *abi, uint64_t steps, co
         steps -= done;
         if (flow == WSH_FLOW_FAULT) return stop(core, abi, diag);
         if (flow == WSH_FLOW_END) wsh_barriers_end_wave(wave);
-        if (flow != WSH_FLOW_PAUSE || !turns->left) wsh_turns_next(turns, &core->stretches, core->waves);
+        if (flow != WSH_FLOW_PAUSE || !turns->left) {
+            wsh_turns_next(turns, &core->stretches, core->waves);
+            core->progress.gives_way = core->progress.steps >= core->progress.turn_end;
+        }
         if (wave->pause_asked) steps = 0;
     }
     return WSH_FLOW_END;

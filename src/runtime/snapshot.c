@@ -33,15 +33,15 @@ static void visit_storage(walk *at, uint8_t *bytes, size_t size) {
         memset(bytes, 0, size);
 }
 
-static void visit_core(walk *at, wsh_core *core) {
-    wsh_group *group = core->waves[0]->group;
-    VISIT(at, core->progress);
+static void visit_group(walk *at, wsh_wave *const *waves, unsigned wave_count) {
+    wsh_group *group = waves[0]->group;
     VISIT(at, group->id);
+    VISIT(at, group->wave_count);
     VISIT(at, group->barriers);
     VISIT(at, group->barriers_completed);
     visit_storage(at, group->lds, group->lds_size);
-    for (unsigned i = 0; i < core->wave_count; i++) {
-        wsh_wave *wave = core->waves[i];
+    for (unsigned i = 0; i < wave_count; i++) {
+        wsh_wave *wave = waves[i];
         VISIT(at, wave->scalars);
         VISIT(at, wave->scc);
         VISIT(at, wave->context);
@@ -50,6 +50,20 @@ static void visit_core(walk *at, wsh_core *core) {
         VISIT(at, wave->steps);
         visit(at, wave->vectors, wsh_vector_bytes(wave->target));
         visit_storage(at, wave->scratch, wsh_scratch_bytes(wave));
+    }
+}
+
+// Storage belongs to a rank, so the group that was resident must be so again before it is restored.
+static void visit_core(walk *at, wsh_core *core) {
+    unsigned resident = wsh_core_rank(core);
+    VISIT(at, resident);
+    wsh_core_swap_in(core, resident);
+    VISIT(at, core->progress);
+    visit_group(at, core->waves, core->wave_count);
+    for (unsigned rank = 0; rank < core->parked_count; rank++) {
+        if (rank == resident) continue;
+        VISIT(at, core->parked[rank].turns);
+        visit_group(at, core->parked[rank].waves, core->wave_count);
     }
 }
 

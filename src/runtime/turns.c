@@ -107,3 +107,8 @@ void wsh_turns_next(wsh_turns *turns, wsh_stretches *stretches, wsh_wave *const 
     if (turns->order == WSH_ORDER_LOCKSTEP) advance_clock(turns, stretches, waves[turns->current]);
     take_turn(turns, stretches, waves, turns->current + 1);
 }
+
+void wsh_turns_resume(wsh_turns *turns, wsh_stretches *stretches, wsh_wave *const *waves) {
+    turns->ready = 0;
+    take_turn(turns, stretches, waves, 0);
+}

@@ -40,4 +40,7 @@ void wsh_turns_start(wsh_turns *turns, wsh_order order, uint64_t seed, wsh_stret
 // Ends the current turn, and starts the next if any wave is ready.
 void wsh_turns_next(wsh_turns *turns, wsh_stretches *stretches, wsh_wave *const *waves);
 
+// Starts the next turn, where none was ready before and other groups have since woken some.
+void wsh_turns_resume(wsh_turns *turns, wsh_stretches *stretches, wsh_wave *const *waves);
+
 #endif

@@ -1,6 +1,5 @@
 -- What a kernel finds when it starts, how its waves meet, and how a run stops.
 local kernels = require "kernels"
-local process = require "process"
 local test = require "test"
 local wavesh = require "wavesh"
 
@@ -95,13 +94,6 @@ test("the packet has the exact sizes of the segments, and an SGPR the scratch's 
   local dispatch = module:dispatch("k", { lds_size = 3 })
   dispatch:run()
   test.equal({ dispatch:wave():get "s8", dispatch:wave():get "s9", dispatch:wave():get "s4" }, { 9, 7, 12 })
-end)
-
-test("a kernel that needs clusters is refused", function()
-  test.needs "llc-22"
-  local source = 'define amdgpu_kernel void @k() "amdgpu-cluster-dims"="2,1,1" { ret void }'
-  local module = wavesh.load_string(process.output("llc-22 -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1250", source))
-  test.fails("k runs in clusters", module.launch, module, "k")
 end)
 
 local ARGUMENTS = [[

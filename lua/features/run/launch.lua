@@ -35,6 +35,9 @@ launch.ARGS = {
 launch.OPTIONS = {
   { name = "groups", short = "g", type = dimensions, value = "X[,Y,Z]", summary = "How many work-groups" },
   { name = "group-size", short = "s", type = dimensions, value = "X[,Y,Z]", summary = "Work-items in each" },
+  { name = "grid-size", type = dimensions, value = "X[,Y,Z]", summary = "Work-items in all, in place of --groups" },
+  { name = "cluster-size", type = dimensions, value = "X[,Y,Z]", summary = "Work-groups in each cluster" },
+  { name = "raw-args", summary = "Lay the arguments out as one block, whatever the metadata lists" },
   { name = "lds", type = "natural", value = "BYTES", summary = "Dynamic LDS" },
   { name = "stack", type = "natural", value = "BYTES", summary = "More scratch for each lane" },
   { name = "order", choices = { "lockstep", "serial", "random" }, summary = "How a group's waves take turns" },
@@ -51,6 +54,8 @@ FILE is a code object, an offload bundle or assembly. KERNEL may be left out whe
 [NAME=]VALUE, in the kernel's order unless its metadata has the names. A value is a number, a typed one such as
 f32(2.5) or u64(7), a structure such as {i32(2),f32(1.5)}, or a buffer. ]] .. buffers.HELP .. [[
 
+With --raw-args each argument follows the last, aligned to its size. @N moves to offset N, and @FILE puts a file's bytes
+there.
 A file without kernels runs as one wave. Its arguments are buffers, which need names, and assignments such as
 v1=lane*4 or s[0:1]=x.]]
 launch.HELP = launch.HELP:gsub("([^.])\n", "%1 "):gsub("\n", "\n\n")
@@ -165,7 +170,7 @@ local function add_argument(prepared, shell, kernel, word)
     table.insert(prepared.buffers, held)
     return
   end
-  if name and not (parameter and parameter.name) then
+  if name and not (parameter and parameter.name) and not prepared.options.kernarg then
     warnings[#warnings + 1] = wavesh.diagnostic.new(
       ("the file has no names of parameters, so %s is taken as argument %d"):format(word, position),
       "give the arguments in the kernel's order; clang keeps OpenCL's names with -cl-kernel-arg-info")
@@ -173,6 +178,37 @@ local function add_argument(prepared, shell, kernel, word)
   local known = shell.buffers[text]
   given[position] = known and known.buffer or scalar(text, kernel.target)
   warnings[#warnings + 1] = sign_warning(text, parameter)
+end
+
+local MAX_KERNARG_SIZE, MAX_ALIGNMENT = 1 << 20, 16
+
+---The arguments of --raw-args.
+---@param prepared shell.Launch
+---@param shell shell.Shell
+---@param kernel wavesh.Kernel
+---@param words string[]
+---@return string
+local function raw_block(prepared, shell, kernel, words)
+  local unlisted, block, offset = setmetatable({ parameters = false }, { __index = kernel }), "", 0
+  local alignment = 1 -- the most that the next argument gets: none after @N
+  for _, word in ipairs(words) do
+    local after_at, bytes = word:match "^@(.+)", ""
+    if not after_at then
+      add_argument(prepared, shell, unlisted, word)
+      bytes = wavesh.launch.bytes_of(prepared.options.args[#prepared.options.args])
+      offset = offset + -offset % math.min(#bytes & -#bytes, alignment)
+    elseif tonumber(after_at) then
+      offset = math.tointeger(tonumber(after_at)) or -1
+    else
+      bytes = wavesh.file.read(after_at)
+    end
+    if offset < 0 or offset > MAX_KERNARG_SIZE - #bytes then
+      wavesh.fail(("'%s' lies outside the block of arguments"):format(word), "offsets are whole numbers within 1 MiB")
+    end
+    block = block:sub(1, offset) .. ("\0"):rep(offset - #block) .. bytes .. block:sub(offset + #bytes + 1)
+    offset, alignment = offset + #bytes, bytes == "" and 1 or MAX_ALIGNMENT
+  end
+  return block
 end
 
 ---@param prepared shell.Launch
@@ -245,7 +281,8 @@ function launch.prepare(shell, args)
   local module, warnings = load(args, shell)
   local options = {
     groups = args.groups, group_size = args.group_size, lds_size = args.lds, stack_size = args.stack,
-    order = args.order, seed = args.seed,
+    order = args.order, seed = args.seed, grid_size = args.grid_size, cluster_size = args.cluster_size,
+    kernarg = args.raw_args and "" or nil,
   }
   local prepared = { module = module, options = options, buffers = {}, warnings = warnings }
   local words = { table.unpack(args.arguments) }
@@ -270,7 +307,11 @@ function launch.prepare(shell, args)
       wavesh.fail(("%s was built for wave%d, not wave%d"):format(kernel.name, kernel.target.wave_size, args.wave))
     end
     prepared.name, options.args = kernel.name, {}
-    for _, word in ipairs(words) do add_argument(prepared, shell, kernel, word) end
+    if args.raw_args then
+      options.kernarg, options.args = raw_block(prepared, shell, kernel, words), nil
+    else
+      for _, word in ipairs(words) do add_argument(prepared, shell, kernel, word) end
+    end
   end
   options.steps, options.checks = args.steps, not args.no_checks
   options.disable = check_options.disabled(shell, args)

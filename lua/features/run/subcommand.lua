@@ -86,12 +86,14 @@ local function run(shell, args)
   for _, held in ipairs(prepared.buffers) do before[held] = not saved[held] and held.buffer:bytes() end
 
   settings.statistics, settings.threads = args.statistics, args.jobs
-  local result = wavesh.launch.finish(module:dispatch(prepared.name, settings), settings)
+  local dispatch = module:dispatch(prepared.name, settings)
+  local result = wavesh.launch.finish(dispatch, settings)
   result.kernel, result.target = prepared.name, module.target.name
   result.buffers, result.files = {}, {}
   if prepared.name then
     local shape = wavesh.launch.shape(module:kernel(prepared.name), settings)
-    result.groups, result.group_size = shape.groups, shape.group_size
+    result.groups, result.group_size = shape.groups or dispatch.groups, shape.group_size
+    result.grid_size, result.cluster_size = shape.grid_size, shape.cluster_size
   end
   wavesh.list.extend(result.warnings, prepared.warnings)
   for _, held in ipairs(prepared.buffers) do table.insert(result.notes, held.note) end
@@ -134,6 +136,8 @@ return {
     local groups = result.groups and sizes(result.groups)
     local grid = groups and (", %s of %s"):format(groups == "1" and "1 group" or groups .. " groups",
       sizes(result.group_size))
+    if result.grid_size then grid = ("%s for %s work-items"):format(grid, sizes(result.grid_size)) end
+    if result.cluster_size then grid = ("%s in clusters of %s"):format(grid, sizes(result.cluster_size)) end
     local name = wavesh.text.safe(args.title or "the snippet")
     print(("%s on %s%s: %s"):format(name, result.target, grid or "", extent))
     if result.registers then show_registers(result.registers) end

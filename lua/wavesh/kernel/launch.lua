@@ -14,9 +14,12 @@ local wavesh = require "wavesh"
 ---@alias wavesh.Argument wavesh.Buffer|number|boolean|string|wavesh.Array
 
 ---@class wavesh.LaunchOptions
----@field groups? integer|integer[] how many work-groups, along up to three axes; 1 unless given
+---@field groups? integer|integer[] how many work-groups, along up to three axes; one, or one cluster, unless given
+---@field grid_size? integer|integer[] in work-items, in place of `groups`; the last group along an axis may be partial
+---@field cluster_size? integer|integer[] in work-groups; what the kernel requires, or else there are no clusters
 ---@field group_size? integer|integer[] in work-items; what the kernel requires, or else one wave
 ---@field args? table<integer|string, wavesh.Argument> by position or by name
+---@field kernarg? string the arguments as one block of bytes, in place of `args`, whatever the metadata lists
 ---@field lds_size? integer dynamic LDS, in bytes
 ---@field stack_size? integer more scratch for each lane, in bytes
 ---@field order? "lockstep"|"serial"|"random" how a group's waves take turns; lockstep unless there is a seed
@@ -45,7 +48,7 @@ local launch = {}
 local LOAD_OPTIONS = { "target", "wave", "memory", "permissive", "include", "defsym", "machine_code" }
 local LAUNCH_OPTIONS = {
   "groups", "group_size", "args", "lds_size", "stack_size", "order", "seed", "wave", "steps", "threads",
-  "checks", "disable", "statistics", "history", "hook", "setup",
+  "checks", "disable", "statistics", "history", "hook", "setup", "grid_size", "cluster_size", "kernarg",
 }
 
 local NEEDS_COMPILING = { c = true, cl = true, cpp = true, hip = true, ll = true }
@@ -179,6 +182,14 @@ local function convert(value, parameter)
   return bytes
 end
 
+---The bytes of an argument of which the metadata says nothing.
+---@param value wavesh.Argument
+---@return string
+function launch.bytes_of(value)
+  local converted = convert(value)
+  return type(converted) == "string" and converted or string.pack("<I8", converted.address)
+end
+
 ---"saxpy(float* x, float* y, int n)"
 ---@param kernel wavesh.Kernel
 ---@return string
@@ -227,12 +238,11 @@ local function arguments_for(kernel, given)
   return values
 end
 
----The size that the kernel requires, or else one wave. It has no more axes than it needs, since a kernel can ask how
----many the launch has.
----@param kernel wavesh.Kernel
+---A default has no more axes than it needs, since a kernel can ask how many the launch has.
+---@param sizes integer|integer[]
 ---@return integer[]
-local function default_group_size(kernel)
-  local sizes = kernel.required_group_size or { math.min(kernel.target.wave_size, kernel.max_group_size) }
+local function fewest_axes(sizes)
+  if type(sizes) ~= "table" then return { sizes } end
   local axes = #sizes
   while axes > 1 and sizes[axes] == 1 do axes = axes - 1 end
   return { table.unpack(sizes, 1, axes) }
@@ -246,9 +256,15 @@ function launch.shape(kernel, options)
   local order = options.order
   if options.seed then order = order or "random" end
   if options.seed and order ~= "random" then wavesh.fail(("the order '%s' takes no seed"):format(order)) end
+  local cluster_size, groups = options.cluster_size or kernel.required_cluster_size, options.groups
+  if not groups and not options.grid_size then groups = fewest_axes(cluster_size or 1) end
+  local one_wave = math.min(kernel.target.wave_size, kernel.max_group_size)
   return {
-    groups = options.groups or { 1 },
-    group_size = options.group_size or default_group_size(kernel),
+    groups = groups,
+    grid_size = options.grid_size,
+    group_size = options.group_size or fewest_axes(kernel.required_group_size or one_wave),
+    cluster_size = cluster_size,
+    kernarg = options.kernarg,
     lds_size = options.lds_size,
     stack_size = options.stack_size,
     order = order,
@@ -269,7 +285,9 @@ function launch.dispatch(module, name, options)
     return dispatch
   end
   local kernel = module:kernel(name)
-  return module:prepare(name, launch.shape(kernel, options), arguments_for(kernel, options.args or {}))
+  if options.kernarg and options.args then wavesh.fail "give `args` or `kernarg`, not both" end
+  local arguments = options.kernarg and {} or arguments_for(kernel, options.args or {})
+  return module:prepare(name, launch.shape(kernel, options), arguments)
 end
 
 ---@param dispatch wavesh.Dispatch

@@ -1,5 +1,6 @@
 // CDNA5 5.6. A barrier counts signals, and when there are as many as it has members it tells the waves that
-// listen to it. s_barrier is a signal and a wait in one. In a group of one wave they all do nothing.
+// listen to it. s_barrier is a signal and a wait in one. In a group of one wave they all do nothing, except
+// that of the cluster, whose members are work-groups.
 #include "emu/memory/barrier.h"
 
 static uint32_t bit_of(const wsh_wave *wave) { return 1U << wave->index_in_group; }
@@ -7,15 +8,28 @@ static uint32_t bit_of(const wsh_wave *wave) { return 1U << wave->index_in_group
 void wsh_barriers_start(wsh_group *group, unsigned named_count) {
     group->barriers = (wsh_barriers){
         .group.members = group->wave_count,
+        .cluster = wsh_cluster_of(1),
         .named_count = WSH_MIN(named_count, (unsigned)WSH_MAX_NAMED_BARRIERS),
     };
     group->barriers_completed = 0;
 }
 
-// Null for those that instructions ignore: the trap handler's, a cluster's, the null barrier, and any that
-// the kernel did not allocate.
+void wsh_barriers_take_turn(wsh_group *group, wsh_cluster cluster, unsigned rank) {
+    wsh_barriers *barriers = &group->barriers;
+    if (cluster.unaware >> rank & 1) {
+        barriers->cluster_complete = UINT32_MAX;
+        barriers->waiting = 0;
+    }
+    cluster.unaware &= ~(1U << rank);
+    barriers->cluster = cluster;
+    barriers->rank = rank;
+}
+
+// Null for those that instructions ignore: the trap handler's, the null barrier, and any that the launch does
+// not have.
 static wsh_barrier *find(wsh_group *group, int id) {
     wsh_barriers *barriers = &group->barriers;
+    if (id == WSH_CLUSTER_BARRIER) return barriers->cluster.size > 1 ? &barriers->cluster.barrier : NULL;
     if (group->wave_count == 1) return NULL;
     if (id == WSH_GROUP_BARRIER) return &barriers->group;
     return id > 0 && id <= (int)barriers->named_count ? &barriers->named[id - 1] : NULL;
@@ -32,14 +46,21 @@ static void complete_if_due(wsh_group *group, int id) {
         group->barriers_completed++;
         return;
     }
+    if (id == WSH_CLUSTER_BARRIER) {
+        barriers->cluster_complete = UINT32_MAX;
+        barriers->cluster.unaware = wsh_ones(barriers->cluster.size) & ~(1U << barriers->rank);
+        return;
+    }
     for (unsigned wave = 0; wave < group->wave_count; wave++)
         if (barriers->joined[wave] == id) barriers->named_complete |= 1U << wave;
 }
 
 void wsh_barriers_end_wave(wsh_wave *wave) {
-    wave->group->barriers.ended |= bit_of(wave);
-    wave->group->barriers.group.members--;
-    complete_if_due(wave->group, WSH_GROUP_BARRIER);
+    wsh_barriers *barriers = &wave->group->barriers;
+    barriers->ended |= bit_of(wave);
+    bool was_last = --barriers->group.members == 0;
+    barriers->cluster.barrier.members -= was_last;
+    complete_if_due(wave->group, was_last ? WSH_CLUSTER_BARRIER : WSH_GROUP_BARRIER);
 }
 
 static void send_signal(wsh_group *group, int id) {
@@ -52,7 +73,9 @@ static void send_signal(wsh_group *group, int id) {
 static wsh_flow wait_for(wsh_wave *wave, int id) {
     wsh_barriers *barriers = &wave->group->barriers;
     if (!find(wave->group, id < 0 ? id : barriers->joined[wave->index_in_group])) return WSH_FLOW_NEXT;
-    uint32_t *complete = id < 0 ? &barriers->group_complete : &barriers->named_complete;
+    uint32_t *complete = id == WSH_GROUP_BARRIER     ? &barriers->group_complete
+                         : id == WSH_CLUSTER_BARRIER ? &barriers->cluster_complete
+                                                     : &barriers->named_complete;
     if (!(*complete & bit_of(wave))) {
         barriers->waiting |= bit_of(wave);
         return WSH_FLOW_WAIT;
@@ -97,7 +120,7 @@ static unsigned members_given(const wsh_wave *wave, const wsh_op *op) {
     return operand->kind == WSH_SCALAR ? wsh_extract(wsh_read_operand(wave, operand, 0), 16, 7) : 0;
 }
 
-wsh_flow wsh_run_barrier(wsh_wave *wave, const wsh_op *op) {
+static wsh_flow run_barrier(wsh_wave *wave, const wsh_op *op) {
     wsh_barrier_trait action = wsh_trait(&op->inst, barrier);
     if (action == WSH_BARRIER_meet) return meet(wave);
 
@@ -123,4 +146,19 @@ wsh_flow wsh_run_barrier(wsh_wave *wave, const wsh_op *op) {
         send_signal(group, id);
     }
     return WSH_FLOW_NEXT;
+}
+
+static bool names_cluster(const wsh_wave *wave, const wsh_op *op) {
+    return wsh_is_in_cluster(wave) && wsh_barrier_id(wave, op) == WSH_CLUSTER_BARRIER;
+}
+
+void wsh_prepare_barrier(wsh_op *op) {
+    wsh_barrier_trait action = wsh_trait(&op->inst, barrier);
+    op->run = run_barrier;
+    if (action == WSH_BARRIER_signal_first || action == WSH_BARRIER_leave) op->implicit = WSH_WRITES_SCC;
+    if (action == WSH_BARRIER_signal_first)
+        wsh_assume_when(
+            op,
+            "it works on the cluster's barrier as on the group's; the manual both describes and forbids that",
+            names_cluster);
 }

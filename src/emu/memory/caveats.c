@@ -1,4 +1,5 @@
 // What the manuals leave open about an access, and the inputs for which each guess decides the result.
+#include "emu/memory/barrier.h"
 #include "emu/memory/buffer.h"
 #include "emu/memory/memory.h"
 #include "emu/memory/move.h"
@@ -142,11 +143,19 @@ static void add_atomic(wsh_memory_op *op) {
         wsh_assume(&op->op, "the pending count is taken to have 29 bits");
 }
 
+static bool multicasts_to_others(const wsh_wave *wave, const wsh_op *op) {
+    (void)op;
+    return wsh_mask_leaves_out(wave, wave->scalars[WSH_SLOT_M0]);
+}
+
 void wsh_add_access_caveats(wsh_memory_op *op) {
     if (op->is_scalar) return;
     if (wsh_addresses(op, buffer)) add_departures(op);
     if (wsh_addresses(op, lds) || wsh_addresses(op, flat)) add_lds_range(op);
     if (op->kind == WSH_ATOMIC) add_atomic(op);
+    if (op->traits->multicast)
+        wsh_assume_when(&op->op, "a work-group gets the data even if M0's mask leaves it out",
+                        multicasts_to_others);
     if (op->kind == WSH_STORE && op->traits->components) {
         wsh_assume_when(&op->op, "a value outside the format's range is clamped", clamps);
         wsh_assume_when(&op->op, "a component without a value gets 0", fills);

@@ -59,6 +59,7 @@ static void read_access(wsh_memory_op *op) {
 }
 
 static bool reads_m0(const wsh_memory_op *op) {
+    if (op->traits->multicast) return true;
     if (op->with_lds) return wsh_copies_at_m0(op);
     if (!wsh_addresses(op, lds) && !wsh_addresses(op, flat)) return op->traits->block;
     return op->traits->addressing == WSH_ADDRESSING_lane || wsh_has(op->op.inst.target, lds_limit_in_m0);
@@ -105,7 +106,7 @@ static void prepare(wsh_op *plain) {
         [WSH_REFUSAL_ray_tracing] = "ray tracing",
         [WSH_REFUSAL_images] = "images and ray tracing need the texture unit",
         [WSH_REFUSAL_global_sync] = "it synchronises work-groups through GDS",
-        [WSH_REFUSAL_tensor_dma] = "tensor DMA",
+        [WSH_REFUSAL_context_switch] = "only a trap handler uses it, to switch contexts",
     };
     wsh_memory_op *op = (wsh_memory_op *)plain;
     const wsh_traits *traits = op->traits = wsh_traits_of(plain->inst.variant);
@@ -113,6 +114,8 @@ static void prepare(wsh_op *plain) {
         wsh_not_emulated(plain, refusals[traits->refusal]);
     } else if (wsh_inst_field(&plain->inst, WSH_FIELD_gds)) {
         wsh_not_emulated(plain, "there is no GDS");
+    } else if (traits->tensor) {
+        wsh_not_emulated(plain, "tensor DMA");
     } else if (traits->access) {
         prepare_access(op);
     } else if (wsh_is_permute(traits)) {
@@ -120,9 +123,7 @@ static void prepare(wsh_op *plain) {
         plain->run = wsh_run_permute;
         plain->implicit = WSH_READS_EXEC;
     } else if (traits->barrier) {
-        plain->run = wsh_run_barrier;
-        if (traits->barrier == WSH_BARRIER_signal_first || traits->barrier == WSH_BARRIER_leave)
-            plain->implicit = WSH_WRITES_SCC;
+        wsh_prepare_barrier(plain);
     } else {
         prepare_effect(plain, traits->effect);
     }
@@ -157,7 +158,8 @@ static void add_footprint(const wsh_op *op, uint32_t m0, wsh_footprint *footprin
 
 bool wsh_is_of_memory_family(const wsh_variant *variant) {
     const wsh_traits *traits = wsh_traits_of(variant);
-    return traits->access || traits->barrier || traits->effect || traits->refusal || wsh_is_permute(traits);
+    return traits->access || traits->tensor || traits->barrier || traits->effect || traits->refusal ||
+           wsh_is_permute(traits);
 }
 
 const wsh_family wsh_memory_family = {

@@ -92,6 +92,8 @@ static uint32_t modelled_bits(const wsh_target *target, unsigned id) {
     if (id == WSH_HWREG_STATUS)
         return FLAGS | (has_state_priv ? 0 : 1U << STATUS_SCC) |
                (wsh_has(target, status_has_wave64) ? 1U << STATUS_WAVE64 : 0);
+    if (id == WSH_HWREG_IB_STS2 && wsh_has(target, clusters))
+        return 0xf << WSH_IB_STS2_CLUSTER_ID | 0xf << WSH_IB_STS2_RANK;
     return id == WSH_HWREG_STATE_PRIV && has_state_priv ? 1U << STATE_PRIV_SCC : 0;
 }
 
