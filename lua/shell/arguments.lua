@@ -1,8 +1,10 @@
 -- Reads arguments and options as a command's record describes them, from a line at the prompt or from the
 -- program's own command line.
-local grammar = require "shell.grammar"
+local lazy = require "shell.lazy"
 local usage = require "shell.usage"
 local wavesh = require "wavesh"
+
+local grammar = lazy "shell.grammar"
 
 ---@class shell.Parameter
 ---@field name string its key in `args`, where a hyphen becomes an underscore

@@ -6,7 +6,10 @@
 -- one. Its subcommand.lua, if it has one, returns the record of `wavesh FEATURE`; for its hooks.lua, see
 -- shell.core.
 local arguments = require "shell.arguments"
+local lazy = require "shell.lazy"
 local wavesh = require "wavesh"
+
+local index = lazy "shell.index"
 
 ---Whether a command changes the wave, so that `undo` takes it back and `save` replays it. With "perhaps", the shell
 ---looks afterwards.
@@ -48,22 +51,20 @@ local command = {}
 
 ---@type table<string, shell.Command>
 local by_name = {}
----@type string[]?
-local unloaded
-local is_loading = false
+local is_loading, is_all_loaded = false, false
 
----Loads the features' commands until one has that name, those of the feature of that name first.
+---Loads the features' commands until one has that name. The build makes an index that nearly always says where it
+---is, so a line does not wait for the commands that it does not use.
 ---@param name? string nothing for all
 local function load_until(name)
-  unloaded = unloaded or wavesh.embedded "^features%..*commands$"
-  if is_loading then return end
+  if is_loading or is_all_loaded then return end
   is_loading = true
   local _ <close> = wavesh.on_close(function() is_loading = false end)
-  while unloaded[1] and not by_name[name] do
-    local index = wavesh.list.find(unloaded, ("features.%s.commands"):format(name)) or #unloaded
-    require(unloaded[index])
-    table.remove(unloaded, index)
-  end
+  local likely_file = index.commands[name]
+  if likely_file then require(likely_file) end
+  if by_name[name] then return end
+  for _, file in ipairs(wavesh.embedded "^features%..*commands$") do require(file) end
+  is_all_loaded = true
 end
 
 ---@param record shell.Command

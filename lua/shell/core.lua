@@ -1,16 +1,17 @@
 -- The shell's state: a target, a wave, the last instruction, and the way back. Commands get it as `shell`.
-local grammar = require "shell.grammar"
 local lazy = require "shell.lazy"
-local parse_line = require("shell.line").parse
 local report = require "shell.report"
-local undo = require "shell.undo"
 local wavesh = require "wavesh"
 
 local advice = lazy "shell.advice"
 local expression = lazy "shell.expression"
+local files = lazy "shell.index"
+local grammar = lazy "shell.grammar"
 local input = lazy "shell.input"
 local instruction = lazy "shell.lines.instruction"
+local shell_line = lazy "shell.line"
 local new_globals = lazy "shell.globals"
+local undo = lazy "shell.undo"
 
 local DEFAULT_TARGET = "gfx1100"
 local EVENTS = { "wave", "executed", "snapshot" }
@@ -83,7 +84,7 @@ function core.target(name, wave_size) return wavesh.target(name or DEFAULT_TARGE
 function Shell:listeners_of(event)
   if not self.listeners then
     self.listeners = {}
-    for _, name in ipairs(wavesh.embedded "^features%..*%.hooks$") do require(name)(self) end
+    for _, name in ipairs(files.hooks) do require(name)(self) end
   end
   self.listeners[event] = self.listeners[event] or {}
   return self.listeners[event]
@@ -223,7 +224,7 @@ end
 ---@param line string
 ---@return shell.Result?
 function Shell:run(line)
-  local record, args, cleaned = parse_line(self, line)
+  local record, args, cleaned = shell_line.parse(self, line)
   local result = record and self:perform(record, args, cleaned)
   if type(result) == "table" and result.error then error(result.error) end
   return result
@@ -236,7 +237,7 @@ function Shell:execute(line)
   local json, cleaned = self.json or grammar.mentions_json(line), line
   local ran, outcome = xpcall(function()
     local record, args
-    record, args, cleaned = parse_line(self, line)
+    record, args, cleaned = shell_line.parse(self, line)
     if not record then return true end
     json = self.json or args.json
     args.json, self.repeated_line = json, record.repeats and cleaned or nil

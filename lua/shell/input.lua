@@ -1,11 +1,11 @@
 -- Where lines come from: a list, a script, a pipe or the terminal.
 local lazy = require "shell.lazy"
-local line = require "shell.line"
-local new_reader = require "shell.reader"
-local script = require "shell.script"
 local wavesh = require "wavesh"
 
+local line = lazy "shell.line"
+local new_reader = lazy "shell.reader"
 local run_prompt = lazy "shell.prompt"
+local script = lazy "shell.script"
 
 local input = {}
 

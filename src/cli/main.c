@@ -1,6 +1,7 @@
 // The program: a Lua state with the module and the shell's files in it. lua/shell/main.lua does the rest.
 #include "cli/cleanup.h"
 #include "cli/editor.h"
+#include "cli/heap.h"
 #include "lua/binding.h"
 #include "lua/embedded.h"
 
@@ -74,6 +75,7 @@ int main(int count, char **words) {
         fputs("wavesh: error: out of memory\n", stderr);
         return EXIT_FAILURE;
     }
+    wsh_use_quick_heap(L);
     lua_pushcfunction(L, run);
     lua_pushinteger(L, count);
     lua_pushlightuserdata(L, (void *)words);

@@ -25,7 +25,8 @@ int luaopen_wavesh(lua_State *L) {
     luaL_checkversion(L);
     wsh_lua_preload(L, wsh_module_files);
 
-    lua_newtable(L);
+    enum { ROOM_FOR_NAMES = 128 }; // growing a table step by step is slow
+    lua_createtable(L, 0, ROOM_FOR_NAMES);
     wsh_lua_set_string(L, "version", PACKAGE_VERSION);
     wsh_lua_open_diag(L);
     wsh_lua_open_interrupt(L);

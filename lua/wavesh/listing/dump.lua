@@ -6,21 +6,23 @@ local dump = {}
 
 ---@class wavesh.listing.Heading
 ---@field pattern string
+---@field word string a plain part of it
 ---@field starts_function? boolean
 ---@field has_source? boolean lines of the source program come between the instructions
 
 ---@type wavesh.listing.Heading[]
 local HEADINGS = {
-  { pattern = "^disasm:$", starts_function = true }, -- RADV
-  { pattern = "^shader: MESA_SHADER_" },
-  { pattern = "^[%a ]+ Shader[%a ()]*:$", starts_function = true }, -- both of Mesa's drivers
-  { pattern = "^%*%*%* SHADER %u+ %*%*%*$" },
-  { pattern = "^/%* constant data %*/$" },
-  { pattern = "^SHADER KEY$" }, -- radeonsi
-  { pattern = "^Shader [%w ]+ disassembly:$" },
-  { pattern = "^shader [%w_]+$", starts_function = true }, -- RGA
-  { pattern = "^Dump of assembler code ", starts_function = true, has_source = true }, -- rocgdb
-  { pattern = "^Disassembly for function ", starts_function = true, has_source = true }, -- ROCm's debug agent
+  { pattern = "^disasm:$", word = "sm:", starts_function = true }, -- RADV
+  { pattern = "^shader: MESA_SHADER_", word = "MESA" },
+  { pattern = "^[%a ]+ Shader[%a ()]*:$", word = "Shader", starts_function = true }, -- both of Mesa's drivers
+  { pattern = "^%*%*%* SHADER %u+ %*%*%*$", word = "SHADER" },
+  { pattern = "^/%* constant data %*/$", word = "/* constant" },
+  { pattern = "^SHADER KEY$", word = "SHADER" }, -- radeonsi
+  { pattern = "^Shader [%w ]+ disassembly:$", word = "Shader" },
+  { pattern = "^shader [%w_]+$", word = "shader", starts_function = true }, -- RGA
+  -- rocgdb, and then ROCm's debug agent
+  { pattern = "^Dump of assembler code ", word = "ump of", starts_function = true, has_source = true },
+  { pattern = "^Disassembly for function ", word = "ly for", starts_function = true, has_source = true },
 }
 
 ---@param text string trimmed
@@ -31,6 +33,16 @@ function dump.heading(text)
     if text:find(heading.pattern) then return heading end
   end
   return nil
+end
+
+---A quick look at many lines at once.
+---@param text string
+---@return boolean
+function dump.may_have_heading(text)
+  for _, heading in ipairs(HEADINGS) do
+    if text:find(heading.word, 1, true) then return true end
+  end
+  return false
 end
 
 ---How many more times the instruction above comes, in ACO's dumps.

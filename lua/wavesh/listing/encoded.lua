@@ -39,7 +39,7 @@ end
 ---@return wavesh.ListedInst
 function encoded.instruction(text, target)
   local inst, why = target:encode(text, { permissive = true })
-  local code = (text:find ";" or text:find "//") and wavesh.hex(text)
+  local code = wavesh.hex(text)
   if not code or not code.from_listing then return { inst = inst, why = why } end
   if inst and inst.bytes == code.bytes then return { inst = inst, code = code, is_exact = true } end
   local listed = target:decode(code.bytes)

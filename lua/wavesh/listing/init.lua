@@ -100,14 +100,20 @@ end
 ---@param text string
 ---@return boolean
 function listing.recognises(text)
-  return starts_with_any(text, is_foreign) or listing.is_memory_dump(text)
+  local sample = text:sub(1, SAMPLE_BYTES)
+  local _, plain_end = wavesh.pattern(line.PLAIN_LINES):find(sample)
+  return starts_with_any(sample:sub(plain_end + 1), is_foreign) or listing.is_memory_dump(text)
 end
 
 ---An instruction that may have its words in its comment.
 ---@param text string cleaned
 ---@param target wavesh.Target
 ---@return wavesh.ListedInst
-function listing.instruction(text, target) return encoded().instruction(text, target) end
+function listing.instruction(text, target)
+  if text:find ";" or text:find "//" then return encoded().instruction(text, target) end
+  local inst, why = target:encode(text, { permissive = true })
+  return { inst = inst, why = why }
+end
 
 ---@param text string
 ---@param options wavesh.ListingOptions
@@ -142,7 +148,8 @@ function listing.code_lines(text, options)
     local heading = dump().heading(wavesh.text.trim(each))
     return heading and not heading.has_source
   end
-  if not starts_with_any(text, is_drivers) then return text, options.target end
+  local is_dump = dump().may_have_heading(text:sub(1, SAMPLE_BYTES)) and starts_with_any(text, is_drivers)
+  if not is_dump then return text, options.target end
   return convert().code_lines(text, options)
 end
 

@@ -53,6 +53,9 @@ local FAMILIES = {
   image = true, lds = true, tensor = true, cluster = true,
 }
 
+---For wavesh.pattern: the lines at the start of a text that are instructions without a comment, or are empty.
+line.PLAIN_LINES = [[\A(?:[ \t]*+(?:(?:[sv]|ds|global|buffer|flat|scratch)_\w++(?: [^;/\r\n]*+)?+)?+\r?\n)*+]]
+
 ---Whether text starts as an instruction does, on any target.
 ---@param text string
 ---@return boolean

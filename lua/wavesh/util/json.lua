@@ -1,10 +1,12 @@
 -- JSON through dkjson, which keeps 64-bit integers. Keys are sorted, floats keep every digit, and what JSON
 -- has no number for becomes "nan", "inf" or "-inf".
-local dkjson = require "wavesh.dkjson" -- embedded by the build
 local wavesh = require "wavesh"
 
+-- It is embedded by the build. Most runs that need this file print no JSON, so it waits until one does.
+local function dkjson() return require "wavesh.dkjson" end
+
 ---@class wavesh.json
-local json = { null = dkjson.null }
+local json = { null = setmetatable({}, { __tojson = function() return "null" end }) }
 
 local MAX_DEPTH = 100
 
@@ -40,7 +42,7 @@ local function plain(value, depth)
   table.sort(keys)
   -- dkjson takes a table whose only key is "n" for an empty array.
   if #keys == 1 and keys[1] == "n" and #copy == 0 then
-    return setmetatable({ digits = ('{"n":%s}'):format(dkjson.encode(copy.n)) }, Digits)
+    return setmetatable({ digits = ('{"n":%s}'):format(dkjson().encode(copy.n)) }, Digits)
   end
   return setmetatable(copy, { __jsonorder = keys })
 end
@@ -58,12 +60,12 @@ json.without_bits = {
 ---the metamethod __json, what that returns.
 ---@param value any
 ---@return string
-function json.encode(value) return dkjson.encode(plain(value, 1)) end
+function json.encode(value) return dkjson().encode(plain(value, 1)) end
 
 ---@param text string
 ---@return any
 function json.decode(text)
-  local value, _, why = dkjson.decode(text)
+  local value, _, why = dkjson().decode(text)
   if why then wavesh.fail("bad JSON: " .. why) end
   return value
 end
