@@ -3,7 +3,7 @@
 #ifndef WAVESH_EXPLORE_H
 #define WAVESH_EXPLORE_H
 
-#include <wavesh/wave.h>
+#include <wavesh/memory.h>
 
 enum { WSH_MAX_EDGES = 96, WSH_MAX_SEQUENCE = 4096, WSH_MAX_COMPARED = 256 };
 
@@ -68,9 +68,22 @@ typedef enum wsh_conclusion { WSH_UNKNOWN, WSH_PROVED, WSH_REFUTED } wsh_conclus
 
 enum { WSH_MAX_VERDICT_REASON = 256, WSH_MAX_VERDICT_CAVEATS = 32 };
 
-// What a counterexample does beside setting registers, in words.
+enum { WSH_MAX_LOADED_RUNS = 16, WSH_MAX_LOADED_BYTES = 16 };
+
+// Bytes that a side loads, as they are before the code runs.
+typedef struct wsh_loaded_run {
+    wsh_space space;
+    unsigned lane; // whose scratch it is
+    uint64_t address;
+    unsigned size;
+    uint8_t bytes[WSH_MAX_LOADED_BYTES];
+} wsh_loaded_run;
+
+// What a counterexample does beside setting registers.
 typedef struct wsh_effects {
-    char loaded[1024];  // a line for each run of bytes that the sides load: "lds memory at 0x10 holds 01 02"
+    size_t loaded_count;
+    wsh_loaded_run loaded[WSH_MAX_LOADED_RUNS];
+    bool loads_more;    // than `loaded` has room for
     char name[64];      // the first effect that differs, or empty: "global memory at 0x1000"
     char values[2][40]; // what each side makes of it
     bool in_scratch;

@@ -55,7 +55,8 @@ function Wave:evaluate(code, values, options) end
 
 ---What a counterexample does beside setting registers. Each side has its `output`, or its text for `name`.
 ---@class wavesh.Effects
----@field loaded? string a line for each run of bytes that the sides load
+---@field loaded { space: string, lane?: integer, address: integer, bytes: string }[] what the sides load
+---@field loads_more boolean than is listed
 ---@field name? string the first effect that differs
 ---@field in_scratch boolean
 ---@field is_misaligned boolean a scalar load ignores low bits that are set in its address

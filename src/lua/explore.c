@@ -144,10 +144,25 @@ static void set_uses(lua_State *L, const char *key, const wsh_target *target, co
     lua_setfield(L, -2, key);
 }
 
+static void push_loaded_run(lua_State *L, const wsh_loaded_run *run) {
+    lua_createtable(L, 0, 4);
+    wsh_lua_set_string(L, "space", wsh_space_name(run->space));
+    if (run->space == WSH_SPACE_SCRATCH) wsh_lua_set_integer(L, "lane", run->lane);
+    wsh_lua_set_integer(L, "address", (lua_Integer)run->address);
+    lua_pushlstring(L, (const char *)run->bytes, run->size);
+    lua_setfield(L, -2, "bytes");
+}
+
 static void push_effects(lua_State *L, const wsh_verdict *verdict) {
     const wsh_effects *effects = &verdict->effects;
     lua_newtable(L);
-    wsh_lua_set_string(L, "loaded", effects->loaded);
+    lua_newtable(L);
+    for (size_t i = 0; i < effects->loaded_count; i++) {
+        push_loaded_run(L, &effects->loaded[i]);
+        wsh_lua_append(L, -2);
+    }
+    lua_setfield(L, -2, "loaded");
+    wsh_lua_set_boolean(L, "loads_more", effects->loads_more);
     wsh_lua_set_string(L, "name", effects->name);
     wsh_lua_set_boolean(L, "is_misaligned", effects->is_misaligned);
     wsh_lua_set_boolean(L, "in_scratch", effects->in_scratch);

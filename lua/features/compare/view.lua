@@ -104,7 +104,7 @@ local function show_counterexample(verdict)
   if search == "search" then search = "a search of edge and random values" end
   print(("; %s, as %s found:"):format(style.error "not equivalent", search))
   for _, line in ipairs(example.assignments) do print(line) end
-  for _, line in ipairs(example.memory or {}) do print("; " .. line) end
+  for _, line in ipairs(example.memory) do print("; " .. line) end
   local lane = example.lane > 0 and (" in lane %d"):format(example.lane) or ""
   for _, side in ipairs { "a", "b" } do
     local result = example[side]

@@ -40,7 +40,7 @@ end
 ---@param example wavesh.Counterexample
 local function show_counterexample(example)
   for _, line in ipairs(example.assignments) do print(INDENT .. line) end
-  for _, line in ipairs(example.memory or {}) do print(INDENT .. "; " .. line) end
+  for _, line in ipairs(example.memory) do print(INDENT .. "; " .. line) end
   local lane = example.lane > 0 and (" in lane %d"):format(example.lane) or ""
   for _, side in ipairs { { "old", example.a }, { "new", example.b } } do
     local result = side[2]

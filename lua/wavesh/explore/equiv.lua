@@ -3,13 +3,21 @@ local common = require "wavesh.explore.common"
 local results = require "wavesh.explore.results"
 local wavesh = require "wavesh"
 
+---Bytes that the sides load, as they are at the start.
+---@class wavesh.LoadedRun
+---@field space "global"|"lds"|"scratch"
+---@field lane? integer whose scratch it is
+---@field address string in hex
+---@field bytes integer[]
+
 ---@class wavesh.Counterexample
 ---@field assignments string[] lines for the prompt
 ---@field wave wavesh.Wave in that state
 ---@field lane integer
 ---@field a wavesh.Result what each side gives there
 ---@field b wavesh.Result
----@field memory? string[] the bytes that the sides load, which `wave` does not have
+---@field loads wavesh.LoadedRun[] which `wave` does not have
+---@field memory string[] the same in words
 ---@field is_misaligned? boolean a scalar load ignores low bits that are set in its address
 ---@field in_scratch? boolean the difference is in scratch
 
@@ -51,6 +59,21 @@ local function result_of(verdict, side)
     verdict.wave.target)
 end
 
+---@param effects wavesh.Effects
+---@return wavesh.LoadedRun[] runs, string[] lines
+local function loads_of(effects)
+  local runs, lines = {}, {}
+  for index, run in ipairs(effects.loaded) do
+    local address, bytes = ("0x%x"):format(run.address), { run.bytes:byte(1, -1) }
+    local owner = run.lane and " of lane " .. run.lane or ""
+    runs[index] = { space = run.space, lane = run.lane, address = address, bytes = bytes }
+    lines[index] = ("%s memory at %s%s holds"):format(run.space, address, owner)
+      .. (" %02x"):rep(#bytes):format(table.unpack(bytes))
+  end
+  if effects.loads_more then lines[#lines + 1] = "more is loaded, which is not listed" end
+  return runs, lines
+end
+
 ---@param options wavesh.SearchOptions
 ---@return string[]
 local function tolerated(options)
@@ -81,7 +104,7 @@ return function(wave, a, b, options)
   local counterexample = { assignments = assignments(verdict), a = result_of(verdict, 1), b = result_of(verdict, 2) }
   counterexample.wave, counterexample.lane = verdict.wave, verdict.lane or 0
   counterexample.is_misaligned = effects.is_misaligned or nil
-  counterexample.memory = effects.loaded and wavesh.text.lines(effects.loaded) or nil
+  counterexample.loads, counterexample.memory = loads_of(effects)
   counterexample.in_scratch, verdict.effects = not verdict.output and effects.in_scratch or nil, nil
   verdict.counterexample, verdict.wave, verdict.lane, verdict.output = counterexample, nil, nil, nil
   return verdict

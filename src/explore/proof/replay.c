@@ -189,25 +189,21 @@ static void name_place(wsh_text *text, wsh_location at) {
     if (at.space == WSH_SPACE_SCRATCH) wsh_text_printf(text, " of lane %u", at.lane);
 }
 
-static void describe_inputs(const sparse_memory *memory, wsh_effects *effects) {
-    enum { LONGEST_STEP = 80, BYTES_IN_LINE = 16 };
-    wsh_text text = wsh_text_in(effects->loaded, sizeof effects->loaded);
+static void list_inputs(const sparse_memory *memory, wsh_effects *effects) {
     const cell *last = NULL;
-    for (size_t i = 0, in_line = 0; i < memory->cells.count; i++) {
+    wsh_loaded_run *run = NULL;
+    for (size_t i = 0; i < memory->cells.count; i++) {
         const cell *byte = memory->cells.items[i];
         if (!byte->is_input) continue;
-        if (strlen(effects->loaded) + LONGEST_STEP > sizeof effects->loaded) {
-            wsh_text_printf(&text, " ...");
-            return;
+        if (!last || !follows(byte, last) || run->size == WSH_MAX_LOADED_BYTES) {
+            effects->loads_more = effects->loaded_count == WSH_MAX_LOADED_RUNS;
+            if (effects->loads_more) return;
+            run = &effects->loaded[effects->loaded_count++];
+            *run =
+                (wsh_loaded_run){.space = byte->at.space, .lane = byte->at.lane, .address = byte->at.address};
         }
-        if (!last || !follows(byte, last) || in_line == BYTES_IN_LINE) {
-            wsh_text_printf(&text, "%s", last ? "\n" : "");
-            name_place(&text, byte->at);
-            wsh_text_printf(&text, " holds");
-            in_line = 0;
-        }
-        wsh_text_printf(&text, " %02x", byte->first);
-        last = byte, in_line++;
+        run->bytes[run->size++] = byte->first;
+        last = byte;
     }
 }
 
@@ -262,7 +258,7 @@ wsh_replay wsh_replay_model(wsh_term_list parts, wsh_model *model, const wsh_pro
         if (memory.cells.count)
             qsort((void *)memory.cells.items, memory.cells.count, sizeof(cell *), compare_places);
         tolerate_floats(&memory);
-        describe_inputs(&memory, effects);
+        list_inputs(&memory, effects);
         if (ends[0].kind != ends[1].kind || ends[0].address != ends[1].address)
             describe_ends(ends, effects);
         else
