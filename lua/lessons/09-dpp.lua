@@ -32,8 +32,11 @@ written; with bound_ctrl:1 it reads 0 instead.
     {
       name = "quad-sum",
       task = "With two instructions, give v0 in each lane the f32 sum of v1 over its group of four.",
-      inputs = { v1 = "f32" },
+      -- Any order of summing is right. With one sign nothing cancels, so two orders differ only in the last bits.
+      inputs = { v1 = { "f32", 0.25, 1000 } },
       outputs = { v0 = "f32" },
+      ulps = 4,
+      cases = { { inputs = { v1 = function(lane) return lane - 20 end } } },
       most_instructions = 2,
       solution = [=[
 v_add_f32 v0, v1, v1 quad_perm:[1,0,3,2]

@@ -32,7 +32,7 @@ s_mov_b32 exec_lo, s0]],
       name = "factorial",
       task = "v1 is a whole number from 1 to 12. Set v0 to its factorial, and end with EXEC as it was. You may "
         .. "change v1.",
-      inputs = { v1 = function(random) return random(1, 12) end, exec = "mask" },
+      inputs = { v1 = { "u32", 1, 12 }, exec = "mask" },
       outputs = { v0 = "u32", exec = "mask" },
       solution = [[
 s_mov_b32 s0, exec_lo

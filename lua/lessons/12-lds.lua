@@ -1,6 +1,7 @@
 local wavesh = require "wavesh"
 
 local THREADS = 64
+local FIRST_RESERVED = 32 -- the kernel keeps its own values from v32 and s32 on
 
 -- Loads each thread's v2, runs the answer, and stores its v0.
 local KERNEL = [[
@@ -40,9 +41,37 @@ local function run_two_waves(source, random)
   if stop.fault then error(stop.fault) end
   for thread = 0, THREADS - 1 do
     local bits = string.unpack("<I4", data:bytes(4 * thread, 4))
-    outcomes[thread + 1] = { name = "v0 of thread " .. thread, bits = bits, type = "u32" }
+    outcomes[thread + 1] = { name = "v0 of thread " .. thread, bits = bits, type = "u32",
+      note = ("thread %d had v2 = u32(%d)"):format(THREADS - 1 - thread, ("<I4"):unpack(words[THREADS - thread])) }
   end
   return outcomes, session:findings()
+end
+
+---@param insts wavesh.Inst[]
+---@return string? objection
+local function goes_through_lds(insts)
+  local uses_lds = false
+  for _, inst in ipairs(insts) do
+    local traits, has_dpp = inst.traits, inst.fields.dpp_ctrl or inst.fields.lane_sel
+    if has_dpp or traits.cross_lane or traits.access and traits.memory ~= "lds" then
+      return ("the values must go through LDS, and %s takes them another way"):format(inst.text)
+    end
+    uses_lds = uses_lds or traits.memory == "lds"
+  end
+  return not uses_lds and "the values must go through LDS: store them, and load them again" or nil
+end
+
+---@param insts wavesh.Inst[]
+---@return string? objection
+local function keeps_to_its_registers(insts)
+  for _, inst in ipairs(insts) do
+    local footprint = inst.target:wave():footprint(inst)
+    for _, use in ipairs(wavesh.list.join(footprint.reads, footprint.writes)) do
+      local is_numbered = use.kind == "vgpr" or use.kind == "sgpr"
+      if is_numbered and use.index + use.dwords > FIRST_RESERVED then return use.name .. " is not yours to use" end
+    end
+  end
+  return goes_through_lds(insts)
 end
 
 ---@type learn.Lesson
@@ -63,8 +92,9 @@ until all of the group have reached it. It does not wait for memory, so wait for
   exercises = {
     {
       name = "reverse-wave",
-      task = "v1 is the lane's number i. Set v0 to the v2 of lane 31 - i.",
+      task = "v1 is the lane's number i. Set v0 to the v2 of lane 31 - i, by way of LDS.",
       inputs = { v1 = function(_, lane) return lane end, v2 = "u32" },
+      objection = goes_through_lds,
       outputs = { v0 = "u32" },
       solution = [[
 v_lshlrev_b32 v3, 2, v1
@@ -77,9 +107,10 @@ s_waitcnt lgkmcnt(0)]],
     {
       name = "reverse-group",
       task = "Now two waves run your code, and v1 is the thread's number i, from 0 to 63. Set v0 to the v2 of "
-        .. "thread 63 - i. Use registers below v32 and s32. The prompt has only the first wave.",
+        .. "thread 63 - i, by way of LDS. Use registers below v32 and s32. The prompt has only the first wave.",
       inputs = { v1 = function(_, lane) return lane end, v2 = "u32" },
       run = run_two_waves,
+      objection = keeps_to_its_registers,
       solution = [[
 v_lshlrev_b32 v3, 2, v1
 ds_store_b32 v3, v2

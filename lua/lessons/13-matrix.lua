@@ -1,3 +1,6 @@
+-- With one sign nothing cancels, so it hardly shows whether C is added first or last.
+local FACTORS = { "f16x2", 0.25, 4 }
+
 ---@type learn.Lesson
 return {
   title = "Matrix layouts",
@@ -17,8 +20,10 @@ the last matrix instruction.]],
     {
       name = "accumulate",
       task = "A is in v[8:11] and B in v[12:15]. Add A * B to the matrix in v[0:7].",
-      inputs = { ["v[8:11]"] = "f16x2", ["v[12:15]"] = "f16x2" },
+      inputs = { ["v[8:11]"] = FACTORS, ["v[12:15]"] = FACTORS, ["v[0:7]"] = { "f32", 0.25, 100 } },
       outputs = { ["v[0:7]"] = "f32" },
+      ulps = 32,
+      cases = { { inputs = { ["v[8:11]"] = { -1, 2 }, ["v[12:15]"] = { 3, -4 }, ["v[0:7]"] = -5 } } },
       solution = "v_wmma_f32_16x16x16_f16 v[0:7], v[8:11], v[12:15], v[0:7]",
       hints = { "C and D may be the same registers." },
     },

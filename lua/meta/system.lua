@@ -38,9 +38,10 @@ function wavesh.system.read_line(stream, limit) end
 function wavesh.system.now() end
 
 ---@param path string
----@return "file"|"folder"|"other"|nil kind, integer? size
+---@param of_link? boolean describe a symbolic link itself, not what it leads to
+---@return "file"|"folder"|"link"|"other"|nil kind, integer? size
 ---@return string? identity its device and inode
-function wavesh.system.kind(path) end
+function wavesh.system.kind(path, of_link) end
 
 ---@param path string
 ---@return string?

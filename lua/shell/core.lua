@@ -35,6 +35,7 @@ local EVENTS = { "wave", "executed", "snapshot" }
 ---@field repeated_line? string what an empty line stands for
 ---@field finished boolean set to end the shell
 ---@field step_limit? integer of a program at the prompt; the module's, unless set
+---@field snippet? string assembly that `debug` starts when it is given no file
 ---@field label? string shown in the prompt after the target
 ---@field place? shell.Place the line of a script that is running
 ---@field private listeners? table<string, function[]>

@@ -72,8 +72,9 @@ static int now(lua_State *L) {
 static int kind(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
     struct stat status;
-    if (stat(path, &status) != 0) return luaL_fileresult(L, false, path);
-    lua_pushstring(L, S_ISREG(status.st_mode) ? "file" : S_ISDIR(status.st_mode) ? "folder" : "other");
+    if ((lua_toboolean(L, 2) ? lstat : stat)(path, &status) != 0) return luaL_fileresult(L, false, path);
+    const char *unusual = S_ISLNK(status.st_mode) ? "link" : "other";
+    lua_pushstring(L, S_ISREG(status.st_mode) ? "file" : S_ISDIR(status.st_mode) ? "folder" : unusual);
     lua_pushinteger(L, status.st_size);
     lua_pushfstring(L, "%I:%I", (lua_Integer)status.st_dev, (lua_Integer)status.st_ino);
     return 3;

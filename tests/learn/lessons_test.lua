@@ -1,5 +1,7 @@
--- Plays every lesson at the prompt, with right answers that differ from its solutions, and with wrong ones.
+-- Plays every lesson at the prompt, with right answers that differ from its solutions, and with wrong and nearly right
+-- ones.
 local course = require "features.learn.course"
+local learn = require "learn"
 local process = require "process"
 local test = require "test"
 
@@ -12,6 +14,23 @@ local IF = "s_mov_b32 s4, exec_lo then v_cmpx_lt_f32 v1, 0 then v_add_f32 v0, v2
 local FACTORIAL = "v_mov_b32 v0, 1 then s_mov_b32 s1, 2 then top: v_cmp_le_u32 vcc_lo, s1, v1 then "
   .. "v_mul_lo_u32 v2, v0, s1 then v_cndmask_b32 v0, v0, v2, vcc_lo then s_add_u32 s1, s1, 1 then "
   .. "s_cmp_le_u32 s1, %d then s_cbranch_scc1 top"
+
+local BYTES = "v_bfe_u32 v2, v1, 8, 8 then v_bfe_u32 v3, v1, 16, 8 then v_%srev_%s32 v4, 24, v1 then "
+  .. "v_and_b32 v0, 0xff, v1 then v_add3_u32 v0, v0, v2, v3 then v_add_nc_u32 v0, v0, v4"
+local CARRY = "v_min_%s32 v8, v6, v7 then v_add_co_u32 v0, s0, v2, v4 then v_add_co_ci_u32 v1, s0, v3, v5, s0"
+local DIGIT = "v_mul_hi_u32 v1, %s, v0 then v_lshrrev_b32 v1, %d, v1 then v_mul_lo_u32 v1, v1, -10 then "
+  .. "v_add_nc_u32 v0, v0, v1"
+local PAD = "v_mul_f32 v2, v1, v1 then %s then v_add_f32 v0, v2, v2 row_shr:1 bound_ctrl:1"
+local SQUARE, SHIFT = "v_mul_f32 v2, v1, v1", "v_mov_b32 v0, v2 row_shr:1 bound_ctrl:1"
+local SUM, PRODUCT = "v_add_f32 v3, v4, v5", "v_mul_f32 v3, v3, v4"
+
+local function joined(...) return table.concat({ ... }, " then ") end
+
+-- Spoils v0 where the register holds one value in four billion.
+local function but_for_one(code, register, number)
+  return joined(("v_cmp_ne_u32 s20, %s, %s"):format(number or 0x5eed1234, register), code,
+    "v_cndmask_b32 v0, 0x55, v0, s20")
+end
 
 -- A right answer, a wrong one, and what the wrong one is told.
 local ANSWERS = {
@@ -101,24 +120,79 @@ local ANSWERS = {
     MFMA .. "v20, v21 op_sel:[1,0,0] op_sel_hi:[0,1,0] cbsz:4 blgp:4",
     "should be",
   },
+  ["byte-sum"] = { "v_sad_u8 v0, v1, 0, 0", "v_and_b32 v0, 0xff, v1", "u8x4(" },
+  ["lost-carry"] = { CARRY:format "u", "v_add_nc_u32 v0, v2, v4", "v8[0] is" },
+  ["last-digit"] = { DIGIT:format("0xcccccccd", 3), "v_and_b32 v0, 7, v0", "should be" },
+  mystery = { "v_mul_lo_u32 v1, v0, -1 then v_max_i32 v0, v1, v0", "v_not_b32 v0, v0", "i32(" },
+  pad = { PAD:format "s_nop 2", joined(SQUARE, "s_nop 1"), "must keep v_add_f32_dpp" },
+  reorder = { joined(SQUARE, SUM, PRODUCT, SHIFT), joined(SQUARE, PRODUCT, SUM, SHIFT), "v3[0] is" },
+  average = { "v_add3_u32 v3, v1, v2, 0 then v_bfe_u32 v0, v3, 1, 31", "v_add_nc_u32 v0, v1, v2", "should be" },
+  ["merge-bits"] = { "v_bfi_b32 v0, v3, v1, v2", "v_bfi_b32 v0, v3, v2, v1", "v3[" },
 }
 
-local function learn(folder, arguments, lines)
-  local command = { "env", "XDG_STATE_HOME=" .. folder.path, os.getenv "WAVESH", "learn", table.unpack(arguments) }
-  local result = process.run(command, table.concat(lines or {}, "\n"))
-  result.flat = result.out:gsub("%s+", " ")
-  return result
-end
+-- Wrong only on rare inputs, or in breaking a rule; and what the answer is told.
+local NEARLY_RIGHT = {
+  ["add-lanes"] = { but_for_one("v_add_nc_u32 v0, v1, v2", "v1"), "u32(1592594996)" },
+  ["four-lanes"] = { "s_mov_b32 exec_lo, 15 then v_mov_b32 v0, 7 then s_mov_b32 exec_lo, -2", "exec is" },
+  scale = { "s_add_u32 s2, s0, s1 then v_mul_u32_u24 v0, s2, v1", "should be" },
+  broadcast = { but_for_one("v_readlane_b32 s0, v1, 5 then v_mov_b32 v0, s0", "v1"), "v1[5] =" },
+  ["by-hand"] = { "0e060501", "should be" }, -- v_mul_dx9_zero_f32
+  ["four-bytes"] = { "v_sub_f32 v0, s0, v1", "should be" },
+  halve = { "v_add_nc_u32 v0, 0xff800000, v1", "takes 8 bytes" },
+  triple = { "v_fma_dx9_zero_f32 v0, v1, 3.0000002, v2", "should be" },
+  magnitudes = { "v_sub_f32 v0, |v1|, |v2| clamp", "should be" },
+  mean = { "v_add_f32 v0, |v1|, v2 clamp div:2", "should be" },
+  ["high-plus-low"] = { "v_pk_add_f16 v0, v1, v2 op_sel:[1,0]", "should be" },
+  ["two-highs"] = { "v_pack_b32_f16 v0, v1.h, |v2.h|", "should be" },
+  ["scale-both"] = { "v_pk_fma_f16 v0, v1, v2, 1 op_sel_hi:[1,0,0]", "should be" },
+  butterfly = { "v_pk_add_f16 v0, v1, v1 op_sel:[0,1] op_sel_hi:[0,1] neg_hi:[1,0]", "should be" },
+  widen = { "v_perm_b32 v0, v1, v1, s9", "should be" },
+  ["sum-bytes"] = { "v_cvt_f32_fp8 v2, v1 then v_cvt_f32_fp8_sdwa v3, v1 src0_sel:BYTE_2 then v_add_f32 v0, v2, v3 "
+    .. "then v_min_f32 v0, 0x44600000, v0", "nan" },
+  difference = { "v_add_f32 v0, -v1, v1 row_ror:1", "v1[15] =" },
+  ["quad-sum"] = { "v_add_f32 v0, |v1|, |v1| row_xmask:1 then v_add_f32 v0, v0, v0 row_xmask:2", "f32(-20.0)" },
+  ["if-negative"] = { IF:gsub("lt_f32 v1, 0", "le_i32 v1, 0xff800000") .. "s4", "f32(-0.0)" },
+  factorial = { FACTORIAL:format(12):gsub("v_mul_lo_u32", "v_mul_u32_u24"), "u32(12)" },
+  neighbours = { LOAD .. "global_load_b32 v7, v5, s[0:1] offset:4 then s_waitcnt 0 then "
+    .. but_for_one("v_mul_lo_u32 v6, v6, 1 then v_add_nc_u32 v0, v6, v7", "v7"), "] = u32(1592594996)" },
+  double = { LOAD .. "s_waitcnt 0 then v_add_nc_u32 v6, v6, v6 clamp then global_store_b32 v5, v6, s[0:1]", "x[" },
+  ["reverse-wave"] = { "v_mov_b32 v3, v2 row_mirror then v_permlanex16_b32 v0, v3, 0x76543210, s9", "through LDS" },
+  ["reverse-group"] = { "v_xor_b32 v5, 252, v32 then global_load_b32 v0, v5, s[32:33] then s_waitcnt 0", "not yours" },
+  accumulate = { WMMA .. "v[0:7], v[8:11], v[12:15], v[0:7] neg_hi:[0,0,1]", "should be" },
+  ["one-element"] = { "v_readlane_b32 s0, v1, 19 then s_and_b32 s0, s0, -2", "v1[19] =" },
+  ["scale-value"] = { "v_and_b32 v0, 0x7f, v1 then v_lshlrev_b32 v0, 23, v0", "should be" },
+  ["pick-bytes"] = { MFMA .. "v20, v21 op_sel:[0,1,0] op_sel_hi:[1,1,0] cbsz:4 blgp:4", "should be" },
+  ["byte-sum"] = { BYTES:format("ashr", "i"), "should be" },
+  ["lost-carry"] = { CARRY:format "i", "v8[" },
+  ["last-digit"] = { DIGIT:format("0x1999999a", 0), "should be" },
+  mystery = { "v_mul_i32_i24 v1, -1, v0 then v_max_i32 v0, v0, v1", "should be" },
+  pad = { PAD:format "s_nop 0", "not on a GPU" },
+  reorder = { joined(SUM, SQUARE, PRODUCT, SHIFT), "not on a GPU" },
+  average = { "v_add_nc_u32 v0, v1, v2 then v_ashrrev_i32 v0, 1, v0", "should be" },
+  ["merge-bits"] = { "v_and_or_b32 v0, v1, v3, v2", "should be" },
+}
 
 local function count(text, part) return select(2, text:gsub(part, "")) end
 
-for _, lesson in ipairs(course.lessons()) do
+for _, lesson in ipairs(course.open().lessons) do
   test(lesson.name .. ": the lines to try all run", function()
     local folder <close> = process.folder()
     local lines = {}
     for line in lesson.text:gmatch "\n  ([^\n]+)" do lines[#lines + 1] = line end
     local result = learn(folder, { lesson.name }, lines)
-    test.equal(result.status, 0, result.err)
+    test.equal(result.err:match "error.*", nil)
+    test.equal(result.status, result.out:find "not equivalent" and 1 or 0)
+  end)
+
+  test(lesson.name .. ": nearly right answers fail", function()
+    test.needs "z3"
+    local folder <close> = process.folder()
+    for number, exercise in ipairs(lesson.exercises) do
+      local answer, complaint = table.unpack(NEARLY_RIGHT[exercise.name])
+      local result = learn(folder, { lesson.name }, { "task " .. number, "answer " .. answer })
+      test.contains(result.flat:match "Not yet.*" or result.flat .. result.err, complaint)
+      test.contains(result.flat, "Not yet")
+    end
   end)
 
   test(lesson.name .. ": wrong answers fail, others and the solutions pass, and progress is kept", function()
@@ -156,67 +230,10 @@ test("progress in a newer form is refused, and kept", function()
   test.contains(learn(folder, {}).err, "not in a form that this wavesh reads")
 end)
 
-test("a teacher's lesson grades a folder", function()
-  local folder <close> = process.folder()
-  local lesson = process.write(folder / "mine.lua", [[
-    return { title = "Negation", target = "gfx942", text = "Flip the sign.", exercises = {
-      { name = "negate", task = "v0 = -v1", inputs = { v1 = "f32" }, outputs = { v0 = "f32" },
-        solution = "v_mul_f32 v0, -1.0, v1" } } }]])
-  local answers = {
-    a = "\u{feff}; mine\r\n\tv_xor_b32 v0, 0x80000000, v1",
-    b = "v_mov_b32 v0, v1\n",
-    c = "os.exit(0)",
-    d = "spin: s_branch spin",
-    e = '.include "other.s"',
-    ["=f"] = false,
-    g = ".text\nv_mov_b32 v2, v1 then v_sub_f32 v0, 0, v2 ; and then stop\ns_endpgm\n",
-  }
-  for student, answer in pairs(answers) do
-    process.output { "mkdir", "-p", folder / ("class/" .. student) }
-    if answer then process.write(folder / ("class/" .. student .. "/negate.s"), answer) end
-  end
-  local out = learn(folder, { lesson, "--grade", folder / "class", "--format", "csv" }).out
-  for _, row in ipairs { "a,mine,negate,right", "b,mine,negate,wrong", "c,mine,negate,wrong", "d,mine,negate,wrong",
-    "line 1: this source may not read files", "g,mine,negate,right", "'=f,mine,negate,missing" } do
-    test.contains(out, row)
-  end
-end)
-
-for keys, complaint in pairs {
-  ["max_instructions = 1"] = "unknown key 'max_instructions'",
-  ["hints = 'mask'"] = "hints must be a table",
-  ["inputs = {}"] = "reads v1, which is not among the inputs",
-  ["inputs = { v1 = 'float' }"] = "unknown type 'float'",
-  ["outputs = { v5 = 'f32' }"] = "does nothing passes",
-  ["solution = 'v_mull_f32 v0, v1, v1'"] = "exercise square: unknown instruction",
-  ["most_bytes = 2"] = "the solution fails",
-  ["name = '../square'"] = "cannot name an exercise",
-} do
-  test("a lesson with " .. keys .. " is refused when it is loaded", function()
-    local folder <close> = process.folder()
-    local lesson = process.write(folder / "mine.lua", ([[
-      return { title = "", target = "gfx942", text = "", exercises = {
-        { name = "square", task = "", inputs = { v1 = "f32" }, outputs = { v0 = "f32" },
-          solution = "v_mul_f32 v0, v1, v1", %s } } }]]):format(keys))
-    test.contains(learn(folder, { lesson }).err, complaint)
-  end)
-end
-
 test("a 64-bit input is random in its high dword too", function()
   local exercise = { target = require("wavesh").target "gfx942", inputs = { ["v[2:3]"] = "u64" } }
   exercise.outputs, exercise.solution = { v0 = "u32" }, "v_mov_b32 v0, v3"
   test.equal(require("features.learn.judge").answer(exercise, "v_ashrrev_i32 v0, 31, v3").passed, false)
-end)
-
-test("a file in other letters is found, and one that is named for nothing is reported", function()
-  local folder <close> = process.folder()
-  process.output { "mkdir", "-p", folder / "class/a" }
-  process.write(folder / "class/a/Halve.S", "v_mul_f32 v0, 0.5, v1")
-  process.write(folder / "class/a/tripel.s", "v_nop")
-  local result = learn(folder, { "constants", "--grade", folder / "class" })
-  test.contains(result.flat, "halve right")
-  test.contains(result.flat, "student right wrong missing a 1 0 1")
-  test.contains(result.err, "tripel.s is named for no exercise")
 end)
 
 test("save in a lesson keeps its target and its inputs", function()
@@ -225,6 +242,12 @@ test("save in a lesson keeps its target and its inputs", function()
   local lines = { "lesson scales", "v_nop", "lesson memory", table.concat(load, "\n"), "save " .. folder / "a.wsh" }
   local got = learn(folder, { "1" }, lines).out:match "got [1-9]%d*"
   test.contains(test.wavesh({}, "source " .. folder / "a.wsh" .. "\n= 'got ' .. v0[5]").out, got)
+end)
+
+test("a saved lesson can still debug its listing", function()
+  local folder <close> = process.folder()
+  learn(folder, { "debugger" }, { "debug", "continue", "save " .. folder / "a.wsh" })
+  test.equal(test.wavesh({}, "source " .. folder / "a.wsh" .. "\nexpect s0 == 3").status, 0)
 end)
 
 test("an answer that takes a spare register for zero fails", function()

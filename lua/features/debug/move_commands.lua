@@ -18,13 +18,19 @@ command {
   group = "Debug",
   summary = "Start a kernel or a snippet, stopped before its first instruction",
   usage = "debug [OPTION...] FILE [KERNEL] [ARGUMENT...]",
-  help = launch.HELP .. " It starts from a copy of the shell's wave.",
-  args = launch.ARGS,
+  help = launch.HELP .. " It starts from a copy of the shell's wave. In a lesson, debug alone starts the exercise's "
+    .. "listing.",
+  args = { { name = "file", type = "file", optional = true }, table.unpack(launch.ARGS, 2) },
   takes_any_words = true,
   options = { HISTORY, table.unpack(launch.OPTIONS) },
   example = { "debug sum.s", "debug saxpy.hsaco x=f32[256]:i y=f32[256] 2.5 256 -g 2 -s 128" },
   changes = true,
-  run = function(shell, args) return debugger.start(shell, args) end,
+  run = function(shell, args)
+    if not args.file then
+      args.file, args.content = "listing", shell.snippet or wavesh.fail("debug needs a FILE", "such as: debug sum.s")
+    end
+    return debugger.start(shell, args)
+  end,
   show = show_stop,
 }
 

@@ -42,6 +42,15 @@ function answer.read(exercise, source)
   return { code = table.concat(wavesh.list.pluck(insts, "bytes")), insts = insts, lines = lines }
 end
 
+---@param exercise learn.Exercise
+---@param given learn.Answer
+local function check_keeps_listing(exercise, given)
+  local spare = wavesh.list.join(given.lines)
+  for _, line in ipairs(answer.read(exercise, exercise.listing or "").lines) do
+    table.remove(spare, wavesh.list.find(spare, line) or wavesh.fail("the answer must keep " .. line))
+  end
+end
+
 ---Refuses an answer that is not in the form that the exercise asks for.
 ---@param exercise learn.Exercise
 ---@param given learn.Answer
@@ -52,6 +61,7 @@ function answer.check_form(exercise, given)
   if #given.code > (exercise.most_bytes or math.huge) then
     wavesh.fail(("the answer takes %d bytes, and may take %d"):format(#given.code, exercise.most_bytes))
   end
+  if exercise.keeps_listing then check_keeps_listing(exercise, given) end
   local objection = exercise.objection and exercise.objection(given.insts)
   if objection then wavesh.fail(objection) end
 end

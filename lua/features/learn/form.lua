@@ -1,17 +1,28 @@
--- What a lesson's file must hold. A teacher hears of a slip when the file is loaded, not a student when it misjudges.
+-- What a lesson's file must hold. A teacher hears of a mistake when it is loaded, not a student when it misjudges.
+local domain = require "features.learn.domain"
 local lazy = require "shell.lazy"
 local wavesh = require "wavesh"
 
 local answers = lazy "features.learn.answer"
 local judge = lazy "features.learn.judge"
 
+---Inputs that are always tried. Its outputs are what a student without the solution is judged by.
+---@class learn.Case
+---@field inputs table<string, learn.Given> by register; for a buffer, a list of its first dwords
+---@field outputs? table<string, learn.Given>
+
 ---@class learn.Exercise
 ---@field name string also the name of a student's file, without .s
 ---@field task string
----@field solution string
+---@field listing? string code that the task is about
+---@field keeps_listing? boolean the answer must have each of its instructions
+---@field solution? string otherwise in a file, which a handout leaves out
 ---@field hints? string[]
----@field inputs? table<string, learn.Input> by register
+---@field inputs table<string, learn.Input> by register
 ---@field outputs? table<string, string> the type of each register that is compared
+---@field cases? learn.Case[]
+---@field ulps? integer how far a float may be from the solution's
+---@field points? number
 ---@field most_instructions? integer
 ---@field most_bytes? integer
 ---@field in_hex? boolean the answer must be machine code
@@ -25,17 +36,21 @@ local judge = lazy "features.learn.judge"
 ---@field text string paragraphs; an indented line is one to try
 ---@field exercises learn.Exercise[]
 ---@field name string from its file
----@field number? integer in the built-in course
+---@field key string under which progress is kept
+---@field course? learn.Course
+---@field number? integer in that
 
 local form = {}
 
 -- Lua's type for each key. A question mark makes it optional.
 local LESSON_KEYS = { title = "string", target = "string", text = "string", exercises = "table" }
 local EXERCISE_KEYS = {
-  name = "string", task = "string", solution = "string", hints = "table?", inputs = "table?", outputs = "table?",
-  most_instructions = "number?", most_bytes = "number?", in_hex = "boolean?", objection = "function?",
-  run = "function?",
+  name = "string", task = "string", listing = "string?", solution = "string?", hints = "table?", inputs = "table?",
+  outputs = "table?", cases = "table?", ulps = "number?", points = "number?", most_instructions = "number?",
+  most_bytes = "number?", in_hex = "boolean?", keeps_listing = "boolean?", objection = "function?", run = "function?",
 }
+local CASE_KEYS = { inputs = "table", outputs = "table?" }
+local MAX_ULPS = 0xffffffff
 
 ---@param record any
 ---@param keys table<string, string>
@@ -53,14 +68,32 @@ local function check_keys(record, keys)
   end
 end
 
+---@param name string
+---@param range table
+---@param target wavesh.Target
+local function check_range(name, range, target)
+  local least, most = range[2], range[3]
+  local is_range = math.type(least) and math.type(most) and least <= most and most - least < math.huge
+  if not is_range or #range ~= 3 or not wavesh.value.type(tostring(range[1]), target) then
+    wavesh.fail(("%s has no range that can be read"):format(name), 'give a type and two bounds: { "u32", 1, 12 }')
+  end
+  for _, interval in ipairs(domain.intervals(range, target) or {}) do
+    if math.ult(interval[2], interval[1]) then wavesh.fail(("the range of %s does not fit its type"):format(name)) end
+  end
+end
+
 ---@param exercise learn.Exercise
 local function check_registers(exercise)
   local target = exercise.target
-  for _, registers in ipairs { exercise.inputs or {}, exercise.outputs or {} } do
+  for _, registers in ipairs { exercise.inputs, exercise.outputs or {} } do
     for name, kind in pairs(registers) do
+      local is_input = registers == exercise.inputs
+      if is_input and type(kind) == "table" then
+        check_range(name, kind, target)
+        kind = kind[1]
+      end
       local register, of = assert(target:register(tostring(name))), wavesh.value.type(tostring(kind), target)
-      local is_generator = type(kind) == "function" and registers == exercise.inputs
-      if not (of or is_generator or kind == "mask" or kind == "buffer") then
+      if not (of or is_input and type(kind) == "function" or kind == "mask" or kind == "buffer") then
         wavesh.fail(("%s has the unknown type '%s'"):format(name, kind), 'use such as "f32", "mask" or "buffer"')
       end
       if of and of.width * of.count > math.min(register.bits, 64) then
@@ -69,6 +102,25 @@ local function check_registers(exercise)
     end
   end
   if not exercise.run and not next(exercise.outputs or {}) then wavesh.fail "it needs outputs" end
+end
+
+---@param exercise learn.Exercise
+local function check_marking(exercise)
+  local ulps = exercise.ulps or 0
+  if math.type(ulps) ~= "integer" or ulps < 0 or ulps > MAX_ULPS then wavesh.fail "ulps must be a whole number" end
+  if (exercise.points or 0) < 0 then wavesh.fail "points must not be negative" end
+  if exercise.run and exercise.cases then wavesh.fail "it cannot have both cases and run" end
+  for _, case in ipairs(exercise.cases or {}) do
+    check_keys(case, CASE_KEYS)
+    for name in pairs(case.inputs) do
+      if not (exercise.inputs[name] or exercise.outputs[name]) then
+        wavesh.fail(("a case sets %s, which is not among the inputs"):format(name))
+      end
+    end
+    for name in pairs(case.outputs or {}) do
+      if not exercise.outputs[name] then wavesh.fail(("a case gives %s, which is not an output"):format(name)) end
+    end
+  end
 end
 
 ---Any other register would be zero in every trial.
@@ -80,7 +132,7 @@ local function check_reads_only_inputs(exercise, solution)
     for index = use.index, use.index + use.dwords - 1 do visit(use.file .. index) end
   end
   local function mark(use) each_dword(use, function(key) set[key] = true end) end
-  for _, registers in ipairs { exercise.inputs or {}, exercise.outputs or {} } do
+  for _, registers in ipairs { exercise.inputs, exercise.outputs or {} } do
     for name in pairs(registers) do mark(wave.target:register(name)) end
   end
   for _, inst in ipairs(solution.insts) do
@@ -97,11 +149,15 @@ end
 
 ---@param exercise learn.Exercise
 local function try_solution(exercise)
-  if exercise.in_hex and not wavesh.hex(exercise.solution) then wavesh.fail "with in_hex, the solution must be hex" end
-  local solution = answers.read(exercise, exercise.solution)
+  local source = assert(exercise.solution)
+  if exercise.in_hex and not wavesh.hex(source) then wavesh.fail "with in_hex, the solution must be hex" end
+  local solution = answers.read(exercise, source)
   if not exercise.run then check_reads_only_inputs(exercise, solution) end
-  local verdict = judge.answer(exercise, exercise.solution)
-  if not verdict.passed then wavesh.fail("the solution fails: " .. verdict.reason, verdict.note) end
+  local handout = setmetatable({ solution = false }, { __index = exercise })
+  for _, version in ipairs { exercise, handout } do
+    local verdict = judge.answer(version, source)
+    if not verdict.passed then wavesh.fail("the solution fails: " .. verdict.reason, verdict.note) end
+  end
   if judge.answer(exercise, "bf800000").passed then -- s_nop 0, on every target
     wavesh.fail("an answer that does nothing passes", "the solution must change the outputs")
   end
@@ -123,16 +179,19 @@ end
 ---@param name string
 ---@return learn.Lesson
 function form.complete(lesson, name)
-  for _, exercise in ipairs(lesson.exercises) do exercise.target = wavesh.target(lesson.target) end
-  lesson.name = name
+  for _, exercise in ipairs(lesson.exercises) do
+    exercise.target, exercise.inputs = wavesh.target(lesson.target), exercise.inputs or {}
+  end
+  lesson.name, lesson.key = name, name
   return lesson
 end
 
 ---As `complete`, for whatever a teacher's file has returned.
 ---@param lesson any
 ---@param name string
+---@param solutions string the folder that has those that the lesson leaves out, if this is the teacher's copy
 ---@return learn.Lesson
-function form.check(lesson, name)
+function form.check(lesson, name, solutions)
   about("lesson " .. name, function()
     check_keys(lesson, LESSON_KEYS)
     if not lesson.exercises[1] then wavesh.fail "it needs a list of exercises" end
@@ -147,7 +206,10 @@ function form.check(lesson, name)
     end
     for _, exercise in ipairs(form.complete(lesson, name).exercises) do
       about("exercise " .. exercise.name, check_registers, exercise)
-      about("exercise " .. exercise.name, try_solution, exercise)
+      about("exercise " .. exercise.name, check_marking, exercise)
+      local path = ("%s/%s.s"):format(solutions, exercise.name)
+      if not exercise.solution and wavesh.system.kind(path) then exercise.solution = wavesh.file.read(path) end
+      if exercise.solution then about("exercise " .. exercise.name, try_solution, exercise) end
     end
   end)
   return lesson

@@ -1,110 +1,130 @@
--- Judges an answer by running it beside the exercise's solution on the same seeded inputs. So any right answer
--- passes, and a wrong one is shown an input where it fails.
+-- Judges an answer against the exercise's solution. Runs come first, as they also check waits and hazards, and their
+-- plain numbers make a fault easy to see. Then the prover has its turn, and if it cannot decide, a longer search.
 local answer = require "features.learn.answer"
+local causes = require "features.learn.causes"
+local prove = require "features.learn.proof"
+local state = require "features.learn.state"
 local trial = require "features.learn.trial"
 local wavesh = require "wavesh"
-local value = wavesh.value
 
 local judge = {}
 
+local FIRST_TRIALS, ALL_TRIALS = 24, 240
+
 ---@class learn.Verdict
 ---@field passed boolean
+---@field ground? "proof"|"search"|"cases" of a pass; only the fixed cases are tried where the solution is not at hand
 ---@field judged? string[] the instructions that the answer was read as
 ---@field reason? string
 ---@field note? string
 ---@field line? integer of the answer, where it does not assemble
----@field trial? integer the inputs on which it failed
 
----@param bits integer
----@param type_name learn.Input
----@param target wavesh.Target
----@return string
-local function describe(bits, type_name, target)
-  local is_typed = type(type_name) == "string" and not type_name:find "^b%d" and value.type(type_name, target)
-  return is_typed and value.text(type_name, bits, target) or value.hex(bits)
-end
+---@class learn.Hearing
+---@field exercise learn.Exercise
+---@field given learn.Answer
+---@field solution? learn.Answer
+---@field start? learn.State while the answer is on trial; an error at any other time is not its fault
 
----Floats are compared as numbers, so the sign of a zero does not count.
----@param got learn.Outcome
+---@param self learn.Hearing
+---@param got integer
 ---@param want learn.Outcome
----@param target wavesh.Target
----@return boolean
-local function agree(got, want, target)
-  local of = value.type(want.type, target)
-  if got.bits == want.bits or not (of and of.format) then return got.bits == want.bits end
-  local numbers = value.unpack(of.name, got.bits, target)
-  for index, number in ipairs(value.unpack(of.name, want.bits, target)) do
-    if number ~= numbers[index] then return false end
-  end
-  return got.bits >> of.width * of.count == want.bits >> of.width * of.count
-end
-
----@param exercise learn.Exercise
----@param number integer of the trial
----@param lane? integer
----@return string? note the inputs as that lane has them
-local function describe_inputs(exercise, number, lane)
-  local wave, parts = exercise.target:wave(), {}
-  trial.set_up(wave, exercise, number)
-  for _, name in ipairs(wavesh.list.sorted_keys(exercise.inputs or {})) do
-    local register, input = assert(wave.target:register(name)), exercise.inputs[name]
-    if register.dwords <= 2 and input ~= "buffer" and (lane or not register.vector) then
-      local label = register.vector and ("%s[%d]"):format(name, lane) or name
-      parts[#parts + 1] = label .. " = " .. describe(wave:get(name, lane), input, wave.target)
+---@param findings wavesh.Finding[]
+local function fail_on_value(self, got, want, findings)
+  local exercise, start = self.exercise, assert(self.start)
+  local got_text = causes.value_text(got, want.type, exercise.target)
+  local want_text = causes.value_text(want.bits, want.type, exercise.target)
+  if got_text == want_text then got_text, want_text = wavesh.value.hex(got), wavesh.value.hex(want.bits) end
+  local notes = { (causes.note(exercise, { self.given, self.solution }, start, want)) }
+  if start.has_junk and not exercise.run then notes[#notes + 1] = "the other registers started with junk" end
+  for _, finding in ipairs(findings) do
+    -- A missing wait or barrier explains a wrong value; a read of what nothing wrote seldom does.
+    if finding.kind ~= "unwritten" then
+      notes[#notes + 1] = finding.message .. "; " .. finding.fix
+      break
     end
   end
-  return parts[1] and "the input was " .. table.concat(parts, ", ") or nil
+  wavesh.fail(("%s is %s, and should be %s"):format(want.name, got_text, want_text),
+    notes[1] and table.concat(notes, "; and "))
 end
 
----@param exercise learn.Exercise
----@param given learn.Answer
----@param wanted learn.Outcome[]
----@param number integer of the trial
-local function compare(exercise, given, wanted, number)
-  local outcomes, findings = trial.run(exercise, given, number)
-  local finding, target = findings and findings[1], exercise.target
-  local cause -- a missing wait or barrier explains a wrong value; a read of what nothing wrote seldom does
-  for _, each in ipairs(findings or {}) do cause = cause or each.kind ~= "unwritten" and each or nil end
-  for index, want in ipairs(wanted) do
-    local got = outcomes[index]
-    if not agree(got, want, target) then
-      local got_text, want_text = describe(got.bits, want.type, target), describe(want.bits, want.type, target)
-      if got_text == want_text then got_text, want_text = value.hex(got.bits), value.hex(want.bits) end
-      local notes = { describe_inputs(exercise, number, want.lane) }
-      notes[#notes + 1] = number == trial.COUNT and not exercise.run and "the other registers started with junk" or nil
-      notes[#notes + 1] = cause and cause.message .. "; " .. cause.fix
-      wavesh.fail(("%s is %s, and should be %s"):format(want.name, got_text, want_text),
-        notes[1] and table.concat(notes, "; and "))
-    end
+---@param self learn.Hearing
+---@param start learn.State
+---@param wanted? learn.Outcome[] otherwise those of the solution
+local function try(self, start, wanted)
+  local exercise = self.exercise
+  wanted = wanted or trial.run(exercise, assert(self.solution), start)
+  self.start = start
+  local outcomes, findings = trial.run(exercise, self.given, start, true)
+  local got = {}
+  for _, outcome in ipairs(outcomes) do got[outcome.name] = outcome.bits end
+  for _, want in ipairs(wanted) do
+    local bits = got[want.name]
+    if not trial.agrees(exercise, bits, want) then fail_on_value(self, bits, want, findings or {}) end
   end
+  local finding = findings and findings[1]
   if finding then wavesh.fail("the values are right here, but not on a GPU: " .. finding.message, finding.fix) end
+  self.start = nil
+end
+
+---@param insts wavesh.Inst[]
+---@return integer[]
+local function constants_of(insts)
+  local constants = {}
+  for _, inst in ipairs(insts) do
+    for _, operand in ipairs(inst.operands) do
+      if operand.value then wavesh.list.add_once(constants, operand.value) end
+    end
+  end
+  return constants
+end
+
+---Raises why the answer is wrong.
+---@param self learn.Hearing
+---@return "proof"|"search"|"cases"
+local function hear(self)
+  local exercise, solution = self.exercise, self.solution
+  local constants = constants_of(wavesh.list.join(self.given.insts, solution and solution.insts or {}))
+  local function search(first, last)
+    for number = first, last do try(self, state.draw(exercise, number, constants), not solution and {} or nil) end
+  end
+  search(1, state.PLAIN_COUNT)
+  for _, case in ipairs(exercise.cases or {}) do
+    try(self, state.of_case(exercise, case), not solution and trial.expected(exercise, case) or nil)
+  end
+  if not solution then return "cases" end
+  search(state.PLAIN_COUNT + 1, FIRST_TRIALS)
+  local is_proved, suspects = prove(exercise, solution, self.given)
+  if is_proved then return "proof" end
+  for _, suspect in ipairs(suspects) do try(self, suspect) end
+  if not exercise.run then search(FIRST_TRIALS + 1, ALL_TRIALS) end
+  return "search"
 end
 
 ---@param why any
----@param verdict table what is known besides
+---@param judged? string[]
 ---@return learn.Verdict
-local function rejection(why, verdict)
+local function rejection(why, judged)
   why = wavesh.diagnostic.from(why)
   if why.status == "interrupted" then error(why) end
-  verdict.passed, verdict.reason, verdict.note, verdict.line = false, why.message, why.note, why.line
-  return verdict
+  return { passed = false, judged = judged, reason = why.message, note = why.note, line = why.line }
 end
 
 ---A fault in the exercise's own solution is raised, not held against the answer.
 ---@param exercise learn.Exercise
 ---@param source string
----@return learn.Verdict
+---@return learn.Verdict verdict
+---@return learn.State? start from which a run went wrong
 function judge.answer(exercise, source)
-  local solution = answer.read(exercise, exercise.solution)
-  local read, given = pcall(answer.read, exercise, source)
-  if not read then return rejection(given, {}) end
+  local solution = exercise.solution and answer.read(exercise, exercise.solution) or nil
+  local was_read, given = pcall(answer.read, exercise, source)
+  if not was_read then return rejection(given) end
   local fits, misfit = pcall(answer.check_form, exercise, given)
-  if not fits then return rejection(misfit, { judged = given.lines }) end
-  for number = 1, trial.COUNT do
-    local agreed, why = pcall(compare, exercise, given, trial.run(exercise, solution, number), number)
-    if not agreed then return rejection(why, { judged = given.lines, trial = number }) end
-  end
-  return { passed = true, judged = given.lines }
+  if not fits then return rejection(misfit, given.lines) end
+  local hearing = { exercise = exercise, given = given, solution = solution }
+  local passed, outcome = pcall(hear, hearing)
+  if passed then return { passed = true, ground = outcome, judged = given.lines } end
+  if not hearing.start then error(outcome) end
+  return rejection(outcome, given.lines), hearing.start
 end
 
 return judge

@@ -1,16 +1,10 @@
--- One run of some code on an exercise's seeded inputs.
+-- One run of some code from a state, and whether two runs agree.
+local domain = require "features.learn.domain"
+local state = require "features.learn.state"
 local wavesh = require "wavesh"
 local value = wavesh.value
 
-local trial = { COUNT = 24, STEP_LIMIT = 100000, BUFFER_DWORDS = 64 }
-
--- The first trials have integers that a person can add up.
-local PLAIN_TRIALS, LARGEST_PLAIN = 3, 20
-local JUNK_REGISTERS = 64 -- of each kind
-local INTEGER_EDGES = { 0, 1, -1, 2 }
-
----@alias learn.Random fun(least: integer, most: integer): integer
----@alias learn.Input string|fun(random: learn.Random, lane: integer): integer a type, "mask", "buffer", or its bits
+local trial = { STEP_LIMIT = 100000 }
 
 ---One value that a run gave.
 ---@class learn.Outcome
@@ -18,116 +12,43 @@ local INTEGER_EDGES = { 0, 1, -1, 2 }
 ---@field bits integer
 ---@field type string
 ---@field lane? integer
+---@field note? string on the inputs that it comes from, where the exercise has its own `run`
 
----@param random learn.Random
----@param width integer
----@return integer
-local function any_bits(random, width)
-  return value.extract(random(0, 0xffffffff) << 32 | random(0, 0xffffffff), 0, width)
-end
+---@alias learn.Reader fun(name: string, register: string, lane: integer): integer? a buffer's `lane` is an index
 
----Floats are small multiples of a quarter, whose sums are exact in any order.
----@param of wavesh.Type
----@param random learn.Random
----@param plain boolean
----@return integer
-local function random_element(of, random, plain)
-  if of.format and of.width >= 16 then return of.format:to_bits(random(-16, 16) / 4) end
-  local bits = plain and not of.format and random(1, LARGEST_PLAIN)
-    or random(0, 7) == 0 and INTEGER_EDGES[random(1, #INTEGER_EDGES)] or any_bits(random, of.width)
-  bits = value.extract(bits, 0, of.width)
-  local number = of.format and of.format:to_number(bits) or 0
-  return number - number == 0 and bits or random_element(of, random, plain)
-end
-
----@param input learn.Input
----@param register wavesh.Register
----@param target wavesh.Target
----@param random learn.Random
----@param plain boolean
----@return fun(lane: integer): integer
-local function source_of(input, register, target, random, plain)
-  if type(input) == "function" then return function(lane) return input(random, lane) end end
-  if input == "mask" then return function() return any_bits(random, register.bits) | 1 << random(0, 31) end end
-  local of = value.type(input, target)
-  return function()
-    local bits = 0
-    for index = 0, of.count - 1 do bits = bits | random_element(of, random, plain) << index * of.width end
-    return bits
-  end
-end
-
----@param target wavesh.Target
----@param name string
----@return wavesh.Register[] registers those of a tuple, or a pair as one
-local function registers_of(target, name) return wavesh.registers.split(assert(target:register(name)), nil, target) end
-
----@param wave wavesh.Wave
----@param random learn.Random
----@return wavesh.Buffer
-local function random_buffer(wave, random)
-  local words = {}
-  for index = 1, trial.BUFFER_DWORDS do words[index] = string.pack("<I4", random(0, 999)) end
-  return wave:buffer(table.concat(words), "x")
-end
-
----@param wave wavesh.Wave
----@param random learn.Random
-local function fill_with_junk(wave, random)
-  for index = 0, JUNK_REGISTERS - 1 do
-    wave:set("v" .. index, any_bits(random, 32))
-    wave:set("s" .. index, any_bits(random, 32))
-  end
-  wave:set("vcc", any_bits(random, wave.lanes))
-end
-
----Gives a wave the inputs of a trial. The outputs start with junk, so that an answer cannot rely on zeros. In the last
----trial the other registers do too; in all of them, that would bury the inputs at the prompt.
----@param wave wavesh.Wave
+---The outputs in a fixed order, less those for which `read` has nothing.
 ---@param exercise learn.Exercise
----@param number integer
----@return table<string, wavesh.Buffer> buffers by the registers that point at them
-function trial.set_up(wave, exercise, number)
-  local random, buffers, inputs = wavesh.random(number), {}, {}
-  if number == trial.COUNT then fill_with_junk(wave, random) end
-  for name, type_name in pairs(exercise.outputs or {}) do inputs[name] = type_name ~= "mask" and type_name or nil end
-  for name, input in pairs(exercise.inputs or {}) do inputs[name] = input end
-  for _, name in ipairs(wavesh.list.sorted_keys(inputs)) do
-    if inputs[name] == "buffer" then
-      buffers[name] = random_buffer(wave, random)
-      wave:set(name, buffers[name].address)
-    else
-      for _, register in ipairs(registers_of(wave.target, name)) do
-        local draw = source_of(inputs[name], register, wave.target, random, number <= PLAIN_TRIALS)
-        for lane = 0, register.vector and wave.lanes - 1 or 0 do wave:set(register.name, draw(lane), lane) end
+---@param read learn.Reader
+---@return learn.Outcome[]
+local function outcomes_of(exercise, read)
+  local outcomes = {}
+  local function add(outcome) outcomes[#outcomes + 1] = outcome.bits and outcome or nil end
+  for _, name in ipairs(wavesh.list.sorted_keys(exercise.outputs)) do
+    local kind = exercise.outputs[name]
+    for index = 0, kind == "buffer" and state.BUFFER_DWORDS - 1 or -1 do
+      add { name = ("x[%d]"):format(index), bits = read(name, name, index), type = "u32" }
+    end
+    for _, register in ipairs(kind ~= "buffer" and domain.registers(exercise.target, name) or {}) do
+      if not register.vector then add { name = register.name, bits = read(name, register.name, 0), type = kind } end
+      for lane = 0, register.vector and exercise.target.wave_size - 1 or -1 do
+        local label = ("%s[%d]"):format(register.name, lane)
+        add { name = label, bits = read(name, register.name, lane), type = kind, lane = lane }
       end
     end
   end
-  return buffers
+  return outcomes
 end
 
----@param buffer wavesh.Buffer
----@param outcomes learn.Outcome[]
-local function add_elements(buffer, outcomes)
-  for index = 0, trial.BUFFER_DWORDS - 1 do
-    local bits = string.unpack("<I4", buffer:bytes(4 * index, 4))
-    outcomes[#outcomes + 1] = { name = ("x[%d]"):format(index), bits = bits, type = "u32" }
-  end
-end
-
----@param wave wavesh.Wave
----@param register wavesh.Register
----@param type_name string
----@param outcomes learn.Outcome[]
-local function add_lanes(wave, register, type_name, outcomes)
-  for lane = 0, register.vector and wave.lanes - 1 or 0 do
-    outcomes[#outcomes + 1] = {
-      name = register.vector and ("%s[%d]"):format(register.name, lane) or register.name,
-      bits = wave:get(register.name, lane),
-      type = type_name,
-      lane = register.vector and lane or nil,
-    }
-  end
+---What a fixed case says that the outputs are.
+---@param exercise learn.Exercise
+---@param case learn.Case
+---@return learn.Outcome[]
+function trial.expected(exercise, case)
+  return outcomes_of(exercise, function(name, _, lane)
+    local given, kind = (case.outputs or {})[name], exercise.outputs[name]
+    if given and kind == "buffer" then return given[lane + 1] end
+    return given and state.given_bits(given, kind, lane, exercise.target)
+  end)
 end
 
 ---Reads the outputs as the next instruction would, so that the checks tell of a load that has not been waited for.
@@ -150,21 +71,50 @@ end
 
 ---@param exercise learn.Exercise
 ---@param answer learn.Answer
----@param number integer
+---@param start learn.State
+---@param is_checked? boolean
 ---@return learn.Outcome[] outcomes, wavesh.Finding[]? findings
-function trial.run(exercise, answer, number)
-  if exercise.run then return exercise.run(table.concat(answer.lines, "\n"), wavesh.random(number)) end
-  local wave, outcomes, names = exercise.target:wave(), {}, wavesh.list.sorted_keys(exercise.outputs)
-  local monitor = wave:monitor { checks = true }
-  local buffers = trial.set_up(wave, exercise, number)
+function trial.run(exercise, answer, start, is_checked)
+  if exercise.run then return exercise.run(table.concat(answer.lines, "\n"), wavesh.random(start.seed)) end
+  local wave <close> = exercise.target:wave()
+  local monitor <close> = is_checked and wave:monitor { checks = true } or nil
+  local buffers = state.load(start, wave)
   wave:run(answer.code, { steps = trial.STEP_LIMIT })
-  for _, name in ipairs(names) do
-    if buffers[name] then add_elements(buffers[name], outcomes) end
-    for _, register in ipairs(buffers[name] and {} or registers_of(wave.target, name)) do
-      add_lanes(wave, register, exercise.outputs[name], outcomes)
-    end
+  local outcomes = outcomes_of(exercise, function(name, register, lane)
+    if buffers[name] then return (("<I4"):unpack(buffers[name]:bytes(4 * lane, 4))) end
+    return wave:get(register, lane) --[[@as integer]]
+  end)
+  return outcomes, monitor and findings_after_use(wave, monitor, wavesh.list.sorted_keys(exercise.outputs))
+end
+
+---@param of wavesh.Type
+---@param a integer
+---@param b integer
+---@param ulps integer
+---@return boolean
+local function floats_agree(of, a, b, ulps)
+  local x, y = of.format:to_number(a), of.format:to_number(b)
+  if x == y or x ~= x and y ~= y then return true end
+  if x - x ~= 0 or y - y ~= 0 then return false end
+  local sign = 1 << of.width - 1
+  local size_a, size_b = a & sign - 1, b & sign - 1
+  if (a ~ b) & sign == 0 then return math.abs(size_a - size_b) <= ulps end
+  return size_a <= ulps and size_b <= ulps - size_a
+end
+
+---Floats are compared as numbers, so the sign of a zero and the payload of a NaN do not count.
+---@param exercise learn.Exercise
+---@param got integer
+---@param want learn.Outcome
+---@return boolean
+function trial.agrees(exercise, got, want)
+  local of = got ~= want.bits and value.type(want.type, exercise.target)
+  if not (of and of.format) then return got == want.bits end
+  for low = 0, (of.count - 1) * of.width, of.width do
+    local a, b = value.extract(got, low, of.width), value.extract(want.bits, low, of.width)
+    if not floats_agree(of, a, b, exercise.ulps or 0) then return false end
   end
-  return outcomes, findings_after_use(wave, monitor, names)
+  return got >> of.width * of.count == want.bits >> of.width * of.count
 end
 
 return trial

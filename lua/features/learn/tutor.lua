@@ -1,15 +1,24 @@
 -- A lesson at the prompt: the ordinary shell, with a few more commands.
 local command = require "shell.command"
 local course = require "features.learn.course"
+local domain = require "features.learn.domain"
 local judge = require "features.learn.judge"
 local lazy = require "shell.lazy"
+local progress = require "features.learn.progress"
 local prose = require("features.help.view").prose
+local state = require "features.learn.state"
 local trial = require "features.learn.trial"
 local wavesh = require "wavesh"
 local style = wavesh.style
 
 local buffers = lazy "features.buffers.buffers"
 local instruction = lazy "shell.lines.instruction"
+
+local PASSES = {
+  proof = "It is proved to equal the solution on every input.",
+  search = "That could not be proved, but a search found no input on which it fails.",
+  cases = "The solution is not here, so only the fixed cases were tried. Grading tries every input.",
+}
 
 ---@class learn.Tutor
 ---@field shell shell.Shell
@@ -28,12 +37,12 @@ function Tutor:exercise()
 end
 
 ---Puts a trial's inputs in a fresh wave, for the learner to try things on.
----@param number integer
-function Tutor:load_inputs(number)
+---@param start learn.State
+function Tutor:load_inputs(start)
   local shell, exercise = self.shell, self:exercise()
   shell:reset(exercise.target)
   local fresh <close> = shell.wave:clone()
-  local pointed, lines = trial.set_up(shell.wave, exercise, number), {}
+  local pointed, lines = state.load(start, shell.wave), {}
   for index, name in ipairs(wavesh.registers.differing(shell.wave, fresh)) do
     lines[index] = wavesh.registers.assignment(shell.wave, name)
   end
@@ -43,8 +52,10 @@ function Tutor:load_inputs(number)
     local elements = wavesh.list.slice({ ("<I4"):rep(held.shape[1]):unpack(buffer:bytes()) }, 1, held.shape[1])
     wavesh.list.extend(lines, { ("buffer x = u32:{%s}"):format(table.concat(elements, ",")), pointer .. " = x" })
   end
+  shell.snippet = exercise.listing
+  lines[#lines + 1] = shell.snippet and ("lua shell.snippet = %q"):format(shell.snippet):gsub("\n", "n")
   shell:start_over(lines)
-  for name, input in pairs(exercise.inputs or {}) do shell.types[name] = type(input) == "string" and input or nil end
+  for name, input in pairs(exercise.inputs) do shell.types[name] = domain.kind(input) end
   shell.label, shell.step_limit = self.lesson.name, trial.STEP_LIMIT
 end
 
@@ -54,11 +65,13 @@ function Tutor:begin(number)
   local lesson = self.lesson
   self.number, self.hints_given, self.latest = number, 0, nil
   if not lesson.exercises[number] then
-    local following = lesson.number and course.lessons()[lesson.number + 1]
+    local following = lesson.course and lesson.course.lessons[lesson.number + 1]
     return { over = true, next_lesson = following and following.number, ends_course = lesson.number and not following }
   end
-  self:load_inputs(1)
-  return { number = number, count = #lesson.exercises, name = self:exercise().name, task = self:exercise().task }
+  local exercise = self:exercise()
+  self:load_inputs(state.draw(exercise, 1))
+  return { number = number, count = #lesson.exercises, name = exercise.name, task = exercise.task,
+    listing = exercise.listing, points = exercise.points }
 end
 
 ---@param task table
@@ -67,15 +80,17 @@ local function show_task(task)
     return print(task.next_lesson and ("That ends this lesson. Type lesson %d for the next."):format(task.next_lesson)
       or task.ends_course and "That ends the course. help shows what else there is." or "That ends this lesson.")
   end
-  print(style.strong(("Exercise %d of %d: %s"):format(task.number, task.count, task.name)))
+  local points = task.points and (" (%s)"):format(wavesh.text.count(task.points, "point")) or ""
+  print(style.strong(("Exercise %d of %d: %s"):format(task.number, task.count, task.name)) .. points)
   prose(task.task)
+  if task.listing then prose("\n" .. task.listing:gsub("[^\n]+", "  %0")) end
 end
 
 ---Starts at the first exercise that has not been passed.
 ---@param lesson learn.Lesson
 ---@return table opening
 function Tutor:open(lesson)
-  local passed, first = course.progress(lesson), 1
+  local passed, first = progress.of(lesson), 1
   while passed[first] do first = first + 1 end
   self.lesson = lesson
   return { title = lesson.title, text = lesson.text, task = self:begin(first <= #passed and first or 1) }
@@ -99,11 +114,11 @@ function Tutor:answer(text)
   local source = self.latest
   if text then source = text:find "^%S+%.[sS]$" and wavesh.file.read(text) or text end
   if not source then wavesh.fail("there is nothing to judge yet", "type an instruction, or answer INSTRUCTION") end
-  local verdict = judge.answer(exercise, source)
-  verdict.failed = not verdict.passed
-  if verdict.trial then self:load_inputs(verdict.trial) end
+  local verdict, start = judge.answer(exercise, source)
+  verdict.failed, verdict.has_new_inputs = not verdict.passed, start ~= nil
+  if start then self:load_inputs(start) end
   if verdict.passed then
-    verdict.warnings = not course.record(self.lesson, exercise) and { "your progress could not be kept" } or nil
+    verdict.warnings = not progress.record(self.lesson, exercise) and { "your progress could not be kept" } or nil
     verdict.task = self:begin(self.number + 1)
   end
   return verdict
@@ -116,7 +131,9 @@ local function show_verdict(verdict, _, args)
   local is_unseen = not args.instructions or instruction.is_hex(args.instructions)
   if is_unseen and verdict.judged then prose(style.dim("Judging: " .. table.concat(verdict.judged, " then "))) end
   if verdict.passed then
-    print(style.good "Right." .. "\n")
+    local word = verdict.ground == "cases" and "Right so far." or "Right."
+    prose(style.good(word) .. " " .. style.dim(PASSES[verdict.ground]))
+    print()
     return show_task(verdict.task)
   end
   prose(style.warning "Not yet:" .. " " .. wavesh.text.safe(verdict.reason))
@@ -124,7 +141,7 @@ local function show_verdict(verdict, _, args)
   if not args.instructions and verdict.judged and #verdict.judged == 1 then
     prose(style.dim "To have several instructions judged together: answer A then B then C.")
   end
-  if verdict.trial then print(style.dim "The wave now holds the inputs of that run.") end
+  if verdict.has_new_inputs then print(style.dim "The wave now holds the inputs of that run.") end
 end
 
 function Tutor:define_commands()
@@ -153,7 +170,9 @@ function Tutor:define_commands()
   define {
     name = "solution",
     summary = "Show one right answer",
-    run = function() return { solution = self:exercise().solution } end,
+    run = function()
+      return { solution = self:exercise().solution or wavesh.fail "this exercise was handed out without its solution" }
+    end,
     show = function(result) print(result.solution) end,
   }
   define {
@@ -175,9 +194,14 @@ function Tutor:define_commands()
   }
   define {
     name = "lesson",
-    summary = "Read the lesson again, or start another",
+    summary = "Read the lesson again, or start another, or a folder of them",
     args = { { name = "lesson", optional = true } },
-    run = function(_, args) return self:open(args.lesson and course.find(args.lesson) or self.lesson) end,
+    run = function(_, args)
+      if not args.lesson then return self:open(self.lesson) end
+      local lesson, other = course.find(args.lesson, self.lesson.course)
+      if other then lesson = progress.first_unfinished(other.lessons) or other.lessons[1] end
+      return self:open(assert(lesson))
+    end,
     show = show_opening,
   }
 end

@@ -258,7 +258,7 @@ end
 ---@param shell shell.Shell
 ---@return wavesh.Module, wavesh.Diagnostic[]
 local function load(args, shell)
-  local content = wavesh.file.read(args.file)
+  local content = args.content or wavesh.file.read(args.file)
   local options = { target = args.target, wave = args.wave, memory = not args.program and shell.wave or nil }
   options.include, options.defsym = args.include, args.defsym
   -- At the prompt, assembly that names no target is for the shell's.
