@@ -48,7 +48,8 @@ static unsigned passes_for(const wsh_access *access, uint64_t lanes, unsigned ba
 
 // The LDS serves as many neighbouring lanes together as its banks are wide.
 void wsh_statistics_access(wsh_checker *checker, const wsh_access *access) {
-    wsh_counts *counts = access->space == WSH_SPACE_LDS ? running_counts(checker) : NULL;
+    bool is_by_lanes = access->space == WSH_SPACE_LDS && !wsh_trait(&checker->site->inst, tensor);
+    wsh_counts *counts = is_by_lanes ? running_counts(checker) : NULL;
     if (!counts) return;
     unsigned banks = wsh_has(checker->target, lds_64_banks) ? 64 : 32;
     unsigned dwords = access->size <= 4 ? 1 : access->size <= 8 ? 2 : 4;

@@ -27,6 +27,7 @@ typedef enum reach { REGISTERS_ONLY, READS_STATE, CHANGES_STATE, CHANGES_MEMORY 
 
 static reach memory_reach(const wsh_memory_op *op) {
     const wsh_traits *traits = op->traits;
+    if (traits->tensor) return CHANGES_MEMORY;
     if (traits->access && (op->kind != WSH_LOAD || op->with_lds)) return CHANGES_MEMORY;
     if (traits->block) return CHANGES_STATE; // M0 picks its registers
     bool is_idle = traits->effect == WSH_EFFECT_fence || traits->effect == WSH_EFFECT_none;
@@ -59,7 +60,7 @@ static wsh_status append(wsh_sequence *sequence, wsh_wave *scout, const wsh_inst
     sequence->writes_other_state |= beyond == CHANGES_STATE;
     if (beyond == CHANGES_MEMORY && !sequence->store) sequence->store = op;
     sequence->branches |= wsh_trait(inst, branch) || wsh_trait(inst, ends);
-    sequence->uses_memory |= wsh_trait(inst, access) != 0;
+    sequence->uses_memory |= wsh_trait(inst, access) || wsh_trait(inst, tensor);
     wsh_footprint_now(scout, op, &sequence->footprints[index]);
     bool must_run = op->family == &wsh_salu_family || op->refusal;
     if (must_run && op->run(scout, op) == WSH_FLOW_FAULT) return wsh_flow_status(scout, WSH_FLOW_FAULT, diag);

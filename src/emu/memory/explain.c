@@ -3,6 +3,7 @@
 #include "emu/memory/buffer.h"
 #include "emu/memory/memory.h"
 #include "emu/memory/move.h"
+#include "emu/memory/tensor.h"
 #include "emu/trace.h"
 
 #include <inttypes.h>
@@ -348,5 +349,6 @@ wsh_flow wsh_explain_memory(wsh_wave *wave, const wsh_op *plain, const wsh_trace
     const wsh_memory_op *op = wsh_as_memory_op(plain);
     teller to = {wave, op, tracer, .lane = op->is_scalar ? 0 : tracer->lane};
     if (op->traits->access) return tell_access(&to);
+    if (op->traits->tensor) return wsh_explain_tensor_move(wave, plain, tracer);
     return wsh_is_permute(op->traits) ? tell_permute(&to) : wsh_trace_footprint(wave, plain, tracer);
 }

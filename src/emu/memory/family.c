@@ -5,6 +5,7 @@
 #include "emu/memory/barrier.h"
 #include "emu/memory/data_bits.h"
 #include "emu/memory/quick.h"
+#include "emu/memory/tensor.h"
 
 #include <stdatomic.h>
 
@@ -115,7 +116,8 @@ static void prepare(wsh_op *plain) {
     } else if (wsh_inst_field(&plain->inst, WSH_FIELD_gds)) {
         wsh_not_emulated(plain, "there is no GDS");
     } else if (traits->tensor) {
-        wsh_not_emulated(plain, "tensor DMA");
+        plain->run = wsh_run_tensor_move;
+        wsh_add_tensor_caveats(plain);
     } else if (traits->access) {
         prepare_access(op);
     } else if (wsh_is_permute(traits)) {

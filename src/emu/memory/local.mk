@@ -16,6 +16,10 @@ core_sources += \
   src/emu/memory/pages.c src/emu/memory/pages.h \
   src/emu/memory/permute.c \
   src/emu/memory/space.c \
+  src/emu/memory/tensor.c src/emu/memory/tensor.h \
+  src/emu/memory/tensor_caveats.c \
+  src/emu/memory/tensor_explain.c \
+  src/emu/memory/tensor_move.c \
   src/emu/memory/transpose.c
 lane_sources += src/emu/memory/locate.h src/emu/memory/quick.c src/emu/memory/quick.h
 check_PROGRAMS += tests/memory/engines_test

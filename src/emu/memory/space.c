@@ -1,6 +1,7 @@
 // From an address to the host's bytes, or to a fault that says where the address is instead.
 #include "emu/memory/access.h"
 #include "emu/memory/memory.h"
+#include "emu/memory/tensor.h"
 
 #include <inttypes.h>
 
@@ -130,6 +131,17 @@ static const char *objection(const wsh_wave *wave, wsh_memory_trait memory, wsh_
         if (buffer && at.address - buffer->address < buffer->constant_size) return "which is read-only";
     }
     return NULL;
+}
+
+bool wsh_check_tile_bytes(wsh_wave *wave, wsh_access_kind kind, uint64_t address, uint32_t size) {
+    wsh_location at = {WSH_SPACE_GLOBAL, address, 0};
+    const char *problem = wsh_memory_bytes(wave->memory, address, size)
+                              ? objection(wave, WSH_MEMORY_global, kind, at, size)
+                              : "out of bounds";
+    if (problem)
+        report(wave, kind == WSH_LOAD ? "a row of the tile loads" : "a row of the tile stores", at, size,
+               problem, &wave->fault);
+    return !problem;
 }
 
 // LLVM's code for a function that makes a flat pointer reads the aperture from its offset among the hidden
