@@ -162,4 +162,11 @@ typedef struct wsh_history_info {
 
 WSH_API void wsh_session_history(const wsh_session *session, wsh_history_info *info);
 
+// As wsh_dispatch_run, for a dispatch that has not started, with the checks and no debugger. `*found` gets a
+// monitor with the findings, even after a failure, unless the run could not begin; the caller frees it. They
+// are the same for any number of threads, and atomics on global memory happen in the order of their
+// work-groups.
+WSH_API wsh_status wsh_dispatch_check(wsh_dispatch *dispatch, wsh_rule_set disabled, unsigned threads,
+                                      const wsh_run_limits *limits, wsh_monitor **found, wsh_diag *diag);
+
 #endif

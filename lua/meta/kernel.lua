@@ -117,6 +117,11 @@ local Dispatch = {}
 ---@param options? { steps?: integer, threads?: integer }
 function Dispatch:run(options) end
 
+---Runs to the end with the checks. The findings are the same for any number of threads.
+---@param options? { steps?: integer, threads?: integer, disable?: string[] }
+---@return table[] findings, wavesh.Diagnostic? failure
+function Dispatch:check(options) end
+
 ---A wave of the resident group, counting from 0; unless given, the one that runs next or that failed.
 ---@param index? integer
 ---@return wavesh.Wave?

@@ -48,6 +48,7 @@ struct wsh_checker {
     wsh_rule_set disabled;
     bool is_quiet; // it makes no findings
     bool lists_all_repeats;
+    uint64_t cluster;  // the index of the first work-group of the one that is running
     wsh_arena adopted; // the instructions of findings that it has merged
 
     // The instruction that is running.

@@ -54,6 +54,7 @@ typedef struct slot {
     uint64_t key;    // 0 in a free slot
     uint32_t leader; // the index of the first finding of the family
     bool is_unlisted;
+    uint64_t cluster; // that came upon it first
 } slot;
 
 typedef struct key_table {
@@ -127,7 +128,7 @@ static wsh_check_finding *list_of(const wsh_checker *checker) {
 }
 
 static void count_unlisted(wsh_checker *checker, key_table *table, uint64_t pair, uint32_t leader) {
-    enter(table, (slot){pair, leader, true});
+    enter(table, (slot){pair, leader, true, checker->cluster});
     list_of(checker)[leader].count++;
 }
 
@@ -146,8 +147,8 @@ static wsh_check_finding *add(wsh_checker *checker, wsh_rule_id rule, wsh_culpri
     wsh_check_finding *list = wsh_checker_reach(checker, WSH_SHADOW_FINDINGS, (index + 1) * sizeof *list);
     if (!list) return NULL;
     uint32_t leader = known.key ? known.leader : index;
-    if (!known.key) enter(table, (slot){family, leader, false});
-    enter(table, (slot){pair, leader, false});
+    if (!known.key) enter(table, (slot){family, leader, false, checker->cluster});
+    enter(table, (slot){pair, leader, false, checker->cluster});
     table->listed[rule]++;
     list[index] = (wsh_check_finding){
         .kind = rules[rule].kind, .first = first, .second = second, .rule = &rules[rule], .leader = leader};
@@ -169,13 +170,12 @@ wsh_check_finding *wsh_finding_new(wsh_checker *checker, wsh_rule_id rule, const
 
 // Merging.
 
-static bool is_of_earlier_group(const wsh_check_finding *a, const wsh_check_finding *b) {
-    for (size_t axis = WSH_COUNT(a->group); axis-- > 0;)
-        if (a->group[axis] != b->group[axis]) return a->group[axis] < b->group[axis];
-    return false;
-}
-
 static wsh_rule_id rule_of(const wsh_check_finding *finding) { return (wsh_rule_id)(finding->rule - rules); }
+
+static uint64_t cluster_of(const wsh_checker *checker, const wsh_check_finding *finding) {
+    uint64_t pair = key_of(rule_of(finding), culprit_key(&finding->first), culprit_key(&finding->second));
+    return slot_for(keys_of(checker), pair)->cluster;
+}
 
 static void adopt(wsh_checker *into, const wsh_check_finding *finding) {
     wsh_culprit first = finding->first, second = finding->second;
@@ -192,11 +192,11 @@ static void adopt(wsh_checker *into, const wsh_check_finding *finding) {
     memcpy(copy->fix, finding->fix, sizeof copy->fix);
 }
 
-static void adopt_unlisted(wsh_checker *into, const wsh_checker *source) {
+static void adopt_unlisted(wsh_checker *into, const wsh_checker *source, uint64_t last_cluster) {
     const key_table *theirs = keys_of(source);
     for (size_t i = 0; theirs && i < theirs->slot_count && into->failure.status == WSH_OK; i++) {
         const slot *entry = &theirs->slots[i];
-        key_table *ours = entry->is_unlisted ? roomy_keys(into) : NULL;
+        key_table *ours = entry->is_unlisted && entry->cluster <= last_cluster ? roomy_keys(into) : NULL;
         if (!ours || slot_for(ours, entry->key)->key) continue;
         const wsh_check_finding *leader = wsh_finding_at(source, entry->leader);
         uint64_t family = family_key(rule_of(leader), &leader->first, &leader->second);
@@ -204,16 +204,20 @@ static void adopt_unlisted(wsh_checker *into, const wsh_checker *source) {
     }
 }
 
-void wsh_findings_merge(wsh_checker *into, const wsh_checker *const *sources, size_t count) {
+void wsh_findings_merge(wsh_checker *into, const wsh_checker *const *sources, size_t count,
+                        uint64_t last_cluster) {
     size_t *taken = calloc(count + 1, sizeof *taken);
     if (!taken) (void)wsh_no_memory(&into->failure);
     while (taken) {
         const wsh_check_finding *earliest = NULL;
+        uint64_t least = last_cluster;
         size_t owner = 0;
         for (size_t i = 0; i < count; i++) {
             if (taken[i] == wsh_finding_count(sources[i])) continue;
             const wsh_check_finding *next = wsh_finding_at(sources[i], taken[i]);
-            if (earliest && !is_of_earlier_group(next, earliest)) continue;
+            const uint64_t cluster = cluster_of(sources[i], next);
+            if (cluster > least) continue;
+            least = cluster;
             earliest = next;
             owner = i;
         }
@@ -222,5 +226,5 @@ void wsh_findings_merge(wsh_checker *into, const wsh_checker *const *sources, si
         taken[owner]++;
     }
     free(taken);
-    for (size_t i = 0; i < count; i++) adopt_unlisted(into, sources[i]);
+    for (size_t i = 0; i < count; i++) adopt_unlisted(into, sources[i], last_cluster);
 }

@@ -17,8 +17,9 @@ typedef enum wsh_rule_id {
 wsh_check_finding *wsh_finding_new(wsh_checker *checker, wsh_rule_id rule, const wsh_site *first,
                                    unsigned first_wave);
 
-// Adds the findings of checkers that have each run some of a launch's work-groups, in rising order. The
-// result is that of one checker which ran them all, and does not refer to the sources.
-void wsh_findings_merge(wsh_checker *into, const wsh_checker *const *sources, size_t count);
+// Adds the findings of checkers that have each run some of a launch's clusters, in rising order. The result
+// is that of one checker which ran them all as far as `last_cluster`, and does not refer to the sources.
+void wsh_findings_merge(wsh_checker *into, const wsh_checker *const *sources, size_t count,
+                        uint64_t last_cluster);
 
 #endif

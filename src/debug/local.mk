@@ -1,5 +1,6 @@
 pkginclude_HEADERS += include/wavesh/monitor.h include/wavesh/session.h
 core_sources += \
+  src/debug/checked_run.c \
   src/debug/history.c src/debug/history.h \
   src/debug/monitor.c src/debug/monitor.h \
   src/debug/moves.c \

@@ -47,11 +47,18 @@ static bool before(wsh_observer *observer, wsh_wave *wave, const wsh_op *op) {
     return true;
 }
 
+// What an atomic returns can steer a wave, so atomics on global memory keep the order that one thread gives
+// them.
+static void keep_order(const wsh_monitor *monitor) {
+    if (monitor->watcher && monitor->watcher->worker) wsh_await_earlier_clusters(monitor->watcher->worker);
+}
+
 static void accessed(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, const wsh_access *access) {
     (void)wave, (void)op;
     wsh_monitor *monitor = (wsh_monitor *)observer;
     wsh_checker *checker = &monitor->checker;
     if (!checker->site || !access->lanes) return;
+    if (access->kind == WSH_ATOMIC && access->space == WSH_SPACE_GLOBAL) keep_order(monitor);
     checker->spaces |= 1U << access->space;
     checker->loaded_halves = wsh_halves_of(access->data);
     if (monitor->options.statistics) wsh_statistics_access(checker, access);
@@ -125,6 +132,7 @@ void wsh_monitor_enter_group(wsh_monitor *monitor, const wsh_resident *group) {
         return;
     }
     turn_to_rank(monitor, group->rank);
+    checker->cluster = group->index - group->rank;
     if (!monitor->options.checks || !group->is_new) return;
     const wsh_initial_registers *initial = group->initial;
     if (initial->is_kernel) {

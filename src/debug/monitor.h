@@ -3,11 +3,13 @@
 #define WSH_DEBUG_MONITOR_H
 
 #include "check/checker.h"
+#include "runtime/workers.h"
 
 struct wsh_monitor {
     wsh_observer observer;
     wsh_monitor_options options;
-    wsh_wave *lone_wave; // null in a session
+    wsh_wave *lone_wave;        // null in a session
+    const wsh_watcher *watcher; // in a launch without a session
     wsh_checker checker;
     // The checker has the shadows of the resident group. Those of the others in its cluster wait here, by
     // rank.

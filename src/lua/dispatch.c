@@ -1,4 +1,5 @@
 // wavesh.Dispatch: a launch that has been set up, and its waves.
+#include "lua/debug.h"
 #include "lua/kernel.h"
 
 #include <string.h>
@@ -149,6 +150,27 @@ static int run(lua_State *L) {
     return 0;
 }
 
+static void destroy_monitor(void *monitor) { wsh_monitor_free(monitor); }
+
+static int check(lua_State *L) {
+    wsh_dispatch *dispatch = wsh_lua_check_dispatch(L, 1);
+    wsh_lua_check_options(L, 2, (const char *const[]){"steps", "threads", "disable", NULL});
+    wsh_run_limits limits = wsh_lua_option_limits(L, 2);
+    wsh_rule_set disabled = wsh_lua_option_disabled(L, 2);
+    unsigned threads = option_count(L, 2, "threads");
+    wsh_lua_handle *handle = wsh_lua_new_handle(L, WSH_LUA_MONITOR, destroy_monitor);
+    wsh_monitor *found;
+    wsh_diag diag;
+    wsh_status status = wsh_dispatch_check(dispatch, disabled, threads, &limits, &found, &diag);
+    handle->object = found;
+    if (!found) wsh_lua_raise(L, &diag, NULL);
+    if (status == WSH_INTERRUPTED) wsh_lua_take_interrupt(L);
+    wsh_lua_push_findings(L, found);
+    if (status == WSH_OK) return 1;
+    wsh_lua_push_diag(L, &diag, NULL);
+    return 2;
+}
+
 static int wave(lua_State *L) {
     const wsh_dispatch *dispatch = wsh_lua_check_dispatch(L, 1);
     wsh_wave *found = lua_isnoneornil(L, 2) ? wsh_dispatch_current(dispatch)
@@ -200,7 +222,7 @@ static int module(lua_State *L) {
 }
 
 void wsh_lua_open_dispatch(lua_State *L) {
-    static const luaL_Reg methods[] = {{"run", run}, {"wave", wave}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"run", run}, {"check", check}, {"wave", wave}, {NULL, NULL}};
     static const luaL_Reg properties[] = {{"steps", steps},   {"group", group},       {"groups", groups},
                                           {"module", module}, {"warnings", warnings}, {"caveats", caveats},
                                           {NULL, NULL}};

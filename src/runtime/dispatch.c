@@ -1,7 +1,6 @@
-// A dispatch: making one, stepping it on one thread, and running it on many.
+// A dispatch: making one, stepping it on one thread, and asking about it.
 #include "runtime/schedule.h"
 
-#include "base/parallel.h"
 #include "emu/memory/barrier.h"
 
 #include <stdlib.h>
@@ -58,11 +57,6 @@ wsh_dispatch *wsh_dispatch_snippet(wsh_module *module, wsh_wave *wave, wsh_diag 
     return NULL;
 }
 
-// The resident one counts too.
-static uint64_t clusters_left(const wsh_dispatch *dispatch) {
-    return wsh_cluster_count(&dispatch->abi) - wsh_core_cluster(&dispatch->core, &dispatch->abi);
-}
-
 wsh_flow wsh_dispatch_advance(wsh_dispatch *dispatch, uint64_t steps, const wsh_run_limits *limits,
                               wsh_diag *diag) {
     wsh_core *core = &dispatch->core;
@@ -70,110 +64,14 @@ wsh_flow wsh_dispatch_advance(wsh_dispatch *dispatch, uint64_t steps, const wsh_
         (void)wsh_fail(diag, WSH_NO_SPAN, "a dispatch cannot go on after it has run on several threads");
         return WSH_FLOW_FAULT;
     }
-    if (steps && wsh_core_is_done(core) && clusters_left(dispatch) > 1)
+    if (steps && wsh_core_is_done(core) && wsh_clusters_left(dispatch) > 1)
         wsh_core_start_cluster(core, &dispatch->abi, wsh_core_cluster(core, &dispatch->abi) + 1);
     wsh_flow flow = wsh_core_advance(core, &dispatch->abi, steps, limits, diag);
-    return flow == WSH_FLOW_END && clusters_left(dispatch) > 1 ? WSH_FLOW_PAUSE : flow;
-}
-
-// Each has a cache line to itself, since its thread writes to it all the time.
-typedef struct worker {
-    _Alignas(64) wsh_core core;
-    bool failed;
-    wsh_diag diag;
-} worker;
-
-typedef struct shared_run {
-    wsh_abi *abi;
-    const wsh_run_limits *limits;
-    worker *workers;
-    atomic_uint_fast64_t next_cluster;
-    // Clusters from here on are not wanted. A failure lowers it, and those before it go on, so that the
-    // failure reported does not depend on timing.
-    atomic_uint_fast64_t end_cluster;
-} shared_run;
-
-static void run_cluster(shared_run *run, worker *self) {
-    uint64_t cluster = wsh_core_cluster(&self->core, run->abi);
-    wsh_flow flow = WSH_FLOW_PAUSE;
-    while (flow == WSH_FLOW_PAUSE && cluster < atomic_load(&run->end_cluster))
-        flow = wsh_core_advance(&self->core, run->abi, WSH_STEPS_PER_POLL, run->limits, &self->diag);
-    self->failed = flow == WSH_FLOW_FAULT;
-    uint_fast64_t end = atomic_load(&run->end_cluster);
-    while (self->failed && cluster < end && !atomic_compare_exchange_weak(&run->end_cluster, &end, cluster)) {
-    }
-}
-
-// A worker that cannot get waves leaves the clusters to the others.
-static void work(void *context, unsigned index) {
-    shared_run *run = context;
-    worker *self = &run->workers[index];
-    if (index == 0)
-        run_cluster(run, self);
-    else if (wsh_core_prepare(&self->core, run->abi, NULL) != WSH_OK)
-        return;
-    for (uint64_t cluster;
-         (cluster = atomic_fetch_add(&run->next_cluster, 1)) < atomic_load(&run->end_cluster);) {
-        wsh_core_start_cluster(&self->core, run->abi, cluster);
-        run_cluster(run, self);
-    }
-}
-
-// Gives the dispatch's own waves, which a caller may be holding, the state of another core's.
-static wsh_status take_over(wsh_core *core, const wsh_core *from, wsh_diag *diag) {
-    for (unsigned i = 0; i < core->wave_count; i++)
-        WSH_TRY(wsh_wave_restore(core->waves[i], from->waves[i], diag));
-    wsh_group *group = core->waves[0]->group;
-    group->wave_count = from->waves[0]->group->wave_count;
-    memmove(group->id, from->waves[0]->group->id, sizeof group->id);
-    group->barriers = from->waves[0]->group->barriers;
-    core->progress = from->progress;
-    return WSH_OK;
-}
-
-static wsh_status run_in_parallel(wsh_dispatch *dispatch, unsigned threads, const wsh_run_limits *limits,
-                                  wsh_diag *diag) {
-    worker *workers = aligned_alloc(_Alignof(worker), threads * sizeof *workers);
-    if (!workers) return wsh_no_memory(diag);
-    memset(workers, 0, threads * sizeof *workers);
-    wsh_core *core = &dispatch->core;
-    workers[0].core = *core;
-    shared_run run = {&dispatch->abi, limits, workers, wsh_core_cluster(core, &dispatch->abi) + 1,
-                      wsh_cluster_count(&dispatch->abi)};
-    wsh_parallel(threads, work, &run);
-
-    *core = workers[0].core;
-    dispatch->is_spent = true;
-    wsh_status status = WSH_OK;
-    uint64_t steps = 0;
-    for (worker *at = workers; at < workers + threads; at++) {
-        steps += at->core.progress.steps;
-        if (at->failed && wsh_core_cluster(&at->core, run.abi) == atomic_load(&run.end_cluster)) {
-            *diag = at->diag;
-            status = take_over(core, &at->core, diag) == WSH_OK ? at->diag.status : WSH_NO_MEMORY;
-        }
-        if (at > workers) wsh_core_release(&at->core);
-    }
-    core->progress.steps = steps;
-    free(workers);
-    return status;
-}
-
-wsh_status wsh_dispatch_run(wsh_dispatch *dispatch, unsigned threads, const wsh_run_limits *limits,
-                            wsh_diag *diag) {
-    wsh_diag unwanted;
-    if (!diag) diag = &unwanted;
-    threads = WSH_MIN(wsh_thread_count(threads), clusters_left(dispatch));
-    if (threads > 1 && !dispatch->core.waves[0]->observers && !dispatch->is_spent)
-        return run_in_parallel(dispatch, threads, limits, diag);
-    wsh_flow flow = WSH_FLOW_PAUSE;
-    while (flow == WSH_FLOW_PAUSE) flow = wsh_dispatch_advance(dispatch, UINT64_MAX, limits, diag);
-    return flow == WSH_FLOW_END ? WSH_OK : diag->status;
+    return flow == WSH_FLOW_END && wsh_clusters_left(dispatch) > 1 ? WSH_FLOW_PAUSE : flow;
 }
 
 void wsh_dispatch_observe(wsh_dispatch *dispatch, wsh_observer *observers, wsh_group_hook hook) {
-    for (unsigned i = 0; i < dispatch->core.wave_count; i++) dispatch->core.waves[i]->observers = observers;
-    dispatch->core.hook = hook;
+    wsh_core_observe(&dispatch->core, observers, hook);
     wsh_core_announce(&dispatch->core, &dispatch->abi, true);
 }
 

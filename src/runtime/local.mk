@@ -9,4 +9,5 @@ core_sources += \
   src/runtime/schedule.c src/runtime/schedule.h \
   src/runtime/snapshot.c \
   src/runtime/stretch.c src/runtime/stretch.h \
-  src/runtime/turns.c src/runtime/turns.h
+  src/runtime/turns.c src/runtime/turns.h \
+  src/runtime/workers.c src/runtime/workers.h

@@ -56,6 +56,16 @@ WSH_INLINE uint64_t wsh_core_cluster(const wsh_core *core, const wsh_abi *abi) {
     return core->progress.group_index / abi->cluster_groups;
 }
 
+// The resident one counts too.
+WSH_INLINE uint64_t wsh_clusters_left(const wsh_dispatch *dispatch) {
+    return wsh_cluster_count(&dispatch->abi) - wsh_core_cluster(&dispatch->core, &dispatch->abi);
+}
+
+WSH_INLINE void wsh_core_observe(wsh_core *core, wsh_observer *observers, wsh_group_hook hook) {
+    for (unsigned i = 0; i < core->wave_count; i++) core->waves[i]->observers = observers;
+    core->hook = hook;
+}
+
 WSH_INLINE unsigned wsh_core_rank(const wsh_core *core) {
     return core->parked_count ? core->progress.group_index % core->parked_count : 0;
 }

@@ -18,7 +18,7 @@ local options = {
   { name = "print", short = "p", type = "word", many = true, value = "NAME", summary = "Print all of a buffer" },
   { name = "statistics", summary = "Count instructions, lanes and LDS bank conflicts" },
   { name = "jobs", alias = "threads", short = "j", type = "positive", value = "N",
-    summary = "With --no-checks, use this many cores, not all" },
+    summary = "Use this many cores, not all" },
 }
 
 ---@param prepared shell.Launch

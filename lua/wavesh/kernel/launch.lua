@@ -27,8 +27,8 @@ local wavesh = require "wavesh"
 ---@field wave? wavesh.Wave for a snippet: the wave to run it on
 ---@field steps? integer the step limit of each wave
 ---@field threads? integer all cores unless given
----@field checks? boolean this and the next three run the launch in a debug session, on one thread
----@field statistics? boolean
+---@field checks? boolean
+---@field statistics? boolean this and the next two run the launch in a debug session, on one thread
 ---@field history? boolean|integer
 ---@field hook? function
 ---@field disable? string[] rules that the checks leave out
@@ -304,8 +304,12 @@ end
 ---@return wavesh.LaunchResult
 function launch.finish(dispatch, options)
   local result
-  if options.checks or options.statistics or options.history or options.hook then
+  if options.statistics or options.history or options.hook or options.checks and options.wave then
     result = wavesh.session.run(dispatch, options)
+  elseif options.checks then
+    result = {}
+    result.findings, result.error =
+      dispatch:check { steps = options.steps, threads = options.threads, disable = options.disable }
   else
     local ran, why = pcall(dispatch.run, dispatch, { steps = options.steps, threads = options.threads })
     result = { error = not ran and wavesh.diagnostic.from(why) or nil }
