@@ -38,7 +38,7 @@ core_sources += \
   src/asm/memory/ds.c \
   src/asm/memory/flat.c \
   src/asm/memory/image.c \
-  src/asm/memory/image_address.c \
+  src/asm/memory/image_address.c src/asm/memory/image_address.h \
   src/asm/memory/memory.c src/asm/memory/memory.h \
   src/asm/memory/offset.h \
   src/asm/memory/scalar.c

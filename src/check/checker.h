@@ -4,16 +4,27 @@
 #define WSH_CHECK_CHECKER_H
 
 #include "base/containers.h"
+#include "check/allocation.h"
 #include "check/counters.h"
 #include "check/findings.h"
+#include "check/forwarding.h"
+#include "check/holds.h"
 #include "check/races.h"
 #include "check/unwritten.h"
 #include "check/wait_states.h"
 
+// What is pending at a point in a program: see hazards.h.
+typedef struct wsh_hazards {
+    wsh_hold_history history;
+    wsh_shared_file shared_file;
+    wsh_pipeline pipeline;
+    wsh_queues queues;
+    wsh_trails trails;
+} wsh_hazards;
+
 // What the checks know of one wave.
 typedef struct wsh_wave_checks {
-    wsh_counters counters;
-    wsh_pipeline pipeline;
+    wsh_hazards hazards;
     wsh_barrier_view barriers;
     wsh_unwritten unwritten;
 } wsh_wave_checks;
@@ -35,13 +46,17 @@ typedef enum wsh_shadow_id {
     WSH_SHADOW_COUNT
 } wsh_shadow_id;
 
+enum { WSH_UNKNOWN_SPACES = (2 << WSH_SPACE_COUNT) - 1 }; // more than any access reaches
+
 struct wsh_checker {
     const wsh_target *target;
     unsigned wave_count;
-    unsigned allocated_vgprs, allocated_agprs;
+    wsh_allocation allocated;
     wsh_sites sites;
-    wsh_rules rules;
-    unsigned queue_depths[WSH_QUEUE_COUNT];
+    wsh_counting counting;
+    wsh_hold_rules holds;
+    wsh_spacings spacings;
+    bool follows_forwarding;
     wsh_shadow shadows[WSH_SHADOW_COUNT];
     wsh_diag failure; // why it has given up
 
@@ -55,9 +70,8 @@ struct wsh_checker {
     const wsh_site *site;
     const wsh_wave *wave;
     wsh_wave_checks *checks;
-    uint64_t exec;         // as it was before
-    unsigned spaces;       // a bit for each wsh_space that it has reached
-    uint8_t loaded_halves; // of the registers that it fills
+    uint64_t exec;   // as it was before
+    unsigned spaces; // a bit for each wsh_space that it has reached
 };
 
 WSH_INLINE wsh_wave_checks *wsh_checks_of(const wsh_checker *checker, unsigned wave) {
@@ -88,15 +102,20 @@ WSH_INLINE bool wsh_rule_is_on(const wsh_checker *checker, wsh_rule_id rule) {
     return !(checker->disabled >> rule & 1);
 }
 
+// As wsh_finding_new, where one wave has both instructions.
+WSH_INLINE wsh_check_finding *wsh_own_finding_new(wsh_checker *checker, wsh_rule_id rule,
+                                                  const wsh_site *first) {
+    return wsh_finding_new(checker, rule, first, checker->wave ? checker->wave->index_in_group : 0);
+}
+
 typedef struct wsh_name {
     char text[WSH_MAX_REG_NAME];
 } wsh_name;
 
 wsh_name wsh_range_name(const wsh_checker *checker, wsh_range range);
 
-// Registers past those that a kernel allocates.
-void wsh_allocation_prepare(const wsh_checker *checker, wsh_site *site);
-void wsh_allocation_report(wsh_checker *checker);
+void wsh_errata_prepare(wsh_site *site);
+void wsh_errata_report(wsh_checker *checker);
 
 void wsh_lds_range_report(wsh_checker *checker, const wsh_lds_overrun *overrun);
 

@@ -13,14 +13,15 @@ bool wsh_site_is_one_of(const wsh_site *site, const wsh_opcode_id *ids, size_t c
 }
 
 // The traits of the opcode, as bits that a rule can test at once.
-static uint32_t opcode_traits(const wsh_traits *of) {
+static uint64_t opcode_traits(const wsh_traits *of) {
     return (of->unit == WSH_UNIT_dot) * WSH_IS_DOT | (of->unit == WSH_UNIT_trans) * WSH_IS_TRANS |
            of->cross_lane * WSH_IS_CROSS_LANE | of->reads_lane * WSH_IS_LANE_READ |
            of->selects_lane * WSH_IS_LANE_SELECT | of->swaps_lanes * WSH_IS_LANE_SWAP |
            of->from_agpr * WSH_IS_ACC_READ | of->to_agpr * WSH_IS_ACC_WRITE |
            of->reads_vcc * WSH_IS_DIV_FMAS | of->relative * WSH_IS_RELATIVE | of->early_m0 * WSH_IS_EARLY_M0 |
-           of->gets_hwreg * WSH_IS_GETREG | of->sets_hwreg * WSH_IS_SETREG | of->replies * WSH_IS_MESSAGE |
-           of->after_async * WSH_IS_ASYNC;
+           of->gets_hwreg * WSH_IS_GETREG | of->sets_hwreg * WSH_IS_SETREG |
+           (of->replies | of->sends) * WSH_IS_MESSAGE | of->after_async * WSH_IS_ASYNC |
+           of->ends * WSH_IS_END | of->branch * WSH_IS_BRANCH | WSH_IS_ANY;
 }
 
 static wsh_class class_of(const wsh_traits *traits) {
@@ -47,6 +48,7 @@ static bool shifts_result(const wsh_op *op) {
 
 static uint32_t valu_traits(const wsh_op *op) {
     uint32_t traits = WSH_IS_VALU | (shifts_result(op) ? WSH_IS_SHIFTED : 0);
+    if (wsh_inst_has_field(&op->inst, WSH_FIELD_attr)) traits |= WSH_IS_EARLY_M0;
     if (wsh_inst_has_field(&op->inst, WSH_FIELD_dpp_ctrl) ||
         wsh_inst_has_field(&op->inst, WSH_FIELD_lane_sel))
         traits |= WSH_IS_DPP | WSH_IS_CROSS_LANE;
@@ -55,16 +57,39 @@ static uint32_t valu_traits(const wsh_op *op) {
 
 static uint32_t copy_traits(const wsh_memory_op *op) {
     if (wsh_copies_at_m0(op)) return WSH_IS_TO_LDS | WSH_IS_EARLY_M0;
-    return op->with_lds && op->kind == WSH_LOAD ? WSH_IS_ASYNC : 0;
+    return op->with_lds ? WSH_IS_ASYNC : 0;
 }
 
-static uint32_t vmem_traits(const wsh_op *op) {
-    uint32_t traits = WSH_IS_VMEM;
-    if (op->inst.opcode->group == WSH_GROUP_flat) traits |= WSH_IS_FLAT;
-    // Fetching an offset from a register gives the data time to be read.
-    if (op->operands[WSH_DATA0].dwords > 2 && op->operands[WSH_SOFFSET].kind != WSH_SCALAR)
-        traits |= WSH_IS_WIDE_STORE;
-    return traits;
+// Which way the counters take it.
+static uint64_t direction_of(const wsh_op *op, const wsh_traits *traits) {
+    if (op->operands[WSH_DST].kind != WSH_ABSENT) return WSH_IS_LOAD;
+    if (traits->stores || op->operands[WSH_DATA0].kind != WSH_ABSENT) return WSH_IS_STORE;
+    if (traits->access) return traits->access == WSH_ACCESS_load ? WSH_IS_LOAD : WSH_IS_STORE;
+    switch (op->inst.opcode->id) {
+    case WSH_OP_global_inv: return WSH_IS_LOAD;
+    case WSH_OP_global_wb:
+    case WSH_OP_global_wbinv: return WSH_IS_STORE;
+    default: return traits->effect ? 0 : WSH_IS_LOAD;
+    }
+}
+
+static uint64_t vmem_traits(const wsh_op *op, const wsh_traits *traits) {
+    if (traits->unit == WSH_UNIT_export) return WSH_IS_EXPORT;
+    uint64_t common = WSH_IS_VMEM | direction_of(op, traits);
+    uint64_t wide = op->operands[WSH_DATA0].dwords > 2 ? WSH_IS_WIDE_STORE : 0;
+    bool samples = op->operands[WSH_SAMPLER].kind != WSH_ABSENT || traits->multisample;
+    switch (op->inst.opcode->group) {
+    case WSH_GROUP_image: return common | (traits->ray ? WSH_IS_BVH : samples ? WSH_IS_SAMPLE : 0);
+    case WSH_GROUP_tensor: return common | WSH_IS_TENSOR;
+    case WSH_GROUP_flat: return common | wide | (traits->access ? WSH_IS_FLAT : 0);
+    default: return common | wide;
+    }
+}
+
+static uint64_t lds_traits(const wsh_op *op, const wsh_traits *traits) {
+    if (op->inst.opcode->group == WSH_GROUP_interpolation) return WSH_IS_PARAMETER_LOAD;
+    uint64_t common = WSH_IS_DS | (traits->access ? direction_of(op, traits) : 0);
+    return wsh_inst_field(&op->inst, WSH_FIELD_gds) ? common | WSH_IS_GDS | WSH_IS_EARLY_M0 : common;
 }
 
 static void classify_matrix(wsh_site *site, const wsh_traits *traits) {
@@ -77,10 +102,17 @@ static void classify_matrix(wsh_site *site, const wsh_traits *traits) {
     site->passes = site->traits & WSH_IS_DGEMM && traits->m == 4 ? 4 : info.passes;
 }
 
+// The hardware takes a WMMA's scale for an instruction of its own.
+static unsigned weight_of(const wsh_op *op) {
+    if (op->inst.opcode->id == WSH_OP_s_nop) return 1 + op->operands[WSH_SRC0].value % WSH_MOST_PER_NOP;
+    return wsh_trait(&op->inst, wmma) && op->operands[WSH_SCALE_A].kind != WSH_ABSENT ? 2 : 1;
+}
+
 void wsh_site_classify(wsh_site *site, const wsh_op *op) {
     const wsh_traits *traits = wsh_traits_of(op->inst.variant);
     site->traits |= opcode_traits(traits);
-    if (op->family == &wsh_memory_family) site->traits |= copy_traits(wsh_as_memory_op(op));
+    if (op->family == &wsh_memory_family && traits->access) site->traits |= copy_traits(wsh_as_memory_op(op));
+    site->weight = weight_of(op);
     site->is_barrier = traits->barrier;
     site->instruction_class = class_of(traits);
     switch (site->instruction_class) {
@@ -88,8 +120,8 @@ void wsh_site_classify(wsh_site *site, const wsh_op *op) {
     case WSH_CLASS_MATRIX: classify_matrix(site, traits); break;
     case WSH_CLASS_SALU: site->traits |= WSH_IS_SALU; break;
     case WSH_CLASS_SMEM: site->traits |= WSH_IS_SMEM; break;
-    case WSH_CLASS_VMEM: site->traits |= vmem_traits(op); break;
-    case WSH_CLASS_LDS: site->traits |= WSH_IS_DS; break;
+    case WSH_CLASS_VMEM: site->traits |= vmem_traits(op, traits); break;
+    case WSH_CLASS_LDS: site->traits |= lds_traits(op, traits); break;
     default: break;
     }
 }

@@ -3,49 +3,35 @@
 #ifndef WSH_CHECK_COUNTERS_H
 #define WSH_CHECK_COUNTERS_H
 
-#include "check/site.h"
+#include "check/queues.h"
 
-enum { WSH_QUEUE_SIZE = 64 };
+// How a target's queues are counted.
+typedef struct wsh_counting {
+    uint8_t depths[WSH_MAX_QUEUES];
+    uint8_t counters[WSH_MAX_QUEUES];      // each a wsh_counter
+    uint64_t queues_of[WSH_COUNTER_COUNT]; // the reverse
+} wsh_counting;
 
-typedef struct wsh_request {
-    const wsh_site *site;
-    uint64_t lanes;
-    uint32_t ticket;
-    wsh_range fills;
-    uint8_t halves;
-} wsh_request;
+// Sets up the memory queues; the other call, one more queue.
+void wsh_counters_choose(wsh_counting *counting, const wsh_target *target);
+void wsh_count_queue(wsh_counting *counting, unsigned queue, wsh_counter counter, unsigned depth);
 
-typedef struct wsh_queue {
-    unsigned oldest, count;
-    wsh_request requests[WSH_QUEUE_SIZE];
-} wsh_queue;
-
-typedef struct wsh_counters {
-    uint32_t issued;  // memory instructions so far; the running one has the next number as its ticket
-    unsigned loading; // requests that fill registers
-    uint8_t pending[WSH_FLAT_COUNT]; // those of them that fill each register
-    wsh_queue queues[WSH_QUEUE_COUNT];
-} wsh_counters;
-
-unsigned wsh_queue_depth(const wsh_target *target, wsh_queue_id queue);
-
-void wsh_counters_prepare(wsh_site *site);
-void wsh_counters_before(wsh_checker *checker);
-void wsh_counters_issue(wsh_checker *checker);
-void wsh_counters_wait(wsh_checker *checker);
+void wsh_counters_prepare(const wsh_counting *counting, wsh_site *site);
+void wsh_counters_wait(const wsh_checker *checker, wsh_queues *queues);
+void wsh_counters_check(wsh_checker *checker, wsh_queues *queues);
+void wsh_counters_issue(const wsh_checker *checker, wsh_queues *queues);
 
 // The queue on which a site's access to LDS finishes.
-wsh_queue_id wsh_lds_queue(const wsh_site *site);
-
-// The last ticket up to which all of a queue is known to have finished.
-uint32_t wsh_finished(const wsh_counters *counters, wsh_queue_id queue);
+WSH_INLINE wsh_queue_id wsh_lds_queue(const wsh_site *site) {
+    return site->traits & WSH_IS_FLAT ? WSH_QUEUE_LDS : site->queue;
+}
 
 // Writes the instruction that waits until a queue has `count` requests left.
-void wsh_name_wait(const wsh_target *target, wsh_queue_id queue, unsigned count, wsh_text *text);
+void wsh_name_wait(const wsh_checker *checker, unsigned queue, unsigned count, wsh_text *text);
 
-// Reports that the running instruction needs a ticket's request to have finished, and goes on as if it had.
-// `subject` and `verb` open the message: "v1", "read".
-void wsh_report_missing_wait(wsh_checker *checker, wsh_queue_id queue, uint32_t ticket, const char *subject,
-                             const char *verb);
+// Reports that the running instruction needs a request to have finished. `subject` and `verb` open the
+// message: "v1", "read".
+void wsh_report_missing_wait(wsh_checker *checker, const wsh_queues *queues, const wsh_request *request,
+                             const char *subject, const char *verb);
 
 #endif

@@ -6,8 +6,8 @@
 
 // One access to a dword. A ticket of 0 means that there was none, and lies before any barrier.
 typedef struct stamp {
-    uint32_t ticket;
-    uint32_t site : WSH_SITE_ID_BITS, wave : 5, bytes : 4, queue : 2, atomic : 1;
+    uint32_t ticket : 31, atomic : 1;
+    uint32_t site : WSH_SITE_ID_BITS, wave : 5, bytes : 4, queue : 3;
 } stamp;
 
 // Reads by two different waves, so that one of them is not the next writer's own.
@@ -33,18 +33,25 @@ static size_t log_length(const wsh_checker *checker) {
 
 // Barriers.
 
-static wsh_horizon horizon_of(const wsh_counters *counters) {
-    wsh_horizon horizon = {.issued = counters->issued};
-    for (wsh_queue_id id = 0; id < WSH_QUEUE_COUNT; id++) horizon.finished[id] = wsh_finished(counters, id);
+static wsh_horizon horizon_of(const wsh_queues *queues) {
+    wsh_horizon horizon;
+    for (wsh_queue_id id = 0; id < WSH_LDS_QUEUE_COUNT; id++) {
+        horizon.issued[id] = queues->issued[id];
+        horizon.finished[id] = wsh_finished(queues, id);
+    }
     return horizon;
 }
 
 static void arrive(wsh_wave_checks *checks) {
-    checks->barriers.at_arrival[++checks->barriers.arrived % 2] = horizon_of(&checks->counters);
+    checks->barriers.at_arrival[++checks->barriers.arrived % 2] = horizon_of(&checks->hazards.queues);
 }
 
-// Drops the loads from before the barrier, unless a wave that has signalled it may still store before it
-// waits.
+WSH_INLINE bool has_finished(const wsh_checker *checker, stamp access) {
+    return access.ticket <= checker->checks->barriers.seen[access.wave].finished[access.queue];
+}
+
+// Drops the loads that finished before the barrier, unless a wave that has signalled it may still store
+// before it waits.
 static void prune_log(wsh_checker *checker) {
     uint32_t passed = checker->checks->barriers.passed;
     logged_load *log = checker->shadows[WSH_SHADOW_LDS_LOG].data;
@@ -54,7 +61,7 @@ static void prune_log(wsh_checker *checker) {
         if (!(at_rest >> wave & 1) && wsh_checks_of(checker, wave)->barriers.passed < passed) return;
     size_t kept = 0;
     for (size_t i = 0; i < log_length(checker); i++)
-        if (log[i].barriers >= passed) log[kept++] = log[i];
+        if (log[i].barriers >= passed || !has_finished(checker, log[i].made)) log[kept++] = log[i];
     checker->shadows[WSH_SHADOW_LDS_LOG].used = kept * sizeof *log;
 }
 
@@ -67,7 +74,7 @@ static void pass(wsh_checker *checker, bool of_group) {
         const wsh_wave_checks *other = wsh_checks_of(checker, wave);
         bool arrived = of_group && other->barriers.arrived >= own->passed;
         own->seen[wave] =
-            arrived ? other->barriers.at_arrival[own->passed % 2] : horizon_of(&other->counters);
+            arrived ? other->barriers.at_arrival[own->passed % 2] : horizon_of(&other->hazards.queues);
     }
     prune_log(checker);
 }
@@ -97,7 +104,8 @@ static const char *verb_of(const wsh_access *access) {
 
 static void report(wsh_checker *checker, const wsh_access *access, uint32_t dword, stamp earlier,
                    bool wrote) {
-    bool barrier_between = earlier.ticket <= checker->checks->barriers.seen[earlier.wave].issued;
+    bool barrier_between =
+        earlier.ticket <= checker->checks->barriers.seen[earlier.wave].issued[earlier.queue];
     const wsh_site *first = wsh_site_with_id(&checker->sites, earlier.site);
     wsh_check_finding *finding = wsh_finding_new(
         checker, barrier_between ? WSH_RULE_barrier_wait : WSH_RULE_lds_race, first, earlier.wave);
@@ -107,7 +115,7 @@ static void report(wsh_checker *checker, const wsh_access *access, uint32_t dwor
              wrote ? "wrote" : "read", barrier_between ? "but did not wait for" : "with no barrier between");
     wsh_text fix = wsh_text_in(finding->fix, sizeof finding->fix);
     wsh_text_add(&fix, "needs ");
-    wsh_name_wait(checker->target, wrote ? earlier.queue : WSH_QUEUE_LDS, 0, &fix);
+    wsh_name_wait(checker, earlier.queue, 0, &fix);
     if (barrier_between)
         wsh_text_add(&fix, " before the barrier");
     else if (wsh_has(checker->target, split_wait_counters))
@@ -116,32 +124,51 @@ static void report(wsh_checker *checker, const wsh_access *access, uint32_t dwor
         wsh_text_add(&fix, " and `s_barrier`");
 }
 
-// A wave's own accesses keep their order, except that a load into LDS lands when it likes.
-static void check_own_write(wsh_checker *checker, const wsh_access *access, uint32_t dword, stamp write,
-                            stamp now) {
-    if (write.queue == now.queue || write.ticket <= wsh_finished(&checker->checks->counters, write.queue))
-        return;
-    char subject[32];
-    snprintf(subject, sizeof subject, "LDS 0x%x", 4 * dword);
-    wsh_report_missing_wait(checker, write.queue, write.ticket, subject,
-                            access->kind == WSH_LOAD ? "read" : "overwritten");
+WSH_INLINE bool is_own_pending(const wsh_checker *checker, stamp earlier, stamp now) {
+    return earlier.queue != now.queue &&
+           earlier.ticket > wsh_finished(&checker->checks->hazards.queues, earlier.queue);
 }
 
-// An atomic races only with a plain store: a load that is meant to be atomic is an ordinary instruction.
+static void report_own(wsh_checker *checker, const wsh_access *access, uint32_t dword, stamp earlier) {
+    wsh_queues *queues = &checker->checks->hazards.queues;
+    wsh_request request = {.site = wsh_site_with_id(&checker->sites, earlier.site),
+                           .number = earlier.ticket,
+                           .queue = earlier.queue};
+    char subject[32];
+    snprintf(subject, sizeof subject, "LDS 0x%x", 4 * dword);
+    wsh_report_missing_wait(checker, queues, &request, subject,
+                            access->kind == WSH_LOAD ? "read" : "overwritten");
+    wsh_queues_settle(queues, &request);
+}
+
+// A wave's own accesses keep their order within a queue, and a copy into LDS is too slow to pass an LDS
+// instruction. An atomic races only with a plain store: a load that is meant to be atomic is an ordinary
+// instruction.
 WSH_INLINE void check_write(wsh_checker *checker, const wsh_access *access, uint32_t dword, stamp write,
                             stamp now) {
-    if (!(write.bytes & now.bytes)) return;
+    if (!(write.bytes & now.bytes) || (write.atomic && access->kind != WSH_STORE)) return;
     if (write.wave == now.wave) {
-        if (write.queue != WSH_QUEUE_LDS) check_own_write(checker, access, dword, write, now);
-    } else if (write.ticket > checker->checks->barriers.seen[write.wave].finished[write.queue]) {
-        if (!write.atomic || access->kind == WSH_STORE) report(checker, access, dword, write, true);
+        if ((write.queue != WSH_QUEUE_LDS || access->kind == WSH_LOAD) && is_own_pending(checker, write, now))
+            report_own(checker, access, dword, write);
+    } else if (!has_finished(checker, write)) {
+        report(checker, access, dword, write, true);
     }
+}
+
+// Whether a read is sure to come before the running store. LDS takes its own instructions in the order that
+// they were issued, but a barrier does not keep a copy behind a read that is still in flight.
+WSH_INLINE bool reads_first(const wsh_checker *checker, stamp read, stamp now) {
+    if (read.wave == now.wave) return read.queue == WSH_QUEUE_LDS || !is_own_pending(checker, read, now);
+    if (read.queue != WSH_QUEUE_LDS || now.queue != WSH_QUEUE_LDS) return has_finished(checker, read);
+    return read.ticket <= checker->checks->barriers.seen[read.wave].issued[WSH_QUEUE_LDS];
 }
 
 WSH_INLINE void check_read(wsh_checker *checker, const wsh_access *access, uint32_t dword, stamp read,
                            stamp now) {
-    if (read.wave != now.wave && read.bytes & now.bytes &&
-        read.ticket > checker->checks->barriers.seen[read.wave].issued)
+    if (!(read.bytes & now.bytes) || reads_first(checker, read, now)) return;
+    if (read.wave == now.wave)
+        report_own(checker, access, dword, read);
+    else
         report(checker, access, dword, read, false);
 }
 
@@ -153,7 +180,7 @@ WSH_INLINE unsigned bytes_within(uint32_t dword, uint32_t start, uint32_t end) {
 
 // The lanes of one instruction may share a dword, each with bytes of its own.
 WSH_INLINE stamp merged(stamp old, stamp now) {
-    if (old.ticket == now.ticket && old.wave == now.wave) now.bytes |= old.bytes;
+    if (old.ticket == now.ticket && old.wave == now.wave && old.queue == now.queue) now.bytes |= old.bytes;
     return now;
 }
 
@@ -197,8 +224,7 @@ static void log_load(wsh_checker *checker, const wsh_access *access, stamp now) 
 static bool may_meet_logged_load(const wsh_checker *checker, const wsh_access *access, stamp now) {
     const logged_load *log = checker->shadows[WSH_SHADOW_LDS_LOG].data;
     for (const logged_load *load = log; load < log + log_length(checker); load++)
-        if (load->made.ticket > checker->checks->barriers.seen[load->made.wave].issued &&
-            load->made.wave != now.wave && load->start < access->end && access->start < load->end)
+        if (!reads_first(checker, load->made, now) && load->start < access->end && access->start < load->end)
             return true;
     return false;
 }
@@ -209,9 +235,9 @@ static bool sees_all_writes(wsh_checker *checker) {
     for (unsigned wave = 0; !own->sees_all_writes && wave < checker->wave_count; wave++) {
         const uint32_t *last_write = wsh_checks_of(checker, wave)->barriers.last_write;
         bool is_own = wave == checker->wave->index_in_group;
-        for (wsh_queue_id id = is_own ? WSH_QUEUE_VMEM : WSH_QUEUE_LDS; id < WSH_QUEUE_COUNT; id++)
+        for (wsh_queue_id id = is_own ? WSH_QUEUE_VMEM : WSH_QUEUE_LDS; id < WSH_LDS_QUEUE_COUNT; id++)
             if (last_write[id] >
-                (is_own ? wsh_finished(&checker->checks->counters, id) : own->seen[wave].finished[id]))
+                (is_own ? wsh_finished(&checker->checks->hazards.queues, id) : own->seen[wave].finished[id]))
                 return false;
     }
     return own->sees_all_writes = true;
@@ -239,14 +265,15 @@ static void check_dwords(wsh_checker *checker, const wsh_access *access, stamp n
 }
 
 void wsh_races_access(wsh_checker *checker, const wsh_access *access) {
-    stamp now = {.ticket = checker->checks->counters.issued + 1,
+    wsh_queue_id queue = wsh_lds_queue(checker->site);
+    stamp now = {.ticket = checker->checks->hazards.queues.issued[queue] + 1,
                  .site = checker->site->id,
                  .wave = checker->wave->index_in_group,
-                 .queue = wsh_lds_queue(checker->site),
+                 .queue = queue,
                  .atomic = access->kind == WSH_ATOMIC};
     if (access->kind == WSH_LOAD) {
-        if (!sees_all_writes(checker)) check_dwords(checker, access, now);
-        if (checker->wave_count > 1) log_load(checker, access, now);
+        if (queue != WSH_QUEUE_LDS || !sees_all_writes(checker)) check_dwords(checker, access, now);
+        if (queue != WSH_QUEUE_LDS || checker->wave_count > 1) log_load(checker, access, now);
         return;
     }
     if (access->kind == WSH_STORE && may_meet_logged_load(checker, access, now)) empty_log(checker);

@@ -6,16 +6,16 @@
 #include "check/counters.h"
 #include "emu/observer.h"
 
-// How far a wave had come, in tickets.
+// How far a wave had come. An instruction's ticket is its number in its queue.
 typedef struct wsh_horizon {
-    uint32_t issued, finished[WSH_QUEUE_COUNT];
+    uint32_t issued[WSH_LDS_QUEUE_COUNT], finished[WSH_LDS_QUEUE_COUNT];
 } wsh_horizon;
 
 typedef struct wsh_barrier_view {
     uint32_t arrived, passed;
-    uint32_t last_write[WSH_QUEUE_COUNT]; // its own, to LDS
-    bool sees_all_writes;                 // of every wave, so its accesses need no check against them
-    wsh_horizon at_arrival[2];            // by the parity of the barrier: no wave gets two ahead of another
+    uint32_t last_write[WSH_LDS_QUEUE_COUNT]; // its own, to LDS
+    bool sees_all_writes;                     // of every wave, so its accesses need no check against them
+    wsh_horizon at_arrival[2]; // by the parity of the barrier: no wave gets two ahead of another
     wsh_horizon seen[WSH_MAX_GROUP_WAVES];
 } wsh_barrier_view;
 

@@ -1,9 +1,9 @@
 // Making sites from ops, and finding them again.
 #include "check/site.h"
 
+#include "asm/memory/image_address.h"
 #include "base/random.h"
 #include "emu/footprint.h"
-#include "isa/hwreg.h"
 
 #include <stdlib.h>
 
@@ -32,7 +32,21 @@ wsh_reg wsh_range_reg(wsh_range range) {
 }
 
 static void add_touch(wsh_site *site, wsh_touch touch) {
-    if (site->touch_count < WSH_MAX_TOUCHES) site->touches[site->touch_count++] = touch;
+    if (site->touch_count == WSH_MAX_TOUCHES) return;
+    site->touches[site->touch_count++] = touch;
+    site->ports |= touch.ports;
+}
+
+static void add_hidden_touch(wsh_site *site, wsh_range range, uint32_t ports) {
+    add_touch(site, (wsh_touch){.range = range, .ports = ports, .halves = WSH_BOTH_HALVES});
+}
+
+static uint32_t file_ports(wsh_range range, bool written) {
+    if (wsh_has_lanes(range)) return written ? WSH_PORT_VECTOR_OUT : WSH_PORT_VECTOR_IN;
+    uint32_t ports = written ? WSH_PORT_SCALAR_OUT : WSH_PORT_SCALAR_IN;
+    if (range.first / 2 == WSH_SLOT_VCC / 2) return ports | (written ? WSH_PORT_VCC_OUT : WSH_PORT_VCC_IN);
+    if (range.first / 2 == WSH_SLOT_EXEC / 2) return ports | (written ? WSH_PORT_EXEC_OUT : WSH_PORT_EXEC);
+    return range.first < WSH_SLOT_M0 ? ports | (written ? WSH_PORT_SGPR_OUT : WSH_PORT_SGPR_IN) : ports;
 }
 
 static unsigned role_ports(wsh_role role, const wsh_operand *operand) {
@@ -56,39 +70,35 @@ static unsigned implied_ports(const wsh_site *site, wsh_range range) {
 // Finds out from the operands what a register of the footprint is for.
 static void add_use(wsh_site *site, const wsh_op *op, wsh_reg reg, const uint32_t *bits, bool written) {
     wsh_range range = wsh_range_of(reg);
-    unsigned side = (written ? WSH_PORT_OUT : WSH_PORT_IN) &
-                    (wsh_has_lanes(range) ? WSH_PORT_VECTOR_IN | WSH_PORT_VECTOR_OUT
-                                          : WSH_PORT_SCALAR_IN | WSH_PORT_SCALAR_OUT);
     wsh_touch touch = {.range = range};
     for (wsh_role role = 0; role < WSH_ROLE_COUNT; role++) {
         const wsh_operand *operand = &op->operands[role];
         wsh_range named = site->operands[role];
         if (written != (role <= WSH_DST2) || named.first != range.first || named.count != range.count)
             continue;
-        if (!written) touch.ports |= role_ports(role, operand);
+        touch.ports |= written ? WSH_PORT_RESULT : role_ports(role, operand);
         touch.type = operand->type;
     }
     if (!written && !touch.ports) touch.ports = implied_ports(site, range);
     for (unsigned dword = 0; dword < reg.dwords; dword++) touch.halves |= wsh_halves_touched(bits[dword]);
-    touch.ports |= side;
+    touch.ports |= file_ports(range, written);
     add_touch(site, touch);
 }
 
-// What only the wait-state rules care about.
+// What only the rules care about.
 static void add_hidden_uses(wsh_site *site, const wsh_op *op) {
-    const wsh_range exec = {WSH_SLOT_EXEC, 2}, vcc = {WSH_SLOT_VCC, 2};
-    if (site->traits & WSH_IS_VECTOR) add_touch(site, (wsh_touch){.range = exec, .ports = WSH_PORT_EXEC});
-    if (site->traits & WSH_IS_EARLY_M0)
-        add_touch(site, (wsh_touch){.range = {WSH_SLOT_M0, 1}, .ports = WSH_PORT_M0});
-    if (site->traits & (WSH_IS_SETREG | WSH_IS_GETREG)) {
-        unsigned id = wsh_hwreg_of(wsh_inst_field(&op->inst, WSH_FIELD_simm16)).id;
-        add_touch(site, (wsh_touch){.range = {WSH_FLAT_HARDWARE + id, 1}, .ports = WSH_PORT_HARDWARE});
-    }
+    const unsigned mask_dwords = op->inst.target->wave_size / 32;
+    const wsh_range exec = {WSH_SLOT_EXEC, mask_dwords}, vcc = {WSH_SLOT_VCC, mask_dwords};
+    if (site->traits & WSH_IS_VECTOR || op->implicit & WSH_READS_EXEC)
+        add_hidden_touch(site, exec, WSH_PORT_EXEC);
+    if (site->traits & WSH_IS_EARLY_M0) add_hidden_touch(site, (wsh_range){WSH_SLOT_M0, 1}, WSH_PORT_M0);
+    if (site->traits & (WSH_IS_SETREG | WSH_IS_GETREG))
+        add_hidden_touch(site, (wsh_range){WSH_FLAT_HARDWARE + wsh_site_hwreg(site).id, 1},
+                         WSH_PORT_HARDWARE);
     for (wsh_role role = WSH_SRC0; role <= WSH_SRC2; role++) {
         const wsh_operand *source = &op->operands[role];
         if (source->kind == WSH_SPECIAL && (source->index == WSH_VCCZ || source->index == WSH_EXECZ))
-            add_touch(site, (wsh_touch){.range = source->index == WSH_VCCZ ? vcc : exec,
-                                        .ports = WSH_PORT_ZERO_FLAG});
+            add_hidden_touch(site, source->index == WSH_VCCZ ? vcc : exec, WSH_PORT_ZERO_FLAG);
     }
 }
 
@@ -98,19 +108,11 @@ static bool names_exec(const wsh_site *site) {
     return false;
 }
 
-static void describe(wsh_site *site, const wsh_wave *wave, const wsh_op *op) {
-    site->address = op->address;
-    site->inst = op->inst;
-    memcpy(site->vgpr_bias, op->context.vgpr_bias, sizeof site->vgpr_bias);
-    site->m0 = wave->scalars[WSH_SLOT_M0];
-    for (wsh_role role = 0; role < WSH_ROLE_COUNT; role++)
-        site->operands[role] = wsh_range_of(wsh_operand_reg(op->operands[role]));
-    wsh_site_classify(site, op);
-
+static void add_footprint(wsh_site *site, const wsh_op *op) {
     wsh_footprint footprint;
-    wsh_footprint_now(wave, op, &footprint);
+    wsh_op_footprint(op, site->m0, &footprint);
     for (unsigned i = 0; i < footprint.read_count; i++) {
-        // Keeping EXEC among the reads would only slow each check down: nothing is ever wrong with it.
+        // Keeping EXEC among the reads would only slow each check down: no load ever fills it.
         wsh_range range = wsh_range_of(footprint.reads[i].reg);
         bool is_lane_set = range.first == WSH_SLOT_EXEC && op->implicit & WSH_READS_EXEC && !names_exec(site);
         if (!is_lane_set) add_use(site, op, footprint.reads[i].reg, footprint.read_bits[i], false);
@@ -118,6 +120,44 @@ static void describe(wsh_site *site, const wsh_wave *wave, const wsh_op *op) {
     site->read_count = site->touch_count;
     for (unsigned i = 0; i < footprint.write_count; i++)
         add_use(site, op, footprint.writes[i].reg, footprint.written_bits[i], true);
+}
+
+static void add_named(wsh_site *site, wsh_role role, wsh_operand operand) {
+    const wsh_target *target = site->inst.target;
+    unsigned end = operand.kind == WSH_VGPR   ? target->vgpr_count
+                   : operand.kind == WSH_AGPR ? target->agpr_count
+                                              : WSH_SLOT_NULL;
+    wsh_range range = wsh_range_of(wsh_operand_reg(operand));
+    if (!range.count || operand.index + operand.dwords > end) return;
+    bool written = role <= WSH_DST2;
+    uint32_t ports = file_ports(range, written) | (written ? WSH_PORT_RESULT : role_ports(role, &operand));
+    add_touch(site, (wsh_touch){range, ports, WSH_BOTH_HALVES, operand.type});
+}
+
+// An instruction that is not emulated has no footprint, but its operands say enough.
+static void add_operands(wsh_site *site, const wsh_op *op) {
+    for (wsh_role role = WSH_SRC0; role < WSH_ROLE_COUNT; role++) add_named(site, role, op->operands[role]);
+    if (op->inst.opcode->group == WSH_GROUP_image) {
+        wsh_operand part;
+        for (unsigned i = 1; wsh_image_address_part(&op->inst, i, &part); i++)
+            add_named(site, WSH_ADDR, part);
+    }
+    site->read_count = site->touch_count;
+    for (wsh_role role = WSH_DST; role <= WSH_DST2; role++) add_named(site, role, op->operands[role]);
+}
+
+void wsh_site_describe(wsh_site *site, const wsh_wave *wave, const wsh_op *op) {
+    site->address = op->address;
+    site->inst = op->inst;
+    memcpy(site->vgpr_bias, op->context.vgpr_bias, sizeof site->vgpr_bias);
+    site->m0 = wave->scalars[WSH_SLOT_M0];
+    for (wsh_role role = 0; role < WSH_ROLE_COUNT; role++)
+        site->operands[role] = wsh_range_of(wsh_operand_reg(op->operands[role]));
+    wsh_site_classify(site, op);
+    if (op->refusal)
+        add_operands(site, op);
+    else
+        add_footprint(site, op);
     site->write_count = site->touch_count - site->read_count;
     add_hidden_uses(site, op);
 }
@@ -129,7 +169,7 @@ static bool describe_halves(wsh_site *site, const wsh_wave *wave) {
         wsh_op *op = wsh_op_new(wave, &halves[i], site->address);
         wsh_site *half = site->halves[i] = op ? calloc(1, sizeof *half) : NULL;
         if (half) {
-            describe(half, wave, op);
+            wsh_site_describe(half, wave, op);
             half->id = site->id;
         }
         free(op);
@@ -184,7 +224,7 @@ wsh_status wsh_sites_add(wsh_sites *sites, const wsh_wave *wave, const wsh_op *o
     wsh_site *site = make_room(sites) ? calloc(1, sizeof *site) : NULL;
     if (!site) return wsh_no_memory(diag);
     site->id = sites->count + 1;
-    describe(site, wave, op);
+    wsh_site_describe(site, wave, op);
     if (!describe_halves(site, wave)) {
         free_site(site);
         return wsh_no_memory(diag);

@@ -134,7 +134,7 @@ void wsh_unwritten_after_load(wsh_checker *checker) {
     uint64_t dwords = wsh_ones(destination.count);
     if (wsh_trait(&checker->site->inst, block)) dwords &= checker->site->m0;
     WSH_EACH_BIT (dword, dwords) {
-        if (checker->loaded_halves != WSH_BOTH_HALVES)
+        if (checker->site->touches[checker->site->read_count].halves != WSH_BOTH_HALVES)
             loaded[dword].mask &= wsh_doubt_of(checker, destination.first).mask;
         wsh_set_doubt(checker, destination.first + dword, checker->exec, loaded[dword]);
         loaded[dword].mask = 0;

@@ -1,74 +1,106 @@
-// Applying the rules of wait_state_rules.c to the instructions that a wave runs.
+// Applying the rules of wait_state_rules.c.
 #include "check/checker.h"
 
 #include <stdio.h>
 
-enum { MOST_PER_NOP = 16 };
-
-static bool takes_part(const wsh_site *site, const wsh_party *party) {
-    if (!(site->traits & party->any_of) || site->traits & party->none_of) return false;
-    for (unsigned i = 0; i < site->touch_count; i++)
-        if (site->touches[i].ports & party->ports) return true;
-    return false;
-}
-
-static unsigned needed_after(const wsh_rule *rule, const wsh_site *first) {
+static unsigned needed_after(const wsh_spacing *spacing, const wsh_site *first) {
     unsigned column = 0;
     while (column + 1 < WSH_PASS_COLUMNS && 2U << column < first->passes) column++;
-    return rule->wait_states[column];
+    return spacing->wait_states[column];
 }
 
-void wsh_wait_states_prepare(const wsh_rules *rules, wsh_site *site) {
-    for (unsigned i = 0; i < rules->count; i++) {
-        const wsh_rule *rule = rules->all[i];
-        if (takes_part(site, rule->second)) site->closes |= UINT64_C(1) << i;
-        if (!takes_part(site, rule->first)) continue;
+void wsh_wait_states_prepare(const wsh_spacings *spacings, wsh_site *site) {
+    for (unsigned i = 0; i < spacings->count; i++) {
+        const wsh_spacing *spacing = spacings->all[i].spacing;
+        if (wsh_takes_part(site, spacing->second)) site->closes |= UINT64_C(1) << i;
+        if (!wsh_takes_part(site, spacing->first)) continue;
+        uint8_t *most = &site->wait_states[spacings->all[i].clock];
         site->opens |= UINT64_C(1) << i;
-        site->wait_states = WSH_MAX(site->wait_states, needed_after(rule, site));
+        *most = WSH_MAX(*most, needed_after(spacing, site));
     }
 }
 
-static void let_pass(wsh_pipeline *pipeline, unsigned wait_states) {
+// `gone` is a site to drop, or null.
+static void let_pass(wsh_pipeline *pipeline, unsigned instructions, unsigned valus, const wsh_site *gone) {
     unsigned kept = 0;
     pipeline->open = 0;
     for (unsigned i = 0; i < pipeline->count; i++) {
-        const wsh_site *site = pipeline->recent[i].site;
-        unsigned since = pipeline->recent[i].since + wait_states;
-        if (since >= site->wait_states) continue;
-        pipeline->recent[kept].site = site;
-        pipeline->recent[kept++].since = since;
-        pipeline->open |= site->opens;
+        wsh_recent recent = pipeline->recent[i];
+        uint8_t *since = recent.since;
+        const uint8_t *needed = recent.site->wait_states;
+        since[WSH_ANY_INSTRUCTION] = WSH_MIN(since[WSH_ANY_INSTRUCTION] + instructions, WSH_MAX_WAIT_STATES);
+        since[WSH_VECTOR_ALU] = WSH_MIN(since[WSH_VECTOR_ALU] + valus, WSH_MAX_WAIT_STATES);
+        bool is_over = since[WSH_ANY_INSTRUCTION] >= needed[WSH_ANY_INSTRUCTION] &&
+                       since[WSH_VECTOR_ALU] >= needed[WSH_VECTOR_ALU];
+        if (is_over || recent.site == gone) continue;
+        pipeline->recent[kept++] = recent;
+        pipeline->open |= recent.site->opens;
     }
     pipeline->count = kept;
 }
 
-static unsigned wait_states_of(const wsh_checker *checker, const wsh_op *op) {
-    if (wsh_trait(&op->inst, ends)) return WSH_MAX_WAIT_STATES;
-    if (checker->rules.count_valu_only) return (checker->site->traits & (WSH_IS_VALU | WSH_IS_MATRIX)) != 0;
-    return op->inst.opcode->id == WSH_OP_s_nop ? 1 + op->operands[WSH_SRC0].value % MOST_PER_NOP : 1;
-}
-
-void wsh_wait_states_after(wsh_checker *checker, const wsh_op *op) {
-    wsh_pipeline *pipeline = &checker->checks->pipeline;
-    const wsh_site *site = checker->site;
-    if (pipeline->count) let_pass(pipeline, wait_states_of(checker, op));
-    if (!site->wait_states) return;
-    pipeline->recent[pipeline->count].site = site;
-    pipeline->recent[pipeline->count++].since = 0;
+void wsh_wait_states_advance(wsh_pipeline *pipeline, const wsh_site *site) {
+    bool is_valu = site->traits & WSH_IS_VECTOR_ALU;
+    let_pass(pipeline, is_valu ? 1 : site->weight, is_valu, site);
+    if (!site->opens) return;
+    pipeline->recent[pipeline->count++] = (wsh_recent){.site = site};
     pipeline->open |= site->opens;
 }
 
+static wsh_recent *find_recent(wsh_pipeline *pipeline, const wsh_site *site) {
+    for (wsh_recent *recent = pipeline->recent; recent < pipeline->recent + pipeline->count; recent++)
+        if (recent->site == site) return recent;
+    return NULL;
+}
+
+bool wsh_wait_states_join(wsh_pipeline *into, const wsh_pipeline *from, bool *has_overflowed) {
+    enum { ROOM = WSH_MAX_RECENT - WSH_MAX_WAIT_STATES - 1 }; // the rest is for the instructions that follow
+    bool changed = false, agreed[WSH_MAX_RECENT] = {0};
+    for (const wsh_recent *other = from->recent; other < from->recent + from->count; other++) {
+        wsh_recent *known = find_recent(into, other->site);
+        if (!known && into->count >= ROOM) {
+            *has_overflowed = true;
+        } else if (!known) {
+            into->recent[into->count] = *other;
+            into->recent[into->count++].is_uncertain = changed = true;
+            into->open |= other->site->opens;
+        } else {
+            agreed[known - into->recent] =
+                !other->is_uncertain && !memcmp(known->since, other->since, sizeof known->since);
+            for (wsh_clock clock = 0; clock < WSH_CLOCK_COUNT; clock++) {
+                changed |= other->since[clock] < known->since[clock];
+                known->since[clock] = WSH_MIN(known->since[clock], other->since[clock]);
+            }
+        }
+    }
+    for (unsigned i = 0; i < into->count; i++) {
+        changed |= !agreed[i] && !into->recent[i].is_uncertain;
+        into->recent[i].is_uncertain |= !agreed[i];
+    }
+    return changed;
+}
+
+// Checking.
+
 typedef struct shortfall {
-    const wsh_site *first;
-    const wsh_rule *rule;
+    const wsh_recent *first;
+    unsigned index; // of the spacing
     wsh_range registers;
-    unsigned since, missing;
+    unsigned missing;
 } shortfall;
 
-static bool relates(const wsh_rule *rule, const wsh_site *first, wsh_range early, const wsh_site *second,
-                    wsh_range late) {
+// The largest shortfall under one rule.
+typedef struct search {
+    const wsh_checker *checker;
+    const wsh_pipeline *pipeline;
+    uint64_t spacings; // those of the rule that the running instruction closes
+    shortfall worst;
+} search;
+
+static bool relates(const wsh_spacing *spacing, const wsh_site *first, wsh_range early,
+                    const wsh_site *second, wsh_range late) {
     bool same_tuple = early.first == late.first && early.count == late.count;
-    switch (rule->relation) {
+    switch (spacing->relation) {
     case WSH_SAME_TUPLE: return same_tuple;
     case WSH_OTHER_TUPLE: return !same_tuple;
     case WSH_OTHER_OPCODE: return wsh_site_opcode(first) != wsh_site_opcode(second);
@@ -76,63 +108,96 @@ static bool relates(const wsh_rule *rule, const wsh_site *first, wsh_range early
     }
 }
 
-// Weighs one use by an earlier instruction against one by the running instruction, of common registers.
-static void weigh(const wsh_checker *checker, shortfall candidate, const wsh_touch *early,
-                  const wsh_touch *late, shortfall *worst) {
-    WSH_EACH_BIT (index, candidate.first->opens & checker->site->closes) {
-        const wsh_rule *rule = candidate.rule = checker->rules.all[index];
-        if (!(early->ports & rule->first->ports) || !(late->ports & rule->second->ports)) continue;
-        unsigned needed = needed_after(rule, candidate.first);
-        if (needed <= candidate.since + worst->missing) continue;
-        if (!relates(rule, candidate.first, early->range, checker->site, late->range)) continue;
-        candidate.missing = needed - candidate.since;
-        *worst = candidate;
-    }
+static void consider(search *search, const wsh_recent *first, unsigned index, wsh_range registers) {
+    const wsh_spacings *spacings = &search->checker->spacings;
+    unsigned needed = needed_after(spacings->all[index].spacing, first->site);
+    unsigned since = first->since[spacings->all[index].clock];
+    if (needed > since + search->worst.missing)
+        search->worst = (shortfall){first, index, registers, needed - since};
+}
+
+static unsigned age_of(const wsh_recent *recent) {
+    return recent->since[WSH_ANY_INSTRUCTION] + recent->since[WSH_VECTOR_ALU];
 }
 
 // Matrix instructions finish in order, so the newest that writes a register hides those before it.
-static void weigh_use(const wsh_checker *checker, const wsh_touch *late, shortfall *worst) {
-    const wsh_pipeline *pipeline = &checker->checks->pipeline;
-    bool hidden = false;
-    for (unsigned i = pipeline->count; i-- > 0;) {
-        const wsh_site *first = pipeline->recent[i].site;
-        if (!(first->opens & checker->site->closes) && !(first->traits & WSH_IS_MATRIX)) continue;
-        for (const wsh_touch *early = first->touches; early < first->touches + first->touch_count; early++) {
-            wsh_range common = wsh_overlap(early->range, late->range);
-            bool is_matrix_result = first->traits & WSH_IS_MATRIX && early->ports & WSH_PORT_VECTOR_OUT;
-            if (!common.count || (is_matrix_result && hidden)) continue;
-            hidden |= is_matrix_result;
-            shortfall candidate = {.first = first, .registers = common, .since = pipeline->recent[i].since};
-            weigh(checker, candidate, early, late, worst);
+static bool is_hidden(const wsh_pipeline *pipeline, const wsh_recent *first, const wsh_touch *early,
+                      wsh_range late) {
+    if (!(first->site->traits & WSH_IS_MATRIX) || !(early->ports & WSH_PORT_VECTOR_OUT)) return false;
+    for (const wsh_recent *other = pipeline->recent; other < pipeline->recent + pipeline->count; other++)
+        if (other->site->traits & WSH_IS_MATRIX && age_of(other) < age_of(first) &&
+            wsh_overlap(other->site->operands[WSH_DST], late).count)
+            return true;
+    return false;
+}
+
+static void weigh(search *search, const wsh_recent *first) {
+    const wsh_site *site = search->checker->site;
+    const wsh_spacings *spacings = &search->checker->spacings;
+    uint64_t common = first->site->opens & search->spacings;
+    WSH_EACH_BIT (index, common & spacings->without_registers) consider(search, first, index, (wsh_range){0});
+    WSH_EACH_BIT (index, common & ~spacings->without_registers) {
+        const wsh_spacing *spacing = spacings->all[index].spacing;
+        if (needed_after(spacing, first->site) <= first->since[spacings->all[index].clock]) continue;
+        WSH_EACH_TOUCH (early, first->site) {
+            if (!(early->ports & spacing->first->ports)) continue;
+            WSH_EACH_TOUCH (late, site) {
+                if (!(late->ports & spacing->second->ports)) continue;
+                wsh_range registers = wsh_overlap(early->range, late->range);
+                if (registers.count && relates(spacing, first->site, early->range, site, late->range) &&
+                    !is_hidden(search->pipeline, first, early, late->range))
+                    consider(search, first, index, registers);
+            }
         }
     }
 }
 
-static void suggest(const wsh_rules *rules, unsigned missing, wsh_text *fix) {
+static void suggest(wsh_clock clock, unsigned missing, wsh_text *fix) {
     wsh_text_printf(fix, "needs %u more: ", missing);
-    if (rules->count_valu_only) {
+    if (clock == WSH_VECTOR_ALU) {
         wsh_text_add(fix, "`v_nop`");
         if (missing > 1) wsh_text_printf(fix, " %u times", missing);
         return;
     }
-    for (; missing > MOST_PER_NOP; missing -= MOST_PER_NOP)
-        wsh_text_printf(fix, "`s_nop %d` and ", MOST_PER_NOP - 1);
+    for (; missing > WSH_MOST_PER_NOP; missing -= WSH_MOST_PER_NOP)
+        wsh_text_printf(fix, "`s_nop %d` and ", WSH_MOST_PER_NOP - 1);
     wsh_text_printf(fix, "`s_nop %u`", missing - 1);
 }
 
-// Reports the largest shortfall, whose fix mends the others, and goes on as if it had been made.
-void wsh_wait_states_before(wsh_checker *checker) {
-    shortfall worst = {0};
-    for (unsigned i = 0; i < checker->site->touch_count; i++)
-        weigh_use(checker, &checker->site->touches[i], &worst);
-    if (!worst.missing) return;
-    let_pass(&checker->checks->pipeline, worst.missing);
+static void report(wsh_checker *checker, shortfall worst) {
+    const wsh_spacing *spacing = checker->spacings.all[worst.index].spacing;
+    wsh_clock clock = checker->spacings.all[worst.index].clock;
     wsh_check_finding *finding =
-        wsh_finding_new(checker, WSH_RULE_wait_states, worst.first, checker->wave->index_in_group);
+        wsh_own_finding_new(checker, checker->spacings.all[worst.index].rule, worst.first->site);
     if (!finding) return;
-    snprintf(finding->message, sizeof finding->message, "%s is %s, then %s after %u of %u wait states",
-             wsh_range_name(checker, worst.registers).text, worst.rule->first->phrase,
-             worst.rule->second->phrase, worst.since, worst.since + worst.missing);
-    wsh_text fix = wsh_text_in(finding->fix, sizeof finding->fix);
-    suggest(&checker->rules, worst.missing, &fix);
+    wsh_text message = wsh_text_in(finding->message, sizeof finding->message),
+             fix = wsh_text_in(finding->fix, sizeof finding->fix);
+    wsh_describe_parties(checker, spacing->first, spacing->second, worst.registers, &message);
+    unsigned since = worst.first->since[clock];
+    wsh_text_printf(&message, " after %u of %u wait states", since, since + worst.missing);
+    suggest(clock, worst.missing, &fix);
+}
+
+// Goes on as if a fault had been mended, as far as that holds on every path.
+static void mend(const wsh_checker *checker, wsh_pipeline *pipeline, shortfall worst) {
+    bool by_valu = checker->spacings.all[worst.index].clock == WSH_VECTOR_ALU;
+    if (worst.first->is_uncertain)
+        let_pass(pipeline, 0, 0, worst.first->site);
+    else
+        let_pass(pipeline, worst.missing, by_valu ? worst.missing : 0, NULL);
+}
+
+// Under each rule, reports the largest shortfall, whose fix mends the others.
+void wsh_wait_states_check(wsh_checker *checker, wsh_pipeline *pipeline) {
+    for (uint64_t left = checker->site->closes & pipeline->open; left;) {
+        wsh_rule_id rule = checker->spacings.all[__builtin_ctzll(left)].rule;
+        search search = {checker, pipeline, left & checker->spacings.of_rule[rule], {0}};
+        left &= ~search.spacings;
+        if (!wsh_rule_is_on(checker, rule)) continue;
+        for (unsigned i = pipeline->count; i-- > 0;)
+            if (pipeline->recent[i].site->opens & search.spacings) weigh(&search, &pipeline->recent[i]);
+        if (!search.worst.missing) continue;
+        report(checker, search.worst);
+        if (wsh_check_rule_at(rule)->severity == WSH_SEVERITY_FAULT) mend(checker, pipeline, search.worst);
+    }
 }

@@ -1,6 +1,8 @@
 // The observer that feeds the hook, the checks and the statistics; and saving what they have learned.
 #include "debug/monitor.h"
 
+#include "check/hazards.h"
+
 #include <stdlib.h>
 
 wsh_status wsh_monitor_status(const wsh_monitor *monitor, wsh_diag *diag) {
@@ -15,10 +17,8 @@ static const wsh_site *site_of(wsh_checker *checker, const wsh_wave *wave, const
     wsh_site *site = wsh_sites_find(&checker->sites, wave, op);
     if (site) return site;
     if (wsh_sites_add(&checker->sites, wave, op, &site, &checker->failure) != WSH_OK) return NULL;
-    wsh_counters_prepare(site);
+    wsh_hazards_prepare(checker, site);
     wsh_unwritten_prepare(site);
-    wsh_wait_states_prepare(&checker->rules, site);
-    wsh_allocation_prepare(checker, site);
     return site;
 }
 
@@ -33,17 +33,13 @@ static bool before(wsh_observer *observer, wsh_wave *wave, const wsh_op *op) {
     checker->wave = wave;
     checker->exec = wsh_exec(wave);
     checker->spaces = 0;
-    checker->loaded_halves = WSH_BOTH_HALVES;
     if (!checker->site || !monitor->options.checks) return true;
     checker->checks = wsh_checks_of(checker, wave->index_in_group);
     if (retry || op->refusal) return true;
     const wsh_site *site = checker->site;
     if (site->is_barrier) wsh_races_before(checker, op);
-    if (!site->touch_count) return true;
-    if (site->exceeds_allocation) wsh_allocation_report(checker);
-    if (checker->checks->counters.loading) wsh_counters_before(checker);
-    if (site->closes & checker->checks->pipeline.open) wsh_wait_states_before(checker);
-    wsh_unwritten_before(checker, op);
+    wsh_hazards_check(checker, &checker->checks->hazards);
+    if (site->touch_count) wsh_unwritten_before(checker, op);
     return true;
 }
 
@@ -60,7 +56,6 @@ static void accessed(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, c
     if (!checker->site || !access->lanes) return;
     if (access->kind == WSH_ATOMIC && access->space == WSH_SPACE_GLOBAL) keep_order(monitor);
     checker->spaces |= 1U << access->space;
-    checker->loaded_halves = wsh_halves_of(access->data);
     if (monitor->options.statistics) wsh_statistics_access(checker, access);
     if (!monitor->options.checks) return;
     if (access->space == WSH_SPACE_LDS) wsh_races_access(checker, access);
@@ -82,15 +77,9 @@ static bool after(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, wsh_
     if (!site || flow == WSH_FLOW_WAIT || flow == WSH_FLOW_FAULT) return true;
     if (monitor->options.statistics) wsh_statistics_after(checker);
     if (!monitor->options.checks) return true;
-    if (site->traits & (WSH_IS_MEMORY | WSH_IS_MESSAGE)) {
-        wsh_counters_issue(checker);
-        wsh_unwritten_after_load(checker);
-    } else if (site->traits & WSH_IS_WAIT) {
-        wsh_counters_wait(checker);
-    } else if (site->is_barrier) {
-        wsh_races_after(checker, op);
-    }
-    if (site->wait_states || checker->checks->pipeline.count) wsh_wait_states_after(checker, op);
+    wsh_hazards_advance(checker, &checker->checks->hazards);
+    if (site->traits & WSH_IS_MEMORY) wsh_unwritten_after_load(checker);
+    if (site->is_barrier) wsh_races_after(checker, op);
     return true;
 }
 
@@ -135,10 +124,7 @@ void wsh_monitor_enter_group(wsh_monitor *monitor, const wsh_resident *group) {
     checker->cluster = group->index - group->rank;
     if (!monitor->options.checks || !group->is_new) return;
     const wsh_initial_registers *initial = group->initial;
-    if (initial->is_kernel) {
-        checker->allocated_vgprs = initial->allocated_vgprs;
-        checker->allocated_agprs = initial->allocated_agprs;
-    }
+    if (initial->is_kernel) checker->allocated = initial->allocated;
     for (unsigned index = 0; index < checker->wave_count; index++) {
         wsh_unwritten *unwritten = &wsh_checks_of(checker, index)->unwritten;
         if (initial->is_kernel)
@@ -162,14 +148,9 @@ wsh_monitor *wsh_monitor_for_group(const wsh_target *target, unsigned wave_count
                                        .assigned = assigned,
                                        .freed = freed};
     monitor->options = *options;
-    monitor->checker.target = target;
     monitor->checker.disabled = options->disabled;
     monitor->checker.wave_count = wave_count;
-    monitor->checker.allocated_vgprs = target->vgpr_count;
-    monitor->checker.allocated_agprs = target->agpr_count;
-    wsh_rules_for(target, &monitor->checker.rules);
-    for (wsh_queue_id id = 0; id < WSH_QUEUE_COUNT; id++)
-        monitor->checker.queue_depths[id] = wsh_queue_depth(target, id);
+    wsh_hazards_choose_rules(&monitor->checker, target);
     if (make_room(monitor, monitor->checker.shadows)) return monitor;
     wsh_monitor_free(monitor);
     (void)wsh_no_memory(diag);

@@ -26,6 +26,7 @@ enum {
     WSH_MODE_EXCP_EN = 12,
     WSH_MODE_VGPR_MSB = 12,
     WSH_MODE_FP16_OVFL = 23,
+    WSH_MODE_REPLAY = 25,
     WSH_MODE_GPR_IDX_EN = 27,
     WSH_MODE_VSKIP = 28,
     WSH_MODE_CSP = 29, // the depth of the stack of forks

@@ -1,5 +1,6 @@
 pkginclude_HEADERS += include/wavesh/target.h
 core_sources += \
+  src/isa/allocation.c src/isa/allocation.h \
   src/isa/buffer_format.c src/isa/buffer_format.h \
   src/isa/descriptor.h \
   src/isa/dpp.c src/isa/dpp.h \

@@ -13,17 +13,13 @@ const wsh_named *wsh_waitcnt_counters(const wsh_target *target) {
     return layouts[wsh_has(target, waitcnt_split_vm) ? SPLIT_VM : FIRST];
 }
 
-unsigned wsh_waitcnt_get(const wsh_target *target, wsh_waitcnt_counter counter, uint32_t simm16) {
-    return wsh_gather_bits(simm16, wsh_waitcnt_counters(target)[counter].value);
-}
-
-unsigned wsh_waitcnt_max(const wsh_target *target, wsh_waitcnt_counter counter) {
-    return wsh_waitcnt_get(target, counter, UINT16_MAX);
-}
-
 const wsh_named wsh_depctr_counters[] = {
-    {"depctr_hold_cnt", 0x0080, WSH_HAS_depctr_hold}, {"depctr_sa_sdst", 0x0001, WSH_ON_ALL},
-    {"depctr_va_vdst", 0xf000, WSH_ON_ALL},           {"depctr_va_sdst", 0x0e00, WSH_ON_ALL},
-    {"depctr_va_ssrc", 0x0100, WSH_ON_ALL},           {"depctr_va_vcc", 0x0002, WSH_ON_ALL},
-    {"depctr_vm_vsrc", 0x001c, WSH_ON_ALL},           {0},
+    [WSH_HOLD_CNT] = {"depctr_hold_cnt", 0x0080, WSH_HAS_depctr_hold},
+    [WSH_SA_SDST] = {"depctr_sa_sdst", 0x0001, WSH_ON_ALL},
+    [WSH_VA_VDST] = {"depctr_va_vdst", 0xf000, WSH_ON_ALL},
+    [WSH_VA_SDST] = {"depctr_va_sdst", 0x0e00, WSH_ON_ALL},
+    [WSH_VA_SSRC] = {"depctr_va_ssrc", 0x0100, WSH_ON_ALL},
+    [WSH_VA_VCC] = {"depctr_va_vcc", 0x0002, WSH_ON_ALL},
+    [WSH_VM_VSRC] = {"depctr_vm_vsrc", 0x001c, WSH_ON_ALL},
+    {0},
 };

@@ -7,14 +7,19 @@
 
 typedef enum wsh_waitcnt_counter { WSH_VMCNT, WSH_EXPCNT, WSH_LGKMCNT } wsh_waitcnt_counter;
 
-// The counters of s_waitcnt, in that order, and those of s_waitcnt_depctr. Each value is a mask of simm16.
+typedef enum wsh_depctr_counter {
+    WSH_HOLD_CNT,
+    WSH_SA_SDST,
+    WSH_VA_VDST,
+    WSH_VA_SDST,
+    WSH_VA_SSRC,
+    WSH_VA_VCC,
+    WSH_VM_VSRC,
+} wsh_depctr_counter;
+
+// The counters of s_waitcnt and of s_waitcnt_depctr, in those orders. Each value is a mask of simm16.
 const wsh_named *wsh_waitcnt_counters(const wsh_target *target);
 extern const wsh_named wsh_depctr_counters[];
-
-unsigned wsh_waitcnt_get(const wsh_target *target, wsh_waitcnt_counter counter, uint32_t simm16);
-
-// The value that waits for nothing.
-unsigned wsh_waitcnt_max(const wsh_target *target, wsh_waitcnt_counter counter);
 
 // For an instruction that names its counter, such as s_wait_kmcnt. Where it names two, as
 // s_wait_loadcnt_dscnt does, this is the count of the second.

@@ -8,6 +8,7 @@
 #define WSH_RUNTIME_DISPATCH_H
 
 #include "emu/observer.h"
+#include "isa/allocation.h"
 
 #include <wavesh/dispatch.h>
 
@@ -25,8 +26,8 @@ wsh_flow wsh_dispatch_advance(wsh_dispatch *dispatch, uint64_t steps, const wsh_
 typedef struct wsh_initial_registers {
     bool is_kernel;
     bool scalars[WSH_SLOT_COUNT];
-    unsigned vgpr_count;                       // from v0
-    unsigned allocated_vgprs, allocated_agprs; // all that the descriptor lets a wave use
+    unsigned vgpr_count; // from v0
+    wsh_allocation allocated;
 } wsh_initial_registers;
 
 const wsh_initial_registers *wsh_dispatch_initial_registers(const wsh_dispatch *dispatch);

@@ -64,27 +64,6 @@ static void number_items(const wsh_abi *abi, const uint32_t size[3], wsh_item_id
     }
 }
 
-// Then the kernel allocates its VGPRs as it runs.
-static bool has_dynamic_vgprs(const wsh_target *target, const wsh_kernel_descriptor *descriptor) {
-    if (wsh_has(target, dynamic_vgprs_in_rsrc2)) return descriptor->rsrc2 >> WSH_RSRC2_DYNAMIC_VGPRS & 1;
-    return wsh_has(target, dynamic_vgprs_in_rsrc3) && descriptor->rsrc3 >> WSH_RSRC3_DYNAMIC_VGPRS & 1;
-}
-
-static void count_allocated_registers(wsh_abi *abi) {
-    const wsh_kernel_descriptor *descriptor = &abi->kernel->descriptor;
-    const wsh_target *target = abi->kernel->kernel.target;
-    unsigned blocks = wsh_extract(descriptor->rsrc1, WSH_RSRC1_VGPR_BLOCKS, 6) + 1;
-    unsigned vgprs = blocks * wsh_vgpr_block(target, target->wave_size), agprs = vgprs;
-    if (wsh_has(target, accum_offset)) {
-        vgprs = WSH_MIN(vgprs, 4 * (wsh_extract(descriptor->rsrc3, WSH_RSRC3_ACCUM_OFFSET, 6) + 1));
-        agprs -= vgprs;
-    }
-    if (wsh_has(target, shared_vgprs)) vgprs += 8 * wsh_extract(descriptor->rsrc3, WSH_RSRC3_SHARED_VGPRS, 4);
-    if (has_dynamic_vgprs(target, descriptor)) vgprs = target->vgpr_count;
-    abi->initial.allocated_vgprs = WSH_MIN(vgprs, target->vgpr_count);
-    abi->initial.allocated_agprs = WSH_MIN(agprs, target->agpr_count);
-}
-
 static uint32_t first_mode(const wsh_target *target, const wsh_kernel_descriptor *descriptor) {
     uint32_t rsrc1 = descriptor->rsrc1;
     uint32_t mode = wsh_extract(rsrc1, WSH_RSRC1_FLOAT_MODE, 8);
@@ -166,7 +145,7 @@ wsh_status wsh_abi_prepare_registers(wsh_abi *abi, wsh_diag *diag) {
     WSH_TRY(fill_user_sgprs(abi, diag));
     number_items(abi, abi->group_size, &abi->item_ids);
     abi->initial.vgpr_count = wsh_has(abi->kernel->kernel.target, packed_item_ids) ? 1 : item_axes(abi);
-    count_allocated_registers(abi);
+    abi->initial.allocated = wsh_allocation_of(abi->kernel->kernel.target, &abi->kernel->descriptor);
     abi->mode = first_mode(abi->kernel->kernel.target, &abi->kernel->descriptor);
     abi->initial.is_kernel = true;
     system_sgpr list[MAX_SYSTEM_SGPRS];
@@ -177,7 +156,7 @@ wsh_status wsh_abi_prepare_registers(wsh_abi *abi, wsh_diag *diag) {
 
 static void start_wave(const wsh_abi *abi, const group_place *place, wsh_wave *wave) {
     // Clearing only what the kernel allocates keeps short kernels quick.
-    wsh_wave_reset(wave, abi->initial.allocated_vgprs, abi->initial.allocated_agprs);
+    wsh_wave_reset(wave, abi->initial.allocated.vgprs, abi->initial.allocated.agprs);
     if (wave->scratch) memset(wave->scratch, 0, wsh_scratch_bytes(wave));
 
     memcpy(wave->scalars, abi->user_sgprs, abi->user_sgpr_count * sizeof(uint32_t));

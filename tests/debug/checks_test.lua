@@ -183,7 +183,10 @@ test("a register that the descriptor does not allocate is reported, once", funct
   test.equal(messages("gfx900", "v_lshlrev_b64 v[15:16], 1, 0|v_mov_b32 v17, 0"),
     { "v[15:16] is used, but the kernel's descriptor allocates only 16 VGPRs" })
   test.equal(messages("gfx90a", "v_mov_b32 v11, 0|v_accvgpr_write_b32 a3, 0", SPLIT), {})
-  test.contains(messages("gfx90a", "v_mov_b32 v12, 0", SPLIT)[1], "only 12 VGPRs")
+  test.equal(messages("gfx90a", "v_mov_b32 v12, 0", SPLIT), {})
+  test.contains(messages("gfx90a", "v_mov_b32 v12, 0|v_accvgpr_write_b32 a3, 0", SPLIT)[1], "from v12 on to the AGPRs")
+  test.contains(messages("gfx90a", "v_accvgpr_write_b32 a3, 0|v_mov_b32 v12, 0", SPLIT)[1], "from v12 on to the AGPRs")
+  test.contains(messages("gfx90a", "v_mov_b32 v16, 0", SPLIT)[1], "only 16 VGPRs")
   test.contains(messages("gfx90a", "v_accvgpr_write_b32 a4, 0", SPLIT)[1], "only 4 AGPRs")
 end)
 

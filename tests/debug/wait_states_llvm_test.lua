@@ -119,6 +119,12 @@ local CAUTIOUS = {
   { "^v_accvgpr_write", "^v_accvgpr_write" },
 }
 
+-- Pairs whose rules LLVM gained after version 22.
+local NEWER = {
+  { "^buffer_store_dwordx4 .*, s9$", "^v_\\w+ v\\[?0\\b", only = { gfx942 = true, gfx950 = true } },
+  { "^v_s?wmma", "^v_rcp", only = { gfx1250 = true } },
+}
+
 local function machine_ir(line)
   return (line
     :gsub("%f[%w$]([vsa])%[(%d+):(%d+)%]", function(file, first, last)
@@ -157,8 +163,8 @@ local function ask_llvm(target, pool)
   return pairs_found
 end
 
-local function is_cautious(target, pair)
-  for _, patterns in ipairs(CAUTIOUS) do
+local function is_among(exceptions, target, pair)
+  for _, patterns in ipairs(exceptions) do
     local matches = wavesh.pattern(patterns[1]):find(pair[1]) and wavesh.pattern(patterns[2]):find(pair[2])
     if matches and (not patterns.only or patterns.only[target]) then return true end
   end
@@ -183,7 +189,7 @@ for _, entry in ipairs(POOLS) do
         asked = tonumber(finding.fix:match "needs (%d+) more") or asked
       end
       hazards = hazards + (asked > 0 and 1 or 0)
-      if asked > pair.wait_states or asked < pair.wait_states and not is_cautious(target, pair) then
+      if asked ~= pair.wait_states and not is_among(asked > pair.wait_states and NEWER or CAUTIOUS, target, pair) then
         wrong[#wrong + 1] = ("%s | %s: %d, LLVM %d"):format(pair[1], pair[2], asked, pair.wait_states)
       end
     end

@@ -1,5 +1,7 @@
 // An image address: one tuple of VGPRs, or from gfx10 a list of them (NSA, the non-sequential address), with
 // a field for each. Where the list is longer than the fields, the last one names a tuple with the rest.
+#include "asm/memory/image_address.h"
+
 #include "asm/memory/memory.h"
 
 static const wsh_field_id address_fields[] = {
@@ -75,13 +77,20 @@ static wsh_operand read_address(const wsh_inst *inst, const wsh_item *item) {
     return wsh_read_vgprs(inst, item, needed_parts(inst).dwords[0]);
 }
 
+bool wsh_image_address_part(const wsh_inst *inst, unsigned index, wsh_operand *part) {
+    address parts = needed_parts(inst);
+    if (index >= parts.count) return false;
+    *part = (wsh_operand){
+        .kind = WSH_VGPR, .index = wsh_get(inst, address_fields[index]), .dwords = parts.dwords[index]};
+    return true;
+}
+
 static void print_address(const wsh_inst *inst, const wsh_item *item, wsh_text *text) {
     (void)item;
     address parts = needed_parts(inst);
-    for (unsigned i = 0; i < parts.count; i++) {
+    wsh_operand reg;
+    for (unsigned i = 0; wsh_image_address_part(inst, i, &reg); i++) {
         if (parts.count > 1) wsh_text_add(text, i ? ", " : "[");
-        wsh_operand reg = {
-            .kind = WSH_VGPR, .index = wsh_get(inst, address_fields[i]), .dwords = parts.dwords[i]};
         wsh_register_print(inst->target, reg, text);
     }
     if (parts.count > 1) wsh_text_add(text, "]");
