@@ -124,6 +124,17 @@ test("the barrier does not wait for a group that has ended, and does nothing out
   test.equal(kernels.assemble("gfx1250", "s_barrier_wait -3"):launch("k", { groups = 2 }).steps, 4)
 end)
 
+test("signal_isfirst picks one group, the state counts groups, and the trap handler's barrier does nothing", function()
+  local module = kernels.assemble("gfx1250", "s_load_b64 s[2:3], s[0:1], 0|s_get_barrier_state s4, -3|"
+    .. "s_barrier_signal_isfirst -3|s_wait_kmcnt 0|s_cselect_b32 s5, 1, 0|s_barrier_wait -4|s_barrier_wait -3|"
+    .. "s_and_b32 s6, ttmp6, 15|v_mov_b32 v2, s6|v_mov_b64 v[0:1], s[4:5]|"
+    .. "global_store_b64 v2, v[0:1], s[2:3] scale_offset")
+  local out = module:buffer(24)
+  local result = module:launch("k", { cluster_size = 3, group_size = 1, args = { out } })
+  test.equal(kernels.words(out), { 0x00031, 1, 0x10031, 0, 0x20031, 0 }) -- signals << 16 | members << 4 | valid
+  test.equal(#result.notes, 1)
+end)
+
 test("a barrier that too few groups signal stops the run", function()
   local module = kernels.assemble("gfx1250", "s_bitcmp1_b32 ttmp6, 0|s_cbranch_scc1 wait|s_barrier_signal -3|"
     .. "wait: s_barrier_wait -3")

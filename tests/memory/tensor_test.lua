@@ -12,7 +12,7 @@ local FIELDS = {
   count = { 0, 0, 2 }, is_restore = { 0, 2, 1 }, wide_rows = { 0, 30, 1 }, gathers = { 0, 31, 1 },
   lds = { 0, 32, 32 }, address = { 0, 64, 57 }, type = { 0, 126, 2 },
   mask = { 4, 0, 16 }, data_size = { 4, 16, 2 }, arrives = { 4, 18, 1 }, iterates = { 4, 19, 1 }, pads = { 4, 20, 1 },
-  pad_interval = { 4, 22, 3 }, pad_amount = { 4, 25, 7 }, barrier = { 4, 32, 16 },
+  early_timeout = { 4, 21, 1 }, pad_interval = { 4, 22, 3 }, pad_amount = { 4, 25, 7 }, barrier = { 4, 32, 16 },
   dim0 = { 4, 48, 32 }, dim1 = { 4, 80, 32 }, tile0 = { 4, 112, 16 }, tile1 = { 4, 128, 16 }, tile2 = { 4, 144, 16 },
   stride0 = { 4, 160, 48 }, stride1 = { 4, 208, 48 },
   dim2 = { 12, 0, 32 }, dim3 = { 12, 32, 32 }, stride2 = { 12, 64, 48 }, tile3 = { 12, 112, 16 },
@@ -45,12 +45,16 @@ end
 math.randomseed(1250)
 local IN_MEMORY, IN_LDS = noise(), noise()
 
+local function describe(wave, fields)
+  for index, word in ipairs(sgprs_of(fields)) do wave:set("s" .. index - 1, word) end
+end
+
 local function wave_with(fields)
   local wave = wavesh.target("gfx1250"):wave()
   local buffer = wave:buffer(IN_MEMORY, "t")
   wave:write(0, IN_LDS, LDS)
   fields.address = buffer.address + (fields.offset or 0)
-  for index, word in ipairs(sgprs_of(fields)) do wave:set("s" .. index - 1, word) end
+  describe(wave, fields)
   return wave, buffer
 end
 
@@ -150,6 +154,31 @@ test("groups that are left out count as zeros", function()
   test.equal(wave:read(0, 36, LDS), ROWS .. IN_LDS:sub(33, 36))
 end)
 
+test("strides have 48 bits", function()
+  for name, changes in pairs {
+    stride0 = { tile1 = 2, dim1 = 2 },
+    stride1 = { tile2 = 2, dim2 = 2 },
+    stride2 = { tile2 = 1, dim2 = 1, tile3 = 2, dim3 = 2 },
+    stride3 = { tile2 = 1, dim2 = 1, tile3 = 1, dim3 = 1, tile4 = 2, dim4 = 2 },
+    address_step = { iterates = 1, repeats = 1, lds_step = 4 },
+  } do
+    local d = plain { data_size = 0, tile1 = 1 }
+    local wave, near = wave_with(d)
+    changes[name] = wave:buffer("far!").address - near.address
+    assert(changes[name] >= 1 << 32)
+    for key, value in pairs(changes) do d[key] = value end
+    describe(wave, d)
+    wave:exec(LOAD .. ALL_GROUPS)
+    test.equal(wave:read(0, 8, LDS), IN_MEMORY:sub(1, 4) .. "far!", name)
+  end
+end)
+
+test("a gather ignores the third axis", function()
+  local wave = wave_with(plain { gathers = 1, rows = { 0, 1 }, tile2 = 3, stride1 = 100 })
+  wave:exec(LOAD .. ALL_GROUPS)
+  test.equal(wave:read(0, 36, LDS), ROWS .. IN_LDS:sub(33, 36))
+end)
+
 test("a move arrives at its barrier once, and a null descriptor does nothing", function()
   local wave = wave_with(plain { arrives = 1, barrier = 64 })
   local function barrier() return { ("<I4I4"):unpack(wave:read(512, 8, LDS)) } end
@@ -228,11 +257,11 @@ test("explain reads the descriptor out, and undo takes a store back", function()
 end)
 
 -- A kernel whose wave 0 moves the tile that `fields` describe, at the address in its first argument.
-local function kernel(fields, before, mnemonic, after)
+local function kernel(fields, before, mnemonic, after, wait)
   local code = { "s_load_b64 s[20:21], s[0:1], 0|s_wait_kmcnt 0|v_lshlrev_b32 v1, 2, v0|v_and_b32 v1, 28, v1", before }
   for index, word in ipairs(sgprs_of(fields)) do table.insert(code, ("s_mov_b32 s%d, %d"):format(index - 1, word)) end
   table.insert(code, "s_or_b64 s[2:3], s[2:3], s[20:21]|s_bfe_u32 s22, ttmp8, 0x50019|s_cbranch_scc1 moved|")
-  table.insert(code, mnemonic .. TWO_GROUPS .. "|s_wait_tensorcnt 0|moved:|" .. after)
+  table.insert(code, ("%s%s|%s|moved:|%s"):format(mnemonic, TWO_GROUPS, wait or "s_wait_tensorcnt 0", after))
   local module = kernels.assemble("gfx1250", table.concat(code, "|"), ".amdhsa_group_segment_fixed_size 64")
   return module, module:buffer(IN_MEMORY)
 end
@@ -250,6 +279,47 @@ test("the checks see what a load writes, with its zeros but not its padding", fu
   test.equal(kinds({ pads = 1 }, MEET .. USE), { "unwritten" })
   test.equal(kinds({}, USE)[1], "race")
   test.equal(#kinds({ lds = 48 }, ""), 1)
+end)
+
+-- CDNA5 10.11.1: a wave's moves finish in order, and in no order with its other accesses.
+test("only s_wait_tensorcnt covers a move", function()
+  local AGAIN = "s_mov_b32 s1, 32|" .. LOAD .. TWO_GROUPS .. "|"
+  local READ, WRITE = "ds_load_b32 v2, v0 offset:%d|", "ds_store_b32 v0, v0|"
+  for _, case in ipairs {
+    { LOAD, READ:format(0), "s_wait_tensorcnt 0" },
+    { LOAD, "s_wait_asynccnt 0|s_wait_loadcnt_dscnt 0|" .. READ:format(0), "s_wait_tensorcnt 0" },
+    { LOAD, "s_wait_tensorcnt 0|" .. READ:format(0) },
+    { LOAD, READ:format(32) },
+    { LOAD, AGAIN .. READ:format(0), "s_wait_tensorcnt 1" },
+    { LOAD, AGAIN .. "s_wait_tensorcnt 1|" .. READ:format(0) },
+    { LOAD, AGAIN .. "s_wait_tensorcnt 1|" .. READ:format(32), "s_wait_tensorcnt 0" },
+    { LOAD, STORE .. TWO_GROUPS },
+    { STORE, WRITE, "s_wait_tensorcnt 0" },
+    { STORE, "s_wait_tensorcnt 0|" .. WRITE },
+    { STORE, READ:format(0) },
+  } do
+    local wave = wave_with(plain())
+    local monitor, code = wave:monitor { checks = true }, case[1] .. TWO_GROUPS .. "|" .. case[2]
+    wave:set("v0", 0)
+    wave:run(wave.target:assemble((code:gsub("|", "\n"))))
+    test.equal(wavesh.list.pluck(monitor:findings(), "fix"), { case[3] and ("needs `%s`"):format(case[3]) }, code)
+  end
+end)
+
+test("a barrier does not wait for a move", function()
+  local module, buffer = kernel(plain(), "", LOAD, MEET .. USE, "")
+  local found = module:launch("k", { group_size = 64, args = { buffer }, checks = true }).findings
+  test.contains(table.concat(wavesh.list.pluck(found, "fix")), "needs `s_wait_tensorcnt 0` before the barrier")
+end)
+
+test("each group of a multicast gets the tile, and a store has no mask", function()
+  local ADD = "ds_load_b32 v2, v1|s_wait_dscnt 0|global_atomic_add_u32 v1, v2, s[20:21] offset:256"
+  for _, case in ipairs { { LOAD, 3, 0 }, { LOAD, 1, 1 }, { STORE, 1, 0 } } do
+    local module, buffer = kernel(plain { mask = case[2], early_timeout = 1 }, "", case[1], ADD)
+    buffer:write(("<I4"):pack(21) .. ("\0"):rep(256))
+    local notes = module:launch("k", { cluster_size = 2, group_size = 1, args = { buffer } }).notes
+    test.equal({ #notes, kernels.words(buffer)[65] }, { case[3], case[1] == LOAD and 42 or 0 })
+  end
 end)
 
 test("in lockstep, a wave sees the tile just after another has loaded it", function()
