@@ -32,10 +32,12 @@ WSH_API void wsh_hex_free(wsh_hex *hex);
 // All the runs, one after another.
 WSH_API const uint8_t *wsh_hex_bytes(const wsh_hex *hex);
 
-// Bytes at consecutive addresses. A gap starts another run, and text without addresses starts at 0.
+// Bytes at consecutive addresses. A gap or a section starts another run, and text without addresses starts at
+// 0.
 typedef struct wsh_hex_run {
     uint64_t address;
     size_t offset, size; // in the bytes
+    const char *section; // the one that it starts, if the text names it; or null
 } wsh_hex_run;
 
 WSH_API bool wsh_hex_run_at(const wsh_hex *hex, size_t index, wsh_hex_run *run);

@@ -44,7 +44,7 @@ function wavesh.assemble(source, options) end
 ---@field order "dwords"|"bytes"|"mixed" how `bytes` was read
 ---@field from_listing boolean the code was in a comment, beside the instruction's text
 ---@field address? integer of the first byte, where a listing gives it
----@field runs { address: integer, offset: integer, size: integer }[] the parts of `bytes` between gaps in the addresses
+---@field runs { address: integer, offset: integer, size: integer, section: string? }[] cut at gaps and sections
 ---@field labels { name: string, offset: integer }[]
 ---@field is_order_unknown? boolean it may be from xxd -g4 or from xxd -e
 

@@ -217,6 +217,7 @@ static void set_runs(lua_State *L, const wsh_hex *code) {
         wsh_lua_set_integer(L, "address", (lua_Integer)run.address);
         wsh_lua_set_integer(L, "offset", (lua_Integer)run.offset);
         wsh_lua_set_integer(L, "size", (lua_Integer)run.size);
+        if (run.section) wsh_lua_set_string(L, "section", run.section);
         wsh_lua_append(L, -2);
     }
     lua_setfield(L, -2, "runs");

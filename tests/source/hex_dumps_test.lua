@@ -26,7 +26,8 @@ local function check(command, path, content, address)
   local dump = process.output(command:format(path))
   local hex = assert(wavesh.hex(dump))
   test.equal(hex.bytes, content, dump)
-  test.equal(hex.runs, { { address = address or 0, offset = 0, size = #content } }, dump)
+  local section = dump:match "of section '?([.%a]+)"
+  test.equal(hex.runs, { { address = address or 0, offset = 0, size = #content, section = section } }, dump)
 end
 
 for _, command in ipairs {

@@ -20,21 +20,34 @@ local function given_target(args)
   return args.target or wavesh.fail { status = "usage", message = "dis needs a target", note = note }
 end
 
+---The items of a sorted list whose `key` is from `first` to `last`. A library has thousands of sections to ask for.
+---@generic T
+---@param sorted T[]
+---@param key string
+---@param first integer
+---@param last integer
+---@return T[]
+local function within(sorted, key, first, last)
+  local low, high, found = 1, #sorted + 1, {}
+  while low < high do
+    local middle = (low + high) // 2
+    if sorted[middle][key] < first then low = middle + 1 else high = middle end
+  end
+  while sorted[low] and sorted[low][key] <= last do found[#found + 1], low = sorted[low], low + 1 end
+  return found
+end
+
 ---Kernels of one code object may differ in wave size, so a section is cut where that changes.
 ---@param module wavesh.Module
+---@param kernels wavesh.Kernel[] by entry
 ---@param section wavesh.Section
 ---@param args table
 ---@return { address: integer, target: wavesh.Target }[]
-local function wave_size_changes(module, section, args)
+local function wave_size_changes(module, kernels, section, args)
   local first = args.wave and wavesh.target(module.target.name, { wave = args.wave }) or module.target
-  local kernels, changes = {}, { { address = section.address, target = first } }
-  for _, kernel in ipairs(args.wave and {} or module.kernels) do
-    if kernel.entry >= section.address and kernel.entry < section.address + section.size then
-      kernels[#kernels + 1] = kernel
-    end
-  end
-  table.sort(kernels, function(a, b) return a.entry < b.entry end)
-  for _, kernel in ipairs(kernels) do
+  local changes = { { address = section.address, target = first } }
+  if args.wave then return changes end
+  for _, kernel in ipairs(within(kernels, "entry", section.address, section.address + section.size - 1)) do
     if kernel.target ~= changes[#changes].target then
       changes[#changes + 1] = { address = kernel.entry, target = kernel.target }
     end
@@ -47,12 +60,13 @@ end
 ---@return dis.Piece[]
 local function pieces_of_code_object(content, args)
   local module <close> = wavesh.launch.load(content, { target = args.target }, args.file)
-  local labels, pieces = {}, {}
-  for index, symbol in ipairs(module:symbols()) do
-    labels[index] = { name = symbol.name, address = symbol.address - module.base }
-  end
+  local symbols, kernels, pieces = module:symbols(), module.kernels, {}
+  table.sort(kernels, function(a, b) return a.entry < b.entry end)
   for _, section in ipairs(module:sections()) do
-    local changes = section.is_code and wave_size_changes(module, section, args) or {}
+    local labels, changes = {}, section.is_code and wave_size_changes(module, kernels, section, args) or {}
+    for index, symbol in ipairs(within(symbols, "address", section.address, section.address + section.size)) do
+      labels[index] = { name = symbol.name, address = symbol.address - module.base }
+    end
     for index, change in ipairs(changes) do
       local last = changes[index + 1] and changes[index + 1].address - section.address
       pieces[#pieces + 1] = {
@@ -139,10 +153,11 @@ return {
     { name = "swap", summary = "Read hex text in the other byte order" },
   },
   run = function(_, args)
-    local results = {}
-    for index, piece in ipairs(read_pieces(args)) do
+    local results, pieces, sections = {}, read_pieces(args), 0
+    for _, piece in ipairs(pieces) do sections = sections + (piece.section and 1 or 0) end
+    for index, piece in ipairs(pieces) do
       local target = piece.target
-      if piece.in_object and not args.json then
+      if (piece.in_object or piece.section and sections > 1) and not args.json then
         local section = wavesh.text.safe(piece.section or "continued")
         print(("%s// %s, %s in wave%d"):format(index > 1 and "\n" or "", section, target.name, target.wave_size))
       end

@@ -71,6 +71,7 @@ local function pieces_of_hex(hex, target, swap)
       bytes = hex.bytes:sub(first, last),
       other = hex.other:sub(first, last),
       address = run.address,
+      section = run.section,
       labels = placed(labels, run.address),
     }
   end

@@ -145,6 +145,14 @@ static wsh_status unfold(reader *reader, fold fold, uint64_t size, wsh_diag *dia
     return WSH_OK;
 }
 
+static wsh_status start_run(reader *reader, uint64_t address, wsh_diag *diag) {
+    wsh_hex_run run = {.offset = reader->hex->bytes.count};
+    if (last_run(reader)->offset != run.offset && !WSH_PUSH(reader->hex->runs, run))
+        return wsh_no_memory(diag);
+    last_run(reader)->address = address;
+    return WSH_OK;
+}
+
 static wsh_status move_to(reader *reader, uint64_t address, wsh_diag *diag) {
     fold fold = reader->fold;
     uint64_t expected = next_address(reader);
@@ -158,9 +166,7 @@ static wsh_status move_to(reader *reader, uint64_t address, wsh_diag *diag) {
         reader->reading.address = address;
     }
     if (address == expected) return WSH_OK;
-    if (last_run(reader)->offset == reader->hex->bytes.count) reader->hex->runs.count--;
-    wsh_hex_run run = {.address = address, .offset = reader->hex->bytes.count};
-    return WSH_PUSH(reader->hex->runs, run) ? WSH_OK : wsh_no_memory(diag);
+    return start_run(reader, address, diag);
 }
 
 static wsh_status add_label(reader *reader, wsh_word name, wsh_diag *diag) {
@@ -288,13 +294,25 @@ static bool is_heading(wsh_word text) {
            wsh_word_starts_with(text, "NOTE: This section has relocations");
 }
 
+// " .text:" or " '.text':"
+static wsh_status start_section(reader *reader, wsh_word name, wsh_diag *diag) {
+    while (name.length && strchr("':", name.text[name.length - 1])) name.length--;
+    name = wsh_word_trim(name);
+    wsh_word_take(&name, "'");
+    reader->fold = NO_FOLD;
+    WSH_TRY(start_run(reader, next_address(reader), diag));
+    last_run(reader)->section = wsh_arena_copy(&reader->hex->names, name.text, name.length);
+    return last_run(reader)->section ? WSH_OK : wsh_no_memory(diag);
+}
+
 static wsh_status read_heading(reader *reader, wsh_word text, wsh_diag *diag) {
     wsh_word name = wsh_leading_token(text);
     reader->in_dump = false;
-    if (!wsh_word_starts_with(text, "NOTE"))
-        reader->in_section = wsh_word_starts_with(text, "Hex dump of section") ||
-                             wsh_word_starts_with(text, "Contents of section");
-    if (wsh_word_starts_with(text, "Disassembly of section")) reader->fold = NO_FOLD;
+    if (wsh_word_starts_with(text, "NOTE")) return WSH_OK;
+    reader->in_section =
+        wsh_word_take(&text, "Hex dump of section") || wsh_word_take(&text, "Contents of section");
+    if (reader->in_section || wsh_word_take(&text, "Disassembly of section"))
+        return start_section(reader, text, diag);
     bool is_label = name.length + 1 == text.length && wsh_char_is(text.text[0], WSH_CHAR_LETTER);
     return is_label ? add_label(reader, name, diag) : WSH_OK;
 }
