@@ -9,14 +9,31 @@ typedef struct wsh_module wsh_module;
 
 #define WSH_MAX_IMAGE_SIZE (UINT64_C(1) << 30)
 
-// Whether the bytes begin as a code object or an offload bundle does, and so are not assembly.
+// Whether the bytes begin as an ELF file, an archive or an offload bundle does, and so are not assembly.
 WSH_API bool wsh_is_code_object(const void *bytes, size_t size);
+
+typedef struct wsh_code_object {
+    const wsh_target *target; // null for a bare code object, which names its own
+    const void *bytes;
+    size_t size;
+} wsh_code_object;
+
+// Gets the entries of one offload bundle that are for known AMD GPUs. They last only for the call.
+typedef wsh_status wsh_bundle_visitor(void *context, const wsh_code_object *entries, size_t count,
+                                      wsh_diag *diag);
+
+// Visits each bundle of any file that wsh_module_load reads, until a visit fails. A bare code object counts
+// as a bundle of one.
+WSH_API wsh_status wsh_visit_bundles(const void *bytes, size_t size, wsh_bundle_visitor *visit, void *context,
+                                     wsh_diag *diag);
 
 // Each of the next three keeps nothing of its input, and loads into `memory`, or into a new one if that is
 // null.
 
-// A code object (v3 to v6, linked or relocatable) or an offload bundle. `target` picks among a bundle's
-// entries and among the processors of a generic code object. It may be null where there is no choice.
+// A code object (v2 to v6, linked or relocatable), one or more offload bundles, or a host program, library or
+// object that has them in .hip_fatbin. The module holds a code object from each bundle. `target` picks among
+// a bundle's entries and among the processors of a generic code object. It may be null where there is no
+// choice.
 WSH_API wsh_module *wsh_module_load(const void *bytes, size_t size, const wsh_target *target,
                                     wsh_memory *memory, wsh_diag *diag);
 

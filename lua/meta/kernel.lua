@@ -9,6 +9,11 @@ local wavesh = {}
 ---@return boolean
 function wavesh.is_code_object(bytes) end
 
+---The code objects for known GPUs in a bundle, a host program or a library. A bare one gives itself, with no target.
+---@param bytes string
+---@return { target: string?, bytes: string }[]
+function wavesh.code_objects(bytes) end
+
 ---What `wavesh.load` is built on.
 ---@private
 ---@param content string

@@ -7,6 +7,7 @@ core_sources += \
   src/isa/format.h \
   src/isa/formula.h \
   src/isa/hwreg.h \
+  src/isa/kernel_header.h \
   src/isa/isa.h \
   src/isa/lookup.c \
   src/isa/operand.c src/isa/operand.h \

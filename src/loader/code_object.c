@@ -11,39 +11,41 @@ enum {
     FIRST_VERSION = 2, // of code objects, which EI_ABIVERSION counts from
     LAST_VERSION = 6,
     NOTE_METADATA = 32,
+    SYMBOL_V2_KERNEL = 10,
     SRAMECC_V3 = 0x200,
     SRAMECC_MASK = 0xc00,
     SRAMECC_OFF = 0x800,
 };
 
+static unsigned version_of(const GElf_Ehdr *header) { return FIRST_VERSION + header->e_ident[EI_ABIVERSION]; }
+
 static wsh_status check_kind(const GElf_Ehdr *header, wsh_diag *diag) {
     if (header->e_machine != EM_AMDGPU || header->e_ident[EI_CLASS] != ELFCLASS64 ||
-        header->e_ident[EI_DATA] != ELFDATA2LSB) {
-        (void)wsh_fail(diag, WSH_NO_SPAN, "this ELF file is not for an AMD GPU: its machine is %u, not %u",
-                       header->e_machine, EM_AMDGPU);
-        wsh_note(diag,
-                 "for a HIP program, take out its bundle: objcopy -O binary -j .hip_fatbin PROGRAM FILE");
-        return WSH_BAD_INPUT;
-    }
+        header->e_ident[EI_DATA] != ELFDATA2LSB)
+        return wsh_fail(diag, WSH_NO_SPAN,
+                        "this ELF file is not for an AMD GPU that wavesh knows: its machine is %u",
+                        header->e_machine);
     if (header->e_type != ET_REL && header->e_type != ET_DYN && header->e_type != ET_EXEC)
         return wsh_fail(diag, WSH_NO_SPAN, "this ELF file is neither linked nor relocatable code");
-    unsigned version = FIRST_VERSION + header->e_ident[EI_ABIVERSION];
-    if (header->e_ident[EI_OSABI] == OSABI_HSA && (version == FIRST_VERSION || version > LAST_VERSION))
-        return wsh_fail(diag, WSH_NO_SPAN, "this is a code object v%u; wavesh reads v3 to v%u", version,
-                        LAST_VERSION);
+    if (header->e_ident[EI_OSABI] == OSABI_HSA && version_of(header) > LAST_VERSION)
+        return wsh_fail(diag, WSH_NO_SPAN, "this is a code object v%u; wavesh reads v%u to v%u",
+                        version_of(header), FIRST_VERSION, LAST_VERSION);
     return WSH_OK;
 }
 
-static wsh_status choose_target(wsh_module *module, const GElf_Ehdr *header, const wsh_target *wanted,
+// The oldest files leave the processor out of their flags.
+static wsh_status choose_target(const wsh_elf_file *file, const GElf_Ehdr *header, const wsh_target *wanted,
                                 wsh_diag *diag) {
+    wsh_module *module = file->module;
     const wsh_target *own = wsh_target_from_elf(header->e_flags, 0, diag);
+    if (!own) own = wsh_v2_target(file);
     if (!own) return WSH_BAD_INPUT;
     if (wanted && !wsh_runs_code_for(wanted, own))
         return wsh_fail(diag, WSH_NO_SPAN, "the code object is for %s, not %s", own->name, wanted->name);
     module->target = wanted ? wanted : own;
-    bool is_v3 = FIRST_VERSION + header->e_ident[EI_ABIVERSION] == 3;
+    bool has_old_flags = header->e_ident[EI_OSABI] == OSABI_HSA && version_of(header) <= 3;
     bool wants_none =
-        is_v3 ? !(header->e_flags & SRAMECC_V3) : (header->e_flags & SRAMECC_MASK) == SRAMECC_OFF;
+        has_old_flags ? !(header->e_flags & SRAMECC_V3) : (header->e_flags & SRAMECC_MASK) == SRAMECC_OFF;
     module->sram_ecc = wsh_has(module->target, sram_ecc) && !wants_none;
     return WSH_OK;
 }
@@ -160,7 +162,7 @@ static wsh_status read_symbols(const wsh_elf_file *file, wsh_diag *diag) {
     wsh_module *module = file->module;
     const wsh_elf_section *table = symbol_table(file);
     size_t count = symbol_count(file);
-    module->symbols = wsh_module_keep(module, count, sizeof *module->symbols);
+    module->symbols = wsh_module_keep(module, file->may_be_v2 ? 2 * count : count, sizeof *module->symbols);
     if (!module->symbols) return wsh_no_memory(diag);
     for (size_t i = 1; i < count; i++) {
         GElf_Sym symbol;
@@ -175,22 +177,19 @@ static wsh_status read_symbols(const wsh_elf_file *file, wsh_diag *diag) {
         wsh_symbol_kind kind = type == STT_FUNC     ? WSH_SYMBOL_FUNCTION
                                : type == STT_OBJECT ? WSH_SYMBOL_OBJECT
                                                     : WSH_SYMBOL_LABEL;
-        module->symbols[module->symbol_count++] = (wsh_symbol){name, address, symbol.st_size, kind};
+        wsh_symbol read = {name, address, symbol.st_size, kind};
+        if (type == SYMBOL_V2_KERNEL && file->may_be_v2)
+            WSH_TRY(wsh_v2_add_kernel(module, read, diag));
+        else
+            module->symbols[module->symbol_count++] = read;
     }
     return WSH_OK;
 }
 
 // Linking several objects leaves a note from each.
-static wsh_status read_notes(wsh_module *module, Elf_Data *data, wsh_diag *diag) {
-    static const char owner[] = "AMDGPU";
-    const char *bytes = data->d_buf;
-    GElf_Nhdr note;
-    size_t name, content;
-    for (size_t at = 0; (at = gelf_getnote(data, at, &note, &name, &content));) {
-        bool is_ours = note.n_namesz == sizeof owner && memcmp(bytes + name, owner, sizeof owner) == 0;
-        if (is_ours && note.n_type == NOTE_METADATA)
-            WSH_TRY(wsh_read_msgpack_metadata(module, bytes + content, note.n_descsz, diag));
-    }
+static wsh_status read_metadata(const wsh_elf_file *file, wsh_diag *diag) {
+    for (wsh_elf_note note = {0}; wsh_elf_next_note(file, "AMDGPU", NOTE_METADATA, &note);)
+        WSH_TRY(wsh_read_msgpack_metadata(file->module, note.bytes, note.size, diag));
     return WSH_OK;
 }
 
@@ -199,18 +198,17 @@ static wsh_status read_file(wsh_elf_file *file, const wsh_target *target, wsh_di
     GElf_Ehdr header;
     if (!gelf_getehdr(file->elf, &header)) return wsh_damaged(diag, "its ELF header is incomplete");
     WSH_TRY(check_kind(&header, diag));
-    WSH_TRY(choose_target(module, &header, target, diag));
+    file->may_be_v2 = version_of(&header) == FIRST_VERSION;
     file->linked = header.e_type != ET_REL;
     WSH_TRY(read_section_headers(file, diag));
+    WSH_TRY(choose_target(file, &header, target, diag));
     WSH_TRY(lay_out(file, diag));
     WSH_TRY(load_sections(file, diag));
     WSH_TRY(read_symbols(file, diag));
     WSH_TRY(wsh_relocate(file, diag));
     WSH_TRY(wsh_read_dwarf_lines(module, file->elf, file->linked ? module->image->address : 0, diag));
     WSH_TRY(wsh_module_finish(module, diag));
-    for (const wsh_elf_section *at = file->sections; at < file->sections + file->section_count; at++)
-        if (at->header.sh_type == SHT_NOTE && at->data) WSH_TRY(read_notes(module, at->data, diag));
-    return WSH_OK;
+    return module->has_kernel_headers ? wsh_v2_finish(file, diag) : read_metadata(file, diag);
 }
 
 wsh_status wsh_read_elf(wsh_module *module, const void *bytes, size_t size, const wsh_target *target,

@@ -1,8 +1,10 @@
 // The kernels' arguments and limits: LLVM's AMDGPUUsage, "Code Object V3 Metadata" and its successors. A code
 // object has them in MessagePack. Assembly has the same in YAML, which is turned into MessagePack's objects.
+// Code object v2 has YAML too, in which much the same facts go by other keys.
 #include "loader/mangling.h"
 #include "loader/module.h"
 
+#include <ctype.h>
 #include <msgpack.h>
 #include <stdlib.h>
 #include <yaml.h>
@@ -45,21 +47,76 @@ static const char *keep_string(wsh_module *module, msgpack_object object) {
     return wsh_module_keep_name(module, object.via.str.ptr, object.via.str.size);
 }
 
+// What a version of the metadata calls each fact.
+typedef struct vocabulary {
+    const char *max_group_size, *required_group_size, *arguments;
+    const char *name, *type_name, *value_type, *kind, *size, *pointee_alignment;
+} vocabulary;
+
+static const vocabulary v3_keys = {".max_flat_workgroup_size",
+                                   ".reqd_workgroup_size",
+                                   ".args",
+                                   ".name",
+                                   ".type_name",
+                                   ".value_type",
+                                   ".value_kind",
+                                   ".size",
+                                   ".pointee_align"},
+                        v2_keys = {"MaxFlatWorkGroupSize",
+                                   "ReqdWorkGroupSize",
+                                   "Args",
+                                   "Name",
+                                   "TypeName",
+                                   "ValueType",
+                                   "ValueKind",
+                                   "Size",
+                                   "PointeeAlign"};
+
+// A word of an enumeration as v3 spells it: v2's GlobalBuffer is global_buffer.
+static const char *keep_keyword(wsh_module *module, msgpack_object object) {
+    const char *given = keep_string(module, object);
+    if (!given || !isupper(given[0])) return given;
+    char *word = wsh_module_keep(module, strlen(given) + 1, 2);
+    for (size_t from = 0, to = 0; word && given[from]; from++) {
+        if (from && isupper(given[from])) word[to++] = '_';
+        word[to++] = (char)tolower(given[from]);
+    }
+    return word;
+}
+
+// In v2 an argument has no offset, but follows `end` at its alignment.
+static bool read_offset(const vocabulary *keys, msgpack_object argument, uint64_t end, uint32_t *offset) {
+    if (keys != &v2_keys) return read_number(member(argument, ".offset"), offset);
+    uint32_t alignment = 0;
+    bool is_given = read_number(member(argument, "Align"), &alignment);
+    *offset = WSH_MIN(wsh_round_up(end, alignment), UINT32_MAX);
+    return is_given;
+}
+
+// The arguments of one kernel, while they are being read.
+typedef struct argument_list {
+    const vocabulary *keys;
+    wsh_parameter *parameters;
+    uint64_t end; // of the last
+} argument_list;
+
 static wsh_status read_argument(wsh_module *module, wsh_loaded_kernel *loaded, msgpack_object argument,
-                                wsh_parameter *parameters, wsh_diag *diag) {
+                                argument_list *list, wsh_diag *diag) {
     static const char hidden[] = "hidden_";
-    const char *kind = keep_string(module, member(argument, ".value_kind"));
+    const vocabulary *keys = list->keys;
+    const char *kind = keep_keyword(module, member(argument, keys->kind));
     wsh_parameter parameter = {
-        .name = keep_string(module, member(argument, ".name")),
-        .type = keep_string(module, member(argument, ".type_name")),
+        .name = keep_string(module, member(argument, keys->name)),
+        .type = keep_string(module, member(argument, keys->type_name)),
     };
     if (parameter.type && !parameter.type[0])
-        parameter.type = keep_string(module, member(argument, ".value_type"));
+        parameter.type = keep_keyword(module, member(argument, keys->value_type));
     if (!kind || !parameter.name || !parameter.type) return wsh_no_memory(diag);
-    if (!read_number(member(argument, ".offset"), &parameter.offset) ||
-        !read_number(member(argument, ".size"), &parameter.size))
-        return wsh_fail(diag, WSH_NO_SPAN, "in the metadata, an argument of %.80s lacks its .offset or .size",
-                        loaded->kernel.name);
+    if (!read_offset(keys, argument, list->end, &parameter.offset) ||
+        !read_number(member(argument, keys->size), &parameter.size))
+        return wsh_fail(diag, WSH_NO_SPAN, "in the metadata, an argument of %.80s lacks its %s or %s",
+                        loaded->kernel.name, keys == &v2_keys ? "Align" : ".offset", keys->size);
+    list->end = (uint64_t)parameter.offset + parameter.size;
     if (strncmp(kind, hidden, strlen(hidden)) == 0) {
         loaded->hidden[loaded->hidden_count++] =
             (wsh_hidden_parameter){kind, parameter.offset, parameter.size};
@@ -69,9 +126,9 @@ static wsh_status read_argument(wsh_module *module, wsh_loaded_kernel *loaded, m
     if (strcmp(kind, "dynamic_shared_pointer") == 0) {
         parameter.kind = WSH_PARAMETER_LDS;
         parameter.alignment = WIDEST_TYPE;
-        read_number(member(argument, ".pointee_align"), &parameter.alignment);
+        read_number(member(argument, keys->pointee_alignment), &parameter.alignment);
     }
-    parameters[loaded->kernel.parameter_count++] = parameter;
+    list->parameters[loaded->kernel.parameter_count++] = parameter;
     return WSH_OK;
 }
 
@@ -95,8 +152,15 @@ static wsh_status take_types_from_name(wsh_module *module, const wsh_kernel *ker
     return WSH_OK;
 }
 
-static wsh_status read_kernel(wsh_module *module, msgpack_object entry, wsh_diag *diag) {
-    const char *symbol = keep_string(module, member(entry, ".symbol"));
+static const char *descriptor_symbol(wsh_module *module, const vocabulary *keys, msgpack_object entry) {
+    if (keys != &v2_keys) return keep_string(module, member(entry, ".symbol"));
+    const char *name = keep_string(module, member(entry, keys->name));
+    return name ? wsh_module_descriptor_name(module, name) : NULL;
+}
+
+static wsh_status read_kernel(wsh_module *module, const vocabulary *keys, msgpack_object entry,
+                              wsh_diag *diag) {
+    const char *symbol = descriptor_symbol(module, keys, entry);
     if (!symbol) return wsh_no_memory(diag);
     wsh_loaded_kernel *loaded = wsh_module_kernel_of(module, symbol);
     if (!loaded || loaded->kernel.has_metadata) return WSH_OK;
@@ -105,29 +169,34 @@ static wsh_status read_kernel(wsh_module *module, msgpack_object entry, wsh_diag
     uint32_t kernarg_size = 0;
     read_number(member(entry, ".kernarg_segment_size"), &kernarg_size);
     kernel->kernarg_size = WSH_MAX(kernel->kernarg_size, kernarg_size);
-    read_number(member(entry, ".max_flat_workgroup_size"), &kernel->max_group_size);
-    read_dimensions(member(entry, ".reqd_workgroup_size"), kernel->required_group_size);
+    msgpack_object of_code = keys == &v2_keys ? member(entry, "CodeProps") : entry,
+                   of_source = keys == &v2_keys ? member(entry, "Attrs") : entry;
+    read_number(member(of_code, keys->max_group_size), &kernel->max_group_size);
+    read_dimensions(member(of_source, keys->required_group_size), kernel->required_group_size);
     read_dimensions(member(entry, ".cluster_dims"), kernel->required_cluster_size);
     uint32_t is_uniform = 0;
     read_number(member(entry, ".uniform_work_group_size"), &is_uniform);
     loaded->needs_full_groups = is_uniform;
 
     // Hand-written metadata often leaves the arguments out.
-    msgpack_object_array arguments = items(member(entry, ".args"));
+    msgpack_object_array arguments = items(member(entry, keys->arguments));
     if (!arguments.size && kernel->kernarg_size) return WSH_OK;
     wsh_parameter *parameters = wsh_module_keep(module, arguments.size, sizeof *parameters);
     loaded->hidden = wsh_module_keep(module, arguments.size, sizeof *loaded->hidden);
     if (!parameters || !loaded->hidden) return wsh_no_memory(diag);
     kernel->has_metadata = true;
     kernel->parameters = parameters;
+    argument_list list = {keys, parameters, 0};
     for (uint32_t i = 0; i < arguments.size; i++)
-        WSH_TRY(read_argument(module, loaded, arguments.ptr[i], parameters, diag));
+        WSH_TRY(read_argument(module, loaded, arguments.ptr[i], &list, diag));
     return take_types_from_name(module, kernel, parameters, diag);
 }
 
 static wsh_status read_kernels(wsh_module *module, msgpack_object root, wsh_diag *diag) {
     msgpack_object_array kernels = items(member(root, "amdhsa.kernels"));
-    for (uint32_t i = 0; i < kernels.size; i++) WSH_TRY(read_kernel(module, kernels.ptr[i], diag));
+    for (uint32_t i = 0; i < kernels.size; i++) WSH_TRY(read_kernel(module, &v3_keys, kernels.ptr[i], diag));
+    kernels = items(member(root, "Kernels"));
+    for (uint32_t i = 0; i < kernels.size; i++) WSH_TRY(read_kernel(module, &v2_keys, kernels.ptr[i], diag));
     return WSH_OK;
 }
 

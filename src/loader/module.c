@@ -1,9 +1,11 @@
 // What every module has, whatever it was read from: storage, symbols, lines and kernels.
 #include "loader/module.h"
 
+#include "isa/kernel_header.h"
 #include "loader/mangling.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <wavesh/dispatch.h>
 
@@ -21,6 +23,16 @@ wsh_module *wsh_module_new(wsh_memory *memory, wsh_diag *diag) {
     return wsh_module_unless_failed(module, module->image ? WSH_OK : WSH_LIMIT);
 }
 
+wsh_module *wsh_module_new_part(const wsh_module *whole, uint64_t offset, wsh_diag *diag) {
+    wsh_module *part = calloc(1, sizeof *part);
+    if (part) atomic_init(&part->users, 1);
+    if (part) part->image = calloc(1, sizeof *part->image);
+    if (!part || !part->image) return wsh_module_unless_failed(part, wsh_no_memory(diag));
+    part->image->address = whole->image->address + offset;
+    part->kept_size = whole->kept_size;
+    return part;
+}
+
 wsh_module *wsh_module_retain(wsh_module *module) {
     atomic_fetch_add(&module->users, 1);
     return module;
@@ -32,7 +44,12 @@ void wsh_module_free(wsh_module *module) {
         next = kept->next;
         free(kept);
     }
-    wsh_buffer_free(module->memory, module->image);
+    if (module->memory) {
+        wsh_buffer_free(module->memory, module->image);
+    } else if (module->image) {
+        free(module->image->bytes);
+        free(module->image);
+    }
     wsh_memory_release(module->memory);
     free(module);
 }
@@ -43,12 +60,21 @@ wsh_module *wsh_module_unless_failed(wsh_module *module, wsh_status status) {
     return NULL;
 }
 
+wsh_status wsh_check_image_size(uint64_t size, wsh_diag *diag) {
+    if (size <= WSH_MAX_IMAGE_SIZE) return WSH_OK;
+    return wsh_fail_as(diag, WSH_LIMIT, "the code and data take more than %" PRIu64 " GiB",
+                       WSH_MAX_IMAGE_SIZE >> 30);
+}
+
 wsh_status wsh_module_size_image(wsh_module *module, uint64_t size, wsh_diag *diag) {
-    if (size > WSH_MAX_IMAGE_SIZE)
-        return wsh_fail_as(diag, WSH_LIMIT, "the code and data take more than %" PRIu64 " GiB",
-                           WSH_MAX_IMAGE_SIZE >> 30);
-    WSH_TRY(wsh_buffer_resize(module->memory, module->image, size, diag));
-    module->image->constant_size = size;
+    wsh_buffer *image = module->image;
+    WSH_TRY(wsh_check_image_size(size, diag));
+    if (module->memory)
+        WSH_TRY(wsh_buffer_resize(module->memory, image, size, diag));
+    else
+        image->bytes = calloc(size + 1, 1);
+    if (!image->bytes) return wsh_no_memory(diag);
+    image->size = image->constant_size = size;
     return WSH_OK;
 }
 
@@ -60,6 +86,14 @@ void *wsh_module_keep(wsh_module *module, size_t count, size_t size) {
     module->kept = kept;
     module->kept_size += count * size;
     return kept->bytes;
+}
+
+void wsh_module_take_kept(wsh_module *module, wsh_module *from) {
+    wsh_kept **end = &from->kept;
+    while (*end) end = &(*end)->next;
+    *end = module->kept;
+    module->kept = from->kept;
+    from->kept = NULL;
 }
 
 static bool is_printable(char byte) { return byte >= ' ' && byte <= '~'; }
@@ -130,6 +164,13 @@ static const void *last_up_to(const void *items, size_t count, size_t size, size
 
 static const char descriptor_suffix[] = ".kd";
 
+const char *wsh_module_descriptor_name(wsh_module *module, const char *kernel_name) {
+    size_t size = strlen(kernel_name) + sizeof descriptor_suffix;
+    char *name = wsh_module_keep(module, size, 1);
+    if (name) snprintf(name, size, "%s%s", kernel_name, descriptor_suffix);
+    return name;
+}
+
 // The length of the kernel's name if the symbol is its descriptor's, or else 0.
 static size_t kernel_name_length(const wsh_symbol *symbol) {
     size_t length = strlen(symbol->name), suffix = strlen(descriptor_suffix);
@@ -149,10 +190,15 @@ static wsh_status read_kernel(wsh_module *module, const wsh_symbol *symbol, wsh_
     wsh_kernel_descriptor *descriptor = &loaded->descriptor;
     kernel->name = wsh_module_keep_name(module, symbol->name, kernel_name_length(symbol));
     if (!kernel->name) return wsh_no_memory(diag);
-    uint64_t offset = symbol->address - module->image->address;
-    if (offset > module->image->size || module->image->size - offset < sizeof *descriptor)
+    wsh_kernel_header header;
+    uint64_t offset = symbol->address - module->image->address,
+             size = module->has_kernel_headers ? sizeof header : sizeof *descriptor;
+    if (offset > module->image->size || module->image->size - offset < size)
         return wsh_fail(diag, WSH_NO_SPAN, "the descriptor of kernel %.80s is cut short", kernel->name);
-    memcpy(descriptor, module->image->bytes + offset, sizeof *descriptor);
+    if (module->has_kernel_headers)
+        *descriptor = wsh_descriptor_of_header(memcpy(&header, module->image->bytes + offset, size));
+    else
+        memcpy(descriptor, module->image->bytes + offset, size);
     loaded->descriptor_address = symbol->address;
 
     unsigned wave_size = descriptor->properties >> WSH_WANTS_WAVE32 & 1 ? 32 : 64;
@@ -189,7 +235,7 @@ static void find_code(wsh_module *module) {
     }
 }
 
-wsh_status wsh_module_finish(wsh_module *module, wsh_diag *diag) {
+wsh_status wsh_module_index(wsh_module *module, wsh_diag *diag) {
     size_t count = module->symbol_count;
     module->symbols_by_name = wsh_module_keep(module, count, sizeof(wsh_symbol));
     if (!module->symbols_by_name) return wsh_no_memory(diag);
@@ -200,6 +246,11 @@ wsh_status wsh_module_finish(wsh_module *module, wsh_diag *diag) {
     }
     if (module->line_count) qsort(module->lines, module->line_count, sizeof(wsh_line), by_line_address);
     find_code(module);
+    return WSH_OK;
+}
+
+wsh_status wsh_module_finish(wsh_module *module, wsh_diag *diag) {
+    WSH_TRY(wsh_module_index(module, diag));
     return find_kernels(module, diag);
 }
 
@@ -235,6 +286,13 @@ const wsh_symbol *wsh_module_symbol_before(const wsh_module *module, uint64_t ad
 const wsh_line *wsh_module_line(const wsh_module *module, uint64_t address) {
     if (address >= module->code_end) return NULL;
     return LAST_UP_TO(const wsh_line, module->lines, module->line_count, address, address);
+}
+
+void wsh_module_note_undefined(wsh_module *module, const char *name) {
+    for (size_t i = 0; i < module->undefined_count; i++)
+        if (strcmp(module->undefined[i], name) == 0) return;
+    if (module->undefined_count < WSH_COUNT(module->undefined))
+        module->undefined[module->undefined_count++] = name;
 }
 
 bool wsh_module_name_undefined(const wsh_module *module, wsh_text *text) {

@@ -35,6 +35,7 @@ typedef struct wsh_loaded_kernel {
     wsh_kernel_descriptor descriptor;
     uint64_t descriptor_address;
     bool needs_full_groups; // it was compiled for grids without partial work-groups
+    size_t namesake_count;  // in the file's later code objects
     size_t hidden_count;
     wsh_hidden_parameter *hidden;
 } wsh_loaded_kernel;
@@ -47,7 +48,8 @@ struct wsh_module {
     atomic_uint users; // its owner, and its dispatches
     const wsh_target *target;
     bool sram_ecc;
-    wsh_memory *memory;
+    bool has_kernel_headers; // in place of descriptors, as in code object v2
+    wsh_memory *memory;      // null in a part
     wsh_buffer *image;
     uint64_t code_start, code_end;
 
@@ -68,11 +70,19 @@ struct wsh_module {
 // A module with an empty image, which already has its address.
 wsh_module *wsh_module_new(wsh_memory *memory, wsh_diag *diag);
 
+// A module that is to be joined into `whole`. Its image is in no memory, but has the address that it will
+// get.
+wsh_module *wsh_module_new_part(const wsh_module *whole, uint64_t offset, wsh_diag *diag);
+
+// Fills a module, whose image has its size, with finished parts. They are then fit only to be freed.
+wsh_status wsh_module_join(wsh_module *module, wsh_module *const *parts, size_t count, wsh_diag *diag);
+
 wsh_module *wsh_module_retain(wsh_module *module);
 
 // Returns the module if `status` is WSH_OK, and otherwise frees it.
 wsh_module *wsh_module_unless_failed(wsh_module *module, wsh_status status);
 
+wsh_status wsh_check_image_size(uint64_t size, wsh_diag *diag);
 wsh_status wsh_module_size_image(wsh_module *module, uint64_t size, wsh_diag *diag);
 
 // Zeroed memory that lasts as long as the module, or null when memory is short or the file asks for too much.
@@ -81,14 +91,25 @@ void *wsh_module_keep(wsh_module *module, size_t count, size_t size);
 // The same for a printable copy of a name.
 const char *wsh_module_keep_name(wsh_module *module, const char *name, size_t length);
 
+// Makes all that `from` keeps last as long as `module`.
+void wsh_module_take_kept(wsh_module *module, wsh_module *from);
+
 // Adds to lines that have room. `file` need not last.
 wsh_status wsh_module_add_line(wsh_module *module, uint64_t address, const char *file, unsigned number,
                                wsh_diag *diag);
 
+// Sorts the symbols and lines, and finds the code. Finishing does that too.
+wsh_status wsh_module_index(wsh_module *module, wsh_diag *diag);
 wsh_status wsh_module_finish(wsh_module *module, wsh_diag *diag);
+
+// `name` must last as long as the module.
+void wsh_module_note_undefined(wsh_module *module, const char *name);
 
 // Writes "the file does not define f, g", if it uses such symbols.
 bool wsh_module_name_undefined(const wsh_module *module, wsh_text *text);
+
+// The symbol of a kernel's descriptor, kept by the module; or null when memory is short.
+const char *wsh_module_descriptor_name(wsh_module *module, const char *kernel_name);
 
 // The kernel whose descriptor has this symbol, or null.
 wsh_loaded_kernel *wsh_module_kernel_of(const wsh_module *module, const char *symbol);

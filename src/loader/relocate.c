@@ -42,9 +42,7 @@ static wsh_status note_undefined(const wsh_elf_file *file, const wsh_elf_section
     if (module->undefined_count == WSH_COUNT(module->undefined)) return WSH_OK;
     const char *name = wsh_elf_keep_string(file, symbols->header.sh_link, symbol->st_name);
     if (!name) return wsh_no_memory(diag);
-    for (size_t i = 0; i < module->undefined_count; i++)
-        if (strcmp(module->undefined[i], name) == 0) return WSH_OK;
-    module->undefined[module->undefined_count++] = name;
+    wsh_module_note_undefined(module, name);
     return WSH_OK;
 }
 

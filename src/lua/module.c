@@ -50,6 +50,28 @@ static int is_code_object(lua_State *L) {
     return 1;
 }
 
+static wsh_status list_entries(void *context, const wsh_code_object *entries, size_t count, wsh_diag *diag) {
+    (void)diag;
+    lua_State *L = context;
+    for (const wsh_code_object *entry = entries; entry < entries + count; entry++) {
+        lua_createtable(L, 0, 2);
+        if (entry->target) wsh_lua_set_string(L, "target", wsh_target_name(entry->target));
+        lua_pushlstring(L, entry->bytes, entry->size);
+        lua_setfield(L, -2, "bytes");
+        wsh_lua_append(L, -2);
+    }
+    return WSH_OK;
+}
+
+static int code_objects(lua_State *L) {
+    size_t size;
+    const char *bytes = luaL_checklstring(L, 1, &size);
+    lua_newtable(L);
+    wsh_diag diag;
+    if (wsh_visit_bundles(bytes, size, list_entries, L, &diag) != WSH_OK) wsh_lua_raise(L, &diag, NULL);
+    return 1;
+}
+
 static int target(lua_State *L) {
     wsh_lua_push_target(L, wsh_module_target(wsh_lua_check_module(L, 1)));
     return 1;
@@ -195,6 +217,7 @@ static int kernel(lua_State *L) {
 void wsh_lua_open_kernel(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"is_code_object", is_code_object},
+        {"code_objects", code_objects},
         {"load_bytes", load_bytes},
         {NULL, NULL},
     };

@@ -89,7 +89,18 @@ const wsh_initial_registers *wsh_dispatch_initial_registers(const wsh_dispatch *
     return &dispatch->abi.initial;
 }
 
+static void warn_of_namesakes(const wsh_loaded_kernel *loaded, const wsh_reporter *reporter) {
+    if (!loaded || !loaded->namesake_count) return;
+    wsh_diag warning;
+    wsh_diag_set(&warning, WSH_OK, WSH_NO_SPAN,
+                 "%zu code objects in the file have a kernel of this name, and this is the first's",
+                 loaded->namesake_count + 1);
+    wsh_note(&warning, "the next is named %.200s#2", loaded->kernel.name);
+    wsh_report(reporter, &warning);
+}
+
 void wsh_dispatch_warnings(const wsh_dispatch *dispatch, const wsh_reporter *reporter) {
+    warn_of_namesakes(dispatch->abi.kernel, reporter);
     const wsh_module *module = dispatch->abi.module;
     wsh_diag warning = {.note = "link it with the code that does"};
     wsh_text text = wsh_text_in(warning.message, sizeof warning.message);

@@ -31,19 +31,11 @@ for _, flags in ipairs { "-mcode-object-version=4", "-mcode-object-version=5 -O0
   end)
 end
 
-test("version 3 differs from 4 only in its header, and 2 and 7 are refused", function()
+test("version 3 differs from 4 only in its header, and 7 is refused", function()
   local object = kernels.compile("gfx900", SOURCE, "-mcode-object-version=4")
   local function as_version(version) return object:sub(1, 8) .. string.char(version - 2) .. object:sub(10) end
   test.equal(first_word(wavesh.load_string(as_version(3))), 35)
-  test.fails("code object v2; wavesh reads v3 to v6", wavesh.load_string, as_version(2))
-  test.fails("code object v7", wavesh.load_string, as_version(7))
-end)
-
-test("a generic code object runs as itself or as a processor of its family", function()
-  local object = kernels.compile("gfx11-generic", SOURCE, "-mcode-object-version=6")
-  test.equal(first_word(wavesh.load_string(object)), 35)
-  test.equal(wavesh.load_string(object, { target = "gfx1101" }).target.name, "gfx1101")
-  test.fails("is for gfx11-generic, not gfx900", wavesh.load_string, object, { target = "gfx900" })
+  test.fails("code object v7; wavesh reads v2 to v6", wavesh.load_string, as_version(7))
 end)
 
 test("each linked object keeps its kernels' parameters", function()

@@ -30,7 +30,7 @@ for line, want in pairs {
   ["asm -t mi300x"] = "mi300x",
   ["--wave 6"] = "64",
   ["dis --l"] = "--lossless",
-  ["run --gr"] = "--groups --group-size",
+  ["run --gro"] = "--groups --group-size",
   ["learn dp"] = "dpp",
   ["asm kernel"] = "",
 } do

@@ -50,9 +50,9 @@ launch.OPTIONS = {
 }
 
 launch.HELP = [[
-FILE is a code object, an offload bundle or assembly. KERNEL may be left out when there is only one. Each ARGUMENT is
-[NAME=]VALUE, in the kernel's order unless its metadata has the names. A value is a number, a typed one such as
-f32(2.5) or u64(7), a structure such as {i32(2),f32(1.5)}, or a buffer. ]] .. buffers.HELP .. [[
+FILE is a code object, an offload bundle, a HIP program or assembly. KERNEL may be left out when there is only one. Each
+ARGUMENT is [NAME=]VALUE, in the kernel's order unless its metadata has the names. A value is a number, a typed one such
+as f32(2.5) or u64(7), a structure such as {i32(2),f32(1.5)}, or a buffer. ]] .. buffers.HELP .. [[
 
 With --raw-args each argument follows the last, aligned to its size. @N moves to offset N, and @FILE puts a file's bytes
 there.

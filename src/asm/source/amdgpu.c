@@ -17,7 +17,7 @@ static wsh_status declare_target(wsh_assembler *assembler, wsh_scanner *scanner,
     diag->span = wsh_scan_since(scanner, start);
     if (!declared) return WSH_BAD_INPUT;
     if (!chosen) return wsh_set_target(assembler, declared, diag);
-    if (strcmp(declared->name, chosen->name) == 0) return WSH_OK;
+    if (wsh_runs_code_for(chosen, declared)) return WSH_OK;
     wsh_diag_set(diag, WSH_BAD_INPUT, diag->span, "this source is for %s, but the target is %s",
                  declared->name, chosen->name);
     wsh_note(diag, "choose the target %s, or remove this line", declared->name);

@@ -2,17 +2,18 @@
 // ones still have. It is laid down as llvm-mc does, and restated as a descriptor so that the kernel can be
 // launched.
 #include "asm/source/descriptor.h"
+#include "isa/kernel_header.h"
 
 // Offsets in the header.
 enum {
-    ENTRY = 16,
-    RSRC1 = 48,
-    RSRC2 = 52,
-    PROPERTIES = 56,
-    SCRATCH_SIZE = 60,
-    LDS_SIZE = 64,
-    KERNARG_SIZE = 72,
-    HEADER_SIZE = 256,
+    ENTRY = offsetof(wsh_kernel_header, entry_offset),
+    RSRC1 = offsetof(wsh_kernel_header, rsrc1),
+    RSRC2 = offsetof(wsh_kernel_header, rsrc2),
+    PROPERTIES = offsetof(wsh_kernel_header, properties),
+    SCRATCH_SIZE = offsetof(wsh_kernel_header, scratch_size),
+    LDS_SIZE = offsetof(wsh_kernel_header, lds_size),
+    KERNARG_SIZE = offsetof(wsh_kernel_header, kernarg_size),
+    HEADER_SIZE = sizeof(wsh_kernel_header),
 };
 
 // Parts of the two resource registers have a second name, after "compute_pgm_rsrc1_" or "compute_pgm_rsrc2_".
@@ -66,7 +67,7 @@ static const struct header_field {
     {"enable_ordered_append_gds",                          NULL,             PROPERTIES,  16, 1},
     {"private_element_size",                               NULL,             PROPERTIES,  17, 2},
     {"is_ptr64",                                           NULL,             PROPERTIES,  19, 1},
-    {"is_dynamic_callstack",                               NULL,             PROPERTIES,  20, 1},
+    {"is_dynamic_callstack",                               NULL,             PROPERTIES,  WSH_HEADER_DYNAMIC_STACK, 1},
     {"is_debug_enabled",                                   NULL,             PROPERTIES,  21, 1},
     {"is_xnack_enabled",                                   NULL,             PROPERTIES,  22, 1},
     {"workitem_private_segment_byte_size",                 NULL,             SCRATCH_SIZE, 0, 32},
@@ -160,11 +161,9 @@ static wsh_status restate(wsh_assembler *assembler, const uint8_t *header, wsh_p
     wsh_position position;
     WSH_TRY(
         wsh_define_descriptor(assembler, ".rodata.descriptors", wsh_word_of(label->name), &position, diag));
-    uint8_t *descriptor = wsh_bytes_at(program, position);
-    memcpy(descriptor + WSH_KD(lds_size), header + LDS_SIZE, 4);
-    memcpy(descriptor + WSH_KD(scratch_size), header + SCRATCH_SIZE, 4);
-    memcpy(descriptor + WSH_KD(kernarg_size), header + KERNARG_SIZE, 4);
-    memcpy(descriptor + WSH_KD(rsrc1), header + RSRC1, WSH_KD(preload) - WSH_KD(rsrc1));
+    wsh_kernel_header read;
+    wsh_kernel_descriptor descriptor = wsh_descriptor_of_header(memcpy(&read, header, sizeof read));
+    memcpy(wsh_bytes_at(program, position), &descriptor, sizeof descriptor);
     start.offset += wsh_load_word(header + ENTRY);
     return wsh_set_entry(assembler, position, start, diag);
 }
