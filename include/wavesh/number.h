@@ -19,14 +19,6 @@ WSH_API const wsh_number_format *wsh_number_format_find(const wsh_target *target
 WSH_API const char *wsh_number_format_name(const wsh_number_format *format);
 WSH_API unsigned wsh_number_format_width(const wsh_number_format *format); // in bits
 
-// From the highest bit down: the sign, the exponent and the fraction. Any bits below those are ignored.
-typedef struct wsh_number_layout {
-    unsigned sign_bits, exponent_bits, fraction_bits;
-    int bias;
-} wsh_number_layout;
-
-WSH_API wsh_number_layout wsh_number_format_layout(const wsh_number_format *format);
-
 // Exact, except that a signalling NaN is quieted. Bits above the format's width are ignored.
 WSH_API double wsh_number_to_double(const wsh_number_format *format, uint64_t bits);
 
@@ -34,6 +26,13 @@ WSH_API double wsh_number_to_double(const wsh_number_format *format, uint64_t bi
 // for the value: 1000 in fp8, a NaN in fp4, -1 or 0 in e8m0.
 WSH_API wsh_status wsh_number_from_double(const wsh_number_format *format, double value, uint64_t *bits,
                                           wsh_diag *diag);
+
+enum { WSH_MAX_NUMBER_TEXT = 32 };
+
+// The fewest digits that read back as the same number, or "inf", "nan" or "snan". Formats narrower than f32
+// get an f32's digits, so that their rounding shows: 0.1 in f16 is 0.099975586. Returns the length.
+WSH_API size_t wsh_number_text(const wsh_number_format *format, uint64_t bits,
+                               char text[WSH_MAX_NUMBER_TEXT]);
 
 // "zero", "denormal", "normal", "infinity", "quiet NaN" or "signalling NaN".
 WSH_API const char *wsh_number_class(const wsh_number_format *format, uint64_t bits);

@@ -267,7 +267,6 @@ function Wave:set_engine(name) end
 ---@class wavesh.NumberFormat
 ---@field name string
 ---@field width integer
----@field layout { sign_bits: integer, exponent_bits: integer, fraction_bits: integer, bias: integer } from the top
 local NumberFormat = {}
 
 ---@param name string
@@ -287,6 +286,12 @@ function NumberFormat:to_bits(number) end
 ---@param bits integer
 ---@return number number a signalling NaN comes out quiet
 function NumberFormat:to_number(bits) end
+
+---The fewest digits that read back as the same number. Formats narrower than f32 get an f32's digits, so that their
+---rounding shows: f16(0.1) is 0.099975586.
+---@param bits integer
+---@return string
+function NumberFormat:text(bits) end
 
 ---@param bits integer
 ---@return "zero"|"denormal"|"normal"|"infinity"|"quiet NaN"|"signalling NaN"

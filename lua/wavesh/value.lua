@@ -173,8 +173,7 @@ function value.parse(word)
   return number and (sign == "-" and -number or number) or tonumber(word)
 end
 
-local WITH_DIGITS = {}
-for digits = 1, 17 do WITH_DIGITS[digits] = "%." .. digits .. "g" end
+local SINGLE, DOUBLE = assert(wavesh.number_format "f32"), assert(wavesh.number_format "f64")
 
 ---The fewest digits that read back as the same float.
 ---@param number number
@@ -182,17 +181,8 @@ for digits = 1, 17 do WITH_DIGITS[digits] = "%." .. digits .. "g" end
 ---@return string
 function value.float_text(number, single)
   if number ~= number then return "nan" end
-  if math.abs(number) == math.huge then return number > 0 and "inf" or "-inf" end
-  if number == math.floor(number) and math.abs(number) < 1e15 then return ("%.1f"):format(number) end
-  local layout = single and "f" or "d"
-  local bits = layout:pack(number)
-  -- %g drops trailing zeros, so a normal number that needs fewer digits than these still gets them.
-  local is_normal = math.abs(number) >= (single and 0x1p-126 or 0x1p-1022)
-  for digits = is_normal and (single and 6 or 15) or 1, 17 do
-    local text = WITH_DIGITS[digits]:format(number)
-    if layout:pack(tonumber(text)) == bits then return text:find "[.e]" and text or text .. ".0" end
-  end
-  return ("%a"):format(number)
+  local format = single and SINGLE or DOUBLE
+  return format:text(format:to_bits(number))
 end
 
 ---@param bits integer
@@ -203,19 +193,13 @@ local function unsigned_text(bits)
   return tens .. bits - tens * 10
 end
 
----Formats narrower than f32 get an f32's digits, so that their rounding shows: f16(0.1) is 0.099975586.
 ---@param of wavesh.Type
 ---@param bits integer
 ---@return string
 local function element_text(of, bits)
   if of.kind == "bits" then return value.hex(bits, of.width) end
   if of.kind == "unsigned" then return unsigned_text(bits) end
-  local number = element_number(of, bits)
-  if of.kind == "signed" then return tostring(number) end
-  if number == number then return value.float_text(number, of.width <= 32) end
-  local has_sign = of.format:classify(bits ~ 1 << of.width - 1):find "NaN"
-  local sign = has_sign and bits >> (of.width - 1) == 1 and "-" or ""
-  return sign .. (of.format:classify(bits) == "signalling NaN" and "snan" or "nan")
+  return of.format and of.format:text(bits) or tostring(element_number(of, bits))
 end
 
 ---"5.0", or "5.0, -1.5" for a packed type.

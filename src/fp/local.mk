@@ -1,5 +1,6 @@
 pkginclude_HEADERS += include/wavesh/number.h
 core_sources += \
+  src/fp/digits.c \
   src/fp/exact.c src/fp/exact.h \
   src/fp/format.c src/fp/format.h \
   src/fp/half.h \
@@ -8,6 +9,6 @@ core_sources += \
   src/fp/trans.h src/fp/trans_circle.c src/fp/trans_powers.c src/fp/trans_roots.c \
   src/fp/trans_roots.h src/fp/trans_steps.h src/fp/trans_tables.c
 
-check_PROGRAMS += tests/fp/mpfr_test tests/fp/number_test
+check_PROGRAMS += tests/fp/digits_test tests/fp/mpfr_test tests/fp/number_test
 tests_fp_mpfr_test_CPPFLAGS = $(AM_CPPFLAGS) $(MPFR_CFLAGS)
 tests_fp_mpfr_test_LDADD = $(LDADD) $(MPFR_LIBS)

@@ -46,6 +46,12 @@ static int to_number(lua_State *L) {
     return 1;
 }
 
+static int text(lua_State *L) {
+    char digits[WSH_MAX_NUMBER_TEXT];
+    lua_pushlstring(L, digits, wsh_number_text(check_format(L), (uint64_t)luaL_checkinteger(L, 2), digits));
+    return 1;
+}
+
 static int classify(lua_State *L) {
     lua_pushstring(L, wsh_number_class(check_format(L), (uint64_t)luaL_checkinteger(L, 2)));
     return 1;
@@ -61,16 +67,6 @@ static int width(lua_State *L) {
     return 1;
 }
 
-static int layout(lua_State *L) {
-    const wsh_number_layout found = wsh_number_format_layout(check_format(L));
-    lua_newtable(L);
-    wsh_lua_set_integer(L, "sign_bits", found.sign_bits);
-    wsh_lua_set_integer(L, "exponent_bits", found.exponent_bits);
-    wsh_lua_set_integer(L, "fraction_bits", found.fraction_bits);
-    wsh_lua_set_integer(L, "bias", found.bias);
-    return 1;
-}
-
 void wsh_lua_open_number(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"number_format", find_format},
@@ -78,12 +74,9 @@ void wsh_lua_open_number(lua_State *L) {
         {NULL, NULL},
     };
     static const luaL_Reg methods[] = {
-        {"to_bits", to_bits},
-        {"to_number", to_number},
-        {"classify", classify},
-        {NULL, NULL},
+        {"to_bits", to_bits}, {"to_number", to_number}, {"text", text}, {"classify", classify}, {NULL, NULL},
     };
-    static const luaL_Reg properties[] = {{"name", name}, {"width", width}, {"layout", layout}, {NULL, NULL}};
+    static const luaL_Reg properties[] = {{"name", name}, {"width", width}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
     wsh_lua_define_type(L, NUMBER_FORMAT, methods, properties, NULL);
 }
