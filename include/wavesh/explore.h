@@ -34,6 +34,14 @@ typedef struct wsh_evaluation {
 WSH_API wsh_status wsh_wave_evaluate(const wsh_wave *wave, const wsh_evaluation *evaluation, size_t count,
                                      const uint32_t *values, uint32_t *results, wsh_diag *diag);
 
+// Gives `to`, a wave of another target, a register as `from` has it, if both have such a register. A wider
+// wave repeats the lanes of a narrower one, and so the bits of a register whose type is "mask".
+WSH_API void wsh_wave_carry_register(wsh_wave *to, const wsh_wave *from, wsh_use use);
+
+// A new wave for code of any target to start from. It has the float mode and the memory of `wave`, and the
+// registers that the code names. Returns null on failure.
+WSH_API wsh_wave *wsh_wave_carry(const wsh_wave *wave, wsh_inst_list code, wsh_diag *diag);
+
 #define WSH_DEFAULT_SAMPLES (UINT64_C(1) << 22)
 #define WSH_DEFAULT_TIME_LIMIT 10.0
 

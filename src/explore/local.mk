@@ -1,6 +1,8 @@
 pkginclude_HEADERS += include/wavesh/explore.h
-check_PROGRAMS += tests/explore/sequence_terms_test
+check_PROGRAMS += tests/explore/bulk_test tests/explore/sequence_terms_test
 core_sources += \
+  src/explore/bulk.c src/explore/bulk.h \
+  src/explore/carry.c \
   src/explore/draw.c src/explore/draw.h \
   src/explore/edges.c src/explore/edges.h \
   src/explore/equiv.c \

@@ -1,7 +1,6 @@
 // Finding the inputs and outputs of two sequences from their footprints.
 #include "explore/problem.h"
 
-#include "emu/families.h"
 #include "emu/footprint.h"
 #include "explore/origins.h"
 #include "explore/proof/condition.h"
@@ -103,40 +102,6 @@ static void analyse_side(analysis *found, unsigned side) {
     for (size_t at = sequence->count; at-- > 0;)
         for (unsigned i = 0; i < sequence->footprints[at].write_count; i++)
             add_written(found, sequence->footprints[at].writes[i]);
-}
-
-static void note_uses(const wsh_op *op, const wsh_use *uses, unsigned count, wsh_reg_set *masks,
-                      wsh_reg_set *numbers) {
-    for (unsigned i = 0; i < count; i++)
-        wsh_reg_set_add(wsh_is_mask(wsh_use_by(op, uses[i])) ? masks : numbers, uses[i].reg);
-}
-
-// A constant as a mask treats one lane unlike another.
-static bool treats_lanes_alike(const wsh_op *op) {
-    for (wsh_role role = WSH_SRC0; role < WSH_ROLE_COUNT; role++) {
-        const wsh_operand *operand = &op->operands[role];
-        if (operand->type == WSH_MASK && operand->kind != WSH_SCALAR && operand->kind != WSH_ABSENT)
-            return false;
-    }
-    return op->implicit & WSH_LANEWISE;
-}
-
-// Lanes meet in an op that is not lane-wise, and in a mask that something reads or writes as a number.
-static bool lanes_are_independent(const wsh_problem *problem) {
-    wsh_reg_set masks = {0}, numbers = {0};
-    for (unsigned side = 0; side < 2; side++) {
-        const wsh_sequence *sequence = problem->sides[side];
-        for (size_t at = 0; at < sequence->count; at++) {
-            const wsh_op *op = sequence->ops[at];
-            const wsh_footprint *footprint = &sequence->footprints[at];
-            if (op->family != &wsh_salu_family && !treats_lanes_alike(op)) return false;
-            note_uses(op, footprint->reads, footprint->read_count, &masks, &numbers);
-            note_uses(op, footprint->writes, footprint->write_count, &masks, &numbers);
-        }
-    }
-    for (unsigned slot = 0; slot < WSH_SLOT_NULL; slot++)
-        if (masks.halves[WSH_REG_SCALAR][slot] && numbers.halves[WSH_REG_SCALAR][slot]) return false;
-    return true;
 }
 
 static wsh_variable make_variable(wsh_use use) {
@@ -245,7 +210,8 @@ static wsh_status analyse(analysis *found, const wsh_inst_list sides[2], const w
         return wsh_fail_as(diag, WSH_LIMIT, "at most %d inputs and as many outputs can be compared",
                            WSH_MAX_COMPARED);
     make_variables(problem, &found->inputs);
-    problem->lanes_independent = lanes_are_independent(problem);
+    wsh_reg_set masks;
+    problem->lanes_independent = wsh_lanes_are_independent(problem->sides, 2, &masks);
     problem->tolerance = wsh_tolerance_of(options);
     return wsh_follow_origins(problem, diag);
 }

@@ -50,10 +50,9 @@ static reach reach_of(const wsh_op *op) {
     }
 }
 
-// Each op is prepared for the mode that those before it leave, so the ones that set it are run.
-static wsh_status append(wsh_sequence *sequence, wsh_wave *scout, const wsh_inst *inst, wsh_diag *diag) {
+static wsh_status append(wsh_sequence *sequence, const wsh_wave *wave, const wsh_inst *inst, wsh_diag *diag) {
     size_t index = sequence->count;
-    WSH_TRY(wsh_op_for(scout, inst, &sequence->ops[index], diag));
+    WSH_TRY(wsh_op_for(wave, inst, &sequence->ops[index], diag));
     const wsh_op *op = sequence->ops[sequence->count++];
     reach beyond = reach_of(op);
     sequence->reads_other_state |= beyond != REGISTERS_ONLY;
@@ -61,28 +60,38 @@ static wsh_status append(wsh_sequence *sequence, wsh_wave *scout, const wsh_inst
     if (beyond == CHANGES_MEMORY && !sequence->store) sequence->store = op;
     sequence->branches |= wsh_trait(inst, branch) || wsh_trait(inst, ends);
     sequence->uses_memory |= wsh_trait(inst, access) || wsh_trait(inst, tensor);
-    wsh_footprint_now(scout, op, &sequence->footprints[index]);
-    bool must_run = op->family == &wsh_salu_family || op->refusal;
-    if (must_run && op->run(scout, op) == WSH_FLOW_FAULT) return wsh_flow_status(scout, WSH_FLOW_FAULT, diag);
-    scout->pc = wsh_op_end(op);
+    wsh_footprint_now(wave, op, &sequence->footprints[index]);
     return WSH_OK;
 }
 
-static wsh_status append_all(wsh_sequence *sequence, wsh_wave *scout, wsh_inst_list code, wsh_diag *diag) {
+// Each op is prepared for the mode that those before it leave, so a scout runs the ones that may set it. A
+// sweep of modifiers prepares one vector instruction for every row, and that needs no scout.
+static wsh_status append_all(wsh_sequence *sequence, const wsh_wave *wave, wsh_wave **scout,
+                             wsh_inst_list code, wsh_diag *diag) {
     if (code.count > WSH_MAX_SEQUENCE)
         return wsh_fail_as(diag, WSH_LIMIT, "a sequence may have at most %d instructions", WSH_MAX_SEQUENCE);
     sequence->ops = (wsh_op **)malloc((code.count + 1) * sizeof *sequence->ops);
     sequence->footprints = malloc((code.count + 1) * sizeof *sequence->footprints);
     if (!sequence->ops || !sequence->footprints) return wsh_no_memory(diag);
-    for (size_t i = 0; i < code.count; i++) WSH_TRY(append(sequence, scout, code.insts[i], diag));
-    sequence->final_mode = scout->context.mode;
+    for (size_t i = 0; i < code.count; i++) {
+        WSH_TRY(append(sequence, wave, code.insts[i], diag));
+        const wsh_op *op = sequence->ops[i];
+        const bool must_run = op->family == &wsh_salu_family || op->refusal;
+        if (!must_run && i + 1 == code.count) break;
+        if (!*scout) wave = *scout = wsh_wave_clone(wave, diag);
+        if (!*scout) return WSH_NO_MEMORY;
+        if (must_run && op->run(*scout, op) == WSH_FLOW_FAULT)
+            return wsh_flow_status(*scout, WSH_FLOW_FAULT, diag);
+        (*scout)->pc = wsh_op_end(op);
+    }
+    sequence->final_mode = wave->context.mode;
     return WSH_OK;
 }
 
 wsh_sequence *wsh_sequence_new(const wsh_wave *wave, wsh_inst_list code, wsh_diag *diag) {
     wsh_sequence *sequence = calloc(1, sizeof *sequence);
-    wsh_wave *scout = wsh_wave_clone(wave, diag);
-    wsh_status status = sequence && scout ? append_all(sequence, scout, code, diag) : wsh_no_memory(diag);
+    wsh_wave *scout = NULL;
+    wsh_status status = sequence ? append_all(sequence, wave, &scout, code, diag) : wsh_no_memory(diag);
     wsh_wave_free(scout);
     if (status == WSH_OK) return sequence;
     wsh_sequence_free(sequence);
@@ -103,6 +112,13 @@ wsh_status wsh_sequence_check_repeatable(const wsh_sequence *sequence, wsh_diag 
                     wsh_inst_mnemonic(&sequence->store->inst));
 }
 
+void wsh_sequence_undo(const wsh_sequence *sequence, wsh_wave *wave, wsh_wave *start) {
+    if (sequence->writes_other_state) wsh_wave_restore(wave, start, NULL);
+    for (const wsh_footprint *op = sequence->footprints; op < sequence->footprints + sequence->count; op++)
+        for (unsigned i = 0; i < op->write_count; i++) wsh_copy_reg(wave, start, op->writes[i].reg);
+    wave->context = start->context;
+}
+
 void wsh_copy_reg(wsh_wave *wave, wsh_wave *from, wsh_reg reg) {
     size_t words = reg.dwords * (wsh_reg_has_lanes(reg) ? wave->lanes : 1);
     if (reg.file == WSH_REG_SCC)
@@ -111,6 +127,13 @@ void wsh_copy_reg(wsh_wave *wave, wsh_wave *from, wsh_reg reg) {
         wave->context = from->context;
     else
         memcpy(wsh_reg_storage(wave, reg), wsh_reg_storage(from, reg), words * sizeof(uint32_t));
+}
+
+const wsh_mode_field *wsh_mode_field_named(const wsh_target *target, const char *name) {
+    const wsh_mode_field *field;
+    for (size_t i = 0; (field = wsh_mode_field_at(target, i)) && strcmp(field->name, name) != 0; i++)
+        continue;
+    return field;
 }
 
 uint64_t wsh_reg_value(const wsh_wave *wave, wsh_reg reg, unsigned lane) {

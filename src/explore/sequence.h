@@ -38,6 +38,9 @@ WSH_INLINE bool wsh_sequence_run(const wsh_sequence *sequence, wsh_wave *wave) {
     return true;
 }
 
+// Makes a wave on which the sequence has run a copy of `start` again.
+void wsh_sequence_undo(const wsh_sequence *sequence, wsh_wave *wave, wsh_wave *start);
+
 // The words that hold a register: those of all its lanes. Not for SCC or MODE.
 WSH_INLINE uint32_t *wsh_reg_storage(wsh_wave *wave, wsh_reg reg) {
     return wsh_reg_has_lanes(reg) ? wsh_reg_words(wave, reg) : wave->scalars + reg.index;
@@ -45,6 +48,8 @@ WSH_INLINE uint32_t *wsh_reg_storage(wsh_wave *wave, wsh_reg reg) {
 
 // Gives `wave` the register, in all lanes, as `from` has it.
 void wsh_copy_reg(wsh_wave *wave, wsh_wave *from, wsh_reg reg);
+
+const wsh_mode_field *wsh_mode_field_named(const wsh_target *target, const char *name); // or null
 
 // One lane's value of a register of at most 64 bits.
 uint64_t wsh_reg_value(const wsh_wave *wave, wsh_reg reg, unsigned lane);

@@ -39,3 +39,37 @@ void wsh_add_replaced(wsh_reg_set *set, const wsh_footprint *footprint, bool lan
             set->halves[reg.file][reg.index + dword] |= wsh_halves_covered(footprint->written_bits[i][dword]);
     }
 }
+
+static void note_uses(const wsh_op *op, const wsh_use *uses, unsigned count, wsh_reg_set *masks,
+                      wsh_reg_set *numbers) {
+    for (unsigned i = 0; i < count; i++)
+        wsh_reg_set_add(wsh_is_mask(wsh_use_by(op, uses[i])) ? masks : numbers, uses[i].reg);
+}
+
+// A constant as a mask treats one lane unlike another.
+static bool treats_lanes_alike(const wsh_op *op) {
+    for (wsh_role role = WSH_SRC0; role < WSH_ROLE_COUNT; role++) {
+        const wsh_operand *operand = &op->operands[role];
+        if (operand->type == WSH_MASK && operand->kind != WSH_SCALAR && operand->kind != WSH_ABSENT)
+            return false;
+    }
+    return op->implicit & WSH_LANEWISE;
+}
+
+// Lanes meet in an op that is not lane-wise, and in a mask that something reads or writes as a number.
+bool wsh_lanes_are_independent(wsh_sequence *const *sequences, size_t count, wsh_reg_set *masks) {
+    wsh_reg_set numbers = {0};
+    *masks = numbers;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t at = 0; at < sequences[i]->count; at++) {
+            const wsh_op *op = sequences[i]->ops[at];
+            const wsh_footprint *footprint = &sequences[i]->footprints[at];
+            if (op->family != &wsh_salu_family && !treats_lanes_alike(op)) return false;
+            note_uses(op, footprint->reads, footprint->read_count, masks, &numbers);
+            note_uses(op, footprint->writes, footprint->write_count, masks, &numbers);
+        }
+    }
+    for (unsigned slot = 0; slot < WSH_SLOT_NULL; slot++)
+        if (masks->halves[WSH_REG_SCALAR][slot] && numbers.halves[WSH_REG_SCALAR][slot]) return false;
+    return true;
+}

@@ -31,4 +31,7 @@ wsh_use wsh_read_by(const wsh_op *op, const wsh_footprint *footprint, unsigned i
 // Adds the halves in which the op leaves nothing of what was there.
 void wsh_add_replaced(wsh_reg_set *set, const wsh_footprint *footprint, bool lanes_may_be_off);
 
+// Whether each lane can try an input of its own. If so, `masks` has the registers with a bit for each lane.
+bool wsh_lanes_are_independent(wsh_sequence *const *sequences, size_t count, wsh_reg_set *masks);
+
 #endif
