@@ -70,6 +70,7 @@ include src/debug/local.mk
 include src/explore/local.mk
 include src/explore/proof/local.mk
 include src/explore/shorten/local.mk
+include src/explore/sweep/local.mk
 include src/lua/local.mk
 include src/files/local.mk
 include src/cli/local.mk

@@ -33,4 +33,6 @@ typedef struct wsh_step_sink {
 WSH_API wsh_status wsh_wave_explain(const wsh_wave *wave, const wsh_inst *inst, unsigned lane,
                                     wsh_step_sink sink, wsh_diag *diag);
 
+WSH_API const char *wsh_basis_name(wsh_basis basis); // "approximate"
+
 #endif

@@ -23,6 +23,7 @@
 #include <wavesh/session.h>
 #include <wavesh/shorten.h>
 #include <wavesh/support.h>
+#include <wavesh/sweep.h>
 #include <wavesh/target.h>
 #include <wavesh/wave.h>
 

@@ -20,7 +20,6 @@ local Wave = {}
 ---@field bits? integer
 ---@field hex? string added by `explain`, as is the next
 ---@field value? string the bits in their type
----@field slice? wavesh.Slice the bits of a register that are read or written; added by `explain`
 ---@field reason? string
 
 ---What executing the instruction would do in one lane, as the emulator tells it. Nothing is changed.
@@ -35,6 +34,18 @@ function Wave:trace(inst, lane) end
 ---@param options { inputs?: string[], outputs?: string[], lane?: integer } inputs are set in all lanes
 ---@return string results the dwords of the outputs, likewise
 function Wave:evaluate(code, values, options) end
+
+---A new wave for code of any target to start from. It has this wave's float mode and memory, and the registers that the
+---code names. A wider wave repeats the lanes of a narrower one.
+---@param ... wavesh.Inst
+---@return wavesh.Wave
+function Wave:carry(...) end
+
+---Copies a register from a wave of another target, if both have it.
+---@param from wavesh.Wave
+---@param name string
+---@param type? string "mask" for a bit in each lane
+function Wave:carry_register(from, name, type) end
 
 ---@class wavesh.SearchOptions
 ---@field outputs? string[] what to compare; otherwise every register that both sides write

@@ -20,7 +20,6 @@ wavesh.equiv = require "wavesh.equiv"
 wavesh.file = require "wavesh.util.file"
 wavesh.findings = require "wavesh.check.findings"
 wavesh.find = require "wavesh.explore.find"
-wavesh.float = require "wavesh.float"
 wavesh.json = require "wavesh.util.json"
 wavesh.launch = require "wavesh.kernel.launch"
 wavesh.list = require "wavesh.util.list"
@@ -33,6 +32,7 @@ wavesh.registers = require "wavesh.registers"
 wavesh.results = require "wavesh.explore.results"
 wavesh.session = require "wavesh.debug.session"
 wavesh.style = require "wavesh.util.style"
+wavesh.summary = require "wavesh.explore.summary"
 wavesh.svg = require "wavesh.util.svg"
 wavesh.tabular = require "wavesh.util.tabular"
 wavesh.text = require "wavesh.util.text"
@@ -56,7 +56,6 @@ Wave.warnings = require "wavesh.explore.warnings"
 local Inst = {}
 
 Inst.edit = require "wavesh.explore.edit"
-Inst.settings = require "wavesh.explore.settings"
 
 ---@class wavesh.Target
 local Target = {}

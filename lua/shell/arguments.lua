@@ -15,6 +15,7 @@ local grammar = lazy "shell.grammar"
 ---@field optional? boolean
 ---@field many? boolean it collects a list, which is empty rather than missing
 ---@field verbatim? boolean every word after this argument is an argument, even one that looks like an option
+---@field divides_after? string after this word, `//` is an operator and starts no comment
 ---@field short? string an option's one letter
 ---@field alias? string another name for an option, which help leaves out
 ---@field value? string what help calls an option's value
@@ -215,11 +216,13 @@ function Reader:take_rest()
 end
 
 function Reader:take_words()
-  local parameters, position, options_ended = self.record.args or {}, 1, false
+  local parameters, position, options_ended, divides = self.record.args or {}, 1, false, false
   while #self.words > 0 do
     local parameter, word = parameters[position], self.words[#self.words]
     local rest = arguments.takes_rest(parameter)
-    if self.line and not rest and not word.quoted and (word.text:find "^[;#]" or word.text == "//") then return end
+    local starts_comment = word.text:find "^[;#]" or word.text == "//" and not divides
+    if self.line and not rest and not word.quoted and starts_comment then return end
+    divides = divides or parameter and word.text == parameter.divides_after
     if word.text == "--" and not options_ended and not rest then
       options_ended = table.remove(self.words) and true
     elseif options_ended or not self:take_option(rest) then

@@ -164,7 +164,7 @@ function Shell:need_last_on_any(text, others)
   for _, target in ipairs(text and others or {}) do
     local known, inst = pcall(self.read_instruction, self, text, target)
     if known and inst.legal then
-      return { inst = inst, before = wavesh.transplant.for_instruction(self.wave, inst) }
+      return { inst = inst, before = self.wave:carry(inst) }
     end
   end
   error(last)

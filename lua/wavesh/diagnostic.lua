@@ -17,6 +17,7 @@ local wavesh = require "wavesh"
 ---@field excerpts? { place?: string, text: string }[] the instructions that it is about
 ---@field rule? string of the checks, in a finding
 ---@field severity? wavesh.Severity
+---@field partial? any what had been done when Ctrl-C came
 ---@field repeated? string says how often, and where else
 
 ---@class wavesh.Diagnostic: wavesh.DiagnosticFields

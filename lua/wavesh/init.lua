@@ -16,7 +16,6 @@ local PARTS = {
   file = "wavesh.util.file",
   find = "wavesh.explore.find",
   findings = "wavesh.check.findings",
-  float = "wavesh.float",
   json = "wavesh.util.json",
   launch = "wavesh.kernel.launch",
   list = "wavesh.util.list",
@@ -29,6 +28,7 @@ local PARTS = {
   results = "wavesh.explore.results",
   session = "wavesh.debug.session",
   style = "wavesh.util.style",
+  summary = "wavesh.explore.summary",
   svg = "wavesh.util.svg",
   tabular = "wavesh.util.tabular",
   text = "wavesh.util.text",
@@ -66,7 +66,7 @@ local diagnostic = require "wavesh.diagnostic"
 function wavesh.fail(message, note) error(diagnostic.new(message, note)) end
 
 ---For `local _ <close> = wavesh.on_close(action)`, which runs the action however the block ends.
----@param action fun()
+---@param action fun(self: table, raised: any)
 ---@return table
 function wavesh.on_close(action) return setmetatable({}, { __close = action }) end
 

@@ -7,6 +7,7 @@ core_sources += \
   src/base/parallel.c src/base/parallel.h \
   src/base/clock.h \
   src/base/random.h \
+  src/base/relay.c src/base/relay.h \
   src/base/spelling.c src/base/spelling.h \
   src/base/text.c src/base/text.h \
   src/base/word.c src/base/word.h

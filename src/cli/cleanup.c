@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 static wsh_lua_parts parts;
-static pid_t owner; // a sweep's workers inherit the list
+static pid_t owner; // forked workers inherit the list
 
 static void remove_parts(void) {
     if (getpid() != owner) return;

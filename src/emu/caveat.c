@@ -3,6 +3,15 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <wavesh/explain.h>
+
+const char *wsh_basis_name(wsh_basis basis) {
+    static const char *const names[] = {
+        [WSH_BASIS_MEASURED] = "measured",       [WSH_BASIS_MANUAL] = "manual",   [WSH_BASIS_MODEL] = "model",
+        [WSH_BASIS_APPROXIMATE] = "approximate", [WSH_BASIS_ASSUMED] = "assumed", [WSH_BASIS_NONE] = "none",
+    };
+    return names[basis];
+}
 
 void wsh_add_caveat(wsh_op *op, wsh_basis basis, const char *note, wsh_caveat_test *applies) {
     for (unsigned i = 0; i < op->caveat_count; i++)

@@ -1,5 +1,6 @@
 // Lua's way to explanations, bulk evaluation and equivalence searches.
 #include "lua/binding.h"
+#include "lua/sweep.h"
 #include "lua/workers.h"
 
 #include <stdlib.h>
@@ -116,6 +117,25 @@ static int evaluate(lua_State *L) {
         wsh_lua_raise(L, &diag, NULL);
     lua_pushlstring(L, (const char *)results, result_size);
     return 1;
+}
+
+static int carry(lua_State *L) {
+    const wsh_wave *wave = wsh_lua_check_wave(L, 1);
+    const size_t count = (size_t)lua_gettop(L) - 1;
+    const wsh_inst **insts = (const wsh_inst **)lua_newuserdatauv(L, count * sizeof *insts, 0);
+    for (size_t i = 0; i < count; i++) insts[i] = wsh_lua_check_inst(L, (int)i + 2);
+    wsh_diag diag;
+    wsh_wave *copy = wsh_wave_carry(wave, (wsh_inst_list){insts, count}, &diag);
+    if (!copy) wsh_lua_raise(L, &diag, NULL);
+    wsh_lua_push_wave(L, copy);
+    return 1;
+}
+
+static int carry_register(lua_State *L) {
+    const wsh_wave *from = wsh_lua_check_wave(L, 2);
+    const wsh_use use = {wsh_lua_check_reg(L, 3, wsh_wave_target(from)), luaL_optstring(L, 4, NULL)};
+    wsh_wave_carry_register(wsh_lua_check_wave(L, 1), from, use);
+    return 0;
 }
 
 typedef struct progress {
@@ -345,12 +365,12 @@ static int random_bits(lua_State *L) {
 void wsh_lua_open_explore(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"edge_values", edge_values}, {"random_bits", random_bits}, {NULL, NULL}};
-    static const luaL_Reg methods[] = {{"trace", trace},
-                                       {"evaluate", evaluate},
-                                       {"search", search},
-                                       {"find_candidates", find_candidates},
+    static const luaL_Reg methods[] = {{"trace", trace},   {"evaluate", evaluate},
+                                       {"carry", carry},   {"carry_register", carry_register},
+                                       {"search", search}, {"find_candidates", find_candidates},
                                        {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
     wsh_lua_add_methods(L, WSH_LUA_WAVE, methods);
+    wsh_lua_open_sweep(L);
     wsh_lua_open_workers(L);
 }

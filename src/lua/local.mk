@@ -19,6 +19,7 @@ binding_sources = \
   src/lua/pattern.c \
   src/lua/session.c \
   src/lua/source.c src/lua/source.h \
+  src/lua/sweep.c src/lua/sweep.h src/lua/sweep_passes.c \
   src/lua/system.c \
   src/lua/target.c \
   src/lua/wave.c \

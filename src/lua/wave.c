@@ -301,18 +301,10 @@ static int footprint(lua_State *L) {
     return 1;
 }
 
-static const char *basis_name(wsh_basis basis) {
-    static const char *const names[] = {
-        [WSH_BASIS_MEASURED] = "measured",       [WSH_BASIS_MANUAL] = "manual",   [WSH_BASIS_MODEL] = "model",
-        [WSH_BASIS_APPROXIMATE] = "approximate", [WSH_BASIS_ASSUMED] = "assumed", [WSH_BASIS_NONE] = "none",
-    };
-    return names[basis];
-}
-
 void wsh_lua_append_caveat(lua_State *L, const wsh_caveat *caveat) {
     lua_createtable(L, 0, 5);
     wsh_lua_set_string(L, "mnemonic", caveat->mnemonic);
-    wsh_lua_set_string(L, "basis", basis_name(caveat->basis));
+    wsh_lua_set_string(L, "basis", wsh_basis_name(caveat->basis));
     wsh_lua_set_string(L, "detail", caveat->note);
     wsh_lua_set_boolean(L, "depends_on_inputs", caveat->depends_on_inputs);
     wsh_lua_set_boolean(L, "applies", caveat->applies);
@@ -341,7 +333,7 @@ static int basis(lua_State *L) {
     const wsh_wave *wave = wsh_lua_check_wave(L, 1);
     const wsh_inst *inst = wsh_lua_check_inst_or_text(L, 2, wsh_wave_target(wave));
     const char *note;
-    lua_pushstring(L, basis_name(wsh_wave_basis(wave, inst, &note)));
+    lua_pushstring(L, wsh_basis_name(wsh_wave_basis(wave, inst, &note)));
     lua_pushstring(L, note);
     wsh_caveat all[WSH_MAX_CAVEATS];
     for (size_t index = 0, count = wsh_wave_caveats(wave, inst, all); index < count; index++) {

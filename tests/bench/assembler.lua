@@ -57,20 +57,6 @@ local function hex_text(path)
   return (process.output({ os.getenv "WAVESH", "asm", "-t", isa.name, path }):gsub("[^\n]*%[(0x[^]]*)%]", "%1"))
 end
 
-local function measure(command, attempts)
-  local words, best = {}, { seconds = math.huge }
-  for index, word in ipairs(command) do words[index] = process.quote(word) end
-  -- GNU time counts in hundredths of a second, and bash in thousandths.
-  local script = ("TIMEFORMAT='%%3U %%3S'; time /usr/bin/time -f %%M %s >/dev/null"):format(table.concat(words, " "))
-  for _ = 1, attempts do
-    local result = process.run { "env", "LC_ALL=C", "bash", "-c", script }
-    assert(result.status == 0, result.err)
-    local kibibytes, user, system = result.err:match "(%d+)\n(%S+) (%S+)\n$"
-    best = { seconds = math.min(best.seconds, user + system), mebibytes = kibibytes / 1024 }
-  end
-  return best
-end
-
 local rows = {}
 
 local function add_row(task, unit, ours, other, ratio)
@@ -84,8 +70,9 @@ end
 
 local function compare(subcommand, flag, path)
   local function wavesh_on(file) return { os.getenv "WAVESH", subcommand, "-t", isa.name, file } end
-  local ours, theirs = measure(wavesh_on(path), 2 * ATTEMPTS), measure(llvm.mc(isa, flag, path), ATTEMPTS - 1)
-  local large = measure(wavesh_on(process.write(path .. ".large", process.read(path):rep(GROWTH))), 1)
+  local ours = process.cost(wavesh_on(path), 2 * ATTEMPTS)
+  local theirs = process.cost(llvm.mc(isa, flag, path), ATTEMPTS - 1)
+  local large = process.cost(wavesh_on(process.write(path .. ".large", process.read(path):rep(GROWTH))), 1)
   for _, figure in ipairs { { "seconds", "time", "s" }, { "mebibytes", "memory", "MiB" } } do
     local key, name, unit = table.unpack(figure)
     local gain, growth = theirs[key] / ours[key], large[key] / ours[key]

@@ -10,8 +10,8 @@ local function modifiers_of(isa, opcode)
 end
 
 local function check(wave, example, name)
-  local axis = wave:sweep(example, { name }).axes[1]
-  local first, last = axis.values.at(0), axis.values.at(axis.values.count - 1)
+  local sweep = wave:sweep(example, { name })
+  local first, last = sweep:value(1, 1), sweep:value(1, sweep.count)
   local one, other = example:edit { [name] = first }, example:edit { [name] = last }
   assert(one.mnemonic == example.mnemonic and other.mnemonic == example.mnemonic, "the opcode changed")
   assert(one ~= other or first == last and other.text:find(name, 1, true), "nothing changed")

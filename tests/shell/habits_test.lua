@@ -47,7 +47,7 @@ for line, advice in pairs {
   ["v2 = v1[lane ^ 1]"] = "~ is xor",
   ["= isa:has 'wmma'"] = "no processor has",
   ["= wavesh.value.text('f32', wave:get 'v1')"] = "unless you name one",
-  ["sweep neg -o rows.npy of v_add_f32 v0, v1, v2"] = "use .csv",
+  ["sweep neg -o rows.json of v_add_f32 v0, v1, v2"] = "use .csv",
   ["= as_f32(1.5)"] = "an integer's bits",
   ["@ // 000000001000: 7E0002F2"] = "^",
   ["expect v0 ~= bogus"] = "'bogus' is not defined",

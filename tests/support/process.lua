@@ -38,6 +38,21 @@ function process.output(command, input)
   return result.out
 end
 
+-- The least CPU time of several runs of a command whose output is discarded, and its peak resident memory.
+function process.cost(command, attempts)
+  local words, best = {}, { seconds = math.huge }
+  for index, word in ipairs(command) do words[index] = process.quote(word) end
+  -- GNU time counts in hundredths of a second, and bash in thousandths.
+  local script = ("TIMEFORMAT='%%3U %%3S'; time /usr/bin/time -f %%M %s >/dev/null"):format(table.concat(words, " "))
+  for _ = 1, attempts do
+    local result = process.run { "env", "LC_ALL=C", "bash", "-c", script }
+    assert(result.status == 0, result.err)
+    local kibibytes, user, system = result.err:match "(%d+)\n(%S+) (%S+)\n$"
+    best = { seconds = math.min(best.seconds, user + system), mebibytes = kibibytes / 1024 }
+  end
+  return best
+end
+
 function process.installed(program) return process.run("command -v " .. process.quote(program)).status == 0 end
 
 -- A folder for `local folder <close> = process.folder()`. `folder / "name"` is a path in it.

@@ -3,12 +3,14 @@ local command = require "shell.command"
 local last_instruction = require "shell.last_instruction"
 local lazy = require "shell.lazy"
 local report = require "shell.report"
+local rewrite = require "shell.rewrite"
 local say = require "shell.views.say"
 local wavesh = require "wavesh"
 
 local view = lazy "features.sweep.view"
 
-local FORMAT_BY_EXTENSION = { csv = "csv", jsonl = "jsonl", md = "markdown" }
+local USAGE = "sweep [OPTION...] AXIS... [of A [then A2...]] [vs FUNCTION | vs B [then B2...]] [where CONDITION]"
+local FORMATS = { "table", "csv", "markdown", "jsonl", "npy", "svg" }
 
 ---@param word string "2/8"
 ---@return { index: integer, count: integer }
@@ -21,81 +23,204 @@ local function shard(word)
   return { index = index, count = count }
 end
 
+---@class sweep.Clauses
+---@field axes string[]
+---@field of? string
+---@field vs? string
+---@field where? string
+
 ---@param args table
----@return string
-local function format_of(args)
-  local extension = wavesh.file.extension(args.output)
-  if not args.format and (extension == "npy" or extension == "json") then
-    wavesh.fail(("a sweep is not written as .%s"):format(extension), "use .csv, .jsonl, .md or .txt")
+---@return sweep.Clauses
+local function clauses_of(args)
+  local clauses, open = { axes = {}, of = args.of }, nil
+  for _, word in ipairs(args.axis) do
+    if word == "of" or word == "vs" or word == "where" then
+      if clauses[word] then wavesh.fail(("give one '%s'"):format(word), "usage: " .. USAGE) end
+      clauses[word], open = "", word
+    elseif open then
+      clauses[open] = wavesh.text.trim(clauses[open] .. " " .. word)
+    elseif word == "then" then
+      wavesh.fail("a sequence starts with 'of'", "usage: " .. USAGE)
+    else
+      table.insert(clauses.axes, word)
+    end
   end
-  return args.format or FORMAT_BY_EXTENSION[extension] or args.json and "jsonl" or "table"
+  for _, word in ipairs { "of", "vs", "where" } do
+    if clauses[word] == "" then wavesh.fail(("nothing follows '%s'"):format(word), "usage: " .. USAGE) end
+  end
+  return clauses
 end
 
----Takes "of INSTRUCTION" from the end of the axes. Text that the present target cannot read is read for the first
----target of the sweep that can.
----@param shell shell.Shell
+---@param sweep wavesh.Sweep
 ---@param args table
----@return shell.Last
-local function subject(shell, args)
-  local at = wavesh.list.find(args.axis, "of")
-  if at then
-    args.of, args.axis = table.concat(args.axis, " ", at + 1), wavesh.list.slice(args.axis, 1, at - 1)
+---@param compares boolean
+---@return string
+local function format_of(sweep, args, compares)
+  local extension = wavesh.file.extension(args.output)
+  if not args.format and extension == "json" then
+    wavesh.fail("a sweep is not written as .json", "use .csv, .jsonl, .md, .txt, .npy or .svg")
   end
-  local targets = wavesh.list.find(args.axis, "target") and wavesh.generations() or {}
-  for _, axis in ipairs(args.axis) do
+  local format = args.format or extension == "svg" and "svg" or sweep.format_for(args.output)
+  if compares and (args.group or format ~= "svg" and (format or args.output)) then
+    wavesh.fail("with 'vs' a sweep gives a summary, and no rows", "-o FILE.svg draws it, and --json prints it as data")
+  end
+  if args.group and (format == "npy" or format == "svg") then wavesh.fail("groups are not written as ." .. format) end
+  if args.ignore_nan and not compares then wavesh.fail "--ignore-nan is for a comparison with 'vs'" end
+  if format == "npy" and (args.output or "-") == "-" and wavesh.system.is_terminal(io.stdout) then
+    wavesh.fail(".npy is not text", "write it to a file with -o FILE.npy")
+  end
+  return format or args.json and "jsonl" or "table"
+end
+
+---@param shell shell.Shell
+---@param text string
+---@param target wavesh.Target
+---@return wavesh.Inst[]
+local function sequence(shell, text, target)
+  local code = {}
+  for index, line in ipairs(rewrite.split_at(text, "then")) do code[index] = shell:read_instruction(line, target) end
+  return code
+end
+
+---Text that the present target cannot read is read for the first target of the sweep that can.
+---@param shell shell.Shell
+---@param clauses sweep.Clauses
+---@return shell.Last last, wavesh.Inst[] code
+local function subject(shell, clauses)
+  if not clauses.of then return shell:need_last(), { shell:need_last().inst } end
+  local targets = wavesh.list.find(clauses.axes, "target") and wavesh.generations() or {}
+  for _, axis in ipairs(clauses.axes) do
     for name in (axis:match "^target=(.*)" or ""):gmatch "[^,]+" do targets[#targets + 1] = wavesh.target(name) end
   end
-  return shell:need_last_on_any(args.of, targets)
+  local target = shell.target
+  for _, line in ipairs(rewrite.split_at(clauses.of, "then")) do
+    if target == shell.target then target = shell:need_last_on_any(line, targets).inst.target end
+  end
+  local code = sequence(shell, clauses.of, target)
+  return { inst = code[#code], before = shell.wave:carry(table.unpack(code)) }, code
 end
 
 ---@param sweep wavesh.Sweep
 ---@param wave wavesh.Wave
 ---@return boolean whether a register that is read, and not swept, has different values in its lanes
 local function lanes_differ(sweep, wave)
-  local known, footprint = pcall(wave.footprint, wave, sweep.inst)
   local swept = wavesh.list.pluck(sweep.axes, "name")
-  for _, use in ipairs(known and footprint.reads or {}) do
-    local is_fixed = use.vector and not wavesh.list.find(swept, use.name)
-    if is_fixed and #wavesh.registers.read(wave, use.name)[1].values > 1 then return true end
+  for _, inst in ipairs(sweep.code) do
+    for _, use in ipairs(wave:footprint(inst).reads) do
+      local is_fixed = use.vector and not wavesh.list.find(swept, use.name)
+      if is_fixed and #wavesh.registers.read(wave, use.name)[1].values > 1 then return true end
+    end
   end
   return false
+end
+
+---Calls a method of the sweep, and gives back what it has done even after Ctrl-C.
+---@param method function
+---@return any result, wavesh.Diagnostic? interruption
+local function as_far_as_it_goes(method, ...)
+  local ran, result = pcall(method, ...)
+  if ran then return result end
+  if not (wavesh.diagnostic.is(result) and result.partial) then error(result, 0) end
+  return result.partial, result
+end
+
+---@param sweep wavesh.Sweep
+---@param against? string|wavesh.Inst[]
+---@param output? file* for a picture
+---@param options wavesh.SummaryOptions
+---@return wavesh.Summary
+local function summarize(sweep, against, output, options)
+  local varied = 0
+  for _, axis in ipairs(sweep.axes) do varied = varied + math.min(axis.values.count - 1, 1) end
+  options.map = output ~= nil and (varied == 1 or varied == 2)
+  if not (against or options.map) then
+    wavesh.fail(("a picture of results needs one or two axes with several values, not %d"):format(varied))
+  end
+  local found, interruption = as_far_as_it_goes(sweep.summary, sweep, against, options)
+  if output then assert(output:write(sweep:picture(found))) end
+  found.map = nil
+  return interruption and error(interruption) or found
+end
+
+---@param sweep wavesh.Sweep
+---@param output file*
+---@param options wavesh.WriteOptions
+---@param bar wavesh.Progress
+---@return wavesh.Pass
+local function write_groups(sweep, output, options, bar)
+  local pass, interruption = as_far_as_it_goes(sweep.groups, sweep, options)
+  bar:clear()
+  view.groups(sweep, pass.groups, output, options.format)
+  return interruption and error(interruption) or pass
+end
+
+---@param sweep wavesh.Sweep
+---@param against? string|wavesh.Inst[]
+---@param args table
+---@return wavesh.Pass
+local function produce(sweep, against, args)
+  local format = format_of(sweep, args, against ~= nil)
+  local options = { format = format, jobs = args.jobs, ignore_nan = args.ignore_nan }
+  options.first, options.last = sweep:shard(args.shard.index, args.shard.count)
+  local bar <close> = wavesh.progress("sweep", options.last - options.first + 1)
+  function options.progress(done) bar:update(done) end
+
+  local pass
+  wavesh.file.write(args.output or "-", function(output)
+    if against or format == "svg" then
+      pass = summarize(sweep, against, format == "svg" and output or nil, options)
+      return
+    end
+    pass = (args.group and write_groups or view.rows)(sweep, output, options, bar)
+  end)
+  return pass
 end
 
 ---@param shell shell.Shell
 ---@param args table
 ---@return shell.Result?
 local function run(shell, args)
-  local last = subject(shell, args)
-  local settings = { lane = shell:shown_lane(last.before, args.lane), all_bits = args.all_bits, seed = args.seed }
-  local sweep = last.before:sweep(last.inst, args.axis, settings)
-  local options = { format = format_of(args), jobs = args.jobs, group = args.group, notes = sweep.notes }
-  options.first, options.last = sweep:shard(args.shard.index, args.shard.count)
+  local clauses = clauses_of(args)
+  local last, code = subject(shell, clauses)
+  local sweep = last.before:sweep(code, clauses.axes, {
+    lane = shell:shown_lane(last.before, args.lane),
+    all_bits = args.all_bits,
+    seed = args.seed,
+    results = args.result,
+    where = clauses.where,
+  })
+  local against = clauses.vs
+  if against and not wavesh.summary.call(sweep, against) then against = sequence(shell, against, last.inst.target) end
+  local pass, interruption = as_far_as_it_goes(produce, sweep, against, args)
 
-  local done
-  local function write(output)
-    options.output = output
-    done = view(sweep, options)
-  end
-  if args.output then wavesh.file.write(args.output, write) else write(io.stdout) end
+  local notes = wavesh.list.join(sweep.notes, pass.notes)
   if not args.lane and (sweep.lane ~= 0 or lanes_differ(sweep, last.before)) then
-    table.insert(options.notes, ("these are lane %d's results; --lane picks another"):format(sweep.lane))
+    table.insert(notes, ("these are lane %d's results; --lane picks another"):format(sweep.lane))
   end
-  wavesh.list.extend(options.notes, last_instruction.notes(shell, last))
-  for _, note in ipairs(options.notes) do report.diagnostic("note", note) end
+  if sweep.where and pass.kept == 0 and not interruption then table.insert(notes, "no row meets the condition") end
+  wavesh.list.extend(notes, last_instruction.notes(shell, last))
+  if interruption then interruption.partial = nil end
+  local file = not interruption and args.output ~= "-" and args.output or nil
+  if against and (file or not args.format and args.output ~= "-") then
+    pass.notes, pass.error, pass.file = notes, interruption, file
+    return pass
+  end
+  for _, note in ipairs(notes) do report.diagnostic("note", note) end
+  if interruption then error(interruption) end
+  return file and { file = file, rows = pass.kept }
+end
 
-  local wanted = options.last - options.first + 1
-  if done < wanted then
-    local message = ("interrupted; the first %d of %d rows are kept"):format(done, wanted)
-    wavesh.fail { status = "interrupted", message = message }
-  end
-  return args.output and { file = args.output, rows = done } or nil
+---@param result table
+local function show(result)
+  if result.against then view.summary(result) end
+  if result.file then say.written(result.file, wavesh.text.count(result.rows or result.kept, "row")) end
 end
 
 command {
   name = "sweep",
   group = "Explore",
-  summary = "Run the last instruction over fields, inputs, modes, targets or mnemonics",
-  usage = "sweep [OPTION...] AXIS... [of INSTRUCTION]",
+  summary = "Run instructions over fields, inputs, modes, targets or mnemonics",
+  usage = USAGE,
   help = [[
 Each row is one combination, run from the state that the instruction started in. An axis is one of:
   op_sel            every setting of the bits of a field that this opcode uses
@@ -107,14 +232,23 @@ Each row is one combination, run from the state that the instruction started in.
   v1=random:100     seeded random bits; v1=all for every value
   round32           a field of MODE; round32=up,down for some settings
   target            every generation; target=gfx942,gfx950 for some
-  mnemonic=PATTERN  the mnemonics that a PCRE2 pattern matches]],
-  args = { { name = "axis", many = true } },
+  mnemonic=PATTERN  the mnemonics that a PCRE2 pattern matches
+Fields and mnemonics apply to the last instruction of a sequence.
+`where` keeps the rows that meet a condition, as equiv writes them. A swept
+register stands for its input there, and any other for its value afterwards.
+`vs` gives a summary in place of the rows: how many results differ, the largest
+error, and a histogram. It takes other instructions, or a function of the swept
+registers: identity, add, sub, mul, div, fma, rcp, sqrt, rsq, exp2, exp, log2,
+log, sin2pi, cos2pi, sin, cos or tanh.]],
+  args = { { name = "axis", many = true, divides_after = "where" } },
   options = {
     { name = "of", type = "word", value = "'TEXT'", summary = "Sweep this, from the present state; as of does" },
     { name = "lane", type = "lane", value = "N", summary = "Show this lane's result" },
+    { name = "result", type = "word", many = true, value = "REG", summary = "Read this register; may be repeated" },
+    { name = "ignore-nan", summary = "With vs, take any NaN for equal to any other" },
     { name = "all-bits", summary = "Vary also the bits that the opcode does not use" },
     { name = "group", summary = "Give one row for each different result" },
-    { name = "format", choices = wavesh.tabular.formats, summary = "The format of the rows" },
+    { name = "format", choices = FORMATS, summary = "The format of the rows" },
     { name = "output", short = "o", type = "file", value = "FILE", summary = "Write a file; its name sets the format" },
     { name = "seed", type = "integer", value = "N", summary = "For random values" },
     { name = "jobs", short = "j", type = "positive", value = "N", summary = "Use this many cores, not all" },
@@ -124,12 +258,14 @@ Each row is one combination, run from the state that the instruction started in.
     "sweep op_sel op_sel_hi",
     "sweep round32 v1=edges --group",
     "sweep v1=all -o cvt.csv of v_cvt_f32_f16 v0, v1",
+    "sweep v1=all of v_cvt_f32_f16 v0, v1 where v0 == 0x3f800000",
+    "sweep v1=all of v_sqrt_f16 v0, v1 vs sqrt",
   },
   complete = function(shell)
-    local words = wavesh.list.join({ "target", "mnemonic=" }, last_instruction.setting_names(shell))
+    local words = wavesh.list.join({ "target", "mnemonic=", "of", "where" }, last_instruction.setting_names(shell))
     for _, field in ipairs(shell.target:mode_fields()) do words[#words + 1] = field.name end
     return words
   end,
   run = run,
-  show = function(result) say.written(result.file, wavesh.text.count(result.rows, "row")) end,
+  show = show,
 }

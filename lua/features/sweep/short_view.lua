@@ -1,8 +1,8 @@
 -- A short table is laid out as a whole: it can drop empty columns, fit the terminal, and afford to look for warnings.
-local cells = require "features.sweep.cells"
-local chunks = require "features.sweep.chunks"
 local say = require "shell.views.say"
 local wavesh = require "wavesh"
+
+local short_view = { MOST_ROWS = 512 }
 
 local LONGEST_NOTE = 20 -- characters, within a table that must fit the terminal
 
@@ -41,20 +41,60 @@ local function move_notes(rows)
 end
 
 ---@param sweep wavesh.Sweep
----@param options views.SweepOptions
----@return integer done
-return function(sweep, options)
-  local rows = {}
-  sweep.warnings = true
-  for row in chunks.noting_rows(sweep, options.first, options.last, options.notes) do
-    rows[#rows + 1] = cells.of(sweep, row)
+---@param options wavesh.WriteOptions
+---@return wavesh.Column[] columns, table[] rows, wavesh.Pass pass
+local function cells_of(sweep, options)
+  local pieces = {}
+  local output = { write = function(_, piece) return rawset(pieces, #pieces + 1, piece) end }
+  sweep:write(output, { format = "cells", last = 1 })
+  local columns, rows = {}, {}
+  for title in pieces[1]:match("^[^\n]*\n"):gmatch "([^\t\n]*)[\t\n]" do
+    local is_named = title == "text" or title == "note"
+    columns[#columns + 1] = { key = is_named and title or #columns + 1, title = title }
   end
-  local columns = cells.columns_in_use(cells.columns(sweep, "table"), rows)
+  columns[#columns].paint = wavesh.style.warning
+
+  pieces = {}
+  local pass = sweep:write(output, { format = "cells", first = options.first, last = options.last })
+  local lines = table.concat(pieces):gmatch "[^\n]*\n"
+  if options.first == 1 then lines() end
+  sweep.warnings = true
+  for row in sweep:rows(options.first, options.last) do
+    local next_cell, cells = lines():gmatch "([^\t\n]*)[\t\n]", {}
+    for _, column in ipairs(columns) do cells[column.key] = next_cell() end
+    cells.text, cells.note = row.inst and cells.text, row.problem and cells.note or row.warning
+    rows[#rows + 1] = cells
+  end
+  return columns, rows, pass
+end
+
+---@param columns wavesh.Column[]
+---@param rows table[]
+---@return wavesh.Column[] columns those that some row has a cell in
+function short_view.columns_in_use(columns, rows)
+  local used, kept = {}, {}
+  for _, row in ipairs(rows) do
+    for key, cell in pairs(row) do used[key] = used[key] or cell ~= "" end
+  end
+  for _, column in ipairs(columns) do kept[#kept + 1] = used[column.key] and column or nil end
+  return kept
+end
+
+---@param sweep wavesh.Sweep
+---@param output file*
+---@param options wavesh.WriteOptions
+---@return wavesh.Pass
+function short_view.write(sweep, output, options)
+  local columns, rows, pass = cells_of(sweep, options)
+  if #rows == 0 then return pass end
+  columns = short_view.columns_in_use(columns, rows)
   local shows_text = #sweep.axes > 0 and sweep.axes[1].kind == "field"
-  local has_width = options.output == io.stdout and wavesh.style.columns()
+  local has_width = output == io.stdout and wavesh.style.columns()
   if shows_text and has_width then shorten_texts(rows) end
   local footnotes = has_width and move_notes(rows) or {}
-  wavesh.tabular.write(columns, rows, { output = options.output, header = options.first == 1 })
+  wavesh.tabular.write(columns, rows, { output = output, header = options.first == 1 })
   for _, footnote in ipairs(footnotes) do say.wrapped(footnote) end
-  return #rows
+  return pass
 end
+
+return short_view

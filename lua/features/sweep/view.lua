@@ -1,60 +1,56 @@
--- A sweep's rows as a table, CSV, Markdown or JSON Lines.
-local cells = require "features.sweep.cells"
-local chunks = require "features.sweep.chunks"
+-- What a sweep shows: its rows, its groups of rows, or its summary.
 local lazy = require "shell.lazy"
+local say = require "shell.views.say"
 local wavesh = require "wavesh"
 
-local groups_view = lazy "features.sweep.groups_view"
 local short_view = lazy "features.sweep.short_view"
 
----@class views.SweepOptions
----@field format "table"|"csv"|"markdown"|"jsonl"
----@field output file*
----@field first integer
----@field last integer
----@field jobs? integer
----@field group? boolean
----@field notes string[] receives each different note of the rows
+local view = {}
 
----Chunks of an aligned table share the widths that a sample of rows needs.
+local BAR_WIDTH = 30
+
 ---@param sweep wavesh.Sweep
----@param columns wavesh.Column[]
-local function fix_widths(sweep, columns)
-  for sample = 0, chunks.ROWS - 1 do
-    local number = wavesh.random_bits(0, sample) % sweep.count + 1
-    local texts = cells.of(sweep, sweep:rows(number, number)())
-    for _, column in ipairs(columns) do
-      column.width = math.max(column.width or #column.key, wavesh.text.width(tostring(texts[column.key] or "")))
-    end
+---@param output file*
+---@param options wavesh.WriteOptions
+---@param bar wavesh.Progress
+---@return wavesh.Pass
+function view.rows(sweep, output, options, bar)
+  if options.format == "table" and sweep.count <= short_view.MOST_ROWS then
+    return short_view.write(sweep, output, options)
   end
-end
-
----@param sweep wavesh.Sweep
----@param options views.SweepOptions
----@return integer done
-local function write_rows(sweep, options)
-  local columns = cells.columns(sweep, options.format)
-  if options.format == "table" then fix_widths(sweep, columns) end
-  local function render(rows, first)
-    local lines = {}
-    if options.format == "jsonl" then
-      for row in rows do lines[#lines + 1] = cells.json_line(sweep, row) end
-      return table.concat(lines)
-    end
-    for row in rows do lines[#lines + 1] = cells.of(sweep, row) end
-    return wavesh.tabular.render(columns, lines, options.format, { header = first == 1 })
+  if output ~= io.stdout or not wavesh.system.is_terminal(output) then return sweep:write(output, options) end
+  local function write(_, bytes)
+    bar:clear()
+    return output:write(bytes)
   end
-  return chunks.each(sweep, options, render, function(piece)
-    local written, why = options.output:write(piece)
-    if not written then wavesh.fail { status = "io", message = "cannot write the rows: " .. why } end
-  end)
+  return sweep:write({ write = write }, options)
 end
 
 ---@param sweep wavesh.Sweep
----@param options views.SweepOptions
----@return integer done how many rows; fewer than asked after Ctrl-C
-return function(sweep, options)
-  if options.group then return groups_view(sweep, options) end
-  if options.format ~= "table" or sweep.count > chunks.ROWS then return write_rows(sweep, options) end
-  return short_view(sweep, options)
+---@param groups wavesh.SweepGroup[]
+---@param output file*
+---@param format any one of wavesh.tabular.formats
+function view.groups(sweep, groups, output, format)
+  local count = { key = "count", align = "right" }
+  local members = { key = "rows", title = table.concat(wavesh.list.pluck(sweep.axes, "name"), ",") }
+  local columns = { { key = "result" }, { key = "value" }, count, members, { key = "note" } }
+  if format == "table" and groups[1] then columns = short_view.columns_in_use(columns, groups) end
+  wavesh.tabular.write(columns, groups, { format = format, output = output })
 end
+
+---@param found wavesh.Summary
+function view.summary(found)
+  for _, line in ipairs(wavesh.summary.lines(found)) do say.wrapped(line, "  ") end
+  local rows, most = {}, 0
+  for _, bin in ipairs(found.worst and found.histogram or {}) do
+    if bin.count > 0 then rows[#rows + 1] = { error = wavesh.summary.bin_text(found, bin), rows = bin.count } end
+    most = math.max(most, bin.count)
+  end
+  if #rows == 0 then return end
+  for _, row in ipairs(rows) do row.bar = ("#"):rep(math.floor(BAR_WIDTH * row.rows / most + 0.5)) end
+  print()
+  local errors = { key = "error", title = found.unit and "error in ulps" or "error" }
+  wavesh.tabular.write({ errors, { key = "rows", align = "right" }, { key = "bar", title = "" } }, rows)
+end
+
+return view

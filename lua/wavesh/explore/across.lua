@@ -1,7 +1,6 @@
 -- wave:across(inst): one instruction on every generation, and what each generation takes its bytes for.
 local common = require "wavesh.explore.common"
 local results = require "wavesh.explore.results"
-local transplant = require "wavesh.explore.transplant"
 local wavesh = require "wavesh"
 
 ---@class wavesh.AcrossRow
@@ -49,7 +48,7 @@ end
 local function row_for(wave, lane, inst)
   local written, warning, note
   local _, problem = common.attempt(function()
-    local copy <close> = transplant.for_instruction(wave, inst)
+    local copy <close> = wave:carry(inst)
     warning = inst.legal and wavesh.list.join(inst.warnings, copy:warnings(inst))[1]
     written, note = copy:outcome(inst, lane % copy.lanes), copy:caveat(inst)
   end)

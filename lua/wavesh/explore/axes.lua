@@ -5,15 +5,10 @@ local modifiers = require "wavesh.explore.modifiers"
 local values = require "wavesh.explore.values"
 local wavesh = require "wavesh"
 
----@class wavesh.Axis
----@field name string
----@field kind "target"|"mnemonic"|"field"|"mode"|"register"
----@field values wavesh.Values
----@field use? wavesh.Use of a register
-
 ---@class wavesh.AxisContext
 ---@field wave wavesh.Wave
----@field inst wavesh.Inst
+---@field code wavesh.Inst[]
+---@field inst wavesh.Inst the last of them
 ---@field all_bits? boolean
 ---@field seed? integer
 ---@field notes string[] receives remarks on the axes
@@ -25,7 +20,8 @@ local function target_axis(_, name, text)
   if name ~= "target" then return nil end
   local targets = text and {} or wavesh.generations()
   for word in (text or ""):gmatch "[^,]+" do targets[#targets + 1] = wavesh.target(word) end
-  return { name = name, kind = "target", values = values.of(targets) }
+  local labels = wavesh.list.pluck(targets, "name")
+  return { name = name, kind = "target", values = values.below(#targets), labels = labels, targets = targets }
 end
 
 ---@type wavesh.AxisReader
@@ -40,28 +36,31 @@ local function mnemonic_axis(context, name, text)
   end
   if #matching == 0 then wavesh.fail(("no mnemonic of %s matches %s"):format(target.name, text)) end
   table.sort(matching)
-  return { name = name, kind = "mnemonic", values = values.of(matching) }
+  return { name = name, kind = "mnemonic", values = values.below(#matching), labels = matching }
 end
 
 ---@type wavesh.AxisReader
 local function mode_axis(context, name, text)
   if not context.wave:mode()[name] then return nil end
-  local settings = text and {} or context.wave.target:mode_field(name).values
+  local known = context.wave.target:mode_field(name).values
+  local labels, numbers = text and {} or known, {}
   local trial <close> = context.wave:clone()
   for word in (text or ""):gmatch "[^,]+" do
     trial:set_mode(name, word)
-    settings[#settings + 1] = trial:mode()[name]
+    labels[#labels + 1] = trial:mode()[name]
   end
-  return { name = name, kind = "mode", values = values.of(settings) }
+  for index, label in ipairs(labels) do numbers[index] = wavesh.list.find(known, label) - 1 end
+  return { name = name, kind = "mode", values = values.of(numbers), labels = labels }
 end
 
 ---The parts of a register that the instruction picks out, such as "lo" and "b2", with their types.
----@param context wavesh.AxisContext
+---@param wave wavesh.Wave
+---@param inst wavesh.Inst
 ---@param name string
 ---@return table<string, string>
-local function parts_read(context, name)
+local function parts_read(wave, inst, name)
   local parts = {}
-  for _, step in ipairs(common.attempt(context.wave.trace, context.wave, context.inst) or {}) do
+  for _, step in ipairs(common.attempt(wave.trace, wave, inst) or {}) do
     local register, part = step.subject:match "^([^.]*)%.?(.*)$"
     if step.stage == "read" and register == name then parts[part] = step.type end
   end
@@ -69,11 +68,12 @@ local function parts_read(context, name)
 end
 
 ---A number belongs in the halves or bytes that are read: a high half is set alone, and otherwise all are filled.
----@param context wavesh.AxisContext
+---@param wave wavesh.Wave
+---@param inst wavesh.Inst
 ---@param use wavesh.Use a register of 32 bits
 ---@return wavesh.Use
-local function fitted_to_parts(context, use)
-  local target, parts = context.inst.target, parts_read(context, use.name)
+local function fitted_to_parts(wave, inst, use)
+  local target, parts = inst.target, parts_read(wave, inst, use.name)
   local part, type_name = next(parts)
   local small = use.type == "b32" and type_name and wavesh.value.type(type_name, target)
   if small and small.format and small.width <= 8 and 32 % small.width == 0 then
@@ -101,6 +101,20 @@ local function type_read(register, reads, target)
   return found
 end
 
+---The first instruction that reads the register, or else the last that writes it.
+---@param context wavesh.AxisContext
+---@param register wavesh.Register
+---@return wavesh.Inst?
+local function user_of(context, register)
+  local writer
+  for _, inst in ipairs(context.code) do
+    local footprint = context.wave:footprint(inst)
+    if wavesh.registers.overlaps_any(register, footprint.reads) then return inst end
+    if wavesh.registers.overlaps_any(register, footprint.writes) then writer = inst end
+  end
+  return writer
+end
+
 ---@type wavesh.AxisReader
 local function register_axis(context, name, text)
   local target = context.inst.target
@@ -108,46 +122,56 @@ local function register_axis(context, name, text)
   if not use or context.inst:modifier(name) then return nil end -- a16 is both
   if use.file == "mode" then wavesh.fail("sweep MODE by its fields", "as in: sweep round32 denorm32") end
   if use.dwords > 2 then wavesh.fail(("%s is wider than 64 bits"):format(name), "sweep its registers one by one") end
-  local footprint = context.wave:footprint(context.inst)
-  use.type = type_read(use, footprint.reads, target)
+  local user = user_of(context, use)
+  use.type = type_read(use, user and context.wave:footprint(user).reads or {}, target)
   -- Raw bits and typed values are meant for the whole register.
-  if use.bits == 32 and not (text or ""):find "[x(]" then use = fitted_to_parts(context, use) end
-  if not wavesh.registers.overlaps_any(use, wavesh.list.join(footprint.reads, footprint.writes)) then
-    context.notes[#context.notes + 1] = ("%s does not read %s"):format(context.inst.mnemonic, name)
+  if user and use.bits == 32 and not (text or ""):find "[x(]" then use = fitted_to_parts(context.wave, user, use) end
+  if not user then
+    local subject = #context.code == 1 and context.inst.mnemonic or "the code"
+    context.notes[#context.notes + 1] = ("%s does not read %s"):format(subject, name)
   end
   local slot = { name = use.name, width = use.bits, type = use.type, target = target, seed = context.seed }
-  return { name = use.name, kind = "register", use = use, values = values.parse(slot, text or "edges") }
+  local settings = values.parse(slot, text or "edges")
+  return { name = use.name, kind = "register", use = use, type = use.type, values = settings }
 end
 
 ---@param context wavesh.AxisContext
 ---@param form wavesh.Inst
 ---@param modifier wavesh.Modifier
 ---@param text? string
----@return wavesh.Values
-local function modifier_values(context, form, modifier, text)
+---@return wavesh.Axis
+local function modifier_axis(context, form, modifier, text)
   local slot = { name = modifier.name, width = #modifier.places, seed = context.seed }
   function slot.named(word) return fields.value_named(form, modifier.name, word) end
-  if not modifier.is_shared then return values.parse(slot, text or "all") end
-  local numbers = wavesh.list.pluck(modifiers.settings(form, modifier), "number")
-  if not text or text == "all" then return values.of(numbers) end
+  local axis = { name = modifier.name, kind = "field" }
+  if not modifier.is_shared then
+    axis.values = values.parse(slot, text or "all")
+    return axis
+  end
   slot.width = slot.width + 1 -- mul:4 has two bits
-  return values.parse(slot, text)
+  local every = wavesh.list.pluck(modifiers.settings(form, modifier), "number")
+  axis.values = (text or "all") == "all" and values.of(every) or values.parse(slot, text)
+  if axis.values.count > 1 << slot.width then wavesh.fail(("%s has only %d settings"):format(axis.name, #every)) end
+  local plan, settings = context.wave:plan_sweep { axes = { axis }, versions = { { code = { form } } } }, {}
+  for index = 1, axis.values.count do
+    settings[index] = modifiers.bits_of(form, modifier, plan:value(1, index) --[[@as integer]])
+  end
+  axis.settings = settings
+  return axis
 end
 
 ---@type wavesh.AxisReader
 local function field_axis(context, name, text)
   local form = fields.having(context.inst, { name })
   local field = fields.find(form, name)
-  if not field then
-    return { name = name, kind = "field", values = modifier_values(context, form, assert(form:modifier(name)), text) }
-  end
+  if not field then return modifier_axis(context, form, assert(form:modifier(name)), text) end
   local mask = context.all_bits and (1 << field.width) - 1 or field.used
   if mask == 0 and not text then
     wavesh.fail(("%s uses no bit of %s"):format(context.inst.mnemonic, name), "--all-bits sweeps it all the same")
   end
   local slot = { name = name, width = field.width, seed = context.seed }
   function slot.named(word) return fields.value_named(form, name, word) end
-  local settings = text and values.parse(slot, text) or fields.within(field.value, mask)
+  local settings = text and values.parse(slot, text) or values.within(field.value, mask)
   return { name = field.name, kind = "field", values = settings }
 end
 

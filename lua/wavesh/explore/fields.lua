@@ -99,14 +99,16 @@ end
 ---@return integer? value, string[]? known the words that would do
 local function value_meaning(inst, field, word)
   local MOST_BITS = 10
-  local settings, known = fields.within(field.value, field.width <= MOST_BITS and field.used or 0), {}
-  for index = 0, settings.count - 1 do
-    local changed = common.attempt(inst.with, inst, { [field.name] = settings.at(index) })
+  local mask, bits, known = field.width <= MOST_BITS and field.used or 0, 0, {}
+  repeat
+    local value = field.value & ~mask | bits
+    local changed = common.attempt(inst.with, inst, { [field.name] = value })
     local meaning = changed and (fields.find(changed, field.name) or {}).meaning or ""
     local short = meaning:match("^" .. field.name .. ":(.+)") or meaning
-    if word:lower() == short:lower() or word:lower() == meaning:lower() then return settings.at(index) end
+    if word:lower() == short:lower() or word:lower() == meaning:lower() then return value end
     wavesh.list.add_once(known, short ~= "" and short or nil)
-  end
+    bits = bits - mask & mask
+  until bits == 0
   return nil, known
 end
 
@@ -125,23 +127,6 @@ function fields.value_named(inst, name, word)
   known = known or names or {}
   local note = #known > 0 and wavesh.text.suggest(word, known, #known > MOST_OFFERED and "give a number" or nil)
   return wavesh.fail(("'%s' is no setting of %s"):format(word, name), note or "give a number")
-end
-
----Every value that differs from `value` only within `mask`, in rising order.
----@param value integer
----@param mask integer
----@return wavesh.Values
-function fields.within(value, mask)
-  local bits = {}
-  for bit = 0, 63 do
-    if mask >> bit & 1 == 1 then bits[#bits + 1] = bit end
-  end
-  local function at(index)
-    local spread = value & ~mask
-    for place, bit in ipairs(bits) do spread = spread | (index >> place - 1 & 1) << bit end
-    return spread
-  end
-  return { count = #bits < 63 and 1 << #bits or math.maxinteger, at = at }
 end
 
 return fields

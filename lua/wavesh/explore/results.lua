@@ -32,13 +32,12 @@ function results.by_name(target, uses)
   return named
 end
 
----Reads one point of what wave:evaluate returns.
+---Reads what wave:evaluate returns for one point.
 ---@param uses wavesh.Use[]
 ---@param packed string
----@param position integer
----@return wavesh.Result[] list, integer next
-function results.unpack(uses, packed, position)
-  local list = {}
+---@return wavesh.Result[]
+local function unpacked(uses, packed)
+  local list, position = {}, 1
   for index, use in ipairs(uses) do
     local bits
     if use.dwords <= 2 then
@@ -50,7 +49,7 @@ function results.unpack(uses, packed, position)
     list[index] = { name = use.name, type = use.type, width = use.bits, bits = bits }
     position = position + 4 * use.dwords
   end
-  return list, position
+  return list
 end
 
 ---The value in its own type, or nothing for plain bits. A register with bits set beyond the type holds several.
@@ -85,7 +84,7 @@ end
 function results.of(wave, code, uses, lane)
   uses = results.by_name(wave.target, uses)
   local packed = wave:evaluate(code, "", { outputs = wavesh.list.pluck(uses, "name"), lane = lane })
-  local list = results.unpack(uses, packed, 1)
+  local list = unpacked(uses, packed)
   for _, result in ipairs(list) do results.described(result, wave.target) end
   return list
 end
@@ -107,7 +106,7 @@ end
 ---@param result wavesh.Result
 ---@param target? wavesh.Target
 ---@return string bits, string values
-function results.cells_of_one(result, target)
+local function cells_of_one(result, target)
   local shown, times = folded(result)
   return value.hex(shown.bits, shown.width) .. times, results.typed(shown, target) or ""
 end
@@ -117,10 +116,10 @@ end
 ---@param target? wavesh.Target
 ---@return string bits, string values
 function results.cells(list, target)
-  if #list == 1 then return results.cells_of_one(list[1], target) end
+  if #list == 1 then return cells_of_one(list[1], target) end
   local bits, values = {}, {}
   for index, result in ipairs(list) do
-    local hex, typed = results.cells_of_one(result, target)
+    local hex, typed = cells_of_one(result, target)
     bits[index], values[#values + 1] = result.name .. "=" .. hex, typed ~= "" and typed or nil
   end
   return table.concat(bits, " "), table.concat(values, " ")

@@ -1,6 +1,8 @@
 -- wave:solve(inst, wanted): the settings of an instruction's modifiers that give a wanted result.
 local common = require "wavesh.explore.common"
 local fields = require "wavesh.explore.fields"
+local passes = require "wavesh.explore.passes"
+local values = require "wavesh.explore.values"
 local wavesh = require "wavesh"
 
 local MODIFIERS = {
@@ -23,84 +25,62 @@ local MOST_SETTINGS = 1 << 22 -- of one encoding
 
 ---@class wavesh.SolveOptions
 ---@field fields? string[] vary only these
+---@field jobs? integer threads; all cores unless given
 ---@field progress? fun(done: integer, total: integer)
-
----@param bits integer
----@return integer
-local function ones_in(bits) return bits == 0 and 0 or 1 + ones_in(bits & bits - 1) end
 
 ---@class wavesh.SolveSpace
 ---@field form wavesh.Inst
----@field varied { field: wavesh.Field, values: wavesh.Values }[]
+---@field axes wavesh.Axis[]
 ---@field count integer
 
 ---@param form wavesh.Inst
----@param names string[]
+---@param names string[] the first changes fastest
 ---@return wavesh.SolveSpace
 local function space_of(form, names)
-  local space = { form = form, varied = {}, count = 1 }
+  local space = { form = form, axes = {}, count = 1 }
   for _, name in ipairs(names) do
     local field = fields.find(form, name)
     if field and field.used ~= 0 then
-      local values = fields.within(field.value, field.used)
-      if values.count > MOST_SETTINGS // space.count then
+      local settings = values.within(field.value, field.used)
+      if settings.count > MOST_SETTINGS // space.count then
         local note = "name the fields to vary, as in --fields op_sel,neg"
         wavesh.fail { status = "limit", message = form.format .. " has too many settings to try", note = note }
       end
-      space.varied[#space.varied + 1], space.count = { field = field, values = values }, space.count * values.count
+      table.insert(space.axes, 1, { name = field.name, kind = "field", values = settings })
+      space.count = space.count * settings.count
     end
   end
   return space
 end
 
 ---@param space wavesh.SolveSpace
----@param number integer
----@return wavesh.Solution?
-local function candidate(space, number)
-  local changes, changed = {}, 0
-  for _, each in ipairs(space.varied) do
-    local value = each.values.at(number % each.values.count)
-    changes[each.field.name], number = value, number // each.values.count
-    changed = changed + ones_in(value ~ each.field.value)
+---@param plan wavesh.SweepPlan
+---@param row integer
+---@return integer
+local function bits_changed(space, plan, row)
+  local changed, rest = 0, row - 1
+  for index = #space.axes, 1, -1 do
+    local settings = space.axes[index].values
+    changed = changed + values.ones_in(plan:value(index, rest % settings.count + 1) ~ settings.first)
+    rest = rest // settings.count
   end
-  local inst = common.attempt(space.form.with, space.form, changes)
-  return inst and inst.legal and { inst = inst, changed = changed } or nil
-end
-
----Whether the wave holds what `goal` does in these registers, in the lanes that were active.
----@param wave wavesh.Wave
----@param goal table<string, wavesh.Bits[]> by register, then by lane from 1
----@return boolean
-local function reaches(wave, goal)
-  for name, lanes in pairs(goal) do
-    for lane, bits in pairs(lanes) do
-      local got = wave:get(name, lane - 1)
-      if got ~= bits and (type(got) ~= "table" or wavesh.value.hex(got) ~= wavesh.value.hex(bits)) then return false end
-    end
-  end
-  return true
+  return changed
 end
 
 ---@param wave wavesh.Wave
 ---@param wanted table<string, wavesh.Bits|wavesh.Bits[]>
 ---@param writes wavesh.Use[]
----@return table<string, wavesh.Bits[]>
+---@return wavesh.Wave goal
 local function goal_of(wave, wanted, writes)
   if type(wanted) ~= "table" then wavesh.fail("say what is wanted by register", "such as { v0 = 5 }") end
-  local model <close> = wave:clone()
-  local goal, exec = {}, wave:get "exec"
+  local goal = wave:clone()
   for name, bits in pairs(wanted) do
-    model:set(name, bits)
-    goal[name] = {}
-    local register = wave.target:register(name)
-    local vector = register.vector
+    goal:set(name, bits)
+    local register = assert(wave.target:register(name))
     if not wavesh.registers.overlaps_any(register, writes) then
       wavesh.fail("the instruction does not write " .. name)
     end
-    if vector and exec == 0 then wavesh.fail "no lane is on in EXEC, so any setting would do" end
-    for lane = 0, vector and wave.lanes - 1 or 0 do
-      if not vector or exec >> lane & 1 == 1 then goal[name][lane + 1] = model:get(name, lane) end
-    end
+    if register.vector and wave:get "exec" == 0 then wavesh.fail "no lane is on in EXEC, so any setting would do" end
   end
   return goal
 end
@@ -114,32 +94,31 @@ return function(wave, inst, wanted, options)
   options = options or {}
   inst = common.instruction(wave, inst)
   wave:outcome(inst) -- refuses what cannot be run again and again
-  local goal, spaces, total = goal_of(wave, wanted, wave:footprint(inst).writes), {}, 0
+  local goal <close> = goal_of(wave, wanted, wave:footprint(inst).writes)
+  local spaces, total = {}, 0
   for _, form in ipairs(options.fields and { fields.having(inst, options.fields) } or fields.forms(inst)) do
     spaces[#spaces + 1] = space_of(form, options.fields or MODIFIERS)
     total = total + spaces[#spaces].count
   end
 
-  local trial <close> = wave:clone()
   local found, varied, seen, tried, done = {}, {}, {}, 0, 0
+  local function progress(more) return options.progress and options.progress(done + more, total) end
   for _, space in ipairs(spaces) do
     -- The longer encodings have many more settings, so they are tried only while there is no answer.
     if #found > 0 then break end
-    for _, each in ipairs(space.varied) do varied[each.field.name] = true end
-    for number = 0, space.count - 1 do
-      local solution = candidate(space, number)
-      if solution then
-        trial:restore(wave)
-        local _, problem = common.attempt(trial.exec, trial, solution.inst)
-        tried = tried + 1
-        if not problem and reaches(trial, goal) and not seen[solution.inst.text] then
-          solution.warning = (wave:warnings(solution.inst)[1] or {}).message
-          found[#found + 1], seen[solution.inst.text] = solution, true
-        end
+    for _, axis in ipairs(space.axes) do varied[axis.name] = true end
+    local versions = { { code = { space.form } } }
+    local plan = wave:plan_sweep { axes = space.axes, versions = versions, results = wavesh.list.sorted_keys(wanted) }
+    local pass = passes.run(plan, plan.solve, { jobs = options.jobs, progress = progress }, goal)
+    if pass.done < pass.total then wavesh.fail { status = "interrupted", message = "interrupted" } end
+    for _, row in ipairs(pass.rows) do
+      if not seen[row.inst.text] then
+        local warning = (wave:warnings(row.inst)[1] or {}).message
+        found[#found + 1] = { inst = row.inst, changed = bits_changed(space, plan, row.number), warning = warning }
+        seen[row.inst.text] = true
       end
-      if options.progress then options.progress(done + number, total) end
     end
-    done = done + space.count
+    tried, done = tried + pass.kept, done + space.count
   end
   table.sort(found, function(a, b)
     if (a.warning == nil) ~= (b.warning == nil) then return a.warning == nil end

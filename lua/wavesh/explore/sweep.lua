@@ -1,54 +1,77 @@
--- wave:sweep(inst, axes): an instruction over every combination of some fields, inputs, modes, targets and
--- mnemonics, each from the same state. Rows are numbered, and any range of them can be computed alone.
+-- wave:sweep(code, axes): code over every combination of some fields, inputs, modes, targets and mnemonics, each from
+-- the same state. This reads the words and makes the versions of the code; the library runs the rows.
 local common = require "wavesh.explore.common"
+local fields = require "wavesh.explore.fields"
+local passes = require "wavesh.explore.passes"
+local picture = require "wavesh.explore.sweep_picture"
 local read_axis = require "wavesh.explore.axes"
-local results = require "wavesh.explore.results"
-local transplant = require "wavesh.explore.transplant"
+local summary = require "wavesh.explore.summary"
 local wavesh = require "wavesh"
 
-local MAX_ROWS = 1 << 40
-local BATCH = 1024 -- points for one call into the emulator
+local ROWS_AT_ONCE = 4096
+local FORMAT_BY_EXTENSION = { csv = "csv", jsonl = "jsonl", md = "markdown", npy = "npy" }
 
 ---@class wavesh.SweepOptions
 ---@field lane? integer whose result a row holds
 ---@field all_bits? boolean vary also the bits of a field that the opcode does not use
 ---@field seed? integer for random values
 ---@field warnings? boolean look for what misleads in each variant, which costs a trace of it
+---@field results? string[] the registers that a row reads; otherwise those of the last instruction that writes one
+---@field where? string a condition on swept registers as they start, and on the others as the code leaves them
 
 ---@class wavesh.SweepRow
+---@field number integer from 1
 ---@field values table<string, integer|string> by axis
----@field inst? wavesh.Inst absent where the combination has no encoding
+---@field inst? wavesh.Inst the last of the code; absent where the combination has no encoding
 ---@field legal boolean
 ---@field results? wavesh.Result[] absent where it does not run
 ---@field problem? string why it is illegal, or does not run
 ---@field warning? string the first thing that misleads; only with the option `warnings`
 ---@field note? string on a result that is approximate or assumed
 
+---@class wavesh.SweepGroup
+---@field result string
+---@field value string
+---@field note? string
+---@field count integer
+---@field rows string the settings of the first few
+
+---@class wavesh.WriteOptions: wavesh.PassOptions
+---@field format? "table"|"cells"|"csv"|"markdown"|"jsonl"|"npy" otherwise a file's name sets it
+
 ---@class wavesh.Sweep
 ---@field axes wavesh.Axis[] in the order of the rows, slowest first; registers come last
----@field count integer of rows
----@field inst wavesh.Inst
+---@field count integer of rows, whether they meet the condition or not
+---@field code wavesh.Inst[]
+---@field inst wavesh.Inst the last of the code, which fields and mnemonics apply to
 ---@field lane integer
+---@field where? string
 ---@field notes string[] on its axes
 ---@field warnings? boolean as the option
----@field private wave wavesh.Wave
----@field private variant_axes wavesh.Axis[] those that change the instruction or the mode
----@field private input_axes wavesh.Axis[]
----@field private points integer rows for each variant
+---@field package wave wavesh.Wave
+---@field package results? string[]
+---@field package plan wavesh.SweepPlan
 local Sweep = {}
 Sweep.__index = Sweep
 
----Splits a number into one value for each axis.
----@param axes wavesh.Axis[]
----@param number integer
----@param chosen table<string, any> receives them
----@return table<string, any> chosen
-local function choose(axes, number, chosen)
-  for index = #axes, 1, -1 do
-    local axis = axes[index]
-    chosen[axis.name], number = axis.values.at(number % axis.values.count), number // axis.values.count
+---@param wave wavesh.Wave
+---@param given wavesh.Code
+---@return wavesh.Inst[]
+local function instructions(wave, given)
+  local insts = {}
+  for index, inst in ipairs(type(given) == "table" and given or { given }) do
+    insts[index] = common.instruction(wave, inst)
   end
-  return chosen
+  return #insts > 0 and insts or wavesh.fail "a sweep needs at least one instruction"
+end
+
+---@param code wavesh.Inst[]
+---@param target? wavesh.Target
+---@return wavesh.Inst[]
+local function retargeted(code, target)
+  local moved = {}
+  for index, inst in ipairs(code) do moved[index] = target and assert(inst:retarget(target)) or inst end
+  return moved
 end
 
 ---Another opcode on the same operands or, if it takes others, on those of its own example.
@@ -57,95 +80,70 @@ end
 ---@return wavesh.Inst
 local function with_mnemonic(inst, mnemonic)
   local target = inst.target
-  return inst:with_mnemonic(mnemonic) or assert(target:encode(target:opcode(mnemonic).example))
+  return inst:with_mnemonic(mnemonic) or assert(target:encode(assert(target:opcode(mnemonic)).example))
 end
 
----@private
----@param chosen table<string, any>
----@return wavesh.Inst
-function Sweep:variant_inst(chosen)
-  local inst, changes = chosen.mnemonic and with_mnemonic(self.inst, chosen.mnemonic) or self.inst, {}
-  if chosen.target then inst = assert(inst:retarget(chosen.target)) end
-  for _, axis in ipairs(self.variant_axes) do
-    if axis.kind == "field" then changes[axis.name] = chosen[axis.name] end
+---@param sweep wavesh.Sweep
+---@param chosen { mnemonic?: string, target?: wavesh.Target }
+---@param other? wavesh.Inst[]
+---@return wavesh.CodeVersion
+local function version_of(sweep, chosen, other)
+  local code, names = retargeted(sweep.code), {}
+  if chosen.mnemonic then code[#code] = with_mnemonic(sweep.inst, chosen.mnemonic) end
+  code = retargeted(code, chosen.target)
+  for _, axis in ipairs(sweep.axes) do
+    if axis.kind == "field" then names[#names + 1] = axis.name end
   end
-  return next(changes) and inst:edit(changes) or inst
+  table.sort(names)
+  code[#code] = fields.having(code[#code], names)
+  return { code = code, other = other and retargeted(other, chosen.target) }
 end
 
----@private
----@param wave wavesh.Wave its inputs are overwritten
----@param inst wavesh.Inst
----@param points table<string, any>[]
----@return table<integer, string> notes on the points whose results are approximate or assumed
-function Sweep:caveats(wave, inst, points)
-  local notes, note = {}, wave:caveat(inst)
-  local varies = wavesh.list.find(wavesh.list.pluck(wave:caveats(inst), "depends_on_inputs"), true)
-  for index, point in ipairs(points) do
-    if varies then
-      for _, axis in ipairs(self.input_axes) do wave:set(axis.name, point[axis.name]) end
-      note = wave:caveat(inst)
-    end
-    notes[index] = note
-  end
-  return notes
-end
-
----Runs a variant on some points.
----@private
----@param inst wavesh.Inst
----@param points table<string, any>[]
----@return { writes: wavesh.Use[], packed: string, notes: table<integer, string>, warning?: string }
-function Sweep:run(inst, points)
-  local wave <close> = transplant.for_instruction(self.wave, inst)
-  for _, axis in ipairs(self.variant_axes) do
-    if axis.kind == "mode" then wave:set_mode(axis.name, points[1][axis.name]) end
-  end
-  local words = {}
-  for _, point in ipairs(points) do
-    for _, axis in ipairs(self.input_axes) do
-      words[#words + 1] = string.pack(axis.use.dwords == 1 and "I4" or "i8", point[axis.name])
+---@package
+---@param other? wavesh.Inst[]
+---@return wavesh.SweepPlan
+function Sweep:make_plan(other)
+  local versions, chosen = {}, {}
+  local function add_versions(from)
+    local axis = self.axes[from]
+    if not axis then
+      local version, problem = common.attempt(version_of, self, chosen, other)
+      versions[#versions + 1] = version or { problem = problem }
+    elseif axis.kind == "target" or axis.kind == "mnemonic" then
+      for _, choice in ipairs(axis.targets or axis.labels) do
+        chosen[axis.kind] = choice
+        add_versions(from + 1)
+      end
+    else
+      add_versions(from + 1)
     end
   end
-  local writes = results.by_name(wave.target, wave:footprint(inst).writes)
-  local packed = wave:evaluate(inst, table.concat(words), {
-    inputs = wavesh.list.pluck(self.input_axes, "name"),
-    outputs = wavesh.list.pluck(writes, "name"),
-    lane = self.lane % wave.lanes,
-  })
-  local warning = self.warnings and wave:warnings(inst)[1]
-  local notes = self:caveats(wave, inst, points)
-  return { writes = writes, packed = packed, notes = notes, warning = warning and warning.message or nil }
+  add_versions(1)
+  return self.wave:plan_sweep {
+    axes = self.axes, versions = versions, results = self.results, lane = self.lane, where = self.where,
+  }
 end
 
----Rows from `first`, counted from 0, which all belong to one variant.
+---@param axis integer its place in `axes`
+---@param index integer from 1
+---@return integer|string
+function Sweep:value(axis, index) return self.plan:value(axis, index) end
+
 ---@private
----@param first integer
----@param count integer
----@return wavesh.SweepRow[]
-function Sweep:batch(first, count)
-  local variant = choose(self.variant_axes, first // self.points, {})
-  local inst, problem = common.attempt(self.variant_inst, self, variant)
-  variant.target = variant.target and variant.target.name
-
-  local points = {}
-  for index = 1, count do
-    points[index] = choose(self.input_axes, first % self.points + index - 1, {})
-    for name, value in pairs(variant) do points[index][name] = value end
-  end
-  local ran
-  if inst then ran, problem = common.attempt(self.run, self, inst, points) end
-  local legal = inst ~= nil and inst.legal
-  problem = inst and common.broken_rule(inst) or problem
-
-  local rows, position = {}, 1
-  for index, point in ipairs(points) do
-    rows[index] = { values = point, inst = inst, legal = legal, problem = problem }
-    if ran then
-      rows[index].note, rows[index].warning = ran.notes[index], ran.warning
-      rows[index].results, position = results.unpack(ran.writes, ran.packed, position)
+---@param rows wavesh.SweepRow[]
+function Sweep:add_warnings(rows)
+  local points, known, warning = 1, nil, nil
+  for _, axis in ipairs(self.axes) do points = points * (axis.use and axis.values.count or 1) end
+  for _, row in ipairs(rows) do
+    if row.results and known ~= (row.number - 1) // points then
+      local wave <close> = self.wave:carry(row.inst)
+      for _, axis in ipairs(self.axes) do
+        if axis.kind == "mode" then wave:set_mode(axis.name, row.values[axis.name]) end
+      end
+      known, warning = (row.number - 1) // points, wave:warnings(row.inst)[1]
     end
+    row.warning = row.results and warning and warning.message
   end
-  return rows
 end
 
 ---For `for row in sweep:rows() do`.
@@ -156,15 +154,84 @@ function Sweep:rows(first, last)
   local done, stop = (first or 1) - 1, math.min(last or self.count, self.count)
   local batch, taken = {}, 0
   return function()
-    if taken == #batch then
+    while taken == #batch do
       if done >= stop then return nil end
-      batch, taken = self:batch(done, math.min(BATCH, stop - done, self.points - done % self.points)), 0
-      done = done + #batch
+      local range = { first = done + 1, last = math.min(done + ROWS_AT_ONCE, stop) }
+      local pass = passes.run(self.plan, self.plan.rows, range)
+      if pass.done < pass.total then wavesh.fail { status = "interrupted", message = "interrupted" } end
+      batch, taken, done = pass.rows, 0, done + pass.done
+      if self.warnings then self:add_warnings(batch) end
     end
     taken = taken + 1
     return batch[taken]
   end
 end
+
+---The header of a .npy file counts its records, so it is written again if they turn out fewer.
+---@private
+---@param output file*
+---@param options wavesh.WriteOptions
+---@param put fun(bytes: string)
+---@return wavesh.Pass
+function Sweep:write_npy(output, options, put)
+  local start = output.seek and output:seek()
+  if self.where and not start then wavesh.fail "with a condition, .npy must go to a file, and not to a pipe" end
+  local expected = math.max(math.min(options.last or self.count, self.count) - (options.first or 1) + 1, 0)
+  put(self.plan:npy_header(expected))
+  local pass = passes.run(self.plan, self.plan.write, options, put)
+  if start and pass.kept ~= expected then
+    assert(output:seek("set", start))
+    put(self.plan:npy_header(pass.kept))
+    assert(output:seek "end")
+  end
+  return pass
+end
+
+---@param path? string
+---@return "csv"|"jsonl"|"markdown"|"npy"? format what the name of a file asks for
+function Sweep.format_for(path) return FORMAT_BY_EXTENSION[wavesh.file.extension(path)] end
+
+---Writes the rows, on all cores. After Ctrl-C this and the next two raise a diagnostic whose `partial` is the result
+---for the rows so far. If the file exists, it then stays as it was, and those rows are kept under another name.
+---@param output string|file*|{ write: function } a path or a stream
+---@param options? wavesh.WriteOptions
+---@return wavesh.Pass
+function Sweep:write(output, options)
+  local given, pass = options or {}, nil
+  local path = type(output) == "string" and output or nil
+  local chosen = setmetatable({ format = given.format or Sweep.format_for(path) or "table" }, { __index = given })
+  local function write_to(stream)
+    local function put(bytes)
+      local written, why = stream:write(bytes)
+      if not written then wavesh.fail { status = "io", message = "cannot write the rows: " .. why } end
+    end
+    if chosen.format == "npy" then pass = self:write_npy(stream, chosen, put) end
+    pass = passes.finish(pass or passes.run(self.plan, self.plan.write, chosen, put))
+  end
+  if path then wavesh.file.write(path, write_to) else write_to(output) end
+  return pass
+end
+
+---@param options? wavesh.PassOptions
+---@return wavesh.Pass pass its `groups` have the rows with each different result
+function Sweep:groups(options) return passes.finish(passes.run(self.plan, self.plan.groups, options or {})) end
+
+---How the first result differs from a reference function, or from what other code leaves in its register.
+---@param against? string|wavesh.Code "rcp", "div(v1, v2)" or code. Without it there is only a map of the result
+---@param options? wavesh.SummaryOptions
+---@return wavesh.Summary
+function Sweep:summary(against, options)
+  local call = type(against) == "string" and summary.call(self, against) or nil
+  local other = against and not call and instructions(self.wave, against) or nil
+  local plan = other and self:make_plan(other) or self.plan
+  local found = passes.run(plan, plan.summarize, options or {}, call or {})
+  summary.describe(found, self, call, other)
+  return passes.finish(found)
+end
+
+---@param found wavesh.Summary made with the option `map`
+---@return string svg
+function Sweep:picture(found) return picture(self, found) end
 
 ---The rows of one of `count` equal shares, which in order make up the whole.
 ---@param index integer from 1
@@ -175,33 +242,46 @@ function Sweep:shard(index, count)
   return before(index - 1) + 1, before(index)
 end
 
+---@param context wavesh.AxisContext
+---@param words string[]
+---@return wavesh.Axis[]
+local function read_axes(context, words)
+  local axes, registers, seen = {}, {}, {}
+  for _, word in ipairs(words) do
+    local axis = read_axis(context, word)
+    if seen[axis.name] then wavesh.fail(("%s is named twice"):format(axis.name)) end
+    seen[axis.name] = true
+    table.insert(axis.kind == "register" and registers or axes, axis)
+  end
+  return wavesh.list.extend(axes, registers)
+end
+
 ---@param wave wavesh.Wave
----@param inst wavesh.Inst|string
+---@param code wavesh.Code
 ---@param words string[] such as "op_sel", "omod=0,1", "v1=edges", "round32", "target" and "mnemonic=PATTERN"
 ---@param options? wavesh.SweepOptions
 ---@return wavesh.Sweep
-return function(wave, inst, words, options)
+return function(wave, code, words, options)
   options = options or {}
   if type(words) ~= "table" or next(words) ~= nil and type(words[1]) ~= "string" then
     wavesh.fail("the axes of a sweep are a list of strings", 'such as { "neg", "v1=1,2" }')
   end
-  inst = common.instruction(wave, inst)
-  local lane = wave:check_lane(options.lane or 0)
-  local sweep = { wave = wave:clone(), inst = inst, lane = lane, count = 1, points = 1, notes = {} }
-  sweep.variant_axes, sweep.input_axes, sweep.warnings = {}, {}, options.warnings
-
-  local context, seen = { wave = wave, inst = inst, all_bits = options.all_bits, seed = options.seed }, {}
-  context.notes = sweep.notes
-  for _, word in ipairs(words) do
-    local axis = read_axis(context, word)
-    if seen[axis.name] then wavesh.fail(("%s is named twice"):format(axis.name)) end
-    if axis.values.count > MAX_ROWS // sweep.count then
-      wavesh.fail { status = "limit", message = "a sweep may have at most 2^40 rows", note = "narrow " .. axis.name }
-    end
-    seen[axis.name], sweep.count = true, sweep.count * axis.values.count
-    if axis.kind == "register" then sweep.points = sweep.points * axis.values.count end
-    table.insert(axis.kind == "register" and sweep.input_axes or sweep.variant_axes, axis)
-  end
-  sweep.axes = wavesh.list.join(sweep.variant_axes, sweep.input_axes)
-  return setmetatable(sweep, Sweep)
+  local insts, notes = instructions(wave, code), {}
+  local inst = insts[#insts]
+  local context = { wave = wave, code = insts, inst = inst, notes = notes }
+  context.all_bits, context.seed = options.all_bits, options.seed
+  local sweep = setmetatable({
+    wave = wave:clone(),
+    code = insts,
+    inst = inst,
+    axes = read_axes(context, words),
+    notes = notes,
+    lane = wave:check_lane(options.lane or 0),
+    results = options.results,
+    where = options.where,
+    warnings = options.warnings,
+  }, Sweep)
+  sweep.plan = sweep:make_plan()
+  sweep.count = sweep.plan.count
+  return sweep
 end

@@ -1,10 +1,6 @@
--- The values that a sweep gives a register or a field, from the text after the equals sign. They are computed
--- from their index, so a long range takes no memory and any part of it can be run alone.
+-- The values that a sweep gives a register or a field, from the text after the equals sign. They are described and
+-- not listed, so a long range takes no memory.
 local wavesh = require "wavesh"
-
----@class wavesh.Values
----@field count integer
----@field at fun(index: integer): any from 0
 
 ---@class wavesh.Slot what the values go into
 ---@field name string
@@ -20,10 +16,34 @@ local DEFAULT_RANDOM_COUNT = 16
 local MOST_EXHAUSTIVE_BITS = 32
 local SPELLINGS = "write a list (1,2.5,0x7f,f16x2(1,2)), a range (0..15, -1..1:0.25), edges, random:COUNT or all"
 
----@param list any[]
+---@param list integer[]
 ---@return wavesh.Values
-function values.of(list)
-  return { count = #list, at = function(index) return list[index + 1] end }
+function values.of(list) return { kind = "list", count = #list, list = list } end
+
+---@param count integer
+---@return wavesh.Values values 0 to count - 1
+function values.below(count) return { kind = "integers", count = count, first = 0, step = 1 } end
+
+---@param bits integer
+---@return integer
+function values.ones_in(bits) return bits == 0 and 0 or 1 + values.ones_in(bits & bits - 1) end
+
+---Every value that differs from `value` only within `mask`, in rising order.
+---@param value integer
+---@param mask integer
+---@return wavesh.Values
+function values.within(value, mask)
+  local bits = values.ones_in(mask)
+  return { kind = "subsets", count = bits < 63 and 1 << bits or math.maxinteger, first = value, mask = mask }
+end
+
+---@param slot wavesh.Slot
+---@param raw boolean
+---@return wavesh.Type? type if the numbers are floats
+local function float_type(slot, raw)
+  if raw or not slot.type then return nil end
+  local of = wavesh.value.type(slot.type, slot.target)
+  return of and of.kind == "float" and of.width * of.count <= slot.width and of or nil
 end
 
 ---A number as the slot's bits. Hexadecimal and binary are raw bits; decimal is in the slot's type.
@@ -32,10 +52,7 @@ end
 ---@param raw boolean
 ---@return integer
 local function bits_of(slot, number, raw)
-  local of = not raw and slot.type and wavesh.value.type(slot.type, slot.target)
-  if of and of.kind == "float" and of.width * of.count <= slot.width then
-    return wavesh.value.pack(slot.type, { number }, slot.target)
-  end
+  if float_type(slot, raw) then return wavesh.value.pack(slot.type, { number }, slot.target) --[[@as integer]] end
   local whole = math.tointeger(number)
   local least = slot.type and -(1 << slot.width - 1) or 0
   if not whole or slot.width < 64 and (whole < least or whole >> slot.width ~= 0 and whole >= 0) then
@@ -52,22 +69,38 @@ local function read_number(word)
   return number, word:find "^0[xXbB]" ~= nil and math.type(number) == "integer"
 end
 
+---@param first number
+---@param last number
+---@param step number
+---@return number steps negative if they lead away
+local function steps_between(first, last, step)
+  if step == 0 then return -1 end
+  -- The slack lets 0..1:0.1 reach its end although 0.1 is rounded.
+  local steps = ((last + 0.0 - first) / step + 1e-9) // 1
+  -- A float would round the ends of a short range of 64-bit values.
+  local is_whole = math.type(last - first + step) == "integer" and math.abs(last + 0.0 - first) < 2 ^ 62
+  return is_whole and (last - first) // step or steps
+end
+
 ---@param slot wavesh.Slot
 ---@param text string "FIRST..LAST" or "FIRST..LAST:STEP"
 ---@return wavesh.Values
 local function range(slot, text)
   local from, to, by = text:match "^(.-)%.%.([^:]*):?(.*)$"
   local first, raw = read_number(from)
-  local last, step = read_number(to), by == "" and 1 or read_number(by)
-  -- The slack lets 0..1:0.1 reach its end although 0.1 is rounded.
-  local steps = step ~= 0 and ((last + 0.0 - first) / step + 1e-9) // 1
-  if not (steps and steps >= 0 and steps < 2 ^ 53) then
+  local last, ends_raw = read_number(to)
+  local step = by == "" and 1 or read_number(by)
+  local steps = steps_between(first, last, step)
+  raw = raw or ends_raw and from == "0"
+  if not (steps >= 0 and steps < 2 ^ 53) then
     wavesh.fail(("the range %s never reaches its end"):format(text), "write FIRST..LAST:STEP, as in 8..0:-1")
   end
+  local count, of = math.tointeger(steps) + 1, float_type(slot, raw)
   local function at(index) return bits_of(slot, first + index * step, raw) end
-  local count = math.tointeger(steps) + 1
-  for _, index in ipairs { 0, math.min(1, count - 1), count - 1 } do at(index) end
-  return { count = count, at = at }
+  local lowest, second = at(0), at(math.min(1, count - 1))
+  at(count - 1) -- must fit as well
+  if not of then return { kind = "integers", count = count, first = lowest, step = second - lowest } end
+  return { kind = "floats", count = count, from = first, by = step, format = of.format.name, elements = of.count }
 end
 
 ---@param slot wavesh.Slot
@@ -76,8 +109,7 @@ end
 local function random(slot, count)
   local number = count == "" and DEFAULT_RANDOM_COUNT or math.tointeger(tonumber(count))
   if not number or number < 1 then wavesh.fail(("'%s' is not a count of random values"):format(count), SPELLINGS) end
-  local seed = wavesh.seed_for(slot.name, slot.seed)
-  return { count = number, at = function(index) return wavesh.random_bits(seed, index) >> 64 - slot.width end }
+  return { kind = "random", count = number, seed = wavesh.seed_for(slot.name, slot.seed) }
 end
 
 ---@param slot wavesh.Slot
@@ -88,7 +120,7 @@ local function all(slot)
   if width > MOST_EXHAUSTIVE_BITS then
     wavesh.fail(("%s has %d bits, too many to try all values"):format(slot.name, width), SPELLINGS)
   end
-  return { count = 1 << width, at = function(index) return index end }
+  return values.below(1 << width)
 end
 
 ---@param slot wavesh.Slot
@@ -130,7 +162,7 @@ end
 ---@param slot wavesh.Slot
 ---@param text string
 ---@return wavesh.Values
-function values.parse(slot, text)
+local function parse(slot, text)
   if text == "edges" then return edges(slot) end
   if text == "all" then return all(slot) end
   if text:find "^random" then return random(slot, text:match "^random:?(.*)") end
@@ -138,6 +170,15 @@ function values.parse(slot, text)
   local list = {}
   for index, item in ipairs(items_of(text)) do list[index] = item_bits(slot, item) end
   return values.of(list)
+end
+
+---@param slot wavesh.Slot
+---@param text string
+---@return wavesh.Values
+function values.parse(slot, text)
+  local parsed = parse(slot, text)
+  parsed.width = slot.width
+  return parsed
 end
 
 return values

@@ -122,7 +122,20 @@ function file.check_writable(path)
   os.remove(temporary)
 end
 
----Writes a file beside `path` and renames it, so that a failure leaves what was there.
+---@param path string "rows.csv"
+---@return string path the same if it is free; otherwise "rows.partial.csv", or with a number if that is taken too
+local function partial_name(path)
+  if not system.kind(path) then return path end
+  local stem, extension = path:match "^(.*[^/])(%.%w+)$"
+  for number = 1, math.maxinteger do
+    local name = ("%s.partial%s%s"):format(stem or path, number > 1 and number or "", extension or "")
+    if not system.kind(name) then return name end
+  end
+  return path
+end
+
+---Writes a file beside `path` and renames it, so that a failure leaves what was there. If the function raises a
+---diagnostic that has `partial` results, what it has written is kept, but never in place of another file.
 ---@param path string "-" is standard output
 ---@param content string|fun(output: file*) the bytes, or a function that writes them
 function file.write(path, content)
@@ -134,9 +147,15 @@ function file.write(path, content)
   if path == "-" then return produce(io.stdout) end
 
   local stream, temporary = open_for(path)
-  local _ <close> = wavesh.on_close(function()
-    if io.type(stream) == "file" then stream:close() end
-    if temporary then os.remove(temporary) end
+  local _ <close> = wavesh.on_close(function(_, raised)
+    local is_whole = io.type(stream) == "file" and stream:close()
+    if not temporary then return end
+    local aside = is_whole and wavesh.diagnostic.is(raised) and raised.partial and partial_name(path)
+    if aside and os.rename(temporary, aside) then
+      raised.note = "they are in " .. aside .. (aside == path and "" or ("; %s is unchanged"):format(path))
+    else
+      os.remove(temporary)
+    end
   end)
   produce(stream)
   local done, why = stream:close()

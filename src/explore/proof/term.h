@@ -178,6 +178,8 @@ size_t wsh_place_among(wsh_term_list list, const wsh_term *term);
 
 // The value of a term other than a variable, given those of its operands.
 wsh_bits wsh_operate(const wsh_term *term, const wsh_bits *args);
+void wsh_operate_on_columns(const wsh_term *term, const wsh_bits *const *args, wsh_bits *results,
+                            size_t count); // `count` times
 
 // A model: values for variables and for applications of free primitives, and so for every term. A variable
 // that has not been given one is 0. Give all values before asking for any.

@@ -5,9 +5,9 @@ static __int128 as_signed(wsh_bits value, unsigned width) {
     return (__int128)(value << (WSH_MAX_WIDTH - width)) >> (WSH_MAX_WIDTH - width);
 }
 
-static wsh_bits operate(const wsh_term *term, const wsh_bits *args) {
+WSH_INLINE wsh_bits operate(wsh_term_kind kind, const wsh_term *term, const wsh_bits *args) {
     const unsigned width = term->width;
-    switch ((wsh_term_kind)term->kind) {
+    switch (kind) {
     case WSH_TERM_CONSTANT: return term->value;
     case WSH_TERM_VARIABLE: return 0;
     case WSH_TERM_PRIMITIVE: return term->primitive->evaluate(term, args);
@@ -33,7 +33,37 @@ static wsh_bits operate(const wsh_term *term, const wsh_bits *args) {
 }
 
 wsh_bits wsh_operate(const wsh_term *term, const wsh_bits *args) {
-    return operate(term, args) & wsh_all_ones(term->width);
+    return operate(term->kind, term, args) & wsh_all_ones(term->width);
+}
+
+WSH_INLINE void operate_on_pairs(wsh_term_kind kind, const wsh_term *term, const wsh_bits *x,
+                                 const wsh_bits *y, wsh_bits *restrict results, size_t count) {
+    const wsh_bits ones = wsh_all_ones(term->width);
+    for (size_t i = 0; i < count; i++) results[i] = operate(kind, term, (wsh_bits[]){x[i], y[i], 0}) & ones;
+}
+
+void wsh_operate_on_columns(const wsh_term *term, const wsh_bits *const *args, wsh_bits *results,
+                            size_t count) {
+#define COMMON(kind)                                                                                         \
+    case kind: operate_on_pairs(kind, term, args[0], args[term->arg_count - 1], results, count); return
+    switch (term->kind) {
+        COMMON(WSH_TERM_NOT);
+        COMMON(WSH_TERM_AND);
+        COMMON(WSH_TERM_XOR);
+        COMMON(WSH_TERM_ADD);
+        COMMON(WSH_TERM_EQ);
+        COMMON(WSH_TERM_ULT);
+        COMMON(WSH_TERM_SLT);
+        COMMON(WSH_TERM_EXTRACT);
+        COMMON(WSH_TERM_CONCAT);
+    default: break;
+    }
+#undef COMMON
+    for (size_t i = 0; i < count; i++) {
+        wsh_bits row[WSH_MAX_ARGS] = {0};
+        for (unsigned j = 0; j < term->arg_count; j++) row[j] = args[j][i];
+        results[i] = wsh_operate(term, row);
+    }
 }
 
 // The carry into a bit is known where the least and the greatest sum agree on it.
