@@ -90,7 +90,7 @@ void wsh_apply_notes(wsh_op *op) {
         const char *text = wsh_string(note->text);
         if (note->kind == WSH_NOTE_refused)
             wsh_not_emulated(op, text);
-        else if (note->when == WSH_WHEN_nan) // every loop leaves NaNs to the lane function
+        else if (note->when == WSH_WHEN_nan) // every loop leaves NaNs to the columns
             wsh_assume_rarely(op, text, meets_nan);
         else
             wsh_add_caveat(op, bases[note->kind], text, tests[note->when]);

@@ -1,6 +1,7 @@
 pkginclude_HEADERS += include/wavesh/number.h
 core_sources += \
   src/fp/digits.c \
+  src/fp/doubles.h \
   src/fp/exact.c src/fp/exact.h \
   src/fp/format.c src/fp/format.h \
   src/fp/half.h \

@@ -5,8 +5,6 @@
 #include <math.h>
 #include <stdbool.h>
 
-enum { OFFSET_BITS = 24, OCTANT_BITS = 28, FLAT_TOP = 46592 }; // below that angle the cosine is 1
-
 typedef struct angle {
     unsigned quadrant;
     bool is_mirrored; // it lies in the second half of its quadrant, and is counted back from the end
@@ -15,9 +13,9 @@ typedef struct angle {
 
 static angle fold(double turns) {
     const int64_t fixed = fabs(turns) < 0x1p24 ? (int64_t)(fabs(turns) * 0x1p31) : 0;
-    const bool is_mirrored = fixed >> OCTANT_BITS & 1;
-    return (angle){(unsigned)(fixed >> (OCTANT_BITS + 1) & 3), is_mirrored,
-                   (is_mirrored ? ~fixed : fixed) & (int64_t)wsh_ones(OCTANT_BITS)};
+    const bool is_mirrored = fixed >> WSH_OCTANT_BITS & 1;
+    return (angle){(unsigned)(fixed >> (WSH_OCTANT_BITS + 1) & 3), is_mirrored,
+                   (is_mirrored ? ~fixed : fixed) & (int64_t)wsh_ones(WSH_OCTANT_BITS)};
 }
 
 // Rounds off the low bits, ties upward, with a carry that cannot pass 20 places.
@@ -33,10 +31,10 @@ static int64_t curvature(const wsh_cubic *cubic, int64_t offset, bool is_cosine,
 }
 
 static double first_segment_of_sine(int64_t offset, bool is_mirrored) {
-    const wsh_cubic *cubic = &wsh_sin_cubics[0];
+    const wsh_cubic *cubic = &wsh_circle_cubics[0];
     const int64_t distance = offset + is_mirrored;
-    const int gain = wsh_spare_digits(distance, OFFSET_BITS),
-              lead = wsh_spare_digits(distance, OFFSET_BITS + 1);
+    const int gain = wsh_spare_digits(distance, WSH_CIRCLE_OFFSET_BITS),
+              lead = wsh_spare_digits(distance, WSH_CIRCLE_OFFSET_BITS + 1);
     const int64_t factor = (distance << lead) - (is_mirrored && (distance << gain) % (1 << 20) == 0);
     const int64_t linear = cubic->c1 * factor >> (18 + lead - gain);
     const int64_t sum = 4 * linear - wsh_shift_nearest(curvature(cubic, offset, false, gain), 23);
@@ -44,7 +42,7 @@ static double first_segment_of_sine(int64_t offset, bool is_mirrored) {
 }
 
 static double second_segment_of_sine(int64_t offset) {
-    const wsh_cubic *cubic = &wsh_sin_cubics[1];
+    const wsh_cubic *cubic = &wsh_circle_cubics[1];
     const int64_t linear = cubic->c1 * shortened(offset, 2) >> 20;
     const int64_t sum =
         256 * (int64_t)cubic->c0 + 16 * linear - wsh_shift_nearest(curvature(cubic, offset, false, 0), 23);
@@ -52,11 +50,12 @@ static double second_segment_of_sine(int64_t offset) {
 }
 
 static double magnitude(angle at, bool is_cosine) {
-    const int64_t segment = at.folded >> OFFSET_BITS, offset = at.folded & (int64_t)wsh_ones(OFFSET_BITS);
-    if (is_cosine && at.folded < FLAT_TOP) return 1;
+    const int64_t segment = at.folded >> WSH_CIRCLE_OFFSET_BITS,
+                  offset = at.folded & (int64_t)wsh_ones(WSH_CIRCLE_OFFSET_BITS);
+    if (is_cosine && at.folded < WSH_FLAT_TOP) return 1;
     if (!is_cosine && segment == 0) return first_segment_of_sine(offset, at.is_mirrored);
     if (!is_cosine && segment == 1) return second_segment_of_sine(offset);
-    const wsh_cubic *cubic = &(is_cosine ? wsh_cos_cubics : wsh_sin_cubics)[segment];
+    const wsh_cubic *cubic = &wsh_circle_cubics[(is_cosine ? WSH_COSINE_ROWS : 0) + segment];
     const int64_t linear = wsh_shift_product(cubic->c1 * shortened(offset, 4), 21, 46);
     const int64_t curved = curvature(cubic, offset, is_cosine, 0);
     const int64_t bias = curved >= INT64_C(1) << 47 ? 1 << 23 : 1 << 22;
@@ -75,8 +74,7 @@ static double sine(double turns, unsigned quarters, bool is_negated) {
 }
 
 double wsh_trans_sin(double turns) {
-    const double nearly_two_pi = 0x1.921faap2;
-    return fabs(turns) < 0x3p-13 ? turns * nearly_two_pi : sine(turns, 0, turns < 0);
+    return fabs(turns) < WSH_SMALL_ANGLE ? turns * WSH_NEARLY_TWO_PI : sine(turns, 0, turns < 0);
 }
 
 double wsh_trans_cos(double turns) { return sine(turns, 1, false); }

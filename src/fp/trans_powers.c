@@ -19,9 +19,6 @@ double wsh_trans_exp(double x) {
     return wsh_scale((double)wsh_shift_nearest(sum, 13), (int)(fixed >> 29) - 23);
 }
 
-// A logarithm has 32 segments of 2^18 sources. Near 1, where it is small, it needs shorter ones.
-enum { OFFSET_BITS = 18, UPPER_HALF_OF_SECOND = 32, JUST_ABOVE_ONE = 33, JUST_BELOW_ONE = 36 };
-
 static int64_t bend(const wsh_cubic *cubic, int64_t along) {
     return wsh_shift_nearest(wsh_times_power(cubic->c2, 22) + cubic->c3 * along, 22);
 }
@@ -31,14 +28,15 @@ static int64_t log_curvature(const wsh_cubic *cubic, int64_t offset, int gain) {
 }
 
 static double log_away_from_one(int exponent, unsigned segment, int64_t offset) {
-    const wsh_cubic *cubic = &wsh_log_cubics[segment == 1 && offset >> 17 ? UPPER_HALF_OF_SECOND : segment];
+    const wsh_cubic *cubic =
+        &wsh_log_cubics[segment == 1 && offset >> 17 ? WSH_LOG_UPPER_HALF_OF_SECOND : segment];
     const int64_t sum = 32 * (cubic->c0 + (cubic->c1 * offset >> 16)) - log_curvature(cubic, offset, 0);
     return wsh_scale((double)wsh_floor_to_24_bits(wsh_times_power(exponent, 35) + sum), -35);
 }
 
 static double log_just_above_one(int64_t offset) {
-    const wsh_cubic *cubic = &wsh_log_cubics[JUST_ABOVE_ONE + WSH_MIN(offset >> 16, 2)];
-    const int gain = wsh_spare_digits(offset, OFFSET_BITS);
+    const wsh_cubic *cubic = &wsh_log_cubics[WSH_LOG_JUST_ABOVE_ONE + WSH_MIN(offset >> 16, 2)];
+    const int gain = wsh_spare_digits(offset, WSH_LOG_OFFSET_BITS);
     const int64_t sum =
         cubic->c0 + 4 * (cubic->c1 * offset << gain >> 13) - log_curvature(cubic, offset, gain);
     return nextafterf((float)wsh_scale((double)wsh_floor_to_24_bits(sum), -35 - gain), INFINITY);
@@ -46,8 +44,8 @@ static double log_just_above_one(int64_t offset) {
 
 // `distance` counts the f32 values between the source and 1.
 static double log_just_below_one(int64_t distance) {
-    const wsh_cubic *cubic = &wsh_log_cubics[JUST_BELOW_ONE + (distance >> 17 != 0)];
-    const int gain = wsh_spare_digits(distance, OFFSET_BITS);
+    const wsh_cubic *cubic = &wsh_log_cubics[WSH_LOG_JUST_BELOW_ONE + (distance >> 17 != 0)];
+    const int gain = wsh_spare_digits(distance, WSH_LOG_OFFSET_BITS);
     const int64_t linear = (2 * distance * cubic->c1) & ~(int64_t)(wsh_ones(14) >> gain);
     const int64_t square = (distance * distance) & ~(int64_t)(wsh_ones(12) >> gain);
     const int64_t curved = wsh_shift_up(bend(cubic, distance - 1) * square, 38 - gain);
@@ -59,7 +57,7 @@ double wsh_trans_log(double x) {
     if (x <= 0 || x == 1 || !isfinite(x)) return log2(x);
     if (x >= 1 - 0x1p-6 && x < 1) return log_just_below_one((int64_t)((1 - x) * 0x1p24));
     const uint64_t bits = wsh_f64_bits(x);
-    const int64_t offset = (int64_t)wsh_extract(bits, 47 - OFFSET_BITS, OFFSET_BITS);
+    const int64_t offset = (int64_t)wsh_extract(bits, 47 - WSH_LOG_OFFSET_BITS, WSH_LOG_OFFSET_BITS);
     if (x > 1 && x < 1 + 0x1p-5) return log_just_above_one(offset);
     return log_away_from_one((int)(bits >> 52) - 1023, (unsigned)wsh_extract(bits, 47, 5), offset);
 }

@@ -31,7 +31,7 @@ static double at_power_of_two(argument at, int power) {
 WSH_INLINE double reciprocal_magnitude(argument at, bool is_f64) {
     if (is_f64 && !at.segment && !at.offset) return at_power_of_two(at, -at.exponent);
     if (at.fraction == wsh_ones(FRACTION_BITS)) return nextafter(wsh_scale(1, -at.exponent - 1), INFINITY);
-    return wsh_scale(wsh_rcp_cubic(at.segment, at.offset, is_f64), -at.exponent);
+    return wsh_scale(wsh_rcp_cubic(wsh_rcp_cubics[at.segment], at.segment, at.offset, is_f64), -at.exponent);
 }
 
 WSH_INLINE double reciprocal(double x, bool is_f64) {
@@ -44,13 +44,16 @@ WSH_INLINE double reciprocal_root(double x, bool is_f64) {
     const argument at = split(x, 5);
     const int is_odd = at.exponent & 1, power = -(at.exponent >> 1);
     if (is_f64 && !is_odd && !at.segment && !at.offset) return at_power_of_two(at, power);
-    return wsh_scale(wsh_rsq_cubic(is_odd, at.segment, at.offset, is_f64), power);
+    return wsh_scale(wsh_rsq_cubic(wsh_rsq_cubics[32 * is_odd + at.segment], at.segment, at.offset, is_f64),
+                     power);
 }
 
 WSH_INLINE double root(double x, bool is_f64) {
     if (x <= 0 || !isfinite(x)) return sqrt(x);
     const argument at = split(x, 4);
-    return wsh_scale(wsh_sqrt_cubic(at.exponent & 1, at.segment, at.offset, is_f64), at.exponent >> 1);
+    return wsh_scale(
+        wsh_sqrt_cubic(wsh_sqrt_cubics[16 * (at.exponent & 1) + at.segment], at.segment, at.offset, is_f64),
+        at.exponent >> 1);
 }
 
 double wsh_trans_rcp(double x) { return reciprocal(x, false); }

@@ -11,7 +11,26 @@ typedef struct wsh_cubic {
 extern const wsh_cubic wsh_rcp_cubics[32];
 extern const wsh_cubic wsh_rsq_cubics[64], wsh_sqrt_cubics[32]; // those for an odd exponent come second
 extern const wsh_cubic wsh_exp_cubics[32], wsh_log_cubics[38];
-extern const wsh_cubic wsh_sin_cubics[16], wsh_cos_cubics[16]; // of the first eighth of a turn
+extern const wsh_cubic wsh_circle_cubics[32]; // the sine over the first eighth of a turn, and then the cosine
+
+// A logarithm has 32 segments of 2^18 sources. Near 1, where it is small, it needs shorter ones.
+enum {
+    WSH_LOG_OFFSET_BITS = 18,
+    WSH_LOG_UPPER_HALF_OF_SECOND = 32,
+    WSH_LOG_JUST_ABOVE_ONE = 33,
+    WSH_LOG_JUST_BELOW_ONE = 36
+};
+
+enum {
+    WSH_COSINE_ROWS = 16, // where they start
+    WSH_CIRCLE_OFFSET_BITS = 24,
+    WSH_OCTANT_BITS = 28,
+    WSH_FLAT_TOP = 46592, // below that angle the cosine is 1
+};
+
+// Below this many turns, the sine is a product.
+#define WSH_SMALL_ANGLE 0x3p-13
+#define WSH_NEARLY_TWO_PI 0x1.921faap2
 
 WSH_INLINE int64_t wsh_times_power(int64_t value, int power) { return value * (INT64_C(1) << power); }
 

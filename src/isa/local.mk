@@ -20,7 +20,8 @@ core_sources += \
 isa_folder = $(srcdir)/src/isa
 isa_tables = $(wildcard $(isa_folder)/*/*.txt)
 isa_outputs = generated/isa_ids.h generated/isa_syntax_ids.h generated/isa_traits.h generated/isa_formula_ids.h \
-  generated/isa_tables.c generated/formula_lanes.inc generated/formula_loops.inc generated/formula_scalars.inc
+  generated/isa_tables.c generated/formula_lanes.inc generated/formula_loops.inc generated/formula_columns.inc \
+  generated/formula_scalars.inc
 generated_sources += $(isa_outputs)
 BUILT_SOURCES += $(isa_outputs) generated/isa.stamp
 EXTRA_DIST += src/isa/README.md src/isa/functions.txt src/isa/generations.txt src/isa/measured.txt src/isa/processors.txt \

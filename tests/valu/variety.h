@@ -176,7 +176,7 @@ static void try_target(const wsh_target *target, trial_function *try) {
     wsh_wave_free(wave);
 }
 
-static void try_every_opcode(trial_function *try) {
+static inline void try_every_opcode(trial_function *try) {
     for (size_t i = 0; wsh_generation_at(i); i++) try_target(wsh_generation_at(i), try);
     try_target(wsh_target_find("gfx1100", 64, NULL), try);
 }

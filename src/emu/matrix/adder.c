@@ -189,8 +189,7 @@ static uint64_t add_aligned(const wsh_adder *adder, const wsh_fp_value *a, const
     return without_negative_zero(adder->d, cdna_round(adder, total));
 }
 
-// The NaN that RDNA gives for a NaN factor.
-static uint64_t rdna_factor_nan(const wsh_fp_format *d) {
+uint64_t wsh_adder_factor_nan(const wsh_fp_format *d) {
     return d == &wsh_fp_f32 ? 0xffc00a3d : d == &wsh_fp_f16 ? 0xfe3d : 0xfffd;
 }
 
@@ -204,7 +203,7 @@ static bool rdna_special(const wsh_adder *adder, const wsh_fp_value *a, const ws
     wsh_fp_value total = wsh_fp_add(special, c, WSH_FP_NEAREST_EVEN);
     bool is_invalid = wsh_fp_is_nan(special) || (wsh_fp_is_nan(total) && !wsh_fp_is_nan(c));
     *result = has_nan_factor || (is_invalid && wsh_fp_width(adder->a) == 8)
-                  ? rdna_factor_nan(adder->d)
+                  ? wsh_adder_factor_nan(adder->d)
                   : wsh_fp_round(adder->d, total, WSH_FP_NEAREST);
     return true;
 }

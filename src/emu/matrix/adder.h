@@ -47,6 +47,9 @@ uint64_t wsh_adder_step(const wsh_adder *adder, const wsh_fp_value *a, const wsh
 // The same for a dot product instruction, where `a` and `b` are registers that each hold `adder->step` codes.
 uint64_t wsh_adder_dot(const wsh_adder *adder, uint32_t a, uint32_t b, uint64_t c);
 
+// The NaN that RDNA gives for a NaN factor.
+uint64_t wsh_adder_factor_nan(const wsh_fp_format *d);
+
 // a * b without loss, for significands whose product fits 64 bits. The exponents simply add, so a block scale
 // moves a factor's exponent and leaves a denormal as unnormalised as it was.
 wsh_fp_value wsh_adder_product(wsh_fp_value a, wsh_fp_value b);

@@ -31,9 +31,10 @@ static void plan_picking(wsh_picking *picking, const wsh_input inputs[2]) {
             plan_masks(picking, half, &inputs[half], inputs[half].low, inputs[half].width);
     }
     const wsh_fp_format *format = wsh_element_format(inputs[0].type);
-    picking->exponent =
-        inputs[0].flush ? (uint32_t)wsh_ones(format->exponent_bits) << format->fraction_bits : UINT32_MAX;
-    picking->sign = inputs[0].flush ? (uint32_t)wsh_fp_sign_bit(format) : UINT32_MAX;
+    picking->exponent = picking->sign = UINT32_MAX;
+    if (!inputs[0].flush) return;
+    picking->exponent = (uint32_t)wsh_ones(format->exponent_bits) << format->fraction_bits % 32;
+    picking->sign = UINT32_C(1) << (wsh_fp_width(format) - 1) % 32;
 }
 
 static wsh_fetch_kind kind_of(const wsh_valu_op *op, unsigned source) {
@@ -42,7 +43,7 @@ static wsh_fetch_kind kind_of(const wsh_valu_op *op, unsigned source) {
     const bool narrow = !wsh_is_wide_source(op, source);
     const bool simple =
         narrow && input->low < 32 && !wsh_valu_is_pair(op, source) && !input->sext && !input->widen;
-    if (!input->width) return WSH_FETCH_IN_PLACE;
+    if (!input->width || operand->dwords > 2) return WSH_FETCH_IN_PLACE;
     if (operand->type == WSH_MASK) return operand->kind == WSH_SCALAR ? WSH_FETCH_MASK : WSH_FETCH_UNIFORM;
     if (wsh_is_vector(operand)) {
         if (op->gather.sources >> source & 1) return WSH_FETCH_STAGED;
@@ -89,6 +90,13 @@ WSH_INLINE void pick_pairs(wsh_picking picking, const uint32_t *in, uint32_t *ou
     WSH_EACH_HALF(lanes) halves[at] &= (uint16_t)(halves[at] & exponent) ? UINT16_MAX : sign;
 }
 
+WSH_INLINE void pick_flushed_f64(wsh_picking picking, const uint32_t *in, uint32_t *out, size_t lanes) {
+    WSH_EACH_LANE(lanes) {
+        out[at] = wsh_select((in[lanes + at] & picking.exponent) != 0, in[at], 0);
+        out[lanes + at] = wsh_pick_flushed(&picking, 1, in[lanes + at]);
+    }
+}
+
 // SDWA extends the sign before abs and neg see it.
 static void pick_signed(const wsh_input *input, const uint32_t *in, uint32_t *out, size_t lanes) {
     const unsigned left = 32 - input->low - input->width, right = 32 - input->width;
@@ -108,7 +116,9 @@ static void fetch_vector(const wsh_valu_op *op, unsigned source, const uint32_t 
     const wsh_picking *picking = &op->pickings[source];
     const wsh_input *input = &op->inputs[source][0];
     const size_t lanes = op->rules.lanes;
-    if (wsh_is_wide_source(op, source)) {
+    if (input->width == 64 && input->flush) {
+        pick_flushed_f64(*picking, in, out, lanes);
+    } else if (wsh_is_wide_source(op, source)) {
         wsh_pick_words(*picking, 0, input->flush, in + picking->shift[0] / 32 * lanes, out, lanes);
         wsh_pick_words(*picking, 1, input->flush, in + picking->shift[1] / 32 * lanes, out + lanes, lanes);
     } else if (wsh_valu_is_pair(op, source)) {

@@ -1,6 +1,7 @@
 // Float results on their way from a loop. Every rule here works on a float moved to the top of a word, so one
-// version of it serves f16, bf16 and f32.
+// version of it serves every format.
 #include "emu/valu/vector.h"
+#include "fp/half.h"
 
 #define SIGN UINT32_C(0x80000000)
 
@@ -21,7 +22,7 @@ void wsh_plan_finish(wsh_valu_op *op) {
     };
     for (unsigned sign = 0; sign < 2 && op->output.omod; sign++) {
         const uint64_t overflow = wsh_fp_round(format, wsh_fp_huge(sign), op->rules.rounding);
-        op->finish.overflows[sign] = (uint32_t)overflow << (32 - wsh_fp_width(format));
+        op->finish.overflows[sign] = (uint32_t)(overflow << (64 - wsh_fp_width(format)) >> 32);
     }
 }
 
@@ -39,6 +40,17 @@ WSH_INLINE element half_at(element words, unsigned low) {
 
 typedef uint32_t rule(const wsh_finish *known, element given);
 
+// A rule sees the high word of an f64, whose last two bits become 01 if they or the low word have any bit
+// set. It leaves those two as they are, or gives a value whose bits from there on are all zeros or all ones.
+WSH_INLINE void change_f64(rule *change, const wsh_finish *known, uint32_t *low, uint32_t *high,
+                           uint32_t *noticed) {
+    const uint32_t folded = (*high & ~3U) | ((*high & 3) != 0) | (*low != 0);
+    const uint32_t result = change(known, (element){.result = folded, .noticed = noticed});
+    const bool is_kept = (result & 3) == 1;
+    *low = wsh_select(is_kept, *low, -(result & 1));
+    *high = wsh_select(is_kept, (result & ~3U) | (*high & 3), result);
+}
+
 WSH_INLINE bool apply(rule *change, const wsh_valu_op *op, uint32_t *out, const uint32_t *a,
                       const uint32_t *b, const uint32_t *c) {
     const wsh_finish known = op->finish;
@@ -47,6 +59,8 @@ WSH_INLINE bool apply(rule *change, const wsh_valu_op *op, uint32_t *out, const 
     if (op->output.type == WSH_F32) {
         WSH_EACH_LANE(lanes << op->output.pair)
         out[at] = change(&known, (element){out[at], a[at], b[at], c[at], &noticed});
+    } else if (op->output.type == WSH_F64) {
+        WSH_EACH_LANE(lanes) change_f64(change, &known, &out[at], &out[lanes + at], &noticed);
     } else if (op->output.pair) {
         WSH_EACH_LANE(lanes) {
             const element words = {out[at], a[at], b[at], c[at], &noticed};

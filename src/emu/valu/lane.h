@@ -42,13 +42,13 @@ typedef struct wsh_lane {
     const char *remark;
 } wsh_lane;
 
-// The reference, and the slow path. The generator writes one for each formula.
+// The reference. The generator writes one for each formula.
 typedef uint64_t wsh_lane_function(wsh_lane *lane);
 
 // The same arithmetic over all lanes at once, active or not. An operand has a word for each lane, followed by
 // its high words if it has 64 bits; a packed one has both halves in its word, and an absent one any bits.
 // Returns a bit for each lane: the result of a compare, or the carry, or else the lanes that the loop leaves
-// to the lane function.
+// to the formula's columns.
 typedef uint64_t wsh_lane_loop(uint32_t *out, const uint32_t *a, const uint32_t *b, const uint32_t *c,
                                const wsh_lane_rules *rules, size_t lanes);
 

@@ -23,6 +23,16 @@ core_sources += \
   src/emu/valu/warnings.c
 
 lane_sources += \
+  src/emu/valu/columns/arithmetic.c \
+  src/emu/valu/columns/column.h \
+  src/emu/valu/columns/convert.c \
+  src/emu/valu/columns/division.c \
+  src/emu/valu/columns/dot.c \
+  src/emu/valu/columns/f64.c \
+  src/emu/valu/columns/formulas.c \
+  src/emu/valu/columns/select.c \
+  src/emu/valu/columns/transcendental.c \
+  src/emu/valu/columns/unit.c src/emu/valu/columns/unit.h \
   src/emu/valu/enter.h \
   src/emu/valu/fetch.c \
   src/emu/valu/finish.c \
@@ -36,12 +46,11 @@ lane_sources += \
   src/emu/valu/loops/loop.h \
   src/emu/valu/loops/minmax.c \
   src/emu/valu/loops/parts.c \
-  src/emu/valu/loops/transcendental.c \
   src/emu/valu/vector.c src/emu/valu/vector.h
 
 check_PROGRAMS += tests/alu/coverage_test tests/alu/explain_test
 check_PROGRAMS += tests/valu/convert_test tests/valu/digests_test tests/valu/engines_test \
-  tests/valu/footprint_test tests/valu/mpfr_test
+  tests/valu/footprint_test tests/valu/modes_test tests/valu/mpfr_test
 tests_valu_convert_test_CPPFLAGS = $(AM_CPPFLAGS) $(MPFR_CFLAGS)
 tests_valu_convert_test_LDADD = $(LDADD) $(MPFR_LIBS)
 tests_valu_mpfr_test_CPPFLAGS = $(AM_CPPFLAGS) $(MPFR_CFLAGS)

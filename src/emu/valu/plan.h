@@ -77,7 +77,7 @@ typedef struct wsh_picking {
     uint32_t exponent, sign; // masks for flushing; all ones for a source that is not flushed
 } wsh_picking;
 
-// A wsh_output of 16- or 32-bit floats as the vector code wants it, each value at the top of a word.
+// A wsh_output of floats as the vector code wants it, each value at the top of a word.
 typedef struct wsh_finish {
     int32_t least_normal, one, infinity;
     uint32_t default_nan;
@@ -90,9 +90,9 @@ typedef struct wsh_finish {
 
 // What the pipeline has to know of a loop.
 enum {
-    WSH_FLAGS_NO_LANE = 1 << 0, // it leaves none to the lane function, so `out` may be a source
+    WSH_FLAGS_NO_LANE = 1 << 0, // it leaves none to the columns, so `out` may be a source
     // It rounds to nearest even, and neither flushes nor saturates its result. The pipeline flushes for it,
-    // and uses the lane function in other modes.
+    // and uses columns in other modes.
     WSH_HOST_ROUNDING = 1 << 1,
     WSH_KEEPS_RESULTS = 1 << 2, // it is right only where results are neither flushed nor saturated
     // It flags only NaN results, and the right one is the first NaN source, or else the default NaN.
@@ -115,7 +115,7 @@ struct wsh_valu_op {
     wsh_op base;
 
     // For the vector code. What every op reads comes first, and shares a cache line with the end of `base`.
-    wsh_lane_loop *loop; // null when this op has to go lane by lane
+    wsh_lane_loop *loop; // null when this op has to go by columns
     wsh_fetch fetches[WSH_VALU_SOURCES];
     uint32_t destination;   // an offset in the wave's vectors
     uint8_t mask_slots[2];  // where a mask goes: its operand, and EXEC; else WSH_SLOT_DISCARD

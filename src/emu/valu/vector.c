@@ -1,12 +1,11 @@
-// Running a plan over all lanes at once: fetch the sources, run the opcode's loop, redo the lanes that it
-// leaves, finish the results, and merge them into the destination.
+// Running a plan over all lanes at once: fetch the sources, run the opcode's loop, or its columns where that
+// will not do, finish the results, and merge them into the destination.
 #include "emu/valu/vector.h"
 
 #include "emu/valu/dpp.h"
 #include "emu/valu/enter.h"
 #include "emu/valu/family.h"
 #include "emu/valu/loops/fast.h"
-#include "emu/valu/reference.h"
 
 // A loop takes a few nanoseconds, so the tests around it count. The common shapes of op each have a runner
 // for each wave size, which is compiled without the stages that they never need.
@@ -17,6 +16,7 @@ typedef enum shape {
     CARRYING,  // a final result, and a mask
     COMPARING, // only a mask
     PLANES,    // a packed pair of words, each half of which is a vector register as it is
+    WIDE,      // a result of more than 64 bits
     UNUSUAL,   // DPP, no loop, and the like
 } shape;
 
@@ -54,35 +54,10 @@ WSH_INLINE const uint32_t *fetch(const wsh_wave *wave, const wsh_valu_op *op, un
     return room;
 }
 
-// The slow path: the lane function on some lanes. Returns their carries, or their results if those are bits.
-static uint64_t compute_by_lane(wsh_wave *wave, const wsh_valu_op *op, const uint32_t *const in[],
-                                uint64_t wanted, uint32_t *out) {
-    const size_t lanes = wave->lanes;
-    uint64_t mask = 0;
-    WSH_EACH_BIT (lane, wanted) {
-        uint64_t sources[WSH_VALU_SOURCES] = {0};
-        for (unsigned i = 0; i < WSH_VALU_SOURCES; i++)
-            if (op->inputs[i][0].width)
-                sources[i] = wsh_load_lane(in[i] + lane, wsh_is_wide_source(op, i) ? 64 : 32, lanes);
-        wsh_lane parts[2];
-        parts[0] = wsh_lane_new(wave, op, lane, sources);
-        uint64_t result =
-            wsh_valu_compute(op, parts) & wsh_ones(wsh_element_width(op->output.type) << op->output.pair);
-        wsh_store_lane(out + lane, op->output.width, lanes, result);
-        if (parts[0].met_nan) wsh_log_rare_caveats(wave, &op->base);
-        mask |= (op->output.type == WSH_MASK ? result : parts[0].carry) << lane;
-    }
-    return mask;
-}
-
-// Settles the lanes that a loop has flagged.
-static void redo(wsh_wave *wave, const wsh_valu_op *op, const uint32_t *const in[], uint64_t flagged,
-                 uint32_t *out) {
+// Whether wsh_choose_nans can settle the lanes that the loop flags.
+static bool flags_only_nans(const wsh_valu_op *op) {
     const wsh_fp_format *format = op->rules.result_format;
-    if (op->hints & WSH_HOST_NANS && format == op->rules.source_formats[0] && format != &wsh_fp_f64)
-        wsh_choose_nans(op, out, in);
-    else
-        compute_by_lane(wave, op, in, flagged, out);
+    return op->hints & WSH_HOST_NANS && format == op->rules.source_formats[0] && format != &wsh_fp_f64;
 }
 
 // In the active lanes: to = (to & kept) | (from << low & changed).
@@ -126,6 +101,21 @@ static bool gives_mask(const wsh_valu_op *op) {
 
 static bool has_two_planes(const wsh_valu_op *op) { return wsh_valu_is_packed(op) && op->output.width == 64; }
 
+// Returns false if the loop has left an active lane unsettled.
+static bool try_loop(const wsh_wave *wave, const wsh_valu_op *op, const uint32_t *const in[], uint64_t active,
+                     uint32_t *out, uint64_t *mask) {
+    const size_t lanes = wave->lanes;
+    if (!op->loop || (op->traits->reads_vcc && active & wsh_get_mask(wave, WSH_SLOT_VCC))) return false;
+    *mask = op->loop(out, in[0], in[1], in[2], &op->rules, lanes);
+    if (has_two_planes(op))
+        *mask |= op->loop(out + lanes, in[0] + lanes, in[1] + lanes, in[2] + lanes, &op->rules, lanes);
+    if (*mask & active && !gives_mask(op)) {
+        if (!flags_only_nans(op)) return false;
+        wsh_choose_nans(op, out, in);
+    }
+    return !(op->flushes && wsh_flush_results(op, out));
+}
+
 static wsh_flow run_unusual(wsh_wave *wave, const wsh_op *base) {
     const wsh_valu_op *op = (const wsh_valu_op *)base;
     const size_t lanes = wave->lanes;
@@ -137,21 +127,25 @@ static wsh_flow run_unusual(wsh_wave *wave, const wsh_op *base) {
         in[i] = fetch(wave, op, i, invalid, rooms[i].at, lanes, UNUSUAL);
 
     uint32_t *out = results.at;
-    uint64_t mask = 0, left = active;
-    if (op->loop) {
-        mask = op->loop(out, in[0], in[1], in[2], &op->rules, lanes);
-        if (has_two_planes(op))
-            mask |= op->loop(out + lanes, in[0] + lanes, in[1] + lanes, in[2] + lanes, &op->rules, lanes);
-        if (mask & active && !gives_mask(op)) redo(wave, op, in, mask & active, out);
-        left = op->traits->reads_vcc ? active & wsh_get_mask(wave, WSH_SLOT_VCC) : 0;
-        if (op->flushes && wsh_flush_results(op, out)) left = active;
-    } else {
-        memset(&results, 0, sizeof results);
-    }
-    if (left) mask = (mask & ~left) | compute_by_lane(wave, op, in, left, out);
+    uint64_t mask;
+    if (!try_loop(wave, op, in, active, out, &mask)) mask = wsh_run_columns(wave, op, in, active, out);
     if (op->modifies) wsh_modify_results(op, out);
     if (op->output.type != WSH_MASK) write_results(wave, op, out, active, lanes, UNUSUAL);
     write_masks(wave, op, mask & active, lanes);
+    return WSH_FLOW_NEXT;
+}
+
+// A result of more than 64 bits takes no modifier.
+static wsh_flow run_wide(wsh_wave *wave, const wsh_op *base) {
+    const wsh_valu_op *op = (const wsh_valu_op *)base;
+    const size_t lanes = wave->lanes;
+    wsh_words rooms[WSH_VALU_SOURCES];
+    const uint32_t *in[WSH_VALU_SOURCES];
+    for (unsigned i = 0; i < WSH_VALU_SOURCES; i++) in[i] = fetch(wave, op, i, 0, rooms[i].at, lanes, WIDE);
+    _Alignas(64) uint32_t results[WSH_VALU_MAX_DWORDS * WSH_MAX_LANES];
+    wsh_run_columns(wave, op, in, wsh_exec(wave), results);
+    for (size_t at = 0; at < base->operands[WSH_DST].dwords * lanes; at += lanes)
+        merge(wave->vectors + op->destination + at, results + at, wsh_exec(wave), lanes, 0, UINT32_MAX, 0);
     return WSH_FLOW_NEXT;
 }
 
@@ -171,7 +165,10 @@ WSH_INLINE wsh_flow run_loop(wsh_wave *wave, const wsh_valu_op *op, size_t lanes
     } else if (kind == SIMPLE) {
         if (mask) return run_unusual(wave, &op->base);
     } else {
-        if (mask) redo(wave, op, (const uint32_t *[]){a, b, c}, mask, out);
+        if (mask && flags_only_nans(op))
+            wsh_choose_nans(op, out, (const uint32_t *[]){a, b, c});
+        else if (mask)
+            wsh_run_columns(wave, op, (const uint32_t *[]){a, b, c}, exec, out);
         if (op->flushes && wsh_flush_results(op, out)) return run_unusual(wave, &op->base);
         if (op->modifies) wsh_modify_results(op, out);
     }
@@ -234,6 +231,7 @@ static wsh_runner *const runners[][2] = {
     [CARRYING] = {run_carrying_32, run_carrying_64},
     [COMPARING] = {run_comparing_32, run_comparing_64},
     [PLANES] = {run_planes, run_planes},
+    [WIDE] = {run_wide, run_wide},
     [UNUSUAL] = {run_unusual, run_unusual},
 };
 
@@ -273,6 +271,7 @@ static bool has_plain_halves(const wsh_valu_op *op) {
 
 static shape shape_of(const wsh_valu_op *op) {
     const bool final = !op->flushes && !op->modifies;
+    if (wsh_valu_is_wide(op)) return WIDE;
     if (!op->loop || op->gather.sources || op->traits->reads_vcc) return UNUSUAL;
     if (has_two_planes(op)) return final && has_plain_halves(op) ? PLANES : UNUSUAL;
     if (op->output.type == WSH_MASK) return COMPARING;
@@ -285,19 +284,18 @@ static bool suits_source(const wsh_valu_op *op, unsigned source) {
     const wsh_operand *operand = wsh_valu_source(op, source);
     const wsh_input *input = &op->inputs[source][0];
     const bool gathered = op->gather.sources >> source & 1;
-    if (operand->dwords > 2 || (gathered && (!wsh_is_vector(operand) || op->inputs[source][1].width == 32)))
+    const bool may_be_invalid = !op->gather.fetches_inactive || op->gather.sourceless;
+    if (operand->dwords > 2) return wsh_is_vector(operand);
+    if (gathered && (wsh_is_vector(operand) ? op->inputs[source][1].width == 32 : may_be_invalid))
         return false;
-    if (input->sext && (input->abs || input->neg || input->flush)) return false;
-    return !(input->width == 64 && input->flush);
+    return !(input->sext && (input->abs || input->neg || input->flush));
 }
 
 static bool suits(const wsh_valu_op *op) {
-    if (wsh_valu_is_wide(op) || wsh_valu_is_uniform(op)) return false;
-    if (op->rules.result_format == &wsh_fp_f64 && (op->flushes || op->modifies)) return false;
-    return suits_source(op, 0) && suits_source(op, 1) && suits_source(op, 2);
+    return !wsh_valu_is_uniform(op) && suits_source(op, 0) && suits_source(op, 1) && suits_source(op, 2);
 }
 
-// The slow path reads the sources after the loop has written, so then they have to be elsewhere.
+// Columns read the sources after the loop has written, so then they have to be elsewhere.
 static bool may_write_in_place(const wsh_valu_op *op, shape kind) {
     if (op->hints & WSH_SPARES_SOURCES && kind == SIMPLE) return true;
     if (op->output.width < 32) return false;
@@ -309,14 +307,13 @@ static bool may_write_in_place(const wsh_valu_op *op, shape kind) {
 
 void WSH_PER_HOST(wsh_valu_vectorise)(wsh_valu_op *op) {
     const wsh_operand *destination = &op->base.operands[WSH_DST], *mask = wsh_valu_mask_operand(op);
-    const wsh_fp_format *format = op->rules.result_format;
     WSH_PER_HOST(wsh_choose_loop)(op);
     op->flushes = op->hints & WSH_HOST_ROUNDING && op->rules.rounding.flush;
     op->modifies = op->output.omod || op->output.clamps;
     if (!suits(op)) return;
 
     for (unsigned source = 0; source < WSH_VALU_SOURCES; source++) wsh_plan_fetch(op, source);
-    if (format && format != &wsh_fp_f64) wsh_plan_finish(op);
+    if (op->rules.result_format) wsh_plan_finish(op);
     if (wsh_is_vector(destination)) op->destination = wsh_vector_offset(op->rules.target, *destination);
     op->mask_slots[0] = mask->kind == WSH_SCALAR ? mask->index : WSH_SLOT_DISCARD;
     op->mask_slots[1] = op->traits->sets_exec ? WSH_SLOT_EXEC : WSH_SLOT_DISCARD;

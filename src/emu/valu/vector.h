@@ -8,6 +8,7 @@
 
 #define wsh_plan_fetch WSH_PER_HOST(wsh_plan_fetch)
 #define wsh_fetch_staged WSH_PER_HOST(wsh_fetch_staged)
+#define wsh_run_columns WSH_PER_HOST(wsh_run_columns)
 #define wsh_plan_finish WSH_PER_HOST(wsh_plan_finish)
 #define wsh_choose_nans WSH_PER_HOST(wsh_choose_nans)
 #define wsh_flush_results WSH_PER_HOST(wsh_flush_results)
@@ -62,11 +63,19 @@ void wsh_plan_fetch(wsh_valu_op *op, unsigned source);
 void wsh_fetch_staged(const wsh_wave *wave, const wsh_valu_op *op, unsigned source, uint64_t invalid,
                       uint32_t *out);
 
-// finish.c, for floats of 16 or 32 bits
+// columns/formulas.c
+
+// The formula in every lane, for an op that has no loop or whose loop has left an active lane. `out` gets a
+// word of each lane for each dword of the result. Returns the carries.
+uint64_t wsh_run_columns(wsh_wave *wave, const wsh_valu_op *op, const uint32_t *const in[WSH_VALU_SOURCES],
+                         uint64_t active, uint32_t *out);
+
+// finish.c, for floats
 
 void wsh_plan_finish(wsh_valu_op *op);
 
-// Replaces the NaNs that the host made: see WSH_HOST_NANS. The sources have the format of the result.
+// Replaces the NaNs that the host made: see WSH_HOST_NANS. The sources have the format of the result, which
+// is not f64.
 void wsh_choose_nans(const wsh_valu_op *op, uint32_t *out, const uint32_t *const in[WSH_VALU_SOURCES]);
 
 // Returns whether some result is the least normal value, which may have been a denormal until it was rounded.

@@ -75,7 +75,7 @@ HOST_LOOP(add_f64, F64, a + b)
 HOST_LOOP(mul_f64, F64, (a * b))
 HOST_LOOP(fused_f64, F64, fma(a, b, c))
 
-// These leave their NaNs, and products near the least normal value, to the lane function.
+// These leave their NaNs, and products near the least normal value, to the columns.
 WSH_INLINE bool is_tiny(float product) { return (fabsf(product) <= FLT_MIN) & (product != 0); }
 LOOP(mul_dx9_f32, F32, wsh_as_f32(wsh_select((a == 0) | (b == 0), 0, wsh_f32_bits((a * b)))), isnan(d))
 LOOP(mad_f32, F32, (a * b) + c, (isnan(d) != 0) | is_tiny(a * b))

@@ -1,6 +1,6 @@
 // The plain conversions between f32 and the signed 8-bit floats, which kernels use the most. The method is
 // that of fp/half.h, with the format's numbers as variables. NaNs, infinities and overflow are left to the
-// lane function.
+// columns.
 #include "emu/valu/loops/fast.h"
 
 enum { SIGN = 0x80, MAGNITUDE = 0x7f, F32_FRACTION_BITS = 23, F32_BIAS = 127 };

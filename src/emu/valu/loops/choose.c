@@ -6,8 +6,8 @@
 
 static const wsh_fast_loop *find_fast_loop(const wsh_valu_op *op) {
     static const wsh_fast_loop *const lists[] = {WSH_FAST_LOOPS(arithmetic), WSH_FAST_LOOPS(convert),
-                                                 WSH_FAST_LOOPS(division),   WSH_FAST_LOOPS(minmax),
-                                                 WSH_FAST_LOOPS(parts),      WSH_FAST_LOOPS(transcendental)};
+                                                 WSH_FAST_LOOPS(division), WSH_FAST_LOOPS(minmax),
+                                                 WSH_FAST_LOOPS(parts)};
     const wsh_type source = op->traits->mix ? WSH_F32 : op->inputs[0][0].type;
     for (size_t i = 0; i < WSH_COUNT(lists); i++)
         for (const wsh_fast_loop *row = lists[i]; row->loop; row++)

@@ -3,7 +3,7 @@
 
 WSH_INLINE uint32_t pack(uint32_t low, uint32_t high) { return (low & 0xffff) | high << 16; }
 
-// Widening leaves a NaN to the lane function, which knows whether it is quieted.
+// Widening leaves a NaN to the columns, which know whether it is quieted.
 LOOP(f16_to_f32, (f32, u16, u32, u32), wsh_f16_to_f32(a), isnan(d))
 LOOP(bf16_to_f32, (f32, u16, u32, u32), wsh_bf16_to_f32(a), isnan(d))
 LOOP(f32_to_f16, (u16, f32, u32, u32), wsh_f32_to_f16(a), false)

@@ -1,5 +1,5 @@
 // Loops that are written by hand, for formulas of floats. Each uses the host's arithmetic where that is
-// provably right, and flags the other lanes for the lane function; tests/valu/engines_test.c compares the
+// provably right, and flags the other lanes for the columns; tests/valu/engines_test.c compares the
 // two.
 #ifndef WSH_EMU_VALU_LOOPS_FAST_H
 #define WSH_EMU_VALU_LOOPS_FAST_H
@@ -23,8 +23,7 @@ typedef struct wsh_fast_loop {
 // Each file's list ends with an empty row.
 #define WSH_FAST_LOOPS(subject) WSH_PER_HOST(wsh_##subject##_loops)
 extern const wsh_fast_loop WSH_FAST_LOOPS(arithmetic)[], WSH_FAST_LOOPS(convert)[],
-    WSH_FAST_LOOPS(division)[], WSH_FAST_LOOPS(minmax)[], WSH_FAST_LOOPS(parts)[],
-    WSH_FAST_LOOPS(transcendental)[];
+    WSH_FAST_LOOPS(division)[], WSH_FAST_LOOPS(minmax)[], WSH_FAST_LOOPS(parts)[];
 
 // The conversions between f32 and the signed 8-bit floats. It leaves other ops alone.
 void WSH_PER_HOST(wsh_choose_byte_loop)(wsh_valu_op *op);

@@ -1,4 +1,4 @@
-// Minimum, maximum and median. They leave NaNs to the lane functions, so one loop serves every family.
+// Minimum, maximum and median. They leave NaNs to the columns, so one loop serves every family.
 #include "emu/valu/loops/fast.h"
 
 // Floats that are not NaNs are in the order of their bits as signed integers, reversed when both are

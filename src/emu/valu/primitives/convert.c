@@ -47,14 +47,17 @@ uint64_t wsh_formula_round_element(wsh_lane *lane, wsh_fp_value x) {
     return round_element(lane, x, lane->rules->rounding);
 }
 
-// It uses as many of the top random bits as the conversion drops from a normal value.
+// They are as many of the top ones as the conversion drops from a normal value.
+uint32_t wsh_valu_random_bits(const wsh_valu_op *op) {
+    const unsigned dropped = wsh_valu_format(op, op->formula->sources[0].type)->fraction_bits -
+                             wsh_valu_format(op, op->formula->result.type)->fraction_bits;
+    return ~(UINT32_MAX >> dropped);
+}
+
 uint64_t wsh_formula_round_randomly(wsh_lane *lane, wsh_fp_value x, uint32_t random) {
-    const wsh_formula *formula = lane->op->formula;
-    const unsigned dropped = wsh_valu_format(lane->op, formula->sources[0].type)->fraction_bits -
-                             wsh_valu_format(lane->op, formula->result.type)->fraction_bits;
     wsh_fp_rounding rounding = lane->rules->rounding;
     rounding.direction = WSH_FP_STOCHASTIC;
-    rounding.random = random & ~(UINT32_MAX >> dropped);
+    rounding.random = random & wsh_valu_random_bits(lane->op);
     return round_element(lane, x, rounding);
 }
 

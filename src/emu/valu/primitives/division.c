@@ -6,7 +6,7 @@
 #include "emu/valu/primitives/primitives.h"
 
 static wsh_division_limits limits_of(const wsh_lane *lane) {
-    return lane->rules->result_format == &wsh_fp_f32 ? WSH_F32_DIVISION : WSH_F64_DIVISION;
+    return wsh_division_limits_of(lane->rules->result_format);
 }
 
 static int exponent_of(const wsh_lane *lane, uint64_t bits) {

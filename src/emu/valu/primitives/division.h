@@ -3,9 +3,7 @@
 #ifndef WSH_EMU_VALU_PRIMITIVES_DIVISION_H
 #define WSH_EMU_VALU_PRIMITIVES_DIVISION_H
 
-#include "base/bits.h"
-
-#include <stdbool.h>
+#include "fp/format.h"
 
 // Exponents are as stored.
 typedef struct wsh_division_limits {
@@ -17,6 +15,10 @@ typedef struct wsh_division_limits {
 
 #define WSH_F32_DIVISION ((wsh_division_limits){64, 96, 253, 24})
 #define WSH_F64_DIVISION ((wsh_division_limits){128, 768, 2045, 53})
+
+WSH_INLINE wsh_division_limits wsh_division_limits_of(const wsh_fp_format *format) {
+    return format == &wsh_fp_f32 ? WSH_F32_DIVISION : WSH_F64_DIVISION;
+}
 
 WSH_INLINE bool wsh_scales_quotient(wsh_division_limits limit, int divisor, int dividend) {
     return (dividend - divisor >= limit.wide_gap) | (divisor - dividend >= limit.wide_gap);

@@ -4,6 +4,7 @@
 #define WSH_EMU_VALU_PRIMITIVES_PRIMITIVES_H
 
 #include "emu/integer.h"
+#include "emu/matrix/adder.h"
 #include "emu/valu/plan.h"
 #include "fp/exact.h"
 
@@ -34,6 +35,7 @@ int64_t wsh_formula_to_integer(wsh_lane *lane, wsh_fp_value x);
 uint64_t wsh_formula_round_result(wsh_lane *lane, wsh_fp_value x);
 uint64_t wsh_formula_round_element(wsh_lane *lane, wsh_fp_value x);
 uint64_t wsh_formula_round_randomly(wsh_lane *lane, wsh_fp_value x, uint32_t random);
+uint32_t wsh_valu_random_bits(const wsh_valu_op *op); // those that count in a random word
 uint32_t wsh_formula_quiet(wsh_lane *lane, wsh_fp_value x);
 wsh_fp_value wsh_formula_e8m0(wsh_lane *lane, uint32_t code);
 wsh_fp_value wsh_formula_unscaled(wsh_lane *lane, wsh_fp_value x, wsh_fp_value power);
@@ -75,6 +77,7 @@ uint64_t wsh_formula_cube_t(wsh_lane *lane, uint64_t x, uint64_t y, uint64_t z);
 wsh_fp_value wsh_formula_cube_major(wsh_lane *lane, uint64_t x, uint64_t y, uint64_t z);
 
 // dot.c
+wsh_adder wsh_dot_adder(const wsh_valu_op *op);
 uint64_t wsh_formula_dot(wsh_lane *lane, uint32_t x, uint32_t y, uint64_t addend);
 
 WSH_INLINE uint32_t wsh_lane_vcc(const wsh_lane *lane) {

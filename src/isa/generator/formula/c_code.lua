@@ -6,7 +6,8 @@ local terms = require "formula.terms"
 ---@field inputs table<string, string>  the C expression for each input
 ---@field statements string[]
 ---@field names table<string, string>  the variable that holds each term at each width
-local Code = {}
+---@field given fun(term: Term): string?  the expression for a term that is computed elsewhere
+local Code = { given = function() end }
 Code.__index = Code
 
 local RING_OPERATORS = { add = "+", subtract = "-", multiply = "*", bit_and = "&", bit_or = "|", bit_xor = "^" }
@@ -60,6 +61,8 @@ function Code:argument(term)
   if term.kind == "format" then return "WSH_AS_" .. term.value end
   if term.kind == "integer" then return self:exact(term) end
   if term.op == "as_float" then return self:exact(term.args[1]) end
+  local given = self.given(term)
+  if given then return given end
   return self:variable(tostring(term.id), term.kind == "real" and "wsh_fp_value" or "uint64_t", function()
     if term.op == "constant" then return ("wsh_fp_from_double(%s)"):format(self:host_float(term)) end
     if term.op ~= "choose" then return self:call(term) end
@@ -135,7 +138,7 @@ function Code:low_bits(term, width)
   end
   return self:variable(term.id .. ":" .. width, c_type(width), function()
     if width_for(terms.bits(term)) < width then return self:exact(term) end
-    return self:operation(term, width)
+    return self.given(term) or self:operation(term, width)
   end)
 end
 

@@ -1,5 +1,6 @@
--- The C that runs formulas: for one lane, for all lanes at once, and as a scalar instruction.
+-- The C that runs formulas: for one lane, for all lanes at once, by columns, and as a scalar instruction.
 local Code = require "formula.c_code"
+local emit_columns = require "formula.emit_columns"
 local output = require "output"
 local reader = require "reader"
 local terms = require "formula.terms"
@@ -153,12 +154,29 @@ local function definitions(formulas, make, declaration)
   return parts
 end
 
+---A compare's loop leaves no lane, and nor does one that is generated.
+---@param formulas Formula[]
+---@return string[]
+local function column_definitions(formulas)
+  local loops = { names = {}, definitions = {} }
+  local parts = definitions(formulas, function(formula)
+    if formula.is_scalar or formula.result.width == 1 or not formula.loop and is_plain(formula) then return nil end
+    local order = {}
+    emit.each_term(formula, function(term) order[#order + 1] = term end)
+    return emit_columns(formula, order, loops)
+  end, "column_formula *const column_formulas")
+  table.insert(parts, 1, table.concat(loops.definitions, "\n"))
+  parts[#parts] = "static " .. parts[#parts]
+  return parts
+end
+
 ---@param formulas Formula[]
 ---@return table<string, string[]>  the parts of each file, by its name
 function emit.files(formulas)
   return {
     ["formula_lanes.inc"] = definitions(formulas, lane_function, "wsh_lane_function *const wsh_formula_lanes"),
     ["formula_loops.inc"] = definitions(formulas, loop, "wsh_lane_loop *const WSH_PER_HOST(wsh_formula_loops)"),
+    ["formula_columns.inc"] = column_definitions(formulas),
     ["formula_scalars.inc"] = definitions(formulas, scalar_runner, "wsh_runner *const wsh_formula_scalars"),
   }
 end

@@ -1,0 +1,75 @@
+// Exact arithmetic in the host's doubles, for lane loops: it has no branch, needs no fused multiply-add, and
+// leaves the host rounding to nearest.
+#ifndef WSH_FP_DOUBLES_H
+#define WSH_FP_DOUBLES_H
+
+#include "base/bits.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdbool.h>
+
+// A result rounded to nearest, and what that left out.
+typedef struct wsh_double_pair {
+    double rounded, error;
+} wsh_double_pair;
+
+// Knuth's TwoSum.
+WSH_INLINE wsh_double_pair wsh_two_sum(double x, double y) {
+    const double sum = x + y, y_seen = sum - x;
+    return (wsh_double_pair){sum, (x - (sum - y_seen)) + (y - y_seen)};
+}
+
+// Veltkamp's split: the top 26 bits, which leave a remainder of no more.
+WSH_INLINE double wsh_upper_half(double x) {
+    const double spread = x * (0x1p27 + 1);
+    return spread - (spread - x);
+}
+
+// For factors well inside the range. Without a fused multiply-add, it is Dekker's method.
+WSH_INLINE wsh_double_pair wsh_two_product(double x, double y) {
+    const double product = x * y;
+#ifdef FP_FAST_FMA
+    return (wsh_double_pair){product, fma(x, y, -product)};
+#else
+    const double x1 = wsh_upper_half(x), x2 = x - x1, y1 = wsh_upper_half(y), y2 = y - y1;
+    return (wsh_double_pair){product, (((x1 * y1 - product) + x1 * y2) + x2 * y1) + x2 * y2};
+#endif
+}
+
+// Truncated, with the last bit set if any was lost. Rounding that to fewer digits gives what rounding the
+// true sum would. An infinity or a NaN is as the host gives it.
+WSH_INLINE double wsh_sum_to_odd(double x, double y) {
+    const wsh_double_pair sum = wsh_two_sum(x, y);
+    const uint64_t bits = wsh_f64_bits(sum.rounded), overshot = (bits ^ wsh_f64_bits(sum.error)) >> 63;
+    return fabs(sum.error) > 0 ? wsh_as_f64((bits - overshot) | 1) : sum.rounded;
+}
+
+// Two doubles whose sum rounds as that of three does (Boldo and Melquiond, "Emulation of FMA and correctly
+// rounded sums", 2008).
+WSH_INLINE wsh_double_pair wsh_three_sum(wsh_double_pair pair, double z) {
+    const wsh_double_pair sum = wsh_two_sum(z, pair.rounded);
+    return (wsh_double_pair){sum.rounded, wsh_sum_to_odd(sum.error, pair.error)};
+}
+
+WSH_INLINE bool wsh_is_finite(double x) { return fabs(x) <= DBL_MAX; }
+
+// significand * 2^exponent, with the former's magnitude in [1, 2).
+typedef struct wsh_split_double {
+    double significand;
+    int64_t exponent;
+} wsh_split_double;
+
+// Of a finite number that is not zero, even a denormal.
+WSH_INLINE wsh_split_double wsh_split(double x) {
+    const uint64_t field = UINT64_C(0x7ff) << 52, sign_and_fraction = wsh_f64_bits(x) & ~field;
+    const uint64_t one = wsh_f64_bits(1);
+    // Taking the hidden bit away again normalises a denormal, with no slow arithmetic on one.
+    const bool is_denormal = fabs(x) < DBL_MIN;
+    const double fraction = wsh_as_f64(sign_and_fraction | one) - copysign(1, x);
+    const uint64_t bits = wsh_f64_bits(is_denormal ? fraction : x);
+    return (wsh_split_double){wsh_as_f64((bits & ~field) | one),
+                              (int64_t)((bits & field) >> 52) - (is_denormal ? 1023 + 1022 : 1023)};
+}
+
+#endif

@@ -1,0 +1,131 @@
+-- The costliest vector ALU opcodes of each generation, against v_fma_f32 there. Every opcode is timed in each mode, on
+-- ordinary numbers and on random bits. Arguments are how many to list, and then the targets.
+local wavesh = require "wavesh"
+
+local SHOWN = math.tointeger(tonumber(arg[1])) or 3
+local UNROLL, COUNTER = 8, "s40"
+local MANY = 8 -- an opcode that converts this many elements or more is timed for each
+
+local MODES = {
+  { name = "default", flipped = 0 },
+  { name = "round up", flipped = 0x5 },
+  { name = "round down", flipped = 0xa },
+  { name = "toward zero", flipped = 0xf },
+  { name = "flush", flipped = 0xf0 },
+  { name = "FP16_OVFL", flipped = 1 << 23 },
+  { name = "clamp", flipped = 0, modifier = " clamp" },
+}
+
+-- An ordinary word is a normal number as an f32, as two f16 or bf16 values, and as the top of an f64.
+local INPUTS = {
+  ordinary = function() return 0x3c003c00 + (math.random(0) & 0x03ff03ff) end,
+  random = function() return math.random(0) & 0xffffffff end,
+}
+
+local function filled_wave(isa, word)
+  local wave = isa:wave()
+  for register = 0, 47 do
+    local lanes = {}
+    for lane = 1, wave.lanes do lanes[lane] = word() end
+    wave:set("v" .. register, lanes)
+  end
+  for register = 0, 7 do wave:set("s" .. register, 16) end -- which a permute takes for a group's size
+  return wave
+end
+
+local function loop_of(isa, inst)
+  local code = inst.bytes:rep(UNROLL) .. isa:encode(("s_sub_u32 %s, %s, 1"):format(COUNTER, COUNTER)).bytes
+  return code .. isa:encode(("s_cbranch_scc0 %d"):format(-#code // 4 - 1)).bytes
+end
+
+local function seconds(wave, code, rounds)
+  wave:set(COUNTER, rounds - 1)
+  local start = os.clock()
+  wave:run(code)
+  return os.clock() - start
+end
+
+-- A run of one round measures what it takes to start.
+local function nanoseconds(trial, rounds, attempts)
+  local wave, short, long = trial.wave, math.huge, math.huge
+  local mode, exec = wave:get "mode", wave:get "exec"
+  wave:set("mode", mode ~ trial.mode.flipped)
+  for _ = 1, attempts do
+    short = math.min(short, seconds(wave, trial.code, 1))
+    long = math.min(long, seconds(wave, trial.code, 1 + rounds))
+  end
+  wave:set("mode", mode)
+  wave:set("exec", exec)
+  return (long - short) * 1e9 / rounds / UNROLL / trial.elements
+end
+
+local function elements_of(opcode)
+  local count = tonumber((opcode.signature or ""):match "^%S-%dx(%d+)") or 1
+  return count >= MANY and count or 1
+end
+
+local function is_vector_alu(opcode)
+  local unit = opcode.traits.unit
+  return unit == "valu" or unit == "trans" or unit == "dot"
+end
+
+-- The trial in the opcode's worst mode, or nothing if it does not run.
+local function worst_trial(isa, opcode, wave)
+  local worst
+  for _, mode in ipairs(MODES) do
+    local inst = isa:encode(opcode.example .. (mode.modifier or ""))
+    local trial = inst and { code = loop_of(isa, inst), wave = wave, mode = mode, elements = elements_of(opcode) }
+    if trial and pcall(seconds, wave, trial.code, 1) then
+      trial.mnemonic, trial.ns = opcode.mnemonic, nanoseconds(trial, 16, 2)
+      if not worst or trial.ns > worst.ns then worst = trial end
+    end
+  end
+  return worst
+end
+
+local function keep_costliest(trials, count)
+  table.sort(trials, function(x, y) return x.ns > y.ns end)
+  return table.move(trials, 1, math.min(count, #trials), 1, {})
+end
+
+-- A brief look at every opcode finds the candidates, which are then timed with care.
+local function costliest(isa, wave)
+  local trials = {}
+  for _, mnemonic in ipairs(isa:mnemonics()) do
+    local opcode = isa:opcode(mnemonic)
+    if opcode.mnemonic == mnemonic and is_vector_alu(opcode) then
+      trials[#trials + 1] = worst_trial(isa, opcode, wave)
+    end
+  end
+  trials = keep_costliest(trials, SHOWN + 20)
+  for _, trial in ipairs(trials) do trial.ns = nanoseconds(trial, 100, 8) end
+  return keep_costliest(trials, SHOWN)
+end
+
+local targets = #arg > 1 and {} or wavesh.generations()
+for index = 2, #arg do targets[index - 1] = wavesh.target(arg[index]) end
+
+math.randomseed(1)
+local rows = {}
+for _, isa in ipairs(targets) do
+  local fma = { code = loop_of(isa, isa:encode "v_fma_f32 v0, v1, v2, v3"), mode = MODES[1], elements = 1 }
+  fma.wave = filled_wave(isa, INPUTS.ordinary)
+  local fma_ns = nanoseconds(fma, 4000, 20)
+  for _, inputs in ipairs { "ordinary", "random" } do
+    for _, trial in ipairs(costliest(isa, filled_wave(isa, INPUTS[inputs]))) do
+      rows[#rows + 1] = {
+        target = isa.name,
+        inputs = inputs,
+        opcode = trial.mnemonic .. (trial.elements > 1 and ", each" or ""),
+        mode = trial.mode.name,
+        ns = ("%.0f"):format(trial.ns),
+        FMA = ("%.1f"):format(fma_ns),
+        ratio = ("%.0f"):format(trial.ns / fma_ns),
+      }
+    end
+  end
+end
+local engines = wavesh.engines()
+print(("The costliest vector ALU opcodes, engine %s"):format(engines[#engines]))
+local function number(key) return { key = key, align = "right" } end
+wavesh.tabular.write({ "target", "inputs", "opcode", "mode", number "ns", number "FMA", number "ratio" }, rows)
