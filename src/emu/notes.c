@@ -53,7 +53,7 @@ static bool has_odd_m0(const wsh_wave *wave, WSH_UNUSED const wsh_op *op) {
     return wave->scalars[WSH_SLOT_M0] & 1;
 }
 
-static bool has_idle_lanes(const wsh_wave *wave, WSH_UNUSED const wsh_op *op) {
+bool wsh_has_idle_lanes(const wsh_wave *wave, WSH_UNUSED const wsh_op *op) {
     return wsh_exec(wave) != wsh_ones(wave->lanes);
 }
 
@@ -71,7 +71,7 @@ static bool has_large_angle(const wsh_wave *wave, const wsh_op *op) {
 static wsh_caveat_test *const tests[WSH_WHEN_COUNT] = {
     [WSH_WHEN_tie] = is_tie,
     [WSH_WHEN_odd_m0] = has_odd_m0,
-    [WSH_WHEN_idle_lanes] = has_idle_lanes,
+    [WSH_WHEN_idle_lanes] = wsh_has_idle_lanes,
     [WSH_WHEN_large_angle] = has_large_angle,
 };
 

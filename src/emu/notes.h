@@ -10,4 +10,7 @@ const char *wsh_idle_reason(const wsh_inst *inst);
 // For an op that its family has prepared.
 void wsh_apply_notes(wsh_op *op);
 
+// Whether EXEC has a lane off.
+wsh_caveat_test wsh_has_idle_lanes;
+
 #endif

@@ -2,6 +2,7 @@
 #include "emu/matrix/caveats.h"
 
 #include "emu/matrix/reference.h"
+#include "emu/notes.h"
 
 static const wsh_matrix_plan *plan_of(const wsh_op *op) { return &((const wsh_matrix_op *)op)->plan; }
 
@@ -62,11 +63,6 @@ static bool has_signed_scale(const wsh_wave *wave, const wsh_op *op) {
     return false;
 }
 
-static bool has_lane_off(const wsh_wave *wave, const wsh_op *op) {
-    (void)op;
-    return wsh_exec(wave) != wsh_ones(wave->lanes);
-}
-
 static bool gives_nan(const wsh_wave *wave, const wsh_op *op) {
     const wsh_matrix_plan *plan = plan_of(op);
     const wsh_traits *form = plan->form;
@@ -123,5 +119,5 @@ void wsh_matrix_add_caveats(wsh_matrix_op *matrix_op) {
                         has_signed_scale);
     if (plan->form->wmma == WSH_WMMA_cdna5)
         wsh_assume_when(op, "the manual requires every lane to be on; those that are off take part too",
-                        has_lane_off);
+                        wsh_has_idle_lanes);
 }
