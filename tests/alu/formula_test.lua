@@ -1,16 +1,12 @@
 -- The formulas, as users see them.
+local alu = require "alu"
 local test = require "test"
 local wavesh = require "wavesh"
-
-local ALU_UNITS = { salu = true, control = true, valu = true, trans = true, dot = true }
 
 test("nearly nine in ten ALU opcodes have a formula", function()
   local has_formula, all, with = {}, 0, 0
   for _, isa in ipairs(wavesh.generations()) do
-    for _, mnemonic in ipairs(isa:mnemonics()) do
-      local opcode = isa:opcode(mnemonic)
-      if ALU_UNITS[opcode.traits.unit] then has_formula[opcode.id] = opcode.formula ~= nil end
-    end
+    for _, opcode in ipairs(alu.opcodes(isa)) do has_formula[opcode.id] = opcode.formula ~= nil end
   end
   for _, has in pairs(has_formula) do all, with = all + 1, with + (has and 1 or 0) end
   assert(with >= 0.88 * all, ("%d of %d"):format(with, all))

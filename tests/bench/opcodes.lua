@@ -1,5 +1,6 @@
 -- The costliest vector ALU opcodes of each generation, against v_fma_f32 there. Every opcode is timed in each mode, on
 -- ordinary numbers and on random bits. Arguments are how many to list, and then the targets.
+local alu = require "alu"
 local wavesh = require "wavesh"
 
 local SHOWN = math.tointeger(tonumber(arg[1])) or 3
@@ -64,11 +65,6 @@ local function elements_of(opcode)
   return count >= MANY and count or 1
 end
 
-local function is_vector_alu(opcode)
-  local unit = opcode.traits.unit
-  return unit == "valu" or unit == "trans" or unit == "dot"
-end
-
 -- The trial in the opcode's worst mode, or nothing if it does not run.
 local function worst_trial(isa, opcode, wave)
   local worst
@@ -91,12 +87,7 @@ end
 -- A brief look at every opcode finds the candidates, which are then timed with care.
 local function costliest(isa, wave)
   local trials = {}
-  for _, mnemonic in ipairs(isa:mnemonics()) do
-    local opcode = isa:opcode(mnemonic)
-    if opcode.mnemonic == mnemonic and is_vector_alu(opcode) then
-      trials[#trials + 1] = worst_trial(isa, opcode, wave)
-    end
-  end
+  for _, opcode in ipairs(alu.opcodes(isa, "vector")) do trials[#trials + 1] = worst_trial(isa, opcode, wave) end
   trials = keep_costliest(trials, SHOWN + 20)
   for _, trial in ipairs(trials) do trial.ns = nanoseconds(trial, 100, 8) end
   return keep_costliest(trials, SHOWN)

@@ -1,27 +1,21 @@
--- Writes docs/coverage.md from what the emulator says of each ALU opcode.
--- usage: wavesh -c 'lua io.write(dofile "tests/support/coverage.lua")' > docs/coverage.md
+-- The text of docs/coverage.md, from what the emulator says of each ALU opcode.
+local alu = require "alu"
 local wavesh = require "wavesh"
 
 local BASES = { "measured", "model", "approximate", "assumed", "none" }
 local NAMES_SHOWN = 4
 
-local ALU_UNITS = { salu = true, control = true, valu = true, trans = true, dot = true }
-
 -- Counts by basis, and for each basis the opcodes under each note.
 local function survey(isa, notes)
-  local counts, seen = {}, {}
-  local wave = isa:wave()
-  for _, mnemonic in ipairs(isa:mnemonics()) do
-    local opcode = isa:opcode(mnemonic)
-    if ALU_UNITS[opcode.traits.unit] and not seen[opcode.id] then
-      local example = assert(isa:encode(opcode.example, { permissive = true }))
-      local basis = wave:basis(example)
-      seen[opcode.id], counts[basis] = true, (counts[basis] or 0) + 1
-      for _, caveat in ipairs(wave:caveats(example)) do
-        local by_note = notes[caveat.basis]
-        by_note[caveat.detail] = by_note[caveat.detail] or {}
-        by_note[caveat.detail][opcode.id] = true
-      end
+  local counts, wave = {}, isa:wave()
+  for _, opcode in ipairs(alu.opcodes(isa)) do
+    local example = assert(isa:encode(opcode.example, { permissive = true }))
+    local basis = wave:basis(example)
+    counts[basis] = (counts[basis] or 0) + 1
+    for _, caveat in ipairs(wave:caveats(example)) do
+      local by_note = notes[caveat.basis]
+      by_note[caveat.detail] = by_note[caveat.detail] or {}
+      by_note[caveat.detail][opcode.id] = true
     end
   end
   return counts
@@ -87,6 +81,6 @@ Each of these holds on at least one target, some only for the inputs that they n
 A test fails when an opcode, in any encoding on any processor, has neither semantics nor a reason, and another when
 this page differs from what this command writes:
 
-    wavesh -c 'lua io.write(dofile "tests/support/coverage.lua")' > docs/coverage.md
+    LUA_PATH='tests/support/?.lua' wavesh -c 'lua io.write(dofile "tests/support/coverage.lua")' > docs/coverage.md
 ]]):format(table.concat(rows, "\n"), note_table("Reason", notes.none), note_table("Bound", notes.approximate),
   note_table("Assumption", notes.assumed))
