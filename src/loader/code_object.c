@@ -221,6 +221,8 @@ wsh_status wsh_read_elf(wsh_module *module, const void *bytes, size_t size, cons
     elf_version(EV_CURRENT);
     wsh_elf_file file = {.module = module, .elf = elf_memory(memcpy(copy, bytes, size), size)};
     wsh_status status = read_file(&file, target, diag);
+    if (module->asked_too_much)
+        status = wsh_fail_as(diag, WSH_LIMIT, "the code, symbols, lines and metadata take more than 1 GiB");
     elf_end(file.elf);
     for (size_t i = 0; file.sections && i < file.section_count; i++) free(file.sections[i].unpacked);
     free(file.sections);

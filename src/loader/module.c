@@ -79,7 +79,8 @@ wsh_status wsh_module_size_image(wsh_module *module, uint64_t size, wsh_diag *di
 }
 
 void *wsh_module_keep(wsh_module *module, size_t count, size_t size) {
-    if (count > (WSH_MAX_IMAGE_SIZE - module->kept_size) / size) return NULL;
+    module->asked_too_much |= count > (WSH_MAX_IMAGE_SIZE - module->kept_size) / size;
+    if (module->asked_too_much) return NULL;
     wsh_kept *kept = calloc(1, sizeof *kept + count * size);
     if (!kept) return NULL;
     kept->next = module->kept;
@@ -188,7 +189,8 @@ static wsh_status read_kernel(wsh_module *module, const wsh_symbol *symbol, wsh_
                               wsh_diag *diag) {
     wsh_kernel *kernel = &loaded->kernel;
     wsh_kernel_descriptor *descriptor = &loaded->descriptor;
-    kernel->name = wsh_module_keep_name(module, symbol->name, kernel_name_length(symbol));
+    kernel->name = loaded->unnumbered_name =
+        wsh_module_keep_name(module, symbol->name, kernel_name_length(symbol));
     if (!kernel->name) return wsh_no_memory(diag);
     wsh_kernel_header header;
     uint64_t offset = symbol->address - module->image->address,
@@ -310,9 +312,13 @@ wsh_loaded_kernel *wsh_module_kernel_of(const wsh_module *module, const char *sy
 }
 
 // A C++ kernel goes by its plain name, by that with its scope and template arguments, and by its signature.
-static bool goes_by(const wsh_demangled *function, const char *name) {
-    return wsh_word_is(function->plain_name, name) || wsh_word_is(function->name, name) ||
-           strcmp(function->text, name) == 0;
+// A namesake's number follows any of them.
+static bool goes_by(const wsh_demangled *function, const char *number, const char *name) {
+    const wsh_word forms[] = {function->plain_name, function->name, wsh_word_of(function->text)};
+    for (const wsh_word *form = forms; form < forms + WSH_COUNT(forms); form++)
+        if (strncmp(name, form->text, form->length) == 0 && strcmp(name + form->length, number) == 0)
+            return true;
+    return false;
 }
 
 // The C++ kernels that go by that name, or all kernels for null. Returns how many there are, and leaves the
@@ -322,13 +328,14 @@ static size_t list_kernels(const wsh_module *module, const char *name, const wsh
     size_t count = 0;
     for (size_t i = 0; i < module->kernel_count; i++) {
         const wsh_kernel *kernel = &module->kernels[i].kernel;
+        const char *symbol = module->kernels[i].unnumbered_name, *number = kernel->name + strlen(symbol);
         wsh_demangled function;
-        bool is_mangled = wsh_demangle(kernel->name, &function);
-        if (name && !(is_mangled && goes_by(&function, name))) continue;
+        bool is_mangled = wsh_demangle(symbol, &function);
+        if (name && !(is_mangled && goes_by(&function, number, name))) continue;
         *found = kernel;
-        wsh_word shown = wsh_word_of(is_mangled ? function.text : kernel->name);
+        wsh_word shown = wsh_word_of(is_mangled ? function.text : symbol);
         if (is_mangled && !name) shown = function.name; // there may be many
-        wsh_text_printf(list, "%s%.*s", count++ ? ", " : "", WSH_WORD(shown));
+        wsh_text_printf(list, "%s%.*s%s", count++ ? ", " : "", WSH_WORD(shown), number);
     }
     return count;
 }

@@ -34,8 +34,9 @@ typedef struct wsh_loaded_kernel {
     wsh_kernel kernel;
     wsh_kernel_descriptor descriptor;
     uint64_t descriptor_address;
-    bool needs_full_groups; // it was compiled for grids without partial work-groups
-    size_t namesake_count;  // in the file's later code objects
+    const char *unnumbered_name; // without the #2 that tells namesakes apart
+    bool needs_full_groups;      // it was compiled for grids without partial work-groups
+    size_t namesake_count;       // in the file's later code objects
     size_t hidden_count;
     wsh_hidden_parameter *hidden;
 } wsh_loaded_kernel;
@@ -65,6 +66,7 @@ struct wsh_module {
 
     wsh_kept *kept;
     uint64_t kept_size;
+    bool asked_too_much; // to be kept
 };
 
 // A module with an empty image, which already has its address.

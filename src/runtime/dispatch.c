@@ -95,7 +95,7 @@ static void warn_of_namesakes(const wsh_loaded_kernel *loaded, const wsh_reporte
     wsh_diag_set(&warning, WSH_OK, WSH_NO_SPAN,
                  "%zu code objects in the file have a kernel of this name, and this is the first's",
                  loaded->namesake_count + 1);
-    wsh_note(&warning, "the next is named %.200s#2", loaded->kernel.name);
+    wsh_note(&warning, "to run the next, put #2 after the name");
     wsh_report(reporter, &warning);
 }
 

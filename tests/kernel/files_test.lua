@@ -123,7 +123,7 @@ test("a host's library gives the kernels of all its source files", function()
     local module = wavesh.load_string(file, { target = "gfx942" })
     test.equal(wavesh.list.pluck(module.kernels, "name"), { "a", "b", "b#2", "c", "a#2" })
     for name, wanted in pairs { a = 1, b = 2, c = 3, ["a#2"] = 4 } do test.equal(result_of(module, name), wanted) end
-    test.contains(select(2, result_of(module, "a")).warnings[1].note, "a#2")
+    test.contains(select(2, result_of(module, "a")).warnings[1].note, "#2")
     test.equal(select(2, result_of(module, "c")).warnings, {})
     test.equal(module:line(module:kernel("c").entry).number, 3)
     test.equal(result_of(load(file, "gfx1100")), 5)
@@ -134,6 +134,34 @@ test("a host's library gives the kernels of all its source files", function()
   test.fails("none starts at byte " .. #second, wavesh.load_string, second .. "CCO")
   test.fails("has no .hip_fatbin", wavesh.load_string, archive { kernels.compile("gfx942", "") })
   for size = 4, #objects[4] - 1, 211 do test.fails("truncated", wavesh.load_string, objects[4]:sub(1, size)) end
+end)
+
+test("a HIP library's namesakes go by their C++ names", function()
+  test.needs "clang-22"
+  local source = [[struct dim3 { unsigned x, y, z; };
+    extern "C" int hipLaunchKernel(const void *, dim3, dim3, void **, unsigned long, struct stream *);
+    template <class T> static __attribute__((global)) void put(T *out, int) { *out = %d; }
+    void *address_%d = (void *)put<int>;]]
+  local objects = {}
+  for value, flags in ipairs { "", "--offload-compress" } do
+    local folder <close> = process.folder()
+    objects[value] = process.output(("clang-22 -x hip -nogpulib -nogpuinc -O2 -fPIC --offload-arch=gfx942 %s -c %s -o -")
+      :format(flags, process.write(folder / "put.hip", source:format(value, value))))
+  end
+  local module = load(kernels.link(table.unpack(objects)))
+  for name, wanted in pairs { put = 1, ["put<int>"] = 1, ["put#2"] = 2, ["put<int>#2"] = 2 } do
+    test.equal(result_of(module, name), wanted)
+  end
+  test.fails("the kernels are put<int>, put<int>#2", module.kernel, module, "put#3")
+end)
+
+test("a file that asks for too much is refused by the limit's name", function()
+  test.needs "llvm-mc-22"
+  for size, message in pairs { [(1 << 30) + 1] = "code and data take", [(1 << 30) - 100] = "metadata take" } do
+    local source = ('.section .empty, "ax", @nobits\n.zero %d'):format(size)
+    local object = process.output("llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu=gfx900 -filetype=obj", source)
+    test.fails(message .. " more than 1 GiB", wavesh.load_string, object)
+  end
 end)
 
 test("dis names the sections of a dump that has several", function()
