@@ -13,10 +13,11 @@ struct wsh_target {
     uint8_t sgpr_count;
     uint16_t vgpr_count; // 256, or 1024 with gfx1250's high bits
     uint16_t agpr_count;
-    uint32_t lds_size;    // the most that one work-group can have, in bytes
-    uint32_t lds_block;   // it is allocated in multiples of this
-    const bool *features; // by wsh_feature
-    uint8_t generation;   // its row of generations.txt, counting from 0
+    uint32_t lds_size;  // the most that one work-group can have, in bytes
+    uint32_t lds_block; // it is allocated in multiples of this
+    uint16_t wave_slots, sgpr_file, vgpr_file, vgpr_granule; // of a SIMD: see generations.txt
+    const bool *features;                                    // by wsh_feature
+    uint8_t generation;                                      // its row of generations.txt, counting from 0
     uint8_t elf_machine;
     uint8_t generic_machine; // that of the generic processor whose code it runs, or else its own
     bool has_default_wave_size, stands_for_generation;

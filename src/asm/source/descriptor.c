@@ -67,7 +67,7 @@ static const struct setting {
     {"round_robin_scheduling",                           RSRC1 + 21,                                 1, WSH_HAS_round_robin_scheduling, 0, 0},
     {"ieee_mode",                                        RSRC1 + WSH_RSRC1_IEEE,                     1, WSH_HAS_descriptor_ieee_mode, 1, 0},
     {"fp16_overflow",                                    RSRC1 + WSH_RSRC1_FP16_OVFL,                1, WSH_HAS_descriptor_fp16_overflow, 0, 0},
-    {"workgroup_processor_mode",                         RSRC1 + 29,                                 1, WSH_HAS_descriptor_wgp_mode, 1, 0},
+    {"workgroup_processor_mode",                         RSRC1 + WSH_RSRC1_WGP_MODE,                 1, WSH_HAS_descriptor_wgp_mode, 1, 0},
     {"memory_ordered",                                   RSRC1 + 30,                                 1, WSH_HAS_descriptor_mem_ordered, 1, 0},
     {"forward_progress",                                 RSRC1 + 31,                                 1, WSH_HAS_descriptor_fwd_progress, 1, 0},
     {"system_sgpr_private_segment_wavefront_offset",     RSRC2 + WSH_RSRC2_SCRATCH,                  1, WSH_HAS_scratch_base_in_sgprs, 0, 0},
