@@ -66,6 +66,7 @@ include src/emu/memory/local.mk
 include src/loader/local.mk
 include src/runtime/local.mk
 include src/check/local.mk
+include src/check/flow/local.mk
 include src/debug/local.mk
 include src/explore/local.mk
 include src/explore/proof/local.mk

@@ -6,6 +6,7 @@
 #ifndef WAVESH_WAVESH_H
 #define WAVESH_WAVESH_H
 
+#include <wavesh/check.h>
 #include <wavesh/diag.h>
 #include <wavesh/dispatch.h>
 #include <wavesh/explain.h>

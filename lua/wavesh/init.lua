@@ -22,6 +22,7 @@ local PARTS = {
   listing = "wavesh.listing",
   matrix = "wavesh.matrix",
   npy = "wavesh.array.npy",
+  paths = "wavesh.check.paths",
   progress = "wavesh.util.progress",
   raw = "wavesh.array.raw",
   registers = "wavesh.registers",

@@ -64,6 +64,7 @@ struct wsh_checker {
     bool is_quiet; // it makes no findings
     bool lists_all_repeats;
     uint64_t cluster;  // the index of the first work-group of the one that is running
+    uint64_t subject;  // tells kernels apart, for the rules whose findings all fold into one
     wsh_arena adopted; // the instructions of findings that it has merged
 
     // The instruction that is running.

@@ -116,8 +116,9 @@ static uint64_t key_of(wsh_rule_id rule, uint64_t first, uint64_t second) {
            1;
 }
 
-static uint64_t family_key(wsh_rule_id rule, const wsh_culprit *first, const wsh_culprit *second) {
-    if (folding[rule] == AS_ONE) return key_of(rule, 0, 0);
+static uint64_t family_key(const wsh_checker *checker, wsh_rule_id rule, const wsh_culprit *first,
+                           const wsh_culprit *second) {
+    if (folding[rule] == AS_ONE) return key_of(rule, checker->subject, 0);
     return key_of(rule, first->inst->opcode->id, second->inst->opcode->id);
 }
 
@@ -136,7 +137,7 @@ static wsh_check_finding *add(wsh_checker *checker, wsh_rule_id rule, wsh_culpri
     uint64_t pair = key_of(rule, culprit_key(&first), culprit_key(&second));
     key_table *table = roomy_keys(checker);
     if (!table || slot_for(table, pair)->key) return NULL;
-    uint64_t family = family_key(rule, &first, &second);
+    uint64_t family = family_key(checker, rule, &first, &second);
     const slot known = *slot_for(table, family);
     bool is_full = !checker->lists_all_repeats && table->listed[rule] >= WSH_MAX_FINDINGS;
     if (known.key && (is_full || folding[rule] == AS_ONE)) {
@@ -199,7 +200,7 @@ static void adopt_unlisted(wsh_checker *into, const wsh_checker *source, uint64_
         key_table *ours = entry->is_unlisted && entry->cluster <= last_cluster ? roomy_keys(into) : NULL;
         if (!ours || slot_for(ours, entry->key)->key) continue;
         const wsh_check_finding *leader = wsh_finding_at(source, entry->leader);
-        uint64_t family = family_key(rule_of(leader), &leader->first, &leader->second);
+        uint64_t family = family_key(into, rule_of(leader), &leader->first, &leader->second);
         count_unlisted(into, ours, entry->key, slot_for(ours, family)->leader);
     }
 }

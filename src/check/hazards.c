@@ -62,7 +62,6 @@ bool wsh_hazards_hold(const wsh_hazards *hazards, const wsh_site *site) {
 
 bool wsh_waits_for_nothing(const wsh_checker *checker, const wsh_hazards *hazards, const wsh_site *site) {
     if (!wsh_is_plain_wait(site)) return false;
-    if (site->ends & hazards->queues.open || site->closes || hazards->pipeline.count) return false;
     // Queues that share a counter add up in it.
     unsigned outstanding[WSH_COUNTER_COUNT] = {0};
     WSH_EACH_BIT (queue, site->awaits)

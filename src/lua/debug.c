@@ -234,6 +234,7 @@ void wsh_lua_open_debug(lua_State *L) {
         {"save", save},         {"restore", restore},       {NULL, NULL},
     };
     wsh_lua_open_findings(L);
+    wsh_lua_open_check(L);
     wsh_lua_add_methods(L, WSH_LUA_WAVE, wave_methods);
     wsh_lua_define_type(L, WSH_LUA_MONITOR, methods, NULL,
                         (const luaL_Reg[]){{"__close", close_monitor}, {NULL, NULL}});

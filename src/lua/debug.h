@@ -11,6 +11,7 @@
 
 void wsh_lua_open_session(lua_State *L);
 void wsh_lua_open_findings(lua_State *L);
+void wsh_lua_open_check(lua_State *L);
 
 void wsh_lua_push_check_finding(lua_State *L, const wsh_check_finding *finding);
 

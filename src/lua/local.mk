@@ -1,5 +1,6 @@
 binding_sources = \
   src/lua/binding.c src/lua/binding.h \
+  src/lua/check.c \
   src/lua/debug.c src/lua/debug.h \
   src/lua/diag.c \
   src/lua/dispatch.c \

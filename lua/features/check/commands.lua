@@ -1,5 +1,6 @@
 -- The checks at the prompt.
 local command = require "shell.command"
+local files = require "features.check.files"
 local lazy = require "shell.lazy"
 local options = require "features.check.options"
 local wavesh = require "wavesh"
@@ -72,4 +73,17 @@ command {
     local found = #result.findings == 0 and "nothing" or findings_view.tally(wavesh.findings.count(result.findings))
     print(("The checks are %s, and have found %s."):format(result.on and "on" or "off", found))
   end,
+}
+
+command {
+  name = "check",
+  group = "Debug",
+  summary = "Check every path of a file for missing waits and hazards",
+  help = files.HELP .. " Without one, it checks what `debug` has loaded.",
+  args = { { name = "files", type = "file", many = true, optional = true } },
+  options = files.OPTIONS,
+  example = { "check examples/reduction.s", "check --graph examples/reduction.s" },
+  failure = files.FAILURE,
+  run = files.run,
+  show = files.show,
 }

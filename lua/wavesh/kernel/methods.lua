@@ -39,3 +39,8 @@ function Module:dispatch(name, options) return wavesh.launch.dispatch(self, name
 ---@param options? wavesh.LaunchOptions
 ---@return wavesh.LaunchResult
 function Module:launch(name, options) return wavesh.launch.run(self, name, options or {}) end
+
+---Checks every path of the code, and runs none of it.
+---@param options? wavesh.CheckOptions
+---@return wavesh.PathCheck
+function Module:check(options) return wavesh.paths.check(self, options) end
