@@ -90,7 +90,8 @@ wsh_status wsh_inst_encode(wsh_inst *inst, const wsh_target *target, wsh_scanner
     parser.warnings = NULL;
 
     const wsh_format *format = first_legal(&parser, scanner, &mnemonic);
-    if (!format && !diag && strictness == WSH_STRICT) return WSH_BAD_INPUT;
+    // What one format took for an unknown modifier may be an operand of another, which was then skipped.
+    if (!format && !diag && strictness == WSH_STRICT && !parser.unknown_modifier.length) return WSH_BAD_INPUT;
     if (!format || (parser.warning_count && warnings)) {
         if (!format) format = closest(&parser, scanner, &mnemonic);
         if (!format) return refuse_encoding(target, &mnemonic, diag);

@@ -112,9 +112,8 @@ static void sequences_agree_with_plain_runs(void) {
     const wsh_target *target = wsh_target_find("gfx942", 0, NULL);
     wsh_inst *insts[WSH_COUNT(lines)];
     for (size_t i = 0; i < WSH_COUNT(lines); i++) {
-        wsh_diag diag;
-        insts[i] = wsh_encode(target, lines[i], strlen(lines[i]), WSH_STRICT, NULL, &diag);
-        CHECK(insts[i], "%s: %s", lines[i], diag.message);
+        insts[i] = wsh_encode(target, lines[i], strlen(lines[i]), WSH_STRICT, NULL, NULL);
+        CHECK(insts[i], "%s does not assemble", lines[i]);
         if (!insts[i]) return;
     }
     wsh_wave *wave = wsh_wave_new(target, NULL);
