@@ -3,6 +3,7 @@
 #include "emu/families.h"
 #include "emu/footprint.h"
 #include "emu/memory/access.h"
+#include "emu/salu/salu.h"
 
 #include <stdlib.h>
 
@@ -58,7 +59,7 @@ static wsh_status append(wsh_sequence *sequence, const wsh_wave *wave, const wsh
     sequence->reads_other_state |= beyond != REGISTERS_ONLY;
     sequence->writes_other_state |= beyond == CHANGES_STATE;
     if (beyond == CHANGES_MEMORY && !sequence->store) sequence->store = op;
-    sequence->branches |= wsh_trait(inst, branch) || wsh_trait(inst, ends);
+    sequence->branches |= wsh_trait(inst, branch) || wsh_trait(inst, ends) || wsh_aborts(op);
     sequence->uses_memory |= wsh_trait(inst, access) || wsh_trait(inst, tensor);
     wsh_footprint_now(wave, op, &sequence->footprints[index]);
     return WSH_OK;
@@ -80,7 +81,9 @@ static wsh_status append_all(wsh_sequence *sequence, const wsh_wave *wave, wsh_w
         if (!must_run && i + 1 == code.count) break;
         if (!*scout) wave = *scout = wsh_wave_clone(wave, diag);
         if (!*scout) return WSH_NO_MEMORY;
-        if (must_run && op->run(*scout, op) == WSH_FLOW_FAULT)
+        // Any other fault, such as a trap's, is left to the runs: a branch may lead around it.
+        const bool must_succeed = op->refusal || op->implicit & WSH_WRITES_MODE;
+        if (must_run && op->run(*scout, op) == WSH_FLOW_FAULT && must_succeed)
             return wsh_flow_status(*scout, WSH_FLOW_FAULT, diag);
         (*scout)->pc = wsh_op_end(op);
     }

@@ -78,6 +78,17 @@ test("a path that ends the wave returns nothing", function()
   test.equal(result.counterexample.wave:get "scc", 1)
 end)
 
+test("s_trap 2 ends a path, in a way of its own", function()
+  local guarded = "s_cmp_lt_u32 s0, %d then s_cbranch_scc1 on then %s then on: v_mov_b32 v0, 1"
+  local checked = guarded:format(8, "s_trap 2")
+  expect("proved", "gfx1100", checked, "s_cmp_le_u32 s0, 7 then s_cbranch_scc1 on then s_trap 2 then s_sethalt 5"
+    .. " then on: v_not_b32 v0, -2")
+  local result = expect("refuted", "gfx1100", checked, guarded:format(9, "s_trap 2"), { returned = true })
+  test.equal({ result.counterexample.wave:get "s0", result.counterexample.a.hex }, { 8, "the program aborts" })
+  expect("refuted", "gfx1100", checked, guarded:format(8, "s_endpgm"))
+  test.contains(expect("unknown", "gfx1100", checked, guarded:format(8, "s_trap 5")).reason, "s_trap is not modelled")
+end)
+
 test("paths merge", function()
   local select = "s_cmp_lt_u32 s1, s2 then s_cselect_b32 s0, s1, s2"
   local diamond = "s_cmp_lt_u32 s1, s2 then s_cbranch_scc%d less then s_mov_b32 s0, s2 then s_branch done"

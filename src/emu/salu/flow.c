@@ -109,12 +109,18 @@ static wsh_flow halt_if_set(wsh_wave *wave, const wsh_op *op) {
 
 // LLVM's AMDGPUUsage, "Trap Handler ABI": without a debugger, the handler returns at once from
 // llvm.debugtrap.
-static wsh_flow trap(wsh_wave *wave, const wsh_op *op) {
-    enum { ABORT = 2, DEBUG_TRAP = 3 };
-    unsigned id = wsh_salu(op)->immediate & (wsh_has(wave->target, short_trap_id) ? 0xf : 0xff);
-    if (id == DEBUG_TRAP) return WSH_FLOW_NEXT;
-    return wsh_fault(wave, id == ABORT ? "the program aborted" : "there is no trap handler");
+enum { ABORT = 2, DEBUG_TRAP = 3 };
+
+static unsigned trap_id(const wsh_op *op) {
+    return wsh_salu(op)->immediate & (wsh_has(op->inst.target, short_trap_id) ? 0xf : 0xff);
 }
+
+static wsh_flow trap(wsh_wave *wave, const wsh_op *op) {
+    if (trap_id(op) == DEBUG_TRAP) return WSH_FLOW_NEXT;
+    return wsh_fault(wave, trap_id(op) == ABORT ? "the program aborted" : "there is no trap handler");
+}
+
+bool wsh_aborts(const wsh_op *op) { return op->run == trap && trap_id(op) == ABORT; }
 
 static wsh_flow reach_padding(wsh_wave *wave, const wsh_op *op) {
     (void)op;

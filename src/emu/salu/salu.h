@@ -74,6 +74,8 @@ static inline wsh_flow wsh_salu_set_mode(wsh_wave *wave, const wsh_op *op, uint3
     return WSH_FLOW_JUMP;
 }
 
+bool wsh_aborts(const wsh_op *op); // whether an op of any family is the s_trap of llvm.trap
+
 // The op with M0 added to the operands that it indexes; one that is then out of range is WSH_ABSENT.
 wsh_op wsh_salu_displaced(const wsh_op *op, uint32_t m0);
 

@@ -25,7 +25,7 @@ static const wsh_formula *jump_formula(const wsh_op *op) {
 }
 
 static bool is_last_of_path(const wsh_op *op) {
-    return wsh_trait(&op->inst, returns) || wsh_trait(&op->inst, ends);
+    return wsh_trait(&op->inst, returns) || wsh_trait(&op->inst, ends) || wsh_aborts(op);
 }
 
 // Where the wave can go from an op: first on, and then by a jump. Each is SIZE_MAX if it cannot.
@@ -87,7 +87,8 @@ static const wsh_term *jump_condition(const wsh_machine *machine, const wsh_form
 
 static const wsh_term *ending_at(const wsh_machine *machine, const wsh_op *op) {
     wsh_terms *terms = machine->terms;
-    if (!wsh_trait(&op->inst, returns)) return wsh_ending(terms, WSH_ENDS_WAVE, NULL);
+    if (!wsh_trait(&op->inst, returns))
+        return wsh_ending(terms, wsh_aborts(op) ? WSH_ABORTS : WSH_ENDS_WAVE, NULL);
     return wsh_ending(terms, WSH_RETURNS, wsh_get_number(machine, &op->operands[WSH_SRC0], 0));
 }
 
@@ -174,7 +175,7 @@ void wsh_machine_run(wsh_machine *machine, const wsh_sequence *code) {
 }
 
 const wsh_term *wsh_has_ended(const wsh_machine *machine) {
-    return wsh_eq(machine->terms, machine->ending, wsh_ending(machine->terms, WSH_ENDS_WAVE, NULL));
+    return wsh_sign(machine->terms, machine->ending); // the high bit of the kind
 }
 
 bool wsh_replay_code(const wsh_sequence *code, wsh_wave *wave, wsh_op_runner *run, void *context,
@@ -186,6 +187,10 @@ bool wsh_replay_code(const wsh_sequence *code, wsh_wave *wave, wsh_op_runner *ru
             return false;
         }
         const wsh_op *op = code->ops[index];
+        if (wsh_aborts(op)) {
+            end->kind = WSH_ABORTS;
+            return true;
+        }
         const wsh_flow flow = run(context, wave, op);
         if (flow == WSH_FLOW_END || (flow == WSH_FLOW_JUMP && wsh_trait(&op->inst, returns))) {
             *end = flow == WSH_FLOW_END ? (wsh_end){WSH_ENDS_WAVE, 0} : (wsh_end){WSH_RETURNS, wave->pc};

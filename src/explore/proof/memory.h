@@ -13,7 +13,8 @@ typedef struct wsh_symbolic_memory wsh_symbolic_memory;
 
 // flow.c
 
-typedef enum wsh_end_kind { WSH_RUNS_ON, WSH_RETURNS, WSH_ENDS_WAVE } wsh_end_kind;
+// The kinds from WSH_ENDS_WAVE on leave no wave behind.
+typedef enum wsh_end_kind { WSH_RUNS_ON, WSH_RETURNS, WSH_ENDS_WAVE, WSH_ABORTS } wsh_end_kind;
 
 typedef struct wsh_end {
     wsh_end_kind kind;

@@ -208,7 +208,8 @@ static void list_inputs(const sparse_memory *memory, wsh_effects *effects) {
 }
 
 static void describe_ends(const wsh_end ends[2], wsh_effects *effects) {
-    static const char *const words[] = {[WSH_RUNS_ON] = "it runs on", [WSH_ENDS_WAVE] = "the wave ends"};
+    static const char *const words[] = {
+        [WSH_RUNS_ON] = "it runs on", [WSH_ENDS_WAVE] = "the wave ends", [WSH_ABORTS] = "the program aborts"};
     snprintf(effects->name, sizeof effects->name, "the way out");
     for (unsigned side = 0; side < 2; side++)
         if (ends[side].kind == WSH_RETURNS)
@@ -262,7 +263,7 @@ wsh_replay wsh_replay_model(wsh_term_list parts, wsh_model *model, const wsh_pro
         if (ends[0].kind != ends[1].kind || ends[0].address != ends[1].address)
             describe_ends(ends, effects);
         else
-            describe_stores(&memory, ends[0].kind == WSH_ENDS_WAVE, effects);
+            describe_stores(&memory, ends[0].kind >= WSH_ENDS_WAVE, effects);
     }
     wsh_memory_release(stand_in);
     wsh_arena_free(&memory.arena);
@@ -271,5 +272,5 @@ wsh_replay wsh_replay_model(wsh_term_list parts, wsh_model *model, const wsh_pro
     WSH_RELEASE(memory.windows);
     WSH_RELEASE(memory.floats);
     if (!ran) return WSH_REPLAY_FAULTS;
-    return ends[0].kind == WSH_ENDS_WAVE ? WSH_REPLAY_ENDS_WAVE : WSH_REPLAY_GOES_ON;
+    return ends[0].kind >= WSH_ENDS_WAVE ? WSH_REPLAY_ENDS_WAVE : WSH_REPLAY_GOES_ON;
 }
