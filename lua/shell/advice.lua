@@ -23,7 +23,7 @@ local HABITS = {
   { "^(gfx%d%w+)$", "target %1 changes the processor" },
   { "^([%d.]+%s*[-+*/<>&|~^%%].*)", "for arithmetic, write = %1" },
   { "^sweep%s+[sv]_[%w_]+%s", "the instruction comes last: sweep AXIS... of INSTRUCTION" },
-  { "^sweep%s.*>%s*(%S+)$", "the prompt has no redirection: write -o %1" },
+  { "^sweep%s.*>%s*([%w_/.-]*%.%a+)$", "the prompt has no redirection: write -o %1" },
 }
 
 ---@param line string one that has failed

@@ -132,12 +132,19 @@ test("conditions mean what they do in Lua", function()
   end
 end)
 
+proved("a condition can bound a float", "gfx1030", "v_max_f32 v0, v1, 0.5", "v_mov_b32 v0, v1",
+  { where = "as_f32(v1) >= 0.5" })
+refuted("and the bound is exact", "gfx1030", "v_max_f32 v0, v1, 0.5", "v_mov_b32 v0, v1",
+  { where = "as_f32(v1) > 0.49999997" })
+
 test("a condition that makes no sense is refused", function()
   for where, message in pairs {
     ["v1 == -1"] = "no input meets", ["v1 < v2 and v2 < v1"] = "no input meets", ["v1 & 1"] = "not a number",
     [""] = "ends where",
     ["v1 != 0"] = "an operator", ["v1 < 1.5"] = "an integer", ["0 < v1 < 4"] = "takes numbers",
     ["x < 4"] = "cannot read 'x'",
+    ["as_f32(v1) == 0x3f800000"] = "compare bits", ["as_f32(v1) * 2 < 1"] = "only compare a float",
+    ["as_f32(v1) < as_f16(v2)"] = "of its type", ["as_f32(v1) < 2^3"] = "decimal", ["v1 < as_f32(v1)"] = "its type",
     ["v1 ^ 1 == 0"] = "exclusive or", ["v1 % v2 == 0"] = "positive constant", [("("):rep(999)] = "too deeply",
   } do
     test.fails(message, equiv, "gfx1030", "v_mov_b32 v0, v1", "v_mov_b32 v0, v1", { where = where })

@@ -1,8 +1,12 @@
 // The text of a precondition as a term, by precedence climbing (Lua 5.4 manual, 3.4.8).
+#include "asm/scan.h"
+#include "explore/edges.h"
 #include "explore/proof/condition.h"
+#include "fp/round.h"
 
 #include <ctype.h>
 #include <errno.h>
+#include <math.h>
 
 enum { NUMBER = WSH_MAX_WIDTH, TRUTH = 1, DEEPEST = 100 }; // the two types are widths
 
@@ -95,6 +99,13 @@ static bool take(parser *self, const char *text) {
     return is_there;
 }
 
+// Takes an operator of level `least` or above.
+static const infix *take_infix(parser *self, unsigned least) {
+    for (const infix *sign = infixes; sign < infixes + WSH_COUNT(infixes); sign++)
+        if (looks_at(self, sign->text)) return sign->level >= least && take(self, sign->text) ? sign : NULL;
+    return NULL;
+}
+
 static wsh_status expected(const parser *self, const char *what) {
     if (!*self->at) return wsh_fail(self->diag, WSH_NO_SPAN, "the condition ends where it needs %s", what);
     const wsh_status status =
@@ -133,13 +144,100 @@ static wsh_status parse_group(parser *self, const wsh_term **term) {
     return take(self, ")") ? WSH_OK : expected(self, "')'");
 }
 
+static const wsh_fp_format *take_float_cast(parser *self) {
+    if (take(self, "as_f16")) return &wsh_fp_f16;
+    if (take(self, "as_bf16")) return &wsh_fp_bf16;
+    if (take(self, "as_f32")) return &wsh_fp_f32;
+    return take(self, "as_f64") ? &wsh_fp_f64 : NULL;
+}
+
+static wsh_status refuse_float(const parser *self) {
+    const wsh_status status =
+        wsh_fail(self->diag, WSH_NO_SPAN,
+                 "a condition can only compare a float, with a decimal constant or a float of its type");
+    wsh_note(self->diag, "write as_f32(v1) < 0.5, or compare bits: v1 == 0x3f000000");
+    return status;
+}
+
+// Not a hexadecimal integer, which is surely meant as bits.
+static bool take_float_constant(parser *self, double *value) {
+    const double sign = take(self, "-") ? -1 : 1;
+    *value = sign * INFINITY;
+    if (take(self, "inf")) return true;
+    wsh_scanner scanner = wsh_scan(self->at, strlen(self->at), NULL);
+    uint64_t bits;
+    if (wsh_scan_float(&scanner, false, &bits, NULL) != WSH_OK) return false;
+    *value = sign * wsh_as_f64(bits);
+    self->at = scanner.at;
+    return true;
+}
+
+// A side of a comparison of floats: the bits of one, or without a format a constant.
+typedef struct float_side {
+    const wsh_fp_format *format;
+    const wsh_term *bits;
+    double constant;
+} float_side;
+
+static wsh_status parse_float_side(parser *self, float_side *side) {
+    side->format = take_float_cast(self);
+    if (!side->format) return take_float_constant(self, &side->constant) ? WSH_OK : refuse_float(self);
+    WSH_TRY(parse_group(self, &side->bits));
+    return check_type(self, side->bits, NUMBER, "as_");
+}
+
+// Floats are numbered in their order by the even integers, and both zeros are 0. A constant that lies between
+// two floats gets the odd one, so it is compared exactly.
+static const wsh_term *place_in_order(wsh_terms *terms, const wsh_fp_format *format, float_side side,
+                                      const wsh_term **is_ordered) {
+    if (!side.format) {
+        const uint64_t below = wsh_fp_round(format, wsh_fp_from_double(fabs(side.constant)),
+                                            (wsh_fp_rounding){.direction = WSH_FP_TOWARD_ZERO});
+        const wsh_bits place = 2 * (wsh_bits)below + (wsh_fp_to_double(format, below) != fabs(side.constant));
+        return wsh_constant(terms, NUMBER, side.constant < 0 ? -place : place);
+    }
+    const unsigned sign_bit = wsh_fp_width(format) - 1;
+    const wsh_term *magnitude = wsh_slice(terms, side.bits, 0, sign_bit);
+    const wsh_term *first_nan = wsh_constant(terms, sign_bit, wsh_infinity_bits(format) + 1);
+    *is_ordered = wsh_and(terms, *is_ordered, wsh_ult(terms, magnitude, first_nan));
+    const wsh_term *place = wsh_zext(terms, wsh_concat(terms, magnitude, wsh_constant(terms, 1, 0)), NUMBER);
+    return wsh_ite(terms, wsh_slice(terms, side.bits, sign_bit, 1),
+                   wsh_sub(terms, wsh_constant(terms, NUMBER, 0), place), place);
+}
+
+static bool compares_floats(parser ahead) {
+    if (take_float_cast(&ahead)) return true;
+    return take_float_constant(&ahead, &(double){0}) && take_infix(&ahead, COMPARISON) &&
+           take_float_cast(&ahead);
+}
+
+// As in Lua, only ~= holds of a NaN.
+static wsh_status parse_float_comparison(parser *self, const wsh_term **term) {
+    float_side x = {0}, y = {0};
+    WSH_TRY(parse_float_side(self, &x));
+    const infix *sign = take_infix(self, COMPARISON);
+    if (!sign || sign->level != COMPARISON) return refuse_float(self);
+    WSH_TRY(parse_float_side(self, &y));
+    const wsh_fp_format *format = x.format ? x.format : y.format;
+    if (!format || (y.format && y.format != format) || take_infix(self, BIT_OR)) return refuse_float(self);
+
+    wsh_terms *terms = self->start->terms;
+    const wsh_term *is_ordered = wsh_constant(terms, TRUTH, 1);
+    const wsh_term *left = place_in_order(terms, format, x, &is_ordered);
+    const wsh_term *holds = sign->build(terms, left, place_in_order(terms, format, y, &is_ordered));
+    *term = sign->build == differs ? wsh_or(terms, wsh_not(terms, is_ordered), holds)
+                                   : wsh_and(terms, is_ordered, holds);
+    return WSH_OK;
+}
+
 // as_i32(v1), as the shell has it, for any width.
 static wsh_status parse_cast(parser *self, const wsh_term **term) {
+    if (take_float_cast(self)) return refuse_float(self);
     const char letter = self->at[strlen("as_")];
     char *end = NULL;
     const unsigned long width =
         letter == 'i' || letter == 'u' ? strtoul(self->at + strlen("as_i"), &end, 10) : 0;
-    if (width < 1 || width > 64) return expected(self, "an integer type, as in as_i32(v1),");
+    if (width < 1 || width > 64) return expected(self, "a type, as in as_i32(v1) or as_f32(v1),");
     self->at = end;
     WSH_TRY(parse_group(self, term));
     WSH_TRY(check_type(self, *term, NUMBER, "as_"));
@@ -211,12 +309,9 @@ static wsh_status check_operands(const parser *self, const infix *sign, const ws
 static wsh_status parse(parser *self, unsigned least, const wsh_term **term) {
     if (++self->depth > DEEPEST)
         return wsh_fail_as(self->diag, WSH_LIMIT, "the condition is nested too deeply");
-    WSH_TRY(parse_operand(self, term));
-    for (;;) {
-        const infix *sign = infixes;
-        while (sign < infixes + WSH_COUNT(infixes) && !looks_at(self, sign->text)) sign++;
-        if (sign == infixes + WSH_COUNT(infixes) || sign->level < least) break;
-        take(self, sign->text);
+    const bool has_floats = least <= COMPARISON && compares_floats(*self);
+    WSH_TRY(has_floats ? parse_float_comparison(self, term) : parse_operand(self, term));
+    for (const infix *sign; (sign = take_infix(self, least));) {
         const wsh_term *right;
         WSH_TRY(parse(self, sign->level == POWER ? UNARY : sign->level + 1, &right));
         WSH_TRY(check_operands(self, sign, *term, right));
