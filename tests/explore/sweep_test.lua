@@ -105,9 +105,13 @@ test("equal results are grouped", function()
 end)
 
 test("the output is the same for any number of jobs", function()
-  for _, format in ipairs { "table", "csv", "jsonl", "csv --group" } do
-    local line = LONG .. " --format " .. format
-    test.equal(output(line .. " --jobs 3"), output(line .. " --jobs 1"))
+  local values, errors = "v1=0..99 v2=100..199 of v_add_nc_u32 v0, v1, v2", "v1=1..200000 of v_rcp_f32 v0, v1 vs rcp"
+  for _, line in ipairs {
+    values, "--format csv " .. values, "--json " .. values, "--format npy " .. values, "--group " .. values,
+    values .. " where v0 % 3 == 0", "--json " .. errors, "--format svg " .. errors,
+    "op_sel op_sel_hi neg neg_hi v1=1 --format csv of v_pk_fma_f16 v0, v1, v1, v1",
+  } do
+    assert(output("sweep --jobs 3 " .. line) == output("sweep --jobs 1 " .. line), line)
   end
 end)
 
@@ -119,19 +123,139 @@ test("GNU parallel puts shards together into the whole", function()
   test.equal(process.output(command, "1\n2\n3\n4\n5\n6\n7\n"), output(LONG .. " --format csv"))
 end)
 
-test("Ctrl-C keeps the rows so far", function()
-  local folder <close> = process.folder()
-  local line = "sweep --of 'v_not_b32 v0, v1' v1=all -o " .. folder / "rows.csv"
-  -- The signal is sent once rows have reached the temporary file.
+-- The signal is sent once rows have reached the temporary file. Returns how many are said to be kept.
+local function interrupted(folder, line)
   local script = [[(until [ -n "$(find "$1" -type f -size +0)" ]; do sleep 0.05; done; kill -INT $$) &
     exec "$WAVESH" -c "$2"]]
   local run = process.run { "sh", "-c", script, "sh", folder.path, line }
-  local kept = tonumber(run.err:match "the first (%d+) of 4294967296 rows are kept" or error(run.err))
+  return tonumber(run.err:match "the first (%d+) of 4294967296 rows are kept" or error(run.err))
+end
+
+test("Ctrl-C keeps the rows so far", function()
+  local folder <close> = process.folder()
+  local kept = interrupted(folder, "sweep --of 'v_not_b32 v0, v1' v1=all -o " .. folder / "rows.csv")
   local last = process.read(folder / "rows.csv"):match "([^\n]*)\n$"
   test.equal(last, ("0x%08x,0x%08x,,"):format(kept - 1, ~(kept - 1) & 0xffffffff))
 end)
 
+test("Ctrl-C leaves an earlier file as it was", function()
+  local folder <close> = process.folder()
+  local path = process.write(folder / "rows.npy", "")
+  local kept = interrupted(folder, "sweep --of 'v_not_b32 v0, v1' v1=all -o " .. path)
+  test.equal(process.read(path), "")
+  local header, records = process.read(folder / "rows.partial.npy"):match "^(.-}%s*\n)(.*)$"
+  test.equal({ tonumber(header:match "'shape': %(%s*(%d+)"), #records }, { kept, 8 * kept })
+end)
+
+test("a sequence starts afresh in each row, and its last result is shown", function()
+  local code = { "v_add_nc_u32 v2, v1, v2", "v_lshlrev_b32 v0, 1, v2", "s_nop 0" }
+  test.equal(column(sweep(code, { "v1=1..3" }, { v2 = 10 })), { 22, 24, 26 })
+  test.equal(column(sweep(code, { "v1=1..3" }, { v2 = 10 }, { results = { "v2" } })), { 11, 12, 13 })
+end)
+
+test("scalar instructions give their result and SCC", function()
+  for _, row in ipairs(sweep("s_add_u32 s0, s1, s2", { "s1", "s2" })) do
+    local sum = row.values.s1 + row.values.s2
+    test.equal({ row.results[1].bits, row.results[2].bits }, { sum & 0xffffffff, sum >> 32 })
+  end
+end)
+
+test("a condition reads a swept register before the code, and any other after it", function()
+  test.equal(column(sweep("v_add_nc_u32 v1, 10, v1", { "v1=0..20" }, nil, { where = "v1 == 12" })), { 22 })
+  test.equal(column(sweep("v_add_nc_u32 v0, 10, v1", { "v1=0..20" }, nil, { where = "v0 == 12" }), "v1"), { 2 })
+end)
+
+test("a condition compares floats as Lua does", function()
+  local function as_f32(bits) return (("f"):unpack(("I4"):pack(bits))) end
+  local sides = { "as_f32(v1)", "as_f32(v2)", "0", "-1", "0.1", "-0.1", "1e-50", "1e39", "0x1p-149", "inf", "-inf" }
+  local axes = { "v1=edges", "v2=0,-0,0.1,-0.1,nan,-inf" }
+  local all = sweep("v_add_f32 v0, v1, v2", axes)
+  for _, operator in ipairs { "<", "<=", "==", "~=", ">=", ">" } do
+    for index, side in ipairs(sides) do
+      local where = table.concat(index % 2 == 0 and { "as_f32(v1)", operator, side } or { side, operator, "as_f32(v2)" }, " ")
+      local holds, wanted = assert(load("local as_f32, inf, v1, v2 = ...; return " .. where)), {}
+      for _, row in ipairs(all) do
+        if holds(as_f32, math.huge, row.values.v1, row.values.v2) then wanted[#wanted + 1] = row.number end
+      end
+      test.equal(wavesh.list.pluck(sweep("v_add_f32 v0, v1, v2", axes, nil, { where = where }), "number"), wanted, where)
+    end
+  end
+end)
+
+test("a table has every row that meets the condition, whether they are few or many", function()
+  for _, count in ipairs { 1, 512, 513, 5000 } do
+    local shown = output(("sweep v1=0..99999 of v_not_b32 v0, v1 where v1 %% 20 == 0 and v1 < %d"):format(20 * count))
+    test.equal({ select(2, shown:gsub("\n0x", "")), shown:match "(%x+)%s*$" },
+      { count, ("%08x"):format(~(20 * (count - 1)) & 0xffffffff) })
+  end
+end)
+
+test("a summary against other code counts floats between the results", function()
+  local wave = wavesh.target("gfx1100"):wave()
+  local found = wave:sweep("v_mul_f32 v0, 1.0, v1", { "v1=0x7f7ffffa..0x7f7ffffd" }):summary "v_add_nc_u32 v0, 3, v1"
+  test.equal({ found.compared, found.different, found.not_finite, found.worst.error, found.worst.row }, { 4, 4, 1, 3, 1 })
+  test.equal(found.first_not_finite.expected.hex, "0x7f800000")
+end)
+
+-- 1/3 is 11184810 and 2/3 in units of its last place, and the GPU gives 11184810.
+test("a summary gives the largest error and where it is", function()
+  local shown = output "sweep v1=1..4 of v_rcp_f32 v0, v1 vs rcp"
+  test.contains(shown, "1 of 4 rows differs (25%)\nthe largest error is 0.6667 ulp\n  at v1=0x40400000 (3.0)")
+end)
+
+test("a map has the largest error of each part", function()
+  local pairs_of = wavesh.target("gfx1100"):wave():sweep("v_add_nc_u32 v0, v1, v2", { "v1=0..127", "v2=0..191" })
+  local map, wanted = pairs_of:summary("v_or_b32 v0, v1, v2", { map = true }).map, {}
+  for a = 0, 127 do
+    for b = 0, 191 do
+      local cell = a // 2 * 64 + b // 3 + 1
+      wanted[cell] = math.max(wanted[cell] or 0, a & b)
+    end
+  end
+  test.equal({ map.rows, map.columns, map.cells }, { 64, 64, wanted })
+end)
+
+---Runs Python with Debian's NumPy, which gets what the sweep wrote as `path`.
+local function python(line, name, script)
+  if process.run({ "/usr/bin/python3", "-c", "import numpy" }).status ~= 0 then test.skip "NumPy is not installed" end
+  local folder <close> = process.folder()
+  output(("sweep -o %s %s"):format(folder / name, line))
+  return process.output({ "/usr/bin/python3", "-", folder / name }, "import numpy, sys\npath = sys.argv[1]\n" .. script)
+end
+
+for line, script in pairs {
+  ["v1=all of v_cvt_f32_f16 v0, v1 where as_f16(v1) == as_f16(v1)"] = [[
+assert len(rows) == 65536 - 2046 and (rows["v1"][:, 0].astype("f4") == rows["result"]).all()]],
+  ["v[2:3]=1..300 v[4:5]=0.1,-7 of v_mul_f64 v[0:1], v[2:3], v[4:5]"] = [[
+assert (rows["result"].reshape(300, 2) == numpy.outer(numpy.arange(1, 301), [0.1, -7])).all()]],
+  ["round32 neg=0,1 v1=3 v2=0.1 of v_mul_f32 v0, v1, v2"] = [[
+assert list(rows["round32"][::2]) == ["nearest", "up", "down", "zero"] and list(rows["neg"][:2]) == [0, 1]
+assert rows["legal"].all() and rows["ran"].all() and rows["result"][1] == numpy.float32(-3) * numpy.float32(0.1)]],
+  ["s1=-2..2 s2=1 of s_sub_i32 s0, s1, s2"] = [[
+assert list(rows["result_s0"]) == [-3, -2, -1, 0, 1] and not rows["result_scc"].any()]],
+} do
+  test("NumPy reads sweep " .. line, function()
+    test.equal(python(line, "rows.npy", "rows = numpy.load(path)\n" .. script .. "\nprint('read')"), "read\n")
+  end)
+end
+
+test("a picture is XML, with the condition as text and a box for each row", function()
+  local line = "v1=1..5 v2=1..7 of v_add_nc_u32 v0, v1, v2 where v1 & 8 < 1"
+  test.equal(python(line, "map.svg", [[
+import xml.etree.ElementTree as tree
+parts = list(tree.parse(path).iter())
+texts = [part.text for part in parts if part.tag.endswith("text")]
+print("where v1 & 8 < 1" in texts, "12" in texts, sum(part.get("height") == "48" for part in parts))]]), "True True 35\n")
+end)
+
 for line, message in pairs {
+  ["v1 vs bogus"] = "no reference function 'bogus'",
+  ["v1 v2 vs rcp"] = "takes 1 swept register, not 2",
+  ["v1 vs rcp(v2)"] = "v2 is not a register that is swept",
+  ["v1 --format csv vs rcp"] = "gives a summary, and no rows",
+  ["v1 where v1 != 0"] = "Lua",
+  ["v1 --result v9"] = "does not write v9",
+  ["v1 v2 neg --format svg"] = "one or two axes",
   ["op_sle"] = "did you mean op_sel",
   ["op_sel=9"] = "does not fit",
   ["v1=5..1"] = "never reaches its end",

@@ -2,8 +2,9 @@
 local say = require "shell.views.say"
 local wavesh = require "wavesh"
 
-local short_view = { MOST_ROWS = 512 }
+local short_view = {}
 
+local MOST_ROWS = 512
 local LONGEST_NOTE = 20 -- characters, within a table that must fit the terminal
 
 ---In a narrow table, the words that all the texts share are said once, above it.
@@ -40,32 +41,58 @@ local function move_notes(rows)
   return footnotes
 end
 
+---How many rows meet a condition shows only as the sweep runs, so this gives up once there are too many.
 ---@param sweep wavesh.Sweep
----@param options wavesh.WriteOptions
----@return wavesh.Column[] columns, table[] rows, wavesh.Pass pass
-local function cells_of(sweep, options)
-  local pieces = {}
-  local output = { write = function(_, piece) return rawset(pieces, #pieces + 1, piece) end }
-  sweep:write(output, { format = "cells", last = 1 })
+---@param options wavesh.PassOptions
+---@return string[][]? lines the cells of each, with the titles first if the pass starts at row 1
+---@return wavesh.Pass pass
+---@return wavesh.Diagnostic? interruption
+local function lines_of(sweep, options)
+  local lines, too_many = {}, {}
+  local function write(output, piece)
+    for line in piece:gmatch "[^\n]*\n" do
+      if #lines > MOST_ROWS then error(too_many) end
+      local cells = {}
+      for cell in line:gmatch "([^\t\n]*)[\t\n]" do cells[#cells + 1] = cell end
+      lines[#lines + 1] = cells
+    end
+    return output
+  end
+  local as_cells = setmetatable({ format = "cells" }, { __index = options })
+  local ran, result = pcall(sweep.write, sweep, { write = write }, as_cells)
+  if ran then return lines, result end
+  if result == too_many then return nil, result end
+  if not (wavesh.diagnostic.is(result) and result.partial) then error(result, 0) end
+  return lines, result.partial, result
+end
+
+---@param titles string[]
+---@param lines string[][]
+---@return wavesh.Column[] columns, table[] rows
+local function tabulate(titles, lines)
   local columns, rows = {}, {}
-  for title in pieces[1]:match("^[^\n]*\n"):gmatch "([^\t\n]*)[\t\n]" do
+  for index, title in ipairs(titles) do
     local is_named = title == "text" or title == "note"
-    columns[#columns + 1] = { key = is_named and title or #columns + 1, title = title }
+    columns[index] = { key = is_named and title or index, title = title }
   end
   columns[#columns].paint = wavesh.style.warning
-
-  pieces = {}
-  local pass = sweep:write(output, { format = "cells", first = options.first, last = options.last })
-  local lines = table.concat(pieces):gmatch "[^\n]*\n"
-  if options.first == 1 then lines() end
-  sweep.warnings = true
-  for row in sweep:rows(options.first, options.last) do
-    local next_cell, cells = lines():gmatch "([^\t\n]*)[\t\n]", {}
-    for _, column in ipairs(columns) do cells[column.key] = next_cell() end
-    cells.text, cells.note = row.inst and cells.text, row.problem and cells.note or row.warning
-    rows[#rows + 1] = cells
+  for number, cells in ipairs(lines) do
+    rows[number] = {}
+    for index, column in ipairs(columns) do rows[number][column.key] = cells[index] ~= "" and cells[index] or nil end
   end
-  return columns, rows, pass
+  return columns, rows
+end
+
+---@param rows table[]
+---@param sweep wavesh.Sweep
+---@param options wavesh.PassOptions
+local function add_warnings(rows, sweep, options)
+  sweep.warnings = true
+  local next_row = sweep:rows(options.first, options.last)
+  for _, cells in ipairs(rows) do
+    local row = assert(next_row())
+    cells.note = cells.note or row.warning
+  end
 end
 
 ---@param columns wavesh.Column[]
@@ -83,18 +110,25 @@ end
 ---@param sweep wavesh.Sweep
 ---@param output file*
 ---@param options wavesh.WriteOptions
----@return wavesh.Pass
-function short_view.write(sweep, output, options)
-  local columns, rows, pass = cells_of(sweep, options)
-  if #rows == 0 then return pass end
-  columns = short_view.columns_in_use(columns, rows)
-  local shows_text = #sweep.axes > 0 and sweep.axes[1].kind == "field"
-  local has_width = output == io.stdout and wavesh.style.columns()
-  if shows_text and has_width then shorten_texts(rows) end
-  local footnotes = has_width and move_notes(rows) or {}
-  wavesh.tabular.write(columns, rows, { output = output, header = options.first == 1 })
-  for _, footnote in ipairs(footnotes) do say.wrapped(footnote) end
-  return pass
+---@param bar wavesh.Progress
+---@return wavesh.Pass? pass nothing if the table is not short, and nothing was written
+function short_view.write(sweep, output, options, bar)
+  if sweep.count > MOST_ROWS and not sweep.where then return nil end
+  local lines, pass, interruption = lines_of(sweep, options)
+  if not lines then return nil end
+  bar:clear()
+  if pass.kept > 0 then
+    local titles = options.first == 1 and table.remove(lines, 1) or assert(lines_of(sweep, { last = 1 }))[1]
+    local columns, rows = tabulate(titles, lines)
+    if sweep.count <= MOST_ROWS then add_warnings(rows, sweep, options) end
+    local has_width = output == io.stdout and wavesh.style.columns()
+    if has_width and sweep.axes[1] and sweep.axes[1].kind == "field" then shorten_texts(rows) end
+    local footnotes = has_width and move_notes(rows) or {}
+    columns = short_view.columns_in_use(columns, rows)
+    wavesh.tabular.write(columns, rows, { output = output, header = options.first == 1 })
+    for _, footnote in ipairs(footnotes) do say.wrapped(footnote) end
+  end
+  return interruption and error(interruption) or pass
 end
 
 return short_view

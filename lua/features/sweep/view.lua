@@ -15,9 +15,8 @@ local BAR_WIDTH = 30
 ---@param bar wavesh.Progress
 ---@return wavesh.Pass
 function view.rows(sweep, output, options, bar)
-  if options.format == "table" and sweep.count <= short_view.MOST_ROWS then
-    return short_view.write(sweep, output, options)
-  end
+  local short = options.format == "table" and short_view.write(sweep, output, options, bar)
+  if short then return short end
   if output ~= io.stdout or not wavesh.system.is_terminal(output) then return sweep:write(output, options) end
   local function write(_, bytes)
     bar:clear()

@@ -256,6 +256,21 @@ local function read_axes(context, words)
   return wavesh.list.extend(axes, registers)
 end
 
+---Where the code varies, a result that it does not write is the problem of a row, and otherwise of the whole sweep.
+---@param sweep wavesh.Sweep
+local function check_results(sweep)
+  for _, axis in ipairs(sweep.axes) do
+    if axis.kind ~= "register" and axis.kind ~= "mode" then return end
+  end
+  local writes = {}
+  for _, inst in ipairs(sweep.code) do wavesh.list.extend(writes, sweep.wave:footprint(inst).writes) end
+  for _, name in ipairs(sweep.results) do
+    if not wavesh.registers.overlaps_any(assert(sweep.inst.target:register(name)), writes) then
+      wavesh.fail("the code does not write " .. name)
+    end
+  end
+end
+
 ---@param wave wavesh.Wave
 ---@param code wavesh.Code
 ---@param words string[] such as "op_sel", "omod=0,1", "v1=edges", "round32", "target" and "mnemonic=PATTERN"
@@ -283,5 +298,6 @@ return function(wave, code, words, options)
   }, Sweep)
   sweep.plan = sweep:make_plan()
   sweep.count = sweep.plan.count
+  if sweep.results then check_results(sweep) end
   return sweep
 end
