@@ -321,46 +321,65 @@ static bool goes_by(const wsh_demangled *function, const char *number, const cha
     return false;
 }
 
-// The C++ kernels that go by that name, or all kernels for null. Returns how many there are, and leaves the
-// last in `found`.
-static size_t list_kernels(const wsh_module *module, const char *name, const wsh_kernel **found,
-                           wsh_text *list) {
-    size_t count = 0;
+typedef struct kernel_list {
+    size_t count;
+    const wsh_kernel *last;
+    char names[220]; // as many as a note has room for
+} kernel_list;
+
+// The C++ kernels that go by a name or, with `is_part`, all kernels that have it in theirs.
+static kernel_list list_kernels(const wsh_module *module, const char *name, bool is_part) {
+    enum { ROOM_FOR_COUNT = 24 };
+    kernel_list found = {0};
+    wsh_text list = wsh_text_in(found.names, sizeof found.names - ROOM_FOR_COUNT);
+    size_t unlisted = 0;
     for (size_t i = 0; i < module->kernel_count; i++) {
         const wsh_kernel *kernel = &module->kernels[i].kernel;
         const char *symbol = module->kernels[i].unnumbered_name, *number = kernel->name + strlen(symbol);
         wsh_demangled function;
         bool is_mangled = wsh_demangle(symbol, &function);
-        if (name && !(is_mangled && goes_by(&function, number, name))) continue;
-        *found = kernel;
+        if (is_part ? !strstr(symbol, name) : !is_mangled || !goes_by(&function, number, name)) continue;
         wsh_word shown = wsh_word_of(is_mangled ? function.text : symbol);
-        if (is_mangled && !name) shown = function.name; // there may be many
-        wsh_text_printf(list, "%s%.*s%s", count++ ? ", " : "", WSH_WORD(shown), number);
+        if (is_mangled && is_part) shown = function.name; // there may be many
+        if (found.count && list.length + strlen(", ") + shown.length + strlen(number) >= list.capacity)
+            unlisted++;
+        else
+            wsh_text_printf(&list, "%s%.*s%s", found.count ? ", " : "", WSH_WORD(shown), number);
+        found.count++;
+        found.last = kernel;
     }
-    return count;
+    list.capacity += ROOM_FOR_COUNT;
+    if (unlisted) wsh_text_printf(&list, " and %zu more", unlisted);
+    return found;
+}
+
+// A library has too many kernels to list, so those that have the name as a part go first.
+static void suggest_kernels(const wsh_module *module, const char *name, wsh_diag *diag) {
+    kernel_list found = list_kernels(module, name, true);
+    if (!module->kernel_count)
+        wsh_note(diag, "the file has no kernel descriptor, so it can only run as a snippet");
+    else if (found.count && found.count < module->kernel_count)
+        wsh_note(diag, "it is part of %s", found.names);
+    else
+        wsh_note(diag, "the kernels are %s", list_kernels(module, "", true).names);
 }
 
 const wsh_kernel *wsh_module_kernel(const wsh_module *module, const char *name, wsh_diag *diag) {
     for (size_t i = 0; name && i < module->kernel_count; i++)
         if (strcmp(module->kernels[i].kernel.name, name) == 0) return &module->kernels[i].kernel;
-    char names[sizeof diag->note];
-    wsh_text list = wsh_text_in(names, sizeof names);
-    const wsh_kernel *found = NULL;
-    size_t count = list_kernels(module, name, &found, &list);
-    if (count == 1) return found;
+    kernel_list found = list_kernels(module, name ? name : "", !name);
+    if (found.count == 1) return found.last;
 
-    if (!name) {
-        (void)wsh_fail(diag, WSH_NO_SPAN, "there are %zu kernels: name one", count);
-    } else if (count) {
-        (void)wsh_fail(diag, WSH_NO_SPAN, "%zu kernels are named '%.200s': give one's full name", count,
+    if (name && found.count) {
+        (void)wsh_fail(diag, WSH_NO_SPAN, "%zu kernels are named '%.200s': give one's full name", found.count,
                        name);
-    } else {
-        (void)wsh_fail(diag, WSH_NO_SPAN, "there is no kernel named '%.200s'", name);
-        count = list_kernels(module, NULL, &found, &list);
+        wsh_note(diag, "the kernels are %s", found.names);
+        return NULL;
     }
-    if (count)
-        wsh_note(diag, "the kernels are %s", names);
+    if (name)
+        (void)wsh_fail(diag, WSH_NO_SPAN, "there is no kernel named '%.200s'", name);
     else
-        wsh_note(diag, "the file has no kernel descriptor, so it can only run as a snippet");
+        (void)wsh_fail(diag, WSH_NO_SPAN, "there are %zu kernels: name one", found.count);
+    suggest_kernels(module, name ? name : "", diag);
     return NULL;
 }

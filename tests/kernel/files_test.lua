@@ -145,14 +145,23 @@ test("a HIP library's namesakes go by their C++ names", function()
   local objects = {}
   for value, flags in ipairs { "", "--offload-compress" } do
     local folder <close> = process.folder()
-    objects[value] = process.output(("clang-22 -x hip -nogpulib -nogpuinc -O2 -fPIC --offload-arch=gfx942 %s -c %s -o -")
-      :format(flags, process.write(folder / "put.hip", source:format(value, value))))
+    local command = "clang-22 -x hip -nogpulib -nogpuinc -O2 -fPIC --offload-arch=gfx942 %s -c %s -o -"
+    local path = process.write(folder / "put.hip", source:format(value, value))
+    objects[value] = process.output(command:format(flags, path))
   end
   local module = load(kernels.link(table.unpack(objects)))
   for name, wanted in pairs { put = 1, ["put<int>"] = 1, ["put#2"] = 2, ["put<int>#2"] = 2 } do
     test.equal(result_of(module, name), wanted)
   end
   test.fails("the kernels are put<int>, put<int>#2", module.kernel, module, "put#3")
+end)
+
+test("among many kernels, a part of a name finds those that have it", function()
+  local source = {}
+  for number = 100, 199 do table.insert(source, ("kernel void gemm_%d(void) {}"):format(number)) end
+  local module = load(kernels.compile("gfx900", table.concat(source)))
+  test.fails("gemm_117, gemm_118 and 81 more", module.kernel, module)
+  test.fails("it is part of gemm_177", module.kernel, module, "77")
 end)
 
 test("a file that asks for too much is refused by the limit's name", function()
