@@ -37,4 +37,28 @@ WSH_API size_t wsh_number_text(const wsh_number_format *format, uint64_t bits,
 // "zero", "denormal", "normal", "infinity", "quiet NaN" or "signalling NaN".
 WSH_API const char *wsh_number_class(const wsh_number_format *format, uint64_t bits);
 
+// Elements as a GPU holds them: little-endian, and those of less than a byte packed from the lowest bit up.
+typedef struct wsh_elements {
+    const void *bytes;
+    const wsh_number_format *format; // null for integers
+    unsigned width;                  // of an integer: 1 to 64 bits
+    bool is_signed;
+} wsh_elements;
+
+// An element agrees with an expected one, e, if it is what e rounds to, or is within `ulps` codes of that, or
+// within absolute + relative * |e| of e. A NaN agrees with any NaN and nothing else, and -0 with 0.
+typedef struct wsh_closeness {
+    double absolute, relative;
+    uint64_t ulps;
+} wsh_closeness;
+
+typedef struct wsh_disagreement {
+    uint64_t count;        // of the elements that do not agree; the rest means nothing if this is 0
+    uint64_t first, worst; // their indexes
+    double distance;       // of the worst from what was expected; an infinity if either is not finite
+} wsh_disagreement;
+
+WSH_API wsh_disagreement wsh_elements_compare(const wsh_elements *found, const wsh_elements *expected,
+                                              uint64_t count, wsh_closeness tolerance);
+
 #endif

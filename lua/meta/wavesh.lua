@@ -278,6 +278,24 @@ function wavesh.number_format(name, target) end
 ---@return wavesh.NumberFormat[]
 function wavesh.number_formats() end
 
+---@class wavesh.Disagreement
+---@field count integer of the elements that do not agree
+---@field first integer an index, from 0
+---@field worst integer
+---@field distance number of the worst from what was expected
+
+---What `Array:compare` is built on.
+---@param bytes string
+---@param of wavesh.Type
+---@param expected string
+---@param expected_type wavesh.Type
+---@param count integer
+---@param absolute number
+---@param relative number
+---@param ulps integer
+---@return wavesh.Disagreement?
+function wavesh.compare_elements(bytes, of, expected, expected_type, count, absolute, relative, ulps) end
+
 ---Rounds to nearest even.
 ---@param number number
 ---@return integer

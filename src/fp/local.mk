@@ -1,5 +1,6 @@
 pkginclude_HEADERS += include/wavesh/number.h
 core_sources += \
+  src/fp/compare.c \
   src/fp/digits.c \
   src/fp/doubles.h \
   src/fp/exact.c src/fp/exact.h \

@@ -1,6 +1,7 @@
 // wavesh.NumberFormat: one float format. lua/wavesh/value.lua builds typed values on it.
 #include "lua/binding.h"
 
+#include <string.h>
 #include <wavesh/number.h>
 
 #define NUMBER_FORMAT "wavesh.NumberFormat"
@@ -67,10 +68,45 @@ static int width(lua_State *L) {
     return 1;
 }
 
+// From a string of bytes and a wavesh.Type after it.
+static wsh_elements check_elements(lua_State *L, int index, lua_Integer count) {
+    size_t size;
+    wsh_elements elements = {.bytes = luaL_checklstring(L, index, &size)};
+    luaL_checktype(L, index + 1, LUA_TTABLE);
+    if (lua_getfield(L, index + 1, "format") != LUA_TNIL)
+        elements.format = wsh_lua_check_handle(L, -1, NUMBER_FORMAT);
+    lua_pop(L, 1);
+    lua_Integer width = wsh_lua_option_integer(L, index + 1, "width", 0);
+    if (elements.format) width = wsh_number_format_width(elements.format);
+    luaL_argcheck(L, width > 0 && width <= 64 && count >= 0 && (uint64_t)count <= 8 * (uint64_t)size / width,
+                  index, "too few bytes");
+    elements.width = (unsigned)width;
+    elements.is_signed = strcmp(wsh_lua_option_string(L, index + 1, "kind", ""), "signed") == 0;
+    return elements;
+}
+
+// (bytes, type, expected bytes, type, count, absolute, relative, ulps)
+static int compare_elements(lua_State *L) {
+    const lua_Integer count = luaL_checkinteger(L, 5);
+    const wsh_elements found = check_elements(L, 1, count), expected = check_elements(L, 3, count);
+    const wsh_closeness tolerance = {luaL_checknumber(L, 6), luaL_checknumber(L, 7),
+                                     (uint64_t)luaL_checkinteger(L, 8)};
+    const wsh_disagreement wrong = wsh_elements_compare(&found, &expected, (uint64_t)count, tolerance);
+    if (!wrong.count) return 0;
+    lua_createtable(L, 0, 4);
+    wsh_lua_set_integer(L, "count", (lua_Integer)wrong.count);
+    wsh_lua_set_integer(L, "first", (lua_Integer)wrong.first);
+    wsh_lua_set_integer(L, "worst", (lua_Integer)wrong.worst);
+    lua_pushnumber(L, wrong.distance);
+    lua_setfield(L, -2, "distance");
+    return 1;
+}
+
 void wsh_lua_open_number(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"number_format", find_format},
         {"number_formats", formats},
+        {"compare_elements", compare_elements},
         {NULL, NULL},
     };
     static const luaL_Reg methods[] = {

@@ -131,7 +131,7 @@ end
 ---@param index integer from 0
 ---@param shape integer[]
 ---@return string
-local function subscripts(index, shape)
+function array.subscripts(index, shape)
   local place = ""
   for axis = #shape, 1, -1 do place, index = ("[%d]"):format(index % shape[axis]) .. place, index // shape[axis] end
   return place
@@ -151,7 +151,9 @@ local function from_numbers(name, shape, number_at, target)
   local packed, result = pcall(array.from_codes, name, shape, code_at, target)
   if packed then return result end
   local why = wavesh.diagnostic.from(result)
-  if why.status == "bad_input" then why.message = ("element %s: %s"):format(subscripts(reached, shape), why.message) end
+  if why.status == "bad_input" then
+    why.message = ("element %s: %s"):format(array.subscripts(reached, shape), why.message)
+  end
   error(why)
 end
 
@@ -259,6 +261,25 @@ function Array:convert(name, target)
     return number
   end
   return from_numbers(name, self.shape, next_number, target)
+end
+
+---An element agrees with an expected one, e, if it is what e rounds to, or within `ulps` codes of that, or within
+---absolute + relative * |e| of e. A NaN agrees with any NaN and nothing else, and -0 with 0.
+---@class wavesh.Tolerance
+---@field absolute? number
+---@field relative? number
+---@field ulps? integer
+
+---@param expected wavesh.Array as many elements, of any type
+---@param tolerance? wavesh.Tolerance
+---@return wavesh.Disagreement? wrong nothing if all agree
+function Array:compare(expected, tolerance)
+  if #self ~= #expected then wavesh.fail(("one array has %d elements, and the other %d"):format(#self, #expected)) end
+  local absolute, relative, ulps = 0, 0, 0
+  if tolerance then absolute, relative, ulps = tolerance.absolute or 0, tolerance.relative or 0, tolerance.ulps or 0 end
+  if not (absolute >= 0 and relative >= 0 and ulps >= 0) then wavesh.fail "a tolerance is a number from 0 up" end
+  return wavesh.compare_elements(self.bytes, array.element_type(self.type), expected.bytes,
+    array.element_type(expected.type), #self, absolute, relative, ulps)
 end
 
 ---What a reader should take a file to hold, where the file does not say.
