@@ -93,3 +93,13 @@ for _, case in ipairs {
     test.contains(result.err, case[2])
   end)
 end
+
+test("a stop shows how the lanes of many registers differ", function()
+  local folder <close> = process.folder()
+  local path = process.write(folder / "a.s", "v_sub_nc_u32 v1, 100, v0\nv_mul_u32_u24 v2, v0, v0\nv_sqrt_f32 v3, v4\n")
+  local out = typed { "v0 = lane", "v4 = f32(lane == 20 and -1 or lane * lane)", "debug " .. path, "continue" }
+  for _, part in ipairs { "u32(100 - lane)  all 32 lanes", "= 0 1 4 9 16 25", "... 961  u32 in all 32 lanes",
+    "... 31.0  f32 in all 32 lanes; nan in lane 20" } do
+    test.contains(out, part)
+  end
+end)

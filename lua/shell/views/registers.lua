@@ -1,7 +1,10 @@
 -- Readings of registers: a line for each distinct value, or a grid of lanes when there are many.
+local lazy = require "shell.lazy"
 local say = require "shell.views.say"
 local wavesh = require "wavesh"
 local style, text = wavesh.style, wavesh.text
+
+local lanes_view = lazy "shell.views.lanes"
 
 local MOST_VALUE_LINES = 6
 local GRID_LINES = 16 -- about
@@ -60,12 +63,10 @@ local function show_grid(reading)
 end
 
 ---@param reading wavesh.RegisterReading
----@return wavesh.RegisterReading
-local function first_lane_of(reading)
-  local first = reading.values[1]
-  for _, value in ipairs(reading.values) do first = first.inactive and not value.inactive and value or first end
-  local only = { hex = first.hex, text = first.text, lanes = { first.lanes[1] }, inactive = first.inactive }
-  return { name = reading.name, lanes = reading.lanes, values = { only } }
+---@param name_width integer
+local function show_summary(reading, name_width)
+  local summary = lanes_view(reading, (style.columns() or 80) - name_width - #" = ")
+  say.wrapped(text.pad(style.strong(reading.name), name_width) .. " = " .. summary, (" "):rep(name_width + 5))
 end
 
 ---@param reading wavesh.RegisterReading
@@ -96,7 +97,7 @@ local function fold_neighbours(readings)
 end
 
 ---@param readings wavesh.RegisterReading[]
----@param brief? boolean when many registers differ by lane, show only the first value of each
+---@param brief? boolean when many registers differ by lane, show each in one line
 ---@param lines_above? integer that should stay on the screen
 return function(readings, brief, lines_above)
   readings = brief and fold_neighbours(readings) or readings
@@ -119,8 +120,9 @@ return function(readings, brief, lines_above)
         if is_grid(readings[later]) then break end
         name_width = math.max(name_width or 0, #readings[later].name)
       end
-      show_values(#reading.values > MOST_VALUE_LINES and first_lane_of(reading) or reading, name_width)
+      local show = #reading.values > MOST_VALUE_LINES and show_summary or show_values
+      show(reading, name_width)
     end
   end
-  if brief then print(style.dim(("Other lanes differ: print %s shows them."):format(varied[1]))) end
+  if brief then print(style.dim(("print %s shows each lane."):format(varied[1]))) end
 end
