@@ -61,6 +61,36 @@ WSH_API void wsh_dispatch_free(wsh_dispatch *dispatch);
 WSH_API wsh_status wsh_dispatch_run(wsh_dispatch *dispatch, unsigned threads, const wsh_run_limits *limits,
                                     wsh_diag *diag);
 
+// Called now and then while a dispatch runs, also in a session, on the thread that started the run. It is
+// told about how many work-groups have ended, and how many instructions that thread has executed. Other
+// threads run on meanwhile, so it must leave the dispatch and its memory alone.
+typedef struct wsh_progress_hook {
+    void (*call)(void *context, uint64_t groups, uint64_t steps); // may be null
+    void *context;
+} wsh_progress_hook;
+
+WSH_API void wsh_dispatch_report_progress(wsh_dispatch *dispatch, wsh_progress_hook hook);
+
+// The text of one lane's printf or failed assert. It is not terminated, and may hold any bytes.
+typedef struct wsh_printed {
+    const char *text;
+    size_t length;
+    bool is_error; // it is for standard error
+    // It is from the printf buffer and its work-group has not ended, so its arguments may still be zeros.
+    bool is_unsettled;
+} wsh_printed;
+
+typedef struct wsh_print_sink {
+    void (*add)(void *context, const wsh_printed *printed);
+    void *context;
+} wsh_print_sink;
+
+enum { WSH_MAX_PRINTED = 16 << 20 };
+
+// Gives all that the kernel has printed so far, in an order that does not depend on the threads. After that
+// it fails if some is lost, as past WSH_MAX_PRINTED bytes.
+WSH_API wsh_status wsh_dispatch_output(const wsh_dispatch *dispatch, wsh_print_sink sink, wsh_diag *diag);
+
 // Reports what the run has gone on from, though the hardware would not have.
 WSH_API void wsh_dispatch_warnings(const wsh_dispatch *dispatch, const wsh_reporter *reporter);
 

@@ -75,6 +75,12 @@ typedef struct wsh_symbol {
     wsh_symbol_kind kind;
 } wsh_symbol;
 
+// The forms of a C++ name: "scale", "blas::scale<float>" and "blas::scale<float>(float const*, int)".
+typedef enum wsh_name_form { WSH_NAME_PLAIN, WSH_NAME_QUALIFIED, WSH_NAME_SIGNATURE } wsh_name_form;
+
+// Writes a symbol's name demangled, or as it is if it is not mangled. What does not fit in `size` is dropped.
+WSH_API void wsh_readable_name(const char *symbol, wsh_name_form form, char *name, size_t size);
+
 // In address order.
 WSH_API const wsh_symbol *wsh_module_symbol_at(const wsh_module *module, size_t index);
 WSH_API const wsh_symbol *wsh_module_symbol(const wsh_module *module, const char *name);
@@ -108,6 +114,7 @@ typedef struct wsh_parameter {
 
 typedef struct wsh_kernel {
     const char *name;
+    const char *title;        // for messages: `name` demangled, without its parameters
     const wsh_target *target; // in this kernel's wave size
     uint64_t entry;
     uint32_t lds_size, scratch_size, kernarg_size;

@@ -14,6 +14,15 @@ function wavesh.is_code_object(bytes) end
 ---@return { target: string?, bytes: string }[]
 function wavesh.code_objects(bytes) end
 
+---"scale", "blas::scale<float>" and "blas::scale<float>(float const*, int)".
+---@alias wavesh.NameForm "plain"|"qualified"|"signature"
+
+---A name that is not mangled comes back as it is.
+---@param symbol string
+---@param form? wavesh.NameForm "qualified" unless given
+---@return string
+function wavesh.demangle(symbol, form) end
+
 ---What `wavesh.load` is built on.
 ---@private
 ---@param content string
@@ -48,6 +57,7 @@ function wavesh.load_bytes(content, kind, options) end
 
 ---@class wavesh.Kernel
 ---@field name string
+---@field title string the name demangled, without its parameters
 ---@field target wavesh.Target in the kernel's wave size
 ---@field entry integer
 ---@field lds_size integer
@@ -126,6 +136,20 @@ function Dispatch:run(options) end
 ---@param options? { steps?: integer, threads?: integer, disable?: string[] }
 ---@return table[] findings, wavesh.Diagnostic? failure
 function Dispatch:check(options) end
+
+---@class wavesh.Output
+---@field stdout string
+---@field stderr string failed asserts
+---@field unsettled string from the printf buffer, of a work-group that has not ended; arguments may still be zeros
+---@field warning? wavesh.Diagnostic some text is lost
+
+---All that the kernel has printed so far.
+---@return wavesh.Output
+function Dispatch:output() end
+
+---What `wavesh.launch.show_progress` is built on. Other threads run on, so the function must touch no buffer or wave.
+---@param report? fun(groups: integer, steps: integer) the groups that have ended, and this thread's instructions
+function Dispatch:report_progress(report) end
 
 ---A wave of the resident group, counting from 0; unless given, the one that runs next or that failed.
 ---@param index? integer

@@ -6,7 +6,18 @@
 
 #include <stdlib.h>
 
-static void prepare_idle(wsh_op *op) { op->run = wsh_do_nothing; }
+bool wsh_interrupts_host(const wsh_inst *inst) {
+    return inst->opcode->id == WSH_OP_s_sendmsg &&
+           wsh_inst_field(inst, WSH_FIELD_simm16) == WSH_MESSAGE_INTERRUPT;
+}
+
+static wsh_flow interrupt_host(wsh_wave *wave, const wsh_op *op) {
+    return wave->host ? wave->host->run(wave->host, wave, op) : WSH_FLOW_NEXT;
+}
+
+static void prepare_idle(wsh_op *op) {
+    op->run = wsh_interrupts_host(&op->inst) ? interrupt_host : wsh_do_nothing;
+}
 
 static wsh_flow explain_idle(wsh_wave *wave, const wsh_op *op, const wsh_tracer *tracer) {
     const char *reason = wsh_idle_reason(&op->inst);

@@ -106,6 +106,15 @@ bool wsh_op_init(wsh_op *op, const wsh_inst *inst, wsh_context context, wsh_engi
 // Makes the op one that faults, giving `reason`: "graphics only".
 void wsh_not_emulated(wsh_op *op, const char *reason);
 
+// What a wave's s_sendmsg of MSG_INTERRUPT runs. Embed this as the first member of the handler's own state.
+struct wsh_interrupt_handler {
+    wsh_flow (*run)(const wsh_interrupt_handler *handler, wsh_wave *wave, const wsh_op *op);
+};
+
+enum { WSH_MESSAGE_INTERRUPT = 1 };
+
+bool wsh_interrupts_host(const wsh_inst *inst);
+
 // A `run` for an op that has no effect.
 wsh_flow wsh_do_nothing(wsh_wave *wave, const wsh_op *op);
 

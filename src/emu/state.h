@@ -14,6 +14,7 @@
 
 typedef struct wsh_memory wsh_memory;
 typedef struct wsh_observer wsh_observer;
+typedef struct wsh_interrupt_handler wsh_interrupt_handler;
 
 // The lowest bit of each field of the MODE register.
 enum {
@@ -125,6 +126,8 @@ struct wsh_wave {
     unsigned index_in_group;
     uint8_t *scratch;      // each lane's private bytes, one lane after another; null until first used
     uint32_t scratch_size; // for one lane
+
+    const wsh_interrupt_handler *host; // may be null
 
     struct wsh_op *last_op; // of wsh_wave_exec, which scripts call with one instruction again and again
 

@@ -5,6 +5,7 @@
 
 #include <libiberty/demangle.h>
 #include <setjmp.h>
+#include <wavesh/module.h>
 
 typedef struct output {
     wsh_text text;
@@ -64,4 +65,20 @@ bool wsh_demangle(const char *symbol, wsh_demangled *function) {
     function->name = word_before(whole, open);
     function->plain_name = without_scope_or_arguments(function->name);
     return split_parameters(word_before(wsh_word_from(whole, open + 1), close), function);
+}
+
+void wsh_readable_name(const char *symbol, wsh_name_form form, char *name, size_t size) {
+    wsh_demangled function;
+    wsh_word readable = wsh_word_of(symbol);
+    if (wsh_demangle(symbol, &function)) {
+        const wsh_word forms[] = {function.plain_name, function.name, wsh_word_of(function.text)};
+        // A function's static variable has the parameters in the middle of its name.
+        const wsh_word whole = forms[WSH_NAME_SIGNATURE];
+        const bool is_variable = strstr(strrchr(whole.text, ')'), "::");
+        readable = is_variable ? whole : forms[form];
+    } else if (write_demangled(symbol, &(output){.text = wsh_text_in(function.text, sizeof function.text)})) {
+        readable = wsh_word_of(function.text);
+    }
+    wsh_text text = wsh_text_in(name, size);
+    wsh_text_append(&text, readable.text, readable.length);
 }

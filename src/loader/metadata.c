@@ -192,7 +192,23 @@ static wsh_status read_kernel(wsh_module *module, const vocabulary *keys, msgpac
     return take_types_from_name(module, kernel, parameters, diag);
 }
 
+static wsh_status read_printf_formats(wsh_module *module, msgpack_object_array formats, wsh_diag *diag) {
+    if (!formats.size) return WSH_OK;
+    module->printf_format_count = 0;
+    module->printf_formats = (const char **)wsh_module_keep(module, formats.size, sizeof(const char *));
+    if (!module->printf_formats) return wsh_no_memory(diag);
+    for (const msgpack_object *format = formats.ptr; format < formats.ptr + formats.size; format++) {
+        if (format->type != MSGPACK_OBJECT_STR) continue;
+        char *copy = wsh_module_keep(module, (size_t)format->via.str.size + 1, 1);
+        if (!copy) return wsh_no_memory(diag);
+        module->printf_formats[module->printf_format_count++] =
+            memcpy(copy, format->via.str.ptr, format->via.str.size);
+    }
+    return WSH_OK;
+}
+
 static wsh_status read_kernels(wsh_module *module, msgpack_object root, wsh_diag *diag) {
+    WSH_TRY(read_printf_formats(module, items(member(root, "amdhsa.printf")), diag));
     msgpack_object_array kernels = items(member(root, "amdhsa.kernels"));
     for (uint32_t i = 0; i < kernels.size; i++) WSH_TRY(read_kernel(module, &v3_keys, kernels.ptr[i], diag));
     kernels = items(member(root, "Kernels"));

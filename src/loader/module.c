@@ -192,6 +192,10 @@ static wsh_status read_kernel(wsh_module *module, const wsh_symbol *symbol, wsh_
     kernel->name = loaded->unnumbered_name =
         wsh_module_keep_name(module, symbol->name, kernel_name_length(symbol));
     if (!kernel->name) return wsh_no_memory(diag);
+    char title[WSH_MAX_DEMANGLED_TEXT];
+    wsh_readable_name(kernel->name, WSH_NAME_QUALIFIED, title, sizeof title);
+    kernel->title = wsh_module_keep_name(module, title, strlen(title));
+    if (!kernel->title) return wsh_no_memory(diag);
     wsh_kernel_header header;
     uint64_t offset = symbol->address - module->image->address,
              size = module->has_kernel_headers ? sizeof header : sizeof *descriptor;
@@ -298,8 +302,11 @@ void wsh_module_note_undefined(wsh_module *module, const char *name) {
 }
 
 bool wsh_module_name_undefined(const wsh_module *module, wsh_text *text) {
-    for (size_t i = 0; i < module->undefined_count && i < WSH_MAX_NAMED_SYMBOLS; i++)
-        wsh_text_printf(text, "%s%.44s", i ? ", " : "the file does not define ", module->undefined[i]);
+    for (size_t i = 0; i < module->undefined_count && i < WSH_MAX_NAMED_SYMBOLS; i++) {
+        char name[45];
+        wsh_readable_name(module->undefined[i], WSH_NAME_SIGNATURE, name, sizeof name);
+        wsh_text_printf(text, "%s%s", i ? ", " : "the file does not define ", name);
+    }
     if (module->undefined_count > WSH_MAX_NAMED_SYMBOLS) wsh_text_add(text, " and others");
     return module->undefined_count;
 }

@@ -64,6 +64,9 @@ struct wsh_module {
     wsh_line *lines;
     wsh_loaded_kernel *kernels; // in the order of their descriptors
 
+    size_t printf_format_count;
+    const char **printf_formats; // as the metadata has them
+
     wsh_kept *kept;
     uint64_t kept_size;
     bool asked_too_much; // to be kept

@@ -171,6 +171,70 @@ static int check(lua_State *L) {
     return 2;
 }
 
+// The thread holds the function and the stack that it runs on. Other threads of the host are running, so no
+// finalizer may free a buffer meanwhile. A bar that fails to draw does not stop the run.
+static void call_progress(void *context, uint64_t groups, uint64_t steps) {
+    lua_State *thread = context;
+    const bool was_collecting = lua_gc(thread, LUA_GCISRUNNING);
+    lua_gc(thread, LUA_GCSTOP);
+    lua_pushvalue(thread, 1);
+    lua_pushinteger(thread, (lua_Integer)groups);
+    lua_pushinteger(thread, (lua_Integer)steps);
+    wsh_lua_call_back(thread, 2, 0);
+    lua_settop(thread, 1);
+    if (was_collecting) lua_gc(thread, LUA_GCRESTART);
+}
+
+static int report_progress(lua_State *L) {
+    wsh_dispatch *dispatch = wsh_lua_check_dispatch(L, 1);
+    lua_settop(L, 2);
+    wsh_lua_push_attachments(L, 1);
+    lua_State *thread = lua_newthread(L);
+    lua_sethook(thread, NULL, 0, 0); // Ctrl-C is for the run
+    lua_pushvalue(L, 2);
+    lua_xmove(L, thread, 1);
+    lua_setfield(L, -2, "progress");
+    wsh_dispatch_report_progress(dispatch,
+                                 (wsh_progress_hook){lua_isnil(L, 2) ? NULL : call_progress, thread});
+    return 0;
+}
+
+typedef enum stream { STDOUT, STDERR, UNSETTLED, STREAM_COUNT } stream;
+
+// Without `bytes` it only measures, so that nothing in a sink can raise an error.
+typedef struct streams {
+    char *bytes[STREAM_COUNT];
+    size_t sizes[STREAM_COUNT];
+} streams;
+
+static void add_printed(void *context, const wsh_printed *printed) {
+    streams *all = context;
+    const stream which = printed->is_error ? STDERR : printed->is_unsettled ? UNSETTLED : STDOUT;
+    if (all->bytes[which]) memcpy(all->bytes[which] + all->sizes[which], printed->text, printed->length);
+    all->sizes[which] += printed->length;
+}
+
+static int output(lua_State *L) {
+    static const char *const names[STREAM_COUNT] = {"stdout", "stderr", "unsettled"};
+    const wsh_dispatch *dispatch = wsh_lua_check_dispatch(L, 1);
+    streams measured = {0}, filled = {0};
+    wsh_diag diag;
+    if (wsh_dispatch_output(dispatch, (wsh_print_sink){add_printed, &measured}, &diag) == WSH_NO_MEMORY)
+        wsh_lua_raise(L, &diag, NULL);
+    for (stream which = 0; which < STREAM_COUNT; which++)
+        filled.bytes[which] = lua_newuserdatauv(L, measured.sizes[which], 0);
+    const wsh_status status = wsh_dispatch_output(dispatch, (wsh_print_sink){add_printed, &filled}, &diag);
+    lua_createtable(L, 0, STREAM_COUNT + 1);
+    for (stream which = 0; which < STREAM_COUNT; which++) {
+        lua_pushlstring(L, filled.bytes[which], filled.sizes[which]);
+        lua_setfield(L, -2, names[which]);
+    }
+    if (status == WSH_OK) return 1;
+    wsh_lua_push_diag(L, &diag, NULL);
+    lua_setfield(L, -2, "warning");
+    return 1;
+}
+
 static int wave(lua_State *L) {
     const wsh_dispatch *dispatch = wsh_lua_check_dispatch(L, 1);
     wsh_wave *found = lua_isnoneornil(L, 2) ? wsh_dispatch_current(dispatch)
@@ -222,7 +286,12 @@ static int module(lua_State *L) {
 }
 
 void wsh_lua_open_dispatch(lua_State *L) {
-    static const luaL_Reg methods[] = {{"run", run}, {"check", check}, {"wave", wave}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"run", run},
+                                       {"check", check},
+                                       {"wave", wave},
+                                       {"output", output},
+                                       {"report_progress", report_progress},
+                                       {NULL, NULL}};
     static const luaL_Reg properties[] = {{"steps", steps},   {"group", group},       {"groups", groups},
                                           {"module", module}, {"warnings", warnings}, {"caveats", caveats},
                                           {NULL, NULL}};

@@ -72,6 +72,14 @@ static int code_objects(lua_State *L) {
     return 1;
 }
 
+static int demangle(lua_State *L) {
+    static const char *const forms[] = {"plain", "qualified", "signature", NULL};
+    char name[1 << 12];
+    wsh_readable_name(luaL_checkstring(L, 1), luaL_checkoption(L, 2, "qualified", forms), name, sizeof name);
+    lua_pushstring(L, name);
+    return 1;
+}
+
 static int target(lua_State *L) {
     wsh_lua_push_target(L, wsh_module_target(wsh_lua_check_module(L, 1)));
     return 1;
@@ -174,6 +182,7 @@ static int push_kernel(lua_State *L, const wsh_kernel *kernel) {
     if (!kernel) return 0;
     lua_createtable(L, 0, 9);
     wsh_lua_set_string(L, "name", kernel->name);
+    wsh_lua_set_string(L, "title", kernel->title);
     wsh_lua_push_target(L, kernel->target);
     lua_setfield(L, -2, "target");
     wsh_lua_set_integer(L, "entry", (lua_Integer)kernel->entry);
@@ -216,6 +225,7 @@ static int kernel(lua_State *L) {
 
 void wsh_lua_open_kernel(lua_State *L) {
     static const luaL_Reg functions[] = {
+        {"demangle", demangle},
         {"is_code_object", is_code_object},
         {"code_objects", code_objects},
         {"load_bytes", load_bytes},

@@ -72,6 +72,8 @@ void wsh_abi_release(wsh_abi *abi) {
     if (!abi->module) return;
     wsh_buffer_free(abi->module->memory, abi->kernarg);
     wsh_buffer_free(abi->module->memory, abi->packet);
+    wsh_buffer_free(abi->module->memory, abi->printf_buffer);
+    wsh_buffer_free(abi->module->memory, abi->hostcalls.buffer);
     wsh_module_free(abi->module);
     free(abi->caveats.items);
 }

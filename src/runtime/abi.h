@@ -5,6 +5,7 @@
 #include "emu/op.h"
 #include "loader/module.h"
 #include "runtime/dispatch.h"
+#include "runtime/printf/hostcall.h"
 
 // What v0 to v2 hold for each work-item of a group.
 typedef struct wsh_item_ids {
@@ -24,6 +25,8 @@ typedef struct wsh_abi {
     unsigned wave_count;     // in the largest group
     uint32_t lds_size, scratch_size;
     wsh_buffer *kernarg, *packet;
+    wsh_buffer *printf_buffer; // this and the buffer of the next are null unless the kernel can use them
+    wsh_hostcalls hostcalls;
     wsh_order order;
     uint64_t seed;
 
@@ -44,6 +47,9 @@ void wsh_abi_release(wsh_abi *abi);
 
 // Checks and fills in the sizes of the grid, its clusters and its groups.
 wsh_status wsh_abi_shape_grid(wsh_abi *abi, const wsh_launch *launch, wsh_diag *diag);
+
+// The groups of a kernel that can print run one after another, which keeps its output in order.
+WSH_INLINE bool wsh_abi_prints(const wsh_abi *abi) { return abi->printf_buffer || abi->hostcalls.buffer; }
 
 // Makes the kernarg segment, and adds what the arguments set aside to `lds_size`.
 wsh_status wsh_abi_pass_arguments(wsh_abi *abi, const wsh_launch *launch, wsh_diag *diag);

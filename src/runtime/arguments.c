@@ -1,6 +1,8 @@
 // The kernarg segment: the caller's arguments, and the hidden ones that describe the launch.
 #include "runtime/abi.h"
 
+#include "runtime/printf/buffered.h"
+
 #include <inttypes.h>
 
 enum {
@@ -9,7 +11,24 @@ enum {
     MAX_NATURAL_ALIGNMENT = 16,
 };
 
-// Those that lead to a service of the runtime, such as printf's buffer, are null.
+static bool asks_for(const wsh_loaded_kernel *loaded, const char *kind) {
+    for (size_t i = 0; i < loaded->hidden_count; i++)
+        if (strcmp(loaded->hidden[i].kind, kind) == 0) return true;
+    return false;
+}
+
+static wsh_status prepare_printing(wsh_abi *abi, wsh_diag *diag) {
+    if (asks_for(abi->kernel, "hidden_printf_buffer")) {
+        abi->printf_buffer = wsh_printf_buffer_new(abi->module->memory, diag);
+        if (!abi->printf_buffer) return WSH_LIMIT;
+    }
+    if (!asks_for(abi->kernel, "hidden_hostcall_buffer") || !wsh_module_calls_host(abi->module))
+        return WSH_OK;
+    return wsh_hostcalls_prepare(&abi->hostcalls, abi->module->memory, abi->wave_count * abi->cluster_groups,
+                                 diag);
+}
+
+// Those that lead to another service of the runtime, such as its heap, are null.
 static uint64_t hidden_value(const wsh_abi *abi, const char *kind) {
     const struct {
         const char *kind;
@@ -28,6 +47,8 @@ static uint64_t hidden_value(const wsh_abi *abi, const char *kind) {
         {"hidden_dynamic_lds_size", abi->lds_size - abi->kernel->kernel.lds_size},
         {"hidden_private_base", WSH_PRIVATE_APERTURE >> 32},
         {"hidden_shared_base", WSH_SHARED_APERTURE >> 32},
+        {"hidden_printf_buffer", abi->printf_buffer ? abi->printf_buffer->address : 0},
+        {"hidden_hostcall_buffer", wsh_hostcalls_address(&abi->hostcalls)},
         {"hidden_queue_ptr", abi->packet->address + WSH_HSA_QUEUE_OFFSET},
     };
     for (size_t i = 0; i < WSH_COUNT(values); i++)
@@ -50,7 +71,7 @@ static wsh_status measure(const wsh_loaded_kernel *loaded, const wsh_launch *lau
     if (launch->kernarg.bytes && launch->argument_count)
         return wsh_fail(diag, WSH_NO_SPAN, "give the arguments one by one or as one block, not both");
     if (!launch->kernarg.bytes && kernel->has_metadata && launch->argument_count != kernel->parameter_count)
-        return wsh_fail(diag, WSH_NO_SPAN, "%.80s takes %zu argument%s, not %zu", kernel->name,
+        return wsh_fail(diag, WSH_NO_SPAN, "%.80s takes %zu argument%s, not %zu", kernel->title,
                         kernel->parameter_count, kernel->parameter_count == 1 ? "" : "s",
                         launch->argument_count);
     uint64_t end = 0;
@@ -58,7 +79,7 @@ static wsh_status measure(const wsh_loaded_kernel *loaded, const wsh_launch *lau
         wsh_parameter parameter = parameter_for(kernel, i, launch->arguments[i].size, end);
         if (kernel->has_metadata && launch->arguments[i].size != parameter.size)
             return wsh_fail(diag, WSH_NO_SPAN, "argument %zu of %.80s has %" PRIu32 " bytes, not %zu", i + 1,
-                            kernel->name, parameter.size, launch->arguments[i].size);
+                            kernel->title, parameter.size, launch->arguments[i].size);
         end = WSH_MAX(end, (uint64_t)parameter.offset + parameter.size);
     }
     for (size_t i = 0; i < loaded->hidden_count; i++)
@@ -88,6 +109,7 @@ wsh_status wsh_abi_pass_arguments(wsh_abi *abi, const wsh_launch *launch, wsh_di
     WSH_TRY(measure(loaded, launch, &size, diag));
     abi->kernarg = wsh_buffer_new(abi->module->memory, size, "the kernel's arguments", diag);
     if (!abi->kernarg) return WSH_LIMIT;
+    WSH_TRY(prepare_printing(abi, diag));
     for (size_t i = 0; i < launch->argument_count; i++) {
         const wsh_argument *argument = &launch->arguments[i];
         wsh_parameter parameter = parameter_for(&loaded->kernel, i, argument->size, end);

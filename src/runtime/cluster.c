@@ -3,6 +3,7 @@
 #include "runtime/schedule.h"
 
 #include "emu/memory/barrier.h"
+#include "runtime/printf/buffered.h"
 
 enum { LONGEST_TURN = 1 << 16 };
 
@@ -58,6 +59,7 @@ void wsh_core_start_cluster(wsh_core *core, const wsh_abi *abi, uint64_t cluster
     wsh_core_swap_in(core, 0);
     progress->group_index = cluster_index * abi->cluster_groups;
     progress->started = progress->stalled = progress->ended = 0;
+    if (abi->printf_buffer) progress->printed_before = wsh_printf_buffer_used(abi->printf_buffer);
     give_turn(core, abi, wsh_cluster_of(abi->cluster_groups), 0);
 }
 

@@ -2,6 +2,7 @@
 #include "runtime/schedule.h"
 
 #include "emu/memory/barrier.h"
+#include "runtime/printf/buffered.h"
 
 #include <stdlib.h>
 
@@ -107,6 +108,21 @@ void wsh_dispatch_warnings(const wsh_dispatch *dispatch, const wsh_reporter *rep
     if (!wsh_module_name_undefined(module, &text)) return;
     wsh_text_add(&text, module->undefined_count > 1 ? ", so their addresses are 0" : ", so its address is 0");
     wsh_report(reporter, &warning);
+}
+
+wsh_status wsh_dispatch_output(const wsh_dispatch *dispatch, wsh_print_sink sink, wsh_diag *diag) {
+    const wsh_abi *abi = &dispatch->abi;
+    uint32_t settled =
+        wsh_core_is_done(&dispatch->core) ? UINT32_MAX : dispatch->core.progress.printed_before;
+    wsh_status status = WSH_OK;
+    if (abi->printf_buffer)
+        status = wsh_printf_buffer_read(abi->printf_buffer, abi->module, settled, sink, diag);
+    if (abi->hostcalls.buffer) WSH_TRY(wsh_hostcalls_read(&abi->hostcalls, sink, diag));
+    return status;
+}
+
+void wsh_dispatch_report_progress(wsh_dispatch *dispatch, wsh_progress_hook hook) {
+    dispatch->core.reporter = hook;
 }
 
 const wsh_caveat *wsh_dispatch_caveat_at(const wsh_dispatch *dispatch, size_t index) {

@@ -13,13 +13,13 @@ static wsh_status check_group_size(const wsh_abi *abi, wsh_diag *diag) {
     uint32_t most = WSH_MIN(kernel->max_group_size, (uint32_t)WSH_MAX_GROUP_SIZE);
     if (volume(size) > most) {
         (void)wsh_fail(diag, WSH_NO_SPAN, "a work-group of %.80s has at most %u work-items, not " SIZES,
-                       kernel->name, most, EACH_AXIS(size));
+                       kernel->title, most, EACH_AXIS(size));
         if (most < WSH_MAX_GROUP_SIZE)
             wsh_note(diag, "the kernel was built for no more: see its .max_flat_workgroup_size");
         return WSH_BAD_INPUT;
     }
     if (required[0] && memcmp(size, required, sizeof abi->group_size) != 0)
-        return wsh_fail(diag, WSH_NO_SPAN, "%.80s requires work-groups of " SIZES, kernel->name,
+        return wsh_fail(diag, WSH_NO_SPAN, "%.80s requires work-groups of " SIZES, kernel->title,
                         EACH_AXIS(required));
     return WSH_OK;
 }
@@ -61,7 +61,7 @@ static wsh_status shape_clusters(wsh_abi *abi, const wsh_launch *launch, wsh_dia
         abi->cluster_size[axis] = WSH_MAX(given[axis], 1U);
         if (required[axis] && size[axis] != required[axis])
             return wsh_fail(diag, WSH_NO_SPAN, "%.80s requires clusters of " SIZES " work-groups",
-                            kernel->name, EACH_AXIS(required));
+                            kernel->title, EACH_AXIS(required));
     }
     if (volume(size) > WSH_MAX_CLUSTER_GROUPS)
         return wsh_fail(diag, WSH_NO_SPAN, "a cluster has at most %d work-groups, not " SIZES,
@@ -88,7 +88,7 @@ static wsh_status check_partial_groups(const wsh_abi *abi, wsh_diag *diag) {
         wsh_note(
             diag,
             "%.80s was compiled for full work-groups only; clang's -fno-offload-uniform-block lifts that",
-            abi->kernel->kernel.name);
+            abi->kernel->kernel.title);
     return WSH_BAD_INPUT;
 }
 

@@ -5,6 +5,9 @@ core_sources += \
   src/runtime/cluster.c \
   src/runtime/dispatch.c src/runtime/dispatch.h \
   src/runtime/grid.c \
+  src/runtime/printf/buffered.c src/runtime/printf/buffered.h \
+  src/runtime/printf/format.c src/runtime/printf/format.h \
+  src/runtime/printf/hostcall.c src/runtime/printf/hostcall.h \
   src/runtime/registers.c \
   src/runtime/schedule.c src/runtime/schedule.h \
   src/runtime/snapshot.c \

@@ -18,6 +18,7 @@ static wsh_status make_waves(wsh_wave **waves, const wsh_abi *abi, wsh_diag *dia
         wsh_wave_set_memory(wave, abi->module->memory);
         wave->context.sram_ecc = abi->module->sram_ecc;
         if (!abi->kernel) continue;
+        if (abi->hostcalls.buffer) wave->host = &abi->hostcalls.handler;
         wave->group = waves[0]->group;
         // Compilers widen the last access to LDS to a dword, and atomics need each lane's scratch aligned.
         wave->group->lds_request = wsh_round_up(abi->lds_size, sizeof(uint32_t));
@@ -55,10 +56,12 @@ void wsh_core_release(wsh_core *core) {
 static void describe_address(const wsh_module *module, uint64_t address, wsh_text *text) {
     const wsh_symbol *symbol = wsh_module_symbol_before(module, address);
     uint64_t offset = address - module->image->address;
+    char name[61];
+    wsh_readable_name(symbol ? symbol->name : "", WSH_NAME_QUALIFIED, name, sizeof name);
     if (offset >= module->image->size)
         wsh_text_printf(text, "0x%" PRIx64, address);
     else if (symbol)
-        wsh_text_printf(text, "%.40s+0x%" PRIx64, symbol->name, address - symbol->address);
+        wsh_text_printf(text, "%s+0x%" PRIx64, name, address - symbol->address);
     else
         wsh_text_printf(text, "0x%" PRIx64, offset);
     const wsh_line *line = wsh_module_line(module, address);
@@ -83,6 +86,7 @@ static wsh_flow stop(const wsh_core *core, const wsh_abi *abi, wsh_diag *diag) {
     describe_address(abi->module, wave->pc, &text);
     if (diag) *diag = wave->fault;
     wsh_code_locate(core->code, wave, place, diag);
+    if (diag && diag->status == WSH_FAULT) wsh_hostcalls_explain(&abi->hostcalls, diag);
     char undefined[sizeof diag->note];
     text = wsh_text_in(undefined, sizeof undefined);
     if (wave->pc == 0 && wsh_module_name_undefined(abi->module, &text))
@@ -118,6 +122,15 @@ static bool is_past_limits(wsh_wave *wave, uint64_t step_limit, const wsh_run_li
     return true;
 }
 
+static void report_progress(wsh_core *core, const wsh_abi *abi, uint64_t steps) {
+    enum { STEPS_PER_REPORT = 1 << 16 };
+    const bool is_due = core->steps_run % STEPS_PER_REPORT + steps >= STEPS_PER_REPORT;
+    core->steps_run += steps;
+    if (is_due)
+        core->reporter.call(core->reporter.context, wsh_core_cluster(core, abi) * abi->cluster_groups,
+                            core->steps_run);
+}
+
 wsh_flow wsh_core_advance(wsh_core *core, const wsh_abi *abi, uint64_t steps, const wsh_run_limits *limits,
                           wsh_diag *diag) {
     wsh_turns *turns = &core->progress.turns;
@@ -137,6 +150,7 @@ wsh_flow wsh_core_advance(wsh_core *core, const wsh_abi *abi, uint64_t steps, co
         core->progress.steps += done;
         turns->left -= done;
         steps -= done;
+        if (core->reporter.call) report_progress(core, abi, done);
         if (flow == WSH_FLOW_FAULT) return stop(core, abi, diag);
         if (flow == WSH_FLOW_END) wsh_barriers_end_wave(wave);
         if (flow != WSH_FLOW_PAUSE || !turns->left) {

@@ -16,6 +16,7 @@ typedef struct wsh_progress {
     uint16_t started, stalled, ended;
     uint64_t turn_end; // the resident group gives way after the first turn of a wave that reaches this step
     bool gives_way;
+    uint32_t printed_before; // the bytes of the printf buffer that earlier clusters used
 } wsh_progress;
 
 // A group of the cluster, while another is resident.
@@ -34,6 +35,8 @@ typedef struct wsh_core {
     unsigned parked_count;    // 0 where a cluster has one group
     wsh_parked_group *parked; // by rank; the resident group's place holds nothing of use
     wsh_group_hook hook;
+    wsh_progress_hook reporter; // only the core that runs on the caller's thread has one
+    uint64_t steps_run;         // while it had one
 } wsh_core;
 
 struct wsh_dispatch {

@@ -169,6 +169,7 @@ static wsh_status run(wsh_dispatch *dispatch, unsigned threads, wsh_watcher *wat
 }
 
 unsigned wsh_dispatch_threads(const wsh_dispatch *dispatch, unsigned wanted) {
+    if (wsh_abi_prints(&dispatch->abi)) return 1;
     if (dispatch->is_spent || dispatch->core.waves[0]->observers) return 1;
     return WSH_MIN(wsh_thread_count(wanted), wsh_clusters_left(dispatch));
 }

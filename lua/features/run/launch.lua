@@ -9,7 +9,7 @@ local launch = {}
 ---@class shell.Launch
 ---@field module wavesh.Module
 ---@field name? string the kernel's; nothing for a snippet
----@field title? string the kernel's name as it was typed, which for C++ is the shorter
+---@field title? string the kernel's name, demangled
 ---@field options wavesh.LaunchOptions
 ---@field buffers shell.Buffer[] in the order given; each also has its `position` among the arguments
 ---@field warnings wavesh.Diagnostic[]
@@ -120,7 +120,7 @@ end
 local function position_for(kernel, name, taken)
   local has_names = kernel.parameters and kernel.parameters[1] and kernel.parameters[1].name
   local position = name and has_names and (wavesh.launch.position_of(kernel, name) or wavesh.fail(
-    ("%s has no parameter named '%s'"):format(kernel.name, name), "it is " .. wavesh.launch.signature(kernel)))
+    ("%s has no parameter named '%s'"):format(kernel.title, name), "it is " .. wavesh.launch.signature(kernel)))
   if position and taken[position] then wavesh.fail(("%s is given twice"):format(name)) end
   local free = 1
   while taken[free] do free = free + 1 end
@@ -247,7 +247,7 @@ end
 local function choice_of_function(module)
   local names = {}
   for _, symbol in ipairs(module:symbols()) do
-    if symbol.kind == "function" then names[#names + 1] = symbol.name end
+    if symbol.kind == "function" then names[#names + 1] = wavesh.demangle(symbol.name) end
   end
   if #names < 2 then return nil end
   local message = "the file has %d functions; the run starts with the first, %s"
@@ -302,9 +302,9 @@ function launch.prepare(shell, args)
     options.setup = shell.checks.monitor
   else
     local kernel = take_kernel(module, shell, words)
-    prepared.title = #words < #args.arguments and args.arguments[1] or kernel.name
+    prepared.title = kernel.title
     if args.wave and args.wave ~= kernel.target.wave_size then
-      wavesh.fail(("%s was built for wave%d, not wave%d"):format(kernel.name, kernel.target.wave_size, args.wave))
+      wavesh.fail(("%s was built for wave%d, not wave%d"):format(kernel.title, kernel.target.wave_size, args.wave))
     end
     prepared.name, options.args = kernel.name, {}
     if args.raw_args then
@@ -316,6 +316,27 @@ function launch.prepare(shell, args)
   options.steps, options.checks = args.steps, not args.no_checks
   options.disable = check_options.disabled(shell, args)
   return prepared
+end
+
+---The words after `debug` that start the same launch.
+---@param args table
+---@return string
+function launch.line(args)
+  local words = {}
+  local function add(word)
+    local quote = word:find '"' and "'" or '"'
+    words[#words + 1] = word:find "[%s;]" and quote .. word .. quote or word
+  end
+  for _, option in ipairs(launch.OPTIONS) do
+    local given = args[option.name:gsub("-", "_")]
+    for _, value in ipairs(option.many and given or { given }) do
+      add("--" .. option.name)
+      if value ~= true then add(type(value) == "table" and table.concat(value, ",") or tostring(value)) end
+    end
+  end
+  add(args.file)
+  for _, word in ipairs(args.arguments) do add(word) end
+  return table.concat(words, " ")
 end
 
 return launch

@@ -7,8 +7,8 @@ local wavesh = require "wavesh"
 ---@field line? integer in the source file
 ---@field labels? string[]
 
----A label ("loop", "loop+8"), a line ("12", "sum.s:12"), an address ("0x1c"), or "/PATTERN/" for each
----instruction whose text matches. An integer is an address.
+---A label ("loop", "loop+8"), a C++ function ("blas::dot"), a line ("12", "sum.s:12"), an address ("0x1c"), or
+---"/PATTERN/" for each instruction whose text matches. An integer is an address.
 ---@alias wavesh.Location string|integer
 
 ---@class wavesh.code
@@ -31,7 +31,7 @@ local function index_of(module)
   local image, symbols, routines, labels = module:image(), module:symbols(), {}, {}
   for _, symbol in ipairs(symbols) do
     labels[symbol.address] = labels[symbol.address] or {}
-    table.insert(labels[symbol.address], symbol.name)
+    table.insert(labels[symbol.address], wavesh.demangle(symbol.name, "signature"))
   end
   for _, section in ipairs(module:sections()) do
     local start, finish = section.address, section.address + section.size
@@ -56,10 +56,11 @@ end
 
 ---@param symbol wavesh.Symbol
 ---@param address integer
+---@param form? wavesh.NameForm
 ---@return string
-local function relative_to(symbol, address)
+local function relative_to(symbol, address, form)
   local offset = address - symbol.address
-  return wavesh.text.safe(symbol.name) .. (offset > 0 and ("+0x%x"):format(offset) or "")
+  return wavesh.text.safe(wavesh.demangle(symbol.name, form)) .. (offset > 0 and ("+0x%x"):format(offset) or "")
 end
 
 ---"saxpy+0x1c", or the address in the file where no symbol comes before it.
@@ -72,7 +73,7 @@ function code.symbolic(module, address)
   return symbol and relative_to(symbol, address) or ("0x%x"):format(address - module.base)
 end
 
----As `symbolic`, but from the start of the function around the address, past any label in it.
+---As `symbolic`, but from the start of the function around the address, past any label in it, and with its parameters.
 ---@param module wavesh.Module
 ---@param address integer
 ---@return string
@@ -80,7 +81,7 @@ function code.in_function(module, address)
   local symbol = module:symbol(address)
   while symbol and symbol.kind == "label" do symbol = module:symbol(symbol.address - 1) end
   local is_inside = symbol and symbol.kind == "function" and address < symbol.address + symbol.size
-  return is_inside and relative_to(symbol, address) or code.symbolic(module, address)
+  return is_inside and relative_to(symbol, address, "signature") or code.symbolic(module, address)
 end
 
 ---"sum.s:12" where the source is known, else as `symbolic`.
@@ -187,21 +188,38 @@ local function at_line(module, file, number)
   return addresses
 end
 
+---A C++ function goes by any form of its name, with or without the spaces; overloads share the shorter forms.
+---@param module wavesh.Module
+---@param name string
+---@return wavesh.Symbol[]
+local function symbols_named(module, name)
+  local found, wanted, names = { (module:symbol(name)) }, name:gsub(" ", ""), {}
+  if found[1] then return found end
+  for index, symbol in ipairs(module:symbols()) do
+    names[index] = wavesh.demangle(symbol.name)
+    local qualified, signature = names[index]:gsub(" ", ""), wavesh.demangle(symbol.name, "signature"):gsub(" ", "")
+    local goes_by = wanted == signature or wanted == qualified or wanted == qualified:gsub("%b<>$", "")
+      or wanted == wavesh.demangle(symbol.name, "plain")
+    if goes_by and symbol.kind ~= "object" then found[#found + 1] = symbol end
+  end
+  if found[1] then return found end
+  return wavesh.fail(("there is no label '%s'"):format(name),
+    wavesh.text.suggest(name, names, "give a label, a line, an address such as 0x1c, or /PATTERN/"))
+end
+
 ---@param module wavesh.Module
 ---@param text string
----@return integer
-local function address_of(module, text)
+---@return integer[]
+local function addresses_of(module, text)
   local number = text:find "^%*?0[xX]%x+$" and math.tointeger(tonumber(text:match "[^*]+"))
-  if number then return number < module.base and module.base + number or number end
+  if number then return { number < module.base and module.base + number or number } end
   local name, offset = text:match "^(.-)%+(%w+)$"
   offset = offset and math.tointeger(tonumber(offset))
-  local symbol = module:symbol(offset and name or text)
-  if symbol then return symbol.address + (offset or 0) end
-  local names = {}
-  for index, known in ipairs(module:symbols()) do names[index] = known.name end
-  local label = offset and name or text
-  wavesh.fail(("there is no label '%s'"):format(label),
-    wavesh.text.suggest(label, names, "give a label, a line, an address such as 0x1c, or /PATTERN/"))
+  local addresses = {}
+  for _, symbol in ipairs(symbols_named(module, offset and name or text)) do
+    wavesh.list.add_once(addresses, symbol.address + (offset or 0))
+  end
+  return addresses
 end
 
 ---@param module wavesh.Module
@@ -215,11 +233,15 @@ function code.locate(module, target, location)
   local file, digits = text:match "^(.+):(%d+)$"
   local number = math.tointeger(tonumber(digits or text:match "^%d+$" or ""))
   if number then return at_line(module, file, number) end
-  local address = address_of(module, text)
-  local lines, index = code.around(module, target, address)
-  if index > 0 and lines[index].address == address then return { address } end
-  wavesh.fail(("no instruction starts at %s"):format(text),
-    index > 0 and ("the one before it is at 0x%x"):format(lines[index].address - module.base) or nil)
+  local addresses = addresses_of(module, text)
+  for _, address in ipairs(addresses) do
+    local lines, index = code.around(module, target, address)
+    if index == 0 or lines[index].address ~= address then
+      wavesh.fail(("no instruction starts at %s"):format(text),
+        index > 0 and ("the one before it is at 0x%x"):format(lines[index].address - module.base) or nil)
+    end
+  end
+  return addresses
 end
 
 return code

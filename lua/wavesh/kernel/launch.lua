@@ -26,6 +26,7 @@ local wavesh = require "wavesh"
 ---@field seed? integer of the random order
 ---@field wave? wavesh.Wave for a snippet: the wave to run it on
 ---@field steps? integer the step limit of each wave
+---@field progress? boolean on a terminal, show how far a long run has come
 ---@field threads? integer all cores unless given
 ---@field checks? boolean
 ---@field statistics? boolean this and the next two run the launch in a debug session, on one thread
@@ -38,6 +39,7 @@ local wavesh = require "wavesh"
 ---@field steps integer instructions executed, by all waves
 ---@field warnings wavesh.Diagnostic[]
 ---@field notes string[] one for each opcode that ran whose result is approximate or assumed
+---@field printed wavesh.Output
 ---@field findings? table[] with `checks`
 ---@field statistics? table with `statistics`
 ---@field error? wavesh.Diagnostic only from `launch.finish`
@@ -49,6 +51,7 @@ local LOAD_OPTIONS = { "target", "wave", "memory", "permissive", "include", "def
 local LAUNCH_OPTIONS = {
   "groups", "group_size", "args", "lds_size", "stack_size", "order", "seed", "wave", "steps", "threads",
   "checks", "disable", "statistics", "history", "hook", "setup", "grid_size", "cluster_size", "kernarg",
+  "progress",
 }
 
 local NEEDS_COMPILING = { c = true, cl = true, cpp = true, hip = true, ll = true }
@@ -199,7 +202,7 @@ function launch.signature(kernel)
     local kind = parameter.kind == "value" and parameter.size .. " bytes" or parameter.kind
     words[index] = (parameter.type or kind) .. (parameter.name and " " .. parameter.name or "")
   end
-  return ("%s(%s)"):format(kernel.name, kernel.parameters and table.concat(words, ", ") or "...")
+  return ("%s(%s)"):format(kernel.title, kernel.parameters and table.concat(words, ", ") or "...")
 end
 
 ---@param kernel wavesh.Kernel
@@ -218,20 +221,20 @@ local function arguments_for(kernel, given)
   local usage, values, count = "it is " .. launch.signature(kernel), {}, 0
   for key, value in pairs(given) do
     local position = math.type(key) == "integer" and key > 0 and key or launch.position_of(kernel, key)
-    if not position then wavesh.fail(("%s has no parameter named '%s'"):format(kernel.name, key), usage) end
+    if not position then wavesh.fail(("%s has no parameter named '%s'"):format(kernel.title, key), usage) end
     if values[position] ~= nil then wavesh.fail(("argument %d is given twice"):format(position), usage) end
     values[position], count = value, math.max(count, position)
   end
   local parameters = kernel.parameters or {}
   if kernel.parameters and count ~= #parameters then
-    wavesh.fail(("%s takes %s, not %d"):format(kernel.name, wavesh.text.count(#parameters, "argument"), count), usage)
+    wavesh.fail(("%s takes %s, not %d"):format(kernel.title, wavesh.text.count(#parameters, "argument"), count), usage)
   end
   for position = 1, count do
     if values[position] == nil then wavesh.fail(("argument %d is missing"):format(position), usage) end
     local converted, value = pcall(convert, values[position], parameters[position])
     if not converted then
       local why = wavesh.diagnostic.from(value)
-      wavesh.fail(("argument %d of %s: %s"):format(position, kernel.name, why.message), why.note or usage)
+      wavesh.fail(("argument %d of %s: %s"):format(position, kernel.title, why.message), why.note or usage)
     end
     values[position] = value
   end
@@ -298,11 +301,26 @@ function launch.notes(dispatch)
   return wavesh.diagnostic.caveats(caveats)
 end
 
+---For `local _ <close> = ...` around a run. On a terminal, a bar shows how far a long one has come.
+---@param dispatch wavesh.Dispatch
+---@param label string
+---@return table
+function launch.show_progress(dispatch, label)
+  local x, y, z = table.unpack(dispatch.groups)
+  local bar = wavesh.progress(label, x * y * z)
+  dispatch:report_progress(function(groups, steps) bar:update(groups, ("%.1f M instructions"):format(steps / 1e6)) end)
+  return wavesh.on_close(function()
+    dispatch:report_progress(nil)
+    bar:clear()
+  end)
+end
+
 ---Runs a dispatch to its end. A failure is returned, as the result's `error`.
 ---@param dispatch wavesh.Dispatch
 ---@param options wavesh.LaunchOptions
 ---@return wavesh.LaunchResult
 function launch.finish(dispatch, options)
+  local _ <close> = options.progress and launch.show_progress(dispatch, "Running") or nil
   local result
   if options.statistics or options.history or options.hook or options.checks and options.wave then
     result = wavesh.session.run(dispatch, options)
@@ -315,10 +333,11 @@ function launch.finish(dispatch, options)
     result = { error = not ran and wavesh.diagnostic.from(why) or nil }
   end
   result.steps, result.warnings, result.notes = dispatch.steps, dispatch.warnings, launch.notes(dispatch)
+  result.printed = dispatch:output()
   return result
 end
 
----A failure is raised, with what the checks found on the way in its field `findings`.
+---A failure is raised, with what the checks found on the way in its field `findings`, and the text in `printed`.
 ---@param module wavesh.Module
 ---@param name? string
 ---@param options wavesh.LaunchOptions
@@ -326,7 +345,7 @@ end
 function launch.run(module, name, options)
   local result = launch.finish(module:dispatch(name, options), options)
   if not result.error then return result end
-  result.error.findings = result.findings
+  result.error.findings, result.error.printed = result.findings, result.printed
   error(result.error)
 end
 

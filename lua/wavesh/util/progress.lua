@@ -21,15 +21,16 @@ local function duration(seconds)
 end
 
 ---@param done number how much of the total
-function Progress:update(done)
+---@param meanwhile? string is shown while nothing is done yet
+function Progress:update(done, meanwhile)
   local now = wavesh.system.now()
-  if now < self.due or done <= 0 then return end
+  if now < self.due or done <= 0 and not meanwhile then return end
   self.due, self.shown = now + REDRAW_SECONDS, true
   local share = math.min(done / self.total, 1)
   local filled = math.floor(share * BAR_WIDTH)
-  local left = duration((now - self.started) * (1 - share) / share)
-  local line = ("%s [%s%s] %3.0f%%  %s left"):format(self.label, ("#"):rep(filled), ("."):rep(BAR_WIDTH - filled),
-    share * 100, left)
+  local detail = done > 0 and duration((now - self.started) * (1 - share) / share) .. " left" or meanwhile
+  local line = ("%s [%s%s] %3.0f%%  %s"):format(self.label, ("#"):rep(filled), ("."):rep(BAR_WIDTH - filled),
+    share * 100, detail)
   io.stderr:write("\r", wavesh.text.cut(line, (wavesh.style.stderr.columns() or 80) - 1), "\27[K")
 end
 
