@@ -4,6 +4,7 @@
 
 #include <wavesh/dispatch.h>
 #include <wavesh/monitor.h>
+#include <wavesh/number.h>
 
 typedef struct wsh_session wsh_session;
 
@@ -58,6 +59,9 @@ typedef enum wsh_point_kind {
     WSH_BREAK_FINDING,  // after an instruction that the checks report
     WSH_WATCH_REGISTER, // after `reg` has changed in one of `lanes`
     WSH_WATCH_MEMORY,   // after `size` bytes at `address` in `space` have changed
+    // After an instruction that makes one: an element of its result is one, and no source of that element is.
+    WSH_BREAK_NAN,
+    WSH_BREAK_INFINITY,
 } wsh_point_kind;
 
 enum { WSH_MAX_WATCH_SIZE = 1 << 20 };
@@ -97,10 +101,27 @@ typedef struct wsh_change {
     uint32_t old_value, new_value;
 } wsh_change;
 
+// Bytes of one register in one lane, or of memory.
+typedef struct wsh_value_place {
+    wsh_reg reg; // one whole SGPR, VGPR or AGPR; it has 0 dwords for memory
+    wsh_space space;
+    unsigned lane;    // of a vector register or of scratch
+    uint64_t address; // in a register, the number of the first byte
+    unsigned size;
+} wsh_value_place;
+
+// The first NaN or infinity that an instruction made. An f64 runs on into the next register.
+typedef struct wsh_made_value {
+    wsh_value_place place;           // for an atomic, `lane` is the one that made it
+    const wsh_number_format *format; // null unless the point is for such values
+    uint64_t bits;
+} wsh_made_value;
+
 typedef struct wsh_stop {
     wsh_stop_reason reason;
     unsigned point;
     wsh_change change;
+    wsh_made_value made;
     wsh_diag fault;
 } wsh_stop;
 
@@ -116,6 +137,7 @@ typedef enum wsh_move {
     WSH_REVERSE_CONTINUE, // to the last point; a watchpoint stops before the instruction that made the change
     WSH_GO_TO_TIME,       // to when the time is `amount`, either way, past any point
     WSH_GO_TO_GROUP,      // likewise, to the start of the work-group that has `amount` others before it
+    WSH_GO_TO_INSTRUCTION, // as WSH_GO_TO_TIME, and the focus turns to the wave whose instruction runs then
 } wsh_move;
 
 // Fails for a move that cannot be made; what the program does is told in `stop`. Registers may be set between
@@ -139,6 +161,33 @@ typedef struct wsh_event {
 // are those of the focus.
 WSH_API wsh_status wsh_session_who(wsh_session *session, const wsh_point *what, wsh_event *event,
                                    wsh_diag *diag);
+
+enum { WSH_MAX_FOLLOWED_SIZE = 4, WSH_MAX_FOLLOWED_WRITES = 256 };
+
+typedef struct wsh_value_write {
+    wsh_event event;
+    wsh_value_place place; // the bytes that are followed, which get fewer where they have different pasts
+    uint32_t bits;
+} wsh_value_write;
+
+typedef enum wsh_trail_end {
+    WSH_TRAIL_MADE,     // the last write is no copy: it computed the value, or has it as a constant
+    WSH_TRAIL_GIVEN,    // `source` has held it since its work-group, or the history, started
+    WSH_TRAIL_ASSIGNED, // the last write was by hand
+    WSH_TRAIL_LOST,     // the last write cannot be followed, or there is no room for more
+} wsh_trail_end;
+
+typedef struct wsh_value_trail {
+    wsh_trail_end end;
+    wsh_value_place source;
+    size_t count;
+    wsh_value_write writes[WSH_MAX_FOLLOWED_WRITES]; // the latest first
+} wsh_value_trail;
+
+// Follows a value back from write to write: through moves, selects, moves between lanes, whole halves that
+// are shifted or packed, LDS, scratch and global memory. Registers and scratch are at first the focus's.
+WSH_API wsh_status wsh_session_follow(wsh_session *session, const wsh_value_place *place,
+                                      wsh_value_trail *trail, wsh_diag *diag);
 
 // The focus's last instruction and, for the caller to free, a copy of the wave from just before it. Both are
 // null if history holds no such instruction.

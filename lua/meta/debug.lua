@@ -122,6 +122,7 @@ function Dispatch:debug(options) end
 ---@field reason "arrived"|"point"|"wave_ended"|"wave_start"|"end"|"start"|"interrupted"|"fault"
 ---@field point? integer
 ---@field change? { offset: integer, lane: integer, old: integer, new: integer } the first dword that changed
+---@field made? { place: wavesh.ValuePlace, lane: integer, type: string, bits: integer } the first NaN or infinity
 ---@field fault? wavesh.Diagnostic
 
 ---A register, or else bytes of memory.
@@ -139,6 +140,26 @@ function Dispatch:debug(options) end
 ---@field time integer
 ---@field group integer
 ---@field wave integer
+
+---At most 4 bytes of one register in one lane, or of memory.
+---@class wavesh.ValuePlace
+---@field register? string
+---@field byte? integer the first in the register; 0 unless given
+---@field lane? integer of a vector register or of scratch; 0 unless given
+---@field space? "global"|"lds"|"scratch"
+---@field address? integer
+---@field size? integer 4 unless given
+
+---@class wavesh.ValueWrite: wavesh.Event
+---@field place wavesh.ValuePlace the bytes that are followed, which get fewer where they have different pasts
+---@field bits integer
+
+---The last of its writes made the value, or was by hand; or it was given in `source` from the start; or it cannot be
+---followed further.
+---@class wavesh.Trail
+---@field writes wavesh.ValueWrite[] the latest first
+---@field origin "made"|"assigned"|"given"|"lost"
+---@field source wavesh.ValuePlace
 
 ---Stepping is about one wave of the resident work-group, the focus. A stop moves it to the wave that stopped.
 ---@class wavesh.Session
@@ -183,6 +204,15 @@ function Session:break_at_addresses(addresses, condition) end
 ---@return integer point
 function Session:break_on_finding(condition) end
 
+---Stops after an instruction that makes a NaN: an element of its result is one, and no source of that element is.
+---@param condition? wavesh.Condition
+---@return integer point
+function Session:break_on_nan(condition) end
+
+---@param condition? wavesh.Condition
+---@return integer point
+function Session:break_on_infinity(condition) end
+
 ---Stops after an instruction of any wave has changed it.
 ---@param what wavesh.Watched
 ---@param condition? wavesh.Condition
@@ -225,6 +255,11 @@ function Session:reverse_continue() end
 ---@return wavesh.Stop
 function Session:go_to_time(time) end
 
+---As `go_to_time`, and the focus turns to the wave whose instruction runs then.
+---@param time integer
+---@return wavesh.Stop
+function Session:go_to_instruction(time) end
+
 ---Goes forward or back to the start of a work-group, past any point.
 ---@param group integer
 ---@return wavesh.Stop
@@ -234,6 +269,11 @@ function Session:go_to_group(group) end
 ---@param what wavesh.Watched
 ---@return wavesh.Event?
 function Session:who(what) end
+
+---Follows a value back through moves, other lanes, LDS and memory. Registers and scratch are at first the focus's.
+---@param place wavesh.ValuePlace
+---@return wavesh.Trail
+function Session:follow(place) end
 
 ---The focus's last instruction, with a copy of the wave from just before it.
 ---@return { inst: wavesh.Inst, before: wavesh.Wave, text: string, address: integer, time: integer }?

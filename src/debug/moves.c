@@ -1,6 +1,8 @@
 // The moves of a session and its questions about the past, each as a goal to run toward.
 #include "debug/session.h"
 
+#include "debug/copies.h"
+
 #include <stdlib.h>
 
 // Forward.
@@ -82,6 +84,20 @@ static bool go_to_event(wsh_session *session, wsh_event event) {
             .reached_before = is_chosen_wave, .amount = event.wave, .group = event.group, .is_urgent = true},
         event.time + 1);
     return true;
+}
+
+// Of the waves that are tried at one time, all but the last wait at a barrier.
+static void go_to_instruction(wsh_session *session, uint64_t time) {
+    go_to_time(session, time);
+    if (session->hit.stop.reason != WSH_STOP_ARRIVED) return;
+    run_quietly(session, (wsh_goal){.reached_before = is_any_wave, .keeps_going = true, .is_urgent = true},
+                time + 1);
+    if (session->hit.stop.reason == WSH_STOP_END)
+        end_with(session, WSH_STOP_ARRIVED, session->focus);
+    else if (session->hit.stop.reason == WSH_STOP_FAULT)
+        session->hit.stop = (wsh_stop){.reason = WSH_STOP_ARRIVED};
+    else
+        go_to_event(session, session->hit.event);
 }
 
 static bool is_in_chosen_group(const wsh_session *session, const wsh_wave *wave) {
@@ -171,7 +187,7 @@ static wsh_status check_move(const wsh_session *session, wsh_move move, uint64_t
         wsh_note(diag, "`continue` runs on to the end");
         return WSH_BAD_INPUT;
     }
-    bool is_backward = move == WSH_BACK || move == WSH_REVERSE_CONTINUE ||
+    bool is_backward = move == WSH_BACK || move == WSH_REVERSE_CONTINUE || move == WSH_GO_TO_INSTRUCTION ||
                        (move == WSH_GO_TO_TIME && amount < session->time) ||
                        (move == WSH_GO_TO_GROUP && amount <= session->group);
     return is_backward ? need_history(session, diag) : WSH_OK;
@@ -187,6 +203,7 @@ wsh_status wsh_session_move(wsh_session *session, wsh_move move, uint64_t amount
     case WSH_REVERSE_CONTINUE: status = go_back(session, move, amount, diag); break;
     case WSH_GO_TO_TIME: go_to_time(session, amount); break;
     case WSH_GO_TO_GROUP: go_to_group(session, amount); break;
+    case WSH_GO_TO_INSTRUCTION: go_to_instruction(session, amount); break;
     default: go_forward(session, move, amount);
     }
     if (status == WSH_OK) {
@@ -219,6 +236,17 @@ static wsh_status return_to_present(wsh_session *session, wsh_checkpoint *presen
     return interrupted ? wsh_fail_as(diag, WSH_INTERRUPTED, "interrupted") : WSH_OK;
 }
 
+// Leaves the session at some earlier time.
+static wsh_event last_write(wsh_session *session, wsh_armed_point *armed) {
+    bool is_global = armed->point.kind == WSH_WATCH_MEMORY && armed->point.space == WSH_SPACE_GLOBAL;
+    session->hit.found = false;
+    search_back(session, (wsh_goal){.points = armed, .point_count = 1, .focus_only = true, .any_write = true},
+                !is_global);
+    bool found = session->hit.found && session->hit.stop.reason == WSH_STOP_POINT &&
+                 (is_global || session->hit.event.group == session->focus_group);
+    return found ? session->hit.event : (wsh_event){0};
+}
+
 wsh_status wsh_session_who(wsh_session *session, const wsh_point *what, wsh_event *event, wsh_diag *diag) {
     if (what->kind != WSH_WATCH_REGISTER && what->kind != WSH_WATCH_MEMORY)
         return wsh_fail(diag, WSH_NO_SPAN, "only a register or memory can have been written");
@@ -227,15 +255,95 @@ wsh_status wsh_session_who(wsh_session *session, const wsh_point *what, wsh_even
     wsh_checkpoint *present;
     wsh_status status = leave_present(session, &present, diag);
     if (status == WSH_OK) {
-        bool is_global = what->kind == WSH_WATCH_MEMORY && what->space == WSH_SPACE_GLOBAL;
-        search_back(session,
-                    (wsh_goal){.points = &armed, .point_count = 1, .focus_only = true, .any_write = true},
-                    !is_global);
-        bool found = session->hit.found && (is_global || session->hit.event.group == session->focus_group);
-        *event = found ? session->hit.event : (wsh_event){0};
+        *event = last_write(session, &armed);
         status = return_to_present(session, present, diag);
     }
-    free(armed.old);
+    wsh_point_release(&armed);
+    return status;
+}
+
+static wsh_status arm_for(wsh_session *session, const wsh_value_place *place, wsh_armed_point *armed,
+                          wsh_diag *diag) {
+    wsh_point point = {.kind = place->reg.dwords ? WSH_WATCH_REGISTER : WSH_WATCH_MEMORY,
+                       .address = place->address,
+                       .size = place->size,
+                       .space = place->space,
+                       .reg = place->reg,
+                       .lanes = place->lane < WSH_MAX_LANES ? UINT64_C(1) << place->lane : 0};
+    if (wsh_reg_has_lanes(place->reg) && place->address + place->size <= 2) point.reg.part = WSH_REG_LOW;
+    if (wsh_reg_has_lanes(place->reg) && place->address >= 2) point.reg.part = WSH_REG_HIGH;
+    return wsh_point_arm(armed, &point, wsh_focus_of(session), diag);
+}
+
+static uint32_t bits_at(const wsh_session *session, const wsh_value_place *place) {
+    uint32_t bits = 0;
+    memcpy(&bits, wsh_value_bytes(wsh_focus_of(session), place), place->size);
+    return bits;
+}
+
+// Goes to just before the last write to the trail's source, and adds that. Sets `ended` if the trail does.
+static wsh_status follow_once(wsh_session *session, wsh_value_trail *trail, bool *ended, wsh_diag *diag) {
+    const wsh_value_place place = trail->source;
+    wsh_armed_point armed;
+    WSH_TRY(arm_for(session, &place, &armed, diag));
+    wsh_value_write write = {.place = place, .bits = bits_at(session, &place)};
+    wsh_relay relay = {0};
+    armed.relay = place.reg.dwords ? NULL : &relay;
+    write.event = last_write(session, &armed);
+    wsh_point_release(&armed);
+    *ended = !write.event.inst || !go_to_event(session, write.event);
+    if (*ended) {
+        trail->end = write.event.assigned ? WSH_TRAIL_ASSIGNED : WSH_TRAIL_GIVEN;
+        if (write.event.assigned) trail->writes[trail->count++] = write;
+        return WSH_OK;
+    }
+    session->focus = write.event.wave;
+    session->focus_group = write.event.group;
+    wsh_value_copy copy;
+    WSH_TRY(wsh_find_copy(wsh_focus_of(session), write.event.inst, place, &copy, diag));
+    if (copy.kind == WSH_COPY_KEEPS) return WSH_OK;
+    if (wsh_trait(write.event.inst, tensor)) {
+        copy.kind = relay.source.size ? WSH_COPY_COPIES : WSH_COPY_MAKES;
+        copy.from = relay.source;
+        if (relay.source.size) copy.to.size = relay.source.size;
+    }
+    write.place = copy.to;
+    write.bits = wsh_extract(write.bits, 8 * (copy.to.address - place.address), 8 * copy.to.size);
+    trail->writes[trail->count++] = write;
+    // A formatted access may convert, and an atomic may return what another of its lanes has just computed.
+    const bool is_copy = copy.kind == WSH_COPY_COPIES && bits_at(session, &copy.from) == write.bits;
+    trail->source = is_copy ? copy.from : copy.to;
+    trail->end = is_copy || copy.kind == WSH_COPY_UNKNOWN ? WSH_TRAIL_LOST : WSH_TRAIL_MADE;
+    *ended = !is_copy || trail->count == WSH_MAX_FOLLOWED_WRITES;
+    return WSH_OK;
+}
+
+static wsh_status check_followed(const wsh_value_place *place, wsh_diag *diag) {
+    const wsh_reg reg = place->reg;
+    if (!place->size || place->size > WSH_MAX_FOLLOWED_SIZE)
+        return wsh_fail(diag, WSH_NO_SPAN, "a value to follow has 1 to %d bytes", WSH_MAX_FOLLOWED_SIZE);
+    if (!reg.dwords) return WSH_OK;
+    if (reg.dwords > 1 || reg.part != WSH_REG_WHOLE || place->address > 4 - place->size ||
+        (reg.file != WSH_REG_SCALAR && !wsh_reg_has_lanes(reg)))
+        return wsh_fail(diag, WSH_NO_SPAN, "a value to follow lies within one SGPR, VGPR or AGPR");
+    return WSH_OK;
+}
+
+wsh_status wsh_session_follow(wsh_session *session, const wsh_value_place *place, wsh_value_trail *trail,
+                              wsh_diag *diag) {
+    WSH_TRY(check_followed(place, diag));
+    wsh_checkpoint *present;
+    WSH_TRY(leave_present(session, &present, diag));
+    const unsigned focus = session->focus;
+    trail->count = 0;
+    trail->source = *place;
+    if (place->reg.dwords ? !wsh_reg_has_lanes(place->reg) : place->space != WSH_SPACE_SCRATCH)
+        trail->source.lane = 0;
+    if (place->reg.dwords) trail->source.space = WSH_SPACE_GLOBAL;
+    wsh_status status = WSH_OK;
+    for (bool ended = false; !ended && status == WSH_OK;) status = follow_once(session, trail, &ended, diag);
+    session->focus = focus;
+    WSH_TRY(return_to_present(session, present, diag));
     return status;
 }
 

@@ -1,6 +1,8 @@
 // Arming points, and comparing what watchpoints watch around each instruction.
 #include "debug/points.h"
 
+#include "debug/copies.h"
+
 #include <stdlib.h>
 
 enum { MAX_WATCHED_DWORDS = 32 };
@@ -32,15 +34,24 @@ static wsh_status check_watch(wsh_point *point, wsh_wave *wave, wsh_diag *diag) 
 
 wsh_status wsh_point_arm(wsh_armed_point *armed, const wsh_point *point, wsh_wave *wave, wsh_diag *diag) {
     *armed = (wsh_armed_point){.point = *point};
+    if (point->kind == WSH_BREAK_NAN || point->kind == WSH_BREAK_INFINITY) {
+        armed->specials = wsh_special_watch_new(point->kind == WSH_BREAK_NAN);
+        return armed->specials ? WSH_OK : wsh_no_memory(diag);
+    }
     if (point->kind != WSH_WATCH_REGISTER && point->kind != WSH_WATCH_MEMORY) return WSH_OK;
     WSH_TRY(check_watch(&armed->point, wave, diag));
     armed->old = malloc(armed->point.size);
     return armed->old ? WSH_OK : wsh_no_memory(diag);
 }
 
+void wsh_point_release(wsh_armed_point *armed) {
+    free(armed->old);
+    free(armed->specials);
+}
+
 bool wsh_point_is_private(const wsh_point *point) {
     return point->kind == WSH_WATCH_MEMORY ? point->space == WSH_SPACE_SCRATCH
-                                           : point->kind != WSH_BREAK_FINDING;
+                                           : point->kind == WSH_BREAK_AT || point->kind == WSH_WATCH_REGISTER;
 }
 
 // Registers are compared around every instruction, which also catches those that its footprint cannot
@@ -57,6 +68,7 @@ static const uint32_t *register_words(const wsh_wave *wave, wsh_reg reg, uint32_
 
 void wsh_watch_before(wsh_armed_point *armed, const wsh_wave *wave) {
     armed->touched = false;
+    if (armed->relay) armed->relay->load.lanes = 0;
     if (armed->point.kind != WSH_WATCH_REGISTER) return;
     uint32_t scalar_words[MAX_WATCHED_DWORDS];
     size_t count;
@@ -81,8 +93,24 @@ static bool register_changed(const wsh_armed_point *armed, const wsh_wave *wave,
     return false;
 }
 
+static void relay_access(wsh_relay *relay, const wsh_point *point, const wsh_access *access) {
+    const bool is_pair = relay->load.lanes == access->lanes && relay->load.size == access->size;
+    const bool may_reach = access->kind != WSH_LOAD && access->space == point->space;
+    WSH_EACH_BIT (lane, access->lanes) {
+        const uint64_t within = point->address - access->addresses[lane];
+        if (access->kind == WSH_LOAD) relay->addresses[lane] = access->addresses[lane];
+        if (!may_reach || within >= access->size) continue;
+        relay->source = (wsh_value_place){.space = relay->load.space,
+                                          .address = relay->addresses[lane] + within,
+                                          .size = is_pair ? WSH_MIN(access->size - within, point->size) : 0};
+    }
+    relay->load = access->kind == WSH_LOAD ? *access : (wsh_access){0};
+}
+
 void wsh_watch_access(wsh_armed_point *armed, wsh_wave *wave, const wsh_access *access) {
     const wsh_point *point = &armed->point;
+    if (armed->relay) relay_access(armed->relay, point, access);
+    if (access->kind == WSH_LOAD) return;
     if (point->kind != WSH_WATCH_MEMORY || point->space != access->space || armed->touched) return;
     const uint8_t *bytes = watched_bytes(point, wave, NULL);
     if (!bytes) return;
@@ -111,21 +139,15 @@ bool wsh_watch_changed(const wsh_armed_point *armed, wsh_wave *wave, wsh_change 
     return armed->touched && memory_changed(armed, wave, change);
 }
 
-// The lanes in which an instruction surely writes its vector destinations. DPP may skip any.
-static uint64_t written_lanes(const wsh_checker *checker, const wsh_op *op) {
-    const wsh_wave *wave = checker->wave;
-    if (op->inst.opcode->id == WSH_OP_v_writelane_b32)
-        return UINT64_C(1) << wsh_read_operand(wave, &op->operands[WSH_SRC1], 0) % wave->lanes;
-    return checker->site->traits & (WSH_IS_DPP | WSH_IS_LANE_SWAP) ? 0 : checker->exec;
-}
-
 bool wsh_watch_written(const wsh_armed_point *armed, const wsh_checker *checker, const wsh_op *op) {
     const wsh_point *point = &armed->point;
     const wsh_site *site = checker->site;
     if (point->kind == WSH_WATCH_MEMORY) return armed->touched;
     wsh_change change;
     if (register_changed(armed, checker->wave, &change)) return true;
-    if (wsh_reg_has_lanes(point->reg) && !(written_lanes(checker, op) & point->lanes)) return false;
+    if (wsh_reg_has_lanes(point->reg) &&
+        !(wsh_lanes_written(checker->wave, op, checker->exec, point->reg) & point->lanes))
+        return false;
     for (unsigned i = site->read_count; i < site->read_count + site->write_count; i++) {
         const wsh_touch *touch = &site->touches[i];
         if (wsh_overlap(touch->range, wsh_range_of(point->reg)).count &&

@@ -3,17 +3,29 @@
 #define WSH_DEBUG_POINTS_H
 
 #include "check/checker.h"
+#include "debug/specials.h"
 
 #include <wavesh/session.h>
 
+// A tensor move has no plan to ask. It tells of a load and then of a store, and each lane's bytes go from the
+// one to the other.
+typedef struct wsh_relay {
+    wsh_access load; // it has no lanes unless the last access was one
+    uint64_t addresses[WSH_MAX_LANES];
+    wsh_value_place source; // of the first watched byte at its last store, with the bytes that came along
+} wsh_relay;
+
 typedef struct wsh_armed_point {
     wsh_point point;
-    uint8_t *old; // a watchpoint's bytes from before the running instruction
-    bool touched; // it has written to the watched memory
+    uint8_t *old;                // a watchpoint's bytes from before the running instruction
+    bool touched;                // it has written to the watched memory
+    wsh_special_watch *specials; // of a point for NaNs or infinities
+    wsh_relay *relay;            // may be null; it is the caller's
 } wsh_armed_point;
 
-// The point is checked against `wave`, one of those that it will watch. Release it with free(armed->old).
+// The point is checked against `wave`, one of those that it will watch.
 wsh_status wsh_point_arm(wsh_armed_point *armed, const wsh_point *point, wsh_wave *wave, wsh_diag *diag);
+void wsh_point_release(wsh_armed_point *armed);
 
 // Whether the point is about one wave's own state, rather than memory that waves share.
 bool wsh_point_is_private(const wsh_point *point);

@@ -47,6 +47,7 @@ static void check_points_before(wsh_session *session, wsh_wave *wave, const wsh_
         wsh_armed_point *armed = &session->goal.points[i];
         const wsh_point *point = &armed->point;
         if (armed->old) wsh_watch_before(armed, wave);
+        if (armed->specials) wsh_special_before(armed->specials, wave, op);
         if (point->kind == WSH_BREAK_AT && point->address == op->address && is_news && !is_halted(session) &&
             applies(session, point, wave) && holds(point, wave, op))
             note_hit(session, wave, WSH_STOP_POINT)->point = point->id;
@@ -54,7 +55,8 @@ static void check_points_before(wsh_session *session, wsh_wave *wave, const wsh_
 }
 
 static bool is_set_off(const wsh_session *session, const wsh_armed_point *armed, wsh_wave *wave,
-                       const wsh_op *op, wsh_change *change) {
+                       const wsh_op *op, wsh_change *change, wsh_made_value *made) {
+    if (armed->specials) return wsh_special_made(armed->specials, wave, op, made);
     if (armed->point.kind == WSH_BREAK_FINDING)
         return wsh_finding_count(session->checker) > session->findings_before;
     if (!armed->old) return false;
@@ -66,12 +68,14 @@ static void check_points_after(wsh_session *session, wsh_wave *wave, const wsh_o
     for (size_t i = 0; i < session->goal.point_count && !is_halted(session); i++) {
         const wsh_armed_point *armed = &session->goal.points[i];
         wsh_change change = {0};
-        if (!is_set_off(session, armed, wave, op, &change) || !applies(session, &armed->point, wave) ||
+        wsh_made_value made = {0};
+        if (!is_set_off(session, armed, wave, op, &change, &made) || !applies(session, &armed->point, wave) ||
             !holds(&armed->point, wave, op))
             continue;
         wsh_stop *stop = note_hit(session, wave, WSH_STOP_POINT);
         stop->point = armed->point.id;
         stop->change = change;
+        stop->made = made;
     }
 }
 
@@ -93,9 +97,9 @@ static bool before(wsh_observer *observer, wsh_wave *wave, const wsh_op *op) {
 static void accessed(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, const wsh_access *access) {
     (void)op;
     wsh_session *session = (wsh_session *)observer;
-    if (access->kind == WSH_LOAD) return;
     // After the host's edit, a page is no original for the checkpoints that a saved session still has.
-    if (access->space == WSH_SPACE_GLOBAL && (session->running || !wsh_history_is_stale(&session->history)))
+    if (access->kind != WSH_LOAD && access->space == WSH_SPACE_GLOBAL &&
+        (session->running || !wsh_history_is_stale(&session->history)))
         session->rest.unrepeatable |= !wsh_history_will_store(&session->history, access);
     for (size_t i = 0; session->running && i < session->goal.point_count; i++)
         wsh_watch_access(&session->goal.points[i], wave, access);
@@ -317,7 +321,7 @@ void wsh_session_free(wsh_session *session) {
         wsh_dispatch_observe(session->dispatch, NULL, (wsh_group_hook){0});
     wsh_history_clear(&session->history);
     wsh_goal all = wsh_goal_of_points(session);
-    for (size_t i = 0; i < all.point_count; i++) free(all.points[i].old);
+    for (size_t i = 0; i < all.point_count; i++) wsh_point_release(&all.points[i]);
     free(session->points.data);
     wsh_monitor_free(session->monitor);
     free(session);
@@ -330,7 +334,7 @@ wsh_status wsh_session_add_point(wsh_session *session, const wsh_point *point, w
     size_t count = wsh_goal_of_points(session).point_count;
     wsh_armed_point *all = wsh_shadow_reach(&session->points, (count + 1) * sizeof armed);
     if (!all) {
-        free(armed.old);
+        wsh_point_release(&armed);
         return wsh_no_memory(diag);
     }
     all[count] = armed;
@@ -343,7 +347,7 @@ wsh_status wsh_session_remove_points(wsh_session *session, unsigned id, wsh_diag
     size_t kept = 0;
     for (size_t i = 0; i < all.point_count; i++) {
         if (all.points[i].point.id == id)
-            free(all.points[i].old);
+            wsh_point_release(&all.points[i]);
         else
             all.points[kept++] = all.points[i];
     }

@@ -205,17 +205,23 @@ static uint64_t option_lanes(lua_State *L, int index) {
     return lane >= 0 && lane < WSH_MAX_LANES ? UINT64_C(1) << lane : 0;
 }
 
+static const wsh_target *target_of(lua_State *L) {
+    push_attachment(L, "waves");
+    lua_rawgeti(L, -1, 0);
+    const wsh_target *target = wsh_wave_target(wsh_lua_check_wave(L, -1));
+    lua_pop(L, 2);
+    return target;
+}
+
 static wsh_point check_watched(lua_State *L, int index) {
     luaL_checktype(L, index, LUA_TTABLE);
     wsh_lua_check_options(L, index,
                           (const char *const[]){"register", "lane", "space", "address", "size", NULL});
     wsh_point point = {.lanes = option_lanes(L, index)};
     if (lua_getfield(L, index, "register") != LUA_TNIL) {
-        push_attachment(L, "waves");
-        lua_rawgeti(L, -1, 0);
         point.kind = WSH_WATCH_REGISTER;
-        point.reg = wsh_lua_check_reg(L, -3, wsh_wave_target(wsh_lua_check_wave(L, -1)));
-        lua_pop(L, 3);
+        point.reg = wsh_lua_check_reg(L, -1, target_of(L));
+        lua_pop(L, 1);
         return point;
     }
     lua_pop(L, 1);
@@ -262,6 +268,10 @@ static int add_single(lua_State *L, wsh_point point, int condition) {
 }
 
 static int break_on_finding(lua_State *L) { return add_single(L, (wsh_point){.kind = WSH_BREAK_FINDING}, 2); }
+static int break_on_nan(lua_State *L) { return add_single(L, (wsh_point){.kind = WSH_BREAK_NAN}, 2); }
+static int break_on_infinity(lua_State *L) {
+    return add_single(L, (wsh_point){.kind = WSH_BREAK_INFINITY}, 2);
+}
 static int watch(lua_State *L) { return add_single(L, check_watched(L, 2), 3); }
 
 static int delete_point(lua_State *L) {
@@ -291,6 +301,7 @@ static const struct {
     [WSH_REVERSE_CONTINUE] = {"reverse_continue", 0},
     [WSH_GO_TO_TIME] = {"go_to_time", -1},
     [WSH_GO_TO_GROUP] = {"go_to_group", -1},
+    [WSH_GO_TO_INSTRUCTION] = {"go_to_instruction", -1},
 };
 
 static void set_change(lua_State *L, const wsh_change *change) {
@@ -300,6 +311,30 @@ static void set_change(lua_State *L, const wsh_change *change) {
     wsh_lua_set_integer(L, "old", change->old_value);
     wsh_lua_set_integer(L, "new", change->new_value);
     lua_setfield(L, -2, "change");
+}
+
+static void set_value_place(lua_State *L, const char *key, const wsh_value_place *place) {
+    lua_createtable(L, 0, 4);
+    if (place->reg.dwords) {
+        wsh_lua_push_reg_name(L, target_of(L), place->reg);
+        lua_setfield(L, -2, "register");
+    } else {
+        wsh_lua_set_string(L, "space", wsh_space_name(place->space));
+    }
+    wsh_lua_set_integer(L, place->reg.dwords ? "byte" : "address", (lua_Integer)place->address);
+    wsh_lua_set_integer(L, "size", place->size);
+    if (place->reg.dwords ? wsh_reg_has_lanes(place->reg) : place->space == WSH_SPACE_SCRATCH)
+        wsh_lua_set_integer(L, "lane", place->lane);
+    lua_setfield(L, -2, key);
+}
+
+static void set_made(lua_State *L, const wsh_made_value *made) {
+    lua_createtable(L, 0, 4);
+    set_value_place(L, "place", &made->place);
+    wsh_lua_set_integer(L, "lane", made->place.lane);
+    wsh_lua_set_string(L, "type", wsh_number_format_name(made->format));
+    wsh_lua_set_integer(L, "bits", (lua_Integer)made->bits);
+    lua_setfield(L, -2, "made");
 }
 
 static int move(lua_State *L) {
@@ -329,6 +364,7 @@ static int move(lua_State *L) {
     wsh_lua_set_string(L, "reason", reasons[stop.reason]);
     if (stop.reason == WSH_STOP_POINT) wsh_lua_set_integer(L, "point", stop.point);
     if (stop.change.old_value != stop.change.new_value) set_change(L, &stop.change);
+    if (stop.made.format) set_made(L, &stop.made);
     if (stop.reason == WSH_STOP_FAULT) {
         wsh_lua_push_diag(L, &stop.fault, NULL);
         lua_setfield(L, -2, "fault");
@@ -353,6 +389,47 @@ static int who(lua_State *L) {
     wsh_diag diag;
     check_status(L, wsh_session_who(check_session(L), &what, &event, &diag), &diag);
     return push_event(L, &event);
+}
+
+static wsh_value_place check_value_place(lua_State *L, int index) {
+    luaL_checktype(L, index, LUA_TTABLE);
+    wsh_lua_check_options(
+        L, index, (const char *const[]){"register", "byte", "lane", "space", "address", "size", NULL});
+    wsh_value_place place = {.space = wsh_lua_option_space(L, index)};
+    if (lua_getfield(L, index, "register") != LUA_TNIL)
+        place.reg = wsh_lua_check_reg(L, lua_gettop(L), target_of(L));
+    lua_pop(L, 1);
+    lua_Integer lane = wsh_lua_option_integer(L, index, "lane", 0);
+    lua_Integer size = wsh_lua_option_integer(L, index, "size", place.reg.part == WSH_REG_WHOLE ? 4 : 2);
+    place.lane = lane >= 0 && lane < WSH_MAX_LANES ? (unsigned)lane : WSH_MAX_LANES;
+    place.size = size >= 0 && size <= WSH_MAX_FOLLOWED_SIZE ? (unsigned)size : 0;
+    place.address = (uint64_t)wsh_lua_option_integer(L, index, place.reg.dwords ? "byte" : "address", 0);
+    if (place.reg.part == WSH_REG_HIGH) place.address += 2;
+    place.reg.part = WSH_REG_WHOLE;
+    return place;
+}
+
+static int follow(lua_State *L) {
+    static const char *const ends[] = {[WSH_TRAIL_MADE] = "made",
+                                       [WSH_TRAIL_GIVEN] = "given",
+                                       [WSH_TRAIL_ASSIGNED] = "assigned",
+                                       [WSH_TRAIL_LOST] = "lost"};
+    wsh_value_place place = check_value_place(L, 2);
+    wsh_value_trail *trail = lua_newuserdatauv(L, sizeof *trail, 0);
+    wsh_diag diag;
+    check_status(L, wsh_session_follow(check_session(L), &place, trail, &diag), &diag);
+    lua_createtable(L, 0, 3);
+    wsh_lua_set_string(L, "origin", ends[trail->end]);
+    set_value_place(L, "source", &trail->source);
+    lua_newtable(L);
+    for (const wsh_value_write *write = trail->writes; write < trail->writes + trail->count; write++) {
+        push_event(L, &write->event);
+        set_value_place(L, "place", &write->place);
+        wsh_lua_set_integer(L, "bits", write->bits);
+        wsh_lua_append(L, -2);
+    }
+    lua_setfield(L, -2, "writes");
+    return 1;
 }
 
 static int previous(lua_State *L) {
@@ -404,9 +481,12 @@ void wsh_lua_open_session(lua_State *L) {
         {"history", history},
         {"break_at_addresses", break_at_addresses},
         {"break_on_finding", break_on_finding},
+        {"break_on_nan", break_on_nan},
+        {"break_on_infinity", break_on_infinity},
         {"watch", watch},
         {"delete", delete_point},
         {"who", who},
+        {"follow", follow},
         {"previous", previous},
         {"save", save},
         {"restore", restore},

@@ -10,6 +10,14 @@ local watch_target = lazy "features.debug.watch_target"
 local CONDITION_HELP = "A condition is Lua. It can use registers, and the numbers wave and group. One that reads a "
   .. "vector register or lane holds if it does in any active lane."
 
+-- What a breakpoint can wait for in place of a place: its option, the session's method, and its name in the list.
+local EVENTS = {
+  { name = "finding", method = "break_on_finding", what = "any finding",
+    summary = "Stop after each instruction that the checks report" },
+  { name = "nan", method = "break_on_nan", what = "a new NaN", summary = "Stop after an instruction that makes a NaN" },
+  { name = "inf", method = "break_on_infinity", what = "a new infinity", summary = "Likewise for an infinity" },
+}
+
 ---@param text string
 ---@return string subject, string? condition
 local function split_condition(text)
@@ -53,23 +61,37 @@ command {
   group = "Debug",
   summary = "Stop before a place in the code",
   usage = "break [PLACE] [if CONDITION]",
-  help = "A place is a label (loop, loop+8), a line (12, sum.s:12), an address as list shows it (0x1c), or /PATTERN/ "
-    .. "for each instruction whose text matches. Alone, break lists the breakpoints and watchpoints.\n\n"
-      .. CONDITION_HELP,
+  help = "A place is a label (loop, loop+8), a function (blas::dot), a line (12, sum.s:12), an address as list shows "
+    .. "it (0x1c), or /PATTERN/ for each instruction whose text matches. Alone, break lists the breakpoints and "
+    .. "watchpoints. An instruction makes a NaN if an element of its result is one, and no source of that element is."
+    .. "\n\n" .. CONDITION_HELP,
   args = { { name = "place", type = "rest", optional = true } },
   takes_any_words = true,
-  options = { { name = "finding", summary = "Stop after each instruction that the checks report" } },
-  example = { "break loop if s0 == 3", "break /^ds_.*b128/", "break 12 if wave == 1 and v3 > 100" },
+  options = EVENTS,
+  example = { "break loop if s0 == 3", "break /^ds_.*b128/", "break 12 if wave == 1 and v3 > 100", "break --nan" },
   replayed = true,
-  complete = function(shell) return shell.debugger and wavesh.list.pluck(shell.debugger.module:symbols(), "name") end,
+  complete = function(shell)
+    local names = {}
+    for index, symbol in ipairs(shell.debugger and shell.debugger.module:symbols() or {}) do
+      names[index] = wavesh.demangle(symbol.name)
+    end
+    return names
+  end,
   run = function(shell, args)
     local active = shell:need_debugger()
-    if not args.place and not args.finding then return { points = active.session:points() } end
+    local events = {}
+    for _, event in ipairs(EVENTS) do events[#events + 1] = args[event.name] and event or nil end
+    if not args.place and not events[1] then return { points = active.session:points() } end
     local place, condition = split_condition(args.place or "")
     local test = active:condition(condition)
-    if args.finding then
-      if place ~= "" then wavesh.fail "--finding takes no place" end
-      return added(active, active.session:break_on_finding(test), "any finding", condition)
+    if events[1] then
+      if place ~= "" then wavesh.fail(("--%s takes no place"):format(events[1].name)) end
+      local result
+      for _, event in ipairs(events) do
+        local id = active.session[event.method](active.session, test)
+        result = added(active, id, event.what, condition)
+      end
+      return events[2] and { points = active.session:points() } or result
     end
     if place == "" then
       wavesh.fail("the condition needs a place before it", "break /./ if ... tries every instruction")

@@ -5,6 +5,7 @@ local buffers = require "features.buffers.buffers"
 local findings_view = require "features.check.findings_view"
 local input = require "shell.input"
 local launch = require "features.run.launch"
+local printed = require "features.run.printed"
 local wavesh = require "wavesh"
 
 local LINES_BEFORE, LINES_AFTER = 2, 3
@@ -23,10 +24,12 @@ local MOST_SOURCE_BYTES = 16 << 20
 ---@field trace? shell.Trace
 ---@field lane? integer the only one that a stop shows
 ---@field listed? integer the address at which `list` goes on
+---@field named? wavesh.ValueWrite[] the writes that `who` last named
 ---@field outer { wave: wavesh.Wave, last?: shell.Last, label?: string } what the shell had before
 ---@field private seen? { wave: integer, group: integer, copy: wavesh.Wave } the focus at the last stop
 ---@field private sources table<string, string[]> the lines of source files, by path
 ---@field private findings_shown integer
+---@field private printed { output: integer, error_output: integer } how much of the text has been shown
 ---@field private noted table<string, true> the notes that have been shown
 ---@field private lane_of_hit? integer
 local Debugger = {}
@@ -81,6 +84,7 @@ function debugger.start(shell, args)
     displays = {},
     sources = {},
     findings_shown = 0,
+    printed = { output = 0, error_output = 0 },
     noted = {},
   }, Debugger)
   local result = shell.debugger:report()
@@ -310,6 +314,7 @@ function Debugger:report(stop)
     result.displays[index] = shown and display or { text = text, value = tostring(display) }
   end
   self:add_findings(result)
+  printed.add(result, session.dispatch:output(), self.printed)
   for _, note in ipairs(wavesh.launch.notes(session.dispatch)) do self:note_once(result, note) end
   return result
 end
@@ -323,7 +328,10 @@ function Debugger:move(name, argument, json)
   local session, time = self.session, self.session:place().time
   session:hook(self.trace and self.trace:hook(json))
   self.lane_of_hit = nil
-  local moved, stop = pcall(wavesh.defer_interrupts, session[name], session, argument)
+  local moved, stop = pcall(wavesh.defer_interrupts, function()
+    local _ <close> = not self.trace and wavesh.launch.show_progress(session.dispatch, "Running")
+    return session[name](session, argument)
+  end)
   if self.trace then self.trace:flush() end
   if not moved and session:place().time == time then error(stop) end
   local result = self:report(moved and stop or nil)
@@ -331,6 +339,7 @@ function Debugger:move(name, argument, json)
   result.hit = result.point and session:point(result.point)
   if result.hit then
     result.lane = result.hit.condition and name ~= "reverse_continue" and self.lane_of_hit or nil
+    result.lane = result.made and result.made.lane or result.lane
     self.shell.lane = self.lane or result.lane or self.shell.lane
   end
   return result

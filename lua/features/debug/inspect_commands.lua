@@ -8,6 +8,7 @@ local show_listing = lazy "features.debug.listing_view"
 local show_memory = lazy "features.debug.memory_view"
 local show_statistics = lazy "features.debug.statistics_view"
 local stop_view = lazy "features.debug.stop_view"
+local trail = lazy "features.debug.trail"
 local watch_target = lazy "features.debug.watch_target"
 
 local LISTED_BEFORE, LISTED_LINES = 4, 12
@@ -169,16 +170,23 @@ command {
 command {
   name = "who",
   group = "Debug",
-  summary = "Name the instruction that last wrote a register, a lane or memory",
-  usage = "who REGISTER | [lds|scratch] ADDRESS [BYTES]",
-  help = "It searches the run's history, and tells the time of the write, which goto takes.",
+  summary = "Name what last wrote a register or memory, and follow its value back",
+  usage = "who [--last] REGISTER | [lds|scratch] ADDRESS [BYTES]",
+  help = "It searches the run's history, and tells the time of the write, which goto takes. If that only copied the "
+    .. "value, who follows it through moves, other lanes, LDS and memory to the instruction that made it. Of a whole "
+    .. "register it follows the current lane, and of several dwords the first.",
+  options = { { name = "last", summary = "Name the last write alone" } },
   args = { { name = "what", type = "rest" } },
   takes_any_words = true,
   example = { "who v3[5]", "who lds 0x40" },
   run = function(shell, args)
     local active = shell:need_debugger()
     local session, result = active.session, { what = args.what, is_kernel = #active.module.kernels > 0 }
-    result.write = session:who(watch_target.read(shell, args.what))
+    local watched = watch_target.read(shell, args.what)
+    result.write = session:who(watched)
+    local value = not args.last and result.write and result.write.address and watch_target.first_value(shell, watched)
+    result.trail = value and trail.follow(session, value) or nil
+    active.named = result.trail and result.trail.writes
     result.now, result.history_start = session:place().time, session:history().start
     if result.write and result.write.address then
       result.place = wavesh.code.place(active.module, result.write.address)

@@ -51,7 +51,7 @@ local COUNT = { { name = "count", type = "positive", default = 1 } }
 ---@param method string the session's
 ---@param record table the command, less what all moves share
 local function move(method, record)
-  record.group, record.changes, record.repeats = "Debug", true, method ~= "go_to_time"
+  record.group, record.changes, record.repeats = "Debug", true, method ~= "go_to_instruction"
   record.stopped_half_way, record.show = always, record.show or show_stop
   record.run = record.run or function(shell, args)
     local result = shell:need_debugger():move(method, args.count, args.json)
@@ -117,13 +117,23 @@ move("reverse_continue", {
   help = "A watchpoint stops just before the instruction that made the change.",
 })
 
-move("go_to_time", {
+move("go_to_instruction", {
   name = "goto",
   summary = "Go to a moment of the run, forwards or backwards",
-  help = "Time counts the instructions of all waves, and who tells it. goto 0 starts the run again.",
+  help = "Time counts the instructions of all waves, and who tells it. goto turns to the wave whose instruction "
+    .. "runs at that time, and to the lane that who named there. goto 0 starts the run again.",
   args = { { name = "time", type = "natural" } },
   example = "goto 0",
-  run = function(shell, args) return shell:need_debugger():move("go_to_time", args.time) end,
+  run = function(shell, args)
+    local active = shell:need_debugger()
+    local result = active:move("go_to_instruction", args.time)
+    for _, write in ipairs(active.named or {}) do
+      if write.time == result.time and write.place.lane and not active.lane then
+        shell.lane, result.lane = write.place.lane, write.place.lane
+      end
+    end
+    return result
+  end,
   show = function(result, shell)
     print(wavesh.style.dim("At time " .. result.time))
     show_stop(result, shell)

@@ -1,8 +1,10 @@
 -- Where a session has stopped: why, the code around it, the registers that changed, and EXEC.
+local printed = require "features.run.printed"
 local say = require "shell.views.say"
 local show_listing = require "features.debug.listing_view"
 local show_registers = require "shell.views.registers"
 local value_text = require "shell.views.value"
+local trail = require "features.debug.trail"
 local watch_target = require "features.debug.watch_target"
 local wavesh = require "wavesh"
 local style, text = wavesh.style, wavesh.text
@@ -63,6 +65,7 @@ end
 ---@param result shell.StopResult
 ---@param shell shell.Shell
 function stop.show(result, shell)
+  printed.show(result)
   print_hanging(heading(result))
   local change = result.change
   if change and result.hit then
@@ -70,6 +73,12 @@ function stop.show(result, shell)
     local verb = result.backward and "is about to change" or "changed"
     print_hanging(("%s %s from %s to %s"):format(style.strong(name), verb, wavesh.value.hex(change.old),
       wavesh.value.hex(change.new)))
+  end
+  if result.made then
+    local made = result.made
+    local verb = result.backward and "is about to become" or "became"
+    print_hanging(("%s %s %s, which none of its sources is"):format(style.strong(watch_target.name_place(shell.wave,
+      made.place)), verb, wavesh.value.text(made.type, made.bits)))
   end
   if result.source then
     local source = text.safe(text.trim(result.source):gsub("\t", " "))
@@ -97,6 +106,15 @@ function stop.write(result)
   print_hanging(("%s was written %s ago%s%s:"):format(what, text.count(result.now - write.time, "instruction"), by, at))
   show_listing(result.code)
   print(style.dim(("goto %d stops just before it."):format(write.time)))
+  local first = result.trail and result.trail.writes[1]
+  if not first then return end
+  local is_same = first.time == write.time and not first.assigned
+  if is_same and #result.trail.writes == 1 and result.trail.origin == "made" then return end
+  local bits = wavesh.value.hex(first.bits, 8 * first.place.size)
+  if result.trail.writes[2] or not is_same then
+    print_hanging(("The %s in %s came through:"):format(bits, first.wrote))
+  end
+  trail.show(result.trail, is_same and 2 or 1)
 end
 
 return stop

@@ -6,6 +6,7 @@ local wavesh = require "wavesh"
 local subject = {}
 
 local SPACES = { global = true, lds = true, scratch = true }
+local HALVES = { [0] = ".l", [2] = ".h" } -- by their first byte
 
 ---@param shell shell.Shell
 ---@param code string
@@ -59,6 +60,41 @@ function subject.name_address(wave, space, address)
   return ("0x%x"):format(address)
 end
 
+---"v3[5]", "v3.h[5]", "s4" or "out+0x10".
+---@param wave wavesh.Wave
+---@param place wavesh.ValuePlace
+---@return string
+function subject.name_place(wave, place)
+  local lane = place.lane and ("[%d]"):format(place.lane) or ""
+  if not place.register then return subject.name_address(wave, place.space, place.address) .. lane end
+  if place.size >= 4 then return place.register .. lane end
+  if place.size == 2 and HALVES[place.byte] then return place.register .. HALVES[place.byte] .. lane end
+  return ("%s%s bits %d:%d"):format(place.register, lane, 8 * (place.byte + place.size) - 1, 8 * place.byte)
+end
+
+---The start of what is watched, as a value to follow. SCC and MODE hold none.
+---@param shell shell.Shell
+---@param watched wavesh.Watched
+---@return wavesh.ValuePlace?
+function subject.first_value(shell, watched)
+  if not watched.register then
+    return { space = watched.space, address = watched.address, lane = watched.lane, size = math.min(watched.size, 4) }
+  end
+  local register = assert(shell.target:register(watched.register))
+  if register.file == "scc" or register.file == "mode" then return nil end
+  return { register = subject.name_dword(register, 0), lane = watched.lane or shell.lane }
+end
+
+---@param register wavesh.Register
+---@param dword integer
+---@return string
+function subject.name_dword(register, dword)
+  local prefix, first = register.name:match "^(%a+)%[(%d+)"
+  if prefix then return prefix .. first + dword end
+  if register.dwords == 1 then return register.name end
+  return register.name .. (dword > 0 and "_hi" or "_lo")
+end
+
 ---The dword of what is watched that a change is about: "v3[5]" or "out+0x10".
 ---@param wave wavesh.Wave
 ---@param watched wavesh.Watched
@@ -67,9 +103,7 @@ end
 function subject.name_change(wave, watched, change)
   if not watched.register then return subject.name_address(wave, watched.space, watched.address + change.offset) end
   local register = assert(wave.target:register(watched.register))
-  local prefix, first = register.name:match "^(%a+)%[(%d+)"
-  local half = register.dwords == 1 and "" or change.offset > 0 and "_hi" or "_lo"
-  local name = prefix and prefix .. first + change.offset // 4 or register.name .. half
+  local name = subject.name_dword(register, change.offset // 4)
   return register.vector and ("%s[%d]"):format(name, change.lane) or name
 end
 

@@ -9,7 +9,7 @@ local Session = wavesh.Session
 ---@field id integer
 ---@field kind "breakpoint"|"watchpoint"
 ---@field hits integer how many moves it has stopped
----@field addresses? integer[] of a breakpoint, unless it is for findings
+---@field addresses? integer[] of a breakpoint, at a place
 ---@field watched? wavesh.Watched
 
 ---@type table<wavesh.Session, wavesh.Point[]>
@@ -43,9 +43,9 @@ end
 after("break_at_addresses", function(session, id, addresses)
   table.insert(session:points(), { id = id, kind = "breakpoint", hits = 0, addresses = addresses })
 end)
-after("break_on_finding", function(session, id)
-  table.insert(session:points(), { id = id, kind = "breakpoint", hits = 0 })
-end)
+for _, name in ipairs { "break_on_finding", "break_on_nan", "break_on_infinity" } do
+  after(name, function(session, id) table.insert(session:points(), { id = id, kind = "breakpoint", hits = 0 }) end)
+end
 after("watch", function(session, id, watched)
   table.insert(session:points(), { id = id, kind = "watchpoint", hits = 0, watched = watched })
 end)
