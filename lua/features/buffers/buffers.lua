@@ -108,13 +108,13 @@ local function compute(name, code, shape)
   return values, shape
 end
 
----@param owner wavesh.Module|wavesh.Wave
+---@param target wavesh.Target
 ---@param name string
 ---@param description string
----@param expected? string the type of element that is wanted, where that is known
----@return shell.Buffer
-function buffers.make(owner, name, description, expected)
-  local target = owner.target
+---@param expected? string
+---@return { type: string, shape: integer[], bytes?: string } content without bytes for zeros
+---@return string? source
+local function described(target, name, description, expected)
   local type, shape, source = split(description)
   local from_file = source and is_file(source)
   local has_own_type = from_file and array.format_of(source) == "npy"
@@ -123,18 +123,40 @@ function buffers.make(owner, name, description, expected)
     wavesh.fail(("the type of %s's elements is not known"):format(name),
       ("put it first, as in f32%s%s"):format(description:find "^[%[:]" and "" or ":", description))
   end
-  local content
-  if from_file then
-    content = array.read(source, { type = type, shape = shape, target = target })
-  elseif source then
-    local values, own_shape = compute(name, source, shape)
-    content = array.from_values(type, values, own_shape, target)
-  else
-    local size = (array.count(shape) * array.element_type(type, target).width + 7) // 8
-    return { name = name, type = type, shape = shape, buffer = owner:buffer(size, name) }
-  end
-  local buffer, note = owner:buffer(content.bytes, name), array.note_on(content, source)
+  if from_file then return array.read(source, { type = type, shape = shape, target = target }), source end
+  if not source then return { type = type, shape = shape } end
+  local values, own_shape = compute(name, source, shape)
+  return array.from_values(type, values, own_shape, target), source
+end
+
+---@param elements { type: string, shape: integer[] }
+---@param target wavesh.Target
+---@return integer
+local function size_of(elements, target)
+  return (array.count(elements.shape) * array.element_type(elements.type, target).width + 7) // 8
+end
+
+---@param owner wavesh.Module|wavesh.Wave
+---@param name string
+---@param description string
+---@param expected? string the type of element that is wanted, where that is known
+---@return shell.Buffer
+function buffers.make(owner, name, description, expected)
+  local content, source = described(owner.target, name, description, expected)
+  local buffer = owner:buffer(content.bytes or size_of(content, owner.target), name)
+  local note = array.note_on(content, source)
   return { name = name, type = content.type, shape = content.shape, buffer = buffer, note = note }
+end
+
+---What `make` would put in a buffer.
+---@param target wavesh.Target
+---@param name string
+---@param description string
+---@param expected? string
+---@return wavesh.Array
+function buffers.content_of(target, name, description, expected)
+  local content = described(target, name, description, expected)
+  return array.from_bytes(content.type, content.bytes or ("\0"):rep(size_of(content, target)), content.shape, target)
 end
 
 ---@param held shell.Buffer
