@@ -50,23 +50,29 @@ static int by_name_then_place(const void *left, const void *right) {
     return order ? order : (a > b) - (a < b);
 }
 
+// Null when memory is short.
+static const char *numbered(wsh_module *module, const char *name, size_t number) {
+    size_t size = snprintf(NULL, 0, "%s#%zu", name, number) + 1;
+    char *text = wsh_module_keep(module, size, 1);
+    if (text) snprintf(text, size, "%s#%zu", name, number);
+    return text;
+}
+
 // Source files may each have a kernel of one name, if it is static or a template's. The later ones become
 // k#2, k#3.
 static bool number_namesakes(wsh_module *module, wsh_loaded_kernel **sorted) {
     for (size_t i = 0; i < module->kernel_count; i++) sorted[i] = &module->kernels[i];
     qsort((void *)sorted, module->kernel_count, sizeof(wsh_loaded_kernel *), by_name_then_place);
     for (size_t i = 1, first = 0; i < module->kernel_count; i++) {
-        const char *name = sorted[first]->kernel.name;
-        if (strcmp(name, sorted[i]->kernel.name) != 0) {
+        wsh_kernel *kernel = &sorted[i]->kernel;
+        if (strcmp(sorted[first]->kernel.name, kernel->name) != 0) {
             first = i;
             continue;
         }
-        size_t number = ++sorted[first]->namesake_count + 1,
-               size = snprintf(NULL, 0, "%s#%zu", name, number) + 1;
-        char *numbered = wsh_module_keep(module, size, 1);
-        if (!numbered) return false;
-        snprintf(numbered, size, "%s#%zu", name, number);
-        sorted[i]->kernel.name = numbered;
+        size_t number = ++sorted[first]->namesake_count + 1;
+        kernel->name = numbered(module, kernel->name, number);
+        kernel->title = numbered(module, kernel->title, number);
+        if (!kernel->name || !kernel->title) return false;
     }
     return true;
 }

@@ -49,11 +49,13 @@ static const char *keep_string(wsh_module *module, msgpack_object object) {
 
 // What a version of the metadata calls each fact.
 typedef struct vocabulary {
-    const char *max_group_size, *required_group_size, *arguments;
+    const char *kernels, *printf_formats, *max_group_size, *required_group_size, *arguments;
     const char *name, *type_name, *value_type, *kind, *size, *pointee_alignment;
 } vocabulary;
 
-static const vocabulary v3_keys = {".max_flat_workgroup_size",
+static const vocabulary v3_keys = {"amdhsa.kernels",
+                                   "amdhsa.printf",
+                                   ".max_flat_workgroup_size",
                                    ".reqd_workgroup_size",
                                    ".args",
                                    ".name",
@@ -62,7 +64,9 @@ static const vocabulary v3_keys = {".max_flat_workgroup_size",
                                    ".value_kind",
                                    ".size",
                                    ".pointee_align"},
-                        v2_keys = {"MaxFlatWorkGroupSize",
+                        v2_keys = {"Kernels",
+                                   "Printf",
+                                   "MaxFlatWorkGroupSize",
                                    "ReqdWorkGroupSize",
                                    "Args",
                                    "Name",
@@ -159,12 +163,13 @@ static const char *descriptor_symbol(wsh_module *module, const vocabulary *keys,
 }
 
 static wsh_status read_kernel(wsh_module *module, const vocabulary *keys, msgpack_object entry,
-                              wsh_diag *diag) {
+                              wsh_printf_formats formats, wsh_diag *diag) {
     const char *symbol = descriptor_symbol(module, keys, entry);
     if (!symbol) return wsh_no_memory(diag);
     wsh_loaded_kernel *loaded = wsh_module_kernel_of(module, symbol);
     if (!loaded || loaded->kernel.has_metadata) return WSH_OK;
 
+    loaded->printf_formats = formats;
     wsh_kernel *kernel = &loaded->kernel;
     uint32_t kernarg_size = 0;
     read_number(member(entry, ".kernarg_segment_size"), &kernarg_size);
@@ -192,27 +197,28 @@ static wsh_status read_kernel(wsh_module *module, const vocabulary *keys, msgpac
     return take_types_from_name(module, kernel, parameters, diag);
 }
 
-static wsh_status read_printf_formats(wsh_module *module, msgpack_object_array formats, wsh_diag *diag) {
-    if (!formats.size) return WSH_OK;
-    module->printf_format_count = 0;
-    module->printf_formats = (const char **)wsh_module_keep(module, formats.size, sizeof(const char *));
-    if (!module->printf_formats) return wsh_no_memory(diag);
-    for (const msgpack_object *format = formats.ptr; format < formats.ptr + formats.size; format++) {
-        if (format->type != MSGPACK_OBJECT_STR) continue;
-        char *copy = wsh_module_keep(module, (size_t)format->via.str.size + 1, 1);
-        if (!copy) return wsh_no_memory(diag);
-        module->printf_formats[module->printf_format_count++] =
-            memcpy(copy, format->via.str.ptr, format->via.str.size);
+// Returns false when memory is short.
+static bool read_printf_formats(wsh_module *module, msgpack_object_array list, wsh_printf_formats *formats) {
+    *formats =
+        (wsh_printf_formats){0, (const char **)wsh_module_keep(module, list.size, sizeof(const char *))};
+    for (uint32_t i = 0; formats->entries && i < list.size; i++) {
+        if (list.ptr[i].type != MSGPACK_OBJECT_STR) continue;
+        const msgpack_object_str text = list.ptr[i].via.str;
+        char *copy = wsh_module_keep(module, (size_t)text.size + 1, 1);
+        if (!copy) return false;
+        formats->entries[formats->count++] = memcpy(copy, text.ptr, text.size);
     }
-    return WSH_OK;
+    return formats->entries;
 }
 
 static wsh_status read_kernels(wsh_module *module, msgpack_object root, wsh_diag *diag) {
-    WSH_TRY(read_printf_formats(module, items(member(root, "amdhsa.printf")), diag));
-    msgpack_object_array kernels = items(member(root, "amdhsa.kernels"));
-    for (uint32_t i = 0; i < kernels.size; i++) WSH_TRY(read_kernel(module, &v3_keys, kernels.ptr[i], diag));
-    kernels = items(member(root, "Kernels"));
-    for (uint32_t i = 0; i < kernels.size; i++) WSH_TRY(read_kernel(module, &v2_keys, kernels.ptr[i], diag));
+    const vocabulary *keys = items(member(root, v2_keys.kernels)).size ? &v2_keys : &v3_keys;
+    wsh_printf_formats formats;
+    if (!read_printf_formats(module, items(member(root, keys->printf_formats)), &formats))
+        return wsh_no_memory(diag);
+    msgpack_object_array kernels = items(member(root, keys->kernels));
+    for (uint32_t i = 0; i < kernels.size; i++)
+        WSH_TRY(read_kernel(module, keys, kernels.ptr[i], formats, diag));
     return WSH_OK;
 }
 

@@ -30,6 +30,12 @@ typedef struct wsh_hidden_parameter {
     uint32_t offset, size;
 } wsh_hidden_parameter;
 
+// As the metadata has them. Each code object numbers its own.
+typedef struct wsh_printf_formats {
+    size_t count;
+    const char **entries;
+} wsh_printf_formats;
+
 typedef struct wsh_loaded_kernel {
     wsh_kernel kernel;
     wsh_kernel_descriptor descriptor;
@@ -39,6 +45,7 @@ typedef struct wsh_loaded_kernel {
     size_t namesake_count;       // in the file's later code objects
     size_t hidden_count;
     wsh_hidden_parameter *hidden;
+    wsh_printf_formats printf_formats;
 } wsh_loaded_kernel;
 
 typedef struct wsh_kept wsh_kept;
@@ -63,9 +70,6 @@ struct wsh_module {
     wsh_symbol *symbols, *symbols_by_name;
     wsh_line *lines;
     wsh_loaded_kernel *kernels; // in the order of their descriptors
-
-    size_t printf_format_count;
-    const char **printf_formats; // as the metadata has them
 
     wsh_kept *kept;
     uint64_t kept_size;

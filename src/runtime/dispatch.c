@@ -116,7 +116,7 @@ wsh_status wsh_dispatch_output(const wsh_dispatch *dispatch, wsh_print_sink sink
         wsh_core_is_done(&dispatch->core) ? UINT32_MAX : dispatch->core.progress.printed_before;
     wsh_status status = WSH_OK;
     if (abi->printf_buffer)
-        status = wsh_printf_buffer_read(abi->printf_buffer, abi->module, settled, sink, diag);
+        status = wsh_printf_buffer_read(abi->printf_buffer, abi->kernel->printf_formats, settled, sink, diag);
     if (abi->hostcalls.buffer) WSH_TRY(wsh_hostcalls_read(&abi->hostcalls, sink, diag));
     return status;
 }

@@ -12,7 +12,7 @@ local function stops(target, code, registers)
   for name, bits in pairs(registers) do wave:set(name, bits, name:find "^v" and 3 or nil) end
   local session = module:debug(nil, { wave = wave })
   local kinds = { [session:break_on_nan()] = "nan", [session:break_on_infinity()] = "inf" }
-  for stop in session.continue, session do
+  for stop in function() return session:continue() end do
     if not stop.made then break end
     local place = stop.made.place
     found[#found + 1] = ("%s %s %s[%d]+%d"):format(kinds[stop.point], stop.made.type, place.register or place.space,

@@ -17,9 +17,13 @@ local function libraries(target, version)
   return ("-w -nogpulib -mcode-object-version=%d %s"):format(version, flags)
 end
 
+-- The libraries come in a second step: old ones define a printf, which would keep LLVM from lowering the calls.
 local function opencl(target, source, version)
-  local command = "clang-22 -x cl -cl-std=CL2.0 -O2 --target=amdgcn-amd-amdhsa -mcpu=%s %s -c - -o -"
-  return process.output(command:format(target, libraries(target, version or 5)), source)
+  local function clang(flags, input)
+    local command = "clang-22 -O2 --target=amdgcn-amd-amdhsa -mcpu=%s -nogpulib -mcode-object-version=%d %s -c - -o -"
+    return process.output(command:format(target, version, flags), input)
+  end
+  return clang("-x ir " .. libraries(target, version), clang("-x cl -cl-std=CL2.0 -emit-llvm", source))
 end
 
 -- assert sends its text as HIP's headers have it do.
@@ -144,7 +148,7 @@ end)
 test("what was printed before a fault is shown, and a full buffer is told of", function()
   local folder <close> = process.folder()
   local path = process.write(folder / "k.o", opencl("gfx900", [[
-    kernel void k(global int *x, int n) { for (int i = 0; i < n; i++) printf("%4000d\n", i); *x = 1; }]]))
+    kernel void k(global int *x, int n) { for (int i = 0; i < n; i++) printf("%4000d\n", i); *x = 1; }]], 5))
   local result = test.wavesh { "run", path, "null", "1", "-s", "1" }
   test.contains(result.out, "  0\n")
   test.contains(result.err, "may lack arguments")

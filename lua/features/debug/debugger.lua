@@ -103,11 +103,13 @@ end
 function Debugger:snapshot()
   local state, seen, findings_shown = self.session:save(), self.seen, self.findings_shown
   local outer, hits = self.outer.wave:clone(), {}
+  local output, error_output = self.printed.output, self.printed.error_output
   for _, point in ipairs(self.session:points()) do hits[point] = point.hits end
   return function()
     self.outer.wave:restore(outer)
     self.session:restore(state)
     self.seen, self.findings_shown, self.listed = seen, findings_shown, nil
+    self.printed = { output = output, error_output = error_output }
     for _, point in ipairs(self.session:points()) do point.hits = hits[point] or 0 end
   end
 end

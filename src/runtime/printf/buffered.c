@@ -166,13 +166,13 @@ static wsh_status read_records(const wsh_buffer *buffer, const catalog *known, u
                        WSH_MAX_PRINTED >> 20);
 }
 
-wsh_status wsh_printf_buffer_read(const wsh_buffer *buffer, const wsh_module *module, uint32_t settled,
+wsh_status wsh_printf_buffer_read(const wsh_buffer *buffer, wsh_printf_formats formats, uint32_t settled,
                                   wsh_print_sink sink, wsh_diag *diag) {
     catalog known = {0};
     wsh_chars text = {0};
     wsh_status status = WSH_OK;
-    for (size_t i = 0; i < module->printf_format_count && status == WSH_OK; i++)
-        if (!add_format(&known, module->printf_formats[i])) status = wsh_no_memory(diag);
+    for (size_t i = 0; i < formats.count && status == WSH_OK; i++)
+        if (!add_format(&known, formats.entries[i])) status = wsh_no_memory(diag);
     if (known.formats.count) qsort(known.formats.items, known.formats.count, sizeof(known_format), by_key);
     if (status == WSH_OK) status = read_records(buffer, &known, settled, sink, &text, diag);
     WSH_RELEASE(text);

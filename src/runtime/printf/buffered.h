@@ -13,7 +13,7 @@ wsh_buffer *wsh_printf_buffer_new(wsh_memory *memory, wsh_diag *diag);
 uint32_t wsh_printf_buffer_used(const wsh_buffer *buffer);
 
 // As wsh_dispatch_output. The records within the first `settled` bytes are known to be complete.
-wsh_status wsh_printf_buffer_read(const wsh_buffer *buffer, const wsh_module *module, uint32_t settled,
+wsh_status wsh_printf_buffer_read(const wsh_buffer *buffer, wsh_printf_formats formats, uint32_t settled,
                                   wsh_print_sink sink, wsh_diag *diag);
 
 #endif
