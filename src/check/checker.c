@@ -1,11 +1,5 @@
-// The checks' storage, and the names that their findings give to registers.
+// The names that findings give to registers.
 #include "check/checker.h"
-
-void *wsh_checker_reach(wsh_checker *checker, wsh_shadow_id shadow, size_t size) {
-    void *data = wsh_shadow_reach(&checker->shadows[shadow], size);
-    if (!data) (void)wsh_no_memory(&checker->failure);
-    return data;
-}
 
 wsh_name wsh_range_name(const wsh_checker *checker, wsh_range range) {
     wsh_name name = {"a hardware register"};

@@ -9,6 +9,7 @@
 #include "check/findings.h"
 #include "check/forwarding.h"
 #include "check/holds.h"
+#include "check/memo.h"
 #include "check/races.h"
 #include "check/unwritten.h"
 #include "check/wait_states.h"
@@ -24,21 +25,30 @@ typedef struct wsh_hazards {
 
 // What the checks know of one wave.
 typedef struct wsh_wave_checks {
-    wsh_hazards hazards;
+    wsh_memo_cursor cursor;
+    wsh_hazards hazards; // stale if the cursor says so
+    wsh_queued_lanes lanes;
     wsh_barrier_view barriers;
     wsh_unwritten unwritten;
 } wsh_wave_checks;
+
+typedef struct wsh_group_checks {
+    uint64_t waiting;        // a bit for each wave whose instruction has begun and must wait
+    uint64_t logged_blocks;  // of LDS, which the loads in the log may have read
+    uint32_t written_dwords; // so many at the start of LDS are known to hold written values
+} wsh_group_checks;
 
 typedef enum wsh_shadow_id {
     WSH_SHADOW_FINDINGS, // of wsh_check_finding
     WSH_SHADOW_FINDING_KEYS,
     WSH_SHADOW_COUNTS, // of wsh_counts, by site id
     // The rest are about the resident work-group, and are forgotten with it.
-    WSH_SHADOW_WAVES,   // of wsh_wave_checks
-    WSH_SHADOW_WAITING, // a uint64_t with a bit for each wave whose instruction has begun and must wait
-    WSH_SHADOW_CALLS,   // of site ids, by depth and then by wave: a session's calls that have not returned
-    WSH_SHADOW_NOTES,   // a session's notes on the waves, while another group of the cluster has its turn
+    WSH_SHADOW_WAVES, // of wsh_wave_checks
+    WSH_SHADOW_GROUP, // a wsh_group_checks
+    WSH_SHADOW_CALLS, // of site ids, by depth and then by wave: a session's calls that have not returned
+    WSH_SHADOW_NOTES, // a session's notes on the waves, while another group of the cluster has its turn
     WSH_SHADOW_LDS_WRITES,
+    WSH_SHADOW_LDS_BLOCK_WRITES,
     WSH_SHADOW_LDS_READS,
     WSH_SHADOW_LDS_LOG,
     WSH_SHADOW_LDS_ORIGINS,
@@ -58,6 +68,9 @@ struct wsh_checker {
     wsh_spacings spacings;
     bool follows_forwarding;
     wsh_shadow shadows[WSH_SHADOW_COUNT];
+    wsh_memo *memo;   // may be null
+    wsh_extent named; // by its sites or by the host; no wave's checks know of other registers
+    uint64_t eras;    // that it has given out: see wsh_settled
     wsh_diag failure; // why it has given up
 
     wsh_rule_set disabled;
@@ -70,17 +83,22 @@ struct wsh_checker {
     // The instruction that is running.
     const wsh_site *site;
     const wsh_wave *wave;
-    wsh_wave_checks *checks;
-    uint64_t exec;   // as it was before
-    unsigned spaces; // a bit for each wsh_space that it has reached
+    wsh_wave_checks *checks;                       // without them, any lanes may be shared
+    uint64_t exec;                                 // as it was before
+    unsigned spaces;                               // a bit for each wsh_space that it has reached
+    bool found_shared_lanes, found_separate_lanes; // in the pending loads of its registers
 };
 
 WSH_INLINE wsh_wave_checks *wsh_checks_of(const wsh_checker *checker, unsigned wave) {
     return (wsh_wave_checks *)checker->shadows[WSH_SHADOW_WAVES].data + wave;
 }
 
+WSH_INLINE wsh_group_checks *wsh_group_checks_of(const wsh_checker *checker) {
+    return checker->shadows[WSH_SHADOW_GROUP].data;
+}
+
 WSH_INLINE uint64_t wsh_waiting_waves(const wsh_checker *checker) {
-    return *(const uint64_t *)checker->shadows[WSH_SHADOW_WAITING].data;
+    return wsh_group_checks_of(checker)->waiting;
 }
 
 // Whether the wave's next instruction has been tried before, and had to wait for other waves.
@@ -97,7 +115,11 @@ WSH_INLINE const wsh_check_finding *wsh_finding_at(const wsh_checker *checker, s
 }
 
 // As wsh_shadow_reach, but the checker gives up when memory is short.
-void *wsh_checker_reach(wsh_checker *checker, wsh_shadow_id shadow, size_t size);
+WSH_INLINE void *wsh_checker_reach(wsh_checker *checker, wsh_shadow_id shadow, size_t size) {
+    void *data = wsh_shadow_reach(&checker->shadows[shadow], size);
+    if (!data) (void)wsh_no_memory(&checker->failure);
+    return data;
+}
 
 WSH_INLINE bool wsh_rule_is_on(const wsh_checker *checker, wsh_rule_id rule) {
     return !(checker->disabled >> rule & 1);

@@ -73,7 +73,6 @@ void wsh_counters_wait(const wsh_checker *checker, wsh_queues *queues) {
 static void add_result(const wsh_checker *checker, wsh_queues *queues, wsh_queue_id queue) {
     if (!checker->site->write_count) return;
     wsh_queues_add(queues, (wsh_request){.site = checker->site,
-                                         .lanes = queue == WSH_QUEUE_SCALAR ? UINT64_MAX : checker->exec,
                                          .ports = WSH_PORT_OUT,
                                          .queue = queue,
                                          .parent = queue,
@@ -143,10 +142,29 @@ static bool overwrites_in_turn(const wsh_site *site, const wsh_request *request)
            !wsh_has(site->inst.target, split_wait_counters);
 }
 
+static bool shares_lanes(const wsh_checker *checker, unsigned queue, uint32_t number) {
+    const uint64_t used = checker->site->traits & WSH_IS_CROSS_LANE ? UINT64_MAX : checker->exec;
+    return used & checker->checks->lanes.by_number[queue][number % WSH_DEEPEST_QUEUE];
+}
+
+bool wsh_shares_lanes_with_all(const wsh_checker *checker) {
+    const wsh_queues *queues = &checker->checks->hazards.queues;
+    for (unsigned queue = 0; queue < WSH_EMULATED_QUEUE_COUNT; queue++)
+        for (unsigned age = 0; wsh_queue_has_lanes(queue) && age < queues->outstanding[queue]; age++)
+            if (!shares_lanes(checker, queue, queues->issued[queue] - age)) return false;
+    return true;
+}
+
+static bool is_in_other_lanes(wsh_checker *checker, const wsh_request *request) {
+    if (!checker->checks || !wsh_queue_has_lanes(request->queue)) return false;
+    const bool is_shared = shares_lanes(checker, request->queue, request->number);
+    checker->found_shared_lanes |= is_shared;
+    checker->found_separate_lanes |= !is_shared;
+    return !is_shared;
+}
+
 static wsh_clash clash_with_load(const wsh_checker *checker, const wsh_request *request) {
     const wsh_site *site = checker->site;
-    bool ignores_exec = site->traits & WSH_IS_CROSS_LANE || request->queue == WSH_QUEUE_SCALAR;
-    if (!((ignores_exec ? UINT64_MAX : checker->exec) & request->lanes)) return (wsh_clash){0};
     uint32_t ports = overwrites_in_turn(site, request) ? WSH_PORT_IN : WSH_PORT_IN | WSH_PORT_OUT;
     bool writes_whole = site->traits & WSH_IS_VALU && wsh_has(checker->target, d16_writes_whole);
     return wsh_clash_with(request, site, ports, writes_whole);
@@ -160,7 +178,7 @@ static bool report_newest_clash(wsh_checker *checker, wsh_queues *queues) {
         if (request->business != WSH_BEING_LOADED || !wsh_is_pending(queues, request)) continue;
         if (newest && wsh_request_age(queues, request) >= wsh_request_age(queues, newest)) continue;
         wsh_clash found = clash_with_load(checker, request);
-        if (!found.registers.count) continue;
+        if (!found.registers.count || is_in_other_lanes(checker, request)) continue;
         newest = request;
         clash = found;
     }

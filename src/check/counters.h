@@ -21,6 +21,24 @@ void wsh_counters_wait(const wsh_checker *checker, wsh_queues *queues);
 void wsh_counters_check(wsh_checker *checker, wsh_queues *queues);
 void wsh_counters_issue(const wsh_checker *checker, wsh_queues *queues);
 
+enum { WSH_DEEPEST_QUEUE = 64 }; // more than any counter holds
+
+// EXEC as it was for a wave's last instructions in each queue. A load clashes only with a use in one of its
+// lanes. That is kept out of the queues, so that their state does not depend on the data.
+typedef struct wsh_queued_lanes {
+    uint64_t by_number[WSH_EMULATED_QUEUE_COUNT][WSH_DEEPEST_QUEUE];
+} wsh_queued_lanes;
+
+// For an instruction that is about to run.
+WSH_INLINE void wsh_note_lanes(wsh_queued_lanes *lanes, const wsh_queues *queues, const wsh_site *site,
+                               uint64_t exec) {
+    WSH_EACH_BIT (queue, site->joins & wsh_ones(WSH_EMULATED_QUEUE_COUNT))
+        lanes->by_number[queue][(queues->issued[queue] + 1) % WSH_DEEPEST_QUEUE] = exec;
+}
+
+// Whether the running instruction has a lane in common with each that is outstanding.
+bool wsh_shares_lanes_with_all(const wsh_checker *checker);
+
 // The queue on which a site's access to LDS finishes.
 WSH_INLINE wsh_queue_id wsh_lds_queue(const wsh_site *site) {
     return site->traits & WSH_IS_FLAT ? WSH_QUEUE_LDS : site->queue;

@@ -1,6 +1,6 @@
 // How each instruction's result depends on its sources, for the check of unwritten values. The opcode's
 // formula tells most of it.
-#include "check/unwritten.h"
+#include "check/checker.h"
 
 #include "isa/formula.h"
 
@@ -105,7 +105,9 @@ static void prepare(wsh_site *site) {
     site->truth_table = scalar_logic(site, result);
 }
 
-void wsh_unwritten_prepare(wsh_site *site) {
+void wsh_unwritten_prepare(wsh_checker *checker, wsh_site *site) {
+    WSH_EACH_TOUCH (touch, site) wsh_extent_add(&checker->named, touch->range);
+    wsh_extent_add(&checker->named, site->operands[WSH_DST]);
     prepare(site);
     for (size_t i = 0; i < WSH_COUNT(site->halves) && site->halves[i]; i++) prepare(site->halves[i]);
 }

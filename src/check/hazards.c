@@ -40,6 +40,38 @@ void wsh_hazards_copy(wsh_hazards *to, const wsh_hazards *from) {
     to->shared_file = from->shared_file;
 }
 
+// A state is three lists, each after members of a fixed size, which hold its length.
+#define EACH_PACKED_PART(hazards, move)                                                                      \
+    move(hazards, offsetof(wsh_hazards, pipeline.recent));                                                   \
+    move((hazards)->pipeline.recent, (hazards)->pipeline.count * sizeof(wsh_recent));                        \
+    move(&(hazards)->queues, offsetof(wsh_queues, requests));                                                \
+    move((hazards)->queues.requests, (hazards)->queues.count * sizeof(wsh_request));                         \
+    move(&(hazards)->trails, offsetof(wsh_trails, all));                                                     \
+    move((hazards)->trails.all, (hazards)->trails.count * sizeof(wsh_trail))
+
+_Static_assert(sizeof(wsh_hazards) == offsetof(wsh_hazards, pipeline) + sizeof(wsh_pipeline) +
+                                          sizeof(wsh_queues) + sizeof(wsh_trails),
+               "a new member must come before the pipeline, or be packed");
+
+size_t wsh_hazards_pack(wsh_hazards *hazards, char bytes[sizeof(wsh_hazards)]) {
+    static const uint32_t none[WSH_MAX_QUEUES];
+    uint32_t issued[WSH_MAX_QUEUES];
+    memcpy(issued, hazards->queues.issued, sizeof issued);
+    wsh_queues_renumber(&hazards->queues, none);
+    char *end = bytes;
+#define PACK(part, size) end = (char *)memcpy(end, part, size) + (size)
+    EACH_PACKED_PART(hazards, PACK);
+#undef PACK
+    wsh_queues_renumber(&hazards->queues, issued);
+    return end - bytes;
+}
+
+void wsh_hazards_unpack(wsh_hazards *hazards, const char *bytes) {
+#define UNPACK(part, size) (memcpy(part, bytes, size), bytes += (size))
+    EACH_PACKED_PART(hazards, UNPACK);
+#undef UNPACK
+}
+
 bool wsh_hazards_join(wsh_hazards *into, const wsh_hazards *from) {
     bool changed = wsh_queues_join(&into->queues, &from->queues);
     changed |= wsh_hold_history_join(&into->history, &from->history);

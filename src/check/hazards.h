@@ -19,6 +19,25 @@ void wsh_hazards_keep_modes(wsh_hazards *hazards);
 void wsh_hazards_clear(wsh_hazards *hazards);
 void wsh_hazards_copy(wsh_hazards *to, const wsh_hazards *from);
 
+// The part of a state that is in use, as bytes that do not depend on how long the wave has run. Returns their
+// number.
+size_t wsh_hazards_pack(wsh_hazards *hazards, char bytes[sizeof(wsh_hazards)]);
+void wsh_hazards_unpack(wsh_hazards *hazards, const char *bytes);
+
+// A step depends on its site, on the lanes of loads, and on these two alone; memo.h relies on that. They are
+// the memory that a flat access has reached, and the value of at most one scalar register.
+
+WSH_INLINE unsigned wsh_hazards_spaces(const wsh_checker *checker) {
+    return checker->site->traits & WSH_IS_FLAT ? checker->spaces : 0;
+}
+
+WSH_INLINE wsh_range wsh_hazards_value_source(const wsh_site *site) {
+    if (site->traits & WSH_IS_SETREG) return site->operands[WSH_SRC1];
+    return site->awaits && site->instruction_class == WSH_CLASS_CONTROL && site->read_count
+               ? site->touches[0].range
+               : (wsh_range){0};
+}
+
 // Adds what is pending on another path, and returns whether that changed anything. It can do so only a finite
 // number of times.
 bool wsh_hazards_join(wsh_hazards *into, const wsh_hazards *from);
@@ -71,6 +90,7 @@ WSH_INLINE void wsh_hazards_advance(wsh_checker *checker, wsh_hazards *hazards) 
     if (site->opens || hazards->pipeline.count) wsh_wait_states_advance(&hazards->pipeline, site);
     if (checker->follows_forwarding) wsh_forwarding_advance(&hazards->trails, site);
     if (site->traits & WSH_IS_END) wsh_hazards_keep_modes(hazards);
+    if (site->traits & WSH_IS_BRANCH) wsh_queues_sweep(&hazards->queues); // so that a loop repeats its states
 }
 
 // A whole step, with no wave: any lane may be on, and a flat access may reach any memory.

@@ -14,6 +14,7 @@ core_sources += \
   src/check/holds.c src/check/holds.h \
   src/check/lds_range.c \
   src/check/party.h \
+  src/check/memo.c src/check/memo.h \
   src/check/queues.c src/check/queues.h \
   src/check/races.c src/check/races.h \
   src/check/register_set.h \

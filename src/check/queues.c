@@ -24,7 +24,8 @@ static bool is_same_instruction(const wsh_request *a, const wsh_request *b) {
     return a->site == b->site && a->queue == b->queue && a->parent == b->parent;
 }
 
-// A loop may fill a queue with one instruction, whose last request outlasts the others.
+// A loop may fill a queue with one instruction, whose last request outlasts the others. Those of a vector
+// load may differ in their lanes, and its counter keeps them few.
 static void make_room(wsh_queues *queues) {
     enum { MOST_KEPT = WSH_MAX_REQUESTS * 7 / 8 };
     wsh_queues_sweep(queues);
@@ -33,9 +34,8 @@ static void make_room(wsh_queues *queues) {
     for (wsh_request *request = end; request-- > queues->requests;) {
         wsh_request *newer = kept;
         while (newer < end && !is_same_instruction(newer, request)) newer++;
-        if (newer < end)
-            newer->lanes |= request->lanes;
-        else if (end - kept < MOST_KEPT)
+        if (newer < end && !wsh_queue_has_lanes(request->queue)) continue;
+        if (end - kept < MOST_KEPT)
             *--kept = *request;
         else
             queues->has_overflowed = true;
@@ -59,14 +59,21 @@ void wsh_queues_settle(wsh_queues *queues, wsh_request *request) {
         wsh_queue_drain(queues, request->queue, wsh_request_age(queues, request));
 }
 
-// Joining.
-
-// The same request in the numbering of other queues.
-static wsh_request renumbered(wsh_request request, const wsh_queues *from, const wsh_queues *to) {
-    request.number += to->issued[request.queue] - from->issued[request.queue];
-    request.parent_number += to->issued[request.parent] - from->issued[request.parent];
+// The same request in another numbering.
+static wsh_request renumbered(wsh_request request, const wsh_queues *from,
+                              const uint32_t issued[WSH_MAX_QUEUES]) {
+    request.number += issued[request.queue] - from->issued[request.queue];
+    request.parent_number += issued[request.parent] - from->issued[request.parent];
     return request;
 }
+
+void wsh_queues_renumber(wsh_queues *queues, const uint32_t issued[WSH_MAX_QUEUES]) {
+    for (unsigned i = 0; i < queues->count; i++)
+        queues->requests[i] = renumbered(queues->requests[i], queues, issued);
+    memcpy(queues->issued, issued, sizeof queues->issued);
+}
+
+// Joining.
 
 static bool keep_younger(uint32_t *number, uint32_t other, uint32_t issued) {
     if (issued - other >= issued - *number) return false;
@@ -104,7 +111,8 @@ bool wsh_queues_join(wsh_queues *into, const wsh_queues *from) {
     }
     bool agreed[WSH_MAX_REQUESTS] = {0};
     for (const wsh_request *request = from->requests; request < from->requests + from->count; request++)
-        if (wsh_is_pending(from, request)) changed |= absorb(into, renumbered(*request, from, into), agreed);
+        if (wsh_is_pending(from, request))
+            changed |= absorb(into, renumbered(*request, from, into->issued), agreed);
     for (unsigned i = 0; i < into->count; i++) {
         changed |= !agreed[i] && !into->requests[i].is_uncertain;
         into->requests[i].is_uncertain |= !agreed[i];

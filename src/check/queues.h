@@ -17,7 +17,8 @@ typedef enum wsh_queue_id {
     WSH_QUEUE_SCALAR = WSH_LDS_QUEUE_COUNT, // scalar loads and messages
     WSH_QUEUE_GDS,
     WSH_QUEUE_STORE,
-    WSH_QUEUE_SAMPLE,
+    WSH_EMULATED_QUEUE_COUNT, // no wave can run the instructions of the rest
+    WSH_QUEUE_SAMPLE = WSH_EMULATED_QUEUE_COUNT,
     WSH_QUEUE_BVH,
     WSH_QUEUE_PARAMETER, // loads of parameters from LDS
     WSH_MEMORY_QUEUE_COUNT,
@@ -25,6 +26,10 @@ typedef enum wsh_queue_id {
 } wsh_queue_id;
 
 WSH_INLINE uint64_t wsh_queue_bit(unsigned queue) { return UINT64_C(1) << queue; }
+
+WSH_INLINE bool wsh_queue_has_lanes(unsigned queue) {
+    return queue < WSH_EMULATED_QUEUE_COUNT && queue != WSH_QUEUE_SCALAR;
+}
 
 // The depth of a queue whose instructions finish in any order. They share one number, so that only a count of
 // 0 says anything of them.
@@ -41,7 +46,6 @@ typedef enum wsh_business {
 // An instruction in a queue. It is over once it has left that queue or its parent, which may be the same.
 typedef struct wsh_request {
     const wsh_site *site;
-    uint64_t lanes;
     uint32_t ports; // of the registers that it keeps busy
     uint32_t number, parent_number;
     uint8_t queue, parent;
@@ -98,6 +102,9 @@ void wsh_queues_add(wsh_queues *queues, wsh_request request);
 
 // Drops the requests that are over, and makes `open` and `busy` exact.
 void wsh_queues_sweep(wsh_queues *queues);
+
+// Numbers the same requests as if the queues had counted so many instructions.
+void wsh_queues_renumber(wsh_queues *queues, const uint32_t issued[WSH_MAX_QUEUES]);
 
 // Goes on as if the wait that a request needs had been there, as far as that holds on every path.
 void wsh_queues_settle(wsh_queues *queues, wsh_request *request);

@@ -21,7 +21,7 @@ typedef struct logged_load {
     stamp made;
     uint32_t barriers; // that its wave had arrived at
     uint32_t start, end, size;
-    uint64_t lanes;
+    uint64_t blocks, lanes;
     uint64_t addresses[WSH_MAX_LANES];
 } logged_load;
 
@@ -29,6 +29,20 @@ enum { LONGEST_LOG = 1024 };
 
 static size_t log_length(const wsh_checker *checker) {
     return checker->shadows[WSH_SHADOW_LDS_LOG].used / sizeof(logged_load);
+}
+
+// LDS is cut into at most 64 blocks, which let most accesses pass without a look at their dwords. This is the
+// last write to a block by one wave.
+typedef struct block_write {
+    uint32_t tickets[WSH_LDS_QUEUE_COUNT];
+} block_write;
+
+enum { LEAST_BLOCK_BITS = 9, BLOCK_COUNT_BITS = 6 };
+
+WSH_INLINE uint64_t blocks_of(const wsh_checker *checker, const wsh_access *access) {
+    const uint32_t last_address = checker->wave->group->lds_size - 1;
+    const unsigned bits = 32 - __builtin_clz(last_address >> BLOCK_COUNT_BITS | wsh_ones(LEAST_BLOCK_BITS));
+    return (UINT64_C(2) << ((access->end - 1) >> bits)) - (UINT64_C(1) << (access->start >> bits));
 }
 
 // Barriers.
@@ -59,10 +73,16 @@ static void prune_log(wsh_checker *checker) {
     uint64_t at_rest = wsh_waiting_waves(checker) | checker->wave->group->barriers.ended;
     for (unsigned wave = 0; wave < checker->wave_count; wave++)
         if (!(at_rest >> wave & 1) && wsh_checks_of(checker, wave)->barriers.passed < passed) return;
-    size_t kept = 0;
-    for (size_t i = 0; i < log_length(checker); i++)
-        if (log[i].barriers >= passed || !has_finished(checker, log[i].made)) log[kept++] = log[i];
-    checker->shadows[WSH_SHADOW_LDS_LOG].used = kept * sizeof *log;
+    logged_load *kept = log;
+    uint64_t blocks = 0;
+    for (const logged_load *load = log, *end = log + log_length(checker); load < end; load++) {
+        if (load->barriers < passed && has_finished(checker, load->made)) continue;
+        blocks |= load->blocks;
+        if (kept != load) *kept = *load;
+        kept++;
+    }
+    wsh_group_checks_of(checker)->logged_blocks = blocks;
+    checker->shadows[WSH_SHADOW_LDS_LOG].used = (kept - log) * sizeof *log;
 }
 
 // A wave that never arrived has ended, or else the barrier is a named one, whose members are not followed.
@@ -131,6 +151,7 @@ WSH_INLINE bool is_own_pending(const wsh_checker *checker, stamp earlier, stamp 
 
 static void report_own(wsh_checker *checker, const wsh_access *access, uint32_t dword, stamp earlier) {
     wsh_queues *queues = &checker->checks->hazards.queues;
+    wsh_memo_leave(checker);
     wsh_request request = {.site = wsh_site_with_id(&checker->sites, earlier.site),
                            .number = earlier.ticket,
                            .queue = earlier.queue};
@@ -172,10 +193,11 @@ WSH_INLINE void check_read(wsh_checker *checker, const wsh_access *access, uint3
         report(checker, access, dword, read, false);
 }
 
-// The bytes of a dword that lie in [start, end), a bit for each.
-WSH_INLINE unsigned bytes_within(uint32_t dword, uint32_t start, uint32_t end) {
+// The stamp for those bytes of a dword that lie in [start, end).
+WSH_INLINE stamp part_of(stamp whole, uint32_t dword, uint32_t start, uint32_t end) {
     uint32_t low = WSH_MAX(start, 4 * dword) - 4 * dword, high = WSH_MIN(end - 4 * dword, 4);
-    return (1U << high) - (1U << low);
+    whole.bytes = (1U << high) - (1U << low);
+    return whole;
 }
 
 // The lanes of one instruction may share a dword, each with bytes of its own.
@@ -186,13 +208,14 @@ WSH_INLINE stamp merged(stamp old, stamp now) {
 
 static void stamp_logged_load(const wsh_checker *checker, const logged_load *load) {
     readers *reads = checker->shadows[WSH_SHADOW_LDS_READS].data;
-    stamp made = load->made;
+    const stamp whole = load->made;
     WSH_EACH_BIT (lane, load->lanes) {
-        uint32_t start = load->addresses[lane], end = start + load->size;
+        const uint32_t start = load->addresses[lane], end = start + load->size;
+        const bool is_whole = (start | end) % 4 == 0;
         for (uint32_t dword = start / 4; 4 * dword < end; dword++) {
-            made.bytes = bytes_within(dword, start, end);
-            if (reads[dword].last.wave != made.wave) reads[dword].other = reads[dword].last;
-            reads[dword].last = merged(reads[dword].last, made);
+            readers *read = &reads[dword];
+            if (read->last.wave != whole.wave) read->other = read->last;
+            read->last = is_whole ? whole : merged(read->last, part_of(whole, dword, start, end));
         }
     }
 }
@@ -203,15 +226,18 @@ static void empty_log(wsh_checker *checker) {
         if (wsh_checker_reach(checker, WSH_SHADOW_LDS_READS, (log[i].end + 3) / 4 * sizeof(readers)))
             stamp_logged_load(checker, &log[i]);
     checker->shadows[WSH_SHADOW_LDS_LOG].used = 0;
+    wsh_group_checks_of(checker)->logged_blocks = 0;
 }
 
-static void log_load(wsh_checker *checker, const wsh_access *access, stamp now) {
+WSH_INLINE void log_load(wsh_checker *checker, const wsh_access *access, stamp now, uint64_t blocks) {
     if (log_length(checker) == LONGEST_LOG) empty_log(checker);
     logged_load *load = wsh_shadow_append(&checker->shadows[WSH_SHADOW_LDS_LOG], sizeof *load);
     if (!load) {
         (void)wsh_no_memory(&checker->failure);
         return;
     }
+    wsh_group_checks_of(checker)->logged_blocks |= blocks;
+    load->blocks = blocks;
     load->made = now;
     load->barriers = checker->checks->barriers.arrived;
     load->start = access->start;
@@ -221,64 +247,124 @@ static void log_load(wsh_checker *checker, const wsh_access *access, stamp now) 
     memcpy(load->addresses, access->addresses, checker->wave->lanes * sizeof *access->addresses);
 }
 
-static bool may_meet_logged_load(const wsh_checker *checker, const wsh_access *access, stamp now) {
+static bool may_meet_logged_load(const wsh_checker *checker, const wsh_access *access, stamp now,
+                                 uint64_t blocks) {
+    if (!(wsh_group_checks_of(checker)->logged_blocks & blocks)) return false;
     const logged_load *log = checker->shadows[WSH_SHADOW_LDS_LOG].data;
-    for (const logged_load *load = log; load < log + log_length(checker); load++)
-        if (!reads_first(checker, load->made, now) && load->start < access->end && access->start < load->end)
+    for (const logged_load *load = log, *end = log + log_length(checker); load < end; load++)
+        if (load->start < access->end && access->start < load->end && !reads_first(checker, load->made, now))
             return true;
     return false;
 }
 
-// The answer holds until some wave writes again.
-static bool sees_all_writes(wsh_checker *checker) {
-    wsh_barrier_view *own = &checker->checks->barriers;
-    for (unsigned wave = 0; !own->sees_all_writes && wave < checker->wave_count; wave++) {
-        const uint32_t *last_write = wsh_checks_of(checker, wave)->barriers.last_write;
-        bool is_own = wave == checker->wave->index_in_group;
+static bool sees_writes_to(const wsh_checker *checker, unsigned block) {
+    const block_write *writes = checker->shadows[WSH_SHADOW_LDS_BLOCK_WRITES].data;
+    for (unsigned wave = 0; wave < checker->wave_count; wave++) {
+        const uint32_t *tickets = writes[block * checker->wave_count + wave].tickets;
+        const bool is_own = wave == checker->wave->index_in_group;
+        const uint32_t *finished = checker->checks->barriers.seen[wave].finished;
         for (wsh_queue_id id = is_own ? WSH_QUEUE_VMEM : WSH_QUEUE_LDS; id < WSH_LDS_QUEUE_COUNT; id++)
-            if (last_write[id] >
-                (is_own ? wsh_finished(&checker->checks->hazards.queues, id) : own->seen[wave].finished[id]))
+            if (tickets[id] > (is_own ? wsh_finished(&checker->checks->hazards.queues, id) : finished[id]))
                 return false;
     }
-    return own->sees_all_writes = true;
+    return true;
 }
 
-static void check_dwords(wsh_checker *checker, const wsh_access *access, stamp now) {
-    size_t dwords = (access->end + 3) / 4;
-    size_t read_dwords =
-        access->kind == WSH_STORE ? checker->shadows[WSH_SHADOW_LDS_READS].used / sizeof(readers) : 0;
+// Whether an LDS instruction that loads from these blocks comes after all writes to them. For a block, that
+// holds until some wave writes there again.
+static bool sees_writes(const wsh_checker *checker, uint64_t blocks) {
+    uint64_t *unseen = &checker->checks->barriers.unseen_blocks;
+    WSH_EACH_BIT (block, blocks & *unseen) {
+        if (!sees_writes_to(checker, block)) return false;
+        *unseen &= ~(UINT64_C(1) << block);
+    }
+    return true;
+}
+
+static void note_write(wsh_checker *checker, stamp now, uint64_t blocks) {
+    const size_t waves = checker->wave_count, block_count = 64 - __builtin_clzll(blocks);
+    block_write *writes =
+        wsh_checker_reach(checker, WSH_SHADOW_LDS_BLOCK_WRITES, block_count * waves * sizeof *writes);
+    if (!writes) return;
+    WSH_EACH_BIT (block, blocks) writes[block * waves + now.wave].tickets[now.queue] = now.ticket;
+    for (unsigned wave = 0; wave < waves; wave++)
+        wsh_checks_of(checker, wave)->barriers.unseen_blocks |= blocks;
+}
+
+// All that is known of one dword. It has no readers past those that the log has been emptied into.
+static void check_dword(wsh_checker *checker, const wsh_access *access, uint32_t dword, stamp write,
+                        const readers *read, stamp now) {
+    check_write(checker, access, dword, write, now);
+    if (!read) return;
+    check_read(checker, access, dword, read->last, now);
+    check_read(checker, access, dword, read->other, now);
+}
+
+WSH_INLINE bool is_same(stamp a, stamp b) { return memcmp(&a, &b, sizeof a) == 0; }
+
+// Neighbouring dwords mostly have the same past, and a second look at that would find nothing new.
+WSH_INLINE void check_lanes(wsh_checker *checker, const wsh_access *access, stamp *writes, stamp now,
+                            bool is_whole, bool stores, size_t read_dwords) {
     const readers *reads = checker->shadows[WSH_SHADOW_LDS_READS].data;
-    stamp *writes = wsh_checker_reach(checker, WSH_SHADOW_LDS_WRITES, dwords * sizeof *writes);
-    WSH_EACH_BIT (lane, writes ? access->lanes : 0) {
-        uint32_t start = access->addresses[lane], end = start + access->size;
-        bool is_whole = (start | end) % 4 == 0;
-        for (uint32_t dword = start / 4; 4 * dword < end; dword++) {
-            now.bytes = is_whole ? 0xf : bytes_within(dword, start, end);
-            check_write(checker, access, dword, writes[dword], now);
-            if (dword < read_dwords) {
-                check_read(checker, access, dword, reads[dword].last, now);
-                check_read(checker, access, dword, reads[dword].other, now);
+    const uint64_t *addresses = access->addresses;
+    const uint32_t size = access->size;
+    stamp checked_write = {0};
+    readers checked_reads = {0};
+    WSH_EACH_BIT (lane, access->lanes) {
+        const uint32_t start = addresses[lane], end = start + size;
+        for (size_t dword = start / 4; 4 * dword < end; dword++) {
+            const stamp write = writes[dword], part = is_whole ? now : part_of(now, dword, start, end);
+            const readers *read = dword < read_dwords ? &reads[dword] : NULL;
+            const bool is_known =
+                is_same(write, checked_write) && (!read || (is_same(read->last, checked_reads.last) &&
+                                                            is_same(read->other, checked_reads.other)));
+            if (!is_whole || !is_known) {
+                check_dword(checker, access, dword, write, read, part);
+                checked_write = write;
+                if (read) checked_reads = *read;
             }
-            if (access->kind != WSH_LOAD) writes[dword] = is_whole ? now : merged(writes[dword], now);
+            if (stores) writes[dword] = is_whole ? now : merged(write, part);
         }
     }
 }
 
+static void check_dwords(wsh_checker *checker, const wsh_access *access, stamp now) {
+    stamp *writes = wsh_checker_reach(checker, WSH_SHADOW_LDS_WRITES, (access->end + 3) / 4 * sizeof *writes);
+    if (!writes) return;
+    const size_t read_dwords =
+        access->kind == WSH_STORE ? checker->shadows[WSH_SHADOW_LDS_READS].used / sizeof(readers) : 0;
+    const bool stores = access->kind != WSH_LOAD;
+    if (!access->is_dwords)
+        check_lanes(checker, access, writes, now, false, stores, read_dwords);
+    else if (!stores)
+        check_lanes(checker, access, writes, now, true, false, 0);
+    else if (!read_dwords)
+        check_lanes(checker, access, writes, now, true, true, 0);
+    else
+        check_lanes(checker, access, writes, now, true, true, read_dwords);
+}
+
+static void follow_write(wsh_checker *checker, const wsh_access *access, stamp now, uint64_t blocks) {
+    now.atomic = access->kind == WSH_ATOMIC;
+    if (access->kind == WSH_STORE && may_meet_logged_load(checker, access, now, blocks)) empty_log(checker);
+    check_dwords(checker, access, now);
+    note_write(checker, now, blocks);
+}
+
 void wsh_races_access(wsh_checker *checker, const wsh_access *access) {
-    wsh_queue_id queue = wsh_lds_queue(checker->site);
-    stamp now = {.ticket = checker->checks->hazards.queues.issued[queue] + 1,
-                 .site = checker->site->id,
-                 .wave = checker->wave->index_in_group,
-                 .queue = queue,
-                 .atomic = access->kind == WSH_ATOMIC};
-    if (access->kind == WSH_LOAD) {
-        if (queue != WSH_QUEUE_LDS || !sees_all_writes(checker)) check_dwords(checker, access, now);
-        if (queue != WSH_QUEUE_LDS || checker->wave_count > 1) log_load(checker, access, now);
+    const wsh_queue_id queue = wsh_lds_queue(checker->site);
+    const uint64_t blocks = blocks_of(checker, access);
+    const stamp now = {.ticket = checker->checks->hazards.queues.issued[queue] + 1,
+                       .site = checker->site->id,
+                       .wave = checker->wave->index_in_group,
+                       .bytes = 0xf,
+                       .queue = queue};
+    if (access->kind != WSH_LOAD) {
+        follow_write(checker, access, now, blocks);
         return;
     }
-    if (access->kind == WSH_STORE && may_meet_logged_load(checker, access, now)) empty_log(checker);
-    check_dwords(checker, access, now);
-    checker->checks->barriers.last_write[now.queue] = now.ticket;
-    for (unsigned wave = 0; wave < checker->wave_count; wave++)
-        wsh_checks_of(checker, wave)->barriers.sees_all_writes = false;
+    const bool may_be_unseen = checker->checks->barriers.unseen_blocks & blocks;
+    if (queue != WSH_QUEUE_LDS || (may_be_unseen && !sees_writes(checker, blocks)))
+        check_dwords(checker, access, now);
+    if (queue != WSH_QUEUE_LDS || checker->wave_count > 1) log_load(checker, access, now, blocks);
 }

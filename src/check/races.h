@@ -13,8 +13,7 @@ typedef struct wsh_horizon {
 
 typedef struct wsh_barrier_view {
     uint32_t arrived, passed;
-    uint32_t last_write[WSH_LDS_QUEUE_COUNT]; // its own, to LDS
-    bool sees_all_writes;                     // of every wave, so its accesses need no check against them
+    uint64_t unseen_blocks;    // of LDS, where there may be a write that it cannot see yet
     wsh_horizon at_arrival[2]; // by the parity of the barrier: no wave gets two ahead of another
     wsh_horizon seen[WSH_MAX_GROUP_WAVES];
 } wsh_barrier_view;

@@ -29,18 +29,39 @@ typedef struct wsh_unwritten {
     uint64_t written[WSH_FLAT_COUNT]; // a scalar register's upper 32 bits are set with its first write
     wsh_doubt_origin origins[WSH_FLAT_COUNT];
     wsh_doubt loaded[WSH_MAX_ACCESS_DWORDS]; // by the running instruction
+    bool has_loaded_doubt;
+    uint64_t era; // of wsh_settled
 } wsh_unwritten;
 
-void wsh_unwritten_start_kernel(wsh_unwritten *state, const wsh_initial_registers *initial);
-void wsh_unwritten_start_wave(wsh_unwritten *state, const wsh_wave *wave);
+// How many vector registers of each file are in use.
+typedef struct wsh_extent {
+    unsigned vgprs, agprs;
+} wsh_extent;
+
+void wsh_extent_add(wsh_extent *extent, wsh_range range);
+
+// Each starts a wave of the checker afresh, with the registers that a kernel gets or that are not zero.
+void wsh_unwritten_start_kernel(wsh_checker *checker, wsh_unwritten *state,
+                                const wsh_initial_registers *initial);
+void wsh_unwritten_start_wave(wsh_checker *checker, wsh_unwritten *state, const wsh_wave *wave);
 
 WSH_INLINE void wsh_unwritten_assign(wsh_unwritten *state, wsh_range range, uint64_t lanes) {
     if (!wsh_has_lanes(range)) lanes = UINT64_MAX;
     for (unsigned i = 0; i < range.count; i++) state->written[range.first + i] |= lanes;
 }
 
-void wsh_unwritten_prepare(wsh_site *site);
-void wsh_unwritten_before(wsh_checker *checker, const wsh_op *op);
+void wsh_unwritten_prepare(wsh_checker *checker, wsh_site *site);
+
+// Returns whether all that the instruction reads is written, and so will be all that it writes but by a load.
+bool wsh_unwritten_before(wsh_checker *checker, const wsh_op *op);
+
+// The lanes of one wave for which that was so of one site. It stays so, and there is nothing more to follow
+// there, until the wave's era ends: when a written register gets an unwritten value. No two waves share an
+// era.
+typedef struct wsh_settled {
+    uint64_t era, lanes;
+} wsh_settled;
+
 void wsh_unwritten_access(wsh_checker *checker, const wsh_access *access);
 void wsh_unwritten_after_load(wsh_checker *checker);
 

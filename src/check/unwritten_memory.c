@@ -2,7 +2,7 @@
 // Global memory counts as written, and so does a dword of which any byte is.
 #include "check/checker.h"
 
-static void check_global_store(wsh_checker *checker, const wsh_access *access) {
+__attribute__((noinline)) static void check_global_store(wsh_checker *checker, const wsh_access *access) {
     wsh_range data = wsh_range_of(access->data);
     for (unsigned dword = 0; dword < data.count; dword++) {
         wsh_doubt doubt = wsh_doubt_of(checker, data.first + dword);
@@ -12,41 +12,52 @@ static void check_global_store(wsh_checker *checker, const wsh_access *access) {
     }
 }
 
-// The origins of the dwords of LDS or scratch.
+// The origins of the dwords that an access reaches in LDS or scratch.
 typedef struct cells {
     wsh_doubt_origin *origins;
+    size_t step;                    // from one dword of a lane to its next
+    uint32_t firsts[WSH_MAX_LANES]; // the index of each lane's first
     const uint8_t *bytes;
-    uint32_t stride; // bytes from one lane's scratch to the next; 0 in LDS
     unsigned place;
 } cells;
 
-// Scratch's cells lie dword by dword rather than lane by lane, so a shallow stack takes few.
-WSH_INLINE size_t cell_index(const cells *memory, unsigned lanes, uint32_t offset) {
-    return memory->stride ? offset % memory->stride / 4 * lanes + offset / memory->stride : offset / 4;
+static bool reach_lds(wsh_checker *checker, const wsh_access *access, cells *memory) {
+    const size_t size = (access->end + 3) / 4 * sizeof(wsh_doubt_origin);
+    memory->origins = wsh_checker_reach(checker, WSH_SHADOW_LDS_ORIGINS, size);
+    memory->step = 1;
+    memory->bytes = checker->wave->group->lds;
+    memory->place = WSH_ORIGIN_LDS;
+    WSH_EACH_BIT (lane, access->lanes) memory->firsts[lane] = access->addresses[lane] / 4;
+    return memory->origins;
 }
 
-static bool reach_cells(wsh_checker *checker, const wsh_access *access, cells *memory) {
+// Scratch's cells lie dword by dword rather than lane by lane, so a shallow stack takes few.
+static bool reach_scratch(wsh_checker *checker, const wsh_access *access, cells *memory) {
     const wsh_wave *wave = checker->wave;
-    if (access->space == WSH_SPACE_LDS) {
-        size_t size = (access->end + 3) / 4 * sizeof(wsh_doubt_origin);
-        *memory = (cells){wsh_checker_reach(checker, WSH_SHADOW_LDS_ORIGINS, size), wave->group->lds, 0,
-                          WSH_ORIGIN_LDS};
-        return memory->origins;
+    const uint32_t row = checker->wave_count * wave->lanes, stride = wave->scratch_size;
+    uint32_t last = 0;
+    WSH_EACH_BIT (lane, access->lanes) {
+        uint32_t owner = lane, depth = access->addresses[lane] - owner * stride;
+        if (depth >= stride) { // a flat address can name another lane
+            owner = access->addresses[lane] / stride;
+            depth = access->addresses[lane] % stride;
+        }
+        memory->firsts[lane] = depth / 4 * row + owner;
+        last = WSH_MAX(last, depth);
     }
-    uint32_t deepest = 0;
-    WSH_EACH_BIT (lane, access->lanes)
-        deepest = WSH_MAX(deepest, (uint32_t)access->addresses[lane] % wave->scratch_size);
-    size_t row = (size_t)checker->wave_count * wave->lanes, rows = (deepest + access->size + 3) / 4;
+    const size_t rows = (last + access->size + 3) / 4;
     wsh_doubt_origin *origins =
         wsh_checker_reach(checker, WSH_SHADOW_SCRATCH_ORIGINS, rows * row * sizeof *origins);
     if (!origins) return false;
-    *memory = (cells){origins + wave->index_in_group * wave->lanes, wave->scratch, wave->scratch_size,
-                      WSH_ORIGIN_SCRATCH};
+    memory->origins = origins + wave->index_in_group * wave->lanes;
+    memory->step = row;
+    memory->bytes = wave->scratch;
+    memory->place = WSH_ORIGIN_SCRATCH;
     return true;
 }
 
-WSH_INLINE wsh_doubt_origin *cell_at(const wsh_checker *checker, const cells *memory, uint32_t offset) {
-    return &memory->origins[cell_index(memory, checker->wave_count * checker->wave->lanes, offset)];
+WSH_INLINE wsh_doubt_origin *cell_at(const cells *memory, unsigned lane, size_t dword) {
+    return &memory->origins[memory->firsts[lane] + dword * memory->step];
 }
 
 // What the host has put in memory is known only by its not being zero.
@@ -63,10 +74,12 @@ static void follow_load(wsh_checker *checker, const wsh_access *access, const ce
     for (unsigned dword = 0; dword < data.count && 4 * dword < access->size; dword++) {
         wsh_doubt *loaded = &checker->checks->unwritten.loaded[data.first - destination.first + dword];
         WSH_EACH_BIT (lane, access->lanes) {
-            uint32_t offset = access->addresses[lane] + 4 * dword;
-            wsh_doubt_origin origin = *cell_at(checker, memory, offset);
-            if (origin != WSH_ORIGIN_NONE) origin = origin_of_cell(checker, memory, origin, offset);
-            if (origin != WSH_ORIGIN_NONE) *loaded = (wsh_doubt){loaded->mask | UINT64_C(1) << lane, origin};
+            wsh_doubt_origin origin = *cell_at(memory, lane, dword);
+            if (origin == WSH_ORIGIN_NONE) continue;
+            origin = origin_of_cell(checker, memory, origin, access->addresses[lane] + 4 * dword);
+            if (origin == WSH_ORIGIN_NONE) continue;
+            *loaded = (wsh_doubt){loaded->mask | UINT64_C(1) << lane, origin};
+            checker->checks->unwritten.has_loaded_doubt = true;
         }
     }
 }
@@ -76,11 +89,15 @@ static void follow_store(wsh_checker *checker, const wsh_access *access, const c
     for (unsigned dword = 0; 4 * dword < access->size; dword++) {
         wsh_doubt doubt = dword < data.count ? wsh_doubt_of(checker, data.first + dword) : (wsh_doubt){0};
         unsigned size = WSH_MIN(access->size - 4 * dword, 4);
+        if (!(doubt.mask & access->lanes) && access->is_dwords) {
+            WSH_EACH_BIT (lane, access->lanes) *cell_at(memory, lane, dword) = WSH_ORIGIN_NONE;
+            continue;
+        }
         WSH_EACH_BIT (lane, access->lanes) {
-            uint32_t offset = access->addresses[lane] + 4 * dword;
-            wsh_doubt_origin *cell = cell_at(checker, memory, offset);
+            wsh_doubt_origin *cell = cell_at(memory, lane, dword);
             if (!(doubt.mask >> lane & 1))
-                *cell = *cell_at(checker, memory, offset + size - 1) = WSH_ORIGIN_NONE;
+                *cell = *cell_at(memory, lane, dword + (access->addresses[lane] % 4 + size - 1) / 4) =
+                    WSH_ORIGIN_NONE;
             else if (size == 4 || !*cell)
                 *cell = doubt.origin;
         }
@@ -90,10 +107,9 @@ static void follow_store(wsh_checker *checker, const wsh_access *access, const c
 // Adding to an unwritten counter leaves it unwritten.
 static void follow_update(wsh_checker *checker, const wsh_access *access, const cells *memory) {
     WSH_EACH_BIT (lane, access->lanes) {
-        for (uint32_t offset = access->addresses[lane]; offset < access->addresses[lane] + access->size;
-             offset += 4) {
-            wsh_doubt_origin *cell = cell_at(checker, memory, offset);
-            *cell = origin_of_cell(checker, memory, *cell, offset);
+        for (unsigned dword = 0; 4 * dword < access->size; dword++) {
+            wsh_doubt_origin *cell = cell_at(memory, lane, dword);
+            *cell = origin_of_cell(checker, memory, *cell, access->addresses[lane] + 4 * dword);
         }
     }
 }
@@ -103,22 +119,36 @@ static bool is_exchange(const wsh_site *site) {
            wsh_trait(&site->inst, addressing) != WSH_ADDRESSING_src2;
 }
 
-// Whether every cell from the first lane's to the last lane's is: each then equals the next.
-static bool is_all_written(const wsh_access *access, const cells *lds) {
-    const wsh_doubt_origin *first = &lds->origins[access->start / 4];
-    size_t others = (access->end - 1) / 4 - access->start / 4;
-    return *first == WSH_ORIGIN_NONE && memcmp(first, first + 1, others * sizeof *first) == 0;
+static bool sends_doubt(const wsh_checker *checker, const wsh_access *access) {
+    const wsh_range data = wsh_range_of(access->data);
+    uint64_t written = UINT64_MAX;
+    for (unsigned dword = 0; dword < data.count; dword++)
+        written &= checker->checks->unwritten.written[data.first + dword];
+    return access->lanes & ~written;
 }
 
-void wsh_unwritten_access(wsh_checker *checker, const wsh_access *access) {
-    if (access->space == WSH_SPACE_GLOBAL) {
-        if (access->kind != WSH_LOAD) check_global_store(checker, access);
-        return;
+// Most kernels soon fill the start of LDS, or all of it. An access there changes nothing unless it sends an
+// unwritten value.
+static bool stays_written(wsh_checker *checker, const wsh_access *access) {
+    uint32_t *count = &wsh_group_checks_of(checker)->written_dwords;
+    if (access->kind != WSH_LOAD && sends_doubt(checker, access)) {
+        *count = WSH_MIN(*count, access->start / 4);
+        return false;
     }
+    const wsh_shadow *shadow = &checker->shadows[WSH_SHADOW_LDS_ORIGINS];
+    const wsh_doubt_origin *origins = shadow->data;
+    size_t known = *count;
+    while (known < shadow->used / sizeof *origins && origins[known] == WSH_ORIGIN_NONE) known++;
+    *count = known;
+    return access->end <= 4 * known;
+}
+
+// It has a frame of its own, so that the common load returns without making one.
+__attribute__((noinline)) static void follow_access(wsh_checker *checker, const wsh_access *access) {
+    const bool is_lds = access->space == WSH_SPACE_LDS;
+    if (is_lds && stays_written(checker, access)) return;
     cells memory;
-    if (!reach_cells(checker, access, &memory)) return;
-    if (access->space == WSH_SPACE_LDS && access->kind != WSH_STORE && is_all_written(access, &memory))
-        return;
+    if (!(is_lds ? reach_lds(checker, access, &memory) : reach_scratch(checker, access, &memory))) return;
     if (access->kind == WSH_LOAD)
         follow_load(checker, access, &memory);
     else if (access->kind == WSH_STORE || is_exchange(checker->site))
@@ -127,12 +157,29 @@ void wsh_unwritten_access(wsh_checker *checker, const wsh_access *access) {
         follow_update(checker, access, &memory);
 }
 
+void wsh_unwritten_access(wsh_checker *checker, const wsh_access *access) {
+    if (access->space == WSH_SPACE_GLOBAL) {
+        if (access->kind != WSH_LOAD) check_global_store(checker, access);
+        return;
+    }
+    const bool loads_written = access->kind == WSH_LOAD && access->space == WSH_SPACE_LDS &&
+                               access->end <= 4 * wsh_group_checks_of(checker)->written_dwords;
+    if (!loads_written) follow_access(checker, access);
+}
+
 void wsh_unwritten_after_load(wsh_checker *checker) {
     if (checker->site->dependence != WSH_FROM_MEMORY) return;
     wsh_range destination = checker->site->operands[WSH_DST];
-    wsh_doubt *loaded = checker->checks->unwritten.loaded;
+    wsh_unwritten *state = &checker->checks->unwritten;
+    const bool is_block = wsh_trait(&checker->site->inst, block);
+    if (!state->has_loaded_doubt && !is_block) {
+        wsh_unwritten_assign(state, destination, checker->exec);
+        return;
+    }
+    state->has_loaded_doubt = false;
+    wsh_doubt *loaded = state->loaded;
     uint64_t dwords = wsh_ones(destination.count);
-    if (wsh_trait(&checker->site->inst, block)) dwords &= checker->site->m0;
+    if (is_block) dwords &= checker->site->m0;
     WSH_EACH_BIT (dword, dwords) {
         if (checker->site->touches[checker->site->read_count].halves != WSH_BOTH_HALVES)
             loaded[dword].mask &= wsh_doubt_of(checker, destination.first).mask;

@@ -5,22 +5,42 @@
 
 #define ALL UINT64_MAX
 
-// What the hardware or the driver sets up for every wave.
-static void assign_fixed(wsh_unwritten *state) {
+void wsh_extent_add(wsh_extent *extent, wsh_range range) {
+    const unsigned end = WSH_MIN(range.first + range.count, WSH_FLAT_COUNT);
+    if (range.first >= WSH_FLAT_AGPR)
+        extent->agprs = WSH_MAX(extent->agprs, end - WSH_FLAT_AGPR);
+    else if (range.first >= WSH_FLAT_VGPR)
+        extent->vgprs = WSH_MAX(extent->vgprs, end - WSH_FLAT_VGPR);
+}
+
+static void forget(wsh_unwritten *state, unsigned first, unsigned count) {
+    memset(state->written + first, 0, count * sizeof *state->written);
+    memset(state->origins + first, 0, count * sizeof *state->origins);
+}
+
+// Leaves only what the hardware or the driver sets up for every wave. A short kernel would spend most of its
+// time in clearing registers that it does not have.
+static void start(wsh_checker *checker, wsh_unwritten *state) {
+    forget(state, 0, WSH_FLAT_VGPR + checker->named.vgprs);
+    forget(state, WSH_FLAT_AGPR, checker->named.agprs);
+    memset(state->loaded, 0, sizeof state->loaded);
+    state->era = ++checker->eras;
     wsh_unwritten_assign(state, (wsh_range){WSH_SLOT_TTMP, WSH_SLOT_M0 - WSH_SLOT_TTMP}, ALL);
     wsh_unwritten_assign(state, (wsh_range){WSH_SLOT_EXEC, WSH_SLOT_NULL - WSH_SLOT_EXEC}, ALL);
     wsh_unwritten_assign(state, (wsh_range){WSH_FLAT_HARDWARE, WSH_FLAT_VGPR - WSH_FLAT_HARDWARE}, ALL);
 }
 
-void wsh_unwritten_start_kernel(wsh_unwritten *state, const wsh_initial_registers *initial) {
-    assign_fixed(state);
+void wsh_unwritten_start_kernel(wsh_checker *checker, wsh_unwritten *state,
+                                const wsh_initial_registers *initial) {
+    start(checker, state);
     for (unsigned slot = 0; slot < WSH_SLOT_NULL; slot++)
         if (initial->scalars[slot]) state->written[slot] = ALL;
     wsh_unwritten_assign(state, (wsh_range){WSH_FLAT_VGPR, initial->vgpr_count}, ALL);
 }
 
-void wsh_unwritten_start_wave(wsh_unwritten *state, const wsh_wave *wave) {
-    assign_fixed(state);
+void wsh_unwritten_start_wave(wsh_checker *checker, wsh_unwritten *state, const wsh_wave *wave) {
+    checker->named = (wsh_extent){wave->target->vgpr_count, wave->target->agpr_count};
+    start(checker, state);
     for (unsigned slot = 0; slot < WSH_SLOT_NULL; slot++)
         if (wave->scalars[slot]) state->written[slot] = ALL;
     if (wave->scc) state->written[WSH_FLAT_SCC] = ALL;
@@ -45,6 +65,7 @@ void wsh_set_doubt(wsh_checker *checker, unsigned reg, uint64_t lanes, wsh_doubt
         wsh_report_unwritten(checker, doubt.origin, "EXEC, and so decides a branch", 0);
         doubt.mask = 0;
     }
+    if (state->written[reg] & doubt.mask) state->era = ++checker->eras;
     state->written[reg] = (state->written[reg] | (is_scalar ? ALL : lanes)) & ~doubt.mask;
     if (doubt.mask) state->origins[reg] = doubt.origin;
 }
@@ -286,18 +307,21 @@ WSH_INLINE bool reads_written(const wsh_checker *checker) {
     return !missing;
 }
 
-void wsh_unwritten_before(wsh_checker *checker, const wsh_op *op) {
+bool wsh_unwritten_before(wsh_checker *checker, const wsh_op *op) {
     const wsh_site *site = checker->site;
     if (site->dependence == WSH_FROM_READ_LANE) {
         follow_lane_read(checker, op);
     } else if (site->dependence == WSH_FROM_WRITE_LANE) {
         follow_lane_write(checker, op);
-    } else if (site->dependence == WSH_FROM_MEMORY) {
-        if (!reads_written(checker)) check_address(checker);
-    } else if (!reads_written(checker)) {
-        follow(checker, op);
-    } else {
-        for (unsigned i = site->read_count; i < site->read_count + site->write_count; i++)
+    } else if (reads_written(checker)) {
+        const unsigned writes = site->dependence == WSH_FROM_MEMORY ? 0 : site->write_count;
+        for (unsigned i = site->read_count; i < site->read_count + writes; i++)
             wsh_unwritten_assign(&checker->checks->unwritten, site->touches[i].range, checker->exec);
+        return true;
+    } else if (site->dependence == WSH_FROM_MEMORY) {
+        check_address(checker);
+    } else {
+        follow(checker, op);
     }
+    return false;
 }

@@ -2,7 +2,78 @@
 // are merged into what one would have found.
 #include "debug/monitor.h"
 
+#include "check/hazards.h"
+#include "emu/chain.h"
+
+#include <wavesh/session.h>
 #include <wavesh/support.h>
+
+WSH_INLINE void follow_unwritten(wsh_checker *checker, const wsh_memo_step *step, wsh_settled *settled,
+                                 const wsh_unwritten *unwritten, uint64_t exec) {
+    if (__builtin_expect(settled->era == unwritten->era && !(exec & ~settled->lanes), 1)) return;
+    checker->site = step->site;
+    checker->exec = exec;
+    if (!wsh_unwritten_before(checker, step->op)) return;
+    if (settled->era != unwritten->era) *settled = (wsh_settled){unwritten->era, 0};
+    settled->lanes |= exec;
+}
+
+// What the monitor's `before` and `after` come to for a WSH_STEP_MEMORY.
+WSH_INLINE wsh_flow run_access(wsh_checker *checker, wsh_wave *wave, wsh_memo_step *step, uint64_t exec) {
+    wsh_wave_checks *checks = checker->checks;
+    checker->site = step->site;
+    checker->exec = exec;
+    checker->spaces = 0;
+    wsh_note_lanes(&checks->lanes, &checks->hazards.queues, step->site, exec);
+    wsh_memo_begin(&checks->cursor, &checks->hazards.queues, step);
+    const wsh_flow flow = step->op->run(wave, step->op);
+    if (flow == WSH_FLOW_FAULT) return flow;
+    if (checks->cursor.step && wsh_hazards_spaces(checker) == step->spaces)
+        wsh_memo_end(&checks->cursor, &checks->hazards.queues, step);
+    else
+        wsh_memo_advance(checker, step->op);
+    if (step->site->traits & WSH_IS_MEMORY) wsh_unwritten_after_load(checker);
+    return flow;
+}
+
+static wsh_flow run_observed(wsh_observer *observer, wsh_wave *wave, const wsh_op *op) {
+    observer->before(observer, wave, op);
+    const wsh_flow flow = op->run(wave, op);
+    observer->after(observer, wave, op, flow);
+    return flow;
+}
+
+// The run loop. Most instructions repeat a step of the memo, and cost little more than without the checks.
+static wsh_flow run(wsh_observer *observer, wsh_wave *wave, wsh_op **op, uint64_t steps) {
+    wsh_checker *checker = &((wsh_monitor *)observer)->checker;
+    wsh_wave_checks *checks = checker->checks = wsh_checks_of(checker, wave->index_in_group);
+    checker->wave = wave;
+    const uint64_t all_lanes = wsh_ones(wave->lanes);
+    const size_t index = wave->index_in_group;
+    wsh_op *at = *op;
+    for (uint64_t left = steps;;) {
+        wsh_memo_step *step = wsh_memo_step_for(&checks->cursor, at);
+        const uint64_t exec = wsh_get_pair(wave, WSH_SLOT_EXEC) & all_lanes;
+        wsh_flow flow;
+        if (__builtin_expect(step && step->kind == WSH_STEP_ALU, 1)) {
+            follow_unwritten(checker, step, &step->settled[index], &checks->unwritten, exec);
+            wsh_memo_take(&checks->cursor, &checks->hazards.queues, step);
+            flow = at->run(wave, at);
+        } else if (step && step->kind == WSH_STEP_MEMORY) {
+            follow_unwritten(checker, step, &step->settled[index], &checks->unwritten, exec);
+            flow = run_access(checker, wave, step, exec);
+        } else {
+            flow = run_observed(observer, wave, at);
+        }
+        wsh_op *next = wsh_linked_op(wave, at, flow);
+        if (!--left || !next) {
+            wave->steps += steps - left - 1;
+            *op = at;
+            return flow;
+        }
+        at = next;
+    }
+}
 
 static void group_entered(void *monitor, const wsh_resident *group) {
     wsh_monitor_enter_group(monitor, group);
@@ -19,6 +90,8 @@ static wsh_status hire(const wsh_dispatch *dispatch, wsh_rule_set disabled, wsh_
                        wsh_watcher *watcher, wsh_diag *diag) {
     *monitor = monitor_for(dispatch, disabled, diag);
     if (!*monitor) return WSH_NO_MEMORY;
+    (*monitor)->checker.memo = &(*monitor)->memo;
+    (*monitor)->observer.run = run;
     (*monitor)->watcher = watcher;
     *watcher = (wsh_watcher){.observers = &(*monitor)->observer, .hook = {group_entered, *monitor}};
     return WSH_OK;

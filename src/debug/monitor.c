@@ -18,7 +18,7 @@ static const wsh_site *site_of(wsh_checker *checker, const wsh_wave *wave, const
     if (site) return site;
     if (wsh_sites_add(&checker->sites, wave, op, &site, &checker->failure) != WSH_OK) return NULL;
     wsh_hazards_prepare(checker, site);
-    wsh_unwritten_prepare(site);
+    wsh_unwritten_prepare(checker, site);
     return site;
 }
 
@@ -38,7 +38,11 @@ static bool before(wsh_observer *observer, wsh_wave *wave, const wsh_op *op) {
     if (retry || op->refusal) return true;
     const wsh_site *site = checker->site;
     if (site->is_barrier) wsh_races_before(checker, op);
-    wsh_hazards_check(checker, &checker->checks->hazards);
+    wsh_note_lanes(&checker->checks->lanes, &checker->checks->hazards.queues, site, checker->exec);
+    if (checker->memo)
+        wsh_memo_check(checker, op);
+    else
+        wsh_hazards_check(checker, &checker->checks->hazards);
     if (site->touch_count) wsh_unwritten_before(checker, op);
     return true;
 }
@@ -71,13 +75,16 @@ static void overran_lds(wsh_observer *observer, const wsh_lds_overrun *overrun) 
 static bool after(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, wsh_flow flow) {
     wsh_monitor *monitor = (wsh_monitor *)observer;
     wsh_checker *checker = &monitor->checker;
-    uint64_t *waiting = checker->shadows[WSH_SHADOW_WAITING].data;
+    uint64_t *waiting = &wsh_group_checks_of(checker)->waiting;
     *waiting = wsh_deposit(*waiting, wave->index_in_group, 1, flow == WSH_FLOW_WAIT);
     const wsh_site *site = checker->site;
     if (!site || flow == WSH_FLOW_WAIT || flow == WSH_FLOW_FAULT) return true;
     if (monitor->options.statistics) wsh_statistics_after(checker);
     if (!monitor->options.checks) return true;
-    wsh_hazards_advance(checker, &checker->checks->hazards);
+    if (checker->memo)
+        wsh_memo_advance(checker, op);
+    else
+        wsh_hazards_advance(checker, &checker->checks->hazards);
     if (site->traits & WSH_IS_MEMORY) wsh_unwritten_after_load(checker);
     if (site->is_barrier) wsh_races_after(checker, op);
     return true;
@@ -86,6 +93,7 @@ static bool after(wsh_observer *observer, wsh_wave *wave, const wsh_op *op, wsh_
 static void assigned(wsh_observer *observer, wsh_wave *wave, wsh_reg reg, uint64_t lanes) {
     wsh_monitor *monitor = (wsh_monitor *)observer;
     if (!monitor->options.checks) return;
+    wsh_extent_add(&monitor->checker.named, wsh_range_of(reg));
     wsh_unwritten_assign(&wsh_checks_of(&monitor->checker, wave->index_in_group)->unwritten,
                          wsh_range_of(reg), lanes);
 }
@@ -98,7 +106,7 @@ static void freed(wsh_observer *observer, wsh_wave *wave) {
 // Makes the shadows that must always be there, among those of one group.
 static bool make_room(const wsh_monitor *monitor, wsh_shadow shadows[WSH_SHADOW_COUNT]) {
     size_t waves_size = monitor->checker.wave_count * sizeof(wsh_wave_checks);
-    return wsh_shadow_reach(&shadows[WSH_SHADOW_WAITING], sizeof(uint64_t)) &&
+    return wsh_shadow_reach(&shadows[WSH_SHADOW_GROUP], sizeof(wsh_group_checks)) &&
            (!monitor->options.checks || wsh_shadow_reach(&shadows[WSH_SHADOW_WAVES], waves_size));
 }
 
@@ -111,10 +119,22 @@ static void turn_to_rank(wsh_monitor *monitor, unsigned rank) {
     monitor->rank = rank;
 }
 
+static void start_wave(wsh_checker *checker, const wsh_resident *group, unsigned index) {
+    wsh_wave_checks *checks = wsh_checks_of(checker, index);
+    wsh_hazards_clear(&checks->hazards);
+    if (checker->memo) wsh_memo_start(checker->memo, &checks->cursor, &checks->hazards);
+    memset(&checks->barriers, 0,
+           offsetof(wsh_barrier_view, seen) + checker->wave_count * sizeof(wsh_horizon));
+    if (group->initial->is_kernel)
+        wsh_unwritten_start_kernel(checker, &checks->unwritten, group->initial);
+    else
+        wsh_unwritten_start_wave(checker, &checks->unwritten, group->waves[index]);
+}
+
 void wsh_monitor_enter_group(wsh_monitor *monitor, const wsh_resident *group) {
     wsh_checker *checker = &monitor->checker;
     wsh_shadow *shadows = group->rank == monitor->rank ? checker->shadows : monitor->parked[group->rank];
-    for (wsh_shadow_id id = WSH_SHADOW_WAVES; id < WSH_SHADOW_COUNT && group->is_new; id++)
+    for (wsh_shadow_id id = WSH_SHADOW_GROUP; id < WSH_SHADOW_COUNT && group->is_new; id++)
         shadows[id].used = 0;
     if (!make_room(monitor, shadows)) {
         (void)wsh_no_memory(&checker->failure);
@@ -123,15 +143,8 @@ void wsh_monitor_enter_group(wsh_monitor *monitor, const wsh_resident *group) {
     turn_to_rank(monitor, group->rank);
     checker->cluster = group->index - group->rank;
     if (!monitor->options.checks || !group->is_new) return;
-    const wsh_initial_registers *initial = group->initial;
-    if (initial->is_kernel) checker->allocated = initial->allocated;
-    for (unsigned index = 0; index < checker->wave_count; index++) {
-        wsh_unwritten *unwritten = &wsh_checks_of(checker, index)->unwritten;
-        if (initial->is_kernel)
-            wsh_unwritten_start_kernel(unwritten, initial);
-        else
-            wsh_unwritten_start_wave(unwritten, group->waves[index]);
-    }
+    if (group->initial->is_kernel) checker->allocated = group->initial->allocated;
+    for (unsigned index = 0; index < checker->wave_count; index++) start_wave(checker, group, index);
 }
 
 wsh_monitor *wsh_monitor_for_group(const wsh_target *target, unsigned wave_count,
@@ -164,7 +177,8 @@ wsh_monitor *wsh_monitor_new(wsh_wave *wave, const wsh_monitor_options *options,
     }
     wsh_monitor *monitor = wsh_monitor_for_group(wave->target, 1, options, diag);
     if (!monitor) return NULL;
-    if (options->checks) wsh_unwritten_start_wave(&wsh_checks_of(&monitor->checker, 0)->unwritten, wave);
+    if (options->checks)
+        wsh_unwritten_start_wave(&monitor->checker, &wsh_checks_of(&monitor->checker, 0)->unwritten, wave);
     monitor->lone_wave = wave;
     monitor->observer.next = wave->observers;
     wave->observers = &monitor->observer;
@@ -191,6 +205,7 @@ void wsh_monitor_free(wsh_monitor *monitor) {
     wsh_monitor_detach(monitor);
     for (unsigned i = 0; i < ALL_SHADOWS; i++) free(SHADOW_AT(monitor, i)->data);
     wsh_arena_free(&monitor->checker.adopted);
+    wsh_memo_release(&monitor->memo);
     wsh_sites_free(&monitor->checker.sites);
     free(monitor);
 }

@@ -10,6 +10,7 @@ struct wsh_monitor {
     wsh_monitor_options options;
     wsh_wave *lone_wave;        // null in a session
     const wsh_watcher *watcher; // in a launch without a session
+    wsh_memo memo;              // which only that uses
     wsh_checker checker;
     // The checker has the shadows of the resident group. Those of the others in its cluster wait here, by
     // rank.

@@ -145,7 +145,9 @@ WSH_INLINE wsh_flow execute(wsh_wave *wave, const wsh_op *op) {
 wsh_flow wsh_op_execute(wsh_wave *wave, const wsh_op *op) { return execute(wave, op); }
 
 static wsh_flow run_linked(wsh_wave *wave, wsh_op **op, uint64_t steps) {
-    wsh_flow flow = WSH_FOR_ENGINE(wave->engine, wsh_run_chain)(wave, op, steps);
+    wsh_observer *observer = wave->observers;
+    wsh_flow flow = observer ? observer->run(observer, wave, op, steps)
+                             : WSH_FOR_ENGINE(wave->engine, wsh_run_chain)(wave, op, steps);
     retire(wave, *op, flow);
     return flow;
 }
@@ -180,7 +182,8 @@ wsh_flow wsh_code_run(wsh_code *code, wsh_wave *wave, uint64_t steps) {
         wsh_op *op = wsh_code_fetch(code, wave);
         if (!op) return WSH_FLOW_FAULT;
         if (last) link_ops(last, flow, op);
-        flow = wave->observers ? run_observed(wave, &op, left) : run_linked(wave, &op, left);
+        flow = wave->observers && !wave->observers->run ? run_observed(wave, &op, left)
+                                                        : run_linked(wave, &op, left);
         if (flow == WSH_FLOW_PAUSE && wave->pc == code->address + code->size) break;
         if (flow > WSH_FLOW_JUMP) return flow;
         last = op;

@@ -20,6 +20,7 @@ typedef struct wsh_access {
     wsh_access_kind kind;
     wsh_space space;
     bool scalar;               // then it has lane 0 alone
+    bool is_dwords;            // if set, the size and all addresses are multiples of 4
     unsigned size;             // bytes for each lane
     uint64_t lanes;            // a bit for each that takes part
     const uint64_t *addresses; // by lane; in LDS and in wave->scratch, offsets from the start
@@ -49,12 +50,17 @@ struct wsh_observer {
     // wsh_wave_set has given a register a value in these lanes. After wsh_wave_restore, `reg` is all zeros.
     void (*assigned)(wsh_observer *observer, wsh_wave *wave, wsh_reg reg, uint64_t lanes);
     void (*freed)(wsh_observer *observer, wsh_wave *wave); // the wave is about to go
+    // Stands in for the run loop, `before` and `after`, as a wsh_chain_runner. It is for an observer that is
+    // alone, never pauses or moves the wave, and need not hear of a load whose lanes all reach global memory.
+    wsh_flow (*run)(wsh_observer *observer, wsh_wave *wave, wsh_op **op, uint64_t steps);
     wsh_observer *next;
 };
 
 // Whether anything must hear of an access. The moments of a memory need the stores of all its waves.
-WSH_INLINE bool wsh_access_is_observed(const wsh_wave *wave, bool may_write_global) {
-    return wave->observers || (may_write_global && wave->memory->moments);
+WSH_INLINE bool wsh_access_is_observed(const wsh_wave *wave, wsh_access_kind kind, wsh_space space) {
+    if (space != WSH_SPACE_GLOBAL) return wave->observers;
+    return kind == WSH_LOAD ? wave->observers && !wave->observers->run
+                            : wave->observers || wave->memory->moments;
 }
 
 static inline void wsh_observe_access(wsh_wave *wave, const wsh_op *op, const wsh_access *access) {

@@ -139,16 +139,21 @@ static void announce_lanes(wsh_wave *wave, const wsh_memory_op *op, const wsh_pi
     access.addresses = piece->addresses;
     access.data = wsh_piece_registers(op, access.kind, piece->first_dword, access.size);
     access.start = UINT64_MAX;
+    uint64_t bits = access.size;
     WSH_EACH_BIT (lane, access.lanes) {
         access.start = WSH_MIN(access.start, piece->addresses[lane]);
         access.end = WSH_MAX(access.end, piece->addresses[lane] + access.size);
+        bits |= piece->addresses[lane];
     }
+    access.is_dwords = bits % 4 == 0;
     wsh_observe_access(wave, &op->op, &access);
 }
 
 // The lanes that have the same space and size make one access.
 static void announce_piece(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind kind,
                            const wsh_piece *piece) {
+    const bool is_global = !piece->lanes_in[WSH_SPACE_LDS] && !piece->lanes_in[WSH_SPACE_SCRATCH];
+    if (is_global && !wsh_access_is_observed(wave, kind, WSH_SPACE_GLOBAL)) return;
     for (wsh_space space = 0; space < WSH_SPACE_COUNT; space++) {
         for (uint64_t left = piece->lanes_in[space]; left;) {
             wsh_access access = {.kind = kind, .space = space, .size = piece->sizes[__builtin_ctzll(left)]};
@@ -162,7 +167,7 @@ static void announce_piece(wsh_wave *wave, const wsh_memory_op *op, wsh_access_k
 static void announce(wsh_wave *wave, const wsh_memory_op *op, wsh_access_kind kind,
                      const wsh_access_plan *plan) {
     if (plan->overrun.size) wsh_observe_lds_overrun(wave, &plan->overrun);
-    if (!wsh_access_is_observed(wave, kind != WSH_LOAD)) return;
+    if (!wave->observers && !wave->memory->moments) return;
     for (unsigned i = 0; i < plan->count; i++) {
         bool is_only_read = op->traits->addressing == WSH_ADDRESSING_src2 && i > 0;
         announce_piece(wave, op, is_only_read ? WSH_LOAD : kind, &plan->pieces[i]);

@@ -7,33 +7,31 @@
 #include "emu/memory/locate.h"
 
 WSH_INLINE void announce_for(unsigned lanes, wsh_wave *wave, const wsh_memory_op *op, const located *at,
-                             uint32_t distance, unsigned piece) {
-    uint64_t addresses[WSH_MAX_LANES], base = at->address + distance;
-    uint32_t least = UINT32_MAX, most = 0;
+                             uint32_t distance) {
+    uint32_t least = UINT32_MAX, most = 0, bits = op->size;
     for (unsigned lane = 0; lane < lanes; lane++) {
-        addresses[lane] = base + at->offsets[lane];
         least = WSH_MIN(least, at->offsets[lane]);
         most = WSH_MAX(most, at->offsets[lane]);
+        bits |= at->offsets[lane];
     }
-    wsh_access access = {
-        .kind = op->kind,
-        .space = at->space,
-        .size = op->size,
-        .lanes = at->lanes,
-        .addresses = addresses,
-        .data = op->registers[piece],
-        .start = base + least,
-        .end = base + most + op->size,
-    };
-    wsh_observe_access(wave, &op->op, &access);
+    uint64_t addresses[WSH_MAX_LANES];
+    wsh_access access = {op->kind, at->space, .size = op->size, .lanes = at->lanes, .addresses = addresses};
+    for (unsigned piece = 0; piece <= op->traits->two_offsets; piece++) {
+        const uint64_t base = at->address + (piece ? op->second_offset : distance);
+        UNROLLED for (unsigned lane = 0; lane < lanes; lane++) addresses[lane] = base + at->offsets[lane];
+        access.data = op->registers[piece];
+        access.is_dwords = (bits | base) % 4 == 0;
+        access.start = base + least;
+        access.end = base + most + op->size;
+        wsh_observe_access(wave, &op->op, &access);
+    }
 }
 
-static void announce(wsh_wave *wave, const wsh_memory_op *op, const located *at, uint32_t distance,
-                     unsigned piece) {
+static void announce(wsh_wave *wave, const wsh_memory_op *op, const located *at, uint32_t distance) {
     if (wave->lanes == 32)
-        announce_for(32, wave, op, at, distance, piece);
+        announce_for(32, wave, op, at, distance);
     else
-        announce_for(64, wave, op, at, distance, piece);
+        announce_for(64, wave, op, at, distance);
 }
 
 WSH_INLINE uint32_t dword_at(const uint8_t *bytes) {
@@ -183,10 +181,8 @@ WSH_INLINE wsh_flow run(shape is, wsh_wave *wave, const wsh_op *plain) {
         return wsh_run_access(wave, plain);
     uint32_t distance = is.in_lds ? op->offset : 0;
     bool has_second = is.in_lds && op->traits->two_offsets;
-    if (wsh_access_is_observed(wave, is.stores && !is.in_lds)) {
-        announce(wave, op, &at, distance, 0);
-        if (has_second) announce(wave, op, &at, op->second_offset, 1);
-    }
+    if (wsh_access_is_observed(wave, is.stores ? WSH_STORE : WSH_LOAD, at.space))
+        announce(wave, op, &at, distance);
     move(is, wave, op, &at, distance, 0);
     if (has_second) move(is, wave, op, &at, op->second_offset, 1);
     return WSH_FLOW_NEXT;
@@ -227,7 +223,7 @@ static wsh_flow run_atomic(wsh_wave *wave, const wsh_op *plain) {
         !(in_lds ? locate_lds(lanes, wave, op, &at) : locate_outside_lds(lanes, wave, op, &at)) ||
         at.space == WSH_SPACE_SCRATCH || !is_aligned(&at, distance, op->size))
         return wsh_run_access(wave, plain);
-    if (wsh_access_is_observed(wave, !in_lds)) announce(wave, op, &at, distance, 0);
+    if (wsh_access_is_observed(wave, WSH_ATOMIC, at.space)) announce(wave, op, &at, distance);
     wsh_atomic_rule rule = wsh_atomic_rule_for(plain, wsh_atomic_unit_of(op, at.space));
     const uint32_t *data = wave->vectors + op->data_at[0];
     uint32_t *returned = plain->operands[WSH_DST].kind == WSH_ABSENT ? NULL : wave->vectors + op->data_at[1];
@@ -245,7 +241,8 @@ static wsh_flow run_scalar_load(wsh_wave *wave, const wsh_op *plain) {
     uint64_t address =
         (wsh_get_pair(wave, plain->operands[WSH_BASE].index) & ~UINT64_C(3)) + (op->offset & ~3);
     const uint8_t *bytes = wsh_memory_bytes(wave->memory, address, op->size);
-    if (!bytes || wave->observers) return wsh_run_access(wave, plain);
+    if (!bytes || wsh_access_is_observed(wave, WSH_LOAD, WSH_SPACE_GLOBAL))
+        return wsh_run_access(wave, plain);
     memcpy(wave->scalars + plain->operands[WSH_DST].index, bytes, op->size);
     return WSH_FLOW_NEXT;
 }

@@ -64,10 +64,13 @@ static void announce_side(const mover *self, const batch *runs, wsh_access_kind 
                          .lanes = wsh_ones(runs->count),
                          .addresses = space == WSH_SPACE_LDS ? runs->lds_addresses : runs->addresses,
                          .start = UINT64_MAX};
+    uint64_t bits = runs->size;
     for (unsigned i = 0; i < runs->count; i++) {
+        bits |= access.addresses[i];
         access.start = WSH_MIN(access.start, access.addresses[i]);
         access.end = WSH_MAX(access.end, access.addresses[i] + runs->size);
     }
+    access.is_dwords = bits % 4 == 0;
     wsh_observe_access(self->wave, self->op, &access);
 }
 
@@ -150,7 +153,8 @@ wsh_flow wsh_run_tensor_move(wsh_wave *wave, const wsh_op *op) {
         (void)wsh_no_memory(&wave->fault);
         return WSH_FLOW_FAULT;
     }
-    if (wsh_access_is_observed(wave, !self.is_load)) announce(&self, &tensor);
+    if (wsh_access_is_observed(wave, WSH_STORE, self.is_load ? WSH_SPACE_LDS : WSH_SPACE_GLOBAL))
+        announce(&self, &tensor);
     wsh_walk_tensor(&tensor, copy_run, &self);
     if (tensor.arrives) arrive(&self, tensor.barrier_address);
     return WSH_FLOW_NEXT;
