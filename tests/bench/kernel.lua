@@ -1,5 +1,6 @@
--- Tiled f32 GEMMs from clang, beside a loop of v_fma_f32 on the same target. Times are CPU time for one instruction
--- of one wave, the best of several runs. Scaling is by the clock on the wall.
+-- Tiled f32 GEMMs from clang, beside a loop of v_fma_f32 on the same target, and what the checks add to those and to
+-- other kernels. Times are CPU time for one instruction of one wave, the best of several runs. Scaling is by the clock
+-- on the wall.
 local process = require "process"
 local wavesh = require "wavesh"
 
@@ -30,10 +31,9 @@ local function fma_loop(isa)
   end)
 end
 
-local function compile(target)
-  local source = os.getenv "WAVESH_SOURCE" .. "/tests/bench/gemm.cl"
+local function compile(target, file)
   return wavesh.load_string(process.output { "clang-22", "-O2", "-w", "-nogpulib", "--target=amdgcn-amd-amdhsa",
-    "-mcpu=" .. target, "-c", source, "-o", "-" })
+    "-mcpu=" .. target, "-c", os.getenv "WAVESH_SOURCE" .. "/tests/bench/" .. file, "-o", "-" })
 end
 
 -- Returns a function that multiplies with these options, checks an element, and gives the number of instructions.
@@ -52,23 +52,61 @@ local function multiplier(module, kernel, size, options)
   end
 end
 
-local rows = {}
+local function write_table(titles, rows)
+  local columns = {}
+  for index, title in ipairs(titles) do columns[index] = { key = index, title = title } end
+  wavesh.tabular.write(columns, rows)
+end
+
+local function ratio_cells(time, baseline) return ("%.1f"):format(time), ("%.1f"):format(time / baseline) end
+
+-- `launcher` makes a launch from its options. The two kinds take turns, so that they meet the same load.
+local function plain_and_checked(launcher)
+  local plain, checked = math.huge, math.huge
+  local run_plain, run_checked = launcher { threads = 1 }, launcher { threads = 1, checks = true }
+  for _ = 1, ATTEMPTS do
+    plain = math.min(plain, best_of(1, os.clock, run_plain))
+    checked = math.min(checked, best_of(1, os.clock, run_checked))
+  end
+  return plain, checked
+end
+
+local gemms = {}
 for _, target in ipairs { "gfx942", "gfx1030", "gfx1100" } do
-  local module, fma = compile(target), fma_loop(wavesh.target(target))
+  local module, fma = compile(target, "gemm.cl"), fma_loop(wavesh.target(target))
   for _, kernel in ipairs(KERNELS) do
-    local plain = best_of(ATTEMPTS, os.clock, multiplier(module, kernel, SIZE, { threads = 1 }))
-    local watched = best_of(2, os.clock, multiplier(module, kernel, SIZE, { checks = true, history = true }))
-    rows[#rows + 1] = { target, kernel.name, ("%.1f"):format(fma), ("%.1f"):format(plain),
-      ("%.1f"):format(plain / fma), ("%.0f"):format(watched), ("%.1f"):format(watched / plain) }
+    local function launcher(options) return multiplier(module, kernel, SIZE, options) end
+    local plain, checked = plain_and_checked(launcher)
+    local row = { target, kernel.name, ("%.1f"):format(fma), ratio_cells(plain, fma) }
+    wavesh.list.extend(row, { ratio_cells(checked, plain) })
+    wavesh.list.extend(row, { ratio_cells(best_of(2, os.clock, launcher { checks = true, history = true }), plain) })
+    gemms[#gemms + 1] = row
   end
 end
 print(("GEMM of %d x %d, in ns for a wave's instruction on one core"):format(SIZE, SIZE))
-local titles = { "target", "kernel", "FMA loop", "GEMM", "ratio", "checked", "ratio" }
-local columns = {}
-for index, title in ipairs(titles) do columns[index] = { key = index, title = title } end
-wavesh.tabular.write(columns, rows)
+write_table({ "target", "kernel", "FMA loop", "GEMM", "ratio", "checked", "ratio", "debugged", "ratio" }, gemms)
 
-local module, cores = compile "gfx1100", tonumber(process.output "nproc")
-local one = best_of(3, wall_clock, multiplier(module, KERNELS[1], 3 * SIZE, { threads = 1 }))
-local all = best_of(3, wall_clock, multiplier(module, KERNELS[1], 3 * SIZE, {}))
-print(("On %d cores, %d x %d runs %.2f times as fast as on one."):format(cores, 3 * SIZE, 3 * SIZE, one / all))
+local numbers, random = {}, wavesh.random(1)
+for index = 1, SIZE * SIZE do numbers[index] = random(0, 0xffffffff) end
+local others = {}
+for _, target in ipairs { "gfx942", "gfx1100" } do
+  local module = compile(target, "assorted.cl")
+  local args = { module:buffer(wavesh.array.from_values("u32", numbers)), module:buffer(4 * #numbers), SIZE }
+  for _, name in ipairs { "scale", "transpose", "divergent", "histogram", "sort", "stack" } do
+    local plain, checked = plain_and_checked(function(options)
+      options.groups, options.group_size, options.args = #numbers // 256, 256, args
+      return function() return module:launch(name, options).steps end
+    end)
+    others[#others + 1] = { target, name, ("%.1f"):format(plain), ratio_cells(checked, plain) }
+  end
+end
+print "\nOther kernels, in the same unit"
+write_table({ "target", "kernel", "plain", "checked", "ratio" }, others)
+
+local module, cores = compile("gfx1100", "gemm.cl"), tonumber(process.output "nproc")
+local function speedup(checks)
+  local one = best_of(3, wall_clock, multiplier(module, KERNELS[1], 2 * SIZE, { checks = checks, threads = 1 }))
+  return one / best_of(3, wall_clock, multiplier(module, KERNELS[1], 2 * SIZE, { checks = checks }))
+end
+print(("\nOn %d cores, a GEMM of %d x %d runs %.2f times as fast as on one, and %.2f times with the checks.")
+  :format(cores, 2 * SIZE, 2 * SIZE, speedup(false), speedup(true)))
