@@ -33,3 +33,12 @@ test("breakpoints take them, and stops, backtraces, listings and faults show the
   test.contains(result.err, "wave 0 at blas::get+0x4")
   test.equal((result.out .. result.err):find "_ZN", nil)
 end)
+
+test("wavesh equiv shows them, and picks a function by one", function()
+  local folder <close> = process.folder()
+  local body = ".type %s,@function\n%s:\nv_mov_b32 v0, 1\ns_setpc_b64 s[30:31]\n"
+  local path = process.write(folder / "a.s", body:format("_ZN1a1fEi", "_ZN1a1fEi") .. body:format("_Z1gv", "_Z1gv"))
+  local out = test.wavesh({ "equiv", "-t", "gfx900", "-f", "a::f", path, path }).out
+  test.contains(out, "a::f(int)")
+  test.contains(out, "1 proved")
+end)

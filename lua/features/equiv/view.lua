@@ -20,7 +20,7 @@ local INDENT = (" "):rep(9)
 local function heading(verdict)
   local places = {}
   for _, key in ipairs { "file", "checks", "target" } do places[#places + 1] = verdict[key] end
-  local name = text.safe(verdict.name ~= "" and verdict.name or "the code without a name")
+  local name = text.safe(verdict.name ~= "" and wavesh.demangle(verdict.name, "signature") or "the code without a name")
   return places[1] and name .. " " .. style.dim(text.safe(("(%s)"):format(table.concat(places, ", ")))) or name
 end
 

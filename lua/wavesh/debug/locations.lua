@@ -189,18 +189,24 @@ local function at_line(module, file, number)
 end
 
 ---A C++ function goes by any form of its name, with or without the spaces; overloads share the shorter forms.
+---@param symbol string as the file has it
+---@param name string as a user typed it
+---@return boolean
+function code.goes_by(symbol, name)
+  local wanted, qualified = name:gsub(" ", ""), wavesh.demangle(symbol):gsub(" ", "")
+  return name == symbol or wanted == qualified or wanted == qualified:gsub("%b<>$", "")
+    or wanted == wavesh.demangle(symbol, "plain") or wanted == wavesh.demangle(symbol, "signature"):gsub(" ", "")
+end
+
 ---@param module wavesh.Module
 ---@param name string
 ---@return wavesh.Symbol[]
 local function symbols_named(module, name)
-  local found, wanted, names = { (module:symbol(name)) }, name:gsub(" ", ""), {}
+  local found, names = { (module:symbol(name)) }, {}
   if found[1] then return found end
   for index, symbol in ipairs(module:symbols()) do
     names[index] = wavesh.demangle(symbol.name)
-    local qualified, signature = names[index]:gsub(" ", ""), wavesh.demangle(symbol.name, "signature"):gsub(" ", "")
-    local goes_by = wanted == signature or wanted == qualified or wanted == qualified:gsub("%b<>$", "")
-      or wanted == wavesh.demangle(symbol.name, "plain")
-    if goes_by and symbol.kind ~= "object" then found[#found + 1] = symbol end
+    if symbol.kind ~= "object" and code.goes_by(symbol.name, name) then found[#found + 1] = symbol end
   end
   if found[1] then return found end
   return wavesh.fail(("there is no label '%s'"):format(name),

@@ -107,7 +107,8 @@ local function add_pairs(work, old, new, place)
     local key = table.concat({ place.file or "", name, tostring(a.target), a.target and a.target.wave_size or 0,
       a.command:match "%-denormal.*" or "", before, after }, "\0")
     local wanted = work.options.functions or {}
-    local is_wanted = not wanted[1] or wavesh.list.find(wanted, name)
+    local is_wanted = not wanted[1]
+    for _, given in ipairs(wanted) do is_wanted = is_wanted or wavesh.code.goes_by(name, given) end
     if is_wanted and not work.seen[key] and not (work.only_changes and before == after) then
       work.seen[key], work.pairs[#work.pairs + 1] = true, each
     end
@@ -166,9 +167,9 @@ end
 local function pairs_of(work, nothing)
   local options, list = work.options, work.pairs
   for _, name in ipairs(options.functions or {}) do
-    if not wavesh.list.find(wavesh.list.pluck(list, "name"), name) then
-      wavesh.fail(("there is no function '%s' to compare"):format(name))
-    end
+    local exists = false
+    for _, each in ipairs(list) do exists = exists or wavesh.code.goes_by(each.name, name) end
+    if not exists then wavesh.fail(("there is no function '%s' to compare"):format(name)) end
   end
   if not list[1] then
     wavesh.fail(nothing, options.target and ("only those for %s were looked for"):format(options.target.name))
