@@ -84,7 +84,7 @@ for _, case in ipairs {
   { { KERNEL, "wave 2" }, "no wave 2" },
   { { KERNEL, "wave --group 1" }, "no group 1" },
   { { KERNEL, "x out+256" }, "out of bounds" },
-  { { KERNEL, "delete 1" }, "no point 1" },
+  { { KERNEL, "delete 1" }, "no breakpoint or watchpoint 1" },
   { { KERNEL:gsub("%[64%]", "[8]"), "continue" }, "global_store_b32" },
 } do
   test(("%s fails with: %s"):format(case[1][#case[1]], case[2]), function()

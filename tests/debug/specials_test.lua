@@ -71,6 +71,6 @@ test("break --nan names the lane and turns to it, both ways", function()
   local out = test.wavesh({ "-t", "gfx900", "-c", "v0 = f32(lane == 9 and -1 or 1)", "-c", "debug -", "-c",
     "break --nan --inf", "-c", "continue", "-c", "continue", "-c", "reverse-continue" },
     "v_sqrt_f32 v1, v0\nv_mul_f32 v2, v1, v1\n").out
-  test.contains(out, "lane 9, step 1\nv1[9] became f32(-nan")
-  test.contains(out, "v1[9] is about to become")
+  test.contains(out, "lane 9, step 1\nThe last instruction made f32(-nan) in v1[9].")
+  test.contains(out, "The next instruction makes f32(-nan) in v1[9].")
 end)

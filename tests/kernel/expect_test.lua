@@ -49,7 +49,7 @@ test("each format of file is compared, and a wrong element leads to its store", 
     test.equal(result.status, 1)
     test.contains(result.out, "out[4][5] is 168, not 170")
     test.equal(run("out=u32[8,8]", "-e", "out=" .. folder / name, "--atol", "2").status, 0)
-    local command = result.out:match "\n    wavesh (.*)\n":gsub(" %-i ", " ")
+    local command = result.out:match "\n  wavesh (.*)\n":gsub(" %-i ", " ")
     local stop = process.output(os.getenv "WAVESH" .. " " .. command)
     test.contains(stop, "neighbours.s:20, wave 1 of group 0")
   end
@@ -79,4 +79,12 @@ test("what cannot be compared is refused before the run", function()
   test.contains(run("out=u32[4,16]", "-e", "out=u32[16,4]").err, "holds 16 x 4 elements, but out has 4 x 16")
   test.contains(run("out=u32[64]", "--rtol", "1e-3").err, "--rtol needs --expect")
   test.contains(run("out=u32[64]", "-e", "out=u32[64]", "--atol=-1").err, "from 0 up")
+end)
+
+test("floats that differ without a tolerance get a hint", function()
+  local function notes(...)
+    return test.wavesh({ "run", "-t", "gfx900", "-", "x=f32[1]:1", "-e", "x=f32:{1.5}", ... }, "s_nop 0").err
+  end
+  test.contains(notes(), "the comparison was exact")
+  test.equal(notes "--ulps=1", "")
 end)

@@ -15,7 +15,8 @@ local EVENTS = {
   { name = "finding", method = "break_on_finding", what = "any finding",
     summary = "Stop after each instruction that the checks report" },
   { name = "nan", method = "break_on_nan", what = "a new NaN", summary = "Stop after an instruction that makes a NaN" },
-  { name = "inf", method = "break_on_infinity", what = "a new infinity", summary = "Likewise for an infinity" },
+  { name = "inf", method = "break_on_infinity", what = "a new infinity",
+    summary = "Stop after an instruction that makes an infinity" },
 }
 
 ---@param text string
@@ -132,7 +133,7 @@ command {
   run = function(shell, args)
     local session, deleted = shell:need_debugger().session, {}
     for _, id in ipairs(args.numbers) do
-      if not session:point(id) then wavesh.fail(("there is no point %d"):format(id), "break lists them") end
+      if not session:point(id) then wavesh.fail(("there is no breakpoint or watchpoint %d"):format(id), "break lists them") end
     end
     for _, id in ipairs(wavesh.list.pluck(session:points(), "id")) do
       if #args.numbers == 0 or wavesh.list.find(args.numbers, id) then
@@ -142,7 +143,9 @@ command {
     end
     return { deleted = deleted }
   end,
-  show = function(result) print(("Deleted %s."):format(wavesh.text.count(#result.deleted, "point"))) end,
+  show = function(result)
+    print(result.deleted[1] and ("Deleted %s."):format(wavesh.text.series(result.deleted, "and")) or "There are none.")
+  end,
 }
 
 command {

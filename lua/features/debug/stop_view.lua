@@ -75,10 +75,9 @@ function stop.show(result, shell)
       wavesh.value.hex(change.new)))
   end
   if result.made then
-    local made = result.made
-    local verb = result.backward and "is about to become" or "became"
-    print_hanging(("%s %s %s, which none of its sources is"):format(style.strong(watch_target.name_place(shell.wave,
-      made.place)), verb, wavesh.value.text(made.type, made.bits)))
+    local made, maker = result.made, result.backward and "The next instruction makes" or "The last instruction made"
+    local name = style.strong(watch_target.name_place(shell.wave, made.place))
+    print_hanging(("%s %s in %s."):format(maker, wavesh.value.text(made.type, made.bits), name))
   end
   if result.source then
     local source = text.safe(text.trim(result.source):gsub("\t", " "))

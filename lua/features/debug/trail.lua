@@ -7,6 +7,8 @@ local style, text = wavesh.style, wavesh.text
 local trail = {}
 
 local MOST_SHOWN, SHOWN_LAST = 12, 4 -- writes; a longer trail loses its middle
+local TIME = { key = "time", align = "right" }
+local WAVE = { { key = "group", align = "right" }, { key = "wave", align = "right" } }
 
 ---@class shell.TrailWrite: wavesh.ValueWrite
 ---@field wrote string "v3[5]"
@@ -51,13 +53,12 @@ function trail.show(found, first)
     if before_last == 0 and skipped > 0 then
       rows[#rows + 1] = { time = "...", instruction = text.count(skipped, "more copy", "more copies") }
     elseif (before_last < 0 or before_last >= skipped) and not write.assigned then
-      rows[#rows + 1] = { time = write.time, wave = ("%d.%d"):format(write.group, write.wave), wrote = write.wrote,
+      rows[#rows + 1] = { time = write.time, group = write.group, wave = write.wave, wrote = write.wrote,
         place = write.where, instruction = write.text }
     end
   end
-  local columns = { { key = "time", align = "right" }, "wave", "wrote", "place", "instruction" }
-  if not found.is_kernel then table.remove(columns, 2) end
-  if rows[1] then wavesh.tabular.write(columns, rows, { indent = "    " }) end
+  local columns = wavesh.list.join({ TIME }, found.is_kernel and WAVE or {}, { "wrote", "place", "instruction" })
+  if rows[1] then wavesh.tabular.write(columns, rows, { indent = "  " }) end
   say.wrapped(style.strong(conclusion(found)), "  ")
 end
 

@@ -83,6 +83,16 @@ function expected.compare(expectation, target, tolerance)
   }
 end
 
+---@param expectations shell.Expectation[]
+---@param target wavesh.Target
+---@return boolean
+function expected.has_floats(expectations, target)
+  for _, expectation in ipairs(expectations) do
+    if array.element_type(expectation.held.type, target).format then return true end
+  end
+  return false
+end
+
 ---@param prepared shell.Launch before it has run
 ---@return fun() rewind brings back its memory, and a snippet's wave
 function expected.mark(prepared)
@@ -165,10 +175,10 @@ function expected.show(comparison)
   say.wrapped("The first: " .. difference(comparison.first))
   if not comparison.trail then return end
   if not comparison.command then return print "No instruction wrote it: it is as it was before the run." end
-  print "It was stored by the first of these, which got it from the others:"
+  print "Its store, and the instructions that the value came through:"
   trail.show(comparison.trail, 1)
   print "To stop just before the store:"
-  print("    " .. text.safe(comparison.command))
+  print("  " .. text.safe(comparison.command))
 end
 
 return expected

@@ -21,8 +21,8 @@ local options = {
   { name = "expect", short = "e", type = "word", many = true, value = "NAME=FILE",
     summary = "Compare a buffer, and find what wrote its first wrong element" },
   { name = "atol", type = "number", value = "X", summary = "For --expect: allow this absolute error" },
-  { name = "rtol", type = "number", value = "X", summary = "Allow this share of the expected value too" },
-  { name = "ulps", type = "natural", value = "N", summary = "Allow this many units in the last place" },
+  { name = "rtol", type = "number", value = "X", summary = "For --expect: also allow this fraction of the expected value" },
+  { name = "ulps", type = "natural", value = "N", summary = "For --expect: allow this many units in the last place" },
   { name = "statistics", summary = "Count instructions, lanes and LDS bank conflicts" },
   { name = "jobs", alias = "threads", short = "j", type = "positive", value = "N",
     summary = "Use this many cores, not all" },
@@ -83,6 +83,9 @@ local function compare(expectations, prepared, rewind, args, result)
   end
   if not differs then return end
   result.failed = true
+  if not next(tolerance) and expected.has_floats(expectations, prepared.module.target) then
+    table.insert(result.notes, "the comparison was exact; --rtol, --atol and --ulps allow for rounding")
+  end
   local searched, note = pcall(expected.find_causes, result.comparisons, expectations, prepared, rewind, args)
   if note then table.insert(searched and result.notes or result.warnings, note) end
 end
