@@ -19,7 +19,7 @@ local function check_links(page, markdown)
   end
 end
 
-local pages = process.output("cd " .. process.quote(test.source) .. " && ls README.md docs/*.md")
+local pages = process.output("cd " .. process.quote(test.source) .. " && ls README.md docs/*.md docs/*/*.md")
 for page in pages:gmatch "[^\n]+" do
   local markdown = process.read(test.source .. "/" .. page)
   -- A page's blocks share a folder, so that one can use a file that another wrote.
