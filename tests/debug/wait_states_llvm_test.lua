@@ -1,6 +1,6 @@
 -- The wait-state rules against LLVM's hazard recognizer. Each ordered pair from a pool of instructions, whose
 -- registers overlap in many ways, goes through llc; the no-ops that it puts between them are what we must ask for.
-local process = require "process"
+local machine_ir = require "machine_ir"
 local test = require "test"
 local wavesh = require "wavesh"
 
@@ -125,31 +125,15 @@ local NEWER = {
   { "^v_s?wmma", "^v_rcp", only = { gfx1250 = true } },
 }
 
-local function machine_ir(line)
-  return (line
-    :gsub("%f[%w$]([vsa])%[(%d+):(%d+)%]", function(file, first, last)
-      local names = {}
-      for index = tonumber(first), tonumber(last) do names[#names + 1] = file .. "gpr" .. index end
-      return "$" .. table.concat(names, "_")
-    end)
-    :gsub("%f[%w$_]([vsa])(%d+)%f[^%w_]", "$%1gpr%2"))
-end
-
 -- For each pair: its two lines as assembly, and the wait states between them.
 local function ask_llvm(target, pool)
-  local functions = {}
+  local programs, pairs_found = {}, {}
   for _, first in ipairs(pool) do
-    for _, second in ipairs(pool) do
-      functions[#functions + 1] = ("---\nname: f%d\nbody: |\n  bb.0:\n    %s\n    %s\n    S_ENDPGM 0\n...\n"):format(
-        #functions, machine_ir(first), machine_ir(second))
-    end
+    for _, second in ipairs(pool) do programs[#programs + 1] = { first, second } end
   end
-  local assembly = process.output({ "llc-22", "-mtriple=amdgcn", "-mcpu=" .. target, "-x=mir", "-O1",
-    "-start-before=post-RA-hazard-rec", "-asm-verbose=0", "-o", "-" }, table.concat(functions))
-  local pairs_found = {}
-  for body in assembly:gmatch "\nf%d+:(.-)s_endpgm" do
+  for _, lines in ipairs(machine_ir.compile(target, programs, { "-start-before=post-RA-hazard-rec" })) do
     local pair = { wait_states = 0 }
-    for line in body:gmatch "\n\t([%l][^\n]*)" do
+    for _, line in ipairs(lines) do
       local count = line:match "^s_nop (%d+)" or line == "v_nop" and 0
       if count then
         pair.wait_states = pair.wait_states + count + 1
@@ -159,7 +143,6 @@ local function ask_llvm(target, pool)
     end
     pairs_found[#pairs_found + 1] = pair
   end
-  test.equal(#pairs_found, #pool * #pool, "pairs")
   return pairs_found
 end
 
@@ -174,7 +157,6 @@ end
 for _, entry in ipairs(POOLS) do
   local target = entry[1]
   test(target .. " asks for the wait states that LLVM puts in", function()
-    test.needs "llc-22"
     local pool = {}
     for index = 2, #entry do table.move(entry[index], 1, #entry[index], #pool + 1, pool) end
     local wave = wavesh.target(target):wave()
