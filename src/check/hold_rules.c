@@ -12,6 +12,7 @@ enum {
     VALU = WSH_IS_VECTOR_ALU,
     SCALAR = WSH_IS_SALU | WSH_IS_BRANCH,
     MEMORY = WSH_IS_VMEM | WSH_IS_DS,
+    COPY = WSH_IS_TO_LDS | WSH_IS_ASYNC | WSH_IS_TENSOR,
     VECTOR_USE = WSH_PORT_VECTOR_IN | WSH_PORT_VECTOR_OUT,
     SENT = WSH_PORT_VECTOR_IN | WSH_PORT_EXEC,
 };
@@ -33,6 +34,9 @@ static bool has_plain_address(const wsh_site *site) { return !is_buffer_or_image
 static bool is_no_fence(const wsh_site *site) { return !wsh_trait(&site->inst, effect); }
 static bool is_scratch(const wsh_site *site) { return wsh_trait(&site->inst, memory) == WSH_MEMORY_scratch; }
 static bool is_not_v_nop(const wsh_site *site) { return wsh_site_opcode(site) != WSH_OP_v_nop; }
+static bool is_no_gemm_step(const wsh_site *site) {
+    return !(site->traits & WSH_IS_XDL && wsh_has(site->inst.target, overlap_hazards));
+}
 static bool is_permlane(const wsh_site *site) { return wsh_trait(&site->inst, permlane); }
 static bool is_denorm_mode(const wsh_site *site) { return wsh_site_opcode(site) == WSH_OP_s_denorm_mode; }
 static bool is_async_arrival(const wsh_site *site) { return wsh_trait(&site->inst, after_async); }
@@ -41,6 +45,28 @@ static bool is_barrier_wait(const wsh_site *site) {
 }
 static bool is_counter_wait(const wsh_site *site) { return wsh_waits_for_memory(&site->waits); }
 static bool awaits_stores(const wsh_site *site) { return site->waits.counts[WSH_COUNTER_STORE] == 0; }
+
+// An instruction whose address has been translated has read its registers: ROCm/rocm-systems issue 11864. The
+// holds of xcnt cover those that the wait leaves.
+static bool awaits_translation(const wsh_site *site) {
+    return site->waits.counts[WSH_COUNTER_X] != WSH_NO_WAIT;
+}
+
+static bool is_load(const wsh_site *site) { return site->traits & WSH_IS_LOAD; }
+static bool only_loads(const wsh_site *site) { return wsh_trait(&site->inst, access) == WSH_ACCESS_load; }
+static bool only_stores(const wsh_site *site) { return wsh_trait(&site->inst, access) == WSH_ACCESS_store; }
+static bool may_store(const wsh_site *site) { return wsh_trait(&site->inst, access) && !only_loads(site); }
+
+// LLVM separates other instructions with `v_mov_b32 v1, v1`, after it has placed its waits.
+static bool changes_value(const wsh_site *site) {
+    return wsh_site_opcode(site) != WSH_OP_v_mov_b32 || site->inst.size != 4 ||
+           !wsh_overlap(site->operands[WSH_DST], site->operands[WSH_SRC0]).count;
+}
+
+static bool signals(const wsh_site *site) {
+    wsh_barrier_trait action = wsh_trait(&site->inst, barrier);
+    return action == WSH_BARRIER_meet || action == WSH_BARRIER_signal || action == WSH_BARRIER_signal_first;
+}
 
 static bool asks_if_first(const wsh_site *site) {
     return wsh_trait(&site->inst, barrier) == WSH_BARRIER_signal_first;
@@ -121,9 +147,10 @@ static const wsh_party
     memory_reads_scalar    = {MEMORY,            0,             WSH_PORT_SCALAR_IN | WSH_PORT_EXEC, "read by a memory instruction"},
     smem_reads             = {WSH_IS_SMEM,       0,             WSH_PORT_SCALAR_IN,  "read by a scalar load"},
     other_unit_reads_exec  = {ANY,               VALU,          WSH_PORT_EXEC,       "read outside the vector ALU"},
-    core_writes            = {VALU,              WSH_IS_TRANS | WSH_IS_XDL, WSH_PORT_VECTOR_OUT | WSH_PORT_EXEC, "written by the vector ALU"},
+    core_writes            = {VALU,              WSH_IS_TRANS | WSH_IS_XDL, WSH_PORT_VECTOR_OUT | WSH_PORT_EXEC, "written by the vector ALU", changes_value},
     trans_writes           = {WSH_IS_TRANS,      0,             WSH_PORT_VECTOR_OUT, "written by a transcendental"},
     xdl_writes             = {WSH_IS_XDL,        0,             WSH_PORT_VECTOR_OUT, "a matrix result"},
+    valu_reads_source      = {VALU,              0,             WSH_PORT_VECTOR_IN,  "read by the vector ALU", is_no_gemm_step},
     valu_uses              = {VALU,              0,             VECTOR_USE | WSH_PORT_EXEC, "used by the vector ALU"},
     trans_uses             = {WSH_IS_TRANS,      0,             VECTOR_USE,          "used by a transcendental"},
     cmpx_writes            = {WSH_IS_VALU,       0,             WSH_PORT_EXEC_OUT,   "written by v_cmpx"},
@@ -137,12 +164,13 @@ static const wsh_party
     barrier_answers        = {ANY,               0,             WSH_PORT_SCALAR_OUT, "set by the barrier", asks_if_first},
 
     // The second instruction
-    overwrites             = {ANY,               0,             WSH_PORT_OUT,        "overwritten"},
-    overwrites_vgpr        = {ANY,               0,             WSH_PORT_VECTOR_OUT, "overwritten"},
-    alu_or_lds_overwrites  = {ANY,               WSH_IS_VMEM | WSH_IS_SMEM, WSH_PORT_OUT, "overwritten"},
+    overwrites             = {ANY,               0,             WSH_PORT_OUT,        "overwritten", changes_value},
+    overwrites_vgpr        = {ANY,               0,             WSH_PORT_VECTOR_OUT, "overwritten", changes_value},
+    alu_or_lds_overwrites  = {ANY,               WSH_IS_VMEM | WSH_IS_SMEM, WSH_PORT_OUT, "overwritten", changes_value},
     vmem_overwrites        = {WSH_IS_VMEM,       0,             WSH_PORT_OUT,        "overwritten"},
     lds_overwrites         = {WSH_IS_DS,         0,             WSH_PORT_OUT,        "overwritten"},
     memory_uses            = {MEMORY | WSH_IS_EXPORT | WSH_IS_PARAMETER_LOAD, 0, VECTOR_USE, "used by a memory instruction"},
+    memory_overwrites      = {MEMORY,            0,             WSH_PORT_VECTOR_OUT, "overwritten by a load"},
     parameter_overwrites   = {WSH_IS_PARAMETER_LOAD, 0,         WSH_PORT_VECTOR_OUT, "overwritten by a load from LDS"},
     scalar_overwrites      = {WSH_IS_SALU | WSH_IS_SMEM, 0,     WSH_PORT_RESULT,     "overwritten by a scalar instruction"},
     valu_overwrites_scalar = {WSH_IS_VALU,       0,             WSH_PORT_SCALAR_OUT, "overwritten by the vector ALU"},
@@ -168,11 +196,19 @@ static const wsh_party
     valu_or_export         = {VALU | WSH_IS_EXPORT},
     buffer_or_image        = {WSH_IS_VMEM,       0,             0, NULL, is_buffer_or_image},
     lds_access             = {WSH_IS_DS,         0,             0, "an LDS instruction"},
-    vmem_access            = {WSH_IS_VMEM,       WSH_IS_FLAT,   0, "a vector memory instruction"},
-    lds_or_vmem_access     = {MEMORY,            WSH_IS_FLAT},
+    vmem_access            = {WSH_IS_VMEM,       0,             0, "a vector memory instruction"},
     branch_after_lds       = {WSH_IS_BRANCH,     0,             0, "an LDS instruction and a branch"},
     branch_after_vmem      = {WSH_IS_BRANCH,     0,             0, "a vector memory instruction and a branch"},
+    lds_load               = {WSH_IS_DS,         WSH_IS_GDS,    0, "a load from LDS", only_loads},
+    lds_store              = {WSH_IS_DS,         WSH_IS_GDS,    0, NULL, only_stores},
+    any_lds_write          = {WSH_IS_DS | WSH_IS_FLAT, 0,       0, NULL, may_store},
+    copy_into_lds          = {COPY,              0,             0, "a copy into LDS", is_load},
+    first_copy             = {COPY,              0,             0, "the first copy into LDS", is_load},
+    barrier                = {ANY,               0,             0, NULL, signals},
+    barrier_after_store    = {ANY,               0,             0, "a store to LDS that is in flight at a barrier", signals},
+    barrier_after_load     = {ANY,               0,             0, "a load from LDS that is in flight at a barrier", signals},
     xcnt_drain             = {ANY,               0,             0, NULL, drains_xcnt},
+    xcnt_wait              = {ANY,               0,             0, NULL, awaits_translation},
     counter_wait           = {ANY,               0,             0, NULL, is_counter_wait},
     full_wait              = {ANY,               0,             0, NULL, awaits_loads_and_lds},
     store_wait             = {ANY,               0,             0, NULL, awaits_stores},
@@ -192,13 +228,21 @@ static const wsh_party
 #define IN_ORDER(name) .counter = WSH_COUNTER_##name, .in_order = true
 #define ANY_ORDER(name) .counter = WSH_COUNTER_##name
 
+// AMD's GEMM generator takes 32 cycles in place of the wait for a load's address (ROCm/rocm-libraries 10658), and
+// shipped kernels do the same for stores.
+#define UNLESS_DISTANT .parent = &last_in_flight, .distance = 32, .distant_rule = WSH_RULE_expert_gap
+
 // The rows that others name.
 static const wsh_hold
     last_six_valus   = {WSH_HAS_trans_use_hazard,    .first = &valu, .depth = 6},
+    last_in_flight   = {WSH_HAS_expert_scheduling,   .first = &any_instruction, .depth = UINT8_MAX},
+    last_32          = {WSH_HAS_expert_scheduling,   .first = &any_instruction, .depth = 32},
     last_three       = {WSH_HAS_denorm_mode_hazard,  .first = &any_instruction, .depth = 3},
     last_ten_results = {WSH_HAS_scratch_base_hazard, .first = &alu_with_scalar_out, .depth = 10},
-    last_lds         = {WSH_HAS_rdna1_hazards,       .first = &lds_access,  .ended_by = {&lds_or_vmem_access, &store_wait}, .outlasts_memory = true},
-    last_vmem        = {WSH_HAS_rdna1_hazards,       .first = &vmem_access, .ended_by = {&lds_or_vmem_access, &store_wait}, .outlasts_memory = true},
+    last_lds         = {WSH_HAS_rdna1_hazards,       .first = &lds_access,  .ended_by = {&memory, &store_wait}, .outlasts_memory = true},
+    last_vmem        = {WSH_HAS_rdna1_hazards,       .first = &vmem_access, .ended_by = {&memory, &store_wait}, .outlasts_memory = true},
+    pending_stores   = {WSH_ON_ALL,                  .first = &lds_store, .condition = WSH_WITHOUT_WAVE},
+    pending_loads    = {WSH_ON_ALL,                  .first = &lds_load,  .condition = WSH_WITHOUT_WAVE},
     // LLVM and Mesa, "LdsDirectVALUHazard".
     parameter_after_valu = {WSH_HAS_parameter_loads, WSH_RULE_parameter_load, &valu_uses, &parameter_overwrites, WSH_WITHOUT_WAVE,
                             IN_ORDER(VA_VDST), .ended_by = {&memory_or_export}};
@@ -219,11 +263,25 @@ const wsh_hold *const wsh_holds[] = {
 
     // In expert mode nothing orders memory instructions and the vector ALU, or one pipe and another: LLVM.
     HOLD(expert_scheduling, expert_mode, &lds_reads,    &overwrites_vgpr, WSH_IN_EXPERT_MODE, IN_ORDER(VM_VSRC), .stalled = &lds_overwrites),
-    HOLD(expert_scheduling, expert_mode, &flat_reads,   &overwrites_vgpr, WSH_IN_EXPERT_MODE, IN_ORDER(VM_VSRC), .stalled = &vmem_overwrites),
-    HOLD(expert_scheduling, expert_mode, &buffer_reads, &overwrites_vgpr, WSH_IN_EXPERT_MODE, IN_ORDER(VM_VSRC), .stalled = &vmem_overwrites),
-    HOLD(expert_scheduling, expert_mode, &core_writes,  &memory_uses,     WSH_IN_EXPERT_MODE, IN_ORDER(VA_VDST)),
-    HOLD(expert_scheduling, expert_mode, &trans_writes, &memory_uses,     WSH_IN_EXPERT_MODE, IN_ORDER(VA_VDST)),
-    HOLD(expert_scheduling, expert_mode, &xdl_writes,   &memory_uses,     WSH_IN_EXPERT_MODE, IN_ORDER(VA_VDST)),
+    HOLD(expert_scheduling, expert_mode, &flat_reads,   &overwrites_vgpr, WSH_IN_EXPERT_MODE, IN_ORDER(VM_VSRC), .stalled = &vmem_overwrites, .ended_by = {&xcnt_wait}),
+    HOLD(expert_scheduling, expert_mode, &buffer_reads, &overwrites_vgpr, WSH_IN_EXPERT_MODE, IN_ORDER(VM_VSRC), .stalled = &vmem_overwrites, .ended_by = {&xcnt_wait}),
+    &last_in_flight,
+    HOLD(expert_scheduling, expert_mode, &core_writes,  &memory_uses,     WSH_IN_EXPERT_MODE, IN_ORDER(VA_VDST), UNLESS_DISTANT),
+    HOLD(expert_scheduling, expert_mode, &trans_writes, &memory_uses,     WSH_IN_EXPERT_MODE, IN_ORDER(VA_VDST), UNLESS_DISTANT),
+    HOLD(expert_scheduling, expert_mode, &xdl_writes,   &memory_uses,     WSH_IN_EXPERT_MODE, IN_ORDER(VA_VDST), UNLESS_DISTANT),
+    // LLVM has this since its pull request 201619. gfx1250's WMMA is left out: every GEMM that AMD ships reloads its factors so.
+    &last_32,
+    HOLD(expert_scheduling, expert_overwrite, &valu_reads_source, &memory_overwrites, WSH_IN_EXPERT_MODE, IN_ORDER(VA_VDST), .parent = &last_32),
+
+    // What can be said of LDS without addresses; a run has races.c. Until a wave's first copy lands, LDS has nothing
+    // for it to read, unless it has stored there or has met other waves at a barrier.
+    &(const wsh_hold){WSH_ON_ALL, WSH_RULE_wait, &first_copy, &lds_load, WSH_FIRST_WITHOUT_WAVE, .ended_by = {&any_lds_write, &barrier}},
+    &pending_stores,
+    &pending_loads,
+    &(const wsh_hold){WSH_ON_ALL, WSH_RULE_lds_order, &barrier_after_store, &lds_load, WSH_WITHOUT_WAVE,
+                      .ended_by = {&barrier}, .taken_from = &pending_stores},
+    &(const wsh_hold){WSH_ON_ALL, WSH_RULE_lds_order, &barrier_after_load, &copy_into_lds, WSH_WITHOUT_WAVE,
+                      .ended_by = {&barrier}, .taken_from = &pending_loads},
 
     // The message frees scratch too: RDNA4's table of messages, and LLVM.
     HOLD(message_returns, dealloc_scratch, &scratch_store, &deallocation, ANY_ORDER(STORE)),
@@ -239,8 +297,8 @@ const wsh_hold *const wsh_holds[] = {
     HOLD(rdna1_hazards, cmpx_exec, &other_unit_reads_exec, &valu_overwrites_scalar, ANY_ORDER(SA_SDST), .ended_by = {&valu_with_scalar_out}),
     &last_lds,
     &last_vmem,
-    HOLD(rdna1_hazards, lds_branch_vmem, &branch_after_lds,  &vmem_access, ANY_ORDER(STORE), .ended_by = {&lds_or_vmem_access}, .taken_from = &last_lds),
-    HOLD(rdna1_hazards, lds_branch_vmem, &branch_after_vmem, &lds_access,  ANY_ORDER(STORE), .ended_by = {&lds_or_vmem_access}, .taken_from = &last_vmem),
+    HOLD(rdna1_hazards, lds_branch_vmem, &branch_after_lds,  &vmem_access, ANY_ORDER(STORE), .ended_by = {&memory}, .taken_from = &last_lds),
+    HOLD(rdna1_hazards, lds_branch_vmem, &branch_after_vmem, &lds_access,  ANY_ORDER(STORE), .ended_by = {&memory}, .taken_from = &last_vmem),
 
     // gfx10. LLVM: "FPAtomicToDenormModeHazard".
     &last_three,

@@ -42,6 +42,7 @@ void wsh_holds_choose(wsh_checker *checker) {
 }
 
 static bool changes_history(const wsh_hold_rules *rules, const wsh_site *site) {
+    if (site->ends & rules->under[WSH_FIRST_WITHOUT_WAVE]) return true;
     if (site->traits & WSH_IS_SETREG)
         return rules->under[WSH_IN_EXPERT_MODE] | rules->under[WSH_IN_REPLAY_MODE];
     if (rules->under[WSH_ONCE_USED_AS_MASK]) return site->ports & (WSH_PORT_MASK | WSH_PORT_SCALAR_OUT);
@@ -71,21 +72,49 @@ void wsh_holds_follow_wait(const wsh_hold_rules *rules, wsh_queues *queues) {
 
 // Checking.
 
-static void report(wsh_checker *checker, const wsh_queues *queues, const wsh_request *request,
-                   wsh_range registers) {
+static uint32_t age_in_parent(const wsh_queues *queues, const wsh_request *request) {
+    return queues->issued[request->parent] - request->parent_number;
+}
+
+static bool is_prefetch(const wsh_site *site) { return wsh_trait(&site->inst, effect) == WSH_EFFECT_none; }
+
+// A stale register only sends a prefetch to the wrong place.
+static wsh_rule_id rule_for(const wsh_checker *checker, const wsh_queues *queues,
+                            const wsh_request *request) {
     const wsh_hold *hold = checker->holds.of_queue[request->queue];
-    wsh_check_finding *finding = wsh_own_finding_new(checker, hold->rule, request->site);
+    bool is_about_sources = hold->rule == WSH_RULE_xcnt || hold->rule == WSH_RULE_expert_mode;
+    if (is_about_sources && (is_prefetch(request->site) || is_prefetch(checker->site)))
+        return WSH_RULE_prefetch;
+    return hold->distance && age_in_parent(queues, request) >= hold->distance ? hold->distant_rule
+                                                                              : hold->rule;
+}
+
+static void suggest(const wsh_checker *checker, const wsh_queues *queues, const wsh_request *request,
+                    wsh_text *fix) {
+    const wsh_hold *hold = checker->holds.of_queue[request->queue];
+    wsh_text_add(fix, "needs ");
+    if (hold->fix) {
+        wsh_text_add(fix, hold->fix);
+    } else if (hold->counter != WSH_COUNTER_NONE) {
+        wsh_name_wait(checker, request->queue, hold->in_order ? wsh_request_age(queues, request) : 0, fix);
+    } else if (hold->taken_from) {
+        wsh_name_wait(checker, request->site->queue, 0, fix);
+        wsh_text_add(fix, " before the barrier, unless the two never touch the same bytes");
+    } else {
+        wsh_name_wait(checker, request->parent, age_in_parent(queues, request), fix);
+    }
+}
+
+static void report(wsh_checker *checker, wsh_rule_id rule, const wsh_queues *queues,
+                   const wsh_request *request, wsh_range registers) {
+    const wsh_hold *hold = checker->holds.of_queue[request->queue];
+    wsh_check_finding *finding = wsh_own_finding_new(checker, rule, request->site);
     if (!finding) return;
     wsh_text message = wsh_text_in(finding->message, sizeof finding->message),
              fix = wsh_text_in(finding->fix, sizeof finding->fix);
     wsh_describe_parties(checker, hold->first, hold->second, registers, &message);
-    wsh_text_add(&fix, "needs ");
-    if (hold->fix) {
-        wsh_text_add(&fix, hold->fix);
-        return;
-    }
-    wsh_text_add(&message, " with no wait between");
-    wsh_name_wait(checker, request->queue, hold->in_order ? wsh_request_age(queues, request) : 0, &fix);
+    if (!hold->fix && rule != WSH_RULE_lds_order) wsh_text_add(&message, " with no wait between");
+    suggest(checker, queues, request, &fix);
 }
 
 // Waiting for the newest request that clashes covers the older ones.
@@ -104,8 +133,13 @@ static bool settle_newest_clash(wsh_checker *checker, wsh_queues *queues, unsign
         registers = common;
     }
     if (!newest) return false;
-    if (!is_stalled) report(checker, queues, newest, registers);
-    newest->is_uncertain &= !is_stalled;
+    if (is_stalled) {
+        newest->is_uncertain = false;
+    } else {
+        wsh_rule_id rule = rule_for(checker, queues, newest);
+        report(checker, rule, queues, newest, registers);
+        newest->is_uncertain |= rule == WSH_RULE_prefetch; // so that it hides no fault of an older request
+    }
     wsh_queues_settle(queues, newest);
     return true;
 }
@@ -152,7 +186,8 @@ static void follow_setreg(const wsh_checker *checker, wsh_hold_history *history)
 
 // RDNA4 5.7. LLVM clears the record with a few ds_nop, on request.
 static void mark_pairs_read(const wsh_site *site, wsh_register_set *marked) {
-    if (site->traits & WSH_IS_DS) *marked = (wsh_register_set){0};
+    if (wsh_site_opcode(site) == WSH_OP_ds_nop) *marked = (wsh_register_set){0};
+    if (!(site->traits & WSH_IS_VECTOR_ALU)) return;
     WSH_EACH_TOUCH (touch, site) {
         unsigned first = touch->range.first & ~1U, end = (touch->range.first + touch->range.count + 1) & ~1U;
         if (touch->ports & (WSH_PORT_SGPR_IN | WSH_PORT_VCC_IN))
@@ -208,11 +243,11 @@ void wsh_holds_advance(const wsh_checker *checker, wsh_queues *queues, wsh_hold_
     const wsh_hold_rules *rules = &checker->holds;
     const wsh_site *site = checker->site;
     WSH_EACH_BIT (queue, site->ends & queues->open) wsh_queue_drain(queues, queue, 0);
-    if (site->changes_history && rules->under[WSH_ONCE_READ_BY_VALU] && site->traits & WSH_IS_VECTOR)
-        mark_pairs_read(site, &history->marked);
+    if (site->changes_history && rules->under[WSH_ONCE_READ_BY_VALU]) mark_pairs_read(site, &history->marked);
     uint64_t marked = rules->under[WSH_ONCE_USED_AS_MASK] | rules->under[WSH_ONCE_READ_BY_VALU];
     if (joins & marked && !wsh_set_is_written_by(&history->marked, site)) joins &= ~marked;
     WSH_EACH_BIT (queue, joins & rules->all) open_hold(checker, queues, queue);
+    history->spent |= (joins | site->ends) & rules->under[WSH_FIRST_WITHOUT_WAVE];
     if (!site->changes_history) return;
     if (site->traits & WSH_IS_SETREG)
         follow_setreg(checker, history);
@@ -221,7 +256,8 @@ void wsh_holds_advance(const wsh_checker *checker, wsh_queues *queues, wsh_hold_
 }
 
 bool wsh_hold_history_join(wsh_hold_history *into, const wsh_hold_history *from) {
-    bool changed = from->enabled & ~into->enabled;
+    bool changed = from->enabled & ~into->enabled || into->spent & ~from->spent;
+    into->spent &= from->spent;
     into->enabled |= from->enabled;
     return wsh_set_join(&into->marked, &from->marked) || changed;
 }

@@ -10,18 +10,19 @@
 
 typedef enum wsh_hold_condition {
     WSH_ALWAYS,
-    WSH_IN_EXPERT_MODE,    // SCHED_MODE has turned the hardware's own checks off
-    WSH_IN_REPLAY_MODE,    // MODE.REPLAY_MODE is set
-    WSH_ONCE_USED_AS_MASK, // the last value of the SGPR that it writes was a lane mask
-    WSH_ONCE_READ_BY_VALU, // the vector ALU has ever read the pair of SGPRs that it writes
-    WSH_WITHOUT_WAVE,      // no run can come to the second instruction, so none pays for the hold
+    WSH_IN_EXPERT_MODE,     // SCHED_MODE has turned the hardware's own checks off
+    WSH_IN_REPLAY_MODE,     // MODE.REPLAY_MODE is set
+    WSH_ONCE_USED_AS_MASK,  // the last value of the SGPR that it writes was a lane mask
+    WSH_ONCE_READ_BY_VALU,  // the vector ALU has ever read the pair of SGPRs that it writes
+    WSH_WITHOUT_WAVE,       // a run cannot come to the second instruction, or has the addresses to judge by
+    WSH_FIRST_WITHOUT_WAVE, // and nothing has opened or ended the hold before
     WSH_HOLD_CONDITION_COUNT
 } wsh_hold_condition;
 
 typedef struct wsh_hold wsh_hold;
 
 struct wsh_hold {
-    wsh_feature feature;
+    unsigned feature; // or WSH_ON_ALL
     wsh_rule_id rule;
     const wsh_party *first, *second; // with no second, it only counts for other holds
     wsh_hold_condition condition;
@@ -35,9 +36,13 @@ struct wsh_hold {
     const wsh_hold *parent;       // leaving the queue of this one
     bool outlasts_memory;         // or else, with no parent, finishing as a memory instruction
 
+    // After so many of the parent's instructions, a finding comes under `distant_rule`.
+    uint8_t distance;
+    wsh_rule_id distant_rule;
+
     // With this, `first` opens no hold of its own, but takes over those that are open there.
     const wsh_hold *taken_from;
-    const char *fix; // if it is not the wait
+    const char *fix; // if it is not the wait for `counter` or, with none, for the first instruction
 };
 
 enum { WSH_MAX_HOLDS = WSH_MAX_QUEUES - WSH_MEMORY_QUEUE_COUNT };
@@ -51,9 +56,10 @@ typedef struct wsh_hold_rules {
     uint64_t single; // a second request would add nothing to the first
 } wsh_hold_rules;
 
-// What the conditions need to know of the past. Where paths meet, what holds on one counts.
+// What the conditions need to know of the past. Where paths meet, a hold is in force if it is on one.
 typedef struct wsh_hold_history {
     uint64_t enabled;        // the holds of the modes that are on
+    uint64_t spent;          // those that have had their first time
     wsh_register_set marked; // the SGPRs that a condition holds for
 } wsh_hold_history;
 
@@ -69,7 +75,8 @@ void wsh_holds_check(wsh_checker *checker, wsh_queues *queues);
 WSH_INLINE uint64_t wsh_dormant_holds(const wsh_hold_rules *rules, const wsh_queues *queues,
                                       const wsh_hold_history *history, bool has_wave) {
     uint64_t modal = rules->under[WSH_IN_EXPERT_MODE] | rules->under[WSH_IN_REPLAY_MODE];
-    return (modal & ~history->enabled) | (has_wave ? rules->under[WSH_WITHOUT_WAVE] : 0) |
+    uint64_t for_paths = rules->under[WSH_WITHOUT_WAVE] | rules->under[WSH_FIRST_WITHOUT_WAVE];
+    return (modal & ~history->enabled) | (has_wave ? for_paths : history->spent) |
            (rules->clocks & ~queues->open) | (rules->single & queues->open);
 }
 

@@ -22,7 +22,7 @@ typedef enum wsh_queue_id {
     WSH_QUEUE_BVH,
     WSH_QUEUE_PARAMETER, // loads of parameters from LDS
     WSH_MEMORY_QUEUE_COUNT,
-    WSH_MAX_QUEUES = 40,
+    WSH_MAX_QUEUES = 48,
 } wsh_queue_id;
 
 WSH_INLINE uint64_t wsh_queue_bit(unsigned queue) { return UINT64_C(1) << queue; }

@@ -127,8 +127,12 @@ static void report(wsh_checker *checker, const wsh_access *access, uint32_t dwor
     bool barrier_between =
         earlier.ticket <= checker->checks->barriers.seen[earlier.wave].issued[earlier.queue];
     const wsh_site *first = wsh_site_with_id(&checker->sites, earlier.site);
-    wsh_check_finding *finding = wsh_finding_new(
-        checker, barrier_between ? WSH_RULE_barrier_wait : WSH_RULE_lds_race, first, earlier.wave);
+    // AMD's GEMMs for gfx950 count on a load from memory into LDS being slower than a load from LDS.
+    bool is_slower = !wrote && earlier.queue == WSH_QUEUE_LDS && checker->site->traits & WSH_IS_TO_LDS;
+    wsh_rule_id rule = !barrier_between ? WSH_RULE_lds_race
+                       : is_slower      ? WSH_RULE_lds_order
+                                        : WSH_RULE_barrier_wait;
+    wsh_check_finding *finding = wsh_finding_new(checker, rule, first, earlier.wave);
     if (!finding) return;
     snprintf(finding->message, sizeof finding->message, "wave %u %s LDS 0x%x, which wave %u %s, %s",
              checker->wave->index_in_group, verb_of(access), 4 * dword, earlier.wave,

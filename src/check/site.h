@@ -139,6 +139,7 @@ struct wsh_site {
     bool changes_history; // of the holds
     uint8_t dependence;   // a wsh_dependence
     uint8_t truth_table;
+    bool waits_for_matrix_core;
     uint8_t wait_states[WSH_CLOCK_COUNT]; // the most that any rule which it opens asks for
     uint64_t opens, closes;               // the wait-state rules in which it comes first, and second
     // A bit for each queue: those that it joins, may clash with, empties, and waits for.

@@ -15,6 +15,8 @@ static bool has_no_sgpr_offset(const wsh_site *site) { return !has_sgpr_offset(s
 
 static bool moves_src1(const wsh_site *site) { return wsh_trait(&site->inst, dpp_moves_src1); }
 static bool moves_src0(const wsh_site *site) { return !moves_src1(site); }
+static bool is_readlane(const wsh_site *site) { return wsh_site_opcode(site) == WSH_OP_v_readlane_b32; }
+static bool is_no_readlane(const wsh_site *site) { return !is_readlane(site); }
 static bool interpolates(const wsh_site *site) { return site->inst.opcode->group == WSH_GROUP_interpolation; }
 static bool names_mode(const wsh_site *site) { return wsh_site_hwreg(site).id == WSH_HWREG_MODE; }
 static bool sets_vgpr_msb(const wsh_site *site) { return wsh_site_opcode(site) == WSH_OP_s_set_vgpr_msb; }
@@ -42,6 +44,8 @@ static const wsh_party
     valu_writes_vgpr         = {WSH_IS_VALU,        0,              WSH_PORT_VECTOR_OUT, "written by the vector ALU"},
     plain_valu_writes_vgpr   = {WSH_IS_VALU,        WSH_IS_DOT,     WSH_PORT_VECTOR_OUT, "written by the vector ALU"},
     valu_writes_sgpr         = {WSH_IS_VALU,        0,              WSH_PORT_SCALAR_OUT, "written by the vector ALU"},
+    readlane_writes          = {WSH_IS_VALU,        0,              WSH_PORT_SCALAR_OUT, "written by v_readlane", is_readlane},
+    other_valu_writes_sgpr   = {WSH_IS_VALU,        0,              WSH_PORT_SCALAR_OUT, "written by the vector ALU", is_no_readlane},
     salu_writes              = {WSH_IS_SALU,        0,              WSH_PORT_SCALAR_OUT, "written by the scalar ALU"},
     setreg_writes            = {WSH_IS_SETREG,      0,              WSH_PORT_HARDWARE,   "set"},
     wide_store_reads         = {WSH_IS_WIDE_STORE,  0,              WSH_PORT_DATA,       "read by a wide store", has_no_sgpr_offset},
@@ -132,8 +136,8 @@ static const wsh_spacing plain[] = {
     {ON(gfx9_hazards),       &setreg_writes,          &hardware_register_set,  {2}},
     {ON(gfx9_hazards),       &salu_writes,            &m0_read_early,          {1}},
     {ON(cdna3_hazards),      &wide_store_reads,       &any_alu_overwrites,     {2}},
-    {ON(cdna3_hazards),      &offset_store_reads,     &any_alu_overwrites,     {1}}, // measured: LLVM's pull request 197267
-    {ON(cdna3_hazards),      &valu_writes_sgpr,       &valu_reads_constant,    {2}},
+    {ON(cdna3_hazards),      &offset_store_reads,     &any_alu_overwrites,     {1}, WSH_PAST_FIRST}, // measured: LLVM's pull request 197267
+    {ON(cdna3_hazards),      &other_valu_writes_sgpr, &valu_reads_constant,    {2}},
     {ON(cdna3_hazards),      &valu_writes_sgpr,       &lane_access_under_exec, {4}},
     {ON(cdna3_hazards),      &valu_writes_vgpr,       &lane_read,              {1}},
     {ON(cdna3_hazards),      &shifted_writes,         &valu_reads,             {1}},
@@ -207,13 +211,25 @@ static const wsh_spacing overlapping[] = {
     {ON(overlap_hazards),    &sparse_writes,          &xdl_reads_factor,       {0, 0,  3,  5}},
     {ON(overlap_hazards),    &sparse_writes,          &valu_uses,              {0, 0,  2,  4}},
     {ON(overlap_hazards),    &sparse_reads_factor,    &valu_overwrites,        {0, 0,  2,  4}},
+};
+
+// The manuals and LLVM ask for these too, but AMD's shipped kernels do without them.
+static const wsh_spacing m0_for_lds[] = {
+    {ON(gfx9_hazards),       &salu_writes,            &m0_addresses_lds,       {1}},
+};
+
+static const wsh_spacing after_readlane[] = {
+    {ON(cdna3_hazards),      &readlane_writes,        &valu_reads_constant,    {2}},
+};
+
+static const wsh_spacing after_trans[] = {
     {ON(overlap_hazards),    &trans_writes,           &non_trans_reads,        {1}},
     {ON(overlap_hazards),    &trans_reads,            &non_trans_overwrites,   {1}},
 };
 
-// Section 4.5 asks for this too, but AMD's shipped kernels do without it.
-static const wsh_spacing m0_for_lds[] = {
-    {ON(gfx9_hazards),       &salu_writes,            &m0_addresses_lds,       {1}},
+// LLVM asks for this, but the manuals do not, and in the measurement the first register was stored rightly.
+static const wsh_spacing first_data[] = {
+    {ON(cdna3_hazards),      &offset_store_reads,     &any_alu_overwrites,     {1}, WSH_FIRST_ONLY},
 };
 
 #define TABLE(rows) rows, WSH_COUNT(rows)
@@ -224,11 +240,22 @@ static const struct table {
     wsh_rule_id rule;
     wsh_clock clock;
 } tables[] = {
-    {TABLE(plain),       WSH_RULE_wait_states, WSH_ANY_INSTRUCTION},
-    {TABLE(overlapping), WSH_RULE_wait_states, WSH_VECTOR_ALU},
-    {TABLE(m0_for_lds),  WSH_RULE_m0_lds,      WSH_ANY_INSTRUCTION},
+    {TABLE(plain),          WSH_RULE_wait_states,   WSH_ANY_INSTRUCTION},
+    {TABLE(overlapping),    WSH_RULE_wait_states,   WSH_VECTOR_ALU},
+    {TABLE(m0_for_lds),     WSH_RULE_m0_lds,        WSH_ANY_INSTRUCTION},
+    {TABLE(after_readlane), WSH_RULE_readlane_use,  WSH_ANY_INSTRUCTION},
+    {TABLE(after_trans),    WSH_RULE_trans_overlap, WSH_VECTOR_ALU},
+    {TABLE(first_data),     WSH_RULE_store_data,    WSH_ANY_INSTRUCTION},
 };
 // clang-format on
+
+// The tables count these as one wait state, but they cannot issue until the matrix core is free, and AMD's
+// shipped kernels rely on that. LLVM's pull requests 151704 (packed f32) and 213201 (WMMA) say so too.
+bool wsh_waits_for_matrix_core(const wsh_site *site) {
+    const wsh_target *target = site->inst.target;
+    if (site->traits & WSH_IS_XDL) return wsh_has(target, cdna3_hazards) || wsh_has(target, overlap_hazards);
+    return wsh_has(target, cdna3_hazards) && wsh_inst_operand(&site->inst, WSH_DST).type == WSH_F32X2;
+}
 
 // Where a later generation asks for more, both rows apply and the larger count wins.
 void wsh_wait_states_choose(wsh_spacings *chosen, const wsh_target *target) {

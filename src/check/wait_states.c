@@ -10,6 +10,7 @@ static unsigned needed_after(const wsh_spacing *spacing, const wsh_site *first) 
 }
 
 void wsh_wait_states_prepare(const wsh_spacings *spacings, wsh_site *site) {
+    site->waits_for_matrix_core = wsh_waits_for_matrix_core(site);
     for (unsigned i = 0; i < spacings->count; i++) {
         const wsh_spacing *spacing = spacings->all[i].spacing;
         if (wsh_takes_part(site, spacing->second)) site->closes |= UINT64_C(1) << i;
@@ -42,6 +43,8 @@ static void let_pass(wsh_pipeline *pipeline, unsigned instructions, unsigned val
 void wsh_wait_states_advance(wsh_pipeline *pipeline, const wsh_site *site) {
     bool is_valu = site->traits & WSH_IS_VECTOR_ALU;
     let_pass(pipeline, is_valu ? 1 : site->weight, is_valu, site);
+    for (unsigned i = 0; site->waits_for_matrix_core && i < pipeline->count; i++)
+        pipeline->recent[i].has_stalled = pipeline->recent[i].site->traits & WSH_IS_XDL;
     if (!site->opens) return;
     pipeline->recent[pipeline->count++] = (wsh_recent){.site = site};
     pipeline->open |= site->opens;
@@ -67,6 +70,8 @@ bool wsh_wait_states_join(wsh_pipeline *into, const wsh_pipeline *from, bool *ha
         } else {
             agreed[known - into->recent] =
                 !other->is_uncertain && !memcmp(known->since, other->since, sizeof known->since);
+            changed |= known->has_stalled && !other->has_stalled;
+            known->has_stalled &= other->has_stalled;
             for (wsh_clock clock = 0; clock < WSH_CLOCK_COUNT; clock++) {
                 changed |= other->since[clock] < known->since[clock];
                 known->since[clock] = WSH_MIN(known->since[clock], other->since[clock]);
@@ -95,6 +100,7 @@ typedef struct search {
     const wsh_pipeline *pipeline;
     uint64_t spacings; // those of the rule that the running instruction closes
     shortfall worst;
+    shortfall worst_stalled; // of those that a stall may have made up for
 } search;
 
 static bool relates(const wsh_spacing *spacing, const wsh_site *first, wsh_range early,
@@ -103,6 +109,8 @@ static bool relates(const wsh_spacing *spacing, const wsh_site *first, wsh_range
     switch (spacing->relation) {
     case WSH_SAME_TUPLE: return same_tuple;
     case WSH_OTHER_TUPLE: return !same_tuple;
+    case WSH_PAST_FIRST: return late.first + late.count > early.first + 1;
+    case WSH_FIRST_ONLY: return late.first + late.count == early.first + 1;
     case WSH_OTHER_OPCODE: return wsh_site_opcode(first) != wsh_site_opcode(second);
     default: return true;
     }
@@ -112,8 +120,9 @@ static void consider(search *search, const wsh_recent *first, unsigned index, ws
     const wsh_spacings *spacings = &search->checker->spacings;
     unsigned needed = needed_after(spacings->all[index].spacing, first->site);
     unsigned since = first->since[spacings->all[index].clock];
-    if (needed > since + search->worst.missing)
-        search->worst = (shortfall){first, index, registers, needed - since};
+    bool is_excused = first->has_stalled && search->checker->site->traits & WSH_IS_VALU;
+    shortfall *worst = is_excused ? &search->worst_stalled : &search->worst;
+    if (needed > since + worst->missing) *worst = (shortfall){first, index, registers, needed - since};
 }
 
 static unsigned age_of(const wsh_recent *recent) {
@@ -164,11 +173,10 @@ static void suggest(wsh_clock clock, unsigned missing, wsh_text *fix) {
     wsh_text_printf(fix, "`s_nop %u`", missing - 1);
 }
 
-static void report(wsh_checker *checker, shortfall worst) {
+static void report(wsh_checker *checker, wsh_rule_id rule, shortfall worst) {
     const wsh_spacing *spacing = checker->spacings.all[worst.index].spacing;
     wsh_clock clock = checker->spacings.all[worst.index].clock;
-    wsh_check_finding *finding =
-        wsh_own_finding_new(checker, checker->spacings.all[worst.index].rule, worst.first->site);
+    wsh_check_finding *finding = wsh_own_finding_new(checker, rule, worst.first->site);
     if (!finding) return;
     wsh_text message = wsh_text_in(finding->message, sizeof finding->message),
              fix = wsh_text_in(finding->fix, sizeof finding->fix);
@@ -191,13 +199,15 @@ static void mend(const wsh_checker *checker, wsh_pipeline *pipeline, shortfall w
 void wsh_wait_states_check(wsh_checker *checker, wsh_pipeline *pipeline) {
     for (uint64_t left = checker->site->closes & pipeline->open; left;) {
         wsh_rule_id rule = checker->spacings.all[__builtin_ctzll(left)].rule;
-        search search = {checker, pipeline, left & checker->spacings.of_rule[rule], {0}};
+        search search = {checker, pipeline, left & checker->spacings.of_rule[rule], {0}, {0}};
         left &= ~search.spacings;
         if (!wsh_rule_is_on(checker, rule)) continue;
         for (unsigned i = pipeline->count; i-- > 0;)
             if (pipeline->recent[i].site->opens & search.spacings) weigh(&search, &pipeline->recent[i]);
+        if (search.worst_stalled.missing > search.worst.missing)
+            report(checker, WSH_RULE_matrix_gap, search.worst_stalled);
         if (!search.worst.missing) continue;
-        report(checker, search.worst);
+        report(checker, rule, search.worst);
         if (wsh_check_rule_at(rule)->severity == WSH_SEVERITY_FAULT) mend(checker, pipeline, search.worst);
     }
 }

@@ -9,6 +9,8 @@ typedef enum wsh_relation {
     WSH_OVERLAPPING,  // the two have a register in common, if their parties name any
     WSH_SAME_TUPLE,   // and just the same registers
     WSH_OTHER_TUPLE,  // but not just the same
+    WSH_PAST_FIRST,   // and not only the first of the earlier tuple
+    WSH_FIRST_ONLY,   // and only that one
     WSH_OTHER_OPCODE, // and are different instructions
 } wsh_relation;
 
@@ -37,11 +39,13 @@ typedef struct wsh_spacings {
 } wsh_spacings;
 
 void wsh_wait_states_choose(wsh_spacings *spacings, const wsh_target *target);
+bool wsh_waits_for_matrix_core(const wsh_site *site);
 
 typedef struct wsh_recent {
     const wsh_site *site;
     uint8_t since[WSH_CLOCK_COUNT]; // wait states, on the path that has the fewest
     bool is_uncertain;              // paths have met that differ about it
+    bool has_stalled;               // on every path, a later instruction has waited for the matrix core
 } wsh_recent;
 
 // A wave's recent instructions that a rule may still apply to.

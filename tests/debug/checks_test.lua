@@ -188,6 +188,8 @@ test("a register that the descriptor does not allocate is reported, once", funct
   test.contains(messages("gfx90a", "v_accvgpr_write_b32 a3, 0|v_mov_b32 v12, 0", SPLIT)[1], "from v12 on to the AGPRs")
   test.contains(messages("gfx90a", "v_mov_b32 v16, 0", SPLIT)[1], "only 16 VGPRs")
   test.contains(messages("gfx90a", "v_accvgpr_write_b32 a4, 0", SPLIT)[1], "only 4 AGPRs")
+  test.contains(messages("gfx90a", "s_mov_b32 s70, 0", SPLIT)[1], "SGPRs")
+  test.equal(messages("gfx1100", "s_mov_b32 s70, 0"), {})
 end)
 
 -- Races, between the two waves of a work-group. v0 is the work-item's number, v1 its own dword of LDS, and v2 a
@@ -223,3 +225,19 @@ local SIGNAL, MEET = "s_wait_dscnt 0 | s_barrier_signal -1 |", "s_barrier_wait -
 race("a split barrier orders them", "gfx1200", PUT .. SIGNAL .. MEET .. GET)
 race("its signal alone does not", "gfx1200", PUT .. SIGNAL .. GET .. MEET, "no barrier")
 race("nor its wait alone", "gfx1250", SIGNAL .. PUT .. "s_wait_dscnt 0 |" .. MEET .. GET, "s_barrier_signal -1")
+
+test("a copy overwrites what another wave is still loading", function()
+  local function rules(target, lines)
+    local module = kernels.assemble(target, "v_lshlrev_b32 v1, 2, v0|v_xor_b32 v2, 256, v1|" .. lines,
+      ".amdhsa_group_segment_fixed_size 512" .. (target == "gfx950" and "\n.amdhsa_accum_offset 16" or ""))
+    local findings = module:launch("k", { group_size = 128, checks = true }).findings
+    return wavesh.list.pluck(findings, "rule")
+  end
+  local OWN_CODE = "s_getpc_b64 s[4:5]|v_mov_b32 v4, 0|"
+  local ASYNC_COPY = "s_barrier_signal -1|s_barrier_wait -1|global_load_async_to_lds_b32 v1, v4, s[4:5]"
+  test.equal(rules("gfx1250", OWN_CODE .. GET .. ASYNC_COPY), { "barrier-wait" })
+  test.equal(rules("gfx1250", OWN_CODE .. GET .. "s_wait_dscnt 0|" .. ASYNC_COPY), {})
+  local COPY = "v_readfirstlane_b32 s6, v1|s_mov_b32 m0, s6|s_barrier|global_load_lds_dword v4, s[4:5]"
+  test.equal(rules("gfx950", OWN_CODE .. "ds_read_b32 v3, v2|" .. COPY), { "lds-order" })
+  test.equal(rules("gfx950", OWN_CODE .. "ds_read_b32 v3, v2|" .. WAIT .. COPY), {})
+end)
