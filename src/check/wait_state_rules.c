@@ -249,6 +249,12 @@ static const struct table {
 };
 // clang-format on
 
+wsh_rule_id wsh_advice_for(const wsh_spacing *spacing, const wsh_recent *first, const wsh_site *second) {
+    if (first->has_stalled && second->traits & WSH_IS_VALU) return WSH_RULE_matrix_gap;
+    bool is_dpp_gap = spacing->second == &dpp_reads && first->since[WSH_VECTOR_ALU];
+    return is_dpp_gap && wsh_has(second->inst.target, cdna3_hazards) ? WSH_RULE_dpp_gap : WSH_RULE_COUNT;
+}
+
 // The tables count these as one wait state, but they cannot issue until the matrix core is free, and AMD's
 // shipped kernels rely on that. LLVM's pull requests 151704 (packed f32) and 213201 (WMMA) say so too.
 bool wsh_waits_for_matrix_core(const wsh_site *site) {

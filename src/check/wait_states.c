@@ -92,6 +92,7 @@ typedef struct shortfall {
     unsigned index; // of the spacing
     wsh_range registers;
     unsigned missing;
+    wsh_rule_id rule;
 } shortfall;
 
 // The largest shortfall under one rule.
@@ -100,7 +101,7 @@ typedef struct search {
     const wsh_pipeline *pipeline;
     uint64_t spacings; // those of the rule that the running instruction closes
     shortfall worst;
-    shortfall worst_stalled; // of those that a stall may have made up for
+    shortfall worst_excused; // of those that are only advice
 } search;
 
 static bool relates(const wsh_spacing *spacing, const wsh_site *first, wsh_range early,
@@ -120,9 +121,12 @@ static void consider(search *search, const wsh_recent *first, unsigned index, ws
     const wsh_spacings *spacings = &search->checker->spacings;
     unsigned needed = needed_after(spacings->all[index].spacing, first->site);
     unsigned since = first->since[spacings->all[index].clock];
-    bool is_excused = first->has_stalled && search->checker->site->traits & WSH_IS_VALU;
-    shortfall *worst = is_excused ? &search->worst_stalled : &search->worst;
-    if (needed > since + worst->missing) *worst = (shortfall){first, index, registers, needed - since};
+    wsh_rule_id advice = wsh_advice_for(spacings->all[index].spacing, first, search->checker->site);
+    bool is_excused = advice != WSH_RULE_COUNT;
+    shortfall *worst = is_excused ? &search->worst_excused : &search->worst;
+    if (needed <= since + worst->missing) return;
+    *worst =
+        (shortfall){first, index, registers, needed - since, is_excused ? advice : spacings->all[index].rule};
 }
 
 static unsigned age_of(const wsh_recent *recent) {
@@ -173,10 +177,10 @@ static void suggest(wsh_clock clock, unsigned missing, wsh_text *fix) {
     wsh_text_printf(fix, "`s_nop %u`", missing - 1);
 }
 
-static void report(wsh_checker *checker, wsh_rule_id rule, shortfall worst) {
+static void report(wsh_checker *checker, shortfall worst) {
     const wsh_spacing *spacing = checker->spacings.all[worst.index].spacing;
     wsh_clock clock = checker->spacings.all[worst.index].clock;
-    wsh_check_finding *finding = wsh_own_finding_new(checker, rule, worst.first->site);
+    wsh_check_finding *finding = wsh_own_finding_new(checker, worst.rule, worst.first->site);
     if (!finding) return;
     wsh_text message = wsh_text_in(finding->message, sizeof finding->message),
              fix = wsh_text_in(finding->fix, sizeof finding->fix);
@@ -204,10 +208,9 @@ void wsh_wait_states_check(wsh_checker *checker, wsh_pipeline *pipeline) {
         if (!wsh_rule_is_on(checker, rule)) continue;
         for (unsigned i = pipeline->count; i-- > 0;)
             if (pipeline->recent[i].site->opens & search.spacings) weigh(&search, &pipeline->recent[i]);
-        if (search.worst_stalled.missing > search.worst.missing)
-            report(checker, WSH_RULE_matrix_gap, search.worst_stalled);
+        if (search.worst_excused.missing > search.worst.missing) report(checker, search.worst_excused);
         if (!search.worst.missing) continue;
-        report(checker, rule, search.worst);
+        report(checker, search.worst);
         if (wsh_check_rule_at(rule)->severity == WSH_SEVERITY_FAULT) mend(checker, pipeline, search.worst);
     }
 }

@@ -55,6 +55,9 @@ typedef struct wsh_pipeline {
     wsh_recent recent[WSH_MAX_RECENT];
 } wsh_pipeline;
 
+// The rule for a shortfall that AMD's shipped kernels have too, or else WSH_RULE_COUNT.
+wsh_rule_id wsh_advice_for(const wsh_spacing *spacing, const wsh_recent *first, const wsh_site *second);
+
 void wsh_wait_states_prepare(const wsh_spacings *spacings, wsh_site *site);
 void wsh_wait_states_check(wsh_checker *checker, wsh_pipeline *pipeline);
 void wsh_wait_states_advance(wsh_pipeline *pipeline, const wsh_site *site);

@@ -61,6 +61,8 @@ for _, case in ipairs {
   { "nor a use of the last result", "gfx942", "MFMA | NEXT | v_add_f32 v10, v0, v4", "wait-states" },
   { "nor anything on gfx90a", "gfx90a", "v_mfma_f32_4x4x4f16 v[0:3], v[8:9], v[8:9], 0 |"
     .. "v_mfma_f32_4x4x4f16 v[4:7], v[8:9], v[8:9], 0 | USE", "wait-states" },
+  { "one no-op before DPP", "gfx942", "v_mov_b32 v1, 0 | s_nop 0 | v_mov_b32 v2, v1 row_shr:1", "wait-states" },
+  { "one vector instruction on gfx900", "gfx900", "v_mov_b32 v1, 0 | USE | v_mov_b32 v2, v1 row_shr:1", "wait-states" },
   { "a WMMA's C is overwritten", "gfx1250", "WMMA | v_mov_b32 v30, 0", "wait-states" },
   { "a transcendental reads a WMMA's result", "gfx1250", "WMMA | v_exp_f32 v40, v3", "wait-states" },
   { "v_readfirstlane is not v_readlane", "gfx942", "v_readfirstlane_b32 s4, v0 | v_mov_b32 v1, s4", "wait-states" },
