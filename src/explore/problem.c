@@ -258,6 +258,9 @@ void wsh_variable_set(const wsh_variable *variable, wsh_wave *wave, unsigned lan
     wsh_reg reg = variable->use.reg;
     if (is_lane_bit(variable))
         wsh_set_mask(wave, reg.index, wsh_deposit(wsh_get_mask(wave, reg.index), lane, 1, value));
+    else if (wsh_reg_has_lanes(reg) && reg.part == WSH_REG_WHOLE) // a random search spends its time here
+        for (unsigned i = 0; i < reg.dwords; i++, value >>= 32)
+            wsh_reg_words(wave, reg)[i * wave->lanes + lane] = (uint32_t)value;
     else
         wsh_wave_set(wave, reg, lane, (uint32_t[]){(uint32_t)value, (uint32_t)(value >> 32)});
 }

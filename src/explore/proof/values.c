@@ -36,26 +36,32 @@ wsh_bits wsh_operate(const wsh_term *term, const wsh_bits *args) {
     return operate(term->kind, term, args) & wsh_all_ones(term->width);
 }
 
-WSH_INLINE void operate_on_pairs(wsh_term_kind kind, const wsh_term *term, const wsh_bits *x,
-                                 const wsh_bits *y, wsh_bits *restrict results, size_t count) {
+WSH_INLINE void operate_down(wsh_term_kind kind, const wsh_term *term, const wsh_bits *const *args,
+                             wsh_bits *restrict results, size_t count) {
+    const wsh_bits *x = args[0], *y = args[term->arg_count > 1], *z = args[term->arg_count - 1];
     const wsh_bits ones = wsh_all_ones(term->width);
-    for (size_t i = 0; i < count; i++) results[i] = operate(kind, term, (wsh_bits[]){x[i], y[i], 0}) & ones;
+    for (size_t i = 0; i < count; i++)
+        results[i] = operate(kind, term, (wsh_bits[]){x[i], y[i], z[i]}) & ones;
 }
 
 void wsh_operate_on_columns(const wsh_term *term, const wsh_bits *const *args, wsh_bits *results,
                             size_t count) {
 #define COMMON(kind)                                                                                         \
-    case kind: operate_on_pairs(kind, term, args[0], args[term->arg_count - 1], results, count); return
+    case kind: operate_down(kind, term, args, results, count); return
     switch (term->kind) {
         COMMON(WSH_TERM_NOT);
         COMMON(WSH_TERM_AND);
         COMMON(WSH_TERM_XOR);
         COMMON(WSH_TERM_ADD);
+        COMMON(WSH_TERM_MUL);
+        COMMON(WSH_TERM_UDIV);
         COMMON(WSH_TERM_EQ);
         COMMON(WSH_TERM_ULT);
         COMMON(WSH_TERM_SLT);
+        COMMON(WSH_TERM_ITE);
         COMMON(WSH_TERM_EXTRACT);
         COMMON(WSH_TERM_CONCAT);
+        COMMON(WSH_TERM_SEXT);
     default: break;
     }
 #undef COMMON
