@@ -186,7 +186,8 @@ WSH_API double wsh_error_bin_limit(size_t bin);
 typedef struct wsh_sweep_summary {
     wsh_sweep_result result; // as the first row that ran has it
     uint64_t compared, different;
-    uint64_t not_finite; // differences with an infinity or a NaN on either side, which have no error
+    uint64_t not_finite;     // differences with an infinity or a NaN on either side, which have no error
+    uint64_t opposite_zeros; // differences only in the sign of a zero, whose error is 0
     uint64_t not_run;
     wsh_diag obstacle; // why the first of those did not
     bool has_errors;   // plain bits and masks have none

@@ -38,6 +38,16 @@ end
 ---@return boolean
 function diagnostic.is(value) return getmetatable(value) == Diagnostic end
 
+---Calls a function, and gives back its `partial` result if Ctrl-C stops it. Any other error is raised.
+---@param body function
+---@return any result, wavesh.Diagnostic? interruption
+function diagnostic.allow_partial(body, ...)
+  local ran, result = pcall(body, ...)
+  if ran then return result end
+  if not (diagnostic.is(result) and result.partial) then error(result, 0) end
+  return result.partial, result
+end
+
 ---Whatever `pcall` caught, as a diagnostic.
 ---@param value any
 ---@return wavesh.Diagnostic

@@ -278,6 +278,7 @@ static void set_summary(lua_State *L, const wsh_sweep_summary *summary) {
     wsh_lua_set_integer(L, "compared", (lua_Integer)summary->compared);
     wsh_lua_set_integer(L, "different", (lua_Integer)summary->different);
     wsh_lua_set_integer(L, "not_finite", (lua_Integer)summary->not_finite);
+    wsh_lua_set_integer(L, "opposite_zeros", (lua_Integer)summary->opposite_zeros);
     wsh_lua_set_integer(L, "not_run", (lua_Integer)summary->not_run);
     wsh_lua_set_string(L, "obstacle", summary->obstacle.message);
     if (summary->different) set_witness(L, "first_different", &summary->first_different);

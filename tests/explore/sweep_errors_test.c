@@ -92,6 +92,7 @@ static bool check_row(void *context, const wsh_sweep_row *row) {
     mpfr_div_2si(work, work, place, MPFR_RNDN);
     const bool differs = !same(in, row->words[0], rounded), is_finite = isfinite(got) && isfinite(rounded);
     const double error = is_finite ? fabs(mpfr_get_d(work, MPFR_RNDN)) : 0;
+    const bool is_zero = mpfr_get_d(exact, MPFR_RNDN) == 0;
     mpfr_clears(x[0], x[1], x[2], exact, work, NULL);
 
     wsh_sweep_summary found;
@@ -99,7 +100,8 @@ static bool check_row(void *context, const wsh_sweep_row *row) {
     if (wsh_sweep_summarize(&self->sweep, &pass, &self->options, &found, NULL, NULL) != WSH_OK) abort();
     size_t bin = 0;
     while (found.worst.error > wsh_error_bin_limit(bin)) bin++;
-    CHECK(found.different == differs && found.not_finite == (differs && !is_finite) &&
+    CHECK(found.different == differs && found.opposite_zeros == (differs && got == 0 && is_zero) &&
+              found.not_finite == (differs && !is_finite) &&
               fabs(found.worst.error - error) <= DOUBT * WSH_MAX(error, 1) &&
               found.histogram[bin] == !found.not_finite,
           "%s of %#llx ... gives %a for %a: an error of %g, not %g", reference->name,
@@ -148,6 +150,11 @@ static void errors_are_those_of_mpfr(void) {
         check_reference(wave, wsh_reference_at(i), trials[i].f16, "f16", &models[2]);
     }
     CHECK(!wsh_reference_at(WSH_COUNT(trials)), "a reference function has no trial");
+    wsh_wave_free(wave);
+    wave = wsh_wave_new(wsh_target_find("gfx1250", 0, NULL), NULL);
+    for (size_t i = 0; wsh_reference_at(i); i++)
+        if (wsh_reference_at(i)->argument_count == 1)
+            check_reference(wave, wsh_reference_at(i), "v_rcp_bf16 v0.l, v1.l", "bf16", &models[3]);
     wsh_wave_free(wave);
     mpfr_free_cache();
 }

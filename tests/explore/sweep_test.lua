@@ -172,12 +172,14 @@ test("a condition compares floats as Lua does", function()
   local all = sweep("v_add_f32 v0, v1, v2", axes)
   for _, operator in ipairs { "<", "<=", "==", "~=", ">=", ">" } do
     for index, side in ipairs(sides) do
-      local where = table.concat(index % 2 == 0 and { "as_f32(v1)", operator, side } or { side, operator, "as_f32(v2)" }, " ")
+      local words = index % 2 == 0 and { "as_f32(v1)", operator, side } or { side, operator, "as_f32(v2)" }
+      local where = table.concat(words, " ")
       local holds, wanted = assert(load("local as_f32, inf, v1, v2 = ...; return " .. where)), {}
       for _, row in ipairs(all) do
         if holds(as_f32, math.huge, row.values.v1, row.values.v2) then wanted[#wanted + 1] = row.number end
       end
-      test.equal(wavesh.list.pluck(sweep("v_add_f32 v0, v1, v2", axes, nil, { where = where }), "number"), wanted, where)
+      local kept = sweep("v_add_f32 v0, v1, v2", axes, nil, { where = where })
+      test.equal(wavesh.list.pluck(kept, "number"), wanted, where)
     end
   end
 end)
@@ -193,7 +195,8 @@ end)
 test("a summary against other code counts floats between the results", function()
   local wave = wavesh.target("gfx1100"):wave()
   local found = wave:sweep("v_mul_f32 v0, 1.0, v1", { "v1=0x7f7ffffa..0x7f7ffffd" }):summary "v_add_nc_u32 v0, 3, v1"
-  test.equal({ found.compared, found.different, found.not_finite, found.worst.error, found.worst.row }, { 4, 4, 1, 3, 1 })
+  test.equal({ found.compared, found.different, found.not_finite }, { 4, 4, 1 })
+  test.equal({ found.worst.error, found.worst.row }, { 3, 1 })
   test.equal(found.first_not_finite.expected.hex, "0x7f800000")
 end)
 
@@ -201,6 +204,16 @@ end)
 test("a summary gives the largest error and where it is", function()
   local shown = output "sweep v1=1..4 of v_rcp_f32 v0, v1 vs rcp"
   test.contains(shown, "1 of 4 rows differs (25%)\nthe largest error is 0.6667 ulp\n  at v1=0x40400000 (3.0)")
+end)
+
+-- In OCP's fp8, the floats from 16 to 32 are the even numbers.
+test("each element of a packed result is judged in its own format", function()
+  local wave = wavesh.target("gfx1250"):wave()
+  local inputs = "v1=f16x2(16,18),f16x2(16.5,20),f16x2(22,24.75)"
+  local found = wave:sweep("v_cvt_pk_fp8_f16 v0.l, v1", { inputs }):summary "identity"
+  test.equal({ found.different, found.worst.error, found.worst.row, found.worst.exact }, { 0, 0.375, 3, 24.75 })
+  found = wave:sweep("v_cvt_pk_fp8_f32 v0.h, v1, v2", { "v1=16,16.5,31.25" }):summary "identity"
+  test.equal({ found.different, found.worst.error, found.worst.row }, { 0, 0.375, 3 })
 end)
 
 test("a map has the largest error of each part", function()
@@ -245,7 +258,8 @@ test("a picture is XML, with the condition as text and a box for each row", func
 import xml.etree.ElementTree as tree
 parts = list(tree.parse(path).iter())
 texts = [part.text for part in parts if part.tag.endswith("text")]
-print("where v1 & 8 < 1" in texts, "12" in texts, sum(part.get("height") == "48" for part in parts))]]), "True True 35\n")
+print("where v1 & 8 < 1" in texts, "12" in texts, sum(part.get("height") == "48" for part in parts))
+]]), "True True 35\n")
 end)
 
 for line, message in pairs {

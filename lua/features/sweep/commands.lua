@@ -32,7 +32,7 @@ end
 ---@param args table
 ---@return sweep.Clauses
 local function clauses_of(args)
-  local clauses, open = { axes = {}, of = args.of }, nil
+  local clauses, open = { axes = {}, of = args.of }, nil ---@type table, string?
   for _, word in ipairs(args.axis) do
     if word == "of" or word == "vs" or word == "where" then
       if clauses[word] then wavesh.fail(("give one '%s'"):format(word), "usage: " .. USAGE) end
@@ -114,15 +114,6 @@ local function lanes_differ(sweep, wave)
   return false
 end
 
----Calls a method of the sweep, and gives back what it has done even after Ctrl-C.
----@param method function
----@return any result, wavesh.Diagnostic? interruption
-local function as_far_as_it_goes(method, ...)
-  local ran, result = pcall(method, ...)
-  if ran then return result end
-  if not (wavesh.diagnostic.is(result) and result.partial) then error(result, 0) end
-  return result.partial, result
-end
 
 ---@param sweep wavesh.Sweep
 ---@param against? string|wavesh.Inst[]
@@ -136,7 +127,7 @@ local function summarize(sweep, against, output, options)
   if not (against or options.map) then
     wavesh.fail(("a picture of results needs one or two axes with several values, not %d"):format(varied))
   end
-  local found, interruption = as_far_as_it_goes(sweep.summary, sweep, against, options)
+  local found, interruption = wavesh.diagnostic.allow_partial(sweep.summary, sweep, against, options)
   if output then assert(output:write(sweep:picture(found))) end
   found.map = nil
   return interruption and error(interruption) or found
@@ -148,7 +139,7 @@ end
 ---@param bar wavesh.Progress
 ---@return wavesh.Pass
 local function write_groups(sweep, output, options, bar)
-  local pass, interruption = as_far_as_it_goes(sweep.groups, sweep, options)
+  local pass, interruption = wavesh.diagnostic.allow_partial(sweep.groups, sweep, options)
   bar:clear()
   view.groups(sweep, pass.groups, output, options.format)
   return interruption and error(interruption) or pass
@@ -189,9 +180,9 @@ local function run(shell, args)
     results = args.result,
     where = clauses.where,
   })
-  local against = clauses.vs
-  if against and not wavesh.summary.call(sweep, against) then against = sequence(shell, against, last.inst.target) end
-  local pass, interruption = as_far_as_it_goes(produce, sweep, against, args)
+  local is_code = clauses.vs and not wavesh.summary.call(sweep, clauses.vs)
+  local against = is_code and sequence(shell, clauses.vs, last.inst.target) or clauses.vs
+  local pass, interruption = wavesh.diagnostic.allow_partial(produce, sweep, against, args)
 
   local notes = wavesh.list.join(sweep.notes, pass.notes)
   if not args.lane and (sweep.lane ~= 0 or lanes_differ(sweep, last.before)) then

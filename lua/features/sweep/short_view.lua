@@ -33,7 +33,7 @@ local function move_notes(rows)
   for _, row in ipairs(rows) do
     if row.note and #row.note > LONGEST_NOTE then
       wavesh.list.add_once(notes, row.note)
-      local number = wavesh.list.find(notes, row.note)
+      local number = assert(wavesh.list.find(notes, row.note))
       footnotes[number] = ("[%d] %s"):format(number, row.note)
       row.note = ("%s[%d]"):format(row.note:match "^illegal" and "illegal " or "", number)
     end
@@ -59,11 +59,10 @@ local function lines_of(sweep, options)
     return output
   end
   local as_cells = setmetatable({ format = "cells" }, { __index = options })
-  local ran, result = pcall(sweep.write, sweep, { write = write }, as_cells)
-  if ran then return lines, result end
-  if result == too_many then return nil, result end
-  if not (wavesh.diagnostic.is(result) and result.partial) then error(result, 0) end
-  return lines, result.partial, result
+  local ran, result, interruption =
+    pcall(wavesh.diagnostic.allow_partial, sweep.write, sweep, { write = write }, as_cells)
+  if not ran and result ~= too_many then error(result, 0) end
+  return ran and lines or nil, result, interruption
 end
 
 ---@param titles string[]

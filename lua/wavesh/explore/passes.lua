@@ -23,8 +23,9 @@ end
 ---@param pass Pass
 ---@return Pass
 function passes.finish(pass)
-  if pass.done == pass.total then return pass end
-  local message = ("interrupted; the first %d of %d rows are kept"):format(pass.done, pass.total)
+  local counts = pass --[[@as wavesh.Pass]]
+  if counts.done == counts.total then return pass end
+  local message = ("interrupted; the first %d of %d rows are kept"):format(counts.done, counts.total)
   local why = wavesh.diagnostic.new { status = "interrupted", message = message }
   why.partial = pass
   error(why)

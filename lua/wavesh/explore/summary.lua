@@ -37,6 +37,7 @@ local summary = {}
 ---@field compared integer
 ---@field different integer
 ---@field not_finite integer differences with an infinity or a NaN on either side, which have no error
+---@field opposite_zeros integer differences only in the sign of a zero
 ---@field not_run integer
 ---@field obstacle? string why the first of those did not
 ---@field worst? wavesh.Witness the first with the largest error
@@ -83,7 +84,7 @@ function summary.call(sweep, text)
     wavesh.fail(("%s takes %s, not %d"):format(name, wavesh.text.count(wanted, "swept register"), #call),
       ("name them, as in %s(%s)"):format(name, table.concat({ "v1", "v2", "v3" }, ", ", 1, wanted)))
   end
-  call.reference = index
+  call.reference = assert(index)
   return call
 end
 
@@ -206,6 +207,9 @@ function summary.lines(found)
     add(lines, ("the largest error is %s%s"):format(error_text(found.worst.error), unit), found.worst)
   elseif found.different > found.not_finite then
     add(lines, "the first difference is", found.first_different)
+  end
+  if found.opposite_zeros > 0 then
+    add(lines, ("in %d of the differences the sides are zeros of opposite signs"):format(found.opposite_zeros))
   end
   if found.not_finite > 0 then
     add(lines, ("in %d of the differences a side is infinite or a NaN, first"):format(found.not_finite),

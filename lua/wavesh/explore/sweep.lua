@@ -110,7 +110,7 @@ function Sweep:make_plan(other)
       local version, problem = common.attempt(version_of, self, chosen, other)
       versions[#versions + 1] = version or { problem = problem }
     elseif axis.kind == "target" or axis.kind == "mnemonic" then
-      for _, choice in ipairs(axis.targets or axis.labels) do
+      for _, choice in ipairs(assert(axis.targets or axis.labels)) do
         chosen[axis.kind] = choice
         add_versions(from + 1)
       end
@@ -159,7 +159,7 @@ function Sweep:rows(first, last)
       local range = { first = done + 1, last = math.min(done + ROWS_AT_ONCE, stop) }
       local pass = passes.run(self.plan, self.plan.rows, range)
       if pass.done < pass.total then wavesh.fail { status = "interrupted", message = "interrupted" } end
-      batch, taken, done = pass.rows, 0, done + pass.done
+      batch, taken, done = assert(pass.rows), 0, done + pass.done
       if self.warnings then self:add_warnings(batch) end
     end
     taken = taken + 1
@@ -209,7 +209,7 @@ function Sweep:write(output, options)
     pass = passes.finish(pass or passes.run(self.plan, self.plan.write, chosen, put))
   end
   if path then wavesh.file.write(path, write_to) else write_to(output) end
-  return pass
+  return assert(pass)
 end
 
 ---@param options? wavesh.PassOptions

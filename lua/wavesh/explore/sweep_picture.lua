@@ -59,6 +59,22 @@ end
 ---@class wavesh.Scale
 ---@field place fun(number: number): number
 ---@field ticks number[]
+---@field digits integer that tell the ticks apart
+
+---@param least number
+---@param most number
+---@return number[] ticks a few multiples of 1, 2 or 5 times a power of ten
+local function round_ticks(least, most)
+  local rough, ticks = most / 6 - least / 6, {}
+  local power = 10.0 ^ math.floor(math.log(rough, 10))
+  local step = 10 * power
+  for _, factor in ipairs { 5, 2, 1 } do step = factor * power >= rough and factor * power or step end
+  for index = 0, 6 do
+    local tick = (-(-least // step) + index) * step + 0.0
+    ticks[#ticks + 1] = tick <= most and tick or nil
+  end
+  return ticks
+end
 
 ---Numbers that span many powers of ten would leave a linear scale blank but for the largest.
 ---@param numbers number[]
@@ -77,9 +93,8 @@ local function scale_of(numbers, from_zero)
   table.sort(sizes)
   local knee = sizes[#sizes // 10 + 1]
   if not knee or sizes[#sizes] < 1000 * knee then
-    local ticks, span = {}, most / 4 - least / 4
-    for step = 0, 4 do ticks[step + 1] = least + step * span end
-    return { place = function(number) return (number / 4 - least / 4) / span end, ticks = ticks }
+    local function place(number) return (number / 4 - least / 4) / (most / 4 - least / 4) end -- without overflow
+    return { place = place, ticks = round_ticks(least, most), digits = 9 }
   end
   local function bent(number)
     local size = math.log(math.abs(number) / 2 + knee / 2) - math.log(knee / 2)
@@ -90,12 +105,13 @@ local function scale_of(numbers, from_zero)
     local place = low + span * step / 4
     ticks[step + 1] = (place < 0 and -1 or 1) * (math.exp(math.abs(place) + math.log(knee)) - knee)
   end
-  return { place = function(number) return (bent(number) - low) / span end, ticks = ticks }
+  return { place = function(number) return (bent(number) - low) / span end, ticks = ticks, digits = 3 }
 end
 
----@param number number
+---@param scale wavesh.Scale
+---@param tick number
 ---@return string
-local function tick_text(number) return ("%.3g"):format(number) end
+local function tick_text(scale, tick) return ("%." .. scale.digits .. "g"):format(tick) end
 
 ---@param canvas wavesh.Canvas
 ---@param found wavesh.Summary
@@ -187,7 +203,7 @@ local function draw_bars(canvas, map)
   local function y_of(number) return bottom - BARS_HEIGHT * scale.place(number) end
   for _, tick in ipairs(scale.ticks) do
     canvas:box(LEFT, y_of(tick) - 0.5, PLOT_WIDTH, 1, FAINT)
-    canvas:text(LEFT - 8, y_of(tick), tick_text(tick), "end")
+    canvas:text(LEFT - 8, y_of(tick), tick_text(scale, tick), "end")
   end
   local gap = width > 8 and 1 or 0
   for index, cell in ipairs(map.cells) do
@@ -224,15 +240,16 @@ local function draw_key_of_shades(canvas, scale, top, height)
     canvas:box(x, top + height * (1 - step / STEPS), 14, height / STEPS + 0.5, shade((step - 0.5) / STEPS))
   end
   for _, tick in ipairs(scale.ticks) do
-    canvas:text(x + 20, top + height * (1 - scale.place(tick)), tick_text(tick))
+    canvas:text(x + 20, top + height * (1 - scale.place(tick)), tick_text(scale, tick))
   end
 end
 
 ---@param canvas wavesh.Canvas
 ---@param sweep wavesh.Sweep
 ---@param map wavesh.SweepMap
----@param compares boolean
-local function draw_heat_map(canvas, sweep, map, compares)
+---@param found wavesh.Summary
+local function draw_heat_map(canvas, sweep, map, found)
+  local compares, of = found.against ~= nil, wavesh.value.type(found.result.type)
   local scale, width = scale_of(map.cells, compares), PLOT_WIDTH / map.columns
   local height, has_shades = math.min(TALLEST_CELL, MOST_MAP_HEIGHT / map.rows), false
   local fills = { [math.huge] = NOT_FINITE, [-math.huge] = "white", [NO_ERROR] = shade(0) }
@@ -243,7 +260,8 @@ local function draw_heat_map(canvas, sweep, map, compares)
     local x, y = LEFT + (index - 1) % map.columns * width, canvas.y + (index - 1) // map.columns * height
     canvas:box(x, y, width, height, fills[cell] or shade(scale.place(cell)))
     has_shades = has_shades or not fills[cell]
-    local label = (compares and "%.3g" or "%.8g"):format(cell)
+    local label = (compares and "%.3g" or "%.15g"):format(cell)
+    if not compares and of and of.kind == "float" then label = wavesh.value.float_text(cell, of.width <= 32) end
     if not fills[cell] and height >= LINE and #label * ADVANCE < width - 4 then
       canvas:text(x + width / 2, y + height / 2, label, "middle", { fill = scale.place(cell) < 0.6 and "white" or nil })
     end
@@ -254,7 +272,8 @@ local function draw_heat_map(canvas, sweep, map, compares)
     canvas:text(LEFT - 8, y, wavesh.text.cut(tick.lines[1], 16), "end")
   end
   local y = canvas.y
-  for _, key in ipairs { { 0, "no error" }, { NO_ERROR, "other bits" }, { math.huge, "inf or NaN" } } do
+  local otherwise = found.unit and "-0 and +0" or "different"
+  for _, key in ipairs { { 0, "no error" }, { NO_ERROR, otherwise }, { math.huge, "inf or NaN" } } do
     if fills[key[1]] and wavesh.list.find(map.cells, key[1]) then y = draw_key(canvas, y, fills[key[1]], key[2]) end
   end
   local top = y > canvas.y and y + LINE / 2 or y
@@ -292,7 +311,7 @@ return function(sweep, found)
   local map = found.map
   if map and #map.axes > 0 and found.compared > 0 then
     canvas:heading(map_title(sweep, found))
-    if #map.axes == 2 then draw_heat_map(canvas, sweep, map, found.against ~= nil) else draw_bars(canvas, map) end
+    if #map.axes == 2 then draw_heat_map(canvas, sweep, map, found) else draw_bars(canvas, map) end
     draw_bottom_axis(canvas, sweep, map)
   end
   canvas.y = canvas.y + (found.notes[1] and LINE or 0)

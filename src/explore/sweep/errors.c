@@ -10,20 +10,22 @@ static double number_of(wsh_value_type type, uint64_t bits) {
     return type.kind == WSH_SIGNED_ELEMENT ? (double)wsh_sign_extend(bits, type.width) : (double)bits;
 }
 
-// The words of the rows that are kept, with no gaps.
-static const uint32_t *kept_words(wsh_error_meter *meter, const wsh_block *block, const uint32_t *words) {
-    if (block->kept_count == block->end - block->first) return words + block->first;
-    for (size_t i = 0; i < block->kept_count; i++) meter->gathered[i] = words[block->kept[i]];
-    return meter->gathered;
+// The floats at bit `low` of the rows that are kept, with no gaps.
+static wsh_float_column kept_floats(wsh_error_meter *meter, const wsh_block *block,
+                                    const wsh_register_column *column, unsigned low) {
+    const uint32_t *words = column->words[low / 32];
+    const bool has_gaps = block->kept_count < block->end - block->first;
+    for (size_t i = 0; has_gaps && i < block->kept_count; i++) meter->gathered[i] = words[block->kept[i]];
+    return (wsh_float_column){column->type.format, has_gaps ? meter->gathered : words + block->first,
+                              low % 32, block->kept_count};
 }
 
 static void read_numbers(wsh_error_meter *meter, const wsh_walker *walker, const wsh_register_column *column,
                          unsigned low, double *numbers) {
     const wsh_block *block = &walker->block;
     const unsigned width = column->type.width ? WSH_MIN(column->type.width, column->width) : column->width;
-    if (column->type.format == &wsh_fp_f32)
-        wsh_error_loops_for(walker)->widen(kept_words(meter, block, column->words[low / 32]), numbers,
-                                           block->kept_count);
+    if (wsh_has_error_loops(column->type.format))
+        wsh_error_loops_for(walker)->widen(kept_floats(meter, block, column, low), numbers);
     else
         for (size_t i = 0; i < block->kept_count; i++)
             numbers[i] = number_of(column->type, wsh_bits_at(column, block->kept[i], low, width));
@@ -33,9 +35,8 @@ static void judge_element(wsh_error_meter *meter, const wsh_walker *walker, unsi
     const wsh_block *block = &walker->block;
     const wsh_register_column *result = &block->results[0];
     const wsh_fp_format *format = result->type.format;
-    if (format == &wsh_fp_f32) {
-        wsh_error_loops_for(walker)->judge(kept_words(meter, block, result->words[low / 32]), found,
-                                           block->kept_count);
+    if (wsh_has_error_loops(format)) {
+        wsh_error_loops_for(walker)->judge(kept_floats(meter, block, result, low), found);
         return;
     }
     const double least_normal = ldexp(1, !format->lacks_zero - format->bias);
@@ -43,7 +44,8 @@ static void judge_element(wsh_error_meter *meter, const wsh_walker *walker, unsi
         const uint64_t rounded = wsh_fp_round(format, wsh_fp_from_double(found->exact[i]), WSH_FP_NEAREST);
         wsh_judge(found, i,
                   wsh_fp_to_double(format, wsh_bits_at(result, block->kept[i], low, result->type.width)),
-                  wsh_fp_to_double(format, rounded), least_normal, format->fraction_bits);
+                  wsh_fp_to_double(format, rounded),
+                  wsh_ulps_in_one(found->exact[i], least_normal, format->fraction_bits));
     }
 }
 
@@ -71,38 +73,50 @@ static wsh_status check_types(const wsh_walker *walker, const wsh_summary_option
         wsh_note(diag, "compare it with other instructions instead");
         return WSH_BAD_INPUT;
     }
+    // The others are exact enough only for arguments of up to 24 bits.
+    const bool takes_any_number = wsh_id_of_reference(options->reference) == WSH_REFERENCE_identity;
     for (unsigned i = 0; i < options->reference->argument_count; i++) {
         const wsh_axis *axis = &walker->setup.job->sweep->axes[options->arguments[i]];
         const wsh_register_column *input = &walker->block.inputs[options->arguments[i]];
         const bool is_number = input->type.kind != WSH_PLAIN_BITS, is_narrow = input->type.width <= 32;
-        const bool is_exact = wsh_takes_any_number(options->reference)
-                                  ? is_number && (is_narrow || input->type.format)
-                                  : is_narrow && input->type.format;
-        if (!is_exact || elements_of(input) < elements_of(result))
-            return wsh_fail(diag, WSH_NO_SPAN, "%s cannot take %s, which is %s, for a result that is %s",
-                            options->reference->name, axis->name, axis->type, named->use.type);
+        const bool is_exact = takes_any_number ? is_number && (is_narrow || input->type.format)
+                                               : is_narrow && input->type.format;
+        if (!is_exact || !elements_of(input))
+            return wsh_fail(diag, WSH_NO_SPAN, "%s cannot take %s, which is %s", options->reference->name,
+                            axis->name, axis->type);
     }
     return WSH_OK;
 }
 
-// A result of 16 bits may go to the high half of its register.
+// A narrow result may go to the high half of its register, or to any byte.
 static unsigned first_bit(const wsh_walker *walker) {
     const wsh_register_column *result = &walker->block.results[0];
-    const bool is_half = result->width == 32 && result->type.width * result->type.count == 16;
-    return is_half && !(walker->setup.first_written & 0xffff) ? 16 : 0;
+    const uint32_t written = walker->setup.first_written;
+    const unsigned low = result->width == 32 && written ? (unsigned)__builtin_ctz(written) : 0;
+    return result->type.width && low % result->type.width == 0 ? low : 0;
+}
+
+// A conversion packs the results of several registers into one, and then only the first are judged.
+static unsigned elements_judged(const wsh_walker *walker, const wsh_summary_options *options) {
+    const wsh_register_column *result = &walker->block.results[0];
+    unsigned count = WSH_MIN(result->type.count, (result->width - first_bit(walker)) / result->type.width);
+    for (unsigned i = 0; i < options->reference->argument_count; i++)
+        count = WSH_MIN(count, elements_of(&walker->block.inputs[options->arguments[i]]));
+    return count;
 }
 
 static void against_reference(wsh_error_meter *meter, const wsh_walker *walker,
                               const wsh_summary_options *options) {
     const wsh_block *block = &walker->block;
-    const double *const arguments[] = {meter->arguments[0], meter->arguments[1], meter->arguments[2]};
-    for (unsigned element = 0; element < elements_of(&block->results[0]); element++) {
+    const wsh_reference_loops *loops = WSH_FOR_ENGINE(walker->setup.start->engine, wsh_reference_loops);
+    for (unsigned element = 0; element < elements_judged(walker, options); element++) {
         wsh_errors *errors = element ? &meter->of_element : &meter->found;
         for (unsigned i = 0; i < options->reference->argument_count; i++) {
             const wsh_register_column *input = &block->inputs[options->arguments[i]];
             read_numbers(meter, walker, input, element * input->type.width, meter->arguments[i]);
         }
-        wsh_compute_reference(options->reference, arguments, errors->exact, block->kept_count);
+        loops->compute[wsh_id_of_reference(options->reference)](
+            meter->arguments[0], meter->arguments[1], meter->arguments[2], errors->exact, block->kept_count);
         judge_element(meter, walker, first_bit(walker) + element * block->results[0].type.width, errors);
         if (element) keep_worse(&meter->found, errors, block->kept_count);
     }

@@ -16,7 +16,7 @@ core_sources += \
   src/explore/sweep/text.c \
   src/explore/sweep/value_type.c src/explore/sweep/value_type.h \
   src/explore/sweep/walker.c src/explore/sweep/walker.h
-lane_sources += src/explore/sweep/error_loops.c
+lane_sources += src/explore/sweep/error_loops.c src/explore/sweep/reference_loops.c
 
 check_PROGRAMS += tests/explore/sweep_api_test tests/explore/sweep_errors_test
 tests_explore_sweep_errors_test_CPPFLAGS = $(AM_CPPFLAGS) $(MPFR_CFLAGS)

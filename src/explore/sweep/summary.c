@@ -59,6 +59,7 @@ static void count_errors(wsh_sweep_summary *sum, const wsh_walker *walker, const
     if (counts.bins[WSH_NOT_FINITE_BIN] && !sum->not_finite)
         sum->first_not_finite = witness_of(walker, found, first_with(found, INFINITY));
     sum->different += counts.different;
+    if (walker->block.results[0].type.format) sum->opposite_zeros += counts.without_error;
     sum->not_finite += counts.bins[WSH_NOT_FINITE_BIN];
     for (size_t bin = 0; bin < WSH_ERROR_BINS; bin++) sum->histogram[bin] += counts.bins[bin];
 }
@@ -122,6 +123,7 @@ static wsh_status take_summary(void *context, wsh_word piece, WSH_UNUSED wsh_dia
     whole->compared += part.compared;
     whole->different += part.different;
     whole->not_finite += part.not_finite;
+    whole->opposite_zeros += part.opposite_zeros;
     whole->not_run += part.not_run;
     whole->has_errors |= part.has_errors;
     for (size_t bin = 0; bin < WSH_ERROR_BINS; bin++) whole->histogram[bin] += part.histogram[bin];
