@@ -27,6 +27,13 @@ local SHAPES = {
   { "overlapping loops", function(n)
     return ("l%d:\n%ss_cbranch_scc1 l%d\n"):format(n, step(n), math.max(n - 3, 1))
   end },
+  -- What the first rung reads, and what the last one loads, must be carried through all the others.
+  { "a ladder of loops", function(n, last)
+    local body = ("s_add_u32 s8, s8, %d\n"):format(n):rep(5)
+    if n == 1 then body = "v_mov_b32 v6, v5\n" end
+    if n == last then body = "ds_read_b32 v4, v1\n" end
+    return ("l%d:\n%ss_cbranch_scc1 l%d\n"):format(n, body, math.max(n - 1, 1))
+  end },
   { "calls", function(n)
     return ("s_call_b64 s[30:31], f%d\ns_branch l%d\nf%d:\n%ss_setpc_b64 s[30:31]\nl%d:\n"):format(n, n, n, step(n), n)
   end },
@@ -49,7 +56,7 @@ end
 -- In ns for each instruction.
 local function measure(piece, instructions)
   local pieces = {}
-  for number = 1, instructions // 6 do pieces[number] = piece(number) end
+  for number = 1, instructions // 6 do pieces[number] = piece(number, instructions // 6) end
   local module <close> = wavesh.load_string(table.concat(pieces) .. "s_endpgm\n", { target = isa })
   local count, bytes = 0, module:image()
   for _, report in ipairs(module:check().functions) do count = count + report.instructions end

@@ -92,58 +92,40 @@ static void walk_back(const analysis *flow, uint32_t number, census *now, bool f
     }
 }
 
-static uint32_t *order_blocks(const wsh_function *function) {
+// Gives a block what is live at its entry, and returns whether that has grown.
+static bool update_entry(void *context, uint32_t number) {
+    const analysis *flow = context;
+    census now;
+    walk_back(flow, number, &now, false);
+    return add_all(&flow->entries[number], &now.live);
+}
+
+static bool find_entries(analysis *flow) {
+    const wsh_function *function = &flow->routine->function;
     WSH_LIST(wsh_arc) arcs = {0};
     bool succeeded = true;
     for (uint32_t number = 0; number < function->block_count; number++)
         for (unsigned i = 0; succeeded && i < function->blocks[number].successor_count; i++)
             succeeded = WSH_PUSH(arcs, {number, function->blocks[number].successors[i]});
-    wsh_digraph blocks = {0};
-    succeeded = succeeded && wsh_digraph_make(&blocks, function->block_count, arcs.items, arcs.count);
-    uint32_t *order = succeeded ? wsh_postorder(&blocks) : NULL;
-    wsh_digraph_free(&blocks);
+    succeeded =
+        succeeded && wsh_solve_backwards(function->block_count, arcs.items, arcs.count, update_entry, flow);
     WSH_RELEASE(arcs);
-    return order;
-}
-
-// A block is walked again only if the entry of a successor has grown since its last walk.
-static void settle(const analysis *flow, const uint32_t *order, size_t *walked_at, size_t *grew_at) {
-    const wsh_function *function = &flow->routine->function;
-    for (size_t time = 0, before = 1; time != before;) {
-        before = time;
-        for (size_t i = 0; i < function->block_count; i++) {
-            const uint32_t number = order[i];
-            const wsh_basic_block *block = &function->blocks[number];
-            bool is_stale = !walked_at[number];
-            for (unsigned next = 0; next < block->successor_count; next++)
-                is_stale |= grew_at[block->successors[next]] > walked_at[number];
-            if (!is_stale) continue;
-            census now;
-            walked_at[number] = ++time;
-            walk_back(flow, number, &now, false);
-            if (add_all(&flow->entries[number], &now.live)) grew_at[number] = ++time;
-        }
-    }
+    return succeeded;
 }
 
 static bool find_peaks(wsh_routine *routine, register_set *arguments, register_set *own_arguments) {
-    const size_t count = routine->function.block_count;
-    const analysis flow = {routine, arguments, calloc(count, sizeof(register_set))};
-    uint32_t *order = order_blocks(&routine->function);
-    size_t *times = calloc(2 * count, sizeof *times);
-    const bool has_room = flow.entries && order && times;
-    if (has_room) {
-        settle(&flow, order, times, times + count);
-        routine->function.live_sgprs.address = routine->function.live_vectors.address =
-            routine->function.entry;
+    wsh_function *function = &routine->function;
+    analysis flow = {routine, arguments, calloc(function->block_count, sizeof(register_set))};
+    const bool succeeded = flow.entries && find_entries(&flow);
+    if (succeeded) {
+        function->live_sgprs.address = function->live_vectors.address = function->entry;
         census now;
-        for (uint32_t number = 0; number < count; number++) walk_back(&flow, number, &now, true);
+        for (uint32_t number = 0; number < function->block_count; number++)
+            walk_back(&flow, number, &now, true);
         *own_arguments = flow.entries[routine->entry_block];
     }
     free(flow.entries);
-    free(order);
-    free(times);
-    return has_room;
+    return succeeded;
 }
 
 static bool widen(wsh_register_counts *counts, wsh_register_counts by) {
@@ -170,38 +152,48 @@ static void count_used(wsh_routine *routine) {
     }
 }
 
-static bool find_calls(const wsh_graph *graph, wsh_digraph *calls) {
-    WSH_LIST(wsh_arc) arcs = {0};
-    bool succeeded = true;
-    for (uint32_t caller = 0; caller < graph->routines.count; caller++) {
-        const wsh_function *function = &graph->routines.items[caller].function;
-        for (size_t i = 0; succeeded && i < function->block_count; i++)
-            if (function->blocks[i].callee < WSH_UNKNOWN_CALLEE)
-                succeeded = WSH_PUSH(arcs, {caller, function->blocks[i].callee});
+typedef struct call_graph {
+    wsh_routine *routines;
+    WSH_LIST(wsh_arc) calls;
+    wsh_digraph callees;
+} call_graph;
+
+static bool find_calls(call_graph *calling, size_t count) {
+    for (uint32_t caller = 0; caller < count; caller++) {
+        const wsh_function *function = &calling->routines[caller].function;
+        for (size_t i = 0; i < function->block_count; i++) {
+            const uint32_t callee = function->blocks[i].callee;
+            if (callee < WSH_UNKNOWN_CALLEE && !WSH_PUSH(calling->calls, {caller, callee})) return false;
+        }
     }
-    succeeded = succeeded && wsh_digraph_make(calls, graph->routines.count, arcs.items, arcs.count);
-    WSH_RELEASE(arcs);
-    return succeeded;
+    return wsh_digraph_make(&calling->callees, count, calling->calls.items, calling->calls.count);
+}
+
+static bool add_use_by_callees(void *context, uint32_t caller) {
+    const call_graph *calling = context;
+    const wsh_digraph *callees = &calling->callees;
+    bool grew = false;
+    for (uint32_t arc = callees->starts[caller]; arc < callees->starts[caller + 1]; arc++)
+        grew |= widen(&calling->routines[caller].function.used,
+                      calling->routines[callees->targets[arc]].function.used);
+    return grew;
 }
 
 // Callees come before their callers, but for recursion.
 bool wsh_find_register_use(wsh_graph *graph) {
-    wsh_routine *routines = graph->routines.items;
-    wsh_digraph calls = {0};
-    uint32_t *order = find_calls(graph, &calls) ? wsh_postorder(&calls) : NULL;
-    register_set *arguments = calloc(graph->routines.count + 1, sizeof *arguments);
+    const size_t count = graph->routines.count;
+    call_graph calling = {.routines = graph->routines.items};
+    uint32_t *order = find_calls(&calling, count) ? wsh_postorder(&calling.callees) : NULL;
+    register_set *arguments = calloc(count + 1, sizeof *arguments);
     bool succeeded = order && arguments;
-    for (uint32_t i = 0; succeeded && i < calls.count; i++) {
-        count_used(&routines[order[i]]);
-        succeeded = find_peaks(&routines[order[i]], arguments, &arguments[order[i]]);
+    for (uint32_t i = 0; succeeded && i < count; i++) {
+        count_used(&calling.routines[order[i]]);
+        succeeded = find_peaks(&calling.routines[order[i]], arguments, &arguments[order[i]]);
     }
-    for (bool grew = succeeded; grew;) {
-        grew = false;
-        for (uint32_t i = 0; i < calls.count; i++)
-            for (uint32_t arc = calls.starts[order[i]]; arc < calls.starts[order[i] + 1]; arc++)
-                grew |= widen(&routines[order[i]].function.used, routines[calls.targets[arc]].function.used);
-    }
-    wsh_digraph_free(&calls);
+    succeeded = succeeded && wsh_solve_backwards(count, calling.calls.items, calling.calls.count,
+                                                 add_use_by_callees, &calling);
+    wsh_digraph_free(&calling.callees);
+    WSH_RELEASE(calling.calls);
     free(order);
     free(arguments);
     return succeeded;

@@ -12,4 +12,7 @@ core_sources += \
   src/check/flow/order.c src/check/flow/order.h \
   src/check/flow/routes.c src/check/flow/routes.h \
   src/check/flow/trace.c src/check/flow/trace.h \
-  src/check/flow/walk.c src/check/flow/walk.h
+  src/check/flow/walk.c src/check/flow/walk.h \
+  src/check/flow/worklist.c src/check/flow/worklist.h
+
+check_PROGRAMS += tests/check/api_test

@@ -26,4 +26,11 @@ void wsh_digraph_free(wsh_digraph *graph);
 // 0, and then from each that it has missed. Free the result, which is null when memory is short.
 uint32_t *wsh_postorder(const wsh_digraph *graph);
 
+// Works out a vertex's value from those of the vertices that it leads to, and returns whether it has changed.
+typedef bool wsh_update(void *context, uint32_t vertex);
+
+// Updates every vertex, until none changes. Returns false when memory is short.
+bool wsh_solve_backwards(uint32_t count, const wsh_arc *arcs, size_t arc_count, wsh_update *update,
+                         void *context);
+
 #endif

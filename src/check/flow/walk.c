@@ -5,6 +5,7 @@
 
 #include "check/flow/needless.h"
 #include "check/flow/trace.h"
+#include "check/flow/worklist.h"
 
 #include <stdlib.h>
 
@@ -69,28 +70,28 @@ static bool place_sites(wsh_walk *walk) {
 
 typedef struct leg_state {
     wsh_hazards *entry; // null until something reaches it
-    bool is_stale;
-    uint32_t loop_end; // the last leg with an arc back to it, plus 1
+    uint32_t loop_end;  // the last leg with an arc back to it, plus 1
 } leg_state;
 
 typedef struct flow {
     wsh_walk *walk;
     leg_state *legs;
     wsh_hazards *now;
+    wsh_worklist stale; // the legs of the loops that are being gone through in silence
     wsh_tracing tracing;
     wsh_needless needless;
 } flow;
 
 static bool pass_to(flow *flow, uint32_t leg) {
-    leg_state *state = &flow->legs[leg];
-    if (state->entry) {
-        state->is_stale |= wsh_hazards_join(state->entry, flow->now);
-        return true;
+    wsh_hazards **entry = &flow->legs[leg].entry;
+    if (*entry && !wsh_hazards_join(*entry, flow->now)) return true;
+    if (!*entry) {
+        *entry = malloc(sizeof **entry);
+        if (!*entry) return false;
+        wsh_hazards_copy(*entry, flow->now);
     }
-    state->entry = malloc(sizeof *state->entry);
-    if (state->entry) wsh_hazards_copy(state->entry, flow->now);
-    state->is_stale = true;
-    return state->entry;
+    if (flow->walk->walker->checker.is_quiet) wsh_worklist_add(&flow->stale, leg);
+    return true;
 }
 
 // To the successors from `first` up to `end`.
@@ -109,17 +110,13 @@ static bool settle(flow *flow, uint32_t first, uint32_t end) {
     wsh_walk *walk = flow->walk;
     wsh_checker *checker = &walk->walker->checker;
     checker->is_quiet = true;
-    for (bool moved = true; moved && !is_interrupted(walk->walker);) {
-        moved = false;
-        for (uint32_t leg = first; leg < end; leg++) {
-            if (!flow->legs[leg].is_stale) continue;
-            flow->legs[leg].is_stale = false;
-            moved = true;
-            wsh_hazards_copy(flow->now, flow->legs[leg].entry);
-            const uint32_t count = wsh_leg_block(walk, leg)->instruction_count;
-            for (uint32_t i = 0; i < count; i++) wsh_hazards_step(checker, flow->now, &walk->sites[leg][i]);
-            if (!pass_on(flow, leg, first, end)) return false;
-        }
+    for (uint32_t leg = first; leg < end; leg++)
+        if (flow->legs[leg].entry) wsh_worklist_add(&flow->stale, leg);
+    for (uint32_t leg; !is_interrupted(walk->walker) && wsh_worklist_take(&flow->stale, &leg);) {
+        wsh_hazards_copy(flow->now, flow->legs[leg].entry);
+        const uint32_t count = wsh_leg_block(walk, leg)->instruction_count;
+        for (uint32_t i = 0; i < count; i++) wsh_hazards_step(checker, flow->now, &walk->sites[leg][i]);
+        if (!pass_on(flow, leg, first, end)) return false;
     }
     checker->is_quiet = false;
     return true;
@@ -199,8 +196,10 @@ static bool walk_routes(wsh_walk *walk) {
         .now = wsh_arena_take(&walk->arena, sizeof(wsh_hazards)),
         .tracing.walk = walk,
     };
-    const bool succeeded = flow.legs && flow.now && wsh_needless_start(&flow.needless, walk) && run(&flow);
+    const bool succeeded = flow.legs && flow.now && wsh_worklist_make(&flow.stale, count) &&
+                           wsh_needless_start(&flow.needless, walk) && run(&flow);
     for (uint32_t leg = 0; flow.legs && leg < count; leg++) free(flow.legs[leg].entry);
+    wsh_worklist_free(&flow.stale);
     wsh_tracing_free(&flow.tracing);
     return succeeded;
 }
