@@ -49,6 +49,7 @@ function wavesh.check_paths(module, options) end
 ---@field kind "jump"|"call"|"outside"|"undecoded"|"index"|"mode"|"vskip"|"limit"
 ---@field message string
 ---@field text? string
+---@field branch_target? integer
 ---@field count integer
 ---@field within string
 
@@ -83,7 +84,8 @@ function wavesh.check_paths(module, options) end
 ---@field message string
 
 ---@class wavesh.FunctionReport: wavesh.Spot
----@field name string
+---@field name string its symbol
+---@field title string the name demangled
 ---@field is_kernel boolean
 ---@field wave_size integer
 ---@field instructions integer

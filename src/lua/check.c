@@ -8,16 +8,20 @@
 
 static void destroy_check(void *check) { wsh_check_free(check); }
 
+static void set_branch(lua_State *L, const wsh_inst *inst, uint64_t address) {
+    wsh_lua_set_instruction(L, inst, address);
+    uint64_t target;
+    if (wsh_inst_branch_target(inst, address, &target))
+        wsh_lua_set_integer(L, "branch_target", (lua_Integer)target);
+}
+
 static void push_path(lua_State *L, const wsh_finding_path *path) {
     lua_createtable(L, (int)path->turn_count, 0);
     for (const wsh_turn *turn = path->turns; turn && turn < path->turns + path->turn_count; turn++) {
         lua_createtable(L, 0, 6);
-        wsh_lua_set_instruction(L, turn->inst, turn->address);
+        set_branch(L, turn->inst, turn->address);
         wsh_lua_set_integer(L, "destination", (lua_Integer)turn->destination);
         wsh_lua_set_boolean(L, "taken", turn->is_taken);
-        uint64_t target;
-        if (wsh_inst_branch_target(turn->inst, turn->address, &target))
-            wsh_lua_set_integer(L, "branch_target", (lua_Integer)target);
         wsh_lua_append(L, -2);
     }
 }
@@ -53,7 +57,10 @@ static void set_gaps(lua_State *L, const wsh_check *check) {
         wsh_lua_set_integer(L, "count", gap->count);
         wsh_lua_set_integer(L, "within", gap->function + 1);
         wsh_lua_set_integer(L, "address", (lua_Integer)gap->address);
-        if (gap->inst) wsh_lua_set_instruction(L, gap->inst, gap->address);
+        if (gap->inst && gap->kind == WSH_GAP_OUTSIDE)
+            wsh_lua_set_instruction(L, gap->inst, gap->address);
+        else if (gap->inst)
+            set_branch(L, gap->inst, gap->address);
         wsh_lua_append(L, -2);
     }
     lua_setfield(L, -2, "gaps");

@@ -75,6 +75,7 @@ for _, case in ipairs {
     "ds_load_b32 v1, v0 | s_set_vgpr_msb 1 | s_cbranch_scc1 b | USE | b: s_set_vgpr_msb 0 | USE",
     "wait 1 3+ 6", "gfx1250" },
   { "a bank that differs by path", "s_cbranch_scc1 b | s_set_vgpr_msb 1 | b: USE", "mode? 3", "gfx1250" },
+  { "a bank that it does not use", "s_cbranch_scc1 b | s_set_vgpr_msb 4 | b: USE", "", "gfx1250" },
   { "a texture sample", "image_sample v[0:3], v[4:5], s[0:7], s[8:11] dmask:0xf | USE", "wait 1 2" },
   { "an export", "exp mrt0 v0, v1, v2, v3 done | s_cbranch_scc1 b | s_waitcnt expcnt(0) | b: v_mov_b32 v3, 0",
     "expcnt 1 2+ 4" },
@@ -95,6 +96,18 @@ test("calls that nest deeply and branch widely take little time", function()
   end
   local result = check("gfx900", table.concat(lines, "|") .. "| f101:" .. USE .. "| s_setpc_b64 s[30:31]")
   test.equal({ result.faults, #result.gaps }, { 1, 0 })
+end)
+
+test("a load is carried back through a ladder of loops", function()
+  local lines = { "l0: " .. USE }
+  for rung = 1, 50 do lines[#lines + 1] = ("l%d: s_cbranch_scc1 l%d"):format(rung, rung - 1) end
+  local result = check("gfx900", table.concat(lines, "|") .. spelled_out "| LOAD | s_cbranch_vccz l50 | END")
+  test.equal({ result.faults, #result.findings[1].path }, { 1, 51 })
+end)
+
+test("padding after a label is no function", function()
+  local code = ".type f, @function | f: END | after: .p2align 8 | .type g, @function | g: END | h: s_nop 0 | END"
+  test.equal(wavesh.list.pluck(check("gfx900", spelled_out(code)).functions, "name"), { "f", "g", "h" })
 end)
 
 test("a rule is turned off by name", function()

@@ -39,7 +39,7 @@ end
 ---@return string?
 local function remark_on(block)
   local remarks = {}
-  if block.callee then remarks[1] = "calls " .. wavesh.text.safe(block.callee) end
+  if block.callee then remarks[1] = "calls " .. wavesh.text.safe(wavesh.demangle(block.callee)) end
   if block.calls_unknown then remarks[1] = "calls an unknown function" end
   remarks[#remarks + 1] = EXITS[block.exit]
   return remarks[1] and table.concat(remarks, ", then ")
@@ -183,7 +183,7 @@ function drawing.dot(module, check, number)
   end
   for position, report in ipairs(check.functions) do
     local prefix = ("m%d_f%d"):format(number, position)
-    lines[#lines + 1] = ('  subgraph cluster_%s {\n    label="%s";'):format(prefix, escaped(report.name))
+    lines[#lines + 1] = ('  subgraph cluster_%s {\n    label="%s";'):format(prefix, escaped(report.title))
     for index, block in ipairs(report.blocks) do
       lines[#lines + 1] = ("    %s_b%d [%s];"):format(prefix, index, box(module, report, block, rules))
       for _, successor in ipairs(block.successors) do

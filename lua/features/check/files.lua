@@ -39,10 +39,15 @@ files.FAILURE = "the check has found faults, which `findings` lists, or files th
 ---@return check.Input[]
 local function code_objects_in(content, path, args)
   local objects, inputs = wavesh.code_objects(content), {}
+  -- The loader picks the target's code, or says why there is none.
+  if args.target or #objects == 0 then objects = { { bytes = content } } end
+  local settings, seen = { target = args.target, defsym = args.defsym }, {}
   for index, object in ipairs(objects) do
+    local name = #objects > 1 and ("%s(%s)"):format(path, object.target) or path
+    seen[name] = (seen[name] or 0) + 1
     inputs[index] = {
-      name = #objects > 1 and ("%s(%s)"):format(path, object.target) or path,
-      load = function() return wavesh.launch.load(object.bytes, { target = args.target }, path) end,
+      name = seen[name] > 1 and ("%s#%d"):format(name, seen[name]) or name,
+      load = function() return wavesh.launch.load(object.bytes, settings, path) end,
     }
   end
   return inputs
@@ -55,7 +60,9 @@ end
 local function inputs_in(shell, path, args)
   local content, name = wavesh.file.read(path), path == "-" and "<stdin>" or path
   if wavesh.is_code_object(content) then return code_objects_in(content, name, args) end
-  local settings = { target = args.target, wave = args.wave, include = args.include, defsym = args.defsym }
+  local settings = {
+    target = args.target, wave = args.wave, include = args.include, defsym = args.defsym, all_functions = true,
+  }
   -- At the prompt, assembly that names no target is for the shell's.
   if not args.program and not content:find "%.amdgcn_target" then settings.target = shell.target end
   return { { name = name, load = function() return wavesh.launch.load(content, settings, name) end } }

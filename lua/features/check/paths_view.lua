@@ -55,8 +55,9 @@ local function show_findings(check, module, name, shows_all)
     }))
   end
   for _, gap in ipairs(check.gaps) do
+    local repeats = (" (%d times in %s)"):format(gap.count, wavesh.demangle(gap.within))
     report.diagnostic("note", diagnostic_at(gap, name, {
-      message = gap.count > 1 and ("%s (%d times in %s)"):format(gap.message, gap.count, gap.within) or gap.message,
+      message = gap.count > 1 and gap.message .. repeats or gap.message,
       excerpts = { gap.text and { place = gap.place, text = gap.text } },
     }))
   end
@@ -104,7 +105,7 @@ end
 ---@param module wavesh.Module
 ---@param args table
 local function show_function(each, module, args)
-  print(("%s on %s: %s in %s"):format(wavesh.style.strong(safe(each.name)), module.target.name,
+  print(("%s on %s: %s in %s"):format(wavesh.style.strong(safe(each.title)), module.target.name,
     count(each.instructions, "instruction"), count(each.block_count, "block")))
   if not args.quiet then
     local has_agprs = each.used.agprs > 0
@@ -129,9 +130,8 @@ end
 ---@param args table
 function view.show(check, module, name, args)
   local shows_functions = (args.graph or not args.quiet) and args.dot ~= "-"
-  if shows_functions and name ~= args.files[1] or #args.files > 1 and shows_functions then
-    print(wavesh.style.accent(safe(name) .. ":"))
-  end
+  local is_only_input = #args.files == 1 and name == args.files[1]
+  if shows_functions and not is_only_input then print(wavesh.style.accent(safe(name) .. ":")) end
   for _, each in ipairs(shows_functions and check.functions or {}) do show_function(each, module, args) end
   show_findings(check, module, name, args.all)
 end

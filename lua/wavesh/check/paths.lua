@@ -13,17 +13,18 @@ local function locate(module, spot)
 end
 
 ---@param module wavesh.Module
----@param turn wavesh.Turn
-local function locate_turn(module, turn)
-  locate(module, turn)
-  local name = turn.branch_target and wavesh.code.symbolic(module, turn.branch_target)
-  if name then turn.text = turn.text:gsub("%S+$", function() return name end) end
+---@param spot wavesh.Turn|wavesh.Gap
+local function locate_branch(module, spot)
+  locate(module, spot)
+  local name = spot.branch_target and wavesh.code.symbolic(module, spot.branch_target)
+  if name then spot.text = spot.text:gsub("%S+$", function() return name end) end
 end
 
 ---@param module wavesh.Module
 ---@param report wavesh.FunctionReport
 local function locate_function(module, report)
-  report.name = report.name or wavesh.code.symbolic(module, report.address)
+  report.title = report.name and wavesh.demangle(report.name) or wavesh.code.symbolic(module, report.address)
+  report.name = report.name or report.title
   for _, spots in ipairs { { report, report.live_sgprs, report.live_vectors }, report.needless_waits, report.blocks } do
     for _, spot in ipairs(spots) do locate(module, spot) end
   end
@@ -44,11 +45,11 @@ function paths.check(module, options)
     finding.within = check.functions[finding.within].name
     locate(module, finding.first)
     locate(module, finding.second)
-    for _, turn in ipairs(finding.path or {}) do locate_turn(module, turn) end
+    for _, turn in ipairs(finding.path or {}) do locate_branch(module, turn) end
   end
   for _, gap in ipairs(check.gaps) do
     gap.within = check.functions[gap.within].name
-    locate(module, gap)
+    locate_branch(module, gap)
   end
   check.faults, check.advice = wavesh.findings.count(check.findings)
   return check

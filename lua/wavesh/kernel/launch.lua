@@ -8,6 +8,7 @@ local wavesh = require "wavesh"
 ---@field permissive? boolean assemble what is encodable but illegal
 ---@field include? string[] more folders for .include
 ---@field defsym? wavesh.Defsym
+---@field all_functions? boolean do not warn that a run of a listing starts with its first function
 ---@field machine_code? boolean the content is bare machine code
 
 ---A number takes its parameter's size and type. A string or an array is the argument's own bytes.
@@ -47,7 +48,7 @@ local wavesh = require "wavesh"
 ---@class wavesh.launch
 local launch = {}
 
-local LOAD_OPTIONS = { "target", "wave", "memory", "permissive", "include", "defsym", "machine_code" }
+local LOAD_OPTIONS = { "target", "wave", "memory", "permissive", "include", "defsym", "machine_code", "all_functions" }
 local LAUNCH_OPTIONS = {
   "groups", "group_size", "args", "lds_size", "stack_size", "order", "seed", "wave", "steps", "threads",
   "checks", "disable", "statistics", "history", "hook", "setup", "grid_size", "cluster_size", "kernarg",
@@ -115,7 +116,8 @@ local function load(content, options, path)
   local warnings = {}
   if kind == "assembly" then
     local read = wavesh.listing.read(content,
-      { target = target, wave_from_source = not options.wave, file = path, to_run = true })
+      { target = target, wave_from_source = not options.wave, file = path, to_run = true,
+        all_functions = options.all_functions })
     if read.target ~= target then settings.target, settings.wave = read.target, read.target.wave_size end
     content, warnings = read.source, read.warnings
   end

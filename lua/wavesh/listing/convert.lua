@@ -158,7 +158,7 @@ function convert.listing(text, options)
   if options.to_run then
     end_shader_parts(rows)
     labels.close_excerpt(rows, defined, warn)
-    warn_of_second_function(rows, warn)
+    if not options.all_functions then warn_of_second_function(rows, warn) end
   end
   if target then encoded.take_code(rows, target, defined, warn) end
 

@@ -18,6 +18,7 @@ local listing = {}
 ---@field file? string for diagnostics
 ---@field line? integer the number of the first line
 ---@field to_run? boolean a branch to a basic block that is not there goes to the end
+---@field all_functions? boolean each function is of interest, so a second one gets no warning
 ---@field pasted? boolean clean each line, even where nothing shows the text to be a listing
 
 ---@class wavesh.Listing

@@ -155,15 +155,28 @@ static bool pass_on(wsh_explorer *explorer, uint32_t index, const wsh_known *kno
     return !changed || enqueue(explorer, index);
 }
 
+// Each operand has its own bits of MODE, so those that are not known may well pick none of its registers.
+static bool note_unknown_mode(wsh_explorer *explorer, wsh_spot *spot, uint32_t unknown) {
+    if (!unknown) return true;
+    const wsh_site *site = &spot->description->site;
+    const wsh_addressing all_set = {spot->description->addressing.mode | unknown, UINT32_MAX};
+    const wsh_description *other = wsh_catalog_find(&explorer->graph->catalog, &site->inst, all_set);
+    if (!other) return false;
+    for (unsigned i = 0; i < site->touch_count; i++)
+        if (site->touches[i].range.first != other->site.touches[i].range.first)
+            spot->gaps |= 1 << WSH_GAP_MODE;
+    return true;
+}
+
 static bool find_registers(wsh_explorer *explorer, wsh_spot *spot, const wsh_constants *constants) {
+    const uint32_t vskip = 1U << WSH_MODE_VSKIP;
     const wsh_description *described = spot->description;
     wsh_addressing doubt, addressing = wsh_addressing_of(constants, &described->site, &doubt);
-    if (doubt.m0) spot->gaps |= 1 << WSH_GAP_INDEX;
-    if (doubt.mode & ~(1U << WSH_MODE_VSKIP)) spot->gaps |= 1 << WSH_GAP_MODE;
-    if (doubt.mode & 1U << WSH_MODE_VSKIP) spot->gaps |= 1 << WSH_GAP_VSKIP;
     if (addressing.mode != described->addressing.mode || addressing.m0 != described->addressing.m0)
         spot->description = wsh_catalog_find(&explorer->graph->catalog, &described->site.inst, addressing);
-    return spot->description;
+    if (doubt.mode & vskip) spot->gaps |= 1 << WSH_GAP_VSKIP;
+    if (doubt.m0) spot->gaps |= 1 << WSH_GAP_INDEX;
+    return spot->description && note_unknown_mode(explorer, spot, doubt.mode & ~vskip);
 }
 
 // A join goes back to whichever side of its fork has not run yet.

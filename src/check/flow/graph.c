@@ -234,8 +234,8 @@ static bool has_lost_way(const wsh_graph *graph) {
     return false;
 }
 
-static bool is_padding(const wsh_inst *inst) {
-    return inst->opcode->id == WSH_OP_s_code_end || inst->opcode->id == WSH_OP_s_nop || !inst->words[0];
+static bool is_filler(const wsh_inst *inst) {
+    return inst->opcode->id == WSH_OP_s_code_end || !inst->words[0];
 }
 
 // It is checked from its labels outside functions, where a file of plain assembly has its entries. If some
@@ -244,31 +244,31 @@ static wsh_status add_fragments(builder *build) {
     const wsh_module *module = build->graph->module;
     const bool takes_all = has_lost_way(build->graph);
     const wsh_symbol *symbol = module->symbols, *const last_symbol = symbol + module->symbol_count;
-    uint64_t function_end = 0;
+    uint64_t function_end = 0, label = 0; // only s_nop has followed it, which may be padding
     bool may_start = true;
     for (size_t word = 0; word < build->word_count; word++) {
         const uint64_t address = module->code_start + 4 * word;
-        bool has_label = false;
         for (; symbol < last_symbol && symbol->address <= address; symbol++) {
-            has_label = symbol->address == address;
+            if (symbol->address == address) label = address;
             if (symbol->kind == WSH_SYMBOL_FUNCTION) function_end = symbol->address + symbol->size;
         }
         const uint8_t notes = build->explorer.words[word];
-        may_start |= has_label && (takes_all || address >= function_end);
-        if (notes & WSH_WORD_IS_REACHED || !(notes & WSH_WORD_IS_CODE)) {
-            may_start = takes_all;
-            continue;
-        }
+        may_start |= label == address && (takes_all || address >= function_end);
         wsh_inst inst;
-        may_start = may_start && wsh_decode_at(&build->explorer, module->target, address, &inst);
-        if (!may_start || (is_padding(&inst) && !has_label)) continue;
+        const bool is_free = notes & WSH_WORD_IS_CODE && !(notes & WSH_WORD_IS_REACHED);
+        may_start = is_free ? may_start && wsh_decode_at(&build->explorer, module->target, address, &inst)
+                            : takes_all;
+        const bool is_skipped = !is_free || !may_start || is_filler(&inst);
+        if (is_skipped) label = 0;
+        if (is_skipped || inst.opcode->id == WSH_OP_s_nop) continue;
         const size_t first = build->graph->routines.count;
-        const wsh_routine fragment = {.function = {.entry = address, .target = module->target},
-                                      .is_fragment = true};
+        const wsh_routine fragment = {
+            .function = {.entry = label ? label : address, .target = module->target}, .is_fragment = true};
         if (!add_routine(build, fragment)) return wsh_no_memory(build->diag);
         WSH_TRY(build_routines(build));
         WSH_TRY(settle_returns(build, first));
-        may_start = false;
+        may_start = takes_all;
+        label = 0;
     }
     return WSH_OK;
 }
