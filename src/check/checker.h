@@ -35,6 +35,7 @@ typedef struct wsh_wave_checks {
 typedef struct wsh_group_checks {
     uint64_t waiting;        // a bit for each wave whose instruction has begun and must wait
     uint64_t logged_blocks;  // of LDS, which the loads in the log may have read
+    uint32_t writing_queues; // a bit for each through which LDS has been written
     uint32_t written_dwords; // so many at the start of LDS are known to hold written values
 } wsh_group_checks;
 
@@ -67,6 +68,7 @@ struct wsh_checker {
     wsh_hold_rules holds;
     wsh_spacings spacings;
     bool follows_forwarding;
+    unsigned lds_block_bits; // see races.c
     wsh_shadow shadows[WSH_SHADOW_COUNT];
     wsh_memo *memo;   // may be null
     wsh_extent named; // by its sites or by the host; no wave's checks know of other registers
@@ -136,6 +138,11 @@ typedef struct wsh_name {
 } wsh_name;
 
 wsh_name wsh_range_name(const wsh_checker *checker, wsh_range range);
+
+// Whether all LDS before `end` is known to hold written values.
+WSH_INLINE bool wsh_lds_is_written(const wsh_checker *checker, uint64_t end) {
+    return end <= sizeof(uint32_t) * wsh_group_checks_of(checker)->written_dwords;
+}
 
 void wsh_errata_prepare(wsh_site *site);
 void wsh_errata_report(wsh_checker *checker);

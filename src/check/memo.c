@@ -30,10 +30,13 @@ static wsh_outstanding outstanding_in(const wsh_queues *queues) {
     return outstanding;
 }
 
-// The memo's state for these hazards, or null if it has none and no room for one.
-static wsh_memo_state *intern(wsh_memo *memo, wsh_hazards *hazards) {
-    char bytes[sizeof(wsh_hazards)];
-    const wsh_word packed = {bytes, wsh_hazards_pack(hazards, bytes)};
+// The memo's state for these hazards after a site, or null if it has none and no room for one. The site keeps
+// apart the many places at which nothing is pending, so that few steps lead from each state.
+static wsh_memo_state *intern(wsh_memo *memo, wsh_hazards *hazards, uint32_t site_id) {
+    char bytes[sizeof(wsh_hazards) + sizeof site_id];
+    const size_t size = wsh_hazards_pack(hazards, bytes);
+    memcpy(bytes + size, &site_id, sizeof site_id);
+    const wsh_word packed = {bytes, size + sizeof site_id};
     wsh_memo_state *state = wsh_name_map_get(&memo->states, packed);
     if (state) return state;
     state = take(memo, sizeof *state);
@@ -45,7 +48,7 @@ static wsh_memo_state *intern(wsh_memo *memo, wsh_hazards *hazards) {
 }
 
 void wsh_memo_start(wsh_memo *memo, wsh_memo_cursor *cursor, wsh_hazards *hazards) {
-    if (!memo->start) memo->start = intern(memo, hazards);
+    if (!memo->start) memo->start = intern(memo, hazards, 0);
     *cursor = (wsh_memo_cursor){.state = memo->start};
 }
 
@@ -122,7 +125,7 @@ void wsh_memo_leave(wsh_checker *checker) {
 static wsh_memo_state *state_after(wsh_checker *checker, const wsh_memo_step *step) {
     const bool is_packed = step->site->traits & WSH_IS_BRANCH || wsh_hazards_value_source(step->site).count ||
                            step->from->distance == LONGEST_REPLAY;
-    if (is_packed) return intern(checker->memo, &checker->checks->hazards);
+    if (is_packed) return intern(checker->memo, &checker->checks->hazards, step->site->id);
     wsh_memo_state *state = take(checker->memo, sizeof *state);
     if (state) *state = (wsh_memo_state){.last = step, .distance = step->from->distance + 1};
     return state;
@@ -184,7 +187,7 @@ static void advance_without(wsh_checker *checker) {
         cursor->patience--;
     } else if (checker->site->traits & WSH_IS_BRANCH) {
         go_without(cursor);
-        cursor->state = intern(checker->memo, &checker->checks->hazards);
+        cursor->state = intern(checker->memo, &checker->checks->hazards, checker->site->id);
     }
 }
 

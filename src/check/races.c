@@ -5,9 +5,12 @@
 #include <stdio.h>
 
 // One access to a dword. A ticket of 0 means that there was none, and lies before any barrier.
-typedef struct stamp {
-    uint32_t ticket : 31, atomic : 1;
-    uint32_t site : WSH_SITE_ID_BITS, wave : 5, bytes : 4, queue : 3;
+typedef union stamp {
+    struct {
+        uint32_t ticket : 31, atomic : 1;
+        uint32_t site : WSH_SITE_ID_BITS, wave : 5, bytes : 4, queue : 3;
+    };
+    uint64_t bits;
 } stamp;
 
 // Reads by two different waves, so that one of them is not the next writer's own.
@@ -21,8 +24,8 @@ typedef struct logged_load {
     stamp made;
     uint32_t barriers; // that its wave had arrived at
     uint32_t start, end, size;
-    uint64_t blocks, lanes;
-    uint64_t addresses[WSH_MAX_LANES];
+    uint64_t lanes;
+    uint32_t base, offsets[WSH_MAX_LANES];
 } logged_load;
 
 enum { LONGEST_LOG = 1024 };
@@ -37,12 +40,16 @@ typedef struct block_write {
     uint32_t tickets[WSH_LDS_QUEUE_COUNT];
 } block_write;
 
-enum { LEAST_BLOCK_BITS = 9, BLOCK_COUNT_BITS = 6 };
+enum { LEAST_BLOCK_BITS = 9, MOST_BLOCKS = 64 };
 
-WSH_INLINE uint64_t blocks_of(const wsh_checker *checker, const wsh_access *access) {
-    const uint32_t last_address = checker->wave->group->lds_size - 1;
-    const unsigned bits = 32 - __builtin_clz(last_address >> BLOCK_COUNT_BITS | wsh_ones(LEAST_BLOCK_BITS));
-    return (UINT64_C(2) << ((access->end - 1) >> bits)) - (UINT64_C(1) << (access->start >> bits));
+WSH_INLINE uint64_t blocks_of(const wsh_checker *checker, uint32_t start, uint32_t end) {
+    const unsigned bits = checker->lds_block_bits;
+    return (UINT64_C(2) << ((end - 1) >> bits)) - (UINT64_C(1) << (start >> bits));
+}
+
+void wsh_races_choose(wsh_checker *checker, uint32_t lds_size) {
+    checker->lds_block_bits = LEAST_BLOCK_BITS;
+    while (lds_size > (uint32_t)MOST_BLOCKS << checker->lds_block_bits) checker->lds_block_bits++;
 }
 
 // Barriers.
@@ -77,7 +84,7 @@ static void prune_log(wsh_checker *checker) {
     uint64_t blocks = 0;
     for (const logged_load *load = log, *end = log + log_length(checker); load < end; load++) {
         if (load->barriers < passed && has_finished(checker, load->made)) continue;
-        blocks |= load->blocks;
+        blocks |= blocks_of(checker, load->start, load->end);
         if (kept != load) *kept = *load;
         kept++;
     }
@@ -214,7 +221,7 @@ static void stamp_logged_load(const wsh_checker *checker, const logged_load *loa
     readers *reads = checker->shadows[WSH_SHADOW_LDS_READS].data;
     const stamp whole = load->made;
     WSH_EACH_BIT (lane, load->lanes) {
-        const uint32_t start = load->addresses[lane], end = start + load->size;
+        const uint32_t start = load->base + load->offsets[lane], end = start + load->size;
         const bool is_whole = (start | end) % 4 == 0;
         for (uint32_t dword = start / 4; 4 * dword < end; dword++) {
             readers *read = &reads[dword];
@@ -224,7 +231,7 @@ static void stamp_logged_load(const wsh_checker *checker, const logged_load *loa
     }
 }
 
-static void empty_log(wsh_checker *checker) {
+WSH_APART void empty_log(wsh_checker *checker) {
     const logged_load *log = checker->shadows[WSH_SHADOW_LDS_LOG].data;
     for (size_t i = 0; i < log_length(checker); i++)
         if (wsh_checker_reach(checker, WSH_SHADOW_LDS_READS, (log[i].end + 3) / 4 * sizeof(readers)))
@@ -233,22 +240,22 @@ static void empty_log(wsh_checker *checker) {
     wsh_group_checks_of(checker)->logged_blocks = 0;
 }
 
-WSH_INLINE void log_load(wsh_checker *checker, const wsh_access *access, stamp now, uint64_t blocks) {
-    if (log_length(checker) == LONGEST_LOG) empty_log(checker);
-    logged_load *load = wsh_shadow_append(&checker->shadows[WSH_SHADOW_LDS_LOG], sizeof *load);
+// An entry for the caller to give its addresses, or null if the load needs none or memory is short.
+WSH_INLINE logged_load *log_load(wsh_checker *checker, stamp now, uint32_t start, uint32_t end) {
+    if (now.queue == WSH_QUEUE_LDS && checker->wave_count == 1) return NULL;
+    wsh_shadow *log = &checker->shadows[WSH_SHADOW_LDS_LOG];
+    if (log->used == LONGEST_LOG * sizeof(logged_load)) empty_log(checker);
+    logged_load *load = wsh_shadow_append(log, sizeof *load);
     if (!load) {
         (void)wsh_no_memory(&checker->failure);
-        return;
+        return NULL;
     }
-    wsh_group_checks_of(checker)->logged_blocks |= blocks;
-    load->blocks = blocks;
+    wsh_group_checks_of(checker)->logged_blocks |= blocks_of(checker, start, end);
     load->made = now;
     load->barriers = checker->checks->barriers.arrived;
-    load->start = access->start;
-    load->end = access->end;
-    load->size = access->size;
-    load->lanes = access->lanes;
-    memcpy(load->addresses, access->addresses, checker->wave->lanes * sizeof *access->addresses);
+    load->start = start;
+    load->end = end;
+    return load;
 }
 
 static bool may_meet_logged_load(const wsh_checker *checker, const wsh_access *access, stamp now,
@@ -261,14 +268,17 @@ static bool may_meet_logged_load(const wsh_checker *checker, const wsh_access *a
     return false;
 }
 
-static bool sees_writes_to(const wsh_checker *checker, unsigned block) {
+WSH_APART bool sees_writes_to(const wsh_checker *checker, unsigned block) {
     const block_write *writes = checker->shadows[WSH_SHADOW_LDS_BLOCK_WRITES].data;
-    for (unsigned wave = 0; wave < checker->wave_count; wave++) {
-        const uint32_t *tickets = writes[block * checker->wave_count + wave].tickets;
-        const bool is_own = wave == checker->wave->index_in_group;
-        const uint32_t *finished = checker->checks->barriers.seen[wave].finished;
-        for (wsh_queue_id id = is_own ? WSH_QUEUE_VMEM : WSH_QUEUE_LDS; id < WSH_LDS_QUEUE_COUNT; id++)
-            if (tickets[id] > (is_own ? wsh_finished(&checker->checks->hazards.queues, id) : finished[id]))
+    const wsh_wave_checks *own = checker->checks;
+    const size_t waves = checker->wave_count, own_index = checker->wave->index_in_group;
+    writes += block * waves;
+    WSH_EACH_BIT (queue, wsh_group_checks_of(checker)->writing_queues) {
+        if (queue != WSH_QUEUE_LDS &&
+            writes[own_index].tickets[queue] > wsh_finished(&own->hazards.queues, queue))
+            return false;
+        for (size_t wave = 0; wave < waves; wave++)
+            if (writes[wave].tickets[queue] > own->barriers.seen[wave].finished[queue] && wave != own_index)
                 return false;
     }
     return true;
@@ -276,7 +286,7 @@ static bool sees_writes_to(const wsh_checker *checker, unsigned block) {
 
 // Whether an LDS instruction that loads from these blocks comes after all writes to them. For a block, that
 // holds until some wave writes there again.
-static bool sees_writes(const wsh_checker *checker, uint64_t blocks) {
+WSH_INLINE bool sees_writes(const wsh_checker *checker, uint64_t blocks) {
     uint64_t *unseen = &checker->checks->barriers.unseen_blocks;
     WSH_EACH_BIT (block, blocks & *unseen) {
         if (!sees_writes_to(checker, block)) return false;
@@ -290,85 +300,117 @@ static void note_write(wsh_checker *checker, stamp now, uint64_t blocks) {
     block_write *writes =
         wsh_checker_reach(checker, WSH_SHADOW_LDS_BLOCK_WRITES, block_count * waves * sizeof *writes);
     if (!writes) return;
+    wsh_group_checks_of(checker)->writing_queues |= 1U << now.queue;
     WSH_EACH_BIT (block, blocks) writes[block * waves + now.wave].tickets[now.queue] = now.ticket;
     for (unsigned wave = 0; wave < waves; wave++)
         wsh_checks_of(checker, wave)->barriers.unseen_blocks |= blocks;
 }
 
-// All that is known of one dword. It has no readers past those that the log has been emptied into.
-static void check_dword(wsh_checker *checker, const wsh_access *access, uint32_t dword, stamp write,
-                        const readers *read, stamp now) {
+// `read` is null if no load can matter.
+WSH_APART void check_dword(wsh_checker *checker, const wsh_access *access, uint32_t dword, stamp write,
+                           const readers *read, stamp now) {
     check_write(checker, access, dword, write, now);
     if (!read) return;
     check_read(checker, access, dword, read->last, now);
     check_read(checker, access, dword, read->other, now);
 }
 
-WSH_INLINE bool is_same(stamp a, stamp b) { return memcmp(&a, &b, sizeof a) == 0; }
-
-// Neighbouring dwords mostly have the same past, and a second look at that would find nothing new.
-WSH_INLINE void check_lanes(wsh_checker *checker, const wsh_access *access, stamp *writes, stamp now,
-                            bool is_whole, bool stores, size_t read_dwords) {
-    const readers *reads = checker->shadows[WSH_SHADOW_LDS_READS].data;
-    const uint64_t *addresses = access->addresses;
-    const uint32_t size = access->size;
-    stamp checked_write = {0};
-    readers checked_reads = {0};
+static void check_bytes(wsh_checker *checker, const wsh_access *access, stamp *writes, const readers *reads,
+                        stamp now) {
     WSH_EACH_BIT (lane, access->lanes) {
-        const uint32_t start = addresses[lane], end = start + size;
-        for (size_t dword = start / 4; 4 * dword < end; dword++) {
-            const stamp write = writes[dword], part = is_whole ? now : part_of(now, dword, start, end);
-            const readers *read = dword < read_dwords ? &reads[dword] : NULL;
-            const bool is_known =
-                is_same(write, checked_write) && (!read || (is_same(read->last, checked_reads.last) &&
-                                                            is_same(read->other, checked_reads.other)));
-            if (!is_whole || !is_known) {
-                check_dword(checker, access, dword, write, read, part);
-                checked_write = write;
-                if (read) checked_reads = *read;
-            }
-            if (stores) writes[dword] = is_whole ? now : merged(write, part);
+        const uint32_t start = access->addresses[lane], end = start + access->size;
+        for (uint32_t dword = start / 4; 4 * dword < end; dword++) {
+            const stamp part = part_of(now, dword, start, end);
+            check_dword(checker, access, dword, writes[dword], reads ? &reads[dword] : NULL, part);
+            if (access->kind != WSH_LOAD) writes[dword] = merged(writes[dword], part);
         }
     }
 }
 
-static void check_dwords(wsh_checker *checker, const wsh_access *access, stamp now) {
-    stamp *writes = wsh_checker_reach(checker, WSH_SHADOW_LDS_WRITES, (access->end + 3) / 4 * sizeof *writes);
-    if (!writes) return;
-    const size_t read_dwords =
-        access->kind == WSH_STORE ? checker->shadows[WSH_SHADOW_LDS_READS].used / sizeof(readers) : 0;
-    const bool stores = access->kind != WSH_LOAD;
-    if (!access->is_dwords)
-        check_lanes(checker, access, writes, now, false, stores, read_dwords);
-    else if (!stores)
-        check_lanes(checker, access, writes, now, true, false, 0);
-    else if (!read_dwords)
-        check_lanes(checker, access, writes, now, true, true, 0);
-    else
-        check_lanes(checker, access, writes, now, true, true, read_dwords);
+// Neighbouring dwords mostly have the same past, and a second look at that would find nothing new.
+WSH_INLINE void check_whole(wsh_checker *checker, const wsh_access *access, stamp *writes,
+                            const readers *reads, stamp now, size_t count, bool stores) {
+    const uint64_t *addresses = access->addresses;
+    uint64_t known_write = 0, known_last = 0, known_other = 0;
+    WSH_EACH_BIT (lane, access->lanes) {
+        const size_t first = addresses[lane] / 4;
+        for (size_t dword = first; dword - first < count; dword++) {
+            const bool is_known =
+                writes[dword].bits == known_write &&
+                (!reads || (reads[dword].last.bits == known_last && reads[dword].other.bits == known_other));
+            if (__builtin_expect(!is_known, 0)) {
+                check_dword(checker, access, dword, writes[dword], reads ? &reads[dword] : NULL, now);
+                known_write = writes[dword].bits;
+                known_last = reads ? reads[dword].last.bits : 0;
+                known_other = reads ? reads[dword].other.bits : 0;
+            }
+            if (stores) writes[dword] = now;
+        }
+    }
 }
 
-static void follow_write(wsh_checker *checker, const wsh_access *access, stamp now, uint64_t blocks) {
-    now.atomic = access->kind == WSH_ATOMIC;
-    if (access->kind == WSH_STORE && may_meet_logged_load(checker, access, now, blocks)) empty_log(checker);
-    check_dwords(checker, access, now);
-    note_write(checker, now, blocks);
+WSH_APART void check_dwords(wsh_checker *checker, const wsh_access *access, stamp now) {
+    const size_t end = (access->end + 3) / 4, count = access->size / 4;
+    const bool needs_reads = access->kind == WSH_STORE && checker->shadows[WSH_SHADOW_LDS_READS].used;
+    const readers *reads =
+        needs_reads ? wsh_checker_reach(checker, WSH_SHADOW_LDS_READS, end * sizeof *reads) : NULL;
+    stamp *writes = wsh_checker_reach(checker, WSH_SHADOW_LDS_WRITES, end * sizeof *writes);
+    if (!writes) return;
+    if (!access->is_dwords)
+        check_bytes(checker, access, writes, reads, now);
+    else if (access->kind == WSH_LOAD)
+        check_whole(checker, access, writes, NULL, now, count, false);
+    else if (reads)
+        check_whole(checker, access, writes, reads, now, count, true);
+    else if (count == 1)
+        check_whole(checker, access, writes, NULL, now, 1, true);
+    else
+        check_whole(checker, access, writes, NULL, now, count, true);
+}
+
+WSH_INLINE stamp stamp_for(const wsh_checker *checker, wsh_queue_id queue) {
+    return (stamp){.ticket = checker->checks->hazards.queues.issued[queue] + 1,
+                   .site = checker->site->id,
+                   .wave = checker->wave->index_in_group,
+                   .bytes = 0xf,
+                   .queue = queue};
 }
 
 void wsh_races_access(wsh_checker *checker, const wsh_access *access) {
-    const wsh_queue_id queue = wsh_lds_queue(checker->site);
-    const uint64_t blocks = blocks_of(checker, access);
-    const stamp now = {.ticket = checker->checks->hazards.queues.issued[queue] + 1,
-                       .site = checker->site->id,
-                       .wave = checker->wave->index_in_group,
-                       .bytes = 0xf,
-                       .queue = queue};
+    const uint64_t blocks = blocks_of(checker, access->start, access->end);
+    stamp now = stamp_for(checker, wsh_lds_queue(checker->site));
     if (access->kind != WSH_LOAD) {
-        follow_write(checker, access, now, blocks);
+        now.atomic = access->kind == WSH_ATOMIC;
+        if (!now.atomic && may_meet_logged_load(checker, access, now, blocks)) empty_log(checker);
+        check_dwords(checker, access, now);
+        note_write(checker, now, blocks);
         return;
     }
-    const bool may_be_unseen = checker->checks->barriers.unseen_blocks & blocks;
-    if (queue != WSH_QUEUE_LDS || (may_be_unseen && !sees_writes(checker, blocks)))
-        check_dwords(checker, access, now);
-    if (queue != WSH_QUEUE_LDS || checker->wave_count > 1) log_load(checker, access, now, blocks);
+    if (now.queue != WSH_QUEUE_LDS || !sees_writes(checker, blocks)) check_dwords(checker, access, now);
+    logged_load *logged = log_load(checker, now, access->start, access->end);
+    if (!logged) return;
+    logged->size = access->size;
+    logged->lanes = access->lanes;
+    logged->base = 0;
+    WSH_EACH_BIT (lane, access->lanes) logged->offsets[lane] = access->addresses[lane];
+}
+
+bool wsh_races_take_load(wsh_checker *checker, const wsh_lds_load *load) {
+    if (checker->site->queue != WSH_QUEUE_LDS) return false;
+    const uint32_t least = load->least, reach = load->most + load->size;
+    const uint32_t first = load->bases[0], last = load->bases[load->piece_count - 1];
+    if (!sees_writes(checker, blocks_of(checker, WSH_MIN(first, last) + least, WSH_MAX(first, last) + reach)))
+        return false;
+    const stamp now = stamp_for(checker, WSH_QUEUE_LDS);
+    for (unsigned piece = 0; piece < load->piece_count; piece++) {
+        const uint32_t base = load->bases[piece];
+        logged_load *logged = log_load(checker, now, base + least, base + reach);
+        if (!logged) break;
+        logged->size = load->size;
+        logged->lanes = load->lanes;
+        logged->base = base;
+        memcpy(logged->offsets, load->offsets, 32 * sizeof *load->offsets);
+        if (load->lanes >> 32) memcpy(logged->offsets + 32, load->offsets + 32, 32 * sizeof *load->offsets);
+    }
+    return true;
 }

@@ -18,8 +18,12 @@ typedef struct wsh_barrier_view {
     wsh_horizon seen[WSH_MAX_GROUP_WAVES];
 } wsh_barrier_view;
 
+void wsh_races_choose(wsh_checker *checker, uint32_t lds_size);
+
 void wsh_races_before(wsh_checker *checker, const wsh_op *op);
 void wsh_races_access(wsh_checker *checker, const wsh_access *access);
+// In place of that, unless it returns false: then the load needs a closer look.
+bool wsh_races_take_load(wsh_checker *checker, const wsh_lds_load *load);
 void wsh_races_after(wsh_checker *checker, const wsh_op *op);
 
 #endif

@@ -8,6 +8,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+// For the rare part of a hot function, whose registers and frame the common part should not pay for.
+#define WSH_APART static __attribute__((noinline))
+
 typedef struct wsh_shadow {
     void *data;
     size_t used, capacity; // in bytes; the capacity never shrinks

@@ -2,7 +2,7 @@
 // Global memory counts as written, and so does a dword of which any byte is.
 #include "check/checker.h"
 
-__attribute__((noinline)) static void check_global_store(wsh_checker *checker, const wsh_access *access) {
+WSH_APART void check_global_store(wsh_checker *checker, const wsh_access *access) {
     wsh_range data = wsh_range_of(access->data);
     for (unsigned dword = 0; dword < data.count; dword++) {
         wsh_doubt doubt = wsh_doubt_of(checker, data.first + dword);
@@ -35,12 +35,13 @@ static bool reach_lds(wsh_checker *checker, const wsh_access *access, cells *mem
 static bool reach_scratch(wsh_checker *checker, const wsh_access *access, cells *memory) {
     const wsh_wave *wave = checker->wave;
     const uint32_t row = checker->wave_count * wave->lanes, stride = wave->scratch_size;
+    const uint64_t *addresses = access->addresses;
     uint32_t last = 0;
     WSH_EACH_BIT (lane, access->lanes) {
-        uint32_t owner = lane, depth = access->addresses[lane] - owner * stride;
-        if (depth >= stride) { // a flat address can name another lane
-            owner = access->addresses[lane] / stride;
-            depth = access->addresses[lane] % stride;
+        uint32_t owner = lane, depth = addresses[lane] - owner * stride;
+        if (__builtin_expect(depth >= stride, 0)) { // a flat address can name another lane
+            owner = addresses[lane] / stride;
+            depth = addresses[lane] % stride;
         }
         memory->firsts[lane] = depth / 4 * row + owner;
         last = WSH_MAX(last, depth);
@@ -73,7 +74,9 @@ static void follow_load(wsh_checker *checker, const wsh_access *access, const ce
         return;
     for (unsigned dword = 0; dword < data.count && 4 * dword < access->size; dword++) {
         wsh_doubt *loaded = &checker->checks->unwritten.loaded[data.first - destination.first + dword];
-        WSH_EACH_BIT (lane, access->lanes) {
+        wsh_doubt_origin common = WSH_ORIGIN_NONE;
+        WSH_EACH_BIT (lane, access->lanes) common &= *cell_at(memory, lane, dword);
+        WSH_EACH_BIT (lane, common == WSH_ORIGIN_NONE ? 0 : access->lanes) {
             wsh_doubt_origin origin = *cell_at(memory, lane, dword);
             if (origin == WSH_ORIGIN_NONE) continue;
             origin = origin_of_cell(checker, memory, origin, access->addresses[lane] + 4 * dword);
@@ -143,10 +146,35 @@ static bool stays_written(wsh_checker *checker, const wsh_access *access) {
     return access->end <= 4 * known;
 }
 
-// It has a frame of its own, so that the common load returns without making one.
-__attribute__((noinline)) static void follow_access(wsh_checker *checker, const wsh_access *access) {
+// The commonest access to scratch is a spill: all lanes reach the same dwords of their own. Returns true if
+// it is one, and of written values, and has been followed.
+static bool follow_spill(wsh_checker *checker, const wsh_access *access) {
+    const wsh_wave *wave = checker->wave;
+    const size_t lanes = wave->lanes, row = checker->wave_count * lanes, count = access->size / 4;
+    const bool spans_all = access->end - access->start == (lanes - 1) * wave->scratch_size + access->size;
+    if (access->lanes != wsh_ones(lanes) || !access->is_dwords || !spans_all ||
+        access->start >= wave->scratch_size)
+        return false;
+    for (size_t lane = 0; lane < lanes; lane++)
+        if (access->addresses[lane] != access->start + lane * wave->scratch_size) return false;
+    if (access->kind == WSH_ATOMIC || (access->kind == WSH_STORE && sends_doubt(checker, access)))
+        return false;
+    const size_t first = access->start / 4;
+    wsh_doubt_origin *origins =
+        wsh_checker_reach(checker, WSH_SHADOW_SCRATCH_ORIGINS, (first + count) * row * sizeof *origins);
+    for (size_t dword = first; origins && dword < first + count; dword++) {
+        wsh_doubt_origin *own = origins + dword * row + wave->index_in_group * lanes;
+        if (access->kind == WSH_STORE)
+            memset(own, 0xff, lanes * sizeof *own);
+        else if (*own != WSH_ORIGIN_NONE || memcmp(own, own + 1, (lanes - 1) * sizeof *own) != 0)
+            return false;
+    }
+    return true;
+}
+
+WSH_APART void follow_access(wsh_checker *checker, const wsh_access *access) {
     const bool is_lds = access->space == WSH_SPACE_LDS;
-    if (is_lds && stays_written(checker, access)) return;
+    if (is_lds ? stays_written(checker, access) : follow_spill(checker, access)) return;
     cells memory;
     if (!(is_lds ? reach_lds(checker, access, &memory) : reach_scratch(checker, access, &memory))) return;
     if (access->kind == WSH_LOAD)
@@ -163,7 +191,7 @@ void wsh_unwritten_access(wsh_checker *checker, const wsh_access *access) {
         return;
     }
     const bool loads_written = access->kind == WSH_LOAD && access->space == WSH_SPACE_LDS &&
-                               access->end <= 4 * wsh_group_checks_of(checker)->written_dwords;
+                               wsh_lds_is_written(checker, access->end);
     if (!loads_written) follow_access(checker, access);
 }
 

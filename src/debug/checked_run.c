@@ -8,23 +8,25 @@
 #include <wavesh/session.h>
 #include <wavesh/support.h>
 
-WSH_INLINE void follow_unwritten(wsh_checker *checker, const wsh_memo_step *step, wsh_settled *settled,
-                                 const wsh_unwritten *unwritten, uint64_t exec) {
-    if (__builtin_expect(settled->era == unwritten->era && !(exec & ~settled->lanes), 1)) return;
-    checker->site = step->site;
-    checker->exec = exec;
-    if (!wsh_unwritten_before(checker, step->op)) return;
-    if (settled->era != unwritten->era) *settled = (wsh_settled){unwritten->era, 0};
+WSH_INLINE bool is_settled(const wsh_settled *settled, const wsh_wave_checks *checks, uint64_t exec) {
+    return __builtin_expect(settled->era == checks->unwritten.era && !(exec & ~settled->lanes), 1);
+}
+
+WSH_INLINE void settle(wsh_settled *settled, const wsh_wave_checks *checks, uint64_t exec) {
+    if (settled->era != checks->unwritten.era) *settled = (wsh_settled){checks->unwritten.era, 0};
     settled->lanes |= exec;
 }
 
 // What the monitor's `before` and `after` come to for a WSH_STEP_MEMORY.
-WSH_INLINE wsh_flow run_access(wsh_checker *checker, wsh_wave *wave, wsh_memo_step *step, uint64_t exec) {
+WSH_INLINE wsh_flow run_access(wsh_checker *checker, wsh_wave *wave, wsh_memo_step *step,
+                               wsh_settled *settled, uint64_t exec) {
     wsh_wave_checks *checks = checker->checks;
-    checker->site = step->site;
+    const wsh_site *site = checker->site = step->site;
     checker->exec = exec;
     checker->spaces = 0;
-    wsh_note_lanes(&checks->lanes, &checks->hazards.queues, step->site, exec);
+    const bool was_settled = is_settled(settled, checks, exec);
+    const bool reads_written = was_settled || wsh_unwritten_before(checker, step->op);
+    wsh_note_lanes(&checks->lanes, &checks->hazards.queues, site, exec);
     wsh_memo_begin(&checks->cursor, &checks->hazards.queues, step);
     const wsh_flow flow = step->op->run(wave, step->op);
     if (flow == WSH_FLOW_FAULT) return flow;
@@ -32,11 +34,14 @@ WSH_INLINE wsh_flow run_access(wsh_checker *checker, wsh_wave *wave, wsh_memo_st
         wsh_memo_end(&checks->cursor, &checks->hazards.queues, step);
     else
         wsh_memo_advance(checker, step->op);
-    if (step->site->traits & WSH_IS_MEMORY) wsh_unwritten_after_load(checker);
+    const bool has_loaded_doubt = checks->unwritten.has_loaded_doubt;
+    if (was_settled && !has_loaded_doubt) return flow;
+    if (site->traits & WSH_IS_MEMORY) wsh_unwritten_after_load(checker);
+    if (reads_written && !has_loaded_doubt) settle(settled, checks, exec);
     return flow;
 }
 
-static wsh_flow run_observed(wsh_observer *observer, wsh_wave *wave, const wsh_op *op) {
+WSH_APART wsh_flow run_observed(wsh_observer *observer, wsh_wave *wave, const wsh_op *op) {
     observer->before(observer, wave, op);
     const wsh_flow flow = op->run(wave, op);
     observer->after(observer, wave, op, flow);
@@ -56,12 +61,15 @@ static wsh_flow run(wsh_observer *observer, wsh_wave *wave, wsh_op **op, uint64_
         const uint64_t exec = wsh_get_pair(wave, WSH_SLOT_EXEC) & all_lanes;
         wsh_flow flow;
         if (__builtin_expect(step && step->kind == WSH_STEP_ALU, 1)) {
-            follow_unwritten(checker, step, &step->settled[index], &checks->unwritten, exec);
+            if (!is_settled(&step->settled[index], checks, exec)) {
+                checker->site = step->site;
+                checker->exec = exec;
+                if (wsh_unwritten_before(checker, at)) settle(&step->settled[index], checks, exec);
+            }
             wsh_memo_take(&checks->cursor, &checks->hazards.queues, step);
             flow = at->run(wave, at);
         } else if (step && step->kind == WSH_STEP_MEMORY) {
-            follow_unwritten(checker, step, &step->settled[index], &checks->unwritten, exec);
-            flow = run_access(checker, wave, step, exec);
+            flow = run_access(checker, wave, step, &step->settled[index], exec);
         } else {
             flow = run_observed(observer, wave, at);
         }
@@ -73,6 +81,13 @@ static wsh_flow run(wsh_observer *observer, wsh_wave *wave, wsh_op **op, uint64_
         }
         at = next;
     }
+}
+
+static bool takes_lds_load(wsh_observer *observer, const wsh_lds_load *load) {
+    wsh_checker *checker = &((wsh_monitor *)observer)->checker;
+    const uint32_t last_base = WSH_MAX(load->bases[0], load->bases[load->piece_count - 1]);
+    return checker->site && wsh_lds_is_written(checker, last_base + load->most + load->size) &&
+           wsh_races_take_load(checker, load);
 }
 
 static void group_entered(void *monitor, const wsh_resident *group) {
@@ -92,6 +107,7 @@ static wsh_status hire(const wsh_dispatch *dispatch, wsh_rule_set disabled, wsh_
     if (!*monitor) return WSH_NO_MEMORY;
     (*monitor)->checker.memo = &(*monitor)->memo;
     (*monitor)->observer.run = run;
+    (*monitor)->observer.takes_lds_load = takes_lds_load;
     (*monitor)->watcher = watcher;
     *watcher = (wsh_watcher){.observers = &(*monitor)->observer, .hook = {group_entered, *monitor}};
     return WSH_OK;

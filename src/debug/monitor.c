@@ -143,6 +143,7 @@ void wsh_monitor_enter_group(wsh_monitor *monitor, const wsh_resident *group) {
     turn_to_rank(monitor, group->rank);
     checker->cluster = group->index - group->rank;
     if (!monitor->options.checks || !group->is_new) return;
+    wsh_races_choose(checker, group->waves[0]->group->lds_size);
     if (group->initial->is_kernel) checker->allocated = group->initial->allocated;
     for (unsigned index = 0; index < checker->wave_count; index++) start_wave(checker, group, index);
 }
@@ -164,6 +165,7 @@ wsh_monitor *wsh_monitor_for_group(const wsh_target *target, unsigned wave_count
     monitor->checker.disabled = options->disabled;
     monitor->checker.wave_count = wave_count;
     wsh_hazards_choose_rules(&monitor->checker, target);
+    wsh_races_choose(&monitor->checker, target->lds_size);
     if (make_room(monitor, monitor->checker.shadows)) return monitor;
     wsh_monitor_free(monitor);
     (void)wsh_no_memory(diag);

@@ -28,6 +28,16 @@ typedef struct wsh_access {
     uint64_t start, end;       // all its bytes lie between these
 } wsh_access;
 
+// The commonest access in brief: a load from LDS, whose one or two pieces each start at a base plus the
+// lane's offset.
+typedef struct wsh_lds_load {
+    unsigned size, piece_count;
+    uint32_t bases[2];
+    uint32_t least, most; // of the offsets
+    uint64_t lanes;
+    const uint32_t *offsets;
+} wsh_lds_load;
+
 // The limits of LDS. Past the first, an access still works. Past the others, loads give 0 and stores are
 // dropped.
 typedef enum wsh_lds_bound { WSH_LDS_REQUEST, WSH_LDS_ALLOCATION, WSH_LDS_M0 } wsh_lds_bound;
@@ -53,6 +63,8 @@ struct wsh_observer {
     // Stands in for the run loop, `before` and `after`, as a wsh_chain_runner. It is for an observer that is
     // alone, never pauses or moves the wave, and need not hear of a load whose lanes all reach global memory.
     wsh_flow (*run)(wsh_observer *observer, wsh_wave *wave, wsh_op **op, uint64_t steps);
+    // Such an observer may be offered a load in brief. If it returns true, it is not told of those accesses.
+    bool (*takes_lds_load)(wsh_observer *observer, const wsh_lds_load *load);
     wsh_observer *next;
 };
 

@@ -6,23 +6,32 @@
 #include "emu/memory/data_bits.h"
 #include "emu/memory/locate.h"
 
+typedef struct span {
+    uint32_t least, most, bits; // the last has those that any offset has
+} span;
+
+WSH_INLINE span span_of(unsigned lanes, const located *at) {
+    span all = {UINT32_MAX, 0, 0};
+    UNROLLED for (unsigned lane = 0; lane < lanes; lane++) {
+        all.least = WSH_MIN(all.least, at->offsets[lane]);
+        all.most = WSH_MAX(all.most, at->offsets[lane]);
+        all.bits |= at->offsets[lane];
+    }
+    return all;
+}
+
 WSH_INLINE void announce_for(unsigned lanes, wsh_wave *wave, const wsh_memory_op *op, const located *at,
                              uint32_t distance) {
-    uint32_t least = UINT32_MAX, most = 0, bits = op->size;
-    for (unsigned lane = 0; lane < lanes; lane++) {
-        least = WSH_MIN(least, at->offsets[lane]);
-        most = WSH_MAX(most, at->offsets[lane]);
-        bits |= at->offsets[lane];
-    }
+    const span offsets = span_of(lanes, at);
     uint64_t addresses[WSH_MAX_LANES];
     wsh_access access = {op->kind, at->space, .size = op->size, .lanes = at->lanes, .addresses = addresses};
     for (unsigned piece = 0; piece <= op->traits->two_offsets; piece++) {
         const uint64_t base = at->address + (piece ? op->second_offset : distance);
         UNROLLED for (unsigned lane = 0; lane < lanes; lane++) addresses[lane] = base + at->offsets[lane];
         access.data = op->registers[piece];
-        access.is_dwords = (bits | base) % 4 == 0;
-        access.start = base + least;
-        access.end = base + most + op->size;
+        access.is_dwords = (offsets.bits | base | op->size) % 4 == 0;
+        access.start = base + offsets.least;
+        access.end = base + offsets.most + op->size;
         wsh_observe_access(wave, &op->op, &access);
     }
 }
@@ -32,6 +41,28 @@ static void announce(wsh_wave *wave, const wsh_memory_op *op, const located *at,
         announce_for(32, wave, op, at, distance);
     else
         announce_for(64, wave, op, at, distance);
+}
+
+WSH_INLINE void offer_for(unsigned lanes, wsh_wave *wave, const wsh_memory_op *op, const located *at) {
+    wsh_observer *observer = wave->observers;
+    const span offsets = span_of(lanes, at);
+    const wsh_lds_load load = {.size = op->size,
+                               .piece_count = 1 + op->traits->two_offsets,
+                               .bases = {at->address + op->offset, at->address + op->second_offset},
+                               .least = offsets.least,
+                               .most = offsets.most,
+                               .lanes = at->lanes,
+                               .offsets = at->offsets};
+    if (!observer->takes_lds_load || !observer->takes_lds_load(observer, &load))
+        announce(wave, op, at, op->offset);
+}
+
+// Announces a load from LDS, unless the observer takes it in brief.
+__attribute__((noinline)) static void offer(wsh_wave *wave, const wsh_memory_op *op, const located *at) {
+    if (wave->lanes == 32)
+        offer_for(32, wave, op, at);
+    else
+        offer_for(64, wave, op, at);
 }
 
 WSH_INLINE uint32_t dword_at(const uint8_t *bytes) {
@@ -181,8 +212,11 @@ WSH_INLINE wsh_flow run(shape is, wsh_wave *wave, const wsh_op *plain) {
         return wsh_run_access(wave, plain);
     uint32_t distance = is.in_lds ? op->offset : 0;
     bool has_second = is.in_lds && op->traits->two_offsets;
-    if (wsh_access_is_observed(wave, is.stores ? WSH_STORE : WSH_LOAD, at.space))
+    if (is.in_lds && !is.stores) {
+        if (wave->observers) offer(wave, op, &at);
+    } else if (wsh_access_is_observed(wave, is.stores ? WSH_STORE : WSH_LOAD, at.space)) {
         announce(wave, op, &at, distance);
+    }
     move(is, wave, op, &at, distance, 0);
     if (has_second) move(is, wave, op, &at, op->second_offset, 1);
     return WSH_FLOW_NEXT;
