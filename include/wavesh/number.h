@@ -19,6 +19,14 @@ WSH_API const wsh_number_format *wsh_number_format_find(const wsh_target *target
 WSH_API const char *wsh_number_format_name(const wsh_number_format *format);
 WSH_API unsigned wsh_number_format_width(const wsh_number_format *format); // in bits
 
+// From the highest bit down: the sign, the exponent and the fraction. Any bits below those are ignored.
+typedef struct wsh_number_layout {
+    unsigned sign_bits, exponent_bits, fraction_bits;
+    int bias;
+} wsh_number_layout;
+
+WSH_API wsh_number_layout wsh_number_format_layout(const wsh_number_format *format);
+
 // Exact, except that a signalling NaN is quieted. Bits above the format's width are ignored.
 WSH_API double wsh_number_to_double(const wsh_number_format *format, uint64_t bits);
 

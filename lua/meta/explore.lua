@@ -20,6 +20,7 @@ local Wave = {}
 ---@field bits? integer
 ---@field hex? string added by `explain`, as is the next
 ---@field value? string the bits in their type
+---@field slice? wavesh.Slice the bits of a register that are read or written; added by `explain`
 ---@field reason? string
 
 ---What executing the instruction would do in one lane, as the emulator tells it. Nothing is changed.

@@ -20,6 +20,7 @@ wavesh.equiv = require "wavesh.equiv"
 wavesh.file = require "wavesh.util.file"
 wavesh.findings = require "wavesh.check.findings"
 wavesh.find = require "wavesh.explore.find"
+wavesh.float = require "wavesh.float"
 wavesh.json = require "wavesh.util.json"
 wavesh.launch = require "wavesh.kernel.launch"
 wavesh.list = require "wavesh.util.list"
@@ -57,6 +58,7 @@ Wave.warnings = require "wavesh.explore.warnings"
 local Inst = {}
 
 Inst.edit = require "wavesh.explore.edit"
+Inst.settings = require "wavesh.explore.settings"
 
 ---@class wavesh.Target
 local Target = {}

@@ -267,6 +267,7 @@ function Wave:set_engine(name) end
 ---@class wavesh.NumberFormat
 ---@field name string
 ---@field width integer
+---@field layout { sign_bits: integer, exponent_bits: integer, fraction_bits: integer, bias: integer } from the top
 local NumberFormat = {}
 
 ---@param name string

@@ -4,7 +4,7 @@ local wavesh = require "wavesh"
 
 local line = lazy "shell.line"
 local new_reader = lazy "shell.reader"
-local run_prompt = lazy "shell.prompt"
+local run_prompt = lazy "shell.terminal"
 local script = lazy "shell.script"
 
 local input = {}

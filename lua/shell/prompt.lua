@@ -1,8 +1,5 @@
--- The prompt on a terminal: history, completion and pasting, around src/cli's line editor.
-local complete = require "shell.complete"
-local history = require "shell.history"
+-- What a person types or pastes at the prompt, in a terminal or in the page.
 local line = require "shell.line"
-local new_editor = require "shell.editor"
 local new_reader = require "shell.reader"
 local wavesh = require "wavesh"
 local style = wavesh.style
@@ -10,7 +7,7 @@ local style = wavesh.style
 ---@class shell.Prompt
 ---@field shell shell.Shell
 ---@field reader shell.Reader
----@field editor shell.Editor
+---@field keep fun(text: string) puts a line in the history
 ---@field unfinished? string the last line of a paste, if no line break followed it
 local Prompt = {}
 Prompt.__index = Prompt
@@ -31,8 +28,7 @@ end
 function Prompt:remember(text)
   if not text:find "%S" or #text > line.MAX_BYTES or text == self.previous then return end
   self.previous = text
-  self.editor:remember(text)
-  history.append(text)
+  self.keep(text)
 end
 
 ---An empty line ends a program, or repeats a command such as `step`.
@@ -73,18 +69,11 @@ end
 
 function Prompt:cancel() self.reader.gathered, self.reader.eager, self.unfinished = nil, nil, nil end
 
----Reads and runs one entry.
-function Prompt:turn()
-  local shell, reader = self.shell, self.reader
-  shell.interrupted = false
-  io.stdout:flush()
-  local text, why = self.editor:read(self:text(), self.unfinished)
+---@param text string a line, or a paste with its line breaks
+function Prompt:take(text)
   local pasting = self.unfinished ~= nil
-  if why == "interrupted" then return self:cancel() end
-  if not text then
-    reader:flush()
-    shell.finished = true
-  elseif text:find "[\r\n]" then
+  self.shell.interrupted = false
+  if text:find "[\r\n]" then
     pasting = true
     self:paste(text)
   else
@@ -92,25 +81,12 @@ function Prompt:turn()
     self.unfinished = nil
   end
   if pasting and not self.unfinished then
-    reader:flush()
-    reader.eager = nil
+    self.reader:flush()
+    self.reader.eager = nil
   end
 end
 
 ---@param shell shell.Shell
-return function(shell)
-  local editor <close> = new_editor(history.SIZE, function(text) return complete.press(shell, text) end)
-  local self = setmetatable({ shell = shell, reader = new_reader(shell), editor = editor }, Prompt)
-  for _, text in ipairs(history.load()) do editor:remember(text) end
-  if not shell.label then
-    local target = shell.target
-    print(style.dim(("wavesh %s on %s (%s, wave%d). Type an instruction, or help."):format(wavesh.version, target.name,
-      target.family, target.wave_size)))
-  end
-  shell.interactive = true
-  while not shell.finished do
-    -- Ctrl-C can strike between two lines, where nothing else would catch it.
-    local ran, why = pcall(self.turn, self)
-    if not ran and wavesh.diagnostic.from(why).status ~= "interrupted" then error(why) end
-  end
-end
+---@param keep fun(text: string)
+---@return shell.Prompt
+return function(shell, keep) return setmetatable({ shell = shell, reader = new_reader(shell), keep = keep }, Prompt) end

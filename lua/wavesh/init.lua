@@ -16,6 +16,7 @@ local PARTS = {
   file = "wavesh.util.file",
   find = "wavesh.explore.find",
   findings = "wavesh.check.findings",
+  float = "wavesh.float",
   json = "wavesh.util.json",
   launch = "wavesh.kernel.launch",
   list = "wavesh.util.list",

@@ -10,6 +10,7 @@ local registers = {}
 ---@field type? string
 ---@field lanes? integer the wave's size, for a vector register
 ---@field values wavesh.LaneValue[] in the order of their first lanes
+---@field floats? wavesh.FloatParts[] added by `print --parts`
 
 ---@class wavesh.LaneValue
 ---@field hex string

@@ -44,6 +44,11 @@ const char *wsh_number_format_name(const wsh_number_format *format) { return for
 
 unsigned wsh_number_format_width(const wsh_number_format *format) { return wsh_fp_width(format); }
 
+wsh_number_layout wsh_number_format_layout(const wsh_number_format *format) {
+    return (wsh_number_layout){!format->is_unsigned, format->exponent_bits, format->fraction_bits,
+                               format->bias};
+}
+
 double wsh_number_to_double(const wsh_number_format *format, uint64_t bits) {
     return wsh_fp_to_double(format, bits);
 }

@@ -102,6 +102,16 @@ static int compare_elements(lua_State *L) {
     return 1;
 }
 
+static int layout(lua_State *L) {
+    const wsh_number_layout found = wsh_number_format_layout(check_format(L));
+    lua_newtable(L);
+    wsh_lua_set_integer(L, "sign_bits", found.sign_bits);
+    wsh_lua_set_integer(L, "exponent_bits", found.exponent_bits);
+    wsh_lua_set_integer(L, "fraction_bits", found.fraction_bits);
+    wsh_lua_set_integer(L, "bias", found.bias);
+    return 1;
+}
+
 void wsh_lua_open_number(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"number_format", find_format},
@@ -112,7 +122,7 @@ void wsh_lua_open_number(lua_State *L) {
     static const luaL_Reg methods[] = {
         {"to_bits", to_bits}, {"to_number", to_number}, {"text", text}, {"classify", classify}, {NULL, NULL},
     };
-    static const luaL_Reg properties[] = {{"name", name}, {"width", width}, {NULL, NULL}};
+    static const luaL_Reg properties[] = {{"name", name}, {"width", width}, {"layout", layout}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
     wsh_lua_define_type(L, NUMBER_FORMAT, methods, properties, NULL);
 }

@@ -42,6 +42,19 @@ local function added(active, id, what, condition)
   return { point = point, place = place }
 end
 
+---@param active shell.Debugger
+---@return { points: shell.Point[], marked: { point: integer, address: integer, line?: integer }[] }
+local function list_points(active)
+  local points, marked = active.session:points(), {}
+  for _, point in ipairs(points) do
+    for _, address in ipairs(point.addresses or {}) do
+      local line = active.module:line(address)
+      marked[#marked + 1] = { point = point.id, address = address - active.module.base, line = line and line.number }
+    end
+  end
+  return { points = points, marked = marked }
+end
+
 ---@param result { points?: shell.Point[], point?: shell.Point, place?: string }
 local function show_points(result)
   local point = result.point
@@ -82,7 +95,7 @@ command {
     local active = shell:need_debugger()
     local events = {}
     for _, event in ipairs(EVENTS) do events[#events + 1] = args[event.name] and event or nil end
-    if not args.place and not events[1] then return { points = active.session:points() } end
+    if not args.place and not events[1] then return list_points(active) end
     local place, condition = split_condition(args.place or "")
     local test = active:condition(condition)
     if events[1] then

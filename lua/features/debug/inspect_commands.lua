@@ -47,10 +47,12 @@ command {
 
 ---@param module wavesh.Module
 ---@param address integer
----@return { address: integer, symbol: string, place?: string }
+---@return { address: integer, symbol: string, place?: string, line?: integer }
 local function frame_at(module, address)
-  local place = module:line(address) and wavesh.code.place(module, address)
-  return { address = address - module.base, symbol = wavesh.code.in_function(module, address), place = place }
+  local line = module:line(address)
+  local place = line and wavesh.code.place(module, address)
+  local symbol = wavesh.code.in_function(module, address)
+  return { address = address - module.base, symbol = symbol, place = place, line = line and line.number }
 end
 
 command {

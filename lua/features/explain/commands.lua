@@ -40,8 +40,9 @@ end
 local function show_changed(result) show_instruction(result) end
 
 ---@param word string "op_sel=2"
----@return { name: string, value: integer|string }
+---@return { name: string, value?: integer|string }
 local function field_setting(word)
+  if word:find "^[%w_]+$" then return { name = word } end
   local name, text = word:match "^([%w_]+)[=:](.+)$"
   local number = text and wavesh.value.parse(text)
   if not name then
@@ -51,27 +52,50 @@ local function field_setting(word)
   return { name = name, value = is_bits and number or text }
 end
 
+---@param args table
+---@return boolean whether `field` was given a name alone
+local function asks_for_settings(args) return #args.settings == 1 and not args.settings[1].value end
+
+---@param result { field: string, value: integer, width: integer, settings: wavesh.Setting[] }
+local function show_settings(result)
+  if #result.settings == 0 then return print(("%s takes any number of %d bits."):format(result.field, result.width)) end
+  local rows = {}
+  for index, setting in ipairs(result.settings) do
+    local mark, remark = setting.value == result.value and "=>" or "", setting.legal and "" or "illegal"
+    rows[index] = { mark, setting.value, setting.meaning, remark }
+  end
+  local columns = { { key = 1 }, { key = 2, align = "right" }, { key = 3, paint = wavesh.style.accent }, { key = 4 } }
+  wavesh.tabular.write(columns, rows, { header = false })
+end
+
 command {
   name = "field",
   group = GROUP,
   summary = "Set fields of the last instruction, and run that in its place",
   help = "A name is a field's, or a modifier's as info lists it. A value is raw bits, or a setting as assembly writes "
-    .. "it. Where the encoding lacks a field, a longer one that has it is used.",
-  usage = "field FIELD=VALUE...",
+    .. "it. Where the encoding lacks a field, a longer one that has it is used. A field's name alone lists its "
+    .. "settings.",
+  usage = "field FIELD=VALUE... | FIELD",
   args = { { name = "settings", type = field_setting, many = true } },
-  example = { "field op_sel=2", "field neg=0b01 clamp=1", "field op_sel=[0,1]" },
-  changes = true,
+  example = { "field op_sel=2", "field neg=0b01 clamp=1", "field op_sel=[0,1]", "field omod" },
+  changes = function(args) return not asks_for_settings(args) end,
   complete = function(shell)
     local words = {}
     for index, name in ipairs(last_instruction.setting_names(shell)) do words[index] = name .. "=" end
     return words
   end,
   run = function(shell, args)
+    if asks_for_settings(args) then
+      local settings, field = shell:need_last().inst:settings(args.settings[1].name)
+      return { field = field.name, value = field.value, width = field.width, settings = settings }
+    end
     local changes = {}
-    for _, setting in ipairs(args.settings) do changes[setting.name] = setting.value end
+    for _, setting in ipairs(args.settings) do
+      changes[setting.name] = setting.value or wavesh.fail(("'%s' is not FIELD=VALUE"):format(setting.name))
+    end
     return run_instead(shell, function(inst) return inst:edit(changes) end)
   end,
-  show = show_changed,
+  show = function(result) (result.settings and show_settings or show_changed)(result) end,
 }
 
 command {

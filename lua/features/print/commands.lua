@@ -5,7 +5,9 @@ local lazy = require "shell.lazy"
 local say = require "shell.views.say"
 local wavesh = require "wavesh"
 
+local phrases_of = lazy "wavesh.diagram.phrases"
 local completion = lazy "shell.complete"
+local show_parts = lazy "features.print.parts_view"
 local show_registers = lazy "shell.views.registers"
 
 ---@return string[]
@@ -54,12 +56,28 @@ local function resolve_view(shell, location, view)
   return view or own
 end
 
+---@param reading wavesh.RegisterReading
+---@param target wavesh.Target
+---@return wavesh.FloatParts[] floats its elements, lowest first
+local function take_apart(reading, target)
+  local of, floats = reading.type and wavesh.value.type(reading.type, target), {}
+  if not (of and of.format) then
+    return wavesh.fail(("%s is not shown as a float"):format(reading.name), "add a float type, such as f32")
+  end
+  if #reading.values > 1 then
+    wavesh.fail(("the lanes of %s differ"):format(reading.name), ("name one: %s[0]"):format(reading.name))
+  end
+  local bits = wavesh.value.parse(reading.values[1].hex) --[[@as integer]]
+  for index = 1, of.count do floats[index] = wavesh.float.parts(of.element, bits >> (index - 1) * of.width, target) end
+  return floats
+end
+
 command {
   name = "print",
   aliases = { "p" },
   group = "State",
   summary = "Show registers in hex and in any type",
-  usage = "print [REGISTER...] [VIEW...]",
+  usage = "print [REGISTER...] [VIEW...] [OPTION...]",
   help = "A view is hex, bits, signed, unsigned, mask, packed, or a type: f64, f32, f16, bf16, fp8, bf8, i16, u8x4 and "
     .. "so on. Without a view, a register is shown in the type that it was last written in. v0[3] is lane 3 of v0. "
     .. "Without a register, all those that differ from a fresh wave's are shown.",
@@ -74,7 +92,11 @@ command {
       end,
     },
   },
-  example = { "print v0", "print v0[3] s[2:3] bits", "print v1 bf16 f16" },
+  options = {
+    { name = "parts", summary = "Take floats apart: sign, exponent, fraction, exact value and neighbours" },
+    { name = "names", summary = "Only name the registers" },
+  },
+  example = { "print v0", "print v0[3] s[2:3] bits", "print v1 bf16 f16", "print v1[0] f16 --parts" },
   run = function(shell, args)
     local locations, views, readings = {}, {}, {}
     for _, word in ipairs(args.words) do locations[#locations + 1], views[#views + 1] = word.location, word.view end
@@ -84,17 +106,24 @@ command {
         locations[index] = shell.target:register(name)
       end
     end
+    if args.names then return { names = wavesh.list.pluck(locations, "name") } end
     for _, location in ipairs(locations) do
       for index = 1, math.max(#views, 1) do
         local options = { type = resolve_view(shell, location, views[index]), lane = location.lane }
         wavesh.registers.read(shell.wave, location.name, options, readings)
       end
     end
+    for _, reading in ipairs(args.parts and readings or {}) do reading.floats = take_apart(reading, shell.target) end
     return { registers = readings }
   end,
   show = function(result, _, args)
-    if #result.registers == 0 then print "Every register is as in a fresh wave." end
-    show_registers(result.registers, #args.words == 0)
+    if #(result.names or result.registers) == 0 then return print "Every register is as in a fresh wave." end
+    if result.names then return say.wrapped(table.concat(result.names, " ")) end
+    if not args.parts then return show_registers(result.registers, #args.words == 0) end
+    for _, reading in ipairs(result.registers) do
+      show_registers { reading }
+      show_parts(reading.floats)
+    end
   end,
 }
 
@@ -121,8 +150,18 @@ command {
     end
     local content = format and wavesh.diagram[format](inst):gsub("\n?$", "\n", 1)
     if args.output then wavesh.file.write(args.output, content) end
-    local fields = wavesh.diagram.fields(inst)
-    return { inst = inst, fields = fields, file = args.output, content = not args.output and content or nil }
+    return {
+      inst = inst,
+      mnemonic = inst.mnemonic,
+      bytes = wavesh.text.words((("%02x "):rep(#inst.bytes)):format(inst.bytes:byte(1, -1))),
+      legal = inst.legal,
+      remarks = inst.warnings,
+      fields = wavesh.diagram.fields(inst),
+      rows = wavesh.diagram.rows(inst),
+      phrases = phrases_of(inst),
+      file = args.output,
+      content = not args.output and content or nil,
+    }
   end,
   show = function(result)
     if result.file then return say.written(result.file) end

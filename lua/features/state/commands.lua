@@ -5,6 +5,7 @@ local undo = require "shell.undo"
 local wavesh = require "wavesh"
 
 local completion = lazy "shell.complete"
+local last_instruction = lazy "shell.last_instruction"
 local show_registers = lazy "shell.views.registers"
 
 ---@param target wavesh.Target
@@ -160,7 +161,12 @@ command {
   name = "again",
   group = "State",
   summary = "Run the last instruction again, on the registers as they are now",
+  options = { { name = "instead", summary = "Take its last run back first, so that a sum is not added to twice" } },
   changes = true,
-  run = function(shell) return shell:run_instruction(shell:need_last().inst) end,
+  run = function(shell, args)
+    local inst = shell:need_last().inst
+    if args.instead then last_instruction.take_back(shell) end
+    return shell:run_instruction(inst)
+  end,
   show = function(result) show_registers(result.registers, true) end,
 }

@@ -18,6 +18,15 @@ local diagram = {}
 ---@field idle boolean the opcode reads none of these bits
 ---@field stray boolean it is idle, yet some are set
 
+local CELL = {
+  __json = function(cell)
+    local copy = {}
+    for key, item in pairs(cell) do copy[key] = item end
+    copy.field = cell.field.name
+    return copy
+  end,
+}
+
 ---@param high integer
 ---@param low integer
 ---@return string
@@ -40,7 +49,7 @@ local function cells_of(field, index)
       cell.bits, cell.stray = wavesh.value.binary(value, width), is_gap and value ~= 0
       cell.label = not is_gap and field.name .. part or cell.stray and "unused" or ""
       if not widest or #cell.bits > #widest.bits then widest = cell end
-      cells[#cells + 1], low, offset = cell, low + width, offset + width
+      cells[#cells + 1], low, offset = setmetatable(cell, CELL), low + width, offset + width
     end
   end
   -- Under its own name, "op_sel:[1,0]" need only be "[1,0]".

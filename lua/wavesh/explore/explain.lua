@@ -7,18 +7,62 @@ local wavesh = require "wavesh"
 ---@field summary? string "v0.lo = v1.hi (2.0) + v2.lo (3.0) = 5.0"
 ---@field steps wavesh.Step[] each with its `hex` and `value`
 
+---@class wavesh.ExplainedUse
+---@field name string a register of at most 64 bits
+---@field type string
+---@field dwords string[] the names of the whole registers that it lies in
+
+---@class wavesh.Slice
+---@field register string
+---@field size integer of the register, in bits
+---@field low integer
+---@field width integer
+
 ---@class wavesh.Explanation
 ---@field inst wavesh.Inst
 ---@field lane integer
 ---@field has_lanes boolean false for a scalar instruction, which is the same in all
 ---@field active boolean whether EXEC has the lane on
 ---@field parts wavesh.ExplainedPart[] packed halves, or the two of a dual-issue pair
+---@field reads wavesh.ExplainedUse[]
+---@field writes wavesh.ExplainedUse[]
 ---@field warnings string[]
 ---@field notes string[] on a result that is approximate or assumed
 ---@field source_lanes? (integer|false)[] where values cross lanes: each lane's source, or false for none
 
 local SOURCE_LETTERS = { [0] = "a", "b", "c" }
 local MODIFIER_SPELLINGS = { neg = "-%s", abs = "|%s|", sext = "sext(%s)" }
+
+local SLICES = { lo = { 0, 16 }, hi = { 16, 16 }, b0 = { 0, 8 }, b1 = { 8, 8 }, b2 = { 16, 8 }, b3 = { 24, 8 } }
+
+---The reverse of wsh_name_bits, which names what a step reads or writes.
+---@param step wavesh.Step
+---@param target wavesh.Target
+---@return wavesh.Slice?
+local function slice_of(step, target)
+  if step.stage ~= "read" and step.stage ~= "write" then return nil end
+  local name, suffix = step.subject:match "^([^.]*)%.?(.*)"
+  local register = (suffix == "" or SLICES[suffix]) and target:register(name)
+  if not register then return nil end
+  local low, width = table.unpack(SLICES[suffix] or { 0, register.bits })
+  return { register = register.name, size = register.bits, low = low, width = width }
+end
+
+---@param target wavesh.Target
+---@param uses wavesh.Use[]
+---@return wavesh.ExplainedUse[]
+local function explained_uses(target, uses)
+  local explained = {}
+  for _, use in ipairs(results.by_name(target, uses)) do
+    for _, part in ipairs(wavesh.registers.split(use, use.type, target)) do
+      local prefix, first = part.name:match "^(%a+)%[?(%d+)"
+      local dwords = { part.name }
+      for index = 1, prefix and part.dwords or 0 do dwords[index] = prefix .. tonumber(first) + index - 1 end
+      explained[#explained + 1] = { name = part.name, type = use.type, dwords = dwords }
+    end
+  end
+  return explained
+end
 
 ---@param step wavesh.Step
 ---@param target wavesh.Target
@@ -156,12 +200,16 @@ return function(wave, inst, lane, options)
   for _, part in ipairs(parts) do
     for index, step in ipairs(part.steps) do
       step.hex, step.value = hex_text(step, part.steps[index + 1]), value_text(step, wave.target)
+      step.slice = slice_of(step, wave.target)
       setmetatable(step, wavesh.json.without_bits)
     end
     part.summary = summarise(part.steps)
   end
+  local footprint = wave:footprint(inst)
   return {
     inst = inst,
+    reads = explained_uses(wave.target, footprint.reads),
+    writes = explained_uses(wave.target, footprint.writes),
     lane = lane,
     has_lanes = has_lanes(wave, inst),
     active = wave:get "exec" >> lane & 1 == 1,

@@ -16,7 +16,7 @@ local function add(methods, names)
 end
 
 add(Wave, { "across", "caveat", "diff", "equiv", "explain", "shorten", "solve", "sweep", "warnings" })
-add(Inst, { "edit" })
+add(Inst, { "edit", "settings" })
 add(wavesh.Target, { "find", "info" })
 
 ---What an instruction would write, without changing the wave.
