@@ -146,7 +146,9 @@ command {
   run = function(shell, args)
     local session, deleted = shell:need_debugger().session, {}
     for _, id in ipairs(args.numbers) do
-      if not session:point(id) then wavesh.fail(("there is no breakpoint or watchpoint %d"):format(id), "break lists them") end
+      if not session:point(id) then
+        wavesh.fail(("there is no breakpoint or watchpoint %d"):format(id), "break lists them")
+      end
     end
     for _, id in ipairs(wavesh.list.pluck(session:points(), "id")) do
       if #args.numbers == 0 or wavesh.list.find(args.numbers, id) then

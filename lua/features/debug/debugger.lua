@@ -183,7 +183,7 @@ function Debugger:condition(code)
       scope.lane = lane
       local evaluated, value = pcall(evaluate, scope)
       if not evaluated then
-        value.note = value.note or "this is a breakpoint's or watchpoint's condition; break lists them, and delete removes one"
+        value.note = value.note or "this is in the condition of a breakpoint or watchpoint; break lists them"
         error(value)
       end
       local holds = value and value ~= 0

@@ -47,6 +47,11 @@ function expected.read(held, source, target)
     wavesh.fail(("'%s' does not describe a buffer"):format(source), "give a .npy, .csv or .bin file, or f32[256]:i*2")
   end
   local content = buffers.content_of(target, held.name, source, held.type)
+  -- A .npy file keeps its own type, but integers may be a float's bits. Reading them as that float refuses those.
+  local has_own_integers = source:lower():find "^[^:]*%.npy$" and not array.element_type(content.type, target).format
+  if has_own_integers and array.element_type(held.type, target).format then
+    content = buffers.content_of(target, held.name, held.type .. ":" .. source)
+  end
   local own, given = without_ones(held.shape), without_ones(content.shape)
   if #content ~= array.count(held.shape) or own:find " " and given:find " " and own ~= given then
     wavesh.fail(("%s holds %s elements, but %s has %s"):format(source, array.shape_text(content.shape), held.name,

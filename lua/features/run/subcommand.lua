@@ -21,7 +21,7 @@ local options = {
   { name = "expect", short = "e", type = "word", many = true, value = "NAME=FILE",
     summary = "Compare a buffer, and find what wrote its first wrong element" },
   { name = "atol", type = "number", value = "X", summary = "For --expect: allow this absolute error" },
-  { name = "rtol", type = "number", value = "X", summary = "For --expect: also allow this fraction of the expected value" },
+  { name = "rtol", type = "number", value = "X", summary = "For --expect: allow this relative error" },
   { name = "ulps", type = "natural", value = "N", summary = "For --expect: allow this many units in the last place" },
   { name = "statistics", summary = "Count instructions, lanes and LDS bank conflicts" },
   { name = "jobs", alias = "threads", short = "j", type = "positive", value = "N",
