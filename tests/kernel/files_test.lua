@@ -153,6 +153,7 @@ test("a HIP library's namesakes go by their C++ names", function()
   for name, wanted in pairs { put = 1, ["put<int>"] = 1, ["put#2"] = 2, ["put<int>#2"] = 2 } do
     test.equal(result_of(module, name), wanted)
   end
+  test.equal(wavesh.list.pluck(module.kernels, "title"), { "put<int>", "put<int>#2" })
   test.fails("the kernels are put<int>, put<int>#2", module.kernel, module, "put#3")
 end)
 

@@ -238,3 +238,15 @@ test("a clone has LDS and scratch of its own, and shares global memory", functio
   copy:restore(wave)
   test.equal({ copy:read(0, 1, { space = "lds" }), copy:read(1, 1, { space = "scratch", lane = 3 }) }, { "l", "\0" })
 end)
+
+test("a long run reports its progress, and a reporter that fails does not stop it", function()
+  local module = wavesh.load_string("s_mov_b32 s0, 200000\nloop: s_sub_u32 s0, s0, 1\ns_cbranch_scc0 loop",
+    { target = "gfx900" })
+  local dispatch, latest = module:dispatch(nil, {}), 0
+  dispatch:report_progress(function(_, steps)
+    latest = steps
+    error "no terminal"
+  end)
+  dispatch:run()
+  test.equal({ dispatch.steps, latest > 300000 }, { 400003, true })
+end)

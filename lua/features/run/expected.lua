@@ -106,7 +106,7 @@ function expected.mark(prepared)
   saved[module.base] = module:image()
   for _, held in ipairs(prepared.buffers) do saved[held.buffer.address] = held.buffer:bytes() end
   return function()
-    if wave then wave:restore(first_wave) end
+    if wave and first_wave then wave:restore(first_wave) end
     local writer = module.target:wave()
     writer:share_memory(module)
     for address, bytes in pairs(saved) do writer:write(address, bytes) end
