@@ -32,7 +32,7 @@ end
 ---@param args table
 ---@return sweep.Clauses
 local function clauses_of(args)
-  local clauses, open = { axes = {}, of = args.of }, nil ---@type table, string?
+  local axes, clauses, open = {}, { of = args.of }, nil
   for _, word in ipairs(args.axis) do
     if word == "of" or word == "vs" or word == "where" then
       if clauses[word] then wavesh.fail(("give one '%s'"):format(word), "usage: " .. USAGE) end
@@ -42,13 +42,13 @@ local function clauses_of(args)
     elseif word == "then" then
       wavesh.fail("a sequence starts with 'of'", "usage: " .. USAGE)
     else
-      table.insert(clauses.axes, word)
+      table.insert(axes, word)
     end
   end
   for _, word in ipairs { "of", "vs", "where" } do
     if clauses[word] == "" then wavesh.fail(("nothing follows '%s'"):format(word), "usage: " .. USAGE) end
   end
-  return clauses
+  return { axes = axes, of = clauses.of, vs = clauses.vs, where = clauses.where }
 end
 
 ---@param sweep wavesh.Sweep
@@ -225,15 +225,19 @@ Each row is one combination, run from the state that the instruction started in.
   target            every generation; target=gfx942,gfx950 for some
   mnemonic=PATTERN  the mnemonics that a PCRE2 pattern matches
 Fields and mnemonics apply to the last instruction of a sequence.
-`where` keeps the rows that meet a condition, as equiv writes them. A swept
-register stands for its input there, and any other for its value afterwards.
+
+`where` keeps the rows that meet a condition, such as as_f32(v0) > 0.5 or, on
+the bits, v1 & 3 == 0. A swept register stands for its input there, and any
+other for its value after the code has run.
+
 `vs` gives a summary in place of the rows: how many results differ, the largest
 error, and a histogram. It takes other instructions, or a function of the swept
 registers: identity, add, sub, mul, div, fma, rcp, sqrt, rsq, exp2, exp, log2,
-log, sin2pi, cos2pi, sin, cos or tanh.]],
+log, sin2pi, cos2pi, sin, cos or tanh. -o FILE.svg draws the summary, with a
+heat map if two axes vary, and -o FILE.npy writes the rows for NumPy.]],
   args = { { name = "axis", many = true, divides_after = "where" } },
   options = {
-    { name = "of", type = "word", value = "'TEXT'", summary = "Sweep this, from the present state; as of does" },
+    { name = "of", type = "word", value = "'TEXT'", summary = "Another way to write of TEXT" },
     { name = "lane", type = "lane", value = "N", summary = "Show this lane's result" },
     { name = "result", type = "word", many = true, value = "REG", summary = "Read this register; may be repeated" },
     { name = "ignore-nan", summary = "With vs, take any NaN for equal to any other" },
@@ -253,7 +257,7 @@ log, sin2pi, cos2pi, sin, cos or tanh.]],
     "sweep v1=all of v_sqrt_f16 v0, v1 vs sqrt",
   },
   complete = function(shell)
-    local words = wavesh.list.join({ "target", "mnemonic=", "of", "where" }, last_instruction.setting_names(shell))
+    local words = wavesh.list.join({ "target", "mnemonic=", "of", "vs", "where" }, last_instruction.setting_names(shell))
     for _, field in ipairs(shell.target:mode_fields()) do words[#words + 1] = field.name end
     return words
   end,
