@@ -22,7 +22,7 @@ libcore_la_SOURCES = $(core_sources)
 nodist_libcore_la_SOURCES = $(generated_sources)
 libcore_la_LIBADD = libbaseline.la $(ELF_LIBS) $(MSGPACK_LIBS) $(YAML_LIBS) -liberty -lm
 
-lane_cflags = $(AM_CFLAGS) -fno-math-errno -fno-trapping-math -ftree-vectorize
+lane_cflags = $(AM_CFLAGS) -fno-math-errno -fno-trapping-math -ftree-vectorize $(KEEP_LOOPS)
 libbaseline_la_SOURCES = $(lane_sources)
 libbaseline_la_CFLAGS = $(lane_cflags) -DWSH_HOST=baseline
 if WITH_AVX2

@@ -52,6 +52,14 @@ AC_DEFINE_UNQUOTED([WSH_WITH_AVX512], [$avx512], [Lane code is also built for AV
 AM_CONDITIONAL([WITH_AVX2], [test $avx2 = 1])
 AM_CONDITIONAL([WITH_AVX512], [test $avx512 = 1])
 
+dnl gcc would turn a loop that clears or copies a few vectors into a string instruction, which is much slower.
+AC_CACHE_CHECK([whether $CC accepts -fno-tree-loop-distribute-patterns], [wsh_cv_keeps_loops], [
+  saved_CFLAGS=$CFLAGS
+  CFLAGS="$CFLAGS -Werror -fno-tree-loop-distribute-patterns"
+  AC_COMPILE_IFELSE([AC_LANG_SOURCE([int unused;])], [wsh_cv_keeps_loops=yes], [wsh_cv_keeps_loops=no])
+  CFLAGS=$saved_CFLAGS])
+AS_IF([test "$wsh_cv_keeps_loops" = yes], [AC_SUBST([KEEP_LOOPS], [-fno-tree-loop-distribute-patterns])])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
