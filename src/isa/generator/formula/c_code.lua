@@ -6,7 +6,8 @@ local terms = require "formula.terms"
 ---@field inputs table<string, string>  the C expression for each input
 ---@field statements string[]
 ---@field names table<string, string>  the variable that holds each term at each width
----@field given fun(term: Term): string?  the expression for a term that is computed elsewhere
+---@field given fun(term: Term, low?: integer): string?  a term that is computed elsewhere, or its word from that bit up
+---@field for_vectors? boolean  whether to go out of its way to avoid wide integers
 local Code = { given = function() end }
 Code.__index = Code
 
@@ -29,8 +30,11 @@ local function c_type(width, is_signed)
 end
 
 ---@param inputs table<string, string>
+---@param for_vectors? boolean
 ---@return Code
-function Code.new(inputs) return setmetatable({ inputs = inputs, statements = {}, names = {} }, Code) end
+function Code.new(inputs, for_vectors)
+  return setmetatable({ inputs = inputs, for_vectors = for_vectors, statements = {}, names = {} }, Code)
+end
 
 ---@param key string
 ---@param type string
@@ -88,15 +92,77 @@ function Code:host_float(term)
 end
 
 ---@param term Term
+---@param bits integer
+---@param is_signed boolean
+---@return boolean  whether it is a sum of two integers of that type, and may overflow it
+local function is_wide_sum(term, bits, is_signed)
+  local function fits(part) return (part.low < 0) == is_signed and terms.bits(part) <= bits end
+  return term.op == "add" and terms.bits(term) > bits and fits(term.args[1]) and fits(term.args[2])
+end
+
+---The sign of a sum of i64 values, and a saturated sum of u32 values, need no wider arithmetic.
+---@param term Term  an ordering of integers
+---@return string?
+function Code:narrow_ordering(term)
+  local sum, bound = term.args[1], term.args[2]
+  if term.op == "less" and bound.value == 0 and is_wide_sum(sum, 64, true) then
+    local x, y = self:exact(sum.args[1], 64), self:exact(sum.args[2], 64)
+    return ("(%s & %s) + ((%s ^ %s) >> 1) < 0"):format(x, y, x, y) -- half the sum
+  end
+  if term.op == "least" and bound.value == 0xffffffff and is_wide_sum(sum, 32, false) then
+    local x, y = self:exact(sum.args[1]), self:exact(sum.args[2])
+    return ("%s + WSH_MIN(%s, ~%s)"):format(x, y, x)
+  end
+  return nil
+end
+
+---@param term Term
 ---@return string
 function Code:ordering(term)
   local x, y = term.args[1], term.args[2]
   if x.kind ~= "integer" or y.kind ~= "integer" then
     return ORDERINGS[term.op]:format(self:host_float(x), self:host_float(y))
   end
+  local narrow = self.for_vectors and self:narrow_ordering(term)
+  if narrow then return narrow end
   local both = { low = math.min(x.low, y.low), high = math.max(x.high, y.high) }
   local width = width_for(terms.bits(both))
   return ORDERINGS[term.op]:format(self:exact(x, width, both.low < 0), self:exact(y, width, both.low < 0))
+end
+
+---@param term Term  an integer that is not negative
+---@param low integer
+---@return string  its 32 bits from that one up
+function Code:word(term, low)
+  local op, x, y = term.op, term.args[1], term.args[2]
+  if low >= terms.bits(term) then return "0U" end
+  if low == 0 and terms.bits(term) <= 32 then return self:low_bits(term, 32) end
+  if not self.given(term) and x and x.kind == "integer" and x.low >= 0 then
+    local count = y and y.op == "constant" and y.value --[[@as integer?]]
+    if op == "low_bits" and math.min(terms.bits(x), low + 32) <= term.width then return self:word(x, low) end
+    if op == "bit_or" then return ("(%s | %s)"):format(self:word(x, low), self:word(y, low)) end
+    if op == "shift_right" and count then return self:word(x, low + count) end
+    if op == "shift_left" and count and count <= low then return self:word(x, low - count) end
+    if op == "shift_left" and count and count >= low + 32 then return "0U" end
+  end
+  local shift = low % 32
+  if shift == 0 then return self.given(term, low) or ("(uint32_t)(%s >> %d)"):format(self:exact(term), low) end
+  return ("(%s >> %d | %s << %d)"):format(self:word(term, low - shift), shift, self:word(term, low - shift + 32),
+    32 - shift)
+end
+
+---The low 32 bits of x >> count, from the two words of x that they come from.
+---@param x Term  not negative
+---@param count Term
+---@return string
+function Code:shifted_word(x, count)
+  if count.op == "constant" then return self:word(x, count.value --[[@as integer]]) end
+  local shift, lower, upper = self:low_bits(count, 32), self:word(x, 0), self:word(x, 32)
+  for low = 32, count.high, 32 do
+    lower = ("(%s >= %d ? %s : %s)"):format(shift, low, self:word(x, low), lower)
+    upper = ("(%s >= %d ? %s : %s)"):format(shift, low, self:word(x, low + 32), upper)
+  end
+  return ("%s >> %s %% 32 | %s << 1 << (31 - %s %% 32)"):format(lower, shift, upper, shift)
 end
 
 ---@param term Term
@@ -118,11 +184,16 @@ function Code:operation(term, width)
     return ("%s << %s"):format(self:low_bits(x, math.max(width, width_for(y.high + 1))), self:exact(y))
   end
   if op == "shift_right" then
+    if self.for_vectors and width == 32 and x.low >= 0 and terms.bits(x) > 32 then return self:shifted_word(x, y) end
     return ("%s >> %s"):format(self:exact(x, width_for(math.max(terms.bits(x), y.high + 1))), self:exact(y))
   end
   if op ~= "low_bits" and op ~= "low_signed" then return self:call(term) end
   local whole, spare = self:low_bits(x, width), width - term.width
   if spare <= 0 then return whole end
+  -- Given a cast to a byte, gcc packs whole vectors into bytes and widens them again.
+  if self.for_vectors and term.width == 8 then
+    return (op == "low_signed" and "((%s & 255) ^ 128) - 128" or "%s & 255"):format(whole)
+  end
   if term.width == 8 or term.width == 16 then
     return ("(%s)%s"):format(c_type(term.width, op == "low_signed"), whole)
   end
@@ -138,7 +209,7 @@ function Code:low_bits(term, width)
   end
   return self:variable(term.id .. ":" .. width, c_type(width), function()
     if width_for(terms.bits(term)) < width then return self:exact(term) end
-    return self.given(term) or self:operation(term, width)
+    return self.given(term, width == 32 and 0 or nil) or self:operation(term, width)
   end)
 end
 

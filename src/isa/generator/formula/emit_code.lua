@@ -84,7 +84,7 @@ end
 ---@param term Term
 ---@return string
 local function loop_expression(term)
-  local code = Code.new(LOOP_INPUTS)
+  local code = Code.new(LOOP_INPUTS, true)
   local value = code:exact(term)
   return ("({ %s %s; })"):format(code:text(), value)
 end

@@ -88,12 +88,24 @@ function Columns:call(callee, array, args)
   return call.result
 end
 
+---@param code Code
+---@param term Term
+---@param width integer
+---@return string  a statement that puts the term in `out`
+local function store_of(code, term, width)
+  if width == 64 and term.op == "shift_right" and term.low >= 0 and term.args[2].op == "constant" then
+    return ("out->low[i] = %s; out->high[i] = %s"):format(code:word(term, 0), code:word(term, 32))
+  end
+  local value = term.kind == "integer" and code:low_bits(term, width) or code:argument(term)
+  return (width == 64 and "wsh_column_set(out, i, %s)" or "out->low[i] = %s"):format(value)
+end
+
 ---@param term Term  an integer or a float
 ---@param width integer
 ---@return Column
 function Columns:loop(term, width)
-  local code, args, names, parameters = Code.new(INPUTS), {}, {}, ""
-  function code.given(part)
+  local code, args, names, parameters = Code.new(INPUTS, true), {}, {}, ""
+  function code.given(part, low)
     if not self.is_kept[part] or part == term and bits_of(term) > width - 32 then return nil end
     local column = self:column(part)
     if not names[column] then
@@ -101,11 +113,11 @@ function Columns:loop(term, width)
       names[column] = "x" .. #args
       parameters = ("%s, wsh_bits_in %s"):format(parameters, names[column])
     end
-    return (bits_of(bare(part)) > 32 and "wsh_column_at(%s, i)" or "%s->low[i]"):format(names[column])
+    if low == 32 then return ("%s->high[i]"):format(names[column]) end
+    return (not low and bits_of(bare(part)) > 32 and "wsh_column_at(%s, i)" or "%s->low[i]"):format(names[column])
   end
-  local value = term.kind == "integer" and code:low_bits(term, width) or code:argument(term)
-  local store = width == 64 and "wsh_column_set(out, i, %s)" or "out->low[i] = %s"
-  local text, loops = LOOP:format(parameters, code:text(), store:format(value)), self.loops
+  local store = store_of(code, term, width)
+  local text, loops = LOOP:format(parameters, code:text(), store), self.loops
   if not loops.names[text] then
     loops.names[text] = "loop_" .. #loops.definitions
     table.insert(loops.definitions, (text:gsub("NAME", loops.names[text])))

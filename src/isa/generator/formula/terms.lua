@@ -183,7 +183,8 @@ end
 ---@return Term  the nearest integer of that type
 function terms.saturate(x, bits, is_signed)
   local lowest = is_signed and terms.binary("shift_left", terms.constant(-1), terms.constant(bits - 1))
-  local highest = terms.wrap(terms.constant(-1), is_signed and bits - 1 or bits, false)
+  local ones = is_signed and bits - 1 or bits
+  local highest = ones <= 32 and terms.constant((1 << ones) - 1) or terms.wrap(terms.constant(-1), ones, false)
   return terms.binary("least", terms.binary("greatest", x, lowest or terms.constant(0)), highest)
 end
 
