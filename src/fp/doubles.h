@@ -54,22 +54,30 @@ WSH_INLINE wsh_double_pair wsh_three_sum(wsh_double_pair pair, double z) {
 
 WSH_INLINE bool wsh_is_finite(double x) { return fabs(x) <= DBL_MAX; }
 
+// Of a power of two from 2^-1022 to 2^1022.
+WSH_INLINE double wsh_inverse_of_power(double x) { return wsh_as_f64(2 * wsh_f64_bits(1) - wsh_f64_bits(x)); }
+
 // significand * 2^exponent, with the former's magnitude in [1, 2).
 typedef struct wsh_split_double {
     double significand;
     int64_t exponent;
 } wsh_split_double;
 
+WSH_INLINE wsh_split_double wsh_split_normal(double x) {
+    const uint64_t field = UINT64_C(0x7ff) << 52, bits = wsh_f64_bits(x);
+    return (wsh_split_double){wsh_as_f64((bits & ~field) | wsh_f64_bits(1)),
+                              (int64_t)((bits & field) >> 52) - 1023};
+}
+
 // Of a finite number that is not zero, even a denormal.
 WSH_INLINE wsh_split_double wsh_split(double x) {
-    const uint64_t field = UINT64_C(0x7ff) << 52, sign_and_fraction = wsh_f64_bits(x) & ~field;
-    const uint64_t one = wsh_f64_bits(1);
     // Taking the hidden bit away again normalises a denormal, with no slow arithmetic on one.
-    const bool is_denormal = fabs(x) < DBL_MIN;
-    const double fraction = wsh_as_f64(sign_and_fraction | one) - copysign(1, x);
-    const uint64_t bits = wsh_f64_bits(is_denormal ? fraction : x);
-    return (wsh_split_double){wsh_as_f64((bits & ~field) | one),
-                              (int64_t)((bits & field) >> 52) - (is_denormal ? 1023 + 1022 : 1023)};
+    const uint64_t is_denormal = fabs(x) < DBL_MIN ? UINT64_MAX : 0;
+    const uint64_t fraction = wsh_f64_bits(wsh_split_normal(x).significand - copysign(1, x));
+    wsh_split_double parts =
+        wsh_split_normal(wsh_as_f64((fraction & is_denormal) | (wsh_f64_bits(x) & ~is_denormal)));
+    parts.exponent -= (int64_t)(is_denormal & 1022);
+    return parts;
 }
 
 #endif

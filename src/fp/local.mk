@@ -9,7 +9,7 @@ core_sources += \
   src/fp/number.c src/fp/number.h \
   src/fp/round.c src/fp/round.h \
   src/fp/trans.h src/fp/trans_circle.c src/fp/trans_powers.c src/fp/trans_roots.c \
-  src/fp/trans_roots.h src/fp/trans_steps.h src/fp/trans_tables.c
+  src/fp/trans_steps.h src/fp/trans_tables.c
 
 check_PROGRAMS += tests/fp/digits_test tests/fp/mpfr_test tests/fp/number_test
 tests_fp_mpfr_test_CPPFLAGS = $(AM_CPPFLAGS) $(MPFR_CFLAGS)

@@ -1,14 +1,18 @@
-// Reciprocals and square roots: the exponents and the special cases around their cubics.
-#include "fp/trans_roots.h"
-
+// Reciprocals and square roots. One circuit serves f32 and f64: it reads 29 bits of the fraction, or 28 for a
+// square root, of which the top ones choose a segment and the other 24 are the offset into it.
 #include "fp/trans.h"
+#include "fp/trans_steps.h"
+
+#include <math.h>
+#include <stdbool.h>
 
 enum { FRACTION_BITS = 52, OFFSET_BITS = WSH_ROOT_OFFSET_BITS };
 
 typedef struct argument {
     int exponent;
     uint64_t fraction;
-    int segment, offset;
+    unsigned segment;
+    int64_t offset;
 } argument;
 
 // Of a finite number that is not zero.
@@ -18,8 +22,19 @@ WSH_INLINE argument split(double x, unsigned segment_bits) {
     const unsigned low = FRACTION_BITS - segment_bits;
     return (argument){.exponent = (int)wsh_extract(bits, FRACTION_BITS, 11) - 1023 - boost,
                       .fraction = wsh_extract(bits, 0, FRACTION_BITS),
-                      .segment = (int)wsh_extract(bits, low, segment_bits),
-                      .offset = (int)wsh_extract(bits, low - OFFSET_BITS, OFFSET_BITS)};
+                      .segment = (unsigned)wsh_extract(bits, low, segment_bits),
+                      .offset = (int64_t)wsh_extract(bits, low - OFFSET_BITS, OFFSET_BITS)};
+}
+
+WSH_INLINE int64_t curvature(const wsh_cubic *cubic, int64_t offset, int c2_shift, int c3_shift) {
+    const int64_t coarse = offset >> 7,
+                  cubic_part = wsh_shift_nearest(cubic->c3 * (offset / 16 + 1), c3_shift);
+    return wsh_curvature(coarse * coarse >> 10, wsh_times_power(cubic->c2, c2_shift) - cubic_part);
+}
+
+// For an f64, most segments start half a unit higher.
+WSH_INLINE int64_t constant_term(const wsh_cubic *cubic, int shift, bool is_raised) {
+    return wsh_times_power(2 * (int64_t)cubic->c0 + is_raised, shift - 1);
 }
 
 // What the first segment gives an f64 whose offset is 0: a power of two, or just less if the source was more.
@@ -31,7 +46,13 @@ static double at_power_of_two(argument at, int power) {
 WSH_INLINE double reciprocal_magnitude(argument at, bool is_f64) {
     if (is_f64 && !at.segment && !at.offset) return at_power_of_two(at, -at.exponent);
     if (at.fraction == wsh_ones(FRACTION_BITS)) return nextafter(wsh_scale(1, -at.exponent - 1), INFINITY);
-    return wsh_scale(wsh_rcp_cubic(wsh_rcp_cubics[at.segment], at.segment, at.offset, is_f64), -at.exponent);
+    const wsh_cubic *cubic = &wsh_rcp_cubics[at.segment];
+    const int64_t product = cubic->c1 * at.offset;
+    const int64_t linear =
+        product >> 44 ? wsh_shift_nearest(product, 21) : wsh_shift_up(product - (1 << 19), 21);
+    const int64_t sum =
+        constant_term(cubic, 9, is_f64 && at.segment) - 64 * linear + curvature(cubic, at.offset, 8, 12);
+    return wsh_scale((double)sum, -35 - at.exponent);
 }
 
 WSH_INLINE double reciprocal(double x, bool is_f64) {
@@ -42,18 +63,26 @@ WSH_INLINE double reciprocal(double x, bool is_f64) {
 WSH_INLINE double reciprocal_root(double x, bool is_f64) {
     if (x <= 0 || !isfinite(x)) return 1 / sqrt(x);
     const argument at = split(x, 5);
-    const int is_odd = at.exponent & 1, power = -(at.exponent >> 1);
-    if (is_f64 && !is_odd && !at.segment && !at.offset) return at_power_of_two(at, power);
-    return wsh_scale(wsh_rsq_cubic(wsh_rsq_cubics[32 * is_odd + at.segment], at.segment, at.offset, is_f64),
-                     power);
+    const unsigned row = 32 * (at.exponent & 1) + at.segment;
+    if (is_f64 && !row && !at.offset) return at_power_of_two(at, -(at.exponent >> 1));
+    const wsh_cubic *cubic = &wsh_rsq_cubics[row];
+    const int64_t product = cubic->c1 * (is_f64 && at.segment == 31 ? at.offset & ~0x30 : at.offset);
+    const int64_t linear = wsh_shift_up(product - (product >> 43 ? 1 << 19 : 1 << 18), 21);
+    const int64_t sum =
+        constant_term(cubic, 10, is_f64 && at.segment) - 128 * linear + curvature(cubic, at.offset, 9, 11);
+    return wsh_scale((double)sum, -36 - (at.exponent >> 1));
 }
 
+// The table holds the root less 1.
 WSH_INLINE double root(double x, bool is_f64) {
     if (x <= 0 || !isfinite(x)) return sqrt(x);
     const argument at = split(x, 4);
-    return wsh_scale(
-        wsh_sqrt_cubic(wsh_sqrt_cubics[16 * (at.exponent & 1) + at.segment], at.segment, at.offset, is_f64),
-        at.exponent >> 1);
+    const wsh_cubic *cubic = &wsh_sqrt_cubics[16 * (at.exponent & 1) + at.segment];
+    const int64_t product = cubic->c1 * at.offset;
+    const int64_t linear = product >> 45 ? wsh_shift_nearest(product, 22) : (product + (1 << 20)) >> 22;
+    const int64_t sum = constant_term(cubic, 10, is_f64 && at.segment != 15) + 128 * linear -
+                        curvature(cubic, at.offset, 8, 11);
+    return wsh_scale((double)((INT64_C(1) << 35) + sum), (at.exponent >> 1) - 35);
 }
 
 double wsh_trans_rcp(double x) { return reciprocal(x, false); }

@@ -13,6 +13,8 @@ extern const wsh_cubic wsh_rsq_cubics[64], wsh_sqrt_cubics[32]; // those for an 
 extern const wsh_cubic wsh_exp_cubics[32], wsh_log_cubics[38];
 extern const wsh_cubic wsh_circle_cubics[32]; // the sine over the first eighth of a turn, and then the cosine
 
+enum { WSH_ROOT_OFFSET_BITS = 24 };
+
 // A logarithm has 32 segments of 2^18 sources. Near 1, where it is small, it needs shorter ones.
 enum {
     WSH_LOG_OFFSET_BITS = 18,

@@ -101,6 +101,8 @@ enum {
     WSH_SUBTRACTS_B = 1 << 5,
     // Given one of its sources as `out`, it writes nothing if it flags a lane.
     WSH_SPARES_SOURCES = 1 << 6,
+    // With WSH_HOST_ROUNDING: it also rounds in the other directions, and saturates, where the rules say so.
+    WSH_FOLLOWS_MODE = 1 << 7,
 };
 
 // An opcode that is not a function of each lane's sources. A list of them ends with an empty row.

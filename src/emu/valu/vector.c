@@ -237,6 +237,10 @@ static wsh_runner *const runners[][2] = {
 
 WSH_INLINE wsh_flow run_by_shape(wsh_wave *wave, const wsh_op *op, bool is_wave64) {
     _Static_assert(WSH_SHAPE_DIRECT == 1 << DIRECT && WSH_SHAPE_DUAL >> WSH_COUNT(runners), "shapes clash");
+    // wsh_ran_directly has tried its loop, unless a lane is off.
+    if (op->shape == WSH_SHAPE_DIRECT)
+        return wsh_all_lanes_are_on(wave, wave->lanes) ? run_unusual(wave, op)
+                                                       : runners[SIMPLE][is_wave64](wave, op);
 #define TRY(kind)                                                                                            \
     if (op->shape & 1U << (kind)) return runners[kind][is_wave64](wave, op)
     TRY(SIMPLE);
@@ -244,7 +248,6 @@ WSH_INLINE wsh_flow run_by_shape(wsh_wave *wave, const wsh_op *op, bool is_wave6
     TRY(PLANES);
     TRY(COMPARING);
     TRY(CARRYING);
-    TRY(DIRECT);
     TRY(UNUSUAL);
 #undef TRY
     return op->run(wave, op);
@@ -276,6 +279,7 @@ static shape shape_of(const wsh_valu_op *op) {
     if (has_two_planes(op)) return final && has_plain_halves(op) ? PLANES : UNUSUAL;
     if (op->output.type == WSH_MASK) return COMPARING;
     if (gives_mask(op)) return final ? CARRYING : UNUSUAL;
+    if (op->hints & WSH_FOLLOWS_MODE) return MODIFIED; // a simple op's loop runs again for a NaN
     return final && op->output.width == 32 && costliest_fetch(op) <= WSH_FETCH_SCALAR ? SIMPLE : MODIFIED;
 }
 

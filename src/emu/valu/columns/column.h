@@ -32,7 +32,7 @@ typedef struct wsh_real_column {
         uint32_t nan[WSH_BLOCK]; // 0 for a number, and may be for the default NaN
         struct {
             int32_t power[WSH_BLOCK]; // of two, that `value` is still to be multiplied by; 0 for a denormal
-            int32_t rest[WSH_BLOCK];  // -1, 0 or 1, as the true magnitude is below, at or above that
+            int32_t rest[WSH_BLOCK];  // it has the sign of the true magnitude less that
         };
     };
 } wsh_real_column;
@@ -48,13 +48,14 @@ typedef struct wsh_widening {
 // Such a format and a mode, as the loop that rounds wants them. The arrays are by sign.
 typedef struct wsh_narrowing {
     const wsh_fp_format *format;
-    bool suits_host; // it is f32, and to nearest
-    uint32_t fraction_bits, increments[2], to_even, random_bits;
+    wsh_fp_rounding rounding;
+    bool quiets;
+    bool suits_host; // it is f32, and the rest is not set
+    uint32_t fraction_bits, increments[2], to_even;
     int32_t rebias, lowest, highest; // of exponents as stored
     uint32_t least, limits[2];       // of codes; the latter with the hidden bit added
     uint32_t for_infinity;           // the magnitude that one becomes
     uint32_t sign_bit, sign_of_zero, is_signed;
-    uint32_t nan, nan_sources, payloads, quieting; // the bits of every NaN, and those that vary
 } wsh_narrowing;
 
 // One run of a formula: over a block of lanes, and for a packed opcode over one half.
@@ -122,6 +123,9 @@ WSH_INLINE int32_t wsh_limited(int32_t x, int32_t limit) {
 
 // 2^power, for a power from -1022 to 1023.
 WSH_INLINE double wsh_power_of_two(int64_t power) { return wsh_as_f64((uint64_t)(power + 1023) << 52); }
+
+// The same from -126 to 127.
+WSH_INLINE float wsh_f32_power_of_two(int32_t power) { return wsh_as_f32((uint32_t)(power + 127) << 23); }
 
 // Whether a direction takes every inexact value of this sign away from zero.
 WSH_INLINE bool wsh_always_rounds_outward(wsh_fp_direction direction, bool negative) {

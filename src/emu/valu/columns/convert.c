@@ -104,34 +104,34 @@ WSH_TO_BITS(to_integer, wsh_reals_in x) {
 // A significand is rounded with its leading bit here, and with the last one set if any below was.
 enum { LEADING_BIT = 29, HIGH_FRACTION_BITS = 20, F64_TOP_EXPONENT = 0x7ff };
 
+// An infinity, or else a NaN, or else the largest code again.
+static uint32_t code_after_largest(const wsh_fp_format *format) {
+    return (uint32_t)wsh_fp_largest(format) + (format->specials != WSH_FP_ALL_FINITE);
+}
+
 void WSH_COLUMN(plan_narrowing)(wsh_narrowing *how, const wsh_fp_format *format, wsh_fp_rounding rounding,
                                 bool quiets) {
+    how->format = format;
+    how->rounding = rounding;
+    how->quiets = quiets;
+    how->suits_host = format == &wsh_fp_f32 && rounding.direction != WSH_FP_STOCHASTIC &&
+                      rounding.overflow == WSH_FP_OVERFLOW;
+    if (how->suits_host) return;
+
     const unsigned fraction_bits = format->fraction_bits;
-    const uint32_t hidden = UINT32_C(1) << fraction_bits, largest = (uint32_t)wsh_fp_largest(format);
-    const uint32_t beyond = largest + (format->specials != WSH_FP_ALL_FINITE); // an infinity, or else a NaN
-    const uint32_t sign_bit = (uint32_t)wsh_fp_sign_bit(format);
-    const uint32_t payloads = format->specials == WSH_FP_IEEE ? hidden - 1 : 0;
-    *how = (wsh_narrowing){
-        .format = format,
-        .suits_host = format == &wsh_fp_f32 && rounding.direction == WSH_FP_NEAREST_EVEN &&
-                      rounding.overflow == WSH_FP_OVERFLOW,
-        .fraction_bits = fraction_bits,
-        .to_even = rounding.direction == WSH_FP_NEAREST_EVEN,
-        .random_bits = rounding.random,
-        .rebias = format->bias - (DBL_MAX_EXP - 1),
-        // Flushing looks at the value as it would round if exponents had no lower limit.
-        .lowest = !rounding.flush,
-        .highest = (int32_t)(largest >> fraction_bits) + 1,
-        .least = rounding.flush ? hidden : 0,
-        .for_infinity = rounding.overflow == WSH_FP_SATURATE_ALL ? largest : beyond,
-        .sign_bit = sign_bit,
-        .sign_of_zero = format->specials == WSH_FP_SIGN_NAN ? 0 : sign_bit,
-        .is_signed = wsh_mask_if(!format->is_unsigned),
-        .nan = beyond,
-        .nan_sources = wsh_mask_if(wsh_fp_width(format) > 8),
-        .payloads = payloads,
-        .quieting = quiets ? payloads - payloads / 2 : 0,
-    };
+    const uint32_t hidden = UINT32_C(1) << fraction_bits, beyond = code_after_largest(format);
+    const uint32_t largest = (uint32_t)wsh_fp_largest(format);
+    how->fraction_bits = fraction_bits;
+    how->to_even = rounding.direction == WSH_FP_NEAREST_EVEN;
+    how->rebias = format->bias - (DBL_MAX_EXP - 1);
+    // Flushing looks at the value as it would round if exponents had no lower limit.
+    how->lowest = !rounding.flush;
+    how->highest = (int32_t)(largest >> fraction_bits) + 1;
+    how->least = rounding.flush ? hidden : 0;
+    how->for_infinity = rounding.overflow == WSH_FP_SATURATE_ALL ? largest : beyond;
+    how->sign_bit = (uint32_t)wsh_fp_sign_bit(format);
+    how->sign_of_zero = format->specials == WSH_FP_SIGN_NAN ? 0 : how->sign_bit;
+    how->is_signed = wsh_mask_if(!format->is_unsigned);
     for (unsigned negative = 0; negative < 2; negative++) {
         how->increments[negative] =
             (uint32_t)wsh_rounding_increment(rounding.direction, negative, LEADING_BIT - fraction_bits);
@@ -139,13 +139,42 @@ void WSH_COLUMN(plan_narrowing)(wsh_narrowing *how, const wsh_fp_format *format,
     }
 }
 
-static void narrow_on_host(wsh_column *out, uint32_t *is_nan, wsh_reals_in x, bool flush) {
-    const double least = flush ? FLT_MIN * (1 - 0x1p-25) : 0; // which rounds to the least normal value
+// The least magnitude that would round to the least normal f32, if exponents had no lower limit.
+static double least_unflushed(wsh_fp_direction direction, bool negative) {
+    if (direction == WSH_FP_NEAREST_EVEN) return FLT_MIN * (1 - 0x1p-25);
+    return wsh_always_rounds_outward(direction, negative) ? FLT_MIN * (1 - 0x1p-24 + 0x1p-53) : FLT_MIN;
+}
+
+static void flush_for_f32(double *out, const double *x, wsh_fp_direction direction) {
+    const double above = least_unflushed(direction, false), below = -least_unflushed(direction, true);
+    WSH_DOWN_COLUMN out[i] = ((x[i] < above) & (x[i] > below)) ? copysign(0, x[i]) : x[i];
+}
+
+// From the nearest f32, a direction takes at most one step.
+static void step_in_direction(wsh_column *nearest, const double *x, wsh_fp_direction direction) {
+    const uint64_t by_sign = direction == WSH_FP_TOWARD_ZERO ? WSH_F64_SIGN : 0;
+    const uint64_t flip = direction == WSH_FP_UPWARD ? 0 : WSH_F64_SIGN;
+    const uint32_t if_positive = direction == WSH_FP_UPWARD ? 1 : -1;
+    const uint32_t if_negative = direction == WSH_FP_DOWNWARD ? 1 : -1;
     WSH_DOWN_COLUMN {
-        const float rounded = (float)(fabs(x->value[i]) < least ? copysign(0, x->value[i]) : x->value[i]);
-        out->low[i] = wsh_f32_bits(rounded);
-        is_nan[i] = wsh_mask_if(isnan(rounded));
+        const uint32_t bits = nearest->low[i];
+        const double ahead = wsh_flipped(x[i] - wsh_as_f32(bits), flip ^ (wsh_f64_bits(x[i]) & by_sign));
+        nearest->low[i] +=
+            wsh_mask_if(ahead > 0) & wsh_blend(wsh_mask_of_sign(bits), if_negative, if_positive);
     }
+}
+
+static void narrow_on_host(wsh_column *out, uint32_t *is_nan, const double *x, wsh_fp_rounding rounding) {
+    double flushed[WSH_BLOCK];
+    if (rounding.flush) {
+        flush_for_f32(flushed, x, rounding.direction);
+        x = flushed;
+    }
+    WSH_DOWN_COLUMN {
+        out->low[i] = wsh_f32_bits((float)x[i]);
+        is_nan[i] = wsh_mask_if(isnan(wsh_as_f32(out->low[i])));
+    }
+    if (rounding.direction != WSH_FP_NEAREST_EVEN) step_in_direction(out, x, rounding.direction);
 }
 
 WSH_INLINE void narrow_numbers(wsh_column *out, uint32_t *is_nan, wsh_reals_in x, wsh_bits_in random,
@@ -164,7 +193,7 @@ WSH_INLINE void narrow_numbers(wsh_column *out, uint32_t *is_nan, wsh_reals_in x
         const int32_t exponent = (int32_t)field + how.rebias, raised = WSH_MAX(exponent, how.lowest);
         const uint32_t shift = (uint32_t)WSH_MIN(raised - exponent, 31), moved = significand >> shift;
         const uint32_t placed = moved | (moved << shift != significand);
-        const uint32_t increment = random ? (random->low[i] & how.random_bits) >> (32 - dropped)
+        const uint32_t increment = random ? (random->low[i] & how.rounding.random) >> (32 - dropped)
                                           : wsh_blend(negative, how.increments[1], how.increments[0]) +
                                                 (placed >> dropped & how.to_even);
 
@@ -183,28 +212,33 @@ WSH_INLINE void narrow_numbers(wsh_column *out, uint32_t *is_nan, wsh_reals_in x
 }
 
 // A payload that narrowing has emptied needs the quiet bit to stay a NaN.
-WSH_INLINE void narrow_nans(wsh_column *out, const uint32_t *is_nan, wsh_reals_in x, wsh_narrowing how) {
-    const uint32_t quiet_bit = how.payloads - how.payloads / 2;
+static void narrow_nans(wsh_column *out, const uint32_t *is_nan, wsh_reals_in x, const wsh_fp_format *format,
+                        bool quiets) {
+    const unsigned dropped = F32_FRACTION_BITS - format->fraction_bits;
+    const uint32_t payloads = format->specials == WSH_FP_IEEE ? (uint32_t)wsh_ones(format->fraction_bits) : 0;
+    const uint32_t quiet_bit = payloads - payloads / 2, passes = wsh_mask_if(wsh_fp_width(format) > 8);
+    const uint32_t always = code_after_largest(format) | (quiets ? quiet_bit : 0);
+    const uint32_t sign_bit = (uint32_t)wsh_fp_sign_bit(format);
     WSH_DOWN_COLUMN {
-        const uint32_t given = x->nan[i] & how.nan_sources,
+        const uint32_t given = x->nan[i] & passes,
                        nan = given | (wsh_mask_if(given == 0) & WSH_F32_DEFAULT_NAN);
-        const uint32_t payload = nan >> (F32_FRACTION_BITS - how.fraction_bits) & how.payloads;
-        const uint32_t fraction = payload | how.quieting | (wsh_mask_if(payload == 0) & quiet_bit);
+        const uint32_t payload = nan >> dropped & payloads;
+        const uint32_t fraction = payload | (wsh_mask_if(payload == 0) & quiet_bit);
         out->low[i] =
-            wsh_blend(is_nan[i], (wsh_mask_of_sign(nan) & how.sign_bit) | how.nan | fraction, out->low[i]);
+            wsh_blend(is_nan[i], (wsh_mask_of_sign(nan) & sign_bit) | always | fraction, out->low[i]);
     }
 }
 
 uint32_t WSH_COLUMN(narrow)(wsh_column *out, wsh_reals_in x, wsh_bits_in random, const wsh_narrowing *how) {
     uint32_t is_nan[WSH_BLOCK];
     if (how->suits_host)
-        narrow_on_host(out, is_nan, x, how->least);
+        narrow_on_host(out, is_nan, x->value, how->rounding);
     else if (random)
         narrow_numbers(out, is_nan, x, random, *how);
     else
         narrow_numbers(out, is_nan, x, NULL, *how);
     const uint32_t nans = wsh_gather_flags(is_nan);
-    if (nans) narrow_nans(out, is_nan, x, *how);
+    if (nans) narrow_nans(out, is_nan, x, how->format, how->quiets);
     return nans;
 }
 

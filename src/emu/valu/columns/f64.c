@@ -6,49 +6,63 @@
 enum {
     FRACTION_BITS = DBL_MANT_DIG - 1,
     HIGH_FRACTION_BITS = FRACTION_BITS - 32,
+    HIDDEN_BIT = 1 << HIGH_FRACTION_BITS, // of a high word, as is the next
+    HIGH_INFINITY = 0x7ff00000,
     BIAS = DBL_MAX_EXP - 1,
-    TOP_EXPONENT = 2 * BIAS + 1,
     FAR = 300, // binades between an addend and a product, beyond which the lesser only makes the sum inexact
 };
 
-// The significand is below 4, and is not a denormal. A zero, an infinity or a NaN is its own.
+WSH_INLINE uint32_t high_word(double x) { return (uint32_t)(wsh_f64_bits(x) >> 32); }
+
+// The significand is below 8, and is not a denormal. A zero, an infinity or a NaN is its own. Taking only
+// every fourth exponent avoids the two whose inverses are out of range.
 WSH_INLINE wsh_split_double split_roughly(double x) {
-    const double binade = wsh_as_f64(wsh_f64_bits(x) & WSH_F64_INFINITY);
-    const uint64_t unit = wsh_f64_bits(WSH_MIN(binade, 0x1p1022));
-    return (wsh_split_double){x * wsh_as_f64(2 * wsh_f64_bits(1) - unit),
-                              (int64_t)(unit >> FRACTION_BITS) - BIAS};
+    const uint64_t inverse = (~wsh_f64_bits(x) & UINT64_C(0x7fc) << FRACTION_BITS) | UINT64_C(1)
+                                                                                         << FRACTION_BITS;
+    return (wsh_split_double){x * wsh_as_f64(inverse), BIAS - (int64_t)(inverse >> FRACTION_BITS)};
+}
+
+static void choose_nans(double *out, const double *x, const double *y, const double *z) {
+    const double default_nan = wsh_as_f64(WSH_F64_DEFAULT_NAN);
+    WSH_DOWN_COLUMN_ROLLED {
+        double nan = isnan(z[i]) ? z[i] : default_nan;
+        nan = isnan(x[i] * y[i]) ? default_nan : nan;
+        nan = isnan(y[i]) ? y[i] : nan;
+        nan = isnan(x[i]) ? x[i] : nan;
+        out[i] = isnan(out[i]) ? nan : out[i];
+    }
 }
 
 void WSH_COLUMN(fused_f64)(wsh_real_column *out, wsh_reals_in x, wsh_reals_in y, wsh_reals_in z,
                            wsh_fp_direction direction) {
     const uint64_t flip = wsh_flip_for_sums(direction);
-    const double default_nan = wsh_as_f64(WSH_F64_DEFAULT_NAN);
-    int64_t powers[WSH_BLOCK], rests[WSH_BLOCK];
+    double products[WSH_BLOCK], errors[WSH_BLOCK], addends[WSH_BLOCK], outwards[WSH_BLOCK];
+    int64_t powers[WSH_BLOCK];
     WSH_DOWN_COLUMN_ROLLED {
         const wsh_split_double a = split_roughly(x->value[i]), b = split_roughly(y->value[i]),
                                c = split_roughly(z->value[i]);
         const wsh_double_pair product = wsh_two_product(wsh_flipped(a.significand, flip), b.significand);
-        const int64_t gap = product.rounded == 0 ? 0 : c.exponent - a.exponent - b.exponent,
+        const int64_t gap = (c.exponent - a.exponent - b.exponent) & (product.rounded == 0 ? 0 : INT64_C(-1)),
                       lead = WSH_MIN(gap, FAR);
-        const double addend = wsh_flipped(c.significand, flip) * wsh_power_of_two(WSH_MAX(lead, -FAR));
-        const wsh_double_pair terms = wsh_three_sum(product, addend),
-                              sum = wsh_two_sum(terms.rounded, terms.error);
-        const double outward = sum.error * sum.rounded;
+        products[i] = product.rounded;
+        errors[i] = product.error;
+        addends[i] = wsh_flipped(c.significand, flip) * wsh_power_of_two(WSH_MAX(lead, -FAR));
         powers[i] = c.exponent - lead;
-        rests[i] = (outward > 0 ? INT64_C(1) : 0) | (outward < 0 ? INT64_C(-1) : 0);
-
+    }
+    int64_t nans = 0;
+    WSH_DOWN_COLUMN_ROLLED {
+        const wsh_double_pair terms = wsh_three_sum((wsh_double_pair){products[i], errors[i]}, addends[i]);
+        const double sum = terms.rounded + terms.error;
+        outwards[i] = (terms.error - (sum - terms.rounded)) * sum + 0.0;
         // The first sum has the sign of a zero, and any infinity.
-        const double number = wsh_flipped(fabs(sum.rounded) > 0 ? sum.rounded : terms.rounded, flip);
-        double nan = isnan(z->value[i]) ? z->value[i] : default_nan;
-        nan = isnan(product.rounded) ? default_nan : nan;
-        nan = isnan(y->value[i]) ? y->value[i] : nan;
-        nan = isnan(x->value[i]) ? x->value[i] : nan;
-        out->value[i] = isnan(number) ? nan : number;
+        out->value[i] = wsh_flipped(fabs(sum) > 0 ? sum : terms.rounded, flip);
+        nans |= isnan(terms.rounded) ? INT64_C(-1) : 0;
     }
     WSH_DOWN_COLUMN {
         out->power[i] = (int32_t)powers[i];
-        out->rest[i] = (int32_t)rests[i];
+        out->rest[i] = (int32_t)high_word(outwards[i]);
     }
+    if (nans) choose_nans(out->value, x->value, y->value, z->value);
 }
 
 // Any power past the limit takes every value out of range.
@@ -62,45 +76,72 @@ void WSH_COLUMN(ldexp_f64)(wsh_real_column *out, wsh_reals_in x, wsh_bits_in pow
     }
 }
 
-// The method is that of narrow_numbers in convert.c, with two bits below the last place.
+static bool has_tiny_value(wsh_reals_in x) {
+    uint32_t tiny[WSH_BLOCK];
+    WSH_DOWN_COLUMN {
+        const int32_t stored = (int32_t)((high_word(x->value[i]) & HIGH_INFINITY) >> HIGH_FRACTION_BITS);
+        tiny[i] = wsh_mask_if(stored + x->power[i] < 1) & ~wsh_mask_if(stored == 0);
+    }
+    return wsh_gather_flags(tiny);
+}
+
+// Rounds each value below the least normal one to a denormal, by adding 1 to it in units of that least value.
+static void denormalise(wsh_real_column *out, wsh_reals_in x, bool to_nearest) {
+    const double tie = to_nearest ? DBL_EPSILON / 2 : INFINITY;
+    WSH_DOWN_COLUMN_ROLLED {
+        const int32_t power = WSH_MIN(x->power[i] + BIAS - 1, BIAS - 1);
+        const double size = fabs(x->value[i]) * wsh_power_of_two(WSH_MAX(power, -700));
+        const double sum = size + 1, error = size - (sum - 1), rest = wsh_limited(x->rest[i], 1);
+        // The host takes a tie to even, but what is left over may say that it was not one.
+        const double rounded = sum + (error * rest == tie ? 2 * error : 0);
+        const double denormal = copysign(wsh_as_f64(wsh_f64_bits(rounded) - wsh_f64_bits(1)), x->value[i]);
+        const uint32_t is_tiny = wsh_mask_if(high_word(size) < high_word(1)), left = high_word(error);
+        out->value[i] = size < 1 ? denormal : x->value[i];
+        out->power[i] = x->power[i] & (int32_t)~is_tiny;
+        out->rest[i] = (int32_t)wsh_select((left & is_tiny) != 0, left, x->rest[i]);
+    }
+}
+
+// Flushing looks at the value as it would round if exponents had no lower limit.
 WSH_TO_BITS(round_f64, wsh_reals_in x) {
-    const wsh_fp_rounding rounding = batch->op->rules.rounding;
-    const uint32_t hidden = UINT32_C(1) << HIGH_FRACTION_BITS, infinity = TOP_EXPONENT * hidden;
-    const uint32_t quieting = batch->op->rules.quiets ? hidden / 2 : 0, flushes = wsh_mask_if(rounding.flush);
-    const uint64_t to_even = rounding.direction == WSH_FP_NEAREST_EVEN;
-    const int32_t lowest = !rounding.flush;
-    uint32_t increments[2], stays_finite[2];
+    const wsh_lane_rules *rules = &batch->op->rules;
+    const wsh_fp_rounding rounding = rules->rounding;
+    wsh_real_column in_range;
+    if (!rounding.flush && has_tiny_value(x)) {
+        denormalise(&in_range, x, rounding.direction == WSH_FP_NEAREST_EVEN);
+        x = &in_range;
+    }
+    const uint32_t quieting = rules->quiets ? HIDDEN_BIT / 2 : 0, flushes = wsh_mask_if(rounding.flush);
+    uint32_t most_steps[2], least_steps[2], stays_finite[2];
     for (unsigned negative = 0; negative < 2; negative++) {
-        increments[negative] = (uint32_t)wsh_rounding_increment(rounding.direction, negative, 2);
+        most_steps[negative] = wsh_always_rounds_outward(rounding.direction, negative);
+        least_steps[negative] =
+            wsh_mask_if(rounding.direction != WSH_FP_NEAREST_EVEN && !most_steps[negative]);
         stays_finite[negative] = wsh_mask_if(!wsh_overflows_outward(rounding, negative));
     }
     WSH_DOWN_COLUMN_ROLLED {
-        const uint64_t bits = wsh_f64_bits(x->value[i]);
-        const uint32_t low = (uint32_t)bits, high = (uint32_t)(bits >> 32), size = high & INT32_MAX;
-        const uint32_t negative = wsh_mask_of_sign(high), is_above = wsh_mask_of_sign((uint32_t)x->rest[i]);
-        const uint32_t cut_low = low + is_above, cut_high = size + (is_above & wsh_mask_if(low == 0));
-        const uint32_t upper = ((cut_high & (hidden - 1)) | hidden) << 2 | cut_low >> 30;
-        const uint64_t significand = (uint64_t)upper << 32 | (cut_low << 2 | ((uint32_t)x->rest[i] & 3));
+        const uint32_t low = (uint32_t)wsh_f64_bits(x->value[i]), high = high_word(x->value[i]);
+        const int32_t size = (int32_t)(high & INT32_MAX);
+        const uint32_t negative = wsh_mask_of_sign(high), is_finite = wsh_mask_if(size < HIGH_INFINITY);
+        const uint32_t is_normal = is_finite & wsh_mask_if(size >= HIDDEN_BIT);
 
-        const int32_t exponent = (int32_t)(cut_high >> HIGH_FRACTION_BITS) + x->power[i],
-                      raised = WSH_MAX(exponent, lowest);
-        const uint64_t shift = (uint32_t)WSH_MIN(raised - exponent, 63), moved = significand >> shift;
-        const uint64_t placed = moved | (moved << shift != significand ? 1 : 0);
-        const uint64_t units =
-            (placed + wsh_blend(negative, increments[1], increments[0]) + (placed >> 2 & to_even)) >> 2;
+        // From the nearest value, a direction takes at most one step.
+        const int32_t rest = x->rest[i] & (int32_t)is_finite, power = x->power[i] & (int32_t)is_normal;
+        const int32_t most = (int32_t)wsh_blend(negative, most_steps[1], most_steps[0]);
+        const int32_t least = (int32_t)wsh_blend(negative, least_steps[1], least_steps[0]);
+        const int32_t below = WSH_MIN(rest, most), step = WSH_MAX(below, least);
+        const uint32_t stepped = low + step, wrapped = (low & ~stepped & ~step) | (~low & stepped & step);
+        const uint32_t top = size + (step & wsh_mask_of_sign(wrapped));
 
-        const uint32_t sum = (uint32_t)WSH_MIN(raised, TOP_EXPONENT) * hidden + (uint32_t)(units >> 32);
-        const uint32_t is_special = wsh_mask_if((int32_t)size >= (int32_t)infinity),
-                       is_small = wsh_mask_if((int32_t)size < (int32_t)hidden);
+        const int32_t exponent = (int32_t)(top >> HIGH_FRACTION_BITS) + power;
+        const uint32_t vanishes = flushes & wsh_mask_if(exponent < 1);
+        const uint32_t overflows = is_finite & wsh_mask_if(exponent > 2 * BIAS);
         const uint32_t at_limit = wsh_blend(negative, stays_finite[1], stays_finite[0]);
-        wsh_top_float result = {sum - hidden, (uint32_t)units};
-        result = wsh_top_blend(wsh_mask_if(sum >= infinity + hidden),
-                               (wsh_top_float){infinity + at_limit, at_limit}, result);
-        result = wsh_top_blend(is_special | is_small, (wsh_top_float){size, low}, result);
-        const uint32_t kept = ~(flushes & wsh_mask_if((int32_t)result.top < (int32_t)hidden));
-        const uint32_t is_nan =
-            wsh_mask_if(wsh_top_magnitude((wsh_top_float){high, low}) > (int32_t)infinity);
-        out->low[i] = result.rest & kept;
-        out->high[i] = (result.top & kept) | (high & WSH_TOP_BIT) | (is_nan & quieting);
+        const wsh_top_float result =
+            wsh_top_blend(overflows, (wsh_top_float){HIGH_INFINITY + at_limit, at_limit},
+                          (wsh_top_float){top + ((uint32_t)power << HIGH_FRACTION_BITS), stepped});
+        const uint32_t is_nan = wsh_mask_if(wsh_top_magnitude((wsh_top_float){high, low}) > HIGH_INFINITY);
+        out->low[i] = result.rest & ~vanishes;
+        out->high[i] = (result.top & ~vanishes) | (high & WSH_TOP_BIT) | (is_nan & quieting);
     }
 }

@@ -3,53 +3,149 @@
 #include "emu/valu/columns/unit.h"
 
 #include "fp/doubles.h"
-#include "fp/trans_roots.h"
+#include "fp/trans_steps.h"
 
-// Vectors load whole rows much faster than they gather each coefficient.
-static __attribute__((noinline)) void look_up(wsh_cubic *out, const wsh_cubic *table, const int32_t *rows) {
-    _Pragma("GCC unroll 32") for (size_t i = 0; i < WSH_BLOCK; i++) out[i] = table[(uint32_t)rows[i]];
+typedef struct cubics {
+    _Alignas(64) int32_t c0[WSH_BLOCK], c1[WSH_BLOCK], c2[WSH_BLOCK], c3[WSH_BLOCK];
+} cubics;
+
+static __attribute__((noinline)) void look_up(cubics *restrict out, const wsh_cubic *table,
+                                              const int32_t *rows) {
+#ifdef __AVX2__
+    // Loading whole rows and transposing them is twice as fast as what compilers find.
+    for (size_t i = 0; i < WSH_BLOCK; i += 8) {
+        __m256i pairs[4];
+        _Pragma("GCC unroll 4") for (size_t k = 0; k < 4; k++) pairs[k] =
+            _mm256_loadu2_m128i((const __m128i *)&table[(uint32_t)rows[i + k + 4]],
+                                (const __m128i *)&table[(uint32_t)rows[i + k]]);
+        const __m256i low01 = _mm256_unpacklo_epi32(pairs[0], pairs[1]);
+        const __m256i low23 = _mm256_unpacklo_epi32(pairs[2], pairs[3]);
+        const __m256i high01 = _mm256_unpackhi_epi32(pairs[0], pairs[1]);
+        const __m256i high23 = _mm256_unpackhi_epi32(pairs[2], pairs[3]);
+        _mm256_store_si256((__m256i *)&out->c0[i], _mm256_unpacklo_epi64(low01, low23));
+        _mm256_store_si256((__m256i *)&out->c1[i], _mm256_unpackhi_epi64(low01, low23));
+        _mm256_store_si256((__m256i *)&out->c2[i], _mm256_unpacklo_epi64(high01, high23));
+        _mm256_store_si256((__m256i *)&out->c3[i], _mm256_unpackhi_epi64(high01, high23));
+    }
+#else
+    for (size_t i = 0; i < WSH_BLOCK; i++) {
+        const wsh_cubic row = table[(uint32_t)rows[i]];
+        out->c0[i] = row.c0;
+        out->c1[i] = row.c1;
+        out->c2[i] = row.c2;
+        out->c3[i] = row.c3;
+    }
+#endif
 }
 
-#define CUBIC_AT(cubics, i) ((wsh_cubic){(cubics)[i].c0, (cubics)[i].c1, (cubics)[i].c2, (cubics)[i].c3})
+// The steps of fp/trans_steps.h
 
-WSH_INLINE bool is_positive_number(double x) { return (x > 0) & (x <= DBL_MAX); }
+WSH_INLINE int32_t either(bool condition, int32_t x, int32_t y) { return condition ? x : y; }
 
-WSH_INLINE uint64_t mask_if(bool condition) { return condition ? UINT64_MAX : 0; }
+WSH_INLINE float either_float(bool condition, float x, float y) {
+    return wsh_as_f32(wsh_select(condition, wsh_f32_bits(x), wsh_f32_bits(y)));
+}
 
-WSH_INLINE double blend(uint64_t mask, double x, double y) {
-    return wsh_as_f64((wsh_f64_bits(x) & mask) | (wsh_f64_bits(y) & ~mask));
+// It wraps, as it may in a step whose result the lane does not use.
+WSH_INLINE int32_t shifted_left(int32_t x, int32_t count) { return (int32_t)((uint32_t)x << count); }
+
+WSH_INLINE int32_t shift_nearest(int32_t x, int count) {
+    return (x + (1 << (count - 1)) - 1 + (x >> count & 1)) >> count;
+}
+
+// high * 2^LOW_BITS + low.
+typedef struct product {
+    int32_t high, low;
+} product;
+
+enum { LOW_BITS = 26 };
+
+// For a product of at most 52 bits. Floats nearly give its high part, and its low word shows by how much they
+// missed.
+WSH_INLINE product multiply(int32_t x, int32_t y) {
+    const uint32_t word = (uint32_t)x * (uint32_t)y;
+    const int32_t estimate = (int32_t)((float)x * (float)y * (1.0F / (1 << LOW_BITS)));
+    const int32_t missed = (int32_t)(word - ((uint32_t)estimate << LOW_BITS)) >> LOW_BITS;
+    return (product){estimate + missed, (int32_t)(word & (uint32_t)wsh_ones(LOW_BITS))};
+}
+
+WSH_INLINE bool reaches(product x, int power) { return x.high >= 1 << (power - LOW_BITS); }
+
+// (x + bias) / 2^count, rounded down.
+WSH_INLINE int32_t cut(product x, int32_t bias, int count) {
+    if (count > LOW_BITS) return (x.high + ((x.low + bias) >> LOW_BITS)) >> (count - LOW_BITS);
+    return shifted_left(x.high, LOW_BITS - count) + ((x.low + bias) >> count);
+}
+
+WSH_INLINE int32_t bias_to_nearest(product x, int count) {
+    return (1 << (count - 1)) - 1 + (x.low >> count & 1);
+}
+
+WSH_INLINE int32_t cut_to_nearest(product x, int count) { return cut(x, bias_to_nearest(x, count), count); }
+
+WSH_INLINE int32_t shift_product(product x, int count, int width) {
+    const bool is_long = reaches((product){.high = x.high ^ x.high >> 31}, width - 1);
+    const int32_t half = either(is_long, 1 << count, 1 << (count - 1)), unit = 2 * half;
+    return cut((product){x.high, (x.low + half - ((x.low & unit) == 0)) & -unit}, 0, count);
+}
+
+WSH_INLINE int32_t curvature(product x) { return shift_product(x, 23, 48); }
+
+// x * y >> count, for factors up to 2^18.
+WSH_INLINE int32_t short_product(int32_t x, int32_t y, int count) {
+    return (x * (y >> 6) + (x * (y & 63) >> 6)) >> (count - 6);
+}
+
+WSH_INLINE int32_t spare_digits(int32_t offset, int width) {
+    const int32_t bits = (int32_t)(wsh_f32_bits((float)(offset | 1)) >> 23) - 126, spare = width - bits;
+    return WSH_MAX(spare, 0) & ~3;
 }
 
 // Reciprocals and roots
 
 typedef struct arguments {
-    int32_t exponent[WSH_BLOCK];
-    uint32_t fraction[WSH_BLOCK]; // its top 32 bits
     double significand[WSH_BLOCK];
-    wsh_cubic cubics[WSH_BLOCK];
+    int64_t exponent[WSH_BLOCK];
+    int32_t row[WSH_BLOCK], offset[WSH_BLOCK], curved[WSH_BLOCK];
+    cubics table;
 } arguments;
-
-WSH_INLINE int segment_of(const arguments *at, size_t i, unsigned bits) {
-    return (int)(at->fraction[i] >> (32 - bits));
-}
-
-WSH_INLINE int offset_of(const arguments *at, size_t i, unsigned bits) {
-    return (int)(at->fraction[i] << bits >> (32 - WSH_ROOT_OFFSET_BITS));
-}
 
 // A table for roots has the rows for an odd exponent second. Only an f64 can be a denormal here.
 WSH_INLINE void get_arguments(arguments *at, const double *x, const wsh_cubic *table, unsigned bits,
                               bool is_root, bool is_f64) {
-    int32_t rows[WSH_BLOCK];
+    const unsigned used = bits + WSH_ROOT_OFFSET_BITS;
+    uint64_t places[WSH_BLOCK];
     WSH_DOWN_COLUMN_ROLLED {
-        const wsh_split_double parts = wsh_split(x[i]);
-        const uint64_t normal = wsh_f64_bits(is_f64 ? parts.significand : x[i]);
-        at->exponent[i] = is_f64 ? (int32_t)parts.exponent : (int32_t)(normal >> 52 & 0x7ff) - 1023;
-        at->fraction[i] = (uint32_t)(normal >> 20);
-        if (is_f64) at->significand[i] = fabs(parts.significand);
-        rows[i] = (at->exponent[i] & is_root) << bits | segment_of(at, i, bits);
+        const wsh_split_double parts = is_f64 ? wsh_split(fabs(x[i])) : wsh_split_normal(fabs(x[i]));
+        const uint64_t fraction = wsh_f64_bits(parts.significand) - wsh_f64_bits(1);
+        at->significand[i] = parts.significand;
+        at->exponent[i] = parts.exponent;
+        places[i] = (uint64_t)(parts.exponent & is_root) << used | fraction >> (DBL_MANT_DIG - 1 - used);
     }
-    look_up(at->cubics, table, rows);
+    WSH_DOWN_COLUMN {
+        at->row[i] = (int32_t)places[i] >> WSH_ROOT_OFFSET_BITS;
+        at->offset[i] = (int32_t)places[i] & (int32_t)wsh_ones(WSH_ROOT_OFFSET_BITS);
+    }
+    look_up(&at->table, table, at->row);
+}
+
+// 2^(exponent / 2), rounded down to a power of two.
+WSH_INLINE double root_of_power(int64_t exponent) {
+    return wsh_as_f64((uint64_t)(exponent + 2046) >> 1 << 52);
+}
+
+static void get_curvatures(arguments *at, int c2_shift, int c3_shift) {
+    WSH_DOWN_COLUMN_ROLLED {
+        const int32_t coarse = at->offset[i] >> 7, steps = (at->offset[i] >> 4) + 1;
+        const int32_t coefficient =
+            (at->table.c2[i] << c2_shift) - shift_nearest(at->table.c3[i] * steps, c3_shift);
+        at->curved[i] = curvature(multiply(short_product(coarse, coarse, 10), coefficient));
+    }
+}
+
+// In eighths of the table's unit.
+WSH_INLINE int32_t constant_term(const arguments *at, size_t i, bool is_raised) {
+    return 8 * at->table.c0[i] + either(is_raised, 4, 0);
 }
 
 // The first segment gives an f64 whose offset is 0 a power of two, or just less if the source was more. The
@@ -57,21 +153,31 @@ WSH_INLINE void get_arguments(arguments *at, const double *x, const wsh_cubic *t
 #define FIRST_OFFSET_END (1 + 0x1p-29)
 #define LAST_SIGNIFICAND (2 - DBL_EPSILON)
 
+WSH_INLINE uint64_t mask_if(bool condition) { return condition ? UINT64_MAX : 0; }
+
 WSH_INLINE void reciprocals(double *out, const double *x, bool is_f64) {
     arguments at;
     get_arguments(&at, x, wsh_rcp_cubics, 5, false, is_f64);
+    get_curvatures(&at, 8, 12);
     WSH_DOWN_COLUMN_ROLLED {
-        double size =
-            wsh_rcp_cubic(CUBIC_AT(at.cubics, i), segment_of(&at, i, 5), offset_of(&at, i, 5), is_f64);
+        const product slope = multiply(at.table.c1[i], at.offset[i]);
+        const int32_t bias = either(reaches(slope, 44), bias_to_nearest(slope, 21), (3 << 19) - 1);
+        const int32_t straight = constant_term(&at, i, is_f64 & (at.row[i] != 0)) - cut(slope, bias, 21);
+        out[i] = straight * 0x1p-29 + at.curved[i] * 0x1p-35;
+    }
+    WSH_DOWN_COLUMN_ROLLED {
+        double size;
         if (is_f64) {
             const double significand = at.significand[i];
-            const uint64_t is_first = mask_if(significand < FIRST_OFFSET_END),
-                           is_last = mask_if(significand == LAST_SIGNIFICAND);
-            size = wsh_scale(blend(is_first, 1, blend(is_last, 0.5, size)), -at.exponent[i]);
-            const uint64_t step = (is_first & mask_if(significand != 1)) - is_last;
-            size = wsh_as_f64(wsh_f64_bits(size) + (step & mask_if(wsh_is_finite(size))));
+            const bool is_first = significand < FIRST_OFFSET_END, is_last = significand == LAST_SIGNIFICAND;
+            const double cubic = out[i], unless_first = is_last ? 0.5 : cubic;
+            // Each half of the power is in range.
+            size = (is_first ? 1 : unless_first) * root_of_power(-at.exponent[i]) *
+                   root_of_power(1 - at.exponent[i]);
+            const uint64_t step = mask_if(is_first & (significand != 1)) - mask_if(is_last);
+            size = wsh_as_f64(wsh_f64_bits(size) + (step & mask_if(size <= DBL_MAX)));
         } else {
-            size *= wsh_power_of_two(-at.exponent[i]);
+            size = out[i] * wsh_power_of_two(-at.exponent[i]);
         }
         size = x[i] == 0 ? INFINITY : size;
         out[i] = copysign(wsh_is_finite(x[i]) ? size : 0, x[i]);
@@ -81,30 +187,40 @@ WSH_INLINE void reciprocals(double *out, const double *x, bool is_f64) {
 WSH_INLINE void reciprocal_roots(double *out, const double *x, bool is_f64) {
     arguments at;
     get_arguments(&at, x, wsh_rsq_cubics, 5, true, is_f64);
+    get_curvatures(&at, 9, 11);
     WSH_DOWN_COLUMN_ROLLED {
-        const double power = wsh_power_of_two(-(at.exponent[i] >> 1));
-        double size =
-            wsh_rsq_cubic(CUBIC_AT(at.cubics, i), segment_of(&at, i, 5), offset_of(&at, i, 5), is_f64) *
-            power;
-        if (is_f64) {
-            const double significand = at.significand[i],
-                         lowered = wsh_as_f64(wsh_f64_bits(power) + mask_if(significand != 1));
-            size = significand + (at.exponent[i] & 1) < FIRST_OFFSET_END ? lowered : size;
-        }
-        size = wsh_is_finite(x[i]) ? size : 0;
+        const int32_t segment = at.row[i] & 31, ignored = either(is_f64 & (segment == 31), 0x30, 0);
+        const product slope = multiply(at.table.c1[i], at.offset[i] & ~ignored);
+        const int32_t bias = either(reaches(slope, 43), (3 << 19) - 1, (7 << 18) - 1);
+        const int32_t straight = constant_term(&at, i, is_f64 & (segment != 0)) - cut(slope, bias, 21);
+        out[i] = straight * 0x1p-29 + at.curved[i] * 0x1p-36;
+    }
+    WSH_DOWN_COLUMN_ROLLED {
+        const double power = wsh_inverse_of_power(root_of_power(at.exponent[i]));
+        double size = out[i] * power;
+        // Only the first offset gives 1.
+        if (is_f64) size = wsh_as_f64(wsh_f64_bits(size) + mask_if((out[i] == 1) & (at.significand[i] != 1)));
+        size = x[i] <= DBL_MAX ? size : 0;
         size = x[i] == 0 ? copysign(INFINITY, x[i]) : size;
         out[i] = x[i] < 0 ? NAN : size;
     }
 }
 
+// The table holds the root less 1.
 WSH_INLINE void roots(double *out, const double *x, bool is_f64) {
     arguments at;
     get_arguments(&at, x, wsh_sqrt_cubics, 4, true, is_f64);
+    get_curvatures(&at, 8, 11);
     WSH_DOWN_COLUMN_ROLLED {
-        const double cubic =
-            wsh_sqrt_cubic(CUBIC_AT(at.cubics, i), segment_of(&at, i, 4), offset_of(&at, i, 4), is_f64);
-        const double size = cubic * wsh_power_of_two(at.exponent[i] >> 1), special = x[i] < 0 ? NAN : x[i];
-        out[i] = is_positive_number(x[i]) ? size : special;
+        const product slope = multiply(at.table.c1[i], at.offset[i]);
+        const int32_t bias = either(reaches(slope, 45), bias_to_nearest(slope, 22), 1 << 20);
+        const int32_t straight =
+            (1 << 28) + constant_term(&at, i, is_f64 & ((at.row[i] & 15) != 15)) + cut(slope, bias, 22);
+        out[i] = straight * 0x1p-28 - at.curved[i] * 0x1p-35;
+    }
+    WSH_DOWN_COLUMN_ROLLED {
+        const double size = out[i] * root_of_power(at.exponent[i]), special = x[i] < 0 ? NAN : x[i];
+        out[i] = ((x[i] > 0) & (x[i] <= DBL_MAX)) ? size : special;
     }
 }
 
@@ -115,161 +231,184 @@ void WSH_COLUMN(unit_rcp64)(double *out, const double *x) { reciprocals(out, x, 
 void WSH_COLUMN(unit_rsq64)(double *out, const double *x) { reciprocal_roots(out, x, true); }
 void WSH_COLUMN(unit_sqrt64)(double *out, const double *x) { roots(out, x, true); }
 
-// The steps of fp/trans_steps.h
-
-// `unit` is 2^-count, and `wide` is 2^(width - 1).
-WSH_INLINE double shift_product(double product, double unit, double wide) {
-    const double shorter = rint(product * unit), longer = 2 * rint(product * (unit / 2));
-    return fabs(product) < wide ? shorter : longer;
-}
-
-// 2 to the power of wsh_spare_digits.
-WSH_INLINE float gain_of(int32_t offset, int width) {
-    const int32_t exponent = (int32_t)(wsh_f32_bits((float)offset) >> 23) - 126, bits = WSH_MAX(exponent, 0);
-    return wsh_as_f32((uint32_t)(127 + (WSH_MAX(width - bits, 0) & ~3)) << 23);
-}
-
-// Of a power of two.
-WSH_INLINE float inverse(float power) { return wsh_as_f32(2 * wsh_f32_bits(1) - wsh_f32_bits(power)); }
-
-WSH_INLINE float either(bool condition, float x, float y) {
-    return wsh_as_f32(wsh_select(condition, wsh_f32_bits(x), wsh_f32_bits(y)));
-}
-
-#define BELOW_24_BITS wsh_ones(DBL_MANT_DIG - FLT_MANT_DIG)
-
-WSH_INLINE double floor_to_24_bits(double value) {
-    return wsh_as_f64((wsh_f64_bits(value) + (value < 0 ? BELOW_24_BITS : 0)) & ~BELOW_24_BITS);
-}
-
 // Powers and logarithms
 
 void WSH_COLUMN(unit_exp)(double *out, const double *x) {
-    int32_t whole[WSH_BLOCK], offsets[WSH_BLOCK], rows[WSH_BLOCK];
-    wsh_cubic cubics[WSH_BLOCK];
+    int32_t whole[WSH_BLOCK], offsets[WSH_BLOCK], rows[WSH_BLOCK], curved[WSH_BLOCK], sums[WSH_BLOCK];
+    cubics table;
     WSH_DOWN_COLUMN_ROLLED {
-        const float source = (float)x[i], size = either(fabsf(source) < 128, fabsf(source), 0);
+        const float source = (float)x[i], size = either_float(fabsf(source) < 128, fabsf(source), 0);
         const int32_t integer = (int32_t)size, complement = (int32_t)wsh_f32_bits(source) >> 31;
         const int32_t fraction = (int32_t)((size - (float)integer) * 0x1p29F) ^ complement;
         whole[i] = integer ^ complement;
         rows[i] = fraction >> 24 & 31;
         offsets[i] = fraction & 0xffffff;
     }
-    look_up(cubics, wsh_exp_cubics, rows);
+    look_up(&table, wsh_exp_cubics, rows);
     WSH_DOWN_COLUMN_ROLLED {
-        const wsh_cubic cubic = CUBIC_AT(cubics, i);
-        const double coarse = offsets[i] >> 6;
-        const double linear = floor(shift_product(cubic.c1 * (double)offsets[i], 0x1p-23, 0x1p47) / 2);
-        const double coefficient = rint(cubic.c2 + cubic.c3 * coarse * 0x1p-7);
-        const double curved = shift_product(floor(coarse * coarse * 0x1p-12) * coefficient, 0x1p-23, 0x1p47);
-        double result =
-            rint((256 * (cubic.c0 + linear) + curved) * 0x1p-13) * wsh_power_of_two(whole[i] - 23);
+        const int32_t coarse = offsets[i] >> 6;
+        const int32_t coefficient = shift_nearest(128 * table.c2[i] + table.c3[i] * coarse, 7);
+        curved[i] = curvature(multiply(short_product(coarse, coarse, 12), coefficient));
+    }
+    WSH_DOWN_COLUMN_ROLLED {
+        const int32_t linear = shift_product(multiply(table.c1[i], offsets[i]), 23, 48) >> 1;
+        // The bits of the curvature below the others' last place only make the sum inexact.
+        sums[i] = shift_nearest((table.c0[i] + linear + (curved[i] >> 8)) | ((curved[i] & 255) != 0), 5);
+    }
+    WSH_DOWN_COLUMN_ROLLED {
+        double result = sums[i] * wsh_power_of_two(whole[i] - 23);
         result = fabs(x[i]) < 0x1p-24 ? 1 : result;
         result = x[i] >= 128 ? INFINITY : result;
         out[i] = x[i] < -126 ? 0 : result;
     }
 }
 
-void WSH_COLUMN(unit_log)(double *out, const double *x) {
-    int32_t exponents[WSH_BLOCK], offsets[WSH_BLOCK], alongs[WSH_BLOCK], rows[WSH_BLOCK];
-    float gains[WSH_BLOCK];
-    wsh_cubic cubics[WSH_BLOCK];
-    WSH_DOWN_COLUMN_ROLLED {
-        const int32_t bits = (int32_t)wsh_f32_bits((float)fabs(x[i])),
-                      past_one = bits - (int32_t)wsh_f32_bits(1);
-        const int32_t span = 1 << WSH_LOG_OFFSET_BITS, segment = bits >> WSH_LOG_OFFSET_BITS & 31;
-        const bool is_above = (uint32_t)past_one < (uint32_t)span,
-                   is_below = (uint32_t)~past_one < (uint32_t)span;
-        const int32_t offset = (int32_t)wsh_select(is_below, -past_one, bits & (span - 1));
-        uint32_t row = wsh_select((bits >> 17 & 63) == 3, WSH_LOG_UPPER_HALF_OF_SECOND, segment);
-        row = wsh_select(is_above, WSH_LOG_JUST_ABOVE_ONE + WSH_MIN(offset >> 16, 2), row);
-        rows[i] = (int32_t)wsh_select(is_below, WSH_LOG_JUST_BELOW_ONE + WSH_MIN(offset >> 17, 1), row);
-        exponents[i] = (bits >> 23) - 127;
-        offsets[i] = offset;
-        alongs[i] = (int32_t)wsh_select(is_below, offset - 1, -(2 * offset + 1));
-        gains[i] = either((uint32_t)(past_one + span) < 2U * span, gain_of(offset, WSH_LOG_OFFSET_BITS), 1);
-    }
-    look_up(cubics, wsh_log_cubics, rows);
-    WSH_DOWN_COLUMN_ROLLED {
-        const wsh_cubic cubic = CUBIC_AT(cubics, i);
-        const double offset = offsets[i], gain = gains[i], loss = inverse(gains[i]),
-                     slope = cubic.c1 * offset;
-        const double bend = rint(cubic.c2 + cubic.c3 * (double)alongs[i] * 0x1p-22);
-        const double product = floor(offset * offset * gain * 0x1p-12) * bend;
-        const double curved = shift_product(product, 0x1p-23, 0x1p47), linear = floor(slope * gain * 0x1p-13);
+WSH_INLINE double floor_to_24_bits(double value) {
+    const uint64_t dropped = wsh_ones(DBL_MANT_DIG - FLT_MANT_DIG);
+    return wsh_as_f64((wsh_f64_bits(value) + (value < 0 ? dropped : 0)) & ~dropped);
+}
 
-        const double away = exponents[i] * 0x1p35 + 32 * (cubic.c0 + floor(slope * 0x1p-16)) - curved;
-        const double above = cubic.c0 + 4 * linear - curved;
-        const double below = -2 * (cubic.c0 * gain + linear + ceil(product * 0x1p-26));
-        const double near = x[i] < 1 ? below : above;
-        const bool is_near = (x[i] >= 1 - 0x1p-6) & (x[i] < 1 + 0x1p-5);
-        const double rounded = floor_to_24_bits(is_near ? near : away) * 0x1p-35 * loss;
-        double result = wsh_as_f64(wsh_f64_bits(rounded) + ((is_near & (x[i] > 1)) ? BELOW_24_BITS + 1 : 0));
-        result = x[i] == 1 ? 0 : result;
-        result = wsh_is_finite(x[i]) ? result : x[i];
-        result = x[i] == 0 ? -INFINITY : result;
-        out[i] = x[i] < 0 ? NAN : result;
+typedef struct mantissas {
+    float source[WSH_BLOCK];
+    uint32_t is_above[WSH_BLOCK], is_below[WSH_BLOCK]; // masks, for the segments on either side of 1
+    int32_t row[WSH_BLOCK], offset[WSH_BLOCK], gain[WSH_BLOCK];
+} mantissas;
+
+WSH_INLINE void get_mantissas(mantissas *at, const double *x) {
+    const uint32_t span = 1 << WSH_LOG_OFFSET_BITS, segment_of_one = wsh_f32_bits(1) / span;
+    WSH_DOWN_COLUMN_ROLLED {
+        const uint32_t bits = wsh_f32_bits((float)x[i]),
+                       is_below = wsh_mask_if(bits / span == segment_of_one - 1);
+        at->source[i] = wsh_as_f32(bits);
+        at->is_above[i] = wsh_mask_if(bits / span == segment_of_one);
+        at->is_below[i] = is_below;
+        at->offset[i] = (int32_t)((bits ^ is_below) % span - is_below);
+        at->row[i] =
+            either((bits >> 17 & 63) == 3, WSH_LOG_UPPER_HALF_OF_SECOND, (int32_t)(bits / span % 32));
+    }
+    WSH_DOWN_COLUMN_ROLLED {
+        const int32_t offset = at->offset[i], above = WSH_LOG_JUST_ABOVE_ONE + WSH_MIN(offset >> 16, 2);
+        const int32_t below = WSH_LOG_JUST_BELOW_ONE + WSH_MIN(offset >> 17, 1);
+        at->row[i] =
+            (int32_t)wsh_blend(at->is_below[i], below, wsh_blend(at->is_above[i], above, at->row[i]));
+        at->gain[i] =
+            spare_digits(offset, WSH_LOG_OFFSET_BITS) & (int32_t)(at->is_above[i] | at->is_below[i]);
+    }
+}
+
+void WSH_COLUMN(unit_log)(double *out, const double *x) {
+    int32_t bends[WSH_BLOCK], linears[WSH_BLOCK], uppers[WSH_BLOCK], lowers[WSH_BLOCK];
+    mantissas at;
+    cubics table;
+    get_mantissas(&at, x);
+    look_up(&table, wsh_log_cubics, at.row);
+    WSH_DOWN_COLUMN_ROLLED {
+        const int32_t offset = at.offset[i], c2 = table.c2[i];
+        const product change =
+            multiply(table.c3[i], (int32_t)wsh_blend(at.is_below[i], offset - 1, ~(2 * offset)));
+        bends[i] = cut_to_nearest((product){change.high + (c2 >> 4), change.low + ((c2 & 15) << 22)}, 22);
+        linears[i] = cut(multiply(table.c1[i], offset << at.gain[i]), 0, 13);
+    }
+    WSH_DOWN_COLUMN_ROLLED {
+        const int32_t c0 = table.c0[i], linear = linears[i];
+        const product curved =
+            multiply(short_product(at.offset[i], at.offset[i] << at.gain[i], 12), bends[i]);
+        const uint32_t above = (at.is_above[i] & (c0 + 4U * linear)) - curvature(curved);
+        const uint32_t below = -2U * (shifted_left(c0, at.gain[i]) + linear + cut(curved, (1 << 26) - 1, 26));
+        uppers[i] = (c0 + (linear >> 3)) & (int32_t)~(at.is_above[i] | at.is_below[i]);
+        lowers[i] = (int32_t)wsh_blend(at.is_below[i], below, above);
+    }
+    WSH_DOWN_COLUMN_ROLLED {
+        const float source = at.source[i];
+        const int32_t exponent = (int32_t)((wsh_f32_bits(source) >> 23) - at.is_below[i]) - 127;
+        const float sum = (float)floor_to_24_bits(exponent * 0x1p35 + uppers[i] * 32.0 + lowers[i]);
+        float result =
+            wsh_as_f32(wsh_f32_bits(sum * wsh_f32_power_of_two(-35 - at.gain[i])) - at.is_above[i]);
+        result = either_float(source == 1, 0, result);
+        result = either_float(source <= FLT_MAX, result, source);
+        result = either_float(source == 0, -INFINITY, result);
+        out[i] = either_float(source < 0, NAN, result);
     }
 }
 
 // Sines and cosines
 
-WSH_INLINE int32_t shortened(int32_t offset, int dropped) {
-    const int32_t down = offset >> dropped, up = (offset + (1 << (dropped - 1))) >> dropped;
-    return (int32_t)wsh_select((up & 0xfffff) != 0, up, down) << dropped;
+WSH_INLINE int32_t shortened(int32_t offset, int32_t unit) {
+    const int32_t up = (offset + (unit >> 1)) & -unit;
+    return (int32_t)wsh_select((up & ((unit << 20) - 1)) != 0, up, offset & -unit);
 }
 
-// The sine of each angle, `quarters` of a turn later. Only a sine follows the sign of its angle.
-static void sines(double *out, const double *x, uint32_t quarters) {
-    const uint32_t by_sign = quarters ? 0 : UINT32_C(1) << 31;
-    int32_t rows[WSH_BLOCK], factors[WSH_BLOCK], coarses[WSH_BLOCK], alongs[WSH_BLOCK];
-    float gains[WSH_BLOCK], units[WSH_BLOCK], signs[WSH_BLOCK], tops[WSH_BLOCK];
-    wsh_cubic cubics[WSH_BLOCK];
-    WSH_DOWN_COLUMN_ROLLED {
-        const float turns = (float)x[i], size = either(fabsf(turns) < 0x1p24F, fabsf(turns), 0);
-        const int32_t fixed = (int32_t)((size - (float)(int32_t)size) * 0x1p31F);
-        const int32_t is_mirrored = fixed >> WSH_OCTANT_BITS & 1;
-        const int32_t folded = (fixed ^ -is_mirrored) & (int32_t)wsh_ones(WSH_OCTANT_BITS);
-        const uint32_t quadrant = (uint32_t)(fixed >> (WSH_OCTANT_BITS + 1)) + quarters;
-        const int32_t is_cosine = (int32_t)(quadrant + is_mirrored) & 1;
-        const int32_t offset = folded & (int32_t)wsh_ones(WSH_CIRCLE_OFFSET_BITS),
-                      distance = offset + is_mirrored;
-        const int32_t row = is_cosine * WSH_COSINE_ROWS + (folded >> WSH_CIRCLE_OFFSET_BITS);
+// Angles, folded into the first eighth of a turn. The loops over them are short, so that each one's constants
+// stay in the host's registers.
+typedef struct angles {
+    int32_t row[WSH_BLOCK], offset[WSH_BLOCK], is_mirrored[WSH_BLOCK];
+    float sign[WSH_BLOCK];
+    float zero[WSH_BLOCK]; // adding this makes every zero positive, and gives a NaN for an infinity
+} angles;
 
-        const float gain = gain_of(distance, WSH_CIRCLE_OFFSET_BITS),
-                    lead = gain_of(distance, WSH_CIRCLE_OFFSET_BITS + 1);
-        const int32_t is_round = ((int32_t)((float)distance * gain) & 0xfffff) == 0;
-        const int32_t first_factor = (int32_t)((float)distance * lead) - (is_mirrored & is_round);
-        const uint32_t later_factor = wsh_select(row == 1, shortened(offset, 2), shortened(offset, 4));
-        rows[i] = row;
-        factors[i] = (int32_t)wsh_select(row == 0, first_factor, later_factor);
-        coarses[i] = offset >> 7;
-        alongs[i] = (offset >> 6) + is_cosine;
-        gains[i] = either(row == 0, gain, 1);
-        units[i] = either(row == 0, 0x1p-18F * gain * inverse(lead), 0x1p-20F);
-        tops[i] = either(is_cosine & (folded < WSH_FLAT_TOP), 1, 0);
-        signs[i] = wsh_as_f32(wsh_f32_bits(1) | (quadrant >> 1 << 31 ^ (wsh_f32_bits(turns) & by_sign)));
-    }
-    look_up(cubics, wsh_circle_cubics, rows);
+// Only a sine follows the sign of its angle.
+WSH_INLINE void fold(angles *at, const double *x, uint32_t quarters) {
+    const uint32_t by_sign = quarters ? 0 : WSH_TOP_BIT;
     WSH_DOWN_COLUMN_ROLLED {
-        const wsh_cubic cubic = CUBIC_AT(cubics, i);
-        const double row = rows[i], coarse = coarses[i], slope = cubic.c1 * (double)factors[i];
-        const double curved = rint(cubic.c2 * -0x1p7 - cubic.c3 * (double)alongs[i] * 0x1p-11) *
-                              floor(coarse * coarse * gains[i] * 0x1p-10);
-        const double early =
-            256.0 * cubic.c0 + (4 + 12 * row) * floor(slope * units[i]) - rint(curved * 0x1p-23);
-        const double bias = curved >= 0x1p47 ? 0x1p23 : 0x1p22;
-        const double later =
-            8.0 * cubic.c0 + shift_product(slope, 0x1p-21, 0x1p45) - 2 * ceil((curved - bias) * 0x1p-29);
-        const double size = floor_to_24_bits(row < 2 ? early : 32 * later) * 0x1p-34 * inverse(gains[i]);
-        // Adding 0 makes every zero positive, and the difference is a NaN for an infinity.
-        out[i] = (tops[i] != 0.0 ? 1 : size) * signs[i] + (x[i] - x[i]);
+        const float turns = (float)x[i], size = either_float(fabsf(turns) < 0x1p24F, fabsf(turns), 0);
+        const uint32_t fixed = 2U * (int32_t)((size - (float)(int32_t)size) * 0x1p31F) + (quarters << 30);
+        const uint32_t mirror = wsh_mask_of_sign(fixed << 2), folded = (fixed ^ mirror) << 3 >> 4;
+        const uint32_t is_cosine = wsh_mask_of_sign(fixed << 1) ^ mirror;
+        at->row[i] = (int32_t)((is_cosine & WSH_COSINE_ROWS) + (folded >> WSH_CIRCLE_OFFSET_BITS));
+        at->offset[i] = (int32_t)(folded & (uint32_t)wsh_ones(WSH_CIRCLE_OFFSET_BITS));
+        at->is_mirrored[i] = (int32_t)(mirror >> 31);
+        at->sign[i] = wsh_as_f32(wsh_f32_bits(1) | ((fixed ^ (wsh_f32_bits(turns) & by_sign)) & WSH_TOP_BIT));
+        at->zero[i] = turns * 0 + 0;
+    }
+}
+
+// The sine of each angle, `quarters` of a turn later.
+static void sines(double *out, const double *x, uint32_t quarters) {
+    int32_t factors[WSH_BLOCK], gains[WSH_BLOCK], excesses[WSH_BLOCK];
+    uint32_t earlies[WSH_BLOCK], laters[WSH_BLOCK]; // for the first two segments of the sine, and the others
+    angles at;
+    cubics table;
+    fold(&at, x, quarters);
+    look_up(&table, wsh_circle_cubics, at.row);
+    WSH_DOWN_COLUMN_ROLLED {
+        const uint32_t is_first = wsh_mask_if(at.row[i] == 0);
+        const int32_t distance = at.offset[i] + at.is_mirrored[i];
+        const int32_t gain = spare_digits(distance, WSH_CIRCLE_OFFSET_BITS) & (int32_t)is_first;
+        const int32_t lead = spare_digits(distance, WSH_CIRCLE_OFFSET_BITS + 1) & (int32_t)is_first;
+        const int32_t first = (distance << lead) - (at.is_mirrored[i] & -((distance << gain & 0xfffff) == 0));
+        factors[i] =
+            (int32_t)wsh_blend(is_first, first, shortened(at.offset[i], 16 - (12 & -(at.row[i] == 1))));
+        gains[i] = gain;
+        excesses[i] = lead - gain;
+    }
+    WSH_DOWN_COLUMN_ROLLED {
+        const product slope = multiply(table.c1[i], factors[i]);
+        // The second segment drops two more bits than the first.
+        earlies[i] = 256U * table.c0[i] + 4U * (cut(slope, 0, 18) >> excesses[i] & ~(3 * at.row[i]));
+        laters[i] = 8 * table.c0[i] + shift_product(slope, 21, 46);
+    }
+    WSH_DOWN_COLUMN_ROLLED {
+        const int32_t coarse = at.offset[i] >> 7,
+                      along = (at.offset[i] >> 6) + (at.row[i] >= WSH_COSINE_ROWS);
+        const int32_t coefficient = -128 * table.c2[i] - shift_nearest(table.c3[i] * along, 11);
+        const product curved = multiply(short_product(coarse, coarse << gains[i], 10), coefficient);
+        const int32_t bias = (1 << 29) - 1 - either(reaches(curved, 47), 1 << 23, 1 << 22);
+        earlies[i] -= cut_to_nearest(curved, 23);
+        laters[i] -= 2 * cut(curved, bias, 29);
+    }
+    WSH_DOWN_COLUMN_ROLLED {
+        const bool is_early = at.row[i] < 2,
+                   is_flat = (at.row[i] == WSH_COSINE_ROWS) & (at.offset[i] < WSH_FLAT_TOP);
+        const int32_t sum =
+            (int32_t)wsh_select(is_early, earlies[i], wsh_select(is_flat, 1 << 29, laters[i]));
+        const float nearest = (float)sum, size = wsh_as_f32(wsh_f32_bits(nearest) - ((int32_t)nearest > sum));
+        out[i] = size * wsh_f32_power_of_two(either(is_early, -34, -29) - gains[i]) * at.sign[i] + at.zero[i];
     }
 }
 
 void WSH_COLUMN(unit_sin)(double *out, const double *x) {
     sines(out, x, 0);
-    WSH_DOWN_COLUMN_ROLLED {
+    WSH_DOWN_COLUMN {
         const double linear = x[i] * WSH_NEARLY_TWO_PI, curved = out[i];
         out[i] = fabs(x[i]) < WSH_SMALL_ANGLE ? linear : curved;
     }

@@ -1,5 +1,5 @@
-// The transcendental unit over a column: the functions of fp/trans.h, without their branches. Every step is
-// an integer of at most 50 bits, held in a double.
+// The transcendental unit over a column: the functions of fp/trans.h, without their branches. They work in
+// 32-bit integers, since a vector holds twice as many of those.
 #ifndef WSH_EMU_VALU_COLUMNS_UNIT_H
 #define WSH_EMU_VALU_COLUMNS_UNIT_H
 

@@ -96,6 +96,37 @@ F16_LOOP(subrev_f16, b - a)
 F16_LOOP(mul_f16, (a * b))
 F16_LOOP(fused_f16, add_to_odd((a * b), c))
 
+// A value that is exact or rounded to odd, as a direction or saturation takes it to an f16. Adding `base`
+// leaves it no digit below an f16's last place.
+WSH_INLINE wsh_floats round_by_mode(wsh_floats x, wsh_fp_rounding rounding) {
+    const wsh_float_bits negative = (wsh_float_bits)x >> 31, size = (wsh_float_bits)x & INT32_MAX;
+    const wsh_float_bits binade = size & WSH_F32_INFINITY, least = (wsh_float_bits){0} + WSH_F16_LEAST_NORMAL;
+    const wsh_floats base = (wsh_floats)wsh_either(binade > least, binade, least) * (1 << WSH_F16_EXTRA_BITS);
+    const wsh_float_bits sum = (wsh_float_bits)((wsh_floats)size + base),
+                         nearest = (wsh_float_bits)((wsh_floats)sum - base);
+
+    const wsh_float_bits outward = (negative & -(rounding.direction == WSH_FP_DOWNWARD)) |
+                                   (~negative & -(rounding.direction == WSH_FP_UPWARD));
+    const wsh_float_bits inward = ~outward & -(rounding.direction != WSH_FP_NEAREST_EVEN);
+    const wsh_float_bits stepped = sum - (outward & (nearest < size)) + (inward & (nearest > size));
+    const wsh_float_bits rounded = (wsh_float_bits)((wsh_floats)stepped - base);
+
+    const wsh_float_bits largest = (wsh_float_bits){0} + (int32_t)wsh_f32_bits(65504);
+    const wsh_float_bits saturates = (inward | -(rounding.overflow != WSH_FP_OVERFLOW)) & (rounded > largest);
+    const wsh_float_bits finite = wsh_either(saturates, largest, rounded) | (negative & INT32_MIN);
+    return (wsh_floats)wsh_either(size < WSH_F32_INFINITY, finite, (wsh_float_bits)x);
+}
+
+// A sum that cancels is -0 when rounding down, so then its terms and it are negated.
+WSH_INLINE wsh_floats sum_by_mode(wsh_floats x, wsh_floats y, wsh_fp_rounding rounding) {
+    const float sign = rounding.direction == WSH_FP_DOWNWARD ? -1 : 1;
+    return round_by_mode(add_to_odd(x * sign, y * sign) * sign, rounding);
+}
+
+F16_LOOP(add_f16_by_mode, sum_by_mode(a, b, rules->rounding))
+F16_LOOP(mul_f16_by_mode, round_by_mode((a * b), rules->rounding))
+F16_LOOP(fused_f16_by_mode, sum_by_mode((a * b), c, rules->rounding))
+
 // Narrowing a rounded f32 again goes wrong only when that lies halfway between two of the narrow values.
 WSH_INLINE bool may_round_twice(float wide, uint32_t dropped_bits, float least_normal) {
     const uint32_t halfway = UINT32_C(1) << (dropped_bits - 1),
@@ -123,6 +154,7 @@ enum { ACCUMULATES = WSH_ON_HOST | WSH_SPARES_SOURCES };
 
 const wsh_fast_loop WSH_FAST_LOOPS(arithmetic)[] = {
     {WSH_LOOP_add, WSH_F16, WSH_F16, WSH_ON_HOST, add_f16},
+    {WSH_LOOP_add, WSH_F16, WSH_F16, WSH_ON_HOST | WSH_FOLLOWS_MODE, add_f16_by_mode},
     {WSH_LOOP_add, WSH_F32, WSH_F32, ACCUMULATES, add_f32},
     {WSH_LOOP_add, WSH_F64, WSH_F64, WSH_ON_HOST, add_f64},
     {WSH_LOOP_add, WSH_BF16, WSH_BF16, WSH_ON_HOST, add_bf16},
@@ -131,12 +163,14 @@ const wsh_fast_loop WSH_FAST_LOOPS(arithmetic)[] = {
     {WSH_LOOP_subrev, WSH_F16, WSH_F16, WSH_ON_HOST | WSH_SUBTRACTS_A, subrev_f16},
     {WSH_LOOP_subrev, WSH_F32, WSH_F32, ACCUMULATES | WSH_SUBTRACTS_A, subrev_f32},
     {WSH_LOOP_mul, WSH_F16, WSH_F16, WSH_ON_HOST, mul_f16},
+    {WSH_LOOP_mul, WSH_F16, WSH_F16, WSH_ON_HOST | WSH_FOLLOWS_MODE, mul_f16_by_mode},
     {WSH_LOOP_mul, WSH_F32, WSH_F32, ACCUMULATES, mul_f32},
     {WSH_LOOP_mul, WSH_F64, WSH_F64, WSH_ON_HOST, mul_f64},
     {WSH_LOOP_mul, WSH_BF16, WSH_BF16, WSH_HOST_ROUNDING, mul_bf16},
     {WSH_LOOP_dx9_product, WSH_F32, WSH_F32, WSH_HOST_ROUNDING, mul_dx9_f32},
     {WSH_LOOP_mad, WSH_F32, WSH_F32, WSH_HOST_ROUNDING, mad_f32},
     {WSH_LOOP_fused, WSH_F16, WSH_F16, WSH_ON_HOST, fused_f16},
+    {WSH_LOOP_fused, WSH_F16, WSH_F16, WSH_ON_HOST | WSH_FOLLOWS_MODE, fused_f16_by_mode},
     {WSH_LOOP_fused, WSH_F32, WSH_F32, ACCUMULATES, fused_f32},
     {WSH_LOOP_fused, WSH_F64, WSH_F64, WSH_ON_HOST, fused_f64},
     {WSH_LOOP_fused, WSH_BF16, WSH_BF16, WSH_HOST_ROUNDING, fused_bf16},

@@ -37,6 +37,10 @@ WSH_INLINE void wsh_narrow_halves(uint32_t *words, size_t at, wsh_floats floats)
 #endif
 }
 
+WSH_INLINE wsh_float_bits wsh_either(wsh_float_bits masks, wsh_float_bits x, wsh_float_bits y) {
+    return (x & masks) | (y & ~masks);
+}
+
 WSH_INLINE bool wsh_any_bit(wsh_float_bits masks) {
 #ifdef __F16C__
     return _mm256_movemask_ps((__m256)masks);
