@@ -61,7 +61,7 @@ local function nanoseconds(trial, rounds, attempts)
 end
 
 local function elements_of(opcode)
-  local count = tonumber((opcode.signature or ""):match "^%S-%dx(%d+)") or 1
+  local count = tonumber(opcode.mnemonic:match "pk(%d+)") or 1
   return count >= MANY and count or 1
 end
 
@@ -93,8 +93,16 @@ local function costliest(isa, wave)
   return keep_costliest(trials, SHOWN)
 end
 
-local targets = #arg > 1 and {} or wavesh.generations()
-for index = 2, #arg do targets[index - 1] = wavesh.target(arg[index]) end
+local names, targets = { table.unpack(arg, 2) }, {}
+if #names == 0 then
+  for index, isa in ipairs(wavesh.generations()) do names[index] = isa.name end
+end
+for _, name in ipairs(names) do
+  for _, lanes in ipairs { 32, 64 } do
+    local has_size, isa = pcall(wavesh.target, name, { wave = lanes })
+    if has_size then targets[#targets + 1] = isa end
+  end
+end
 
 math.randomseed(1)
 local rows = {}
@@ -106,6 +114,7 @@ for _, isa in ipairs(targets) do
     for _, trial in ipairs(costliest(isa, filled_wave(isa, INPUTS[inputs]))) do
       rows[#rows + 1] = {
         target = isa.name,
+        lanes = fma.wave.lanes,
         inputs = inputs,
         opcode = trial.mnemonic .. (trial.elements > 1 and ", each" or ""),
         mode = trial.mode.name,
@@ -119,4 +128,5 @@ end
 local engines = wavesh.engines()
 print(("The costliest vector ALU opcodes, engine %s"):format(engines[#engines]))
 local function number(key) return { key = key, align = "right" } end
-wavesh.tabular.write({ "target", "inputs", "opcode", "mode", number "ns", number "FMA", number "ratio" }, rows)
+local columns = { "target", number "lanes", "inputs", "opcode", "mode", number "ns", number "FMA", number "ratio" }
+wavesh.tabular.write(columns, rows)
