@@ -257,7 +257,8 @@ heat map if two axes vary, and -o FILE.npy writes the rows for NumPy.]],
     "sweep v1=all of v_sqrt_f16 v0, v1 vs sqrt",
   },
   complete = function(shell)
-    local words = wavesh.list.join({ "target", "mnemonic=", "of", "vs", "where" }, last_instruction.setting_names(shell))
+    local words = { "target", "mnemonic=", "of", "vs", "where" }
+    wavesh.list.extend(words, last_instruction.setting_names(shell))
     for _, field in ipairs(shell.target:mode_fields()) do words[#words + 1] = field.name end
     return words
   end,
