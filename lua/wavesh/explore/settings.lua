@@ -1,6 +1,7 @@
 -- inst:settings(name): what each value of a field would stand for.
 local common = require "wavesh.explore.common"
 local fields = require "wavesh.explore.fields"
+local values = require "wavesh.explore.values"
 local wavesh = require "wavesh"
 
 local MOST_BITS = 10
@@ -18,10 +19,11 @@ return function(inst, name)
   inst = fields.having(inst, { name })
   local field = fields.find(inst, name)
     or wavesh.fail(("%s is part of another field"):format(name), ("sweep %s shows its settings"):format(name))
-  local values, settings = fields.within(field.value, field.used), {}
-  if values.count > 1 << MOST_BITS then return settings, field end
-  for index = 0, values.count - 1 do
-    local value = values.at(index)
+  local settings, bits = {}, 0
+  if values.ones_in(field.used) > MOST_BITS then return settings, field end
+  for _ = 1, 1 << values.ones_in(field.used) do
+    local value = field.value & ~field.used | bits
+    bits = bits - field.used & field.used -- the next subset
     local changed = common.attempt(inst.with, inst, { [field.name] = value })
     if changed then
       local meaning = (fields.find(changed, field.name) or {}).meaning
