@@ -3,15 +3,17 @@ return {
   title = "Waves, lanes and EXEC",
   target = "gfx1100",
   text = [[
-A GPU runs one instruction for many threads at once. The threads are lanes, and here 32 of them make a wave. A vector
-register, such as v1, is like int v1[32]: each lane has its own 32 bits. An instruction that starts with v_ is a loop
-over the lanes, with its destination first. Type these:
+A GPU runs one instruction for many threads at once. Each thread is called a lane, and here 32 lanes make a wave. A
+vector register, or VGPR, such as v1, is like int v1[32]: each lane has its own 32 bits. An instruction that starts
+with v_ is a loop over the lanes, and its first operand is the destination. Type these two lines. The first is a
+command of wavesh, which gives each lane its own number:
 
   v1 = lane
   v_add_nc_u32 v0, 10, v1
 
-The register EXEC has a bit for each lane. A lane whose bit is 0 sits out, and keeps its old values. s_mov_b32 writes
-EXEC, and -1 turns every lane back on.
+The register EXEC has a bit for each lane. A lane whose bit is 0 is off, or inactive: vector instructions skip it, so
+it keeps its old values. In a wave of 32 lanes EXEC is written exec_lo. s_mov_b32 sets it, and -1 turns every lane
+back on.
 
   s_mov_b32 exec_lo, 0xff
   v_mov_b32 v0, 0

@@ -3,15 +3,15 @@ return {
   title = "Scalar and vector",
   target = "gfx1100",
   text = [[
-What is the same in every lane, such as a pointer or a loop count, need not be kept 32 times. A scalar register, such
-as s0, is one value for the whole wave. Instructions that start with s_ work on those, once, whatever EXEC holds. Many
-also set the one-bit flag SCC.
+A value that is the same in every lane, such as a pointer or a loop count, need not be kept 32 times. A scalar
+register, or SGPR, such as s0, holds one value for the whole wave. Instructions that start with s_ work on scalar
+registers, and run once whatever EXEC holds. Many also set SCC, the one-bit scalar condition code.
 
   s_mov_b32 s4, 6
   s_mul_i32 s5, s4, 7
 
 A vector instruction can read a scalar register, and every lane gets the same value. A scalar instruction cannot read
-a vector register, for which lane would it take? v_readlane_b32 names one.
+a vector register, because that holds 32 values. v_readlane_b32 copies the value of one lane to a scalar register.
 
   v_mov_b32 v3, s5
   v_readlane_b32 s6, v3, 2]],

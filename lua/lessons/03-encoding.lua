@@ -9,8 +9,9 @@ fields lie. Type this, and read the boxes under it:
   v_add_f32 v0, v1, v2
 
 In the format VOP2, op picks the operation. vdst and vsrc1 have 8 bits, enough for a vector register's number. src0
-has 9: from 256 up it is a vector register, and below that a scalar register or a constant. So only the first source
-can be scalar. What does not fit takes the longer format VOP3. Hex is an instruction too:
+has 9 bits: a value from 256 up names a vector register, and a lower one a scalar register or a constant. So only the
+first source can be scalar. An instruction that does not fit VOP2, like the next one, takes the longer format VOP3.
+You can also type an instruction as its machine code, in hex:
 
   v_add_f32 v0, v1, s2
   06000501]],
@@ -23,7 +24,10 @@ can be scalar. What does not fit takes the longer format VOP3. Hex is an instruc
       outputs = { v3 = "f32" },
       in_hex = true,
       solution = "10060501",
-      hints = { "op is bits 30 to 25, and vdst is bits 24 to 17.", "Let the shell add: = 8 << 25 | 3 << 17 | 0x501" },
+      hints = {
+        "op is bits 30 to 25, and vdst is bits 24 to 17.",
+        "A line that starts with = is a calculation. Type = 8 << 25 | 3 << 17 | 0x501",
+      },
     },
     {
       name = "four-bytes",

@@ -3,9 +3,9 @@ return {
   title = "Constants and literals",
   target = "gfx1100",
   text = [[
-Some source codes stand for inline constants, which cost nothing: the integers -16 to 64, and 0.5, 1.0, 2.0 and 4.0
-with either sign, and 1/(2 pi). Any other number is a literal: the code 255, and one more word after the instruction.
-Compare:
+Some values of a source field stand for inline constants, which take no extra space: the integers -16 to 64, the
+floats 0.5, 1.0, 2.0 and 4.0 with either sign, and 1/(2 pi). Any other number is a literal: the field holds 255, and
+the number follows the instruction in one more word. Compare:
 
   v_mul_f32 v0, 4.0, v1
   v_mul_f32 v0, 5.0, v1
@@ -32,7 +32,7 @@ but the smallest denormal. explain shows what each source delivered.
       outputs = { v0 = "f32" },
       most_instructions = 1,
       solution = "v_fma_f32 v0, v1, 3.0, v2",
-      hints = { "v_fma_f32 d, a, b, c gives a * b + c.", "Write 3.0, for 3 would be an integer's bits." },
+      hints = { "v_fma_f32 d, a, b, c gives a * b + c.", "Write 3.0: a plain 3 gives the bits of the integer." },
     },
   },
 }

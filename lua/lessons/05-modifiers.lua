@@ -3,15 +3,15 @@ return {
   title = "abs, neg, omod and clamp",
   target = "gfx1100",
   text = [[
-The format VOP3 has bits that change a float on its way in or out, at no cost. On a source, |v1| clears the sign, and
-then a minus flips it.
+The format VOP3 has modifiers: bits that change a float on its way in or out, at no cost. On a source, abs (written
+|v1|) clears the sign, and then neg (a minus) flips it.
 
   v_add_f32 v0, -|v1|, v2
   explain
 
-On the result, the output modifier omod (mul:2, mul:4 or div:2) scales, and then clamp limits it to the range from 0
-to 1. There is a trap: on this target omod is ignored in IEEE mode, and while denormal results are kept. The mode
-command turns both off.
+The output modifier omod (mul:2, mul:4 or div:2) scales the result, and then clamp limits it to the range from 0 to
+1. Beware that this target ignores omod while IEEE mode is on or denormal results are kept, and a new wave has both.
+They are settings of the MODE register, which the mode command changes:
 
   mode ieee=off denorm32=flush
   v_add_f32 v0, v1, v2 clamp mul:2]],

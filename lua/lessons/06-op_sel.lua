@@ -12,7 +12,7 @@ From gfx11 on the halves have names, v1.l and v1.h, and the assembler sets the b
   explain
 
 Here the other half of the destination is kept. On some older targets it is cleared, which is a classic source of
-bugs; across shows one instruction on every generation.]],
+bugs. The command across runs one instruction on every generation, and shows such differences.]],
   exercises = {
     {
       name = "high-plus-low",

@@ -4,16 +4,16 @@ return {
   target = "gfx950",
   text = [[
 Machine learning trades digits for speed. bf16 is the top half of an f32: the same range, with 7 bits of fraction. f16
-has 10, but ends at 65504. fp8 has 4 bits of exponent and 3 of fraction, and bf8 has 5 and 2. See what each makes of
-0.3:
+has 10 bits of fraction, but its largest value is 65504. fp8 has 4 bits of exponent and 3 of fraction, and bf8 has 5
+and 2. See how each rounds 0.3:
 
   v3 = bf16(0.3)
   v3 = fp8(0.3)
   v3 = bf8(0.3)
 
 A register holds four 8-bit floats. They are for storage and for matrix instructions; other arithmetic converts them
-first. On this target, a wave of 64 lanes, src0_sel picks the byte. Beware that gfx942 gives the same bits half the
-value.
+first. This target, gfx950, has 64 lanes in a wave, and its conversion picks a byte with the modifier src0_sel. Beware
+that gfx942 has another fp8 format, in which the same bits mean half the value.
 
   v3 = fp8x4(1, 2, 3, 448)
   v_cvt_f32_fp8_sdwa v0, v3 src0_sel:BYTE_3]],

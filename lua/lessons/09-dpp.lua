@@ -3,15 +3,15 @@ return {
   title = "DPP: reading other lanes",
   target = "gfx1100",
   text = [[
-A lane sees only its own part of a register, unless the instruction has a DPP modifier. Then its first source comes
-from another lane (in a few opcodes with rev in their names, the second). quad_perm rearranges each group of four: its
-list says which of the four each lane reads.
+A lane sees only its own part of a register, unless the instruction has a DPP (data-parallel primitives) modifier.
+Then its first source comes from another lane; in a few opcodes with rev in their names, the second source does. The
+modifier quad_perm rearranges each group of four lanes: its list says which of the four each lane reads.
 
   v1 = lane
   v_mov_b32 v0, v1 quad_perm:[3,2,1,0]
 
-A row is 16 lanes. row_shr:1 reads from the lane one lower in the row. The first lane of a row has none, so it is not
-written; with bound_ctrl:1 it reads 0 instead.
+A row is 16 lanes. row_shr:1 reads from the lane one lower in the row. The first lane of a row has no such
+neighbour, so its destination is not written; with bound_ctrl:1 it reads 0 instead.
 
   v_mov_b32 v0, v1 row_shr:1 bound_ctrl:1
   explain]],

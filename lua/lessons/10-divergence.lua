@@ -4,8 +4,9 @@ return {
   target = "gfx1100",
   text = [[
 A wave has one program counter, so its lanes cannot take different sides of an if. It runs both sides, with EXEC
-choosing the lanes for each. A compare writes a bit for each lane into VCC. s_and_saveexec_b32 saves EXEC and leaves
-on only those lanes. Afterwards the saved mask goes back: not -1, for an outer if may have had lanes off.
+choosing the lanes for each. A compare writes a bit for each lane into VCC, the vector condition code.
+s_and_saveexec_b32 saves EXEC, and then turns off the lanes whose bit in VCC is 0. Afterwards, restore the saved mask.
+Setting EXEC to -1 would be wrong, because an outer if may have turned some lanes off.
 
   v_cmp_gt_f32 vcc_lo, 0, v1
   s_and_saveexec_b32 s0, vcc_lo

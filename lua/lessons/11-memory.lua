@@ -7,8 +7,8 @@ Each lane loads from its own address: a 64-bit base in a pair of scalar register
 register. A load only starts the transfer, and the wave runs on. Nothing stops it from reading the register too early,
 and on a GPU it then gets the old value, sometimes.
 
-The counter vmcnt says how many loads are under way. They finish in order, so s_waitcnt vmcnt(0) waits for all, and
-vmcnt(1) for all but the last. wavesh tells you when a wait is missing: try this with and without it.
+The counter vmcnt says how many loads are outstanding. They finish in order, so s_waitcnt vmcnt(0) waits for all, and
+vmcnt(1) for all but the last. wavesh tells you when a wait is missing: try this with and without the s_waitcnt.
 
   v_lshlrev_b32 v2, 2, v1
   global_load_b32 v3, v2, s[0:1]

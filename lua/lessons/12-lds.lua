@@ -79,8 +79,8 @@ return {
   title = "LDS and barriers",
   target = "gfx1100",
   text = [[
-The waves of a work-group share a small, fast memory, the local data share or LDS. Its instructions start with ds_ and
-take a byte address in a vector register. Their counter is lgkmcnt.
+A work-group is a set of waves that run together. They share a small, fast memory, the local data share or LDS. Its
+instructions start with ds_ and take a byte address in a vector register. To wait for them, use the counter lgkmcnt.
 
   v_lshlrev_b32 v2, 2, v1
   ds_store_b32 v2, v1

@@ -14,8 +14,8 @@ f16, so each fills 4 registers of 32 lanes; C and D are f32, and fill 8. The ope
   layout D
   layout A[3][5]
 
-Most of the work in a fast kernel is getting each element to its place. The layout command answers where that is, for
-the last matrix instruction.]],
+Most of the work in a fast kernel is getting each element to its place. The layout command shows the register and the
+lane of each element, for the last matrix instruction that you ran.]],
   exercises = {
     {
       name = "accumulate",

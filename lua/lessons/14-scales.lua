@@ -12,7 +12,7 @@ return {
   title = "Block scales",
   target = "gfx950",
   text = [[
-fp4 has only the sizes 0, 0.5, 1, 1.5, 2, 3, 4 and 6. To give it range, each block of 32 elements shares a scale. A
+fp4 has only the magnitudes 0, 0.5, 1, 1.5, 2, 3, 4 and 6. To give it range, each block of 32 elements shares a scale. A
 scale is one byte in the format E8M0, all exponent: the byte e stands for 2 to the power e - 127.
 
   v[4:11] = fp4x64(1)
@@ -21,8 +21,10 @@ scale is one byte in the format E8M0, all exponent: the byte e stands for 2 to t
   v_mfma_scale_f32_16x16x128_f8f6f4 v[0:3], v[4:7], v[8:11], 0, v20, v21 op_sel_hi:[0,0,0] cbsz:4 blgp:4
   field op_sel=1
 
-The last two operands hold the scales of A and of B, four to a register. Old fields have new jobs here. cbsz and blgp
-are the formats of A and B, and 4 is fp4. For source n, the scale's byte is op_sel[n] + 2 * op_sel_hi[n].]],
+The last two operands hold the scales of A and of B, four to a register. This instruction gives new meanings to some
+modifiers. cbsz and blgp are the formats of A and B, where 4 means fp4. The number of the byte that holds the scale is
+op_sel[n] + 2 * op_sel_hi[n], where n is 0 for A and 1 for B. The command field above changed op_sel, and ran the
+instruction again.]],
   exercises = {
     {
       name = "scale-value",

@@ -3,16 +3,17 @@ return {
   title = "Finding a bug with the debugger",
   target = "gfx1100",
   text = [[
-Each exercise here has a listing with a bug in it. debug starts the listing, stopped before its first instruction. At
-each stop you see the code, and the registers that have changed. Choose one lane to follow, and take a few steps:
+Each exercise here has a listing with a bug in it. The command debug starts the listing, and stops before its first
+instruction. At each stop you see the code, and the registers that have changed. Choose one lane to follow, and take a
+few steps:
 
   debug
   lane 3
   step 3
 
-It is quicker to start from the wrong result and work backwards. continue runs to the end. who names the instruction
-that last wrote a register, and back takes a step backwards, so you never have to start again. detach leaves the
-debugger.
+It is quicker to start from the wrong result and work backwards. The command continue runs to the end. The command who
+names the instruction that last wrote a register, and back takes a step backwards, so you never have to start again.
+To leave the debugger, type detach.
 
   continue
   who v0[3]
@@ -52,7 +53,7 @@ s_cbranch_scc1 round]],
     {
       name = "lost-carry",
       task = "This should add the 64-bit integers v[2:3] and v[4:5] into v[0:1], and put the smaller of v6 and v7 in "
-        .. "v8. Each half was right until somebody mixed them. Answer with code that is right.",
+        .. "v8. Each of the two jobs worked until their instructions were interleaved. Answer with code that is right.",
       listing = [[
 v_add_co_u32 v0, vcc_lo, v2, v4
 v_cmp_lt_u32 vcc_lo, v6, v7

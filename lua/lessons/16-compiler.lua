@@ -19,8 +19,8 @@ What lies between is seldom what you wrote. No instruction divides integers, so 
   exercises = {
     {
       name = "last-digit",
-      task = "This is the body of unsigned f(unsigned x) { return x / 10; }. Write that of a function that returns "
-        .. "x % 10. Leave out the wait and the return.",
+      task = "This is the body of unsigned f(unsigned x) { return x / 10; }. Write the body of a function that "
+        .. "returns x % 10. Leave out the wait and the return.",
       listing = [[
 v_mul_hi_u32 v0, 0xcccccccd, v0
 v_lshrrev_b32_e32 v0, 3, v0]],

@@ -3,9 +3,9 @@ return {
   title = "Hazards and wait states",
   target = "gfx942",
   text = [[
-An instruction starts before the one ahead of it has finished. Mostly the hardware notices when it needs that result,
-and waits. For a few pairs it does not, and the second instruction gets the old value. Such a pair is a hazard. One is
-a DPP instruction that reads a register which a vector instruction has just written:
+An instruction starts before the previous one has finished. If it needs the previous result, the hardware usually
+notices, and waits. For a few pairs of instructions it does not, and the second gets the old value. Such a pair is a
+hazard. An example is a DPP instruction that reads a register which a vector instruction has just written:
 
   v_add_f32 v2, v1, v1
   v_mov_b32 v0, v2 row_shr:1

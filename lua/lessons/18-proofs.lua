@@ -11,11 +11,11 @@ as the full one?
 
   equiv v_mul_u32_u24 v0, v1, v2 vs v_mul_lo_u32 v0, v1, v2
 
-It is not. But a compiler often knows more about its inputs, and where says what:
+It is not. But a compiler often knows more about the inputs. State what it knows in a condition, after the word where:
 
   equiv v_mul_u32_u24 v0, v1, v2 vs v_mul_lo_u32 v0, v1, v2 where v1 < 2^24 and v2 < 2^24
 
-shorten asks the other way round: which single instruction does what a sequence does?
+The command shorten asks the reverse question: which single instruction does what a sequence does?
 
   shorten v_lshrrev_b32 v2, 8, v1 then v_and_b32 v0, 0xfff, v2]],
   exercises = {

@@ -60,8 +60,8 @@ rewrite.SIDES = {
 
 ---@type shell.Parameter[]
 rewrite.FLOAT_OPTIONS = {
-  { name = "ignore-nan", summary = "Take any NaN for equal to any other" },
-  { name = "ignore-zero-sign", summary = "Take -0 for equal to +0" },
+  { name = "ignore-nan", summary = "Treat any two NaNs as equal" },
+  { name = "ignore-zero-sign", summary = "Treat -0 and +0 as equal" },
   { name = "ulps", type = "positive", value = "N", summary = "Let finite floats be N units in the last place apart" },
   { name = "every-mode", summary = "Compare in every float mode, not only in one" },
 }

@@ -108,7 +108,7 @@ static wsh_status convert_float(wsh_parser *parser, wsh_type type, const wsh_wri
         *bits = inverse_2pi->bf16; // which is cut short, not rounded
     if (is_short_integer(type)) {
         wsh_warn(parser, written->span,
-                 "a 16-bit integer operand gets the low half of this number as an f32\n"
+                 "this float is converted to an f32, and a 16-bit integer operand gets only the low half\n"
                  "write the bits that it should get, in hex");
         format = &wsh_fp_f16;
     }
@@ -164,7 +164,7 @@ static wsh_status use_wide_literal(wsh_parser *parser, const wsh_item *item, con
     if (written->value.is_float && type != WSH_F64)
         return wsh_refuse(
             parser, written->span,
-            "a 64-bit integer operand takes no float but the inline ones\nwrite its bits in hex");
+            "a 64-bit integer operand takes a float only if it is an inline constant\nwrite its bits in hex");
     bool forced = written->forced_bytes == 8 || written->value.reference & WSH_REF_WIDE;
     if (forced && !wsh_has(inst->target, literal64))
         return wsh_refuse(parser, written->span, "%s has no 64-bit literals", inst->target->name);

@@ -69,7 +69,7 @@ static wsh_op *prepare_variant(wsh_code *code, wsh_wave *wave, size_t offset) {
     wsh_inst inst;
     wsh_diag why;
     if (wsh_inst_decode(&inst, wave->target, code->bytes + offset, code->size - offset, &why) != WSH_OK) {
-        wsh_diag_set(&wave->fault, WSH_FAULT, WSH_NO_SPAN, "this is no instruction: %s", why.message);
+        wsh_diag_set(&wave->fault, WSH_FAULT, WSH_NO_SPAN, "this is not an instruction: %s", why.message);
         return NULL;
     }
     variant *newest = code->variants[offset / 4];

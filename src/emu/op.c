@@ -92,7 +92,7 @@ static void apply_bias(wsh_op *op, wsh_role role) {
     unsigned bias = vgpr_bias(op, role);
     operand->index += bias;
     if (bias && operand->kind == WSH_AGPR && !wsh_trait(&op->inst, from_agpr))
-        wsh_assume(op, "an AGPR is indexed like a VGPR, as is known only of v_accvgpr_read_b32");
+        wsh_assume(op, "an AGPR is indexed like a VGPR; that is known only for v_accvgpr_read_b32");
 }
 
 static const char *special_obstacle(wsh_special special) {

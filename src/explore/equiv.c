@@ -52,7 +52,7 @@ wsh_status wsh_meet_condition(wsh_proof *proof, wsh_wave *wave) {
     if (answer == WSH_CANCELLED) return wsh_interrupted(proof->diag);
     if (answer != WSH_UNSAT) return WSH_OK;
     const wsh_status status = wsh_fail(proof->diag, WSH_NO_SPAN, "no input meets the condition");
-    wsh_note(proof->diag, "a register reads as unsigned, unless through as_i32");
+    wsh_note(proof->diag, "registers are unsigned; write as_i32(v1) to read one as signed");
     return status;
 }
 

@@ -134,7 +134,8 @@ static void bad_answers_settle_nothing(void) {
     }
     fake_solver("z3", "echo sat; echo '((t1 (_ bv12 8)))'");
     CHECK(solve(terms, is(fresh(8), 12), &reply) == WSH_SAT, "%s", reply.reason);
-    CHECK(solve(terms, is(fresh(8), 13), &reply) == WSH_UNDECIDED && strstr(reply.reason, "does not hold"),
+    CHECK(solve(terms, is(fresh(8), 13), &reply) == WSH_UNDECIDED &&
+              strstr(reply.reason, "does not satisfy the query"),
           "%s", reply.reason);
     hide_solvers();
     CHECK(solve(terms, assertion, &reply) == WSH_UNDECIDED && strstr(reply.reason, "no SMT solver"), "%s",

@@ -187,5 +187,5 @@ test("a file in other letters is found, and one that is named for nothing is rep
   local result = learn(folder, { "constants", "--grade", folder / "class" })
   test.contains(result.flat, "halve right")
   test.contains(result.flat, "student right wrong missing a 1 0 1")
-  test.contains(result.err, "tripel.s is ignored: it is named for no exercise")
+  test.contains(result.err, "tripel.s is ignored: its name matches no exercise")
 end)

@@ -63,7 +63,7 @@ end
 mfma = "v_mfma_f32_16x16x16_f16"
 local minus_quarter = { -0x1p-13, 0x1p-12 }
 adds("products are chopped at 2^-24", "gfx942", mfma, { one, { -1, 1 }, minus_quarter, tiny }, 0, 0x1p-24)
-adds("C is floored", "gfx942", mfma, { one }, -0x1p-40, 1 - 0x1p-24)
+adds("C is rounded down", "gfx942", mfma, { one }, -0x1p-40, 1 - 0x1p-24)
 adds("a large C keeps 8 more bits of the products", "gfx942", mfma, { tiny, { 0x1p-15, 0x1p-16 } }, 1, 1 + 0x1p-23)
 adds("but the 32nd bit is dropped", "gfx942", mfma, { tiny, { 0x1p-16, 0x1p-16 } }, 1, 1.0)
 adds("a zero is positive", "gfx942", mfma, { { -0.0, 1 } }, -0.0, 0)
@@ -81,14 +81,14 @@ adds("but kept in the next run", "gfx950", fp8, { { 128, 128 }, [9] = one }, 0, 
 
 local wmma = "v_wmma_f32_16x16x16_f16"
 -- 1 * 1 - 1 * 1: the negative product enters as -(2^24) - 1 units of 2^-24.
-adds("a product against C's sign loses a unit", "gfx1100", wmma, { [15] = one, [16] = { -1, 1 } }, 0, -0x1p-24)
+adds("the opposite sign to C is one unit too large", "gfx1100", wmma, { [15] = one, [16] = { -1, 1 } }, 0, -0x1p-24)
 adds("all zeros give +0", "gfx1100", wmma, { { -0.0, 1 } }, 0, 0)
 adds("bf16 denormals are flushed", "gfx1100", "v_wmma_f32_16x16x16_bf16", { { 0x1p-130, 0x1p100 } }, 0, 0)
 adds("a bf16 result is cut", "gfx1100", "v_wmma_bf16_16x16x16_bf16", { { 1, 0x1.fp-8 } }, 1, 0x3f80)
 adds("an f16 result is rounded", "gfx1100", "v_wmma_f16_16x16x16_f16", { { 1, 0x1.8p-11 } }, 1, 0x3c01)
 adds("a NaN factor has its own NaN", "gfx1100", wmma, { { NAN, 1 } }, 0, 0xffc00a3d)
 adds("small integers are exact", "gfx1200", wmma, { one, { -1, 1 } }, 0, 0)
-adds("products are floored", "gfx1200", wmma, { one, { -0x1p-14, 0x1p-14 } }, 0, 1 - 0x1p-24)
+adds("products are rounded down", "gfx1200", wmma, { one, { -0x1p-14, 0x1p-14 } }, 0, 1 - 0x1p-24)
 adds("a far negative C counts as zero", "gfx1200", wmma, { one }, -0x1p-40, 1.0)
 adds("0 x inf is the default NaN", "gfx1200", wmma, { { INF, 0 } }, 0, 0xffc00000)
 adds("8-bit floats ignore neg on C", "gfx1200", "v_wmma_f32_16x16x16_fp8_fp8 neg_lo:[0,0,1]", { one }, 2, 3.0)

@@ -224,5 +224,5 @@ test("explain names the formats and scale bytes, and warns of what misleads", fu
   wave:set("v8", 0x80, 3)
   told = explanation(wave, "v_wmma_i32_16x16x16_iu8 v[0:7], v[8:11], v[12:15], 0", 0)
   test.contains(told, "neg_lo[0]=1 makes it signed")
-  test.contains(told, "each 16 lanes must hold the same A")
+  test.contains(told, "each group of 16 lanes must hold the same A")
 end)

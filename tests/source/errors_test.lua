@@ -28,7 +28,7 @@ for _, case in ipairs {
   { ".balign 3", "1:9", "power of 2" },
   { ".long 0 | .org 2", "2:6", "no less than the current 4" },
   { "a: | a:", "2:1", "'a' is already defined" },
-  { "a = b | b = a | .byte a", "2:5", "defined by itself" },
+  { "a = b | b = a | .byte a", "2:5", "defined in terms of itself" },
   { "s_branch nowhere", "1:10", "'nowhere' is not defined" },
   { "s_branch 1b | 1:", "1:10", "'1b' is not defined" },
   { "s_branch far | .space 131072 | far:", "1:10", "a branch reaches from -32768 to 32767 words" },

@@ -141,7 +141,7 @@ return {
   summary = "Disassemble hex text, a raw binary or a code object",
   usage = "dis [-t TARGET] [OPTION...] [FILE]",
   help = "Prints each instruction with its address and its words, as llvm-objdump does. A comment names any bits that "
-    .. "the text does not show. A word that is no instruction prints as .long. "
+    .. "the text does not show. A word that is not an instruction prints as .long. "
     .. "Without a file it reads standard input. A code object needs no -t.\n"
     .. "In bare hex, eight digits are a dword, and any other run is bytes in memory order. It also reads the dumps of "
     .. "gdb, od, hexdump, xxd, readelf and objdump, and other tools' listings.",

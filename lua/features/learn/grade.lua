@@ -60,7 +60,7 @@ local function answers_in(folder, is_asked, ignore)
   for _, name in ipairs(entries(folder, "file", ignore)) do
     local path, key = folder .. "/" .. name, name:lower()
     if not is_asked[key] then
-      ignore(path, "it is named for no exercise that is being graded")
+      ignore(path, "its name matches no exercise that is being graded")
     elseif paths[key] then
       local loser = name == key and paths[key] or path
       if name == key then paths[key] = path end

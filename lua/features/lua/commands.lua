@@ -120,7 +120,7 @@ local function expect_true(shell, code)
           and name .. " is " .. describe(shell.wave, name, { type = shell.types[name], lane = lane })[1]
       end
       values[#values + 1] = code:find "%d%.%d" and assignment.note_on_raw_float(shell, code)
-        or code:find "[=<>]%s*%-%d" and "a register reads as unsigned, unless through as_i32" or nil
+        or code:find "[=<>]%s*%-%d" and "registers are unsigned; write as_i32(v1) to read one as signed" or nil
       local where = scope.by_lane and " in lane " .. lane or ""
       fail_check(("%s does not hold%s"):format(code, where), values[1] and table.concat(values, "; "))
     end

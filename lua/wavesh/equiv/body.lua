@@ -60,7 +60,7 @@ function body.instructions(fn, target)
     local goal = inst:branch_target(address) or 0
     if goal < 0 or goal > #code then wavesh.fail(("%s leaves the function"):format(inst.text)) end
     if inst.traits.returns and inst.operands[1].text ~= RETURN_ADDRESS then
-      wavesh.fail(("%s is no return, and where it leads is not known"):format(inst.text))
+      wavesh.fail(("%s is not a return, and its target is not known"):format(inst.text))
     end
     if target:opcode(inst.mnemonic).id == "s_get_pc_i64" then
       wavesh.fail(("%s reads the code's own address"):format(inst.mnemonic))

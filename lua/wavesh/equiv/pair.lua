@@ -58,7 +58,7 @@ local function take_verdict(result, verdict, question, fn)
     table.insert(result.notes, "a scalar load's address is not aligned here; --aligned-loads rules that out")
   end
   if question.doubt then
-    result.verdict, result.reason = "unknown", "the lines at hand differ from some state, but " .. question.doubt
+    result.verdict, result.reason = "unknown", "the lines shown differ for some starting state, but " .. question.doubt
   elseif fn.signature and fn.signature.latitude then
     table.insert(result.notes, ("its IR has '%s', which may allow both results"):format(fn.signature.latitude))
   end
@@ -85,7 +85,7 @@ local function decide(self, options, result)
   local is_cut = body.is_open(old, a)
   if is_cut ~= body.is_open(new, b) then wavesh.fail "the end of only one side is shown" end
   if is_cut and (old.rest ~= "unchanged" or new.rest ~= "unchanged") then
-    wavesh.fail "the instructions at hand stop before its end"
+    wavesh.fail "the instructions shown stop before the end of the function"
   end
   if is_cut or old.starts_inside then
     body.check_one_entry(old)

@@ -127,7 +127,9 @@ function questions.about(fn, wave, insts, is_cut, chosen)
     if has_scalar_result and question.by == "signature" then conditions[#conditions + 1] = "exec ~= 0" end
     if reads_spare_exec then conditions[#conditions + 1] = "exec_hi == 0" end -- as LLVM takes it to be
     question.conditions = conditions
-    if preloads_arguments(fn.signature) then question.doubt = "a preloaded argument is not tied to its memory" end
+    if preloads_arguments(fn.signature) then
+      question.doubt = "the proof does not know that a preloaded argument equals its copy in memory"
+    end
     if not is_complete then question.doubt = "how its arguments are passed may rule that state out" end
   end
   return question
@@ -171,7 +173,7 @@ function questions.ask(wave, sides, question, request)
       name = name .. ".l"
     elseif is_changed and bits < 32 then
       ending[#ending + 1] = ("%s_and_b32 %s, 0x%x, %s"):format(name:sub(1, 1), name, (1 << bits) - 1, name)
-      if returns then question.doubt = "bits that are no part of its result were compared too" end
+      if returns then question.doubt = "bits that are not part of its result were compared too" end
     end
     if is_changed then table.insert(request.outputs, name) end
   end

@@ -131,10 +131,11 @@ static wsh_status check_port(wsh_parser *parser, wsh_role role) {
         bool two_moves = first->opcode->id == WSH_OP_v_dual_mov_b32 && inst->opcode == first->opcode;
         if (two_moves || (x.index == y.index && x.dwords == y.dwords)) return WSH_OK;
     }
-    return wsh_break_rule(parser, parser->spans[y.tied ? WSH_DST : role],
-                          "the halves of a pair read %s from the same bank: v%u and v%u\nuse registers whose "
-                          "numbers differ modulo %u",
-                          wsh_role_name(role), x.index, y.index, banks);
+    return wsh_break_rule(
+        parser, parser->spans[y.tied ? WSH_DST : role],
+        "the two instructions of this VOPD pair read %s from the same bank: v%u and v%u\nuse registers whose "
+        "numbers differ modulo %u",
+        wsh_role_name(role), x.index, y.index, banks);
 }
 
 static wsh_status check_pair(wsh_parser *parser, const wsh_item *item) {

@@ -73,7 +73,7 @@ static wsh_status parse_halves(wsh_parser *parser, const wsh_item *item) {
         if (parser->named_halves >> role & 1 &&
             wsh_inst_operand(inst, role).high != wsh_inst_operand(&named, role).high)
             return wsh_refuse(parser, wsh_modifier_so_far(parser),
-                              "op_sel picks another half than %s names\nremove op_sel", wsh_role_name(role));
+                              "op_sel disagrees with the .l or .h of %s\nremove op_sel", wsh_role_name(role));
     return WSH_OK;
 }
 

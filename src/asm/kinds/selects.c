@@ -81,7 +81,7 @@ static wsh_status parse_op_sel(wsh_parser *parser, const wsh_item *item) {
     if (bits && (bits ^ named) & named_entries(parser, item))
         return wsh_refuse(parser, wsh_modifier_so_far(parser),
                           "op_sel disagrees with the .l or .h of an operand\n"
-                          "leave it out, since the operands say it");
+                          "remove op_sel: the .l and .h already set its bits");
     wsh_modifier_set(inst, item, (bits & own_entries(inst)) | named);
     if (!wsh_trait(inst, twice) || !(bits & (FIRST | SECOND))) return WSH_OK;
     return wsh_break_rule(parser, wsh_modifier_so_far(parser),

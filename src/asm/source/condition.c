@@ -22,7 +22,7 @@ static wsh_status test_defined(wsh_assembler *assembler, wsh_scanner *scanner, i
 static wsh_status test_texts(wsh_scanner *scanner, int64_t *result, wsh_diag *diag) {
     wsh_word both = wsh_scan_rest(scanner);
     const char *comma = wsh_word_find(both, ",");
-    if (!comma) return wsh_scan_expected(scanner, "two texts with a comma between them", diag);
+    if (!comma) return wsh_scan_expected(scanner, "two strings with a comma between them", diag);
     wsh_word first = {both.text, comma - both.text};
     *result = !wsh_words_equal(wsh_word_trim(first), wsh_word_trim(wsh_word_from(both, comma + 1)));
     return WSH_OK;

@@ -151,12 +151,14 @@ static wsh_status check_defined(wsh_assembler *assembler, wsh_definition *symbol
 static wsh_status evaluate(wsh_assembler *assembler, wsh_definition *symbol, wsh_value *value,
                            wsh_diag *diag) {
     if (symbol->is_being_evaluated)
-        return wsh_fail(diag, WSH_NO_SPAN, "'%s' is defined by itself", symbol->name);
+        return wsh_fail(diag, WSH_NO_SPAN, "'%s' is defined in terms of itself", symbol->name);
     // Before the layout a long chain can wait. After it, one that runs up the file has been resolved link by
     // link.
     bool is_too_deep = symbol->formula && assembler->replay && assembler->replay->depth == MAX_CHAIN;
     if (is_too_deep && assembler->is_laid_out)
-        return wsh_fail_as(diag, WSH_LIMIT, "at most %d symbols can each wait for a later one", MAX_CHAIN);
+        return wsh_fail_as(diag, WSH_LIMIT,
+                           "a chain of symbols, each defined by a later one, can have at most %d links",
+                           MAX_CHAIN);
     if (!is_too_deep) update(assembler, symbol);
     *value = symbol->value;
     if (symbol->kind == WSH_UNDEFINED)

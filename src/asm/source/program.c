@@ -81,7 +81,8 @@ wsh_program *wsh_assemble(const char *source, size_t size, const wsh_assembly_op
     WSH_RELEASE(padded_fixups);
     if (!program && failure.status == WSH_OK)
         wsh_diag_set(&failure, WSH_LIMIT, WSH_NO_SPAN,
-                     "at most %d branches in a row can each push another to a distance of 0x3f words",
+                     "the s_nop that avoids RDNA1's bug with a branch of 0x3f words keeps giving other "
+                     "branches that distance; the limit is %d rounds",
                      MAX_READINGS - 1);
     if (!program && diag) *diag = failure;
     return program;

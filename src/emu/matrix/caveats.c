@@ -93,13 +93,16 @@ static void add_basis_of_adder(wsh_op *op, const wsh_matrix_plan *plan) {
     case WSH_ADDER_PAIRWISE:
         if (plan->form->wmma) return;
         wsh_add_caveat(op, WSH_BASIS_MODEL,
-                       "no capture checks its sums, and it leaves the sign of a zero open", NULL);
+                       "the sum follows a published model that no GPU result has checked, and that does not "
+                       "give the sign of a zero",
+                       NULL);
         wsh_assume_when(op, "the bits of a NaN result are not published", gives_nan);
         return;
     default:
         if (!is_captured)
             wsh_add_caveat(op, WSH_BASIS_MODEL,
-                           "it adds as other opcodes of this matrix unit were measured to", NULL);
+                           "the sum follows the rule that was measured for other opcodes of this matrix unit",
+                           NULL);
     }
 }
 
@@ -109,7 +112,7 @@ void wsh_matrix_add_caveats(wsh_matrix_op *matrix_op) {
     const wsh_matrix *matrices = plan->matrices;
     add_basis_of_adder(op, plan);
     if (matrices[WSH_MATRIX_A].layout.copies > 1)
-        wsh_assume_when(op, "where the copies of A or B differ, each 16 lanes use their own",
+        wsh_assume_when(op, "where the copies of A or B differ, each group of 16 lanes uses its own copy",
                         has_unequal_copies);
     if (plan->form->sparse)
         wsh_assume_when(op, "a sparse index that is out of order still picks the columns that it names",

@@ -246,8 +246,8 @@ static void warn_of_factor(const story *tale, wsh_matrix_role role) {
                           "%s has values with the top bit set, and is unsigned; neg_lo[%u]=1 makes it signed",
                           name, role);
     if (wsh_matrix_copies_differ(tale->wave, &tale->plan->matrices[role]))
-        wsh_trace_warning(tale->tracer, "copies", "each 16 lanes must hold the same %s, but they differ",
-                          name);
+        wsh_trace_warning(tale->tracer, "copies",
+                          "each group of 16 lanes must hold the same %s, but they differ", name);
     if (tale->plan->form->scale_block && any_element(tale, WSH_MATRIX_SCALE_A + role, is_lowest_scale))
         wsh_trace_warning(tale->tracer, "scale", "a scale of %s is 0x00, which means 2^-127; 0x7f means 1",
                           name);

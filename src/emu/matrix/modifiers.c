@@ -23,8 +23,8 @@ static void plan_broadcast_of_a(wsh_op *op, wsh_matrix_plan *plan) {
     const wsh_traits *form = plan->form;
     unsigned size = 1U << wsh_matrix_field(op, cbsz), abid = wsh_matrix_field(op, abid);
     if (form->blocks > 1) {
-        WSH_OFFER(plan, "cbsz", "one block of A stands for each 2^cbsz neighbouring blocks");
-        WSH_OFFER(plan, "abid", "which of those blocks");
+        WSH_OFFER(plan, "cbsz", "in each group of 2^cbsz neighbouring blocks, one block's A is broadcast");
+        WSH_OFFER(plan, "abid", "which block of the group supplies that A");
     }
     if (size > form->blocks) {
         wsh_matrix_assume_layout(op, plan, "cbsz names more blocks than there are; all get the A of block 0");
@@ -70,9 +70,10 @@ static void plan_f64_signs(wsh_op *op, wsh_matrix_plan *plan) {
         plan->matrices[role].negate = negated >> role & 1 ? WSH_NEGATE_ALL : 0;
     }
     if (absolute > 4)
-        wsh_assume(op, "cbsz takes |A|, |B| and |C|, as its values up to 4 were measured to on gfx950");
+        wsh_assume(
+            op, "the bits of cbsz select |A|, |B| and |C|; on gfx950 only its values up to 4 were measured");
     else if (absolute)
-        wsh_matrix_assume_as_gfx950(op, "cbsz takes |A|, |B| and |C|, as measured on gfx950");
+        wsh_matrix_assume_as_gfx950(op, "the bits of cbsz select |A|, |B| and |C|, as measured on gfx950");
     if (absolute & negated) wsh_assume(op, "neg acts after the absolute value that cbsz takes");
 }
 

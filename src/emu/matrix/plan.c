@@ -168,8 +168,9 @@ static bool scale_formats_are_legal(const wsh_matrix *matrices) {
 
 static void offer_scale_modifiers(const wsh_op *op, wsh_matrix_plan *plan) {
     if (plan->form->mfma) {
-        WSH_OFFER(plan, "op_sel", "[0] and [1]: bit 0 of the byte that holds A's and B's scale");
-        WSH_OFFER(plan, "op_sel_hi", "[0] and [1]: bit 1 of those bytes");
+        WSH_OFFER(plan, "op_sel",
+                  "[0] and [1]: bit 0 of the number of the byte that holds A's and B's scale");
+        WSH_OFFER(plan, "op_sel_hi", "[0] and [1]: bit 1 of those byte numbers");
         return;
     }
     if (plan->form->m < op->inst.target->wave_size)

@@ -112,11 +112,13 @@ const char *wsh_matrix_arithmetic(const wsh_adder *adder) {
         [WSH_ADDER_FUSED] = "a fused multiply-add",
         [WSH_ADDER_EXACT] = "the products and C are added exactly and rounded once",
         [WSH_ADDER_PAIRWISE] = "products and sums of pairs are each rounded to f32; denormals are flushed",
-        [WSH_ADDER_ALIGNED] = "products are chopped 24 bits below the largest, and C is floored",
-        [WSH_ADDER_INTERLEAVED] = "even and odd products are chopped apart, 24 bits below the largest",
-        [WSH_ADDER_SHORT_RUNS] = "each run of 8 products is chopped 13 bits below its largest",
-        [WSH_ADDER_COMPLEMENT] = "terms are chopped to one grid, and a product against C's sign loses a unit",
-        [WSH_ADDER_HALVES] = "products are floored, in two halves, 24 bits below the largest",
+        [WSH_ADDER_ALIGNED] = "products are truncated 24 bits below the largest, and C is rounded down",
+        [WSH_ADDER_INTERLEAVED] =
+            "even and odd products are summed separately, each truncated 24 bits below the largest",
+        [WSH_ADDER_SHORT_RUNS] = "each group of 8 products is truncated 13 bits below its largest",
+        [WSH_ADDER_COMPLEMENT] =
+            "terms are aligned and truncated, and a product of the opposite sign to C is one unit too large",
+        [WSH_ADDER_HALVES] = "in each half of the step, products are rounded down 24 bits below the largest",
     };
     return adder->kind == WSH_ADDER_INTEGER && adder->saturate ? "the sum saturates at 32 bits"
                                                                : lines[adder->kind];

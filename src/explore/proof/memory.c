@@ -179,13 +179,13 @@ static const char *obstacle_to(const wsh_memory_op *op) {
     if (op->op.refusal) return op->op.refusal;
     if (traits->barrier || traits->effect == WSH_EFFECT_fence) return "its effect is on other waves";
     if (traits->tensor || op->with_lds) return "it copies between memory and LDS";
-    if (!traits->access) return "it reads state that is no register";
+    if (!traits->access) return "it reads state that is not in a register";
     if (op->kind == WSH_ATOMIC) return "it is atomic";
     if (op->is_scalar && op->kind == WSH_STORE) return "it stores through the scalar cache";
-    if (op->is_scalar && wsh_addresses(op, scratch)) return "it reads scratch as a scalar";
+    if (op->is_scalar && wsh_addresses(op, scratch)) return "it is a scalar load from scratch";
     if (traits->components) return "it converts a format";
     if (traits->addressing || traits->block || traits->transposition)
-        return "it has a way of addressing of its own";
+        return "it has an addressing mode of its own";
     return NULL;
 }
 

@@ -144,8 +144,9 @@ wsh_answer wsh_solve(const wsh_query *query, wsh_reply *reply) {
         if (answer != WSH_SAT || wsh_model_value(&reply->model, query->assertion)) return answer;
         if (in_outline && lowered.is_outline) continue;
         if (!lowered.uninterpreted)
-            return undecided(reply, "%s gave a model that does not hold", reply->solver);
-        return undecided(reply, "it depends on the values of %s, which the solver is not told",
+            return undecided(reply, "%s gave a counterexample that does not satisfy the query",
+                             reply->solver);
+        return undecided(reply, "it depends on the values of %s, which the solver treats as uninterpreted",
                          lowered.uninterpreted);
     }
 }
