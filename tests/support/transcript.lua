@@ -1,7 +1,8 @@
 -- The examples in Markdown pages, and a way to replay them.
 --
 -- In a `console` block, a line that starts with "$ " is a shell command. Lines that start with a wavesh prompt are
--- typed into it; the others are what it prints, on either stream. A line "..." stands for any lines.
+-- typed into it; the others are what it prints, on either stream. A line "..." stands for any lines, and " ..." at the
+-- end of a line for the rest of that line.
 local process = require "process"
 
 local transcript = {}
@@ -42,11 +43,16 @@ local function lines_of(text)
   return lines
 end
 
+local function line_matches(want, line)
+  local start = want:match "^(.* )%.%.%.$"
+  return want == line or start and line and line:sub(1, #start) == start
+end
+
 -- Returns nothing when the lines match, else the number of the first expected line that could not be placed.
 local function mismatch(expected, got, want_at, got_at)
   if want_at > #expected then return got_at <= #got and want_at or nil end
   if not expected[want_at]:find "^%s*%.%.%.$" then
-    if expected[want_at] ~= got[got_at] then return want_at end
+    if not line_matches(expected[want_at], got[got_at]) then return want_at end
     return mismatch(expected, got, want_at + 1, got_at + 1)
   end
   local furthest = want_at
