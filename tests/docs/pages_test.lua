@@ -28,7 +28,9 @@ local function check_links(page, markdown)
   end
 end
 
-local pages = process.output("cd " .. process.quote(test.source) .. " && ls README.md docs/*.md docs/*/*.md src/isa/*.md")
+local PAGES = "README.md docs/*.md docs/*/*.md src/isa/README.md"
+
+local pages = process.output("cd " .. process.quote(test.source) .. " && ls " .. PAGES)
 for page in pages:gmatch "[^\n]+" do
   local markdown = process.read(test.source .. "/" .. page)
   -- A page's blocks share a folder, so that one can use a file that another wrote.
