@@ -70,13 +70,15 @@ void wsh_counters_wait(const wsh_checker *checker, wsh_queues *queues) {
         wsh_queue_drain(queues, queue, site->waits.counts[checker->counting.counters[queue]] + added);
 }
 
-static void add_result(const wsh_checker *checker, wsh_queues *queues, wsh_queue_id queue) {
+static void add_result(const wsh_checker *checker, wsh_queues *queues, wsh_queue_id queue,
+                       bool is_uncertain) {
     if (!checker->site->write_count) return;
     wsh_queues_add(queues, (wsh_request){.site = checker->site,
                                          .ports = WSH_PORT_OUT,
                                          .queue = queue,
                                          .parent = queue,
-                                         .business = WSH_BEING_LOADED});
+                                         .business = WSH_BEING_LOADED,
+                                         .is_uncertain = is_uncertain});
 }
 
 // A flat instruction raises both counters, but its registers wait only for the memory that it reached. Up to
@@ -92,7 +94,8 @@ static void issue_flat(const wsh_checker *checker, wsh_queues *queues) {
         bool takes_place = in_turn || spaces != WSH_UNKNOWN_SPACES;
         if (reached || in_turn)
             wsh_queue_issue(queues, queue, takes_place ? checker->counting.depths[queue] : WSH_ANY_ORDER);
-        if (reached) add_result(checker, queues, queue);
+        // Mending one that has no place must not drain the queue, or it would hide what a run finds next.
+        if (reached) add_result(checker, queues, queue, !takes_place);
     }
 }
 
@@ -103,7 +106,7 @@ void wsh_counters_issue(const wsh_checker *checker, wsh_queues *queues) {
         return;
     }
     wsh_queue_issue(queues, site->queue, checker->counting.depths[site->queue]);
-    add_result(checker, queues, site->queue);
+    add_result(checker, queues, site->queue, false);
 }
 
 // Checking.

@@ -50,7 +50,7 @@ typedef struct wsh_request {
     uint32_t number, parent_number;
     uint8_t queue, parent;
     uint8_t business;  // a wsh_business
-    bool is_uncertain; // paths have met that differ about it
+    bool is_uncertain; // its place in the queue is not known, as where paths that differ have met
 } wsh_request;
 
 enum { WSH_MAX_REQUESTS = 256 };

@@ -39,6 +39,8 @@ for _, case in ipairs {
   { "a count that is right on both sides",
     "LOAD | OTHER | s_cbranch_scc1 on | OTHER | on: s_waitcnt vmcnt(1) | USE", "" },
   { "a load of the last round", "top: USE | LOAD | s_cbranch_scc1 top | WAIT | END", "wait 2 3+ 1" },
+  { "each of two flat loads", "flat_load_dword v3, v[8:9] | flat_load_dword v1, v[8:9] | v_mov_b32 v4, v3 | USE",
+    "wait 1 3, wait 2 4" },
   { "a pipelined loop", "LOAD | top: OTHER | s_waitcnt vmcnt(1) | USE | LOAD | s_cbranch_scc1 top | END", "" },
   { "wait states around a loop", "top: DPP | s_nop 1 | WRITE | s_cbranch_scc1 top | END", "wait-states 3 4+ 1" },
   { "a loop with two entries",

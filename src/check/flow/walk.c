@@ -69,27 +69,30 @@ static bool place_sites(wsh_walk *walk) {
 // Data flow.
 
 typedef struct leg_state {
-    wsh_hazards *entry; // null until something reaches it
-    uint32_t loop_end;  // the last leg with an arc back to it, plus 1
+    char *entry;       // its hazards, packed; null until something reaches it
+    uint32_t loop_end; // the last leg with an arc back to it, plus 1
 } leg_state;
 
 typedef struct flow {
     wsh_walk *walk;
     leg_state *legs;
-    wsh_hazards *now;
+    wsh_hazards *now, *joined;
+    char *packed;
     wsh_worklist stale; // the legs of the loops that are being gone through in silence
     wsh_tracing tracing;
     wsh_needless needless;
 } flow;
 
 static bool pass_to(flow *flow, uint32_t leg) {
-    wsh_hazards **entry = &flow->legs[leg].entry;
-    if (*entry && !wsh_hazards_join(*entry, flow->now)) return true;
-    if (!*entry) {
-        *entry = malloc(sizeof **entry);
-        if (!*entry) return false;
-        wsh_hazards_copy(*entry, flow->now);
+    leg_state *state = &flow->legs[leg];
+    if (state->entry) {
+        wsh_hazards_unpack(flow->joined, state->entry);
+        if (!wsh_hazards_join(flow->joined, flow->now)) return true;
     }
+    const size_t size = wsh_hazards_pack(state->entry ? flow->joined : flow->now, flow->packed);
+    char *entry = realloc(state->entry, size);
+    if (!entry) return false;
+    state->entry = memcpy(entry, flow->packed, size);
     if (flow->walk->walker->checker.is_quiet) wsh_worklist_add(&flow->stale, leg);
     return true;
 }
@@ -113,7 +116,7 @@ static bool settle(flow *flow, uint32_t first, uint32_t end) {
     for (uint32_t leg = first; leg < end; leg++)
         if (flow->legs[leg].entry) wsh_worklist_add(&flow->stale, leg);
     for (uint32_t leg; !is_interrupted(walk->walker) && wsh_worklist_take(&flow->stale, &leg);) {
-        wsh_hazards_copy(flow->now, flow->legs[leg].entry);
+        wsh_hazards_unpack(flow->now, flow->legs[leg].entry);
         const uint32_t count = wsh_leg_block(walk, leg)->instruction_count;
         for (uint32_t i = 0; i < count; i++) wsh_hazards_step(checker, flow->now, &walk->sites[leg][i]);
         if (!pass_on(flow, leg, first, end)) return false;
@@ -151,7 +154,7 @@ static bool note_limits(flow *flow, uint32_t leg, bool was_incomplete) {
 static bool report(flow *flow, uint32_t leg, uint32_t end) {
     wsh_walk *walk = flow->walk;
     wsh_walker *walker = walk->walker;
-    wsh_hazards_copy(flow->now, flow->legs[leg].entry);
+    wsh_hazards_unpack(flow->now, flow->legs[leg].entry);
     free(flow->legs[leg].entry);
     flow->legs[leg].entry = NULL;
     const bool was_incomplete = wsh_hazards_are_incomplete(flow->now);
@@ -194,9 +197,12 @@ static bool walk_routes(wsh_walk *walk) {
         .walk = walk,
         .legs = wsh_arena_take(&walk->arena, count * sizeof(leg_state)),
         .now = wsh_arena_take(&walk->arena, sizeof(wsh_hazards)),
+        .joined = wsh_arena_take(&walk->arena, sizeof(wsh_hazards)),
+        .packed = wsh_arena_take(&walk->arena, sizeof(wsh_hazards)),
         .tracing.walk = walk,
     };
-    const bool succeeded = flow.legs && flow.now && wsh_worklist_make(&flow.stale, count) &&
+    const bool succeeded = flow.legs && flow.now && flow.joined && flow.packed &&
+                           wsh_worklist_make(&flow.stale, count) &&
                            wsh_needless_start(&flow.needless, walk) && run(&flow);
     for (uint32_t leg = 0; flow.legs && leg < count; leg++) free(flow.legs[leg].entry);
     wsh_worklist_free(&flow.stale);
