@@ -52,8 +52,16 @@ void wsh_queues_add(wsh_queues *queues, wsh_request request) {
     note(queues, &request);
 }
 
+// Whether a wait for the request would also cover one that may in truth have come after it.
+static bool is_tied(const wsh_queues *queues, const wsh_request *request) {
+    for (const wsh_request *other = queues->requests; other < queues->requests + queues->count; other++)
+        if (other->is_uncertain && other->queue == request->queue && other->number == request->number)
+            return true;
+    return false;
+}
+
 void wsh_queues_settle(wsh_queues *queues, wsh_request *request) {
-    if (request->is_uncertain)
+    if (is_tied(queues, request))
         request->number = wsh_finished(queues, request->queue);
     else
         wsh_queue_drain(queues, request->queue, wsh_request_age(queues, request));
