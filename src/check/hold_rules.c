@@ -33,6 +33,12 @@ static bool is_buffer_or_image(const wsh_site *site) {
 static bool has_plain_address(const wsh_site *site) { return !is_buffer_or_image(site); }
 static bool is_no_fence(const wsh_site *site) { return !wsh_trait(&site->inst, effect); }
 static bool is_scratch(const wsh_site *site) { return wsh_trait(&site->inst, memory) == WSH_MEMORY_scratch; }
+// A call, or a return by the calling convention.
+static bool leaves_function(const wsh_site *site) {
+    return wsh_trait(&site->inst, call) ||
+           (wsh_trait(&site->inst, returns) && site->operands[WSH_SRC0].first == WSH_RETURN_ADDRESS_SGPR);
+}
+static bool stays_in_function(const wsh_site *site) { return !leaves_function(site); }
 static bool is_not_v_nop(const wsh_site *site) { return wsh_site_opcode(site) != WSH_OP_v_nop; }
 static bool is_no_gemm_step(const wsh_site *site) {
     return !(site->traits & WSH_IS_XDL && wsh_has(site->inst.target, overlap_hazards));
@@ -197,8 +203,9 @@ static const wsh_party
     buffer_or_image        = {WSH_IS_VMEM,       0,             0, NULL, is_buffer_or_image},
     lds_access             = {WSH_IS_DS,         0,             0, "an LDS instruction"},
     vmem_access            = {WSH_IS_VMEM,       0,             0, "a vector memory instruction"},
-    branch_after_lds       = {WSH_IS_BRANCH,     0,             0, "an LDS instruction and a branch"},
-    branch_after_vmem      = {WSH_IS_BRANCH,     0,             0, "a vector memory instruction and a branch"},
+    branch_after_lds       = {WSH_IS_BRANCH,     0,             0, "an LDS instruction and a branch", stays_in_function},
+    branch_after_vmem      = {WSH_IS_BRANCH,     0,             0, "a vector memory instruction and a branch", stays_in_function},
+    call_or_return         = {WSH_IS_BRANCH,     0,             0, NULL, leaves_function},
     lds_load               = {WSH_IS_DS,         WSH_IS_GDS,    0, "a load from LDS", only_loads},
     lds_store              = {WSH_IS_DS,         WSH_IS_GDS,    0, NULL, only_stores},
     any_lds_write          = {WSH_IS_DS | WSH_IS_FLAT, 0,       0, NULL, may_store},
@@ -239,8 +246,8 @@ static const wsh_hold
     last_32          = {WSH_HAS_expert_scheduling,   .first = &any_instruction, .depth = 32},
     last_three       = {WSH_HAS_denorm_mode_hazard,  .first = &any_instruction, .depth = 3},
     last_ten_results = {WSH_HAS_scratch_base_hazard, .first = &alu_with_scalar_out, .depth = 10},
-    last_lds         = {WSH_HAS_rdna1_hazards,       .first = &lds_access,  .ended_by = {&memory, &store_wait}, .outlasts_memory = true},
-    last_vmem        = {WSH_HAS_rdna1_hazards,       .first = &vmem_access, .ended_by = {&memory, &store_wait}, .outlasts_memory = true},
+    last_lds         = {WSH_HAS_rdna1_hazards,       .first = &lds_access,  .ended_by = {&memory, &store_wait, &call_or_return}, .outlasts_memory = true},
+    last_vmem        = {WSH_HAS_rdna1_hazards,       .first = &vmem_access, .ended_by = {&memory, &store_wait, &call_or_return}, .outlasts_memory = true},
     pending_stores   = {WSH_ON_ALL,                  .first = &lds_store, .condition = WSH_WITHOUT_WAVE},
     pending_loads    = {WSH_ON_ALL,                  .first = &lds_load,  .condition = WSH_WITHOUT_WAVE},
     // LLVM and Mesa, "LdsDirectVALUHazard".
@@ -297,8 +304,8 @@ const wsh_hold *const wsh_holds[] = {
     HOLD(rdna1_hazards, cmpx_exec, &other_unit_reads_exec, &valu_overwrites_scalar, ANY_ORDER(SA_SDST), .ended_by = {&valu_with_scalar_out}),
     &last_lds,
     &last_vmem,
-    HOLD(rdna1_hazards, lds_branch_vmem, &branch_after_lds,  &vmem_access, ANY_ORDER(STORE), .ended_by = {&memory}, .taken_from = &last_lds),
-    HOLD(rdna1_hazards, lds_branch_vmem, &branch_after_vmem, &lds_access,  ANY_ORDER(STORE), .ended_by = {&memory}, .taken_from = &last_vmem),
+    HOLD(rdna1_hazards, lds_branch_vmem, &branch_after_lds,  &vmem_access, ANY_ORDER(STORE), .ended_by = {&memory, &call_or_return}, .taken_from = &last_lds),
+    HOLD(rdna1_hazards, lds_branch_vmem, &branch_after_vmem, &lds_access,  ANY_ORDER(STORE), .ended_by = {&memory, &call_or_return}, .taken_from = &last_vmem),
 
     // gfx10. LLVM: "FPAtomicToDenormModeHazard".
     &last_three,

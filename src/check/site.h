@@ -106,6 +106,8 @@ enum {
 #define WSH_IS_PARAMETER_LOAD (UINT64_C(1) << 39)
 #define WSH_IS_VECTOR (WSH_IS_VECTOR_ALU | WSH_IS_VMEM | WSH_IS_DS | WSH_IS_EXPORT | WSH_IS_PARAMETER_LOAD)
 
+enum { WSH_RETURN_ADDRESS_SGPR = 30 }; // and the next, in LLVM's calling convention
+
 // What counts as a wait state.
 typedef enum wsh_clock { WSH_ANY_INSTRUCTION, WSH_VECTOR_ALU, WSH_CLOCK_COUNT } wsh_clock;
 

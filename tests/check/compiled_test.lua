@@ -83,6 +83,8 @@ for index, target in ipairs(TARGETS) do
       local source = process.read(test.source .. "/tests/debug/kernels/kernels.cl")
       local assembly = compile(target, level, "-x cl -cl-no-stdinc", source)
       assert(examine(assembly, target .. level, run_fixed) > 0, "the runs found nothing")
+      local assorted = process.read(test.source .. "/tests/bench/assorted.cl")
+      test.equal(wavesh.load_string(compile(target, level, "-x cl", assorted)):check().findings, {})
     end)
     for seed = index * 1000 + 1, index * 1000 + KERNELS do
       test(("%s at %s, random kernel %d"):format(target, level, seed), function()

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 // Functions may share code, which is then explored once for each.
-enum { MOST_COPIES = 16, RETURN_ADDRESS_SGPR = 30 };
+enum { MOST_COPIES = 16 };
 
 typedef struct builder {
     wsh_graph *graph;
@@ -298,7 +298,7 @@ wsh_status wsh_graph_build(wsh_graph *graph, const wsh_module *module, const vol
         .diag = diag,
         .routine_at = calloc(word_count + 1, sizeof(uint32_t)),
         .word_count = word_count,
-        .holds_return_address[RETURN_ADDRESS_SGPR] = true,
+        .holds_return_address[WSH_RETURN_ADDRESS_SGPR] = true,
     };
     wsh_status status = build_all(&build);
     free(build.explorer.words);
