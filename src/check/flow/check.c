@@ -42,7 +42,7 @@ wsh_check *wsh_check_module(const wsh_module *module, const wsh_check_options *o
     wsh_walker *walker = &check->walker;
     walker->checker.lists_all_repeats = true;
     if (options) {
-        walker->checker.disabled = walker->probe.disabled = options->disabled;
+        walker->checker.disabled = options->disabled;
         walker->interrupt = options->interrupt;
     }
     if (check_all(walker, module, diag) == WSH_OK) return check;

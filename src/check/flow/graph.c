@@ -34,9 +34,11 @@ static const char *const gap_messages[] = {
 
 bool wsh_graph_add_gap(wsh_graph *graph, uint32_t routine, wsh_gap_kind kind, wsh_placed place) {
     graph->routines.items[routine].has_gap = true;
-    for (size_t i = graph->gaps.count; i-- > 0 && graph->gaps.items[i].function == routine;) {
-        if (graph->gaps.items[i].kind != kind) continue;
-        graph->gaps.items[i].count++;
+    for (size_t i = graph->gaps.count; i-- > 0;) {
+        wsh_gap *known = &graph->gaps.items[i];
+        if (known->function != routine) break;
+        if (known->kind != kind) continue;
+        known->count++;
         return true;
     }
     const wsh_inst *inst = place.description ? &place.description->site.inst : NULL;
@@ -67,7 +69,8 @@ static void note_words(builder *build, uint64_t address, uint64_t size, uint8_t 
     if (address < module->code_start || address >= module->code_end) return;
     const uint64_t offset = address - module->code_start,
                    end = offset + WSH_MIN(size, module->code_end - address);
-    for (size_t word = offset / 4; word < (end + 3) / 4; word++) build->explorer.words[word] |= note;
+    for (size_t word = offset / 4; word < WSH_MIN((end + 3) / 4, build->word_count); word++)
+        build->explorer.words[word] |= note;
 }
 
 static bool add_declared_routines(builder *build) {

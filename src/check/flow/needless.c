@@ -116,13 +116,11 @@ void wsh_try_without_wait(wsh_needless *needless, wsh_station station, const wsh
 
     // A rule that is off still makes a wait needed.
     wsh_checker *probe = &walk->walker->probe;
-    const wsh_rule_set disabled = probe->disabled;
     probe->disabled = 0;
     attempt attempt = {
         .needless = needless, .is_idle = wsh_waits_for_nothing(probe, hazards, wait), .fork_count = 1};
     const bool is_needless =
         !wsh_probe_step(walk->walker, &trial->with, wait) && holds_on_all_paths(&attempt);
-    probe->disabled = disabled;
     if (!is_needless) return;
 
     // The waits that the trial met must stay, so that all which are reported can go together.

@@ -40,10 +40,15 @@ static bool add_lead(wsh_tracing *tracing, wsh_station start, uint32_t parent) {
     return true;
 }
 
-static bool is_made_again(const wsh_checker *probe, const wsh_check_finding *finding) {
+// Takes a step. Elsewhere than at the finding the rules are off, or mending another fault could end this one.
+static bool is_made_again(wsh_tracing *tracing, const wsh_site *site, const wsh_check_finding *finding) {
+    wsh_checker *probe = &tracing->walk->walker->probe;
+    probe->disabled =
+        &site->inst == finding->second.inst ? tracing->walk->walker->checker.disabled : UINT64_MAX;
+    wsh_probe_step(tracing->walk->walker, tracing->now, site);
     for (size_t i = 0; i < wsh_finding_count(probe); i++) {
         const wsh_check_finding *again = wsh_finding_at(probe, i);
-        if (again->rule == finding->rule && again->first.inst == finding->first.inst &&
+        if (again->kind == finding->kind && again->first.inst == finding->first.inst &&
             again->second.inst == finding->second.inst)
             return true;
     }
@@ -60,8 +65,7 @@ static outcome follow(wsh_tracing *tracing, const wsh_lead *lead, const wsh_chec
     for (uint32_t i = lead->start.index; i < count; i++) {
         const wsh_site *site = &walk->sites[leg][i];
         if (!spend(walk->walker, 1)) return DIES_OUT;
-        if (wsh_probe_step(walk->walker, tracing->now, site) && is_made_again(&walk->walker->probe, finding))
-            return ARRIVES;
+        if (is_made_again(tracing, site, finding)) return ARRIVES;
         // A path that comes to the first instruction again ends with a shorter one.
         if (site == first && (lead->parent != WSH_NO_INDEX || i != lead->start.index)) return DIES_OUT;
     }
