@@ -76,7 +76,10 @@ WSH_TO_REAL(fused, wsh_reals_in x, wsh_reals_in y, wsh_reals_in z) {
 
 WSH_TO_REAL(unscaled, wsh_reals_in x, wsh_reals_in power) {
     const wsh_valu_op *op = batch->op;
-    WSH_DOWN_COLUMN out->value[i] = x->value[i] / power->value[i];
+    WSH_DOWN_COLUMN {
+        const double scale = power->value[i];
+        out->value[i] = x->value[i] * (isnan(scale) ? scale : wsh_inverse_of_power(scale));
+    }
     WSH_DOWN_COLUMN out->nan[i] = first_nan(power->nan[i], x->nan[i]);
     if (op->rules.rounding.overflow == WSH_FP_SATURATE_ALL && op->traits->infinity_is_nan)
         WSH_DOWN_COLUMN out->value[i] = wsh_is_finite(out->value[i]) ? out->value[i] : NAN;

@@ -92,7 +92,7 @@ WSH_INLINE void multiply(step *work, wsh_bits_in x, wsh_bits_in y, unsigned widt
     const reading of_x = reading_of(adder, adder->a, width), of_y = reading_of(adder, adder->b, width);
     const float unit = wsh_f32_power_of_two(-(int32_t)(of_x.fraction_bits + of_y.fraction_bits));
     const int32_t bias = adder->a->bias + adder->b->bias;
-    const uint32_t element = (1U << width) - 1;
+    const uint32_t element = (1U << width) - 1, count = 32 / width;
     uint32_t units_of_x[WSH_BLOCK], units_of_y[WSH_BLOCK], exponents[WSH_BLOCK];
     WSH_DOWN_COLUMN_ROLLED {
         const factors a = read_factors(of_x, x->low[i], width), b = read_factors(of_y, y->low[i], width);
@@ -110,7 +110,7 @@ WSH_INLINE void multiply(step *work, wsh_bits_in x, wsh_bits_in y, unsigned widt
     WSH_DOWN_COLUMN_ROLLED {
         const uint32_t signs = x->low[i] ^ y->low[i];
         int32_t top = WSH_NO_EXPONENT;
-        _Pragma("GCC unroll 4") for (unsigned k = 0; k < 32 / width; k++) {
+        _Pragma("GCC unroll 4") for (unsigned k = 0; k < count; k++) {
             const unsigned low = k * width;
             const int32_t units =
                 (int32_t)((units_of_x[i] >> low & element) * (units_of_y[i] >> low & element));
