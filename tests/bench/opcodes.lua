@@ -66,13 +66,13 @@ local function elements_of(opcode)
 end
 
 -- The trial in the opcode's worst mode, or nothing if it does not run.
-local function worst_trial(isa, opcode, wave)
+local function worst_trial(isa, opcode, wave, inputs)
   local worst
   for _, mode in ipairs(MODES) do
     local inst = isa:encode(opcode.example .. (mode.modifier or ""))
     local trial = inst and { code = loop_of(isa, inst), wave = wave, mode = mode, elements = elements_of(opcode) }
     if trial and pcall(seconds, wave, trial.code, 1) then
-      trial.mnemonic, trial.ns = opcode.mnemonic, nanoseconds(trial, 16, 2)
+      trial.mnemonic, trial.inputs, trial.ns = opcode.mnemonic, inputs, nanoseconds(trial, 16, 2)
       if not worst or trial.ns > worst.ns then worst = trial end
     end
   end
@@ -84,12 +84,18 @@ local function keep_costliest(trials, count)
   return table.move(trials, 1, math.min(count, #trials), 1, {})
 end
 
--- A brief look at every opcode finds the candidates, which are then timed with care.
-local function costliest(isa, wave)
-  local trials = {}
-  for _, opcode in ipairs(alu.opcodes(isa, "vector")) do trials[#trials + 1] = worst_trial(isa, opcode, wave) end
-  trials = keep_costliest(trials, SHOWN + 20)
-  for _, trial in ipairs(trials) do trial.ns = nanoseconds(trial, 100, 8) end
+-- A brief look at every opcode finds the candidates. Those are then timed in turns, so that a busy moment spoils none.
+local function costliest(isa)
+  local trials, opcodes = {}, alu.opcodes(isa, "vector")
+  for _, inputs in ipairs { "ordinary", "random" } do
+    local wave = filled_wave(isa, INPUTS[inputs])
+    for _, opcode in ipairs(opcodes) do trials[#trials + 1] = worst_trial(isa, opcode, wave, inputs) end
+  end
+  trials = keep_costliest(trials, SHOWN + 30)
+  for _, trial in ipairs(trials) do trial.ns = nanoseconds(trial, 100, 3) end
+  for _ = 1, 2 do
+    for _, trial in ipairs(trials) do trial.ns = math.min(trial.ns, nanoseconds(trial, 100, 3)) end
+  end
   return keep_costliest(trials, SHOWN)
 end
 
@@ -110,19 +116,17 @@ for _, isa in ipairs(targets) do
   local fma = { code = loop_of(isa, isa:encode "v_fma_f32 v0, v1, v2, v3"), mode = MODES[1], elements = 1 }
   fma.wave = filled_wave(isa, INPUTS.ordinary)
   local fma_ns = nanoseconds(fma, 4000, 20)
-  for _, inputs in ipairs { "ordinary", "random" } do
-    for _, trial in ipairs(costliest(isa, filled_wave(isa, INPUTS[inputs]))) do
-      rows[#rows + 1] = {
-        target = isa.name,
-        lanes = fma.wave.lanes,
-        inputs = inputs,
-        opcode = trial.mnemonic .. (trial.elements > 1 and ", each" or ""),
-        mode = trial.mode.name,
-        ns = ("%.0f"):format(trial.ns),
-        FMA = ("%.1f"):format(fma_ns),
-        ratio = ("%.0f"):format(trial.ns / fma_ns),
-      }
-    end
+  for _, trial in ipairs(costliest(isa)) do
+    rows[#rows + 1] = {
+      target = isa.name,
+      lanes = fma.wave.lanes,
+      inputs = trial.inputs,
+      opcode = trial.mnemonic .. (trial.elements > 1 and ", each" or ""),
+      mode = trial.mode.name,
+      ns = ("%.0f"):format(trial.ns),
+      FMA = ("%.1f"):format(fma_ns),
+      ratio = ("%.0f"):format(trial.ns / fma_ns),
+    }
   end
 end
 local engines = wavesh.engines()
