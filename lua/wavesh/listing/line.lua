@@ -54,7 +54,8 @@ local FAMILIES = {
 }
 
 ---For wavesh.pattern: the lines at the start of a text that are instructions without a comment, or are empty.
-line.PLAIN_LINES = [[\A(?:[ \t]*+(?:(?:[sv]|ds|global|buffer|flat|scratch)_\w++(?: [^;/\r\n]*+)?+)?+\r?\n)*+]]
+line.PLAIN_LINES = [[\A(?:[ \t]*+(?:(?:(?:[sv]|l?ds|global|t?buffer|flat|scratch|image|tensor|cluster)_\w++|exp)]]
+  .. [[(?: [^;/\r\n]*+)?+)?+\r?\n)*+]]
 
 ---Whether text starts as an instruction does, on any target.
 ---@param text string

@@ -92,8 +92,21 @@ static wsh_status refuse_stray(const reader *reader, wsh_word text, wsh_diag *di
     return refuse_token(reader, text, digits % 2 && digits == wsh_leading_token(text).length, diag);
 }
 
+// "0x7e,": most of what llvm-mc prints and takes.
+static bool take_listed_byte(reader *reader, wsh_word *text) {
+    const char *at = text->text;
+    if (text->length < 5 || at[0] != '0' || at[1] != 'x' || at[4] != ',') return false;
+    const unsigned high = wsh_digit_value(at[2]), low = wsh_digit_value(at[3]);
+    if (high >= 16 || low >= 16) return false;
+    reader->hex->bytes.items[reader->hex->bytes.count++] = high << 4 | low;
+    reader->reading.has_bytes = true;
+    *text = wsh_word_from(*text, at + 5);
+    return true;
+}
+
 static wsh_status add_tokens(reader *reader, wsh_word text, wsh_group_order order, wsh_diag *diag) {
     while (text.length) {
+        if (take_listed_byte(reader, &text)) continue;
         if (is_separator(text.text[0])) {
             text = wsh_word_from(text, text.text + 1);
             continue;
