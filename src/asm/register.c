@@ -176,9 +176,9 @@ static char scan_half(wsh_scanner *scanner) {
     return wsh_scan_keyword(scanner, ".l") ? 'l' : wsh_scan_keyword(scanner, ".h") ? 'h' : 0;
 }
 
-static wsh_status scan_numbered(const wsh_target *target, const struct register_file *file,
-                                size_t prefix_length, wsh_scanner *scanner, wsh_operand *reg,
-                                wsh_diag *diag) {
+WSH_INLINE wsh_status scan_numbered(const wsh_target *target, const struct register_file *file,
+                                    size_t prefix_length, wsh_scanner *scanner, wsh_operand *reg,
+                                    wsh_diag *diag) {
     const char *start = scanner->at;
     int64_t first = 0, last;
     char half = 0;
@@ -248,6 +248,7 @@ static wsh_status scan_plain(const wsh_target *target, wsh_scanner *scanner, wsh
     *reg = (wsh_operand){0};
     char initial = wsh_scan_peek(scanner);
     if (!wsh_char_is(initial, WSH_CHAR_LETTER)) return WSH_OK;
+#pragma GCC unroll 8 // so that each file's facts are constants
     for (size_t i = 0; i < WSH_COUNT(register_files); i++) {
         const char *prefix = register_files[i].prefix;
         if (prefix[0] != initial) continue;
