@@ -169,6 +169,7 @@ static bool record(wsh_checker *checker, const wsh_op *op, const uint32_t issued
                             .checked = cursor->checked};
     for (unsigned i = 0; i < WSH_EMULATED_QUEUE_COUNT; i++) step->issued[i] = queues->issued[i] - issued[i];
     step->kind = kind_of(step);
+    step->has_brief_uses = wsh_brief_uses_of(step->site, &step->uses);
     step->to = state_after(checker, step);
     if (!step->to || !step->settled) return false;
     *end = step;

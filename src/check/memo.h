@@ -39,9 +39,11 @@ struct wsh_memo_step {
     uint8_t kind; // a wsh_step_kind
     uint8_t spaces;
     bool needs_shared_lanes; // it holds only where EXEC has a lane of each pending load
-    uint32_t value;          // of its site's wsh_hazards_value_source
-    wsh_memo_step *other;    // from the same state
+    bool has_brief_uses;
+    uint32_t value; // of its site's wsh_hazards_value_source
+    wsh_brief_uses uses;
 
+    wsh_memo_step *other; // from the same state
     const wsh_site *site;
     const wsh_memo_state *from;
     wsh_outstanding checked;

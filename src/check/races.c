@@ -327,6 +327,10 @@ static void check_bytes(wsh_checker *checker, const wsh_access *access, stamp *w
     }
 }
 
+WSH_INLINE bool is_plainly_earlier(const wsh_checker *checker, stamp write, stamp now) {
+    return has_finished(checker, write) || (write.wave == now.wave && write.queue == now.queue);
+}
+
 // Neighbouring dwords mostly have the same past, and a second look at that would find nothing new.
 WSH_INLINE void check_whole(wsh_checker *checker, const wsh_access *access, stamp *writes,
                             const readers *reads, stamp now, size_t count, bool stores) {
@@ -339,7 +343,8 @@ WSH_INLINE void check_whole(wsh_checker *checker, const wsh_access *access, stam
                 writes[dword].bits == known_write &&
                 (!reads || (reads[dword].last.bits == known_last && reads[dword].other.bits == known_other));
             if (__builtin_expect(!is_known, 0)) {
-                check_dword(checker, access, dword, writes[dword], reads ? &reads[dword] : NULL, now);
+                if (reads || !is_plainly_earlier(checker, writes[dword], now))
+                    check_dword(checker, access, dword, writes[dword], reads ? &reads[dword] : NULL, now);
                 known_write = writes[dword].bits;
                 known_last = reads ? reads[dword].last.bits : 0;
                 known_other = reads ? reads[dword].other.bits : 0;

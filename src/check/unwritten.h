@@ -55,9 +55,32 @@ void wsh_unwritten_prepare(wsh_checker *checker, wsh_site *site);
 // Returns whether all that the instruction reads is written, and so will be all that it writes but by a load.
 bool wsh_unwritten_before(wsh_checker *checker, const wsh_op *op);
 
-// The lanes of one wave for which that was so of one site. It stays so, and there is nothing more to follow
-// there, until the wave's era ends: when a written register gets an unwritten value. No two waves share an
-// era.
+// The registers of most sites, in lists of a fixed length, so that the usual case of that takes no branch. A
+// register that is always written fills them up.
+typedef struct wsh_brief_uses {
+    uint16_t vector_reads[4], scalar_reads[4], vector_writes[2], scalar_writes[2];
+} wsh_brief_uses;
+
+// Returns false if the site has too many, or is followed in a way of its own.
+bool wsh_brief_uses_of(const wsh_site *site, wsh_brief_uses *uses);
+
+// Does what wsh_unwritten_before does if that would return true, and else nothing.
+WSH_INLINE bool wsh_unwritten_pass(wsh_unwritten *state, const wsh_brief_uses *uses, uint64_t exec) {
+    uint64_t *written = state->written;
+    const uint16_t *vectors = uses->vector_reads, *scalars = uses->scalar_reads;
+    const uint64_t lanes =
+        written[vectors[0]] & written[vectors[1]] & written[vectors[2]] & written[vectors[3]];
+    const uint64_t bits =
+        written[scalars[0]] & written[scalars[1]] & written[scalars[2]] & written[scalars[3]];
+    if (exec & ~lanes || ~bits) return false;
+    for (size_t i = 0; i < WSH_COUNT(uses->vector_writes); i++) written[uses->vector_writes[i]] |= exec;
+    for (size_t i = 0; i < WSH_COUNT(uses->scalar_writes); i++) written[uses->scalar_writes[i]] = UINT64_MAX;
+    return true;
+}
+
+// The lanes of one wave for which wsh_unwritten_before has returned true at one site. It stays so, and there
+// is nothing more to follow there, until the wave's era ends: when a written register gets an unwritten
+// value. No two waves share an era.
 typedef struct wsh_settled {
     uint64_t era, lanes;
 } wsh_settled;

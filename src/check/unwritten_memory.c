@@ -146,35 +146,45 @@ static bool stays_written(wsh_checker *checker, const wsh_access *access) {
     return access->end <= 4 * known;
 }
 
-// The commonest access to scratch is a spill: all lanes reach the same dwords of their own. Returns true if
-// it is one, and of written values, and has been followed.
-static bool follow_spill(wsh_checker *checker, const wsh_access *access) {
+WSH_INLINE bool pass_own_dwords(const wsh_checker *checker, const wsh_access *access, size_t count,
+                                bool stores) {
     const wsh_wave *wave = checker->wave;
-    const size_t lanes = wave->lanes, row = checker->wave_count * lanes, count = access->size / 4;
-    const bool spans_all = access->end - access->start == (lanes - 1) * wave->scratch_size + access->size;
-    if (access->lanes != wsh_ones(lanes) || !access->is_dwords || !spans_all ||
-        access->start >= wave->scratch_size)
-        return false;
-    for (size_t lane = 0; lane < lanes; lane++)
-        if (access->addresses[lane] != access->start + lane * wave->scratch_size) return false;
-    if (access->kind == WSH_ATOMIC || (access->kind == WSH_STORE && sends_doubt(checker, access)))
-        return false;
-    const size_t first = access->start / 4;
-    wsh_doubt_origin *origins =
-        wsh_checker_reach(checker, WSH_SHADOW_SCRATCH_ORIGINS, (first + count) * row * sizeof *origins);
-    for (size_t dword = first; origins && dword < first + count; dword++) {
-        wsh_doubt_origin *own = origins + dword * row + wave->index_in_group * lanes;
-        if (access->kind == WSH_STORE)
-            memset(own, 0xff, lanes * sizeof *own);
-        else if (*own != WSH_ORIGIN_NONE || memcmp(own, own + 1, (lanes - 1) * sizeof *own) != 0)
-            return false;
+    const wsh_shadow *shadow = &checker->shadows[WSH_SHADOW_SCRATCH_ORIGINS];
+    const size_t row = checker->wave_count * wave->lanes, stride = wave->scratch_size;
+    const size_t rows = WSH_MIN(shadow->used / sizeof(wsh_doubt_origin) / row, stride / 4);
+    if (rows < count) return false;
+    wsh_doubt_origin *own = (wsh_doubt_origin *)shadow->data + wave->index_in_group * wave->lanes;
+    const uint64_t *addresses = access->addresses;
+    wsh_doubt_origin common = WSH_ORIGIN_NONE;
+    WSH_EACH_BIT (lane, access->lanes) {
+        const size_t first = (addresses[lane] - lane * stride) / 4;
+        if (first > rows - count) return false;
+        for (size_t dword = first; dword - first < count; dword++) {
+            if (stores)
+                own[dword * row + lane] = WSH_ORIGIN_NONE;
+            else
+                common &= own[dword * row + lane];
+        }
     }
-    return true;
+    return common == WSH_ORIGIN_NONE;
+}
+
+// Most accesses to scratch move written values, in whole dwords of each lane's own that have their cells.
+// Returns true if this is one, and has been followed.
+static bool pass_scratch(const wsh_checker *checker, const wsh_access *access) {
+    const size_t count = access->size / 4;
+    if (!access->is_dwords || access->kind == WSH_ATOMIC) return false;
+    if (access->kind == WSH_LOAD)
+        return count == 1 ? pass_own_dwords(checker, access, 1, false)
+                          : pass_own_dwords(checker, access, count, false);
+    if (sends_doubt(checker, access)) return false;
+    return count == 1 ? pass_own_dwords(checker, access, 1, true)
+                      : pass_own_dwords(checker, access, count, true);
 }
 
 WSH_APART void follow_access(wsh_checker *checker, const wsh_access *access) {
     const bool is_lds = access->space == WSH_SPACE_LDS;
-    if (is_lds ? stays_written(checker, access) : follow_spill(checker, access)) return;
+    if (is_lds ? stays_written(checker, access) : pass_scratch(checker, access)) return;
     cells memory;
     if (!(is_lds ? reach_lds(checker, access, &memory) : reach_scratch(checker, access, &memory))) return;
     if (access->kind == WSH_LOAD)

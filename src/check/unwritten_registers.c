@@ -325,3 +325,27 @@ bool wsh_unwritten_before(wsh_checker *checker, const wsh_op *op) {
     }
     return false;
 }
+
+// Returns false if there is no room.
+static bool list_registers(const wsh_touch *touches, unsigned count, bool have_lanes, uint16_t *list,
+                           size_t room) {
+    size_t length = 0;
+    for (const wsh_touch *touch = touches; touch < touches + count; touch++) {
+        if (wsh_has_lanes(touch->range) != have_lanes) continue;
+        if (length + touch->range.count > room) return false;
+        for (unsigned i = 0; i < touch->range.count; i++) list[length++] = touch->range.first + i;
+    }
+    while (length < room) list[length++] = WSH_FLAT_HARDWARE;
+    return true;
+}
+
+bool wsh_brief_uses_of(const wsh_site *site, wsh_brief_uses *uses) {
+    if (site->dependence == WSH_FROM_READ_LANE || site->dependence == WSH_FROM_WRITE_LANE) return false;
+    const wsh_touch *reads = site->touches, *writes = reads + site->read_count;
+    const unsigned read_count = site->read_count,
+                   write_count = site->dependence == WSH_FROM_MEMORY ? 0 : site->write_count;
+    return list_registers(reads, read_count, true, uses->vector_reads, WSH_COUNT(uses->vector_reads)) &&
+           list_registers(reads, read_count, false, uses->scalar_reads, WSH_COUNT(uses->scalar_reads)) &&
+           list_registers(writes, write_count, true, uses->vector_writes, WSH_COUNT(uses->vector_writes)) &&
+           list_registers(writes, write_count, false, uses->scalar_writes, WSH_COUNT(uses->scalar_writes));
+}

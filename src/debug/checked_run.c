@@ -17,6 +17,14 @@ WSH_INLINE void settle(wsh_settled *settled, const wsh_wave_checks *checks, uint
     settled->lanes |= exec;
 }
 
+WSH_INLINE bool follow_unwritten(wsh_checker *checker, wsh_wave_checks *checks, const wsh_memo_step *step,
+                                 uint64_t exec) {
+    if (step->has_brief_uses && wsh_unwritten_pass(&checks->unwritten, &step->uses, exec)) return true;
+    checker->site = step->site;
+    checker->exec = exec;
+    return wsh_unwritten_before(checker, step->op);
+}
+
 // What the monitor's `before` and `after` come to for a WSH_STEP_MEMORY.
 WSH_INLINE wsh_flow run_access(wsh_checker *checker, wsh_wave *wave, wsh_memo_step *step,
                                wsh_settled *settled, uint64_t exec) {
@@ -25,7 +33,7 @@ WSH_INLINE wsh_flow run_access(wsh_checker *checker, wsh_wave *wave, wsh_memo_st
     checker->exec = exec;
     checker->spaces = 0;
     const bool was_settled = is_settled(settled, checks, exec);
-    const bool reads_written = was_settled || wsh_unwritten_before(checker, step->op);
+    const bool reads_written = was_settled || follow_unwritten(checker, checks, step, exec);
     wsh_note_lanes(&checks->lanes, &checks->hazards.queues, site, exec);
     wsh_memo_begin(&checks->cursor, &checks->hazards.queues, step);
     const wsh_flow flow = step->op->run(wave, step->op);
@@ -61,11 +69,9 @@ static wsh_flow run(wsh_observer *observer, wsh_wave *wave, wsh_op **op, uint64_
         const uint64_t exec = wsh_get_pair(wave, WSH_SLOT_EXEC) & all_lanes;
         wsh_flow flow;
         if (__builtin_expect(step && step->kind == WSH_STEP_ALU, 1)) {
-            if (!is_settled(&step->settled[index], checks, exec)) {
-                checker->site = step->site;
-                checker->exec = exec;
-                if (wsh_unwritten_before(checker, at)) settle(&step->settled[index], checks, exec);
-            }
+            wsh_settled *settled = &step->settled[index];
+            if (!is_settled(settled, checks, exec) && follow_unwritten(checker, checks, step, exec))
+                settle(settled, checks, exec);
             wsh_memo_take(&checks->cursor, &checks->hazards.queues, step);
             flow = at->run(wave, at);
         } else if (step && step->kind == WSH_STEP_MEMORY) {

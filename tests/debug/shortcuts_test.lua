@@ -1,11 +1,11 @@
 -- The checks take shortcuts, which must not show. Random kernels get the same findings from a launch, which repeats
--- recorded steps on several threads, as from a session, which works each step out. And the checks of LDS, which skip
--- most dwords, agree with a model that looks at every byte.
+-- recorded steps on several threads, as from a session, which works each step out. And the checks of LDS and scratch,
+-- which skip most dwords, agree with models that look at each.
 local kernels = require "kernels"
 local test = require "test"
 local wavesh = require "wavesh"
 
-local SEEDS = tonumber(os.getenv "WAVESH_TEST_SEEDS") or 12
+local SEEDS = tonumber(os.getenv "WAVESH_SEEDS") or 12
 
 local function pick(random, list) return list[random(#list)] end
 
@@ -16,7 +16,8 @@ local COMMON = {
   "v_readfirstlane_b32 S, V", "v_readlane_b32 S, V, N", "v_writelane_b32 V, S, N", "v_cmp_lt_f32 VCC, V, V",
   "v_cndmask_b32 V, V, V, VCC", "s_mov_b32 S, N", "s_add_u32 S, S, S", "s_nop N", "s_load_dword S, s[0:1], 0",
   "global_load_dword V, v1, s[0:1]", "global_load_dword V, v2, s[0:1]", "global_store_dword v1, V, s[0:1] offset:1024",
-  "ds_read_b32 V, v1", "ds_read_b32 V, v2", "ds_write_b32 v1, V", "ds_write_b32 v2, V", "flat_load_dword V, v[4:5]",
+  "ds_read_b32 V, v1", "ds_read_b32 V, v2", "ds_write_b32 v1, V", "ds_write_b32 v2, V",
+  "ds_read2_b32 v[14:15], v1 offset0:1 offset1:65", "flat_load_dword V, v[4:5]",
   "v_mov_b32 v4, v1|v_mov_b32 v5, s15", "v_mov_b32 v4, s0|v_mov_b32 v5, s1",
   "s_bfe_u32 m0, s12, 0x20008|s_nop 0|s_movrels_b32 S, s16",
   "s_mul_i32 s12, s12, 0x19660d|s_add_u32 s12, s12, 0x3c6ef35f|s_ashr_i32 s13, s12, 9|s_xor_b32 s12, s12, s13",
@@ -104,6 +105,17 @@ for _, target in ipairs(TARGETS) do
   end)
 end
 
+-- How many instructions get an unwritten value.
+local function count_unwritten(findings)
+  local count, seen = 0, {}
+  for _, finding in ipairs(findings) do
+    if finding.rule == "unwritten" and not seen[finding.second.address] then
+      count, seen[finding.second.address] = count + 1, true
+    end
+  end
+  return count
+end
+
 -- The model of LDS. Work-item i reaches `size` bytes at offset + i * stride, and waits for them.
 local ITEMS, LANES = 64, 32
 local SUFFIXES = { [1] = "u8", [4] = "b32", [8] = "b64", [16] = "b128" }
@@ -132,11 +144,11 @@ local function code_of(access)
   return table.concat(lines, "|")
 end
 
--- Returns whether two waves meet in a byte, and how many loads get a dword that nothing wrote.
+-- Returns whether two waves meet in a byte, and how many registers are loaded with something that nothing wrote.
 local function model(accesses)
-  local races, doubtful_loads, users, written = false, 0, {}, {}
+  local races, doubtful_dwords, users, written = false, 0, {}, {}
   for _, access in ipairs(accesses) do
-    local is_doubtful = false
+    local doubtful = {}
     for item = 0, ITEMS - 1 do
       local wave, first = item // LANES, access.offset + (item ~ access.flip) * access.stride
       for byte = first, first + access.size - 1 do
@@ -147,15 +159,49 @@ local function model(accesses)
           written[byte // 4] = access.is_written or (access.size < 4 and written[byte // 4])
         else
           users[2 * byte + wave] = users[2 * byte + wave] or "loaded"
-          is_doubtful = is_doubtful or not written[byte // 4]
+          if not written[byte // 4] then doubtful[(byte - first) // 4] = true end
         end
       end
     end
-    if is_doubtful then doubtful_loads = doubtful_loads + 1 end
+    for _ in pairs(doubtful) do doubtful_dwords = doubtful_dwords + 1 end
     if access.meets then users = {} end
   end
-  return races or false, doubtful_loads
+  return races or false, doubtful_dwords
 end
+
+test("unwritten values in scratch are those of a model", function()
+  for seed = 1, 10 * SEEDS do
+    local random, written, expected = wavesh.random(seed), {}, 0
+    local lines = { "s_load_b64 s[0:1], s[0:1], 0|s_waitcnt lgkmcnt(0)|v_mov_b32 v8, 0|v_mov_b32 v9, 0" }
+    for _ = 1, 12 do
+      local dwords, first, spread = random(2), random(0, 2), random(0, 1)
+      local lanes, data = pick(random, { 0xffffffff, 0xffffffff, 0xffff }), pick(random, { 4, 4, 8, 8, 8, 12 })
+      local registers, is_doubtful = ("v[%d:%d]"):format(data, data + dwords - 1), {}
+      lines[#lines + 1] = ("s_mov_b32 exec_lo, %d|v_and_b32 v1, %d, v0|v_lshl_add_u32 v1, v1, 2, %d")
+        :format(lanes, spread, 4 * first)
+      for lane = 0, lanes == 0xffff and 15 or 31 do
+        for dword = 0, dwords - 1 do
+          local cell = 32 * (first + (lane & spread) + dword) + lane
+          is_doubtful[dword] = is_doubtful[dword] or not written[cell]
+          if data ~= 4 then written[cell] = data == 8 end
+        end
+      end
+      if data == 4 then
+        lines[#lines + 1] = ("scratch_load_b%d %s, v1, off|s_waitcnt vmcnt(0)"):format(32 * dwords, registers)
+        for dword = 0, dwords - 1 do
+          lines[#lines + 1] = ("global_store_b32 v8, v%d, s[0:1]"):format(4 + dword)
+          if is_doubtful[dword] then expected = expected + 1 end
+        end
+      else
+        lines[#lines + 1] = ("scratch_store_b%d v1, %s, off"):format(32 * dwords, registers)
+      end
+    end
+    local module = kernels.assemble("gfx1100", table.concat(lines, "|"),
+      ".amdhsa_kernarg_size 8\n.amdhsa_enable_private_segment 1\n.amdhsa_private_segment_fixed_size 32")
+    local options = { checks = true, groups = 2, threads = 1, group_size = ITEMS, args = { module:buffer(4) } }
+    test.equal(count_unwritten(module:launch("k", options).findings), expected, "seed " .. seed)
+  end
+end)
 
 test("races and unwritten values in LDS are those of a model", function()
   local racy, clean = 0, 0
@@ -171,18 +217,15 @@ test("races and unwritten values in LDS are those of a model", function()
     local module = kernels.assemble("gfx1100", table.concat(lines, "|"),
       ".amdhsa_kernarg_size 8\n.amdhsa_group_segment_fixed_size 40960")
     local options = { checks = true, groups = 2, threads = 1, group_size = ITEMS, args = { module:buffer(4) } }
-    local found_race, doubtful_stores = false, {}
-    for _, finding in ipairs(module:launch("k", options).findings) do
-      found_race = found_race or finding.rule == "lds-race"
-      if finding.rule == "unwritten" then doubtful_stores[#doubtful_stores + 1] = finding end
-    end
-    local races, doubtful_loads = model(accesses)
+    local findings, found_race = module:launch("k", options).findings, false
+    for _, finding in ipairs(findings) do found_race = found_race or finding.rule == "lds-race" end
+    local races, doubtful_dwords = model(accesses)
     test.equal(found_race, races, "seed " .. seed)
     if races then
       racy = racy + 1
     else
       clean = clean + 1
-      test.equal(#doubtful_stores > 0, doubtful_loads > 0, "seed " .. seed)
+      test.equal(count_unwritten(findings), doubtful_dwords, "seed " .. seed)
     end
   end
   assert(racy > SEEDS and clean > SEEDS, "the kernels are too much alike")

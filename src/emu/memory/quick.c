@@ -213,7 +213,7 @@ WSH_INLINE wsh_flow run(shape is, wsh_wave *wave, const wsh_op *plain) {
     uint32_t distance = is.in_lds ? op->offset : 0;
     bool has_second = is.in_lds && op->traits->two_offsets;
     if (is.in_lds && !is.stores) {
-        if (wave->observers) offer(wave, op, &at);
+        if (__builtin_expect(wave->observers != NULL, 0)) offer(wave, op, &at);
     } else if (wsh_access_is_observed(wave, is.stores ? WSH_STORE : WSH_LOAD, at.space)) {
         announce(wave, op, &at, distance);
     }
