@@ -104,7 +104,7 @@ WSH_TO_REAL(round, wsh_reals_in x) {
     const wsh_fp_format *format = batch->op->rules.source_formats[0];
     const wsh_fp_rounding rounding = {.direction = direction_for_sources(batch)};
     const unsigned dropped = DBL_MANT_DIG - 1 - format->fraction_bits;
-    const uint64_t to_even = rounding.direction == WSH_FP_NEAREST_EVEN, kept = ~wsh_ones(dropped);
+    const uint64_t to_even = rounding.direction == WSH_FP_NEAREST_EVEN, kept = UINT64_MAX << dropped;
     const uint64_t if_positive = wsh_rounding_increment(rounding.direction, false, dropped);
     const uint64_t if_negative = wsh_rounding_increment(rounding.direction, true, dropped);
     const double least = wsh_power_of_two(1 - format->bias);

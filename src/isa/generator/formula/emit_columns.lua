@@ -46,7 +46,10 @@ end
 
 ---@param term Term
 ---@return integer
-local function bits_of(term) return term.kind == "integer" and terms.bits(term) or tonumber(term.format:match "%d+") end
+local function bits_of(term)
+  if term.kind == "integer" then return terms.bits(term) end
+  return tonumber(term.format:match "%d+") --[[@as integer]]
+end
 
 ---@param term Term
 ---@return Term  the same bits, without the steps that only give them another type
@@ -132,6 +135,7 @@ function Columns:given(term)
   if term.op == "field" then
     return self:call("get_field", "bits", { term.args[1].value, term.args[2].value, term.args[3].value })
   end
+  ---@type (Column|string)[]
   local args = { term.op == "constant" and Code.new({}):host_float(term) or nil }
   for index, arg in ipairs(term.args) do
     local is_wide = term.primitive and term.primitive.parameters[index]:find "^[ui]64"
@@ -169,7 +173,7 @@ function Columns:text()
     end
     for _, arg in ipairs(call.args) do
       local is_column = type(arg) == "table"
-      texts[#texts + 1] = is_column and ("&%s[%d]"):format(arg.array, arg.index) or arg
+      texts[#texts + 1] = is_column and ("&%s[%d]"):format(arg.array, arg.index) or tostring(arg)
       if is_column and arg.last_use == call and holders[arg.array] then holders[arg.array][arg.index + 1] = false end
     end
     statements[#statements + 1] = ("%s(%s);"):format(call.callee, table.concat(texts, ", "))
