@@ -68,6 +68,12 @@ test("names are demangled, and stay text in the graph", function()
   test.contains(graph, "\\\\b&amp;c")
 end)
 
+test("at the prompt, it checks what debug has loaded", function()
+  local run = test.wavesh { "-t", "gfx942", "-c", ("debug %s x=f32[64] y=f32[64] 1"):format(TAIL), "-c", "check -q" }
+  test.contains(run.err, "tail.s:26: error: v2 is read")
+  test.equal(run.status, 1)
+end)
+
 test("the graph does not replace an input", function()
   local folder <close> = process.folder()
   local path = process.write(folder / "k.s", SOUND)

@@ -9,8 +9,9 @@ local NEEDS_VALUES = { "unwritten", "lds-range" }
 -- Each $ becomes the number of a register. The buffer's descriptor is all zeros, so its loads reach no memory.
 local COMMON = { "v_mov_b32 v$, v$", "v_add_f32 v$, s$, v$", "v_rcp_f32 v$, v$", "s_mov_b32 s$, s$", "s_nop $",
   "v_readfirstlane_b32 s$, v$", "v_readlane_b32 s$, v$, s$", "v_mov_b32_dpp v$, v$ row_shr:1" }
-local UNTIL_GFX11 = { "ds_read_b32 v$, v9", "buffer_load_dword v$, off, s[8:11], s$", "s_buffer_load_dword s$, s[8:11], 0",
-  "buffer_store_dword v$, off, s[8:11], 0", "s_waitcnt vmcnt($)", "s_waitcnt lgkmcnt($)", "s_waitcnt 0", "s_waitcnt 0" }
+local UNTIL_GFX11 = { "ds_read_b32 v$, v9", "buffer_load_dword v$, off, s[8:11], s$",
+  "s_buffer_load_dword s$, s[8:11], 0", "buffer_store_dword v$, off, s[8:11], 0",
+  "s_waitcnt vmcnt($)", "s_waitcnt lgkmcnt($)", "s_waitcnt 0", "s_waitcnt 0" }
 local FROM_GFX12 = { "ds_load_b32 v$, v9", "buffer_load_b32 v$, off, s[8:11], s$", "s_buffer_load_b32 s$, s[8:11], 0",
   "s_wait_loadcnt $", "s_wait_dscnt $", "s_wait_loadcnt_dscnt 0", "s_wait_kmcnt 0" }
 

@@ -105,7 +105,7 @@ local function check_module(job, module, name)
   if not args.json then return paths_view.show(check, module, name, args) end
   local findings = args.all and check.findings or wavesh.findings.fold(check.findings)
   for key, list in pairs { findings = findings, gaps = check.gaps, functions = check.functions } do
-    for _, each in ipairs(list) do each.input, each.target = name, module.target.name end
+    for _, each in ipairs(list --[[@as table[] ]]) do each.input, each.target = name, module.target.name end
     wavesh.list.extend(result[key], list)
   end
 end
