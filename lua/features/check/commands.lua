@@ -55,11 +55,11 @@ command {
   example = { "checks", "checks off", "checks off wait-states", "checks --rules" },
   replayed = true,
   run = function(shell, args)
-    local checks, debugger = assert(shell.wave and shell.checks), shell.debugger -- they come with the first wave
+    local checks, debugger = shell.wave and shell.checks, shell.debugger -- the settings come with the first wave
     local switched = args.state and switch(shell, args.state == "on", args.rule)
     if args.rules then return list_rules(checks) end
     if args.state then return switched end
-    local source = debugger and debugger.session or checks.monitor
+    local source = assert(debugger and debugger.session or checks.monitor)
     local found = findings_view.without(source:findings(), checks.disabled)
     return {
       on = checks.on,
