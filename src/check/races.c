@@ -204,30 +204,46 @@ WSH_INLINE void check_read(wsh_checker *checker, const wsh_access *access, uint3
         report(checker, access, dword, read, false);
 }
 
-// The stamp for those bytes of a dword that lie in [start, end).
-WSH_INLINE stamp part_of(stamp whole, uint32_t dword, uint32_t start, uint32_t end) {
-    uint32_t low = WSH_MAX(start, 4 * dword) - 4 * dword, high = WSH_MIN(end - 4 * dword, 4);
-    whole.bytes = (1U << high) - (1U << low);
-    return whole;
+// These work on a stamp's `bits`, since compilers take its fields apart one by one.
+#define BITS_OF(...) ((stamp){{__VA_ARGS__}}.bits)
+
+WSH_INLINE stamp with_bytes(stamp whole, unsigned bytes) {
+    return (stamp){.bits = (whole.bits & ~BITS_OF(.bytes = 0xf)) | bytes * BITS_OF(.bytes = 1)};
 }
+
+WSH_INLINE bool is_same_wave(stamp a, stamp b) { return !((a.bits ^ b.bits) & BITS_OF(.wave = 31)); }
 
 // The lanes of one instruction may share a dword, each with bytes of its own.
 WSH_INLINE stamp merged(stamp old, stamp now) {
-    if (old.ticket == now.ticket && old.wave == now.wave && old.queue == now.queue) now.bytes |= old.bytes;
-    return now;
+    const bool is_same = !((old.bits ^ now.bits) & BITS_OF(.ticket = INT32_MAX, .wave = 31, .queue = 7));
+    return (stamp){.bits = now.bits | (is_same ? old.bits & BITS_OF(.bytes = 0xf) : 0)};
+}
+
+// The stamp for those bytes of a dword that lie in [start, end).
+WSH_INLINE stamp part_of(stamp whole, uint32_t dword, uint32_t start, uint32_t end) {
+    uint32_t low = WSH_MAX(start, 4 * dword) - 4 * dword, high = WSH_MIN(end - 4 * dword, 4);
+    return with_bytes(whole, (1U << high) - (1U << low));
+}
+
+WSH_INLINE void note_read(readers *read, stamp made) {
+    if (!is_same_wave(read->last, made)) read->other = read->last;
+    read->last = made;
 }
 
 static void stamp_logged_load(const wsh_checker *checker, const logged_load *load) {
     readers *reads = checker->shadows[WSH_SHADOW_LDS_READS].data;
     const stamp whole = load->made;
+    const uint32_t base = load->base, size = load->size;
     WSH_EACH_BIT (lane, load->lanes) {
-        const uint32_t start = load->base + load->offsets[lane], end = start + load->size;
-        const bool is_whole = (start | end) % 4 == 0;
-        for (uint32_t dword = start / 4; 4 * dword < end; dword++) {
-            readers *read = &reads[dword];
-            if (read->last.wave != whole.wave) read->other = read->last;
-            read->last = is_whole ? whole : merged(read->last, part_of(whole, dword, start, end));
+        const uint32_t start = base + load->offsets[lane], end = start + size;
+        if (size == 4 && start % 4 == 0) {
+            note_read(&reads[start / 4], whole);
+            continue;
         }
+        const bool is_whole = (start | end) % 4 == 0;
+        for (uint32_t dword = start / 4; 4 * dword < end; dword++)
+            note_read(&reads[dword],
+                      is_whole ? whole : merged(reads[dword].last, part_of(whole, dword, start, end)));
     }
 }
 
@@ -315,20 +331,29 @@ WSH_APART void check_dword(wsh_checker *checker, const wsh_access *access, uint3
     check_read(checker, access, dword, read->other, now);
 }
 
-static void check_bytes(wsh_checker *checker, const wsh_access *access, stamp *writes, const readers *reads,
-                        stamp now) {
-    WSH_EACH_BIT (lane, access->lanes) {
-        const uint32_t start = access->addresses[lane], end = start + access->size;
-        for (uint32_t dword = start / 4; 4 * dword < end; dword++) {
-            const stamp part = part_of(now, dword, start, end);
-            check_dword(checker, access, dword, writes[dword], reads ? &reads[dword] : NULL, part);
-            if (access->kind != WSH_LOAD) writes[dword] = merged(writes[dword], part);
-        }
-    }
+WSH_INLINE bool is_plainly_earlier(const wsh_checker *checker, stamp write, stamp now) {
+    return !((write.bits ^ now.bits) & BITS_OF(.wave = 31, .queue = 7)) || has_finished(checker, write);
 }
 
-WSH_INLINE bool is_plainly_earlier(const wsh_checker *checker, stamp write, stamp now) {
-    return has_finished(checker, write) || (write.wave == now.wave && write.queue == now.queue);
+WSH_INLINE void check_part(wsh_checker *checker, const wsh_access *access, stamp *writes,
+                           const readers *reads, uint32_t dword, stamp part) {
+    if (reads || !is_plainly_earlier(checker, writes[dword], part))
+        check_dword(checker, access, dword, writes[dword], reads ? &reads[dword] : NULL, part);
+    if (access->kind != WSH_LOAD) writes[dword] = merged(writes[dword], part);
+}
+
+WSH_APART void check_bytes(wsh_checker *checker, const wsh_access *access, stamp *writes,
+                           const readers *reads, stamp now) {
+    const uint32_t size = access->size, own_bytes = wsh_ones(WSH_MIN(size, 4));
+    WSH_EACH_BIT (lane, access->lanes) {
+        const uint32_t start = access->addresses[lane], end = start + size;
+        if (start % 4 + size <= 4) {
+            check_part(checker, access, writes, reads, start / 4, with_bytes(now, own_bytes << start % 4));
+            continue;
+        }
+        for (uint32_t dword = start / 4; 4 * dword < end; dword++)
+            check_part(checker, access, writes, reads, dword, part_of(now, dword, start, end));
+    }
 }
 
 // Neighbouring dwords mostly have the same past, and a second look at that would find nothing new.

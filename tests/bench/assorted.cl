@@ -64,3 +64,25 @@ KERNEL(transpose) {
     meet();
     out[(column + y) * n + row + x] = tile[x][y];
 }
+
+// Many loads from LDS with no barrier between.
+KERNEL(table) {
+    local uint entries[256];
+    uint value = entries[ITEM] = in[INDEX];
+    meet();
+    for (uint i = 0; i < n; i++) value += entries[value >> 24];
+    out[INDEX] = value;
+}
+
+// Stores of 16 bits, so that the lanes share dwords.
+KERNEL(halves) {
+    local ushort tile[8][256];
+    uint value = in[INDEX];
+    for (uint round = 0; round < n / 64; round++) {
+        for (uint row = 0; row < 8; row++) tile[row][ITEM] = value >> row;
+        meet();
+        for (uint row = 0; row < 8; row++) value += tile[row][ITEM ^ 255];
+        meet();
+    }
+    out[INDEX] = value;
+}

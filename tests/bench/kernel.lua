@@ -92,7 +92,7 @@ local others = {}
 for _, target in ipairs { "gfx942", "gfx1100" } do
   local module = compile(target, "assorted.cl")
   local args = { module:buffer(wavesh.array.from_values("u32", numbers)), module:buffer(4 * #numbers), SIZE }
-  for _, name in ipairs { "scale", "transpose", "divergent", "histogram", "sort", "stack" } do
+  for _, name in ipairs { "scale", "transpose", "divergent", "histogram", "sort", "stack", "table", "halves" } do
     local plain, checked = plain_and_checked(function(options)
       options.groups, options.group_size, options.args = #numbers // 256, 256, args
       return function() return module:launch(name, options).steps end

@@ -105,6 +105,33 @@ for _, target in ipairs(TARGETS) do
   end)
 end
 
+test("a step that was recorded for shared lanes is not taken for separate ones", function()
+  local module = kernels.assemble("gfx1100", [[
+    s_load_b64 s[0:1], s[0:1], 0 | s_waitcnt lgkmcnt(0) | v_mov_b32 v1, 0 | s_mov_b32 s4, 0x17
+  again:
+    s_mov_b32 exec_lo, 1 | global_load_b32 v2, v1, s[0:1]
+    s_mov_b32 exec_lo, s4 | v_mov_b32 v3, v2 ; the fourth time, this leaves out the lane of the load
+    s_mov_b32 exec_lo, 1 | v_mov_b32 v4, v2
+    s_lshr_b32 s4, s4, 1 | s_cbranch_scc1 again
+  ]], ".amdhsa_kernarg_size 8")
+  local readers = {}
+  for index, finding in ipairs(outcome(module, { threads = 1 }).findings) do readers[index] = finding.second.text end
+  test.equal(readers, { "v_mov_b32_e32 v3, v2", "v_mov_b32_e32 v4, v2" })
+end)
+
+test("a load from LDS that is still in flight at a barrier stays in the log", function()
+  local module = kernels.assemble("gfx942", [[
+    s_load_dwordx2 s[0:1], s[0:1], 0 | v_lshlrev_b32 v1, 2, v0 | v_readfirstlane_b32 s4, v0 | s_waitcnt lgkmcnt(0)
+    ds_read_b32 v2, v1 | s_barrier | s_barrier
+    s_cmp_eq_u32 s4, 0 | s_cbranch_scc0 done
+    s_mov_b32 m0, 256 | s_nop 0 | global_load_lds_dword v1, s[0:1]
+  done:
+  ]], ".amdhsa_kernarg_size 8\n.amdhsa_accum_offset 16\n.amdhsa_group_segment_fixed_size 512")
+  local rules = {}
+  for _, finding in ipairs(outcome(module, { threads = 1 }).findings) do rules[finding.rule] = finding.message end
+  test.equal(rules["lds-order"], "wave 0 writes LDS 0x100, which wave 1 read, but did not wait for")
+end)
+
 -- How many instructions get an unwritten value.
 local function count_unwritten(findings)
   local count, seen = 0, {}
