@@ -226,8 +226,8 @@ WSH_INLINE stamp part_of(stamp whole, uint32_t dword, uint32_t start, uint32_t e
 }
 
 WSH_INLINE void note_read(readers *read, stamp made) {
-    if (!is_same_wave(read->last, made)) read->other = read->last;
-    read->last = made;
+    const readers old = *read;
+    *read = (readers){made, {.bits = is_same_wave(old.last, made) ? old.other.bits : old.last.bits}};
 }
 
 static void stamp_logged_load(const wsh_checker *checker, const logged_load *load) {

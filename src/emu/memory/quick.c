@@ -154,8 +154,16 @@ WSH_INLINE void store_all(unsigned lanes, unsigned dwords, uint8_t *bytes, const
     }
 }
 
+// gcc 12 leaves out the vzeroupper before a call of a function whose registers it knows, and after it too.
+// The next SSE instruction then stalls.
+#if __has_attribute(noipa)
+#define OPAQUE static __attribute__((noipa))
+#else
+#define OPAQUE static
+#endif
+
 // For some of the lanes, or a size that is not 4, 8 or 16.
-static void load_some(const wsh_wave *wave, const wsh_memory_op *op, const located *at, const uint8_t *bytes,
+OPAQUE void load_some(const wsh_wave *wave, const wsh_memory_op *op, const located *at, const uint8_t *bytes,
                       uint32_t *registers) {
     unsigned lanes = wave->lanes, size = op->size, shift = op->part == WSH_REG_HIGH ? 16 : 0;
     uint32_t written = op->part == WSH_REG_WHOLE ? UINT32_MAX : 0xffffU << shift;
@@ -170,7 +178,7 @@ static void load_some(const wsh_wave *wave, const wsh_memory_op *op, const locat
             registers[i * lanes + lane] = dword_at(bytes + at->offsets[lane] + 4 * i);
 }
 
-static void store_some(const wsh_wave *wave, const wsh_memory_op *op, const located *at, uint8_t *bytes,
+OPAQUE void store_some(const wsh_wave *wave, const wsh_memory_op *op, const located *at, uint8_t *bytes,
                        const uint32_t *registers) {
     unsigned lanes = wave->lanes, size = op->size, shift = op->part == WSH_REG_HIGH ? 16 : 0;
     WSH_EACH_BIT (lane, at->lanes) {
