@@ -104,9 +104,8 @@ print "\nOther kernels, in the same unit"
 write_table({ "target", "kernel", "plain", "checked", "ratio" }, others)
 
 local module, cores = compile("gfx1100", "gemm.cl"), tonumber(process.output "nproc")
-local function speedup(checks)
-  local one = best_of(3, wall_clock, multiplier(module, KERNELS[1], 2 * SIZE, { checks = checks, threads = 1 }))
-  return one / best_of(3, wall_clock, multiplier(module, KERNELS[1], 2 * SIZE, { checks = checks }))
-end
-print(("\nOn %d cores, a GEMM of %d x %d runs %.2f times as fast as on one, and %.2f times with the checks.")
-  :format(cores, 2 * SIZE, 2 * SIZE, speedup(false), speedup(true)))
+local function large(clock, options) return best_of(3, clock, multiplier(module, KERNELS[1], 3 * SIZE, options)) end
+print(("\nOn %d cores, %d x %d runs %.2f times as fast as on one.")
+  :format(cores, 3 * SIZE, 3 * SIZE, large(wall_clock, { threads = 1 }) / large(wall_clock, {})))
+print(("With the checks, it takes %.1f times the CPU time there.")
+  :format(large(os.clock, { checks = true }) / large(os.clock, {})))
