@@ -147,7 +147,7 @@ static bool stays_written(wsh_checker *checker, const wsh_access *access) {
 }
 
 WSH_INLINE bool pass_own_dwords(const wsh_checker *checker, const wsh_access *access, size_t count,
-                                bool stores) {
+                                uint64_t lanes, bool stores) {
     const wsh_wave *wave = checker->wave;
     const wsh_shadow *shadow = &checker->shadows[WSH_SHADOW_SCRATCH_ORIGINS];
     const size_t row = checker->wave_count * wave->lanes, stride = wave->scratch_size;
@@ -156,7 +156,10 @@ WSH_INLINE bool pass_own_dwords(const wsh_checker *checker, const wsh_access *ac
     wsh_doubt_origin *own = (wsh_doubt_origin *)shadow->data + wave->index_in_group * wave->lanes;
     const uint64_t *addresses = access->addresses;
     wsh_doubt_origin common = WSH_ORIGIN_NONE;
-    WSH_EACH_BIT (lane, access->lanes) {
+    const size_t lane_count = wave->lanes;
+#pragma GCC unroll 4
+    for (size_t lane = 0; lane < lane_count; lane++) {
+        if (lanes != UINT64_MAX && !(lanes >> lane & 1)) continue;
         const size_t first = (addresses[lane] - lane * stride) / 4;
         if (first > rows - count) return false;
         for (size_t dword = first; dword - first < count; dword++) {
@@ -171,15 +174,15 @@ WSH_INLINE bool pass_own_dwords(const wsh_checker *checker, const wsh_access *ac
 
 // Most accesses to scratch move written values, in whole dwords of each lane's own that have their cells.
 // Returns true if this is one, and has been followed.
-static bool pass_scratch(const wsh_checker *checker, const wsh_access *access) {
+WSH_APART bool pass_scratch(const wsh_checker *checker, const wsh_access *access) {
     const size_t count = access->size / 4;
     if (!access->is_dwords || access->kind == WSH_ATOMIC) return false;
-    if (access->kind == WSH_LOAD)
-        return count == 1 ? pass_own_dwords(checker, access, 1, false)
-                          : pass_own_dwords(checker, access, count, false);
-    if (sends_doubt(checker, access)) return false;
-    return count == 1 ? pass_own_dwords(checker, access, 1, true)
-                      : pass_own_dwords(checker, access, count, true);
+    const bool stores = access->kind == WSH_STORE;
+    if (stores && sends_doubt(checker, access)) return false;
+    if (count > 1 || access->lanes != wsh_ones(checker->wave->lanes))
+        return pass_own_dwords(checker, access, count, access->lanes, stores);
+    return stores ? pass_own_dwords(checker, access, 1, UINT64_MAX, true)
+                  : pass_own_dwords(checker, access, 1, UINT64_MAX, false);
 }
 
 WSH_APART void follow_access(wsh_checker *checker, const wsh_access *access) {

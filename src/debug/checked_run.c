@@ -44,7 +44,7 @@ WSH_INLINE wsh_flow run_access(wsh_checker *checker, wsh_wave *wave, wsh_memo_st
         wsh_memo_advance(checker, step->op);
     const bool has_loaded_doubt = checks->unwritten.has_loaded_doubt;
     if (was_settled && !has_loaded_doubt) return flow;
-    if (site->traits & WSH_IS_MEMORY) wsh_unwritten_after_load(checker);
+    if (site->traits & WSH_IS_MEMORY && site->operands[WSH_DST].count) wsh_unwritten_after_load(checker);
     if (reads_written && !has_loaded_doubt) settle(settled, checks, exec);
     return flow;
 }
