@@ -117,3 +117,18 @@ test("where xxd's characters do not show its order, dis takes the one that decod
     test.contains(run.err, "xxd " .. option)
   end
 end)
+
+test("the size that ends a dump takes padding only from that dump", function()
+  test.equal(wavesh.hex("0000000 0012\n0000001\n(then repeated 2 times)").bytes, "\x12\x12\x12")
+  local sections = wavesh.hex "Contents of section a:\n 1000 01020304\nContents of section b:\n 1003\n"
+  test.equal(sections.bytes, "\1\2\3\4")
+  test.equal(sections.runs, { { address = 0x1000, offset = 0, size = 4, section = "a" } })
+end)
+
+test("dumps that follow one another are each read in their own radix", function()
+  local line = " 0000 0000 0000 0000 0000 0000 0000 0000\n"
+  local octal = ("0000000%s0000020%s0000040\n"):format(line, line)
+  local hex = ("0000000%s0000010%s0000020\n"):format(line, line)
+  local read = assert(wavesh.hex((octal .. hex):rep(10000)))
+  test.equal({ #read.runs, #read.bytes }, { 20000, 20000 * 32 })
+end)

@@ -203,12 +203,13 @@ static wsh_status start_dump(reader *reader, const wsh_dump_line *line, wsh_diag
 }
 
 // od and hexdump end with the size, and pad their last group up to it.
-static wsh_status end_dump(reader *reader, uint64_t address, wsh_diag *diag) {
-    uint64_t padding = next_address(reader) - address;
+static wsh_status end_dump(reader *reader, uint64_t address, bool has_lines, wsh_diag *diag) {
+    uint64_t padding = has_lines ? next_address(reader) - address : UINT64_MAX;
     reader->in_dump = false;
     if (reader->fold != NO_FOLD || padding >= WSH_MIN(reader->group_size, reader->last_size))
         return move_to(reader, address, diag);
     reader->hex->bytes.count -= padding;
+    reader->last_size -= padding;
     return WSH_OK;
 }
 
@@ -222,7 +223,7 @@ static wsh_status read_dump_line(reader *reader, const wsh_dump_line *line, wsh_
     if (line->stray.length && line->has_prefix && line->has_colon && !line->has_number_groups)
         return refuse(reader, "these groups are not in hex", "dump it with gdb's x/xw", diag);
     if (line->stray.length) return refuse_stray(reader, line->stray, diag);
-    if (!line->size) return end_dump(reader, address, diag);
+    if (!line->size) return end_dump(reader, address, !is_first, diag);
     if (!is_first && address < next_address(reader) && address >= last_run(reader)->address)
         return refuse(reader, "this address is inside the lines above, so they overlap or are not in hex",
                       "dump it with xxd, od -Ax -tx1, or gdb's x/xw", diag);

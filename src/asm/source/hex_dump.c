@@ -215,13 +215,15 @@ wsh_dump_form wsh_survey_dump(wsh_word text, char newline) {
     last = first;
     unsigned radixes = first.has_prefix ? HEX : fitting_radixes(OCTAL | DECIMAL | HEX, NULL, &first, false);
     wsh_dump_line telling = first; // the first whose characters fit only one order
-    for (bool is_folded = false; text.length;) {
+    // It stops where the reader takes the dump to end, so that no line is surveyed for more than one dump.
+    for (bool is_folded = false; text.length && last.size;) {
         wsh_word written = take_filled_line(&text, newline), trimmed = wsh_word_trim(written);
         if (wsh_word_is(trimmed, "*")) {
             is_folded = true;
             continue;
         }
-        if (!wsh_split_dump_line(trimmed, &line) || (line.has_colon && !line.size)) break;
+        if (!wsh_split_dump_line(trimmed, &line) || line.has_colon != first.has_colon) break;
+        if (line.has_colon && !line.size) break;
         radixes = fitting_radixes(radixes, &last, &line, is_folded);
         bool is_padded = line.size && line.size < first.size && written.length == first_text.length;
         if (is_padded) radixes = narrow(radixes, HEX); // as only hexdump pads a short line
