@@ -133,7 +133,8 @@ static wsh_status damaged_host_file(wsh_diag *diag) {
 }
 
 static wsh_status read_fatbins(finder *self, Elf *elf, wsh_diag *diag) {
-    size_t names;
+    size_t names, unclaimed = 0; // sections that shared bytes would have them read again and again
+    elf_rawfile(elf, &unclaimed);
     if (elf_getshdrstrndx(elf, &names) != 0 || !elf_nextscn(elf, NULL)) return damaged_host_file(diag);
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
         GElf_Shdr header;
@@ -142,7 +143,8 @@ static wsh_status read_fatbins(finder *self, Elf *elf, wsh_diag *diag) {
         if (header.sh_type == SHT_NOBITS)
             return wsh_fail(diag, WSH_NO_SPAN, "the file's .hip_fatbin has been stripped of its contents");
         Elf_Data *data = elf_rawdata(section, NULL);
-        if (!data) return damaged_host_file(diag);
+        if (!data || data->d_size > unclaimed) return damaged_host_file(diag);
+        unclaimed -= data->d_size;
         self->has_fatbin = true;
         WSH_TRY(read_bundles(self, (cursor){data->d_buf, data->d_size, false}, diag));
     }

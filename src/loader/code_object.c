@@ -78,6 +78,8 @@ static wsh_status read_section_headers(wsh_elf_file *file, wsh_diag *diag) {
         return wsh_damaged(diag, "its section headers are missing");
     file->sections = calloc(file->section_count, sizeof *file->sections);
     if (!file->sections) return wsh_no_memory(diag);
+    size_t unclaimed = 0; // sections that shared bytes would have them read again and again
+    elf_rawfile(file->elf, &unclaimed);
     for (size_t i = 1; i < file->section_count; i++) {
         Elf_Scn *handle = elf_getscn(file->elf, i);
         wsh_elf_section *section = &file->sections[i];
@@ -86,6 +88,8 @@ static wsh_status read_section_headers(wsh_elf_file *file, wsh_diag *diag) {
         section->data = elf_getdata(handle, NULL);
         if (!section->data || !section->data->d_buf || section->data->d_size != section->header.sh_size)
             return wsh_damaged(diag, "a section lies outside the file");
+        if (section->header.sh_size > unclaimed) return wsh_damaged(diag, "its sections overlap");
+        unclaimed -= section->header.sh_size;
         if (section->header.sh_flags & SHF_COMPRESSED) WSH_TRY(unpack_section(file, handle, section, diag));
     }
     return WSH_OK;

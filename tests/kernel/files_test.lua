@@ -136,6 +136,18 @@ test("a host's library gives the kernels of all its source files", function()
   for size = 4, #objects[4] - 1, 211 do test.fails("truncated", wavesh.load_string, objects[4]:sub(1, size)) end
 end)
 
+test("sections that share their bytes, and so exceed the file, are refused", function()
+  -- The section headers are the end of clang's objects. Each but the first is given 20 more times.
+  local function with_repeats(object)
+    local start, count = string.unpack("<I8", object, 0x29), string.unpack("<I2", object, 0x3d)
+    return object:sub(1, 0x3c) .. string.pack("<I2", count + 20 * (count - 1)) .. object:sub(0x3f)
+      .. object:sub(start + 65):rep(20)
+  end
+  local source = storing("k", 1) .. "constant char large[9000] = {1};"
+  test.fails("its sections overlap", wavesh.load_string, with_repeats(kernels.compile("gfx942", source)))
+  test.fails("damaged", wavesh.load_string, with_repeats(host_object(bundle { { "gfx942", source } })))
+end)
+
 test("a HIP library's namesakes go by their C++ names", function()
   test.needs "clang-22"
   local source = [[struct dim3 { unsigned x, y, z; };
