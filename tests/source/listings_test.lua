@@ -347,3 +347,39 @@ test("a dump of memory runs", function()
   local path = process.write(folder / "memory.s", "0x100:\t0xbe8000ff\n0x104:\t0x12345678\n")
   test.contains(succeeds { "run", "-t", "gfx1100", path }, "s0 = 0x12345678")
 end)
+
+-- Large and damaged listings
+
+local function read(text)
+  return wavesh.listing.read(text, { target = wavesh.target "gfx1030", pasted = true, wave_from_source = true }).source
+end
+
+test("thousands of instances of a template each get a name, which their callers use", function()
+  local lines = {}
+  for index = 1, 5000 do
+    lines[index] = ("void f<%d>(int):\ns_add_u32 s4, s4, void f<%d>(int)@rel32@lo+4"):format(index, (index + 1) // 2)
+  end
+  local source = read(table.concat(lines, "\n"))
+  test.contains(source, "\nf:\ns_add_u32 s4, s4, f@rel32@lo+4\nf.2:\n")
+  test.contains(source, "\nf.5000:\ns_add_u32 s4, s4, f.2500@rel32@lo+4")
+end)
+
+test("a demangled name may be in quotes, or the start of another", function()
+  test.equal(read 'a::f(int):\na::f(int) const:\n.size "a::f(int) const", .La::f(int)-ba::f(int)',
+    "#line 1\nf:\nf.2:\n.size f.2, .Lf-ba::f(int)")
+end)
+
+test("very long lines are passed on as they are", function()
+  for _, text in ipairs {
+    "+" .. (" "):rep(200000) .. "x", ("a Shader "):rep(30000) .. "!", "s_branch " .. ("s_a "):rep(50000) .. ",",
+    "s_branch BB" .. ("1"):rep(200000) .. "x",
+  } do
+    assert(read(text) == "#line 1\n" .. text, text:sub(1, 20))
+  end
+  test.fails("at most 4096 bytes", read, "; A-DAG: s_nop\n" .. ("; A-SAME: 0\n"):rep(3000))
+end)
+
+test("a number that no integer holds is refused", function()
+  local dump = ("shader main\nwave_size(%s)\ns_nop 0"):format(("9"):rep(30))
+  test.fails("this shader is for wave", wavesh.listing.read, dump, { target = wavesh.target "gfx1030" })
+end)

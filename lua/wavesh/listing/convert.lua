@@ -154,7 +154,7 @@ function convert.listing(text, options)
   labels.find_branches(rows, target)
   labels.separate(parts)
   local defined = labels.defined(rows)
-  for _, part in ipairs(parts) do labels.from_addresses(part, defined) end
+  labels.from_addresses(parts, defined)
   if options.to_run then
     end_shader_parts(rows)
     labels.close_excerpt(rows, defined, warn)

@@ -28,7 +28,7 @@ local HEADINGS = {
 ---@param text string trimmed
 ---@return wavesh.listing.Heading?
 function dump.heading(text)
-  if line.is_instruction(text) then return nil end
+  if #text > line.LONGEST or line.is_instruction(text) then return nil end
   for _, heading in ipairs(HEADINGS) do
     if text:find(heading.pattern) then return heading end
   end
@@ -48,7 +48,7 @@ end
 ---How many more times the instruction above comes, in ACO's dumps.
 ---@param text string
 ---@return integer?
-function dump.repeat_count(text) return tonumber(text:match "^%(then repeated (%d+) times?%)$") end
+function dump.repeat_count(text) return line.integer(text:match "^%(then repeated (%d+) times?%)$") end
 
 ---@param row wavesh.listing.Row
 ---@return boolean
@@ -101,7 +101,7 @@ function dump.apply(rows, warn)
     local heading = dump.heading(row.text)
     if row.text == "/* constant data */" then warn(row, "the shader's constant data is left out") end
     has_words = has_words or row.has_code == true
-    wave_size = wave_size or tonumber(row.text:match "^wave_size%((%d+)%)")
+    wave_size = wave_size or line.integer(row.text:match "^wave_size%((%d+)%)")
     if heading then
       parts[#parts + 1] = { heading = heading }
       row.text, row.starts_function = "", heading.starts_function

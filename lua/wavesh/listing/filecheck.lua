@@ -17,13 +17,13 @@ local NO_PREFIXES = { RUN = true, COM = true, NOTE = true, TODO = true, FIXME = 
 ---@param text string
 ---@return wavesh.listing.Check?
 local function parse(text)
-  local mark, name, pattern = text:match "^%+?%s*([;#/]*)%s*(%a[%w_-]*):%s*(.*)"
+  local mark, name, pattern = text:match("^([;#/]*)%s*(%a[%w_-]*):%s*(.*)", text:match "^%+?%s*()")
   if not name or NO_PREFIXES[name] then return nil end
   local check = { prefix = name, pattern = pattern, is_comment = mark ~= "" }
   local counted, count = name:match "^(.+)%-COUNT%-(%d+)$"
   local prefix, directive = name:match "^(.+)%-(%u+)$"
   if counted then
-    check.prefix, check.directive, check.count = counted, "COUNT", tonumber(count)
+    check.prefix, check.directive, check.count = counted, "COUNT", line.integer(count)
   elseif DIRECTIVES[directive] then
     check.prefix, check.directive = prefix, directive
   end
@@ -92,9 +92,12 @@ end
 ---@param checks table<wavesh.listing.Row, wavesh.listing.Check>
 ---@return string? prefix
 local function only_prefix(rows, checks)
-  local prefixes, second = {}, nil
+  local prefixes, seen, second = {}, {}, nil
   for _, row in ipairs(rows) do
-    if checks[row] and expects_code(checks[row]) then wavesh.list.add_once(prefixes, checks[row].prefix) end
+    local check = checks[row]
+    if check and not seen[check.prefix] and expects_code(check) then
+      seen[check.prefix], prefixes[#prefixes + 1] = true, check.prefix
+    end
     if prefixes[2] then second = second or row end
   end
   if not second then return prefixes[1] end
@@ -138,6 +141,10 @@ local function take_patterns(rows, checks, prefix, warn)
     elseif check and check.directive == "SAME" and previous then
       if not previous.text:find ";" then refuse_wildcard(row, check.pattern) end
       previous.text, row.text = previous.text .. " " .. check.pattern, ""
+      if #previous.text > line.LONGEST then
+        local message = ("-SAME lines can make a line of at most %d bytes"):format(line.LONGEST)
+        wavesh.fail { status = "limit", message = message, line = row.number }
+      end
     elseif check then
       refuse_wildcard(row, check.pattern)
       if check.directive == "DAG" then

@@ -16,7 +16,8 @@ local line = {}
 ---@field is_relocation? boolean it was llvm-objdump's line for one
 ---@field repeats? integer how many times it stands for
 
-local LONGEST = 4096 -- no tool prints a longer line
+-- A longer line is taken for plain assembly, since the patterns for other tools' lines are slow on it.
+line.LONGEST = 4096
 
 -- Each is taken off in turn. Its capture is where the rest starts.
 local PREFIXES = {
@@ -57,6 +58,11 @@ local FAMILIES = {
 line.PLAIN_LINES = [[\A(?:[ \t]*+(?:(?:(?:[sv]|l?ds|global|t?buffer|flat|scratch|image|tensor|cluster)_\w++|exp)]]
   .. [[(?: [^;/\r\n]*+)?+)?+\r?\n)*+]]
 
+---Lua would make a float of too many digits. They give the largest integer, which no count or wave size may be.
+---@param digits? string
+---@return integer?
+function line.integer(digits) return digits and (math.tointeger(tonumber(digits)) or math.maxinteger) end
+
 ---Whether text starts as an instruction does, on any target.
 ---@param text string
 ---@return boolean
@@ -93,7 +99,7 @@ function line.ends_shader_part(text) return text:find "^%s*; return to shader pa
 ---@return string?
 function line.label(text)
   local name = text:match "^([%a_.$][%w_.$]*):[^:]" or text:match "^([%a_.$][%w_.$]*):$"
-  if name or #text > LONGEST or not text:find("(", 1, true) then return name end
+  if name or #text > line.LONGEST or not text:find("(", 1, true) then return name end
   name = text:match "^([%a_(][^;]*):%s*$" or text:match "^([%a_(][^;]*):%s*; @"
   if not name or name:find "\\" then return nil end -- a macro's \() joins the parts of a name
   return name:find "%b()" and name or nil
@@ -124,7 +130,7 @@ end
 ---@return string? label where it was objdump's heading for a symbol
 function line.clean(text)
   text = line.plain(text)
-  if #text > LONGEST or line.is_instruction(text) then return text end
+  if #text > line.LONGEST or line.is_instruction(text) then return text end
   text = text:match "^`+([^`]+)`+$" or text
   for _, prefix in ipairs(PREFIXES) do text = text:sub(text:match(prefix) or 1) end
   for _, pattern in ipairs(SKIPPED) do
