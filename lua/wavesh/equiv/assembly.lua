@@ -23,6 +23,7 @@ local function set_of(words)
   return set
 end
 
+local MAX_CODE_BYTES = 4 << 20
 local NEED_EXPANDING = set_of ".macro .include .if .ifdef .ifndef .ifc .ifnc .ifeq .ifne .ifb .ifnb .irp .irpc"
 local DECLARATIONS = set_of ".globl .global .weak .type .protected .hidden .amdgpu_hsa_kernel"
 local SECTIONS = set_of ".section .text .data .rodata .bss"
@@ -41,7 +42,7 @@ function assembly.stated_target(lines)
     processor = processor or text:match '^%s*%.amdgcn_target%s+"[^"]*%-(gfx[%w-]+)'
     local is_32 = text:match "^%s*%.amdhsa_wavefront_size32%s+([01])"
     if is_32 then wave = is_32 == "1" and 32 or 64 end
-    wave = wave or tonumber(text:match "^%s*%.wavefront_size:%s+(%d+)")
+    wave = wave or line.integer(text:match "^%s*%.wavefront_size:%s+(%d+)")
   end
   return processor, wave
 end
@@ -61,7 +62,7 @@ end
 local function rows_of(source, first)
   local rows, number = {}, first
   for _, text in ipairs(wavesh.text.lines(source)) do
-    local stated = tonumber(text:match "^#line (%d+)")
+    local stated = line.integer(text:match "^#line (%d+)")
     if not stated then rows[#rows + 1] = { number = number, text = line.plain(text) } end
     number = stated or number + 1
   end
@@ -96,12 +97,20 @@ local function is_local(label)
   return label:find "^%.L" ~= nil or label:find "%$local$" ~= nil or labels.is_block(label)
 end
 
+---A few directives can stand for more code than there is memory to decode.
+---@param code string
+function assembly.check_size(code)
+  if #code <= MAX_CODE_BYTES then return end
+  wavesh.fail { status = "limit", message = ("the code is over the limit of %d MiB"):format(MAX_CODE_BYTES >> 20) }
+end
+
 ---@param source string
 ---@param target wavesh.Target
 ---@param file string
 ---@return wavesh.listing.Row[] rows of the disassembly, in which macros and symbols are gone
 local function expanded(source, target, file)
   local code, _, found = target:assemble(source, { file = file })
+  assembly.check_size(code)
   local named = {}
   for _, label in ipairs(found) do
     if not is_local(label.name) and label.address < #code then named[#named + 1] = label end
@@ -134,14 +143,18 @@ end
 
 ---@param fn wavesh.equiv.Function
 local function drop_trailing_directives(fn)
+  local comments = {}
   for index = #fn.rows, 1, -1 do
-    local word = fn.rows[index].text:match "^%.%w+%f[%s\0]"
-    if DECLARATIONS[word] or (word or ""):find "align" then
-      table.remove(fn.rows, index)
-    elseif not line.is_comment(fn.rows[index].text) then
-      return
+    local row = fn.rows[index]
+    local word = row.text:match "^%.%w+%f[%s\0]" or ""
+    if line.is_comment(row.text) then
+      comments[#comments + 1] = row
+    elseif not DECLARATIONS[word] and not word:find "align" then
+      break
     end
+    fn.rows[index] = nil
   end
+  for index = #comments, 1, -1 do table.insert(fn.rows, comments[index]) end
 end
 
 ---@param rows wavesh.listing.Row[]

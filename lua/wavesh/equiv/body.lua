@@ -49,11 +49,12 @@ function body.instructions(fn, target)
   if fn.problem then wavesh.fail(fn.problem) end
   local lines = {}
   for index, row in ipairs(fn.rows) do
-    local symbol = not row.text:find "^%." and row.text:match "^[^;]-([%w_.$]+)@"
+    local symbol = not row.text:find "^%." and row.text:match "^[^;]-%f[%w_.$]([%w_.$]+)@"
     if symbol then wavesh.fail(("line %d uses the address of %s, which is not followed"):format(row.number, symbol)) end
     lines[index] = ("#line %d\n%s"):format(row.number, row.text)
   end
   local code = assembled(table.concat(lines, "\n"), target)
+  assembly.check_size(code)
   local insts, address, furthest_goal = {}, 0, 0
   while address < #code do
     local inst = assert(target:decode(code, address))

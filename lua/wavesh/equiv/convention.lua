@@ -15,6 +15,7 @@ local CALLABLE_RESULTS = { ccc = 32, amdgpu_gfx = 136 } -- more registers than t
 local SHADERS = { amdgpu_vs = true, amdgpu_gs = true, amdgpu_ps = true, amdgpu_cs = true, amdgpu_hs = true,
   amdgpu_es = true, amdgpu_ls = true, amdgpu_cs_chain = true, amdgpu_cs_chain_preserve = true }
 local WORK_ITEM_BITS = 10
+local MAX_PARTS = 1024
 local ARGUMENT_VGPRS, ARGUMENT_SGPRS = 31, 14 -- at the least: implicit arguments may take the others
 
 ---@param signature wavesh.equiv.Signature
@@ -34,11 +35,12 @@ end
 
 ---@param value wavesh.equiv.Value
 ---@param target wavesh.Target
----@return wavesh.equiv.Part[]? parts nothing where LLVM's releases differ, or the type is not understood
+---@return wavesh.equiv.Part[]? parts nothing where LLVM's releases differ, or the type is not understood or is huge
 local function parts_of(value, target)
   local parts, has_halves = {}, target:opcode "v_add_f16" ~= nil
   for _, type in ipairs(value.types or {}) do
     local is_float, count = type.float ~= nil and type.bits <= 32, type.count or 1
+    if #parts + count * ((type.bits + 31) // 32) > MAX_PARTS then return nil end
     if type.bits == 16 and not has_halves and (type.float or type.count) then return nil end
     if type.count and type.bits > 32 and type.bits % 32 ~= 0 then return nil end
     if type.bits == 16 then

@@ -22,10 +22,14 @@ local ir = {}
 ---@field lacks_attributes? boolean the group is not in the text
 ---@field latitude? string a word of its IR that lets a compiler choose among results
 
+---A module's named types: the text of each, until it is first used. False is one that is not understood.
+---@alias wavesh.equiv.NamedTypes table<string, string|wavesh.equiv.Type[]|false>
+
 local FLOAT_BITS = { half = 16, bfloat = 16, float = 32, double = 64 }
 -- By address space, from the data layout in LLVM's AMDGPUUsage. The others have 64 bits.
 local POINTER_BITS = { [2] = 32, [3] = 32, [5] = 32, [6] = 32, [7] = 160, [8] = 128, [9] = 192 }
 local MAX_MEMBERS, MAX_DEPTH = 1024, 16
+local MAX_ATTRIBUTE_BYTES = 16 << 10 -- each function has a copy of its group
 
 local LATITUDE = {}
 for word in ([[undef poison unreachable nnan ninf nsz fast afn arcp contract reassoc nofpclass fpmath
@@ -39,7 +43,7 @@ end
 local function scalar(word, text)
   if word == "ptr" then return { bits = POINTER_BITS[tonumber(text:match "^%s*addrspace%((%d+)%)")] or 64 } end
   if FLOAT_BITS[word] then return { bits = FLOAT_BITS[word], float = word } end
-  local bits = word:match "^i(%d%d?%d?%d?)$"
+  local bits = word:match "^i([1-9]%d?%d?%d?)$"
   return bits and { bits = tonumber(bits) }
 end
 
@@ -60,13 +64,20 @@ local function split_list(text)
 end
 
 ---@param text string starts with a type
----@param named table<string, string> the module's named types
+---@param named wavesh.equiv.NamedTypes
 ---@param depth integer
 ---@return wavesh.equiv.Type[]?
 local function flatten(text, named, depth)
   if depth > MAX_DEPTH then return nil end
   local name = text:match "^%s*(%%[%w_.$]+)"
-  if name then return named[name] and flatten(named[name], named, depth + 1) end
+  if name then
+    local definition = named[name]
+    if type(definition) ~= "string" then return definition or nil end
+    named[name] = false -- in case it holds itself
+    local types = flatten(definition, named, depth + 1)
+    named[name] = types or false
+    return types
+  end
   local count, word, rest = text:match "^%s*<(%d%d?%d?%d?) x (%w+)(.*)"
   if not count then word, rest = text:match "^%s*(%w+)(.*)" end
   if word == "void" then return {} end
@@ -98,16 +109,16 @@ local function words_of(text)
 end
 
 ---@param head string between `define` and the name
----@param named table<string, string>
+---@param named wavesh.equiv.NamedTypes
 ---@return wavesh.equiv.Value
 local function result_of(head, named)
-  local rest = head
+  local at = 1
   while true do
-    local word, after = rest:match "^%s*([%w_]+)(.*)"
-    if not word or word == "void" or scalar(word, after) then break end
-    rest = after:gsub("^%b()", "")
+    local word, after = head:match("^%s*([%w_]+)()", at)
+    if not word or word == "void" or scalar(word, "") then break end
+    at = head:match("^%b()()", after) or after
   end
-  return { types = flatten(rest, named, 0), attributes = words_of(head) }
+  return { types = flatten(head:sub(at), named, 0), attributes = words_of(head) }
 end
 
 ---@param text string
@@ -120,15 +131,19 @@ local function latitude_in(text)
 end
 
 ---@param text string a definition, up to its brace
----@param named table<string, string>
+---@param named wavesh.equiv.NamedTypes
 ---@param groups table<string, string>
 ---@return string? name, wavesh.equiv.Signature? signature
 local function read_definition(text, named, groups)
-  local head, name, list, tail = text:match '^define%s+(.-)@"?([^"(]+)"?(%b())(.*)'
+  local head, name, list, tail = text:match '^define%s+%f[%S]([^@]*)@"?([^"(]+)"?(%b())(.*)'
   if not head then return nil end
   local group = tail:match "#%d+"
+  if #tail + #(groups[group] or "") > MAX_ATTRIBUTE_BYTES then
+    local message = ("the attributes of %s are over the limit of %d KiB"):format(name, MAX_ATTRIBUTE_BYTES >> 10)
+    wavesh.fail { status = "limit", message = message }
+  end
   local signature = {
-    text = head .. list:gsub("%s*%%[%w_.$]+%s*([,)])", "%1"),
+    text = head .. list:gsub("%f[%s%%]%s*%%[%w_.$]+%s*([,)])", "%1"),
     convention = head:match "amdgpu_[%w_]+" or head:match "%f[%w]cc ?%d+" or "ccc",
     result = result_of(head, named),
     arguments = {},
@@ -149,9 +164,9 @@ end
 function ir.mend_definition(text)
   if not text:find "^define%s" then return nil end
   if text:find "{%s*$" then return text .. " }" end
-  local start = text:match "^(.-@[^(]+%b())" or text:match "^(.-@[^(]+%(.*)," or text:match "^.-@[^(]+%("
-  if not start then return nil end
-  return start .. (start:find "@[^(]+%b()$" and "" or ")") .. " #00 {}"
+  local head, list = text:match "^([^@]*@[^(]+)(%(.*)"
+  if not head then return nil end
+  return head .. (list:match "^%b()" or (list:match "^(.*)," or "(") .. ")") .. " #00 {}"
 end
 
 ---@param lines string[]

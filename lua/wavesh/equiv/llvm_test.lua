@@ -14,6 +14,7 @@ local llvm_test = {}
 ---@field processor? string
 ---@field wave? integer
 
+local MAX_RUNS, MAX_COMMAND_BYTES = 256, 4096 -- each run is compared with each other one, to pair them
 local NOT_ASSEMBLY = { "%-stop%-", "%-run%-pass", "%-filetype[= ]obj", "%-filetype[= ]null", "r600", "%-debug" }
 
 ---@param text string
@@ -29,8 +30,16 @@ local function read_run(text)
   run.has_code = command:find "%f[%w]llc%s[^|]*$" ~= nil and not command:find "^%s*not%s"
   for _, pattern in ipairs(NOT_ASSEMBLY) do run.has_code = run.has_code and not command:find(pattern) end
   run.processor = command:match ".*%-mcpu[= ]([%w-]+)"
-  run.wave = tonumber(command:match ".*%+[Ww]avefront[Ss]ize(%d+)")
+  run.wave = line.integer(command:match ".*%+[Ww]avefront[Ss]ize(%d+)")
   return run
+end
+
+---@param runs wavesh.equiv.Run[]
+---@param run? wavesh.equiv.Run
+local function add_run(runs, run)
+  runs[#runs + 1] = run
+  if #runs <= MAX_RUNS then return end
+  wavesh.fail { status = "limit", message = ("a test can have at most %d RUN lines or prefixes"):format(MAX_RUNS) }
 end
 
 ---@param lines string[]
@@ -39,11 +48,15 @@ local function run_lines(lines)
   local runs, pending = {}, ""
   for _, text in ipairs(lines) do
     local command = text:match "^%s*[;#/]+%s*RUN:(.*)"
+    if command and #pending + #command > MAX_COMMAND_BYTES then
+      wavesh.fail { status = "limit", message = ("a RUN line can have at most %d bytes"):format(MAX_COMMAND_BYTES) }
+    end
     local continued = command and command:match "^(.*)\\%s*$"
     if continued then
       pending = pending .. continued
     elseif command then
-      runs[#runs + 1], pending = read_run(pending .. command), ""
+      add_run(runs, read_run(pending .. command))
+      pending = ""
     end
   end
   return runs
@@ -62,7 +75,8 @@ function llvm_test.runs(lines, is_whole)
   for _, text in ipairs(lines) do
     local check = filecheck.is_check(line.plain(text)) and filecheck.parse(line.plain(text))
     if check and not seen[check.prefix] and line.is_instruction(check.pattern) then
-      seen[check.prefix], runs[#runs + 1] = true, { prefixes = { check.prefix }, has_code = true }
+      seen[check.prefix] = true
+      add_run(runs, { prefixes = { check.prefix }, has_code = true })
     end
   end
   return runs

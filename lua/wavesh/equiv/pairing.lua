@@ -8,7 +8,7 @@ local wavesh = require "wavesh"
 
 local pairing = {}
 
-local MAX_BYTES = 64 << 20
+local MAX_BYTES = 64 << 20 -- of any file
 local SELECTOR_OPTIONS = { "^%-+global%-isel", "^%-+new%-reg%-bank%-select", "^%-+verify%-machineinstrs", "^2>" }
 
 ---@param path string
@@ -130,11 +130,10 @@ end
 ---@param accepts fun(candidate: wavesh.equiv.Version): any
 ---@return wavesh.equiv.Version?
 local function most_like(own, candidates, accepts)
-  local best
+  local best, best_score = nil, -math.huge
   for _, each in ipairs(candidates) do
-    if each.target == own.target and accepts(each) and (not best or likeness(own, each) > likeness(own, best)) then
-      best = each
-    end
+    local score = each.target == own.target and accepts(each) and likeness(own, each)
+    if score and score > best_score then best, best_score = each, score end
   end
   return best
 end
@@ -213,7 +212,7 @@ end
 function pairing.diff(path, options)
   local work = { pairs = {}, seen = {}, options = options, only_changes = true }
   for _, patch in ipairs(unified_diff.read(read(path), path)) do
-    local whole, found = unified_diff.complete(patch)
+    local whole, found = unified_diff.complete(patch, MAX_BYTES)
     local hunks, file = whole and { whole } or patch.hunks, found or patch.path and patch.path:gsub("^b/", "")
     local old = read_context(wavesh.list.pluck(hunks, "old"), file or path, options)
     local new = read_context(wavesh.list.pluck(hunks, "new"), file or path, options)

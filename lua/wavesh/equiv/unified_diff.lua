@@ -17,6 +17,7 @@ local unified_diff = {}
 ---@field path? string
 ---@field hunks wavesh.equiv.Hunk[]
 
+local MAX_DIGITS = 9 -- of a line's number, or a count of lines
 local SIDES_BY_MARK = { [" "] = { "old", "new" }, [""] = { "old", "new" }, ["-"] = { "old" }, ["+"] = { "new" } }
 
 ---@param first string
@@ -70,7 +71,7 @@ function unified_diff.read(content, name)
   local patches, hunk, old_count, new_count = {}, nil, 0, 0
   for index, text in ipairs(lines) do
     local old_first, old_size, new_first, new_size, heading = text:match "^@@ %-(%d+),?(%d*) %+(%d+),?(%d*) @@ ?(.*)"
-    if old_first then
+    if old_first and math.max(#old_first, #old_size, #new_first, #new_size) <= MAX_DIGITS then
       hunk, patches[1] = {}, patches[1] or { hunks = {} }
       hunk.old, old_count = side_of(old_first, old_size, heading)
       hunk.new, new_count = side_of(new_first, new_size, heading)
@@ -118,10 +119,12 @@ end
 
 ---Both sides in full, if the file that the diff names is here, before or after the change.
 ---@param patch wavesh.equiv.Patch
+---@param most_bytes integer a larger file is not read
 ---@return wavesh.equiv.Hunk? whole, string? path
-function unified_diff.complete(patch)
+function unified_diff.complete(patch, most_bytes)
   for _, path in ipairs { patch.path, patch.path and patch.path:match "^%a/(.+)" } do
-    local lines = wavesh.system.kind(path) == "file" and wavesh.text.lines(wavesh.file.read(path)) or nil
+    local kind, size = wavesh.system.kind(path)
+    local lines = kind == "file" and size <= most_bytes and wavesh.text.lines(wavesh.file.read(path)) or nil
     local old, new = lines and apply(lines, patch.hunks, "new", "old"), lines
     if lines and not old then old, new = lines, apply(lines, patch.hunks, "old", "new") end
     if new then return { old = { lines = old, first = 1 }, new = { lines = new, first = 1 } }, path end

@@ -21,6 +21,7 @@ local version = {}
 ---@field options wavesh.EquivFileOptions
 ---@field is_test boolean
 ---@field runs? wavesh.equiv.Run[] of a test
+---@field target? wavesh.Target of assembly
 ---@field other_lines? string[] of what it is compared with, which may name the target for both
 
 ---@param file string
@@ -105,7 +106,8 @@ end
 ---@param context wavesh.equiv.Context
 ---@return wavesh.equiv.Version
 function version.of_assembly(text, context)
-  local target = target_of_assembly(context)
+  local target = context.target or target_of_assembly(context)
+  context.target = target
   local function functions() return described(context, assembly.functions(text, target, context.file)) end
   return { prefixes = {}, command = "", target = target, functions = functions }
 end
