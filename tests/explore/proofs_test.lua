@@ -145,7 +145,8 @@ test("a condition that makes no sense is refused", function()
     ["x < 4"] = "cannot read 'x'",
     ["as_f32(v1) == 0x3f800000"] = "compare bits", ["as_f32(v1) * 2 < 1"] = "only compare a float",
     ["as_f32(v1) < as_f16(v2)"] = "of its type", ["as_f32(v1) < 2^3"] = "decimal", ["v1 < as_f32(v1)"] = "its type",
-    ["v1 ^ 1 == 0"] = "exclusive or", ["v1 % v2 == 0"] = "positive constant", [("("):rep(999)] = "too deeply",
+    ["v1 ^ 1 == 0"] = "exclusive or", ["v1 % v2 == 0"] = "positive constant", [("("):rep(999)] = "100 levels",
+    [("1 + "):rep(20000) .. "v1 > 0"] = "64 KiB", ["v1" .. (" * v2 // 3"):rep(1000) .. " > 0"] = "2048 operands",
   } do
     test.fails(message, equiv, "gfx1030", "v_mov_b32 v0, v1", "v_mov_b32 v0, v1", { where = where })
   end

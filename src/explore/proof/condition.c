@@ -5,7 +5,8 @@ static wsh_status compile(wsh_precondition *condition, const char *text, wsh_dia
     if (!wsh_circuit_init(&condition->circuit, condition->start.terms, condition->term))
         return wsh_no_memory(diag);
     if (condition->circuit.parts.count <= WSH_MAX_CONDITION_TERMS) return WSH_OK;
-    return wsh_fail_as(diag, WSH_LIMIT, "the condition is too long");
+    return wsh_fail_as(diag, WSH_LIMIT, "the condition is too long: the limit is %d operands and operations",
+                       WSH_MAX_CONDITION_TERMS);
 }
 
 wsh_precondition *wsh_condition_new(const wsh_wave *wave, const char *text, wsh_diag *diag) {

@@ -8,7 +8,8 @@
 #include <errno.h>
 #include <math.h>
 
-enum { NUMBER = WSH_MAX_WIDTH, TRUTH = 1, DEEPEST = 100 }; // the two types are widths
+enum { NUMBER = WSH_MAX_WIDTH, TRUTH = 1 }; // the two types are widths
+enum { DEEPEST = 100, LONGEST = 64 << 10 };
 
 typedef enum level {
     OR = 1,
@@ -308,7 +309,8 @@ static wsh_status check_operands(const parser *self, const infix *sign, const ws
 
 static wsh_status parse(parser *self, unsigned least, const wsh_term **term) {
     if (++self->depth > DEEPEST)
-        return wsh_fail_as(self->diag, WSH_LIMIT, "the condition is nested too deeply");
+        return wsh_fail_as(self->diag, WSH_LIMIT,
+                           "the condition is nested too deeply: the limit is %d levels", DEEPEST);
     const bool has_floats = least <= COMPARISON && compares_floats(*self);
     WSH_TRY(has_floats ? parse_float_comparison(self, term) : parse_operand(self, term));
     for (const infix *sign; (sign = take_infix(self, least));) {
@@ -322,6 +324,8 @@ static wsh_status parse(parser *self, unsigned least, const wsh_term **term) {
 }
 
 wsh_status wsh_parse_condition(wsh_start *start, const char *text, const wsh_term **term, wsh_diag *diag) {
+    if (strlen(text) > LONGEST)
+        return wsh_fail_as(diag, WSH_LIMIT, "the condition is too long: the limit is %d KiB", LONGEST >> 10);
     parser self = {start, text, .diag = diag};
     WSH_TRY(parse(&self, OR, term));
     if (*self.at) return expected(&self, "an operator");
