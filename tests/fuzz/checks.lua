@@ -2,15 +2,18 @@
 -- and never a Lua error.
 local core = require "shell.core"
 local line = require "shell.line"
+local questions = require "wavesh.equiv.questions"
 local wavesh = require "wavesh"
 
 local checks = {}
+
+local function is_lua_error(message) return message:find "wavesh:[%w_/]+%.lua:%d+:" end
 
 local function try(...)
   local outcome = table.pack(pcall(...))
   local why = not outcome[1] and outcome[2]
   if not why then return table.unpack(outcome, 2, outcome.n) end
-  assert(wavesh.diagnostic.is(why) and not why.message:find "^wavesh:[%w_/]+%.lua:%d+:", why)
+  assert(wavesh.diagnostic.is(why) and not is_lua_error(why.message), why)
   wavesh.diagnostic.render(why, "error")
 end
 
@@ -28,7 +31,28 @@ for _, name in ipairs { "csv", "npy" } do
 end
 
 function checks.listing(content)
-  try(wavesh.listing.read, content, { target = wavesh.target "gfx1030", to_run = true, pasted = true })
+  local options = { target = wavesh.target "gfx1030", to_run = true, pasted = true }
+  try(wavesh.listing.recognises, content)
+  try(#content % 4 == 0 and wavesh.listing.code_lines or wavesh.listing.read, content, options)
+end
+
+-- The files exist only in memory, and each function is taken as far as the question that the prover would get.
+function checks.equiv(content)
+  if content:lower():find "%.inc" then return end -- .include and .incbin read real files
+  local files = { old = content:match "^[^\f]*", new = content:match "\f(.*)" }
+  function wavesh.file.read(path) return files[path] end
+  function wavesh.system.kind(path) return files[path] and "file", #content end
+  function questions.ask() return { verdict = "unknown", reason = "it was not asked" } end
+  local options = { jobs = 1, target = #content % 2 == 0 and wavesh.target "gfx900" or nil }
+  function options.each(verdict) assert(not is_lua_error(verdict.reason or ""), verdict.reason) end
+  if content:find "^[-+@d]" then
+    try(wavesh.equiv.diff, "old", options)
+  elseif files.new then
+    try(wavesh.equiv.files, "old", "new", options)
+  else
+    options.prefixes = #content % 3 == 0 and { "A", "B" } or nil
+    try(wavesh.equiv.test, "old", options)
+  end
 end
 
 -- A line can be Lua, which can do anything. One that names any of these is parsed but not run, as is one that

@@ -1,11 +1,12 @@
-// Any bytes as a code object or a bundle, or else as a kernel's metadata in YAML. Each kernel that loads is
-// set up and run for a few steps.
+// Any bytes as a code object, a bundle or a host's file with bundles, or else as a kernel's metadata in YAML.
+// What loads is checked along all paths, and each kernel is set up and run for a few steps.
 #include "loader/module.h"
 
 #include <stdlib.h>
+#include <wavesh/check.h>
 #include <wavesh/dispatch.h>
 
-enum { MOST_ARGUMENTS = 32, MOST_ARGUMENT_BYTES = 256, MOST_SCRATCH = 1 << 14 };
+enum { MOST_ARGUMENTS = 32, MOST_ARGUMENT_BYTES = 256, MOST_SCRATCH = 1 << 14, MOST_CHECKED_BYTES = 1 << 15 };
 
 static void try_kernel(wsh_module *module, const wsh_kernel *kernel) {
     static const uint8_t zeros[MOST_ARGUMENT_BYTES];
@@ -38,6 +39,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     wsh_diag diag;
     wsh_module *module = wsh_is_code_object(data, size) ? wsh_module_load(data, size, NULL, NULL, &diag)
                                                         : load_metadata(data, size);
+    if (module && module->image->size <= MOST_CHECKED_BYTES)
+        wsh_check_free(wsh_check_module(module, NULL, &diag));
     for (size_t i = 0; module && i < 4 && wsh_module_kernel_at(module, i); i++)
         try_kernel(module, wsh_module_kernel_at(module, i));
     wsh_module_free(module);
