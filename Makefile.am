@@ -38,13 +38,10 @@ libavx512_la_SOURCES = $(lane_sources)
 libavx512_la_CFLAGS = $(lane_cflags) -DWSH_HOST=avx512 -march=x86-64-v4
 endif
 
-# It is a static library, whose symbols a shared one would otherwise export.
-hide_libiberty = -Wl,--exclude-libs,libiberty.a
-
 lib_LTLIBRARIES = libwavesh.la
 libwavesh_la_SOURCES =
 libwavesh_la_LIBADD = libcore.la
-libwavesh_la_LDFLAGS = -version-info 1:0:0 -no-undefined $(hide_libiberty)
+libwavesh_la_LDFLAGS = -version-info 1:0:0 -no-undefined $(HIDE_LIBIBERTY)
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = wavesh.pc

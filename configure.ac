@@ -25,11 +25,17 @@ AC_ARG_VAR([DKJSON], [the path of dkjson.lua])
 AC_ARG_VAR([LPEG_LIBS], [linker flags for LPeg])
 AS_IF([test -z "$DKJSON"], [DKJSON=$("$LUA" -e 'io.write(package.searchpath("dkjson", package.path) or "")')])
 AS_IF([test ! -f "$DKJSON"], [AC_MSG_ERROR([the Lua library dkjson is needed])])
-: "${LPEG_LIBS:=-l:liblua5.4-lpeg.a}"
-saved_libs=$LIBS
-LIBS="$LPEG_LIBS $LUA_LIBS $LIBS"
-AC_CHECK_FUNC([luaopen_lpeg], [], [AC_MSG_ERROR([LPeg is needed, as a library to link: see LPEG_LIBS])])
-LIBS=$saved_libs
+dnl Debian's static library is best, and not every linker can be asked for one by its file name.
+AC_CACHE_CHECK([how to link LPeg], [wsh_cv_lpeg_libs], [
+  wsh_cv_lpeg_libs=no
+  saved_libs=$LIBS
+  for flags in ${LPEG_LIBS:+"$LPEG_LIBS"} -l:liblua5.4-lpeg.a -llua5.4-lpeg -llpeg; do
+    LIBS="$flags $LUA_LIBS $saved_libs"
+    AC_LINK_IFELSE([AC_LANG_CALL([], [luaopen_lpeg])], [wsh_cv_lpeg_libs=$flags; break])
+  done
+  LIBS=$saved_libs])
+AS_IF([test "$wsh_cv_lpeg_libs" = no], [AC_MSG_ERROR([LPeg is needed, as a library to link: see LPEG_LIBS])])
+LPEG_LIBS=$wsh_cv_lpeg_libs
 
 PKG_CHECK_MODULES([EDIT], [libedit])
 PKG_CHECK_MODULES([PCRE2], [libpcre2-8])
@@ -52,13 +58,22 @@ AC_DEFINE_UNQUOTED([WSH_WITH_AVX512], [$avx512], [Lane code is also built for AV
 AM_CONDITIONAL([WITH_AVX2], [test $avx2 = 1])
 AM_CONDITIONAL([WITH_AVX512], [test $avx512 = 1])
 
+dnl WSH_OPTIONAL_FLAG(VARIABLE, FLAG): VARIABLE is FLAG if a program compiles and links with it, and else empty.
+AC_DEFUN([WSH_OPTIONAL_FLAG], [
+  AC_CACHE_CHECK([whether $CC accepts $2], [wsh_cv_flag_$1], [
+    saved_CFLAGS=$CFLAGS
+    CFLAGS="$CFLAGS -Werror $2"
+    AC_LINK_IFELSE([AC_LANG_SOURCE([int main(void) { return 0; }])], [wsh_cv_flag_$1=yes], [wsh_cv_flag_$1=no])
+    CFLAGS=$saved_CFLAGS])
+  AS_IF([test "$wsh_cv_flag_$1" = yes], [$1="$2"])
+  AC_SUBST([$1])])
+
 dnl gcc would turn a loop that clears or copies a few vectors into a string instruction, which is much slower.
-AC_CACHE_CHECK([whether $CC accepts -fno-tree-loop-distribute-patterns], [wsh_cv_keeps_loops], [
-  saved_CFLAGS=$CFLAGS
-  CFLAGS="$CFLAGS -Werror -fno-tree-loop-distribute-patterns"
-  AC_COMPILE_IFELSE([AC_LANG_SOURCE([int unused;])], [wsh_cv_keeps_loops=yes], [wsh_cv_keeps_loops=no])
-  CFLAGS=$saved_CFLAGS])
-AS_IF([test "$wsh_cv_keeps_loops" = yes], [AC_SUBST([KEEP_LOOPS], [-fno-tree-loop-distribute-patterns])])
+WSH_OPTIONAL_FLAG([KEEP_LOOPS], [-fno-tree-loop-distribute-patterns])
+dnl libiberty is a static library, whose symbols a shared one would otherwise export.
+WSH_OPTIONAL_FLAG([HIDE_LIBIBERTY], [-Wl,--exclude-libs,libiberty.a])
+dnl The dynamic linker searches libraries in order, and most of the symbols that it looks for are libc's.
+WSH_OPTIONAL_FLAG([LIBC_FIRST], [-Wl,-lc])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])

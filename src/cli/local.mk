@@ -2,8 +2,7 @@ bin_PROGRAMS = wavesh
 wavesh_SOURCES = src/cli/cleanup.c src/cli/cleanup.h src/cli/editor.c src/cli/editor.h src/cli/heap.c src/cli/heap.h \
   src/cli/main.c
 nodist_wavesh_SOURCES = generated/shell_files.c
-# The dynamic linker searches libraries in order, and most of the symbols that it looks for are libc's.
-wavesh_LDFLAGS = -Wl,-lc
+wavesh_LDFLAGS = $(LIBC_FIRST)
 wavesh_LDADD = libbinding.la libcore.la $(LPEG_LIBS) $(LUA_LIBS) $(EDIT_LIBS)
 
 dist_man_MANS = docs/wavesh.1

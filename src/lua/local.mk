@@ -37,7 +37,7 @@ luaexecdir = $(libdir)/lua/5.4
 luaexec_LTLIBRARIES = wavesh.la
 wavesh_la_SOURCES =
 wavesh_la_LIBADD = libbinding.la libcore.la
-wavesh_la_LDFLAGS = -module -avoid-version -shared $(hide_libiberty)
+wavesh_la_LDFLAGS = -module -avoid-version -shared $(HIDE_LIBIBERTY)
 
 # Every Lua file is embedded, but for the annotations. A folder's time changes when a file leaves it.
 lua_tree := $(shell cd $(srcdir)/lua && find * -type d -o -name '[!.]*.lua' | LC_ALL=C sort)
