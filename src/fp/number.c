@@ -26,7 +26,19 @@ const wsh_number_format *wsh_number_format_at(size_t index) {
     return index < WSH_COUNT(formats) ? formats[index] : NULL;
 }
 
+// Names that count exponent and mantissa bits, as the OCP specifications and PyTorch do.
+static const char *own_name(const char *name) {
+    static const char *const synonyms[][2] = {
+        {"e4m3", "fp8"},          {"e5m2", "bf8"}, {"e4m3fn", "fp8_ocp"}, {"e4m3fnuz", "fp8_fnuz"},
+        {"e5m2fnuz", "bf8_fnuz"}, {"e2m3", "fp6"}, {"e3m2", "bf6"},       {"e2m1", "fp4"},
+    };
+    for (size_t i = 0; i < WSH_COUNT(synonyms); i++)
+        if (strcmp(name, synonyms[i][0]) == 0) return synonyms[i][1];
+    return name;
+}
+
 const wsh_number_format *wsh_number_format_find(const wsh_target *target, const char *name, wsh_diag *diag) {
+    name = own_name(name);
     if (strcmp(name, "fp8") == 0) return wsh_target_fp8(target);
     if (strcmp(name, "bf8") == 0) return wsh_target_bf8(target);
     for (size_t i = 0; i < WSH_COUNT(formats); i++)

@@ -2,13 +2,27 @@
 #include "base/spelling.h"
 #include "isa/tables.h"
 
-#include <strings.h>
+#include <ctype.h>
 
 // LLVM's AMDGPUUsage, "ELF Header".
 enum { ELF_MACHINE_MASK = 0xff };
 
+// Early versions of the MI300, which LLVM 21 removed.
+static const struct retired {
+    const char *name, *successor;
+    unsigned elf_machine;
+} retired[] = {{"gfx940", "gfx942", 0x40}, {"gfx941", "gfx942", 0x4b}};
+
+// Mesa writes STRIX_HALO and GFX10_3 for strix-halo and gfx10.3.
+static int folded(char letter) {
+    return letter == '-' || letter == '.' ? '_' : tolower((unsigned char)letter);
+}
+
 static bool is_named(const char *candidate, size_t candidate_length, const char *name, size_t length) {
-    return candidate_length == length && strncasecmp(candidate, name, length) == 0;
+    if (candidate_length != length) return false;
+    for (size_t i = 0; i < length; i++)
+        if (folded(candidate[i]) != folded(name[i])) return false;
+    return true;
 }
 
 static bool answers_to(const wsh_target *target, const char *name, size_t length) {
@@ -53,7 +67,17 @@ static wsh_status check_settings(const wsh_target *target, const char *name, siz
     return WSH_OK;
 }
 
+static void describe_retired(const struct retired *processor, wsh_span span, wsh_diag *diag) {
+    wsh_diag_set(diag, WSH_BAD_INPUT, span, "%s is a retired processor", processor->name);
+    wsh_note(diag, "its successor is %s", processor->successor);
+}
+
 static void describe_unknown(const char *name, size_t length, wsh_diag *diag) {
+    for (size_t i = 0; i < WSH_COUNT(retired); i++) {
+        if (!is_named(retired[i].name, strlen(retired[i].name), name, length)) continue;
+        describe_retired(&retired[i], (wsh_span){0, length}, diag);
+        return;
+    }
     wsh_diag_set(diag, WSH_BAD_INPUT, (wsh_span){0, length}, "unknown target '%.*s'",
                  (int)WSH_MIN(length, 80), name);
     wsh_spelling spelling = wsh_spelling_of(name, length);
@@ -82,6 +106,8 @@ const wsh_target *wsh_target_from_elf(uint32_t e_flags, unsigned wave_size, wsh_
         if (target->elf_machine == machine) return in_wave_size(target, wave_size, diag);
     wsh_diag_set(diag, WSH_BAD_INPUT, WSH_NO_SPAN, "the ELF header names an unknown processor (0x%02x)",
                  machine);
+    for (size_t i = 0; i < WSH_COUNT(retired); i++)
+        if (retired[i].elf_machine == machine) describe_retired(&retired[i], WSH_NO_SPAN, diag);
     return NULL;
 }
 

@@ -210,7 +210,9 @@ end
 local function why_taken(shell, name)
   if not name:find "^[%a_][%w_]*$" then return "not a name" end
   if shell.target:register(name) then return "a register" end
-  if wavesh.value.type(name) then return "a type" end
+  -- A buffer may hide a synonym, such as e4m3, since the type keeps its own name.
+  local of = wavesh.value.type(name)
+  if of and (not of.format or of.format.name:find(of.element, 1, true)) then return "a type" end
   if not load("local " .. name) then return "a Lua keyword" end
   local is_other_global = shell.globals[name] ~= nil and not shell.buffers[name]
   if name == "lane" or is_other_global then return "in use" end
