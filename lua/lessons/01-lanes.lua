@@ -1,4 +1,4 @@
----@type learn.Lesson
+---@type learn.LessonFile
 return {
   title = "Waves, lanes and EXEC",
   target = "gfx1100",

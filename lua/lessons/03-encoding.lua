@@ -1,4 +1,4 @@
----@type learn.Lesson
+---@type learn.LessonFile
 return {
   title = "Reading an encoding",
   target = "gfx1100",

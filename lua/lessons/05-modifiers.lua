@@ -1,4 +1,4 @@
----@type learn.Lesson
+---@type learn.LessonFile
 return {
   title = "abs, neg, omod and clamp",
   target = "gfx1100",

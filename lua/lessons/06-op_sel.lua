@@ -1,4 +1,4 @@
----@type learn.Lesson
+---@type learn.LessonFile
 return {
   title = "16-bit halves and op_sel",
   target = "gfx1100",

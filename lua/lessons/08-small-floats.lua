@@ -1,4 +1,4 @@
----@type learn.Lesson
+---@type learn.LessonFile
 return {
   title = "Small floats",
   target = "gfx950",

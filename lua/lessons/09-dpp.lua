@@ -1,4 +1,4 @@
----@type learn.Lesson
+---@type learn.LessonFile
 return {
   title = "DPP: reading other lanes",
   target = "gfx1100",

@@ -1,4 +1,4 @@
----@type learn.Lesson
+---@type learn.LessonFile
 return {
   title = "Divergence",
   target = "gfx1100",

@@ -74,7 +74,7 @@ local function keeps_to_its_registers(insts)
   return goes_through_lds(insts)
 end
 
----@type learn.Lesson
+---@type learn.LessonFile
 return {
   title = "LDS and barriers",
   target = "gfx1100",

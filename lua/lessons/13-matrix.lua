@@ -1,7 +1,7 @@
 -- With one sign nothing cancels, so it hardly shows whether C is added first or last.
 local FACTORS = { "f16x2", 0.25, 4 }
 
----@type learn.Lesson
+---@type learn.LessonFile
 return {
   title = "Matrix layouts",
   target = "gfx1200",

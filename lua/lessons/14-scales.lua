@@ -7,7 +7,7 @@ local function scales(random)
   return bits
 end
 
----@type learn.Lesson
+---@type learn.LessonFile
 return {
   title = "Block scales",
   target = "gfx950",

@@ -1,4 +1,4 @@
----@type learn.Lesson
+---@type learn.LessonFile
 return {
   title = "Finding a bug with the debugger",
   target = "gfx1100",

@@ -1,6 +1,6 @@
 local HALF_RANGE = { "u32", 0, 0x7fffffff }
 
----@type learn.Lesson
+---@type learn.LessonFile
 return {
   title = "Proving a rewrite",
   target = "gfx1030",

@@ -11,7 +11,7 @@ local judge = lazy "features.learn.judge"
 ---@field inputs table<string, learn.Given> by register; for a buffer, a list of its first dwords
 ---@field outputs? table<string, learn.Given>
 
----@class learn.Exercise
+---@class learn.WrittenExercise
 ---@field name string also the name of a student's file, without .s
 ---@field task string
 ---@field listing? string code that the task is about
@@ -28,12 +28,17 @@ local judge = lazy "features.learn.judge"
 ---@field in_hex? boolean the answer must be machine code
 ---@field objection? fun(insts: wavesh.Inst[]): string? why this way of answering will not do
 ---@field run? fun(source: string, random: learn.Random): learn.Outcome[], wavesh.Finding[]? replaces the one wave
+
+---@class learn.Exercise: learn.WrittenExercise
 ---@field target wavesh.Target the lesson's
 
----@class learn.Lesson
+---@class learn.LessonFile
 ---@field title string
 ---@field target string
 ---@field text string paragraphs; an indented line is one to try
+---@field exercises learn.WrittenExercise[]
+
+---@class learn.Lesson: learn.LessonFile
 ---@field exercises learn.Exercise[]
 ---@field name string from its file
 ---@field key string under which progress is kept

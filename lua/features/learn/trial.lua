@@ -55,7 +55,7 @@ end
 ---@param wave wavesh.Wave
 ---@param monitor wavesh.Monitor
 ---@param names string[]
----@return wavesh.Finding[] findings the run's faults, and those waits
+---@return wavesh.Finding[] findings the run's, with its advice, since lessons teach the manuals; and those waits
 local function findings_after_use(wave, monitor, names)
   local findings, of_run = {}, #monitor:findings()
   for _, name in ipairs(names) do
@@ -63,8 +63,7 @@ local function findings_after_use(wave, monitor, names)
     if file then pcall(wave.exec, wave, ("%s_mov_b32 %s%d, %s%d"):format(file, file, index, file, index)) end
   end
   for index, finding in ipairs(monitor:findings()) do
-    local matters = finding.severity == "fault" and (index <= of_run or finding.kind == "wait")
-    if matters then findings[#findings + 1] = finding end
+    if index <= of_run or finding.kind == "wait" then findings[#findings + 1] = finding end
   end
   return findings
 end
