@@ -67,6 +67,7 @@ next_k:
         v_add_nc_u32 v4, ROW_BYTES, v4
         s_barrier_wait -1
         s_sub_co_u32 s11, s11, 16
+        s_wait_alu depctr_sa_sdst(0)    ; gfx12 needs this, as the vector ALU has read the pair s[10:11]
         s_cmp_lg_u32 s11, 0
         s_cbranch_scc1 next_k
 
