@@ -163,6 +163,10 @@ typedef struct wsh_opcode_info {
 WSH_API wsh_status wsh_opcode_describe(const wsh_target *target, const char *name, wsh_opcode_info *info,
                                        wsh_diag *diag);
 
+// An instruction of that opcode in one of its `encodings`, with a register of its own for each operand.
+WSH_API wsh_inst *wsh_opcode_example(const wsh_target *target, const char *name, const char *format,
+                                     wsh_diag *diag);
+
 // As wsh_inst_trait_at. An unknown name has none.
 WSH_API bool wsh_opcode_trait_at(const wsh_target *target, const char *name, size_t index,
                                  wsh_trait_value *trait);

@@ -19,7 +19,7 @@ wavesh.diagram = require "wavesh.diagram"
 wavesh.equiv = require "wavesh.equiv"
 wavesh.file = require "wavesh.util.file"
 wavesh.findings = require "wavesh.check.findings"
-wavesh.find = require "wavesh.explore.find"
+wavesh.find = require "wavesh.lookup.find"
 wavesh.float = require "wavesh.float"
 wavesh.json = require "wavesh.util.json"
 wavesh.launch = require "wavesh.kernel.launch"
@@ -63,5 +63,5 @@ Inst.settings = require "wavesh.explore.settings"
 ---@class wavesh.Target
 local Target = {}
 
-Target.find = require "wavesh.explore.find"
-Target.info = require "wavesh.explore.info"
+Target.find = require "wavesh.lookup.find"
+Target.info = require "wavesh.lookup.info"

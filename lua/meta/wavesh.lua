@@ -86,6 +86,13 @@ function Target:special_registers() end
 ---@return wavesh.Diagnostic? why
 function Target:opcode(name) end
 
+---An instruction of an opcode in one of its encodings, with a register of its own for each operand.
+---@param name string as for `opcode`
+---@param format string "VOP3", "VOP2+DPP16"
+---@return wavesh.Inst? inst
+---@return wavesh.Diagnostic? why
+function Target:example(name, format) end
+
 ---A register with a name of its own has that of the whole: "exec" for exec_hi.
 ---@alias wavesh.RegisterKind
 ---| "vgpr"|"agpr"|"sgpr"|"ttmp"|"vcc"|"exec"|"m0"|"flat_scratch"|"xnack_mask"|"tba"|"tma"|"scc"|"mode"
@@ -120,6 +127,7 @@ function Target:mode_fields() end
 ---@field meaning? string what its value stands for
 ---@field value integer raw bits, a split field joined
 ---@field used integer the bits of `value` that this opcode reads
+---@field blank? boolean it has no value, since it belongs to a wavesh.BlankFormat
 ---@field width integer
 ---@field pieces { low: integer, width: integer }[] its places in the instruction, least significant first
 

@@ -76,9 +76,23 @@ wsh_status wsh_opcode_describe(const wsh_target *target, const char *name, wsh_o
         info->formula = wsh_string(formula->text);
         info->glossary = wsh_string(formula->glossary);
     }
-    wsh_inst example = wsh_inst_example(target, variant);
+    wsh_inst example = wsh_inst_example(target, variant, wsh_variant_format(variant, 0));
     wsh_inst_text(&example, info->example);
     return WSH_OK;
+}
+
+wsh_inst *wsh_opcode_example(const wsh_target *target, const char *name, const char *format, wsh_diag *diag) {
+    wsh_mnemonic mnemonic;
+    wsh_scanner scanner = wsh_scan(name, strlen(name), NULL);
+    if (wsh_scan_mnemonic(target, &scanner, &mnemonic, diag) != WSH_OK) return NULL;
+    for (unsigned i = 0; i < wsh_variant_format_count(mnemonic.variant); i++) {
+        const wsh_format *candidate = wsh_variant_format(mnemonic.variant, i);
+        if (strcmp(wsh_string(candidate->name), format) != 0) continue;
+        wsh_inst example = wsh_inst_example(target, mnemonic.variant, candidate);
+        return wsh_inst_copy(&example, diag);
+    }
+    wsh_diag_set(diag, WSH_BAD_INPUT, WSH_NO_SPAN, "%s has no %s encoding on %s", name, format, target->name);
+    return NULL;
 }
 
 static bool trait_at(const wsh_variant *variant, size_t index, wsh_trait_value *trait) {

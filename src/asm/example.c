@@ -3,7 +3,7 @@
 #include "asm/parse.h"
 #include "asm/register.h"
 
-enum { MODIFIER_VALUES_TRIED = 16 };
+enum { MODIFIER_VALUES_TRIED = 16, DPP_CONTROLS = 1 << 9 };
 
 // The first register of each file that the example has not used yet.
 typedef unsigned free_registers[WSH_AGPR + 1];
@@ -70,9 +70,8 @@ static const wsh_format *first_half_format(const wsh_variant *variant, unsigned 
 }
 
 // Half of a pair is shown beside a move.
-static wsh_inst example_pair(const wsh_target *target, const wsh_variant *variant) {
+static wsh_inst example_pair(const wsh_target *target, const wsh_variant *variant, unsigned size) {
     const wsh_variant *move = wsh_variant_of(target, WSH_OP_v_dual_mov_b32);
-    unsigned size = wsh_variant_format(variant, 0)->size;
     const wsh_variant *x = first_half_format(variant, size) ? variant : move;
     const wsh_variant *y = x == variant ? move : variant;
     wsh_inst first = wsh_inst_blank(target, x, first_half_format(x, size)), second;
@@ -112,8 +111,8 @@ static wsh_inst with_needed_modifiers(wsh_inst inst) {
     unsigned faults = count_faults(inst);
     for (unsigned i = inst.format->operands_end; i < inst.format->modifiers_end; i++) {
         const wsh_item *item = wsh_format_item(inst.format, i);
-        for (unsigned value = 1; faults && item->field != WSH_FIELD_unused && value < MODIFIER_VALUES_TRIED;
-             value++) {
+        unsigned values = item->field == WSH_FIELD_dpp_ctrl ? DPP_CONTROLS : MODIFIER_VALUES_TRIED;
+        for (unsigned value = 1; faults && item->field != WSH_FIELD_unused && value < values; value++) {
             wsh_inst trial = inst;
             wsh_modifier_set(&trial, item, value);
             unsigned remaining = count_faults(trial);
@@ -131,10 +130,10 @@ static bool ends_in_group_width(wsh_opcode_id id) {
            id == WSH_OP_v_permlane_idx_gen_b32;
 }
 
-wsh_inst wsh_inst_example(const wsh_target *target, const wsh_variant *variant) {
-    if (wsh_opcodes[variant->opcode].group == WSH_GROUP_dual) return example_pair(target, variant);
-    wsh_inst inst =
-        with_operands(with_needed_modifiers(wsh_inst_blank(target, variant, wsh_variant_format(variant, 0))));
+wsh_inst wsh_inst_example(const wsh_target *target, const wsh_variant *variant, const wsh_format *format) {
+    if (wsh_opcodes[variant->opcode].group == WSH_GROUP_dual)
+        return example_pair(target, variant, format->size);
+    wsh_inst inst = with_operands(with_needed_modifiers(wsh_inst_blank(target, variant, format)));
     // A narrow constant bus cannot carry both scalar sources of v_writelane_b32, and the zero in a fresh SGPR
     // is no width for a group of lanes.
     if (inst.format->operands_end && (!wsh_inst_check(&inst, NULL) || ends_in_group_width(variant->opcode)))

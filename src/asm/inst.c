@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-static wsh_inst *copy_of(const wsh_inst *inst, wsh_diag *diag) {
+wsh_inst *wsh_inst_copy(const wsh_inst *inst, wsh_diag *diag) {
     wsh_inst *copy = malloc(sizeof *copy);
     if (copy)
         *copy = *inst;
@@ -52,12 +52,12 @@ wsh_inst *wsh_encode(const wsh_target *target, const char *text, size_t length, 
         scanner = wsh_scan(text, length, NULL);
         wsh_inst_encode(&again, target, &scanner, strictness, &(wsh_reporter){filter_warning, &filter}, NULL);
     }
-    return copy_of(&inst, diag);
+    return wsh_inst_copy(&inst, diag);
 }
 
 wsh_inst *wsh_decode(const wsh_target *target, const void *bytes, size_t size, wsh_diag *diag) {
     wsh_inst inst;
-    return wsh_inst_decode(&inst, target, bytes, size, diag) ? NULL : copy_of(&inst, diag);
+    return wsh_inst_decode(&inst, target, bytes, size, diag) ? NULL : wsh_inst_copy(&inst, diag);
 }
 
 static wsh_status refuse_field(const wsh_inst *inst, const char *name, wsh_diag *diag) {
@@ -106,5 +106,5 @@ wsh_inst *wsh_inst_with(const wsh_inst *inst, const wsh_field_value *changes, si
         wsh_note(diag, "set a source to 255 as well");
         return NULL;
     }
-    return copy_of(&changed, diag);
+    return wsh_inst_copy(&changed, diag);
 }

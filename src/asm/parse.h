@@ -29,7 +29,10 @@ wsh_status wsh_inst_decode_again(wsh_inst *inst, wsh_diag *diag);
 wsh_inst wsh_inst_blank(const wsh_target *target, const wsh_variant *variant, const wsh_format *format);
 
 // A legal instruction with a register of its own for each operand.
-wsh_inst wsh_inst_example(const wsh_target *target, const wsh_variant *variant);
+wsh_inst wsh_inst_example(const wsh_target *target, const wsh_variant *variant, const wsh_format *format);
+
+// On the heap, for a caller of the public API.
+wsh_inst *wsh_inst_copy(const wsh_inst *inst, wsh_diag *diag);
 
 // Reads what follows a mnemonic in one format. The caller sets the parser's scanner, diag, warnings,
 // permissive and inst.target.

@@ -105,6 +105,15 @@ static int with(lua_State *L) {
     return 1;
 }
 
+static int example(lua_State *L) {
+    const wsh_target *target = wsh_lua_check_target(L, 1);
+    const char *mnemonic = luaL_checkstring(L, 2), *format = luaL_checkstring(L, 3);
+    wsh_diag diag;
+    wsh_lua_handle *handle = new_inst_handle(L);
+    handle->object = wsh_opcode_example(target, mnemonic, format, &diag);
+    return handle->object ? 1 : wsh_lua_refuse(L, &diag, NULL);
+}
+
 static int with_operands(lua_State *L) {
     enum { FIRST_HALF = 2, SECOND_HALF, MAX_CHANGES = 32 };
     const wsh_inst *inst = wsh_lua_check_inst(L, 1);
@@ -334,7 +343,8 @@ static int equal(lua_State *L) {
 }
 
 void wsh_lua_open_inst(lua_State *L) {
-    static const luaL_Reg target_methods[] = {{"encode", encode}, {"decode", decode}, {NULL, NULL}};
+    static const luaL_Reg target_methods[] = {
+        {"encode", encode}, {"decode", decode}, {"example", example}, {NULL, NULL}};
     static const luaL_Reg methods[] = {{"with", with},
                                        {"with_operands", with_operands},
                                        {"with_mnemonic", with_mnemonic},

@@ -125,3 +125,9 @@ test("break and backtrace give lines as numbers", function()
   test.equal(last_result(start .. "break").marked, { { point = 1, address = 0x1c, line = 11 } })
   test.equal(last_result(start .. "continue\nbacktrace").frames[1].line, 11)
 end)
+
+test("print marks the lanes that EXEC has off", function()
+  local out = test.wavesh({}, "v1 = 7\nv2 = lane\nexec = 0b11\nprint v1 v2").out
+  test.contains(out, "lanes 2-31, off in EXEC")
+  test.contains(out, "(* is off in EXEC)")
+end)

@@ -65,8 +65,8 @@ end)
 test("every function of the module has annotations", function()
   local annotated = process.output("cd " .. process.quote(test.source) .. " && find lua -name '*.lua' | xargs cat")
   local function check(name)
-    local explored = io.open(("%s/lua/wavesh/explore/%s.lua"):format(test.source, name))
-    assert(explored or annotated:find("\nfunction [%w_.]+[.:]" .. name .. "%("), name)
+    local function file_in(folder) return io.open(("%s/lua/wavesh/%s/%s.lua"):format(test.source, folder, name)) end
+    assert(file_in "explore" or file_in "lookup" or annotated:find("\nfunction [%w_.]+[.:]" .. name .. "%("), name)
   end
   for _, owner in ipairs { wavesh, wavesh.system, wavesh.Target, wavesh.Inst, wavesh.Wave } do
     for name, member in pairs(owner) do

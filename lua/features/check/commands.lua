@@ -55,7 +55,7 @@ command {
   example = { "checks", "checks off", "checks off wait-states", "checks --rules" },
   replayed = true,
   run = function(shell, args)
-    local checks, debugger = shell.wave and shell.checks, shell.debugger -- the settings come with the first wave
+    local checks, debugger = assert(shell.wave and shell.checks), shell.debugger -- the first wave brings the settings
     local switched = args.state and switch(shell, args.state == "on", args.rule)
     if args.rules then return list_rules(checks) end
     if args.state then return switched end

@@ -2,6 +2,7 @@
 local command = require "shell.command"
 local last_instruction = require "shell.last_instruction"
 local lazy = require "shell.lazy"
+local say = require "shell.views.say"
 local wavesh = require "wavesh"
 
 local show_instruction = lazy "shell.views.instruction"
@@ -16,14 +17,23 @@ command {
   help = "Shows where each source came from, each modifier, the operation, and what was written or kept. "
     .. "For an instruction that crosses lanes, it also draws which lane goes where.",
   args = { { name = "lane", type = "lane", optional = true } },
+  options = {
+    { name = "output", short = "o", type = "file", value = "FILE", summary = "Write that lane map as SVG" },
+  },
   example = { "explain", "explain 5" },
   run = function(shell, args)
     local last = shell:need_last()
     local explanation = last.before:explain(last.inst, shell:shown_lane(last.before, args.lane))
     wavesh.list.extend(explanation.notes, last_instruction.notes(shell, last))
-    return explanation
+    if not args.output then return explanation end
+    if wavesh.file.extension(args.output) ~= "svg" then wavesh.fail("a lane map is SVG", "end the name in .svg") end
+    wavesh.file.write(args.output, wavesh.diagram.lanes(explanation))
+    return { file = args.output, source_lanes = explanation.source_lanes, notes = explanation.notes }
   end,
-  show = function(explanation) view(explanation) end,
+  show = function(result)
+    if result.file then return say.written(result.file) end
+    view(result)
+  end,
 }
 
 ---Runs a changed instruction in place of the last one.

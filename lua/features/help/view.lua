@@ -91,8 +91,31 @@ function help.overview(result, whole)
     if not is_brief then definitions(group, rows, width) end
   end
   if is_brief then definitions("Commands; help commands says what each does", brief_rows) end
-  help.prose(("\nhelp COMMAND says more. Other topics: %s. For a course, run wavesh learn."):format(
-    table.concat(result.topics, ", ")))
+  local ending = "\nhelp COMMAND says more, and help terms lists words such as EXEC and VOP3. Other topics: %s. "
+    .. "For a course, type lesson."
+  help.prose(ending:format(table.concat(result.topics, ", ")))
+end
+
+---@param topic { help: string, command?: shell.CommandHelp } with the command of the same name, if there is one
+function help.topic(topic)
+  help.prose(topic.help)
+  if not topic.command then return end
+  print(("\n%s is also a command."):format(topic.command.name))
+  help.command(topic.command)
+end
+
+---@param terms { name: string, group: string }[]
+function help.glossary(terms)
+  local rows = {}
+  for _, term in ipairs(terms) do
+    local last = rows[#rows]
+    if last and last[1] == term.group then
+      last[2] = last[2] .. " " .. term.name
+    else
+      rows[#rows + 1] = { term.group, term.name }
+    end
+  end
+  definitions("help TERM explains each of these", rows)
 end
 
 ---What --help prints.

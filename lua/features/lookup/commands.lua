@@ -3,6 +3,7 @@ local command = require "shell.command"
 local lazy = require "shell.lazy"
 local wavesh = require "wavesh"
 
+local generations = lazy "wavesh.lookup.generations"
 local generations_text = lazy "shell.views.generations"
 local view = lazy "features.lookup.view"
 
@@ -27,6 +28,12 @@ local function screenful(matches, shell, most)
   return wavesh.list.slice(wavesh.list.join(shown, scalar, others), 1, most)
 end
 
+---@param match wavesh.Found
+---@return string
+local function description_of(match)
+  return match.numbered_in and ("In %s: %s"):format(match.numbered_in, match.description) or match.description
+end
+
 ---One line for each, with the present target's name for it.
 ---@param matches wavesh.Found[]
 ---@param shell shell.Shell
@@ -39,7 +46,7 @@ local function show_briefly(matches, shell)
   end
   for index, match in ipairs(matches) do
     local where = shell.target:opcode(match.id) and "" or ("(%s) "):format(match.targets[#match.targets])
-    local description = wavesh.text.cut(where .. match.description, wavesh.style.columns() - width - 2)
+    local description = wavesh.text.cut(where .. description_of(match), wavesh.style.columns() - width - 2)
     print(wavesh.text.pad(wavesh.style.accent(names[index]), width + 2) .. description)
   end
 end
@@ -58,17 +65,22 @@ local function show_found(found, shell, args)
   end
   for index, match in ipairs(matches) do
     local where = generations_text(match.targets)
-    rows[index] = { table.concat(match.names, " "), ("%s (%s)"):format(match.description, where) }
+    rows[index] = { table.concat(match.names, " "), ("%s (%s)"):format(description_of(match), where) }
   end
   wavesh.tabular.write({ { key = 1, paint = wavesh.style.accent }, { key = 2 } }, rows, { header = false })
 end
+
+---@param word string
+---@return string word
+local function checked_pattern(word) return wavesh.pattern(word) and word end
 
 command {
   name = "find",
   group = GROUP,
   summary = "Search the names and descriptions of all instructions",
-  help = "A pattern is PCRE2, and ignores case. Of several, each must match. Quote one that has spaces.",
-  args = { { name = "pattern", type = "pattern", many = true } },
+  help = "A pattern is PCRE2, and ignores case. Of several, each must match. Quote one that has spaces.\n\n"
+    .. "A lone word may also be an opcode's number on the present target, or one of LLVM's names, as for info.",
+  args = { { name = "pattern", type = checked_pattern, many = true } },
   takes_any_words = true,
   options = {
     { name = "target", short = "t", type = "target", summary = "Only this target's" },
@@ -76,9 +88,12 @@ command {
     { name = "type", type = "word", summary = "Only those with an operand of this type, such as bf16" },
     { name = "all", summary = "At a terminal, show every match rather than a screenful" },
   },
-  example = { "find dot.*bf16", "find integer multiply", "find . --format VOP3P --type bf16 --target gfx1250" },
-  run = function(_, args)
-    local filters = { format = args.format, type = args.type }
+  example = {
+    "find dot.*bf16", "find integer multiply", "find . --format VOP3P --type bf16 --target gfx1250",
+    "find 0x3 --format VOP2",
+  },
+  run = function(shell, args)
+    local filters = { format = args.format, type = args.type, numbers_of = args.target or shell.target }
     return { matches = wavesh.find(args.target or wavesh.generations(), args.pattern, filters) }
   end,
   show = show_found,
@@ -86,20 +101,19 @@ command {
 
 ---The present target if it has the instruction, else the newest generation that does.
 ---@param own wavesh.Target
----@param mnemonic string
+---@param name string
 ---@return wavesh.Info
-local function info(own, mnemonic)
-  local known, found = pcall(own.info, own, mnemonic)
-  if known then return found end
-  local generations = wavesh.generations()
-  for index = #generations, 1, -1 do
-    if generations[index]:opcode(mnemonic:lower()) then
-      found = generations[index]:info(mnemonic)
+local function info(own, name)
+  local known, why = pcall(own.info, own, name)
+  if known then return why end
+  for _, target in ipairs(tonumber(name) and {} or generations.newest_first()) do
+    local exists, found = pcall(target.info, target, name)
+    if exists then
       found.notes = { ("%s does not have it; this is %s's"):format(own.name, found.target) }
       return found
     end
   end
-  error(found, 0)
+  error(why, 0)
 end
 
 command {
@@ -107,7 +121,9 @@ command {
   group = GROUP,
   summary = "Describe an instruction: operands, encodings, modifiers, opcodes and an example",
   args = { { name = "mnemonic", type = "mnemonic", optional = true } },
-  example = "info v_fma_mix_f32",
+  help = "Besides a mnemonic, it takes an opcode's number, and LLVM's name for an opcode, an intrinsic or a builtin. "
+    .. "Without an argument, it describes the last instruction.",
+  example = { "info v_fma_mix_f32", "info V_ADD_F16_t16_e64", "info llvm.amdgcn.perm", "info 0x255" },
   run = function(shell, args) return info(shell.target, args.mnemonic or shell:need_last().inst.mnemonic) end,
   show = function(found) view(found) end,
 }

@@ -27,6 +27,39 @@ local function operands_text(operands)
   return table.concat(texts, " ")
 end
 
+---@param choices wavesh.OperandChoice[]
+---@return string[] lines with the operands that take the same on one: "dst, src1: VGPR"
+local function choice_lines(choices)
+  local order, roles, lines = {}, {}, {}
+  for _, choice in ipairs(choices) do
+    local kinds = wavesh.text.series(choice.kinds, "or")
+    wavesh.list.add_once(order, kinds)
+    roles[kinds] = wavesh.list.join(roles[kinds] or {}, { choice.role })
+  end
+  for index, kinds in ipairs(order) do lines[index] = table.concat(roles[kinds], ", ") .. ": " .. kinds end
+  return lines
+end
+
+---@param takes wavesh.EncodingChoices[]
+---@return { formats: string[], lines: string[] }[] groups of the encodings whose operands take the same
+local function group_encodings(takes)
+  local groups, by_content = {}, {}
+  for _, encoding in ipairs(takes) do
+    local lines = choice_lines(encoding.operands)
+    if encoding.scalar_sources then
+      local most = wavesh.text.count(encoding.scalar_sources, "SGPR or literal", "different SGPRs or literals")
+      lines[#lines + 1] = ("the constant bus limits the sources to %s"):format(most)
+    end
+    local content = table.concat(lines, "\n")
+    if not by_content[content] then
+      by_content[content] = { formats = {}, lines = lines }
+      groups[#groups + 1] = by_content[content]
+    end
+    table.insert(by_content[content].formats, encoding.format)
+  end
+  return groups
+end
+
 ---@param info wavesh.Info
 return function(info)
   print(style.strong(info.mnemonic) .. style.dim(" on " .. info.target))
@@ -42,7 +75,10 @@ return function(info)
   for line in (info.glossary or ""):gmatch "[^\n]+" do glossary[#glossary + 1] = line end
   add_lines("where", glossary)
   add_lines("rules", info.rules)
-  add("encodings", table.concat(info.encodings, " "))
+  for index, group in ipairs(group_encodings(info.takes)) do
+    add(index == 1 and "encodings" or "", style.accent(table.concat(group.formats, " ")))
+    for _, line in ipairs(group.lines) do add("", "- " .. line) end
+  end
   add("modifiers", table.concat(info.modifiers, " "))
   for index, row in ipairs(info.generations) do
     local name = row.mnemonic ~= info.mnemonic and " as " .. row.mnemonic or ""
@@ -58,4 +94,5 @@ return function(info)
   add("example", info.example)
   wavesh.tabular.write({ { key = 1, paint = style.dim }, { key = 2 } }, rows, { header = false, indent = "  " })
   if info.matrix then matrix_view.facts(info.matrix) end
+  if info.also then say.wrapped(("Other matches: %s."):format(table.concat(info.also, ", ")), "") end
 end

@@ -1,11 +1,10 @@
--- Looking at registers, and at an instruction's bits.
+-- Looking at registers.
 local arguments = require "shell.arguments"
 local command = require "shell.command"
 local lazy = require "shell.lazy"
 local say = require "shell.views.say"
 local wavesh = require "wavesh"
 
-local phrases_of = lazy "wavesh.diagram.phrases"
 local completion = lazy "shell.complete"
 local show_parts = lazy "features.print.parts_view"
 local show_registers = lazy "shell.views.registers"
@@ -80,7 +79,7 @@ command {
   usage = "print [REGISTER...] [VIEW...] [OPTION...]",
   help = "A view is hex, bits, signed, unsigned, mask, packed, or a type: f64, f32, f16, bf16, fp8, bf8, i16, u8x4 and "
     .. "so on. Without a view, a register is shown in the type that it was last written in. v0[3] is lane 3 of v0. "
-    .. "Without a register, all those that differ from a fresh wave's are shown.",
+    .. "Without a register, all those that differ from a fresh wave's are shown. Lanes that EXEC has off are marked.",
   args = {
     {
       name = "words",
@@ -107,9 +106,10 @@ command {
       end
     end
     if args.names then return { names = wavesh.list.pluck(locations, "name") } end
+    local active = not args.parts and shell.wave:get "exec" or nil
     for _, location in ipairs(locations) do
       for index = 1, math.max(#views, 1) do
-        local options = { type = resolve_view(shell, location, views[index]), lane = location.lane }
+        local options = { type = resolve_view(shell, location, views[index]), lane = location.lane, active = active }
         wavesh.registers.read(shell.wave, location.name, options, readings)
       end
     end
@@ -124,58 +124,5 @@ command {
       show_registers { reading }
       show_parts(reading.floats)
     end
-  end,
-}
-
-local EXPORTS = { svg = "svg", md = "markdown", markdown = "markdown", txt = "text" }
-
-command {
-  name = "diagram",
-  group = "Explore",
-  summary = "Describe an instruction's fields, or export them as SVG or Markdown",
-  help = "The instruction is not run. Without one, it is the last. A file's format follows from its name: .svg, .md "
-    .. "or .txt.",
-  args = { { name = "instruction", type = "instruction", optional = true } },
-  options = {
-    { name = "output", short = "o", type = "file", value = "FILE", summary = "Write the diagram to a file" },
-    { name = "format", choices = { "text", "markdown", "svg" }, summary = "The format" },
-  },
-  example = { "diagram", "diagram -o add.svg v_add_f32 v0, 1.0, v1" },
-  run = function(shell, args)
-    local inst, format = shell:need_last(args.instruction).inst, args.format
-    if args.output then
-      format = format or EXPORTS[wavesh.file.extension(args.output)]
-        or wavesh.fail(("the name %s does not tell the format"):format(args.output),
-          "end it in .svg, .md or .txt, or give --format")
-    end
-    local content = format and wavesh.diagram[format](inst):gsub("\n?$", "\n", 1)
-    if args.output then wavesh.file.write(args.output, content) end
-    return {
-      inst = inst,
-      mnemonic = inst.mnemonic,
-      bytes = wavesh.text.words((("%02x "):rep(#inst.bytes)):format(inst.bytes:byte(1, -1))),
-      legal = inst.legal,
-      remarks = inst.warnings,
-      fields = wavesh.diagram.fields(inst),
-      rows = wavesh.diagram.rows(inst),
-      phrases = phrases_of(inst),
-      file = args.output,
-      content = not args.output and content or nil,
-    }
-  end,
-  show = function(result)
-    if result.file then return say.written(result.file) end
-    if result.content then return io.write(result.content) end
-    say.wrapped(result.inst.text)
-    print(("%s  %s"):format(wavesh.style.accent(result.inst.format), result.inst.hex))
-    print(wavesh.diagram.text(result.inst, wavesh.style))
-    local columns = {
-      { key = "bits", align = "right" },
-      { key = "name", title = "field" },
-      { key = "value", align = "right" },
-      "meaning",
-      { key = "description", title = "purpose" },
-    }
-    wavesh.tabular.write(columns, result.fields)
   end,
 }

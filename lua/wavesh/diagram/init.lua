@@ -46,7 +46,8 @@ local function cells_of(field, index)
       local idle = is_gap or field.name ~= "encoding" and wavesh.value.extract(field.used, offset, width) == 0
       local part = width < field.width and "[" .. bit_range(offset + width - 1, offset) .. "]" or ""
       local cell = { field = field, index = index, high = low + width - 1, low = low, meaning = "", idle = idle }
-      cell.bits, cell.stray = wavesh.value.binary(value, width), is_gap and value ~= 0
+      cell.bits = field.blank and ("."):rep(width) or wavesh.value.binary(value, width)
+      cell.stray = is_gap and value ~= 0 and not field.blank
       cell.label = not is_gap and field.name .. part or cell.stray and "unused" or ""
       if not widest or #cell.bits > #widest.bits then widest = cell end
       cells[#cells + 1], low, offset = setmetatable(cell, CELL), low + width, offset + width
@@ -57,7 +58,7 @@ local function cells_of(field, index)
   return cells
 end
 
----@param inst wavesh.Inst
+---@param inst wavesh.Inst|wavesh.BlankFormat
 ---@return wavesh.DiagramCell[][] rows one for each dword, highest bits first
 function diagram.rows(inst)
   local rows = {}
@@ -139,11 +140,12 @@ local function draw_row(row, box, style)
   local wall = style.dim(box.down)
   local function inside(parts) return wall .. table.concat(parts, wall) .. wall end
   local lines = { edge(box.top, tops), inside(bits), inside(labels), inside(meanings), edge(box.bottom, bottoms) }
+  if table.concat(wavesh.list.pluck(row, "meaning")) == "" and row[#row].field.blank then table.remove(lines, 4) end
   return table.concat(lines, "\n")
 end
 
 ---Boxes that give each field's bit range, bits, name and meaning.
----@param inst wavesh.Inst
+---@param inst wavesh.Inst|wavesh.BlankFormat
 ---@param style? wavesh.Style for colour and width; without one, plain text of 80 columns
 ---@return string
 function diagram.text(inst, style)
@@ -161,13 +163,13 @@ end
 ---@class wavesh.DiagramField
 ---@field name string
 ---@field bits string its ranges, highest part first: "14, 60:59"
----@field value integer
----@field binary string
+---@field value? integer
+---@field binary? string
 ---@field meaning? string
 ---@field description? string
 
 ---The fields in the order in which the picture has them.
----@param inst wavesh.Inst
+---@param inst wavesh.Inst|wavesh.BlankFormat
 ---@return wavesh.DiagramField[]
 function diagram.fields(inst)
   local fields, seen = {}, {}
@@ -180,8 +182,8 @@ function diagram.fields(inst)
       fields[#fields + 1] = not seen[field] and {
         name = field.name,
         bits = table.concat(ranges, ", "),
-        value = field.value,
-        binary = wavesh.value.binary(field.value, field.width),
+        value = not field.blank and field.value or nil,
+        binary = not field.blank and wavesh.value.binary(field.value, field.width) or nil,
         meaning = field.meaning,
         description = field.description,
       } or nil
@@ -191,11 +193,13 @@ function diagram.fields(inst)
   return fields
 end
 
----@param inst wavesh.Inst
+---@param inst wavesh.Inst|wavesh.BlankFormat
 ---@return string
-local function caption(inst) return ("%s on %s: %s"):format(inst.format, inst.target.name, inst.hex) end
+local function caption(inst)
+  return ("%s on %s%s"):format(inst.format, inst.target.name, inst.hex and ": " .. inst.hex or "")
+end
 
----@param inst wavesh.Inst
+---@param inst wavesh.Inst|wavesh.BlankFormat
 ---@return string
 function diagram.markdown(inst)
   local columns = {
@@ -209,8 +213,23 @@ function diagram.markdown(inst)
   return ("`%s`\n\n%s\n\n%s"):format(inst.text, caption(inst), fields)
 end
 
----@param inst wavesh.Inst
+---@param inst wavesh.Inst|wavesh.BlankFormat
 ---@return string
 function diagram.svg(inst) return require "wavesh.diagram.svg"(diagram.rows(inst), inst.text, caption(inst)) end
+
+---An encoding with no instruction in it, which the functions above draw as they do an instruction.
+---@param target wavesh.Target
+---@param format string "VOP2"
+---@return wavesh.BlankFormat? blank nothing unless the target has that format
+function diagram.blank(target, format) return require "wavesh.diagram.blank"(target, format) end
+
+---Which lane reads which, as SVG.
+---@param explanation wavesh.Explanation of an instruction that crosses lanes
+---@return string
+function diagram.lanes(explanation)
+  if explanation.source_lanes then return require "wavesh.diagram.lanes"(explanation) end
+  return wavesh.fail(("no lane of this %s reads another lane"):format(explanation.inst.mnemonic),
+    "there is a lane map for DPP, and for permutes and swizzles")
+end
 
 return diagram

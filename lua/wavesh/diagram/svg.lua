@@ -1,11 +1,14 @@
--- The field diagram as SVG. Every bit is equally wide, so dwords line up. A label that is wider than its field
--- goes on a lower tier, at the end of a leader line.
+-- The field diagram as SVG. Every bit is equally wide, so dwords line up. A dword's labels stand side by side, in the
+-- order of their fields, below a band that holds only leader lines. So no line crosses a label or another line.
 local wavesh = require "wavesh"
 local svg = wavesh.svg
 
 local MARGIN, BIT_WIDTH, BOX_HEIGHT = 20, 26, 30
 local TITLE_SIZE, LABEL_SIZE, NUMBER_SIZE = 16, 12, 10
-local LINE_HEIGHT, TIER_HEIGHT, LABEL_GAP = 15, 36, 6
+local LINE_HEIGHT, LEADER_HEIGHT, LABEL_GAP = 15, 20, 10
+local FLATTEST_LEADER = 4 -- across, for one down
+local CHARACTER = LABEL_SIZE * svg.CHARACTER_WIDTH
+local NARROWEST_MEANING = 12 -- characters, at which a long one is folded
 local ROW_WIDTH = 32 * BIT_WIDTH
 local FILLS = { "#cfe5fa", "#fde6b8", "#d2efcf", "#ead7f5", "#c9eeee", "#f9dcd0" }
 local IDLE_FILL, STRAY_FILL, INK, FAINT_INK = "#f1f1f1", "#ff9d9d", "#1b1b1b", "#6b6b6b"
@@ -34,7 +37,8 @@ local function draw_box(cell, top, add)
   add(svg.element("rect", { x = left, y = top, width = width, height = BOX_HEIGHT, fill = fill, stroke = INK }))
   for bit = cell.low, cell.high do
     local digit = cell.bits:sub(cell.high - bit + 1, cell.high - bit + 1)
-    add(label(centre_of(bit), top + 20, digit, { font_size = 14, fill = cell.idle and FAINT_INK or INK }))
+    local ink = cell.idle and FAINT_INK or INK
+    if not cell.field.blank then add(label(centre_of(bit), top + 20, digit, { font_size = 14, fill = ink })) end
     if bit == cell.low or bit == cell.high then
       add(label(centre_of(bit), top - 4, bit, { font_size = NUMBER_SIZE, fill = FAINT_INK }))
     end
@@ -43,60 +47,83 @@ end
 
 ---@class wavesh.DiagramLabel
 ---@field cell wavesh.DiagramCell
+---@field meaning string[] its lines
 ---@field anchor number the centre of its field
----@field left number
----@field right number
----@field tier? integer
+---@field width number with a gap
+---@field centre number
 
----Places the narrowest labels first. Each goes below every label that it overlaps.
 ---@param row wavesh.DiagramCell[]
----@return wavesh.DiagramLabel[] labels, integer tiers
-local function place_labels(row)
-  local labels, tiers = {}, 1
+---@return wavesh.DiagramLabel[] labels each under its field, so they may overlap
+local function labels_of(row)
+  local labels = {}
   for _, cell in ipairs(row) do
-    local width = math.max(#cell.label, #cell.meaning) * LABEL_SIZE * svg.CHARACTER_WIDTH + LABEL_GAP
+    local room = math.max(#cell.bits * BIT_WIDTH // CHARACTER - 1, NARROWEST_MEANING)
+    local meaning, characters = wavesh.text.wrap(cell.meaning, room), #cell.label
+    for _, line in ipairs(meaning) do characters = math.max(characters, #line) end
     local anchor = (centre_of(cell.high) + centre_of(cell.low)) / 2
-    local left = math.max(math.min(anchor - width / 2, ROW_WIDTH + 2 * MARGIN - width), 0)
-    if cell.label ~= "" then
-      labels[#labels + 1] = { cell = cell, anchor = anchor, left = left, right = left + width }
-    end
+    local own = { cell = cell, meaning = cell.meaning ~= "" and meaning or {}, anchor = anchor, centre = anchor }
+    own.width = characters * CHARACTER + LABEL_GAP
+    if cell.label ~= "" then labels[#labels + 1] = own end
   end
-  local function overhang(own) return own.right - own.left - #own.cell.bits * BIT_WIDTH + own.anchor / 1e6 end
-  table.sort(labels, function(a, b) return overhang(a) < overhang(b) end)
-  for index, own in ipairs(labels) do
-    local taken = {}
-    for _, other in ipairs { table.unpack(labels, 1, index - 1) } do
-      if other.left < own.right and own.left < other.right then taken[other.tier] = true end
-    end
-    own.tier = 1
-    while taken[own.tier] do own.tier = own.tier + 1 end
-    tiers = math.max(tiers, own.tier)
+  return labels
+end
+
+---Moves labels apart, by as little as will do: those that touch form a group, which is centred on their fields.
+---@param labels wavesh.DiagramLabel[]
+---@return number right the end of the last
+local function spread(labels)
+  ---@type { count: integer, width: number, lefts: number }[] `lefts` sums where each member would have the group start
+  local groups = {}
+  local function left_of(group)
+    return math.max(math.min(group.lefts / group.count, ROW_WIDTH + 2 * MARGIN - group.width), 0)
   end
-  return labels, tiers
+  for _, own in ipairs(labels) do
+    local group = { count = 1, width = own.width, lefts = own.anchor - own.width / 2 }
+    while #groups > 0 and left_of(groups[#groups]) + groups[#groups].width > left_of(group) do
+      local before = table.remove(groups)
+      local lefts = before.lefts + group.lefts - group.count * before.width
+      group = { count = before.count + group.count, width = before.width + group.width, lefts = lefts }
+    end
+    groups[#groups + 1] = group
+  end
+  local placed, x = 0, 0
+  for _, group in ipairs(groups) do
+    x = left_of(group)
+    for _, own in ipairs(wavesh.list.slice(labels, placed + 1, placed + group.count)) do
+      own.centre, x = x + own.width / 2, x + own.width
+    end
+    placed = placed + group.count
+  end
+  return x
+end
+
+---@param own wavesh.DiagramLabel
+---@return boolean
+local function strays(own)
+  return math.abs(own.centre - own.anchor) + (own.width - LABEL_GAP) / 2 > #own.cell.bits * BIT_WIDTH / 2 + 2
 end
 
 ---@param labels wavesh.DiagramLabel[]
 ---@param top number
 ---@param add fun(element: string)
+---@return number bottom
 local function draw_labels(labels, top, add)
+  local band, lines = 0, 1
   for _, own in ipairs(labels) do
-    local bottom = top + (own.tier - 1) * TIER_HEIGHT + 3
-    if own.tier > 1 then
-      add(svg.element("line", { x1 = own.anchor, y1 = top, x2 = own.anchor, y2 = bottom, stroke = "#999" }))
-    end
+    if strays(own) then band = math.max(band, LEADER_HEIGHT, math.abs(own.centre - own.anchor) // FLATTEST_LEADER) end
   end
   for _, own in ipairs(labels) do
-    local x, y = (own.left + own.right) / 2, top + (own.tier - 1) * TIER_HEIGHT + LINE_HEIGHT
-    local lines = own.cell.meaning == "" and 1 or 2
-    -- A leader line passes behind the labels of higher tiers.
-    local width = own.right - own.left - LABEL_GAP
-    local backing = { x = x - width / 2, y = y - 11, width = width, height = lines * LINE_HEIGHT, fill = "white" }
-    add(svg.element("rect", backing))
-    add(label(x, y, own.cell.label, { font_size = LABEL_SIZE, fill = own.cell.idle and FAINT_INK or INK }))
-    if lines == 2 then
-      add(label(x, y + LINE_HEIGHT, own.cell.meaning, { font_size = LABEL_SIZE, font_weight = "bold" }))
+    if strays(own) then
+      add(svg.element("line", { x1 = own.anchor, y1 = top, x2 = own.centre, y2 = top + band, stroke = "#999" }))
     end
+    local y = top + band + LINE_HEIGHT
+    add(label(own.centre, y, own.cell.label, { font_size = LABEL_SIZE, fill = own.cell.idle and FAINT_INK or INK }))
+    for index, line in ipairs(own.meaning) do
+      add(label(own.centre, y + index * LINE_HEIGHT, line, { font_size = LABEL_SIZE, font_weight = "bold" }))
+    end
+    lines = math.max(lines, 1 + #own.meaning)
   end
+  return top + band + lines * LINE_HEIGHT + 6
 end
 
 ---@param rows wavesh.DiagramCell[][]
@@ -104,7 +131,7 @@ end
 ---@param caption string
 ---@return string
 return function(rows, title, caption)
-  local elements, y = {}, MARGIN - 8
+  local elements, width, y = {}, ROW_WIDTH + 2 * MARGIN, MARGIN - 8
   local function add(element) elements[#elements + 1] = element end
   for _, line in ipairs(wavesh.text.wrap(title, ROW_WIDTH // (TITLE_SIZE * svg.CHARACTER_WIDTH))) do
     y = y + TITLE_SIZE + 5
@@ -116,9 +143,9 @@ return function(rows, title, caption)
   for _, row in ipairs(rows) do
     y = y + 26
     for _, cell in ipairs(row) do draw_box(cell, y, add) end
-    local labels, tiers = place_labels(row)
-    draw_labels(labels, y + BOX_HEIGHT, add)
-    y = y + BOX_HEIGHT + tiers * TIER_HEIGHT
+    local labels = labels_of(row)
+    width = math.max(width, spread(labels))
+    y = draw_labels(labels, y + BOX_HEIGHT, add)
   end
-  return svg.document(ROW_WIDTH + 2 * MARGIN, y + MARGIN / 2, elements)
+  return svg.document(width, y + MARGIN / 2, elements)
 end

@@ -8,16 +8,17 @@ local Inst = wavesh.Inst
 local Wave = wavesh.Wave
 
 ---@param methods table<string, function>
+---@param folder string
 ---@param names string[]
-local function add(methods, names)
+local function add(methods, folder, names)
   for _, name in ipairs(names) do
-    methods[name] = function(...) return require("wavesh.explore." .. name)(...) end
+    methods[name] = function(...) return require(("wavesh.%s.%s"):format(folder, name))(...) end
   end
 end
 
-add(Wave, { "across", "caveat", "diff", "equiv", "explain", "shorten", "solve", "sweep", "warnings" })
-add(Inst, { "edit", "settings" })
-add(wavesh.Target, { "find", "info" })
+add(Wave, "explore", { "across", "caveat", "diff", "equiv", "explain", "shorten", "solve", "sweep", "warnings" })
+add(Inst, "explore", { "edit", "settings" })
+add(wavesh.Target, "lookup", { "find", "info" })
 
 ---What an instruction would write, without changing the wave.
 ---@param inst wavesh.Inst|string

@@ -1,16 +1,19 @@
 -- isa:find(pattern): opcodes by name or description.
 local describe = require "wavesh.describe"
+local names = require "wavesh.lookup.names"
 local wavesh = require "wavesh"
 
 ---@class wavesh.FindOptions
 ---@field format? string one of its encodings, such as "VOP3P"
 ---@field type? string the type of one of its operands, or a type in its name, such as "bf16"
+---@field numbers_of? wavesh.Target whose opcode numbers count; without it, the last of the targets
 
 ---@class wavesh.Found
 ---@field id string
 ---@field names string[] its mnemonics, newest first
 ---@field targets string[]
 ---@field description string
+---@field numbered_in? string for an opcode that was found by its number: the encoding
 
 ---@param words string
 ---@param word string
@@ -79,7 +82,7 @@ local function catalogue(targets, options)
   for index = #targets, 1, -1 do
     local target = targets[index]
     for _, mnemonic in ipairs(target:mnemonics()) do
-      local opcode = target:opcode(mnemonic)
+      local opcode = assert(target:opcode(mnemonic))
       if passes(opcode, options) then
         local id = opcode.id
         all[id] = all[id] or { id = id, names = {}, targets = {}, description = describe(opcode) }
@@ -93,18 +96,43 @@ local function catalogue(targets, options)
   return all, spellings
 end
 
+---@param word string
+---@param all table<string, wavesh.Found>
+---@param target wavesh.Target
+---@param format? string
+---@return string[] ids of those that the word names outright
+local function named_by(word, all, target, format)
+  local number, ids = names.number(word), {}
+  if not number then return names.of_llvm(word) or {} end
+  for _, opcode in ipairs(names.numbered(target, number)) do
+    if all[opcode.id] and (not format or opcode.format == format:upper()) then
+      ids[#ids + 1], all[opcode.id].numbered_in = opcode.id, opcode.format
+    end
+  end
+  return ids
+end
+
+local NAMED_OUTRIGHT = 100 -- above any score of a pattern
+
 ---@param targets wavesh.Target|wavesh.Target[]
----@param patterns wavesh.Pattern|string|(wavesh.Pattern|string)[] PCRE2, all of which must match; text ignores case
+---@param patterns wavesh.Pattern|string|(wavesh.Pattern|string)[] PCRE2, all of which must match; text ignores case.
+---A lone text may also be an opcode's number, or LLVM's name for an opcode, an intrinsic or a builtin.
 ---@param options? wavesh.FindOptions
 ---@return wavesh.Found[] matches the best first, and equals in the order of their ids
 return function(targets, patterns, options)
+  targets, options = type(targets) == "table" and targets or { targets }, options or {}
+  patterns = type(patterns) == "table" and patterns or { patterns }
   local compiled, matches, scores = {}, {}, {}
-  for index, pattern in ipairs(type(patterns) == "table" and patterns or { patterns }) do
+  for index, pattern in ipairs(patterns) do
     compiled[index] = type(pattern) == "string" and wavesh.pattern(pattern, { ignore_case = true }) or pattern
   end
-  local all, spellings = catalogue(type(targets) == "table" and targets or { targets }, options or {})
+  local all, spellings = catalogue(targets, options)
+  local word, named = #patterns == 1 and patterns[1], {}
+  if type(word) == "string" then
+    named = named_by(word, all, options.numbers_of or targets[#targets], options.format)
+  end
   for id, found in pairs(all) do
-    scores[found] = relevance(compiled, spellings[id], found)
+    scores[found] = wavesh.list.find(named, id) and NAMED_OUTRIGHT or relevance(compiled, spellings[id], found)
     if scores[found] > 0 then matches[#matches + 1] = found end
   end
   table.sort(matches, function(a, b) return scores[a] > scores[b] or scores[a] == scores[b] and a.id < b.id end)

@@ -1,6 +1,9 @@
 -- isa:info(mnemonic): all that wavesh knows of an opcode.
 local common = require "wavesh.explore.common"
 local describe = require "wavesh.describe"
+local generations = require "wavesh.lookup.generations"
+local names = require "wavesh.lookup.names"
+local operands = require "wavesh.lookup.operands"
 local wavesh = require "wavesh"
 
 ---@class wavesh.OpcodeHistory
@@ -14,6 +17,8 @@ local wavesh = require "wavesh"
 ---@field description string
 ---@field operands wavesh.Operand[] of the example
 ---@field encodings string[]
+---@field takes wavesh.EncodingChoices[] what its operands may be, in each encoding
+---@field also? string[] the other opcodes that the name stands for
 ---@field modifiers string[]
 ---@field other_names string[] here or on other generations
 ---@field generations wavesh.OpcodeHistory[]
@@ -26,8 +31,8 @@ local wavesh = require "wavesh"
 ---@return wavesh.OpcodeHistory[]
 local function history(id)
   return common.fold_targets(wavesh.generations(), function(target)
-    local opcode = target:opcode(id)
-    if not opcode or opcode.id ~= id then return nil end
+    local opcode = generations.opcode(target, id)
+    if not opcode then return nil end
     local row = { mnemonic = opcode.mnemonic, format = opcode.format, number = opcode.number }
     return row, row.mnemonic .. row.format .. row.number
   end)
@@ -37,26 +42,13 @@ end
 ---@param info wavesh.Info
 ---@return string[]
 local function other_names(target, info)
-  local names = {}
-  for _, row in ipairs(info.generations) do names[row.mnemonic] = true end
+  local others = {}
+  for _, row in ipairs(info.generations) do others[row.mnemonic] = true end
   for _, mnemonic in ipairs(target:mnemonics()) do
-    if target:opcode(mnemonic).id == info.id then names[mnemonic] = true end
+    if target:opcode(mnemonic).id == info.id then others[mnemonic] = true end
   end
-  names[info.mnemonic] = nil
-  return wavesh.list.sorted_keys(names)
-end
-
----The example of a dual-issue opcode has a partner, whose operands are not the opcode's.
----@param example wavesh.Inst
----@param mnemonic string
----@return wavesh.Operand[]
-local function own_operands(example, mnemonic)
-  local is_pair = #example.operands > 0 and example.operands[#example.operands].in_second_half == true
-  local is_second, operands = is_pair and example.mnemonic ~= mnemonic, {}
-  for _, operand in ipairs(example.operands) do
-    if (operand.in_second_half == true) == is_second then operands[#operands + 1] = operand end
-  end
-  return operands
+  others[info.mnemonic] = nil
+  return wavesh.list.sorted_keys(others)
 end
 
 ---What the modifiers that the formula does not mention do around it.
@@ -81,15 +73,58 @@ local function modifier_rules(target, info)
 end
 
 ---@param target wavesh.Target
----@param mnemonic string
+---@param number integer
+---@return wavesh.Opcode opcode, string[] also
+local function numbered(target, number)
+  local found, also = names.numbered(target, number), {}
+  if #found == 0 then wavesh.fail(("%s has no opcode %d (0x%x)"):format(target.name, number, number)) end
+  for index, other in ipairs(wavesh.list.slice(found, 2)) do
+    also[index] = ("%s in %s"):format(target:opcode(other.id).mnemonic, other.format)
+  end
+  return assert(target:opcode(found[1].id)), also
+end
+
+---@param target wavesh.Target
+---@param name string
+---@param ids string[] what LLVM means by it
+---@return wavesh.Opcode opcode, string[] also
+local function named_by_llvm(target, name, ids)
+  if #ids == 0 then
+    wavesh.fail(("wavesh knows no instruction for %s"):format(name),
+      "some intrinsics become several instructions, or read a register that the kernel starts with")
+  end
+  local first, also = nil, {}
+  for _, id in ipairs(ids) do
+    local opcode = generations.opcode(target, id)
+    if first and opcode then also[#also + 1] = opcode.mnemonic end
+    first = first or opcode
+  end
+  return first or wavesh.fail(("%s has no %s"):format(target.name, ids[1])), also
+end
+
+---@param target wavesh.Target
+---@param name string
+---@return wavesh.Opcode opcode, string[]? also
+local function opcode_named(target, name)
+  local number, ids = names.number(name), names.of_llvm(name)
+  if number then return numbered(target, number) end
+  if ids then return named_by_llvm(target, name, ids) end
+  return (assert(target:opcode(name)))
+end
+
+---@param target wavesh.Target
+---@param name string a mnemonic, an opcode's number, or LLVM's name for an opcode, an intrinsic or a builtin
 ---@return wavesh.Info
-return function(target, mnemonic)
-  local without_encoding = mnemonic:lower():gsub("_dpp$", ""):gsub("_sdwa$", ""):gsub("_e32$", ""):gsub("_e64$", "")
-  local info = assert(target:opcode(without_encoding))
+return function(target, name)
+  local opcode, also = opcode_named(target, name)
+  local info = opcode --[[@as wavesh.Info]]
+  info.also = also and also[1] and also
   local example = assert(target:encode(info.example))
   local wave <close> = target:wave()
-  info.target, info.description = target.name, describe(info)
-  info.operands, info.encodings = own_operands(example, info.mnemonic), wavesh.text.words(info.encodings)
+  info.target, info.description = target.name, describe(info) or ""
+  info.operands, info.encodings = operands.own(example, info.mnemonic), wavesh.text.words(opcode.encodings)
+  info.takes = {}
+  for index, format in ipairs(info.encodings) do info.takes[index] = operands.choices(target, info.mnemonic, format) end
   info.modifiers = wavesh.text.words(info.source_modifiers or "")
   for _, modifier in ipairs(target:modifiers(info.mnemonic)) do
     table.insert(info.modifiers, (modifier:gsub(":$", "")))
