@@ -5,8 +5,6 @@ local say = require "shell.views.say"
 local wavesh = require "wavesh"
 
 local completion = lazy "shell.complete"
-local generations = lazy "wavesh.lookup.generations"
-local phrases_of = lazy "wavesh.diagram.phrases"
 
 local EXPORTS = { svg = "svg", md = "markdown", markdown = "markdown", txt = "text" }
 
@@ -16,7 +14,7 @@ local EXPORTS = { svg = "svg", md = "markdown", markdown = "markdown", txt = "te
 local function blank_format(shell, text)
   local may_be_encoding = text and text:find "^%a[%w+-]*$" and not text:find "^%x+$"
   if not may_be_encoding then return nil end
-  for _, target in ipairs(wavesh.list.join({ shell.target }, generations.newest_first())) do
+  for _, target in ipairs(wavesh.list.join({ shell.target }, wavesh.list.reversed(wavesh.generations()))) do
     local blank = wavesh.diagram.blank(target, text --[[@as string]])
     if blank then return blank end
   end
@@ -43,7 +41,7 @@ local function describe_instruction(inst)
     legal = inst.legal,
     remarks = inst.warnings,
     rows = wavesh.diagram.rows(inst),
-    phrases = phrases_of(inst),
+    phrases = wavesh.diagram.phrases(inst),
   }
 end
 

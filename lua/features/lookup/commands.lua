@@ -3,7 +3,6 @@ local command = require "shell.command"
 local lazy = require "shell.lazy"
 local wavesh = require "wavesh"
 
-local generations = lazy "wavesh.lookup.generations"
 local generations_text = lazy "shell.views.generations"
 local view = lazy "features.lookup.view"
 
@@ -106,7 +105,7 @@ command {
 local function info(own, name)
   local known, why = pcall(own.info, own, name)
   if known then return why end
-  for _, target in ipairs(tonumber(name) and {} or generations.newest_first()) do
+  for _, target in ipairs(tonumber(name) and {} or wavesh.list.reversed(wavesh.generations())) do
     local exists, found = pcall(target.info, target, name)
     if exists then
       found.notes = { ("%s does not have it; this is %s's"):format(own.name, found.target) }

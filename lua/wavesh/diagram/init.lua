@@ -217,6 +217,11 @@ end
 ---@return string
 function diagram.svg(inst) return require "wavesh.diagram.svg"(diagram.rows(inst), inst.text, caption(inst)) end
 
+---The instruction's text in pieces, each with the bits that encode it.
+---@param inst wavesh.Inst
+---@return wavesh.Phrase[]
+function diagram.phrases(inst) return require "wavesh.diagram.phrases"(inst) end
+
 ---An encoding with no instruction in it, which the functions above draw as they do an instruction.
 ---@param target wavesh.Target
 ---@param format string "VOP2"

@@ -3,13 +3,6 @@ local wavesh = require "wavesh"
 
 local generations = {}
 
----@return wavesh.Target[]
-function generations.newest_first()
-  local reversed = {}
-  for _, target in ipairs(wavesh.generations()) do table.insert(reversed, 1, target) end
-  return reversed
-end
-
 ---An id is also a mnemonic, which on an old target may mean another opcode.
 ---@param target wavesh.Target
 ---@param id string

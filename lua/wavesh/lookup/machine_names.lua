@@ -36,7 +36,7 @@ local function meaning(mnemonic, form)
   local is_newer = MEANS_THE_NEWER:find(mnemonic) or wavesh.list.find(form, "inreg")
   local target = targets[is_newer and #targets or 1]
   if target then return target:opcode(mnemonic).id end
-  for _, other in ipairs(generations.newest_first()) do -- one that LLVM takes but never prints
+  for _, other in ipairs(wavesh.list.reversed(wavesh.generations())) do -- one that LLVM takes but never prints
     local opcode = other:opcode(mnemonic)
     if opcode then return opcode.id end
   end

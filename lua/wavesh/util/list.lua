@@ -66,4 +66,13 @@ function list.sorted_keys(map)
   return keys
 end
 
+---@generic T
+---@param items T[]
+---@return T[]
+function list.reversed(items)
+  local reversed = {}
+  for index, item in ipairs(items) do reversed[#items + 1 - index] = item end
+  return reversed
+end
+
 return list
