@@ -5,6 +5,7 @@ local wavesh = require "wavesh"
 
 local answers = lazy "features.learn.answer"
 local judge = lazy "features.learn.judge"
+local state = lazy "features.learn.state"
 
 ---Inputs that are always tried. Its outputs are what a student without the solution is judged by.
 ---@class learn.Case
@@ -55,7 +56,7 @@ local EXERCISE_KEYS = {
   most_bytes = "number?", in_hex = "boolean?", keeps_listing = "boolean?", objection = "function?", run = "function?",
 }
 local CASE_KEYS = { inputs = "table", outputs = "table?" }
-local MAX_ULPS = 0xffffffff
+local MAX_COUNT = 0xffffffff
 
 ---@param record any
 ---@param keys table<string, string>
@@ -109,20 +110,43 @@ local function check_registers(exercise)
   if not exercise.run and not next(exercise.outputs or {}) then wavesh.fail "it needs outputs" end
 end
 
+---@param number any
+---@param most integer
+---@return boolean
+local function is_whole(number, most) return math.type(number) == "integer" and number >= 0 and number <= most end
+
+---@param name string
+---@param given any
+local function check_dwords(name, given)
+  local is_list = type(given) == "table" and #given <= state.BUFFER_DWORDS
+  for _, dword in pairs(is_list and given or {}) do is_list = is_list and is_whole(dword, 0xffffffff) end
+  if is_list then return end
+  wavesh.fail(("a case must give the buffer %s as a list of at most %d dwords"):format(name, state.BUFFER_DWORDS),
+    "a dword is a whole number from 0 to 0xffffffff")
+end
+
 ---@param exercise learn.Exercise
 local function check_marking(exercise)
-  local ulps = exercise.ulps or 0
-  if math.type(ulps) ~= "integer" or ulps < 0 or ulps > MAX_ULPS then wavesh.fail "ulps must be a whole number" end
-  if (exercise.points or 0) < 0 then wavesh.fail "points must not be negative" end
+  for _, key in ipairs { "ulps", "most_instructions", "most_bytes" } do
+    if not is_whole(exercise[key] or 0, MAX_COUNT) then wavesh.fail(key .. " must be a whole number") end
+  end
+  local points = exercise.points or 0
+  if points < 0 then wavesh.fail "points must not be negative" end
+  if points - points ~= 0 then wavesh.fail "points must be finite" end
+  for _, hint in pairs(exercise.hints or {}) do
+    if type(hint) ~= "string" then wavesh.fail "each hint must be a string" end
+  end
   if exercise.run and exercise.cases then wavesh.fail "it cannot have both cases and run" end
   for _, case in ipairs(exercise.cases or {}) do
     check_keys(case, CASE_KEYS)
-    for name in pairs(case.inputs) do
+    for name, given in pairs(case.inputs) do
+      if exercise.inputs[name] == "buffer" then check_dwords(name, given) end
       if not (exercise.inputs[name] or exercise.outputs[name]) then
         wavesh.fail(("a case sets %s, which is not among the inputs"):format(name))
       end
     end
-    for name in pairs(case.outputs or {}) do
+    for name, given in pairs(case.outputs or {}) do
+      if exercise.outputs[name] == "buffer" then check_dwords(name, given) end
       if not exercise.outputs[name] then wavesh.fail(("a case gives %s, which is not an output"):format(name)) end
     end
   end
