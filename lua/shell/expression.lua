@@ -105,6 +105,9 @@ local function compile(shell, prefix, code)
   local scope = {}
   local source = dialect.to_lua(code, shell.target)
   local chunk, message = load(prefix .. source, CHUNK_NAME, "t", environment(shell, scope))
+  if not chunk and message:find "^C stack overflow" then
+    wavesh.fail { status = "limit", message = "the expression is nested too deeply: the limit is about 190 levels" }
+  end
   if not chunk then error(explain(message, code)) end
   local function catch(raised)
     local own = type(raised) == "string" and raised:find "^expression:"

@@ -227,3 +227,10 @@ end)
 test("a moved value keeps its type", function()
   test.contains(succeeds "v1 = bf16x2(1, 2)\nv_mov_b32 v2, v1", "v2 = 0x40003f80  bf16x2(1.0, 2.0)")
 end)
+
+test("an expression that is nested too deeply for Lua says so", function()
+  for _, depth in ipairs { 250, 5000 } do
+    local line = ("v0 = %s1%s"):format(("("):rep(depth), (")"):rep(depth))
+    test.contains(test.wavesh({ "-c", line }).err, "nested too deeply")
+  end
+end)

@@ -44,7 +44,8 @@ local function space_of(form, names)
       local settings = values.within(field.value, field.used)
       if settings.count > MOST_SETTINGS // space.count then
         local note = "name the fields to vary, as in --fields op_sel,neg"
-        wavesh.fail { status = "limit", message = form.format .. " has too many settings to try", note = note }
+        local message = ("%s has too many settings to try: the limit is %d"):format(form.format, MOST_SETTINGS)
+        wavesh.fail { status = "limit", message = message, note = note }
       end
       table.insert(space.axes, 1, { name = field.name, kind = "field", values = settings })
       space.count = space.count * settings.count

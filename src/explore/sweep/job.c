@@ -52,7 +52,9 @@ static wsh_status add_condition(wsh_sweep_job *job, wsh_diag *diag) {
         for (size_t axis = job->first_input; axis < job->sweep->axis_count; axis++)
             unswept &= ~wsh_bits_within(job->regs[axis], reg);
         if (unswept && job->watched_count == WSH_MAX_COMPARED)
-            return wsh_fail_as(diag, WSH_LIMIT, "the condition reads too many registers");
+            return wsh_fail_as(diag, WSH_LIMIT,
+                               "a condition can read at most %d registers that are not swept",
+                               WSH_MAX_COMPARED);
         if (unswept) job->watched[job->watched_count++] = reg;
     }
     return WSH_OK;
