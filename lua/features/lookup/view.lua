@@ -76,7 +76,8 @@ return function(info)
   add_lines("where", glossary)
   add_lines("rules", info.rules)
   for index, group in ipairs(group_encodings(info.takes)) do
-    add(index == 1 and "encodings" or "", style.accent(table.concat(group.formats, " ")))
+    add(index == 1 and "encodings" or "", table.concat(group.formats, " "))
+    rows[#rows].is_heading = true
     for _, line in ipairs(group.lines) do add("", "- " .. line) end
   end
   add("modifiers", table.concat(info.modifiers, " "))
@@ -88,11 +89,14 @@ return function(info)
   add("other names", table.concat(info.other_names, " "))
   local results = { BASES[info.basis] .. (info.basis_note and ": " .. info.basis_note or "") }
   for _, caveat in ipairs(info.caveats) do
-    if caveat.detail ~= info.basis_note then results[#results + 1] = BASES[caveat.basis] .. ": " .. caveat.detail end
+    local is_said = (info.basis_note or ""):find(caveat.detail, 1, true)
+    if not is_said then results[#results + 1] = BASES[caveat.basis] .. ": " .. caveat.detail end
   end
   add_lines("result", results)
   add("example", info.example)
-  wavesh.tabular.write({ { key = 1, paint = style.dim }, { key = 2 } }, rows, { header = false, indent = "  " })
+  local function paint(cell, row) return row.is_heading and style.accent(cell) or cell end
+  local columns = { { key = 1, paint = style.dim }, { key = 2, paint = paint } }
+  wavesh.tabular.write(columns, rows, { header = false, indent = "  " })
   if info.matrix then matrix_view.facts(info.matrix) end
   if info.also then say.wrapped(("Other matches: %s."):format(table.concat(info.also, ", ")), "") end
 end
