@@ -66,6 +66,20 @@ at_prompt("an instruction is drawn in colour, and Ctrl-D leaves", function(termi
   terminal:shows "status 0"
 end)
 
+at_prompt("colours in info's table are not printed as text", function(terminal)
+  terminal:enter("info v_nop", "example")
+  test.contains(terminal:screen(), "encodings  VOP1 VOP3\n")
+end)
+
+at_prompt("the course starts from the ordinary prompt, as help says", function(terminal)
+  terminal:enter("lesson", "To go on: learn 1")
+  terminal:enter("lesson 1", "Exercise 1 of 2: add-lanes")
+  terminal:enter("answer v_add_nc_u32 v0, v1, v2", "Right.")
+  terminal:enter("learn scalar", "Exercise 1 of 2: scale")
+  terminal:ends_with "gfx1100 scalar>"
+  terminal:enter("lessons", "1/2")
+end)
+
 at_prompt("NO_COLOR is honoured", function(terminal)
   terminal:enter("v_add_f32 v0, 1.0, v1", "v0 = 0x3f800000")
   assert(not terminal:screen "-e":find "\27")

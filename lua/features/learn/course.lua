@@ -97,4 +97,13 @@ function course.find(word, within)
   return wavesh.fail { status = "usage", message = ("there is no lesson '%s'"):format(word), note = note }
 end
 
+---@param words string[] "[FOLDER] [LESSON]"
+---@return learn.Lesson? lesson, learn.Course? course if no lesson is named
+function course.choose(words)
+  if words[3] then wavesh.fail { status = "usage", message = "give at most a folder and one of its lessons" } end
+  if words[2] then return course.find(words[2], course.open(words[1])) end
+  if words[1] then return course.find(words[1]) end
+  return nil, course.open()
+end
+
 return course

@@ -23,7 +23,8 @@ local function result_of(exercise, path)
   if not was_read then return "wrong", wavesh.diagnostic.from(source).message end
   local verdict = judge.answer(exercise, source)
   if verdict.passed then return "right" end
-  return "wrong", (verdict.line and ("line %d: "):format(verdict.line) or "") .. verdict.reason
+  local place = verdict.line and ("line %d: "):format(verdict.line) or ""
+  return "wrong", place .. verdict.reason .. (verdict.note and "; " .. verdict.note or "")
 end
 
 ---@param folder string

@@ -213,12 +213,20 @@ function Tutor:note_run(result)
   self.latest = table.concat(lines, "\n")
 end
 
+---@type table<shell.Shell, learn.Tutor>
+local tutors = setmetatable({}, { __mode = "k" })
+
+---Opens a lesson in the shell, in place of any that it has open.
 ---@param shell shell.Shell
 ---@param lesson learn.Lesson
-return function(shell, lesson)
-  local self = setmetatable({ shell = shell, lesson = lesson }, Tutor)
-  self:define_commands()
-  shell:on("executed", function(_, result) self:note_run(result) end)
-  shell:execute "lesson"
-  shell:interact()
+---@param json? boolean
+return function(shell, lesson, json)
+  if not tutors[shell] then
+    local self = setmetatable({ shell = shell }, Tutor)
+    self:define_commands()
+    shell:on("executed", function(_, result) self:note_run(result) end)
+    tutors[shell] = self
+  end
+  tutors[shell].lesson = lesson
+  shell:execute(json and "lesson --json" or "lesson")
 end
