@@ -3,12 +3,12 @@ local command = require "shell.command"
 local input = require "shell.input"
 local wavesh = require "wavesh"
 
----What names no file was meant for an instruction, or if it is a bare word, for a subcommand.
+---What names no file was meant for a line of the shell, or if it is some other bare word, for a subcommand.
 ---@param path string
 ---@param rest string[] the words after it
 local function check_is_file(path, rest)
   if wavesh.system.kind(path) then return end
-  if path:find "^%a+_[%w_]+%f[%s\0]" then
+  if path:find "^%a+_[%w_]+%f[%s\0]" or not command.subcommand(path) and command.find(path:match "^%S*") then
     local note = ("to run a line, write wavesh -c '%s'"):format(table.concat({ path, table.unpack(rest) }, " "))
     wavesh.fail { status = "usage", message = ("there is no file '%s'"):format(path), note = note }
   end

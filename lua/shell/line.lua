@@ -95,7 +95,7 @@ local function check_first_word(shell, text)
     if target:opcode(word:lower()) then return end
   end
   wavesh.fail {
-    message = ("'%s' is no command or instruction"):format(wavesh.text.cut(word, 40)),
+    message = ("'%s' is no command or instruction"):format(wavesh.text.cut(text:match "^%a+/%w+" or word, 40)),
     note = advice_on_first_word(shell, text, word) or "help lists the commands",
     text = text,
     column = 1,

@@ -51,6 +51,7 @@ end
 ---@type shell.Parameter
 rewrite.SIDES = {
   name = "sides",
+  value = "INSTRUCTIONS",
   type = "rest",
   complete = function(shell, word, before)
     local side = before:gsub("^.*%svs%s", ""):gsub("^.*%sthen%s", "")
