@@ -59,7 +59,7 @@ end
 
 ---@param names string[]
 ---@return wavesh.equiv.Returned[]
-local function whole_registers(names)
+function questions.whole_registers(names)
   local outputs = {}
   for index, name in ipairs(names) do outputs[index] = { name = name } end
   return outputs
@@ -71,7 +71,7 @@ end
 ---@param chosen? string[]
 ---@return wavesh.equiv.Returned[] outputs, string by
 local function results_of(fn, wave, insts, chosen)
-  if chosen and chosen[1] then return whole_registers(chosen), "option" end
+  if chosen and chosen[1] then return questions.whole_registers(chosen), "option" end
   if fn.signature then
     local registers = convention.returned(fn.signature, wave.target)
     return registers or wavesh.fail("it is not known which registers hold its result; name them with --compare"),
@@ -80,7 +80,7 @@ local function results_of(fn, wave, insts, chosen)
   local is_kernel = fn.descriptor
     or any_has(insts, "ends") and not any_has(insts, "returns") and any_has(insts, "access", "store")
   if is_kernel then return {}, "kernel" end
-  return whole_registers { "v0" }, "default"
+  return questions.whole_registers { "v0" }, "default"
 end
 
 ---@param signature wavesh.equiv.Signature
@@ -101,7 +101,7 @@ end
 function questions.about(fn, wave, insts, is_cut, chosen)
   local question, changed = { conditions = {} }, written(wave, insts)
   if is_cut then
-    question.outputs, question.by = whole_registers(wavesh.list.sorted_keys(changed)), "excerpt"
+    question.outputs, question.by = questions.whole_registers(wavesh.list.sorted_keys(changed)), "excerpt"
     question.doubt = "the code after them may not use that register"
   else
     question.outputs, question.by = results_of(fn, wave, insts, chosen)
@@ -135,6 +135,26 @@ function questions.about(fn, wave, insts, is_cut, chosen)
   return question
 end
 
+---The registers that hold a value which the code computes and never reads. A compiler leaves such a value only for the
+---caller: in a VGPR, or in an SGPR for the epilogue that follows a shader.
+---@param wave wavesh.Wave
+---@param insts wavesh.Inst[]
+---@return table<string, true> names
+function questions.left_unread(wave, insts)
+  local unread, is_shader = {}, not any_has(insts, "returns") and not any_has(insts, "ends")
+  for _, inst in ipairs(insts) do
+    local footprint = wave:footprint(inst)
+    for _, use in ipairs(footprint.reads) do
+      for _, name in ipairs(dwords_of(wave.target, use)) do unread[name] = nil end
+    end
+    local result = footprint.writes[1]
+    if result and (result.kind == "vgpr" or is_shader and result.kind == "sgpr") then
+      for _, name in ipairs(dwords_of(wave.target, result)) do unread[name] = true end
+    end
+  end
+  return unread
+end
+
 ---@param output wavesh.equiv.Returned
 ---@return string
 function questions.output_text(output)
@@ -152,13 +172,13 @@ end
 ---Code without its return runs straight through, which the emulator can search. The bits of a register that are no
 ---part of the result are then cleared, where no half of it has just those that are.
 ---@param wave wavesh.Wave
----@param sides [wavesh.Inst[], wavesh.Inst[]]
+---@param sides [wavesh.Inst[], wavesh.Inst[]] are not changed
 ---@param question wavesh.equiv.Question
 ---@param request wavesh.SearchOptions
 ---@return wavesh.Equivalence
 function questions.ask(wave, sides, question, request)
   if returns_only_at_end(sides[1]) and returns_only_at_end(sides[2]) then
-    for _, insts in ipairs(sides) do insts[#insts] = nil end
+    sides = { wavesh.list.slice(sides[1], 1, #sides[1] - 1), wavesh.list.slice(sides[2], 1, #sides[2] - 1) }
   end
   local changed, returns = written(wave, wavesh.list.join(table.unpack(sides))), false
   for _, insts in ipairs(sides) do returns = returns or any_has(insts, "returns") end
