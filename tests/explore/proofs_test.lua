@@ -139,7 +139,8 @@ refuted("and the bound is exact", "gfx1030", "v_max_f32 v0, v1, 0.5", "v_mov_b32
 
 test("a condition that makes no sense is refused", function()
   for where, message in pairs {
-    ["v1 == -1"] = "no input meets", ["v1 < v2 and v2 < v1"] = "no input meets", ["v1 & 1"] = "not a number",
+    ["v1 < 0"] = "no input meets", ["v1 < v2 and v2 < v1"] = "no input meets", ["v1 & 1"] = "not a number",
+    ["v1 > -4 and v1 < 4"] = "a negative number", ["v1 == 0 or -1 == v1"] = "a negative number",
     [""] = "ends where",
     ["v1 != 0"] = "an operator", ["v1 < 1.5"] = "an integer", ["0 < v1 < 4"] = "takes numbers",
     ["x < 4"] = "cannot read 'x'",

@@ -1,5 +1,6 @@
 -- wave:equiv(a, b): whether two instructions or sequences agree, with a counterexample that can be typed in.
 local common = require "wavesh.explore.common"
+local condition = require "wavesh.explore.condition"
 local results = require "wavesh.explore.results"
 local wavesh = require "wavesh"
 
@@ -92,11 +93,13 @@ end
 return function(wave, a, b, options)
   local verdict = wave:search(a, b, options or {})
   local function as_list(code) return type(code) == "table" and code or { code } end
-  verdict.notes = common.caveats(wave, wavesh.list.join(as_list(a), as_list(b)))
+  local insts = wavesh.list.join(as_list(a), as_list(b))
+  verdict.notes = common.caveats(wave, insts)
   if verdict.caveats then verdict.notes, verdict.caveats = wavesh.diagnostic.caveats(verdict.caveats), nil end
   for _, assumption in ipairs(verdict.verdict == "proved" and verdict.assumptions or {}) do
     table.insert(verdict.notes, assumption)
   end
+  wavesh.list.extend(verdict.notes, condition.notes(wave, insts, options and options.where))
   verdict.tolerated = tolerated(options or {})
   verdict.mode, verdict.where = wave:mode(), options and options.where
   if verdict.equal then return verdict end

@@ -1,6 +1,7 @@
 -- wave:sweep(code, axes): code over every combination of some fields, inputs, modes, targets and mnemonics, each from
 -- the same state. This reads the words and makes the versions of the code; the library runs the rows.
 local common = require "wavesh.explore.common"
+local condition = require "wavesh.explore.condition"
 local fields = require "wavesh.explore.fields"
 local passes = require "wavesh.explore.passes"
 local picture = require "wavesh.explore.sweep_picture"
@@ -46,7 +47,7 @@ local FORMAT_BY_EXTENSION = { csv = "csv", jsonl = "jsonl", md = "markdown", npy
 ---@field inst wavesh.Inst the last of the code, which fields and mnemonics apply to
 ---@field lane integer
 ---@field where? string
----@field notes string[] on its axes
+---@field notes string[] on its axes and its condition
 ---@field warnings? boolean as the option
 ---@field package wave wavesh.Wave
 ---@field package results? string[]
@@ -281,8 +282,8 @@ return function(wave, code, words, options)
   if type(words) ~= "table" or next(words) ~= nil and type(words[1]) ~= "string" then
     wavesh.fail("the axes of a sweep are a list of strings", 'such as { "neg", "v1=1,2" }')
   end
-  local insts, notes = instructions(wave, code), {}
-  local inst = insts[#insts]
+  local insts = instructions(wave, code)
+  local inst, notes = insts[#insts], condition.notes(wave, insts, options.where)
   local context = { wave = wave, code = insts, inst = inst, notes = notes }
   context.all_bits, context.seed = options.all_bits, options.seed
   local sweep = setmetatable({

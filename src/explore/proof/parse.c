@@ -133,7 +133,11 @@ static wsh_status parse_number(parser *self, const wsh_term **term) {
     char *end;
     errno = 0;
     const uint64_t value = is_binary ? strtoull(self->at + 2, &end, 2) : strtoull(self->at, &end, base);
-    if (errno || is_in_name(*end) || *end == '.') return expected(self, "an integer of at most 64 bits");
+    if (errno || is_in_name(*end) || *end == '.') {
+        const wsh_status status = expected(self, "an integer of at most 64 bits");
+        if (*end == '.') wsh_note(self->diag, "to compare a register as a float, write as_f32(v1) < 0.5");
+        return status;
+    }
     self->at = end;
     *term = wsh_constant(self->start->terms, NUMBER, value);
     return WSH_OK;
@@ -287,6 +291,12 @@ static wsh_status parse_operand(parser *self, const wsh_term **term) {
     return strncmp(self->at, "as_", strlen("as_")) == 0 ? parse_cast(self, term) : parse_register(self, term);
 }
 
+// In `v1 > -4 and v1 < 4`, the first half would always hold and the second would rule -1 out, so a proof
+// would cover less than it seems to.
+static bool is_unsigned_against_negative(const wsh_term *x, const wsh_term *y) {
+    return !wsh_is_known(x) && x->zeros >> (NUMBER - 1) && wsh_is_known(y) && y->value >> (NUMBER - 1);
+}
+
 static wsh_status check_operands(const parser *self, const infix *sign, const wsh_term *x,
                                  const wsh_term *y) {
     const bool is_equality = sign->build == wsh_eq || sign->build == differs;
@@ -294,6 +304,13 @@ static wsh_status check_operands(const parser *self, const infix *sign, const ws
     if (!is_equality || type == NUMBER) {
         WSH_TRY(check_type(self, x, type, sign->text));
         WSH_TRY(check_type(self, y, type, sign->text));
+    }
+    if (sign->level == COMPARISON &&
+        (is_unsigned_against_negative(x, y) || is_unsigned_against_negative(y, x))) {
+        const wsh_status status = wsh_fail(
+            self->diag, WSH_NO_SPAN, "'%s' compares an unsigned value with a negative number", sign->text);
+        wsh_note(self->diag, "registers are unsigned; write as_i32(v1) to read one as signed");
+        return status;
     }
     const bool may_be_negative = !(y->zeros >> (NUMBER - 1));
     if (sign->level == SHIFT && may_be_negative)
