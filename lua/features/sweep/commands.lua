@@ -11,6 +11,8 @@ local view = lazy "features.sweep.view"
 
 local USAGE = "sweep [OPTION...] AXIS... [of A [then A2...]] [vs FUNCTION | vs B [then B2...]] [where CONDITION]"
 local FORMATS = { "table", "csv", "markdown", "jsonl", "npy", "svg" }
+-- A file of any other extension gets a table, but nobody who writes one of these expects that.
+local FOREIGN_EXTENSIONS = { "json", "tsv", "xls", "xlsx", "parquet", "npz", "bin", "html", "png", "jpg", "pdf" }
 
 ---@param word string "2/8"
 ---@return { index: integer, count: integer }
@@ -29,6 +31,15 @@ end
 ---@field vs? string
 ---@field where? string
 
+---Whether a word is more of the axis before it, as in `v1 = 1, 2`.
+---@param axis string
+---@param word string
+---@return boolean
+local function continues(axis, word)
+  if word:find "^[=,]" or word:find "^%.%." then return true end
+  return not word:find "=" and (axis:find "[=,]$" or axis:find "%.%.$") ~= nil
+end
+
 ---@param args table
 ---@return sweep.Clauses
 local function clauses_of(args)
@@ -41,6 +52,8 @@ local function clauses_of(args)
       clauses[open] = wavesh.text.trim(clauses[open] .. " " .. word)
     elseif word == "then" then
       wavesh.fail("a sequence starts with 'of'", "usage: " .. USAGE)
+    elseif axes[1] and continues(axes[#axes], word) then
+      axes[#axes] = axes[#axes] .. word
     else
       table.insert(axes, word)
     end
@@ -57,8 +70,8 @@ end
 ---@return string
 local function format_of(sweep, args, compares)
   local extension = wavesh.file.extension(args.output)
-  if not args.format and extension == "json" then
-    wavesh.fail("a sweep is not written as .json", "use .csv, .jsonl, .md, .txt, .npy or .svg")
+  if not args.format and wavesh.list.find(FOREIGN_EXTENSIONS, extension) then
+    wavesh.fail("a sweep is not written as ." .. extension, "use .csv, .jsonl, .md, .txt, .npy or .svg")
   end
   local format = args.format or extension == "svg" and "svg" or sweep.format_for(args.output)
   if compares and (args.group or format ~= "svg" and (format or args.output)) then
@@ -113,7 +126,6 @@ local function lanes_differ(sweep, wave)
   end
   return false
 end
-
 
 ---@param sweep wavesh.Sweep
 ---@param against? string|wavesh.Inst[]

@@ -71,12 +71,15 @@ end
 ---@return wavesh.ReferenceCall? call nothing if the text may be an instruction
 function summary.call(sweep, text)
   local name, rest = text:match "^%s*(%a%w*)%s*(.-)%s*$"
-  if not (rest == "" or rest and rest:find "^%b()$") then return nil end
+  local is_call = rest == "" or rest and rest:find "^%b()$"
+  local is_formula = not text:find "_" and text:find "[-+*/^]"
+  if not (is_call or is_formula) then return nil end
   local references = wavesh.references()
   local names = wavesh.list.pluck(references, "name")
-  local index = wavesh.list.find(names, name:lower())
+  local index = is_call and wavesh.list.find(names, name:lower())
   if not index then
-    wavesh.fail(("there is no reference function '%s'"):format(name), "they are " .. wavesh.text.series(names, "and"))
+    wavesh.fail(("there is no reference function '%s'"):format(is_call and name or text),
+      "they are " .. wavesh.text.series(names, "and"))
   end
   local call = argument_axes(sweep, rest:match "^%((.*)%)$") --[[@as wavesh.ReferenceCall]]
   local wanted = references[index].arguments

@@ -56,7 +56,9 @@ local function bits_of(slot, number, raw)
   local whole = math.tointeger(number)
   local least = slot.type and -(1 << slot.width - 1) or 0
   if not whole or slot.width < 64 and (whole < least or whole >> slot.width ~= 0 and whole >= 0) then
-    wavesh.fail(("%s does not fit the %d-bit %s"):format(number, slot.width, slot.name))
+    local note = slot.type and not whole and ("%s is read as %s; for a float's bits, write f%d(%s)")
+      :format(slot.name, slot.type, math.max(slot.width, 16), number) or nil
+    wavesh.fail(("%s does not fit the %d-bit %s"):format(number, slot.width, slot.name), note)
   end
   return whole & (1 << slot.width) - 1
 end
