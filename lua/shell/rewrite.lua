@@ -50,8 +50,7 @@ end
 
 ---@type shell.Parameter
 rewrite.SIDES = {
-  name = "sides",
-  value = "INSTRUCTIONS",
+  name = "instructions",
   type = "rest",
   complete = function(shell, word, before)
     local side = before:gsub("^.*%svs%s", ""):gsub("^.*%sthen%s", "")

@@ -66,7 +66,7 @@ command {
   args = { rewrite.SIDES },
   example = "diff v_pk_add_f16 v0, v1, v2 vs v_pk_add_f16 v0, v1, v2 op_sel:[1,0]",
   run = function(shell, args)
-    local a, b = two_sides(args.sides, DIFF_USAGE)
+    local a, b = two_sides(args.instructions, DIFF_USAGE)
     local difference = shell.wave:diff(shell:read_instruction(a), shell:read_instruction(b))
     difference.warnings = rewrite.warnings_of(shell, { difference.a, difference.b })
     wavesh.list.extend(difference.notes, last_instruction.notes(shell, shell:need_last(difference.a)))
@@ -81,7 +81,7 @@ local EQUIV_USAGE = "equiv [OPTION...] A [then A2...] vs B [then B2...] [where C
 ---@param args table
 ---@return wavesh.Equivalence
 local function equiv(shell, args)
-  local sides, where = rewrite.split_condition(args.sides)
+  local sides, where = rewrite.split_condition(args.instructions)
   local a, b = two_sides(sides, EQUIV_USAGE)
   a, b = rewrite.sequence(shell, a), rewrite.sequence(shell, b)
   local bar <close> = wavesh.progress("equiv", 1)

@@ -12,7 +12,7 @@ local USAGE = "shorten [OPTION...] A [then B...] [where CONDITION]"
 ---@param args table
 ---@return shell.Result
 local function run(shell, args)
-  local text, where = rewrite.split_condition(args.sides)
+  local text, where = rewrite.split_condition(args.instructions)
   if #rewrite.split_at(text, "vs") > 1 then wavesh.fail("shorten takes one sequence", "equiv compares two") end
   local code = rewrite.sequence(shell, text)
   local bar <close> = wavesh.progress("shorten", 1)
