@@ -31,7 +31,7 @@ static const relocation_kind kinds[] = {
 // What a relocation section applies to.
 typedef struct area {
     uint8_t *bytes;
-    uint64_t address, size;
+    uint64_t address, size; // the address is 0 if the area is not loaded
 } area;
 
 // A weak symbol is meant to be null when nothing defines it.
@@ -47,14 +47,15 @@ static wsh_status note_undefined(const wsh_elf_file *file, const wsh_elf_section
 }
 
 static wsh_status origin_address(const wsh_elf_file *file, const wsh_elf_section *symbols, origin from,
-                                 size_t index, uint64_t *address, wsh_diag *diag) {
+                                 size_t index, area target, uint64_t *address, wsh_diag *diag) {
     const wsh_buffer *image = file->module->image;
     GElf_Sym symbol;
     *address = image->address;
     if (from == IMAGE) return WSH_OK;
     if (!gelf_getsym(symbols->data, (int)index, &symbol))
         return wsh_damaged(diag, "a relocation has no symbol");
-    if (!wsh_elf_symbol_address(file, &symbol, address))
+    // DWARF still names the LDS variables that the compiler has given fixed addresses. No kernel reads that.
+    if (!wsh_elf_symbol_address(file, &symbol, address) && target.address)
         WSH_TRY(note_undefined(file, symbols, &symbol, diag));
     if (from == SYMBOL) return WSH_OK;
     uint64_t entry = file->table_offset + index * sizeof *address;
@@ -83,7 +84,7 @@ static wsh_status apply(const wsh_elf_file *file, const wsh_elf_section *list, i
 
     uint64_t value, addend = (uint64_t)record.r_addend;
     WSH_TRY(origin_address(file, &file->sections[list->header.sh_link], kind.origin,
-                           GELF_R_SYM(record.r_info), &value, diag));
+                           GELF_R_SYM(record.r_info), target, &value, diag));
     if (!has_addend) memcpy(&addend, target.bytes + record.r_offset, kind.size);
     value += addend;
     if (kind.relative) value -= target.address + record.r_offset;

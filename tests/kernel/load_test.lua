@@ -100,6 +100,13 @@ test("a call to what the file does not define is explained", function()
   test.fails("does not define missing", module.launch, module, "k")
 end)
 
+test("a variable in LDS that only DWARF names is not reported as undefined", function()
+  local source = "kernel void k(global int *out, int i) { local int t[64]; t[__builtin_amdgcn_workitem_id_x()] = 1; "
+    .. "out[0] = t[i]; }"
+  local module = wavesh.load_string(kernels.compile("gfx1030", source, "-g -w"))
+  test.equal(module:launch("k", { args = { module:buffer(4), 0 } }).warnings, {})
+end)
+
 test("bundles, plain and compressed", function()
   test.needs "clang-offload-bundler-22"
   local folder <close> = process.folder()
