@@ -125,3 +125,19 @@ test("who prints the trail, and goto turns to its wave and lane", function()
   lines[3] = "who --last v4[5]"
   test.equal(test.wavesh({}, table.concat(lines, "\n")).out:find "made it", nil)
 end)
+
+test("who, watch and x take an element of a buffer, as --expect names it", function()
+  local function after_run(lines)
+    local start = "debug %s/examples/softmax.s x=f32[2,8]:i y=f32[2,8] -g 2 -s 8\n%s"
+    return test.wavesh({}, start:format(test.source, lines))
+  end
+  for _, element in ipairs { "y[1][2]", "y[1,2]", "y[10]", "y[2*5]" } do
+    test.contains(after_run("continue\nwho " .. element).out, "in y+0x28 came through")
+  end
+  test.contains(after_run("watch y[1][2]\ncontinue").out, "y+0x28 changed")
+  test.contains(after_run("x x[1][5] 1").out, "x+0x34:  13.0")
+  test.contains(after_run("x x+8 1").out, "x+0x8:  2.0")
+  for _, element in ipairs { "y[2][0]", "y[0][8]", "y[16]", "y[-1]", "y[0][0][0]", "y[0.5]" } do
+    test.contains(after_run("who " .. element).err, "there is no " .. element)
+  end
+end)

@@ -128,9 +128,9 @@ command {
     .. "lane's. Without a type, a buffer is shown in its own, and other memory in hex.",
   args = { { name = "words", many = true } },
   takes_any_words = true,
-  example = { "x s[4:5] 8 f32", "x lds 0x40 32 f16" },
+  example = { "x s[4:5] 8 f32", "x lds 0x40 32 f16", "x out[1][5] 1" },
   run = function(shell, args)
-    local held = shell.buffers[args.words[1]]
+    local held = shell.buffers[args.words[1]:match "^&?([%w_]*)"]
     local where = watch_target.take_memory(shell, args.words)
     local count, type_name = count_and_type(shell, args.words)
     type_name = type_name or held and is_showable(held.type, shell.target) and held.type or nil

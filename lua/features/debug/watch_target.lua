@@ -17,11 +17,43 @@ local function address_of(shell, code)
   return address or wavesh.fail(("%s is no address"):format(code), "give a number, a register or a buffer: s[0:1]+16")
 end
 
----Takes "[SPACE] ADDRESS" from the front of the words.
+---An element of a buffer, with an index for each dimension or one for all: "y[1][5]", "y[1,5]" or "y[13]".
+---@param shell shell.Shell
+---@param text string
+---@return wavesh.Watched?
+local function element_of(shell, text)
+  local name, brackets = text:match "^&?([%a_][%w_]*)(%[.*%])$"
+  local held = shell.buffers[name]
+  if not held then return nil end
+  local indices = {}
+  local rest = brackets:gsub("%b[]", function(bracket)
+    wavesh.list.extend(indices, { shell:compile(bracket:sub(2, -2))() })
+    return ""
+  end)
+  if rest ~= "" then return nil end
+  local shape, flat = #indices == 1 and { wavesh.array.count(held.shape) } or held.shape, 0
+  for axis = 1, math.max(#indices, #shape) do
+    local index = math.type(indices[axis]) and math.tointeger(indices[axis])
+    if not (index and shape[axis] and index >= 0 and index < shape[axis]) then
+      wavesh.fail(("there is no %s"):format(text),
+        ("%s is %s[%s], and indices start at 0"):format(name, held.type, table.concat(held.shape, ",")))
+    end
+    flat = flat * shape[axis] + index
+  end
+  local width = wavesh.array.element_type(held.type, shell.target).width
+  return { space = "global", address = held.buffer.address + flat * width // 8, size = (width + 7) // 8 }
+end
+
+---Takes "[SPACE] ADDRESS", or an element of a buffer, from the front of the words.
 ---@param shell shell.Shell
 ---@param words string[]
 ---@return wavesh.Watched
 function subject.take_memory(shell, words)
+  local element = words[1] and element_of(shell, words[1])
+  if element then
+    table.remove(words, 1)
+    return element
+  end
   local space = SPACES[words[1]] and table.remove(words, 1) or "global"
   if #words == 0 then wavesh.fail(("%s needs an address after it"):format(space), "such as lds 0x40") end
   return { space = space, address = address_of(shell, table.remove(words, 1)), lane = space == "scratch"
@@ -32,6 +64,8 @@ end
 ---@param text string "v3", "v3[5]" or "[SPACE] ADDRESS [BYTES]"
 ---@return wavesh.Watched
 function subject.read(shell, text)
+  local element = element_of(shell, text) -- first, since a[3] is also an AGPR
+  if element then return element end
   local location, why = arguments.location(shell, text)
   if location then return { register = location.name, lane = location.lane } end
   if text:find "^[vsa]%d+%[?%d*%]?$" then error(why) end
@@ -40,7 +74,7 @@ function subject.read(shell, text)
   if #words > 1 then
     wavesh.fail(("'%s' is one argument too many"):format(words[2]), "write an address without spaces")
   end
-  watched.size = words[1] and arguments.types.positive(words[1], shell) or 4
+  watched.size = words[1] and arguments.types.positive(words[1], shell) or watched.size or 4
   return watched
 end
 

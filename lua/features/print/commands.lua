@@ -29,6 +29,7 @@ local function register_or_view(word, shell)
   if location then return { location = location } end
   if word:find "^[vsa][%d%[]" then error(why) end
   local elsewhere = shell.buffers[word] and ("buffer %s shows it"):format(word)
+    or shell.buffers[word:match "^[^[]*"] and ("x %s 1 shows it"):format(word)
     or word == "pc" and "= wave.pc gives it, and list shows the code there"
   if elsewhere then wavesh.fail(("'%s' is no register"):format(word), elsewhere) end
   wavesh.fail(("'%s' is no register or view"):format(word), wavesh.text.suggest(word, view_names(),
