@@ -103,7 +103,9 @@ static void warn_of_namesakes(const wsh_loaded_kernel *loaded, const wsh_reporte
 void wsh_dispatch_warnings(const wsh_dispatch *dispatch, const wsh_reporter *reporter) {
     warn_of_namesakes(dispatch->abi.kernel, reporter);
     const wsh_module *module = dispatch->abi.module;
-    wsh_diag warning = {.note = "link it with the code that does"};
+    wsh_diag warning = {.note =
+                            "link it with the code that does; get_global_id, printf and the other built-in "
+                            "functions are in ROCm's device libraries, which -nogpulib leaves out"};
     wsh_text text = wsh_text_in(warning.message, sizeof warning.message);
     if (!wsh_module_name_undefined(module, &text)) return;
     wsh_text_add(&text, module->undefined_count > 1 ? ", so their addresses are 0" : ", so its address is 0");

@@ -34,7 +34,8 @@ launch.ARGS = {
 
 launch.OPTIONS = {
   { name = "groups", short = "g", type = dimensions, value = "X[,Y,Z]", summary = "How many work-groups" },
-  { name = "group-size", short = "s", type = dimensions, value = "X[,Y,Z]", summary = "Work-items in each" },
+  { name = "group-size", short = "s", alias = "block", type = dimensions, value = "X[,Y,Z]",
+    summary = "Work-items in each" },
   { name = "grid-size", type = dimensions, value = "X[,Y,Z]", summary = "Work-items in all, in place of --groups" },
   { name = "cluster-size", type = dimensions, value = "X[,Y,Z]", summary = "Work-groups in each cluster" },
   { name = "raw-args", summary = "Lay the arguments out as one block, whatever the metadata lists" },

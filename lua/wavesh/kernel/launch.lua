@@ -55,7 +55,9 @@ local LAUNCH_OPTIONS = {
   "progress",
 }
 
-local NEEDS_COMPILING = { c = true, cl = true, cpp = true, hip = true, ll = true }
+local CLANG = "clang -target amdgcn-amd-amdhsa -mcpu=gfx1100 -nogpulib"
+local HIP_CLANG = "clang -x hip --offload-arch=gfx1100 --offload-device-only"
+local COMPILERS = { c = CLANG, cl = CLANG, ll = CLANG, cpp = HIP_CLANG, cu = HIP_CLANG, hip = HIP_CLANG }
 
 -- The scalar types of OpenCL C, as metadata names them, and of C++, as the demangler does.
 local SOURCE_TYPES = {
@@ -85,9 +87,10 @@ local function kind_of(content, options, path)
   if wavesh.is_code_object(content) then return "code object" end
   if content == "" then wavesh.fail "the file is empty" end
   if content:find "^BC\xc0\xde" then wavesh.fail("this is LLVM bitcode", "compile it to a code object first") end
-  if NEEDS_COMPILING[wavesh.file.extension(path)] then
-    wavesh.fail("this is source code, which wavesh does not compile", ("compile it first: clang -target "
-      .. "amdgcn-amd-amdhsa -mcpu=gfx1100 -nogpulib -O2 -g -c %s"):format(path))
+  local compiler = COMPILERS[wavesh.file.extension(path)]
+  if compiler then
+    wavesh.fail("this is source code, which wavesh does not compile",
+      ("compile it first: %s -O2 -g -c %s -o kernel.o"):format(compiler, path))
   end
   wavesh.text.refuse_utf16(content, "the text")
   if content:sub(1, 4096):find "[\0\x7f]" then
