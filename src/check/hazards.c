@@ -49,8 +49,9 @@ void wsh_hazards_copy(wsh_hazards *to, const wsh_hazards *from) {
     move(&(hazards)->trails, offsetof(wsh_trails, all));                                                     \
     move((hazards)->trails.all, (hazards)->trails.count * sizeof(wsh_trail))
 
-_Static_assert(sizeof(wsh_hazards) == offsetof(wsh_hazards, pipeline) + sizeof(wsh_pipeline) +
-                                          sizeof(wsh_queues) + sizeof(wsh_trails),
+// Where pointers have 32 bits, there is some padding.
+_Static_assert(sizeof(wsh_hazards) < offsetof(wsh_hazards, pipeline) + sizeof(wsh_pipeline) +
+                                         sizeof(wsh_queues) + sizeof(wsh_trails) + _Alignof(wsh_hazards),
                "a new member must come before the pipeline, or be packed");
 
 size_t wsh_hazards_pack(wsh_hazards *hazards, char bytes[sizeof(wsh_hazards)]) {

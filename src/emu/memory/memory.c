@@ -65,7 +65,8 @@ static wsh_status check_size(const wsh_memory *memory, uint64_t size, wsh_diag *
 
 wsh_status wsh_buffer_resize(wsh_memory *memory, wsh_buffer *buffer, uint64_t size, wsh_diag *diag) {
     WSH_TRY(check_size(memory, size, diag));
-    uint8_t *bytes = calloc(WSH_MAX(size, 1), 1);
+    // Where size_t has 32 bits, 4 GiB would wrap to 0.
+    uint8_t *bytes = size <= PTRDIFF_MAX ? calloc(WSH_MAX(size, 1), 1) : NULL;
     if (!bytes) return wsh_no_memory(diag);
     free(buffer->bytes);
     memory->size += size - buffer->size;
