@@ -118,6 +118,7 @@ function Tutor:answer(text)
   verdict.failed, verdict.has_new_inputs = not verdict.passed, start ~= nil
   if start then self:load_inputs(start) end
   if verdict.passed then
+    verdict.note = PASSES[verdict.ground]
     verdict.warnings = not progress.record(self.lesson, exercise) and { "your progress could not be kept" } or nil
     verdict.task = self:begin(self.number + 1)
   end
@@ -132,7 +133,7 @@ local function show_verdict(verdict, _, args)
   if is_unseen and verdict.judged then prose(style.dim("Judging: " .. table.concat(verdict.judged, " then "))) end
   if verdict.passed then
     local word = verdict.ground == "cases" and "Right so far." or "Right."
-    prose(style.good(word) .. " " .. style.dim(PASSES[verdict.ground]))
+    prose(style.good(word) .. " " .. style.dim(verdict.note))
     print()
     return show_task(verdict.task)
   end
