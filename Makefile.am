@@ -14,7 +14,7 @@ ACLOCAL_AMFLAGS = -I .aux/m4
 AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I$(srcdir)/include -I$(srcdir)/src -Igenerated -I$(srcdir)/tests/support \
   $(ELF_CFLAGS) $(MSGPACK_CFLAGS) $(YAML_CFLAGS) $(LUA_CFLAGS) $(PCRE2_CFLAGS) $(EDIT_CFLAGS)
 # Without -ffp-contract=off the compiler fuses a * b + c, which changes results.
-AM_CFLAGS = -std=c11 -Wall -Wextra $(WERROR) -ffp-contract=off -fvisibility=hidden -pthread
+AM_CFLAGS = -std=c11 -Wall -Wextra $(WERROR) -ffp-contract=off -fvisibility=hidden $(THREADS)
 
 # The shell, the module and the tests link this archive, so they start without a search for libraries.
 noinst_LTLIBRARIES = libcore.la libbaseline.la
@@ -72,6 +72,7 @@ include src/explore/sweep/local.mk
 include src/lua/local.mk
 include src/files/local.mk
 include src/cli/local.mk
+include src/web/local.mk
 
 test_environment = WAVESH='$(abs_builddir)/wavesh' WAVESH_SOURCE='$(abs_srcdir)' WAVESH_BUILD='$(abs_builddir)' \
   LUA='$(LUA)' CC='$(CC)' CFLAGS='$(CFLAGS)' LUA_PATH='$(abs_srcdir)/tests/support/?.lua;;'

@@ -46,6 +46,10 @@ AC_CHECK_HEADER([libiberty/demangle.h], [], [AC_MSG_ERROR([libiberty is needed, 
 PKG_CHECK_MODULES([MPFR], [mpfr], [AC_DEFINE([HAVE_MPFR], [1], [MPFR is there for the tests.])], [:])
 
 AC_CANONICAL_HOST
+# In a browser, threads need headers that not every web host can send.
+AM_CONDITIONAL([WEB], [test "$host_os" = emscripten])
+AM_COND_IF([WEB], [], [AC_SUBST([THREADS], [-pthread])])
+
 AS_CASE([$host_cpu], [x86_64], [default_vectors="avx2 avx512"], [default_vectors=no])
 AC_ARG_WITH([vectors],
   [AS_HELP_STRING([--with-vectors=LIST], [x86 builds of the lane code: any of "avx2 avx512", or "no"])],

@@ -9,7 +9,7 @@
 
 // A batch scheduler or taskset may grant fewer cores than the machine has.
 static long usable_cores(void) {
-#ifdef CPU_COUNT
+#if defined(CPU_COUNT) && !defined(__EMSCRIPTEN__)
     cpu_set_t cores;
     if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
 #endif

@@ -10,6 +10,7 @@ typedef enum wsh_race_result {
     WSH_RACE_TIMED_OUT,
     WSH_RACE_STOPPED,
     WSH_RACE_NO_SOLVER,
+    WSH_RACE_IN_BROWSER,
     WSH_RACE_FAILED, // every solver ended without an answer
 } wsh_race_result;
 

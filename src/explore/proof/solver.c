@@ -109,6 +109,8 @@ static wsh_answer interpret(const lowering *lowered, wsh_race *race, wsh_reply *
     case WSH_RACE_TIMED_OUT: return undecided(reply, "the solver reached the time limit");
     case WSH_RACE_NO_SOLVER:
         return undecided(reply, "no SMT solver is installed: put z3, cvc5 or bitwuzla on PATH");
+    case WSH_RACE_IN_BROWSER:
+        return undecided(reply, "this needs an SMT solver, and a browser has none: use an installed wavesh");
     default:
         if (!*output) return undecided(reply, "%s ended without an answer", race->solver);
         return undecided(reply, "%s gave no answer, but said: %.*s", race->solver,
