@@ -107,6 +107,17 @@ export function memoryLine({ buffer, first, type }: Gaze["memory"]) {
 export const placeName = ({ name, lane }: NonNullable<Gaze["selected"]>) =>
   lane === undefined ? name : `${name}[${lane}]`;
 
+/** `info` takes as long as all the other lines together, and its answer depends only on the target and the opcode. */
+const infos = new WeakMap<Shell, Map<string, Result.Info | undefined>>();
+
+async function infoOn(shell: Shell, { target }: Status, mnemonic: string) {
+  const known = infos.get(shell) ?? new Map<string, Result.Info | undefined>();
+  const key = JSON.stringify([target, mnemonic]);
+  infos.set(shell, known);
+  if (!known.has(key)) known.set(key, resultOf((await shell.call("ask", [`info ${mnemonic}`])).answers[0]));
+  return known.get(key);
+}
+
 export async function look(shell: Shell, status: Status, view: View, gaze: Gaze): Promise<Sight> {
   const isProgram = view === "program";
   const isDebugging = status.debugged !== undefined;
@@ -134,18 +145,11 @@ export async function look(shell: Shell, status: Status, view: View, gaze: Gaze)
   const print = (name: string, type = "") => `print ${name} ${type}`;
   const selectedType = wanted.find(({ name }) => name === gaze.selected?.name)?.type;
   const parts = gaze.selected && `${print(placeName(gaze.selected), selectedType)} --parts`;
-  const info = diagram && `info ${diagram.mnemonic}`;
   const usesLds = explanation?.parts.some(({ steps }) => steps.some(({ subject }) => subject.startsWith("lds[")));
   const memory = (isProgram || usesLds || buffers.length > 0) && memoryLine(gaze.memory);
   const second = await askAll(
     shell,
-    [
-      ...wanted.map(({ name, type }) => print(name, type)),
-      ...operands.map((name) => `matrix ${name}`),
-      parts,
-      info,
-      memory,
-    ],
+    [...wanted.map(({ name, type }) => print(name, type)), ...operands.map((name) => `matrix ${name}`), parts, memory],
     gaze.trial,
   );
   const reading = (line?: string) => second.result<{ registers: Result.Reading[] }>(line)?.registers ?? [];
@@ -156,7 +160,7 @@ export async function look(shell: Shell, status: Status, view: View, gaze: Gaze)
     diagram,
     explanation,
     refusal: diagram && errorOf(first.answer("explain")),
-    info: second.result(info),
+    info: diagram && (await infoOn(shell, status, diagram.mnemonic)),
     matrix: facts && { facts, operands: new Map(operands.map((name) => [name, second.result(`matrix ${name}`)])) },
     registers: wanted.flatMap(({ name, type, role }) => reading(print(name, type)).map((read) => ({ ...read, role }))),
     unshown: all.length - wanted.length,

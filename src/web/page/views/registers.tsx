@@ -1,4 +1,5 @@
 // The registers: scalars as a list, and vectors as a grid with a row for each lane.
+import { useMemo } from "preact/hooks";
 import type { LaneValue, Reading } from "../results.ts";
 import { placeName, REGISTERS_AT_ONCE, type Shown, type Sight } from "../sight.ts";
 import { Inspector } from "./inspector.tsx";
@@ -11,6 +12,11 @@ function TypeChoice({ workspace, reading }: Props & { reading: Reading }) {
   function choose(chosen: string) {
     workspace.regard({ types: new Map(workspace.gaze.types).set(name, chosen) }, `print ${name} ${chosen}`);
   }
+  // Made once, since a grid has many of these long lists and is drawn at each click.
+  const options = useMemo(
+    () => [...new Set([type, "hex", "bits", ...workspace.types])].map((each) => <option key={each}>{each}</option>),
+    [type, workspace.types],
+  );
   return (
     <select
       class="type code"
@@ -18,9 +24,7 @@ function TypeChoice({ workspace, reading }: Props & { reading: Reading }) {
       value={type}
       onChange={({ currentTarget }) => choose(currentTarget.value)}
     >
-      {[...new Set([type, "hex", "bits", ...workspace.types])].map((each) => (
-        <option key={each}>{each}</option>
-      ))}
+      {options}
     </select>
   );
 }
