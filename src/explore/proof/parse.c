@@ -107,12 +107,19 @@ static const infix *take_infix(parser *self, unsigned least) {
     return NULL;
 }
 
-static wsh_status expected(const parser *self, const char *what) {
-    if (!*self->at) return wsh_fail(self->diag, WSH_NO_SPAN, "the condition ends where it needs %s", what);
-    const wsh_status status =
-        wsh_fail(self->diag, WSH_NO_SPAN, "the condition needs %s at '%.20s'", what, self->at);
+static void describe_need(const parser *self, const char *what) {
+    if (!*self->at) {
+        wsh_diag_set(self->diag, WSH_BAD_INPUT, WSH_NO_SPAN, "the condition ends where it needs %s", what);
+        return;
+    }
+    wsh_diag_set(self->diag, WSH_BAD_INPUT, WSH_NO_SPAN, "the condition needs %s at '%.20s'", what, self->at);
     if (strchr("!=&|/", *self->at)) wsh_note(self->diag, "it has Lua's operators: ==, ~=, and, or, not, //");
-    return status;
+}
+
+// Without branches, so that the static analyser sees at any depth that it fails.
+static wsh_status expected(const parser *self, const char *what) {
+    describe_need(self, what);
+    return WSH_BAD_INPUT;
 }
 
 static wsh_status check_type(const parser *self, const wsh_term *term, unsigned type, const char *user) {
