@@ -48,6 +48,17 @@ function diagnostic.allow_partial(body, ...)
   return result.partial, result
 end
 
+---Refuses a table of options that has a key which is not known, since a misspelt one would be ignored.
+---@param options? table
+---@param known string[]
+function diagnostic.check_options(options, known)
+  for key in pairs(options or {}) do
+    if not wavesh.list.find(known, key) then
+      wavesh.fail(("unknown option '%s'"):format(key), wavesh.text.suggest(tostring(key), known))
+    end
+  end
+end
+
 ---Whatever `pcall` caught, as a diagnostic.
 ---@param value any
 ---@return wavesh.Diagnostic

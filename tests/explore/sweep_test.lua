@@ -306,3 +306,11 @@ for line, shown in pairs {
     test.contains(run.out .. run.err, shown)
   end)
 end
+
+test("an option that is misspelt, or given to the wrong call, is refused and not ignored", function()
+  local wave, code, axes = wavesh.target("gfx1100"):wave(), "v_rcp_f32 v0, v1", { "v1=1..4" }
+  test.fails("unknown option 'wher'", wave.sweep, wave, code, axes, { wher = "v1 > 0x40000000" })
+  local all = wave:sweep(code, axes)
+  test.fails("unknown option 'where'", all.summary, all, "rcp", { where = "v1 > 0x40000000" })
+  test.fails("takes code, or a name", all.summary, all, math.sqrt)
+end)

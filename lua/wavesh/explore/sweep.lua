@@ -11,6 +11,8 @@ local wavesh = require "wavesh"
 
 local ROWS_AT_ONCE = 4096
 local FORMAT_BY_EXTENSION = { csv = "csv", jsonl = "jsonl", md = "markdown", npy = "npy" }
+local SWEEP_OPTIONS = { "lane", "all_bits", "seed", "warnings", "results", "where" }
+local PASS_OPTIONS = { "jobs", "first", "last", "progress", "format", "ignore_nan", "map" }
 
 ---@class wavesh.SweepOptions
 ---@field lane? integer whose result a row holds
@@ -198,6 +200,7 @@ function Sweep.format_for(path) return FORMAT_BY_EXTENSION[wavesh.file.extension
 ---@param options? wavesh.WriteOptions
 ---@return wavesh.Pass
 function Sweep:write(output, options)
+  wavesh.diagnostic.check_options(options, PASS_OPTIONS)
   local given, pass = options or {}, nil
   local path = type(output) == "string" and output or nil
   local chosen = setmetatable({ format = given.format or Sweep.format_for(path) or "table" }, { __index = given })
@@ -215,13 +218,20 @@ end
 
 ---@param options? wavesh.PassOptions
 ---@return wavesh.Pass pass its `groups` have the rows with each different result
-function Sweep:groups(options) return passes.finish(passes.run(self.plan, self.plan.groups, options or {})) end
+function Sweep:groups(options)
+  wavesh.diagnostic.check_options(options, PASS_OPTIONS)
+  return passes.finish(passes.run(self.plan, self.plan.groups, options or {}))
+end
 
 ---How the first result differs from a reference function, or from what other code leaves in its register.
 ---@param against? string|wavesh.Code "rcp", "div(v1, v2)" or code. Without it there is only a map of the result
 ---@param options? wavesh.SummaryOptions
 ---@return wavesh.Summary
 function Sweep:summary(against, options)
+  wavesh.diagnostic.check_options(options, PASS_OPTIONS)
+  if type(against) == "function" then
+    return wavesh.fail('a summary takes code, or a name such as "rcp"', "for a Lua function, loop over rows()")
+  end
   local call = type(against) == "string" and summary.call(self, against) or nil
   local other = against and not call and instructions(self.wave, against) or nil
   local plan = other and self:make_plan(other) or self.plan
@@ -282,6 +292,7 @@ return function(wave, code, words, options)
   if type(words) ~= "table" or next(words) ~= nil and type(words[1]) ~= "string" then
     wavesh.fail("the axes of a sweep are a list of strings", 'such as { "neg", "v1=1,2" }')
   end
+  wavesh.diagnostic.check_options(options, SWEEP_OPTIONS)
   local insts = instructions(wave, code)
   local inst, notes = insts[#insts], condition.notes(wave, insts, options.where)
   local context = { wave = wave, code = insts, inst = inst, notes = notes }

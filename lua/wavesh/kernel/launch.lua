@@ -68,16 +68,6 @@ local SOURCE_TYPES = {
   _Float16 = "f16", __half = "f16", ["std::bfloat16_t"] = "bf16", __hip_bfloat16 = "bf16",
 }
 
----@param options table
----@param known string[]
-local function check_options(options, known)
-  for key in pairs(options) do
-    if not wavesh.list.find(known, key) then
-      wavesh.fail(("unknown option '%s'"):format(key), wavesh.text.suggest(tostring(key), known))
-    end
-  end
-end
-
 ---@param content string
 ---@param options wavesh.LoadOptions
 ---@param path? string
@@ -104,7 +94,7 @@ end
 ---@param path? string
 ---@return wavesh.Module, wavesh.Diagnostic[]
 local function load(content, options, path)
-  check_options(options, LOAD_OPTIONS)
+  wavesh.diagnostic.check_options(options, LOAD_OPTIONS)
   local target = options.target
   if type(target) == "string" or target and options.wave then
     target = wavesh.target(type(target) == "string" and target or target.name, { wave = options.wave })
@@ -285,7 +275,7 @@ end
 ---@param options wavesh.LaunchOptions
 ---@return wavesh.Dispatch
 function launch.dispatch(module, name, options)
-  check_options(options, LAUNCH_OPTIONS)
+  wavesh.diagnostic.check_options(options, LAUNCH_OPTIONS)
   if not name and (options.wave or #module.kernels == 0) then
     local dispatch = module:snippet(options.wave)
     local wave = dispatch:wave()
