@@ -17,11 +17,9 @@ end
 
 ---@param rules table[]
 local function show_rules(rules)
-  local width = 0
-  for _, rule in ipairs(rules) do width = math.max(width, #rule.name) end
-  for _, rule in ipairs(rules) do
-    print(("%s  %-6s  %s"):format(wavesh.text.pad(rule.name, width), rule.on and rule.severity or "off", rule.summary))
-  end
+  local rows = {}
+  for index, rule in ipairs(rules) do rows[index] = { rule.name, rule.on and rule.severity or "off", rule.summary } end
+  wavesh.tabular.write({ { key = 1 }, { key = 2 }, { key = 3 } }, rows, { header = false })
 end
 
 ---@param shell shell.Shell

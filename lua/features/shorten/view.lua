@@ -15,15 +15,19 @@ local function names(uses) return text.series(wavesh.list.pluck(uses, "name"), "
 local function remarks_on(candidate)
   local verdict = candidate.verdict == "proved" and style.good "proved" or style.error "not proved"
   local clobbers = #candidate.clobbers > 0 and ", also writes " .. names(candidate.clobbers) or ""
-  return ("%d bytes, %s%s"):format(#candidate.inst.bytes, verdict, clobbers)
+  return ("  ; %d bytes, %s%s"):format(#candidate.inst.bytes, verdict, clobbers)
 end
 
 ---@param found wavesh.Shortening
 function view.shortening(found)
-  local width, reasons = 0, {}
-  for _, candidate in ipairs(found.candidates) do width = math.max(width, #candidate.text) end
+  local width, reasons, room = 0, {}, style.columns() or math.huge
+  local function fits(candidate) return #candidate.text + text.width(remarks_on(candidate)) <= room end
   for _, candidate in ipairs(found.candidates) do
-    print(("%s%s  ; %s"):format(candidate.text, (" "):rep(width - #candidate.text), remarks_on(candidate)))
+    if fits(candidate) then width = math.max(width, #candidate.text) end
+  end
+  for _, candidate in ipairs(found.candidates) do
+    if not fits(candidate) then print(candidate.text) end
+    print(text.pad(fits(candidate) and candidate.text or "", width) .. remarks_on(candidate))
     wavesh.list.add_once(reasons, candidate.reason)
   end
   if #found.candidates == 0 then
