@@ -29,6 +29,7 @@ for lines, shown in pairs {
   ["v9 = 1\nlua n = 2\nundo"] = "Undid: v9 = 1",
   ["sweep v1 = 1, 2 v2= 3 .. 4 of v_mul_f32 v0, v1, v2"] = "0x41000000  8.0",
   ["sweep v1=1,2 of v_add_f32 v0, v1, v1 where as_f32(v0) > 3 and v1 < 0x7f800000"] = "4.0",
+  ["sweep mnemonic=^v_add_f.. clamp of v_add_f32 v0, v1, v2"] = "v2 clamp",
   ["help op_sel"] = "halves",
   ["help v_perm_b32"] = "VOP3",
   ["find integer multiply"] = "v_mul_lo_u32",

@@ -19,7 +19,7 @@ command {
   run = function(shell, args)
     local lesson, chosen = course.choose(args.lesson)
     if chosen then return { lessons = overview.rows(chosen.lessons), folder = chosen.folder } end
-    tutor(shell, lesson, args.json)
+    tutor(shell, assert(lesson), args.json)
   end,
   show = function(result) overview.show(result, "learn") end,
 }

@@ -37,7 +37,7 @@ end
 ---@return boolean
 local function continues(axis, word)
   if word:find "^[=,]" or word:find "^%.%." then return true end
-  return not word:find "=" and (axis:find "[=,]$" or axis:find "%.%.$") ~= nil
+  return not word:find "=" and (axis:find "[=,]$" or axis:find "=[-%d].*%.%.$") ~= nil
 end
 
 ---@param args table
