@@ -95,6 +95,7 @@ for lines, note in pairs {
   ["v1 = f32(3)\nv_mov_b32_e64 v0, -v1"] = "were applied, and changed this result",
   ["sweep v1=-2..2 of v_add_f32 v0, v1, v1 where v0 > 1"] = "write as_f32(v0)",
   ["equiv v_max_i32 v0, v1, v1 vs v_mov_b32 v0, v1 where (v2 < 4 and v1 >= 0)"] = "write as_i32(v1)",
+  ["sweep v1=1 v2=3 of v_cvt_pk_rtz_f16_f32 v0, v1, v2 vs identity(v2)"] = "only the lowest element is judged",
   ["v1 = lane ^ 1"] = "~ is xor",
   ["v1 = f32(1.5)\nv2 = f32(v1 * 2)"] = "as_f32(v1)",
   ["v_mov_b32 v0, 1; v_mov_b32 v1, 2"] = "would not run",

@@ -223,7 +223,7 @@ function pairing.diff(path, options)
       add_change(work, versions_of(hunk.old, old), versions_of(hunk.new, new), place)
     end
   end
-  return pairs_of(work, ("%s changes the instructions of no function"):format(path))
+  return pairs_of(work, ("%s changes the instructions of no function, or is not a unified diff"):format(path))
 end
 
 ---@param command string

@@ -154,6 +154,11 @@ function summary.describe(found, sweep, call, other)
   end
   local of = found.result and wavesh.value.type(found.result.type)
   found.unit = of and of.kind == "float" and "ulp" or nil
+  local argument = call and wavesh.value.type(sweep.axes[call[1]].type)
+  if of and argument and argument.count < of.count then
+    local judged = argument.count == 1 and "element is" or argument.count .. " elements are"
+    table.insert(found.notes, ("of what is written to %s, only the lowest %s judged"):format(found.result.name, judged))
+  end
   found.histogram = found.histogram and bins_in_use(found.histogram)
   for _, key in ipairs { "worst", "first_different", "first_not_finite" } do
     if found[key] then describe_witness(found[key], sweep, call ~= nil) end
