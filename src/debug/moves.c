@@ -287,7 +287,7 @@ static wsh_status follow_once(wsh_session *session, wsh_value_trail *trail, bool
     wsh_armed_point armed;
     WSH_TRY(arm_for(session, &place, &armed, diag));
     wsh_value_write write = {.place = place, .bits = bits_at(session, &place)};
-    wsh_relay relay = {0};
+    wsh_tensor_trail relay = {0};
     armed.relay = place.reg.dwords ? NULL : &relay;
     write.event = last_write(session, &armed);
     wsh_point_release(&armed);

@@ -93,7 +93,7 @@ static bool register_changed(const wsh_armed_point *armed, const wsh_wave *wave,
     return false;
 }
 
-static void relay_access(wsh_relay *relay, const wsh_point *point, const wsh_access *access) {
+static void relay_access(wsh_tensor_trail *relay, const wsh_point *point, const wsh_access *access) {
     const bool is_pair = relay->load.lanes == access->lanes && relay->load.size == access->size;
     const bool may_reach = access->kind != WSH_LOAD && access->space == point->space;
     WSH_EACH_BIT (lane, access->lanes) {

@@ -9,18 +9,18 @@
 
 // A tensor move has no plan to ask. It tells of a load and then of a store, and each lane's bytes go from the
 // one to the other.
-typedef struct wsh_relay {
+typedef struct wsh_tensor_trail {
     wsh_access load; // it has no lanes unless the last access was one
     uint64_t addresses[WSH_MAX_LANES];
     wsh_value_place source; // of the first watched byte at its last store, with the bytes that came along
-} wsh_relay;
+} wsh_tensor_trail;
 
 typedef struct wsh_armed_point {
     wsh_point point;
     uint8_t *old;                // a watchpoint's bytes from before the running instruction
     bool touched;                // it has written to the watched memory
     wsh_special_watch *specials; // of a point for NaNs or infinities
-    wsh_relay *relay;            // may be null; it is the caller's
+    wsh_tensor_trail *relay;     // may be null; it is the caller's
 } wsh_armed_point;
 
 // The point is checked against `wave`, one of those that it will watch.
