@@ -57,11 +57,9 @@ static const char *check_bytes(lua_State *L, int index, size_t *size) {
 static int new_buffer(lua_State *L) {
     wsh_memory *memory = wsh_lua_check_memory(L, 1);
     const char *name = luaL_optstring(L, 3, NULL), *bytes = NULL;
-    size_t size = 0;
-    if (lua_type(L, 2) == LUA_TNUMBER)
-        size = check_natural(L, 2, "a size");
-    else
-        bytes = check_bytes(L, 2, &size);
+    size_t length = 0;
+    if (lua_type(L, 2) != LUA_TNUMBER) bytes = check_bytes(L, 2, &length);
+    const uint64_t size = bytes ? length : check_natural(L, 2, "a size");
 
     wsh_lua_handle *handle = wsh_lua_new_handle(L, WSH_LUA_BUFFER, destroy_buffer);
     held_buffer *held = handle->object = calloc(1, sizeof *held);
