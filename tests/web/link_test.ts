@@ -35,6 +35,10 @@ test("a link that was typed by hand, or cut short, is read as far as it goes", (
   assert.match(problem!, /could not be read: data.k, wave, rnu$/);
 });
 
+test("a file with no name before its suffix is not part of a course", () => {
+  assert.deepEqual([...readLink("#text.course/a/.lua=").work.files.keys()], ["course_a_.lua"]);
+});
+
 test("a link past a limit gives no work, and names the limit", () => {
   const files = (count: number) => Array.from({ length: count }, (_, index) => `text.${index}=`).join("&");
   for (const [within, past, limit] of [

@@ -1,7 +1,7 @@
 // The names of the shell's files. They lie side by side, but for a teacher's course, which is laid out as on disk:
 // course/TITLE/LESSON.lua and course/TITLE/solutions/EXERCISE.s. Progress is kept under the title.
 
-const COURSE_FILE = /^course\/([^/]*)\/(?:([^/]*)\.lua|solutions\/([^/]*)\.s)$/s;
+const COURSE_FILE = /^course\/([^/]*)\/(?:([^/]+)\.lua|solutions\/([^/]+)\.s)$/s;
 const MOST_LETTERS = 100;
 
 /** A name that is one word of the shell's, and no option, path or hidden file. */
