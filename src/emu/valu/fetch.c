@@ -26,6 +26,8 @@ static void plan_picking(wsh_picking *picking, const wsh_input inputs[2]) {
     if (inputs[0].width == 64) {
         picking->keep[0] = UINT32_MAX;
         plan_masks(picking, 1, &inputs[0], 32, 32);
+    } else if (inputs[0].sext) {
+        plan_masks(picking, 0, &inputs[0], 0, wsh_element_width(inputs[0].type));
     } else {
         for (unsigned half = 0; half < 2 && inputs[half].width; half++)
             plan_masks(picking, half, &inputs[half], inputs[half].low, inputs[half].width);
@@ -98,10 +100,9 @@ WSH_INLINE void pick_flushed_f64(wsh_picking picking, const uint32_t *in, uint32
 }
 
 // SDWA extends the sign before abs and neg see it.
-static void pick_signed(const wsh_input *input, const uint32_t *in, uint32_t *out, size_t lanes) {
+static void extend_sign(const wsh_input *input, const uint32_t *in, uint32_t *out, size_t lanes) {
     const unsigned left = 32 - input->low - input->width, right = 32 - input->width;
-    const uint32_t keep = (uint32_t)wsh_ones(wsh_element_width(input->type));
-    WSH_EACH_LANE(lanes) out[at] = (uint32_t)((int32_t)(in[at] << left) >> right) & keep;
+    WSH_EACH_LANE(lanes) out[at] = (uint32_t)((int32_t)(in[at] << left) >> right);
 }
 
 static void widen(wsh_type type, uint32_t *words, size_t lanes) {
@@ -124,7 +125,8 @@ static void fetch_vector(const wsh_valu_op *op, unsigned source, const uint32_t 
     } else if (wsh_valu_is_pair(op, source)) {
         pick_pairs(*picking, in, out, lanes);
     } else if (input->sext) {
-        pick_signed(input, in, out, lanes);
+        extend_sign(input, in, out, lanes);
+        wsh_pick_words(*picking, 0, input->flush, out, out, lanes);
     } else {
         wsh_pick_words(*picking, 0, input->flush, in + picking->shift[0] / 32 * lanes, out, lanes);
         if (input->widen) widen(input->type, out, lanes);
@@ -135,9 +137,10 @@ static void fetch_gathered(const wsh_valu_op *op, unsigned source, const uint32_
                            uint32_t *out) {
     const size_t lanes = op->rules.lanes;
     const uint8_t *from = op->gather.from[source];
-    gather(in, from, invalid, out, lanes);
-    if (wsh_valu_source(op, source)->dwords > 1) gather(in + lanes, from, invalid, out + lanes, lanes);
-    fetch_vector(op, source, out, out);
+    wsh_words moved;
+    gather(in, from, invalid, moved.at, lanes);
+    if (wsh_valu_source(op, source)->dwords > 1) gather(in + lanes, from, invalid, moved.at + lanes, lanes);
+    fetch_vector(op, source, moved.at, out);
 }
 
 void wsh_fetch_staged(const wsh_wave *wave, const wsh_valu_op *op, unsigned source, uint64_t invalid,

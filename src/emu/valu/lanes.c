@@ -14,10 +14,12 @@ static uint32_t value_of(const wsh_wave *wave, const wsh_valu_op *op, wsh_role r
 
 // A copy, since the destination may be the same register.
 static void copy_lanes(wsh_wave *wave, const wsh_valu_op *op, wsh_role role, uint32_t values[WSH_MAX_LANES]) {
-    if (op->base.operands[role].kind == WSH_VGPR)
+    if (wsh_is_vector(&op->base.operands[role])) {
         memcpy(values, register_of(wave, op, role), wave->lanes * sizeof *values);
-    else
-        for (unsigned lane = 0; lane < wave->lanes; lane++) values[lane] = value_of(wave, op, role, lane);
+        return;
+    }
+    const uint32_t value = value_of(wave, op, role, 0);
+    for (unsigned lane = 0; lane < WSH_MAX_LANES; lane++) values[lane] = value;
 }
 
 // What one lane of a destination is given.
