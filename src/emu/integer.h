@@ -19,4 +19,10 @@ WSH_INLINE uint32_t wsh_formula_reverse(uint32_t value) {
     return __builtin_bswap32(value);
 }
 
+// For lane loops, where 128 bits would not vectorise.
+WSH_INLINE int64_t wsh_saturated_sum(int64_t x, int64_t y) {
+    const int64_t sum = (int64_t)((uint64_t)x + (uint64_t)y), limit = (x < 0 ? -1 : 0) ^ INT64_MAX;
+    return ((sum ^ x) & (sum ^ y)) < 0 ? limit : sum;
+}
+
 #endif

@@ -100,7 +100,14 @@ local function is_wide_sum(term, bits, is_signed)
   return term.op == "add" and terms.bits(term) > bits and fits(term.args[1]) and fits(term.args[2])
 end
 
----The sign of a sum of i64 values, and a saturated sum of u32 values, need no wider arithmetic.
+---@param term Term
+---@return integer?  how many bits it has, if it is a constant with all of them set
+local function ones_in(term)
+  if term.value == 0xffffffff then return 32 end
+  return term.op == "low_bits" and term.args[1].value == -1 and term.width or nil
+end
+
+---The sign of a sum of i64 values, and a saturated sum, need no wider arithmetic.
 ---@param term Term  an ordering of integers
 ---@return string?
 function Code:narrow_ordering(term)
@@ -109,9 +116,14 @@ function Code:narrow_ordering(term)
     local x, y = self:exact(sum.args[1], 64), self:exact(sum.args[2], 64)
     return ("(%s & %s) + ((%s ^ %s) >> 1) < 0"):format(x, y, x, y) -- half the sum
   end
-  if term.op == "least" and bound.value == 0xffffffff and is_wide_sum(sum, 32, false) then
-    local x, y = self:exact(sum.args[1]), self:exact(sum.args[2])
+  local ones = term.op == "least" and ones_in(bound)
+  if (ones == 32 or ones == 64) and is_wide_sum(sum, ones --[[@as integer]], false) then
+    local x, y = self:exact(sum.args[1], ones), self:exact(sum.args[2], ones)
     return ("%s + WSH_MIN(%s, ~%s)"):format(x, y, x)
+  end
+  local raised = ones == 63 and sum.op == "greatest" and sum.args[2].value == math.mininteger and sum.args[1]
+  if raised and is_wide_sum(raised, 64, true) then
+    return ("wsh_saturated_sum(%s, %s)"):format(self:exact(raised.args[1], 64), self:exact(raised.args[2], 64))
   end
   return nil
 end
