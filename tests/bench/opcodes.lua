@@ -4,7 +4,7 @@ local alu = require "alu"
 local wavesh = require "wavesh"
 
 local SHOWN = math.tointeger(tonumber(arg[1])) or 3
-local UNROLL, COUNTER = 8, "s40"
+local UNROLL, TURNS, COUNTER = 8, 8, "s40"
 local MANY = 8 -- an opcode that converts this many elements or more is timed for each
 
 local MODES = {
@@ -23,14 +23,21 @@ local INPUTS = {
   random = function() return math.random(0) & 0xffffffff end,
 }
 
-local function filled_wave(isa, word)
-  local wave = isa:wave()
+local function registers_of(isa, word)
+  local registers, count = { vcc_lo = 0x55555555 }, isa:wave().lanes
   for register = 0, 47 do
     local lanes = {}
-    for lane = 1, wave.lanes do lanes[lane] = word() end
-    wave:set("v" .. register, lanes)
+    for lane = 1, count do lanes[lane] = word() end
+    registers["v" .. register] = lanes
   end
-  for register = 0, 7 do wave:set("s" .. register, 16) end -- which a permute takes for a group's size
+  for register = 0, 7 do registers["s" .. register] = 16 end -- which a permute takes for a group's size
+  return registers
+end
+
+-- Each opcode has a wave of its own, so that no other has overwritten its inputs.
+local function wave_with(isa, registers)
+  local wave = isa:wave()
+  for name, value in pairs(registers) do wave:set(name, value) end
   return wave
 end
 
@@ -85,15 +92,18 @@ local function keep_costliest(trials, count)
 end
 
 -- A brief look at every opcode finds the candidates. Those are then timed in turns, so that a busy moment spoils none.
-local function costliest(isa)
+local function costliest(isa, fma)
   local trials, opcodes = {}, alu.opcodes(isa, "vector")
   for _, inputs in ipairs { "ordinary", "random" } do
-    local wave = filled_wave(isa, INPUTS[inputs])
-    for _, opcode in ipairs(opcodes) do trials[#trials + 1] = worst_trial(isa, opcode, wave, inputs) end
+    local registers = registers_of(isa, INPUTS[inputs])
+    for _, opcode in ipairs(opcodes) do
+      trials[#trials + 1] = worst_trial(isa, opcode, wave_with(isa, registers), inputs)
+    end
   end
   trials = keep_costliest(trials, SHOWN + 30)
-  for _, trial in ipairs(trials) do trial.ns = nanoseconds(trial, 100, 3) end
-  for _ = 1, 2 do
+  for _, trial in ipairs(trials) do trial.ns = math.huge end
+  for _ = 1, TURNS do
+    fma.ns = math.min(fma.ns, nanoseconds(fma, 4000, 5))
     for _, trial in ipairs(trials) do trial.ns = math.min(trial.ns, nanoseconds(trial, 100, 3)) end
   end
   return keep_costliest(trials, SHOWN)
@@ -114,9 +124,8 @@ math.randomseed(1)
 local rows = {}
 for _, isa in ipairs(targets) do
   local fma = { code = loop_of(isa, isa:encode "v_fma_f32 v0, v1, v2, v3"), mode = MODES[1], elements = 1 }
-  fma.wave = filled_wave(isa, INPUTS.ordinary)
-  local fma_ns = nanoseconds(fma, 4000, 20)
-  for _, trial in ipairs(costliest(isa)) do
+  fma.wave, fma.ns = wave_with(isa, registers_of(isa, INPUTS.ordinary)), math.huge
+  for _, trial in ipairs(costliest(isa, fma)) do
     rows[#rows + 1] = {
       target = isa.name,
       lanes = fma.wave.lanes,
@@ -124,8 +133,8 @@ for _, isa in ipairs(targets) do
       opcode = trial.mnemonic .. (trial.elements > 1 and ", each" or ""),
       mode = trial.mode.name,
       ns = ("%.0f"):format(trial.ns),
-      FMA = ("%.1f"):format(fma_ns),
-      ratio = ("%.0f"):format(trial.ns / fma_ns),
+      FMA = ("%.1f"):format(fma.ns),
+      ratio = ("%.0f"):format(trial.ns / fma.ns),
     }
   end
 end
