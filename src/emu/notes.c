@@ -1,6 +1,7 @@
 // The circumstances that a note can name after `when`.
 #include "emu/notes.h"
 
+#include "emu/valu/primitives/transcendental.h"
 #include "emu/valu/reference.h"
 
 #include <math.h>
@@ -61,7 +62,7 @@ static bool met_nan(const wsh_lane *lane) { return lane->met_nan; }
 static bool meets_nan(const wsh_wave *wave, const wsh_op *op) { return wsh_valu_any_lane(wave, op, met_nan); }
 
 static bool is_large(const wsh_lane *lane) {
-    return fabs(wsh_fp_to_double(lane->rules->source_formats[0], lane->a)) > 256;
+    return fabs(wsh_fp_to_double(lane->rules->source_formats[0], lane->a)) > WSH_LARGEST_ANGLE;
 }
 static bool has_large_angle(const wsh_wave *wave, const wsh_op *op) {
     return wsh_valu_any_lane(wave, op, is_large);
@@ -72,6 +73,7 @@ static wsh_caveat_test *const tests[WSH_WHEN_COUNT] = {
     [WSH_WHEN_tie] = is_tie,
     [WSH_WHEN_odd_m0] = has_odd_m0,
     [WSH_WHEN_idle_lanes] = wsh_has_idle_lanes,
+    [WSH_WHEN_nan] = meets_nan,
     [WSH_WHEN_large_angle] = has_large_angle,
 };
 
@@ -90,8 +92,8 @@ void wsh_apply_notes(wsh_op *op) {
         const char *text = wsh_string(note->text);
         if (note->kind == WSH_NOTE_refused)
             wsh_not_emulated(op, text);
-        else if (note->when == WSH_WHEN_nan) // every loop leaves NaNs to the columns
-            wsh_assume_rarely(op, text, meets_nan);
+        else if (note->when == WSH_WHEN_nan || note->when == WSH_WHEN_large_angle) // the columns notice these
+            wsh_assume_rarely(op, text, tests[note->when]);
         else
             wsh_add_caveat(op, bases[note->kind], text, tests[note->when]);
     }

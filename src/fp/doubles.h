@@ -20,23 +20,6 @@ WSH_INLINE wsh_double_pair wsh_two_sum(double x, double y) {
     return (wsh_double_pair){sum, (x - (sum - y_seen)) + (y - y_seen)};
 }
 
-// Veltkamp's split: the top 26 bits, which leave a remainder of no more.
-WSH_INLINE double wsh_upper_half(double x) {
-    const double spread = x * (0x1p27 + 1);
-    return spread - (spread - x);
-}
-
-// For factors well inside the range. Without a fused multiply-add, it is Dekker's method.
-WSH_INLINE wsh_double_pair wsh_two_product(double x, double y) {
-    const double product = x * y;
-#ifdef FP_FAST_FMA
-    return (wsh_double_pair){product, fma(x, y, -product)};
-#else
-    const double x1 = wsh_upper_half(x), x2 = x - x1, y1 = wsh_upper_half(y), y2 = y - y1;
-    return (wsh_double_pair){product, (((x1 * y1 - product) + x1 * y2) + x2 * y1) + x2 * y2};
-#endif
-}
-
 // Truncated, with the last bit set if any was lost. Rounding that to fewer digits gives what rounding the
 // true sum would. An infinity or a NaN is as the host gives it.
 WSH_INLINE double wsh_sum_to_odd(double x, double y) {
@@ -45,12 +28,42 @@ WSH_INLINE double wsh_sum_to_odd(double x, double y) {
     return fabs(sum.error) > 0 ? wsh_as_f64((bits - overshot) | 1) : sum.rounded;
 }
 
-// Two doubles whose sum rounds as that of three does (Boldo and Melquiond, "Emulation of FMA and correctly
-// rounded sums", 2008).
-WSH_INLINE wsh_double_pair wsh_three_sum(wsh_double_pair pair, double z) {
-    const wsh_double_pair sum = wsh_two_sum(z, pair.rounded);
-    return (wsh_double_pair){sum.rounded, wsh_sum_to_odd(sum.error, pair.error)};
+#ifdef FP_FAST_FMA
+
+// x * y + z, for terms well inside the range. Only the sign of the error is exact. That is because rounding
+// keeps the order of the error's two parts, and where they cancel the first has few enough digits to be
+// exact.
+WSH_INLINE wsh_double_pair wsh_fused(double x, double y, double z) {
+    const double sum = fma(x, y, z);
+    const wsh_double_pair gap = wsh_two_sum(z, -sum);
+    return (wsh_double_pair){sum, fma(x, y, gap.rounded) + gap.error};
 }
+
+#else
+
+// Veltkamp's split: the top 26 bits, which leave a remainder of no more.
+WSH_INLINE double wsh_upper_half(double x) {
+    const double spread = x * (0x1p27 + 1);
+    return spread - (spread - x);
+}
+
+// Dekker's method.
+WSH_INLINE wsh_double_pair wsh_two_product(double x, double y) {
+    const double product = x * y;
+    const double x1 = wsh_upper_half(x), x2 = x - x1, y1 = wsh_upper_half(y), y2 = y - y1;
+    return (wsh_double_pair){product, (((x1 * y1 - product) + x1 * y2) + x2 * y1) + x2 * y2};
+}
+
+// The same without the host's help (Boldo and Melquiond, "Emulation of FMA and correctly rounded sums",
+// 2008).
+WSH_INLINE wsh_double_pair wsh_fused(double x, double y, double z) {
+    const wsh_double_pair product = wsh_two_product(x, y), first = wsh_two_sum(z, product.rounded);
+    const double rest = wsh_sum_to_odd(first.error, product.error), sum = first.rounded + rest;
+    // The first sum has the sign of a zero, and any infinity.
+    return (wsh_double_pair){fabs(sum) > 0 ? sum : first.rounded, rest - (sum - first.rounded)};
+}
+
+#endif
 
 WSH_INLINE bool wsh_is_finite(double x) { return fabs(x) <= DBL_MAX; }
 

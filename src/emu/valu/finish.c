@@ -3,6 +3,8 @@
 #include "emu/valu/vector.h"
 #include "fp/half.h"
 
+#include <math.h>
+
 #define SIGN UINT32_C(0x80000000)
 
 void wsh_plan_finish(wsh_valu_op *op) {
@@ -84,8 +86,31 @@ WSH_INLINE uint32_t choose_nan(const wsh_finish *known, element given) {
     return magnitude(given.result) > known->infinity ? nan | known->quieting : given.result;
 }
 
+// The same rule. No f64 loop subtracts.
+static void choose_f64_nans(const wsh_valu_op *op, uint32_t *out,
+                            const uint32_t *const in[WSH_VALU_SOURCES]) {
+    const size_t lanes = op->rules.lanes;
+    const uint32_t *in_a = in[0], *in_b = in[op->rules.source_formats[1] ? 1 : 0];
+    const uint32_t *in_c = op->finish.has_addend ? in[2] : in_a;
+    const uint64_t quieting = (uint64_t)op->finish.quieting << 32;
+    const double default_nan = wsh_as_f64((uint64_t)op->finish.default_nan << 32);
+    WSH_EACH_LANE(lanes) {
+        WSH_SOURCES(f64, f64, f64, wsh_load_lane(in_a + at, 64, lanes), wsh_load_lane(in_b + at, 64, lanes),
+                    wsh_load_lane(in_c + at, 64, lanes));
+        const uint64_t result = wsh_load_lane(out + at, 64, lanes);
+        double nan = ((isnan(c) != 0) & !isnan(a * b)) ? c : default_nan;
+        nan = isnan(b) ? b : nan;
+        nan = isnan(a) ? a : nan;
+        wsh_store_lane(out + at, 64, lanes,
+                       isnan(wsh_as_f64(result)) ? wsh_f64_bits(nan) | quieting : result);
+    }
+}
+
 void wsh_choose_nans(const wsh_valu_op *op, uint32_t *out, const uint32_t *const in[WSH_VALU_SOURCES]) {
-    apply(choose_nan, op, out, in[0], in[op->rules.source_formats[1] ? 1 : 0], in[2]);
+    if (op->output.type == WSH_F64)
+        choose_f64_nans(op, out, in);
+    else
+        apply(choose_nan, op, out, in[0], in[op->rules.source_formats[1] ? 1 : 0], in[2]);
 }
 
 WSH_INLINE uint32_t flush(const wsh_finish *known, element given) {

@@ -143,6 +143,7 @@ wsh_flow wsh_valu_run_reference(wsh_wave *wave, const wsh_op *base) {
     const unsigned dwords = wsh_is_vector(destination) ? destination->dwords : 0;
     const uint64_t invalid = wsh_dpp_invalid_lanes(op, wsh_exec(wave));
     const uint64_t active = wsh_valu_active_lanes(op, wsh_exec(wave), invalid);
+    if (!wsh_log_rare_caveats(wave, base)) return WSH_FLOW_FAULT;
 
     // Every lane reads before any writes.
     uint32_t results[WSH_MAX_LANES][WSH_VALU_MAX_DWORDS];
@@ -151,7 +152,6 @@ wsh_flow wsh_valu_run_reference(wsh_wave *wave, const wsh_op *base) {
         wsh_lane_record record;
         wsh_valu_run_lane(wave, op, lane, invalid, &record);
         memcpy(results[lane], record.words, sizeof record.words);
-        if (record.parts[0].met_nan && !wsh_log_rare_caveats(wave, base)) return WSH_FLOW_FAULT;
         mask |= (uint64_t)(op->output.type == WSH_MASK ? record.words[0] : record.parts[0].carry) << lane;
     }
     WSH_EACH_BIT (lane, active) {

@@ -57,7 +57,7 @@ WSH_INLINE const uint32_t *fetch(const wsh_wave *wave, const wsh_valu_op *op, un
 // Whether wsh_choose_nans can settle the lanes that the loop flags.
 static bool flags_only_nans(const wsh_valu_op *op) {
     const wsh_fp_format *format = op->rules.result_format;
-    return op->hints & WSH_HOST_NANS && format == op->rules.source_formats[0] && format != &wsh_fp_f64;
+    return op->hints & WSH_HOST_NANS && format == op->rules.source_formats[0];
 }
 
 // In the active lanes: to = (to & kept) | (from << low & changed).
@@ -286,13 +286,9 @@ static shape shape_of(const wsh_valu_op *op) {
 // What compilers hardly ever emit stays with the reference.
 static bool suits_source(const wsh_valu_op *op, unsigned source) {
     const wsh_operand *operand = wsh_valu_source(op, source);
-    const wsh_input *input = &op->inputs[source][0];
     const bool gathered = op->gather.sources >> source & 1;
     const bool may_be_invalid = !op->gather.fetches_inactive || op->gather.sourceless;
-    if (operand->dwords > 2) return wsh_is_vector(operand);
-    if (gathered && (wsh_is_vector(operand) ? op->inputs[source][1].width == 32 : may_be_invalid))
-        return false;
-    return !(input->sext && (input->abs || input->neg || input->flush));
+    return wsh_is_vector(operand) || (operand->dwords <= 2 && !(gathered && may_be_invalid));
 }
 
 static bool suits(const wsh_valu_op *op) {

@@ -74,8 +74,7 @@ uint64_t wsh_run_columns(wsh_wave *wave, const wsh_valu_op *op, const uint32_t *
 
 void wsh_plan_finish(wsh_valu_op *op);
 
-// Replaces the NaNs that the host made: see WSH_HOST_NANS. The sources have the format of the result, which
-// is not f64.
+// Replaces the NaNs that the host made: see WSH_HOST_NANS. The sources have the format of the result.
 void wsh_choose_nans(const wsh_valu_op *op, uint32_t *out, const uint32_t *const in[WSH_VALU_SOURCES]);
 
 // Returns whether some result is the least normal value, which may have been a denormal until it was rounded.

@@ -16,7 +16,10 @@ WSH_TO_REAL(choose, wsh_bits_in condition, wsh_reals_in x, wsh_reals_in y) {
     }
     if (wsh_gives_f64(batch)) {
         WSH_DOWN_COLUMN out->power[i] = (int32_t)wsh_select(condition->low[i] != 0, x->power[i], y->power[i]);
-        WSH_DOWN_COLUMN out->rest[i] = (int32_t)wsh_select(condition->low[i] != 0, x->rest[i], y->rest[i]);
+        WSH_DOWN_COLUMN {
+            const uint64_t if_true = x->rest[i], if_false = y->rest[i];
+            out->rest[i] = condition->low[i] ? if_true : if_false;
+        }
     } else {
         WSH_DOWN_COLUMN out->nan[i] = wsh_select(condition->low[i] != 0, x->nan[i], y->nan[i]);
     }

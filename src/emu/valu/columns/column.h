@@ -25,14 +25,14 @@ typedef struct wsh_column {
 // For a result narrower than f64, a double has the range for any of them, and one that needs more digits is
 // rounded to odd. Hosts differ in which NaN they pass on, so a NaN's bits travel beside it, as an f32's.
 //
-// For an f64 result, `value` is rounded to nearest and scaled into range, and a NaN is its own bits.
+// For an f64 result, `value` is truncated and scaled into range, and a NaN is its own bits.
 typedef struct wsh_real_column {
     _Alignas(64) double value[WSH_BLOCK];
     union {
         uint32_t nan[WSH_BLOCK]; // 0 for a number, and may be for the default NaN
         struct {
             int32_t power[WSH_BLOCK]; // of two, that `value` is still to be multiplied by; 0 for a denormal
-            int32_t rest[WSH_BLOCK];  // it has the sign of the true magnitude less that
+            uint64_t rest[WSH_BLOCK]; // two more bits of it, which round as all the lost ones would
         };
     };
 } wsh_real_column;
@@ -51,23 +51,25 @@ typedef struct wsh_narrowing {
     wsh_fp_rounding rounding;
     bool quiets;
     bool suits_host; // it is f32, and the rest is not set
-    uint32_t fraction_bits, increments[2], to_even;
-    int32_t rebias, lowest, highest; // of exponents as stored
-    uint32_t least, limits[2];       // of codes; the latter with the hidden bit added
-    uint32_t for_infinity;           // the magnitude that one becomes
-    uint32_t sign_bit, sign_of_zero, is_signed;
+    double lowest;   // of the binades in which values keep all their digits
+    uint32_t fraction_bits;
+    int32_t rebias;           // from an f32's exponent field
+    int32_t least, limits[2]; // of codes
+    uint32_t beyond; // the code after the largest: an infinity, or else a NaN, or else the largest again
+    uint32_t for_infinity; // the magnitude that one becomes
+    uint32_t sign_bit, sign_of_zero;
 } wsh_narrowing;
 
 // One run of a formula: over a block of lanes, and for a packed opcode over one half.
 typedef struct wsh_batch {
-    wsh_column sources[WSH_VALU_SOURCES]; // those of at most 64 bits
     const wsh_valu_op *op;
     const wsh_wave *wave;
-    uint32_t first;         // the number of its first lane
-    uint32_t *out;          // that lane's first word of the result
-    unsigned low;           // where this half goes in the result
-    uint32_t vcc;           // these three have a bit for each lane
-    uint32_t carries, nans; // the latter where a NaN was rounded
+    const uint32_t *const *in; // each source, as for a wsh_lane_loop
+    uint32_t first;            // the number of its first lane
+    uint32_t *out;             // that lane's first word of the result
+    unsigned half, low;        // and where it goes in the result
+    uint32_t vcc;              // these three have a bit for each lane
+    uint32_t carries, rare;    // the latter where a rare caveat may apply
 
     // A formula has one of each. They have no format until they are first needed.
     wsh_widening widening;
@@ -102,6 +104,34 @@ WSH_INLINE uint64_t wsh_column_at(const wsh_column *x, size_t i) {
 WSH_INLINE void wsh_column_set(wsh_column *out, size_t i, uint64_t bits) {
     out->low[i] = (uint32_t)bits;
     out->high[i] = (uint32_t)(bits >> 32);
+}
+
+// A column of doubles from their words, and back. Compilers use more than twice as many shuffles.
+WSH_INLINE void wsh_join_words(double *out, const wsh_column *x) {
+#ifdef __AVX2__
+    _Pragma("GCC unroll 4") for (size_t i = 0; i < WSH_BLOCK; i += 8) {
+        const __m256 low = _mm256_load_ps((const float *)&x->low[i]);
+        const __m256 high = _mm256_load_ps((const float *)&x->high[i]);
+        const __m256 first = _mm256_unpacklo_ps(low, high), second = _mm256_unpackhi_ps(low, high);
+        _mm256_storeu_ps((float *)&out[i], _mm256_permute2f128_ps(first, second, 0x20));
+        _mm256_storeu_ps((float *)&out[i + 4], _mm256_permute2f128_ps(first, second, 0x31));
+    }
+#else
+    WSH_DOWN_COLUMN out[i] = wsh_as_f64(wsh_column_at(x, i));
+#endif
+}
+
+WSH_INLINE void wsh_split_words(wsh_column *out, const double *x) {
+#ifdef __AVX2__
+    _Pragma("GCC unroll 4") for (size_t i = 0; i < WSH_BLOCK; i += 8) {
+        const __m256 first = _mm256_loadu2_m128((const float *)&x[i + 4], (const float *)&x[i]);
+        const __m256 second = _mm256_loadu2_m128((const float *)&x[i + 6], (const float *)&x[i + 2]);
+        _mm256_store_ps((float *)&out->low[i], _mm256_shuffle_ps(first, second, _MM_SHUFFLE(2, 0, 2, 0)));
+        _mm256_store_ps((float *)&out->high[i], _mm256_shuffle_ps(first, second, _MM_SHUFFLE(3, 1, 3, 1)));
+    }
+#else
+    WSH_DOWN_COLUMN wsh_column_set(out, i, wsh_f64_bits(x[i]));
+#endif
 }
 
 // A mask is all ones or zero. Compilers vectorise masks more surely than they do conditions.
@@ -172,7 +202,10 @@ WSH_TO_BITS(exponent, wsh_reals_in x);
 WSH_TO_REAL(significand, wsh_reals_in x);
 
 // convert.c
-WSH_TO_REAL(unpack, wsh_bits_in x, wsh_number_type type);
+WSH_TO_REAL(unpack_f64, wsh_bits_in x);
+WSH_TO_REAL(unpack_f32, wsh_bits_in x);
+WSH_TO_REAL(unpack_bf16, wsh_bits_in x);
+WSH_TO_REAL(unpack_short, wsh_bits_in x, wsh_number_type type);
 WSH_TO_REAL(from_integer, wsh_bits_in x);
 WSH_TO_REAL(e8m0, wsh_bits_in code);
 WSH_TO_BITS(to_integer, wsh_reals_in x);
@@ -180,6 +213,16 @@ WSH_TO_BITS(round_result, wsh_reals_in x);
 WSH_TO_BITS(round_element, wsh_reals_in x);
 WSH_TO_BITS(round_randomly, wsh_reals_in x, wsh_bits_in random);
 WSH_TO_BITS(quiet, wsh_reals_in x);
+
+// A formula names the type, so the choice costs it nothing.
+WSH_INLINE WSH_TO_REAL(unpack, wsh_bits_in x, wsh_number_type type) {
+    switch (type) {
+    case WSH_AS_f64: WSH_COLUMN(unpack_f64)(batch, out, x); break;
+    case WSH_AS_f32: WSH_COLUMN(unpack_f32)(batch, out, x); break;
+    case WSH_AS_bf16: WSH_COLUMN(unpack_bf16)(batch, out, x); break;
+    default: WSH_COLUMN(unpack_short)(batch, out, x, type);
+    }
+}
 
 // select.c
 WSH_TO_BITS(min, wsh_bits_in x, wsh_bits_in y);
@@ -232,7 +275,8 @@ WSH_TO_BITS(round_f64, wsh_reals_in x);
 // default one.
 WSH_INLINE void wsh_complete_reals(const wsh_batch *batch, wsh_real_column *out, wsh_reals_in like) {
     if (wsh_gives_f64(batch)) {
-        WSH_DOWN_COLUMN out->power[i] = out->rest[i] = 0;
+        WSH_DOWN_COLUMN out->power[i] = 0;
+        WSH_DOWN_COLUMN out->rest[i] = 0;
     } else if (like) {
         WSH_DOWN_COLUMN out->nan[i] = like->nan[i];
     } else {

@@ -33,20 +33,25 @@ WSH_INLINE void widen(wsh_real_column *out, wsh_bits_in x, wsh_widening how, boo
     }
 }
 
-static void unpack_narrow(wsh_batch *batch, wsh_real_column *out, wsh_bits_in x, wsh_number_type type) {
-    if (type == WSH_AS_f32) {
-        WSH_DOWN_COLUMN {
-            out->nan[i] = x->low[i] & wsh_mask_if(isnan(wsh_as_f32(x->low[i])));
-            out->value[i] = wsh_as_f32(x->low[i]);
-        }
-        return;
-    }
-    const wsh_fp_format *format = wsh_valu_format(batch->op, type);
-    if (batch->widening.format != format) plan_widening(&batch->widening, format);
-    if (type >= WSH_AS_fp8)
-        widen(out, x, batch->widening, true);
-    else
+WSH_TO_REAL(unpack_short, wsh_bits_in x, wsh_number_type type) {
+    if (!batch->widening.format) plan_widening(&batch->widening, wsh_valu_format(batch->op, type));
+    if (type == WSH_AS_f16)
         widen(out, x, batch->widening, false);
+    else
+        widen(out, x, batch->widening, true);
+}
+
+WSH_INLINE void unpack_top_of_f32(wsh_real_column *out, wsh_bits_in x, unsigned missing_bits) {
+    WSH_DOWN_COLUMN {
+        const uint32_t bits = x->low[i] << missing_bits;
+        out->nan[i] = bits & wsh_mask_if(isnan(wsh_as_f32(bits)));
+        out->value[i] = wsh_as_f32(bits);
+    }
+}
+
+WSH_TO_REAL(unpack_bf16, wsh_bits_in x) {
+    (void)batch;
+    unpack_top_of_f32(out, x, 16);
 }
 
 enum { F64_EXTRA_BITS = DBL_MANT_DIG - FLT_MANT_DIG };
@@ -60,19 +65,21 @@ WSH_INLINE double nan_as_f64(uint64_t bits) {
     return wsh_as_f64((bits << 32 & WSH_F64_SIGN) | WSH_F64_INFINITY | (bits & INT32_MAX) << F64_EXTRA_BITS);
 }
 
-WSH_TO_REAL(unpack, wsh_bits_in x, wsh_number_type type) {
-    if (type == WSH_AS_f64) {
-        WSH_DOWN_COLUMN out->value[i] = wsh_as_f64(wsh_column_at(x, i));
-        if (!wsh_gives_f64(batch))
-            WSH_DOWN_COLUMN_ROLLED out->nan[i] =
-                isnan(out->value[i]) ? nan_as_f32(wsh_f64_bits(out->value[i])) : 0;
-    } else {
-        unpack_narrow(batch, out, x, type);
-        if (wsh_gives_f64(batch))
-            WSH_DOWN_COLUMN_ROLLED out->value[i] =
-                isnan(out->value[i]) ? nan_as_f64(out->nan[i]) : out->value[i];
-    }
-    if (wsh_gives_f64(batch)) wsh_complete_reals(batch, out, NULL);
+// It is the only narrower type that a formula takes to an f64.
+WSH_TO_REAL(unpack_f32, wsh_bits_in x) {
+    unpack_top_of_f32(out, x, 0);
+    if (!wsh_gives_f64(batch)) return;
+    WSH_DOWN_COLUMN_ROLLED out->value[i] = isnan(out->value[i]) ? nan_as_f64(out->nan[i]) : out->value[i];
+    wsh_complete_reals(batch, out, NULL);
+}
+
+WSH_TO_REAL(unpack_f64, wsh_bits_in x) {
+    wsh_join_words(out->value, x);
+    if (wsh_gives_f64(batch))
+        wsh_complete_reals(batch, out, NULL);
+    else
+        WSH_DOWN_COLUMN_ROLLED out->nan[i] =
+            isnan(out->value[i]) ? nan_as_f32(wsh_f64_bits(out->value[i])) : 0;
 }
 
 // No formula has one of more than 33 bits.
@@ -101,14 +108,6 @@ WSH_TO_BITS(to_integer, wsh_reals_in x) {
     }
 }
 
-// A significand is rounded with its leading bit here, and with the last one set if any below was.
-enum { LEADING_BIT = 29, HIGH_FRACTION_BITS = 20, F64_TOP_EXPONENT = 0x7ff };
-
-// An infinity, or else a NaN, or else the largest code again.
-static uint32_t code_after_largest(const wsh_fp_format *format) {
-    return (uint32_t)wsh_fp_largest(format) + (format->specials != WSH_FP_ALL_FINITE);
-}
-
 void WSH_COLUMN(plan_narrowing)(wsh_narrowing *how, const wsh_fp_format *format, wsh_fp_rounding rounding,
                                 bool quiets) {
     how->format = format;
@@ -118,25 +117,19 @@ void WSH_COLUMN(plan_narrowing)(wsh_narrowing *how, const wsh_fp_format *format,
                       rounding.overflow == WSH_FP_OVERFLOW;
     if (how->suits_host) return;
 
-    const unsigned fraction_bits = format->fraction_bits;
-    const uint32_t hidden = UINT32_C(1) << fraction_bits, beyond = code_after_largest(format);
-    const uint32_t largest = (uint32_t)wsh_fp_largest(format);
-    how->fraction_bits = fraction_bits;
-    how->to_even = rounding.direction == WSH_FP_NEAREST_EVEN;
-    how->rebias = format->bias - (DBL_MAX_EXP - 1);
+    const uint32_t largest = (uint32_t)wsh_fp_largest(format),
+                   beyond = largest + (format->specials != WSH_FP_ALL_FINITE);
+    how->beyond = beyond;
     // Flushing looks at the value as it would round if exponents had no lower limit.
-    how->lowest = !rounding.flush;
-    how->highest = (int32_t)(largest >> fraction_bits) + 1;
-    how->least = rounding.flush ? hidden : 0;
+    how->lowest = wsh_power_of_two(!rounding.flush - format->bias);
+    how->least = rounding.flush << format->fraction_bits;
+    how->fraction_bits = format->fraction_bits;
+    how->rebias = format->bias - F32_BIAS;
     how->for_infinity = rounding.overflow == WSH_FP_SATURATE_ALL ? largest : beyond;
     how->sign_bit = (uint32_t)wsh_fp_sign_bit(format);
     how->sign_of_zero = format->specials == WSH_FP_SIGN_NAN ? 0 : how->sign_bit;
-    how->is_signed = wsh_mask_if(!format->is_unsigned);
-    for (unsigned negative = 0; negative < 2; negative++) {
-        how->increments[negative] =
-            (uint32_t)wsh_rounding_increment(rounding.direction, negative, LEADING_BIT - fraction_bits);
-        how->limits[negative] = hidden + (wsh_overflows_outward(rounding, negative) ? beyond : largest);
-    }
+    for (unsigned negative = 0; negative < 2; negative++)
+        how->limits[negative] = (int32_t)(wsh_overflows_outward(rounding, negative) ? beyond : largest);
 }
 
 // The least magnitude that would round to the least normal f32, if exponents had no lower limit.
@@ -177,52 +170,82 @@ static void narrow_on_host(wsh_column *out, uint32_t *is_nan, const double *x, w
     if (rounding.direction != WSH_FP_NEAREST_EVEN) step_in_direction(out, x, rounding.direction);
 }
 
-WSH_INLINE void narrow_numbers(wsh_column *out, uint32_t *is_nan, wsh_reals_in x, wsh_bits_in random,
-                               wsh_narrowing how) {
-    const unsigned dropped = LEADING_BIT - how.fraction_bits, room = LEADING_BIT - HIGH_FRACTION_BITS;
-    const uint32_t hidden = UINT32_C(1) << how.fraction_bits;
-    WSH_DOWN_COLUMN_ROLLED {
-        const uint64_t bits = wsh_f64_bits(x->value[i]);
-        const uint32_t high = (uint32_t)(bits >> 32), low = (uint32_t)bits;
-        const uint32_t negative = wsh_mask_of_sign(high) & how.is_signed,
-                       field = high << 1 >> (HIGH_FRACTION_BITS + 1);
-        const uint32_t fraction =
-            (high << room & (uint32_t)wsh_ones(LEADING_BIT)) | low >> (32 - room) | WSH_MIN(low << room, 1U);
-        const uint32_t significand = fraction | WSH_MIN(field, 1U) << LEADING_BIT;
+// Stochastic rounding first truncates, with this many bits below the leading one.
+enum { STOCHASTIC_BITS = 29 };
 
-        const int32_t exponent = (int32_t)field + how.rebias, raised = WSH_MAX(exponent, how.lowest);
-        const uint32_t shift = (uint32_t)WSH_MIN(raised - exponent, 31), moved = significand >> shift;
-        const uint32_t placed = moved | (moved << shift != significand);
-        const uint32_t increment = random ? (random->low[i] & how.rounding.random) >> (32 - dropped)
-                                          : wsh_blend(negative, how.increments[1], how.increments[0]) +
-                                                (placed >> dropped & how.to_even);
-
-        // The hidden bit, and any carry out of the fraction, add into the exponent field.
-        const uint32_t sum =
-            ((uint32_t)WSH_MIN(raised, how.highest) << how.fraction_bits) + ((placed + increment) >> dropped);
-        const uint32_t limit = wsh_blend(negative, how.limits[1], how.limits[0]),
-                       code = WSH_MIN(sum, limit) - hidden;
-        const uint32_t is_special = wsh_mask_if(field == F64_TOP_EXPONENT);
-        const uint32_t magnitude =
-            wsh_blend(is_special, how.for_infinity, code & ~wsh_mask_if((int32_t)code < (int32_t)how.least));
-        out->low[i] =
-            magnitude | (negative & wsh_blend(wsh_mask_if(magnitude == 0), how.sign_of_zero, how.sign_bit));
-        is_nan[i] = is_special & ~wsh_mask_if(fraction == 0);
+WSH_INLINE double whole_number(double x, wsh_fp_direction direction) {
+    switch (direction) {
+    case WSH_FP_NEAREST_EVEN: return rint(x);
+    case WSH_FP_UPWARD: return ceil(x);
+    case WSH_FP_DOWNWARD: return floor(x);
+    default: return trunc(x);
     }
 }
 
+// Each value is rounded in units of its last place. That count and its binade both fit an f32, and their sum
+// is the code: the hidden bit, and any carry out of the fraction, add into the exponent field.
+WSH_INLINE void narrow_numbers(wsh_column *out, uint32_t *is_nan, wsh_reals_in x, wsh_bits_in random,
+                               wsh_narrowing how, wsh_fp_direction direction) {
+    const unsigned kept = direction == WSH_FP_STOCHASTIC ? STOCHASTIC_BITS : how.fraction_bits;
+    const unsigned spare = kept - how.fraction_bits;
+    const uint64_t inverting = wsh_f64_bits(1) + wsh_f64_bits(wsh_power_of_two(kept));
+    const bool is_lopsided = direction == WSH_FP_UPWARD || direction == WSH_FP_DOWNWARD;
+    float units[WSH_BLOCK], binades[WSH_BLOCK];
+    WSH_DOWN_COLUMN {
+        const double own = wsh_as_f64(wsh_f64_bits(x->value[i]) & WSH_F64_INFINITY);
+        const double binade = WSH_MAX(own, how.lowest), scale = wsh_as_f64(inverting - wsh_f64_bits(binade));
+        units[i] = (float)whole_number(x->value[i] * WSH_MAX(scale, DBL_MIN), direction);
+        binades[i] = (float)binade;
+    }
+    WSH_DOWN_COLUMN_ROLLED {
+        const uint32_t negative = wsh_mask_of_sign(wsh_f32_bits(units[i]));
+        const uint32_t is_finite = wsh_mask_if(fabsf(units[i]) <= FLT_MAX);
+        const float size = wsh_as_f32(wsh_f32_bits(fabsf(units[i])) & is_finite);
+        const uint32_t dither =
+            direction == WSH_FP_STOCHASTIC ? (random->low[i] & how.rounding.random) >> (32 - spare) : 0;
+        const int32_t whole = ((int32_t)size + (int32_t)dither) >> spare;
+        const uint32_t below = (wsh_f32_bits(binades[i]) >> F32_FRACTION_BITS) + how.rebias - 1;
+        const int32_t sum = (int32_t)(below << how.fraction_bits) + whole;
+        const int32_t limit = (int32_t)wsh_blend(is_lopsided ? negative : 0, how.limits[1], how.limits[0]);
+        const uint32_t code = WSH_MIN(sum, limit) & ~wsh_mask_if(sum < how.least);
+        const uint32_t magnitude = wsh_blend(is_finite, code, how.for_infinity);
+        out->low[i] =
+            magnitude | (negative & wsh_blend(wsh_mask_if(magnitude == 0), how.sign_of_zero, how.sign_bit));
+        is_nan[i] = wsh_mask_if(isnan(units[i]));
+    }
+}
+
+static void narrow_in_direction(wsh_column *out, uint32_t *is_nan, wsh_reals_in x, wsh_bits_in random,
+                                const wsh_narrowing *how) {
+    switch (how->rounding.direction) {
+    case WSH_FP_NEAREST_EVEN: narrow_numbers(out, is_nan, x, NULL, *how, WSH_FP_NEAREST_EVEN); break;
+    case WSH_FP_UPWARD: narrow_numbers(out, is_nan, x, NULL, *how, WSH_FP_UPWARD); break;
+    case WSH_FP_DOWNWARD: narrow_numbers(out, is_nan, x, NULL, *how, WSH_FP_DOWNWARD); break;
+    case WSH_FP_TOWARD_ZERO: narrow_numbers(out, is_nan, x, NULL, *how, WSH_FP_TOWARD_ZERO); break;
+    default: narrow_numbers(out, is_nan, x, random, *how, WSH_FP_STOCHASTIC);
+    }
+}
+
+WSH_INLINE uint32_t or_default(uint32_t nan) { return nan | (wsh_mask_if(nan == 0) & WSH_F32_DEFAULT_NAN); }
+
+static void place_f32_nans(wsh_column *out, const uint32_t *is_nan, wsh_reals_in x, bool quiets) {
+    const uint32_t quieting = (uint32_t)quiets << (F32_FRACTION_BITS - 1);
+    WSH_DOWN_COLUMN out->low[i] = wsh_blend(is_nan[i], or_default(x->nan[i]) | quieting, out->low[i]);
+}
+
 // A payload that narrowing has emptied needs the quiet bit to stay a NaN.
-static void narrow_nans(wsh_column *out, const uint32_t *is_nan, wsh_reals_in x, const wsh_fp_format *format,
-                        bool quiets) {
+static void narrow_nans(wsh_column *out, const uint32_t *is_nan, wsh_reals_in x, const wsh_narrowing *how) {
+    const wsh_fp_format *format = how->format;
     const unsigned dropped = F32_FRACTION_BITS - format->fraction_bits;
     const uint32_t payloads = format->specials == WSH_FP_IEEE ? (uint32_t)wsh_ones(format->fraction_bits) : 0;
-    const uint32_t quiet_bit = payloads - payloads / 2, passes = wsh_mask_if(wsh_fp_width(format) > 8);
-    const uint32_t always = code_after_largest(format) | (quiets ? quiet_bit : 0);
-    const uint32_t sign_bit = (uint32_t)wsh_fp_sign_bit(format);
+    const uint32_t quiet_bit = payloads - payloads / 2, sign_bit = how->sign_bit;
+    const uint32_t always = how->beyond | (how->quiets ? quiet_bit : 0);
+    if (wsh_fp_width(format) <= 8) { // which has only the default NaN
+        WSH_DOWN_COLUMN out->low[i] = wsh_blend(is_nan[i], sign_bit | always | quiet_bit, out->low[i]);
+        return;
+    }
     WSH_DOWN_COLUMN {
-        const uint32_t given = x->nan[i] & passes,
-                       nan = given | (wsh_mask_if(given == 0) & WSH_F32_DEFAULT_NAN);
-        const uint32_t payload = nan >> dropped & payloads;
+        const uint32_t nan = or_default(x->nan[i]), payload = nan >> dropped & payloads;
         const uint32_t fraction = payload | (wsh_mask_if(payload == 0) & quiet_bit);
         out->low[i] =
             wsh_blend(is_nan[i], (wsh_mask_of_sign(nan) & sign_bit) | always | fraction, out->low[i]);
@@ -233,12 +256,13 @@ uint32_t WSH_COLUMN(narrow)(wsh_column *out, wsh_reals_in x, wsh_bits_in random,
     uint32_t is_nan[WSH_BLOCK];
     if (how->suits_host)
         narrow_on_host(out, is_nan, x->value, how->rounding);
-    else if (random)
-        narrow_numbers(out, is_nan, x, random, *how);
     else
-        narrow_numbers(out, is_nan, x, NULL, *how);
+        narrow_in_direction(out, is_nan, x, random, how);
     const uint32_t nans = wsh_gather_flags(is_nan);
-    if (nans) narrow_nans(out, is_nan, x, how->format, how->quiets);
+    if (nans && how->suits_host)
+        place_f32_nans(out, is_nan, x, how->quiets);
+    else if (nans)
+        narrow_nans(out, is_nan, x, how);
     return nans;
 }
 
@@ -250,7 +274,7 @@ WSH_TO_BITS(round_result, wsh_reals_in x) {
     }
     if (!batch->narrowing.format)
         WSH_COLUMN(plan_narrowing)(&batch->narrowing, rules->result_format, rules->rounding, rules->quiets);
-    batch->nans |= WSH_COLUMN(narrow)(out, x, NULL, &batch->narrowing);
+    batch->rare |= WSH_COLUMN(narrow)(out, x, NULL, &batch->narrowing);
 }
 
 WSH_TO_BITS(quiet, wsh_reals_in x) {
@@ -268,7 +292,7 @@ WSH_TO_BITS(round_randomly, wsh_reals_in x, wsh_bits_in random) {
         WSH_COLUMN(plan_narrowing)(&batch->narrowing, wsh_valu_format(op, op->formula->result.type), rounding,
                                    true);
     }
-    batch->nans |= WSH_COLUMN(narrow)(out, x, random, &batch->narrowing);
+    batch->rare |= WSH_COLUMN(narrow)(out, x, random, &batch->narrowing);
 }
 
 WSH_TO_BITS(round_element, wsh_reals_in x) { WSH_COLUMN(round_randomly)(batch, out, x, NULL); }

@@ -1,24 +1,29 @@
 // Dot products of floats: the adders of emu/matrix/adder.c, for the few products that one lane has.
 #include "emu/matrix/adder.h"
 #include "emu/valu/columns/column.h"
+#include "emu/valu/loops/halves.h"
 #include "emu/valu/primitives/primitives.h"
 #include "fp/doubles.h"
 
-enum { MOST_PRODUCTS = 4, F32_FRACTION_BITS = 23 };
+enum { F32_FRACTION_BITS = 23, BF16_INFINITY = 0x7f80, BF16_QUIET_BIT = 0x40 };
 
-// Products, or C. A significand is below 1 for a denormal, so the exponents are those that the hardware
-// compares. Only that of C may be an infinity or a NaN.
-typedef struct terms {
-    float significand[WSH_BLOCK];
-    int32_t exponent[WSH_BLOCK];
-} terms;
+// Two products, with one in each half of a word. Their exponents are those that the hardware compares, so a
+// denormal factor is not normalised.
+typedef struct pair {
+    _Alignas(64) uint32_t x[WSH_BLOCK], y[WSH_BLOCK]; // the factors' significands, as magnitudes
+    uint32_t exponents[WSH_BLOCK];
+    uint32_t classes[WSH_BLOCK];     // a bf16 with the product's sign, which is zero if the product is finite
+    uint32_t nan_factors[WSH_BLOCK]; // all ones or zero
+} pair;
 
 typedef struct step {
     wsh_adder adder;
-    terms products[MOST_PRODUCTS], c;
-    int32_t top[WSH_BLOCK];          // the largest exponent of a product
-    float special[WSH_BLOCK];        // the sum of the products that are not finite
-    uint32_t nan_factors[WSH_BLOCK]; // all ones or zero
+    pair pairs[2]; // the second is only for bytes
+    struct {
+        int32_t size[WSH_BLOCK], exponent[WSH_BLOCK];
+        float class[WSH_BLOCK];
+    } c;                      // as for a term
+    float special[WSH_BLOCK]; // the sum of the products' classes
 } step;
 
 static bool flushes(const wsh_adder *adder, const wsh_fp_format *format) {
@@ -29,158 +34,186 @@ WSH_INLINE float with_sign(float magnitude, uint32_t at_top) {
     return wsh_as_f32(wsh_f32_bits(magnitude) | (at_top & WSH_TOP_BIT));
 }
 
-WSH_INLINE int32_t unless_zero(float significand, int32_t exponent) {
-    return (int32_t)wsh_blend(wsh_mask_if(significand == 0), (uint32_t)WSH_NO_EXPONENT, (uint32_t)exponent);
-}
-
+// Its exponent is lowered by the guard bits, which the grid then has room for.
 static void read_addend(step *work, wsh_bits_in addend) {
     const wsh_fp_format *format = work->adder.c;
-    const int32_t fraction_bits = format->fraction_bits, bias = format->bias;
-    const int32_t magnitudes = (int32_t)wsh_ones(format->exponent_bits + fraction_bits);
-    const int32_t infinity = magnitudes >> fraction_bits << fraction_bits;
-    const int32_t least = flushes(&work->adder, format) << fraction_bits;
-    const unsigned up = 31 - format->exponent_bits - fraction_bits;
-    const float unit = wsh_f32_power_of_two(-fraction_bits);
+    const unsigned exponent_bits = format->exponent_bits, up = 32 - wsh_fp_width(format);
+    const int32_t bias = format->bias + WSH_C_GUARD_BITS, special = (1 << exponent_bits) - 1;
+    const uint32_t hidden = 1U << (WSH_GRID_BITS + WSH_C_GUARD_BITS);
+    const uint32_t lost = flushes(&work->adder, format) ? UINT32_MAX : hidden;
     WSH_DOWN_COLUMN_ROLLED {
-        const int32_t magnitude = (int32_t)addend->low[i] & magnitudes,
-                      exponent = WSH_MAX(magnitude >> fraction_bits, 1);
-        const int32_t units = (magnitude - ((exponent - 1) << fraction_bits)) & -(magnitude >= least);
-        const uint32_t size =
-            wsh_f32_bits((float)units * unit) | (wsh_mask_if(magnitude >= infinity) & WSH_F32_INFINITY);
-        work->c.significand[i] = with_sign(wsh_as_f32(size), addend->low[i] << up);
-        work->c.exponent[i] = exponent - bias;
+        const uint32_t code = addend->low[i] << up, fraction = code << (1 + exponent_bits);
+        const int32_t stored = (int32_t)(code << 1 >> (32 - exponent_bits));
+        const uint32_t size = fraction >> (32 - WSH_GRID_BITS - WSH_C_GUARD_BITS) | hidden;
+        const uint32_t if_special = WSH_F32_INFINITY | fraction >> (32 - F32_FRACTION_BITS);
+        work->c.size[i] = (int32_t)(size & ~(wsh_mask_if(stored == 0) & lost));
+        work->c.exponent[i] = WSH_MAX(stored, 1) - bias;
+        work->c.class[i] = with_sign(wsh_as_f32(wsh_mask_if(stored == special) & if_special), code);
     }
 }
 
-// A format of factors, with each mask repeated for every element of a word.
+typedef int16_t __attribute__((vector_size(sizeof(wsh_floats)), may_alias)) shorts;
+typedef uint16_t __attribute__((vector_size(sizeof(wsh_floats)), may_alias)) codes;
+
+// A format of factors, for a code at the top of 16 bits.
 typedef struct reading {
-    uint32_t fraction_bits, fractions;
-    uint32_t headroom;  // added to a magnitude, it carries into the sign's place unless that is finite
-    uint32_t denormals; // all ones, or zero if they are flushed
+    int fraction_bits, bias;
+    int16_t hidden, lost;      // the latter is what a denormal lacks: the hidden bit, or all if it is flushed
+    int16_t largest, infinity; // the same, in a format that has no infinity
 } reading;
 
-WSH_INLINE uint32_t in_each(uint32_t element, unsigned width) {
-    return element * (width == 8 ? 0x01010101 : 0x00010001);
+WSH_INLINE reading reading_of(const wsh_adder *adder, const wsh_fp_format *format) {
+    const int fraction_bits = 15 - (int)format->exponent_bits,
+              up = fraction_bits - (int)format->fraction_bits;
+    const int hidden = 1 << fraction_bits, largest = (int)wsh_fp_largest(format);
+    return (reading){fraction_bits,
+                     format->bias,
+                     (int16_t)hidden,
+                     (int16_t)(flushes(adder, format) ? -1 : hidden),
+                     (int16_t)(largest << up),
+                     (int16_t)((largest + (format->specials == WSH_FP_IEEE)) << up)};
 }
 
-WSH_INLINE reading reading_of(const wsh_adder *adder, const wsh_fp_format *format, unsigned width) {
-    return (reading){format->fraction_bits, in_each((1U << format->fraction_bits) - 1, width),
-                     in_each((1U << (width - 1)) - 1 - (uint32_t)wsh_fp_largest(format), width),
-                     wsh_mask_if(!flushes(adder, format))};
-}
-
-// All the factors in a word. The flags are in the places of their signs.
 typedef struct factors {
-    uint32_t units;     // magnitudes, in units of their last place
-    uint32_t exponents; // as stored, but with 1 for a denormal
-    uint32_t nonzero, special, nan;
+    shorts significands; // with half of the grid's bits below the point
+    shorts exponents;    // as stored, but with 1 for a denormal
+    shorts is_special, is_nan;
 } factors;
 
-WSH_INLINE factors read_factors(reading how, uint32_t word, unsigned width) {
-    const uint32_t ones = in_each(1, width), signs = ones << (width - 1), below_signs = signs - ones;
-    const uint32_t magnitudes = word & below_signs, fractions = word & how.fractions;
-    const uint32_t stored = (magnitudes ^ fractions) >> how.fraction_bits;
-    const uint32_t normal = (stored + below_signs) & signs, hidden = normal >> (width - 1);
-    const uint32_t units = (fractions | hidden << how.fraction_bits) & ((normal - hidden) | how.denormals);
-    const uint32_t special = (magnitudes + how.headroom) & signs;
-    return (factors){units, stored | (hidden ^ ones), units + below_signs, special,
-                     special & (fractions + below_signs)};
+WSH_INLINE factors read_factors(reading how, codes given) {
+    const shorts magnitudes = (shorts)given & INT16_MAX, stored = magnitudes >> how.fraction_bits;
+    const shorts is_denormal = stored == 0, fractions = magnitudes & (int16_t)(how.hidden - 1);
+    const shorts units = (fractions | how.hidden) & ~(is_denormal & how.lost);
+    return (factors){units << (WSH_GRID_BITS / 2 - how.fraction_bits), stored - is_denormal,
+                     magnitudes > how.largest, magnitudes > how.infinity};
 }
 
-WSH_INLINE void multiply(step *work, wsh_bits_in x, wsh_bits_in y, unsigned width) {
+// Of the factors that shifting each half `up` takes to its top, where they have the bits of `kept`.
+WSH_INLINE void read_pair(pair *out, reading of_x, reading of_y, wsh_bits_in x, wsh_bits_in y, int up,
+                          uint16_t kept) {
+    const int16_t bias = (int16_t)(of_x.bias + of_y.bias);
+    for (size_t i = 0; i < WSH_BLOCK; i += WSH_FLOATS) {
+        const codes first = *(const codes *)&x->low[i] << up & kept,
+                    second = *(const codes *)&y->low[i] << up & kept;
+        const factors a = read_factors(of_x, first), b = read_factors(of_y, second);
+        const shorts is_zero = (a.significands == 0) | (b.significands == 0);
+        const shorts is_special = a.is_special | b.is_special, has_nan = a.is_nan | b.is_nan;
+        const shorts if_special = BF16_INFINITY | ((has_nan | is_zero) & BF16_QUIET_BIT);
+        *(shorts *)&out->x[i] = a.significands;
+        *(shorts *)&out->y[i] = b.significands;
+        *(shorts *)&out->exponents[i] =
+            ((a.exponents + b.exponents - bias) & ~is_zero) | (WSH_NO_EXPONENT & is_zero);
+        *(shorts *)&out->classes[i] = ((shorts)(first ^ second) & INT16_MIN) | (is_special & if_special);
+        *(shorts *)&out->nan_factors[i] = has_nan;
+    }
+}
+
+static void read_products(step *work, wsh_bits_in x, wsh_bits_in y) {
     const wsh_adder *adder = &work->adder;
-    const reading of_x = reading_of(adder, adder->a, width), of_y = reading_of(adder, adder->b, width);
-    const float unit = wsh_f32_power_of_two(-(int32_t)(of_x.fraction_bits + of_y.fraction_bits));
-    const int32_t bias = adder->a->bias + adder->b->bias;
-    const uint32_t element = (1U << width) - 1, count = 32 / width;
-    uint32_t units_of_x[WSH_BLOCK], units_of_y[WSH_BLOCK], exponents[WSH_BLOCK];
-    WSH_DOWN_COLUMN_ROLLED {
-        const factors a = read_factors(of_x, x->low[i], width), b = read_factors(of_y, y->low[i], width);
-        const uint32_t signs = x->low[i] ^ y->low[i];
-        const uint32_t special = a.special | b.special, invalid = special & ~(a.nonzero & b.nonzero);
-        const uint32_t plus = wsh_mask_if(special & ~signs), minus = wsh_mask_if(special & signs);
-        const uint32_t has_nan = wsh_mask_if(a.nan | b.nan),
-                       is_nan = has_nan | wsh_mask_if(invalid) | (plus & minus);
-        work->special[i] = with_sign(wsh_as_f32(((plus | minus) & WSH_F32_INFINITY) | is_nan), minus);
-        work->nan_factors[i] = has_nan;
-        units_of_x[i] = a.units;
-        units_of_y[i] = b.units;
-        exponents[i] = a.exponents + b.exponents;
+    const reading of_x = reading_of(adder, adder->a);
+    if (adder->step == 2) {
+        read_pair(&work->pairs[0], of_x, of_x, x, y, 0, UINT16_MAX);
+        return;
     }
-    WSH_DOWN_COLUMN_ROLLED {
-        const uint32_t signs = x->low[i] ^ y->low[i];
-        int32_t top = WSH_NO_EXPONENT;
-        _Pragma("GCC unroll 4") for (unsigned k = 0; k < count; k++) {
-            const unsigned low = k * width;
-            const int32_t units =
-                (int32_t)((units_of_x[i] >> low & element) * (units_of_y[i] >> low & element));
-            const int32_t exponent =
-                units ? (int32_t)(exponents[i] >> low & element) - bias : WSH_NO_EXPONENT;
-            work->products[k].significand[i] = with_sign((float)units * unit, signs << (32 - width - low));
-            work->products[k].exponent[i] = exponent;
-            top = WSH_MAX(top, exponent);
-        }
-        work->top[i] = top;
-    }
+    const reading of_y = reading_of(adder, adder->b);
+    for (int k = 0; k < 2; k++) read_pair(&work->pairs[k], of_x, of_y, x, y, 8 * k, 0xff00);
 }
 
-// A product in units of 2^unit, which are not far below it. Far below the unit only its sign matters.
-WSH_INLINE float in_units(const terms *x, size_t i, int32_t unit) {
-    const int32_t power = x->exponent[i] - unit;
-    return x->significand[i] * wsh_f32_power_of_two(WSH_MAX(power, -64));
+// A product, or C.
+typedef struct term {
+    int32_t size; // in units of 2^(exponent - WSH_GRID_BITS)
+    int32_t sign; // all ones or zero
+    int32_t exponent;
+    float class; // the value if that is not finite, or else a zero of its sign
+} term;
+
+WSH_INLINE term product_at(const step *work, unsigned number, size_t i) {
+    const pair *from = &work->pairs[number / 2];
+    const unsigned down = number % 2 * 16, up = 16 - down;
+    const uint32_t class = from->classes[i] >> down << 16;
+    return (term){(int32_t)((from->x[i] >> down & UINT16_MAX) * (from->y[i] >> down & UINT16_MAX)),
+                  (int32_t)class >> 31, (int32_t)(from->exponents[i] << up) >> 16, wsh_as_f32(class)};
 }
 
-// The same of C, with 0 if it is not finite.
-WSH_INLINE float addend_in_units(const step *work, size_t i, int32_t unit) {
-    const float units =
-        work->c.significand[i] * wsh_f32_power_of_two(wsh_limited(work->c.exponent[i] - unit, 64));
-    return wsh_as_f32(wsh_f32_bits(units) & wsh_mask_if(fabsf(units) < 0x1p28F));
+WSH_INLINE term addend_at(const step *work, size_t i) {
+    const float class = work->c.class[i];
+    return (term){work->c.size[i], (int32_t)wsh_f32_bits(class) >> 31, work->c.exponent[i], class};
+}
+
+WSH_INLINE int32_t exponent_unless_zero(term x) {
+    return (int32_t)wsh_blend(wsh_mask_if(x.size == 0), (uint32_t)WSH_NO_EXPONENT, (uint32_t)x.exponent);
+}
+
+WSH_INLINE int32_t negated_if(int32_t mask, int32_t x) { return (x ^ mask) - mask; }
+
+// x / 2^count, rounded down, for any count. It is negative only for a zero.
+WSH_INLINE int32_t shifted_down(int32_t x, int32_t count) { return x >> WSH_MIN((uint32_t)count, 31U); }
+
+// A term's size on the grid of a larger exponent.
+WSH_INLINE int32_t chopped(term x, int32_t top) { return shifted_down(x.size, top - x.exponent); }
+
+WSH_INLINE int32_t floored(term x, int32_t top) {
+    return shifted_down(negated_if(x.sign, x.size), top - x.exponent);
 }
 
 WSH_INLINE double scaled(double value, int32_t power) {
     return value * wsh_power_of_two(WSH_MAX(power, -900));
 }
 
-// The total, unless an infinity or a NaN decides the step.
+// The total, unless an infinity or a NaN decides the step. A zero may lose its sign.
 WSH_INLINE double unless_special(const step *work, size_t i, double total) {
-    const double special = work->special[i] + work->c.significand[i];
-    return wsh_is_finite(special) ? total : special;
+    return total + (work->special[i] + work->c.class[i]);
 }
 
-static void add_exactly(const step *work, double *out) {
+// The f16 or bf16 at the top of a word, but for the difference of its bias from an f32's.
+WSH_INLINE double rebiased(uint32_t word, unsigned exponent_bits) {
+    const unsigned down = wsh_fp_f32.exponent_bits - exponent_bits;
+    const uint32_t infinity = WSH_F32_INFINITY >> down & WSH_F32_INFINITY;
+    const uint32_t bits = (uint32_t)((int32_t)word >> down) & (WSH_TOP_BIT | 0x7fff0000U >> down);
+    return wsh_as_f32(bits | (wsh_mask_if((bits & infinity) == infinity) & WSH_F32_INFINITY));
+}
+
+// For two products and an f32 C. Terms so short leave two errors whose sum needs no care in its rounding.
+static void add_exactly(const wsh_fp_format *format, wsh_bits_in x, wsh_bits_in y, wsh_bits_in addend,
+                        double *out) {
+    const unsigned bits = format->exponent_bits;
+    const double rebias = wsh_power_of_two(2 * (int64_t)(wsh_fp_f32.bias - format->bias));
+    double firsts[WSH_BLOCK], seconds[WSH_BLOCK], addends[WSH_BLOCK];
     WSH_DOWN_COLUMN_ROLLED {
-        const terms *products = work->products;
-        const wsh_double_pair both = wsh_two_sum(scaled(products[0].significand[i], products[0].exponent[i]),
-                                                 scaled(products[1].significand[i], products[1].exponent[i]));
-        const wsh_double_pair all = wsh_three_sum(both, scaled(work->c.significand[i], work->c.exponent[i]));
-        const double total = wsh_sum_to_odd(all.rounded, all.error);
-        out[i] = unless_special(work, i, fabs(total) > 0 ? total : all.rounded);
+        firsts[i] = rebiased(x->low[i] << 16, bits) * rebiased(y->low[i] << 16, bits) * rebias;
+        seconds[i] = rebiased(x->low[i], bits) * rebiased(y->low[i], bits) * rebias;
+        addends[i] = wsh_as_f32(addend->low[i]);
     }
+    WSH_DOWN_COLUMN_ROLLED {
+        const wsh_double_pair both = wsh_two_sum(firsts[i], seconds[i]),
+                              all = wsh_two_sum(both.rounded, addends[i]);
+        const double error = both.error + all.error, total = wsh_sum_to_odd(all.rounded, error);
+        out[i] = fabs(error) > 0 ? total : all.rounded;
+    }
+}
+
+// A product that is beyond the result's range counts as an infinity.
+WSH_INLINE float class_in_range(term x, int32_t highest) {
+    const bool overflows = x.exponent + (x.size >> (WSH_GRID_BITS + 1)) > highest;
+    return wsh_as_f32(wsh_f32_bits(x.class) | (wsh_mask_if(overflows) & WSH_F32_INFINITY));
 }
 
 static void add_aligned(step *work, double *out) {
     const int32_t highest = work->adder.d->bias;
     const double least = wsh_power_of_two(1 - highest);
-    int32_t units[WSH_BLOCK];
+    int32_t units[WSH_BLOCK], tops[WSH_BLOCK];
     WSH_DOWN_COLUMN_ROLLED {
-        int32_t sum = 0;
-        _Pragma("GCC unroll 2") for (unsigned k = 0; k < 2; k++) {
-            const float significand = work->products[k].significand[i];
-            const bool overflows = work->products[k].exponent[i] + (fabsf(significand) >= 2) > highest;
-            work->special[i] += wsh_as_f32(wsh_select(overflows, wsh_f32_bits(significand * INFINITY), 0));
-            sum += (int32_t)in_units(&work->products[k], i, work->top[i] - WSH_GRID_BITS);
-        }
-        units[i] = sum;
+        const term p = product_at(work, 0, i), q = product_at(work, 1, i);
+        tops[i] = WSH_MAX(p.exponent, q.exponent);
+        units[i] = negated_if(p.sign, chopped(p, tops[i])) + negated_if(q.sign, chopped(q, tops[i]));
+        work->special[i] = class_in_range(p, highest) + class_in_range(q, highest);
     }
     WSH_DOWN_COLUMN_ROLLED {
-        const int32_t of_c = unless_zero(work->c.significand[i], work->c.exponent[i]),
-                      of_products = work->top[i];
-        const int32_t top = WSH_MAX(of_products, of_c);
-        const float to_guard_bits =
-            wsh_f32_power_of_two(WSH_MAX(of_products - top, -64) + WSH_SUM_GUARD_BITS);
+        const term c = addend_at(work, i);
+        const int32_t top = WSH_MAX(tops[i], exponent_unless_zero(c) + WSH_C_GUARD_BITS);
+        const float to_guard_bits = wsh_f32_power_of_two(WSH_MAX(tops[i] - top, -64) + WSH_SUM_GUARD_BITS);
         const double guarded =
-            floor(units[i] * (double)to_guard_bits) +
-            floorf(addend_in_units(work, i, top - WSH_GRID_BITS)) * (1 << WSH_SUM_GUARD_BITS);
+            floor(units[i] * (double)to_guard_bits) + (double)floored(c, top) * (1 << WSH_SUM_GUARD_BITS);
         const double total = scaled(guarded, top - WSH_GRID_BITS - WSH_SUM_GUARD_BITS);
         const double binade = wsh_as_f64(wsh_f64_bits(total) & WSH_F64_INFINITY);
         const double unit = WSH_MAX(binade, least) * wsh_power_of_two(-WSH_KEPT_BITS);
@@ -188,38 +221,45 @@ static void add_aligned(step *work, double *out) {
     }
 }
 
-WSH_INLINE int32_t sign_of(float x) { return (int32_t)wsh_f32_bits(x) >> 31; }
-
-static void add_complemented(const step *work, double *out) {
-    const int32_t of_zero = work->adder.c == &wsh_fp_f16 ? 1 - wsh_fp_f16.bias : WSH_NO_EXPONENT;
+static void add_complemented(step *work, double *out) {
+    const int32_t lowest =
+        work->adder.c == &wsh_fp_f16 ? 1 - wsh_fp_f16.bias - WSH_C_GUARD_BITS : WSH_NO_EXPONENT;
+    int32_t units[WSH_BLOCK], tops[WSH_BLOCK];
     WSH_DOWN_COLUMN_ROLLED {
-        const float c = work->c.significand[i];
-        const int32_t of_c = unless_zero(c, work->c.exponent[i]), of_products = work->top[i];
-        const int32_t guarded = WSH_MAX(of_c, of_zero) - WSH_C_GUARD_BITS;
-        const int32_t unit = WSH_MAX(of_products, guarded) - WSH_GRID_BITS;
-        const terms *products = work->products;
-        const int32_t first = (int32_t)fabsf(in_units(&products[0], i, unit));
-        const int32_t second = (int32_t)fabsf(in_units(&products[1], i, unit));
-        const int32_t units = (int32_t)fabsf(addend_in_units(work, i, unit)) +
-                              (first ^ sign_of(products[0].significand[i]) ^ sign_of(c)) +
-                              (second ^ sign_of(products[1].significand[i]) ^ sign_of(c));
-        const int32_t has_terms = -(WSH_MAX(of_c, of_products) != WSH_NO_EXPONENT);
-        out[i] = unless_special(work, i, scaled(((units ^ sign_of(c)) - sign_of(c)) & has_terms, unit));
+        const term p = product_at(work, 0, i), q = product_at(work, 1, i), c = addend_at(work, i);
+        const int32_t of_products = WSH_MAX(p.exponent, q.exponent), of_c = exponent_unless_zero(c);
+        const int32_t largest = WSH_MAX(of_products, of_c), top = WSH_MAX(largest, lowest);
+        const int32_t sum =
+            chopped(c, top) + (chopped(p, top) ^ p.sign ^ c.sign) + (chopped(q, top) ^ q.sign ^ c.sign);
+        units[i] = negated_if(c.sign, sum) & -(largest != WSH_NO_EXPONENT);
+        tops[i] = top;
+        work->special[i] = p.class + q.class;
     }
+    WSH_DOWN_COLUMN out[i] = unless_special(work, i, scaled(units[i], tops[i] - WSH_GRID_BITS));
 }
 
 // A register's worth of products is one half, and the other is empty.
-static void add_halves(const step *work, double *out) {
+WSH_INLINE void add_halves(step *work, double *out, unsigned count) {
     const int32_t lowest = 1 - work->adder.d->bias;
-    int32_t units[WSH_BLOCK] = {0};
-    for (const terms *product = work->products; product < work->products + work->adder.step; product++)
-        WSH_DOWN_COLUMN units[i] += (int32_t)floorf(in_units(product, i, work->top[i] - WSH_GRID_BITS));
+    int32_t units[WSH_BLOCK], tops[WSH_BLOCK];
     WSH_DOWN_COLUMN_ROLLED {
-        const int32_t of_c = work->c.exponent[i] - WSH_C_GUARD_BITS, of_products = work->top[i];
-        const int32_t top = WSH_MAX(of_products, of_c), unit = top - WSH_GRID_BITS;
-        const float c = addend_in_units(work, i, unit);
-        const int32_t is_lost = -(fabsf(c) < 1) & -(unit > lowest);
-        const int32_t total = (units[i] >> WSH_MIN(top - of_products, 31)) + ((int32_t)floorf(c) & ~is_lost);
+        int32_t top = WSH_NO_EXPONENT, sum = 0;
+        float special = -0.0F;
+        _Pragma("GCC unroll 4") for (unsigned k = 0; k < count; k++) top =
+            WSH_MAX(top, product_at(work, k, i).exponent);
+        _Pragma("GCC unroll 4") for (unsigned k = 0; k < count; k++) {
+            sum += floored(product_at(work, k, i), top);
+            special += product_at(work, k, i).class;
+        }
+        tops[i] = top;
+        units[i] = sum;
+        work->special[i] = special;
+    }
+    WSH_DOWN_COLUMN_ROLLED {
+        const term c = addend_at(work, i);
+        const int32_t top = WSH_MAX(tops[i], c.exponent), unit = top - WSH_GRID_BITS;
+        const int32_t is_lost = -(chopped(c, top) == 0) & -(unit > lowest);
+        const int32_t total = shifted_down(units[i], top - tops[i]) + (floored(c, top) & ~is_lost);
         out[i] = unless_special(work, i, scaled(total, unit));
     }
 }
@@ -231,23 +271,21 @@ static void narrow(wsh_batch *batch, wsh_column *out, wsh_reals_in totals, const
 }
 
 // RDNA passes on a NaN in C, has one of its own for a NaN factor, and takes a bf16 from the top of an f32.
-static void round_as_rdna(wsh_batch *batch, const step *work, wsh_column *out, wsh_real_column *totals,
-                          wsh_bits_in addend) {
+static void round_as_rdna(wsh_batch *batch, const step *work, wsh_column *out, wsh_real_column *totals) {
     const wsh_adder *adder = &work->adder;
     const wsh_fp_format *format = adder->d == &wsh_fp_bf16 ? &wsh_fp_f32 : adder->d;
-    const unsigned extra_bits = F32_FRACTION_BITS - adder->c->fraction_bits, up = 32 - wsh_fp_width(adder->c);
     const unsigned down = wsh_fp_width(format) - wsh_fp_width(adder->d);
     const uint32_t factor_nan = (uint32_t)wsh_adder_factor_nan(adder->d);
     const uint32_t minus_zero = (uint32_t)wsh_fp_sign_bit(format),
                    of_bytes = -(uint32_t)(wsh_fp_width(adder->a) == 8);
+    const pair *first = work->pairs, *last = first + adder->step / 2 - 1;
     uint32_t as_factors[WSH_BLOCK];
     WSH_DOWN_COLUMN_ROLLED {
-        const float sum = work->special[i], c = work->c.significand[i];
+        const float sum = work->special[i], c = work->c.class[i];
         const uint32_t passes = wsh_mask_if(isnan(c)) & ~wsh_mask_if(isnan(sum));
-        const uint32_t nan = (addend->low[i] << up & WSH_TOP_BIT) | WSH_F32_INFINITY |
-                             (addend->low[i] << extra_bits & INT32_MAX);
-        totals->nan[i] = nan & passes;
-        as_factors[i] = work->nan_factors[i] | (wsh_mask_if(isnan(sum + c)) & ~passes & of_bytes);
+        totals->nan[i] = wsh_f32_bits(c) & passes;
+        as_factors[i] = wsh_mask_if(first->nan_factors[i] | last->nan_factors[i]) |
+                        (wsh_mask_if(isnan(sum + c)) & ~passes & of_bytes);
     }
     const wsh_fp_rounding rounding = {.overflow = adder->saturate ? WSH_FP_SATURATE_FINITE : WSH_FP_OVERFLOW,
                                       .flush = flushes(adder, adder->d)};
@@ -271,19 +309,22 @@ WSH_TO_BITS(dot, wsh_bits_in x, wsh_bits_in y, wsh_bits_in addend) {
     wsh_real_column totals;
     const wsh_adder *adder = &work.adder;
     work.adder = wsh_dot_adder(batch->op);
-    read_addend(&work, addend);
-    if (adder->step == 2)
-        multiply(&work, x, y, 16);
-    else
-        multiply(&work, x, y, 8);
+    if (adder->kind != WSH_ADDER_EXACT) {
+        read_addend(&work, addend);
+        read_products(&work, x, y);
+    }
     switch (adder->kind) {
     case WSH_ADDER_ALIGNED: add_aligned(&work, totals.value); break;
     case WSH_ADDER_COMPLEMENT: add_complemented(&work, totals.value); break;
-    case WSH_ADDER_HALVES: add_halves(&work, totals.value); break;
-    default: add_exactly(&work, totals.value);
+    case WSH_ADDER_EXACT: add_exactly(adder->a, x, y, addend, totals.value); break;
+    default:
+        if (adder->step == 2)
+            add_halves(&work, totals.value, 2);
+        else
+            add_halves(&work, totals.value, 4);
     }
     if (adder->kind == WSH_ADDER_COMPLEMENT || adder->kind == WSH_ADDER_HALVES)
-        round_as_rdna(batch, &work, out, &totals, addend);
+        round_as_rdna(batch, &work, out, &totals);
     else
         round_plainly(batch, &work, out, &totals);
 

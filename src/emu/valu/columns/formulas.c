@@ -5,6 +5,34 @@
 
 #define OUT_OF_LINE static __attribute__((noinline))
 
+// neg and abs can leave bits set above those that the formula reads.
+OUT_OF_LINE void get_narrow(const wsh_batch *batch, wsh_column *out, unsigned source, unsigned width) {
+    const uint32_t *words = batch->in[source] + batch->first;
+    const uint32_t shift = batch->half * width, mask = (1U << width) - 1;
+    WSH_DOWN_COLUMN out->low[i] = words[i] >> shift & mask;
+}
+
+OUT_OF_LINE void get_word(const wsh_batch *batch, wsh_column *out, unsigned source) {
+    const uint32_t *words = batch->in[source] + batch->first + (size_t)batch->half * batch->op->rules.lanes;
+    WSH_DOWN_COLUMN out->low[i] = words[i];
+}
+
+OUT_OF_LINE void get_wide(const wsh_batch *batch, wsh_column *out, unsigned source) {
+    const uint32_t *words = batch->in[source] + batch->first, *next = words + batch->op->rules.lanes;
+    WSH_DOWN_COLUMN out->low[i] = words[i];
+    WSH_DOWN_COLUMN out->high[i] = next[i];
+}
+
+// A source of at most 64 bits.
+WSH_INLINE void get(const wsh_batch *batch, wsh_column *out, unsigned source, unsigned width) {
+    if (width < 32)
+        get_narrow(batch, out, source, width);
+    else if (width == 32)
+        get_word(batch, out, source);
+    else
+        get_wide(batch, out, source);
+}
+
 // An element of a source of more than 64 bits, which is in vector registers and takes no modifier.
 OUT_OF_LINE WSH_UNUSED void get_field(const wsh_batch *batch, wsh_column *out, unsigned source, unsigned low,
                                       unsigned width) {
@@ -48,41 +76,27 @@ typedef void column_formula(wsh_batch *batch);
 
 #include "formula_columns.inc"
 
-// neg and abs can leave bits set above those that the formula reads.
-WSH_INLINE void load_source(wsh_batch *batch, unsigned source, const uint32_t *words, unsigned half) {
-    const wsh_contents contents = batch->op->formula->sources[source];
-    const unsigned width = wsh_contents_width(contents), low = half * width;
-    const size_t lanes = batch->op->rules.lanes;
-    if (width == 0 || width > 64) return;
-    wsh_column *out = &batch->sources[source];
-    const uint32_t *from = words + low / 32 * lanes, mask = (uint32_t)wsh_ones(width);
-    WSH_DOWN_COLUMN out->low[i] = from[i] >> low % 32 & mask;
-    if (width > 32) WSH_DOWN_COLUMN out->high[i] = words[lanes + i];
-}
-
 uint64_t wsh_run_columns(wsh_wave *wave, const wsh_valu_op *op, const uint32_t *const in[WSH_VALU_SOURCES],
                          uint64_t active, uint32_t *out) {
     column_formula *const run = column_formulas[op->formula - wsh_formulas];
     const uint64_t vcc = wsh_get_mask(wave, WSH_SLOT_VCC);
-    uint64_t carries = 0, nans = 0;
+    uint64_t carries = 0, rare = 0;
     wsh_batch batch;
     batch.op = op;
     batch.wave = wave;
+    batch.in = in;
     batch.widening.format = batch.narrowing.format = NULL;
     for (batch.first = 0; batch.first < op->rules.lanes; batch.first += WSH_BLOCK) {
         batch.out = out + batch.first;
         batch.vcc = (uint32_t)(vcc >> batch.first);
-        batch.carries = batch.nans = 0;
-        for (unsigned half = 0; half < wsh_valu_parts(op); half++) {
-            load_source(&batch, 0, in[0] + batch.first, half);
-            load_source(&batch, 1, in[1] + batch.first, half);
-            load_source(&batch, 2, in[2] + batch.first, half);
-            batch.low = half * op->formula->result.bits;
+        batch.carries = batch.rare = 0;
+        for (batch.half = 0; batch.half < wsh_valu_parts(op); batch.half++) {
+            batch.low = batch.half * op->formula->result.bits;
             run(&batch);
         }
         carries |= (uint64_t)batch.carries << batch.first;
-        nans |= (uint64_t)batch.nans << batch.first;
+        rare |= (uint64_t)batch.rare << batch.first;
     }
-    if (nans & active) wsh_log_rare_caveats(wave, &op->base);
+    if (rare & active) wsh_log_rare_caveats(wave, &op->base);
     return carries;
 }

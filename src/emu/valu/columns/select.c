@@ -29,9 +29,8 @@ static family preferring_numbers(const wsh_valu_op *op) {
 
 static const family preferring_nans = {.quiet_nans_win = UINT32_MAX, .signalling_nans_win = UINT32_MAX};
 
-static void select_extreme(const wsh_batch *batch, wsh_column *out, wsh_bits_in x, wsh_bits_in y,
-                           uint32_t wanted, family rules) {
-    const wsh_top_aligned how = wsh_align_results(batch);
+WSH_INLINE void select_aligned(wsh_top_aligned how, wsh_column *out, wsh_bits_in x, wsh_bits_in y,
+                               uint32_t wanted, family rules) {
     WSH_DOWN_COLUMN_ROLLED {
         const wsh_top_float a = wsh_top_at(how, x, i), b = wsh_top_at(how, y, i);
         const uint32_t a_nan = is_nan(how, a), b_nan = is_nan(how, b);
@@ -45,6 +44,17 @@ static void select_extreme(const wsh_batch *batch, wsh_column *out, wsh_bits_in 
         result.top |= (a_wins | b_wins | (is_first & rules.quiets_first_nan)) & how.quiet_bit;
         wsh_top_set(how, out, i, result);
     }
+}
+
+// Narrower formats get a loop of their own, without the low words.
+static void select_extreme(const wsh_batch *batch, wsh_column *out, wsh_bits_in x, wsh_bits_in y,
+                           uint32_t wanted, family rules) {
+    const wsh_top_aligned how = wsh_align_results(batch);
+    if (how.is_f64)
+        select_aligned(how, out, x, y, wanted, rules);
+    else
+        select_aligned((wsh_top_aligned){how.shift, 0, how.least_normal, how.infinity, how.quiet_bit}, out, x,
+                       y, wanted, rules);
 }
 
 WSH_TO_BITS(min, wsh_bits_in x, wsh_bits_in y) {

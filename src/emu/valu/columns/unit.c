@@ -53,43 +53,51 @@ WSH_INLINE int32_t shift_nearest(int32_t x, int count) {
     return (x + (1 << (count - 1)) - 1 + (x >> count & 1)) >> count;
 }
 
-// high * 2^LOW_BITS + low.
+// A product of at most 52 bits. A float nearly gives it, and its low word shows by how much that missed.
 typedef struct product {
-    int32_t high, low;
+    float nearest;
+    uint32_t word;
 } product;
 
-enum { LOW_BITS = 26 };
-
-// For a product of at most 52 bits. Floats nearly give its high part, and its low word shows by how much they
-// missed.
 WSH_INLINE product multiply(int32_t x, int32_t y) {
-    const uint32_t word = (uint32_t)x * (uint32_t)y;
-    const int32_t estimate = (int32_t)((float)x * (float)y * (1.0F / (1 << LOW_BITS)));
-    const int32_t missed = (int32_t)(word - ((uint32_t)estimate << LOW_BITS)) >> LOW_BITS;
-    return (product){estimate + missed, (int32_t)(word & (uint32_t)wsh_ones(LOW_BITS))};
+    return (product){(float)x * (float)y, (uint32_t)x * (uint32_t)y};
 }
 
-WSH_INLINE bool reaches(product x, int power) { return x.high >= 1 << (power - LOW_BITS); }
+// The hardware rounds a product that is this long in another way. Just below the power, both ways give it.
+WSH_INLINE bool reaches(product x, int power) { return fabsf(x.nearest) >= wsh_f32_power_of_two(power); }
+
+WSH_INLINE int32_t estimate(product x, int count) {
+    return (int32_t)(x.nearest * wsh_f32_power_of_two(-count));
+}
+
+WSH_INLINE int32_t correction(product x, int32_t bias, int count) {
+    return (int32_t)(x.word + bias - ((uint32_t)estimate(x, count) << count)) >> count;
+}
 
 // (x + bias) / 2^count, rounded down.
 WSH_INLINE int32_t cut(product x, int32_t bias, int count) {
-    if (count > LOW_BITS) return (x.high + ((x.low + bias) >> LOW_BITS)) >> (count - LOW_BITS);
-    return shifted_left(x.high, LOW_BITS - count) + ((x.low + bias) >> count);
+    return estimate(x, count) + correction(x, bias, count);
 }
 
 WSH_INLINE int32_t bias_to_nearest(product x, int count) {
-    return (1 << (count - 1)) - 1 + (x.low >> count & 1);
+    return (1 << (count - 1)) - 1 + (int32_t)(x.word >> count & 1);
 }
 
 WSH_INLINE int32_t cut_to_nearest(product x, int count) { return cut(x, bias_to_nearest(x, count), count); }
 
-WSH_INLINE int32_t shift_product(product x, int count, int width) {
-    const bool is_long = reaches((product){.high = x.high ^ x.high >> 31}, width - 1);
-    const int32_t half = either(is_long, 1 << count, 1 << (count - 1)), unit = 2 * half;
-    return cut((product){x.high, (x.low + half - ((x.low & unit) == 0)) & -unit}, 0, count);
+// For factors that floats hold exactly. The host has then rounded a long product as the hardware does.
+WSH_INLINE int32_t shift_product(product x, int count) {
+    const int32_t is_short = -!reaches(x, count + FLT_MANT_DIG);
+    return estimate(x, count) + (correction(x, bias_to_nearest(x, count), count) & is_short);
 }
 
-WSH_INLINE int32_t curvature(product x) { return shift_product(x, 23, 48); }
+WSH_INLINE int32_t curvature(product x) { return shift_product(x, 23); }
+
+// Rounds down to an f32.
+WSH_INLINE float floor_to_24_bits(int32_t x) {
+    const float nearest = (float)x;
+    return wsh_as_f32(wsh_f32_bits(nearest) - (wsh_mask_if((int32_t)nearest > x) & (x >> 31 | 1)));
+}
 
 // x * y >> count, for factors up to 2^18.
 WSH_INLINE int32_t short_product(int32_t x, int32_t y, int count) {
@@ -251,7 +259,7 @@ void WSH_COLUMN(unit_exp)(double *out, const double *x) {
         curved[i] = curvature(multiply(short_product(coarse, coarse, 12), coefficient));
     }
     WSH_DOWN_COLUMN_ROLLED {
-        const int32_t linear = shift_product(multiply(table.c1[i], offsets[i]), 23, 48) >> 1;
+        const int32_t linear = shift_product(multiply(table.c1[i], offsets[i]), 23) >> 1;
         // The bits of the curvature below the others' last place only make the sum inexact.
         sums[i] = shift_nearest((table.c0[i] + linear + (curved[i] >> 8)) | ((curved[i] & 255) != 0), 5);
     }
@@ -261,11 +269,6 @@ void WSH_COLUMN(unit_exp)(double *out, const double *x) {
         result = x[i] >= 128 ? INFINITY : result;
         out[i] = x[i] < -126 ? 0 : result;
     }
-}
-
-WSH_INLINE double floor_to_24_bits(double value) {
-    const uint64_t dropped = wsh_ones(DBL_MANT_DIG - FLT_MANT_DIG);
-    return wsh_as_f64((wsh_f64_bits(value) + (value < 0 ? dropped : 0)) & ~dropped);
 }
 
 typedef struct mantissas {
@@ -297,7 +300,7 @@ WSH_INLINE void get_mantissas(mantissas *at, const double *x) {
 }
 
 void WSH_COLUMN(unit_log)(double *out, const double *x) {
-    int32_t bends[WSH_BLOCK], linears[WSH_BLOCK], uppers[WSH_BLOCK], lowers[WSH_BLOCK];
+    int32_t bends[WSH_BLOCK], linears[WSH_BLOCK], sums[WSH_BLOCK], places[WSH_BLOCK];
     mantissas at;
     cubics table;
     get_mantissas(&at, x);
@@ -306,24 +309,32 @@ void WSH_COLUMN(unit_log)(double *out, const double *x) {
         const int32_t offset = at.offset[i], c2 = table.c2[i];
         const product change =
             multiply(table.c3[i], (int32_t)wsh_blend(at.is_below[i], offset - 1, ~(2 * offset)));
-        bends[i] = cut_to_nearest((product){change.high + (c2 >> 4), change.low + ((c2 & 15) << 22)}, 22);
+        bends[i] =
+            c2 + cut(change, bias_to_nearest((product){.word = change.word + ((uint32_t)c2 << 22)}, 22), 22);
         linears[i] = cut(multiply(table.c1[i], offset << at.gain[i]), 0, 13);
     }
     WSH_DOWN_COLUMN_ROLLED {
         const int32_t c0 = table.c0[i], linear = linears[i];
         const product curved =
             multiply(short_product(at.offset[i], at.offset[i] << at.gain[i], 12), bends[i]);
-        const uint32_t above = (at.is_above[i] & (c0 + 4U * linear)) - curvature(curved);
+        const int32_t bent = curvature(curved);
+        const uint32_t above = c0 + 4U * linear - bent;
         const uint32_t below = -2U * (shifted_left(c0, at.gain[i]) + linear + cut(curved, (1 << 26) - 1, 26));
-        uppers[i] = (c0 + (linear >> 3)) & (int32_t)~(at.is_above[i] | at.is_below[i]);
-        lowers[i] = (int32_t)wsh_blend(at.is_below[i], below, above);
+        const uint32_t away = c0 + (linear >> 3) + (-bent >> 5);
+        sums[i] = (int32_t)wsh_blend(at.is_below[i], below, wsh_blend(at.is_above[i], above, away));
+    }
+    // A sum keeps only the binary places that its f32 can need, which leaves room for the whole part.
+    WSH_DOWN_COLUMN_ROLLED {
+        const uint32_t is_near = at.is_above[i] | at.is_below[i];
+        const int32_t whole = (int32_t)(((wsh_f32_bits(at.source[i]) << 1 >> 24) - 127) & ~is_near);
+        const int32_t dropped = whole == whole >> 31 ? 0 : 7;
+        sums[i] = shifted_left(whole, 30 - dropped) + (sums[i] >> dropped);
+        places[i] = 30 - dropped + (int32_t)(is_near & 5) + at.gain[i];
     }
     WSH_DOWN_COLUMN_ROLLED {
-        const float source = at.source[i];
-        const int32_t exponent = (int32_t)((wsh_f32_bits(source) >> 23) - at.is_below[i]) - 127;
-        const float sum = (float)floor_to_24_bits(exponent * 0x1p35 + uppers[i] * 32.0 + lowers[i]);
-        float result =
-            wsh_as_f32(wsh_f32_bits(sum * wsh_f32_power_of_two(-35 - at.gain[i])) - at.is_above[i]);
+        const float source = at.source[i],
+                    size = floor_to_24_bits(sums[i]) * wsh_f32_power_of_two(-places[i]);
+        float result = wsh_as_f32(wsh_f32_bits(size) - at.is_above[i]);
         result = either_float(source == 1, 0, result);
         result = either_float(source <= FLT_MAX, result, source);
         result = either_float(source == 0, -INFINITY, result);
@@ -385,7 +396,7 @@ static void sines(double *out, const double *x, uint32_t quarters) {
         const product slope = multiply(table.c1[i], factors[i]);
         // The second segment drops two more bits than the first.
         earlies[i] = 256U * table.c0[i] + 4U * (cut(slope, 0, 18) >> excesses[i] & ~(3 * at.row[i]));
-        laters[i] = 8 * table.c0[i] + shift_product(slope, 21, 46);
+        laters[i] = 8 * table.c0[i] + shift_product(slope, 21);
     }
     WSH_DOWN_COLUMN_ROLLED {
         const int32_t coarse = at.offset[i] >> 7,
@@ -401,7 +412,7 @@ static void sines(double *out, const double *x, uint32_t quarters) {
                    is_flat = (at.row[i] == WSH_COSINE_ROWS) & (at.offset[i] < WSH_FLAT_TOP);
         const int32_t sum =
             (int32_t)wsh_select(is_early, earlies[i], wsh_select(is_flat, 1 << 29, laters[i]));
-        const float nearest = (float)sum, size = wsh_as_f32(wsh_f32_bits(nearest) - ((int32_t)nearest > sum));
+        const float size = floor_to_24_bits(sum);
         out[i] = size * wsh_f32_power_of_two(either(is_early, -34, -29) - gains[i]) * at.sign[i] + at.zero[i];
     }
 }

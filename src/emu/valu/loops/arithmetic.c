@@ -1,6 +1,7 @@
 // Sums and products in the host's floats, for each format that is worth a loop.
 #include "emu/valu/loops/fast.h"
 #include "emu/valu/loops/halves.h"
+#include "fp/doubles.h"
 
 #define EACH_VECTOR(lanes, step)                                                                             \
     _Pragma("GCC unroll 16") for (size_t i = 0; i < (lanes) / WSH_FLOATS; i += (step))
@@ -90,10 +91,22 @@ WSH_INLINE wsh_floats add_to_odd(wsh_floats x, wsh_floats y) {
     return (wsh_floats)((bits + overshot) | (inexact & 1));
 }
 
+// The product of a multiply-add that is not fused is flushed, as it would round if exponents had no lower
+// limit.
+WSH_INLINE wsh_floats round_product(wsh_floats x) {
+    const int32_t dropped = (1 << WSH_F16_EXTRA_BITS) - 1;
+    const wsh_float_bits infinity = (wsh_float_bits){0} + WSH_F32_INFINITY,
+                         size = (wsh_float_bits)x & INT32_MAX;
+    const wsh_float_bits rounded = (size + dropped / 2 + (size >> WSH_F16_EXTRA_BITS & 1)) & ~dropped;
+    const wsh_float_bits limited = wsh_either((wsh_floats)rounded > 65504, infinity, rounded);
+    return (wsh_floats)((limited & (rounded >= WSH_F16_LEAST_NORMAL)) | ((wsh_float_bits)x & INT32_MIN));
+}
+
 F16_LOOP(add_f16, a + b)
 F16_LOOP(sub_f16, a - b)
 F16_LOOP(subrev_f16, b - a)
 F16_LOOP(mul_f16, (a * b))
+F16_LOOP(mad_f16, round_product((a * b)) + c)
 F16_LOOP(fused_f16, add_to_odd((a * b), c))
 
 // A value that is exact or rounded to odd, as a direction or saturation takes it to an f16. Adding `base`
@@ -134,17 +147,40 @@ WSH_INLINE bool may_round_twice(float wide, uint32_t dropped_bits, float least_n
     return (dropped == halfway) | (!(fabsf(wide) >= least_normal) & (wide != 0));
 }
 
-WSH_INLINE float bf16_fma(uint32_t a, uint32_t b, uint32_t c) {
-    return fmaf(wsh_bf16_to_f32(a), wsh_bf16_to_f32(b), wsh_bf16_to_f32(c));
+enum { BF16_EXTRA_BITS = 16, BF16_INFINITY = 0x7f80 };
+
+// A value that can be rounded again without harm. Adding `base` leaves it no digit below a bf16's last place.
+WSH_INLINE uint32_t round_to_bf16(double x, wsh_fp_rounding rounding) {
+    const double largest = rounding.overflow == WSH_FP_OVERFLOW ? DBL_MAX : 0x1.fep127;
+    const double binade = wsh_as_f64(wsh_f64_bits(x) & wsh_f64_bits(INFINITY));
+    const double base = WSH_MAX(binade, FLT_MIN) * 0x1p45, size = (fabs(x) + base) - base;
+    const double finite = copysign(WSH_MIN(size, largest), x);
+    return wsh_f32_bits((float)(wsh_is_finite(x) ? finite : x)) >> BF16_EXTRA_BITS;
 }
 
-enum { BF16_EXTRA_BITS = 16, BF16_ONE = 0x3f80, BF16_MINUS_ZERO = 0x8000 };
+// Each expression sees `x`, `y` and `z`. Floats come first, and will do unless `doubtful`, which also sees
+// their result as `wide`. Doubles hold every product. A bf16 ignores MODE's direction.
+#define BF16_LOOP(name, in_floats, doubtful, in_doubles)                                                     \
+    WSH_INLINE float name##_float(float x, float y, WSH_UNUSED float z) { return in_floats; }                \
+    WSH_INLINE bool name##_doubts(float wide) { return doubtful; }                                           \
+    WSH_INLINE double name##_double(double x, double y, WSH_UNUSED double z) { return in_doubles; }          \
+    HALVES_LOOP(name##_quickly, U16, wsh_f32_to_bf16(OF_BF16(name##_float)),                                 \
+                name##_doubts(OF_BF16(name##_float)))                                                        \
+    HALVES_LOOP(name##_surely, U16, round_to_bf16(OF_BF16(name##_double), rules->rounding),                  \
+                (d & INT16_MAX) > BF16_INFINITY)                                                             \
+    WSH_LOOP_HEAD(name)                                                                                      \
+    if (rules->rounding.overflow == WSH_FP_OVERFLOW &&                                                       \
+        !name##_quickly(out, in_a, in_b, in_c, shared_rules, lanes))                                         \
+        return 0;                                                                                            \
+    return name##_surely(out, in_a, in_b, in_c, shared_rules, lanes);                                        \
+    }
+#define OF_BF16(function) function(wsh_bf16_to_f32(a), wsh_bf16_to_f32(b), wsh_bf16_to_f32(c))
 
-#define BF16_LOOP(name, wide, doubtful) HALVES_LOOP(name, U16, wsh_f32_to_bf16(wide), doubtful)
-BF16_LOOP(add_bf16, bf16_fma(a, BF16_ONE, b), isnan(bf16_fma(a, BF16_ONE, b)))
-BF16_LOOP(mul_bf16, bf16_fma(a, b, BF16_MINUS_ZERO),
-          !isnormal(bf16_fma(a, b, BF16_MINUS_ZERO)) & ((d & INT16_MAX) != 0))
-BF16_LOOP(fused_bf16, bf16_fma(a, b, c), may_round_twice(bf16_fma(a, b, c), BF16_EXTRA_BITS, FLT_MIN))
+BF16_LOOP(add_bf16, x + y, isnan(wide), x + y)
+BF16_LOOP(mul_bf16, (x * y), !(fabsf(wide) >= FLT_MIN) & (wide != 0), (x * y))
+BF16_LOOP(fused_bf16, fmaf(x, y, z), may_round_twice(wide, BF16_EXTRA_BITS, FLT_MIN),
+          wsh_sum_to_odd((x * y), z))
+
 LOOP(mixed_to_f16, (u16, f32, f32, f32), wsh_f32_to_f16(fmaf(a, b, c)),
      may_round_twice(fmaf(a, b, c), WSH_F16_EXTRA_BITS, 0x1p-14F))
 LOOP(mixed_to_bf16, (u16, f32, f32, f32), wsh_f32_to_bf16(fmaf(a, b, c)),
@@ -157,7 +193,7 @@ const wsh_fast_loop WSH_FAST_LOOPS(arithmetic)[] = {
     {WSH_LOOP_add, WSH_F16, WSH_F16, WSH_ON_HOST | WSH_FOLLOWS_MODE, add_f16_by_mode},
     {WSH_LOOP_add, WSH_F32, WSH_F32, ACCUMULATES, add_f32},
     {WSH_LOOP_add, WSH_F64, WSH_F64, WSH_ON_HOST, add_f64},
-    {WSH_LOOP_add, WSH_BF16, WSH_BF16, WSH_ON_HOST, add_bf16},
+    {WSH_LOOP_add, WSH_BF16, WSH_BF16, WSH_ON_HOST | WSH_FOLLOWS_MODE, add_bf16},
     {WSH_LOOP_sub, WSH_F16, WSH_F16, WSH_ON_HOST | WSH_SUBTRACTS_B, sub_f16},
     {WSH_LOOP_sub, WSH_F32, WSH_F32, ACCUMULATES | WSH_SUBTRACTS_B, sub_f32},
     {WSH_LOOP_subrev, WSH_F16, WSH_F16, WSH_ON_HOST | WSH_SUBTRACTS_A, subrev_f16},
@@ -166,14 +202,15 @@ const wsh_fast_loop WSH_FAST_LOOPS(arithmetic)[] = {
     {WSH_LOOP_mul, WSH_F16, WSH_F16, WSH_ON_HOST | WSH_FOLLOWS_MODE, mul_f16_by_mode},
     {WSH_LOOP_mul, WSH_F32, WSH_F32, ACCUMULATES, mul_f32},
     {WSH_LOOP_mul, WSH_F64, WSH_F64, WSH_ON_HOST, mul_f64},
-    {WSH_LOOP_mul, WSH_BF16, WSH_BF16, WSH_HOST_ROUNDING, mul_bf16},
+    {WSH_LOOP_mul, WSH_BF16, WSH_BF16, WSH_ON_HOST | WSH_FOLLOWS_MODE, mul_bf16},
     {WSH_LOOP_dx9_product, WSH_F32, WSH_F32, WSH_HOST_ROUNDING, mul_dx9_f32},
+    {WSH_LOOP_mad, WSH_F16, WSH_F16, WSH_ON_HOST, mad_f16},
     {WSH_LOOP_mad, WSH_F32, WSH_F32, WSH_HOST_ROUNDING, mad_f32},
     {WSH_LOOP_fused, WSH_F16, WSH_F16, WSH_ON_HOST, fused_f16},
     {WSH_LOOP_fused, WSH_F16, WSH_F16, WSH_ON_HOST | WSH_FOLLOWS_MODE, fused_f16_by_mode},
     {WSH_LOOP_fused, WSH_F32, WSH_F32, ACCUMULATES, fused_f32},
     {WSH_LOOP_fused, WSH_F64, WSH_F64, WSH_ON_HOST, fused_f64},
-    {WSH_LOOP_fused, WSH_BF16, WSH_BF16, WSH_HOST_ROUNDING, fused_bf16},
+    {WSH_LOOP_fused, WSH_BF16, WSH_BF16, WSH_ON_HOST | WSH_FOLLOWS_MODE, fused_bf16},
     {WSH_LOOP_fused, WSH_F16, WSH_F32, WSH_HOST_ROUNDING, mixed_to_f16},
     {WSH_LOOP_fused, WSH_BF16, WSH_F32, WSH_HOST_ROUNDING, mixed_to_bf16},
     {0},

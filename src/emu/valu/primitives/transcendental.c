@@ -65,5 +65,7 @@ const uint64_t wsh_two_over_pi_bits[WSH_TWO_OVER_PI_WORDS] = {
 };
 
 wsh_fp_value wsh_formula_two_over_pi(WSH_UNUSED wsh_lane *lane, uint64_t x, unsigned number) {
-    return wsh_two_over_pi(wsh_fp_stored_exponent(&wsh_fp_f64, x), number);
+    const int exponent = wsh_fp_stored_exponent(&wsh_fp_f64, x);
+    const unsigned start = wsh_segment_start(exponent, number);
+    return wsh_fp_scaled(false, wsh_segment_at(start), wsh_segment_power(exponent, start));
 }

@@ -25,6 +25,9 @@ WSH_INLINE double wsh_fold_for_sine(double turns) {
 
 WSH_INLINE double wsh_fold_for_cosine(double turns) { return 0.25 - fabs(turns - rint(turns)); }
 
+// In turns. The older generations do not define a sine or a cosine beyond it.
+enum { WSH_LARGEST_ANGLE = 256 };
+
 // CDNA5, V_TANH_F32: only the middle of the range is approximated.
 WSH_INLINE double wsh_tanh_between(double x, double true_value) {
     const double unless_small = fabs(x) >= 8 ? copysign(1, x) : true_value;
@@ -37,13 +40,21 @@ extern const uint64_t wsh_two_over_pi_bits[WSH_TWO_OVER_PI_WORDS];
 
 // RDNA4 16.12, V_TRIG_PREOP_F64, for a source's stored exponent. Bits that would only add whole turns to
 // x * 2/pi are skipped, and a segment for a huge x is scaled up to keep it clear of the denormals.
-WSH_INLINE wsh_fp_value wsh_two_over_pi(int exponent, unsigned number) {
-    enum { SEGMENT_BITS = 53, FIRST_SKIPPING_EXPONENT = 1078, FIRST_SCALED_EXPONENT = 1968, SCALE = 128 };
-    const unsigned first = number * SEGMENT_BITS + WSH_MAX(exponent + 1 - FIRST_SKIPPING_EXPONENT, 0);
-    const uint64_t *words = &wsh_two_over_pi_bits[first / 64];
-    const uint64_t window = words[0] << first % 64 | words[1] >> 1 >> (63 - first % 64);
-    return wsh_fp_scaled(false, window >> (64 - SEGMENT_BITS),
-                         (exponent >= FIRST_SCALED_EXPONENT ? SCALE : 0) - (int)first - SEGMENT_BITS);
+enum { WSH_SEGMENT_BITS = 53 };
+
+WSH_INLINE unsigned wsh_segment_start(int exponent, unsigned number) {
+    enum { FIRST_SKIPPING_EXPONENT = 1078 };
+    return number * WSH_SEGMENT_BITS + WSH_MAX(exponent + 1 - FIRST_SKIPPING_EXPONENT, 0);
+}
+
+WSH_INLINE int wsh_segment_power(int exponent, unsigned start) {
+    enum { FIRST_SCALED_EXPONENT = 1968, SCALE = 128 };
+    return (exponent >= FIRST_SCALED_EXPONENT ? SCALE : 0) - (int)start - WSH_SEGMENT_BITS;
+}
+
+WSH_INLINE uint64_t wsh_segment_at(unsigned start) {
+    const uint64_t *words = &wsh_two_over_pi_bits[start / 64];
+    return (words[0] << start % 64 | words[1] >> 1 >> (63 - start % 64)) >> (64 - WSH_SEGMENT_BITS);
 }
 
 #endif

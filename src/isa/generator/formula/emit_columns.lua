@@ -13,11 +13,12 @@ local terms = require "formula.terms"
 ---@field args (Column|string|number)[]
 
 ---@class Column
----@field array "bits"|"reals"|"batch->sources"
+---@field array "bits"|"reals"
 ---@field index? integer
 ---@field last_use? ColumnCall
 
 ---@class Columns  the calls for one formula
+---@field formula Formula
 ---@field loops Loops
 ---@field calls ColumnCall[]
 ---@field known table<string, Column>  by term and width
@@ -39,7 +40,7 @@ OUT_OF_LINE void NAME(const wsh_batch *batch, wsh_column *out%s) {
 }]]
 
 ---@param term Term
----@return boolean  whether a call gives it, or the pipeline does
+---@return boolean  whether a call gives it, rather than a loop
 local function is_given(term)
   return term.kind == "real" or not terms.is_pure(term) or term.op == "input" and SOURCES[term.value] ~= nil
 end
@@ -131,7 +132,9 @@ end
 ---@param term Term  one that is given
 ---@return Column?
 function Columns:given(term)
-  if term.op == "input" then return { array = "batch->sources", index = SOURCES[term.value] } end
+  if term.op == "input" then
+    return self:call("get", "bits", { SOURCES[term.value], self.formula.sources[term.value].width })
+  end
   if term.op == "field" then
     return self:call("get_field", "bits", { term.args[1].value, term.args[2].value, term.args[3].value })
   end
@@ -174,7 +177,7 @@ function Columns:text()
     for _, arg in ipairs(call.args) do
       local is_column = type(arg) == "table"
       texts[#texts + 1] = is_column and ("&%s[%d]"):format(arg.array, arg.index) or tostring(arg)
-      if is_column and arg.last_use == call and holders[arg.array] then holders[arg.array][arg.index + 1] = false end
+      if is_column and arg.last_use == call then holders[arg.array][arg.index + 1] = false end
     end
     statements[#statements + 1] = ("%s(%s);"):format(call.callee, table.concat(texts, ", "))
   end
@@ -190,7 +193,8 @@ end
 return function(formula, order, loops)
   local results = {}
   for index, assignment in ipairs(formula.assignments) do results[index] = assignment.term end
-  local columns = setmetatable({ loops = loops, calls = {}, known = {}, is_kept = kept_terms(order, results) }, Columns)
+  local is_kept = kept_terms(order, results)
+  local columns = setmetatable({ formula = formula, loops = loops, calls = {}, known = {}, is_kept = is_kept }, Columns)
   local width = formula.result.width > 64 and formula.result.bits or formula.result.width
   for _, assignment in ipairs(formula.assignments) do
     if assignment.place == "carry" then
