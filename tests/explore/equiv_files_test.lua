@@ -56,20 +56,20 @@ test("functions pair by name, and one without a namesake is reported", function(
   test.equal(two_files(fn("f", SLOW), fn("f", FUSED) .. fn("added", SLOW)).status, 3)
 end)
 
-test("without a signature, a result that is wider than v0 is not proved by v0 alone", function()
+test("without a signature, a note names what may be the rest of a result wider than v0", function()
   local function high_half(constant) return fn("f", "v_xor_b32 v1, " .. constant .. ", v1") end
   local result = two_files(high_half(7), high_half(9))
-  test.equal({ result.status, result[1].verdict }, { 3, "unknown" })
-  test.contains(result[1].reason, "differ in v1")
-  test.equal(two_files(high_half(7), high_half(9), "--compare v0").status, 0)
-  test.equal(two_files(high_half(-1), fn("f", "v_not_b32 v1, v1"))[1].compared, { "v0", "v1" })
+  test.equal({ result[1].verdict, result[1].compared }, { "proved", { "v0" } })
+  test.contains(result[1].notes[1], "differ in v1")
+  test.equal(two_files(high_half(7), high_half(9), "--compare v1").status, 1)
+  test.equal(two_files(high_half(-1), fn("f", "v_not_b32 v1, v1"))[1].notes, {})
   test.contains(two_files(high_half(7), fn("f", "s_nop 0"))[1].notes[1], "not compared: v1")
-  test.equal(two_files("f:\ns_add_i32 s0, s0, 7\n", "f:\ns_add_i32 s0, s0, 9\n").status, 3)
+  test.contains(two_files("f:\ns_add_i32 s0, s0, 7\n", "f:\ns_add_i32 s0, s0, 9\n")[1].notes[1], "differ in s0")
 
   local function through_v1(first, second)
     return fn("f", ("v_add_u32 v1, %d, v0\nv_add_u32 v0, %d, v1"):format(first, second))
   end
-  test.equal(two_files(through_v1(1, 2), through_v1(2, 1)).status, 0)
+  test.equal(two_files(through_v1(1, 2), through_v1(2, 1))[1].notes, {})
 end)
 
 test("the text says what was compared, and ends with the counts", function()

@@ -64,11 +64,11 @@ local function take_verdict(result, verdict, question, fn)
   end
 end
 
----Without a signature only v0 has been proved, but the result may be wider than that.
+---Without a signature the verdict is about v0, but the result may be wider than that. This says what else to look at.
 ---@param result wavesh.FunctionVerdict
 ---@param unread [table<string, true>, table<string, true>] the registers that each side writes and does not read
 ---@param ask fun(outputs: wavesh.equiv.Returned[]): wavesh.Equivalence
-local function check_other_results(result, unread, ask)
+local function note_other_results(result, unread, ask)
   local of_both, of_one = {}, {}
   for side, names in ipairs(unread) do
     for _, name in ipairs(wavesh.list.sorted_keys(names)) do
@@ -80,10 +80,10 @@ local function check_other_results(result, unread, ask)
   if of_one[1] then table.insert(result.notes, doubt:format("not compared: " .. table.concat(of_one, ", "))) end
   if not of_both[1] then return end
   local verdict = ask(questions.whole_registers(of_both))
-  if verdict.verdict == "proved" then return wavesh.list.extend(result.compared, of_both) end
+  if verdict.verdict == "proved" then return end
   local example = verdict.counterexample
   local finding = example and "differ in " .. example.a.name or "are not proved to in " .. table.concat(of_both, ", ")
-  result.verdict, result.reason = "unknown", doubt:format("they agree in v0, but " .. finding)
+  table.insert(result.notes, doubt:format("they agree in v0, but " .. finding))
 end
 
 ---@param self wavesh.equiv.Pair
@@ -128,7 +128,7 @@ local function decide(self, options, result)
   for _, key in ipairs(PASSED_OPTIONS) do request[key] = options[key] end
   take_verdict(result, questions.ask(wave, { a, b }, question, request), question, old)
   if result.verdict ~= "proved" or question.by ~= "default" then return end
-  check_other_results(result, { questions.left_unread(wave, a), questions.left_unread(wave, b) }, function(outputs)
+  note_other_results(result, { questions.left_unread(wave, a), questions.left_unread(wave, b) }, function(outputs)
     question.outputs = outputs
     return questions.ask(wave, { a, b }, question, request)
   end)
