@@ -2,16 +2,16 @@
 // is read in one. Where lanes cannot tell, each lane takes a point of its own, so one run does a wave's
 // worth.
 //
-// Values are in columns: WSH_BLOCK words for each dword of each register.
+// Values are in columns: WSH_BATCH words for each dword of each register.
 #ifndef WSH_EXPLORE_BULK_H
 #define WSH_EXPLORE_BULK_H
 
 #include "base/containers.h"
 #include "explore/sequence.h"
 
-enum { WSH_BLOCK = 1024 };
+enum { WSH_BATCH = 1024 };
 
-typedef uint32_t wsh_column[WSH_BLOCK];
+typedef uint32_t wsh_batch[WSH_BATCH];
 
 // One dword of the wave: a word for each lane, or a scalar.
 typedef struct wsh_bulk_cell {
@@ -45,9 +45,9 @@ wsh_status wsh_bulk_connect(wsh_bulk *bulk, wsh_wave *start, wsh_wave *work, wsh
 void wsh_bulk_release(wsh_bulk *bulk);
 
 // Runs the points from `first` up to `end`. Returns that, or the point that faulted; work->fault says why.
-size_t wsh_bulk_run(wsh_bulk *bulk, wsh_column *inputs, wsh_column *outputs, size_t first, size_t end);
+size_t wsh_bulk_run(wsh_bulk *bulk, wsh_batch *inputs, wsh_batch *outputs, size_t first, size_t end);
 
 // The approximate and assumed results of one point. Returns how many, which is at most `room`.
-size_t wsh_bulk_caveats(wsh_bulk *bulk, wsh_column *inputs, size_t point, wsh_caveat *caveats, size_t room);
+size_t wsh_bulk_caveats(wsh_bulk *bulk, wsh_batch *inputs, size_t point, wsh_caveat *caveats, size_t room);
 
 #endif

@@ -59,7 +59,8 @@ static bool replays(example *self) {
     for (unsigned side = 0; side < 2; side++)
         if (wsh_wave_restore(trial->waves[side], trial->start, NULL) != WSH_OK) return false;
     wsh_model model = model_of(self, trial->start);
-    const wsh_replay replay = wsh_replay_model(self->parts, &model, problem, trial->waves, &self->effects);
+    const wsh_replay_outcome replay =
+        wsh_replay_model(self->parts, &model, problem, trial->waves, &self->effects);
     wsh_model_release(&model);
     const wsh_equiv_options *options = self->proof->options;
     if (replay == WSH_REPLAY_FAULTS || (self->effects.is_misaligned && options->aligned_loads)) return false;

@@ -45,12 +45,13 @@ const wsh_term *wsh_cell_variable(wsh_start *start, unsigned cell, unsigned lane
 const wsh_term *wsh_initial(wsh_start *start, unsigned cell, unsigned lane) {
     if (cell >= WSH_SLOT_NULL && cell < WSH_CELL_SCC) return wsh_constant(start->terms, 32, 0);
     const wsh_term *variable = wsh_cell_variable(start, cell, lane);
-    const wsh_term **fixed = wsh_memo(start->terms, &fixed_topic, variable, 0);
+    const wsh_term **fixed = wsh_term_memo(start->terms, &fixed_topic, variable, 0);
     return fixed && *fixed ? *fixed : variable;
 }
 
 void wsh_set_initial(wsh_start *start, unsigned cell, unsigned lane, const wsh_term *term) {
-    const wsh_term **fixed = wsh_memo(start->terms, &fixed_topic, wsh_cell_variable(start, cell, lane), 0);
+    const wsh_term **fixed =
+        wsh_term_memo(start->terms, &fixed_topic, wsh_cell_variable(start, cell, lane), 0);
     if (fixed) *fixed = term;
 }
 
@@ -80,7 +81,7 @@ static const wsh_term *initial_mask(wsh_start *start, unsigned cell) {
 }
 
 static const wsh_term *balloted_bit(wsh_start *start, const wsh_term *variable) {
-    const wsh_term **bit = wsh_memo(start->terms, &ballot_topic, variable, 0);
+    const wsh_term **bit = wsh_term_memo(start->terms, &ballot_topic, variable, 0);
     return bit && *bit ? *bit : wsh_constant(start->terms, 1, 0);
 }
 
@@ -110,7 +111,7 @@ static const wsh_term *find_word_bit(wsh_start *start, const wsh_term *word, uns
 }
 
 static const wsh_term *word_bit(wsh_start *start, const wsh_term *word, unsigned half) {
-    const wsh_term **memo = wsh_memo(start->terms, &lane_bit_topic, word, half);
+    const wsh_term **memo = wsh_term_memo(start->terms, &lane_bit_topic, word, half);
     if (memo && !*memo && wsh_descend(start->terms)) {
         *memo = find_word_bit(start, word, half);
         wsh_ascend(start->terms);
@@ -140,7 +141,7 @@ static const wsh_term *ballot_of(wsh_start *start, const wsh_term *bit, unsigned
         return wsh_rebuild(terms, bit, args);
     }
     const wsh_term *variable = input(start, width, WSH_INPUT_BALLOT, bit->id, WSH_HAS_BALLOT);
-    const wsh_term **memo = wsh_memo(terms, &ballot_topic, variable, 0);
+    const wsh_term **memo = wsh_term_memo(terms, &ballot_topic, variable, 0);
     if (memo) *memo = bit;
     return variable;
 }

@@ -106,8 +106,12 @@ void wsh_add_memory_caveats(wsh_verdict *verdict, const wsh_problem *problem);
 
 // Runs each side on its wave, which has the model's registers, with the memory that the model gives to the
 // terms in `parts`. The waves' own memory is not used.
-typedef enum wsh_replay { WSH_REPLAY_FAULTS, WSH_REPLAY_GOES_ON, WSH_REPLAY_ENDS_WAVE } wsh_replay;
-wsh_replay wsh_replay_model(wsh_term_list parts, wsh_model *model, const wsh_problem *problem,
-                            wsh_wave *const waves[2], wsh_effects *effects);
+typedef enum wsh_replay_outcome {
+    WSH_REPLAY_FAULTS,
+    WSH_REPLAY_GOES_ON,
+    WSH_REPLAY_ENDS_WAVE
+} wsh_replay_outcome;
+wsh_replay_outcome wsh_replay_model(wsh_term_list parts, wsh_model *model, const wsh_problem *problem,
+                                    wsh_wave *const waves[2], wsh_effects *effects);
 
 #endif

@@ -97,7 +97,7 @@ static const wsh_term *merge_part(void *context, const wsh_term *old, const wsh_
     const size_t at = wsh_place_among(self->terms, old);
     const wsh_term *twin = twin_of(self, at);
     const wsh_term **memo =
-        twin && twin != rebuilt ? wsh_memo(self->proof->start.terms, &topic, rebuilt, twin->id) : NULL;
+        twin && twin != rebuilt ? wsh_term_memo(self->proof->start.terms, &topic, rebuilt, twin->id) : NULL;
     if (memo && !*memo && !self->is_cancelled && wsh_seconds() < self->deadline)
         *memo = are_equal(self, twin, rebuilt) ? twin : rebuilt;
     return self->parts[at].image = memo && *memo ? *memo : rebuilt;

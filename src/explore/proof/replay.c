@@ -234,8 +234,8 @@ static void describe_stores(const sparse_memory *memory, bool has_ended, wsh_eff
     }
 }
 
-wsh_replay wsh_replay_model(wsh_term_list parts, wsh_model *model, const wsh_problem *problem,
-                            wsh_wave *const waves[2], wsh_effects *effects) {
+wsh_replay_outcome wsh_replay_model(wsh_term_list parts, wsh_model *model, const wsh_problem *problem,
+                                    wsh_wave *const waves[2], wsh_effects *effects) {
     sparse_memory memory = {.problem = problem};
     wsh_memory *stand_in = wsh_memory_new();
     if (!stand_in) return WSH_REPLAY_FAULTS;

@@ -41,7 +41,7 @@ const wsh_term *wsh_join(wsh_terms *terms, const wsh_term *high, const wsh_term 
         return wsh_sext(terms, repeated_bit(low), width);
     if (high->kind != low->kind && high->kind != WSH_TERM_EXTRACT) return NULL;
 
-    const wsh_term **memo = wsh_memo(terms, &topic, high, low->id);
+    const wsh_term **memo = wsh_term_memo(terms, &topic, high, low->id);
     if (memo && !*memo && wsh_descend(terms)) {
         *memo = high; // stands for none
         const wsh_term *whole =
@@ -101,7 +101,7 @@ const wsh_term *wsh_slice(wsh_terms *terms, const wsh_term *x, unsigned low, uns
     if (!width || low + width > x->width) return wsh_give_up(terms, width, "a slice lies outside its value");
     if (!(~(x->zeros | x->ones) >> low & wsh_all_ones(width)))
         return wsh_constant(terms, width, x->ones >> low);
-    const wsh_term **memo = x->arg_count ? wsh_memo(terms, &topic, x, low << 8 | width) : NULL;
+    const wsh_term **memo = x->arg_count ? wsh_term_memo(terms, &topic, x, low << 8 | width) : NULL;
     if (memo && !*memo && wsh_descend(terms)) {
         *memo = push_slice(terms, x, low, width);
         wsh_ascend(terms);

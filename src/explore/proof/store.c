@@ -164,7 +164,7 @@ const wsh_term *wsh_apply(wsh_terms *terms, const wsh_primitive *primitive, cons
     return intern(terms, &head, args);
 }
 
-const wsh_term **wsh_memo(wsh_terms *terms, const void *topic, const wsh_term *x, uint64_t detail) {
+const wsh_term **wsh_term_memo(wsh_terms *terms, const void *topic, const wsh_term *x, uint64_t detail) {
     const uint64_t key[] = {KEY_OF_MEMO | (uint64_t)x->id << 8, (uintptr_t)topic, detail};
     record *entry = enter(terms, key, WSH_COUNT(key));
     return entry ? (const wsh_term **)&entry->payload : NULL;

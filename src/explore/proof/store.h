@@ -12,7 +12,7 @@ const wsh_term *wsh_make(wsh_terms *terms, wsh_term_kind kind, unsigned width, u
 void wsh_infer_bits(wsh_term *term);
 
 // A place to remember a result that depends only on these, which starts as null. It is null after giving up.
-const wsh_term **wsh_memo(wsh_terms *terms, const void *topic, const wsh_term *x, uint64_t detail);
+const wsh_term **wsh_term_memo(wsh_terms *terms, const void *topic, const wsh_term *x, uint64_t detail);
 
 // Bounds the recursion of the simplifier. After a descent that was allowed, ascend.
 bool wsh_descend(wsh_terms *terms);

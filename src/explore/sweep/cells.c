@@ -60,7 +60,7 @@ void wsh_add_value_cell(wsh_text *text, const wsh_register_column *column, size_
     if (count > 1) wsh_text_add(text, ")");
 }
 
-void wsh_add_results_cell(wsh_text *text, const wsh_walker *walker, size_t point) {
+void wsh_add_results_cell(wsh_text *text, const wsh_row_walker *walker, size_t point) {
     for (size_t i = 0; i < walker->block.result_count; i++) {
         if (walker->block.result_count > 1)
             wsh_text_printf(text, "%s%s=", i ? " " : "", walker->setup.results[i].name);
@@ -68,7 +68,7 @@ void wsh_add_results_cell(wsh_text *text, const wsh_walker *walker, size_t point
     }
 }
 
-void wsh_add_values_cell(wsh_text *text, const wsh_walker *walker, size_t point) {
+void wsh_add_values_cell(wsh_text *text, const wsh_row_walker *walker, size_t point) {
     const size_t start = text->length;
     for (size_t i = 0; i < walker->block.result_count; i++) {
         const wsh_register_column *result = &walker->block.results[i];
@@ -78,7 +78,7 @@ void wsh_add_values_cell(wsh_text *text, const wsh_walker *walker, size_t point)
     }
 }
 
-void wsh_add_axis_cell(wsh_text *text, const wsh_walker *walker, size_t axis, size_t point) {
+void wsh_add_axis_cell(wsh_text *text, const wsh_row_walker *walker, size_t axis, size_t point) {
     const wsh_sweep_job *job = walker->setup.job;
     const wsh_axis *along = &job->sweep->axes[axis];
     if (along->kind == WSH_AXIS_REGISTER) {
@@ -104,7 +104,7 @@ void wsh_add_encoding_cell(wsh_text *text, const wsh_setup *setup) {
     }
 }
 
-void wsh_add_note_cell(wsh_text *text, const wsh_walker *walker) {
+void wsh_add_note_cell(wsh_text *text, const wsh_row_walker *walker) {
     if (walker->setup.has_inst && !walker->setup.is_legal) wsh_text_add(text, "illegal: ");
     if (walker->block.problem) wsh_text_add(text, walker->block.problem);
 }

@@ -14,12 +14,12 @@ void wsh_add_bits_cell(wsh_text *text, const wsh_register_column *column, size_t
 void wsh_add_value_cell(wsh_text *text, const wsh_register_column *column, size_t point);
 
 // The same for all the results of a row. Registers are named when there are several.
-void wsh_add_results_cell(wsh_text *text, const wsh_walker *walker, size_t point);
-void wsh_add_values_cell(wsh_text *text, const wsh_walker *walker, size_t point);
+void wsh_add_results_cell(wsh_text *text, const wsh_row_walker *walker, size_t point);
+void wsh_add_values_cell(wsh_text *text, const wsh_row_walker *walker, size_t point);
 
-void wsh_add_axis_cell(wsh_text *text, const wsh_walker *walker, size_t axis, size_t point);
+void wsh_add_axis_cell(wsh_text *text, const wsh_row_walker *walker, size_t axis, size_t point);
 void wsh_add_code_cell(wsh_text *text, const wsh_setup *setup);
 void wsh_add_encoding_cell(wsh_text *text, const wsh_setup *setup); // "cc0f4000 18020301"
-void wsh_add_note_cell(wsh_text *text, const wsh_walker *walker);
+void wsh_add_note_cell(wsh_text *text, const wsh_row_walker *walker);
 
 #endif

@@ -17,7 +17,7 @@ static void widen(wsh_float_column floats, double *restrict numbers) {
 static void judge_halves(wsh_float_column floats, wsh_errors *restrict found) {
     const unsigned fraction_bits = floats.format->fraction_bits;
     const double least_normal = ldexp(1, 1 - floats.format->bias), too_large = ldexp(2, floats.format->bias);
-    double got[WSH_BLOCK];
+    double got[WSH_BATCH];
     widen(floats, got);
     for (size_t i = 0; i < floats.count; i++) {
         const double exact = found->exact[i], per_ulp = wsh_ulps_in_one(exact, least_normal, fraction_bits);
@@ -67,7 +67,7 @@ static double largest_finite(const double *errors, size_t count) {
 
 static void count_errors(const wsh_errors *restrict found, wsh_error_counts *restrict counts, size_t count) {
     enum { WAYS = 4 }; // neighbours often share a bin, and each would wait for the other's count
-    uint32_t bins[WSH_BLOCK];
+    uint32_t bins[WSH_BATCH];
     uint32_t different = 0, without_error = 0, tallies[WAYS][WSH_COUNT(counts->bins)] = {0};
     for (size_t i = 0; i < count; i++) {
         bins[i] = bin_of(found->errors[i]);

@@ -11,9 +11,9 @@
 
 // For the rows of a block that are kept, in their order.
 typedef struct wsh_errors {
-    double errors[WSH_BLOCK]; // INFINITY for a difference that is not finite
-    double exact[WSH_BLOCK];  // the reference's value
-    uint32_t differs[WSH_BLOCK];
+    double errors[WSH_BATCH]; // INFINITY for a difference that is not finite
+    double exact[WSH_BATCH];  // the reference's value
+    uint32_t differs[WSH_BATCH];
 } wsh_errors;
 
 enum { WSH_LINEAR_BINS = 8, WSH_NOT_FINITE_BIN = WSH_ERROR_BINS };

@@ -11,7 +11,7 @@ static double number_of(wsh_value_type type, uint64_t bits) {
 }
 
 // The floats at bit `low` of the rows that are kept, with no gaps.
-static wsh_float_column kept_floats(wsh_error_meter *meter, const wsh_block *block,
+static wsh_float_column kept_floats(wsh_error_meter *meter, const wsh_row_block *block,
                                     const wsh_register_column *column, unsigned low) {
     const uint32_t *words = column->words[low / 32];
     const bool has_gaps = block->kept_count < block->end - block->first;
@@ -20,9 +20,9 @@ static wsh_float_column kept_floats(wsh_error_meter *meter, const wsh_block *blo
                               low % 32, block->kept_count};
 }
 
-static void read_numbers(wsh_error_meter *meter, const wsh_walker *walker, const wsh_register_column *column,
-                         unsigned low, double *numbers) {
-    const wsh_block *block = &walker->block;
+static void read_numbers(wsh_error_meter *meter, const wsh_row_walker *walker,
+                         const wsh_register_column *column, unsigned low, double *numbers) {
+    const wsh_row_block *block = &walker->block;
     const unsigned width = column->type.width ? WSH_MIN(column->type.width, column->width) : column->width;
     if (wsh_has_error_loops(column->type.format))
         wsh_error_loops_for(walker)->widen(kept_floats(meter, block, column, low), numbers);
@@ -31,8 +31,9 @@ static void read_numbers(wsh_error_meter *meter, const wsh_walker *walker, const
             numbers[i] = number_of(column->type, wsh_bits_at(column, block->kept[i], low, width));
 }
 
-static void judge_element(wsh_error_meter *meter, const wsh_walker *walker, unsigned low, wsh_errors *found) {
-    const wsh_block *block = &walker->block;
+static void judge_element(wsh_error_meter *meter, const wsh_row_walker *walker, unsigned low,
+                          wsh_errors *found) {
+    const wsh_row_block *block = &walker->block;
     const wsh_register_column *result = &block->results[0];
     const wsh_fp_format *format = result->type.format;
     if (wsh_has_error_loops(format)) {
@@ -63,7 +64,8 @@ static unsigned elements_of(const wsh_register_column *column) {
     return WSH_MIN(column->type.count, column->width / column->type.width);
 }
 
-static wsh_status check_types(const wsh_walker *walker, const wsh_summary_options *options, wsh_diag *diag) {
+static wsh_status check_types(const wsh_row_walker *walker, const wsh_summary_options *options,
+                              wsh_diag *diag) {
     const wsh_register_column *result = &walker->block.results[0];
     const wsh_sweep_result *named = &walker->setup.results[0];
     if (!result->type.format || result->type.width > 32) {
@@ -89,7 +91,7 @@ static wsh_status check_types(const wsh_walker *walker, const wsh_summary_option
 }
 
 // A narrow result may go to the high half of its register, or to any byte.
-static unsigned first_bit(const wsh_walker *walker) {
+static unsigned first_bit(const wsh_row_walker *walker) {
     const wsh_register_column *result = &walker->block.results[0];
     const uint32_t written = walker->setup.first_written;
     const unsigned low = result->width == 32 && written ? (unsigned)__builtin_ctz(written) : 0;
@@ -97,7 +99,7 @@ static unsigned first_bit(const wsh_walker *walker) {
 }
 
 // A conversion packs the results of several registers into one, and then only the first are judged.
-static unsigned elements_judged(const wsh_walker *walker, const wsh_summary_options *options) {
+static unsigned elements_judged(const wsh_row_walker *walker, const wsh_summary_options *options) {
     const wsh_register_column *result = &walker->block.results[0];
     unsigned count = WSH_MIN(result->type.count, (result->width - first_bit(walker)) / result->type.width);
     for (unsigned i = 0; i < options->reference->argument_count; i++)
@@ -105,9 +107,9 @@ static unsigned elements_judged(const wsh_walker *walker, const wsh_summary_opti
     return count;
 }
 
-static void against_reference(wsh_error_meter *meter, const wsh_walker *walker,
+static void against_reference(wsh_error_meter *meter, const wsh_row_walker *walker,
                               const wsh_summary_options *options) {
-    const wsh_block *block = &walker->block;
+    const wsh_row_block *block = &walker->block;
     const wsh_reference_loops *loops = WSH_FOR_ENGINE(walker->setup.start->engine, wsh_reference_loops);
     for (unsigned element = 0; element < elements_judged(walker, options); element++) {
         wsh_errors *errors = element ? &meter->of_element : &meter->found;
@@ -143,7 +145,7 @@ static double distance(wsh_value_type type, uint64_t a, uint64_t b, bool ignores
     return (double)(uint64_t)(difference < 0 ? -difference : difference);
 }
 
-static void against_other(wsh_errors *found, const wsh_block *block, bool ignores_nan_payloads) {
+static void against_other(wsh_errors *found, const wsh_row_block *block, bool ignores_nan_payloads) {
     const wsh_register_column *result = &block->results[0];
     const wsh_value_type type = result->type;
     const bool is_number = type.kind != WSH_PLAIN_BITS && result->width % type.width == 0;
@@ -167,14 +169,14 @@ static void against_other(wsh_errors *found, const wsh_block *block, bool ignore
     }
 }
 
-static void read_results(wsh_error_meter *meter, const wsh_walker *walker) {
+static void read_results(wsh_error_meter *meter, const wsh_row_walker *walker) {
     wsh_errors *found = &meter->found;
     read_numbers(meter, walker, &walker->block.results[0], first_bit(walker), found->errors);
     for (size_t i = 0; i < walker->block.kept_count; i++)
         if (!isfinite(found->errors[i])) found->errors[i] = INFINITY;
 }
 
-wsh_status wsh_measure_errors(wsh_error_meter *meter, const wsh_walker *walker,
+wsh_status wsh_measure_errors(wsh_error_meter *meter, const wsh_row_walker *walker,
                               const wsh_summary_options *options, wsh_diag *diag) {
     if (!walker->block.result_count) return wsh_fail(diag, WSH_NO_SPAN, "the code writes no register");
     if (walker->block.results[0].width > 64) {

@@ -8,17 +8,17 @@
 // It starts as zeros.
 typedef struct wsh_error_meter {
     wsh_errors found, of_element;
-    double arguments[3][WSH_BLOCK];
-    wsh_column gathered;
+    double arguments[3][WSH_BATCH];
+    wsh_batch gathered;
 } wsh_error_meter;
 
-WSH_INLINE const wsh_error_loops *wsh_error_loops_for(const wsh_walker *walker) {
+WSH_INLINE const wsh_error_loops *wsh_error_loops_for(const wsh_row_walker *walker) {
     return WSH_FOR_ENGINE(walker->setup.start->engine, wsh_error_loops);
 }
 
 // Fills in `meter->found` for the walker's block, which ran. With nothing to compare, the errors are the
 // results themselves. Fails for types that cannot be compared.
-wsh_status wsh_measure_errors(wsh_error_meter *meter, const wsh_walker *walker,
+wsh_status wsh_measure_errors(wsh_error_meter *meter, const wsh_row_walker *walker,
                               const wsh_summary_options *options, wsh_diag *diag);
 
 #endif

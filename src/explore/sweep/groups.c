@@ -53,7 +53,7 @@ static bool add_setting_name(wsh_text *text, const wsh_setup *setup, const wsh_a
     return false;
 }
 
-static bool add_row(grouping *self, group *to, const wsh_walker *walker, size_t point) {
+static bool add_row(grouping *self, group *to, const wsh_row_walker *walker, size_t point) {
     if (to->count >= WSH_GROUP_MEMBERS_SHOWN) return ++to->count;
     const wsh_sweep *sweep = walker->setup.job->sweep;
     wsh_text text = wsh_text_in(self->scratch.items, self->scratch.capacity);
@@ -65,7 +65,7 @@ static bool add_row(grouping *self, group *to, const wsh_walker *walker, size_t 
     return add_member(self, to, (wsh_word){text.data, text.length});
 }
 
-static group *group_of_row(grouping *self, const wsh_walker *walker, size_t point) {
+static group *group_of_row(grouping *self, const wsh_row_walker *walker, size_t point) {
     wsh_text key = wsh_text_in(self->scratch.items, self->scratch.capacity);
     wsh_add_results_cell(&key, walker, point);
     wsh_text_append(&key, "", 1);
@@ -75,16 +75,16 @@ static group *group_of_row(grouping *self, const wsh_walker *walker, size_t poin
     return group_for(self, (wsh_word){key.data, key.length});
 }
 
-static bool same_results(const wsh_walker *walker, size_t a, size_t b) {
-    wsh_column *words = walker->block.results[0].words;
+static bool same_results(const wsh_row_walker *walker, size_t a, size_t b) {
+    wsh_batch *words = walker->block.results[0].words;
     for (size_t i = 0; walker->block.ran && i < walker->setup.result_columns; i++)
         if (words[i][a] != words[i][b]) return false;
     return true;
 }
 
-static bool group_rows(grouping *self, wsh_walker *walker) {
+static bool group_rows(grouping *self, wsh_row_walker *walker) {
     if (!WSH_RESERVE(self->scratch, 2 * WSH_MAX_CELL)) return false;
-    for (const wsh_block *block; (block = wsh_walker_next(walker));) {
+    for (const wsh_row_block *block; (block = wsh_walker_next(walker));) {
         group *last = NULL;
         for (const uint16_t *point = block->kept; point < block->kept + block->kept_count; point++) {
             if (!last || !same_results(walker, point[-1], point[0]))
@@ -109,7 +109,7 @@ static wsh_status pack(const grouping *self, wsh_chars *piece, wsh_diag *diag) {
     return WSH_OK;
 }
 
-static wsh_status make_groups(WSH_UNUSED void *context, wsh_walker *walker, wsh_chars *piece,
+static wsh_status make_groups(WSH_UNUSED void *context, wsh_row_walker *walker, wsh_chars *piece,
                               wsh_diag *diag) {
     grouping chunk = {0};
     const wsh_status status = group_rows(&chunk, walker) ? pack(&chunk, piece, diag) : wsh_no_memory(diag);

@@ -39,12 +39,12 @@ static dtype dtype_of(const wsh_register_column *column) {
 }
 
 // A lane mask has 64 bits in either wave size.
-static dtype dtype_of_result(const wsh_walker *walker, size_t index) {
+static dtype dtype_of_result(const wsh_row_walker *walker, size_t index) {
     const bool is_mask = strcmp(walker->setup.results[index].use.type, wsh_type_name(WSH_MASK)) == 0;
     return is_mask ? (dtype){'u', 8, 1} : dtype_of(&walker->block.results[index]);
 }
 
-static dtype dtype_of_axis(const wsh_walker *walker, size_t index) {
+static dtype dtype_of_axis(const wsh_row_walker *walker, size_t index) {
     const wsh_axis *axis = &walker->setup.job->sweep->axes[index];
     if (axis->kind == WSH_AXIS_REGISTER) return dtype_of(&walker->block.inputs[index]);
     if (axis->kind == WSH_AXIS_FIELD) return (dtype){'u', axis->values.width > 32 ? 8 : 4, 1};
@@ -63,7 +63,7 @@ static void add_field(layout *self, wsh_text *fields, const char *prefix, const 
     self->size += size_of(type);
 }
 
-static wsh_status describe(layout *self, const wsh_walker *walker, wsh_diag *diag) {
+static wsh_status describe(layout *self, const wsh_row_walker *walker, wsh_diag *diag) {
     const wsh_setup *setup = &walker->setup;
     const wsh_sweep *sweep = setup->job->sweep;
     if (!setup->runs) return wsh_fail(diag, WSH_NO_SPAN, "no row runs: %.200s", setup->obstacle.message);
@@ -89,7 +89,7 @@ static wsh_status describe(layout *self, const wsh_walker *walker, wsh_diag *dia
 // The first setup that runs gives the types.
 static wsh_status begin(void *context, const wsh_sweep_job *job, wsh_diag *diag) {
     enum { MOST_TRIED = 1 << 16 };
-    wsh_walker *walker = wsh_walker_new(job, false);
+    wsh_row_walker *walker = wsh_walker_new(job, false);
     bool has_row = walker;
     for (uint64_t i = 0; has_row && !walker->setup.runs && i < WSH_MIN(job->rows / job->points, MOST_TRIED);
          i++) {
@@ -101,8 +101,8 @@ static wsh_status begin(void *context, const wsh_sweep_job *job, wsh_diag *diag)
     return status;
 }
 
-static wsh_status check_block(const layout *self, const wsh_walker *walker, wsh_diag *diag) {
-    const wsh_block *block = &walker->block;
+static wsh_status check_block(const layout *self, const wsh_row_walker *walker, wsh_diag *diag) {
+    const wsh_row_block *block = &walker->block;
     const uint64_t row = block->base + block->kept[0] + 1;
     if (!block->ran && !self->has_flags)
         return wsh_fail(diag, WSH_NO_SPAN, "row %" PRIu64 " does not run: %.200s", row, block->problem);
@@ -119,7 +119,7 @@ static wsh_status check_block(const layout *self, const wsh_walker *walker, wsh_
     return WSH_BAD_INPUT;
 }
 
-static void store_register(uint8_t *field, size_t stride, const wsh_block *block,
+static void store_register(uint8_t *field, size_t stride, const wsh_row_block *block,
                            const wsh_register_column *column) {
     const uint16_t *kept = block->kept;
     const size_t count = block->kept_count;
@@ -134,7 +134,7 @@ static void store_register(uint8_t *field, size_t stride, const wsh_block *block
 }
 
 // What all rows of the block have in common goes into a record that is otherwise zeros.
-static void store_setup(const layout *self, const wsh_walker *walker, uint8_t *record) {
+static void store_setup(const layout *self, const wsh_row_walker *walker, uint8_t *record) {
     const wsh_sweep_job *job = walker->setup.job;
     memset(record, 0, self->size);
     if (!self->has_flags) return;
@@ -151,9 +151,9 @@ static void store_setup(const layout *self, const wsh_walker *walker, uint8_t *r
     }
 }
 
-static void store_block(const layout *self, const wsh_walker *walker, uint8_t *records) {
+static void store_block(const layout *self, const wsh_row_walker *walker, uint8_t *records) {
     const wsh_sweep_job *job = walker->setup.job;
-    const wsh_block *block = &walker->block;
+    const wsh_row_block *block = &walker->block;
     store_setup(self, walker, records);
     for (size_t done = 1; done < block->kept_count; done *= 2)
         memcpy(records + done * self->size, records, WSH_MIN(done, block->kept_count - done) * self->size);
@@ -163,9 +163,9 @@ static void store_block(const layout *self, const wsh_walker *walker, uint8_t *r
         store_register(records, self->size, block, &block->results[i]);
 }
 
-static wsh_status make_records(void *context, wsh_walker *walker, wsh_chars *piece, wsh_diag *diag) {
+static wsh_status make_records(void *context, wsh_row_walker *walker, wsh_chars *piece, wsh_diag *diag) {
     const layout *self = context;
-    for (const wsh_block *block; (block = wsh_walker_next(walker));) {
+    for (const wsh_row_block *block; (block = wsh_walker_next(walker));) {
         if (!block->kept_count) continue;
         WSH_TRY(check_block(self, walker, diag));
         if (!WSH_RESERVE(*piece, block->kept_count * self->size)) return wsh_no_memory(diag);

@@ -16,7 +16,7 @@ typedef struct passing {
     wsh_sweep_pass *pass;
     const wsh_sweep_task *task;
     uint64_t chunk_rows;
-    wsh_walker *walkers[WSH_MAX_THREADS];
+    wsh_row_walker *walkers[WSH_MAX_THREADS];
     chunk *chunks;
     size_t unreported; // rows that the caller's thread has run
     atomic_bool is_stopped;
@@ -44,7 +44,7 @@ static bool caller_carries_on(void *context, size_t rows) {
     return self->unreported < ROWS_PER_REPORT || report(self);
 }
 
-static wsh_status fill_chunk(const passing *self, wsh_walker *walker, chunk *made) {
+static wsh_status fill_chunk(const passing *self, wsh_row_walker *walker, chunk *made) {
     WSH_TRY(self->task->make(self->task->context, walker, &made->piece, &made->failure));
     made->kept = walker->kept;
     wsh_caveat_log *log = &walker->setup.log;
@@ -61,7 +61,7 @@ static bool make_chunk(void *context, unsigned worker, uint64_t number, size_t s
     made->rows = WSH_MIN(self->chunk_rows, self->pass->count - number * self->chunk_rows);
     made->piece.count = made->caveats.count = 0;
     if (!self->walkers[worker]) self->walkers[worker] = wsh_walker_new(&self->job, self->task->runs_other);
-    wsh_walker *walker = self->walkers[worker];
+    wsh_row_walker *walker = self->walkers[worker];
     if (!walker) {
         (void)wsh_no_memory(&made->failure);
         return true;

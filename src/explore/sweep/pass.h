@@ -10,7 +10,7 @@ typedef struct wsh_sweep_task {
     bool runs_other, stays_on_caller;
     wsh_status (*begin)(void *context, const wsh_sweep_job *job, wsh_diag *diag); // may be null
     // Goes through the walker's rows. A status that the walker stops with need not be returned.
-    wsh_status (*make)(void *context, wsh_walker *walker, wsh_chars *piece, wsh_diag *diag);
+    wsh_status (*make)(void *context, wsh_row_walker *walker, wsh_chars *piece, wsh_diag *diag);
     wsh_status (*take)(void *context, wsh_word piece, wsh_diag *diag); // is not called for an empty piece
     void *context;
 } wsh_sweep_task;

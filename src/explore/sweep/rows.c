@@ -7,9 +7,9 @@ typedef struct listing {
     uint64_t next, kept; // after the last row that was handed over, and how many those are
 } listing;
 
-static bool hand_over(listing *self, wsh_walker *walker, size_t point) {
+static bool hand_over(listing *self, wsh_row_walker *walker, size_t point) {
     const wsh_setup *setup = &walker->setup;
-    const wsh_block *block = &walker->block;
+    const wsh_row_block *block = &walker->block;
     uint64_t indexes[WSH_MAX_AXES];
     for (size_t axis = 0; axis < setup->job->sweep->axis_count; axis++)
         indexes[axis] = wsh_index_on_axis(setup->job, axis, block->base + point);
@@ -32,8 +32,9 @@ static bool hand_over(listing *self, wsh_walker *walker, size_t point) {
                                                             .words = words});
 }
 
-static wsh_status list_rows(void *context, wsh_walker *walker, WSH_UNUSED wsh_chars *piece, wsh_diag *diag) {
-    for (const wsh_block *block; (block = wsh_walker_next(walker));)
+static wsh_status list_rows(void *context, wsh_row_walker *walker, WSH_UNUSED wsh_chars *piece,
+                            wsh_diag *diag) {
+    for (const wsh_row_block *block; (block = wsh_walker_next(walker));)
         for (size_t i = 0; i < block->kept_count; i++)
             if (!hand_over(context, walker, block->kept[i])) return wsh_sweep_interrupted(diag);
     return WSH_OK;
@@ -43,7 +44,7 @@ wsh_status wsh_sweep_rows(const wsh_sweep *sweep, wsh_sweep_pass *pass,
                           bool (*take)(void *context, const wsh_sweep_row *row), wsh_diag *diag) {
     listing self = {pass, take, pass->first, 0};
     const wsh_sweep_task task = {
-        .chunk_rows = WSH_BLOCK, .stays_on_caller = true, .make = list_rows, .context = &self};
+        .chunk_rows = WSH_BATCH, .stays_on_caller = true, .make = list_rows, .context = &self};
     const wsh_status status = wsh_sweep_run(sweep, pass, &task, diag);
     pass->done = WSH_MAX(pass->done, self.next - pass->first);
     pass->kept = self.kept;

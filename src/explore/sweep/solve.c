@@ -46,7 +46,7 @@ static bool solves(const solving *self, wsh_setup *setup) {
 }
 
 // It looks at all lanes of one run, so it takes the walker's setups, and none of its blocks.
-static wsh_status try_rows(void *context, wsh_walker *walker, wsh_chars *piece, wsh_diag *diag) {
+static wsh_status try_rows(void *context, wsh_row_walker *walker, wsh_chars *piece, wsh_diag *diag) {
     wsh_setup *setup = &walker->setup;
     for (uint64_t row = walker->row; row < walker->end; row++) {
         if (wsh_setup_edit(setup, row) != WSH_OK) return wsh_no_memory(diag);

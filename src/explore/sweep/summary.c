@@ -24,8 +24,8 @@ double wsh_error_bin_limit(size_t bin) {
     return bin <= WSH_LINEAR_BINS ? (double)bin / WSH_LINEAR_BINS : ldexp(1, (int)bin - WSH_LINEAR_BINS);
 }
 
-static wsh_sweep_witness witness_of(const wsh_walker *walker, const wsh_errors *found, size_t i) {
-    const wsh_block *block = &walker->block;
+static wsh_sweep_witness witness_of(const wsh_row_walker *walker, const wsh_errors *found, size_t i) {
+    const wsh_row_block *block = &walker->block;
     wsh_sweep_witness witness = {.row = block->base + block->kept[i], .error = found->errors[i]};
     if (walker->setup.runs_other) {
         witness.expected = wsh_bits_at(&block->other, block->kept[i], 0, block->other.width);
@@ -49,7 +49,7 @@ static size_t first_different(const wsh_errors *found) {
     return i;
 }
 
-static void count_errors(wsh_sweep_summary *sum, const wsh_walker *walker, const wsh_errors *found) {
+static void count_errors(wsh_sweep_summary *sum, const wsh_row_walker *walker, const wsh_errors *found) {
     wsh_error_counts counts;
     wsh_error_loops_for(walker)->count(found, &counts, walker->block.kept_count);
     if (counts.largest > sum->worst.error)
@@ -65,7 +65,7 @@ static void count_errors(wsh_sweep_summary *sum, const wsh_walker *walker, const
 }
 
 // Rows that follow each other mostly share a cell.
-static wsh_status add_map_cells(const summing *self, const wsh_block *block, const wsh_errors *found,
+static wsh_status add_map_cells(const summing *self, const wsh_row_block *block, const wsh_errors *found,
                                 wsh_chars *piece, wsh_diag *diag) {
     const uint64_t down = self->map_counts[0], along = self->map_counts[1], columns = self->map->columns;
     for (size_t i = 0; i < block->kept_count;) {
@@ -81,10 +81,10 @@ static wsh_status add_map_cells(const summing *self, const wsh_block *block, con
     return WSH_OK;
 }
 
-static wsh_status sum_blocks(const summing *self, wsh_walker *walker, wsh_error_meter *meter,
+static wsh_status sum_blocks(const summing *self, wsh_row_walker *walker, wsh_error_meter *meter,
                              wsh_chars *piece, wsh_diag *diag) {
     wsh_sweep_summary sum = {0};
-    for (const wsh_block *block; (block = wsh_walker_next(walker));) {
+    for (const wsh_row_block *block; (block = wsh_walker_next(walker));) {
         if (!block->ran && !sum.not_run && block->kept_count)
             wsh_diag_set(&sum.obstacle, WSH_BAD_INPUT, WSH_NO_SPAN, "%s",
                          walker->setup.runs ? walker->fault.message : walker->setup.obstacle.message);
@@ -100,7 +100,7 @@ static wsh_status sum_blocks(const summing *self, wsh_walker *walker, wsh_error_
     return wsh_piece_add(piece, &sum, sizeof sum, diag);
 }
 
-static wsh_status make_summary(void *context, wsh_walker *walker, wsh_chars *piece, wsh_diag *diag) {
+static wsh_status make_summary(void *context, wsh_row_walker *walker, wsh_chars *piece, wsh_diag *diag) {
     wsh_error_meter *meter = calloc(1, sizeof *meter);
     const wsh_status status = meter ? sum_blocks(context, walker, meter, piece, diag) : wsh_no_memory(diag);
     free(meter);

@@ -37,8 +37,8 @@ typedef struct writer {
     size_t axes_by_name[WSH_MAX_AXES];
 } writer;
 
-static void add_cell(wsh_text *text, const column *of, const wsh_walker *walker, size_t point) {
-    const wsh_block *block = &walker->block;
+static void add_cell(wsh_text *text, const column *of, const wsh_row_walker *walker, size_t point) {
+    const wsh_row_block *block = &walker->block;
     const bool has_result = of->index < block->result_count;
     switch (of->kind) {
     case AXIS: wsh_add_axis_cell(text, walker, of->index, point); break;
@@ -108,7 +108,7 @@ static bool open_cell(wsh_chars *piece, wsh_text *text) {
 }
 
 // The pages of a table share the widths that a sample of all its rows needs.
-static wsh_status sample_widths(writer *self, wsh_walker *walker) {
+static wsh_status sample_widths(writer *self, wsh_row_walker *walker) {
     const int64_t rows = (int64_t)walker->setup.job->rows;
     wsh_chars scratch = {0};
     for (unsigned sample = 0; sample < PAGE_ROWS && walker->status == WSH_OK; sample++) {
@@ -141,7 +141,7 @@ static wsh_status begin(void *context, const wsh_sweep_job *job, wsh_diag *diag)
     for (size_t i = 0; i < job->sweep->axis_count; i++) names[i] = job->sweep->axes[i].name;
     sort_by_name(self->axes_by_name, job->sweep->axis_count, names);
 
-    wsh_walker *walker = wsh_walker_new(job, false);
+    wsh_row_walker *walker = wsh_walker_new(job, false);
     if (walker) wsh_walker_seek(walker, 0, 1);
     bool is_ready = walker && wsh_walker_next(walker);
     if (is_ready) choose_columns(self, &walker->setup);
@@ -186,7 +186,7 @@ static void escape_markdown(wsh_text *cell) {
 static bool add_text(wsh_chars *piece, const char *text) { return wsh_chars_add(piece, wsh_word_of(text)); }
 
 // Without a walker, the titles.
-static bool add_line(const writer *self, wsh_chars *piece, const wsh_walker *walker, size_t point) {
+static bool add_line(const writer *self, wsh_chars *piece, const wsh_row_walker *walker, size_t point) {
     const bool is_markdown = self->format == WSH_SWEEP_MARKDOWN, is_csv = self->format == WSH_SWEEP_CSV;
     for (const column *each = self->columns; each < self->columns + self->column_count; each++) {
         wsh_text cell;
@@ -254,7 +254,7 @@ static void add_plain(json *line, const char *text) {
             (line)->piece->count = before;                                                                   \
     } while (0)
 
-static void add_json_results(json *line, const wsh_walker *walker, size_t point) {
+static void add_json_results(json *line, const wsh_row_walker *walker, size_t point) {
     const size_t count = walker->block.result_count;
     const char *names[WSH_MAX_RESULTS] = {0};
     size_t order[WSH_MAX_RESULTS];
@@ -269,7 +269,7 @@ static void add_json_results(json *line, const wsh_walker *walker, size_t point)
     add_plain(line, "},");
 }
 
-static void add_json_values(const writer *self, json *line, const wsh_walker *walker, size_t point) {
+static void add_json_values(const writer *self, json *line, const wsh_row_walker *walker, size_t point) {
     const wsh_sweep *sweep = walker->setup.job->sweep;
     add_plain(line, "\"values\":{");
     for (size_t i = 0; i < sweep->axis_count; i++) {
@@ -285,7 +285,7 @@ static void add_json_values(const writer *self, json *line, const wsh_walker *wa
     add_plain(line, "}");
 }
 
-static bool add_json(const writer *self, wsh_chars *piece, wsh_walker *walker, size_t point) {
+static bool add_json(const writer *self, wsh_chars *piece, wsh_row_walker *walker, size_t point) {
     if (!add_text(piece, "{")) return false;
     json line = {.piece = piece, .fits = true};
     char note[WSH_MAX_ROW_NOTE];
@@ -329,11 +329,11 @@ static bool align(const writer *self, wsh_chars *piece) {
     return fits;
 }
 
-static wsh_status make_text(void *context, wsh_walker *walker, wsh_chars *piece, wsh_diag *diag) {
+static wsh_status make_text(void *context, wsh_row_walker *walker, wsh_chars *piece, wsh_diag *diag) {
     const writer *self = context;
     const bool is_json = self->format == WSH_SWEEP_JSONL;
     bool fits = walker->row > 0 || is_json || add_header(self, piece);
-    for (const wsh_block *block; fits && (block = wsh_walker_next(walker));)
+    for (const wsh_row_block *block; fits && (block = wsh_walker_next(walker));)
         for (size_t i = 0; fits && i < block->kept_count; i++)
             fits = is_json ? add_json(self, piece, walker, block->kept[i])
                            : add_line(self, piece, walker, block->kept[i]);

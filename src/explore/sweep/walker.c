@@ -6,12 +6,12 @@
 
 enum { STRIP = 128 }; // the points for which the condition is worked out at once, in the first cache
 
-wsh_walker *wsh_walker_new(const wsh_sweep_job *job, bool runs_other) {
-    wsh_walker *walker = calloc(1, sizeof *walker);
+wsh_row_walker *wsh_walker_new(const wsh_sweep_job *job, bool runs_other) {
+    wsh_row_walker *walker = calloc(1, sizeof *walker);
     if (!walker) return NULL;
     walker->setup.job = job;
     walker->setup.runs_other = runs_other;
-    for (unsigned point = 0; point < WSH_BLOCK; point++) walker->every_point[point] = (uint16_t)point;
+    for (unsigned point = 0; point < WSH_BATCH; point++) walker->every_point[point] = (uint16_t)point;
     if (!job->condition) return walker;
 
     const wsh_term_list parts = job->condition->circuit.parts;
@@ -23,7 +23,7 @@ wsh_walker *wsh_walker_new(const wsh_sweep_job *job, bool runs_other) {
     return NULL;
 }
 
-void wsh_walker_free(wsh_walker *walker) {
+void wsh_walker_free(wsh_row_walker *walker) {
     if (!walker) return;
     wsh_setup_release(&walker->setup);
     WSH_RELEASE(walker->columns);
@@ -31,7 +31,7 @@ void wsh_walker_free(wsh_walker *walker) {
     free(walker);
 }
 
-void wsh_walker_seek(wsh_walker *walker, uint64_t first, uint64_t count) {
+void wsh_walker_seek(wsh_row_walker *walker, uint64_t first, uint64_t count) {
     walker->row = first;
     walker->end = first + count;
     walker->kept = walker->filled = walker->block.end = 0;
@@ -39,14 +39,14 @@ void wsh_walker_seek(wsh_walker *walker, uint64_t first, uint64_t count) {
 
 enum { OTHER_COLUMNS = WSH_MAX_USE_DWORDS };
 
-static wsh_column *outputs_of(const wsh_walker *walker) {
+static wsh_batch *outputs_of(const wsh_row_walker *walker) {
     return walker->columns.items + walker->setup.job->input_columns + OTHER_COLUMNS;
 }
 
-static wsh_status change_setup(wsh_walker *walker) {
+static wsh_status change_setup(wsh_row_walker *walker) {
     wsh_setup *setup = &walker->setup;
     const wsh_sweep_job *job = setup->job;
-    wsh_block *block = &walker->block;
+    wsh_row_block *block = &walker->block;
     WSH_TRY(wsh_setup_edit(setup, walker->row));
     WSH_TRY(wsh_setup_load(setup));
     if (!WSH_RESERVE(walker->columns,
@@ -60,7 +60,7 @@ static wsh_status change_setup(wsh_walker *walker) {
             (wsh_register_column){walker->columns.items + job->columns[axis], reg.dwords, wsh_reg_width(reg),
                                   wsh_value_type_of(setup->target, job->sweep->axes[axis].type)};
     }
-    wsh_column *words = outputs_of(walker);
+    wsh_batch *words = outputs_of(walker);
     for (size_t i = 0; i < setup->result_count; words += setup->results[i++].use.reg.dwords) {
         const wsh_sweep_result *result = &setup->results[i];
         block->results[i] = (wsh_register_column){words, result->use.reg.dwords, result->width,
@@ -71,10 +71,10 @@ static wsh_status change_setup(wsh_walker *walker) {
     return WSH_OK;
 }
 
-static void fill_inputs(wsh_walker *walker) {
+static void fill_inputs(wsh_row_walker *walker) {
     const wsh_sweep_job *job = walker->setup.job;
     const uint64_t end = WSH_MIN(walker->end, walker->setup.first_row + job->points);
-    walker->filled = WSH_MIN(end - walker->row, WSH_BLOCK);
+    walker->filled = WSH_MIN(end - walker->row, WSH_BATCH);
     walker->block.base = walker->row;
     walker->block.end = 0;
     for (size_t axis = job->first_input; axis < job->sweep->axis_count; axis++) {
@@ -85,9 +85,9 @@ static void fill_inputs(wsh_walker *walker) {
 }
 
 // Ends the block before the first point that faults, or else makes it that point alone.
-static void run_block(wsh_walker *walker) {
+static void run_block(wsh_row_walker *walker) {
     wsh_setup *setup = &walker->setup;
-    wsh_block *block = &walker->block;
+    wsh_row_block *block = &walker->block;
     const bool follows_fault = block->first && !block->ran; // so this one likely faults too
     size_t end = follows_fault ? block->first + 1 : walker->filled;
     end = wsh_bulk_run(&setup->bulk, walker->columns.items, outputs_of(walker), block->first, end);
@@ -98,7 +98,7 @@ static void run_block(wsh_walker *walker) {
     if (!block->ran) walker->fault = setup->work->fault;
 }
 
-static void load_variable(const wsh_walker *walker, const wsh_term *variable, size_t first, size_t count,
+static void load_variable(const wsh_row_walker *walker, const wsh_term *variable, size_t first, size_t count,
                           wsh_bits *values) {
     const wsh_sweep_job *job = walker->setup.job;
     const wsh_reg reg = wsh_condition_reg(job, variable);
@@ -117,7 +117,7 @@ static void load_variable(const wsh_walker *walker, const wsh_term *variable, si
     for (size_t i = 0; i < count; i++) values[i] = words[i];
 }
 
-static void filter_strip(wsh_walker *walker, size_t first, size_t count) {
+static void filter_strip(wsh_row_walker *walker, size_t first, size_t count) {
     const wsh_circuit *circuit = &walker->setup.job->condition->circuit;
     const uint32_t *operand = circuit->operands;
     wsh_bits *values = NULL;
@@ -138,9 +138,9 @@ static void filter_strip(wsh_walker *walker, size_t first, size_t count) {
 }
 
 // A row that did not run has no results, and so meets no condition about them.
-static void filter(wsh_walker *walker) {
+static void filter(wsh_row_walker *walker) {
     const wsh_sweep_job *job = walker->setup.job;
-    wsh_block *block = &walker->block;
+    wsh_row_block *block = &walker->block;
     block->kept = job->condition ? walker->kept_points : walker->every_point + block->first;
     block->kept_count = job->condition ? 0 : block->end - block->first;
     if (!job->condition || (!block->ran && job->watched_count)) return;
@@ -148,9 +148,9 @@ static void filter(wsh_walker *walker) {
         filter_strip(walker, first, WSH_MIN(block->end - first, STRIP));
 }
 
-const wsh_block *wsh_walker_next(wsh_walker *walker) {
+const wsh_row_block *wsh_walker_next(wsh_row_walker *walker) {
     const wsh_setup *setup = &walker->setup;
-    wsh_block *block = &walker->block;
+    wsh_row_block *block = &walker->block;
     if (walker->row == walker->end) return NULL;
     if (walker->carries_on && !walker->carries_on(walker->context, block->end))
         walker->status = WSH_INTERRUPTED;
@@ -177,7 +177,7 @@ const wsh_block *wsh_walker_next(wsh_walker *walker) {
     return block;
 }
 
-void wsh_walker_note(wsh_walker *walker, size_t point, char note[WSH_MAX_ROW_NOTE]) {
+void wsh_walker_note(wsh_row_walker *walker, size_t point, char note[WSH_MAX_ROW_NOTE]) {
     enum { MOST_CAVEATS = 2 * WSH_MAX_CAVEATS };
     wsh_text text = wsh_text_in(note, WSH_MAX_ROW_NOTE);
     wsh_bulk *bulk = &walker->setup.bulk;

@@ -6,7 +6,7 @@
 
 // Rows in a run that have one setup, and that either all ran or all did not. The row at point `i` of the
 // columns has the number `base + i`.
-typedef struct wsh_block {
+typedef struct wsh_row_block {
     uint64_t base;
     size_t first, end;    // of its points
     const uint16_t *kept; // those that meet the condition
@@ -16,11 +16,11 @@ typedef struct wsh_block {
     size_t result_count;                      // 0 unless they ran
     wsh_register_column inputs[WSH_MAX_AXES]; // by axis
     wsh_register_column results[WSH_MAX_RESULTS], other;
-} wsh_block;
+} wsh_row_block;
 
-typedef struct wsh_walker {
+typedef struct wsh_row_walker {
     wsh_setup setup;
-    wsh_block block;
+    wsh_row_block block;
     wsh_status status;                              // WSH_NO_MEMORY or WSH_INTERRUPTED, once it cannot go on
     uint64_t kept;                                  // of the rows that it has gone through
     bool (*carries_on)(void *context, size_t rows); // may be null; it is asked before each block
@@ -30,21 +30,21 @@ typedef struct wsh_walker {
     size_t filled; // how many points of the columns have their inputs
     bool has_setup;
     wsh_diag fault;
-    WSH_LIST(wsh_column) columns; // the inputs, the other code's output, and the outputs
-    wsh_bits *values;             // of the condition's parts
-    uint16_t every_point[WSH_BLOCK], kept_points[WSH_BLOCK];
-} wsh_walker;
+    WSH_LIST(wsh_batch) columns; // the inputs, the other code's output, and the outputs
+    wsh_bits *values;            // of the condition's parts
+    uint16_t every_point[WSH_BATCH], kept_points[WSH_BATCH];
+} wsh_row_walker;
 
-wsh_walker *wsh_walker_new(const wsh_sweep_job *job, bool runs_other); // null when memory is short
-void wsh_walker_free(wsh_walker *walker);
+wsh_row_walker *wsh_walker_new(const wsh_sweep_job *job, bool runs_other); // null when memory is short
+void wsh_walker_free(wsh_row_walker *walker);
 
-void wsh_walker_seek(wsh_walker *walker, uint64_t first, uint64_t count);
+void wsh_walker_seek(wsh_row_walker *walker, uint64_t first, uint64_t count);
 
 // Runs the next block. Returns null at the end of the rows, or with a status.
-const wsh_block *wsh_walker_next(wsh_walker *walker);
+const wsh_row_block *wsh_walker_next(wsh_row_walker *walker);
 
 // Says what is approximate or assumed in the result at a point of the block. It is empty if nothing is.
 enum { WSH_MAX_ROW_NOTE = 2048 };
-void wsh_walker_note(wsh_walker *walker, size_t point, char note[WSH_MAX_ROW_NOTE]);
+void wsh_walker_note(wsh_row_walker *walker, size_t point, char note[WSH_MAX_ROW_NOTE]);
 
 #endif
