@@ -186,15 +186,15 @@ WSH_INLINE bool run(wsh_bulk *bulk) {
     return ran;
 }
 
-WSH_INLINE void start_point(wsh_bulk *bulk, wsh_batch *inputs, size_t point, unsigned lanes) {
+WSH_INLINE void start_point(wsh_bulk *bulk, wsh_bulk_column *inputs, size_t point, unsigned lanes) {
     if (bulk->code->writes_other_state) wsh_wave_restore(bulk->work, bulk->start, NULL);
     put_back(&bulk->written, lanes);
     for (size_t i = 0; i < bulk->inputs.count; i++)
         set_alike(&bulk->inputs.items[i], inputs[i][point], lanes);
 }
 
-WSH_INLINE size_t run_narrow(wsh_bulk *bulk, wsh_batch *inputs, wsh_batch *outputs, size_t point, size_t end,
-                             unsigned lanes) {
+WSH_INLINE size_t run_narrow(wsh_bulk *bulk, wsh_bulk_column *inputs, wsh_bulk_column *outputs, size_t point,
+                             size_t end, unsigned lanes) {
     for (; point < end; point++) {
         start_point(bulk, inputs, point, lanes);
         if (!run(bulk)) break;
@@ -207,7 +207,7 @@ WSH_INLINE size_t run_narrow(wsh_bulk *bulk, wsh_batch *inputs, wsh_batch *outpu
 }
 
 // How many points from here share their scalars, and so can share a run.
-WSH_INLINE size_t points_of_run(const wsh_bulk *bulk, wsh_batch *inputs, size_t point, size_t most) {
+WSH_INLINE size_t points_of_run(const wsh_bulk *bulk, wsh_bulk_column *inputs, size_t point, size_t most) {
     for (size_t i = 0; i < bulk->inputs.count; i++) {
         if (bulk->inputs.items[i].has_lanes) continue;
         size_t same = 1;
@@ -242,8 +242,8 @@ WSH_INLINE void collect(const wsh_bulk_cell *cell, uint32_t *values, size_t coun
 }
 
 // Every lane starts as the one that is read does.
-WSH_INLINE size_t run_wide(wsh_bulk *bulk, wsh_batch *inputs, wsh_batch *outputs, size_t point, size_t end,
-                           unsigned lanes) {
+WSH_INLINE size_t run_wide(wsh_bulk *bulk, wsh_bulk_column *inputs, wsh_bulk_column *outputs, size_t point,
+                           size_t end, unsigned lanes) {
     fill(&bulk->inputs, lanes);
     fill(&bulk->read, lanes);
     for (size_t count; point < end; point += count) {
@@ -266,7 +266,8 @@ static void finish(wsh_bulk *bulk) {
     bulk->work->scc = bulk->start->scc;
 }
 
-size_t wsh_bulk_run(wsh_bulk *bulk, wsh_batch *inputs, wsh_batch *outputs, size_t first, size_t end) {
+size_t wsh_bulk_run(wsh_bulk *bulk, wsh_bulk_column *inputs, wsh_bulk_column *outputs, size_t first,
+                    size_t end) {
     if (bulk->start->lanes == 32)
         end = bulk->is_wide ? run_wide(bulk, inputs, outputs, first, end, 32)
                             : run_narrow(bulk, inputs, outputs, first, end, 32);
@@ -277,7 +278,8 @@ size_t wsh_bulk_run(wsh_bulk *bulk, wsh_batch *inputs, wsh_batch *outputs, size_
     return end;
 }
 
-size_t wsh_bulk_caveats(wsh_bulk *bulk, wsh_batch *inputs, size_t point, wsh_caveat *caveats, size_t room) {
+size_t wsh_bulk_caveats(wsh_bulk *bulk, wsh_bulk_column *inputs, size_t point, wsh_caveat *caveats,
+                        size_t room) {
     size_t count = 0;
     start_point(bulk, inputs, point, bulk->start->lanes);
     bulk->work->scc = bulk->scc;

@@ -11,7 +11,7 @@
 
 enum { WSH_BATCH = 1024 };
 
-typedef uint32_t wsh_batch[WSH_BATCH];
+typedef uint32_t wsh_bulk_column[WSH_BATCH];
 
 // One dword of the wave: a word for each lane, or a scalar.
 typedef struct wsh_bulk_cell {
@@ -45,9 +45,11 @@ wsh_status wsh_bulk_connect(wsh_bulk *bulk, wsh_wave *start, wsh_wave *work, wsh
 void wsh_bulk_release(wsh_bulk *bulk);
 
 // Runs the points from `first` up to `end`. Returns that, or the point that faulted; work->fault says why.
-size_t wsh_bulk_run(wsh_bulk *bulk, wsh_batch *inputs, wsh_batch *outputs, size_t first, size_t end);
+size_t wsh_bulk_run(wsh_bulk *bulk, wsh_bulk_column *inputs, wsh_bulk_column *outputs, size_t first,
+                    size_t end);
 
 // The approximate and assumed results of one point. Returns how many, which is at most `room`.
-size_t wsh_bulk_caveats(wsh_bulk *bulk, wsh_batch *inputs, size_t point, wsh_caveat *caveats, size_t room);
+size_t wsh_bulk_caveats(wsh_bulk *bulk, wsh_bulk_column *inputs, size_t point, wsh_caveat *caveats,
+                        size_t room);
 
 #endif

@@ -6,9 +6,9 @@
 static wsh_status run_blocks(wsh_bulk *bulk, size_t count, const uint32_t *values, uint32_t *results,
                              wsh_diag *diag) {
     const size_t input_count = bulk->inputs.count, output_count = bulk->outputs.count;
-    wsh_batch *inputs = malloc((input_count + output_count + 1) * sizeof *inputs);
+    wsh_bulk_column *inputs = malloc((input_count + output_count + 1) * sizeof *inputs);
     if (!inputs) return wsh_no_memory(diag);
-    wsh_batch *outputs = inputs + input_count;
+    wsh_bulk_column *outputs = inputs + input_count;
     bool ran = true;
     for (size_t points; count && ran; count -= points) {
         points = WSH_MIN(count, WSH_BATCH);

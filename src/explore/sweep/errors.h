@@ -9,7 +9,7 @@
 typedef struct wsh_error_meter {
     wsh_errors found, of_element;
     double arguments[3][WSH_BATCH];
-    wsh_batch gathered;
+    wsh_bulk_column gathered;
 } wsh_error_meter;
 
 WSH_INLINE const wsh_error_loops *wsh_error_loops_for(const wsh_row_walker *walker) {

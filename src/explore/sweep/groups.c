@@ -76,7 +76,7 @@ static group *group_of_row(grouping *self, const wsh_row_walker *walker, size_t 
 }
 
 static bool same_results(const wsh_row_walker *walker, size_t a, size_t b) {
-    wsh_batch *words = walker->block.results[0].words;
+    wsh_bulk_column *words = walker->block.results[0].words;
     for (size_t i = 0; walker->block.ran && i < walker->setup.result_columns; i++)
         if (words[i][a] != words[i][b]) return false;
     return true;

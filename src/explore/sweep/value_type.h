@@ -24,7 +24,7 @@ wsh_value_type wsh_value_type_of(const wsh_target *target, const char *name);
 
 // A register in the columns of a block.
 typedef struct wsh_register_column {
-    wsh_batch *words;
+    wsh_bulk_column *words;
     unsigned dwords, width;
     wsh_value_type type;
 } wsh_register_column;

@@ -39,7 +39,7 @@ void wsh_walker_seek(wsh_row_walker *walker, uint64_t first, uint64_t count) {
 
 enum { OTHER_COLUMNS = WSH_MAX_USE_DWORDS };
 
-static wsh_batch *outputs_of(const wsh_row_walker *walker) {
+static wsh_bulk_column *outputs_of(const wsh_row_walker *walker) {
     return walker->columns.items + walker->setup.job->input_columns + OTHER_COLUMNS;
 }
 
@@ -60,7 +60,7 @@ static wsh_status change_setup(wsh_row_walker *walker) {
             (wsh_register_column){walker->columns.items + job->columns[axis], reg.dwords, wsh_reg_width(reg),
                                   wsh_value_type_of(setup->target, job->sweep->axes[axis].type)};
     }
-    wsh_batch *words = outputs_of(walker);
+    wsh_bulk_column *words = outputs_of(walker);
     for (size_t i = 0; i < setup->result_count; words += setup->results[i++].use.reg.dwords) {
         const wsh_sweep_result *result = &setup->results[i];
         block->results[i] = (wsh_register_column){words, result->use.reg.dwords, result->width,

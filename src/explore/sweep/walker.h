@@ -30,8 +30,8 @@ typedef struct wsh_row_walker {
     size_t filled; // how many points of the columns have their inputs
     bool has_setup;
     wsh_diag fault;
-    WSH_LIST(wsh_batch) columns; // the inputs, the other code's output, and the outputs
-    wsh_bits *values;            // of the condition's parts
+    WSH_LIST(wsh_bulk_column) columns; // the inputs, the other code's output, and the outputs
+    wsh_bits *values;                  // of the condition's parts
     uint16_t every_point[WSH_BATCH], kept_points[WSH_BATCH];
 } wsh_row_walker;
 
