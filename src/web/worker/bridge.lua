@@ -16,7 +16,7 @@ local shell = core.new()
 local prompt, script = new_prompt(shell, function() end), new_reader(shell)
 
 ---What has happened since the request began.
----@type { severity: string, why: wavesh.Diagnostic }[], { command: string, result: table }[]
+---@type { severity: string, why: wavesh.Diagnostic }[], { command: string, result?: table }[]
 local diagnostics, lesson_results = {}, {}
 ---@type table<shell.Debugger|shell.Entry, string> the file of a session, and of each line that ran in it
 local debugged = setmetatable({}, { __mode = "k" })
@@ -46,7 +46,7 @@ function shell.perform(self, record, args, text)
   local session, transcript = self.debugger, self.transcript
   local result = perform(self, record, args, text)
   if self.debugger and not debugged[self.debugger] then debugged[self.debugger] = args.file or write_snippet() end
-  session = self.debugger or record.name == "detach" and session
+  if self.debugger or record.name ~= "detach" then session = self.debugger end
   local is_new = self.transcript ~= transcript and record.name ~= "undo"
   if session and is_new and self.transcript then debugged[self.transcript] = debugged[session] end
   if record.group == "Lesson" then lesson_results[#lesson_results + 1] = { command = record.name, result = result } end
