@@ -20,9 +20,9 @@ void wsh_add_caveat(wsh_op *op, wsh_basis basis, const char *note, wsh_caveat_te
     op->caveats[op->caveat_count++] = (wsh_op_caveat){basis, note, applies};
 }
 
-void wsh_assume_rarely(wsh_op *op, const char *note, wsh_caveat_test *applies) {
+void wsh_add_rare_caveat(wsh_op *op, wsh_basis basis, const char *note, wsh_caveat_test *applies) {
     op->logging.rare |= 1U << op->caveat_count;
-    wsh_assume_when(op, note, applies);
+    wsh_add_caveat(op, basis, note, applies);
 }
 
 static wsh_caveat judged(const wsh_wave *wave, const wsh_op *op, const wsh_op_caveat *caveat) {

@@ -25,7 +25,8 @@ void wsh_add_caveat(wsh_op *op, wsh_basis basis, const char *note, wsh_caveat_te
 
 // For inputs that an op's fast path never takes, which so pays nothing. Its slow path must call
 // wsh_log_rare_caveats before it changes the wave; that returns false, with a fault, when memory is short.
-void wsh_assume_rarely(wsh_op *op, const char *note, wsh_caveat_test *applies);
+void wsh_add_rare_caveat(wsh_op *op, wsh_basis basis, const char *note, wsh_caveat_test *applies);
+#define wsh_assume_rarely(op, note, applies) wsh_add_rare_caveat(op, WSH_BASIS_ASSUMED, note, applies)
 bool wsh_log_rare_caveats(wsh_wave *wave, const wsh_op *op);
 
 // The approximate and assumed results that a run has used. It starts as zeros, threads can share it, and it

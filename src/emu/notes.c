@@ -93,7 +93,7 @@ void wsh_apply_notes(wsh_op *op) {
         if (note->kind == WSH_NOTE_refused)
             wsh_not_emulated(op, text);
         else if (note->when == WSH_WHEN_nan || note->when == WSH_WHEN_large_angle) // the columns notice these
-            wsh_assume_rarely(op, text, tests[note->when]);
+            wsh_add_rare_caveat(op, bases[note->kind], text, tests[note->when]);
         else
             wsh_add_caveat(op, bases[note->kind], text, tests[note->when]);
     }

@@ -4,7 +4,7 @@ local alu = require "alu"
 local wavesh = require "wavesh"
 
 local SHOWN = math.tointeger(tonumber(arg[1])) or 3
-local UNROLL, TURNS, COUNTER = 8, 8, "s40"
+local UNROLL, TURNS, COUNTER = 8, 12, "s40"
 local MANY = 8 -- an opcode that converts this many elements or more is timed for each
 
 local MODES = {

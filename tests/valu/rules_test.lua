@@ -256,19 +256,19 @@ case("gfx1100", "v_sin_f32 v0, v1", { v1 = 0x39000000 }, { v0 = 0x3a490fd5 })
 for _, engine in ipairs(wavesh.engines()) do
   test(("%s: a run says that gfx8 differs for a large angle, and only then"):format(engine), function()
     local isa = wavesh.target "gfx803"
-    local function says_so(turns, exec)
+    local function basis_of_note(turns, exec)
       local wave = isa:wave()
       wave:set_engine(engine)
       wave:set("v1", wavesh.value.f32(turns))
       wave:set("exec", exec)
       wave:run(isa:encode("v_sin_f32 v0, v1").bytes)
       for _, caveat in ipairs(wave.run_caveats) do
-        if caveat.detail:find "beyond 256 turns" then return true end
+        if caveat.detail:find "beyond 256 turns" then return caveat.basis end
       end
-      return false
+      return nil
     end
-    test.equal(says_so(-257, 1 << 63), true)
-    test.equal(says_so(256, -1), false)
-    test.equal(says_so(257, 0), false)
+    test.equal(basis_of_note(-257, 1 << 63), "approximate")
+    test.equal(basis_of_note(256, -1), nil)
+    test.equal(basis_of_note(257, 0), nil)
   end)
 end
