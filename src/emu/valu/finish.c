@@ -136,7 +136,21 @@ WSH_INLINE uint32_t clamp(const wsh_finish *known, element given) {
     return magnitude(given.result) > known->infinity ? given.result & known->clamped_nan : (uint32_t)limited;
 }
 
+// The same, without the folding that `apply` does for an f64.
+static void clamp_f64(wsh_finish known, uint32_t *low, uint32_t *high, size_t lanes) {
+    WSH_EACH_LANE(lanes) {
+        const uint32_t is_nan = -(uint32_t)(magnitude(high[at] | WSH_MIN(low[at], 1U)) > known.infinity);
+        const uint32_t stays = -(uint32_t)(high[at] < (uint32_t)known.one) | (is_nan & known.clamped_nan);
+        const uint32_t limit = known.one & ~(is_nan | -(high[at] >> 31));
+        low[at] &= stays;
+        high[at] = (high[at] & stays) | (limit & ~stays);
+    }
+}
+
 void wsh_modify_results(const wsh_valu_op *op, uint32_t *out) {
     if (op->output.omod) apply(scale, op, out, out, out, out);
-    if (op->output.clamps) apply(clamp, op, out, out, out, out);
+    if (op->output.clamps && op->output.type == WSH_F64)
+        clamp_f64(op->finish, out, out + op->rules.lanes, op->rules.lanes);
+    else if (op->output.clamps)
+        apply(clamp, op, out, out, out, out);
 }

@@ -9,20 +9,14 @@ WSH_TO_REAL(constant, double value) {
     wsh_complete_reals(batch, out, NULL);
 }
 
+// No formula with an f64 result has it.
 WSH_TO_REAL(choose, wsh_bits_in condition, wsh_reals_in x, wsh_reals_in y) {
+    (void)batch;
     WSH_DOWN_COLUMN {
         const double if_true = x->value[i], if_false = y->value[i];
         out->value[i] = condition->low[i] ? if_true : if_false;
     }
-    if (wsh_gives_f64(batch)) {
-        WSH_DOWN_COLUMN out->power[i] = (int32_t)wsh_select(condition->low[i] != 0, x->power[i], y->power[i]);
-        WSH_DOWN_COLUMN {
-            const uint64_t if_true = x->rest[i], if_false = y->rest[i];
-            out->rest[i] = condition->low[i] ? if_true : if_false;
-        }
-    } else {
-        WSH_DOWN_COLUMN out->nan[i] = wsh_select(condition->low[i] != 0, x->nan[i], y->nan[i]);
-    }
+    WSH_DOWN_COLUMN out->nan[i] = wsh_select(condition->low[i] != 0, x->nan[i], y->nan[i]);
 }
 
 WSH_TO_REAL(negate, wsh_reals_in x) {

@@ -33,6 +33,7 @@ typedef struct wsh_real_column {
         struct {
             int32_t power[WSH_BLOCK]; // of two, that `value` is still to be multiplied by; 0 for a denormal
             uint64_t rest[WSH_BLOCK]; // two more bits of it, which round as all the lost ones would
+            bool is_plain;            // both are zero throughout, and are not set
         };
     };
 } wsh_real_column;
@@ -275,8 +276,7 @@ WSH_TO_BITS(round_f64, wsh_reals_in x);
 // default one.
 WSH_INLINE void wsh_complete_reals(const wsh_batch *batch, wsh_real_column *out, wsh_reals_in like) {
     if (wsh_gives_f64(batch)) {
-        WSH_DOWN_COLUMN out->power[i] = 0;
-        WSH_DOWN_COLUMN out->rest[i] = 0;
+        out->is_plain = true;
     } else if (like) {
         WSH_DOWN_COLUMN out->nan[i] = like->nan[i];
     } else {

@@ -20,14 +20,16 @@ WSH_INLINE wsh_split_double split_roughly(double x) {
     return (wsh_split_double){x * wsh_as_f64(inverse), BIAS - (int64_t)(inverse >> FRACTION_BITS)};
 }
 
-static void choose_nans(double *out, const double *x, const double *y, const double *z) {
+// The factors are those scaled into range, whose product is quick to find.
+static void choose_nans(double *out, const double *x, const double *y, const double *z,
+                        double factors[2][WSH_BLOCK]) {
     const double default_nan = wsh_as_f64(WSH_F64_DEFAULT_NAN);
-    WSH_DOWN_COLUMN_ROLLED {
-        double nan = isnan(z[i]) ? z[i] : default_nan;
-        nan = isnan(x[i] * y[i]) ? default_nan : nan;
-        nan = isnan(y[i]) ? y[i] : nan;
-        nan = isnan(x[i]) ? x[i] : nan;
-        out[i] = isnan(out[i]) ? nan : out[i];
+    WSH_DOWN_COLUMN {
+        const double a = x[i], b = y[i], c = z[i], result = out[i];
+        double nan = ((isnan(c) != 0) & !isnan(factors[0][i] * factors[1][i])) ? c : default_nan;
+        nan = isnan(b) ? b : nan;
+        nan = isnan(a) ? a : nan;
+        out[i] = isnan(result) ? nan : result;
     }
 }
 
@@ -55,17 +57,31 @@ void WSH_COLUMN(fused_f64)(wsh_real_column *out, wsh_reals_in x, wsh_reals_in y,
         nans |= isnan(sum.rounded) ? INT64_C(-1) : 0;
     }
     WSH_DOWN_COLUMN out->power[i] = (int32_t)powers[i];
-    if (nans) choose_nans(out->value, x->value, y->value, z->value);
+    out->is_plain = false;
+    if (nans) choose_nans(out->value, x->value, y->value, z->value, factors);
+}
+
+// Where to read `power` and `rest`.
+static wsh_reals_in details_of(wsh_reals_in x) {
+    static const wsh_real_column zeros;
+    return x->is_plain ? &zeros : x;
 }
 
 // Any power past the limit takes every value out of range.
 void WSH_COLUMN(ldexp_f64)(wsh_real_column *out, wsh_reals_in x, wsh_bits_in power) {
+    wsh_reals_in details = details_of(x);
+    WSH_DOWN_COLUMN out->power[i] = details->power[i] + wsh_limited((int32_t)power->low[i], INT16_MAX);
+    WSH_DOWN_COLUMN out->rest[i] = details->rest[i];
+    out->is_plain = false;
+    if (!x->is_plain) {
+        WSH_DOWN_COLUMN out->value[i] = x->value[i];
+        return;
+    }
+    // A plain value may be a denormal, which cannot have a power.
     WSH_DOWN_COLUMN_ROLLED {
         const wsh_split_double parts = split_roughly(x->value[i]);
         out->value[i] = isnan(x->value[i]) ? x->value[i] : parts.significand;
-        out->power[i] =
-            x->power[i] + (int32_t)parts.exponent + wsh_limited((int32_t)power->low[i], INT16_MAX);
-        out->rest[i] = x->rest[i];
+        out->power[i] += (int32_t)parts.exponent;
     }
 }
 
@@ -85,6 +101,7 @@ WSH_INLINE void round_values(wsh_column *out, wsh_reals_in x, const wsh_lane_rul
     const uint64_t can_go_outward = rounding.direction == WSH_FP_TOWARD_ZERO ? 0 : UINT64_MAX;
     const uint32_t stays_finite[] = {wsh_mask_if(!wsh_overflows_outward(rounding, false)),
                                      wsh_mask_if(!wsh_overflows_outward(rounding, true))};
+    wsh_reals_in details = details_of(x);
     double significands[WSH_BLOCK];
     int32_t exponents[WSH_BLOCK];
     uint32_t shifts[WSH_BLOCK];
@@ -92,7 +109,7 @@ WSH_INLINE void round_values(wsh_column *out, wsh_reals_in x, const wsh_lane_rul
     wsh_split_words(&given, x->value);
     WSH_DOWN_COLUMN {
         const int32_t stored = (int32_t)(given.high[i] << 1 >> (HIGH_FRACTION_BITS + 1));
-        const int32_t power = x->power[i] & -(stored != 0) & -(stored <= 2 * BIAS);
+        const int32_t power = details->power[i] & -(stored != 0) & -(stored <= 2 * BIAS);
         const int32_t exponent = WSH_MAX(stored, 1) + power;
         exponents[i] = WSH_MAX(exponent, lowest);
         shifts[i] = (uint32_t)(2 + WSH_MIN(exponents[i] - exponent, DBL_MANT_DIG + 1));
@@ -100,7 +117,7 @@ WSH_INLINE void round_values(wsh_column *out, wsh_reals_in x, const wsh_lane_rul
     WSH_DOWN_COLUMN_ROLLED {
         const uint64_t bits = wsh_f64_bits(x->value[i]);
         const uint64_t hidden = fabs(x->value[i]) < DBL_MIN ? 0 : UINT64_C(1) << FRACTION_BITS;
-        const uint64_t quarters = ((bits & wsh_ones(FRACTION_BITS)) | hidden) << 2 | x->rest[i];
+        const uint64_t quarters = ((bits & wsh_ones(FRACTION_BITS)) | hidden) << 2 | details->rest[i];
         const uint64_t outward =
             (wsh_flipped(x->value[i], inward_sign) < 0 ? UINT64_MAX : 0) & can_go_outward;
         significands[i] = wsh_as_f64(shift_rounding(quarters, shifts[i], to_nearest, outward));

@@ -193,6 +193,7 @@ WSH_TO_BITS(finite_or_zero, wsh_bits_in x) { replace_infinities(batch, out, x, 0
 WSH_TO_REAL(two_over_pi, wsh_bits_in x, wsh_bits_in number) {
     (void)batch;
     uint32_t starts[WSH_BLOCK];
+    out->is_plain = false;
     WSH_DOWN_COLUMN {
         const int exponent = (int)(x->high[i] >> 20 & 0x7ff);
         starts[i] = wsh_segment_start(exponent, number->low[i]);
