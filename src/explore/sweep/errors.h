@@ -13,6 +13,7 @@ typedef struct wsh_error_meter {
 } wsh_error_meter;
 
 WSH_INLINE const wsh_error_loops *wsh_error_loops_for(const wsh_row_walker *walker) {
+    (void)walker; // a build may have only one engine
     return WSH_FOR_ENGINE(walker->setup.start->engine, wsh_error_loops);
 }
 
