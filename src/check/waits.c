@@ -106,7 +106,8 @@ wsh_waits wsh_waits_of(const wsh_inst *inst) {
     }
     if (wsh_trait(inst, unit) != WSH_UNIT_control) return waits;
     // On gfx12, s_waitcnt is another name for s_wait_idle.
-    if (opcode == WSH_OP_s_wait_idle || (opcode == WSH_OP_s_waitcnt && wsh_has(inst->target, split_wait_counters)))
+    if (opcode == WSH_OP_s_wait_idle ||
+        (opcode == WSH_OP_s_waitcnt && wsh_has(inst->target, split_wait_counters)))
         memset(&waits.counts[WSH_COUNTER_LOAD], 0, WSH_COUNTER_COUNT - WSH_COUNTER_LOAD);
     if (opcode == WSH_OP_s_waitcnt) read_fields(&waits, inst, WSH_COUNTER_LOAD, WSH_COUNTER_X);
     if (opcode == WSH_OP_s_wait_alu) read_fields(&waits, inst, WSH_COUNTER_VM_VSRC, WSH_COUNTER_COUNT);

@@ -26,7 +26,7 @@ WSH_INLINE bool wsh_floats_agree(wsh_tolerance tolerance, unsigned width, int64_
     const int64_t x = (int64_t)(a & wsh_ones(width - 1)), y = (int64_t)(b & wsh_ones(width - 1));
     const uint64_t differences = (a ^ b) & wsh_ones(width);
     const uint64_t distance =
-        differences >> (width - 1) ? (uint64_t)x + y : (uint64_t)(WSH_MAX(x, y) - WSH_MIN(x, y));
+        differences > wsh_ones(width - 1) ? (uint64_t)x + y : (uint64_t)(WSH_MAX(x, y) - WSH_MIN(x, y));
     return (differences == 0) | (tolerance.of_nans & (WSH_MIN(x, y) > infinity)) |
            (tolerance.of_numbers & (WSH_MAX(x, y) < infinity) & (distance <= tolerance.ulps));
 }

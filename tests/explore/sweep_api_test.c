@@ -28,7 +28,9 @@ typedef struct collector {
 
 static bool collect(void *context, const void *bytes, size_t size) {
     collector *self = context;
-    if (!(self->bytes = realloc(self->bytes, self->size + size))) abort();
+    void *grown = realloc(self->bytes, self->size + size);
+    if (!grown) abort();
+    self->bytes = grown;
     memcpy(self->bytes + self->size, bytes, size);
     self->size += size;
     return true;

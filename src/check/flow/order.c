@@ -32,6 +32,7 @@ uint32_t *wsh_postorder(const wsh_digraph *graph) {
             if (arc == graph->starts[vertex + 1])
                 order[finished++] = order[top++];
             else if (!visits[graph->targets[arc]])
+                // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): each vertex is pushed once
                 visits[order[--top] = graph->targets[arc]] = 1;
         }
     }

@@ -95,6 +95,7 @@ static bool put_in_order(wsh_routes *routes, router *route) {
         uint32_t reached = 1;
         while (order[reached - 1] != 0) reached++;
         for (uint32_t i = 0; i < count; i++) rank[order[i]] = i < reached ? reached - 1 - i : WSH_NO_INDEX;
+        // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): each of these has a rank below `reached`
         for (uint32_t i = 0; i < reached; i++) routes->legs[rank[order[i]]] = route->legs.items[order[i]];
         size_t kept = 0;
         for (size_t i = 0; i < route->arcs.count; i++) {

@@ -7,7 +7,8 @@
 
 static double number_of(wsh_value_type type, uint64_t bits) {
     if (type.format) return wsh_fp_to_double(type.format, bits);
-    return type.kind == WSH_SIGNED_ELEMENT ? (double)wsh_sign_extend(bits, type.width) : (double)bits;
+    const bool is_signed = type.kind == WSH_SIGNED_ELEMENT && type.width;
+    return is_signed ? (double)wsh_sign_extend(bits, type.width) : (double)bits;
 }
 
 // The floats at bit `low` of the rows that are kept, with no gaps.

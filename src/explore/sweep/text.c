@@ -302,13 +302,17 @@ static bool add_json(const writer *self, wsh_chars *piece, wsh_row_walker *walke
     return line.fits;
 }
 
+static size_t column_after(const writer *self, size_t index) {
+    return index + 1 < self->column_count ? index + 1 : 0;
+}
+
 // Turns the tabs of a page into spaces.
 static bool align(const writer *self, wsh_chars *piece) {
     enum { GAP = 2 };
     size_t widths[MOST_COLUMNS] = {0}, index = 0;
     for (size_t i = 0; i < self->column_count; i++) widths[i] = self->columns[i].width;
     if (!WSH_PUSH(*piece, '\0')) return false;
-    for (const char *at = piece->items; *at; at++, index = (index + 1) % self->column_count) {
+    for (const char *at = piece->items; *at; at++, index = column_after(self, index)) {
         const size_t length = strcspn(at, "\t\n");
         widths[index] = WSH_MAX(widths[index], length);
         at += length;
@@ -317,7 +321,7 @@ static bool align(const writer *self, wsh_chars *piece) {
     wsh_chars aligned = {0};
     bool fits = true;
     size_t spaces = 0; // that are owed, if anything follows
-    for (const char *at = piece->items; fits && *at; at++, index = (index + 1) % self->column_count) {
+    for (const char *at = piece->items; fits && *at; at++, index = column_after(self, index)) {
         const size_t length = strcspn(at, "\t\n");
         for (; length && spaces; spaces--) fits = fits && WSH_PUSH(aligned, ' ');
         fits = fits && wsh_chars_add(&aligned, (wsh_word){at, length + (at[length] == '\n')});
