@@ -10,7 +10,7 @@ static const struct {
     int waitcnt, depctr;  // its field of s_waitcnt, and of s_waitcnt_depctr
     uint8_t max;          // where it is neither
 } counters[WSH_COUNTER_COUNT] = {
-    [WSH_COUNTER_NONE]    = {NULL,        NOT_A_FIELD, NOT_A_FIELD},
+    [WSH_COUNTER_NONE]    = {NULL,        NOT_A_FIELD, NOT_A_FIELD, 0},
     [WSH_COUNTER_LOAD]    = {"loadcnt",   WSH_VMCNT,   NOT_A_FIELD, 63},
     [WSH_COUNTER_STORE]   = {"storecnt",  NOT_A_FIELD, NOT_A_FIELD, 63},
     [WSH_COUNTER_DS]      = {"dscnt",     WSH_LGKMCNT, NOT_A_FIELD, 63},
@@ -21,11 +21,11 @@ static const struct {
     [WSH_COUNTER_ASYNC]   = {"asynccnt",  NOT_A_FIELD, NOT_A_FIELD, 63},
     [WSH_COUNTER_TENSOR]  = {"tensorcnt", NOT_A_FIELD, NOT_A_FIELD, 63},
     [WSH_COUNTER_X]       = {"xcnt",      NOT_A_FIELD, NOT_A_FIELD, 63},
-    [WSH_COUNTER_VM_VSRC] = {NULL,        NOT_A_FIELD, WSH_VM_VSRC},
-    [WSH_COUNTER_VA_VDST] = {NULL,        NOT_A_FIELD, WSH_VA_VDST},
-    [WSH_COUNTER_VA_SDST] = {NULL,        NOT_A_FIELD, WSH_VA_SDST},
-    [WSH_COUNTER_VA_VCC]  = {NULL,        NOT_A_FIELD, WSH_VA_VCC},
-    [WSH_COUNTER_SA_SDST] = {NULL,        NOT_A_FIELD, WSH_SA_SDST},
+    [WSH_COUNTER_VM_VSRC] = {NULL,        NOT_A_FIELD, WSH_VM_VSRC, 0},
+    [WSH_COUNTER_VA_VDST] = {NULL,        NOT_A_FIELD, WSH_VA_VDST, 0},
+    [WSH_COUNTER_VA_SDST] = {NULL,        NOT_A_FIELD, WSH_VA_SDST, 0},
+    [WSH_COUNTER_VA_VCC]  = {NULL,        NOT_A_FIELD, WSH_VA_VCC,  0},
+    [WSH_COUNTER_SA_SDST] = {NULL,        NOT_A_FIELD, WSH_SA_SDST, 0},
 };
 
 // The instructions that name their counters. Of two, the second has the low bits of the immediate.

@@ -296,7 +296,9 @@ wsh_status wsh_graph_build(wsh_graph *graph, const wsh_module *module, const vol
         module->code_end > module->code_start ? (module->code_end - module->code_start + 3) / 4 : 0;
     builder build = {
         .graph = graph,
-        .explorer = {graph, calloc(word_count + 1, 1), calloc(word_count + 1, sizeof(uint32_t))},
+        .explorer = {.graph = graph,
+                     .words = calloc(word_count + 1, 1),
+                     .spot_at = calloc(word_count + 1, sizeof(uint32_t))},
         .interrupt = interrupt,
         .diag = diag,
         .routine_at = calloc(word_count + 1, sizeof(uint32_t)),

@@ -98,7 +98,8 @@ static void choose_f64_nans(const wsh_valu_op *op, uint32_t *out,
         WSH_SOURCES(f64, f64, f64, wsh_load_lane(in_a + at, 64, lanes), wsh_load_lane(in_b + at, 64, lanes),
                     wsh_load_lane(in_c + at, 64, lanes));
         const uint64_t result = wsh_load_lane(out + at, 64, lanes);
-        double nan = ((isnan(c) != 0) & !isnan(a * b)) ? c : default_nan;
+        const bool is_addend_nan = isnan(c), is_product_nan = isnan(a * b);
+        double nan = (is_addend_nan & !is_product_nan) ? c : default_nan;
         nan = isnan(b) ? b : nan;
         nan = isnan(a) ? a : nan;
         wsh_store_lane(out + at, 64, lanes,

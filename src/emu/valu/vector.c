@@ -236,7 +236,8 @@ static wsh_runner *const runners[][2] = {
 };
 
 WSH_INLINE wsh_flow run_by_shape(wsh_wave *wave, const wsh_op *op, bool is_wave64) {
-    _Static_assert(WSH_SHAPE_DIRECT == 1 << DIRECT && WSH_SHAPE_DUAL >> WSH_COUNT(runners), "shapes clash");
+    _Static_assert(WSH_SHAPE_DIRECT == 1 << DIRECT && WSH_SHAPE_DUAL >> WSH_COUNT(runners) != 0,
+                   "shapes clash");
     // wsh_ran_directly has tried its loop, unless a lane is off.
     if (op->shape == WSH_SHAPE_DIRECT)
         return wsh_all_lanes_are_on(wave, wave->lanes) ? run_unusual(wave, op)

@@ -26,7 +26,8 @@ static void choose_nans(double *out, const double *x, const double *y, const dou
     const double default_nan = wsh_as_f64(WSH_F64_DEFAULT_NAN);
     WSH_DOWN_COLUMN {
         const double a = x[i], b = y[i], c = z[i], result = out[i];
-        double nan = ((isnan(c) != 0) & !isnan(factors[0][i] * factors[1][i])) ? c : default_nan;
+        const bool is_addend_nan = isnan(c), is_product_nan = isnan(factors[0][i] * factors[1][i]);
+        double nan = (is_addend_nan & !is_product_nan) ? c : default_nan;
         nan = isnan(b) ? b : nan;
         nan = isnan(a) ? a : nan;
         out[i] = isnan(result) ? nan : result;

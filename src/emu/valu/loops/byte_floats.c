@@ -26,7 +26,9 @@ WSH_INLINE uint32_t denormal_base(const wsh_lane_rules *rules) {
 }
 
 WSH_INLINE bool is_special(const wsh_lane_rules *rules, uint32_t code) {
-    return ((code & MAGNITUDE) > fact(rules, LARGEST)) | ((code & 0xff) == SIGN + fact(rules, SIGN_OF_ZERO));
+    const bool is_too_large = (code & MAGNITUDE) > fact(rules, LARGEST);
+    const bool is_lone_nan = (code & 0xff) == SIGN + fact(rules, SIGN_OF_ZERO);
+    return is_too_large | is_lone_nan;
 }
 
 WSH_INLINE uint32_t widened(const wsh_lane_rules *rules, uint32_t code) {
