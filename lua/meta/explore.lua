@@ -29,6 +29,12 @@ local Wave = {}
 ---@return wavesh.Step[]
 function Wave:trace(inst, lane) end
 
+---The first `lane` among the steps of that trace, without the cost of making them.
+---@param inst wavesh.Inst|string
+---@param lane integer
+---@return integer?
+function Wave:source_lane(inst, lane) end
+
 ---Runs the code from this state once for each point, without changing the wave.
 ---@param code wavesh.Code
 ---@param values string the dwords of all the inputs for one point after another, as string.pack's "I4"

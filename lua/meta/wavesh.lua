@@ -218,6 +218,12 @@ local Wave = {}
 ---@return wavesh.Bits|wavesh.Bits[]
 function Wave:get(name, lane) end
 
+---Whether a register holds the same bits in another wave of this target, in every lane.
+---@param other wavesh.Wave
+---@param name string
+---@return boolean
+function Wave:same(other, name) end
+
 ---@param name string
 ---@param bits wavesh.Bits|wavesh.Bits[] raw bits for all lanes, or a list with one for each
 ---@param lane? integer only this one

@@ -186,16 +186,7 @@ function registers.assignment(wave, name)
   return line, uniform and tonumber(texts[1]) == 0
 end
 
----@param a integer|integer[]
----@param b integer|integer[]
----@return boolean
-local function same(a, b)
-  if type(a) ~= "table" then return a == b end
-  for lane, bits in ipairs(a) do
-    if bits ~= b[lane] then return false end
-  end
-  return true
-end
+local BLOCK = 16 -- registers that are compared at once, since few of a wave's hundreds differ
 
 ---The names of the registers in which two waves of one target differ.
 ---@param a wavesh.Wave
@@ -205,12 +196,20 @@ function registers.differing(a, b)
   local names = {}
   local function compare(name)
     local exists = a.target:register(name)
-    if exists and not same(a:get(name), b:get(name)) then names[#names + 1] = name end
+    if exists and not a:same(b, name) then names[#names + 1] = name end
     return exists
   end
+  local function skip_same_blocks(prefix, index)
+    while index % BLOCK == 0 do
+      local block = ("%s[%d:%d]"):format(prefix, index, index + BLOCK - 1)
+      if not (a.target:register(block) and a:same(b, block)) then break end
+      index = index + BLOCK
+    end
+    return index
+  end
   for _, prefix in ipairs { "v", "a", "s", "ttmp" } do
-    local index = 0
-    while compare(prefix .. index) do index = index + 1 end
+    local index = skip_same_blocks(prefix, 0)
+    while compare(prefix .. index) do index = skip_same_blocks(prefix, index + 1) end
   end
   if a.lanes == 32 then compare "vcc_hi" end
   for _, name in ipairs { "vcc", "exec", "m0", "flat_scratch", "scc", "mode" } do compare(name) end

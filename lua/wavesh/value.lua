@@ -181,6 +181,8 @@ local SINGLE, DOUBLE = assert(wavesh.number_format "f32"), assert(wavesh.number_
 ---@return string
 function value.float_text(number, single)
   if number ~= number then return "nan" end
+  local whole = math.tointeger(number)
+  if whole and whole ~= 0 and math.abs(number) < 1e5 then return whole .. ".0" end -- spares the search for digits
   local format = single and SINGLE or DOUBLE
   return format:text(format:to_bits(number))
 end

@@ -50,6 +50,24 @@ static int trace(lua_State *L) {
     return 1;
 }
 
+static void note_source_lane(void *context, const wsh_step *step) {
+    int *source = context;
+    if (*source < 0) *source = step->lane;
+}
+
+static int source_lane(lua_State *L) {
+    const wsh_wave *wave = wsh_lua_check_wave(L, 1);
+    const wsh_inst *inst = wsh_lua_check_inst_or_text(L, 2, wsh_wave_target(wave));
+    const unsigned lane = wsh_lua_check_lane(L, luaL_checkinteger(L, 3), wave);
+    int source = -1;
+    wsh_diag diag;
+    if (wsh_wave_explain(wave, inst, lane, (wsh_step_sink){note_source_lane, &source}, &diag) != WSH_OK)
+        wsh_lua_raise(L, &diag, NULL);
+    if (source < 0) return 0;
+    lua_pushinteger(L, source);
+    return 1;
+}
+
 // An instruction, its text, or a list of either. What keeps them alive is left on the stack.
 static wsh_inst_list check_code(lua_State *L, int index, const wsh_target *target,
                                 const wsh_inst *insts[WSH_MAX_SEQUENCE]) {
@@ -365,9 +383,13 @@ static int random_bits(lua_State *L) {
 void wsh_lua_open_explore(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"edge_values", edge_values}, {"random_bits", random_bits}, {NULL, NULL}};
-    static const luaL_Reg methods[] = {{"trace", trace},   {"evaluate", evaluate},
-                                       {"carry", carry},   {"carry_register", carry_register},
-                                       {"search", search}, {"find_candidates", find_candidates},
+    static const luaL_Reg methods[] = {{"trace", trace},
+                                       {"evaluate", evaluate},
+                                       {"carry", carry},
+                                       {"carry_register", carry_register},
+                                       {"search", search},
+                                       {"find_candidates", find_candidates},
+                                       {"source_lane", source_lane},
                                        {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
     wsh_lua_add_methods(L, WSH_LUA_WAVE, methods);

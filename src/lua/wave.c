@@ -167,6 +167,26 @@ static int get(lua_State *L) {
     return 1;
 }
 
+static bool hold_alike(const wsh_wave *a, const wsh_wave *b, wsh_reg reg) {
+    if (wsh_reg_has_lanes(reg) && lanes_of(a) != lanes_of(b)) return false;
+    const unsigned lanes = wsh_reg_has_lanes(reg) ? lanes_of(a) : 1;
+    for (unsigned lane = 0; lane < lanes; lane++) {
+        uint32_t in_a[MAX_DWORDS], in_b[MAX_DWORDS];
+        wsh_wave_get(a, reg, lane, in_a);
+        wsh_wave_get(b, reg, lane, in_b);
+        if (memcmp(in_a, in_b, reg.dwords * sizeof *in_a) != 0) return false;
+    }
+    return true;
+}
+
+static int same(lua_State *L) {
+    const wsh_wave *a = wsh_lua_check_wave(L, 1), *b = wsh_lua_check_wave(L, 2);
+    const wsh_reg reg = wsh_lua_check_reg(L, 3, wsh_wave_target(a));
+    if (wsh_wave_target(b) != wsh_wave_target(a)) wsh_lua_check_reg(L, 3, wsh_wave_target(b));
+    lua_pushboolean(L, hold_alike(a, b, reg));
+    return 1;
+}
+
 // The integer on top of the stack, which must fit `bits` as a signed or an unsigned number.
 static uint64_t pop_bits(lua_State *L, const char *name, unsigned bits) {
     if (lua_type(L, -1) == LUA_TNUMBER && !lua_isinteger(L, -1))
@@ -391,7 +411,8 @@ void wsh_lua_open_wave(lua_State *L) {
     static const luaL_Reg methods[] = {
         {"get", get},     {"set", set},         {"check_lane", check_lane}, {"exec", exec},
         {"run", run},     {"clone", clone},     {"restore", restore},       {"footprint", footprint},
-        {"basis", basis}, {"caveats", caveats}, {"set_engine", set_engine}, {NULL, NULL},
+        {"basis", basis}, {"caveats", caveats}, {"set_engine", set_engine}, {"same", same},
+        {NULL, NULL},
     };
     static const luaL_Reg properties[] = {
         {"target", target},           {"lanes", lanes}, {"pc", pc}, {"steps", steps},

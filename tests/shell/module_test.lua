@@ -62,6 +62,24 @@ test("foreign text stays text", function()
   test.equal(wavesh.json.decode(wavesh.json.encode { 1 << 62 | 1, "\"\n" }), { 1 << 62 | 1, "\"\n" })
 end)
 
+test("a list of numbers is JSON with every digit, and so is one that has more in it", function()
+  local encode = wavesh.json.encode
+  test.equal(encode { 1, -2.0, -0.0, 0.1, 99999.0, math.mininteger }, "[1,-2.0,-0.0,0.1,99999.0,-9223372036854775808]")
+  test.equal(encode { 1, math.huge, 0 / 0, "2" }, '[1,"inf","nan","2"]')
+  test.equal(encode { 1, [3] = 3 }, "[1,null,3]")
+  test.equal(wavesh.json.decode(encode { 7, unit = 8 }), { ["1"] = 7, unit = 8 })
+end)
+
+test("one differing lane of any register is found", function()
+  local a = wavesh.target("gfx942"):wave()
+  local b = a:clone()
+  test.equal(wavesh.registers.differing(a, b), {})
+  local names = { "v15", "v16", "v47", "v255", "a0", "a255", "s95", "s101", "ttmp15", "m0" }
+  for _, name in ipairs(names) do b:set(name, 1, 63) end
+  test.equal(wavesh.registers.differing(a, b), names)
+  test.equal({ a:same(b, "v[0:7]"), a:same(b, "v[0:15]") }, { true, false })
+end)
+
 test("every function of the module has annotations", function()
   local annotated = process.output("cd " .. process.quote(test.source) .. " && find lua -name '*.lua' | xargs cat")
   local function check(name)

@@ -157,10 +157,8 @@ end
 local function source_lanes(wave, inst)
   local sources, crossing = {}, false
   for lane = 0, wave.lanes - 1 do
-    sources[lane + 1] = false
-    for _, step in ipairs(wave:trace(inst, lane)) do
-      if step.lane and not sources[lane + 1] then sources[lane + 1], crossing = step.lane, true end
-    end
+    local source = wave:source_lane(inst, lane)
+    sources[lane + 1], crossing = source or false, crossing or source ~= nil
   end
   return crossing and sources or nil
 end

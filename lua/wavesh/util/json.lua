@@ -12,6 +12,21 @@ local MAX_DEPTH = 100
 
 local Digits = { __tojson = function(self) return self.digits end }
 
+---Most of a large result is lists of numbers, such as lanes and a matrix's rows, and dkjson is slow at each item.
+---@param list table
+---@return string? text nothing unless it is a list of finite numbers
+local function numbers_text(list)
+  if type(rawget(list, 1)) ~= "number" then return nil end
+  local texts, count = {}, 0
+  for key, number in pairs(list) do
+    local kind = math.type(number)
+    count = count + 1
+    if key ~= count or not kind or number - number ~= 0 then return nil end
+    texts[count] = kind == "float" and wavesh.value.float_text(number) or number
+  end
+  return "[" .. table.concat(texts, ",") .. "]"
+end
+
 ---@param value any
 ---@param depth integer
 ---@return any
@@ -30,6 +45,8 @@ local function plain(value, depth)
   local stand_in = (getmetatable(value) or {}).__json
   if stand_in then return plain(stand_in(value), depth) end
   if depth > MAX_DEPTH then wavesh.fail "the value is nested too deeply for JSON, or contains itself" end
+  local numbers = numbers_text(value)
+  if numbers then return setmetatable({ digits = numbers }, Digits) end
 
   local copy, keys = {}, {}
   for key, item in pairs(value) do

@@ -19,6 +19,7 @@ end
 ---@param value string
 ---@return string
 function text.valid(value)
+  if utf8.len(value) then return value end
   local pieces, start = {}, 1
   while true do
     local length, bad = utf8.len(value, start)
