@@ -149,8 +149,8 @@ onPage("pointing at a matrix element shows where it is and what feeds it", async
   await tab.sees(".whereabouts", "A from v4, v5 in lanes 5, 21, 37, 53");
   assert.equal(await tab.page.locator(".matrix .lit").count(), 32);
   await tab.fill("Fill A", "row == 0 and 1234 or 1 / 3");
-  await tab.sees('[data-rove="A[0][0]"]', /^1234$/);
-  await tab.sees('[data-rove="A[1][0]"]', /^≈0.333$/);
+  await tab.sees('[data-rove="A[0][0]"]', /^ +1234$/);
+  await tab.sees('[data-rove="A[1][0]"]', /^ ≈0.333$/);
 });
 
 onPage("the editor shows errors and findings in place, and keeps a draft", async (tab) => {
@@ -213,6 +213,62 @@ for (const name of ["linked", "compressed"]) {
   });
 }
 
+onPage(
+  "a dropped file does not keep the last one's arguments, and a kernel without LDS shows a buffer",
+  async (tab) => {
+    const kernel = (bytes: number) => `.amdgcn_target "amdgcn-amd-amdhsa--gfx1100"
+    k: s_endpgm
+    .rodata
+    .amdhsa_kernel k
+    .amdhsa_group_segment_fixed_size ${bytes}
+    .amdhsa_next_free_vgpr 1
+    .amdhsa_next_free_sgpr 2
+    .end_amdhsa_kernel`;
+    await tab.open();
+    await tab.drop({ "small.s": kernel(44) });
+    await tab.sees(".here", "s_endpgm");
+    await tab.settle();
+    assert.equal(await tab.page.locator(".memory td").count(), 11);
+    await tab.drop({ "none.s": kernel(0) });
+    await tab.sees(".source", "none.s");
+    await tab.fill("Kernel and arguments", "out=u32[3]");
+    await tab.sees(".memory tr", /^\[0\]000$/);
+    await tab.drop({ "next.s": "s_endpgm" });
+    await tab.sees(".source", "next.s");
+    assert.equal(await tab.page.getByLabel("Kernel and arguments").inputValue(), "");
+  },
+);
+
+const LAPTOP = { viewport: { width: 1280, height: 800 } };
+const WIDE_DPP = link(["v1 = f32(lane)", "exec = lane < 60", "v_add_f32 v0, v1, v1 row_shr:1"], "gfx942");
+
+test("on a laptop, a dword has one row, all 64 lanes show, and a link's output fits the prompt", () =>
+  site.inTab(async (tab) => {
+    await tab.open(WIDE_DPP);
+    const box = async (name: RegExp) => (await tab.button(name).boundingBox())!;
+    const [first, last, lane] = [await box(/^Bit 63,/), await box(/^Bit 32,/), await box(/^Lane 63 (has|reads)/)];
+    assert.equal(last.y, first.y);
+    assert.ok(lane.x + lane.width <= last.x + last.width + 1);
+    const columns = "wavesh.system.terminal_size(io.stdout)";
+    await tab.open(link([`lua first = ${columns}`]));
+    await tab.type(`= "narrower by " .. first - ${columns}`);
+    await tab.prompts(/narrower by 0/);
+  }, LAPTOP));
+
+onPage("the prompt grows only for a long answer that no view shows", async (tab) => {
+  const isTall = async () => (await tab.button("Smaller").count()) === 1;
+  await tab.open(WIDE_DPP);
+  await tab.type("v_mul_f32 v2, v1, v1");
+  assert.equal(await isTall(), false);
+  await tab.type("help");
+  assert.equal(await isTall(), true);
+  await tab.click(/^Bit 17,/);
+  assert.equal(await isTall(), false);
+  await tab.click("Larger");
+  await tab.click(/^Bit 17,/);
+  assert.equal(await isTall(), true);
+});
+
 onPage("the prompt shares the state, completes, recalls, and takes programs", async (tab) => {
   await tab.open(link([]));
   await tab.type("s0 = 5");
@@ -259,8 +315,13 @@ onPage("a lesson judges answers, and progress is kept", async (tab) => {
   await tab.open();
   await tab.click("Lessons");
   await tab.click(/Waves, lanes and EXEC/);
+  await tab.sees(".lesson h1:focus", "Waves");
   await tab.fill("Your answer", "v_or_b32 v0, v1, v2");
   await tab.sees(".exercise", "Not yet");
+  await tab.page.getByLabel("Your answer").fill("v_frobnicate v0");
+  await tab.click("Judge this answer");
+  await tab.sees(".exercise", "unknown instruction 'v_frobnicate'");
+  await tab.page.getByLabel("Your answer").clear();
   await tab.fill("Instruction", "v_add_nc_u32 v0, v1, v2");
   await tab.click("Judge the instruction");
   await tab.sees(".exercise", /Right.*Exercise 2/);
@@ -380,7 +441,7 @@ test("no view is wider than a narrow screen", () =>
   site.inTab(
     async (tab) => {
       const matrix = link(["v_mfma_f32_32x32x8_f16 v[0:15], v[16:17], v[18:19], 0"], "gfx942");
-      for (const hash of ["", matrix, "#view=program", "#view=lessons", "#lesson=dpp"]) {
+      for (const hash of ["", matrix, WIDE_DPP, "#view=program", "#view=lessons", "#lesson=dpp"]) {
         await tab.open(hash);
         assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth), 375, hash);
       }

@@ -32,9 +32,15 @@ function Guard({ children }: { children: ComponentChildren }) {
 
 function Dock() {
   const screen = useRef<HTMLDivElement>(null);
-  // It grows for the first line that is typed there, unless the user has chosen a size.
-  const [isTall, setTall] = useState<boolean>();
-  prompt.onEnter = () => setTall(isTall ?? true);
+  const [wantsRoom, setWantsRoom] = useState(false);
+  const [isKeptTall, keepTall] = useState(false);
+  const isTall = wantsRoom || isKeptTall;
+  prompt.onWantsRoom = setWantsRoom;
+  function toggle() {
+    keepTall(!isTall);
+    setWantsRoom(false);
+    prompt.focus();
+  }
   useLayoutEffect(() => {
     prompt.mount(screen.current!, workspace);
     followTheme(() => prompt.recolour());
@@ -46,7 +52,7 @@ function Dock() {
         <h2>Prompt</h2>
         <span class="faint grows">Each click appears here as its line. Type help for more.</span>
         <a href="licences.txt">Licences</a>
-        <button class="quiet" aria-expanded={isTall ?? false} onClick={() => (setTall(!isTall), prompt.focus())}>
+        <button class="quiet" aria-expanded={isTall} onClick={toggle}>
           {isTall ? "Smaller" : "Larger"}
         </button>
       </header>
@@ -60,20 +66,26 @@ function Page() {
   workspace.onChange = () => redraw(undefined);
   const { view, sight, lesson, status } = workspace;
   const View = VIEWS[view];
+  // Empty panes hold their places from the start, since a link's output is laid out for the prompt's first width.
+  const awaitsLesson = !sight && workspace.work.lesson !== undefined;
   return (
     <div
-      class={classes("page", `shows-${view}`, lesson && "has-lesson")}
+      class={classes("page", `shows-${view}`, (lesson ?? awaitsLesson) && "has-lesson")}
       aria-busy={!(status ?? workspace.notice) || !workspace.isIdle}
     >
       <Guard>
         <Header workspace={workspace} />
       </Guard>
       <Notices workspace={workspace} prompt={prompt} />
-      <Guard>{lesson && <LessonPane workspace={workspace} lesson={lesson} />}</Guard>
+      <Guard>
+        {lesson ? <LessonPane workspace={workspace} lesson={lesson} /> : awaitsLesson && <div class="lesson" />}
+      </Guard>
       <main class="stack">
         <Guard key={view}>{status ? <View workspace={workspace} /> : <p class="caption">Starting the shell…</p>}</Guard>
       </main>
-      <Guard>{sight && view !== "lessons" && <Registers workspace={workspace} sight={sight} />}</Guard>
+      <Guard>
+        {view !== "lessons" && (sight ? <Registers workspace={workspace} sight={sight} /> : <div class="registers" />)}
+      </Guard>
       <Dock />
     </div>
   );

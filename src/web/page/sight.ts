@@ -17,7 +17,7 @@ export interface Gaze {
   selected?: { name: string; lane?: number };
   /** A line that gives a table: a sweep, or across. */
   table?: string;
-  memory: { buffer?: string; first: number; type: string };
+  memory: { buffer?: string; first: number; type: string; isChosen?: boolean };
 }
 
 export const REGISTERS_AT_ONCE = 24;
@@ -99,9 +99,21 @@ function wantedRegisters(names: string[], gaze: Gaze, explanation?: Result.Expla
   }));
 }
 
-export function memoryLine({ buffer, first, type }: Gaze["memory"]) {
-  if (buffer) return `buffer ${buffer} --from ${first} --count ${ELEMENTS_AT_ONCE}`;
-  return `x lds ${first} ${ELEMENTS_AT_ONCE} ${type}`;
+export function memoryLine({ buffer, first, type }: Gaze["memory"], count = ELEMENTS_AT_ONCE) {
+  if (buffer) return `buffer ${buffer} --from ${first} --count ${count}`;
+  return `x lds ${first} ${count} ${type}`;
+}
+
+type Elements = { texts?: string[]; values: string[]; size?: number };
+
+/** `x` refuses to read past the end of LDS, so this finds by bisection how much of a page there is. */
+async function restOfLds(shell: Shell, { memory, trial }: Gaze) {
+  let found: Elements | undefined;
+  for (let step = ELEMENTS_AT_ONCE / 2; step >= 1; step /= 2) {
+    const line = memoryLine(memory, (found?.values.length ?? 0) + step);
+    found = (await askAll(shell, [line], trial)).result<Elements>(line) ?? found;
+  }
+  return found;
 }
 
 export const placeName = ({ name, lane }: NonNullable<Gaze["selected"]>) =>
@@ -137,7 +149,7 @@ export async function look(shell: Shell, status: Status, view: View, gaze: Gaze)
   const facts = first.result<Result.Layout>("layout")?.matrix;
   const waves = first.result<Result.Waves>("wave");
   const buffers = first.result<{ buffers: Result.Buffer[] }>("buffer")?.buffers ?? [];
-  const operands = Object.keys(facts?.operands ?? {});
+  const operands = Object.entries(facts?.operands ?? {}).flatMap(([name, { registers }]) => (registers ? name : []));
   const all = wantedRegisters(first.result<{ names: string[] }>("print --names")?.names ?? [], gaze, explanation);
   const wanted = all.slice(0, gaze.room);
   if (!buffers.some(({ name }) => name === gaze.memory.buffer)) gaze.memory.buffer = undefined;
@@ -153,7 +165,12 @@ export async function look(shell: Shell, status: Status, view: View, gaze: Gaze)
     gaze.trial,
   );
   const reading = (line?: string) => second.result<{ registers: Result.Reading[] }>(line)?.registers ?? [];
-  const elements = second.result<{ texts?: string[]; values: string[]; size?: number }>(memory);
+  const isInLds = memory && !gaze.memory.buffer;
+  const elements = second.result<Elements>(memory) ?? (isInLds ? await restOfLds(shell, gaze) : undefined);
+  if (isInLds && !elements && !gaze.memory.isChosen && buffers[0]) {
+    gaze.memory.buffer = buffers[0].name;
+    return look(shell, status, view, gaze);
+  }
 
   return {
     trial: first.trial,
@@ -178,7 +195,7 @@ export async function look(shell: Shell, status: Status, view: View, gaze: Gaze)
           line: memory,
           texts: elements?.texts ?? elements?.values ?? [],
           size: elements?.size,
-          problem: errorOf(second.answer(memory))?.message,
+          problem: elements ? undefined : errorOf(second.answer(memory))?.message,
         }
       : undefined,
   };

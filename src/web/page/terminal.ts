@@ -8,6 +8,8 @@ import type { Console, Workspace } from "./workspace.ts";
 const CONTROL_C = "\x03";
 const CONTROL_L = "\x0c";
 const PLAIN = "\x1b[0m";
+/** As many as the small prompt shows of an answer. */
+const FEW_LINES = 4;
 
 export class Prompt implements Console {
   readonly #terminal = new Terminal({
@@ -25,12 +27,13 @@ export class Prompt implements Console {
   /** The cursor's row in the line that is being edited, while that is on the screen. */
   #row?: number;
   #isAtLineStart = true;
+  #linesPrinted = 0;
   /** The start of a line that has been taken from the shell's status. */
   #start?: string;
 
   /** The last line of a running command's output, such as its progress bar. */
   progress = "";
-  onEnter = () => {};
+  onWantsRoom: (wantsRoom: boolean) => void = () => {};
 
   get size(): [number, number] {
     return [this.#terminal.cols, this.#terminal.rows];
@@ -123,11 +126,17 @@ export class Prompt implements Console {
     this.#terminal.write(`${asOutput(prompt)}${PLAIN}${asText(line)}\n`);
     this.#terminal.scrollToBottom();
     this.#editor.remember(line);
+    this.#linesPrinted = 0;
+  }
+
+  conclude(isOnlyHere: boolean) {
+    this.onWantsRoom(isOnlyHere && this.#linesPrinted > FEW_LINES);
   }
 
   print(output: string) {
     this.#hide();
     this.#terminal.write(asOutput(output));
+    this.#linesPrinted += output.split("\n").length - 1;
     const start = Math.max(output.lastIndexOf("\r"), output.lastIndexOf("\n")) + 1;
     this.progress = ((start > 0 ? "" : this.progress) + withoutColours(output.slice(start))).slice(0, 200);
     this.#isAtLineStart = this.progress === "";
@@ -168,7 +177,6 @@ export class Prompt implements Console {
       editor.take();
       this.#start = undefined;
       this.#hide();
-      this.onEnter();
       void workspace.type(text);
     } else {
       editor.press(data);

@@ -15,6 +15,8 @@ export interface Console {
   /** Shows a line as if it had been typed. */
   echo(prompt: string, line: string): void;
   print(output: string): void;
+  /** A line has ended. `isOnlyHere` says that no view shows its answer, so that needs room to be read. */
+  conclude(isOnlyHere: boolean): void;
   /** Waits for a line. */
   ready(prompt: string, start?: string): void;
 }
@@ -135,9 +137,9 @@ export class Workspace {
     const { table, trial } = this.gaze;
     if (!this.status) return;
     this.sight = await look(shell, this.status, this.view, this.gaze);
-    this.onChange();
-    this.table =
-      table && this.view === "instruction" ? (await shell.call("ask", [table], trial)).answers[0] : undefined;
+    if (!table || this.view !== "instruction") return void (this.table = undefined);
+    this.onChange(); // a table may take long
+    this.table = (await shell.call("ask", [table], trial)).answers[0];
   }
 
   /** Runs lines as a script. Until they end, a reload stops short of the one that is running. */
@@ -261,6 +263,7 @@ export class Workspace {
       for (const line of lines) {
         this.#console.echo(this.status!.prompt, line);
         await this.#run("click", line, "diagnostics");
+        this.#console.conclude(false);
         if (this.diagnostics.some(({ severity }) => severity === "error")) return;
       }
     });
@@ -284,7 +287,9 @@ export class Workspace {
   type(text: string) {
     return this.#change(async () => {
       this.#console.echo(this.status!.prompt, text.split("\n", 1)[0]!);
+      const [count, lesson] = [this.work.lines.length, this.lesson];
       await this.#run("type", text, "all");
+      this.#console.conclude(this.work.lines.length === count && this.lesson === lesson);
     });
   }
 

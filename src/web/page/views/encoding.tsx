@@ -106,6 +106,7 @@ export function Encoding({ workspace, diagram }: Props & { diagram: Diagram }) {
       <div
         key={high}
         class={classes("field", hue(cell.index), cell.idle && "idle", cell.stray && "stray")}
+        style={{ "--bits": cell.bits.length }}
         {...lights(all)}
       >
         <div class="bits">

@@ -113,7 +113,7 @@ function Running({ workspace, prompt, since, line }: Props & { prompt: Prompt; s
   return (
     <div class="notice running" role="status">
       <span class="grows">
-        Running for {Math.max(Math.floor((now - since) / 1000), 0)} s:{" "}
+        Busy for {Math.max(Math.floor((now - since) / 1000), 0)} s:{" "}
         <span class="code">{prompt.progress || asText(line ?? "").slice(0, 200)}</span>
       </span>
       <button class="primary" onClick={() => workspace.stop()}>

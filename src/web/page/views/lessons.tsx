@@ -110,6 +110,15 @@ function Exercise({ workspace, lesson }: Props & { lesson: Lesson }) {
   const run = (line: string) => () => void workspace.click(line);
   const isProgram = workspace.view === "program";
 
+  // The button takes what stands in the box above it, before the instruction or the program in view.
+  const [typed, setTyped] = useState("");
+  useEffect(() => setTyped(""), [task.name]);
+  const inView = isProgram ? "the program" : "the instruction";
+  function judge() {
+    const answer = typed.trim() || (isProgram ? saveProgram(workspace) : "");
+    void workspace.click(`answer ${answer}`.trim());
+  }
+
   // The editor turns to the new exercise's file, and keeps the old one's.
   const shown = useRef(task.name);
   useEffect(() => {
@@ -155,18 +164,15 @@ function Exercise({ workspace, lesson }: Props & { lesson: Lesson }) {
         <button onClick={() => workspace.amend({ view: "program" })}>Open it in the editor</button>
       )}
       <Entry
-        key={task.name}
         label="Your answer"
-        value=""
-        placeholder="An answer: A then B"
-        onEnter={(text) => void workspace.click(`answer ${text}`.trim())}
+        value={typed}
+        placeholder="Your answer; join lines with then"
+        onInput={setTyped}
+        onEnter={judge}
       />
       <div class="row">
-        <button
-          class="primary"
-          onClick={() => void workspace.click(isProgram ? `answer ${saveProgram(workspace)}` : "answer")}
-        >
-          Judge {isProgram ? "the program" : "the instruction"}
+        <button class="primary" onClick={judge}>
+          Judge {typed.trim() ? "this answer" : inView}
         </button>
       </div>
       <div class="row aids">
@@ -186,9 +192,14 @@ function Exercise({ workspace, lesson }: Props & { lesson: Lesson }) {
 }
 
 export function LessonPane({ workspace, lesson }: Props & { lesson: Lesson }) {
+  // The button that opened the lesson is gone, and the keyboard goes on from its title.
+  const title = useRef<HTMLHeadingElement>(null);
+  useEffect(() => {
+    if (document.activeElement === document.body) title.current?.focus();
+  }, [lesson.title, workspace.visit]);
   return (
     <aside class="lesson" aria-label="Lesson">
-      <h1>{lesson.title}</h1>
+      <h1 ref={title} tabIndex={-1}>{lesson.title}</h1>
       {!workspace.visit.isOwn && (
         <Message
           severity="note"

@@ -1,5 +1,5 @@
 // A matrix instruction's operands, and where `layout` says that each element lies.
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Element, Layout, Matrix } from "../results.ts";
 import { resultOf, type Sight } from "../sight.ts";
 import { Card, classes, Entry, type Props } from "./parts.tsx";
@@ -56,7 +56,7 @@ function rowsOf(matrix: Matrix | undefined, blocks: number, block: number) {
 /** A cell has little room, and says so when it has rounded. Pointing at it gives the whole value. */
 function short(value: number | string) {
   if (Object.is(value, -0)) return "-0";
-  if (typeof value === "string" || String(value).length <= 6) return value;
+  if (typeof value === "string" || String(value).length <= 6) return String(value);
   const rounded = Number(value.toPrecision(3));
   return `${rounded === value ? "" : "≈"}${String(rounded).length > 6 ? rounded.toExponential() : rounded}`;
 }
@@ -85,6 +85,9 @@ export function Matrices({ workspace, matrix }: Props & { matrix: NonNullable<Si
   function Operand(operand: string) {
     const { type, rows, columns, registers } = facts.operands[operand]!;
     if (!registers) return null;
+    // Lines of padded text take a browser far less time to lay out and paint than a table's cells do.
+    const texts = rowsOf(operands.get(operand), facts.blocks, block).map((values) => values.map(short));
+    const width = texts.flat().reduce((most, { length }) => Math.max(most, length), 2) + 1;
     return (
       <div key={operand} class="operand">
         <h3>
@@ -94,30 +97,31 @@ export function Matrices({ workspace, matrix }: Props & { matrix: NonNullable<Si
           </span>
         </h3>
         <Roving class="scrolls" label={`Matrix ${operand}`}>
-          <table
+          <div
+            role="table"
             class="matrix code"
             onMouseOver={(event) => setPointed(nameAt(event) ?? pointed)}
             onFocusIn={(event) => setPointed(nameAt(event))}
             onClick={(event) => nameAt(event) && workspace.regard({}, question(nameAt(event)!))}
           >
-            {rowsOf(operands.get(operand), facts.blocks, block).map((values, row) => (
-              <tr>
-                {values.map((value, column) => {
+            {texts.map((cells, row) => (
+              <div role="row">
+                {cells.map((text, column) => {
                   const name = nameOf({ operand, row, column });
                   const state = classes(
-                    value === 0 && "zero",
+                    text === "0" && "zero",
                     feeding.has(name) && "lit",
                     name === pointed && "chosen",
                   );
                   return (
-                    <td data-rove={name} class={state}>
-                      {short(value)}
-                    </td>
+                    <span role="cell" data-rove={name} class={state}>
+                      {text.padStart(width)}
+                    </span>
                   );
                 })}
-              </tr>
+              </div>
             ))}
-          </table>
+          </div>
         </Roving>
         {operand !== "D" && (
           <Entry
@@ -132,6 +136,7 @@ export function Matrices({ workspace, matrix }: Props & { matrix: NonNullable<Si
   }
 
   const order = ["A", "B", "D", ...[...operands.keys()].filter((name) => !["A", "B", "D"].includes(name))];
+  const grids = useMemo(() => order.map(Operand), [matrix, block, pointed, layout]);
   return (
     <Card
       title="Matrices"
@@ -160,7 +165,7 @@ export function Matrices({ workspace, matrix }: Props & { matrix: NonNullable<Si
           <span class="caption">Point at an element to see its register and lane, and what feeds it.</span>
         )}
       </div>
-      <div class="operands">{order.map(Operand)}</div>
+      <div class="operands">{grids}</div>
     </Card>
   );
 }

@@ -15,7 +15,7 @@ export function Memory({ workspace, sight }: Props & { sight: Sight }) {
   const rows = Array.from({ length: Math.ceil(texts.length / COLUMNS) }, (_, row) => row * COLUMNS);
 
   function go(changes: Partial<Gaze["memory"]>) {
-    const memory = { ...place, ...changes };
+    const memory = { ...place, ...changes, isChosen: true };
     workspace.regard({ memory }, memoryLine(memory));
   }
 
@@ -60,7 +60,7 @@ export function Memory({ workspace, sight }: Props & { sight: Sight }) {
           <button
             class="chip"
             aria-label="Later elements"
-            disabled={texts.length === 0 || place.first + stride >= count}
+            disabled={texts.length < ELEMENTS_AT_ONCE || place.first + stride >= count}
             onClick={() => go({ first: place.first + stride })}
           >
             ›

@@ -52,6 +52,7 @@ export function Entry(props: {
   onInput?(text: string): void;
 }) {
   const [typed, setTyped] = useState({ over: props.value, text: props.value });
+  if (typed.over !== props.value) setTyped({ over: props.value, text: props.value });
   const text = typed.over === props.value ? typed.text : props.value;
   return (
     <input

@@ -206,6 +206,12 @@ export function Program({ workspace }: Props) {
   }, []);
 
   const error = errorOf(workspace);
+  function advice() {
+    if (status?.debugged === name && !isDebugged) return "The text has changed. Debug starts it afresh.";
+    if (error && !work.launch)
+      return "A kernel's arguments go in the box above, such as x=f32[64] 2.0 --group-size 64.";
+    return "Click a line's number, or press F9, for a breakpoint.";
+  }
   return (
     <>
       <div class="toolbar">
@@ -240,11 +246,7 @@ export function Program({ workspace }: Props) {
         </header>
         <div ref={parent} class="editor" />
         <div aria-live="polite">{error && <Message severity="error" message={error.message} note={error.note} />}</div>
-        <p class="caption">
-          {status?.debugged === name && !isDebugged
-            ? "The text has changed. Debug starts it afresh."
-            : "Click a line's number, or press F9, for a breakpoint."}
-        </p>
+        <p class="caption">{advice()}</p>
       </section>
       {sight?.memory && <Memory workspace={workspace} sight={sight} />}
     </>

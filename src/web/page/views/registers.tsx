@@ -101,6 +101,9 @@ export function Registers({ workspace, sight }: Props & { sight: Sight }) {
     );
   }
 
+  // The page is drawn several times for a click, and these hundreds of cells change only once.
+  const rows = useMemo(() => laneNumbers(status?.lanes ?? 0).map(Lane), [sight, gaze.selected]);
+
   return (
     <section class="registers" aria-label="Registers">
       <header>
@@ -144,7 +147,7 @@ export function Registers({ workspace, sight }: Props & { sight: Sight }) {
               {vectors.length === 0 && <th class="faint">No VGPR holds anything yet.</th>}
             </tr>
           </thead>
-          <tbody>{laneNumbers(status?.lanes ?? 0).map(Lane)}</tbody>
+          <tbody>{rows}</tbody>
         </table>
       </Roving>
       {sight.unshown > 0 && (

@@ -46,15 +46,15 @@ export function Roving(props: { class: string; label: string; children: Componen
   const group = useRef<HTMLDivElement>(null);
   const current = useRef<string | undefined>(undefined);
   const hadFocus = group.current?.contains(document.activeElement);
-  const items = () => [...group.current!.querySelectorAll<HTMLElement>(ITEM)];
+  const items = (condition = "") => [...group.current!.querySelectorAll<HTMLElement>(ITEM + condition)];
 
+  // A group may have a thousand items, so selectors find the few that change.
   function markStop() {
-    const all = items();
-    const stop = all.find((item) => item.dataset.rove === current.current) ?? all[0];
-    for (const item of all) {
-      const index = item === stop ? 0 : -1;
-      if (item.tabIndex !== index || !item.hasAttribute("tabindex")) item.tabIndex = index;
-    }
+    const find = (selector: string) => group.current!.querySelector<HTMLElement>(selector);
+    const named = current.current !== undefined && find(`[data-rove="${CSS.escape(current.current)}"]`);
+    const stop = named || find(ITEM);
+    for (const item of items(':not([tabindex="-1"])')) if (item !== stop) item.tabIndex = -1;
+    stop?.setAttribute("tabindex", "0");
     return stop;
   }
 

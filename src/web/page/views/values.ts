@@ -3,8 +3,15 @@ import type { LaneValue, Reading } from "../results.ts";
 
 const TYPED = /^\w+\((.*)\)$/;
 
-export const valueAt = ({ values }: Reading, lane?: number) =>
-  values.find(({ lanes }) => !lanes || lane === undefined || lanes.includes(lane));
+const byLane = new WeakMap<LaneValue[], Map<number, LaneValue>>();
+
+export function valueAt({ values }: Reading, lane?: number) {
+  if (lane === undefined || !values[0]?.lanes) return values[0];
+  if (!byLane.has(values)) {
+    byLane.set(values, new Map(values.flatMap((value) => value.lanes?.map((at) => [at, value] as const) ?? [])));
+  }
+  return byLane.get(values)!.get(lane);
+}
 
 export const numbersOf = ({ text, hex }: LaneValue) => (text === undefined ? hex : (TYPED.exec(text)?.[1] ?? text));
 

@@ -168,12 +168,17 @@ export function LaneWires({ workspace, sources, lane }: Props & { sources: (numb
       ? [{ from: middle(from), to: middle(to), class: to === lane ? "chosen" : "thin" }]
       : [];
   });
+  /** Where room is short, only every fourth lane has its number, and the chosen one, with space around it. */
+  function classOf(at: number, chosen?: number | false) {
+    if (at === chosen) return "chosen";
+    return (at % 4 !== 0 || (typeof chosen === "number" && Math.abs(at - chosen) < 3)) && "minor";
+  }
   return (
-    <figure class="lane-wires scrolls">
-      <div class="code" style={{ minWidth: `${lanes.length * 1.1}rem` }}>
+    <figure class="lane-wires">
+      <div class="strip code" style={{ "--lanes": lanes.length }}>
         <div class="rank" aria-hidden>
           {lanes.map((at) => (
-            <span class={classes(at === sources[lane] && "chosen")}>{at}</span>
+            <span class={classes(classOf(at, sources[lane]))}>{at}</span>
           ))}
         </div>
         <Curves wires={wires} height={44} />
@@ -181,7 +186,8 @@ export function LaneWires({ workspace, sources, lane }: Props & { sources: (numb
           {lanes.map((at) => (
             <button
               data-rove={at}
-              class={classes(at === lane && "chosen", sources[at] === false && "unfed")}
+              title={`Lane ${at}`}
+              class={classes(classOf(at, lane), sources[at] === false && "unfed")}
               aria-label={sources[at] === false ? `Lane ${at} has no source` : `Lane ${at} reads lane ${sources[at]}`}
               onClick={() => void workspace.click(`lane ${at}`)}
             >
@@ -191,7 +197,8 @@ export function LaneWires({ workspace, sources, lane }: Props & { sources: (numb
         </Roving>
       </div>
       <figcaption class="caption">
-        Each lane below reads the one above that its wire comes from. Click a lane to follow it.
+        Each lane below reads the one above that its wire comes from, and a pale one has no source. Click a lane to
+        follow it.
       </figcaption>
     </figure>
   );
