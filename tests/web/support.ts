@@ -81,6 +81,12 @@ export class Tab {
     await this.settle();
   }
 
+  /** Replaces the editor's text. Playwright's `fill` selects through the document, which the editor may undo. */
+  async edit(text: string) {
+    await this.page.getByRole("textbox", { name: "Program" }).press("ControlOrMeta+a");
+    await this.page.keyboard.insertText(text);
+  }
+
   /** Types a line at the prompt, and does not wait for it. */
   async send(line: string) {
     await this.page.locator(".xterm-helper-textarea").focus();

@@ -99,21 +99,9 @@ function wantedRegisters(names: string[], gaze: Gaze, explanation?: Result.Expla
   }));
 }
 
-export function memoryLine({ buffer, first, type }: Gaze["memory"], count = ELEMENTS_AT_ONCE) {
-  if (buffer) return `buffer ${buffer} --from ${first} --count ${count}`;
-  return `x lds ${first} ${count} ${type}`;
-}
-
-type Elements = { texts?: string[]; values: string[]; size?: number };
-
-/** `x` refuses to read past the end of LDS, so this finds by bisection how much of a page there is. */
-async function restOfLds(shell: Shell, { memory, trial }: Gaze) {
-  let found: Elements | undefined;
-  for (let step = ELEMENTS_AT_ONCE / 2; step >= 1; step /= 2) {
-    const line = memoryLine(memory, (found?.values.length ?? 0) + step);
-    found = (await askAll(shell, [line], trial)).result<Elements>(line) ?? found;
-  }
-  return found;
+export function memoryLine({ buffer, first, type }: Gaze["memory"]) {
+  if (buffer) return `buffer ${buffer} --from ${first} --count ${ELEMENTS_AT_ONCE}`;
+  return `x lds ${first} ${ELEMENTS_AT_ONCE} ${type}`;
 }
 
 export const placeName = ({ name, lane }: NonNullable<Gaze["selected"]>) =>
@@ -165,9 +153,9 @@ export async function look(shell: Shell, status: Status, view: View, gaze: Gaze)
     gaze.trial,
   );
   const reading = (line?: string) => second.result<{ registers: Result.Reading[] }>(line)?.registers ?? [];
-  const isInLds = memory && !gaze.memory.buffer;
-  const elements = second.result<Elements>(memory) ?? (isInLds ? await restOfLds(shell, gaze) : undefined);
-  if (isInLds && !elements && !gaze.memory.isChosen && buffers[0]) {
+  const elements = second.result<{ texts?: string[]; values: string[]; size?: number }>(memory);
+  const lacksLds = memory && !gaze.memory.buffer && !elements;
+  if (lacksLds && !gaze.memory.isChosen && buffers[0]) {
     gaze.memory.buffer = buffers[0].name;
     return look(shell, status, view, gaze);
   }
@@ -195,7 +183,7 @@ export async function look(shell: Shell, status: Status, view: View, gaze: Gaze)
           line: memory,
           texts: elements?.texts ?? elements?.values ?? [],
           size: elements?.size,
-          problem: elements ? undefined : errorOf(second.answer(memory))?.message,
+          problem: errorOf(second.answer(memory))?.message,
         }
       : undefined,
   };

@@ -57,6 +57,8 @@ export class Workspace {
   /** While lines are replayed: the part of the visit that has been, with the rest held. */
   #reached?: address.Visit;
   #isLookDue = false;
+  /** Runs before a task is shown as slow, since that is when the user may reload. */
+  #onSlow?: () => void;
 
   constructor(console: Console) {
     this.#console = console;
@@ -97,6 +99,7 @@ export class Workspace {
 
   #noteSlow(since: number) {
     if (!this.#shell) return;
+    this.#onSlow?.();
     this.running = { line: this.#line, since };
     this.onChange();
   }
@@ -146,10 +149,10 @@ export class Workspace {
   async #replay(lines: string[], voice: Voice) {
     const kept: unknown = history.state;
     let isMarked = false;
-    const marker = setInterval(() => {
+    this.#onSlow = () => {
       if (this.#reached) address.keepForReload(this.#reached);
       isMarked = true;
-    }, SLOW_MS);
+    };
     try {
       for (const [index, line] of lines.entries()) {
         if (!this.status?.is_gathering) this.#reach(lines.slice(index));
@@ -160,7 +163,7 @@ export class Workspace {
       this.#reached = undefined;
       if (isMarked) address.keepForReload((kept as { visit?: address.Visit } | null)?.visit);
     } finally {
-      clearInterval(marker);
+      this.#onSlow = undefined;
     }
   }
 

@@ -110,12 +110,13 @@ function Exercise({ workspace, lesson }: Props & { lesson: Lesson }) {
   const run = (line: string) => () => void workspace.click(line);
   const isProgram = workspace.view === "program";
 
-  // The button takes what stands in the box above it, before the instruction or the program in view.
-  const [typed, setTyped] = useState("");
-  useEffect(() => setTyped(""), [task.name]);
+  // The button takes a new answer in the box above it, before the instruction or the program in view.
+  const [typed, setTyped] = useState({ text: "", isNew: false });
+  useEffect(() => setTyped({ text: "", isNew: false }), [task.name]);
   const inView = isProgram ? "the program" : "the instruction";
-  function judge() {
-    const answer = typed.trim() || (isProgram ? saveProgram(workspace) : "");
+  function judge(text: string) {
+    setTyped({ ...typed, isNew: false });
+    const answer = text.trim() || (isProgram ? saveProgram(workspace) : "");
     void workspace.click(`answer ${answer}`.trim());
   }
 
@@ -165,14 +166,14 @@ function Exercise({ workspace, lesson }: Props & { lesson: Lesson }) {
       )}
       <Entry
         label="Your answer"
-        value={typed}
+        value={typed.text}
         placeholder="Your answer; join lines with then"
-        onInput={setTyped}
+        onInput={(text) => setTyped({ text, isNew: text.trim() !== "" })}
         onEnter={judge}
       />
       <div class="row">
-        <button class="primary" onClick={judge}>
-          Judge {typed.trim() ? "this answer" : inView}
+        <button class="primary" onClick={() => judge(typed.isNew ? typed.text : "")}>
+          Judge {typed.isNew ? "this answer" : inView}
         </button>
       </div>
       <div class="row aids">
@@ -199,7 +200,9 @@ export function LessonPane({ workspace, lesson }: Props & { lesson: Lesson }) {
   }, [lesson.title, workspace.visit]);
   return (
     <aside class="lesson" aria-label="Lesson">
-      <h1 ref={title} tabIndex={-1}>{lesson.title}</h1>
+      <h1 ref={title} tabIndex={-1}>
+        {lesson.title}
+      </h1>
       {!workspace.visit.isOwn && (
         <Message
           severity="note"
