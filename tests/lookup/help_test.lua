@@ -23,6 +23,17 @@ test("a term may be typed with spaces, and help lists the terms", function()
   test.contains(test.wavesh { "-c", "help terms" }.out, "EXEC VCC SCC")
 end)
 
+test("help knows targets, the fields of MODE, and a topic with a hyphen", function()
+  test.contains(test.wavesh { "-c", "help MI300X" }.out, "gfx942 is a processor of AMD's CDNA3 family, with 64 lanes")
+  test.contains(test.wavesh { "-c", "help fp16_ovfl" }.out, "usage: mode")
+  test.contains(test.wavesh { "-c", "help op-sel" }.out, "op_sel picks")
+end)
+
+test("find says when a pattern looks like a shell's wildcard", function()
+  test.contains(test.wavesh { "-c", "find v_cvt_*_f16" }.err, "write _.*")
+  test.equal(test.wavesh { "-c", "find v_cvt_.*_f16" }.err, "")
+end)
+
 test("the examples of terms run without a warning", function()
   for _, term in ipairs(terms) do
     local lines = {}

@@ -94,6 +94,7 @@ end)
 test("an intrinsic that is no instruction is refused", function()
   local isa = wavesh.target "gfx1100"
   test.fails("knows no instruction", isa.info, isa, "llvm.amdgcn.workitem.id.x")
+  test.fails("knows no instruction", isa.info, isa, "llvm.ctpop.i32")
   test.fails("unknown instruction", isa.info, isa, "V_ADD_F32_e65")
 end)
 

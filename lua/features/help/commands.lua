@@ -56,6 +56,25 @@ local function overview()
   return { commands = commands, topics = wavesh.list.sorted_keys(topics()) }
 end
 
+---@param name string
+---@return { topic: string, help: string }?
+local function about_target(name)
+  local is_known, target = pcall(wavesh.target, name)
+  if not is_known then return nil end
+  local others = wavesh.text.words(target.aliases)
+  local help = ("%s is a processor of AMD's %s family, with %d lanes to a wave by default."):format(target.name,
+    target.family, target.wave_size)
+  if others[1] then help = ("%s It is also called %s."):format(help, wavesh.text.series(others, "or")) end
+  return { topic = target.name, help = ("%s To switch to it:\n\n  target %s"):format(help, target.name) }
+end
+
+---@param target wavesh.Target
+---@param name string
+---@return boolean
+local function is_mode_field(target, name)
+  return wavesh.list.find(wavesh.list.pluck(target:mode_fields(), "name"), name) ~= nil
+end
+
 command {
   name = "help",
   group = "Scripts",
@@ -65,14 +84,17 @@ command {
   example = { "help print", "help values", "help commands", "help terms", "help exec", "help v_perm_b32" },
   run = function(shell, args)
     local typed = args.words[1] and table.concat(args.words, " ") or "commands"
-    local subject = OTHER_NAMES[typed:lower()] or typed:lower()
+    local subject = typed:lower():gsub("[- ]", "_")
+    subject = is_mode_field(shell.target, subject) and "mode" or OTHER_NAMES[subject] or subject
     if subject == "commands" then return overview() end
     if subject == "terms" then return glossary() end
     if topics()[subject] then return { topic = subject, help = topics()[subject] } end
-    local term, record = find_term(subject), command.find(subject)
+    local term, record = find_term(subject), command.find(subject) or command.find(typed:lower())
     if term then return { topic = term.names[1], help = term.text, command = record and usage.describe(record) } end
     if record then return usage.describe(record) end
-    if subject:find "^[%w_]+[_.][%w_.]+$" then return command.find("info").run(shell, { mnemonic = typed }) end
+    local processor = about_target(subject)
+    if processor then return processor end
+    if typed:find "^[%w_]+[_.][%w_.]+$" then return command.find("info").run(shell, { mnemonic = typed }) end
     local otherwise = "help lists the commands, help terms the terms, and find searches instructions"
     wavesh.fail(("there is no help on '%s'"):format(typed), wavesh.text.suggest(subject, subjects(), otherwise))
   end,

@@ -202,7 +202,7 @@ suffix _e64 asks for. VOP3B, or VOP3SD, has a scalar destination for a carry in 
 
   diagram VOP3]]
 
-term "VOP3P packed" [[
+term "VOP3P packed VOP3P-MAI VOP3PX2" [[
 VOP3P is the 64-bit encoding of packed (v_pk_) instructions, which work on both 16-bit halves of a register at once. Dot
 products, mixed-precision FMAs and matrix instructions use it too. help op_sel explains its modifiers.
 

@@ -93,7 +93,11 @@ command {
   },
   run = function(shell, args)
     local filters = { format = args.format, type = args.type, numbers_of = args.target or shell.target }
-    return { matches = wavesh.find(args.target or wavesh.generations(), args.pattern, filters) }
+    local found = { matches = wavesh.find(args.target or wavesh.generations(), args.pattern, filters) }
+    if table.concat(args.pattern, " "):find "_%*" then
+      found.notes = { "in a regular expression, _* is any number of underscores; for any text, write _.*" }
+    end
+    return found
   end,
   show = show_found,
 }

@@ -91,7 +91,7 @@ end
 local function named_by_llvm(target, name, ids)
   if #ids == 0 then
     wavesh.fail(("wavesh knows no instruction for %s"):format(name),
-      "some intrinsics become several instructions, or read a register that the kernel starts with")
+      "it knows the llvm.amdgcn intrinsics and the builtins that become one instruction; find searches by words")
   end
   local first, also = nil, {}
   for _, id in ipairs(ids) do

@@ -152,7 +152,7 @@ end
 return function(name)
   local builtin = name:match "^__builtin_amdgcn_([%w_]+)$"
   local stem = builtin or name:match "^@?llvm%.amdgcn%.([%w.]+)$" or name:match "^int_amdgcn_([%w_]+)$"
-  if not stem then return nil end
+  if not stem then return name:find "^@?llvm%." and {} or nil end
   stem = stem:lower():gsub("%.", "_"):gsub("^[%a_]-_(t?buffer_)", function(buffer)
     return not stem:find "^s[._]" and buffer or nil -- raw, struct and ptr say how it is addressed
   end)
