@@ -1,28 +1,18 @@
 -- The field diagram as SVG. Every bit is equally wide, so dwords line up. A dword's labels stand side by side, in the
 -- order of their fields, below a band that holds only leader lines. So no line crosses a label or another line.
+local drawing = require "wavesh.diagram.drawing"
 local wavesh = require "wavesh"
-local svg = wavesh.svg
+local label, svg = drawing.text, wavesh.svg
 
-local MARGIN, BIT_WIDTH, BOX_HEIGHT = 20, 26, 30
-local TITLE_SIZE, LABEL_SIZE, NUMBER_SIZE = 16, 12, 10
+local MARGIN, FILLS, IDLE_FILL = drawing.MARGIN, drawing.FILLS, drawing.IDLE_FILL
+local INK, FAINT_INK = drawing.INK, drawing.FAINT_INK
+local BIT_WIDTH, BOX_HEIGHT = 26, 30
 local LINE_HEIGHT, LEADER_HEIGHT, LABEL_GAP = 15, 20, 10
 local FLATTEST_LEADER = 4 -- across, for one down
-local CHARACTER = LABEL_SIZE * svg.CHARACTER_WIDTH
+local CHARACTER = drawing.LABEL_SIZE * svg.CHARACTER_WIDTH
 local NARROWEST_MEANING = 12 -- characters, at which a long one is folded
 local ROW_WIDTH = 32 * BIT_WIDTH
-local FILLS = { "#cfe5fa", "#fde6b8", "#d2efcf", "#ead7f5", "#c9eeee", "#f9dcd0" }
-local IDLE_FILL, STRAY_FILL, INK, FAINT_INK = "#f1f1f1", "#ff9d9d", "#1b1b1b", "#6b6b6b"
-
----@param x number
----@param y number
----@param content string|integer
----@param attributes table
----@return string
-local function label(x, y, content, attributes)
-  attributes.x, attributes.y = x, y
-  attributes.text_anchor, attributes.fill = attributes.text_anchor or "middle", attributes.fill or INK
-  return svg.element("text", attributes, content)
-end
+local STRAY_FILL = "#ff9d9d"
 
 ---@param bit integer
 ---@return number x of the bit's centre
@@ -40,7 +30,7 @@ local function draw_box(cell, top, add)
     local ink = cell.idle and FAINT_INK or INK
     if not cell.field.blank then add(label(centre_of(bit), top + 20, digit, { font_size = 14, fill = ink })) end
     if bit == cell.low or bit == cell.high then
-      add(label(centre_of(bit), top - 4, bit, { font_size = NUMBER_SIZE, fill = FAINT_INK }))
+      add(label(centre_of(bit), top - 4, bit, { font_size = drawing.NUMBER_SIZE, fill = FAINT_INK }))
     end
   end
 end
@@ -117,9 +107,9 @@ local function draw_labels(labels, top, add)
       add(svg.element("line", { x1 = own.anchor, y1 = top, x2 = own.centre, y2 = top + band, stroke = "#999" }))
     end
     local y = top + band + LINE_HEIGHT
-    add(label(own.centre, y, own.cell.label, { font_size = LABEL_SIZE, fill = own.cell.idle and FAINT_INK or INK }))
+    add(label(own.centre, y, own.cell.label, { fill = own.cell.idle and FAINT_INK or INK }))
     for index, line in ipairs(own.meaning) do
-      add(label(own.centre, y + index * LINE_HEIGHT, line, { font_size = LABEL_SIZE, font_weight = "bold" }))
+      add(label(own.centre, y + index * LINE_HEIGHT, line, { font_weight = "bold" }))
     end
     lines = math.max(lines, 1 + #own.meaning)
   end
@@ -131,14 +121,9 @@ end
 ---@param caption string
 ---@return string
 return function(rows, title, caption)
-  local elements, width, y = {}, ROW_WIDTH + 2 * MARGIN, MARGIN - 8
+  local elements, y = drawing.heading(title, caption, ROW_WIDTH)
+  local width = ROW_WIDTH + 2 * MARGIN
   local function add(element) elements[#elements + 1] = element end
-  for _, line in ipairs(wavesh.text.wrap(title, ROW_WIDTH // (TITLE_SIZE * svg.CHARACTER_WIDTH))) do
-    y = y + TITLE_SIZE + 5
-    add(label(MARGIN, y, line, { font_size = TITLE_SIZE, font_weight = "bold", text_anchor = "start" }))
-  end
-  y = y + LINE_HEIGHT + 6
-  add(label(MARGIN, y, caption, { font_size = LABEL_SIZE, fill = FAINT_INK, text_anchor = "start" }))
   y = y + 6
   for _, row in ipairs(rows) do
     y = y + 26
