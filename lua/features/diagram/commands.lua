@@ -5,30 +5,26 @@ local say = require "shell.views.say"
 local wavesh = require "wavesh"
 
 local completion = lazy "shell.complete"
+local on_nearest_target = lazy "shell.nearest_target"
 
 local EXPORTS = { svg = "svg", md = "markdown", markdown = "markdown", txt = "text" }
 
 ---@param shell shell.Shell
 ---@param text? string
----@return wavesh.BlankFormat? blank on the present target, or else the newest generation that has that encoding
+---@return wavesh.BlankFormat? blank, string[]? notes
 local function blank_format(shell, text)
   local may_be_encoding = text and text:find "^%a[%w+-]*$" and not text:find "^%x+$"
   if not may_be_encoding then return nil end
-  for _, target in ipairs(wavesh.list.join({ shell.target }, wavesh.list.reversed(wavesh.generations()))) do
-    local blank = wavesh.diagram.blank(target, text --[[@as string]])
-    if blank then return blank end
-  end
+  local encoding = text --[[@as string]]
+  return on_nearest_target(shell.target, function(target) return wavesh.diagram.blank(target, encoding) end)
 end
 
 ---@param blank wavesh.BlankFormat
----@param shell shell.Shell
----@return table
-local function describe_blank(blank, shell)
-  local result = { format = blank.format, target = blank.target.name }
-  if blank.target ~= shell.target then
-    result.notes = { ("%s does not have it; this is %s's"):format(shell.target.name, blank.target.name) }
-  end
-  return result
+---@param notes? string[]
+---@return table result whose `blank` is for the view, and stays out of JSON
+local function describe_blank(blank, notes)
+  local result = { format = blank.format, target = blank.target.name, notes = notes }
+  return setmetatable(result, { __index = { blank = blank } })
 end
 
 ---@param inst wavesh.Inst
@@ -58,7 +54,7 @@ end
 local function show(result)
   if result.file then return say.written(result.file) end
   if result.content then return io.write(result.content) end
-  local drawn = result.inst or assert(wavesh.diagram.blank(wavesh.target(result.target), result.format))
+  local drawn = result.inst or result.blank
   local columns = { { key = "bits", align = "right" }, { key = "name", title = "field" } }
   say.wrapped(drawn.text)
   if result.inst then
@@ -86,9 +82,10 @@ command {
   },
   example = { "diagram", "diagram VOP2", "diagram -o add.svg v_add_f32 v0, 1.0, v1" },
   run = function(shell, args)
-    local blank, format = blank_format(shell, args.text), export_format(args)
+    local blank, notes = blank_format(shell, args.text)
+    local format = export_format(args)
     local drawn = blank or shell:need_last(args.text).inst
-    local result = blank and describe_blank(blank, shell) or describe_instruction(drawn --[[@as wavesh.Inst]])
+    local result = blank and describe_blank(blank, notes) or describe_instruction(drawn --[[@as wavesh.Inst]])
     result.fields, result.file = wavesh.diagram.fields(drawn), args.output
     local content = format and wavesh.diagram[format](drawn):gsub("\n?$", "\n", 1)
     if args.output then wavesh.file.write(args.output, assert(content)) else result.content = content end

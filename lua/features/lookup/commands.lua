@@ -4,6 +4,7 @@ local lazy = require "shell.lazy"
 local wavesh = require "wavesh"
 
 local generations_text = lazy "shell.views.generations"
+local on_nearest_target = lazy "shell.nearest_target"
 local view = lazy "features.lookup.view"
 
 local GROUP = "Look up"
@@ -107,16 +108,16 @@ command {
 ---@param name string
 ---@return wavesh.Info
 local function info(own, name)
-  local known, why = pcall(own.info, own, name)
-  if known then return why end
-  for _, target in ipairs(tonumber(name) and {} or wavesh.list.reversed(wavesh.generations())) do
-    local exists, found = pcall(target.info, target, name)
-    if exists then
-      found.notes = { ("%s does not have it; this is %s's"):format(own.name, found.target) }
-      return found
-    end
-  end
-  error(why, 0)
+  if tonumber(name) then return own:info(name) end -- on another target, a number is another instruction
+  local why
+  local found, notes = on_nearest_target(own, function(target)
+    local exists, outcome = pcall(target.info, target, name)
+    if exists then return outcome end
+    why = why or outcome
+  end)
+  if not found then error(why, 0) end
+  found.notes = notes
+  return found
 end
 
 command {
